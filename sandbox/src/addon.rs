@@ -1,0 +1,186 @@
+//! The Node addon, as engine/soroban/sandbox/addon.ts declares it. A Rust panic reaches Node as an exception.
+
+use crate::ledger::{Entry, Executable, Ledger, State};
+use crate::network::{Network, PROTOCOL, ResourceLimits, TtlSettings};
+use crate::request::{Request, sort_maps};
+use crate::sandbox::Sandbox;
+use crate::{classic, simulation, wasm};
+use napi::bindgen_prelude::{BigInt, Buffer, BufferSlice};
+use napi::{Env, Error, Result};
+use napi_derive::napi;
+use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
+use soroban_env_host::xdr::{Hash, LedgerEntry, Limits, ReadXdr, ScAddress, ScVal, WriteXdr};
+use std::fmt::Display;
+use std::rc::Rc;
+
+fn reason(error: impl Display) -> Error {
+    Error::from_reason(error.to_string())
+}
+
+fn decode<T: ReadXdr>(xdr: &[u8]) -> Result<T> {
+    T::from_xdr(xdr, DEFAULT_XDR_RW_LIMITS).map_err(reason)
+}
+
+fn encode(value: &impl WriteXdr) -> Result<Buffer> {
+    Ok(value.to_xdr(Limits::none()).map_err(reason)?.into())
+}
+
+#[napi]
+pub fn protocol() -> u32 {
+    PROTOCOL
+}
+
+#[napi(catch_unwind)]
+pub fn inspect_wasm(code: &[u8]) -> Result<String> {
+    wasm::inspect(code).map_err(reason)
+}
+
+#[napi(catch_unwind)]
+pub fn address_to_strkey(xdr: &[u8]) -> Result<String> {
+    Ok(decode::<ScAddress>(xdr)?.to_string())
+}
+
+#[napi(catch_unwind)]
+pub fn strkey_to_address(strkey: String) -> Result<Option<Buffer>> {
+    strkey.parse::<ScAddress>().ok().as_ref().map(encode).transpose()
+}
+
+/// The same value with its maps in the host's order.
+#[napi(catch_unwind)]
+pub fn canonical_value(xdr: &[u8]) -> Result<Buffer> {
+    let mut value: ScVal = decode(xdr)?;
+    sort_maps(&mut value);
+    encode(&value)
+}
+
+#[napi(object)]
+pub struct SandboxOptions {
+    pub network_id: Buffer,
+    pub partial: bool,
+    pub shortcuts: bool,
+}
+
+#[napi(object)]
+pub struct StoredEntry {
+    pub key: Buffer,
+    pub entry: Option<Buffer>,
+    pub live_until: Option<u32>,
+}
+
+#[napi(object)]
+pub struct ReadCounts {
+    pub hits: f64,
+    pub misses: f64,
+}
+
+#[napi]
+pub struct NativeSandbox {
+    sandbox: Sandbox,
+    checkpoints: Vec<State>,
+}
+
+#[napi]
+impl NativeSandbox {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(options: SandboxOptions) -> Result<Self> {
+        let network = Network { id: options.network_id.as_ref().try_into().map_err(reason)?, ..Default::default() };
+        let sandbox = Sandbox::new(Ledger::new(options.partial), network, options.shortcuts).map_err(reason)?;
+        Ok(Self { sandbox, checkpoints: Vec::new() })
+    }
+
+    #[napi]
+    pub fn configure(&mut self, ttl: TtlSettings, limits: ResourceLimits) {
+        self.sandbox.network.ttl = ttl;
+        self.sandbox.network.limits = limits;
+        self.sandbox.reads.clear();
+    }
+
+    #[napi]
+    pub fn set_time(&mut self, sequence: u32, timestamp: BigInt) {
+        let clock = &mut self.sandbox.ledger.state.clock;
+        if sequence != clock.sequence {
+            clock.position = 0;
+        }
+        (clock.sequence, clock.timestamp) = (sequence, timestamp.get_u64().1);
+    }
+
+    #[napi(catch_unwind)]
+    pub fn invoke<'env>(&mut self, env: &'env Env, request: &[u8]) -> Result<BufferSlice<'env>> {
+        BufferSlice::copy_from(env, self.sandbox.invoke(request).map_err(reason)?)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn simulate(&self, request: &[u8]) -> Result<String> {
+        let request = Request::parse(request).map_err(reason)?;
+        simulation::simulate(&self.sandbox.ledger, &self.sandbox.network, &request).map_err(reason)
+    }
+
+    /// Checkpoints form a stack. Saving returns the new one's depth.
+    #[napi]
+    pub fn save(&mut self) -> u32 {
+        self.checkpoints.push(self.sandbox.ledger.state.clone());
+        self.checkpoints.len() as u32 - 1
+    }
+
+    #[napi]
+    pub fn restore(&mut self, depth: u32) -> Result<()> {
+        let state = self.checkpoints.get(depth as usize).ok_or_else(|| reason("that checkpoint was released"))?;
+        self.sandbox.ledger.state = state.clone();
+        Ok(())
+    }
+
+    /// Drops this checkpoint and all later ones.
+    #[napi]
+    pub fn release(&mut self, depth: u32) {
+        self.checkpoints.truncate(depth as usize);
+    }
+
+    #[napi(catch_unwind)]
+    pub fn create_account(&mut self, account: String, balance: BigInt, flags: u32) -> Result<()> {
+        classic::create_account(&mut self.sandbox.ledger, account.parse().map_err(reason)?, balance.get_i64().0, flags);
+        Ok(())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn open_trustline(&mut self, account: String, asset: &[u8], flags: u32) -> Result<()> {
+        let account = account.parse().map_err(reason)?;
+        classic::open_trustline(&mut self.sandbox.ledger, account, decode(asset)?, flags).map_err(reason)
+    }
+
+    /// Makes an unknown entry known, as present or absent.
+    #[napi(catch_unwind)]
+    pub fn supply(&mut self, stored: StoredEntry) -> Result<()> {
+        let value = stored.entry.map(|xdr| decode::<LedgerEntry>(&xdr)).transpose()?;
+        let entry = value.map(|value| Entry { value: Rc::new(value), live_until: stored.live_until });
+        self.sandbox.admit(entry.as_ref()).map_err(reason)?;
+        self.sandbox.ledger.supply(Rc::new(decode(&stored.key)?), entry);
+        Ok(())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn entries(&self) -> Result<Vec<StoredEntry>> {
+        let stored = |(key, entry): (_, &Entry)| {
+            Ok(StoredEntry { key: encode(key)?, entry: Some(encode(entry.value.as_ref())?), live_until: entry.live_until })
+        };
+        self.sandbox.ledger.entries().map(stored).collect()
+    }
+
+    /// The hash of a contract's Wasm. It is empty for a Stellar Asset Contract, and null when there is no contract.
+    #[napi(catch_unwind)]
+    pub fn executable(&self, address: &[u8]) -> Result<Option<Buffer>> {
+        Ok(self.sandbox.ledger.executable(&decode(address)?).map(|executable| match executable {
+            Executable::StellarAsset => Vec::new().into(),
+            Executable::Wasm(hash) => hash.0.to_vec().into(),
+        }))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn code(&self, hash: &[u8]) -> Result<Option<Buffer>> {
+        Ok(self.sandbox.ledger.code(&decode::<Hash>(hash)?).map(|code| code.to_vec().into()))
+    }
+
+    #[napi]
+    pub fn read_counts(&self) -> ReadCounts {
+        ReadCounts { hits: self.sandbox.reads.hits as f64, misses: self.sandbox.reads.misses as f64 }
+    }
+}

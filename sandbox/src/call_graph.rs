@@ -1,0 +1,135 @@
+//! Which kinds of host function each export of a contract can reach. It may overstate, and never understates.
+
+use crate::Result;
+use wasmparser::{ElementItems, ExternalKind, Operator, Parser, Payload, TypeRef};
+
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    /// Its result can depend on more than its arguments and the entries that it reads.
+    pub volatile: bool,
+    pub calls: bool,
+    /// It writes storage, emits an event or changes code. Extending a TTL does not count.
+    pub writes: bool,
+    pub requires_auth: bool,
+}
+
+impl Reach {
+    pub const ANYTHING: Reach = Reach { volatile: true, calls: true, writes: true, requires_auth: true };
+
+    fn union(self, other: Reach) -> Reach {
+        Reach {
+            volatile: self.volatile || other.volatile,
+            calls: self.calls || other.calls,
+            writes: self.writes || other.writes,
+            requires_auth: self.requires_auth || other.requires_auth,
+        }
+    }
+
+    /// Imports go by their short names in soroban-env-common's env.json. Only those listed count as harmless.
+    fn of_import(module: &str, name: &str) -> Reach {
+        let nothing = Reach::default();
+        match (module, name) {
+            // Integers, maps, vectors, buffers and cryptography.
+            ("i" | "m" | "v" | "b" | "c", _) => nothing,
+            // Logging, comparing, failing, the protocol, the network's id and the contract's own address.
+            ("x", "_" | "0" | "2" | "5" | "6" | "7") => nothing,
+            // Reading storage, deriving contract ids and extending TTLs, which a contract cannot read back.
+            ("l", "0" | "1" | "7" | "8" | "9" | "a" | "b" | "c" | "d" | "f" | "g") => nothing,
+            // Converting addresses, and reading the executable of one.
+            ("a", "1" | "2" | "4" | "5" | "6" | "7" | "8") => nothing,
+            ("a", "_" | "0" | "3") => Reach { requires_auth: true, ..nothing },
+            ("l", "_" | "2") | ("x", "1") => Reach { writes: true, ..nothing },
+            ("d", _) => Reach { calls: true, ..nothing },
+            // The clock and the PRNG.
+            ("x", "3" | "4" | "8") | ("p", _) => Reach { volatile: true, ..nothing },
+            _ => Reach::ANYTHING,
+        }
+    }
+
+    pub fn of_stellar_asset(function: &[u8]) -> Reach {
+        match function {
+            b"balance" | b"authorized" | b"admin" | b"decimals" | b"name" | b"symbol" => Reach::default(),
+            _ => Reach { calls: false, ..Reach::ANYTHING },
+        }
+    }
+}
+
+#[derive(Default)]
+struct Function {
+    reach: Reach,
+    callees: Vec<u32>,
+    calls_through_table: bool,
+}
+
+pub fn reach_of_exports(wasm: &[u8]) -> Result<Vec<(String, Reach)>> {
+    let (mut functions, mut table, mut exports) = (Vec::new(), Vec::new(), Vec::new());
+    let mut table_is_known = true;
+    for payload in Parser::new(0).parse_all(wasm) {
+        match payload? {
+            Payload::ImportSection(imports) => {
+                for import in imports {
+                    let import = import?;
+                    if matches!(import.ty, TypeRef::Func(_)) {
+                        let reach = Reach::of_import(import.module, import.name);
+                        functions.push(Function { reach, ..Default::default() });
+                    }
+                }
+            }
+            Payload::ExportSection(section) => {
+                for export in section {
+                    let export = export?;
+                    if export.kind == ExternalKind::Func {
+                        exports.push((export.name.to_owned(), export.index));
+                    }
+                }
+            }
+            Payload::ElementSection(elements) => {
+                for element in elements {
+                    match element?.items {
+                        ElementItems::Functions(indexes) => {
+                            table.extend(indexes.into_iter().collect::<Result<Vec<_>, _>>()?);
+                        }
+                        ElementItems::Expressions(..) => table_is_known = false,
+                    }
+                }
+            }
+            Payload::CodeSectionEntry(body) => {
+                let mut function = Function::default();
+                for operator in body.get_operators_reader()? {
+                    match operator? {
+                        Operator::Call { function_index } | Operator::ReturnCall { function_index } => {
+                            function.callees.push(function_index);
+                        }
+                        Operator::CallIndirect { .. } | Operator::ReturnCallIndirect { .. } => {
+                            function.calls_through_table = true;
+                        }
+                        _ => {}
+                    }
+                }
+                functions.push(function);
+            }
+            _ => {}
+        }
+    }
+    if !table_is_known {
+        table = (0..functions.len() as u32).collect();
+    }
+    Ok(exports.into_iter().map(|(name, index)| (name, reach_from(index, &functions, &table))).collect())
+}
+
+fn reach_from(start: u32, functions: &[Function], table: &[u32]) -> Reach {
+    let mut visited = vec![false; functions.len()];
+    let mut pending = vec![start];
+    let mut reach = Reach::default();
+    while let Some(index) = pending.pop() {
+        let Some(function) = functions.get(index as usize) else { return Reach::ANYTHING };
+        if !std::mem::replace(&mut visited[index as usize], true) {
+            reach = reach.union(function.reach);
+            pending.extend(&function.callees);
+            if function.calls_through_table {
+                pending.extend(table);
+            }
+        }
+    }
+    reach
+}

@@ -1,0 +1,116 @@
+//! Rebuilds the tree of contract calls from the host's diagnostic events.
+
+use soroban_env_host::events::Events;
+use soroban_env_host::xdr::{ContractEventBody, ContractId, Hash, ScAddress, ScError, ScSymbol, ScVal};
+
+pub struct Frame {
+    pub contract: ScAddress,
+    pub function: ScSymbol,
+    /// The host logs one argument bare, several as a vector and none as void. Only a spec can tell them apart.
+    pub args: ScVal,
+    /// `None` if the frame failed.
+    pub returned: Option<ScVal>,
+    /// The first error since the frame's last call that it survived, with the host's words for it.
+    pub error: Option<(ScError, String)>,
+    /// Whether the caller recovered from this frame's failure.
+    pub caught: bool,
+    pub logs: Vec<ScVal>,
+    pub children: Vec<Frame>,
+}
+
+impl Frame {
+    /// The frame in which this one's failure began.
+    pub fn origin(&self) -> &Frame {
+        match self.children.last() {
+            Some(child) if child.returned.is_none() && !child.caught => child.origin(),
+            _ => self,
+        }
+    }
+
+    pub fn all(&self, test: &impl Fn(&Frame) -> bool) -> bool {
+        test(self) && self.children.iter().all(|child| child.all(test))
+    }
+}
+
+#[derive(Default)]
+pub struct CallTree {
+    /// One for a contract call. An upload has none, and a deployment has its constructor.
+    pub roots: Vec<Frame>,
+    /// The host's words for the first error outside any contract, such as its reason to reject an upload.
+    pub host_error: Option<String>,
+    /// False when the diagnostics ran out of their budget, so that the tree lacks its end.
+    pub is_whole: bool,
+    stack: Vec<Frame>,
+}
+
+impl CallTree {
+    fn pop(&mut self) {
+        if let Some(frame) = self.stack.pop() {
+            self.stack.last_mut().map_or(&mut self.roots, |parent| &mut parent.children).push(frame);
+        }
+    }
+
+    /// A frame that fails logs no return. It has ended once a frame below it speaks.
+    fn unwind_to(&mut self, speaker: Option<&ScAddress>) -> Option<&mut Frame> {
+        while self.stack.last().is_some_and(|frame| Some(&frame.contract) != speaker) {
+            self.pop();
+        }
+        self.stack.last_mut()
+    }
+
+    pub fn build(diagnostics: Events, is_whole: bool) -> Self {
+        let mut tree = CallTree { is_whole, ..Default::default() };
+        for event in diagnostics.0.into_iter().map(|logged| logged.event) {
+            let ContractEventBody::V0(body) = event.body;
+            let Some((ScVal::Symbol(kind), topics)) = body.topics.split_first() else { continue };
+            let speaker = tree.unwind_to(event.contract_id.map(ScAddress::Contract).as_ref());
+            match (kind.as_slice(), topics, speaker) {
+                (b"fn_call", [ScVal::Bytes(id), ScVal::Symbol(function)], _) => {
+                    let Ok(id) = id.as_slice().try_into() else { continue };
+                    tree.stack.push(Frame {
+                        contract: ScAddress::Contract(ContractId(Hash(id))),
+                        function: function.clone(),
+                        args: body.data,
+                        returned: None,
+                        error: None,
+                        caught: false,
+                        logs: Vec::new(),
+                        children: Vec::new(),
+                    });
+                }
+                (b"fn_return", _, Some(frame)) => {
+                    frame.returned = Some(body.data);
+                    tree.pop();
+                }
+                (b"error", [ScVal::Error(error)], Some(frame)) => note_error(frame, error, &body.data),
+                (b"error", _, None) => _ = tree.host_error.get_or_insert_with(|| message_of(&body.data)),
+                (b"log", _, Some(frame)) if !message_of(&body.data).starts_with("VM call trapped") => {
+                    frame.logs.push(body.data);
+                }
+                _ => {}
+            }
+        }
+        tree.unwind_to(None);
+        tree
+    }
+}
+
+fn note_error(frame: &mut Frame, error: &ScError, data: &ScVal) {
+    let message = message_of(data);
+    if message == "contract try_call failed" {
+        frame.error = None;
+        if let Some(child) = frame.children.last_mut() {
+            child.caught = child.returned.is_none();
+        }
+    } else {
+        frame.error.get_or_insert((error.clone(), message));
+    }
+}
+
+fn message_of(data: &ScVal) -> String {
+    match data {
+        ScVal::String(text) => text.to_utf8_string_lossy(),
+        ScVal::Vec(Some(items)) => items.first().map(message_of).unwrap_or_default(),
+        _ => String::new(),
+    }
+}

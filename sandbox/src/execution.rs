@@ -1,0 +1,74 @@
+//! Runs one call on a fresh host. It changes nothing: the sandbox decides what to keep.
+
+use crate::Result;
+use crate::call_tree::CallTree;
+use crate::effects::Effects;
+use crate::footprint::{Footprint, FootprintRecorder};
+use crate::ledger::Ledger;
+use crate::modules::Modules;
+use crate::network::Network;
+use crate::request::Request;
+use soroban_env_host::budget::Budget;
+use soroban_env_host::storage::Storage;
+use soroban_env_host::xdr::{ScError, ScVal};
+use soroban_env_host::{Host, HostError};
+use std::rc::Rc;
+
+/// Diagnostics are metered apart from the call. This is far past what a call within the limits can log.
+const DIAGNOSTICS_BUDGET: (u64, u64) = (4_000_000_000, 160 << 20);
+
+pub struct Execution {
+    pub result: Result<ScVal, ScError>,
+    pub footprint: Footprint,
+    pub instructions: u64,
+    pub memory_bytes: u64,
+    /// Only for a successful call that is to be committed.
+    pub effects: Option<Effects>,
+    /// Only with diagnostics.
+    pub call_tree: Option<CallTree>,
+}
+
+pub struct Environment<'a> {
+    pub ledger: &'a Ledger,
+    pub network: &'a Network,
+    pub modules: &'a mut Modules,
+    pub budget: &'a Budget,
+}
+
+pub fn execute(environment: Environment, request: &Request, diagnostics: bool) -> Result<Execution> {
+    let Environment { ledger, network, modules, budget } = environment;
+    let clock = ledger.state.clock;
+    let recorder = Rc::new(FootprintRecorder::new(ledger, request.signers.clone()));
+    let host = Host::with_storage_and_budget(Storage::with_recording_footprint(recorder.clone()), budget.clone());
+    budget.reset_unlimited()?;
+    host.set_source_account(request.source.clone())?;
+    host.set_ledger_info(network.ledger_info(clock))?;
+    host.set_base_prng_seed(clock.prng_seed())?;
+    host.switch_to_recording_auth(false)?;
+    if diagnostics {
+        host.enable_debug()?;
+    }
+    budget.reset_limits(network.limits.instructions as u64, network.limits.memory_bytes as u64)?;
+    host.set_shadow_budget_limits(DIAGNOSTICS_BUDGET.0, DIAGNOSTICS_BUDGET.1)?;
+
+    let result = modules.lend_to(&host, || host.invoke_function(request.function.clone()))?;
+
+    let instructions = budget.get_cpu_insns_consumed()?;
+    let memory_bytes = budget.get_mem_bytes_consumed()?;
+    let tree_is_whole = !budget.shadow_cpu_limit_exceeded()? && !budget.shadow_mem_limit_exceeded()?;
+    // Reading the results out is not the contract's cost.
+    budget.reset_unlimited()?;
+    host.set_shadow_budget_limits(u64::MAX, u64::MAX)?;
+    let footprint = recorder.footprint.take();
+    let effects = match &result {
+        Ok(value) if request.commit => Some(Effects::collect(&host, ledger, network, &footprint, value)?),
+        _ => None,
+    };
+    let call_tree =
+        if diagnostics { Some(CallTree::build(host.get_diagnostic_events()?, tree_is_whole)) } else { None };
+    let result = match result {
+        Ok(value) => Ok(value),
+        Err(HostError { error, .. }) => Err(ScError::try_from(error)?),
+    };
+    Ok(Execution { result, footprint, instructions, memory_bytes, effects, call_tree })
+}

@@ -1,0 +1,57 @@
+//! The ledger as one call sees it: every read is noted, and only the call's signers can authorise.
+
+use crate::ledger::{Entry, Ledger, Unknown, nonce_owner};
+use soroban_env_host::HostError;
+use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
+use soroban_env_host::xdr::{LedgerKey, ScAddress, ScErrorCode, ScErrorType};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Footprint {
+    /// Each key once, with what it held. Reads by frames that failed are here too. Nonces are not.
+    pub reads: Vec<(Rc<LedgerKey>, Option<Entry>)>,
+    pub unknown: Option<Rc<LedgerKey>>,
+    /// The last address that was asked to authorise and is no signer.
+    pub missing_signer: Option<ScAddress>,
+}
+
+pub struct FootprintRecorder {
+    ledger: Ledger,
+    signers: Option<Vec<ScAddress>>,
+    pub footprint: RefCell<Footprint>,
+}
+
+impl FootprintRecorder {
+    pub fn new(ledger: &Ledger, signers: Option<Vec<ScAddress>>) -> Self {
+        Self { ledger: ledger.clone(), signers, footprint: RefCell::default() }
+    }
+}
+
+impl SnapshotSource for FootprintRecorder {
+    fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
+        let mut footprint = self.footprint.borrow_mut();
+        // Recording auth looks up a fresh nonce inside the very `require_auth` that would need a new signature.
+        // Failing that lookup gives the network's error at the network's moment, and `try_call` can recover from it.
+        if let Some(address) = nonce_owner(key) {
+            if self.signers.as_ref().is_none_or(|signers| signers.contains(address)) {
+                return Ok(None);
+            }
+            footprint.missing_signer = Some(address.clone());
+            return Err((ScErrorType::Auth, ScErrorCode::InvalidAction).into());
+        }
+        match self.ledger.lookup(key) {
+            Ok(entry) => {
+                if !footprint.reads.iter().any(|(read, _)| read == key) {
+                    footprint.reads.push((key.clone(), entry.cloned()));
+                }
+                Ok(entry.map(|entry| (entry.value.clone(), entry.live_until)))
+            }
+            Err(Unknown) => {
+                footprint.unknown.get_or_insert_with(|| key.clone());
+                // No contract can recover from an internal error.
+                Err((ScErrorType::Storage, ScErrorCode::InternalError).into())
+            }
+        }
+    }
+}

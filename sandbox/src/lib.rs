@@ -1,0 +1,31 @@
+//! soroban-env-host behind a small bytes-in, bytes-out interface. docs/architecture.md has the map.
+
+mod addon;
+mod call_graph;
+mod call_tree;
+mod classic;
+mod effects;
+mod execution;
+mod failure;
+mod footprint;
+#[cfg(target_os = "linux")]
+mod guest_memory;
+mod ledger;
+mod modules;
+mod network;
+mod read_cache;
+mod request;
+mod response;
+mod sandbox;
+mod simulation;
+mod wasm;
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: guest_memory::GuestMemoryAllocator = guest_memory::GuestMemoryAllocator;
+
+#[cfg(not(target_os = "linux"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;

@@ -1,0 +1,50 @@
+//! Parsed Wasm, kept across calls as a validator keeps it.
+
+use crate::Result;
+use crate::call_graph::{Reach, reach_of_exports};
+use crate::network::PROTOCOL;
+use soroban_env_host::budget::Budget;
+use soroban_env_host::xdr::{ContractCodeEntry, Hash};
+use soroban_env_host::{Host, ModuleCache};
+use std::collections::{BTreeMap, HashMap};
+
+pub struct Modules {
+    /// Moved in and out of each host, because a clone copies the whole linker.
+    cache: Option<ModuleCache>,
+    reach: BTreeMap<Hash, HashMap<Vec<u8>, Reach>>,
+}
+
+fn unmetered_host() -> Result<Host> {
+    let budget = Budget::default();
+    budget.reset_unlimited()?;
+    Ok(Host::with_storage_and_budget(Default::default(), budget))
+}
+
+impl Modules {
+    pub fn new() -> Result<Self> {
+        Ok(Self { cache: Some(ModuleCache::new(&unmetered_host()?)?), reach: BTreeMap::new() })
+    }
+
+    pub fn add(&mut self, entry: &ContractCodeEntry) -> Result<()> {
+        if !self.reach.contains_key(&entry.hash) {
+            let cache = self.cache.as_ref().ok_or(LOST)?;
+            cache.parse_and_cache_module_simple(&unmetered_host()?, PROTOCOL, &entry.code)?;
+            let exports = reach_of_exports(&entry.code)?.into_iter().map(|(name, reach)| (name.into_bytes(), reach));
+            self.reach.insert(entry.hash.clone(), exports.collect());
+        }
+        Ok(())
+    }
+
+    pub fn lend_to<T>(&mut self, host: &Host, run: impl FnOnce() -> T) -> Result<T> {
+        host.set_module_cache(self.cache.take().ok_or(LOST)?)?;
+        let result = run();
+        self.cache = Some(host.take_module_cache()?);
+        Ok(result)
+    }
+
+    pub fn reach(&self, hash: &Hash, function: &[u8]) -> Option<Reach> {
+        self.reach.get(hash)?.get(function).copied()
+    }
+}
+
+const LOST: &str = "the sandbox cannot be used after the host has panicked";

@@ -1,0 +1,51 @@
+//! One call, as engine/soroban/sandbox/request.ts writes it.
+
+use crate::Result;
+use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
+use soroban_env_host::xdr::{AccountId, HostFunction, Limited, ReadXdr, ScAddress, ScVal, VecM};
+
+pub struct Request {
+    /// Whether a successful call changes the ledger. One that does not is a read.
+    pub commit: bool,
+    /// Whether the response carries the call tree.
+    pub trace: bool,
+    /// The transaction's source account, which signs by submitting it.
+    pub source: AccountId,
+    /// Who else signs. `None` is everyone.
+    pub signers: Option<Vec<ScAddress>>,
+    pub function: HostFunction,
+}
+
+impl Request {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let input = &mut Limited::new(bytes, DEFAULT_XDR_RW_LIMITS);
+        let mut request = Request {
+            commit: bool::read_xdr(input)?,
+            trace: bool::read_xdr(input)?,
+            source: AccountId::read_xdr(input)?,
+            signers: Option::<VecM<ScAddress>>::read_xdr(input)?.map(Vec::from),
+            function: HostFunction::read_xdr_to_end(input)?,
+        };
+        match &mut request.function {
+            HostFunction::InvokeContract(call) => call.args.iter_mut().for_each(sort_maps),
+            HostFunction::CreateContractV2(creation) => creation.constructor_args.iter_mut().for_each(sort_maps),
+            _ => {}
+        }
+        Ok(request)
+    }
+}
+
+/// The host takes only maps in its own key order, which is best not written a second time in TypeScript.
+pub fn sort_maps(value: &mut ScVal) {
+    match value {
+        ScVal::Vec(Some(items)) => items.0.iter_mut().for_each(sort_maps),
+        ScVal::Map(Some(map)) => {
+            for entry in map.0.iter_mut() {
+                sort_maps(&mut entry.key);
+                sort_maps(&mut entry.val);
+            }
+            map.0.iter_mut().into_slice().sort_by(|left, right| left.key.cmp(&right.key));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,103 @@
+//! One ledger and the calls made on it.
+
+use crate::Result;
+use crate::call_graph::Reach;
+use crate::call_tree::{CallTree, Frame};
+use crate::execution::{Environment, Execution, execute};
+use crate::failure::{Failure, needs_diagnostics};
+use crate::ledger::{Entry, Executable, Ledger};
+use crate::modules::Modules;
+use crate::network::Network;
+use crate::read_cache::ReadCache;
+use crate::request::Request;
+use crate::response::{respond, unknown_entry};
+use soroban_env_host::budget::Budget;
+use soroban_env_host::xdr::{HostFunction, LedgerEntryData, ScAddress, ScSymbol};
+use std::rc::Rc;
+
+pub struct Sandbox {
+    pub ledger: Ledger,
+    pub network: Network,
+    pub reads: ReadCache,
+    modules: Modules,
+    budget: Budget,
+    /// Off, every read runs and every call has diagnostics. The answers are the same.
+    shortcuts: bool,
+}
+
+impl Sandbox {
+    pub fn new(ledger: Ledger, network: Network, shortcuts: bool) -> Result<Self> {
+        let (reads, modules, budget) = (ReadCache::default(), Modules::new()?, Budget::default());
+        Ok(Self { ledger, network, reads, modules, budget, shortcuts })
+    }
+
+    pub fn invoke(&mut self, bytes: &[u8]) -> Result<Rc<[u8]>> {
+        if let Some(response) = self.reads.get(bytes, &self.ledger) {
+            return Ok(response);
+        }
+        let request = Request::parse(bytes)?;
+        let reach = match &request.function {
+            HostFunction::InvokeContract(call) => self.reach(&call.contract_address, &call.function_name),
+            _ => Reach::ANYTHING,
+        };
+        let mut execution = self.execute(&request, request.trace || reach.calls || !self.shortcuts)?;
+        if let Some(key) = &execution.footprint.unknown {
+            return Ok(unknown_entry(key)?.into());
+        }
+        if needs_diagnostics(&execution, &request) {
+            execution = self.execute(&request, true)?;
+        }
+        let failure = Failure::of(&execution, &request, &self.network.limits);
+        if let (Some(effects), None) = (&execution.effects, &failure) {
+            for change in &effects.changes {
+                self.admit(change.after.as_ref())?;
+                self.ledger.write(change.key.clone(), change.after.clone());
+            }
+            self.ledger.state.clock.position += 1;
+        }
+        let response: Rc<[u8]> = respond(&request, &execution, failure.as_ref(), &self.ledger)?.into();
+        if !request.commit {
+            self.reads.misses += 1;
+            if self.shortcuts && self.is_well_within_budget(&execution) {
+                let volatile = self.is_volatile(reach, &execution);
+                self.reads.put(bytes, response.clone(), execution.footprint, self.ledger.state.clock, volatile);
+            }
+        }
+        Ok(response)
+    }
+
+    /// Parses the code in an entry that is about to enter the ledger.
+    pub fn admit(&mut self, entry: Option<&Entry>) -> Result<()> {
+        match entry.map(|entry| &entry.value.data) {
+            Some(LedgerEntryData::ContractCode(code)) => self.modules.add(code),
+            _ => Ok(()),
+        }
+    }
+
+    fn execute(&mut self, request: &Request, diagnostics: bool) -> Result<Execution> {
+        let Self { ledger, network, modules, budget, .. } = self;
+        execute(Environment { ledger, network, modules, budget }, request, diagnostics)
+    }
+
+    fn reach(&self, contract: &ScAddress, function: &ScSymbol) -> Reach {
+        match self.ledger.executable(contract) {
+            Some(Executable::Wasm(hash)) => self.modules.reach(&hash, function).unwrap_or(Reach::ANYTHING),
+            Some(Executable::StellarAsset) => Reach::of_stellar_asset(function),
+            None => Reach::ANYTHING,
+        }
+    }
+
+    fn is_volatile(&self, reach: Reach, execution: &Execution) -> bool {
+        let is_steady = |frame: &Frame| !self.reach(&frame.contract, &frame.function).volatile;
+        let is_steady_throughout =
+            |tree: &CallTree| tree.is_whole && tree.roots.iter().all(|root| root.all(&is_steady));
+        reach.volatile || (reach.calls && !execution.call_tree.as_ref().is_some_and(is_steady_throughout))
+    }
+
+    /// A read costs a little more when a TTL is due for extending, which could tip one that is near a limit.
+    fn is_well_within_budget(&self, execution: &Execution) -> bool {
+        let limits = &self.network.limits;
+        execution.instructions < limits.instructions as u64 / 2
+            && execution.memory_bytes < limits.memory_bytes as u64 / 2
+    }
+}

@@ -1,0 +1,85 @@
+//! A call through the host's own `e2e_invoke`, as RPC simulation makes it. It is far too slow for search, and shares no
+//! code with the fast path, which makes it the reference for that.
+
+use crate::Result;
+use crate::ledger::Ledger;
+use crate::network::Network;
+use crate::request::Request;
+use serde_json::{Value, json};
+use soroban_env_host::HostError;
+use soroban_env_host::budget::Budget;
+use soroban_env_host::e2e_invoke::{RecordingInvocationAuthMode, invoke_host_function_in_recording_mode};
+use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
+use soroban_env_host::xdr::{
+    LedgerEntry, LedgerKey, Limits, ReadXdr, ScError, SorobanAuthorizationEntry, SorobanCredentials, WriteXdr,
+};
+use std::rc::Rc;
+
+struct Snapshot(Ledger);
+
+impl SnapshotSource for Snapshot {
+    fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
+        Ok(self.0.get(key).map(|entry| (entry.value.clone(), entry.live_until)))
+    }
+}
+
+fn base64(value: &impl WriteXdr) -> Result<String> {
+    Ok(value.to_xdr_base64(Limits::none())?)
+}
+
+/// With a list of signers, auth is enforced and only the source account signs: the others would need real signatures.
+pub fn simulate(ledger: &Ledger, network: &Network, request: &Request) -> Result<String> {
+    let clock = ledger.state.clock;
+    let run = |auth| {
+        let budget = Budget::default();
+        budget.reset_limits(network.limits.instructions as u64, network.limits.memory_bytes as u64)?;
+        let (info, snapshot) = (network.ledger_info(clock), Rc::new(Snapshot(ledger.clone())));
+        let (function, source, seed) = (&request.function, &request.source, clock.prng_seed());
+        invoke_host_function_in_recording_mode(
+            &budget,
+            false,
+            function,
+            source,
+            auth,
+            info,
+            snapshot,
+            seed,
+            &mut vec![],
+        )
+    };
+    let mut outcome = run(RecordingInvocationAuthMode::recording(false, true))?;
+    if request.signers.is_some() {
+        let by_source = |entry: &SorobanAuthorizationEntry| entry.credentials == SorobanCredentials::SourceAccount;
+        outcome = run(RecordingInvocationAuthMode::Enforcing(outcome.auth.into_iter().filter(by_source).collect()))?;
+    }
+
+    let mut changes = Vec::new();
+    for change in &outcome.ledger_changes {
+        let entry = change.encoded_new_value.as_ref().map(|xdr| LedgerEntry::from_xdr(xdr, Limits::none()));
+        changes.push(json!({
+            "key": base64(&LedgerKey::from_xdr(&change.encoded_key, Limits::none())?)?,
+            "readOnly": change.read_only,
+            "entry": entry.transpose()?.as_ref().map(base64).transpose()?,
+            "liveUntil": change.ttl_change.as_ref().map(|ttl| ttl.new_live_until_ledger),
+        }));
+    }
+    let result: Value = match &outcome.invoke_result {
+        Ok(value) => json!({ "value": base64(value)? }),
+        Err(failure) => json!({ "error": base64(&ScError::try_from(failure.error)?)? }),
+    };
+    let resources = &outcome.resources;
+    let simulation = json!({
+        "result": result,
+        "events": outcome.contract_events.iter().map(base64).collect::<Result<Vec<_>>>()?,
+        "changes": changes,
+        "resources": {
+            "instructions": resources.instructions,
+            "diskReadBytes": resources.disk_read_bytes,
+            "writeEntries": resources.footprint.read_write.len(),
+            "writeBytes": resources.write_bytes,
+            "footprintEntries": resources.footprint.read_only.len() + resources.footprint.read_write.len(),
+            "eventBytes": outcome.contract_events_and_return_value_size,
+        },
+    });
+    Ok(simulation.to_string())
+}
