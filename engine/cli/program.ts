@@ -1,0 +1,69 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { version } from "../package-info.js";
+import { runOptions } from "../run/run.js";
+import { runCommand, type RunFlags } from "./run-command.js";
+
+type Checked = Exclude<keyof typeof runOptions.shape, "signal" | "onEvent">;
+
+const wholeNumber = (text: string): number => (/^\d+(_\d+)*$/.test(text) ? Number(text.replaceAll("_", "")) : NaN);
+
+function range(text: string): unknown {
+  if (/\.\.(?!=)/.test(text)) throw new InvalidArgumentError("Write a range as A..=B, which includes both ends.");
+  return text.includes("..=") ? text.split("..=").map(wholeNumber) : wholeNumber(text);
+}
+
+/** A flag that is checked by the same rule as the library's option. */
+function flag(
+  name: Checked,
+  placeholder: string,
+  description: string,
+  read: (text: string) => unknown = String,
+): Option {
+  return new Option(`--${name} <${placeholder}>`, description).argParser((text) => {
+    const { data, error } = runOptions.shape[name].safeParse(read(text));
+    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message.replace(/^e/, "E") ?? ""}.`);
+    return data;
+  });
+}
+
+export function createProgram(): Command {
+  const program = new Command("squall")
+    .description("Finds the sequence of calls that breaks a Soroban contract.")
+    .version(version)
+    .exitOverride()
+    .addHelpText("afterAll", "\nExit status: 0 held, 1 violation, 2 usage or configuration error, 3 inconclusive.");
+
+  program
+    .command("run")
+    .description("search for a sequence that breaks an invariant")
+    .argument("[paths...]", "suite files, folders of *.squall.ts, or Wasm files (default: this folder)")
+    .addOption(flag("seed", "n", "repeat a run (default: a fresh one)", wholeNumber))
+    .addOption(flag("steps", "a..=b", "steps in a case (default: 1..=30)", range))
+    .addOption(flag("cases", "n", "cases to run (default: 256)", wholeNumber))
+    .addOption(flag("time", "duration", "stop after this long, such as 30s; alone, it lifts the case count"))
+    .addOption(flag("auth", "mode", "mock or strict (default: strict)"))
+    .addOption(flag("workers", "n", "worker processes (default: one a core)", wholeNumber))
+    .addOption(flag("suite", "name", "run only this suite"))
+    .addOption(flag("invariant", "name", "check only this invariant"))
+    .addOption(flag("timeout", "duration", "how long one handler or invariant may take (default: 10s)"))
+    .option("--json <file>", "write the report to a file")
+    .option("--no-color", "print without colour")
+    .action((paths: string[], flags: RunFlags) => runCommand(paths, flags));
+
+  program
+    .command("report")
+    .description("print a report that --json wrote")
+    .argument("<run.json>")
+    .option("--no-color", "print without colour")
+    .action(async (file: string, flags: { color: boolean }) => {
+      (await import("./report-command.js")).reportCommand(file, flags);
+    });
+
+  program
+    .command("init")
+    .description("write a suite and type declarations for each contract, in this folder")
+    .argument("[contract.wasm...]", "(default: Cargo's release builds under target/)")
+    .action(async (paths: string[]) => (await import("./init-command.js")).initCommand(paths));
+
+  return program;
+}

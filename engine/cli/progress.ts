@@ -1,0 +1,42 @@
+import { createLogUpdate } from "log-update";
+import type { Progress } from "../protocol/events.js";
+import { counted, grouped, isFancy } from "./text.js";
+
+const BAR_WIDTH = 20;
+const REDRAW_MILLISECONDS = 100;
+/** Where a line cannot be redrawn, as in a CI log. */
+const NEW_LINE_MILLISECONDS = 5000;
+
+function describe({ cases, steps, seconds, done, violations, shrinking }: Progress): string {
+  const parts = [
+    `${Math.floor(done * 100)}%`,
+    counted(cases, "case"),
+    counted(steps, "step"),
+    `${grouped(Math.round(steps / seconds))} steps/s`,
+  ];
+  if (violations > 0) parts.push(counted(violations, "violation") + (shrinking > 0 ? ` (shrinking ${shrinking})` : ""));
+  return parts.join("  ");
+}
+
+/** Shows progress on stderr. */
+export class ProgressLine {
+  private readonly redraw: ReturnType<typeof createLogUpdate> | undefined;
+  private shownAt = performance.now();
+
+  constructor(color: boolean) {
+    // Hiding the cursor would install a handler that exits on Ctrl-C.
+    this.redraw = isFancy(process.stderr, color) ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  }
+
+  update(progress: Progress): void {
+    if (performance.now() - this.shownAt < (this.redraw ? REDRAW_MILLISECONDS : NEW_LINE_MILLISECONDS)) return;
+    this.shownAt = performance.now();
+    const bar = "█".repeat(Math.round(progress.done * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+    if (this.redraw) this.redraw(`${bar} ${describe(progress)}`);
+    else console.error(describe(progress));
+  }
+
+  clear(): void {
+    this.redraw?.clear();
+  }
+}

@@ -1,0 +1,65 @@
+import { join as shellJoin } from "shlex";
+import type { HandlerReport, Report } from "../protocol/report.js";
+import { findingText, namer } from "./finding-text.js";
+import { type Colors, columns, counted, grouped, indent, printable } from "./text.js";
+
+type Status = Report["outcome"]["status"] | "skipped";
+
+function paint(status: Status, colors: Colors): string {
+  return { held: colors.green, violated: colors.red, inconclusive: colors.yellow, skipped: colors.dim }[status](status);
+}
+
+export function headingText(start: Pick<Report, "suite" | "file" | "seed" | "settings">, colors: Colors): string {
+  const { auth, ttl } = start.settings;
+  const details = `${start.file}, seed ${start.seed}, ${auth} auth, ${ttl.name} TTLs`;
+  return `${colors.bold(printable(start.suite))}  ${colors.dim(printable(details))}\n`;
+}
+
+function handlerRows({ name, calls, outcomes, refusals }: HandlerReport, show: (text: string) => string): string[][] {
+  const share =
+    calls > 0 ? `${Math.floor((outcomes.success / calls) * 100) || (outcomes.success > 0 ? "<1" : 0)}%` : "";
+  const [first = ["", ""], ...rest] = refusals.map(({ reason, count }) => [grouped(count), show(reason)]);
+  return [
+    [show(name), grouped(calls), grouped(outcomes.success), share, ...first],
+    ...rest.map((it) => ["", "", "", "", ...it]),
+  ];
+}
+
+/** All that follows the findings. */
+export function summaryText(report: Report, colors: Colors): string {
+  const show = namer(report.addresses);
+  const table = (header: string[], rows: string[][], right: number[]): string[] =>
+    rows.length > 0 ? [...indent(columns([header.map((cell) => cell && colors.dim(cell)), ...rows], right)), ""] : [];
+  const { outcome, findings, timing } = report;
+  const handlers = report.handlers.flatMap((handler) => handlerRows(handler, show));
+  const invariants = report.invariants.map(({ name, status, checks }) => [
+    show(name),
+    paint(status, colors),
+    grouped(checks),
+  ]);
+  const effort = `${counted(report.cases_run, "case")}, ${counted(report.steps_run, "step")}`;
+  const speed = `${timing.seconds.toFixed(1)} s, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
+  return [
+    ...report.warnings.map((warning) => findingText(warning, report.addresses, colors)),
+    ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4]),
+    ...table(["invariant", "status", "checks"], invariants, [2]),
+    ...report.doubts.map(({ message }) => `${colors.yellow("!")} ${show(message)}`),
+    ...(report.doubts.length > 0 ? [""] : []),
+    `${colors.bold(paint(outcome.status, colors))}: ${findings.length > 0 ? `${counted(findings.length, "finding")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,
+    `Repeat with: ${printable(shellJoin(report.repeat))}`,
+  ].join("\n");
+}
+
+export function reportText(report: Report, colors: Colors): string {
+  const findings = report.findings.map((finding) => findingText(finding, report.addresses, colors));
+  return [headingText(report, colors), ...findings, summaryText(report, colors)].join("\n");
+}
+
+/** The last line of a run of several suites. */
+export function totalsText(reports: readonly Report[], colors: Colors): string {
+  const totals = (["violated", "inconclusive", "held"] as const).flatMap((status) => {
+    const count = reports.filter((report) => report.outcome.status === status).length;
+    return count > 0 ? [`${count} ${paint(status, colors)}`] : [];
+  });
+  return `\n${counted(reports.length, "suite")}: ${totals.join(", ")}`;
+}

@@ -1,0 +1,72 @@
+import type { RunEvent } from "../protocol/events.js";
+import type { Report } from "../protocol/report.js";
+import { run, type RunOptions } from "../run/run.js";
+import { EXIT, exitStatusOf } from "./exit-status.js";
+import { prepareToWrite, writeWhole } from "./files.js";
+import { findingText } from "./finding-text.js";
+import { ProgressLine } from "./progress.js";
+import { headingText, summaryText, totalsText } from "./report-text.js";
+import { colorsFor } from "./text.js";
+
+export interface RunFlags extends RunOptions {
+  readonly json?: string;
+  readonly color: boolean;
+}
+
+/** `npm run` passes on a Ctrl-C that the terminal has already delivered. */
+const ECHO_MILLISECONDS = 500;
+
+function abortOnSignals(onFirst: () => void): AbortSignal {
+  const controller = new AbortController();
+  let abortedAt = Infinity;
+  const interrupt = (): void => {
+    if (performance.now() - abortedAt > ECHO_MILLISECONDS) process.exit(130);
+    if (controller.signal.aborted) return;
+    abortedAt = performance.now();
+    onFirst();
+    controller.abort();
+  };
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  return controller.signal;
+}
+
+export async function runCommand(paths: readonly string[], { json, color, ...options }: RunFlags): Promise<void> {
+  if (json !== undefined) prepareToWrite(json);
+  const [colors, progress] = [colorsFor(process.stdout, color), new ProgressLine(color)];
+  const reports: Report[] = [];
+  let addresses: Report["addresses"] = {};
+
+  const onEvent = (event: RunEvent): void => {
+    if (event.type === "progress") {
+      progress.update(event);
+      return;
+    }
+    progress.clear();
+    if (event.type === "output") process.stderr.write(event.text);
+    else if (event.type === "finding") console.log(findingText(event.finding, addresses, colors));
+    else if (event.type === "suite-started") {
+      addresses = event.addresses;
+      console.log((reports.length > 0 ? "\n" : "") + headingText(event, colors));
+    } else {
+      reports.push(event.report);
+      console.log(summaryText(event.report, colors));
+    }
+  };
+  const signal = abortOnSignals(() => {
+    progress.clear();
+    console.error("Stopping. Press Ctrl-C again to quit without a report.");
+  });
+
+  try {
+    await run(paths, { ...options, signal, onEvent });
+  } finally {
+    progress.clear();
+    // The suites that finished keep their reports, whatever went wrong in a later one.
+    const written = reports.length === 1 ? reports[0] : reports;
+    if (json !== undefined && reports.length > 0) writeWhole(json, `${JSON.stringify(written, null, 2)}\n`);
+  }
+  if (reports.length > 1) console.log(totalsText(reports, colors));
+  const status = exitStatusOf(reports);
+  // An interruption between two suites leaves every report held, and the later suites untried.
+  process.exitCode = signal.aborted && status === EXIT.held ? EXIT.inconclusive : status;
+}

@@ -1,0 +1,47 @@
+import picocolors from "picocolors";
+import stringWidth from "string-width";
+import type { SourceLocation } from "../protocol/report.js";
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** Whether a stream may be given colour and redrawn lines. */
+export function isFancy(stream: NodeJS.WriteStream, allowed: boolean): boolean {
+  return allowed && stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+export function colorsFor(stream: NodeJS.WriteStream, allowed: boolean): Colors {
+  return picocolors.createColors(isFancy(stream, allowed));
+}
+
+/** One line that a terminal shows and does not obey: control characters and those that reorder text are escaped. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, (character) => {
+    return character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+export const grouped = (count: number): string => count.toLocaleString("en-US");
+
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const place = (location: SourceLocation | undefined): string =>
+  location ? printable(`${location.file}:${location.line}`) : "";
+
+/** A cell past this width pushes the rest of its own row along, and does not widen every row. */
+const WIDEST_ALIGNED_CELL = 64;
+
+/** Lines up rows of cells. A column that is empty throughout takes no room. */
+export function columns(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string[] {
+  const widths: number[] = [];
+  const measured = rows.map((row) => row.map((cell) => ({ cell, width: stringWidth(cell) })));
+  for (const row of measured) {
+    row.forEach(({ width }, at) => (widths[at] = Math.max(widths[at] ?? 0, width > WIDEST_ALIGNED_CELL ? 1 : width)));
+  }
+  const pad = ({ cell, width }: { cell: string; width: number }, at: number): string[] => {
+    const padding = " ".repeat(Math.max(0, (widths[at] ?? 0) - width));
+    return widths[at] ? [rightAligned.includes(at) ? padding + cell : cell + padding] : [];
+  };
+  return measured.map((row) => row.flatMap(pad).join("  ").trimEnd());
+}
+
+export const indent = (lines: readonly string[]): string[] => lines.map((line) => line && `  ${line}`);

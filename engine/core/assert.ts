@@ -1,0 +1,36 @@
+import nodeAssert from "node:assert";
+import { SuiteError } from "./errors.js";
+
+let assertions = 0;
+
+/** An invariant that returns nothing has decided something only if this rose while it ran. */
+export function assertionsSoFar(): number {
+  return assertions;
+}
+
+function counted(original: typeof nodeAssert): typeof nodeAssert {
+  // Left to itself, node:assert would quote this line as the expression that failed.
+  const ok = (value: unknown, message?: string | Error): void => {
+    assertions++;
+    original.ok(value, message ?? "the asserted value is not truthy");
+  };
+  const wrap = (name: string, member: unknown): unknown => {
+    if (name === "ok") return ok;
+    if (name === "strict") return original === member ? ok : counted(nodeAssert.strict);
+    if (name === "rejects" || name === "doesNotReject") {
+      return () => {
+        throw new SuiteError(`assert.${name} returns a promise, which a suite cannot wait for`);
+      };
+    }
+    if (typeof member !== "function" || /^[A-Z]/.test(name)) return member;
+    return (...args: unknown[]): unknown => {
+      assertions++;
+      return Reflect.apply(member, original, args);
+    };
+  };
+  const members = Object.entries(original).map(([name, member]) => [name, wrap(name, member)]);
+  return Object.assign(ok, Object.fromEntries(members)) as typeof nodeAssert;
+}
+
+/** node:assert, except that Squall can tell whether an invariant used it. */
+export const assert: typeof nodeAssert = counted(nodeAssert);

@@ -1,0 +1,93 @@
+// What a chain tells of one contract call. Addresses are strings, and `nameOf` gives their names.
+import type { SourceLocation } from "../protocol/report.js";
+import type { CallError } from "./errors.js";
+import type { Fields } from "./plain-data.js";
+
+export interface ContractEvent {
+  readonly contract: string;
+  /** The name in the contract's spec, or else the first topic. */
+  readonly name: string;
+  /** Topics and data by name. It is empty when the spec does not declare the event. */
+  readonly fields: Fields;
+  readonly topics: readonly unknown[];
+  readonly data: unknown;
+}
+
+export interface AuthorizedCall {
+  /** Undefined when what was authorised is a deployment. */
+  readonly contract: string | undefined;
+  readonly function: string;
+  readonly args: readonly unknown[];
+  readonly calls: readonly AuthorizedCall[];
+}
+
+/** Who had to sign for what. */
+export interface Authorization {
+  readonly signer: string;
+  readonly invocation: AuthorizedCall;
+}
+
+export interface StoredValue {
+  readonly value: unknown;
+  readonly liveUntil: number | undefined;
+}
+
+export interface StorageChange {
+  readonly kind: "persistent" | "temporary" | "instance" | "code" | "account" | "trustline";
+  readonly owner: string | undefined;
+  readonly key: unknown;
+  /** False when only the TTL changed. Both sides then leave the value out. */
+  readonly valueChanged: boolean;
+  /** Whether the entry was archived until this call. */
+  readonly restored: boolean;
+  readonly before: StoredValue | undefined;
+  readonly after: StoredValue | undefined;
+}
+
+export interface Resources {
+  readonly instructions: number;
+  readonly memoryBytes: number;
+  readonly diskReadEntries: number;
+  readonly diskReadBytes: number;
+  readonly writeEntries: number;
+  readonly writeBytes: number;
+  readonly footprintEntries: number;
+  readonly eventBytes: number;
+}
+
+export interface Frame {
+  readonly contract: string;
+  readonly function: string;
+  readonly args: Fields;
+  readonly value: unknown;
+  readonly error: string | undefined;
+  readonly logs: readonly unknown[];
+  readonly calls: readonly Frame[];
+}
+
+export interface Call {
+  readonly contract: string;
+  readonly function: string;
+  readonly args: Fields;
+  readonly value: unknown;
+  readonly error: CallError | undefined;
+  /** Whether it changed a stored value or emitted an event. */
+  readonly changedState: boolean;
+  /** Whether it succeeded and a later refusal undid it. */
+  readonly rolledBack: boolean;
+  readonly events: readonly ContractEvent[];
+  readonly auth: readonly Authorization[];
+  readonly storage: readonly StorageChange[];
+  /** A read has none. */
+  readonly resources: Resources | undefined;
+}
+
+/** The rest, which only the engine sees. The tree and the location exist only while the chain is tracing. */
+export interface ChainCall extends Call {
+  rolledBack: boolean;
+  readonly contractName: string;
+  readonly tree: readonly Frame[];
+  readonly location: SourceLocation | undefined;
+  /** The exact bytes, for exporters. */
+  readonly encoded: { readonly request: Uint8Array; readonly result: Uint8Array | undefined };
+}

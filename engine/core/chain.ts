@@ -1,0 +1,35 @@
+import type { ChainCall } from "./call.js";
+import type { Gap } from "./gap.js";
+
+export interface Now {
+  readonly ledger: number;
+  /** Seconds since 1970. It is a bigint, as it is to a contract. */
+  readonly timestamp: bigint;
+}
+
+/** The terms on which the suite's code may call contracts for now. */
+export interface Scope {
+  /** A read leaves no trace. */
+  readonly access: "set-up" | "read" | "write";
+  /** Who signs, the sender first. When it is undefined, everyone does. */
+  readonly signers: readonly string[] | undefined;
+  /** The chain adds each call here. */
+  readonly calls: ChainCall[] | undefined;
+}
+
+/** All that the search knows of a chain. */
+export interface Chain {
+  readonly now: Now;
+  /** While it is undefined, no call may be made. */
+  scope: Scope | undefined;
+  /** Whether calls keep the detail that only a finding needs. */
+  tracing: boolean;
+  /** Checkpoints form a stack. Restoring one keeps those above it. */
+  save(): number;
+  restore(checkpoint: number): void;
+  /** Drops this checkpoint and those above it. */
+  release(checkpoint: number): void;
+  advance(gap: Gap): void;
+  /** The name that the suite gave an address. */
+  nameOf(address: string): string | undefined;
+}

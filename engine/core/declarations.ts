@@ -1,0 +1,61 @@
+// What a suite declares, as its author writes it.
+import type { Arbitrary } from "fast-check";
+import type { LoggedStep } from "./log.js";
+import type { Participant } from "./participant.js";
+import type { PanicPolicy } from "./settings.js";
+
+export type Expectation = "success" | "refused" | { readonly error: string };
+
+export interface HandlerOptions<Who extends Participant = Participant, Args extends object = object> {
+  /** Who may take this step. */
+  readonly actors: readonly Who[] | Who;
+  /** Makes the contract calls and updates the ghosts. What it returns is the step's value. */
+  readonly call: (actor: Who, args: Args) => unknown;
+  /** An arbitrary of a record. It is built afresh for each step, so it can read live state. */
+  readonly args?: (actor: Who) => Arbitrary<Args>;
+  /** Whether the step may be taken now. */
+  readonly when?: (actor: Who) => boolean;
+  /** How often it is chosen, against the others. The default is 1. */
+  readonly weight?: number;
+  /** Who signs besides the actor. */
+  readonly signers?: (actor: Who, args: Args) => readonly (Participant | string)[];
+  /** When it is set, any other outcome is a violation. */
+  readonly expect?: Expectation;
+  readonly panics?: PanicPolicy;
+}
+
+export interface Observation {
+  /** The case's steps so far. */
+  readonly log: readonly LoggedStep[];
+  /** The last of them. It is undefined on the starting state. */
+  readonly step: LoggedStep | undefined;
+  /** Runs `read` on the state after the step's gap and before its call. */
+  readonly before: <T>(read: () => T) => T;
+}
+
+/** Returns a boolean, or uses `assert`. */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a function that only asserts returns void
+export type InvariantCheck = (observation: Observation) => boolean | void;
+
+export interface InvariantOptions {
+  /** The spec or report that the invariant rests on. It is printed with a failure. */
+  readonly source?: string;
+}
+
+export type WatchedValue = bigint | number | boolean | undefined;
+
+export interface WatchOptions {
+  /** A bound to draw beside the values. */
+  readonly limit?: bigint | number;
+}
+
+/** The functions through which a suite, or a pack, says what to try and what must hold. */
+export interface Declarations {
+  readonly handler: <Who extends Participant, Args extends object = Record<string, never>>(
+    name: string,
+    options: HandlerOptions<Who, Args>,
+  ) => void;
+  readonly invariant: (name: string, check: InvariantCheck, options?: InvariantOptions) => void;
+  /** Records a value at each step of a finding. */
+  readonly watch: (name: string, read: (observation: Observation) => WatchedValue, options?: WatchOptions) => void;
+}

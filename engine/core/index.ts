@@ -1,0 +1,32 @@
+// `squall-fuzz/core`: the part of the suite API that knows no chain.
+export * as fc from "fast-check";
+export { type Advance, advance, type Phase, type Position } from "./advance.js";
+export { amount } from "./amount.js";
+export { assert } from "./assert.js";
+export type {
+  Authorization,
+  AuthorizedCall,
+  Call,
+  ContractEvent,
+  Resources,
+  StorageChange,
+  StoredValue,
+} from "./call.js";
+export type { Now } from "./chain.js";
+export type {
+  Declarations,
+  Expectation,
+  HandlerOptions,
+  InvariantCheck,
+  InvariantOptions,
+  Observation,
+  WatchedValue,
+  WatchOptions,
+} from "./declarations.js";
+export { type CallError, Refusal, type RefusalKind, SuiteError } from "./errors.js";
+export { days, type Gap, type GapLike, hours, minutes } from "./gap.js";
+export type { Ghost } from "./ghosts.js";
+export type { LoggedStep, Outcome } from "./log.js";
+export { addressOf, type Participant } from "./participant.js";
+export type { CoreOptions, Duration, PanicPolicy, SearchOptions } from "./settings.js";
+export { type Attempt, attempt, nameOf } from "./stage.js";

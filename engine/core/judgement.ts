@@ -1,0 +1,102 @@
+// How a step ended, and whether that is a violation.
+import type { Violation } from "../protocol/report.js";
+import type { Call } from "./call.js";
+import type { Expectation } from "./declarations.js";
+import { type CallError, messageOf, Refusal } from "./errors.js";
+import { type Outcome, tookEffect } from "./log.js";
+import type { PanicPolicy } from "./settings.js";
+import type { Handler, Invariant } from "./suite.js";
+
+export interface Breach {
+  /** Violations with the same identity are the same finding. */
+  readonly identity: string;
+  /** Finer than the identity. Shrinking keeps it, so that it cannot slide to another bug under the same name. */
+  readonly flavour: string;
+  readonly violation: Violation;
+}
+
+export type Ending = { readonly returned: unknown } | { readonly thrown: unknown };
+
+const isFault = (kind: Outcome["kind"]): boolean => kind === "panic" || kind === "over_limit";
+
+export function outcomeOf(ending: Ending, calls: readonly Call[], panics: PanicPolicy): Outcome {
+  const refused = (error: CallError): Outcome => ({
+    kind: error.kind === "panic" && panics === "reject" ? "contract_error" : error.kind,
+    error,
+  });
+  let lastRefusal: Outcome | undefined;
+  for (const { error } of calls) {
+    if (!error) continue;
+    lastRefusal = refused(error);
+    // A trap is a finding even when the handler caught it.
+    if (isFault(lastRefusal.kind)) return lastRefusal;
+  }
+  if ("thrown" in ending) {
+    const { thrown } = ending;
+    return thrown instanceof Refusal ? refused(thrown.error) : { kind: "handler_error", thrown };
+  }
+  // Reading a balance and then failing to spend it is no success.
+  const succeeded = calls.some((call) => tookEffect(call) && (call.changedState || !lastRefusal));
+  return succeeded ? { kind: "success", value: ending.returned } : (lastRefusal ?? { kind: "no_call" });
+}
+
+export function isRefusal(kind: Outcome["kind"]): boolean {
+  return kind === "contract_error" || kind === "unauthorized";
+}
+
+/** A short text with few variants, by which outcomes are counted. */
+export function reasonOf(outcome: Outcome): string {
+  const { error } = outcome;
+  if (!error)
+    return { success: "success", no_call: "made no call" }[outcome.kind as string] ?? "the suite's code threw";
+  if (error.kind === "contract_error") return `${error.name} (${error.contract})`;
+  const what = { unauthorized: "unauthorized", panic: "trap", over_limit: "over a limit" }[error.kind];
+  return `${what} (${error.contract}.${error.function})`;
+}
+
+export function describeExpectation(expect: Expectation): string {
+  return typeof expect === "string" ? expect : `error ${expect.error}`;
+}
+
+function meets(outcome: Outcome, expect: Expectation): boolean {
+  if (expect === "success") return outcome.kind === "success";
+  return (
+    isRefusal(outcome.kind) &&
+    (expect === "refused" || (outcome.error?.name.split("|").includes(expect.error) ?? false))
+  );
+}
+
+function breach(violation: Violation, flavour: string, trap?: CallError): Breach {
+  const identity = JSON.stringify([violation.kind, violation.source, trap?.contract, trap?.function]);
+  return { identity, flavour, violation };
+}
+
+export function judgeOutcome({ name: source, expect }: Handler, outcome: Outcome): Breach | undefined {
+  if (outcome.kind === "handler_error") {
+    const message = messageOf(outcome.thrown);
+    return breach({ kind: "handler_error", source, message }, message.replace(/\W.*/s, ""));
+  }
+  const { kind, error } = outcome;
+  if (expect ? meets(outcome, expect) : !isFault(kind)) return undefined;
+  const trap = kind === "panic" ? error : undefined;
+  const detail = error && { detail: { contract: error.contract, function: error.function, error: error.name } };
+  if (expect) {
+    const actual = error?.message ?? (kind === "success" ? "the step succeeded" : "the handler made no call");
+    const message = `expected ${expect === "refused" ? "a refusal" : describeExpectation(expect)}, but ${actual}`;
+    return breach({ kind: "unexpected_outcome", source, message, ...detail }, reasonOf(outcome), trap);
+  }
+  const violation = { kind: trap ? "panic" : "over_limit", source, message: error?.message ?? "", ...detail } as const;
+  return breach(violation, error?.name ?? "", trap);
+}
+
+export function invariantIdentity(invariant: Pick<Invariant, "name">): string {
+  return breach({ kind: "invariant", source: invariant.name, message: "" }, "").identity;
+}
+
+/** @param ending How the invariant's function ended, when that was not in its favour. */
+export function invariantBreach(invariant: Invariant, ending: Ending): Breach {
+  const violation = { kind: "invariant", source: invariant.name, message: "returned false" } as const;
+  if (!("thrown" in ending)) return breach(violation, "false");
+  const { thrown } = ending;
+  return breach({ ...violation, message: messageOf(thrown) }, thrown instanceof Error ? thrown.name : "thrown");
+}

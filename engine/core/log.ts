@@ -1,0 +1,61 @@
+import type { Authorization, Call, ChainCall, ContractEvent, StorageChange } from "./call.js";
+import type { Now } from "./chain.js";
+import type { CallError } from "./errors.js";
+import type { Gap } from "./gap.js";
+import type { Participant } from "./participant.js";
+import type { Fields } from "./plain-data.js";
+
+export type Outcome =
+  | { readonly kind: "success"; readonly value: unknown; readonly error?: undefined }
+  | { readonly kind: CallError["kind"]; readonly value?: undefined; readonly error: CallError }
+  | { readonly kind: "handler_error"; readonly value?: undefined; readonly error?: undefined; readonly thrown: unknown }
+  | { readonly kind: "no_call"; readonly value?: undefined; readonly error?: undefined };
+
+/** A step that has run, as an invariant sees it. */
+export interface LoggedStep extends Now {
+  readonly index: number;
+  readonly handler: string;
+  readonly actor: Participant;
+  readonly args: Fields;
+  readonly gap: Gap;
+  readonly outcome: Outcome;
+  /** Every call that the handler made, refused ones too. */
+  readonly calls: readonly Call[];
+  /** These three hold only what took effect. */
+  readonly events: readonly ContractEvent[];
+  readonly auth: readonly Authorization[];
+  readonly storage: readonly StorageChange[];
+}
+
+export const tookEffect = (call: Call): boolean => !call.error && !call.rolledBack;
+
+export class StepRecord implements LoggedStep {
+  readonly ledger: number;
+  readonly timestamp: bigint;
+
+  constructor(
+    readonly index: number,
+    readonly handler: string,
+    readonly actor: Participant,
+    readonly args: Fields,
+    readonly gap: Gap,
+    now: Now,
+    readonly outcome: Outcome,
+    readonly calls: readonly ChainCall[],
+  ) {
+    this.ledger = now.ledger;
+    this.timestamp = now.timestamp;
+  }
+
+  get events(): ContractEvent[] {
+    return this.calls.filter(tookEffect).flatMap((call) => call.events);
+  }
+
+  get auth(): Authorization[] {
+    return this.calls.filter(tookEffect).flatMap((call) => call.auth);
+  }
+
+  get storage(): StorageChange[] {
+    return this.calls.filter(tookEffect).flatMap((call) => call.storage);
+  }
+}

@@ -1,0 +1,189 @@
+import { type Arbitrary, PreconditionFailure } from "fast-check";
+import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "./amount.js";
+import { assertionsSoFar } from "./assert.js";
+import type { ChainCall } from "./call.js";
+import type { Scope } from "./chain.js";
+import type { Observation } from "./declarations.js";
+import { SuiteError } from "./errors.js";
+import type { Gap } from "./gap.js";
+import type { GhostSnapshot } from "./ghosts.js";
+import { requireArbitrary, requireBoolean, requireSpellable } from "./handler-results.js";
+import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "./judgement.js";
+import { type Outcome, StepRecord } from "./log.js";
+import { addressOf, isParticipant, type Participant } from "./participant.js";
+import { deepCopy, type Fields } from "./plain-data.js";
+import type { Checkpoint } from "./stage.js";
+import type { Draw, Entropy, Step } from "./step.js";
+import type { Declared, Handler, Invariant, Suite, Watch } from "./suite.js";
+import { rejectPromise } from "./synchronous.js";
+import { brief } from "./validate.js";
+
+/** What a handler has for an actor in the present state. */
+export type Offer =
+  | { readonly kind: "ready"; readonly draw: Draw | undefined }
+  | { readonly kind: "skipped"; readonly reason: "when" | "empty_range" }
+  | { readonly kind: "threw"; readonly thrown: unknown };
+
+/** Hears what an invariant reads. */
+export interface ReadListener {
+  readonly calls: ChainCall[];
+  before<T>(read: () => T): T;
+}
+
+const READ: Scope = { access: "read", signers: undefined, calls: undefined };
+
+/** Draws from an arbitrary. It must be called inside `Playthrough.observe`, since `chain` can read state. */
+export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy): Draw | undefined {
+  const amounts: DrawnAmount[] = [];
+  try {
+    return { arbitrary, amounts, value: trackAmounts(amounts, () => arbitrary.generate(random.clone(), bias)) };
+  } catch (thrown) {
+    if (thrown === EMPTY_RANGE) return undefined;
+    throw thrown;
+  }
+}
+
+/** One sequence being played from the starting state. Search, shrinking and the final replay all go through it. */
+export class Playthrough {
+  readonly log: StepRecord[] = [];
+  private ghosts: GhostSnapshot;
+  private beforeCall: Checkpoint;
+
+  constructor(private readonly suite: Suite) {
+    const { stage, start } = suite;
+    stage.restore(start);
+    stage.chain.release(start.chain + 1);
+    this.ghosts = start.ghosts;
+    this.beforeCall = stage.save(start.ghosts);
+  }
+
+  wait(gap: Gap): void {
+    this.suite.stage.chain.advance(gap);
+  }
+
+  /** Runs code of the suite's that may look and not touch. */
+  observe(declared: Declared, code: () => unknown, calls?: ChainCall[]): Ending {
+    const ending = this.enter(declared, calls ? { ...READ, calls } : READ, code);
+    // Undoing the change in silence would leave the author with a check that cannot fail.
+    if (this.suite.stage.ghosts.changedSince(this.ghosts)) {
+      const message = `${declared.label} changed a ghost. Only a handler's \`call\` may; for an old value use before().`;
+      throw new SuiteError(message, declared.location);
+    }
+    return ending;
+  }
+
+  offer(handler: Handler, actor: Participant, entropy: Entropy): Offer {
+    const { when, args } = handler;
+    if (!when && !args) return { kind: "ready", draw: undefined };
+    const ending = this.observe(handler, (): Offer => {
+      if (when && !requireBoolean(when(actor), handler)) return { kind: "skipped", reason: "when" };
+      if (!args) return { kind: "ready", draw: undefined };
+      const draw = drawFrom(requireArbitrary(args(actor), handler), entropy);
+      if (!draw) return { kind: "skipped", reason: "empty_range" };
+      requireSpellable(draw.value.value_, handler);
+      return { kind: "ready", draw };
+    });
+    if ("returned" in ending) return ending.returned as Offer;
+    return PreconditionFailure.isFailure(ending.thrown)
+      ? { kind: "skipped", reason: "when" }
+      : { kind: "threw", ...ending };
+  }
+
+  /** Takes a step whose gap has passed. `offer` is what its handler said in this state. */
+  perform({ handler, actor, args = {}, gap }: Step, offer: Offer): StepRecord {
+    const { stage, settings } = this.suite;
+    stage.chain.release(this.beforeCall.chain);
+    this.beforeCall = stage.save(this.ghosts);
+    const calls: ChainCall[] = [];
+    let outcome: Outcome;
+    const signers = offer.kind === "threw" ? offer : this.signersOf(handler, actor, args);
+    if ("thrown" in signers) outcome = { kind: "handler_error", thrown: signers.thrown };
+    else {
+      const scope: Scope = { access: "write", signers, calls };
+      const ending = this.enter(handler, scope, () =>
+        deepCopy(this.settle(handler, handler.call(actor, deepCopy(args)))),
+      );
+      outcome = outcomeOf(ending, calls, handler.panics ?? settings.panics);
+      if ("thrown" in ending || (outcome.error && !isRefusal(outcome.kind))) {
+        stage.restore(this.beforeCall);
+        for (const call of calls) call.rolledBack = !call.error;
+      } else this.ghosts = stage.ghosts.save();
+    }
+    const record = new StepRecord(
+      this.log.length,
+      handler.name,
+      actor,
+      deepCopy(args),
+      gap,
+      stage.chain.now,
+      outcome,
+      calls,
+    );
+    this.log.push(record);
+    return record;
+  }
+
+  check(invariant: Invariant, listener?: ReadListener): Breach | "held" | "undecided" {
+    const assertions = assertionsSoFar();
+    const ending = this.observe(invariant, () => invariant.check(this.observation(listener)), listener?.calls);
+    if ("thrown" in ending || ending.returned === false) return invariantBreach(invariant, ending);
+    if (ending.returned === true) return "held";
+    if (ending.returned === undefined) return assertionsSoFar() > assertions ? "held" : "undecided";
+    const returned = brief(this.settle(invariant, ending.returned));
+    const message = `${invariant.label} returned ${returned}. It must return a boolean, or use assert.`;
+    throw new SuiteError(message, invariant.location);
+  }
+
+  /** A watch that throws has no value at that step: it must not cost the finding that it was to illustrate. */
+  watch(watch: Watch): unknown {
+    const ending = this.observe(watch, () => this.settle(watch, watch.read(this.observation())));
+    return "returned" in ending ? ending.returned : undefined;
+  }
+
+  private settle<T>(declared: Declared, result: T): T {
+    return rejectPromise(result, declared.label, declared.location);
+  }
+
+  private observation(listener?: ReadListener): Observation {
+    const { stage } = this.suite;
+    const before = <T>(read: () => T): T =>
+      stage.excursion("the function given to before", () => {
+        stage.restore(this.beforeCall);
+        return listener ? listener.before(read) : read();
+      });
+    // The log is copied, because one invariant that reversed it would mislead the next.
+    const { log } = this;
+    return {
+      get log() {
+        return [...log];
+      },
+      step: log.at(-1),
+      before,
+    };
+  }
+
+  private signersOf(handler: Handler, actor: Participant, args: Fields): string[] | { readonly thrown: unknown } {
+    const { signers } = handler;
+    if (!signers) return [addressOf(actor)];
+    const ending = this.observe(handler, () => this.settle(handler, signers(actor, deepCopy(args))));
+    if ("thrown" in ending) return ending;
+    const others = ending.returned;
+    const isSigner = (signer: unknown): signer is Participant | string =>
+      typeof signer === "string" || isParticipant(signer);
+    if (Array.isArray(others) && others.every(isSigner)) return [actor, ...others].map(addressOf);
+    throw new SuiteError(
+      `\`signers\` of ${handler.label} returned ${brief(others)}, not a list of actors`,
+      handler.location,
+    );
+  }
+
+  private enter(declared: Declared, scope: Scope, code: () => unknown): Ending {
+    this.suite.onEnter(declared);
+    try {
+      return { returned: this.suite.stage.within(scope, code) };
+    } catch (thrown) {
+      if (thrown instanceof SuiteError) throw thrown;
+      return { thrown };
+    }
+  }
+}

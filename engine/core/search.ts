@@ -1,0 +1,107 @@
+import type { Random } from "fast-check";
+import { addGaps, type Gap, NO_GAP } from "./gap.js";
+import { type Breach, invariantIdentity, judgeOutcome, reasonOf } from "./judgement.js";
+import { tookEffect } from "./log.js";
+import { type Offer, Playthrough } from "./playthrough.js";
+import { fork, randomFrom } from "./random.js";
+import type { Batch, Lessons } from "./rounds.js";
+import type { Step } from "./step.js";
+import type { Invariant, Suite } from "./suite.js";
+import { Swarm } from "./swarm.js";
+import { countOutcome, emptyTally, handlerTally, invariantTally, type Sighting, type Tally } from "./tally.js";
+
+/** fast-check leans to small and extreme values in one draw out of this many. */
+const BIASES = [2, 4, 16] as const;
+
+/** Checks the invariants, and returns those that are still unbroken. */
+function checkAll(play: Playthrough, invariants: readonly Invariant[], tally: Tally, at: Sighting["at"]): Invariant[] {
+  return invariants.filter((invariant) => {
+    const result = play.check(invariant);
+    const counts = invariantTally(tally, invariant.name);
+    counts.checks++;
+    if (result !== "undecided") counts.decisions++;
+    if (typeof result !== "string") sight(tally, result, at);
+    return typeof result === "string";
+  });
+}
+
+function sight(tally: Tally, breach: Breach, at: Sighting["at"]): void {
+  if (!tally.sightings.has(breach.identity)) tally.sightings.set(breach.identity, { ...breach, at });
+}
+
+/** Every case starts from the same state, so it is checked once. */
+export function checkStart(suite: Suite): Tally {
+  const [play, tally] = [new Playthrough(suite), emptyTally()];
+  const selected = suite.invariants.filter((invariant) => invariant.selected);
+  checkAll(play, selected, tally, undefined);
+  for (const watch of suite.watches) play.watch(watch);
+  return tally;
+}
+
+function chooseStep(
+  play: Playthrough,
+  swarm: Swarm,
+  gap: Gap,
+  random: Random,
+  bias: number,
+  tally: Tally,
+): [Step, Offer] | undefined {
+  for (const [handler, actor] of swarm.choices()) {
+    const entropy = { random: fork(random), bias };
+    const offer = play.offer(handler, actor, entropy);
+    if (offer.kind === "skipped") {
+      handlerTally(tally, handler.name)[offer.reason]++;
+      continue;
+    }
+    const draw = offer.kind === "ready" ? offer.draw : undefined;
+    const args = offer.kind === "ready" ? (draw?.value.value_ ?? {}) : undefined;
+    return [{ gap, handler, actor, args, entropy, draw }, offer];
+  }
+  return undefined;
+}
+
+/** Plays one case into `tally`, and yields each step once it has been judged. */
+export function* playCase(suite: Suite, seed: number, index: number, lessons: Lessons, tally: Tally): Generator<Step> {
+  const random = randomFrom(seed, index);
+  const length = random.nextInt(...suite.settings.steps);
+  const bias = BIASES[random.nextInt(0, BIASES.length - 1)] ?? 2;
+  const swarm = new Swarm(suite.handlers, lessons.costly, random);
+  const play = new Playthrough(suite);
+  let invariants = suite.invariants.filter((it) => it.selected && !lessons.found.includes(invariantIdentity(it)));
+  let waited = NO_GAP;
+  tally.cases++;
+  for (let turn = 0; turn < length; turn++) {
+    const gap = suite.settings.advance.gapAt({ index: turn, length, random });
+    play.wait(gap);
+    // When no handler can run, time may yet change that. The next step inherits the gap.
+    waited = addGaps(waited, gap);
+    const chosen = chooseStep(play, swarm, waited, random, bias, tally);
+    if (!chosen) continue;
+    waited = NO_GAP;
+
+    const [step, offer] = chosen;
+    const record = play.perform(step, offer);
+    const counts = handlerTally(tally, step.handler.name);
+    tally.steps++;
+    countOutcome(counts, record.outcome.kind, reasonOf(record.outcome));
+    if (record.calls.some((call) => call.changedState && tookEffect(call))) counts.stateChanges++;
+    if (record.outcome.kind === "over_limit") swarm.retire(step.handler);
+
+    // The case goes on past a violation, or an easy bug would hide the ones behind it.
+    const at = { case: index, step: record.index };
+    const breach = judgeOutcome(step.handler, record.outcome);
+    if (breach) sight(tally, breach, at);
+    invariants = checkAll(play, invariants, tally, at);
+    yield step;
+  }
+}
+
+/** Yields after each step, so that the caller can give up midway. */
+export function* playBatch(
+  suite: Suite,
+  seed: number,
+  { first, count, lessons }: Batch,
+  tally: Tally,
+): Generator<Step> {
+  for (let index = first; index < first + count; index++) yield* playCase(suite, seed, index, lessons, tally);
+}

@@ -1,0 +1,95 @@
+import ms from "ms";
+import { z } from "zod";
+import { advance, type Advance } from "./advance.js";
+
+export const LONGEST_CASE = 100_000;
+
+/** Text such as "500ms", "30s", "5m" or "2h". */
+export type Duration = string;
+
+/** How the search runs. */
+export interface SearchOptions {
+  /** How many steps a case has: a range, or exactly so many. The default is 1 to 30. */
+  readonly steps?: readonly [min: number, max: number] | number;
+  /** The default is 256, or as many as fit when only `time` is given. */
+  readonly cases?: number;
+  readonly time?: Duration;
+  /** By default every run draws a fresh one. */
+  readonly seed?: number;
+  /** How long one call of a handler, invariant or watch may take. The default is 10 s. */
+  readonly timeout?: Duration;
+}
+
+export type PanicPolicy = "violation" | "reject";
+
+export interface CoreOptions extends SearchOptions {
+  /** The default is one ledger and five seconds a step. */
+  readonly advance?: Advance;
+  /** "reject" makes a trap an ordinary refusal, for contracts that validate with `panic!`. */
+  readonly panics?: PanicPolicy;
+}
+
+/** The part of the settings that can cross to another process. */
+export interface Budget {
+  readonly cases: number;
+  readonly milliseconds: number;
+  readonly seed: number | undefined;
+  readonly timeoutMilliseconds: number;
+}
+
+export interface Settings {
+  readonly steps: readonly [number, number];
+  readonly advance: Advance;
+  readonly panics: PanicPolicy;
+  readonly budget: Budget;
+}
+
+/** A bare number is refused: it could be seconds or milliseconds. */
+function toMilliseconds(text: Duration): number {
+  return /[a-z]$/i.test(text) ? ms(text as ms.StringValue) : NaN;
+}
+
+const DURATION = 'expected a duration with its unit, such as "30s" or "5m"';
+const duration = z.string(DURATION).refine((text) => toMilliseconds(text) > 0, DURATION);
+const STEPS = `expected a number of steps from 1 to ${LONGEST_CASE}, or a range of them with the lesser first`;
+const length = z.int(STEPS).min(1, STEPS).max(LONGEST_CASE, STEPS);
+const SEED = "expected a whole number from 0 to 2^53 - 1";
+export const positiveCount = z.int("expected a whole number").min(1, "expected 1 or more");
+export const panicPolicy = z.enum(["violation", "reject"]);
+
+export const searchOptionFields = {
+  steps: z.union([length, z.tuple([length, length]).refine(([min, max]) => min <= max, STEPS)], STEPS).optional(),
+  cases: positiveCount.optional(),
+  time: duration.optional(),
+  seed: z.int(SEED).min(0, SEED).optional(),
+  timeout: duration.optional(),
+};
+
+const isAdvance = (value: unknown): boolean => typeof (value as Advance | undefined)?.gapAt === "function";
+
+export const coreOptionFields = {
+  ...searchOptionFields,
+  advance: z.custom<Advance>(isAdvance, "expected one of `advance`, such as advance.fixed(1)").optional(),
+  panics: panicPolicy.optional(),
+};
+
+export function timeoutOf(options: SearchOptions): number {
+  return toMilliseconds(options.timeout ?? "10s");
+}
+
+export function resolveSettings(configured: CoreOptions, flags: SearchOptions): Settings {
+  const steps = flags.steps ?? configured.steps ?? [1, 30];
+  // Either flag replaces the suite's whole budget, or a repeat command could stop short of its cases.
+  const { cases, time } = flags.cases === undefined && flags.time === undefined ? configured : flags;
+  return {
+    steps: typeof steps === "number" ? [steps, steps] : steps,
+    advance: configured.advance ?? advance.fixed(1),
+    panics: configured.panics ?? "violation",
+    budget: {
+      cases: cases ?? (time === undefined ? 256 : Infinity),
+      milliseconds: time === undefined ? Infinity : toMilliseconds(time),
+      seed: flags.seed ?? configured.seed,
+      timeoutMilliseconds: timeoutOf(flags.timeout === undefined ? configured : flags),
+    },
+  };
+}

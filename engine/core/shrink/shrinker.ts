@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import type { Breach } from "../judgement.js";
+import type { Step } from "../step.js";
+import type { Suite } from "../suite.js";
+import type { Best, Pass } from "./pass.js";
+import { removeAndRenumber, removeHandlers, removePairs, removeRuns } from "./remove-steps.js";
+import { reorderSteps } from "./reorder-steps.js";
+import { keyOf, type ShrinkingStep, withDraw } from "./shrinking-step.js";
+import { removeMiddlemen, simplifyActors } from "./simplify-actors.js";
+import { lowerNumbers, lowerPairs, mergeAmounts, shiftAmounts } from "./simplify-amounts.js";
+import { compareSimplicity } from "./simplicity.js";
+import { simplifyArguments } from "./simplify-arguments.js";
+import { simplifyGaps } from "./simplify-gaps.js";
+import { type Candidate, trial } from "./trial.js";
+
+/** The second group's passes try pairs of steps, so they wait for the first group to stall. */
+const PASSES: readonly (readonly Pass[])[] = [
+  [removeHandlers, removeRuns, simplifyGaps, lowerNumbers, simplifyActors, simplifyArguments],
+  [mergeAmounts, removePairs, removeMiddlemen, removeAndRenumber, reorderSteps, lowerPairs, shiftAmounts],
+];
+
+/** Counted in steps and not in seconds, so that where it stops is the same on every machine. */
+const MOST_STEPS_PLAYED = 200_000;
+
+export class Shrinker implements Best {
+  steps: readonly ShrinkingStep[];
+  attempts = 0;
+  /** Whether no edit is left that still fails. */
+  complete = false;
+  private stepsPlayed = 0;
+  private readonly tried = new Set<string>();
+  private readonly visited = new Set<string>();
+
+  constructor(
+    readonly suite: Suite,
+    private readonly target: Breach,
+    steps: readonly Step[],
+  ) {
+    this.steps = steps.map((step) => withDraw(step, step.draw));
+  }
+
+  /** Yields between attempts. The caller may stop at any of them, and `steps` is then the best so far. */
+  *run(): Generator<void> {
+    // The first trial learns what each step's arbitrary can vouch for.
+    const replayed = this.steps.length > 0 ? trial(this.suite, this.target, { steps: this.steps }) : undefined;
+    if (!replayed) return;
+    this.steps = replayed;
+    for (let group = 0; group < PASSES.length;) {
+      const before = this.steps;
+      for (const pass of PASSES[group] ?? []) {
+        const edits = pass(this);
+        for (let next = edits.next(); !next.done; next = edits.next(this.consider(next.value))) {
+          if (this.stepsPlayed > MOST_STEPS_PLAYED) return;
+          yield;
+        }
+      }
+      group = this.steps === before ? group + 1 : 0;
+    }
+    this.complete = true;
+  }
+
+  private consider(candidate: Candidate): boolean {
+    const key = digest(candidate.steps);
+    if (candidate.steps.length === 0 || !addNew(this.tried, `${key} ${candidate.redraw}`)) return false;
+    this.attempts++;
+    this.stepsPlayed += candidate.steps.length;
+    const taken = trial(this.suite, this.target, candidate);
+    if (!taken) return false;
+    // Pulling amounts into range can undo an edit, or worse.
+    const order = compareSimplicity(taken, this.steps, this.suite);
+    this.visited.add(digest(this.steps));
+    if (order > 0 || (order === 0 && (!candidate.fromArbitrary || this.visited.has(digest(taken))))) return false;
+    this.steps = taken;
+    return true;
+  }
+}
+
+const digest = (steps: readonly Step[]): string => createHash("sha1").update(keyOf(steps)).digest("base64");
+
+function addNew(set: Set<string>, key: string): boolean {
+  return set.size < set.add(key).size;
+}

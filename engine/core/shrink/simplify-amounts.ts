@@ -1,0 +1,74 @@
+import { type Best, type Edits, minimise } from "./pass.js";
+import { without } from "./remove-steps.js";
+import { type NumberLeaf, numbersOf, withNumbers } from "./shrinking-step.js";
+import { magnitude } from "./simplicity.js";
+
+const plus = (number: NumberLeaf, change: bigint): NumberLeaf => ({ ...number, value: number.value + change });
+
+/** The same leaves as they stand now, if they all still do. */
+function refresh(best: Best, numbers: readonly NumberLeaf[]): NumberLeaf[] {
+  const present = numbersOf(best.steps);
+  const found = numbers.flatMap(({ step, path }) => present.filter((it) => it.step === step && it.path === path));
+  return found.length === numbers.length ? found : [];
+}
+
+/** Brings numbers towards zero, all by the same distance. */
+function* lowerTogether(best: Best, stale: readonly NumberLeaf[]): Edits {
+  const numbers = refresh(best, stale);
+  if (numbers.length === 0) return;
+  const { steps } = best;
+  const least = numbers.map(({ value }) => magnitude(value)).reduce((left, right) => (left < right ? left : right));
+  yield* minimise(best, least, (target) => {
+    const lowered = numbers.map((number) => plus(number, number.value < 0n ? least - target : target - least));
+    return { steps: withNumbers(steps, lowered) };
+  });
+}
+
+function pairsOf(best: Best): (readonly [NumberLeaf, NumberLeaf])[] {
+  const numbers = numbersOf(best.steps);
+  return numbers.flatMap((first, index) => numbers.slice(index + 1).map((second) => [first, second] as const));
+}
+
+/** Lowers each number with its equals, and then alone. Later steps go first, as they tend to rely on earlier ones. */
+export function* lowerNumbers(best: Best): Edits {
+  const numbers = numbersOf(best.steps);
+  for (const value of new Set(numbers.map((number) => number.value))) {
+    const equals = numbers.filter((number) => number.value === value);
+    if (equals.length > 1) yield* lowerTogether(best, equals);
+  }
+  for (const number of numbers.toReversed()) yield* lowerTogether(best, [number]);
+}
+
+/** Lowers two numbers of which only the difference matters. */
+export function* lowerPairs(best: Best): Edits {
+  for (const pair of pairsOf(best)) yield* lowerTogether(best, pair);
+}
+
+const areAlike = ([first, second]: readonly NumberLeaf[]): boolean =>
+  first !== undefined && second !== undefined && first.step !== second.step && first.isBigint === second.isBigint;
+
+/** Removes a step by moving its amount into another, or out of it. */
+export function* mergeAmounts(best: Best): Edits {
+  for (const stale of pairsOf(best).filter(areAlike)) {
+    const { steps } = best;
+    const [first, second] = refresh(best, stale);
+    if (!first || !second) continue;
+    const merges = [1n, -1n].flatMap((sign) => [[first, second, sign] as const, [second, first, sign] as const]);
+    for (const [emptied, kept, sign] of merges) {
+      const merged = withNumbers(steps, [plus(kept, sign * emptied.value)]);
+      if (yield { steps: without(merged, (index) => index === emptied.step) }) break;
+    }
+  }
+}
+
+/** Moves what it can of an amount into a later step. A step that no other can absorb whole may so be emptied in parts. */
+export function* shiftAmounts(best: Best): Edits {
+  for (const stale of pairsOf(best).filter(areAlike)) {
+    const { steps } = best;
+    const [from, to] = refresh(best, stale);
+    if (!from || !to || from.path !== to.path || from.value <= 0n) continue;
+    yield* minimise(best, from.value, (left) => ({
+      steps: withNumbers(steps, [plus(from, left - from.value), plus(to, from.value - left)]),
+    }));
+  }
+}

@@ -1,0 +1,52 @@
+// A suite whose set-up has run, as the search uses it.
+import type { Arbitrary } from "fast-check";
+import type { SourceLocation } from "../protocol/report.js";
+import type { Expectation, Observation } from "./declarations.js";
+import type { Participant } from "./participant.js";
+import type { Fields } from "./plain-data.js";
+import type { PanicPolicy, Settings } from "./settings.js";
+import type { Checkpoint, Stage } from "./stage.js";
+
+export interface Declared {
+  /** Its place among all of the suite's declarations. */
+  readonly id: number;
+  readonly name: string;
+  /** Such as `handler "deposit"`. */
+  readonly label: string;
+  readonly location: SourceLocation | undefined;
+}
+
+export interface Handler extends Declared {
+  readonly actors: readonly Participant[];
+  readonly weight: number;
+  readonly call: (actor: Participant, args: Fields) => unknown;
+  readonly args?: (actor: Participant) => Arbitrary<Fields>;
+  readonly when?: (actor: Participant) => unknown;
+  readonly signers?: (actor: Participant, args: Fields) => unknown;
+  readonly expect?: Expectation;
+  readonly panics?: PanicPolicy;
+}
+
+export interface Invariant extends Declared {
+  readonly check: (observation: Observation) => unknown;
+  readonly source?: string;
+  /** False when the run was asked to check another. */
+  readonly selected: boolean;
+}
+
+export interface Watch extends Declared {
+  readonly read: (observation: Observation) => unknown;
+  readonly limit?: bigint | number;
+}
+
+export interface Suite {
+  readonly stage: Stage;
+  /** The state that set-up left. */
+  readonly start: Checkpoint;
+  readonly settings: Settings;
+  readonly handlers: readonly Handler[];
+  readonly invariants: readonly Invariant[];
+  readonly watches: readonly Watch[];
+  /** Told before each call into the suite's code, so that one that never returns can be named. */
+  readonly onEnter: (declared: Declared) => void;
+}

@@ -1,0 +1,47 @@
+import type { Random } from "fast-check";
+import type { Participant } from "./participant.js";
+import { inWeightedOrder } from "./random.js";
+import type { Handler } from "./suite.js";
+
+/** Not zero: an unfavoured handler may be the only one that can run, or the one step that a bug needs. */
+const UNFAVOURED = 1 / 32;
+const COSTLY_HANDLERS_RUN_IN_ONE_CASE_OF = 16;
+
+function favours<T>(items: Iterable<T>, random: Random): Map<T, number> {
+  const evenly = random.nextInt(0, 3) === 0;
+  return new Map([...items].map((item) => [item, evenly || random.nextBoolean() ? 1 : UNFAVOURED]));
+}
+
+/**
+ * One case's taste in handlers and actors. Under an even mix, a step that undoes progress comes too often for a deep
+ * state ever to be reached.
+ */
+export class Swarm {
+  private readonly handlerWeights: number[];
+  private readonly actorWeights: Map<Participant, number>;
+
+  constructor(
+    private readonly handlers: readonly Handler[],
+    costly: readonly string[],
+    private readonly random: Random,
+  ) {
+    const affordable = (handler: Handler): boolean =>
+      !costly.includes(handler.name) || random.nextInt(1, COSTLY_HANDLERS_RUN_IN_ONE_CASE_OF) === 1;
+    this.handlerWeights = [...favours(handlers, random)].map(([it, favour]) =>
+      affordable(it) ? it.weight * favour : 0,
+    );
+    this.actorWeights = favours(new Set(handlers.flatMap((handler) => handler.actors)), random);
+  }
+
+  /** Every pair of a handler and one of its actors, in the order in which to try them for one step. */
+  *choices(): Generator<readonly [Handler, Participant]> {
+    for (const handler of inWeightedOrder(this.handlers, this.handlerWeights, this.random)) {
+      const weights = handler.actors.map((actor) => this.actorWeights.get(actor) ?? 0);
+      for (const actor of inWeightedOrder(handler.actors, weights, this.random)) yield [handler, actor];
+    }
+  }
+
+  retire(handler: Handler): void {
+    this.handlerWeights[this.handlers.indexOf(handler)] = 0;
+  }
+}

@@ -1,0 +1,85 @@
+import type { OutcomeKind } from "../protocol/report.js";
+import type { Breach } from "./judgement.js";
+
+/** Where a violation was first seen. The starting state has neither a case nor a step. */
+export interface Sighting extends Breach {
+  readonly at: { readonly case: number; readonly step: number } | undefined;
+}
+
+/** What some cases did. Tallies of consecutive cases add up to the same however the cases were shared out. */
+export interface Tally {
+  cases: number;
+  steps: number;
+  readonly handlers: Map<string, HandlerTally>;
+  readonly invariants: Map<string, InvariantTally>;
+  /** By identity, in the order in which they were seen. */
+  readonly sightings: Map<string, Sighting>;
+}
+
+export interface HandlerTally {
+  calls: number;
+  stateChanges: number;
+  when: number;
+  empty_range: number;
+  readonly outcomes: Map<OutcomeKind, Map<string, number>>;
+}
+
+export interface InvariantTally {
+  checks: number;
+  decisions: number;
+}
+
+export function emptyTally(): Tally {
+  return { cases: 0, steps: 0, handlers: new Map(), invariants: new Map(), sightings: new Map() };
+}
+
+function entry<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
+}
+
+export function handlerTally(tally: Tally, name: string): HandlerTally {
+  return entry(tally.handlers, name, () => ({
+    calls: 0,
+    stateChanges: 0,
+    when: 0,
+    empty_range: 0,
+    outcomes: new Map(),
+  }));
+}
+
+export function invariantTally(tally: Tally, name: string): InvariantTally {
+  return entry(tally.invariants, name, () => ({ checks: 0, decisions: 0 }));
+}
+
+export function countOutcome(handler: HandlerTally, kind: OutcomeKind, reason: string, times = 1): void {
+  const reasons = entry(handler.outcomes, kind, () => new Map<string, number>());
+  reasons.set(reason, (reasons.get(reason) ?? 0) + times);
+  handler.calls += times;
+}
+
+export function timesEnded(handler: HandlerTally, kind: OutcomeKind): number {
+  return [...(handler.outcomes.get(kind)?.values() ?? [])].reduce((total, times) => total + times, 0);
+}
+
+/** Adds the tally of later cases, and returns the sightings that are new. */
+export function mergeTally(total: Tally, later: Tally): Sighting[] {
+  total.cases += later.cases;
+  total.steps += later.steps;
+  for (const [name, from] of later.handlers) {
+    const into = handlerTally(total, name);
+    for (const count of ["stateChanges", "when", "empty_range"] as const) into[count] += from[count];
+    for (const [kind, reasons] of from.outcomes) {
+      for (const [reason, times] of reasons) countOutcome(into, kind, reason, times);
+    }
+  }
+  for (const [name, from] of later.invariants) {
+    const into = invariantTally(total, name);
+    into.checks += from.checks;
+    into.decisions += from.decisions;
+  }
+  const fresh = [...later.sightings.values()].filter(({ identity }) => !total.sightings.has(identity));
+  for (const sighting of fresh) total.sightings.set(sighting.identity, sighting);
+  return fresh;
+}

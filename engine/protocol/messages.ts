@@ -1,0 +1,48 @@
+// Every message between the process that holds the findings and its workers.
+import type { Conclusion } from "../core/investigation.js";
+import type { Outline } from "../core/outline.js";
+import type { Batch, Discovery } from "../core/rounds.js";
+import type { Tally } from "../core/tally.js";
+import type { Overrides, Provenance } from "../soroban/build-suite.js";
+import type { SourceLocation } from "./report.js";
+
+export interface Usage {
+  readonly peakMemoryBytes: number;
+  readonly readCache: { readonly hits: number; readonly misses: number };
+}
+
+/** A worker does its tasks one at a time, in the order in which they were sent. */
+export interface Tasks {
+  /** Names the suites in a file. */
+  list: { input: { file: string; overrides: Overrides }; output: string[] };
+  /** Runs a suite's set-up. Later tasks are about this suite. */
+  open: {
+    input: { file: string; suite: string; overrides: Overrides };
+    output: { outline: Outline; provenance: Provenance };
+  };
+  checkStart: { input: object; output: Tally };
+  search: { input: { seed: number; batch: Batch }; output: { tally: Tally; complete: boolean; milliseconds: number } };
+  investigate: { input: { seed: number; discovery: Discovery }; output: Conclusion };
+  usage: { input: object; output: Usage };
+}
+
+export type TaskName = keyof Tasks;
+
+export type ToWorker =
+  | { [Name in TaskName]: { readonly task: Name; readonly input: Tasks[Name]["input"] } }[TaskName]
+  /** From now on, cut every search and every shrinking short. */
+  | { readonly task: "hurry" };
+
+export type FromWorker =
+  | { readonly output: Tasks[TaskName]["output"] }
+  | { readonly fault: { readonly message: string; readonly location: SourceLocation | undefined } };
+
+/** What a worker is running: the id of one of the suite's declarations, or one of these. */
+export const ACTIVITY = { idle: -1, loading: -2, setUp: -3 } as const;
+
+/** A worker that cannot use its channel says why on this file descriptor, as one line of JSON. */
+export const DISTRESS_FD = 4;
+
+export type Distress =
+  | { readonly kind: "stuck"; readonly activity: number; readonly milliseconds: number }
+  | { readonly kind: "exited"; readonly activity: number };

@@ -1,0 +1,129 @@
+import type { Conclusion } from "../core/investigation.js";
+import { type Batch, type Discovery, Rounds } from "../core/rounds.js";
+import type { Budget } from "../core/settings.js";
+import type { Tally } from "../core/tally.js";
+import type { Progress } from "../protocol/events.js";
+import { Dismissed, type WorkerProcess } from "./worker-process.js";
+
+/** Long enough that messages cost little, and short enough that workers finish together. */
+const BATCH_MILLISECONDS = 40;
+
+export interface CampaignPlan {
+  readonly workers: readonly WorkerProcess[];
+  readonly seed: number;
+  readonly budget: Budget;
+  readonly start: Tally;
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: Progress) => void;
+  /** Called in the order of discovery. */
+  readonly onConclusion: (conclusion: Conclusion) => void;
+}
+
+export interface Inquiry {
+  readonly discovery: Discovery;
+  worker?: WorkerProcess;
+  conclusion?: Conclusion;
+}
+
+/** Keeps workers busy with one suite's cases and with shrinking what they find. Timing here affects no result. */
+export class Campaign {
+  readonly inquiries: Inquiry[];
+  readonly rounds: Rounds;
+  searchMilliseconds = 0;
+  private readonly started = performance.now();
+  private readonly played = { cases: 0, milliseconds: 0 };
+  private readonly inHand = new Set<Promise<void>>();
+  private announced = 0;
+  private hasBegun = false;
+
+  constructor(private readonly plan: CampaignPlan) {
+    this.rounds = new Rounds(plan.start, plan.budget.cases);
+    const lessons = { found: [], costly: [] };
+    this.inquiries = [...plan.start.sightings.values()].map((sighting) => ({ discovery: { sighting, lessons } }));
+  }
+
+  /** After an interruption, some inquiries may be left without a conclusion. */
+  async run(): Promise<void> {
+    for (this.dispatch(); this.inHand.size > 0; this.dispatch()) {
+      await Promise.race(this.inHand);
+      this.plan.onProgress(this.progress);
+      this.announce();
+    }
+    this.inquiries.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
+  }
+
+  announce(): void {
+    for (let next; (next = this.inquiries[this.announced]?.conclusion); this.announced++) this.plan.onConclusion(next);
+  }
+
+  private get progress(): Progress {
+    const { cases, steps } = this.rounds.total;
+    const { budget } = this.plan;
+    const elapsed = performance.now() - this.started;
+    return {
+      cases,
+      steps,
+      seconds: elapsed / 1000,
+      done: Math.min(1, Math.max(cases / budget.cases, elapsed / budget.milliseconds)),
+      violations: this.inquiries.length,
+      shrinking: this.inquiries.filter((inquiry) => !inquiry.conclusion).length,
+    };
+  }
+
+  private dispatch(): void {
+    const { workers, signal, budget } = this.plan;
+    if (signal.aborted) return;
+    const isShrinking = (worker: WorkerProcess): boolean =>
+      this.inquiries.some((it) => it.worker === worker && !it.conclusion);
+    const free = (): WorkerProcess[] =>
+      workers.filter((it) => !isShrinking(it)).sort((a, b) => a.tasksInHand - b.tasksInHand);
+    for (const inquiry of this.inquiries) {
+      const [worker] = inquiry.worker ? [] : free();
+      if (worker) this.track(this.investigate(worker, inquiry));
+    }
+    // Whatever has been handed out is played to its end, so a time limit leaves no hole among the cases.
+    if (this.hasBegun && performance.now() - this.started >= budget.milliseconds) return;
+    const caseMilliseconds = this.played.cases > 0 ? this.played.milliseconds / this.played.cases : Infinity;
+    // With a second batch in hand, a worker never waits for the parent.
+    const depth = caseMilliseconds < BATCH_MILLISECONDS * 2 ? 2 : 1;
+    for (let [worker] = free(); worker && worker.tasksInHand < depth; [worker] = free()) {
+      const fairShare = this.rounds.remaining / (workers.length * 2);
+      const batch = this.rounds.take(
+        Math.max(1, Math.round(Math.min(BATCH_MILLISECONDS / caseMilliseconds, fairShare))),
+      );
+      if (!batch) return;
+      this.hasBegun = true;
+      this.track(this.search(worker, batch));
+    }
+  }
+
+  private track(work: Promise<void>): void {
+    const tracked = work.then(
+      () => void this.inHand.delete(tracked),
+      (fault: unknown) => {
+        if (!(fault instanceof Dismissed)) throw fault;
+        this.inHand.delete(tracked);
+      },
+    );
+    // Only the first fault is awaited. The rest follow from it.
+    tracked.catch(() => undefined);
+    this.inHand.add(tracked);
+  }
+
+  private async search(worker: WorkerProcess, batch: Batch): Promise<void> {
+    const { tally, complete, milliseconds } = await worker.ask("search", { seed: this.plan.seed, batch });
+    this.searchMilliseconds = performance.now() - this.started;
+    if (!complete) {
+      this.rounds.abandon(batch, tally);
+      return;
+    }
+    this.played.cases += batch.count;
+    this.played.milliseconds += milliseconds;
+    this.inquiries.push(...this.rounds.finish(batch, tally).map((discovery) => ({ discovery })));
+  }
+
+  private async investigate(worker: WorkerProcess, inquiry: Inquiry): Promise<void> {
+    inquiry.worker = worker;
+    inquiry.conclusion = await worker.ask("investigate", { seed: this.plan.seed, discovery: inquiry.discovery });
+  }
+}

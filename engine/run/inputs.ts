@@ -1,0 +1,27 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { SuiteError } from "../core/errors.js";
+
+/** Any other file is taken for a contract. */
+export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
+
+async function filesAt(path: string): Promise<string[]> {
+  if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
+  if (!statSync(path).isDirectory()) return [resolve(path)];
+  const { glob } = await import("tinyglobby");
+  const found = await glob("**/*.squall.ts", {
+    cwd: path,
+    absolute: true,
+    ignore: ["**/node_modules/**", "**/target/**"],
+  });
+  if (found.length > 0) return found.sort().map((file) => resolve(file));
+  const folder = path === "." ? "this folder" : path;
+  throw new SuiteError(`there is no *.squall.ts file in ${folder}. \`squall init contract.wasm\` writes one.`, null);
+}
+
+/** The suite files and contracts that some paths stand for, each once. */
+export async function findInputs(paths: readonly string[]): Promise<string[]> {
+  const files: string[] = [];
+  for (const path of paths.length > 0 ? paths : ["."]) files.push(...(await filesAt(path)));
+  return [...new Set(files)];
+}

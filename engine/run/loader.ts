@@ -1,0 +1,51 @@
+import { createJiti } from "jiti";
+import { messageOf, SuiteError } from "../core/errors.js";
+import * as core from "../core/index.js";
+import { displayPath, locationOf } from "../core/location.js";
+import * as squall from "../index.js";
+import { packagePath } from "../package-info.js";
+import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
+import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
+import { readWasm } from "../soroban/wasm-file.js";
+import { isScript } from "./inputs.js";
+
+/** How jiti words a file that it cannot parse. */
+const PARSE_ERROR =
+  /^\w*(?:ParseError|TRANSFORM_ERROR|_ERROR): (?<cause>.*?)\s+(?<file>(?:\/|[A-Za-z]:[\\/])[^\n]*):(?<line>\d+):(?<column>\d+)$/s;
+
+function explain(thrown: unknown, file: string): SuiteError {
+  if (thrown instanceof SuiteError) return thrown;
+  const message = messageOf(thrown);
+  const syntax = PARSE_ERROR.exec(message)?.groups;
+  if (syntax) {
+    const location = { file: displayPath(syntax.file ?? file), line: Number(syntax.line) };
+    return new SuiteError(`syntax error at column ${Number(syntax.column) + 1}: ${syntax.cause ?? ""}`, location);
+  }
+  const cause = message.replace(/\nRequire stack:.*/s, "");
+  return new SuiteError(`${displayPath(file)} could not be loaded: ${cause}`, locationOf(thrown) ?? null);
+}
+
+/** Runs a suite file afresh. For a contract, runs the suite that `squall init` would write. */
+export async function loadSuites(file: string): Promise<SuiteDefinition[]> {
+  const jiti = createJiti(import.meta.url, {
+    fsCache: false,
+    moduleCache: false,
+    // Always this engine, whatever the workspace has installed: another copy would not share its state.
+    virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core },
+  });
+  // A generated suite is placed inside the engine, so that no report points at a line that the user cannot open.
+  const generate = (): unknown =>
+    jiti.evalModule(writeSuiteSource(file, readWasm(file), { path: file }), {
+      filename: packagePath("dist/generated.ts"),
+    });
+  const suites = await collectSuites(() => (isScript(file) ? jiti.import(file) : generate())).catch(
+    (thrown: unknown) => {
+      throw explain(thrown, file);
+    },
+  );
+  if (suites.length > 0) return suites;
+  throw new SuiteError(
+    `${displayPath(file)} declares no suite. Call suite("name", ({ world, handler }) => { ... }).`,
+    null,
+  );
+}

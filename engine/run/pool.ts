@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { WorkerProcess } from "./worker-process.js";
+
+/** How long a worker has to wind up after an interruption. */
+const GRACE_MILLISECONDS = 1000;
+
+/** The workers of one run. */
+export class Pool {
+  readonly workers: WorkerProcess[];
+  private readonly spares: WorkerProcess[] = [];
+
+  constructor(
+    size: number,
+    private readonly onOutput: (text: string) => void,
+  ) {
+    this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput));
+  }
+
+  /** Asks every worker to wind up, and ends those that have not done so in time. */
+  async interrupt(): Promise<void> {
+    for (const worker of this.workers) worker.hurry();
+    await sleep(GRACE_MILLISECONDS, undefined, { ref: false });
+    await Promise.all(this.workers.filter((worker) => worker.tasksInHand > 0).map((worker) => worker.dismiss()));
+  }
+
+  /** A worker for what is left to do after an interruption. It shrinks nothing. */
+  hireSpare(): WorkerProcess {
+    const spare = new WorkerProcess(this.onOutput);
+    spare.hurry();
+    this.spares.push(spare);
+    return spare;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.workers, ...this.spares].map((worker) => worker.dismiss()));
+  }
+}

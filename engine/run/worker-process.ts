@@ -1,0 +1,108 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { SuiteError } from "../core/errors.js";
+import type { Declared } from "../core/suite.js";
+import { packagePath } from "../package-info.js";
+import {
+  ACTIVITY,
+  type Distress,
+  DISTRESS_FD,
+  type FromWorker,
+  type TaskName,
+  type Tasks,
+  type ToWorker,
+} from "../protocol/messages.js";
+
+/** What a task fails with when its worker was ended on purpose. */
+export class Dismissed extends Error {}
+
+/** The parent's end of one worker. After a fault, every task fails with that fault. */
+export class WorkerProcess {
+  /** What the worker is working on, for naming the code that it was stuck in. */
+  subject: { readonly title: string; readonly declared: readonly Declared[] } = { title: "", declared: [] };
+  private readonly child: ChildProcess;
+  private readonly waiting: { resolve(output: never): void; reject(fault: Error): void }[] = [];
+  private fault: Error | undefined;
+  private readonly closed: Promise<unknown>;
+
+  constructor(onOutput: (text: string) => void) {
+    const stdio = ["ignore", "pipe", "pipe", "ipc", "pipe"] as const;
+    this.child = fork(packagePath("dist/run/worker.js"), {
+      execArgv: [],
+      serialization: "advanced",
+      stdio: [...stdio],
+    });
+    const { child } = this;
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", onOutput);
+    child.on("message", (message: FromWorker) => {
+      if ("output" in message) this.waiting.shift()?.resolve(message.output as never);
+      else this.fail(new SuiteError(message.fault.message, message.fault.location ?? null));
+    });
+    const distress = createInterface(child.stdio[DISTRESS_FD] as Readable).on("line", (line) => {
+      this.fail(this.explain(JSON.parse(line) as Distress));
+    });
+    child.on("error", (error) => {
+      // A worker that has died fails to take its next task, and then closes with a better reason.
+      if (child.pid === undefined) this.fail(new SuiteError(`a worker could not be started: ${error.message}`, null));
+    });
+    // Not the child's "close": a process that the suite started may hold its output open.
+    const ends = [
+      new Promise((resolve) => child.on("exit", resolve).on("close", resolve)),
+      new Promise((resolve) => distress.on("close", resolve)),
+    ];
+    this.closed = Promise.all(ends).then(() => {
+      const cause = child.signalCode ?? `status ${child.exitCode}`;
+      this.fail(
+        new SuiteError(
+          `a worker died (${cause}) while running ${this.subject.title}. It may have run out of memory.`,
+          null,
+        ),
+      );
+    });
+  }
+
+  get isAlive(): boolean {
+    return this.fault === undefined;
+  }
+
+  get tasksInHand(): number {
+    return this.waiting.length;
+  }
+
+  ask<Name extends TaskName>(task: Name, input: Tasks[Name]["input"]): Promise<Tasks[Name]["output"]> {
+    if (this.fault) return Promise.reject(this.fault);
+    this.child.send({ task, input });
+    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+  }
+
+  hurry(): void {
+    if (this.isAlive) this.child.send({ task: "hurry" } satisfies ToWorker);
+  }
+
+  async dismiss(): Promise<void> {
+    this.fail(new Dismissed());
+    await this.closed;
+    for (const stream of this.child.stdio) stream?.destroy();
+  }
+
+  private fail(fault: Error): void {
+    this.fault ??= fault;
+    this.child.kill("SIGKILL");
+    for (const task of this.waiting.splice(0)) task.reject(this.fault);
+  }
+
+  private explain(distress: Distress): SuiteError {
+    const { title, declared } = this.subject;
+    const culprit = declared.find(({ id }) => id === distress.activity);
+    const stage =
+      { [ACTIVITY.loading]: "loading", [ACTIVITY.setUp]: "the set-up of" }[distress.activity] ??
+      "a timer left behind by";
+    const who = culprit ? `${culprit.label} of ${title}` : `${stage} ${title}`;
+    const what =
+      distress.kind === "exited"
+        ? "called process.exit"
+        : `did not return within ${distress.milliseconds / 1000} s, and was stopped. If it is only slow, raise --timeout.`;
+    return new SuiteError(`${who} ${what}`, culprit?.location ?? null);
+  }
+}

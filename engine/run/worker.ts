@@ -1,0 +1,121 @@
+// A worker process: the suite, the search and the sandbox. It holds nothing that cannot be made again.
+import { dirname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { messageOf, SuiteError } from "../core/errors.js";
+import { Investigation } from "../core/investigation.js";
+import { displayPath, locationOf } from "../core/location.js";
+import { outlineOf } from "../core/outline.js";
+import { checkStart, playBatch } from "../core/search.js";
+import { timeoutOf } from "../core/settings.js";
+import { emptyTally } from "../core/tally.js";
+import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } from "../protocol/messages.js";
+import { buildSuite, type BuiltSuite, type Overrides } from "../soroban/build-suite.js";
+import type { SuiteDefinition } from "../soroban/suite.js";
+import { loadSuites } from "./loader.js";
+import { Watchdog } from "./watchdog.js";
+
+const LISTEN_EVERY_MILLISECONDS = 50;
+/** Loading and set-up do more than one step does. */
+const SET_UP_TIMEOUTS = 3;
+
+const watchdog = new Watchdog();
+/** A file that has been loaded and not yet used. Each suite starts from fresh module state, whichever ran before it. */
+let unused: { readonly file: string; readonly suites: SuiteDefinition[] } | undefined;
+let opened: BuiltSuite | undefined;
+let hurried = false;
+
+function current(): BuiltSuite {
+  if (!opened) throw new Error("no suite is open");
+  return opened;
+}
+
+async function load(file: string, overrides: Overrides): Promise<SuiteDefinition[]> {
+  watchdog.limit = timeoutOf(overrides) * SET_UP_TIMEOUTS;
+  watchdog.enter(ACTIVITY.loading);
+  if (unused?.file !== file) unused = { file, suites: await loadSuites(file) };
+  return unused.suites;
+}
+
+/** Runs work to its end unless the parent is in a hurry, and says which. */
+async function drive(work: Iterator<unknown>): Promise<boolean> {
+  let listenedAt = performance.now();
+  while (!hurried) {
+    if (work.next().done) return true;
+    if (performance.now() - listenedAt < LISTEN_EVERY_MILLISECONDS) continue;
+    await nextTurn();
+    listenedAt = performance.now();
+  }
+  return false;
+}
+
+const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Tasks[Name]["output"]> } = {
+  list: async ({ file, overrides }) => (await load(file, overrides)).map(({ name }) => name),
+
+  async open({ file, suite: name, overrides }) {
+    const definition = (await load(file, overrides)).find((it) => it.name === name);
+    if (!definition)
+      throw new SuiteError(`${displayPath(file)} declared "${name}" once, and not when loaded again`, null);
+    unused = undefined;
+    watchdog.enter(ACTIVITY.setUp);
+    opened = buildSuite(definition, dirname(file), overrides, ({ id }) => {
+      watchdog.enter(id);
+    });
+    const { suite, provenance } = opened;
+    watchdog.limit = suite.settings.budget.timeoutMilliseconds;
+    return { outline: outlineOf(suite), provenance };
+  },
+
+  checkStart: () => Promise.resolve(checkStart(current().suite)),
+
+  async search({ seed, batch }) {
+    const [tally, started] = [emptyTally(), performance.now()];
+    const complete = await drive(playBatch(current().suite, seed, batch, tally));
+    return { tally, complete, milliseconds: performance.now() - started };
+  },
+
+  async investigate({ seed, discovery }) {
+    const investigation = new Investigation(current().suite, seed, discovery);
+    await drive(investigation.shrink());
+    return investigation.conclude();
+  },
+
+  usage: () =>
+    Promise.resolve({
+      peakMemoryBytes: process.resourceUsage().maxRSS * 1024,
+      readCache: current().chain.sandbox.readCounts(),
+    }),
+};
+
+const send = (message: FromWorker): void => void (process.connected && process.send?.(message));
+
+function reportFault(thrown: unknown, preface: string): void {
+  const known = thrown instanceof SuiteError;
+  const location = known ? thrown.location : locationOf(thrown);
+  send({ fault: { message: known ? thrown.message : `${preface}: ${messageOf(thrown)}`, location } });
+}
+
+async function perform(message: Exclude<ToWorker, { task: "hurry" }>): Promise<void> {
+  try {
+    const output = await tasks[message.task](message.input as never);
+    // A promise that the suite dropped must have its chance to fail before this counts as done.
+    await nextTurn();
+    send({ output });
+  } catch (thrown) {
+    reportFault(thrown, "Squall itself failed");
+  }
+  watchdog.enter(ACTIVITY.idle);
+}
+
+let queue = Promise.resolve();
+process.on("message", (message: ToWorker) => {
+  if (message.task === "hurry") hurried = true;
+  else queue = queue.then(() => perform(message));
+});
+process.on("uncaughtException", (thrown) => {
+  reportFault(thrown, "the suite left behind a promise or a timer, which failed");
+});
+process.on("disconnect", () => process.exit());
+// Ctrl-C reaches every process of the group, and it is for the parent to decide what stops.
+process.on("SIGINT", () => undefined);
+// Deep enough for the suite's own frame to show beneath the engine's.
+Error.stackTraceLimit = 40;

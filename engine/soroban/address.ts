@@ -1,0 +1,42 @@
+// Strkeys and their XDR, converted by the host's own code and remembered.
+import { addon } from "./sandbox/addon.js";
+import type { XdrReader } from "./sandbox/xdr.js";
+
+/** By ScAddressType: account, contract, muxed account, claimable balance, liquidity pool, muxed contract. */
+const BODY_BYTES = [36, 32, 40, 36, 32, 40];
+const MOST_REMEMBERED = 4096;
+
+const xdrByStrkey = new Map<string, Buffer>();
+const strkeyByXdr = new Map<string, string>();
+
+function remember<T>(memo: Map<string, T>, key: string, value: T): T {
+  if (memo.size >= MOST_REMEMBERED) memo.clear();
+  memo.set(key, value);
+  return value;
+}
+
+export function tryAddressToXdr(strkey: string): Buffer | undefined {
+  const known = xdrByStrkey.get(strkey);
+  if (known) return known;
+  const xdr = addon().strkeyToAddress(strkey);
+  return xdr ? remember(xdrByStrkey, strkey, xdr) : undefined;
+}
+
+export function addressToXdr(strkey: string): Buffer {
+  const xdr = tryAddressToXdr(strkey);
+  if (!xdr) throw new TypeError(`${JSON.stringify(strkey)} is not an address`);
+  return xdr;
+}
+
+export function readAddress(input: XdrReader): string {
+  const { buffer, offset: start } = input;
+  const bodyBytes = BODY_BYTES[input.u32()] ?? 0;
+  input.offset += bodyBytes;
+  const key = buffer.toString("latin1", start, input.offset);
+  return (
+    strkeyByXdr.get(key) ?? remember(strkeyByXdr, key, addon().addressToStrkey(buffer.subarray(start, input.offset)))
+  );
+}
+
+export const isAccount = (strkey: string): boolean => strkey.startsWith("G");
+export const isContract = (strkey: string): boolean => strkey.startsWith("C");

@@ -1,0 +1,176 @@
+import type { Authorization, ChainCall, ContractEvent, Frame, Resources, StorageChange } from "../core/call.js";
+import type { CallError } from "../core/errors.js";
+import type { Fields } from "../core/plain-data.js";
+import type { SourceLocation } from "../protocol/report.js";
+import type { Directory } from "./directory.js";
+import {
+  type Details,
+  type Executables,
+  type Failure,
+  type RawFrame,
+  readDetails,
+  readExecutables,
+  readFailure,
+  SUCCESS,
+} from "./sandbox/response.js";
+import { XdrReader } from "./sandbox/xdr.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+import { decodeBytes, decodeValue, type HostError, hostErrorName } from "./spec/decode.js";
+import type { FunctionEntry } from "./spec/entries.js";
+import { decodeEvent, itemsOf, nameValues } from "./spec/events.js";
+
+/** A function of one contract. */
+export interface Target {
+  readonly name: string;
+  readonly address: string;
+  readonly spec: ContractSpec;
+  readonly entry: FunctionEntry;
+}
+
+export interface Exchange {
+  readonly committing: boolean;
+  readonly hostFunction: Buffer;
+  readonly response: Buffer;
+  readonly location: SourceLocation | undefined;
+}
+
+const VALUE_OFFSET = 8;
+
+/** A call and its response. All but the result is decoded only if it is asked for, which it seldom is. */
+export class SorobanCall implements ChainCall {
+  readonly value: unknown;
+  readonly error: CallError | undefined;
+  readonly changedState: boolean = false;
+  rolledBack = false;
+  readonly #target: Target;
+  readonly #exchange: Exchange;
+  readonly #directory: Directory;
+  readonly #resultEnd: number;
+  #decoded: { readonly executables: Executables; readonly details: Details | undefined } | undefined;
+
+  constructor(
+    target: Target,
+    readonly args: Fields,
+    exchange: Exchange,
+    directory: Directory,
+  ) {
+    [this.#target, this.#exchange, this.#directory] = [target, exchange, directory];
+    const input = new XdrReader(exchange.response);
+    const status = input.u32();
+    const failure = status === SUCCESS ? undefined : readFailure(status, input);
+    if (!failure) {
+      this.changedState = input.bool();
+      this.value = decodeValue(input, target.entry.outputs[0], target.spec);
+    }
+    this.#resultEnd = input.offset;
+    this.error = failure && this.#explain(failure);
+  }
+
+  get contract(): string {
+    return this.#target.address;
+  }
+
+  get contractName(): string {
+    return this.#target.name;
+  }
+
+  get function(): string {
+    return this.#target.entry.name;
+  }
+
+  get location(): SourceLocation | undefined {
+    return this.#exchange.location;
+  }
+
+  get encoded(): ChainCall["encoded"] {
+    const { hostFunction, response } = this.#exchange;
+    return { request: hostFunction, result: this.error ? undefined : response.subarray(VALUE_OFFSET, this.#resultEnd) };
+  }
+
+  get resources(): Resources | undefined {
+    return this.#rest.details?.resources;
+  }
+
+  get auth(): readonly Authorization[] {
+    return this.#rest.details?.auth ?? [];
+  }
+
+  get storage(): readonly StorageChange[] {
+    return this.#rest.details?.storage ?? [];
+  }
+
+  get events(): ContractEvent[] {
+    return this.#rest.details?.events.map((event) => decodeEvent(event, this.#specOf(event.contract))) ?? [];
+  }
+
+  get tree(): Frame[] {
+    return this.#rest.details?.tree.map((frame) => this.#nameFrame(frame)) ?? [];
+  }
+
+  get #rest(): { readonly executables: Executables; readonly details: Details | undefined } {
+    const { response, committing } = this.#exchange;
+    const input = new XdrReader(response, this.#resultEnd);
+    return (this.#decoded ??= {
+      executables: input.offset < response.length ? readExecutables(input) : new Map(),
+      details: committing ? readDetails(input) : undefined,
+    });
+  }
+
+  #specOf(contract: string): ContractSpec | undefined {
+    // A contract whose constructor failed has left no trace of its code.
+    const fallback = contract === this.#target.address ? this.#target.spec : undefined;
+    return this.#directory.codeOf(this.#rest.executables.get(contract))?.spec ?? fallback;
+  }
+
+  #errorName(error: HostError, contract: string, functionName: string): string {
+    const own = error.type === "Contract" ? this.#specOf(contract)?.errorName(error.code, functionName) : undefined;
+    return own ?? hostErrorName(error);
+  }
+
+  #explain({ kind, error, origin, message: detail, missingSigner }: Failure): CallError {
+    const { names } = this.#directory;
+    const { contract: address, function: functionName } = origin ?? {
+      contract: this.contract,
+      function: this.function,
+    };
+    const label = this.#directory.codeOf(this.#rest.executables.get(address))?.label;
+    const contract = address === this.contract ? this.contractName : (names.get(address) ?? label ?? address);
+    const name = this.#errorName(error, address, functionName);
+    const signer = missingSigner && (names.get(missingSigner) ?? missingSigner);
+    const what = {
+      contract_error: `refused with ${name.startsWith("#") ? `error ${name}` : `${name} (#${error.code})`}`,
+      unauthorized: signer ? `needs the signature of ${signer}` : "was not authorised",
+      panic: `trapped with ${name}${detail && `: ${detail.replace(/^VM call trapped: /, "")}`}`,
+      over_limit: `went over a limit: ${detail}`,
+    }[kind];
+    const code = kind === "contract_error" ? error.code : undefined;
+    return Object.freeze({
+      kind,
+      contract,
+      function: functionName,
+      code,
+      name,
+      message: `${contract}.${functionName} ${what}`,
+    });
+  }
+
+  #nameFrame(frame: RawFrame): Frame {
+    const spec = this.#specOf(frame.contract);
+    const entry = spec?.functions.get(frame.function);
+    // The host logs one argument bare, several as a vector, and none as void.
+    const values = entry?.inputs.length === 1 ? [frame.args] : (itemsOf(frame.args) ?? []);
+    const { failure, returned } = frame;
+    const failed = failure
+      ? `${this.#errorName(failure.error, frame.contract, frame.function)}: ${failure.message}`
+      : "failed";
+    return {
+      contract: frame.contract,
+      function: frame.function,
+      args: (spec && entry && nameValues(entry.inputs, values, spec)) ?? { args: decodeBytes(frame.args) },
+      value: returned && decodeBytes(returned, entry?.outputs[0], spec),
+      error: returned ? undefined : failed,
+      logs: frame.logs,
+      calls: frame.calls.map((child) => this.#nameFrame(child)),
+    };
+  }
+}

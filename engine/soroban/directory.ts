@@ -1,0 +1,50 @@
+import type { SourceLocation } from "../protocol/report.js";
+import { callerLocation } from "../core/location.js";
+import { declaredName, duplicateName } from "../core/suite-builder.js";
+import { validate } from "../core/validate.js";
+import type { NativeSandbox } from "./sandbox/addon.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+import { STELLAR_ASSET_SPEC } from "./spec/stellar-asset.js";
+import { inspectWasm } from "./wasm-file.js";
+
+export interface KnownCode {
+  readonly spec: ContractSpec;
+  /** What to call a contract that runs it and has no name of its own. */
+  readonly label: string | undefined;
+}
+
+/** The names that a suite gave to addresses, and the specs of its code. */
+export class Directory {
+  readonly names = new Map<string, string>();
+  private readonly declared = new Map<
+    string,
+    { readonly address: string; readonly location: SourceLocation | undefined }
+  >();
+  private readonly code = new Map<string, KnownCode>([["", { spec: STELLAR_ASSET_SPEC, label: undefined }]]);
+
+  constructor(private readonly sandbox: NativeSandbox) {}
+
+  /** Actors, assets and contracts share one set of names, since a repro spells them all alike. */
+  declare(name: string, address: string): void {
+    const twin = this.declared.get(validate(declaredName, name, "an actor's or contract's name"));
+    if (twin) throw duplicateName(`an actor or contract "${name}"`, twin.location);
+    this.declared.set(name, { address, location: callerLocation() });
+    this.names.set(address, name);
+  }
+
+  addressOf(name: string): string | undefined {
+    return this.declared.get(name)?.address;
+  }
+
+  addCode(hash: Buffer, code: KnownCode): void {
+    if (!this.code.has(hash.toString("hex"))) this.code.set(hash.toString("hex"), code);
+  }
+
+  codeOf(hash: Buffer | null | undefined): KnownCode | undefined {
+    if (!hash) return undefined;
+    const key = hash.toString("hex");
+    const uploadedByContract = this.code.has(key) ? null : this.sandbox.code(hash);
+    if (uploadedByContract) this.addCode(hash, { spec: inspectWasm(uploadedByContract).spec, label: undefined });
+    return this.code.get(key);
+  }
+}

@@ -1,0 +1,28 @@
+// Keys and addresses derive from names, so that they are the same in every run and on every machine.
+import { createPrivateKey, createPublicKey } from "node:crypto";
+import { NETWORK_ID, sha256 } from "./network.js";
+import { addon } from "./sandbox/addon.js";
+import { XdrWriter } from "./sandbox/xdr.js";
+
+const PKCS8_ED25519_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
+const ENVELOPE_TYPE_CONTRACT_ID = 8;
+const [ADDRESS_ACCOUNT, ADDRESS_CONTRACT, KEY_ED25519] = [0, 1, 0];
+
+export interface AccountKey {
+  readonly address: string;
+  readonly publicKey: Buffer;
+}
+
+/** The Ed25519 seed is the SHA-256 of "squall ", the role, a space and the name. */
+export function deriveAccount(role: "actor" | "issuer" | "set-up", name: string): AccountKey {
+  const key = Buffer.concat([PKCS8_ED25519_PREFIX, sha256(`squall ${role} ${name}`)]);
+  const privateKey = createPrivateKey({ key, format: "der", type: "pkcs8" });
+  const publicKey = createPublicKey(privateKey).export({ format: "der", type: "spki" }).subarray(-32);
+  const xdr = new XdrWriter().u32(ADDRESS_ACCOUNT).u32(KEY_ED25519).raw(publicKey).finish();
+  return { address: addon().addressToStrkey(xdr), publicKey };
+}
+
+export function contractAddress(preimage: Uint8Array): string {
+  const id = sha256(new XdrWriter().u32(ENVELOPE_TYPE_CONTRACT_ID).raw(NETWORK_ID).raw(preimage).finish());
+  return addon().addressToStrkey(new XdrWriter().u32(ADDRESS_CONTRACT).raw(id).finish());
+}

@@ -1,0 +1,51 @@
+// The native sandbox, as sandbox/src/addon.rs defines it.
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { SuiteError } from "../../core/errors.js";
+import { packagePath } from "../../package-info.js";
+import type { ResourceLimits, TtlSettings } from "../network.js";
+
+export interface StoredEntry {
+  readonly key: Buffer;
+  readonly entry?: Buffer;
+  readonly liveUntil?: number;
+}
+
+export interface NativeSandbox {
+  configure(ttl: TtlSettings, limits: ResourceLimits): void;
+  setTime(sequence: number, timestamp: bigint): void;
+  invoke(request: Uint8Array): Buffer;
+  /** The same call through the host's own simulation, as JSON. It changes nothing. */
+  simulate(request: Uint8Array): string;
+  save(): number;
+  restore(depth: number): void;
+  release(depth: number): void;
+  createAccount(account: string, balance: bigint, flags: number): void;
+  openTrustline(account: string, asset: Uint8Array, flags: number): void;
+  supply(entry: StoredEntry): void;
+  entries(): StoredEntry[];
+  executable(address: Uint8Array): Buffer | null;
+  code(hash: Uint8Array): Buffer | null;
+  readCounts(): { hits: number; misses: number };
+}
+
+interface Addon {
+  readonly NativeSandbox: new (options: { networkId: Buffer; partial: boolean; shortcuts: boolean }) => NativeSandbox;
+  protocol(): number;
+  inspectWasm(code: Uint8Array): string;
+  addressToStrkey(xdr: Uint8Array): string;
+  strkeyToAddress(strkey: string): Buffer | null;
+  canonicalValue(xdr: Uint8Array): Buffer;
+}
+
+let loaded: Addon | undefined;
+
+export function addon(): Addon {
+  if (loaded) return loaded;
+  const platform = `${process.platform}-${process.arch}`;
+  const file = packagePath(`dist/native/sandbox-${platform}.node`);
+  if (!existsSync(file)) {
+    throw new SuiteError(`the sandbox is not built for ${platform}. Run \`npm run build\` in ${packagePath("")}`, null);
+  }
+  return (loaded = createRequire(import.meta.url)(file) as Addon);
+}

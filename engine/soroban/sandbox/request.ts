@@ -1,0 +1,54 @@
+// One call, as sandbox/src/request.rs reads it.
+import { addressToXdr } from "../address.js";
+import { XdrWriter } from "./xdr.js";
+
+export interface Terms {
+  readonly commit: boolean;
+  readonly trace: boolean;
+  /** The account that submits the transaction, and so signs it. */
+  readonly source: string;
+  /** Undefined when everyone signs. */
+  readonly signers: readonly string[] | undefined;
+}
+
+/** Writes a HostFunction. */
+export type HostFunction = (out: XdrWriter) => void;
+
+const [INVOKE_CONTRACT, UPLOAD_WASM, CREATE_CONTRACT_V2] = [0, 2, 3];
+const [FROM_ADDRESS, FROM_ASSET] = [0, 1];
+const [EXECUTABLE_WASM, EXECUTABLE_STELLAR_ASSET] = [0, 1];
+
+export function startRequest({ commit, trace, source, signers }: Terms): XdrWriter {
+  // An account's id is its address without the leading tag.
+  const out = new XdrWriter()
+    .bool(commit)
+    .bool(trace)
+    .raw(addressToXdr(source).subarray(4))
+    .bool(signers !== undefined);
+  if (signers) out.u32(signers.length);
+  for (const signer of signers ?? []) out.raw(addressToXdr(signer));
+  return out;
+}
+
+/** What starts a call of one function. Its arguments follow, as a list of values. */
+export function invocationHead(contract: string, functionName: string): Buffer {
+  return new XdrWriter().u32(INVOKE_CONTRACT).raw(addressToXdr(contract)).string(functionName).finish();
+}
+
+export function upload(code: Uint8Array): HostFunction {
+  return (out) => out.u32(UPLOAD_WASM).bytes(code);
+}
+
+export function preimageFromAddress(deployer: string, salt: Uint8Array): Buffer {
+  return new XdrWriter().u32(FROM_ADDRESS).raw(addressToXdr(deployer)).raw(salt).finish();
+}
+
+export function preimageFromAsset(asset: Uint8Array): Buffer {
+  return new XdrWriter().u32(FROM_ASSET).raw(asset).finish();
+}
+
+/** What starts a deployment, of a Stellar Asset Contract if there is no hash. The constructor's arguments follow. */
+export function creationHead(preimage: Uint8Array, wasmHash?: Uint8Array): Buffer {
+  const out = new XdrWriter().u32(CREATE_CONTRACT_V2).raw(preimage);
+  return (wasmHash ? out.u32(EXECUTABLE_WASM).raw(wasmHash) : out.u32(EXECUTABLE_STELLAR_ASSET)).finish();
+}

@@ -1,0 +1,117 @@
+// The answer to a call, as sandbox/src/response.rs writes it.
+import type { Authorization, AuthorizedCall, Resources, StorageChange, StoredValue } from "../../core/call.js";
+import type { RefusalKind } from "../../core/errors.js";
+import { readAddress } from "../address.js";
+import { decodeValue, type HostError, readHostError, sliceValue } from "../spec/decode.js";
+import type { XdrReader } from "./xdr.js";
+
+export const SUCCESS = 0;
+export const UNKNOWN_ENTRY = 5;
+const FAILURE_KINDS: readonly RefusalKind[] = ["contract_error", "unauthorized", "panic", "over_limit"];
+
+export interface Failure {
+  readonly kind: RefusalKind;
+  readonly error: HostError;
+  readonly origin: { readonly contract: string; readonly function: string } | undefined;
+  readonly message: string;
+  readonly missingSigner: string | undefined;
+}
+
+/** The Wasm hash of each contract that a call touched. A Stellar Asset Contract's is empty. */
+export type Executables = ReadonlyMap<string, Buffer | undefined>;
+
+/** Its values are still XDR, since their types are in the spec of the contract that emitted it. */
+export interface RawEvent {
+  readonly contract: string;
+  readonly topics: readonly Buffer[];
+  readonly data: Buffer;
+}
+
+export interface RawFrame {
+  readonly contract: string;
+  readonly function: string;
+  readonly args: Buffer;
+  readonly returned: Buffer | undefined;
+  readonly failure: { readonly error: HostError; readonly message: string } | undefined;
+  readonly logs: readonly unknown[];
+  readonly calls: readonly RawFrame[];
+}
+
+export interface Details {
+  readonly resources: Resources;
+  readonly events: readonly RawEvent[];
+  readonly auth: readonly Authorization[];
+  readonly storage: readonly StorageChange[];
+  readonly tree: readonly RawFrame[];
+}
+
+export function readFailure(status: number, input: XdrReader): Failure {
+  return {
+    kind: FAILURE_KINDS[status - 1] as RefusalKind,
+    error: readHostError(input),
+    origin: input.optional(() => ({ contract: readAddress(input), function: input.string() })),
+    message: input.string(),
+    missingSigner: input.optional(() => readAddress(input)),
+  };
+}
+
+/** These follow the result, except in the response to a successful read. */
+export function readExecutables(input: XdrReader): Executables {
+  return new Map(input.list(() => [readAddress(input), input.optional(() => input.bytes())] as const));
+}
+
+/** These follow the executables, except in the response to a read. */
+export function readDetails(input: XdrReader): Details {
+  const resources = {
+    instructions: Number(input.integer(2, false)),
+    memoryBytes: Number(input.integer(2, false)),
+    diskReadEntries: input.u32(),
+    diskReadBytes: input.u32(),
+    writeEntries: input.u32(),
+    writeBytes: input.u32(),
+    footprintEntries: input.u32(),
+    eventBytes: input.u32(),
+  };
+  const effects = input.optional(() => ({
+    events: input.list(() => ({
+      contract: input.optional(() => readAddress(input)) ?? "",
+      topics: input.list(() => sliceValue(input)),
+      data: sliceValue(input),
+    })),
+    auth: input.list(() => ({ signer: readAddress(input), invocation: readAuthorized(input) })),
+    storage: input.list(() => readChange(input)),
+  }));
+  return { resources, events: [], auth: [], storage: [], ...effects, tree: input.list(() => readFrame(input)) };
+}
+
+function readAuthorized(input: XdrReader): AuthorizedCall {
+  const call = input.bool()
+    ? { contract: readAddress(input), function: input.string(), args: input.list(() => decodeValue(input)) }
+    : { contract: undefined, function: "(deploy)", args: [] };
+  return { ...call, calls: input.list(() => readAuthorized(input)) };
+}
+
+function readChange(input: XdrReader): StorageChange {
+  const readSide = (): StoredValue => ({ liveUntil: input.optional(() => input.u32()), value: decodeValue(input) });
+  return {
+    kind: input.string() as StorageChange["kind"],
+    owner: input.optional(() => readAddress(input)),
+    key: decodeValue(input),
+    valueChanged: input.bool(),
+    restored: input.bool(),
+    before: input.optional(readSide),
+    after: input.optional(readSide),
+  };
+}
+
+function readFrame(input: XdrReader): RawFrame {
+  return {
+    contract: readAddress(input),
+    function: input.string(),
+    args: input.bytes(),
+    returned: input.optional(() => sliceValue(input)),
+    failure: input.optional(() => ({ error: readHostError(input), message: input.string() })),
+    logs: input.list(() => decodeValue(input)),
+    calls: input.list(() => readFrame(input)),
+  };
+}

@@ -1,0 +1,64 @@
+import type { ChainCall } from "../core/call.js";
+import type { Scope } from "../core/chain.js";
+import { SuiteError } from "../core/errors.js";
+import { describeCall } from "../core/evidence.js";
+import type { Gap } from "../core/gap.js";
+import { tookEffect } from "../core/log.js";
+import { integerToJson } from "../core/to-json.js";
+import type { Report, SetupAction } from "../protocol/report.js";
+import type { SorobanChain } from "./chain.js";
+
+const XLM = 10_000_000n;
+const ACTOR_BALANCE = 10_000n * XLM;
+/** Half of what an account can hold. It pays for all that `fund` gives out in XLM. */
+const SET_UP_BALANCE = 2n ** 62n;
+
+/** What set-up does to the ledger, done and written down in order, so that an exporter can do it again. */
+export class SetUp {
+  readonly wasm: Report["wasm"] = [];
+  private readonly calls: ChainCall[] = [];
+  readonly scope: Scope = { access: "set-up", signers: undefined, calls: this.calls };
+  private readonly actions: { readonly afterCalls: number; readonly action: SetupAction }[] = [];
+
+  constructor(readonly chain: SorobanChain) {
+    this.createAccount(chain.setUpAccount, 0, SET_UP_BALANCE);
+    chain.directory.names.set(chain.setUpAccount, "(set-up)");
+  }
+
+  get isRunning(): boolean {
+    return this.chain.scope === this.scope;
+  }
+
+  /** Whether any entry with a TTL can have been made. */
+  get hasCalled(): boolean {
+    return this.calls.length > 0 || this.wasm.length > 0;
+  }
+
+  readonly require = (what: string): void => {
+    if (!this.isRunning) throw new SuiteError(`${what} is for set-up only: call it from the suite's body`);
+  };
+
+  note(action: SetupAction): void {
+    this.actions.push({ afterCalls: this.calls.length, action });
+  }
+
+  createAccount(strkey: string, flags = 0, balance = ACTOR_BALANCE): void {
+    this.chain.sandbox.createAccount(strkey, balance, flags);
+    this.note({ kind: "account", strkey, balance: integerToJson(balance), flags });
+  }
+
+  advance(gap: Gap): void {
+    this.chain.advance(gap);
+    this.note({ kind: "advance", gap });
+  }
+
+  describe(): SetupAction[] {
+    const changes = this.calls.flatMap((call, index) => {
+      const isChange = tookEffect(call) && (call.changedState || call.storage.length > 0);
+      return isChange ? [{ afterCalls: index + 0.5, action: { kind: "call", call: describeCall(call) } as const }] : [];
+    });
+    return [...this.actions, ...changes]
+      .sort((left, right) => left.afterCalls - right.afterCalls)
+      .map((it) => it.action);
+  }
+}

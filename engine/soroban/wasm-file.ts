@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from "node:fs";
+import { fileFault, SuiteError } from "../core/errors.js";
+import { displayPath } from "../core/location.js";
+import { addon } from "./sandbox/addon.js";
+import { ContractSpec } from "./spec/contract-spec.js";
+import type { SpecEntry } from "./spec/entries.js";
+
+/** Many times what any network takes, and little enough to read at once. */
+const LARGEST_FILE = 16 << 20;
+
+/** What an exported function can reach, going by its call graph. */
+export interface Reach {
+  readonly calls: boolean;
+  readonly writes: boolean;
+  readonly requiresAuth: boolean;
+}
+
+export interface Wasm {
+  readonly code: Buffer;
+  readonly spec: ContractSpec;
+  readonly exports: ReadonlyMap<string, Reach>;
+}
+
+export function inspectWasm(code: Buffer): Wasm {
+  const { spec, exports } = JSON.parse(addon().inspectWasm(code)) as {
+    spec: SpecEntry[];
+    exports: Record<string, Reach>;
+  };
+  return { code, spec: new ContractSpec(spec), exports: new Map(Object.entries(exports)) };
+}
+
+export function readWasm(path: string): Wasm {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("is not a file");
+    if (stats.size > LARGEST_FILE) throw new Error(`has ${stats.size} bytes, and Squall reads up to ${LARGEST_FILE}`);
+    const wasm = inspectWasm(readFileSync(path));
+    if (wasm.spec.functions.size === 0)
+      throw new Error("has no functions in a contractspecv0 section, so none can be called");
+    return wasm;
+  } catch (error) {
+    if (error instanceof SuiteError) throw error;
+    const isUnreadable = "errno" in (error as Error);
+    throw new SuiteError(`${displayPath(path)} ${isUnreadable ? "cannot be read: " : ""}${fileFault(error)}`);
+  }
+}

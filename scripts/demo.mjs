@@ -1,0 +1,12 @@
+// Finds and shrinks the token example's bug. Finding it is the demo's success.
+import { spawnSync } from "node:child_process";
+import { fail, root } from "./tools.mjs";
+
+const VIOLATION = 1;
+const args = ["run", "examples/token", "--suite", "token"];
+
+console.log(`$ squall ${args.join(" ")}\n`);
+const { status } = spawnSync(process.execPath, ["dist/cli/main.js", ...args], { cwd: root, stdio: "inherit" });
+if (status !== VIOLATION) fail(`the run should have found the planted bug, and it exited with ${status}.`);
+console.log("\nThe bug is in transfer_from, in examples/token/contract/lib.rs. To see its fixed twin hold:");
+console.log("  npx squall run examples/token --suite token-fixed");

@@ -1,0 +1,29 @@
+// Skips a build step when its inputs and outputs are byte for byte what they were after it last ran.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "./tools.mjs";
+
+/** The files at or below each path, leaving out Cargo's build folders. */
+export function filesUnder(...paths) {
+  return paths.flatMap((path) => {
+    const stats = statSync(join(root, path), { throwIfNoEntry: false });
+    if (!stats?.isDirectory()) return stats ? [path] : [];
+    const names = readdirSync(join(root, path)).filter((name) => name !== "target");
+    return filesUnder(...names.sort().map((name) => join(path, name)));
+  });
+}
+
+function fingerprint(files) {
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(`${file}\0`).update(readFileSync(join(root, file)));
+  return hash.digest("hex");
+}
+
+export async function unlessCurrent(name, listFiles, build) {
+  const stamp = join(root, "build", "stamps", name);
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === fingerprint(listFiles())) return;
+  await build();
+  mkdirSync(join(stamp, ".."), { recursive: true });
+  writeFileSync(stamp, fingerprint(listFiles()));
+}
