@@ -1,0 +1,79 @@
+// Steps per second beside soroban-breakwater. The machine's speed drifts, so each ratio is of two neighbouring runs.
+import { execFileSync } from "node:child_process";
+import { run } from "squall-fuzz";
+import { median, printTable, ROOT } from "./figures.js";
+
+const PEER = `${ROOT}bench/peer/target/release/peer`;
+const MINIMAL = `${ROOT}bench/contracts/minimal_token.wasm`;
+
+interface Comparison {
+  readonly title: string;
+  readonly suite: string;
+  readonly peer: readonly [contract: string, check: "invariant" | "none"];
+  /** Each side gets enough for a few seconds. */
+  readonly cases: { readonly peer: number; readonly squall: number };
+}
+
+const COMPARISONS: readonly Comparison[] = [
+  { title: "Minimal token", suite: "minimal", peer: [MINIMAL, "invariant"], cases: { peer: 600, squall: 2000 } },
+  {
+    title: "No invariant",
+    suite: "minimal, no invariant",
+    peer: [MINIMAL, "none"],
+    cases: { peer: 1500, squall: 3000 },
+  },
+  {
+    title: "OpenZeppelin token",
+    suite: "openzeppelin",
+    peer: [`${ROOT}bench/contracts/oz_token.wasm`, "invariant"],
+    cases: { peer: 400, squall: 1500 },
+  },
+  {
+    title: "Peer compiled in",
+    suite: "minimal",
+    peer: ["compiled-in", "invariant"],
+    cases: { peer: 2000, squall: 2000 },
+  },
+];
+
+function peerRate({ peer, cases }: Comparison, seed: number): number {
+  const output = execFileSync(PEER, [...peer, String(cases.peer), String(seed)], { encoding: "utf8" });
+  const { steps, seconds } = JSON.parse(output) as { steps: number; seconds: number };
+  return steps / seconds;
+}
+
+async function squallRate({ suite, cases }: Comparison, seed: number, workers: number): Promise<number> {
+  const [report] = await run(`${ROOT}bench/transfer.squall.ts`, {
+    suite,
+    seed,
+    workers,
+    cases: cases.squall * workers,
+  });
+  if (report?.outcome.status !== "held") throw new Error(`the suite "${suite}" did not hold`);
+  return report.steps_run / report.timing.seconds;
+}
+
+export async function speed(rounds: number): Promise<void> {
+  console.error("Building the peer for release, if it is not built. The first time takes several minutes.");
+  execFileSync("cargo", ["build", "--locked", "--release", "--target-dir", "target"], {
+    cwd: `${ROOT}bench/peer`,
+    stdio: [0, 2, 2],
+  });
+  const rows: string[][] = [];
+  for (const comparison of COMPARISONS) {
+    const runs: { peer: number; one: number; two: number }[] = [];
+    for (let seed = 1; seed <= rounds; seed++) {
+      console.error(`${comparison.title}: round ${seed} of ${rounds}`);
+      const one = await squallRate(comparison, seed, 1);
+      const peer = peerRate(comparison, seed);
+      runs.push({ one, peer, two: await squallRate(comparison, seed, 2) });
+    }
+    const rate = (side: "peer" | "one" | "two"): string => median(runs.map((it) => it[side])).toFixed(0);
+    const ratio = (side: "one" | "two"): string => {
+      const ratios = runs.map((it) => it[side] / it.peer);
+      return `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)}–${Math.max(...ratios).toFixed(2)})`;
+    };
+    rows.push([comparison.title, rate("peer"), rate("one"), rate("two"), ratio("one"), ratio("two")]);
+  }
+  printTable(["Steps per second", "Peer", "One worker", "Two workers", "Ratio, one", "Ratio, two"], rows);
+}

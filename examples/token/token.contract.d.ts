@@ -1,0 +1,15 @@
+// Written by `squall init` from the contract's spec. Run it again when the contract changes.
+import type { Address } from "squall-fuzz";
+
+export interface Token {
+  allowance(args: { from: Address; spender: Address }): bigint;
+  approve(args: { from: Address; spender: Address; amount: bigint }): void;
+  balance(args: { id: Address }): bigint;
+  burn(args: { from: Address; amount: bigint }): void;
+  mint(args: { to: Address; amount: bigint }): void;
+  supply(): bigint;
+  transfer(args: { from: Address; to: Address; amount: bigint }): void;
+  transfer_from(args: { spender: Address; from: Address; to: Address; amount: bigint }): void;
+}
+
+export interface TokenConstructor { admin: Address }

@@ -1,0 +1,72 @@
+import { amount, assert, fc, suite, type SuiteContext } from "squall-fuzz";
+import type { Token, TokenConstructor } from "./token.contract.js";
+
+const MOST = 1_000_000_0000000n;
+
+function tokenSuite(wasm: string): (context: SuiteContext) => void {
+  return ({ world, handler, invariant, watch }) => {
+    const [admin] = world.actors("admin");
+    const users = world.actors("alice", "bob", "carol");
+    const token = world.deploy<Token, TokenConstructor>("token", wasm, { admin });
+    const issued = world.ghost(0n, "issued");
+    const anyone = fc.constantFrom(...users);
+
+    handler("mint", {
+      actors: admin,
+      args: () => fc.record({ to: anyone, amount: amount(1n, MOST) }),
+      call: (_, args) => {
+        token.mint(args);
+        issued.value += args.amount;
+      },
+    });
+
+    handler("burn", {
+      actors: users,
+      args: (actor) => fc.record({ amount: amount(1n, token.balance({ id: actor })) }),
+      call: (actor, args) => {
+        token.burn({ from: actor, ...args });
+        issued.value -= args.amount;
+      },
+    });
+
+    handler("transfer", {
+      actors: users,
+      args: (actor) => fc.record({ to: anyone, amount: amount(1n, token.balance({ id: actor })) }),
+      call: (actor, args) => token.transfer({ from: actor, ...args }),
+    });
+
+    handler("approve", {
+      actors: users,
+      args: () => fc.record({ spender: anyone, amount: amount(1n, MOST) }),
+      call: (actor, args) => token.approve({ from: actor, ...args }),
+    });
+
+    handler("transfer_from", {
+      actors: users,
+      // The range goes past the allowance at times, so that the refusal is tried too.
+      args: () =>
+        anyone.chain((from) =>
+          fc.record({ from: fc.constant(from), to: anyone, amount: amount(1n, token.balance({ id: from })) }),
+        ),
+      call: (actor, args) => token.transfer_from({ spender: actor, ...args }),
+    });
+
+    handler("stranger_mints", {
+      actors: users,
+      weight: 0.2,
+      expect: "refused",
+      call: (actor) => token.mint({ to: actor, amount: 1n }),
+    });
+
+    const held = (): bigint => users.reduce((sum, id) => sum + token.balance({ id }), 0n);
+
+    invariant("balances sum to the supply", () => held() === token.supply());
+    invariant("only mint and burn change the supply", () => {
+      assert.equal(token.supply(), issued.value);
+    });
+    watch("held", held);
+  };
+}
+
+suite("token", tokenSuite("./token.wasm"));
+suite("token-fixed", tokenSuite("./token_fixed.wasm"));
