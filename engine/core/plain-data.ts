@@ -18,11 +18,15 @@ export function mapFields<T, U>(record: Readonly<Record<string, T>>, change: (va
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 }
 
+const isScalar = (value: unknown): boolean => typeof value !== "object" || isParticipant(value);
+
 /** A copy that shares nothing mutable with the original. Actors and contracts keep their identity. */
 export function deepCopy<T>(value: T, copies?: Map<object, unknown>): T {
   if (typeof value !== "object" || value === null || isParticipant(value) || value instanceof Error) return value;
   if (value instanceof Uint8Array) return Uint8Array.prototype.slice.call(value) as T;
   if (value instanceof Date) return new Date(value) as T;
+  // Most values are a record of scalars, and this runs several times a step.
+  if (!copies && isRecord(value) && Object.values(value).every(isScalar)) return { ...value };
   copies ??= new Map();
   if (copies.has(value)) return copies.get(value) as T;
   if (value instanceof Map) {

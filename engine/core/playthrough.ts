@@ -43,6 +43,22 @@ export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy
   }
 }
 
+class StepObservation implements Observation {
+  readonly step: StepRecord | undefined;
+
+  constructor(
+    private readonly steps: readonly StepRecord[],
+    readonly before: Observation["before"],
+  ) {
+    this.step = steps.at(-1);
+  }
+
+  /** A copy, because an invariant that reversed it would mislead the next. */
+  get log(): StepRecord[] {
+    return [...this.steps];
+  }
+}
+
 /** One sequence being played from the starting state. Search, shrinking and the final replay all go through it. */
 export class Playthrough {
   readonly log: StepRecord[] = [];
@@ -151,15 +167,7 @@ export class Playthrough {
         stage.restore(this.beforeCall);
         return listener ? listener.before(read) : read();
       });
-    // The log is copied, because one invariant that reversed it would mislead the next.
-    const { log } = this;
-    return {
-      get log() {
-        return [...log];
-      },
-      step: log.at(-1),
-      before,
-    };
+    return new StepObservation(this.log, before);
   }
 
   private signersOf(handler: Handler, actor: Participant, args: Fields): string[] | { readonly thrown: unknown } {

@@ -11,7 +11,7 @@ export function brief(value: unknown): string {
 export function suggest(wrong: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
   const nearest = closest(wrong, known);
-  if (distance(wrong, nearest) <= Math.max(1, wrong.length / 3)) return `Did you mean "${nearest}"?`;
+  if (distance(wrong, nearest) <= Math.max(2, wrong.length / 3)) return `Did you mean "${nearest}"?`;
   return `The choices are: ${known.join(", ")}.`;
 }
 

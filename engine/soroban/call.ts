@@ -13,6 +13,7 @@ import {
   readFailure,
   SUCCESS,
 } from "./sandbox/response.js";
+import type { Exchange } from "./sandbox/tape.js";
 import { XdrReader } from "./sandbox/xdr.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { decodeBytes, decodeValue, type HostError, hostErrorName } from "./spec/decode.js";
@@ -27,13 +28,6 @@ export interface Target {
   readonly entry: FunctionEntry;
 }
 
-export interface Exchange {
-  readonly committing: boolean;
-  readonly hostFunction: Buffer;
-  readonly response: Buffer;
-  readonly location: SourceLocation | undefined;
-}
-
 const VALUE_OFFSET = 8;
 
 /** A call and its response. All but the result is decoded only if it is asked for, which it seldom is. */
@@ -44,6 +38,7 @@ export class SorobanCall implements ChainCall {
   rolledBack = false;
   readonly #target: Target;
   readonly #exchange: Exchange;
+  readonly #committing: boolean;
   readonly #directory: Directory;
   readonly #resultEnd: number;
   #decoded: { readonly executables: Executables; readonly details: Details | undefined } | undefined;
@@ -52,10 +47,15 @@ export class SorobanCall implements ChainCall {
     target: Target,
     readonly args: Fields,
     exchange: Exchange,
+    committing: boolean,
+    readonly location: SourceLocation | undefined,
     directory: Directory,
   ) {
-    [this.#target, this.#exchange, this.#directory] = [target, exchange, directory];
-    const input = new XdrReader(exchange.response);
+    this.#target = target;
+    this.#exchange = exchange;
+    this.#committing = committing;
+    this.#directory = directory;
+    const input = new XdrReader(exchange.buffer, exchange.responseStart);
     const status = input.u32();
     const failure = status === SUCCESS ? undefined : readFailure(status, input);
     if (!failure) {
@@ -78,13 +78,10 @@ export class SorobanCall implements ChainCall {
     return this.#target.entry.name;
   }
 
-  get location(): SourceLocation | undefined {
-    return this.#exchange.location;
-  }
-
   get encoded(): ChainCall["encoded"] {
-    const { hostFunction, response } = this.#exchange;
-    return { request: hostFunction, result: this.error ? undefined : response.subarray(VALUE_OFFSET, this.#resultEnd) };
+    const { buffer, functionStart, responseStart } = this.#exchange;
+    const result = this.error ? undefined : buffer.subarray(responseStart + VALUE_OFFSET, this.#resultEnd);
+    return { request: buffer.subarray(functionStart, responseStart), result };
   }
 
   get resources(): Resources | undefined {
@@ -108,11 +105,11 @@ export class SorobanCall implements ChainCall {
   }
 
   get #rest(): { readonly executables: Executables; readonly details: Details | undefined } {
-    const { response, committing } = this.#exchange;
-    const input = new XdrReader(response, this.#resultEnd);
+    const { buffer, responseEnd } = this.#exchange;
+    const input = new XdrReader(buffer, this.#resultEnd);
     return (this.#decoded ??= {
-      executables: input.offset < response.length ? readExecutables(input) : new Map(),
-      details: committing ? readDetails(input) : undefined,
+      executables: input.offset < responseEnd ? readExecutables(input) : new Map(),
+      details: this.#committing ? readDetails(input) : undefined,
     });
   }
 

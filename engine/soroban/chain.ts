@@ -1,5 +1,5 @@
 import type { Chain, Now, Scope } from "../core/chain.js";
-import { messageOf, Refusal, SuiteError } from "../core/errors.js";
+import { Refusal, SuiteError } from "../core/errors.js";
 import type { Gap } from "../core/gap.js";
 import { callerLocation } from "../core/location.js";
 import type { Fields } from "../core/plain-data.js";
@@ -9,11 +9,11 @@ import { Directory } from "./directory.js";
 import { deriveAccount } from "./keys.js";
 import { type AuthMode, GENESIS, NETWORK_ID, type NetworkOptions, resolveLimits, resolveTtl } from "./network.js";
 import { addon, type NativeSandbox, type StoredEntry } from "./sandbox/addon.js";
-import { type HostFunction, startRequest, type Terms } from "./sandbox/request.js";
-import { UNKNOWN_ENTRY } from "./sandbox/response.js";
-import { XdrReader } from "./sandbox/xdr.js";
+import type { HostFunction, Terms } from "./sandbox/request.js";
+import { Tape } from "./sandbox/tape.js";
 
 const LAST_LEDGER = 0xffff_ffff;
+const LAST_SECOND = BigInt(Number.MAX_SAFE_INTEGER);
 
 export interface ChainOptions {
   /** Off, the sandbox remembers no reads and always collects diagnostics. The results are the same. */
@@ -35,12 +35,13 @@ export class SorobanChain implements Chain {
   /** Submits the transactions of set-up and the reads. */
   readonly setUpAccount = deriveAccount("set-up", "account").address;
   private readonly savedTimes: Now[] = [];
+  private readonly tape: Tape;
 
-  constructor(private readonly options: ChainOptions) {
-    const { shortcuts, fetch } = options;
+  constructor({ shortcuts, fetch }: ChainOptions) {
     this.sandbox = new (addon().NativeSandbox)({ networkId: NETWORK_ID, partial: fetch !== undefined, shortcuts });
+    this.tape = new Tape(this.sandbox, fetch);
     this.directory = new Directory(this.sandbox);
-    this.sandbox.setTime(GENESIS.ledger, GENESIS.timestamp);
+    this.sandbox.setTime(GENESIS.ledger, Number(GENESIS.timestamp));
     this.configure({});
   }
 
@@ -61,18 +62,18 @@ export class SorobanChain implements Chain {
 
   release(checkpoint: number): void {
     this.sandbox.release(checkpoint);
-    this.savedTimes.splice(checkpoint);
+    while (this.savedTimes.length > checkpoint) this.savedTimes.pop();
   }
 
   advance({ ledgers, seconds }: Gap): void {
     const now = { ledger: this.now.ledger + ledgers, timestamp: this.now.timestamp + BigInt(seconds) };
-    if (now.ledger + this.ttl.max > LAST_LEDGER) {
+    if (now.ledger + this.ttl.max > LAST_LEDGER || now.timestamp > LAST_SECOND) {
       throw new SuiteError(
         `time has run past the last ledger, ${LAST_LEDGER - this.ttl.max}. Use shorter gaps or fewer steps.`,
       );
     }
     this.now = Object.freeze(now);
-    this.sandbox.setTime(now.ledger, now.timestamp);
+    this.sandbox.setTime(now.ledger, Number(now.timestamp));
   }
 
   nameOf(address: string): string | undefined {
@@ -89,13 +90,9 @@ export class SorobanChain implements Chain {
 
   send(target: Target, args: Fields, hostFunction: HostFunction): SorobanCall {
     const terms = this.termsFor(target);
-    const out = startRequest(terms);
-    const start = out.length;
-    hostFunction(out);
-    const response = this.invoke(out.finish());
+    const exchange = this.tape.exchange(terms, hostFunction);
     const location = this.tracing ? callerLocation() : undefined;
-    const exchange = { committing: terms.commit, hostFunction: out.since(start), response, location };
-    return new SorobanCall(target, args, exchange, this.directory);
+    return new SorobanCall(target, args, exchange, terms.commit, location, this.directory);
   }
 
   private termsFor({ name, entry }: Target): Terms {
@@ -111,19 +108,5 @@ export class SorobanChain implements Chain {
       source: sender !== undefined && isAccount(sender) ? sender : this.setUpAccount,
       signers: this.auth === "strict" ? signers : undefined,
     };
-  }
-
-  private invoke(request: Buffer): Buffer {
-    for (;;) {
-      let response: Buffer;
-      try {
-        response = this.sandbox.invoke(request);
-      } catch (error) {
-        throw new SuiteError(`the sandbox failed, which is a bug in Squall or in the host: ${messageOf(error)}`);
-      }
-      const { fetch } = this.options;
-      if (!fetch || response.readUInt32BE(0) !== UNKNOWN_ENTRY) return response;
-      this.sandbox.supply(fetch(new XdrReader(response, 4).bytes()));
-    }
   }
 }

@@ -1,12 +1,12 @@
-//! The Node addon, as engine/soroban/sandbox/addon.ts declares it. A Rust panic reaches Node as an exception.
+//! The Node addon, as engine/soroban/sandbox/addon.ts declares it.
 
 use crate::ledger::{Entry, Executable, Ledger, State};
 use crate::network::{Network, PROTOCOL, ResourceLimits, TtlSettings};
 use crate::request::{Request, sort_maps};
 use crate::sandbox::Sandbox;
 use crate::{classic, simulation, wasm};
-use napi::bindgen_prelude::{BigInt, Buffer, BufferSlice};
-use napi::{Env, Error, Result};
+use napi::bindgen_prelude::{BigInt, Buffer, Either, Uint8ArraySlice};
+use napi::{Error, Result};
 use napi_derive::napi;
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
 use soroban_env_host::xdr::{Hash, LedgerEntry, Limits, ReadXdr, ScAddress, ScVal, WriteXdr};
@@ -30,23 +30,23 @@ pub fn protocol() -> u32 {
     PROTOCOL
 }
 
-#[napi(catch_unwind)]
+#[napi]
 pub fn inspect_wasm(code: &[u8]) -> Result<String> {
     wasm::inspect(code).map_err(reason)
 }
 
-#[napi(catch_unwind)]
+#[napi]
 pub fn address_to_strkey(xdr: &[u8]) -> Result<String> {
     Ok(decode::<ScAddress>(xdr)?.to_string())
 }
 
-#[napi(catch_unwind)]
+#[napi]
 pub fn strkey_to_address(strkey: String) -> Result<Option<Buffer>> {
     strkey.parse::<ScAddress>().ok().as_ref().map(encode).transpose()
 }
 
 /// The same value with its maps in the host's order.
-#[napi(catch_unwind)]
+#[napi]
 pub fn canonical_value(xdr: &[u8]) -> Result<Buffer> {
     let mut value: ScVal = decode(xdr)?;
     sort_maps(&mut value);
@@ -81,7 +81,7 @@ pub struct NativeSandbox {
 
 #[napi]
 impl NativeSandbox {
-    #[napi(constructor, catch_unwind)]
+    #[napi(constructor)]
     pub fn new(options: SandboxOptions) -> Result<Self> {
         let network = Network { id: options.network_id.as_ref().try_into().map_err(reason)?, ..Default::default() };
         let sandbox = Sandbox::new(Ledger::new(options.partial), network, options.shortcuts).map_err(reason)?;
@@ -96,20 +96,30 @@ impl NativeSandbox {
     }
 
     #[napi]
-    pub fn set_time(&mut self, sequence: u32, timestamp: BigInt) {
+    pub fn set_time(&mut self, sequence: u32, timestamp: f64) {
         let clock = &mut self.sandbox.ledger.state.clock;
         if sequence != clock.sequence {
             clock.position = 0;
         }
-        (clock.sequence, clock.timestamp) = (sequence, timestamp.get_u64().1);
+        (clock.sequence, clock.timestamp) = (sequence, timestamp as u64);
     }
 
-    #[napi(catch_unwind)]
-    pub fn invoke<'env>(&mut self, env: &'env Env, request: &[u8]) -> Result<BufferSlice<'env>> {
-        BufferSlice::copy_from(env, self.sandbox.invoke(request).map_err(reason)?)
+    /// Writes the response after the request and returns its length, as a new Buffer costs more than a cached read.
+    /// A response that does not fit is returned itself.
+    #[napi]
+    pub fn invoke(&mut self, mut tape: Uint8ArraySlice, start: u32, end: u32) -> Result<Either<u32, Buffer>> {
+        // SAFETY: JavaScript does not run until this returns, and nothing else here refers to the tape.
+        let tape = unsafe { tape.as_mut() };
+        let request = tape.get(start as usize..end as usize).ok_or_else(|| reason("the request is off the tape"))?;
+        let response = self.sandbox.invoke(request).map_err(reason)?;
+        let Some(room) = tape[end as usize..].get_mut(..response.len()) else {
+            return Ok(Either::B(response.to_vec().into()));
+        };
+        room.copy_from_slice(&response);
+        Ok(Either::A(response.len() as u32))
     }
 
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn simulate(&self, request: &[u8]) -> Result<String> {
         let request = Request::parse(request).map_err(reason)?;
         simulation::simulate(&self.sandbox.ledger, &self.sandbox.network, &request).map_err(reason)
@@ -135,20 +145,20 @@ impl NativeSandbox {
         self.checkpoints.truncate(depth as usize);
     }
 
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn create_account(&mut self, account: String, balance: BigInt, flags: u32) -> Result<()> {
         classic::create_account(&mut self.sandbox.ledger, account.parse().map_err(reason)?, balance.get_i64().0, flags);
         Ok(())
     }
 
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn open_trustline(&mut self, account: String, asset: &[u8], flags: u32) -> Result<()> {
         let account = account.parse().map_err(reason)?;
         classic::open_trustline(&mut self.sandbox.ledger, account, decode(asset)?, flags).map_err(reason)
     }
 
     /// Makes an unknown entry known, as present or absent.
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn supply(&mut self, stored: StoredEntry) -> Result<()> {
         let value = stored.entry.map(|xdr| decode::<LedgerEntry>(&xdr)).transpose()?;
         let entry = value.map(|value| Entry { value: Rc::new(value), live_until: stored.live_until });
@@ -157,16 +167,20 @@ impl NativeSandbox {
         Ok(())
     }
 
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn entries(&self) -> Result<Vec<StoredEntry>> {
         let stored = |(key, entry): (_, &Entry)| {
-            Ok(StoredEntry { key: encode(key)?, entry: Some(encode(entry.value.as_ref())?), live_until: entry.live_until })
+            Ok(StoredEntry {
+                key: encode(key)?,
+                entry: Some(encode(entry.value.as_ref())?),
+                live_until: entry.live_until,
+            })
         };
         self.sandbox.ledger.entries().map(stored).collect()
     }
 
     /// The hash of a contract's Wasm. It is empty for a Stellar Asset Contract, and null when there is no contract.
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn executable(&self, address: &[u8]) -> Result<Option<Buffer>> {
         Ok(self.sandbox.ledger.executable(&decode(address)?).map(|executable| match executable {
             Executable::StellarAsset => Vec::new().into(),
@@ -174,7 +188,7 @@ impl NativeSandbox {
         }))
     }
 
-    #[napi(catch_unwind)]
+    #[napi]
     pub fn code(&self, hash: &[u8]) -> Result<Option<Buffer>> {
         Ok(self.sandbox.ledger.code(&decode::<Hash>(hash)?).map(|code| code.to_vec().into()))
     }

@@ -40,7 +40,7 @@ pub fn execute(environment: Environment, request: &Request, diagnostics: bool) -
     let clock = ledger.state.clock;
     let recorder = Rc::new(FootprintRecorder::new(ledger, request.signers.clone()));
     let host = Host::with_storage_and_budget(Storage::with_recording_footprint(recorder.clone()), budget.clone());
-    budget.reset_unlimited()?;
+    budget.reset_limits(u64::MAX, u64::MAX)?;
     host.set_source_account(request.source.clone())?;
     host.set_ledger_info(network.ledger_info(clock))?;
     host.set_base_prng_seed(clock.prng_seed())?;
@@ -56,9 +56,10 @@ pub fn execute(environment: Environment, request: &Request, diagnostics: bool) -
     let instructions = budget.get_cpu_insns_consumed()?;
     let memory_bytes = budget.get_mem_bytes_consumed()?;
     let tree_is_whole = !budget.shadow_cpu_limit_exceeded()? && !budget.shadow_mem_limit_exceeded()?;
-    // Reading the results out is not the contract's cost.
-    budget.reset_unlimited()?;
-    host.set_shadow_budget_limits(u64::MAX, u64::MAX)?;
+    if request.commit || diagnostics {
+        // Reading the results out is not the contract's cost.
+        budget.reset_limits(u64::MAX, u64::MAX)?;
+    }
     let footprint = recorder.footprint.take();
     let effects = match &result {
         Ok(value) if request.commit => Some(Effects::collect(&host, ledger, network, &footprint, value)?),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Footprint {
-    /// Each key once, with what it held. Reads by frames that failed are here too. Nonces are not.
+    /// Each key once, with what it held. Reads by frames that failed are here too.
     pub reads: Vec<(Rc<LedgerKey>, Option<Entry>)>,
     pub unknown: Option<Rc<LedgerKey>>,
     /// The last address that was asked to authorise and is no signer.
@@ -35,6 +35,7 @@ impl SnapshotSource for FootprintRecorder {
         // Failing that lookup gives the network's error at the network's moment, and `try_call` can recover from it.
         if let Some(address) = nonce_owner(key) {
             if self.signers.as_ref().is_none_or(|signers| signers.contains(address)) {
+                footprint.reads.push((key.clone(), None));
                 return Ok(None);
             }
             footprint.missing_signer = Some(address.clone());

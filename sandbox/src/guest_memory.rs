@@ -54,11 +54,11 @@ fn slot_of(pointer: *mut u8) -> Option<usize> {
 }
 
 /// # Safety
-/// `start` is the start of a slot that its owner has finished with.
-unsafe fn clear_slot(start: *mut u8) {
+/// `start` is the start of a slot that its owner has finished with, having used at most `size` bytes.
+unsafe fn clear_slot(start: *mut u8, size: usize) {
     unsafe {
         start.add(HOT.start).write_bytes(0, HOT.len());
-        for cold in [0..HOT.start, HOT.end..SLOT_SIZE] {
+        for cold in [0..HOT.start, HOT.end..size.next_multiple_of(WASM_PAGE).max(HOT.end)] {
             if libc::madvise(start.add(cold.start).cast(), cold.len(), libc::MADV_DONTNEED) != 0 {
                 start.add(cold.start).write_bytes(0, cold.len());
             }
@@ -83,7 +83,7 @@ unsafe impl GlobalAlloc for GuestMemoryAllocator {
         if layout.size() >= MEBIBYTE
             && let Some(slot) = slot_of(pointer)
         {
-            unsafe { clear_slot(pointer) };
+            unsafe { clear_slot(pointer, layout.size()) };
             SLOTS_IN_USE.fetch_and(!(1 << slot), Ordering::Release);
         } else {
             unsafe { MiMalloc.dealloc(pointer, layout) }
@@ -95,7 +95,7 @@ unsafe impl GlobalAlloc for GuestMemoryAllocator {
         if layout.size() < MEBIBYTE || slot_of(pointer).is_none() {
             return unsafe { MiMalloc.realloc(pointer, layout, new_size) };
         }
-        if (MEBIBYTE..=SLOT_SIZE).contains(&new_size) {
+        if (layout.size()..=SLOT_SIZE).contains(&new_size) {
             return pointer;
         }
         unsafe {

@@ -47,4 +47,4 @@ impl Modules {
     }
 }
 
-const LOST: &str = "the sandbox cannot be used after the host has panicked";
+const LOST: &str = "a host did not give the module cache back";

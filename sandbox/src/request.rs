@@ -22,7 +22,10 @@ impl Request {
         let mut request = Request {
             commit: bool::read_xdr(input)?,
             trace: bool::read_xdr(input)?,
-            source: AccountId::read_xdr(input)?,
+            source: match ScAddress::read_xdr(input)? {
+                ScAddress::Account(account) => account,
+                other => return Err(format!("{other} is no account, so it cannot submit a transaction").into()),
+            },
             signers: Option::<VecM<ScAddress>>::read_xdr(input)?.map(Vec::from),
             function: HostFunction::read_xdr_to_end(input)?,
         };

@@ -2,6 +2,7 @@
 #![no_std]
 
 use soroban_sdk::{Address, Env, MuxedAddress, String, contract, contractimpl};
+use stellar_tokens::fungible::total_supply::{FungibleTotalSupply, TotalSupply};
 use stellar_tokens::fungible::{Base, FungibleToken};
 
 #[contract]
@@ -15,11 +16,14 @@ impl OzToken {
 
     /// Open to all, so that set-up signs nothing.
     pub fn mint(env: &Env, to: Address, amount: i128) {
-        Base::mint(env, &to, amount);
+        TotalSupply::mint(env, &to, amount);
     }
 }
 
 #[contractimpl(contracttrait)]
 impl FungibleToken for OzToken {
-    type ContractType = Base;
+    type ContractType = TotalSupply;
 }
+
+#[contractimpl(contracttrait)]
+impl FungibleTotalSupply for OzToken {}

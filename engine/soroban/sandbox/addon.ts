@@ -13,8 +13,9 @@ export interface StoredEntry {
 
 export interface NativeSandbox {
   configure(ttl: TtlSettings, limits: ResourceLimits): void;
-  setTime(sequence: number, timestamp: bigint): void;
-  invoke(request: Uint8Array): Buffer;
+  setTime(sequence: number, timestamp: number): void;
+  /** Gives the length of the response, which it wrote after the request, or the response if it did not fit. */
+  invoke(tape: Buffer, start: number, end: number): number | Buffer;
   /** The same call through the host's own simulation, as JSON. It changes nothing. */
   simulate(request: Uint8Array): string;
   save(): number;

@@ -18,16 +18,16 @@ const [INVOKE_CONTRACT, UPLOAD_WASM, CREATE_CONTRACT_V2] = [0, 2, 3];
 const [FROM_ADDRESS, FROM_ASSET] = [0, 1];
 const [EXECUTABLE_WASM, EXECUTABLE_STELLAR_ASSET] = [0, 1];
 
-export function startRequest({ commit, trace, source, signers }: Terms): XdrWriter {
-  // An account's id is its address without the leading tag.
-  const out = new XdrWriter()
+/** A HostFunction completes the request. */
+export function writeTerms(out: XdrWriter, { commit, trace, source, signers }: Terms): void {
+  out
     .bool(commit)
     .bool(trace)
-    .raw(addressToXdr(source).subarray(4))
+    .raw(addressToXdr(source))
     .bool(signers !== undefined);
-  if (signers) out.u32(signers.length);
-  for (const signer of signers ?? []) out.raw(addressToXdr(signer));
-  return out;
+  if (!signers) return;
+  out.u32(signers.length);
+  for (const signer of signers) out.raw(addressToXdr(signer));
 }
 
 /** What starts a call of one function. Its arguments follow, as a list of values. */

@@ -1,15 +1,21 @@
 // XDR's primitives. The general libraries take ten times as long over a value as a cached read takes in all.
 
 const WORD = 2 ** 32;
+const SAFE_TO_SHIFT = 2 ** 20;
 const padded = (length: number): number => (length + 3) & ~3;
 
 export class XdrWriter {
-  private buffer = Buffer.allocUnsafe(384);
   length = 0;
+
+  constructor(public buffer: Buffer = Buffer.allocUnsafe(384)) {}
 
   u32(value: number): this {
     this.reserve(4);
-    this.length = this.buffer.writeUInt32BE(value >>> 0, this.length);
+    const { buffer } = this;
+    buffer[this.length++] = value >> 24;
+    buffer[this.length++] = value >> 16;
+    buffer[this.length++] = value >> 8;
+    buffer[this.length++] = value;
     return this;
   }
 
@@ -21,7 +27,9 @@ export class XdrWriter {
   integer(value: bigint, words: number): this {
     const small = Number(value);
     if (Number.isSafeInteger(small)) {
-      for (let word = words - 1; word >= 0; word--) this.u32(Math.floor(small / WORD ** word));
+      for (let word = 2; word < words; word++) this.u32(small < 0 ? -1 : 0);
+      if (words > 1) this.u32(Math.floor(small / WORD));
+      this.u32(small);
     } else {
       for (let word = words - 1; word >= 0; word--) this.u32(Number(BigInt.asUintN(32, value >> BigInt(32 * word))));
     }
@@ -73,9 +81,11 @@ export class XdrReader {
   }
 
   integer(words: number, signed: boolean): bigint {
-    let value = BigInt(signed ? this.u32() | 0 : this.u32());
-    for (let word = 1; word < words; word++)
-      value = value === 0n ? BigInt(this.u32()) : (value << 32n) + BigInt(this.u32());
+    // Most integers are small, and arithmetic on bigints allocates.
+    let small = signed ? this.u32() | 0 : this.u32();
+    for (; words > 1 && Math.abs(small) < SAFE_TO_SHIFT; words--) small = small * WORD + this.u32();
+    let value = BigInt(small);
+    for (; words > 1; words--) value = (value << 32n) + BigInt(this.u32());
     return value;
   }
 

@@ -1,0 +1,84 @@
+// The import rules of docs/architecture.md.
+const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    forbid(
+      "core-knows-no-chain",
+      "The core sees a chain only through its own interface.",
+      { path: "^engine/core/" },
+      {
+        path: "^engine/",
+        pathNot: "^engine/(core/|protocol/report\\.ts$)",
+      },
+    ),
+    forbid(
+      "core-does-no-io",
+      "These of Node's modules only compute.",
+      { path: "^engine/core/" },
+      {
+        dependencyTypes: ["core"],
+        pathNot: "^(node:)?(assert|crypto|path|url|util)$",
+      },
+    ),
+    forbid(
+      "core-libraries",
+      "A new library in the core must know no chain and do no I/O.",
+      { path: "^engine/core/" },
+      {
+        path: "^node_modules/",
+        pathNot: "^node_modules/(fast-check|pure-rand|zod|ms|fastest-levenshtein)/",
+      },
+    ),
+    forbid(
+      "protocol-is-data",
+      "It may name the engine's types, and run none of its code.",
+      { path: "^engine/protocol/" },
+      {
+        path: "^engine/(?!protocol/)",
+        dependencyTypesNot: ["type-only"],
+      },
+    ),
+    forbid(
+      "chain-knows-no-consumer",
+      "An adapter knows nothing of processes or terminals.",
+      { path: "^engine/soroban/" },
+      {
+        path: "^engine/(run|cli|packs|services)/",
+      },
+    ),
+    forbid(
+      "nothing-imports-the-cli",
+      "It is one consumer of the engine.",
+      { path: "^engine/(?!cli/)" },
+      { path: "^engine/cli/" },
+    ),
+    forbid(
+      "packs-use-the-public-api",
+      "If a pack needs more, the public API lacks something.",
+      { path: "^engine/packs/" },
+      {
+        path: "^engine/",
+        pathNot: "^engine/(packs/|index\\.ts$|core/index\\.ts$)",
+      },
+    ),
+    forbid(
+      "only-the-client-knows-the-editor",
+      "",
+      { pathNot: "^client/" },
+      { path: "^(node_modules/(@types/)?)?vscode(/|$)" },
+    ),
+    forbid("no-cycles", "", { path: "^engine/" }, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid(
+      "ships-what-it-imports",
+      "",
+      { path: "^engine/" },
+      { dependencyTypes: ["npm-dev", "npm-no-pkg", "unknown"], dependencyTypesNot: ["type-only"] },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

@@ -1,0 +1,56 @@
+import type { NativeSandbox, StoredEntry } from "./addon.js";
+import { type HostFunction, type Terms, writeTerms } from "./request.js";
+import { UNKNOWN_ENTRY } from "./response.js";
+import { XdrReader, XdrWriter } from "./xdr.js";
+import { SuiteError, messageOf } from "../../core/errors.js";
+
+const TAPE_BYTES = 64 << 10;
+const LEAST_ROOM = 4 << 10;
+
+/** Where one call's HostFunction and, straight after it, its response lie. */
+export interface Exchange {
+  readonly buffer: Buffer;
+  readonly functionStart: number;
+  readonly responseStart: number;
+  readonly responseEnd: number;
+}
+
+/** Lays requests and responses end to end in a few large buffers. A buffer of its own would cost a call a tenth more. */
+export class Tape {
+  /** Undefined while a request is being written, since a getter among its arguments could start another. */
+  private spare: XdrWriter | undefined;
+
+  /** @param fetch Gives an entry that the sandbox does not know. */
+  constructor(
+    private readonly sandbox: NativeSandbox,
+    private readonly fetch?: (key: Buffer) => StoredEntry,
+  ) {}
+
+  exchange(terms: Terms, hostFunction: HostFunction): Exchange {
+    const out = this.spare ?? new XdrWriter(Buffer.allocUnsafe(TAPE_BYTES));
+    this.spare = undefined;
+    const start = out.length;
+    writeTerms(out, terms);
+    const functionStart = out.length;
+    hostFunction(out);
+    const responseStart = out.length;
+    for (;;) {
+      const response = this.invoke(out.buffer, start, responseStart);
+      if (typeof response === "number") out.length += response;
+      else out.raw(response);
+      if (!this.fetch || out.buffer.readUInt32BE(responseStart) !== UNKNOWN_ENTRY) break;
+      this.sandbox.supply(this.fetch(Buffer.from(new XdrReader(out.buffer, responseStart + 4).bytes())));
+      out.length = responseStart;
+    }
+    if (out.length + LEAST_ROOM <= TAPE_BYTES) this.spare = out;
+    return { buffer: out.buffer, functionStart, responseStart, responseEnd: out.length };
+  }
+
+  private invoke(buffer: Buffer, start: number, end: number): number | Buffer {
+    try {
+      return this.sandbox.invoke(buffer, start, end);
+    } catch (error) {
+      throw new SuiteError(`the sandbox failed, which is a bug in Squall or in the host: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+// Runs a suite written as a closure, in this process. The tests of workers and of the CLI use the real processes.
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { Investigation } from "../../engine/core/investigation.js";
+import { outlineOf } from "../../engine/core/outline.js";
+import { Rounds } from "../../engine/core/rounds.js";
+import { checkStart, playBatch } from "../../engine/core/search.js";
+import { emptyTally } from "../../engine/core/tally.js";
+import { reachVerdict } from "../../engine/core/verdict.js";
+import { attempt, type Finding, type SuiteContext, type World } from "../../engine/index.js";
+import { buildSuite, type Overrides } from "../../engine/soroban/build-suite.js";
+
+export const CONTRACTS = fileURLToPath(new URL("../contracts/", import.meta.url));
+
+export function build(body: (context: SuiteContext) => unknown, overrides: Overrides = {}) {
+  return buildSuite({ name: "test", location: undefined, body }, CONTRACTS, overrides, () => undefined);
+}
+
+/** Gives what `body` returns. It runs as set-up, so its calls commit and are authorised. */
+export function inSetUp<T>(body: (context: SuiteContext) => T): T {
+  let result: T | undefined;
+  build((context) => void (result = body(context)));
+  return result as T;
+}
+
+export function fuzz(body: (context: SuiteContext) => unknown, overrides: Overrides = {}) {
+  const { suite, chain } = build(body, { cases: 40, ...overrides });
+  const seed = overrides.seed ?? 1;
+  const start = checkStart(suite);
+  const rounds = new Rounds(start, suite.settings.budget.cases);
+  const discoveries = [...start.sightings.values()].map((sighting) => ({
+    sighting,
+    lessons: { found: [], costly: [] },
+  }));
+  for (let batch; (batch = rounds.take(Infinity));) {
+    const tally = emptyTally();
+    Array.from(playBatch(suite, seed, batch, tally));
+    discoveries.push(...(rounds.finish(batch, tally) as typeof discoveries));
+  }
+  const conclusions = discoveries.map((discovery) => {
+    const investigation = new Investigation(suite, seed, discovery);
+    Array.from(investigation.shrink());
+    return investigation.conclude();
+  });
+  const verdict = reachVerdict(outlineOf(suite), rounds.total, conclusions, false);
+  return { ...verdict, status: verdict.outcome.status, steps: rounds.total.steps, reads: chain.sandbox.readCounts() };
+}
+
+/** An admin, two users and the lab contract. */
+export function laboratory(world: World) {
+  const [admin, alice, bob] = world.actors("admin", "alice", "bob");
+  return { admin, alice, bob, users: [alice, bob], lab: world.deploy("lab", "lab.wasm", { admin }) };
+}
+
+export function refusalOf(call: () => unknown) {
+  const { error } = attempt(call);
+  assert.ok(error, "the call should have been refused");
+  return error;
+}
+
+/** A finding's steps, a line each. */
+export function story(finding: Finding | undefined): string[] {
+  assert.ok(finding, "there should be a finding");
+  return finding.log.steps.map(({ actor, handler, args_text, gap }) => {
+    const args = Object.entries(args_text).map(([name, value]) => `${name}: ${value}`);
+    return `${gap.ledgers > 0 ? `+${gap.ledgers} ` : ""}${actor.name} ${handler}(${args.join(", ")})`;
+  });
+}
+
+export const seeds = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
