@@ -66,7 +66,7 @@ module.exports = {
       "only-the-client-knows-the-editor",
       "",
       { pathNot: "^client/" },
-      { path: "^(node_modules/(@types/)?)?vscode(/|$)" },
+      { path: ["^vscode$", "^node_modules/vscode/", "^node_modules/@types/vscode/"] },
     ),
     forbid("no-cycles", "", { path: "^engine/" }, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
     forbid(

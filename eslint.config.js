@@ -28,6 +28,7 @@ export default defineConfig(
       [
         "explicit-function-return-type",
         "no-explicit-any",
+        "restrict-plus-operands",
         "no-unsafe-argument",
         "no-unsafe-assignment",
         "no-unsafe-call",

@@ -7,7 +7,7 @@ const SEEDS = 20;
 
 async function secondsToFinding(seed: number): Promise<number> {
   const started = performance.now();
-  const args = ["dist/cli/main.js", "run", "examples/token", "--suite", "token", "--seed", String(seed)];
+  const args = ["dist/lib/cli.js", "run", "examples/token", "--suite", "token", "--seed", String(seed)];
   const command = spawn(process.execPath, args, { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
   let seconds: number | undefined;
   command.stdout.setEncoding("utf8").on("data", (text: string) => {

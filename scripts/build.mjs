@@ -1,16 +1,6 @@
 // Installs and builds whatever is missing or out of date. Name steps to run only those.
 import { createHash } from "node:crypto";
-import {
-  chmodSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { filesUnder, unlessCurrent } from "./stamps.mjs";
@@ -96,14 +86,14 @@ function engine() {
   const build = async () => {
     announce("the engine.");
     for (const file of compiled()) rmSync(join(root, file));
-    run(process.execPath, [join("node_modules", "typescript", "bin", "tsc")]);
-    chmodSync(join(root, "dist", "cli", "main.js"), 0o755);
-    const { reportJsonSchema } = await import("../dist/protocol/report-schema.js");
-    writeFileSync(join(root, "dist", "report.schema.json"), `${JSON.stringify(reportJsonSchema(), null, 2)}\n`);
+    await (await import("./compile-engine.mjs")).compileEngine();
   };
   return unlessCurrent(
     "engine",
-    () => [...filesUnder("engine", "tsconfig.json", "package-lock.json"), ...compiled()],
+    () => [
+      ...filesUnder("engine", join("scripts", "compile-engine.mjs"), "tsconfig.json", "package-lock.json"),
+      ...compiled(),
+    ],
     build,
   );
 }

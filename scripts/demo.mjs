@@ -6,7 +6,7 @@ const VIOLATION = 1;
 const args = ["run", "examples/token", "--suite", "token"];
 
 console.log(`$ squall ${args.join(" ")}\n`);
-const { status } = spawnSync(process.execPath, ["dist/cli/main.js", ...args], { cwd: root, stdio: "inherit" });
+const { status } = spawnSync(process.execPath, ["dist/lib/cli.js", ...args], { cwd: root, stdio: "inherit" });
 if (status !== VIOLATION) fail(`the run should have found the planted bug, and it exited with ${status}.`);
 console.log("\nThe bug is in transfer_from, in examples/token/contract/lib.rs. To see its fixed twin hold:");
 console.log("  npx squall run examples/token --suite token-fixed");

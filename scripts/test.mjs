@@ -1,5 +1,6 @@
 // Runs the tests, or only those whose file names contain one of the arguments.
 import { spawnSync } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { filesUnder } from "./stamps.mjs";
 import { fail, root } from "./tools.mjs";
 
@@ -8,5 +9,12 @@ const files = filesUnder("test").filter(
   (file) => file.endsWith(".test.ts") && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
 );
 if (files.length === 0) fail(`no test file's name contains ${wanted.join(" or ")}.`);
-const args = ["--import", "tsx", "--test", "--test-reporter=spec", ...files];
+const args = [
+  "--import",
+  "tsx",
+  "--test",
+  "--test-reporter=spec",
+  `--test-concurrency=${availableParallelism()}`,
+  ...files,
+];
 process.exit(spawnSync(process.execPath, args, { cwd: root, stdio: "inherit" }).status ?? 1);

@@ -26,7 +26,30 @@ const holding = (name: string) =>
 test("a run prints the finding, its reads, the tables and the command that repeats it", async (t) => {
   const { status, stdout, stderr } = await project(t, { "my pay.squall.ts": PAYING }).squall("run", "--seed", "5");
   assert.deepEqual([status, stderr], [1, ""]);
-  assert.equal(stdout.replace(/ \(\d.* workers?\)/, ""), "EXPECTED");
+  assert.equal(
+    stdout.replace(/ \(\d.* workers?\)/, ""),
+    `lab  my pay.squall.ts, seed 5, strict auth, mainnet TTLs
+
+✗ invariant "empty"  my pay.squall.ts:13
+  returned false
+
+  Found in case 0 after 1 step, and shrunk to 1:
+    > 0  alice  pay(from: alice, amount: 9007199254740992n)  +34,560 ledgers (2 days)  success  my pay.squall.ts:11
+
+  The invariant read:
+    USDC.balance(id: lab)  = 9007199254740992n
+
+  handler  calls  succeeded       did not  why
+  pay         24         17  70%        7  unauthorized (lab.pay)
+
+  invariant  status    checks
+  empty      violated      11
+  other      held          25
+
+violated: 1 finding in 8 cases, 24 steps
+Repeat with: squall run 'my pay.squall.ts' --seed 5 --cases 8
+`,
+  );
 });
 
 test("squall report prints what the run printed, and exits as it did", async (t) => {

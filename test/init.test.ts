@@ -31,7 +31,7 @@ test("init finds Cargo's builds and writes suites that run and type-check as the
   contracts.forEach((path, index) => write(`${BUILDS}/${names[index]}.wasm`, built(`${path}.wasm`)));
   assert.equal((await squall("init")).status, 0);
 
-  const { status, stderr } = await squall("run", "--seed", "1", "--cases", "40", "--json", "run.json");
+  const { status, stderr } = await squall("run", "--seed", "1", "--cases", "150", "--json", "run.json");
   assert.ok(status === 1 || status === 3, stderr);
   const reports = JSON.parse(read("run.json")) as any[];
   assert.deepEqual(

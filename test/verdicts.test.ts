@@ -67,7 +67,7 @@ test("a promise from any other part of a suite is an error too", () => {
     ({ handler }, _, actors) => handler("h", { actors, call: () => 0, args: promise }),
     ({ handler }, _, actors) => handler("h", { actors, call: () => 0, signers: promise }),
     ({ handler }, _, actors) => handler("h", { actors, call: () => attempt(promise) }),
-    ({ handler }, _, actors) => handler("h", { actors, when: () => false, call: async () => await promise() }),
+    ({ handler }, _, actors) => handler("h", { actors, when: () => false, call: async () => await Promise.resolve() }),
     ({ invariant }) => invariant("i", ({ before }) => Boolean(before(promise))),
     ({ invariant, world }) => invariant("i", () => Boolean(world.probe({ signers: [] }, promise))),
     ({ watch }) => watch("w", promise),

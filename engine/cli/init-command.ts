@@ -5,7 +5,7 @@ import { join as shellJoin } from "shlex";
 import { glob } from "tinyglobby";
 import { fileFault, SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import { packagePath } from "../package-info.js";
+import { packagePath } from "../package/info.js";
 import { DECLARATIONS_HEADER, writeDeclarations } from "../soroban/scaffold/declarations.js";
 import { contractNameOf } from "../soroban/scaffold/source-text.js";
 import { stateChanging, writeSuiteSource } from "../soroban/scaffold/suite-source.js";

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { version } from "../package-info.js";
+import { version } from "../package/info.js";
 import { runOptions } from "../run/run.js";
 import { runCommand, type RunFlags } from "./run-command.js";
 

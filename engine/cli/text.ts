@@ -4,12 +4,17 @@ import type { SourceLocation } from "../protocol/report.js";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
-/** Whether a stream may be given colour and redrawn lines. */
-export function isFancy(stream: NodeJS.WriteStream, allowed: boolean): boolean {
-  return allowed && stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+/** Node leaves `isTTY` undefined off a terminal, whatever its types say. */
+interface Stream {
+  readonly isTTY?: boolean;
 }
 
-export function colorsFor(stream: NodeJS.WriteStream, allowed: boolean): Colors {
+/** Whether a stream may be given colour and redrawn lines. */
+export function isFancy(stream: Stream, allowed: boolean): boolean {
+  return allowed && stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+export function colorsFor(stream: Stream, allowed: boolean): Colors {
   return picocolors.createColors(isFancy(stream, allowed));
 }
 

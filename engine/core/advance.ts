@@ -1,7 +1,8 @@
 import type { Random } from "fast-check";
-import { z } from "zod";
+import * as z from "zod";
 import { SuiteError } from "./errors.js";
 import { days, type Gap, type GapLike, ledgerCount, NO_GAP, SECONDS_PER_LEDGER, toGap } from "./gap.js";
+import { fraction } from "./random.js";
 import { validate } from "./validate.js";
 
 /** Where in its case a step is. */
@@ -23,6 +24,8 @@ export type Phase = readonly [steps: number, gap: GapLike];
 const describe = ({ ledgers, seconds }: Gap): string =>
   seconds === ledgers * SECONDS_PER_LEDGER ? `${ledgers}` : `${ledgers}, ${seconds}`;
 
+const still: Advance = { description: "still", gapAt: () => NO_GAP };
+
 function fixed(ledgers: number, seconds?: number): Advance {
   const gap = toGap({ ledgers, seconds }, "advance.fixed");
   return { description: `fixed(${describe(gap)})`, gapAt: () => gap };
@@ -35,7 +38,7 @@ function random(min: number, max: number): Advance {
     const style = source.nextInt(0, 7);
     if (style < 2) return style === 0 ? min : max;
     // Drawn evenly, a gap of up to two days would almost never be one of a few minutes.
-    const span = style < 5 ? Math.floor((max - min + 1) ** source.nextDouble()) - 1 : max - min;
+    const span = style < 5 ? Math.floor((max - min + 1) ** fraction(source)) - 1 : max - min;
     return source.nextInt(min, min + span);
   };
   return {
@@ -74,7 +77,7 @@ function dailyThenSilence(activeDays: number, silentDays: number): Advance {
 /** How time passes between steps. */
 export const advance = Object.freeze({
   /** Every step is in the same ledger. */
-  still: { description: "still", gapAt: () => NO_GAP } as Advance,
+  still,
   /** The same gap before every step. The seconds default to five a ledger. */
   fixed,
   /** From `min` to `max` ledgers, favouring both ends and short gaps. */

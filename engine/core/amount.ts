@@ -1,4 +1,5 @@
 import { Arbitrary, type Random, Stream, Value } from "fast-check";
+import { coin } from "./random.js";
 import { brief } from "./validate.js";
 
 /** Thrown in place of a value, to say that this step has nothing to try. */
@@ -69,11 +70,11 @@ class AmountArbitrary extends Arbitrary<bigint> {
     const style = random.nextInt(0, 15);
     if (style < 2) return min;
     if (style < 4) return max;
-    if (style === 4) return random.nextBoolean() ? min + 1n : max - 1n;
-    if (style === 5) return random.nextBoolean() ? (min + max) / 2n : origin + BigInt(random.nextInt(-1, 3));
+    if (style === 4) return coin(random) ? min + 1n : max - 1n;
+    if (style === 5) return coin(random) ? (min + max) / 2n : origin + BigInt(random.nextInt(-1, 3));
     if (style >= 11) return random.nextBigInt(min, max);
     // Every order of magnitude is as likely as the next, and some values sit on or beside a power of two or ten.
-    const downwards = origin === max || (origin > min && random.nextBoolean());
+    const downwards = origin === max || (origin > min && coin(random));
     const room = downwards ? origin - min : max - origin;
     const base = style === 6 ? 10 : 2;
     const power = BigInt(base) ** BigInt(random.nextInt(0, room.toString(base).length - 1));

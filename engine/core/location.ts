@@ -2,6 +2,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { SourceLocation } from "../protocol/report.js";
 
+/** engine/ as source, and dist/ once built. */
 const ENGINE_FOLDER = fileURLToPath(new URL("..", import.meta.url));
 const STACK_FRAME = /^\s+at (?:async )?(?:[^/\\]*? \()?(.+):(\d+):\d+\)?$/;
 

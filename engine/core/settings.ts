@@ -1,5 +1,5 @@
 import ms from "ms";
-import { z } from "zod";
+import * as z from "zod";
 import { advance, type Advance } from "./advance.js";
 
 export const LONGEST_CASE = 100_000;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Declarations } from "./declarations.js";
 import { SuiteError } from "./errors.js";
 import { callerLocation } from "./location.js";

@@ -1,6 +1,6 @@
 import type { Random } from "fast-check";
 import type { Participant } from "./participant.js";
-import { inWeightedOrder } from "./random.js";
+import { coin, inWeightedOrder } from "./random.js";
 import type { Handler } from "./suite.js";
 
 /** Not zero: an unfavoured handler may be the only one that can run, or the one step that a bug needs. */
@@ -9,7 +9,7 @@ const COSTLY_HANDLERS_RUN_IN_ONE_CASE_OF = 16;
 
 function favours<T>(items: Iterable<T>, random: Random): Map<T, number> {
   const evenly = random.nextInt(0, 3) === 0;
-  return new Map([...items].map((item) => [item, evenly || random.nextBoolean() ? 1 : UNFAVOURED]));
+  return new Map([...items].map((item) => [item, evenly || coin(random) ? 1 : UNFAVOURED]));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { reportSchema } from "./report.js";
 
 /** The JSON Schema of what `--json` writes, which the build saves as dist/report.schema.json. */

@@ -1,5 +1,5 @@
 // The report of one suite's run. Objects stay open, so that a report with fields added later still reads.
-import { z } from "zod";
+import * as z from "zod";
 
 export const REPORT_FORMAT = "squall-run-v1";
 

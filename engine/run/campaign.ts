@@ -44,8 +44,10 @@ export class Campaign {
 
   /** After an interruption, some inquiries may be left without a conclusion. */
   async run(): Promise<void> {
-    for (this.dispatch(); this.inHand.size > 0; this.dispatch()) {
+    this.dispatch();
+    while (this.inHand.size > 0) {
       await Promise.race(this.inHand);
+      this.dispatch();
       this.plan.onProgress(this.progress);
       this.announce();
     }

@@ -3,7 +3,7 @@ import { messageOf, SuiteError } from "../core/errors.js";
 import * as core from "../core/index.js";
 import { displayPath, locationOf } from "../core/location.js";
 import * as squall from "../index.js";
-import { packagePath } from "../package-info.js";
+import { packagePath } from "../package/info.js";
 import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
 import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
 import { readWasm } from "../soroban/wasm-file.js";

@@ -3,7 +3,7 @@ import { SuiteError } from "../core/errors.js";
 import { bareFinding, type Conclusion } from "../core/investigation.js";
 import { displayPath } from "../core/location.js";
 import { reachVerdict } from "../core/verdict.js";
-import { version } from "../package-info.js";
+import { version } from "../package/info.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Tasks } from "../protocol/messages.js";
 import type { Report } from "../protocol/report.js";

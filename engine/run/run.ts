@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { availableParallelism } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { positiveCount, searchOptionFields } from "../core/settings.js";

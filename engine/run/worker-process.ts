@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { SuiteError } from "../core/errors.js";
 import type { Declared } from "../core/suite.js";
-import { packagePath } from "../package-info.js";
+import { packagePath } from "../package/info.js";
 import {
   ACTIVITY,
   type Distress,
@@ -13,6 +13,9 @@ import {
   type Tasks,
   type ToWorker,
 } from "../protocol/messages.js";
+
+/** Every core has a worker, so a helper thread only takes time from another. */
+const V8_FLAGS = ["--single-threaded-gc"];
 
 /** What a task fails with when its worker was ended on purpose. */
 export class Dismissed extends Error {}
@@ -28,8 +31,8 @@ export class WorkerProcess {
 
   constructor(onOutput: (text: string) => void) {
     const stdio = ["ignore", "pipe", "pipe", "ipc", "pipe"] as const;
-    this.child = fork(packagePath("dist/run/worker.js"), {
-      execArgv: [],
+    this.child = fork(packagePath("dist/lib/worker.js"), {
+      execArgv: V8_FLAGS,
       serialization: "advanced",
       stdio: [...stdio],
     });

@@ -86,7 +86,9 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     }),
 };
 
-const send = (message: FromWorker): void => void (process.connected && process.send?.(message));
+function send(message: FromWorker): void {
+  if (process.connected) process.send?.(message);
+}
 
 function reportFault(thrown: unknown, preface: string): void {
   const known = thrown instanceof SuiteError;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SuiteError } from "../core/errors.js";
 import { addressOf, isParticipant } from "../core/participant.js";
 import { validate } from "../core/validate.js";

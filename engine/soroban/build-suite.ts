@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { locationOf } from "../core/location.js";
 import { coreOptionFields, resolveSettings, type SearchOptions } from "../core/settings.js";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import type { Now } from "../core/chain.js";
 
 export const sha256 = (data: string | Uint8Array): Buffer => createHash("sha256").update(data).digest();

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
 import type { Now } from "../core/chain.js";
 import { SuiteError } from "../core/errors.js";
 import { type GapLike, toGap } from "../core/gap.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Declarations } from "../core/declarations.js";
 import { SuiteError } from "../core/errors.js";
 import { callerLocation } from "../core/location.js";

@@ -28,7 +28,7 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
   const other = (token: Asset): Asset => (token === blnd ? usdc : blnd);
   const wallet = (id: Actor): bigint[] => tokens.map((token) => token.balance({ id }));
   /** The pool takes a trade of up to a third of a reserve. Dust rounds to nothing, and is refused. */
-  const trade = (most: (token: Asset) => bigint) =>
+  const trade = (most: (token: Asset) => bigint): fc.Arbitrary<{ token: Asset; amount: bigint }> =>
     fc
       .constantFrom(...tokens)
       .chain((token) => fc.record({ token: fc.constant(token), amount: amount(UNIT / 100n, most(token)) }));
@@ -113,7 +113,10 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
 
   // With weights of 80% and 20% a share is worth BLND^0.8 × USDC^0.2 / supply. Its fifth power compares exactly.
   // The pool approximates powers, so a single-sided exit of dust can take a hair more than its due.
-  const worth = () => ({ product: reserve(blnd) ** 4n * reserve(usdc), shares: pool.get_total_supply() ** 5n });
+  const worth = (): { product: bigint; shares: bigint } => ({
+    product: reserve(blnd) ** 4n * reserve(usdc),
+    shares: pool.get_total_supply() ** 5n,
+  });
   invariant(
     "no step costs a share a billionth of its worth",
     ({ before }) => {
@@ -128,7 +131,7 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
     // Less than this is worth less than one unit of a token, and the pool refuses to pay out nothing.
     const shares = least(pool.balance({ id: user }), pool.get_total_supply() / 2n);
     if (tokens.some((token) => shares * reserve(token) < pool.get_total_supply() * 2n)) return true;
-    const leave = () => pool.exit_pool({ user, pool_amount_in: shares, min_amounts_out: [0n, 0n] });
+    const leave = (): void => pool.exit_pool({ user, pool_amount_in: shares, min_amounts_out: [0n, 0n] });
     return world.probe({ signers: [user] }, () => attempt(leave).ok);
   });
 

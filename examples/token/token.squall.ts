@@ -1,4 +1,4 @@
-import { amount, assert, fc, suite, type SuiteContext } from "squall-fuzz";
+import { type Actor, amount, assert, fc, suite, type SuiteContext } from "squall-fuzz";
 import type { Token, TokenConstructor } from "./token.contract.js";
 
 const MOST = 1_000_000_0000000n;
@@ -41,13 +41,22 @@ function tokenSuite(wasm: string): (context: SuiteContext) => void {
       call: (actor, args) => token.approve({ from: actor, ...args }),
     });
 
+    const spendable = (from: Actor, spender: Actor): bigint => {
+      const [balance, allowance] = [token.balance({ id: from }), token.allowance({ from, spender })];
+      return balance < allowance ? balance : allowance;
+    };
+    const owners = (spender: Actor): Actor[] => users.filter((from) => spendable(from, spender) > 0n);
+
     handler("transfer_from", {
       actors: users,
-      // The range goes past the allowance at times, so that the refusal is tried too.
-      args: () =>
-        anyone.chain((from) =>
-          fc.record({ from: fc.constant(from), to: anyone, amount: amount(1n, token.balance({ id: from })) }),
-        ),
+      weight: 2,
+      when: (actor) => owners(actor).length > 0,
+      args: (actor) =>
+        fc
+          .constantFrom(...owners(actor))
+          .chain((from) =>
+            fc.record({ from: fc.constant(from), to: anyone, amount: amount(1n, spendable(from, actor)) }),
+          ),
       call: (actor, args) => token.transfer_from({ spender: actor, ...args }),
     });
 

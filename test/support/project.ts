@@ -23,7 +23,7 @@ suite(${JSON.stringify(name)}, ({ world, handler, invariant, watch, configure })
 `;
 
 export function startSquall(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}) {
-  const child = spawn(process.execPath, [join(ROOT, "dist/cli/main.js"), ...args], {
+  const child = spawn(process.execPath, [join(ROOT, "dist/lib/cli.js"), ...args], {
     cwd,
     env: { ...process.env, ...env },
     detached: true,

@@ -18,7 +18,7 @@ function burdenOf(steps: readonly Step[], ranked: readonly Participant[]): bigin
     .filter(isParticipant)
     .map((it) => BigInt(ranked.includes(it) ? ranked.indexOf(it) : ranked.length));
   const numbers = leaves.flatMap((it) =>
-    typeof it === "bigint" || Number.isSafeInteger(it) ? [magnitude(BigInt(it as bigint))] : [],
+    typeof it === "bigint" || Number.isSafeInteger(it) ? [magnitude(BigInt(it as bigint | number))] : [],
   );
   const total = (values: readonly bigint[]): bigint => values.reduce((sum, value) => sum + value, 0n);
   const list = (values: readonly bigint[]): bigint[] => [BigInt(values.length), ...values];

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { SuiteError } from "../../core/errors.js";
-import { packagePath } from "../../package-info.js";
+import { packagePath } from "../../package/info.js";
 import type { ResourceLimits, TtlSettings } from "../network.js";
 
 export interface StoredEntry {

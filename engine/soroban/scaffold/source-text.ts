@@ -36,8 +36,8 @@ export function asDocComment(doc: string, indent: string): string[] {
   const bytes = doc.replace(/\\(x..|.)/g, (_, code: string) =>
     code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (escapes[code] ?? ""),
   );
-  const lines = Buffer.from(bytes, "latin1").toString().replaceAll("*/", "*\\/").trim().split("\n");
-  const clean = lines.map((line) => line.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, ""));
+  const lines = Buffer.from(bytes, "latin1").toString().trim().split("\n");
+  const clean = lines.map((line) => line.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, "").replaceAll("*/", "*\\/"));
   if (clean.length > 1)
     return [`${indent}/**`, ...clean.map((line) => `${indent} * ${line}`.trimEnd()), `${indent} */`];
   return clean[0] ? [`${indent}/** ${clean[0]} */`] : [];

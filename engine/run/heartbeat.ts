@@ -1,0 +1,11 @@
+// What a worker's main thread and its watchdog's thread have in common.
+import { writeSync } from "node:fs";
+import { type Distress, DISTRESS_FD } from "../protocol/messages.js";
+
+/** Indexes into the memory that they share. */
+export const [BEATS, CURRENT, LIMIT] = [0, 1, 2];
+export const CHECK_EVERY_MILLISECONDS = 100;
+
+export function signal(distress: Distress): void {
+  writeSync(DISTRESS_FD, `${JSON.stringify(distress)}\n`);
+}
