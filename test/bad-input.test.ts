@@ -48,7 +48,11 @@ for (const [what, [content, message]] of Object.entries(BAD_WASM)) {
 }
 
 const BAD_SUITES: Record<string, [string, RegExp]> = {
-  "a syntax error": ["const = 1;", /a\.squall\.ts:5: syntax error at column 9: Unexpected token/],
+  "a syntax error": ["const = 1;", /a\.squall\.ts:5: syntax error: Unexpected token at column 9/],
+  "a name declared twice": [
+    "let twice; let twice;",
+    /a\.squall\.ts:5: syntax error: Identifier 'twice' has already been declared/,
+  ],
   "a throw in set-up": ['throw new Error("no luck");', /a\.squall\.ts:5: the set-up of suite "lab" threw: no luck/],
   "a refusal in set-up": ["lab.refuse();", /a\.squall\.ts:5: .* threw: lab\.refuse refused with Refused \(#1\)/],
   "a wrong constructor argument": [

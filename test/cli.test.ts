@@ -160,9 +160,10 @@ test("a suite's text cannot drive the terminal, and its printing stays off stdou
 
 test("a suite gives the same report however it was saved, and may import helpers", async (t) => {
   const helper = 'import { amount } from "squall-fuzz"; export const few = () => amount(1n, 5n);';
-  const source = `import { few } from "./helpers/few.js"; enum Limit { Most = 7 }\n${labSuite(`
+  const source = `import { few } from "./helpers/few.js"; enum Limit { Most = 7 } await 0;\n${labSuite(`
     handler("add", { actors: users, args: () => fc.record({ amount: few() }), call: (_, args) => lab.add(args) });
-    invariant("i", (): boolean => lab.total() < Limit.Most);`)}`;
+    world.upload(new URL("./lab.wasm", import.meta.url));
+    invariant("import.meta", (): boolean => lab.total() < Limit.Most);`)}`;
   const variants = [
     { "a.squall.ts": source, "helpers/few.ts": helper },
     { "a.squall.ts": `\ufeff${source.replaceAll("\n", "\r\n")}`, "helpers/few.ts": helper },
@@ -187,6 +188,7 @@ test("a suite gives the same report however it was saved, and may import helpers
     reports.push(withoutTiming(report()));
   }
   for (const report of reports) assert.deepEqual(report, reports[0]);
+  assert.deepEqual([reports[0].invariants[0].name, reports[0].invariants[0].location?.line], ["import.meta", 8]);
 });
 
 test("a bare Wasm file is searched for traps, and is never held", async (t) => {

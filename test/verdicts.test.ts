@@ -76,7 +76,7 @@ test("a promise from any other part of a suite is an error too", () => {
 });
 
 test("a handler that never succeeds makes the run inconclusive, and the report says why", () => {
-  const { status, doubts } = adding(({ handler, invariant }, lab, actors) => {
+  const { status, doubts, invariants } = adding(({ handler, invariant }, lab, actors) => {
     handler("refused", { actors, call: () => lab.refuse() });
     handler("idle", { actors, call: () => undefined });
     handler("barred", { actors, when: () => false, call: () => lab.total() });
@@ -85,7 +85,7 @@ test("a handler that never succeeds makes the run inconclusive, and the report s
     handler("never tried", { actors, expect: "refused", when: () => false, call: () => lab.refuse() });
     invariant("it", () => lab.total() >= 0n);
   });
-  assert.equal(status, "inconclusive");
+  assert.deepEqual([status, invariants[0].status], ["inconclusive", "inconclusive"]);
   assert.deepEqual(
     doubts.map(({ message }) => message.replace(/\d+/g, "N")),
     [

@@ -3,7 +3,7 @@ import type { Now } from "./chain.js";
 import type { CallError } from "./errors.js";
 import type { Gap } from "./gap.js";
 import type { Participant } from "./participant.js";
-import type { Fields } from "./plain-data.js";
+import { deepCopy, type Fields } from "./plain-data.js";
 
 export type Outcome =
   | { readonly kind: "success"; readonly value: unknown; readonly error?: undefined }
@@ -37,7 +37,7 @@ export class StepRecord implements LoggedStep {
     readonly index: number,
     readonly handler: string,
     readonly actor: Participant,
-    readonly args: Fields,
+    private readonly drawn: Fields,
     readonly gap: Gap,
     now: Now,
     readonly outcome: Outcome,
@@ -45,6 +45,11 @@ export class StepRecord implements LoggedStep {
   ) {
     this.ledger = now.ledger;
     this.timestamp = now.timestamp;
+  }
+
+  /** A copy, since shrinking will play the same values again. */
+  get args(): Fields {
+    return deepCopy(this.drawn);
   }
 
   get events(): ContractEvent[] {

@@ -18,15 +18,24 @@ export function mapFields<T, U>(record: Readonly<Record<string, T>>, change: (va
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 }
 
-const isScalar = (value: unknown): boolean => typeof value !== "object" || isParticipant(value);
+/** Most arguments are a record of scalars, and every step copies them. */
+function copyIfFlat(record: Fields): Fields | undefined {
+  const copy = {};
+  for (const key in record) {
+    const value = record[key];
+    if (typeof value === "object" && !isParticipant(value)) return undefined;
+    setField(copy, key, value);
+  }
+  return copy;
+}
 
 /** A copy that shares nothing mutable with the original. Actors and contracts keep their identity. */
 export function deepCopy<T>(value: T, copies?: Map<object, unknown>): T {
   if (typeof value !== "object" || value === null || isParticipant(value) || value instanceof Error) return value;
+  const flat = !copies && isRecord(value) && copyIfFlat(value);
+  if (flat) return flat as T;
   if (value instanceof Uint8Array) return Uint8Array.prototype.slice.call(value) as T;
   if (value instanceof Date) return new Date(value) as T;
-  // Most values are a record of scalars, and this runs several times a step.
-  if (!copies && isRecord(value) && Object.values(value).every(isScalar)) return { ...value };
   copies ??= new Map();
   if (copies.has(value)) return copies.get(value) as T;
   if (value instanceof Map) {

@@ -125,16 +125,7 @@ export class Playthrough {
         for (const call of calls) call.rolledBack = !call.error;
       } else this.ghosts = stage.ghosts.save();
     }
-    const record = new StepRecord(
-      this.log.length,
-      handler.name,
-      actor,
-      deepCopy(args),
-      gap,
-      stage.chain.now,
-      outcome,
-      calls,
-    );
+    const record = new StepRecord(this.log.length, handler.name, actor, args, gap, stage.chain.now, outcome, calls);
     this.log.push(record);
     return record;
   }

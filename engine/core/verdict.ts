@@ -1,7 +1,7 @@
 // Nothing passes by doing nothing: a run is held only when there is no finding and no doubt.
 import type { Doubt, HandlerReport, InvariantReport, OutcomeKind, Report } from "../protocol/report.js";
 import type { Conclusion } from "./investigation.js";
-import { describeExpectation, invariantIdentity, isRefusal } from "./judgement.js";
+import { describeExpectation, invariantIdentity } from "./judgement.js";
 import type { Outline } from "./outline.js";
 import { handlerTally, invariantTally, type Tally, timesEnded } from "./tally.js";
 
@@ -37,11 +37,9 @@ function describeHandler({ name, location, expect }: Outline["handlers"][number]
 
 function whyIdle({ expect, calls, outcomes, refusals, skipped }: HandlerReport): string | undefined {
   const isMeantToFail = expect !== undefined && expect !== "success";
-  if (isMeantToFail ? refusals.some(({ kind }) => isRefusal(kind)) : outcomes.success > 0) return undefined;
-  if (calls > 0) {
-    if (isMeantToFail) return undefined;
-    return `never succeeded in ${calls} calls: ${refusals.map(({ reason, count }) => `${reason} ×${count}`).join(", ")}`;
-  }
+  if (isMeantToFail ? calls > 0 : outcomes.success > 0) return undefined;
+  const reasons = refusals.map(({ reason, count }) => `${reason} ×${count}`);
+  if (calls > 0) return `never succeeded in ${calls} calls: ${reasons.join(", ")}`;
   const causes = [skipped.when > 0 && "its `when` was false", skipped.empty_range > 0 && "an amount's range was empty"];
   return `never ran: ${causes.filter(Boolean).join(", or ") || "no case chose it"}`;
 }
@@ -72,21 +70,21 @@ export function reachVerdict(
 ): Verdict {
   const findings = conclusions.filter(({ status }) => status === "confirmed").map(({ finding }) => finding);
   const warnings = conclusions.filter(({ status }) => status !== "confirmed").map(({ finding }) => finding);
+  const handlers = outline.handlers.map((handler) => describeHandler(handler, tally));
+  // The handler that never succeeded may be the one that would have broken it.
+  const wasExercised = handlers.length > 0 && handlers.every((handler) => whyIdle(handler) === undefined);
   const statusOf = ({ name, selected }: Outline["invariants"][number]): InvariantReport["status"] => {
     if (!selected) return "skipped";
     if (findings.some(({ violation }) => violation.kind === "invariant" && violation.source === name))
       return "violated";
     const isUnsettled = interrupted || tally.sightings.has(invariantIdentity({ name }));
-    // With no step that did anything, it was only ever checked on the starting state.
-    const wasTested = [...tally.handlers.values()].some((handler) => timesEnded(handler, "success") > 0);
-    const wasMeantToRest = outline.handlers.every(({ expect }) => expect && expect !== "success") && tally.steps > 0;
-    const isDecided = invariantTally(tally, name).decisions > 0 && (wasTested || wasMeantToRest);
-    return isDecided && !isUnsettled ? "held" : "inconclusive";
+    const isDecided = invariantTally(tally, name).decisions > 0;
+    return isDecided && wasExercised && !isUnsettled ? "held" : "inconclusive";
   };
   const parts = {
     findings,
     warnings,
-    handlers: outline.handlers.map((handler) => describeHandler(handler, tally)),
+    handlers,
     invariants: outline.invariants.map((invariant) => {
       const { name, source, location } = invariant;
       return { name, status: statusOf(invariant), checks: invariantTally(tally, name).checks, source, location };

@@ -8,26 +8,18 @@ import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
 import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
 import { readWasm } from "../soroban/wasm-file.js";
 import { isScript } from "./inputs.js";
-
-/** How jiti words a file that it cannot parse. */
-const PARSE_ERROR =
-  /^\w*(?:ParseError|TRANSFORM_ERROR|_ERROR): (?<cause>.*?)\s+(?<file>(?:\/|[A-Za-z]:[\\/])[^\n]*):(?<line>\d+):(?<column>\d+)$/s;
+import { transpile } from "./transpile.js";
 
 function explain(thrown: unknown, file: string): SuiteError {
   if (thrown instanceof SuiteError) return thrown;
-  const message = messageOf(thrown);
-  const syntax = PARSE_ERROR.exec(message)?.groups;
-  if (syntax) {
-    const location = { file: displayPath(syntax.file ?? file), line: Number(syntax.line) };
-    return new SuiteError(`syntax error at column ${Number(syntax.column) + 1}: ${syntax.cause ?? ""}`, location);
-  }
-  const cause = message.replace(/\nRequire stack:.*/s, "");
+  const cause = messageOf(thrown).replace(/\nRequire stack:.*/s, "");
   return new SuiteError(`${displayPath(file)} could not be loaded: ${cause}`, locationOf(thrown) ?? null);
 }
 
 /** Runs a suite file afresh. For a contract, runs the suite that `squall init` would write. */
 export async function loadSuites(file: string): Promise<SuiteDefinition[]> {
   const jiti = createJiti(import.meta.url, {
+    transform: transpile,
     fsCache: false,
     moduleCache: false,
     // Always this engine, whatever the workspace has installed: another copy would not share its state.

@@ -5,7 +5,7 @@ import { displayPath } from "../core/location.js";
 import { reachVerdict } from "../core/verdict.js";
 import { version } from "../package/info.js";
 import type { RunEvent } from "../protocol/events.js";
-import type { Tasks } from "../protocol/messages.js";
+import type { Tasks, Usage } from "../protocol/messages.js";
 import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../soroban/build-suite.js";
 import { Campaign } from "./campaign.js";
@@ -80,6 +80,15 @@ async function concludeInHaste(campaign: Campaign, assignment: Assignment, pool:
   campaign.announce();
 }
 
+/** Asking also brings out a fault that came after a worker's last task. After an interruption, the report comes first. */
+async function usagesOf(workers: readonly WorkerProcess[], signal: AbortSignal): Promise<Usage[]> {
+  const forgive = (fault: unknown): [] => {
+    if (signal.aborted) return [];
+    throw fault;
+  };
+  return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(forgive)))).flat();
+}
+
 export async function runSuite(assignment: Assignment, opened: OpenedSuite, context: RunContext): Promise<Report> {
   const { pool, signal, emit } = context;
   const { outline, provenance } = opened;
@@ -112,10 +121,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
 
   const { total } = campaign.rounds;
   const conclusions = campaign.inquiries.map(({ conclusion }) => conclusion as Conclusion);
-  // Once more to each worker: it may have a late fault to report.
-  const usages = await Promise.all(
-    pool.workers.filter((it) => it.isAlive || !signal.aborted).map((it) => it.ask("usage", {})),
-  );
+  const usages = await usagesOf(pool.workers, signal);
   const sum = (values: readonly number[]): number => values.reduce((left, right) => left + right, 0);
   const casesToRepeat = Math.max(
     1,

@@ -55,6 +55,8 @@ export class WorkerProcess {
       new Promise((resolve) => distress.on("close", resolve)),
     ];
     this.closed = Promise.all(ends).then(() => {
+      // Only while it is starting does a worker die of the Ctrl-C that its parent is handling.
+      if (child.signalCode === "SIGINT") this.fail(new Dismissed());
       const cause = child.signalCode ?? `status ${child.exitCode}`;
       this.fail(
         new SuiteError(

@@ -118,6 +118,6 @@ process.on("uncaughtException", (thrown) => {
 });
 process.on("disconnect", () => process.exit());
 // Ctrl-C reaches every process of the group, and it is for the parent to decide what stops.
-process.on("SIGINT", () => undefined);
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => undefined);
 // Deep enough for the suite's own frame to show beneath the engine's.
 Error.stackTraceLimit = 40;

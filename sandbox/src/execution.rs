@@ -35,15 +35,26 @@ pub struct Environment<'a> {
     pub budget: &'a Budget,
 }
 
-pub fn execute(environment: Environment, request: &Request, diagnostics: bool) -> Result<Execution> {
+/// What a call needs beyond the least.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub diagnostics: bool,
+    /// Seeding takes a twentieth of a small read. A call that then asks for the PRNG, or for a nonce, fails loudly.
+    pub prng: bool,
+}
+
+pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Result<Execution> {
     let Environment { ledger, network, modules, budget } = environment;
+    let Needs { diagnostics, prng } = needs;
     let clock = ledger.state.clock;
     let recorder = Rc::new(FootprintRecorder::new(ledger, request.signers.clone()));
     let host = Host::with_storage_and_budget(Storage::with_recording_footprint(recorder.clone()), budget.clone());
     budget.reset_limits(u64::MAX, u64::MAX)?;
     host.set_source_account(request.source.clone())?;
     host.set_ledger_info(network.ledger_info(clock))?;
-    host.set_base_prng_seed(clock.prng_seed())?;
+    if prng {
+        host.set_base_prng_seed(clock.prng_seed())?;
+    }
     host.switch_to_recording_auth(false)?;
     if diagnostics {
         host.enable_debug()?;

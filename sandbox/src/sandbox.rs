@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::call_graph::Reach;
 use crate::call_tree::{CallTree, Frame};
-use crate::execution::{Environment, Execution, execute};
+use crate::execution::{Environment, Execution, Needs, execute};
 use crate::failure::{Failure, needs_diagnostics};
 use crate::ledger::{Entry, Executable, Ledger};
 use crate::modules::Modules;
@@ -21,7 +21,7 @@ pub struct Sandbox {
     pub reads: ReadCache,
     modules: Modules,
     budget: Budget,
-    /// Off, every read runs and every call has diagnostics. The answers are the same.
+    /// Off, every read runs and every call has diagnostics and a PRNG. The answers are the same.
     shortcuts: bool,
 }
 
@@ -40,12 +40,14 @@ impl Sandbox {
             HostFunction::InvokeContract(call) => self.reach(&call.contract_address, &call.function_name),
             _ => Reach::ANYTHING,
         };
-        let mut execution = self.execute(&request, request.trace || reach.calls || !self.shortcuts)?;
+        let diagnostics = request.trace || reach.calls || !self.shortcuts;
+        let prng = diagnostics || reach.volatile || reach.requires_auth;
+        let mut execution = self.execute(&request, Needs { diagnostics, prng })?;
         if let Some(key) = &execution.footprint.unknown {
             return Ok(unknown_entry(key)?.into());
         }
         if needs_diagnostics(&execution, &request) {
-            execution = self.execute(&request, true)?;
+            execution = self.execute(&request, Needs { diagnostics: true, prng: true })?;
         }
         let failure = Failure::of(&execution, &request, &self.network.limits);
         if let (Some(effects), None) = (&execution.effects, &failure) {
@@ -74,9 +76,9 @@ impl Sandbox {
         }
     }
 
-    fn execute(&mut self, request: &Request, diagnostics: bool) -> Result<Execution> {
+    fn execute(&mut self, request: &Request, needs: Needs) -> Result<Execution> {
         let Self { ledger, network, modules, budget, .. } = self;
-        execute(Environment { ledger, network, modules, budget }, request, diagnostics)
+        execute(Environment { ledger, network, modules, budget }, request, needs)
     }
 
     fn reach(&self, contract: &ScAddress, function: &ScSymbol) -> Reach {

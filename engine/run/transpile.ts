@@ -1,0 +1,40 @@
+import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Script } from "node:vm";
+import type { TransformOptions, TransformResult } from "jiti";
+import tokensOf from "js-tokens";
+import { transform } from "sucrase";
+import { SuiteError } from "../core/errors.js";
+import { displayPath } from "../core/location.js";
+
+/** A suite runs as CommonJS, which has no `import.meta`. */
+function inlineImportMeta(code: string, filename: string): string {
+  if (!code.includes("import.meta")) return code;
+  const meta = JSON.stringify({ url: pathToFileURL(filename).href, filename, dirname: dirname(filename) });
+  const tokens = Array.from(tokensOf(code), ({ value }) => value);
+  for (let at = 0; at < tokens.length; at++) {
+    if (tokens.slice(at, at + 3).join(" ") === "import . meta") tokens.splice(at, 3, meta);
+  }
+  return tokens.join("");
+}
+
+/** Strips types and keeps every line where it was. jiti's own compiler takes a third of a second to load. */
+export function transpile({ source, filename = "", async }: TransformOptions): TransformResult {
+  try {
+    const stripped = transform(source.replace(/^#!/, "//"), {
+      transforms: ["typescript", "imports"],
+      disableESTransforms: true,
+    });
+    const code = inlineImportMeta(stripped.code, filename);
+    // Some errors, such as a name declared twice, are left to V8, and only compiling here says where they are.
+    new Script(`(${async ? "async " : ""}function () {${code}\n})`, { filename: "suite" });
+    return { code };
+  } catch (thrown) {
+    const { message, stack = "", loc } = thrown as Error & { loc?: { line: number } };
+    const location = { file: displayPath(filename), line: loc?.line ?? Number(/^suite:(\d+)/.exec(stack)?.[1] ?? 1) };
+    const cause = source.includes("\0")
+      ? "the file is not UTF-8 text"
+      : message.replace(/ \(\d+:(\d+)\)$/, " at column $1");
+    throw new SuiteError(`syntax error: ${cause}`, location);
+  }
+}

@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { built, project, ROOT } from "./support/project.js";
+
+const snippet = (page: string, language: string) =>
+  new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(built(page).toString())?.[1] ?? "";
+
+for (const page of ["README.md", "docs/suites.md"]) {
+  test(`the suite in ${page} holds`, async (t) => {
+    const files = { "a.squall.ts": snippet(page, "ts"), "token.wasm": built("examples/token/token.wasm") };
+    const { status, stdout, stderr } = await project(t, files).squall("run", "--seed", "1", "--cases", "30");
+    assert.equal(status, 0, stdout + stderr);
+  });
+}
+
+test("the program in docs/command-line.md finds the counter's bug", () => {
+  const args = ["--input-type=module", "--eval", snippet("docs/command-line.md", "js")];
+  assert.equal(spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" }).stdout, "violated\n");
+});
