@@ -32,8 +32,8 @@ export async function compileEngine() {
     format: "esm",
     platform: "node",
     target: "node20",
-    // A suite shares fast-check with the libraries that it imports, and jiti finds its own files at run time.
-    external: ["fast-check", "jiti"],
+    // A suite shares fast-check with the libraries that it imports, and the others need to know where their files are.
+    external: ["fast-check", "jiti", "write-file-atomic"],
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },

@@ -169,6 +169,7 @@ test("bad flag values", async (t) => {
     [...RUN, "--invariant", "solvnt"],
     /Did you mean "solvent"\?/,
   );
+  await refused(t, suite(""), [...RUN, "--json", "a.squall.ts"], /--json will not write a report to a\.squall\.ts/);
   await refused(t, suite(""), [...RUN, "--json", "lab.wasm/run.json"], /lab\.wasm\/run\.json cannot be written/);
 });
 

@@ -33,17 +33,17 @@ test("a run prints the finding, its reads, the tables and the command that repea
 ✗ invariant "empty"  my pay.squall.ts:13
   returned false
 
-  Found in case 0 after 1 step, and shrunk to 1:
+  Found in case 0 after 3 steps, and shrunk to 1:
     > 0  alice  pay(from: alice, amount: 9007199254740992n)  +34,560 ledgers (2 days)  success  my pay.squall.ts:11
 
   The invariant read:
     USDC.balance(id: lab)  = 9007199254740992n
 
   handler  calls  succeeded       did not  why
-  pay         24         17  70%        7  unauthorized (lab.pay)
+  pay         24         13  54%       11  unauthorized (lab.pay)
 
   invariant  status    checks
-  empty      violated      11
+  empty      violated      15
   other      held          25
 
 violated: 1 finding in 8 cases, 24 steps

@@ -1,7 +1,7 @@
 // Each bug has one true minimum, which shrinking must reach from any seed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type Actor, advance, amount, days, fc, type SuiteContext } from "../engine/index.js";
+import { type Actor, advance, amount, type Contract, days, fc, type SuiteContext } from "../engine/index.js";
 import { fuzz, laboratory, seeds, story } from "./support/in-process.js";
 
 type Declare = (context: SuiteContext, cast: ReturnType<typeof laboratory>) => void;
@@ -100,6 +100,28 @@ test("a serial number follows the step that took it", () => {
       invariant("small", ({ step }) => step?.handler !== "use" || Number(step.outcome.value ?? 0) < 2);
     });
   }
+});
+
+test("a step that used a removed step's contract moves to one that is left, with its amount", () => {
+  const expected = ["alice spawn()", "alice add(child: child0, amount: 50n)", "alice add(child: child0, amount: 100n)"];
+  shrinksTo(expected, ({ handler, invariant, world }, { alice, lab }) => {
+    const code = world.upload("lab.wasm");
+    const children = world.ghost<Contract[]>([]).value;
+    handler("spawn", {
+      actors: alice,
+      call() {
+        const address = lab.spawn({ code, salt: Buffer.alloc(32, children.length) });
+        children.push(world.contract(address, { name: `child${children.length}` }));
+      },
+    });
+    handler("add", {
+      actors: alice,
+      when: () => children.length > 0,
+      args: () => fc.record({ child: fc.constantFrom(...children), amount: amount(1n, 100n) }),
+      call: (_, { child, ...args }) => child.add(args),
+    });
+    invariant("small", () => children.every((child) => child.total() < 150n));
+  });
 });
 
 test("actors are renamed in steps and arguments alike, and a bug that needs two keeps two", () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  advance,
   amount,
   attempt,
   fc,
@@ -86,6 +87,15 @@ test("a step whose only work was refused is no success, even if it read somethin
   );
 });
 
+test("writing a value that was already there is work", () => {
+  const same = { slot: 0, value: 1 };
+  const { status } = fuzz(({ world, handler }) => {
+    const { alice, lab } = laboratory(world);
+    handler("h", { actors: alice, expect: "success", call: () => [attempt(() => lab.refuse()), lab.keep(same)] });
+  });
+  assert.equal(status, "held");
+});
+
 test("a trap is a finding even when the handler catches it", () => {
   const { violation, total } = oneStep(({ lab }) => ({
     call() {
@@ -167,13 +177,25 @@ test("an error in args is the handler's, and is shrunk like any other", () => {
   assert.deepEqual(story(findings[0]), ["alice add()", "alice add()", "alice room()"]);
 });
 
-test("while no handler can run, time passes and the next step inherits the gap", () => {
+test("while no handler can run, time passes until one can", () => {
   const { findings } = fuzz(({ world, handler, invariant }) => {
     const { alice, lab } = laboratory(world);
     handler("late", { actors: alice, when: () => world.now.ledger >= 1007, call: () => lab.add({ amount: 1n }) });
     invariant("zero", () => lab.total() === 0n);
   });
   assert.deepEqual(story(findings[0]), ["+7 alice late()"]);
+});
+
+test("an expiry that switches off every handler is still seen", () => {
+  const { findings } = fuzz(({ world, handler, invariant, configure }) => {
+    configure({ advance: advance.fixed(5000) });
+    const { alice, lab } = laboratory(world);
+    lab.lend({ slot: 0, value: 1 });
+    const isThere = () => lab.lent({ slot: 0 }) === 1;
+    handler("use", { actors: alice, when: isThere, call: () => lab.add({ amount: 1n }) });
+    invariant("there", ({ step }) => isThere() || step !== undefined);
+  });
+  assert.deepEqual(story(findings[0]), ["+17280  (wait)()"]);
 });
 
 test("a call in when, args, an invariant or a watch changes nothing", () => {

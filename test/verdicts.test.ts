@@ -51,6 +51,54 @@ test("an invariant that neither returns a boolean nor asserts is inconclusive", 
   );
 });
 
+test("deciding on the starting state alone is not deciding", () => {
+  assert.equal(
+    judge(
+      () =>
+        ({ step }) =>
+          step ? undefined : true,
+    ).status,
+    "inconclusive",
+  );
+  assert.equal(
+    judge(
+      () =>
+        ({ step }) =>
+          step ? true : undefined,
+    ).status,
+    "held",
+  );
+});
+
+test("a misspelt call does not pass for a refusal", () => {
+  const caught = (call: () => unknown) => {
+    try {
+      return call() === undefined;
+    } catch {
+      return true;
+    }
+  };
+  assert.equal(judge((lab) => () => check.throws(() => lab.refuse())).status, "held");
+  assert.equal(judge((lab) => () => caught(() => lab.refuse())).status, "held");
+  assert.match(
+    judge((lab) => () => check.throws(() => lab.refuze())).findings[0].violation.message,
+    /refuze is not a function/,
+  );
+  assert.match(
+    judge((lab) => () => caught(() => lab.add({ amout: 1n }))).findings[0].violation.message,
+    /no argument "amout"/,
+  );
+  assert.throws(
+    () =>
+      judge(
+        (lab) =>
+          ({ before }) =>
+            before(lab.total()),
+      ),
+    /before takes a function/,
+  );
+});
+
 test("any other result of an invariant is an error", () => {
   for (const result of [1, 0n, "ok", null, []]) {
     assert.throws(() => judge(() => () => result as never), /invariant "it" returned .*It must return a boolean/);

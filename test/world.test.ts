@@ -168,6 +168,13 @@ test("a refusal is named by the contract in which it began", () => {
   });
 });
 
+test("a constructor's refusal is its own error, and no trap", () => {
+  inSetUp(({ world }) => {
+    const error = refusalOf(() => world.deploy("own", "lab.wasm", { admin: world.address("own") }));
+    assert.deepEqual([error.kind, error.message], ["contract_error", "own.__constructor refused with Refused (#1)"]);
+  });
+});
+
 test("the PRNG follows the ledger and the call's position", () => {
   const rolls = () =>
     inSetUp(({ world }) => {

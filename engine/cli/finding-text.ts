@@ -42,12 +42,13 @@ function describeOutcome(step: StepReport, show: (text: string) => string, color
 function stepLines(finding: Finding, show: (text: string) => string, colors: Colors): string[] {
   const rows = finding.log.steps.map((step) => {
     const args = Object.entries(step.args_text).map(([name, value]) => `${show(name)}: ${clipped(show(value))}`);
+    const isWait = step.actor.strkey === "";
     return [
       step.index === finding.failing_step ? colors.red(`> ${step.index}`) : String(step.index),
       colors.cyan(show(step.actor.name)),
-      `${colors.bold(show(step.handler))}(${args.join(", ")})`,
+      isWait ? "wait" : `${colors.bold(show(step.handler))}(${args.join(", ")})`,
       describeGap(step.gap),
-      describeOutcome(step, show, colors),
+      isWait ? "" : describeOutcome(step, show, colors),
       colors.dim(place(step.location)),
     ];
   });

@@ -1,5 +1,7 @@
+import { SuiteError } from "../core/errors.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
+import { isScript } from "../run/inputs.js";
 import { run, type RunOptions } from "../run/run.js";
 import { EXIT, exitStatusOf } from "./exit-status.js";
 import { prepareToWrite, writeWhole } from "./files.js";
@@ -31,6 +33,10 @@ function abortOnSignals(onFirst: () => void): AbortSignal {
 }
 
 export async function runCommand(paths: readonly string[], { json, color, ...options }: RunFlags): Promise<void> {
+  // `--json *.squall.ts` hands it the first suite.
+  if (json !== undefined && (isScript(json) || /\.(wasm|rs)$|^-/i.test(json))) {
+    throw new SuiteError(`--json will not write a report to ${json}. Name a file for it, such as run.json.`, null);
+  }
   if (json !== undefined) prepareToWrite(json);
   const [colors, progress] = [colorsFor(process.stdout, color), new ProgressLine(color)];
   const reports: Report[] = [];

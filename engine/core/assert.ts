@@ -14,6 +14,21 @@ function counted(original: typeof nodeAssert): typeof nodeAssert {
     assertions++;
     original.ok(value, message ?? "the asserted value is not truthy");
   };
+  // A misspelt method throws too, and must not pass for the refusal that the author had in mind.
+  const throws = (code: () => unknown, ...expected: []): void => {
+    let mistake: unknown;
+    const watched = (): unknown => {
+      try {
+        return code();
+      } catch (thrown) {
+        if ([TypeError, ReferenceError, SuiteError].some((kind) => thrown instanceof kind)) mistake = thrown;
+        throw thrown;
+      }
+    };
+    assertions++;
+    original.throws(watched, ...expected);
+    if (mistake instanceof Error) throw mistake;
+  };
   const wrap = (name: string, member: unknown): unknown => {
     if (name === "ok") return ok;
     if (name === "strict") return original === member ? ok : counted(nodeAssert.strict);
@@ -22,6 +37,7 @@ function counted(original: typeof nodeAssert): typeof nodeAssert {
         throw new SuiteError(`assert.${name} returns a promise, which a suite cannot wait for`);
       };
     }
+    if (name === "throws") return throws;
     if (typeof member !== "function" || /^[A-Z]/.test(name)) return member;
     return (...args: unknown[]): unknown => {
       assertions++;

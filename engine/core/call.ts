@@ -52,6 +52,7 @@ export interface Resources {
   readonly writeEntries: number;
   readonly writeBytes: number;
   readonly footprintEntries: number;
+  /** Events and the return value together. */
   readonly eventBytes: number;
 }
 

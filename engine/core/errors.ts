@@ -13,6 +13,16 @@ export class SuiteError extends Error {
   }
 }
 
+/** A call that could not be made, as its arguments do not fit. It counts against the suite even if that catches it. */
+export class Misuse extends TypeError {
+  static latest: Misuse | undefined;
+
+  constructor(message: string) {
+    super(message);
+    Misuse.latest = this;
+  }
+}
+
 export type RefusalKind = "contract_error" | "unauthorized" | "panic" | "over_limit";
 
 /** Why a call failed, and where that began. */

@@ -57,7 +57,7 @@ function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]): Find
       // The arguments are given, so it does not matter whether drawing others would have come up empty.
       if (offer.kind === "skipped" && offer.reason === "when") return undefined;
       const record = play.perform(step, offer);
-      described.push(describeStep(record, step.handler, readWatches()));
+      described.push({ ...describeStep(record, step.handler, readWatches()), index: described.length });
       result = judgeOutcome(step.handler, record.outcome);
     }
     if (invariant) ({ result, reads: finding.reads } = checkAndListReads(play, invariant, stage));

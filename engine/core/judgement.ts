@@ -19,6 +19,8 @@ export type Ending = { readonly returned: unknown } | { readonly thrown: unknown
 
 const isFault = (kind: Outcome["kind"]): boolean => kind === "panic" || kind === "over_limit";
 
+const didWork = (call: Call): boolean => call.changedState || (call.resources?.writeEntries ?? 0) > 0;
+
 export function outcomeOf(ending: Ending, calls: readonly Call[], panics: PanicPolicy): Outcome {
   const refused = (error: CallError): Outcome => ({
     kind: error.kind === "panic" && panics === "reject" ? "contract_error" : error.kind,
@@ -36,7 +38,7 @@ export function outcomeOf(ending: Ending, calls: readonly Call[], panics: PanicP
     return thrown instanceof Refusal ? refused(thrown.error) : { kind: "handler_error", thrown };
   }
   // Reading a balance and then failing to spend it is no success.
-  const succeeded = calls.some((call) => tookEffect(call) && (call.changedState || !lastRefusal));
+  const succeeded = calls.some((call) => tookEffect(call) && (!lastRefusal || didWork(call)));
   return succeeded ? { kind: "success", value: ending.returned } : (lastRefusal ?? { kind: "no_call" });
 }
 

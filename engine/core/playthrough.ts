@@ -4,7 +4,7 @@ import { assertionsSoFar } from "./assert.js";
 import type { ChainCall } from "./call.js";
 import type { Scope } from "./chain.js";
 import type { Observation } from "./declarations.js";
-import { SuiteError } from "./errors.js";
+import { Misuse, SuiteError } from "./errors.js";
 import type { Gap } from "./gap.js";
 import type { GhostSnapshot } from "./ghosts.js";
 import { requireArbitrary, requireBoolean, requireSpellable } from "./handler-results.js";
@@ -15,8 +15,9 @@ import { deepCopy, type Fields } from "./plain-data.js";
 import type { Checkpoint } from "./stage.js";
 import type { Draw, Entropy, Step } from "./step.js";
 import type { Declared, Handler, Invariant, Suite, Watch } from "./suite.js";
-import { rejectPromise } from "./synchronous.js";
+import { rejectPromise, requireFunction } from "./synchronous.js";
 import { brief } from "./validate.js";
+import { WAIT } from "./wait.js";
 
 /** What a handler has for an actor in the present state. */
 export type Offer =
@@ -44,14 +45,11 @@ export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy
 }
 
 class StepObservation implements Observation {
-  readonly step: StepRecord | undefined;
-
   constructor(
     private readonly steps: readonly StepRecord[],
+    readonly step: StepRecord | undefined,
     readonly before: Observation["before"],
-  ) {
-    this.step = steps.at(-1);
-  }
+  ) {}
 
   /** A copy, because an invariant that reversed it would mislead the next. */
   get log(): StepRecord[] {
@@ -62,6 +60,8 @@ class StepObservation implements Observation {
 /** One sequence being played from the starting state. Search, shrinking and the final replay all go through it. */
 export class Playthrough {
   readonly log: StepRecord[] = [];
+  /** The step that has just been taken. After a wait there is none, and the log leaves waits out. */
+  latest: StepRecord | undefined;
   private ghosts: GhostSnapshot;
   private beforeCall: Checkpoint;
 
@@ -126,7 +126,8 @@ export class Playthrough {
       } else this.ghosts = stage.ghosts.save();
     }
     const record = new StepRecord(this.log.length, handler.name, actor, args, gap, stage.chain.now, outcome, calls);
-    this.log.push(record);
+    this.latest = handler === WAIT ? undefined : record;
+    if (this.latest) this.log.push(record);
     return record;
   }
 
@@ -155,10 +156,11 @@ export class Playthrough {
     const { stage } = this.suite;
     const before = <T>(read: () => T): T =>
       stage.excursion("the function given to before", () => {
+        requireFunction(read, "before");
         stage.restore(this.beforeCall);
         return listener ? listener.before(read) : read();
       });
-    return new StepObservation(this.log, before);
+    return new StepObservation(this.log, this.latest, before);
   }
 
   private signersOf(handler: Handler, actor: Participant, args: Fields): string[] | { readonly thrown: unknown } {
@@ -178,8 +180,11 @@ export class Playthrough {
 
   private enter(declared: Declared, scope: Scope, code: () => unknown): Ending {
     this.suite.onEnter(declared);
+    const earlierMisuse = Misuse.latest;
     try {
-      return { returned: this.suite.stage.within(scope, code) };
+      const returned = this.suite.stage.within(scope, code);
+      // Caught by code that was waiting for a refusal, a misspelt call would pass for one.
+      return Misuse.latest === earlierMisuse ? { returned } : { thrown: Misuse.latest };
     } catch (thrown) {
       if (thrown instanceof SuiteError) throw thrown;
       return { thrown };

@@ -1,7 +1,7 @@
 import type { Random } from "fast-check";
-import { addGaps, type Gap, NO_GAP } from "./gap.js";
+import type { Gap } from "./gap.js";
 import { type Breach, invariantIdentity, judgeOutcome, reasonOf } from "./judgement.js";
-import { tookEffect } from "./log.js";
+import { type StepRecord, tookEffect } from "./log.js";
 import { type Offer, Playthrough } from "./playthrough.js";
 import { fork, randomFrom } from "./random.js";
 import type { Batch, Lessons } from "./rounds.js";
@@ -9,9 +9,11 @@ import type { Step } from "./step.js";
 import type { Invariant, Suite } from "./suite.js";
 import { Swarm } from "./swarm.js";
 import { countOutcome, emptyTally, handlerTally, invariantTally, type Sighting, type Tally } from "./tally.js";
+import { WAIT, waitFor } from "./wait.js";
 
 /** fast-check leans to small and extreme values in one draw out of this many. */
 const BIASES = [2, 4, 16] as const;
+const NO_ARGS: Offer = { kind: "ready", draw: undefined };
 
 /** Checks the invariants, and returns those that are still unbroken. */
 function checkAll(play: Playthrough, invariants: readonly Invariant[], tally: Tally, at: Sighting["at"]): Invariant[] {
@@ -19,7 +21,8 @@ function checkAll(play: Playthrough, invariants: readonly Invariant[], tally: Ta
     const result = play.check(invariant);
     const counts = invariantTally(tally, invariant.name);
     counts.checks++;
-    if (result !== "undecided") counts.decisions++;
+    // `if (!step) return true` decides nothing about any step.
+    if (result === "held" ? play.latest : result !== "undecided") counts.decisions++;
     if (typeof result !== "string") sight(tally, result, at);
     return typeof result === "string";
   });
@@ -60,6 +63,13 @@ function chooseStep(
   return undefined;
 }
 
+function count({ handler, outcome, calls }: StepRecord, tally: Tally): void {
+  const counts = handlerTally(tally, handler);
+  tally.steps++;
+  countOutcome(counts, outcome.kind, reasonOf(outcome));
+  if (calls.some((call) => call.changedState && tookEffect(call))) counts.stateChanges++;
+}
+
 /** Plays one case into `tally`, and yields each step once it has been judged. */
 export function* playCase(suite: Suite, seed: number, index: number, lessons: Lessons, tally: Tally): Generator<Step> {
   const random = randomFrom(seed, index);
@@ -68,27 +78,17 @@ export function* playCase(suite: Suite, seed: number, index: number, lessons: Le
   const swarm = new Swarm(suite.handlers, lessons.costly, random);
   const play = new Playthrough(suite);
   let invariants = suite.invariants.filter((it) => it.selected && !lessons.found.includes(invariantIdentity(it)));
-  let waited = NO_GAP;
   tally.cases++;
   for (let turn = 0; turn < length; turn++) {
     const gap = suite.settings.advance.gapAt({ index: turn, length, random });
     play.wait(gap);
-    // When no handler can run, time may yet change that. The next step inherits the gap.
-    waited = addGaps(waited, gap);
-    const chosen = chooseStep(play, swarm, waited, random, bias, tally);
-    if (!chosen) continue;
-    waited = NO_GAP;
-
-    const [step, offer] = chosen;
+    const [step, offer] = chooseStep(play, swarm, gap, random, bias, tally) ?? [waitFor(gap, random), NO_ARGS];
     const record = play.perform(step, offer);
-    const counts = handlerTally(tally, step.handler.name);
-    tally.steps++;
-    countOutcome(counts, record.outcome.kind, reasonOf(record.outcome));
-    if (record.calls.some((call) => call.changedState && tookEffect(call))) counts.stateChanges++;
+    if (step.handler !== WAIT) count(record, tally);
     if (record.outcome.kind === "over_limit") swarm.retire(step.handler);
 
     // The case goes on past a violation, or an easy bug would hide the ones behind it.
-    const at = { case: index, step: record.index };
+    const at = { case: index, step: turn };
     const breach = judgeOutcome(step.handler, record.outcome);
     if (breach) sight(tally, breach, at);
     invariants = checkAll(play, invariants, tally, at);

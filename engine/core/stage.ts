@@ -4,7 +4,7 @@ import type { Gap } from "./gap.js";
 import { Ghosts, type GhostSnapshot } from "./ghosts.js";
 import { identityOf, type Participant } from "./participant.js";
 import { deepCopy } from "./plain-data.js";
-import { rejectPromise } from "./synchronous.js";
+import { rejectPromise, requireFunction } from "./synchronous.js";
 
 export interface Checkpoint {
   readonly chain: number;
@@ -57,6 +57,7 @@ export class Stage {
   }
 
   probe<T>(signers: readonly string[], wait: Gap, code: () => T): T {
+    requireFunction(code, "world.probe");
     const outer = this.chain.scope;
     // An invariant's probe is among its reads. A handler's is no part of its step.
     const calls = outer?.access === "read" ? outer.calls : undefined;
@@ -87,6 +88,7 @@ export class Stage {
 export function attempt<T>(code: () => T): Attempt<T> {
   const stage = running.at(-1);
   if (!stage) throw new SuiteError("attempt was called outside a suite's set-up, handlers and invariants");
+  requireFunction(code, "attempt");
   return stage.attempt(code);
 }
 

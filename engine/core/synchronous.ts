@@ -17,3 +17,8 @@ export function rejectPromise<T>(result: T, what: string, location?: SourceLocat
   Promise.resolve(result).catch(() => undefined);
   throw new SuiteError(`${what} returned a promise. ${ADVICE}`, location);
 }
+
+export function requireFunction(code: unknown, taker: string): void {
+  if (typeof code !== "function")
+    throw new SuiteError(`${taker} takes a function to run, such as () => token.supply()`);
+}

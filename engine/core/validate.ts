@@ -27,5 +27,7 @@ export function validate<T extends z.ZodType>(schema: T, input: unknown, what: s
       issue.path.length === 0 && "shape" in schema ? suggest(key, Object.keys(schema.shape as object)) : "";
     throw new SuiteError(`${place} has no option "${key}". ${advice}`.trim());
   }
-  throw new SuiteError(`${place}: ${issue.message.replace(/^Invalid input: /, "")} (got ${brief(issue.input)})`);
+  throw new SuiteError(
+    `${place}: ${issue.message.replace(/^Invalid input: |, received \w+$/g, "")} (got ${brief(issue.input)})`,
+  );
 }

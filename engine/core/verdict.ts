@@ -1,21 +1,17 @@
 // Nothing passes by doing nothing: a run is held only when there is no finding and no doubt.
-import type { Doubt, HandlerReport, InvariantReport, OutcomeKind, Report } from "../protocol/report.js";
+import {
+  type Doubt,
+  type HandlerReport,
+  type InvariantReport,
+  OUTCOME_KINDS,
+  type Report,
+} from "../protocol/report.js";
 import type { Conclusion } from "./investigation.js";
 import { describeExpectation, invariantIdentity } from "./judgement.js";
 import type { Outline } from "./outline.js";
 import { handlerTally, invariantTally, type Tally, timesEnded } from "./tally.js";
 
 export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
-
-const OUTCOME_KINDS: readonly OutcomeKind[] = [
-  "success",
-  "contract_error",
-  "unauthorized",
-  "panic",
-  "over_limit",
-  "handler_error",
-  "no_call",
-];
 
 function describeHandler({ name, location, expect }: Outline["handlers"][number], tally: Tally): HandlerReport {
   const counts = handlerTally(tally, name);
@@ -56,7 +52,7 @@ function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outco
   }
   for (const { name: source, selected } of outline.invariants) {
     if (selected && invariantTally(tally, source).decisions === 0) {
-      const message = `invariant "${source}" never returned a boolean or used the \`assert\` of squall-fuzz, so it could not fail`;
+      const message = `invariant "${source}" never returned a boolean or used the \`assert\` of squall-fuzz after a step, so it could not fail`;
       yield { kind: "invariant_undecided", source, message };
     }
   }

@@ -16,7 +16,7 @@ const location = z.object({ file: z.string(), line: count }).meta({ id: "locatio
 const gap = z.object({ ledgers: count, seconds: count });
 const timestamp = z.union([count, z.string().regex(/^\d+$/)]);
 
-const outcomeKind = z.enum([
+export const OUTCOME_KINDS = [
   "success",
   "contract_error",
   "unauthorized",
@@ -24,7 +24,8 @@ const outcomeKind = z.enum([
   "over_limit",
   "handler_error",
   "no_call",
-]);
+] as const;
+const outcomeKind = z.enum(OUTCOME_KINDS);
 
 const refusal = z
   .object({ contract: z.string(), function: z.string(), code: count.nullable(), name: z.string() })

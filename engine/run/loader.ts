@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createJiti } from "jiti";
 import { messageOf, SuiteError } from "../core/errors.js";
 import * as core from "../core/index.js";
@@ -25,16 +26,16 @@ export async function loadSuites(file: string): Promise<SuiteDefinition[]> {
     // Always this engine, whatever the workspace has installed: another copy would not share its state.
     virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core },
   });
+  // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
+  const load = (): unknown => jiti.evalModule(readFileSync(file, "utf8"), { filename: file, ext: ".ts", async: true });
   // A generated suite is placed inside the engine, so that no report points at a line that the user cannot open.
   const generate = (): unknown =>
     jiti.evalModule(writeSuiteSource(file, readWasm(file), { path: file }), {
       filename: packagePath("dist/generated.ts"),
     });
-  const suites = await collectSuites(() => (isScript(file) ? jiti.import(file) : generate())).catch(
-    (thrown: unknown) => {
-      throw explain(thrown, file);
-    },
-  );
+  const suites = await collectSuites(() => (isScript(file) ? load() : generate())).catch((thrown: unknown) => {
+    throw explain(thrown, file);
+  });
   if (suites.length > 0) return suites;
   throw new SuiteError(
     `${displayPath(file)} declares no suite. Call suite("name", ({ world, handler }) => { ... }).`,

@@ -6,7 +6,7 @@ import { reachVerdict } from "../core/verdict.js";
 import { version } from "../package/info.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Tasks, Usage } from "../protocol/messages.js";
-import type { Report } from "../protocol/report.js";
+import { type Report, REPORT_FORMAT } from "../protocol/report.js";
 import type { Overrides } from "../soroban/build-suite.js";
 import { Campaign } from "./campaign.js";
 import type { Pool } from "./pool.js";
@@ -130,7 +130,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   );
   const searchSeconds = campaign.searchMilliseconds / 1000;
   const report: Report = {
-    format: "squall-run-v1",
+    format: REPORT_FORMAT,
     version,
     ...heading,
     cases_run: total.cases,

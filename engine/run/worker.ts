@@ -41,6 +41,7 @@ async function drive(work: Iterator<unknown>): Promise<boolean> {
   let listenedAt = performance.now();
   while (!hurried) {
     if (work.next().done) return true;
+    watchdog.enter(ACTIVITY.idle);
     if (performance.now() - listenedAt < LISTEN_EVERY_MILLISECONDS) continue;
     await nextTurn();
     listenedAt = performance.now();

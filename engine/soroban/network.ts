@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
+import type { Resources } from "../core/call.js";
 import type { Now } from "../core/chain.js";
 
 export const sha256 = (data: string | Uint8Array): Buffer => createHash("sha256").update(data).digest();
@@ -19,16 +20,7 @@ export interface TtlSettings {
 }
 
 /** What one transaction may use. */
-export interface ResourceLimits {
-  readonly instructions: number;
-  readonly memoryBytes: number;
-  readonly diskReadEntries: number;
-  readonly diskReadBytes: number;
-  readonly writeEntries: number;
-  readonly writeBytes: number;
-  readonly footprintEntries: number;
-  /** Events and the return value together. */
-  readonly eventBytes: number;
+export interface ResourceLimits extends Resources {
   readonly keyBytes: number;
   readonly entryBytes: number;
   readonly codeBytes: number;

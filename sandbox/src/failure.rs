@@ -58,10 +58,15 @@ impl Failure {
                 missing_signer: None,
             });
         };
-        let kind = kind_of(error);
         let root =
             execution.call_tree.as_ref().and_then(|tree| tree.roots.last()).filter(|root| root.returned.is_none());
         let frame = root.map(|root| root.origin());
+        // The host turns a constructor's failure into an error of its own, which would make every refusal a trap.
+        let error = match (error, frame.and_then(|frame| frame.error.as_ref())) {
+            (ScError::Context(ScErrorCode::InvalidAction), Some((cause, _))) => cause,
+            _ => error,
+        };
+        let kind = kind_of(error);
         let message = match kind {
             FailureKind::ContractError | FailureKind::Unauthorized => String::new(),
             FailureKind::OverLimit if execution.memory_bytes > limits.memory_bytes as u64 => {

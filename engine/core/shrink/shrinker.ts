@@ -60,6 +60,8 @@ export class Shrinker implements Best {
   }
 
   private consider(candidate: Candidate): boolean {
+    // Even a candidate that is not played costs its making.
+    this.stepsPlayed++;
     const key = digest(candidate.steps);
     if (candidate.steps.length === 0 || !addNew(this.tried, `${key} ${candidate.redraw}`)) return false;
     this.attempts++;

@@ -27,6 +27,15 @@ export function edit(step: ShrinkingStep, changes: Iterable<readonly [Path, unkn
   return { ...step, args: withLeaves(step.args, fresh), edits: new Map([...step.edits, ...fresh]) };
 }
 
+/** New arguments with the old amounts. What no longer fits is usually a choice, such as which position to close. */
+export function redrawn(step: ShrinkingStep, draw: Draw): ShrinkingStep {
+  const fresh = withDraw(step, draw);
+  const amounts = [...leavesOf(step.args ?? {})].filter(
+    ([path]) => step.amountPaths.has(path) && fresh.amountPaths.has(path),
+  );
+  return edit(fresh, amounts);
+}
+
 export interface NumberLeaf {
   /** The index of its step. */
   readonly step: number;

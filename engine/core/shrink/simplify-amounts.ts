@@ -41,7 +41,7 @@ export function* lowerNumbers(best: Best): Edits {
 
 /** Lowers two numbers of which only the difference matters. */
 export function* lowerPairs(best: Best): Edits {
-  for (const pair of pairsOf(best)) yield* lowerTogether(best, pair);
+  for (const pair of pairsOf(best)) if (pair.every(({ value }) => value !== 0n)) yield* lowerTogether(best, pair);
 }
 
 const areAlike = ([first, second]: readonly NumberLeaf[]): boolean =>
@@ -64,9 +64,10 @@ export function* mergeAmounts(best: Best): Edits {
 /** Moves what it can of an amount into a later step. A step that no other can absorb whole may so be emptied in parts. */
 export function* shiftAmounts(best: Best): Edits {
   for (const stale of pairsOf(best).filter(areAlike)) {
+    if (stale[0].path !== stale[1].path || stale[0].value <= 0n) continue;
     const { steps } = best;
     const [from, to] = refresh(best, stale);
-    if (!from || !to || from.path !== to.path || from.value <= 0n) continue;
+    if (!from || !to || from.value <= 0n) continue;
     yield* minimise(best, from.value, (left) => ({
       steps: withNumbers(steps, [plus(from, left - from.value), plus(to, from.value - left)]),
     }));

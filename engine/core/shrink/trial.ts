@@ -5,7 +5,7 @@ import { randomFrom } from "../random.js";
 import type { Entropy } from "../step.js";
 import type { Suite } from "../suite.js";
 import { admit } from "./admit.js";
-import { type ShrinkingStep, withDraw } from "./shrinking-step.js";
+import { redrawn, type ShrinkingStep } from "./shrinking-step.js";
 
 export interface Candidate {
   readonly steps: readonly ShrinkingStep[];
@@ -32,7 +32,7 @@ function fit(play: Playthrough, step: ShrinkingStep, offer: Offer, redraw: boole
   const { draw } = offer;
   const ending = play.observe(
     step.handler,
-    () => admit(step, draw) ?? (redraw ? admit(withDraw(step, draw), draw) : undefined),
+    () => admit(step, draw) ?? (redraw ? admit(redrawn(step, draw), draw) : undefined),
   );
   return "returned" in ending ? (ending.returned as ShrinkingStep | undefined) : undefined;
 }

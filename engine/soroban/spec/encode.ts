@@ -1,4 +1,5 @@
 // JavaScript to ScVal. The sandbox puts the keys of maps in order.
+import { Misuse } from "../../core/errors.js";
 import { identityOf, isParticipant } from "../../core/participant.js";
 import { isRecord } from "../../core/plain-data.js";
 import { brief, suggest } from "../../core/validate.js";
@@ -212,7 +213,7 @@ const own = (record: Record<string, unknown>, name: string): unknown =>
 
 function explained(error: unknown, place: string, noun: string): unknown {
   if (!(error instanceof Misfit)) return error;
-  return new TypeError(`${place}: ${error.path && `${noun} ${error.path}: `}${error.message}`);
+  return new Misuse(`${place}: ${error.path && `${noun} ${error.path}: `}${error.message}`);
 }
 
 /** Writes a function's arguments, given by name. `place` names the function in errors. */

@@ -44,8 +44,9 @@ fn zeroes(env: &Env, length: u32) -> Bytes {
 
 #[contractimpl]
 impl Lab {
-    pub fn __constructor(env: Env, admin: Address) {
+    pub fn __constructor(env: Env, admin: Address) -> Result<(), LabError> {
         env.storage().instance().set(&Key::Admin, &admin);
+        if admin == env.current_contract_address() { Err(LabError::Refused) } else { Ok(()) }
     }
 
     pub fn add(env: Env, amount: i128) -> i128 {
