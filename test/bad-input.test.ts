@@ -48,7 +48,7 @@ for (const [what, [content, message]] of Object.entries(BAD_WASM)) {
 }
 
 const BAD_SUITES: Record<string, [string, RegExp]> = {
-  "a syntax error": ["const = 1;", /a\.squall\.ts:5: syntax error: Unexpected token at column 9/],
+  "a syntax error": ["const = 1;", /a\.squall\.ts:5: syntax error: Unexpected token/],
   "a name declared twice": [
     "let twice; let twice;",
     /a\.squall\.ts:5: syntax error: Identifier 'twice' has already been declared/,

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
@@ -18,6 +19,19 @@ function inlineImportMeta(code: string, filename: string): string {
   return tokens.join("");
 }
 
+type ParseError = Error & { readonly loc?: { readonly line: number } };
+
+/** For an error inside an arrow function, as all of a suite is, sucrase blames the line on which the function starts. */
+function firstSyntaxError(source: string): unknown {
+  const { parse } = createRequire(import.meta.url)("@babel/parser") as typeof import("@babel/parser");
+  try {
+    parse(source, { sourceType: "module", plugins: ["typescript"] });
+    return undefined;
+  } catch (error) {
+    return error;
+  }
+}
+
 /** Strips types and keeps every line where it was. jiti's own compiler takes a third of a second to load. */
 export function transpile({ source, filename = "", async }: TransformOptions): TransformResult {
   try {
@@ -30,11 +44,9 @@ export function transpile({ source, filename = "", async }: TransformOptions): T
     new Script(`(${async ? "async " : ""}function () {${code}\n})`, { filename: "suite" });
     return { code };
   } catch (thrown) {
-    const { message, stack = "", loc } = thrown as Error & { loc?: { line: number } };
+    const { message, stack = "", loc } = (firstSyntaxError(source) ?? thrown) as ParseError;
     const location = { file: displayPath(filename), line: loc?.line ?? Number(/^suite:(\d+)/.exec(stack)?.[1] ?? 1) };
-    const cause = source.includes("\0")
-      ? "the file is not UTF-8 text"
-      : message.replace(/ \(\d+:(\d+)\)$/, " at column $1");
+    const cause = source.includes("\0") ? "the file is not UTF-8 text" : message.replace(/ \(\d+:\d+\)$/, "");
     throw new SuiteError(`syntax error: ${cause}`, location);
   }
 }
