@@ -14,8 +14,14 @@ import {
   type ToWorker,
 } from "../protocol/messages.js";
 
-/** Every core has a worker, so a helper thread only takes time from another. */
-const V8_FLAGS = ["--single-threaded-gc"];
+const V8_FLAGS = [
+  // Every core has a worker, so a helper thread only takes time from another.
+  "--single-threaded-gc",
+  // Left to itself V8 keeps enlarging its heap through a long run, though little in it is alive.
+  "--min-semi-space-size=8",
+  "--max-semi-space-size=8",
+  "--heap-growing-percent=30",
+];
 
 /** What a task fails with when its worker was ended on purpose. */
 export class Dismissed extends Error {}
