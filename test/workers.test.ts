@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { fork, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { run } from "../engine/index.js";
@@ -99,4 +100,14 @@ test("a stuck worker does not outlive a parent that is killed", async (t) => {
   const outlived = isRunning();
   if (outlived) process.kill(worker, "SIGKILL");
   assert.ok(worker > 0 && !outlived);
+});
+
+test("a worker ends even if its parent was gone before its watchdog started", async () => {
+  const formerParent = String(spawnSync(process.execPath, ["--version"]).pid);
+  const worker = fork(`${ROOT}dist/lib/worker.js`, [formerParent], {
+    execArgv: [],
+    timeout: 30_000,
+    killSignal: "SIGHUP",
+  });
+  assert.deepEqual(await once(worker, "exit"), [null, "SIGKILL"]);
 });

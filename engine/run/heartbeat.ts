@@ -6,6 +6,12 @@ import { type Distress, DISTRESS_FD } from "../protocol/messages.js";
 export const [BEATS, CURRENT, LIMIT] = [0, 1, 2];
 export const CHECK_EVERY_MILLISECONDS = 100;
 
+export interface WatchdogData {
+  readonly shared: Int32Array;
+  /** The parent's own word for its id. By the time that the thread starts, the worker may already be an orphan. */
+  readonly parent: number;
+}
+
 export function signal(distress: Distress): void {
   writeSync(DISTRESS_FD, `${JSON.stringify(distress)}\n`);
 }

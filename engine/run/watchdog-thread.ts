@@ -1,13 +1,12 @@
 // A thread inside each worker. It can speak when the suite's code has the main thread and will not give it back.
 import { workerData } from "node:worker_threads";
 import { ACTIVITY } from "../protocol/messages.js";
-import { BEATS, CHECK_EVERY_MILLISECONDS, CURRENT, LIMIT, signal } from "./heartbeat.js";
+import { BEATS, CHECK_EVERY_MILLISECONDS, CURRENT, LIMIT, signal, type WatchdogData } from "./heartbeat.js";
 
 /** The suite's timeout may be short, and an idle worker on a busy machine slow to get its turn. */
 const LEAST_IDLE_LIMIT = 10_000;
 
-const shared = workerData as Int32Array;
-const parent = process.ppid;
+const { shared, parent } = workerData as WatchdogData;
 // Counting checks, and not the clock, forgives a machine that was asleep.
 let [lastBeats, silence] = [-1, 0];
 

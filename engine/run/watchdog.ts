@@ -1,16 +1,17 @@
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../package/info.js";
 import { ACTIVITY } from "../protocol/messages.js";
-import { BEATS, CHECK_EVERY_MILLISECONDS, CURRENT, LIMIT, signal } from "./heartbeat.js";
+import { BEATS, CHECK_EVERY_MILLISECONDS, CURRENT, LIMIT, signal, type WatchdogData } from "./heartbeat.js";
 
 /** Tells the watchdog's thread what the worker's main thread is running. */
 export class Watchdog {
   private readonly shared = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
 
-  constructor() {
+  constructor(parent: number) {
     this.limit = Infinity;
     this.enter(ACTIVITY.idle);
-    new Worker(packagePath("dist/lib/watchdog-thread.js"), { workerData: this.shared }).unref();
+    const workerData: WatchdogData = { shared: this.shared, parent };
+    new Worker(packagePath("dist/lib/watchdog-thread.js"), { workerData }).unref();
     // Idle, the main thread shows that it is still turning: the suite may have left a timer behind.
     setInterval(() => {
       if (this.shared[CURRENT] === ACTIVITY.idle) this.enter(ACTIVITY.idle);

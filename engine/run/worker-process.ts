@@ -37,7 +37,7 @@ export class WorkerProcess {
 
   constructor(onOutput: (text: string) => void) {
     const stdio = ["ignore", "pipe", "pipe", "ipc", "pipe"] as const;
-    this.child = fork(packagePath("dist/lib/worker.js"), {
+    this.child = fork(packagePath("dist/lib/worker.js"), [String(process.pid)], {
       execArgv: V8_FLAGS,
       serialization: "advanced",
       stdio: [...stdio],

@@ -18,7 +18,7 @@ const LISTEN_EVERY_MILLISECONDS = 50;
 /** Loading and set-up do more than one step does. */
 const SET_UP_TIMEOUTS = 3;
 
-const watchdog = new Watchdog();
+const watchdog = new Watchdog(Number(process.argv[2]));
 /** A file that has been loaded and not yet used. Each suite starts from fresh module state, whichever ran before it. */
 let unused: { readonly file: string; readonly suites: SuiteDefinition[] } | undefined;
 let opened: BuiltSuite | undefined;
