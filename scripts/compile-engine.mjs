@@ -21,6 +21,7 @@ export async function compileEngine() {
     entryPoints: {
       index: "engine/index.ts",
       core: "engine/core/index.ts",
+      packs: "engine/packs/index.ts",
       cli: "engine/cli/main.ts",
       worker: "engine/run/worker.ts",
       "watchdog-thread": "engine/run/watchdog-thread.ts",

@@ -1,5 +1,5 @@
-import type { Finding, Report, StepReport } from "../protocol/report.js";
-import { type Colors, columns, counted, indent, place, printable } from "./text.js";
+import type { Finding, Optimum, Report, StepReport } from "../protocol/report.js";
+import { type Colors, columns, counted, grouped, indent, place, printable } from "./text.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -35,11 +35,16 @@ function describeOutcome(step: StepReport, show: (text: string) => string, color
   if (kind === "success") return colors.green(kind) + (step.return_text ? ` → ${clipped(show(step.return_text))}` : "");
   const refused = kind === "contract_error" || kind === "unauthorized" || kind === "no_call";
   return (
-    (refused ? colors.yellow : colors.red)(kind) + (kind === "contract_error" && error ? ` ${show(error.name)}` : "")
+    (refused ? colors.yellow : colors.red)(kind) +
+    (error && (kind === "contract_error" || error.code !== null) ? ` ${show(error.name)}` : "")
   );
 }
 
-function stepLines(finding: Finding, show: (text: string) => string, colors: Colors): string[] {
+function stepLines(
+  finding: Pick<Finding, "log"> & Partial<Finding>,
+  show: (text: string) => string,
+  colors: Colors,
+): string[] {
   const rows = finding.log.steps.map((step) => {
     const args = Object.entries(step.args_text).map(([name, value]) => `${show(name)}: ${clipped(show(value))}`);
     const isWait = step.actor.strkey === "";
@@ -86,4 +91,17 @@ export function findingText(finding: Finding, addresses: Report["addresses"], co
     ...readLines(finding, show, colors),
   ];
   return [`${title}  ${colors.dim(place(finding.location))}`.trimEnd(), ...indent(body), ""].join("\n");
+}
+
+export function optimumText(optimum: Optimum, addresses: Report["addresses"], colors: Colors): string {
+  const show = namer(addresses);
+  const value = /^-?\d+$/.test(String(optimum.value))
+    ? grouped(BigInt(String(optimum.value)))
+    : show(String(optimum.value));
+  const title = colors.bold(`▲ the greatest "${show(optimum.name)}" that was found: ${value}`);
+  return [
+    `${title}  ${colors.dim(place(optimum.location))}`.trimEnd(),
+    ...indent(indent(stepLines(optimum, show, colors))),
+    "",
+  ].join("\n");
 }

@@ -41,7 +41,7 @@ export function createProgram(): Command {
     .addOption(flag("steps", "a..=b", "steps in a case (default: 1..=30)", range))
     .addOption(flag("cases", "n", "cases to run (default: 256)", wholeNumber))
     .addOption(flag("time", "duration", "stop after this long, such as 30s; alone, it lifts the case count"))
-    .addOption(flag("auth", "mode", "mock or strict (default: strict)"))
+    .addOption(flag("auth", "mode", "mock, strict or real (default: strict)"))
     .addOption(flag("workers", "n", "worker processes (default: one a core)", wholeNumber))
     .addOption(flag("suite", "name", "run only this suite"))
     .addOption(flag("invariant", "name", "check only this invariant"))

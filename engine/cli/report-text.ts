@@ -1,7 +1,7 @@
 import { join as shellJoin } from "shlex";
 import type { HandlerReport, Report } from "../protocol/report.js";
-import { findingText, namer } from "./finding-text.js";
-import { type Colors, columns, counted, grouped, indent, printable } from "./text.js";
+import { findingText, namer, optimumText } from "./finding-text.js";
+import { type Colors, counted, grouped, printable, table } from "./text.js";
 
 type Status = Report["outcome"]["status"] | "skipped";
 
@@ -25,11 +25,21 @@ function handlerRows({ name, calls, outcomes, refusals }: HandlerReport, show: (
   ];
 }
 
+export function measureLines({ handlers }: Report, colors: Colors): string[] {
+  const rows = handlers.flatMap(({ name: handler, measures }) =>
+    measures.map(({ name, median, worst }, index) => [
+      index === 0 ? printable(handler) : "",
+      printable(name),
+      grouped(median),
+      grouped(worst),
+    ]),
+  );
+  return table(["handler", "measure", "median", "worst"], rows, [2, 3], colors);
+}
+
 /** All that follows the findings. */
 export function summaryText(report: Report, colors: Colors): string {
   const show = namer(report.addresses);
-  const table = (header: string[], rows: string[][], right: number[]): string[] =>
-    rows.length > 0 ? [...indent(columns([header.map((cell) => cell && colors.dim(cell)), ...rows], right)), ""] : [];
   const { outcome, findings, timing } = report;
   const handlers = report.handlers.flatMap((handler) => handlerRows(handler, show));
   const invariants = report.invariants.map(({ name, status, checks }) => [
@@ -41,8 +51,10 @@ export function summaryText(report: Report, colors: Colors): string {
   const speed = `${timing.seconds.toFixed(1)} s, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
   return [
     ...report.warnings.map((warning) => findingText(warning, report.addresses, colors)),
-    ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4]),
-    ...table(["invariant", "status", "checks"], invariants, [2]),
+    ...report.optima.map((optimum) => optimumText(optimum, report.addresses, colors)),
+    ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4], colors),
+    ...measureLines(report, colors),
+    ...table(["invariant", "status", "checks"], invariants, [2], colors),
     ...report.doubts.map(({ message }) => `${colors.yellow("!")} ${show(message)}`),
     ...(report.doubts.length > 0 ? [""] : []),
     `${colors.bold(paint(outcome.status, colors))}: ${findings.length > 0 ? `${counted(findings.length, "finding")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,

@@ -25,7 +25,7 @@ export function printable(text: string): string {
   });
 }
 
-export const grouped = (count: number): string => count.toLocaleString("en-US");
+export const grouped = (count: number | bigint): string => count.toLocaleString("en-US");
 
 export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -50,3 +50,14 @@ export function columns(rows: readonly (readonly string[])[], rightAligned: read
 }
 
 export const indent = (lines: readonly string[]): string[] => lines.map((line) => line && `  ${line}`);
+
+/** Nothing, if there are no rows. */
+export function table(
+  header: readonly string[],
+  rows: readonly (readonly string[])[],
+  rightAligned: readonly number[],
+  colors: Colors,
+): string[] {
+  if (rows.length === 0) return [];
+  return [...indent(columns([header.map((cell) => cell && colors.dim(cell)), ...rows], rightAligned)), ""];
+}

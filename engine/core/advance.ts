@@ -1,12 +1,25 @@
 import type { Random } from "fast-check";
 import * as z from "zod";
+import { aimed } from "./aimed.js";
+import type { Chain, Now } from "./chain.js";
 import { SuiteError } from "./errors.js";
 import { days, type Gap, type GapLike, ledgerCount, NO_GAP, SECONDS_PER_LEDGER, toGap } from "./gap.js";
+import type { LoggedStep } from "./log.js";
 import { fraction } from "./random.js";
 import { validate } from "./validate.js";
 
+/** The case so far. */
+export interface Scene {
+  readonly now: Now;
+  readonly log: readonly LoggedStep[];
+  readonly holdings: Chain["holdings"];
+  /** Runs code that may read contracts and ghosts. */
+  readonly read: (code: () => unknown) => unknown;
+}
+
 /** Where in its case a step is. */
 export interface Position {
+  readonly scene: Scene;
   readonly index: number;
   readonly length: number;
   readonly random: Random;
@@ -86,4 +99,9 @@ export const advance = Object.freeze({
   profile,
   /** A step a day for so many days, then one after a long silence. */
   dailyThenSilence,
+  /**
+   * Mostly a ledger or none, and at times a jump to within a ledger of a TTL, or of a time or ledger number in an
+   * argument or in storage. Given a function, it jumps only to the ledgers and timestamps which that returns.
+   */
+  aimed,
 });

@@ -32,10 +32,15 @@ export interface StoredValue {
   readonly liveUntil: number | undefined;
 }
 
-export interface StorageChange {
+export interface EntryKey {
+  /** The same text for the same entry, wherever it is met. */
+  readonly id: string;
   readonly kind: "persistent" | "temporary" | "instance" | "code" | "account" | "trustline";
   readonly owner: string | undefined;
   readonly key: unknown;
+}
+
+export interface StorageChange extends EntryKey {
   /** False when only the TTL changed. Both sides then leave the value out. */
   readonly valueChanged: boolean;
   /** Whether the entry was archived until this call. */
@@ -54,6 +59,9 @@ export interface Resources {
   readonly footprintEntries: number;
   /** Events and the return value together. */
   readonly eventBytes: number;
+  /** The estimated resource fee in the chain's least unit, with the rent. */
+  readonly fee: number;
+  readonly rentFee: number;
 }
 
 export interface Frame {
@@ -67,6 +75,8 @@ export interface Frame {
 }
 
 export interface Call {
+  /** Anything but "invoke" is an operation of the network's own, in which no contract runs. */
+  readonly operation: "invoke" | "extend_ttl";
   readonly contract: string;
   readonly function: string;
   readonly args: Fields;
@@ -79,7 +89,7 @@ export interface Call {
   readonly events: readonly ContractEvent[];
   readonly auth: readonly Authorization[];
   readonly storage: readonly StorageChange[];
-  /** A read has none. */
+  /** A read has none. Asking for them runs the call again, through the chain's simulation. */
   readonly resources: Resources | undefined;
 }
 
@@ -87,8 +97,15 @@ export interface Call {
 export interface ChainCall extends Call {
   rolledBack: boolean;
   readonly contractName: string;
+  /** Whether it wrote anything, even a value that was already there. */
+  readonly didWork: boolean;
   readonly tree: readonly Frame[];
   readonly location: SourceLocation | undefined;
   /** The exact bytes, for exporters. */
-  readonly encoded: { readonly request: Uint8Array; readonly result: Uint8Array | undefined };
+  readonly encoded: {
+    readonly request: Uint8Array;
+    readonly result: Uint8Array | undefined;
+    /** Undefined unless signatures were checked. */
+    readonly auth: readonly Uint8Array[] | undefined;
+  };
 }

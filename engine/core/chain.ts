@@ -1,5 +1,6 @@
 import type { ChainCall } from "./call.js";
 import type { Gap } from "./gap.js";
+import type { Participant } from "./participant.js";
 
 export interface Now {
   readonly ledger: number;
@@ -12,7 +13,7 @@ export interface Scope {
   /** A read leaves no trace. */
   readonly access: "set-up" | "read" | "write";
   /** Who signs, the sender first. When it is undefined, everyone does. */
-  readonly signers: readonly string[] | undefined;
+  readonly signers: readonly (Participant | string)[] | undefined;
   /** The chain adds each call here. */
   readonly calls: ChainCall[] | undefined;
 }
@@ -30,6 +31,10 @@ export interface Chain {
   /** Drops this checkpoint and those above it. */
   release(checkpoint: number): void;
   advance(gap: Gap): void;
+  /** A new sequence begins, so nothing more will be asked about the calls so far. */
+  forgetCalls(): void;
+  /** The last ledger of each entry that can expire, and the values that contracts have stored. */
+  holdings(): readonly { readonly liveUntil: number; readonly key: unknown; readonly value: unknown }[];
   /** The name that the suite gave an address. */
   nameOf(address: string): string | undefined;
 }

@@ -22,6 +22,8 @@ export interface HandlerOptions<Who extends Participant = Participant, Args exte
   /** When it is set, any other outcome is a violation. */
   readonly expect?: Expectation;
   readonly panics?: PanicPolicy;
+  /** Whether a run may hold although this handler never succeeds, as when it tries a way in that should be shut. */
+  readonly optional?: boolean;
 }
 
 export interface Observation {
@@ -40,6 +42,8 @@ export type InvariantCheck = (observation: Observation) => boolean | void;
 export interface InvariantOptions {
   /** The spec or report that the invariant rests on. It is printed with a failure. */
   readonly source?: string;
+  /** For one that decides only in some states: why a run may never have met one. */
+  readonly undecided?: string;
 }
 
 export type WatchedValue = bigint | number | boolean | undefined;
@@ -47,7 +51,15 @@ export type WatchedValue = bigint | number | boolean | undefined;
 export interface WatchOptions {
   /** A bound to draw beside the values. */
   readonly limit?: bigint | number;
+  /** The invariant whose failure it explains. */
+  readonly invariant?: string;
+  /** How its values are shown: 15_000_000 with 7 decimals and the unit "USDC" is 1.5 USDC. */
+  readonly unit?: string;
+  readonly decimals?: number;
 }
+
+/** Returns undefined for a step that has no such number. */
+export type Reading = (observation: Observation) => bigint | number | undefined;
 
 /** The functions through which a suite, or a pack, says what to try and what must hold. */
 export interface Declarations {
@@ -58,4 +70,8 @@ export interface Declarations {
   readonly invariant: (name: string, check: InvariantCheck, options?: InvariantOptions) => void;
   /** Records a value at each step of a finding. */
   readonly watch: (name: string, read: (observation: Observation) => WatchedValue, options?: WatchOptions) => void;
+  /** Reads a number after each step, and reports its median and its greatest for each handler. */
+  readonly measure: (name: string, read: Reading) => void;
+  /** Searches for the sequence after which a number is greatest, and reports it. */
+  readonly maximize: (name: string, read: Reading) => void;
 }

@@ -49,6 +49,8 @@ function describeResources(all: readonly (Resources | undefined)[]): ResourcesRe
     write_bytes: total("writeBytes"),
     footprint_entries: total("footprintEntries"),
     event_bytes: total("eventBytes"),
+    fee: total("fee"),
+    rent_fee: total("rentFee"),
   };
 }
 
@@ -77,18 +79,25 @@ function describeChange(change: StorageChange): Omit<StepReport["storage"][numbe
   return { kind, owner, key: toJson(change.key), restored, before: side(change.before), after: side(change.after) };
 }
 
-export function describeCall(call: ChainCall): CallReport {
-  const { error, encoded, resources } = call;
+/** @param metered False leaves out the resources, which take longer to work out than the call took. */
+export function describeCall(call: ChainCall, metered = true): CallReport {
+  const { error, encoded, operation } = call;
+  const resources = metered ? call.resources : undefined;
   return {
+    operation,
     contract: call.contract,
     function: call.function,
     args: fieldsToJson(call.args),
-    text: `${call.contractName}.${call.function}(${spellFields(call.args)})`,
+    text: `${call.contractName}${operation === "invoke" ? "." : " "}${call.function}(${spellFields(call.args)})`,
     location: call.location,
     outcome: describeOutcome(error ? { kind: error.kind, error } : { kind: "success", value: undefined }),
     ...describeReturn(call.value),
     rolled_back: call.rolledBack,
-    xdr: { request: base64(encoded.request), result: encoded.result && base64(encoded.result) },
+    xdr: {
+      request: base64(encoded.request),
+      result: encoded.result && base64(encoded.result),
+      auth: encoded.auth?.map(base64),
+    },
     resources: resources && describeResources([resources]),
     tree: call.tree.map(describeFrame),
   };
@@ -117,7 +126,7 @@ export function describeStep(record: StepRecord, handler: Handler, watches: Fiel
     outcome: describeOutcome(record.outcome),
     ...describeReturn(record.outcome.value),
     location: decidingLocation(record, handler),
-    calls: record.calls.map(describeCall),
+    calls: record.calls.map((call) => describeCall(call)),
     auth: effects((call) =>
       call.auth.map((it) => ({ signer: it.signer, invocation: describeAuthorized(it.invocation) })),
     ),

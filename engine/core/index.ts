@@ -1,6 +1,7 @@
 // `squall-fuzz/core`: the part of the suite API that knows no chain.
 export * as fc from "fast-check";
-export { type Advance, advance, type Phase, type Position } from "./advance.js";
+export { type Advance, advance, type Phase, type Position, type Scene } from "./advance.js";
+export type { Moment } from "./aimed.js";
 export { amount } from "./amount.js";
 export { assert } from "./assert.js";
 export type {
@@ -8,6 +9,7 @@ export type {
   AuthorizedCall,
   Call,
   ContractEvent,
+  EntryKey,
   Resources,
   StorageChange,
   StoredValue,
@@ -20,6 +22,7 @@ export type {
   InvariantCheck,
   InvariantOptions,
   Observation,
+  Reading,
   WatchedValue,
   WatchOptions,
 } from "./declarations.js";
@@ -27,6 +30,8 @@ export { type CallError, Refusal, type RefusalKind, SuiteError } from "./errors.
 export { days, type Gap, type GapLike, hours, minutes } from "./gap.js";
 export type { Ghost } from "./ghosts.js";
 export type { LoggedStep, Outcome } from "./log.js";
-export { addressOf, type Participant } from "./participant.js";
+export { addressOf, isParticipant, type Participant } from "./participant.js";
 export type { CoreOptions, Duration, PanicPolicy, SearchOptions } from "./settings.js";
+export { spell } from "./spell.js";
 export { type Attempt, attempt, nameOf } from "./stage.js";
+export { validate as checkOptions } from "./validate.js";

@@ -4,12 +4,12 @@ import { invariantIdentity, judgeOutcome } from "./judgement.js";
 import type { Fields } from "./plain-data.js";
 import { Playthrough } from "./playthrough.js";
 import { checkAndListReads } from "./read-recorder.js";
-import type { Discovery } from "./rounds.js";
+import type { Discovery, Lessons } from "./rounds.js";
 import { playCase } from "./search.js";
 import { Shrinker } from "./shrink/shrinker.js";
 import type { Step } from "./step.js";
 import type { Suite } from "./suite.js";
-import { emptyTally, type Sighting } from "./tally.js";
+import { emptyTally, type Peak, type Sighting, type Tally } from "./tally.js";
 import { fieldsToJson } from "./to-json.js";
 
 export interface Conclusion {
@@ -31,18 +31,31 @@ export function bareFinding({ violation, at }: Sighting): Finding {
   };
 }
 
-/** Plays the case again as far as the violation. Nothing but numbers came from the worker that saw it. */
+/** Plays a case again as far as one step. Nothing but numbers came from the worker that played it first. */
+export function stepsOfCase(suite: Suite, seed: number, at: Peak["at"], lessons: Lessons, tally: Tally): Step[] {
+  const steps: Step[] = [];
+  for (const step of playCase(suite, seed, at.case, lessons, tally)) if (steps.push(step) > at.step) break;
+  return steps;
+}
+
 function recoverSteps(suite: Suite, seed: number, { sighting, lessons }: Discovery): Step[] | undefined {
   if (!sighting.at) return [];
-  const [steps, tally] = [[] as Step[], emptyTally()];
-  for (const step of playCase(suite, seed, sighting.at.case, lessons, tally)) {
-    if (steps.push(step) > sighting.at.step) break;
-  }
+  const tally = emptyTally();
+  const steps = stepsOfCase(suite, seed, sighting.at, lessons, tally);
   return tally.sightings.get(sighting.identity)?.at?.step === sighting.at.step ? steps : undefined;
 }
 
 /** Replays from the start in full detail. It gives nothing unless the violation comes at the last step, and only then. */
-function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
+export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
+  suite.stage.chain.tracing = true;
+  try {
+    return replayInDetail(suite, sighting, steps);
+  } finally {
+    suite.stage.chain.tracing = false;
+  }
+}
+
+function replayInDetail(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
   const { stage } = suite;
   const invariant = suite.invariants.find((it) => invariantIdentity(it) === sighting.identity);
   const play = new Playthrough(suite);
@@ -96,14 +109,9 @@ export class Investigation {
   conclude(): Conclusion {
     const { suite, shrinker } = this;
     const { sighting } = this.discovery;
-    suite.stage.chain.tracing = true;
-    try {
-      const finding = shrinker && confirm(suite, sighting, shrinker.steps);
-      if (!finding) return { finding: bareFinding(sighting), status: "unrepeatable" };
-      const shrinking = { attempts: shrinker.attempts, complete: shrinker.complete || !sighting.at };
-      return { finding: { ...finding, shrinking }, status: "confirmed" };
-    } finally {
-      suite.stage.chain.tracing = false;
-    }
+    const finding = shrinker && confirm(suite, sighting, shrinker.steps);
+    if (!finding) return { finding: bareFinding(sighting), status: "unrepeatable" };
+    const shrinking = { attempts: shrinker.attempts, complete: shrinker.complete || !sighting.at };
+    return { finding: { ...finding, shrinking }, status: "confirmed" };
   }
 }

@@ -1,6 +1,6 @@
 // How a step ended, and whether that is a violation.
 import type { Violation } from "../protocol/report.js";
-import type { Call } from "./call.js";
+import type { ChainCall } from "./call.js";
 import type { Expectation } from "./declarations.js";
 import { type CallError, messageOf, Refusal } from "./errors.js";
 import { type Outcome, tookEffect } from "./log.js";
@@ -19,9 +19,7 @@ export type Ending = { readonly returned: unknown } | { readonly thrown: unknown
 
 const isFault = (kind: Outcome["kind"]): boolean => kind === "panic" || kind === "over_limit";
 
-const didWork = (call: Call): boolean => call.changedState || (call.resources?.writeEntries ?? 0) > 0;
-
-export function outcomeOf(ending: Ending, calls: readonly Call[], panics: PanicPolicy): Outcome {
+export function outcomeOf(ending: Ending, calls: readonly ChainCall[], panics: PanicPolicy): Outcome {
   const refused = (error: CallError): Outcome => ({
     kind: error.kind === "panic" && panics === "reject" ? "contract_error" : error.kind,
     error,
@@ -38,7 +36,7 @@ export function outcomeOf(ending: Ending, calls: readonly Call[], panics: PanicP
     return thrown instanceof Refusal ? refused(thrown.error) : { kind: "handler_error", thrown };
   }
   // Reading a balance and then failing to spend it is no success.
-  const succeeded = calls.some((call) => tookEffect(call) && (!lastRefusal || didWork(call)));
+  const succeeded = calls.some((call) => tookEffect(call) && (!lastRefusal || call.didWork));
   return succeeded ? { kind: "success", value: ending.returned } : (lastRefusal ?? { kind: "no_call" });
 }
 
@@ -51,7 +49,7 @@ export function reasonOf(outcome: Outcome): string {
   const { error } = outcome;
   if (!error)
     return { success: "success", no_call: "made no call" }[outcome.kind as string] ?? "the suite's code threw";
-  if (error.kind === "contract_error") return `${error.name} (${error.contract})`;
+  if (error.code !== undefined || error.kind === "contract_error") return `${error.name} (${error.contract})`;
   const what = { unauthorized: "unauthorized", panic: "trap", over_limit: "over a limit" }[error.kind];
   return `${what} (${error.contract}.${error.function})`;
 }

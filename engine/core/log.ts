@@ -16,6 +16,8 @@ export interface LoggedStep extends Now {
   readonly index: number;
   readonly handler: string;
   readonly actor: Participant;
+  /** The actor, and then its handler's `signers`. */
+  readonly signers: readonly (Participant | string)[];
   readonly args: Fields;
   readonly gap: Gap;
   readonly outcome: Outcome;
@@ -37,6 +39,7 @@ export class StepRecord implements LoggedStep {
     readonly index: number,
     readonly handler: string,
     readonly actor: Participant,
+    readonly signers: readonly (Participant | string)[],
     private readonly drawn: Fields,
     readonly gap: Gap,
     now: Now,

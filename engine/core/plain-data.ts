@@ -36,6 +36,8 @@ export function deepCopy<T>(value: T, copies?: Map<object, unknown>): T {
   if (flat) return flat as T;
   if (value instanceof Uint8Array) return Uint8Array.prototype.slice.call(value) as T;
   if (value instanceof Date) return new Date(value) as T;
+  // Its private fields could not be copied.
+  if (Object.isFrozen(value) && !isRecord(value) && !(Symbol.iterator in value)) return value;
   copies ??= new Map();
   if (copies.has(value)) return copies.get(value) as T;
   if (value instanceof Map) {

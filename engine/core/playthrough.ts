@@ -1,20 +1,22 @@
-import { type Arbitrary, PreconditionFailure } from "fast-check";
+import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
+import type { Scene } from "./advance.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "./amount.js";
 import { assertionsSoFar } from "./assert.js";
 import type { ChainCall } from "./call.js";
-import type { Scope } from "./chain.js";
+import type { Now, Scope } from "./chain.js";
 import type { Observation } from "./declarations.js";
-import { Misuse, SuiteError } from "./errors.js";
+import { messageOf, Misuse, SuiteError } from "./errors.js";
 import type { Gap } from "./gap.js";
 import type { GhostSnapshot } from "./ghosts.js";
 import { requireArbitrary, requireBoolean, requireSpellable } from "./handler-results.js";
 import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "./judgement.js";
+import { locationOf } from "./location.js";
 import { type Outcome, StepRecord } from "./log.js";
-import { addressOf, isParticipant, type Participant } from "./participant.js";
+import { isParticipant, type Participant } from "./participant.js";
 import { deepCopy, type Fields } from "./plain-data.js";
 import type { Checkpoint } from "./stage.js";
 import type { Draw, Entropy, Step } from "./step.js";
-import type { Declared, Handler, Invariant, Suite, Watch } from "./suite.js";
+import type { Declared, Gauge, Handler, Invariant, Suite, Watch } from "./suite.js";
 import { rejectPromise, requireFunction } from "./synchronous.js";
 import { brief } from "./validate.js";
 import { WAIT } from "./wait.js";
@@ -32,6 +34,7 @@ export interface ReadListener {
 }
 
 const READ: Scope = { access: "read", signers: undefined, calls: undefined };
+const ADVANCE: Declared = { id: -1, name: "", label: "the function given to advance.aimed", location: undefined };
 
 /** Draws from an arbitrary. It must be called inside `Playthrough.observe`, since `chain` can read state. */
 export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy): Draw | undefined {
@@ -58,7 +61,7 @@ class StepObservation implements Observation {
 }
 
 /** One sequence being played from the starting state. Search, shrinking and the final replay all go through it. */
-export class Playthrough {
+export class Playthrough implements Scene {
   readonly log: StepRecord[] = [];
   /** The step that has just been taken. After a wait there is none, and the log leaves waits out. */
   latest: StepRecord | undefined;
@@ -68,9 +71,25 @@ export class Playthrough {
   constructor(private readonly suite: Suite) {
     const { stage, start } = suite;
     stage.restore(start);
+    stage.chain.forgetCalls();
     stage.chain.release(start.chain + 1);
     this.ghosts = start.ghosts;
     this.beforeCall = stage.save(start.ghosts);
+  }
+
+  /** The gap that the suite's `advance` puts before a step. */
+  gapAt(index: number, length: number, random: Random): Gap {
+    return this.suite.settings.advance.gapAt({ index, length, random, scene: this });
+  }
+
+  get now(): Now {
+    return this.suite.stage.chain.now;
+  }
+
+  readonly holdings: Scene["holdings"] = () => this.suite.stage.chain.holdings();
+
+  read(code: () => unknown): unknown {
+    return this.demand(ADVANCE, code);
   }
 
   wait(gap: Gap): void {
@@ -125,7 +144,17 @@ export class Playthrough {
         for (const call of calls) call.rolledBack = !call.error;
       } else this.ghosts = stage.ghosts.save();
     }
-    const record = new StepRecord(this.log.length, handler.name, actor, args, gap, stage.chain.now, outcome, calls);
+    const record = new StepRecord(
+      this.log.length,
+      handler.name,
+      actor,
+      "thrown" in signers ? [actor] : signers,
+      args,
+      gap,
+      stage.chain.now,
+      outcome,
+      calls,
+    );
     this.latest = handler === WAIT ? undefined : record;
     if (this.latest) this.log.push(record);
     return record;
@@ -148,6 +177,22 @@ export class Playthrough {
     return "returned" in ending ? ending.returned : undefined;
   }
 
+  gauge(gauge: Gauge): number | bigint | undefined {
+    const value = this.demand(gauge, () => gauge.read(this.observation()));
+    if (value === undefined || typeof value === "bigint" || Number.isFinite(value)) return value as number | undefined;
+    throw new SuiteError(`${gauge.label} returned ${brief(value)}, not a number`, gauge.location);
+  }
+
+  /** For code whose failure says nothing about the contract. */
+  private demand(declared: Declared, code: () => unknown): unknown {
+    const ending = this.observe(declared, () => this.settle(declared, code()));
+    if ("returned" in ending) return ending.returned;
+    throw new SuiteError(
+      `${declared.label} threw: ${messageOf(ending.thrown)}`,
+      locationOf(ending.thrown) ?? declared.location ?? null,
+    );
+  }
+
   private settle<T>(declared: Declared, result: T): T {
     return rejectPromise(result, declared.label, declared.location);
   }
@@ -163,15 +208,19 @@ export class Playthrough {
     return new StepObservation(this.log, this.latest, before);
   }
 
-  private signersOf(handler: Handler, actor: Participant, args: Fields): string[] | { readonly thrown: unknown } {
+  private signersOf(
+    handler: Handler,
+    actor: Participant,
+    args: Fields,
+  ): (Participant | string)[] | { readonly thrown: unknown } {
     const { signers } = handler;
-    if (!signers) return [addressOf(actor)];
+    if (!signers) return [actor];
     const ending = this.observe(handler, () => this.settle(handler, signers(actor, deepCopy(args))));
     if ("thrown" in ending) return ending;
     const others = ending.returned;
     const isSigner = (signer: unknown): signer is Participant | string =>
       typeof signer === "string" || isParticipant(signer);
-    if (Array.isArray(others) && others.every(isSigner)) return [actor, ...others].map(addressOf);
+    if (Array.isArray(others) && others.every(isSigner)) return [actor, ...others];
     throw new SuiteError(
       `\`signers\` of ${handler.label} returned ${brief(others)}, not a list of actors`,
       handler.location,

@@ -1,4 +1,5 @@
 import type { Random } from "fast-check";
+import { addValue } from "./distribution.js";
 import type { Gap } from "./gap.js";
 import { type Breach, invariantIdentity, judgeOutcome, reasonOf } from "./judgement.js";
 import { type StepRecord, tookEffect } from "./log.js";
@@ -8,7 +9,17 @@ import type { Batch, Lessons } from "./rounds.js";
 import type { Step } from "./step.js";
 import type { Invariant, Suite } from "./suite.js";
 import { Swarm } from "./swarm.js";
-import { countOutcome, emptyTally, handlerTally, invariantTally, type Sighting, type Tally } from "./tally.js";
+import {
+  countOutcome,
+  distribution,
+  emptyTally,
+  handlerTally,
+  invariantTally,
+  notePeak,
+  type Peak,
+  type Sighting,
+  type Tally,
+} from "./tally.js";
 import { WAIT, waitFor } from "./wait.js";
 
 /** fast-check leans to small and extreme values in one draw out of this many. */
@@ -70,6 +81,23 @@ function count({ handler, outcome, calls }: StepRecord, tally: Tally): void {
   if (calls.some((call) => call.changedState && tookEffect(call))) counts.stateChanges++;
 }
 
+function readGauges(
+  suite: Suite,
+  play: Playthrough,
+  step: StepRecord,
+  where: Pick<Peak, "at" | "lessons">,
+  tally: Tally,
+): void {
+  for (const measure of suite.measures) {
+    const value = play.gauge(measure);
+    if (value !== undefined) addValue(distribution(handlerTally(tally, step.handler), measure.name), Number(value));
+  }
+  for (const objective of suite.objectives) {
+    const value = play.gauge(objective);
+    if (value !== undefined) notePeak(tally, { name: objective.name, value, ...where });
+  }
+}
+
 /** Plays one case into `tally`, and yields each step once it has been judged. */
 export function* playCase(suite: Suite, seed: number, index: number, lessons: Lessons, tally: Tally): Generator<Step> {
   const random = randomFrom(seed, index);
@@ -80,7 +108,7 @@ export function* playCase(suite: Suite, seed: number, index: number, lessons: Le
   let invariants = suite.invariants.filter((it) => it.selected && !lessons.found.includes(invariantIdentity(it)));
   tally.cases++;
   for (let turn = 0; turn < length; turn++) {
-    const gap = suite.settings.advance.gapAt({ index: turn, length, random });
+    const gap = play.gapAt(turn, length, random);
     play.wait(gap);
     const [step, offer] = chooseStep(play, swarm, gap, random, bias, tally) ?? [waitFor(gap, random), NO_ARGS];
     const record = play.perform(step, offer);
@@ -92,6 +120,7 @@ export function* playCase(suite: Suite, seed: number, index: number, lessons: Le
     const breach = judgeOutcome(step.handler, record.outcome);
     if (breach) sight(tally, breach, at);
     invariants = checkAll(play, invariants, tally, at);
+    if (play.latest) readGauges(suite, play, play.latest, { at, lessons }, tally);
     yield step;
   }
 }

@@ -56,7 +56,7 @@ export class Stage {
     }
   }
 
-  probe<T>(signers: readonly string[], wait: Gap, code: () => T): T {
+  probe<T>(signers: Scope["signers"], wait: Gap, code: () => T): T {
     requireFunction(code, "world.probe");
     const outer = this.chain.scope;
     // An invariant's probe is among its reads. A handler's is no part of its step.

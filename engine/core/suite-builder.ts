@@ -4,7 +4,7 @@ import { SuiteError } from "./errors.js";
 import { callerLocation } from "./location.js";
 import { isParticipant, type Participant } from "./participant.js";
 import { panicPolicy } from "./settings.js";
-import type { Declared, Handler, Invariant, Watch } from "./suite.js";
+import type { Declared, Gauge, Handler, Invariant, Watch } from "./suite.js";
 import { rejectAsync } from "./synchronous.js";
 import { validate } from "./validate.js";
 
@@ -32,25 +32,33 @@ const handlerOptions = z.strictObject({
     )
     .optional(),
   panics: panicPolicy.optional(),
+  optional: z.boolean().optional(),
 });
 
-const invariantOptions = z.strictObject({ source: z.string().optional() });
-const watchOptions = z.strictObject({ limit: z.union([z.bigint(), z.number()], "expected a number").optional() });
+const invariantOptions = z.strictObject({ source: z.string().optional(), undecided: z.string().optional() });
+const watchOptions = z.strictObject({
+  limit: z.union([z.bigint(), z.number()], "expected a number").optional(),
+  invariant: z.string().optional(),
+  unit: z.string().optional(),
+  decimals: z.int().min(0).max(77).optional(),
+});
 
 /** Collects and checks what a suite's body declares. */
 export class SuiteBuilder {
   readonly handlers: Handler[] = [];
   readonly invariants: Invariant[] = [];
   readonly watches: Watch[] = [];
+  readonly measures: Gauge[] = [];
+  readonly objectives: Gauge[] = [];
   private readonly all: Declared[] = [];
 
   /**
    * @param requireSetUp Throws once set-up is over.
-   * @param onlyInvariant The one invariant to check, if not all.
+   * @param isSelected Whether an invariant is to be checked.
    */
   constructor(
     private readonly requireSetUp: (what: string) => void,
-    private readonly onlyInvariant: string | undefined,
+    private readonly isSelected: (invariant: string) => boolean,
   ) {}
 
   readonly declarations: Declarations = {
@@ -65,15 +73,22 @@ export class SuiteBuilder {
     invariant: (name, check, options = {}) => {
       const declared = this.declare("invariant", name);
       rejectAsync(validate(code(), check, declared.label), declared.label);
-      const selected = this.onlyInvariant === undefined || this.onlyInvariant === name;
+      const selected = this.isSelected(name);
       this.invariants.push({ ...declared, ...validate(invariantOptions, options, declared.label), check, selected });
     },
     watch: (name, read, options = {}) => {
-      const declared = this.declare("watch", name);
-      rejectAsync(validate(code(), read, declared.label), declared.label);
-      this.watches.push({ ...declared, ...validate(watchOptions, options, declared.label), read });
+      const gauge = this.declareGauge("watch", name, read);
+      this.watches.push({ ...gauge, ...validate(watchOptions, options, gauge.label) });
     },
+    measure: (name, read) => void this.measures.push(this.declareGauge("measure", name, read)),
+    maximize: (name, read) => void this.objectives.push(this.declareGauge("maximize", name, read)),
   };
+
+  private declareGauge(kind: string, name: string, read: Gauge["read"]): Gauge {
+    const declared = this.declare(kind, name);
+    rejectAsync(validate(code(), read, declared.label), declared.label);
+    return { ...declared, read };
+  }
 
   private declare(kind: string, name: string): Declared {
     this.requireSetUp(kind);

@@ -1,7 +1,7 @@
 // A suite whose set-up has run, as the search uses it.
 import type { Arbitrary } from "fast-check";
 import type { SourceLocation } from "../protocol/report.js";
-import type { Expectation, Observation } from "./declarations.js";
+import type { Expectation, Observation, WatchOptions } from "./declarations.js";
 import type { Participant } from "./participant.js";
 import type { Fields } from "./plain-data.js";
 import type { PanicPolicy, Settings } from "./settings.js";
@@ -25,19 +25,23 @@ export interface Handler extends Declared {
   readonly signers?: (actor: Participant, args: Fields) => unknown;
   readonly expect?: Expectation;
   readonly panics?: PanicPolicy;
+  readonly optional?: boolean;
 }
 
 export interface Invariant extends Declared {
   readonly check: (observation: Observation) => unknown;
   readonly source?: string;
+  readonly undecided?: string;
   /** False when the run was asked to check another. */
   readonly selected: boolean;
 }
 
-export interface Watch extends Declared {
+/** A value that is read after each step. */
+export interface Gauge extends Declared {
   readonly read: (observation: Observation) => unknown;
-  readonly limit?: bigint | number;
 }
+
+export interface Watch extends Gauge, WatchOptions {}
 
 export interface Suite {
   readonly stage: Stage;
@@ -47,6 +51,8 @@ export interface Suite {
   readonly handlers: readonly Handler[];
   readonly invariants: readonly Invariant[];
   readonly watches: readonly Watch[];
+  readonly measures: readonly Gauge[];
+  readonly objectives: readonly Gauge[];
   /** Told before each call into the suite's code, so that one that never returns can be named. */
   readonly onEnter: (declared: Declared) => void;
 }

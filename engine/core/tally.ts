@@ -1,5 +1,15 @@
 import type { OutcomeKind } from "../protocol/report.js";
+import { addDistribution, type Distribution, emptyDistribution } from "./distribution.js";
 import type { Breach } from "./judgement.js";
+import type { Lessons } from "./rounds.js";
+
+/** The greatest value of an objective, and where it was first reached. */
+export interface Peak {
+  readonly name: string;
+  readonly value: number | bigint;
+  readonly at: { readonly case: number; readonly step: number };
+  readonly lessons: Lessons;
+}
 
 /** Where a violation was first seen. The starting state has neither a case nor a step. */
 export interface Sighting extends Breach {
@@ -14,6 +24,7 @@ export interface Tally {
   readonly invariants: Map<string, InvariantTally>;
   /** By identity, in the order in which they were seen. */
   readonly sightings: Map<string, Sighting>;
+  readonly peaks: Map<string, Peak>;
 }
 
 export interface HandlerTally {
@@ -22,6 +33,7 @@ export interface HandlerTally {
   when: number;
   empty_range: number;
   readonly outcomes: Map<OutcomeKind, Map<string, number>>;
+  readonly measures: Map<string, Distribution>;
 }
 
 export interface InvariantTally {
@@ -30,7 +42,7 @@ export interface InvariantTally {
 }
 
 export function emptyTally(): Tally {
-  return { cases: 0, steps: 0, handlers: new Map(), invariants: new Map(), sightings: new Map() };
+  return { cases: 0, steps: 0, handlers: new Map(), invariants: new Map(), sightings: new Map(), peaks: new Map() };
 }
 
 function entry<K, V>(map: Map<K, V>, key: K, create: () => V): V {
@@ -46,11 +58,20 @@ export function handlerTally(tally: Tally, name: string): HandlerTally {
     when: 0,
     empty_range: 0,
     outcomes: new Map(),
+    measures: new Map(),
   }));
 }
 
 export function invariantTally(tally: Tally, name: string): InvariantTally {
   return entry(tally.invariants, name, () => ({ checks: 0, decisions: 0 }));
+}
+
+export function distribution(handler: HandlerTally, measure: string): Distribution {
+  return entry(handler.measures, measure, emptyDistribution);
+}
+
+export function notePeak({ peaks }: Tally, peak: Peak): void {
+  if (peak.value > (peaks.get(peak.name)?.value ?? -Infinity)) peaks.set(peak.name, peak);
 }
 
 export function countOutcome(handler: HandlerTally, kind: OutcomeKind, reason: string, times = 1): void {
@@ -73,7 +94,9 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
     for (const [kind, reasons] of from.outcomes) {
       for (const [reason, times] of reasons) countOutcome(into, kind, reason, times);
     }
+    for (const [measure, values] of from.measures) addDistribution(distribution(into, measure), values);
   }
+  for (const peak of later.peaks.values()) notePeak(total, peak);
   for (const [name, from] of later.invariants) {
     const into = invariantTally(total, name);
     into.checks += from.checks;

@@ -6,6 +6,7 @@ import {
   OUTCOME_KINDS,
   type Report,
 } from "../protocol/report.js";
+import { summarise } from "./distribution.js";
 import type { Conclusion } from "./investigation.js";
 import { describeExpectation, invariantIdentity } from "./judgement.js";
 import type { Outline } from "./outline.js";
@@ -13,7 +14,11 @@ import { handlerTally, invariantTally, type Tally, timesEnded } from "./tally.js
 
 export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
 
-function describeHandler({ name, location, expect }: Outline["handlers"][number], tally: Tally): HandlerReport {
+function describeHandler(
+  { name, location, expect, optional }: Outline["handlers"][number],
+  outline: Outline,
+  tally: Tally,
+): HandlerReport {
   const counts = handlerTally(tally, name);
   const refusals = OUTCOME_KINDS.filter((kind) => kind !== "success")
     .flatMap((kind) => [...(counts.outcomes.get(kind) ?? [])].map(([reason, count]) => ({ kind, reason, count })))
@@ -23,17 +28,28 @@ function describeHandler({ name, location, expect }: Outline["handlers"][number]
     name,
     location,
     expect: expect && describeExpectation(expect),
+    optional,
     calls: counts.calls,
     state_changes: counts.stateChanges,
     outcomes: outcomes as HandlerReport["outcomes"],
     refusals,
     skipped: { when: counts.when, empty_range: counts.empty_range },
+    measures: outline.measures.flatMap(({ name }) => {
+      const values = counts.measures.get(name);
+      return values ? [{ name, ...summarise(values) }] : [];
+    }),
   };
 }
 
-function whyIdle({ expect, calls, outcomes, refusals, skipped }: HandlerReport): string | undefined {
+function didItsPart({ expect, calls, outcomes }: HandlerReport): boolean {
   const isMeantToFail = expect !== undefined && expect !== "success";
-  if (isMeantToFail ? calls > 0 : outcomes.success > 0) return undefined;
+  return isMeantToFail ? calls > 0 : outcomes.success > 0;
+}
+
+function whyIdle(handler: HandlerReport, all: readonly HandlerReport[]): string | undefined {
+  const { calls, refusals, skipped } = handler;
+  // Optional handlers alone show nothing.
+  if (didItsPart(handler) || (handler.optional && all.some(didItsPart))) return undefined;
   const reasons = refusals.map(({ reason, count }) => `${reason} ×${count}`);
   if (calls > 0) return `never succeeded in ${calls} calls: ${reasons.join(", ")}`;
   const causes = [skipped.when > 0 && "its `when` was false", skipped.empty_range > 0 && "an amount's range was empty"];
@@ -47,12 +63,15 @@ function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outco
     yield { kind: "nothing_to_check", message };
   }
   for (const handler of verdict.handlers) {
-    const [source, why] = [handler.name, whyIdle(handler)];
+    const [source, why] = [handler.name, whyIdle(handler, verdict.handlers)];
     if (why) yield { kind: "handler_never_succeeded", source, message: `handler "${source}" ${why}` };
   }
-  for (const { name: source, selected } of outline.invariants) {
+  for (const { name: source, selected, undecided } of outline.invariants) {
     if (selected && invariantTally(tally, source).decisions === 0) {
-      const message = `invariant "${source}" never returned a boolean or used the \`assert\` of squall-fuzz after a step, so it could not fail`;
+      const message =
+        undecided === undefined
+          ? `invariant "${source}" never returned a boolean or used the \`assert\` of squall-fuzz after a step, so it could not fail`
+          : `invariant "${source}" was never put to the test: ${undecided}`;
       yield { kind: "invariant_undecided", source, message };
     }
   }
@@ -66,9 +85,9 @@ export function reachVerdict(
 ): Verdict {
   const findings = conclusions.filter(({ status }) => status === "confirmed").map(({ finding }) => finding);
   const warnings = conclusions.filter(({ status }) => status !== "confirmed").map(({ finding }) => finding);
-  const handlers = outline.handlers.map((handler) => describeHandler(handler, tally));
+  const handlers = outline.handlers.map((handler) => describeHandler(handler, outline, tally));
   // The handler that never succeeded may be the one that would have broken it.
-  const wasExercised = handlers.length > 0 && handlers.every((handler) => whyIdle(handler) === undefined);
+  const wasExercised = handlers.length > 0 && handlers.every((handler) => whyIdle(handler, handlers) === undefined);
   const statusOf = ({ name, selected }: Outline["invariants"][number]): InvariantReport["status"] => {
     if (!selected) return "skipped";
     if (findings.some(({ violation }) => violation.kind === "invariant" && violation.source === name))

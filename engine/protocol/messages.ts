@@ -2,9 +2,9 @@
 import type { Conclusion } from "../core/investigation.js";
 import type { Outline } from "../core/outline.js";
 import type { Batch, Discovery } from "../core/rounds.js";
-import type { Tally } from "../core/tally.js";
+import type { Peak, Tally } from "../core/tally.js";
 import type { Overrides, Provenance } from "../soroban/build-suite.js";
-import type { SourceLocation } from "./report.js";
+import type { Optimum, SourceLocation } from "./report.js";
 
 export interface Usage {
   readonly peakMemoryBytes: number;
@@ -23,6 +23,7 @@ export interface Tasks {
   checkStart: { input: object; output: Tally };
   search: { input: { seed: number; batch: Batch }; output: { tally: Tally; complete: boolean; milliseconds: number } };
   investigate: { input: { seed: number; discovery: Discovery }; output: Conclusion };
+  climb: { input: { seed: number; peak: Peak; effort: number }; output: Optimum };
   usage: { input: object; output: Usage };
 }
 

@@ -50,6 +50,8 @@ const resources = z
     write_bytes: count,
     footprint_entries: count,
     event_bytes: count,
+    fee: count.meta({ description: "The estimated resource fee in stroops, with the rent." }),
+    rent_fee: count,
   })
   .meta({ id: "resources" });
 
@@ -82,6 +84,7 @@ const storageSide = z.object({ value: value.optional(), live_until: count.nullab
 
 const call = z
   .object({
+    operation: z.enum(["invoke", "extend_ttl"]),
     contract: strkey,
     function: z.string(),
     args: named,
@@ -91,8 +94,10 @@ const call = z
     return_value: value.optional(),
     return_text: spelled.optional(),
     rolled_back: z.boolean(),
-    xdr: z.object({ request: z.base64(), result: z.base64().optional() }).meta({
-      description: "The HostFunction that ran and the ScVal that it returned.",
+    xdr: z.object({ request: z.base64(), result: z.base64().optional(), auth: z.array(z.base64()).optional() }).meta({
+      description:
+        "The HostFunction that ran or the LedgerKey that was extended, the ScVal that it returned, and the " +
+        "SorobanAuthorizationEntry values that it was sent with if signatures were checked.",
     }),
     resources: resources.optional(),
     tree: z.array(frame),
@@ -172,6 +177,11 @@ const findingFields = {
 };
 const finding = z.object(findingFields).meta({ id: "finding" });
 
+const optimum = finding
+  .pick({ log: true, location: true, reads: true, starting_watches: true })
+  .extend({ name: z.string(), value, complete: z.boolean() })
+  .meta({ id: "optimum", description: "The greatest value that the search reached for a `maximize`." });
+
 const doubt = z.object({
   kind: z.enum([
     "handler_never_succeeded",
@@ -187,6 +197,7 @@ const doubt = z.object({
 const setupAction = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("account"), strkey, balance: value, flags: count }),
   z.object({ kind: z.literal("trustline"), strkey, asset: z.string(), flags: count }),
+  z.object({ kind: z.literal("signers"), strkey, signers: z.array(z.tuple([strkey, count])), threshold: count }),
   z.object({ kind: z.literal("upload"), hash: z.string() }),
   z.object({ kind: z.literal("call"), call }),
   z.object({ kind: z.literal("advance"), gap }),
@@ -214,11 +225,13 @@ export const reportSchema = z
         name: z.string(),
         location: location.optional(),
         expect: z.string().optional(),
+        optional: z.boolean().optional(),
         calls: count,
         state_changes: count,
         outcomes: z.record(outcomeKind, count),
         refusals: z.array(z.object({ kind: outcomeKind, reason: z.string(), count })),
         skipped: z.object({ when: count, empty_range: count }),
+        measures: z.array(z.object({ name: z.string(), count, median: z.number(), worst: z.number() })),
       }),
     ),
     invariants: z.array(
@@ -230,13 +243,23 @@ export const reportSchema = z
         location: location.optional(),
       }),
     ),
-    watches: z.array(z.object({ name: z.string(), limit: value.optional() })),
+    watches: z.array(
+      z.object({
+        name: z.string(),
+        limit: value.optional(),
+        invariant: z.string().optional(),
+        unit: z.string().optional(),
+        decimals: count.optional(),
+      }),
+    ),
+    optima: z.array(optimum),
     replays: z.array(z.unknown()),
     settings: z.object({
       steps: z.tuple([count, count]),
       advance: z.string(),
       panics: z.enum(["violation", "reject"]),
       auth: z.string(),
+      credentials: z.string(),
       protocol: count,
       network_passphrase: z.string(),
       ttl: z.object({ name: z.string(), min_persistent: count, min_temporary: count, max: count }),
@@ -262,6 +285,7 @@ export const reportSchema = z
 
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
+export type Optimum = z.infer<typeof optimum>;
 export type Violation = z.infer<typeof violation>;
 export type StepReport = z.infer<typeof step>;
 export type CallReport = z.infer<typeof call>;

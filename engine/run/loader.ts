@@ -5,6 +5,7 @@ import * as core from "../core/index.js";
 import { displayPath, locationOf } from "../core/location.js";
 import * as squall from "../index.js";
 import { packagePath } from "../package/info.js";
+import * as packs from "../packs/index.js";
 import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
 import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
 import { readWasm } from "../soroban/wasm-file.js";
@@ -24,7 +25,7 @@ export async function loadSuites(file: string): Promise<SuiteDefinition[]> {
     fsCache: false,
     moduleCache: false,
     // Always this engine, whatever the workspace has installed: another copy would not share its state.
-    virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core },
+    virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core, "squall-fuzz/packs": packs },
   });
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
   const load = (): unknown => jiti.evalModule(readFileSync(file, "utf8"), { filename: file, ext: ".ts", async: true });

@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { SuiteError } from "../core/errors.js";
 import { bareFinding, type Conclusion } from "../core/investigation.js";
 import { displayPath } from "../core/location.js";
+import type { Outline } from "../core/outline.js";
+import type { Peak, Tally } from "../core/tally.js";
 import { reachVerdict } from "../core/verdict.js";
 import { version } from "../package/info.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Tasks, Usage } from "../protocol/messages.js";
-import { type Report, REPORT_FORMAT } from "../protocol/report.js";
+import { type Optimum, type Report, REPORT_FORMAT } from "../protocol/report.js";
 import type { Overrides } from "../soroban/build-suite.js";
 import { Campaign } from "./campaign.js";
 import type { Pool } from "./pool.js";
@@ -38,8 +40,8 @@ export async function openSuite(
   const open = async (worker: WorkerProcess): Promise<OpenedSuite> => {
     worker.subject = { title, declared: [] };
     const opened = await worker.ask("open", { file, suite, overrides });
-    const { handlers, invariants, watches } = opened.outline;
-    worker.subject = { title, declared: [...handlers, ...invariants, ...watches] };
+    const { handlers, invariants, watches, measures, objectives } = opened.outline;
+    worker.subject = { title, declared: [...handlers, ...invariants, ...watches, ...measures, ...objectives] };
     return opened;
   };
   const [first, ...others] = (await Promise.all(workers.map(open))) as [OpenedSuite, ...OpenedSuite[]];
@@ -49,7 +51,7 @@ export async function openSuite(
 }
 
 function repeatCommand({ file, suite, hasSiblings, overrides }: Assignment, seed: number, cases: number): string[] {
-  const { steps, auth, invariant, timeout } = overrides;
+  const { steps, auth, invariant, timeout, budget } = overrides;
   const flags = {
     suite: hasSiblings ? suite : undefined,
     seed,
@@ -58,11 +60,17 @@ function repeatCommand({ file, suite, hasSiblings, overrides }: Assignment, seed
     auth,
     invariant,
     timeout,
+    maximize: budget?.maximize,
   };
   const words = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, String(value)],
   );
-  return ["squall", "run", displayPath(file).replace(/^-/, "./-"), ...words];
+  return [
+    "squall",
+    budget?.maximize === undefined ? "run" : "budget",
+    displayPath(file).replace(/^-/, "./-"),
+    ...words,
+  ];
 }
 
 /** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */
@@ -80,13 +88,32 @@ async function concludeInHaste(campaign: Campaign, assignment: Assignment, pool:
   campaign.announce();
 }
 
-/** Asking also brings out a fault that came after a worker's last task. After an interruption, the report comes first. */
-async function usagesOf(workers: readonly WorkerProcess[], signal: AbortSignal): Promise<Usage[]> {
-  const forgive = (fault: unknown): [] => {
+/** After an interruption, the report comes first. */
+const forgiving =
+  (signal: AbortSignal) =>
+  (fault: unknown): [] => {
     if (signal.aborted) return [];
     throw fault;
   };
-  return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(forgive)))).flat();
+
+/** A climb gets as many steps as the search had. */
+async function climbAll(
+  { objectives }: Outline,
+  total: Tally,
+  seed: number,
+  { pool, signal }: RunContext,
+): Promise<Optimum[]> {
+  const peaks = signal.aborted ? [] : objectives.flatMap(({ name }) => total.peaks.get(name) ?? []);
+  const climb = (peak: Peak, index: number): Promise<Optimum | []> =>
+    (pool.workers[index % pool.workers.length] as WorkerProcess)
+      .ask("climb", { seed, peak, effort: total.steps })
+      .catch(forgiving(signal));
+  return (await Promise.all(peaks.map(climb))).flat();
+}
+
+/** Asking also brings out a fault that came after a worker's last task. */
+async function usagesOf(workers: readonly WorkerProcess[], signal: AbortSignal): Promise<Usage[]> {
+  return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(forgiving(signal))))).flat();
 }
 
 export async function runSuite(assignment: Assignment, opened: OpenedSuite, context: RunContext): Promise<Report> {
@@ -121,6 +148,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
 
   const { total } = campaign.rounds;
   const conclusions = campaign.inquiries.map(({ conclusion }) => conclusion as Conclusion);
+  const optima = await climbAll(outline, total, seed, context);
   const usages = await usagesOf(pool.workers, signal);
   const sum = (values: readonly number[]): number => values.reduce((left, right) => left + right, 0);
   const casesToRepeat = Math.max(
@@ -136,7 +164,14 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
     cases_run: total.cases,
     steps_run: total.steps,
     ...reachVerdict(outline, total, conclusions, signal.aborted),
-    watches: outline.watches.map(({ name, limit }) => ({ name, limit })),
+    watches: outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
+      name,
+      limit,
+      invariant,
+      unit,
+      decimals,
+    })),
+    optima,
     replays: [],
     settings,
     addresses,

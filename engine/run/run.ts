@@ -31,6 +31,7 @@ export const runOptions = z.strictObject({
   ...searchOptionFields,
   auth: networkOptionFields.auth,
   invariant: z.string().optional(),
+  budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   shortcuts: z.boolean().optional(),
   workers: positiveCount.max(MOST_WORKERS, `expected at most ${MOST_WORKERS}`).optional(),
   suite: z.string().optional(),

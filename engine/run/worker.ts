@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { Investigation } from "../core/investigation.js";
 import { displayPath, locationOf } from "../core/location.js";
+import { Climb } from "../core/optimise/climb.js";
 import { outlineOf } from "../core/outline.js";
 import { checkStart, playBatch } from "../core/search.js";
 import { timeoutOf } from "../core/settings.js";
@@ -11,6 +12,7 @@ import { emptyTally } from "../core/tally.js";
 import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } from "../protocol/messages.js";
 import { buildSuite, type BuiltSuite, type Overrides } from "../soroban/build-suite.js";
 import type { SuiteDefinition } from "../soroban/suite.js";
+import { withBudget } from "./budget/metered-suite.js";
 import { loadSuites } from "./loader.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -58,7 +60,7 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
       throw new SuiteError(`${displayPath(file)} declared "${name}" once, and not when loaded again`, null);
     unused = undefined;
     watchdog.enter(ACTIVITY.setUp);
-    opened = buildSuite(definition, dirname(file), overrides, ({ id }) => {
+    opened = buildSuite(overrides.budget ? withBudget(definition) : definition, dirname(file), overrides, ({ id }) => {
       watchdog.enter(id);
     });
     const { suite, provenance } = opened;
@@ -78,6 +80,12 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     const investigation = new Investigation(current().suite, seed, discovery);
     await drive(investigation.shrink());
     return investigation.conclude();
+  },
+
+  async climb({ seed, peak, effort }) {
+    const climb = new Climb(current().suite, seed, peak, effort);
+    await drive(climb.run());
+    return climb.conclude();
   },
 
   usage: () =>

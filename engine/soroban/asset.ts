@@ -3,6 +3,7 @@ import { SuiteError } from "../core/errors.js";
 import { addressOf, isParticipant } from "../core/participant.js";
 import { validate } from "../core/validate.js";
 import { addressToXdr, isAccount } from "./address.js";
+import { ed25519Signer } from "./auth/actor.js";
 import { type Address, type Contract, createClient } from "./client.js";
 import { contractAddress, deriveAccount } from "./keys.js";
 import { creationHead, preimageFromAsset } from "./sandbox/request.js";
@@ -76,15 +77,17 @@ function issuedAsset(code: string, issuer: string): Buffer {
 
 export function createAsset(setUp: SetUp, code: string, options: AssetOptions): Asset {
   const { chain } = setUp;
-  const issuer =
-    validate(assetCode, code, "world.asset") === NATIVE_CODE ? undefined : deriveAccount("issuer", code).address;
+  const issuerKey =
+    validate(assetCode, code, "world.asset") === NATIVE_CODE ? undefined : deriveAccount("issuer", code);
+  const issuer = issuerKey?.address;
   const { admin, revocable, clawback } = validate(assetOptions, options, "world.asset");
   if (!issuer && (admin ?? revocable ?? clawback)) throw new SuiteError("XLM has no issuer, so it takes no options");
   const xdr = issuer ? issuedAsset(code, issuer) : new XdrWriter().u32(0).finish();
   const preimage = preimageFromAsset(xdr);
   const identity = { name: code, address: contractAddress(preimage) };
   chain.directory.declare(code, identity.address);
-  if (issuer) {
+  if (issuerKey && issuer) {
+    chain.keyring.add(issuer, ed25519Signer([issuerKey]));
     chain.directory.names.set(issuer, `${code} issuer`);
     setUp.createAccount(issuer, clawback ? AUTH_REVOCABLE | AUTH_CLAWBACK_ENABLED : revocable ? AUTH_REVOCABLE : 0);
   }

@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { messageOf, SuiteError } from "../core/errors.js";
-import { locationOf } from "../core/location.js";
-import { coreOptionFields, resolveSettings, type SearchOptions } from "../core/settings.js";
+import { callerLocation, locationOf } from "../core/location.js";
+import { coreOptionFields, type CoreOptions, resolveSettings, type SearchOptions } from "../core/settings.js";
 import { Stage } from "../core/stage.js";
-import type { Suite } from "../core/suite.js";
+import type { Gauge, Suite } from "../core/suite.js";
 import { SuiteBuilder } from "../core/suite-builder.js";
 import { rejectPromise } from "../core/synchronous.js";
 import { integerToJson } from "../core/to-json.js";
-import { validate } from "../core/validate.js";
-import type { Report } from "../protocol/report.js";
+import { suggest, validate } from "../core/validate.js";
+import type { Report, SourceLocation } from "../protocol/report.js";
 import { SorobanChain } from "./chain.js";
 import { type AuthMode, GENESIS, NETWORK_PASSPHRASE, networkOptionFields } from "./network.js";
 import { addon } from "./sandbox/addon.js";
@@ -22,6 +22,8 @@ export interface Overrides extends SearchOptions {
   readonly auth?: AuthMode;
   /** Checks this invariant and no other. */
   readonly invariant?: string;
+  /** Meters each step, as the budget pack does, and checks no invariant. It can maximise one resource or `maximize`. */
+  readonly budget?: { readonly maximize?: string };
   /** False turns off the read cache and every other saving. It is slower and gives the same report. */
   readonly shortcuts?: boolean;
 }
@@ -43,12 +45,13 @@ const suiteOptions = z.strictObject({ ...coreOptionFields, ...networkOptionField
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 function provenanceOf(setUp: SetUp): Provenance {
-  const { auth, ttl, limits, directory, sandbox, now } = setUp.chain;
+  const { auth, credentials, ttl, limits, directory, sandbox, now } = setUp.chain;
   const hash = createHash("sha256").update(`${now.ledger} ${now.timestamp}`);
   for (const { entry = "", liveUntil } of sandbox.entries()) hash.update(entry).update(`${liveUntil}`);
   return {
     settings: {
       auth,
+      credentials,
       protocol: addon().protocol(),
       network_passphrase: NETWORK_PASSPHRASE,
       ttl: { name: ttl.name, min_persistent: ttl.minPersistent, min_temporary: ttl.minTemporary, max: ttl.max },
@@ -61,6 +64,21 @@ function provenanceOf(setUp: SetUp): Provenance {
   };
 }
 
+function chooseObjectives({ objectives, measures }: SuiteBuilder, { budget }: Overrides): Gauge[] {
+  if (!budget) return objectives;
+  if (budget.maximize === undefined) return [];
+  const all = [...objectives, ...measures];
+  const chosen = all.find(({ name }) => name === budget.maximize);
+  if (chosen) return [chosen];
+  throw new SuiteError(
+    `there is no "${budget.maximize}" to maximise. ${suggest(
+      budget.maximize,
+      all.map(({ name }) => name),
+    )}`,
+    null,
+  );
+}
+
 /** Runs a suite's body on a new ledger. Paths in it are relative to `folder`. */
 export function buildSuite(
   definition: SuiteDefinition,
@@ -70,8 +88,25 @@ export function buildSuite(
 ): BuiltSuite {
   const chain = new SorobanChain({ shortcuts: overrides.shortcuts ?? true });
   const [stage, setUp] = [new Stage(chain), new SetUp(chain)];
-  const builder = new SuiteBuilder(setUp.require, overrides.invariant);
+  const builder = new SuiteBuilder(
+    setUp.require,
+    (name) => !overrides.budget && (overrides.invariant ?? name) === name,
+  );
   let configured: SuiteOptions = {};
+  let preferred: CoreOptions = {};
+  const prefer = (options: CoreOptions): void => {
+    setUp.require("prefer");
+    preferred = { ...preferred, ...validate(z.strictObject(coreOptionFields), options, "prefer") };
+  };
+  const required: {
+    readonly mode: AuthMode;
+    readonly reason: string;
+    readonly location: SourceLocation | undefined;
+  }[] = [];
+  const requireAuth = (mode: AuthMode, reason: string): void => {
+    setUp.require("requireAuth");
+    required.push({ mode, reason, location: callerLocation() });
+  };
   const apply = (): void => {
     chain.configure({ ...configured, auth: overrides.auth ?? configured.auth });
   };
@@ -85,7 +120,13 @@ export function buildSuite(
   };
 
   const label = `the set-up of suite ${JSON.stringify(definition.name)}`;
-  const context = { ...builder.declarations, world: new SorobanWorld(setUp, stage, folder), configure };
+  const context = {
+    ...builder.declarations,
+    world: new SorobanWorld(setUp, stage, folder),
+    configure,
+    prefer,
+    requireAuth,
+  };
   try {
     apply();
     stage.within(setUp.scope, () => rejectPromise(definition.body(context), label, definition.location));
@@ -93,8 +134,17 @@ export function buildSuite(
     if (thrown instanceof SuiteError) throw thrown;
     throw new SuiteError(`${label} threw: ${messageOf(thrown)}`, locationOf(thrown) ?? definition.location);
   }
-  const { handlers, invariants, watches } = builder;
-  const settings = resolveSettings(configured, overrides);
-  const suite = { stage, start: stage.save(), settings, handlers, invariants, watches, onEnter };
+  const unmet = required.find(({ mode }) => mode !== chain.auth);
+  if (unmet) {
+    const advice = overrides.auth ? `Leave out --auth ${overrides.auth}.` : `Add configure({ auth: "${unmet.mode}" }).`;
+    throw new SuiteError(
+      `${unmet.reason}. It needs ${unmet.mode} auth, and this run has ${chain.auth}. ${advice}`,
+      unmet.location ?? null,
+    );
+  }
+  const { handlers, invariants, watches, measures } = builder;
+  const objectives = chooseObjectives(builder, overrides);
+  const settings = resolveSettings({ ...preferred, ...configured }, overrides);
+  const suite = { stage, start: stage.save(), settings, handlers, invariants, watches, measures, objectives, onEnter };
   return { suite, chain, provenance: provenanceOf(setUp) };
 }

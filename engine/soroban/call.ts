@@ -3,6 +3,7 @@ import type { CallError } from "../core/errors.js";
 import type { Fields } from "../core/plain-data.js";
 import type { SourceLocation } from "../protocol/report.js";
 import type { Directory } from "./directory.js";
+import type { NativeSandbox } from "./sandbox/addon.js";
 import {
   type Details,
   type Executables,
@@ -18,7 +19,7 @@ import { XdrReader } from "./sandbox/xdr.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { decodeBytes, decodeValue, type HostError, hostErrorName } from "./spec/decode.js";
 import type { FunctionEntry } from "./spec/entries.js";
-import { decodeEvent, itemsOf, nameValues } from "./spec/events.js";
+import { argumentsOf, decodeEvent, nameValues } from "./spec/events.js";
 
 /** A function of one contract. */
 export interface Target {
@@ -26,6 +27,11 @@ export interface Target {
   readonly address: string;
   readonly spec: ContractSpec;
   readonly entry: FunctionEntry;
+}
+
+interface Surroundings {
+  readonly directory: Directory;
+  readonly sandbox: NativeSandbox;
 }
 
 const VALUE_OFFSET = 8;
@@ -38,23 +44,21 @@ export class SorobanCall implements ChainCall {
   rolledBack = false;
   readonly #target: Target;
   readonly #exchange: Exchange;
-  readonly #committing: boolean;
-  readonly #directory: Directory;
+  readonly #chain: Surroundings;
   readonly #resultEnd: number;
   #decoded: { readonly executables: Executables; readonly details: Details | undefined } | undefined;
+  #resources: Resources | undefined;
 
   constructor(
     target: Target,
     readonly args: Fields,
     exchange: Exchange,
-    committing: boolean,
     readonly location: SourceLocation | undefined,
-    directory: Directory,
+    chain: Surroundings,
   ) {
     this.#target = target;
     this.#exchange = exchange;
-    this.#committing = committing;
-    this.#directory = directory;
+    this.#chain = chain;
     const input = new XdrReader(exchange.buffer, exchange.responseStart);
     const status = input.u32();
     const failure = status === SUCCESS ? undefined : readFailure(status, input);
@@ -64,6 +68,11 @@ export class SorobanCall implements ChainCall {
     }
     this.#resultEnd = input.offset;
     this.error = failure && this.#explain(failure);
+  }
+
+  // eslint-disable-next-line @typescript-eslint/class-literal-property-style -- a field would be set on every call
+  get operation(): "invoke" {
+    return "invoke";
   }
 
   get contract(): string {
@@ -79,13 +88,26 @@ export class SorobanCall implements ChainCall {
   }
 
   get encoded(): ChainCall["encoded"] {
-    const { buffer, functionStart, responseStart } = this.#exchange;
+    const { buffer, functionStart, responseStart, terms } = this.#exchange;
     const result = this.error ? undefined : buffer.subarray(responseStart + VALUE_OFFSET, this.#resultEnd);
-    return { request: buffer.subarray(functionStart, responseStart), result };
+    return {
+      request: buffer.subarray(functionStart, responseStart),
+      result,
+      auth: typeof terms.auth === "object" ? terms.auth.entries : undefined,
+    };
   }
 
+  get didWork(): boolean {
+    return this.changedState || (this.#rest.details?.resources.writeEntries ?? 0) > 0;
+  }
+
+  /** A refused call has only the instructions and memory that it had used. */
   get resources(): Resources | undefined {
-    return this.#rest.details?.resources;
+    const { details } = this.#rest;
+    if (!details || this.error) return details?.resources;
+    const { buffer, requestStart, responseStart } = this.#exchange;
+    const request = buffer.subarray(requestStart, responseStart);
+    return (this.#resources ??= { ...details.resources, ...this.#chain.sandbox.meter(request, details.serial) });
   }
 
   get auth(): readonly Authorization[] {
@@ -109,14 +131,14 @@ export class SorobanCall implements ChainCall {
     const input = new XdrReader(buffer, this.#resultEnd);
     return (this.#decoded ??= {
       executables: input.offset < responseEnd ? readExecutables(input) : new Map(),
-      details: this.#committing ? readDetails(input) : undefined,
+      details: this.#exchange.terms.commit ? readDetails(input) : undefined,
     });
   }
 
   #specOf(contract: string): ContractSpec | undefined {
     // A contract whose constructor failed has left no trace of its code.
     const fallback = contract === this.#target.address ? this.#target.spec : undefined;
-    return this.#directory.codeOf(this.#rest.executables.get(contract))?.spec ?? fallback;
+    return this.#chain.directory.codeOf(this.#rest.executables.get(contract))?.spec ?? fallback;
   }
 
   #errorName(error: HostError, contract: string, functionName: string): string {
@@ -125,22 +147,24 @@ export class SorobanCall implements ChainCall {
   }
 
   #explain({ kind, error, origin, message: detail, missingSigner }: Failure): CallError {
-    const { names } = this.#directory;
+    const { names } = this.#chain.directory;
     const { contract: address, function: functionName } = origin ?? {
       contract: this.contract,
       function: this.function,
     };
-    const label = this.#directory.codeOf(this.#rest.executables.get(address))?.label;
+    const label = this.#chain.directory.codeOf(this.#rest.executables.get(address))?.label;
     const contract = address === this.contract ? this.contractName : (names.get(address) ?? label ?? address);
     const name = this.#errorName(error, address, functionName);
     const signer = missingSigner && (names.get(missingSigner) ?? missingSigner);
+    const code = error.type === "Contract" && kind !== "panic" ? error.code : undefined;
+    const refused = `refused with ${name.startsWith("#") ? `error ${name}` : `${name} (#${error.code})`}`;
+    const unauthorized = code === undefined ? `was not authorised${detail && `: ${detail}`}` : refused;
     const what = {
-      contract_error: `refused with ${name.startsWith("#") ? `error ${name}` : `${name} (#${error.code})`}`,
-      unauthorized: signer ? `needs the signature of ${signer}` : "was not authorised",
+      contract_error: refused,
+      unauthorized: signer ? `needs the signature of ${signer}` : unauthorized,
       panic: `trapped with ${name}${detail && `: ${detail.replace(/^VM call trapped: /, "")}`}`,
       over_limit: `went over a limit: ${detail}`,
     }[kind];
-    const code = kind === "contract_error" ? error.code : undefined;
     return Object.freeze({
       kind,
       contract,
@@ -154,8 +178,7 @@ export class SorobanCall implements ChainCall {
   #nameFrame(frame: RawFrame): Frame {
     const spec = this.#specOf(frame.contract);
     const entry = spec?.functions.get(frame.function);
-    // The host logs one argument bare, several as a vector, and none as void.
-    const values = entry?.inputs.length === 1 ? [frame.args] : (itemsOf(frame.args) ?? []);
+    const values = argumentsOf(frame.args, entry);
     const { failure, returned } = frame;
     const failed = failure
       ? `${this.#errorName(failure.error, frame.contract, frame.function)}: ${failure.message}`

@@ -2,18 +2,39 @@ import type { Chain, Now, Scope } from "../core/chain.js";
 import { Refusal, SuiteError } from "../core/errors.js";
 import type { Gap } from "../core/gap.js";
 import { callerLocation } from "../core/location.js";
+import { addressOf } from "../core/participant.js";
 import type { Fields } from "../core/plain-data.js";
 import { isAccount } from "./address.js";
+import type { AuthEntry } from "./auth/entry.js";
+import type { Keyring } from "./auth/keyring.js";
+import { type EntryTerms, Notary } from "./auth/notary.js";
 import { SorobanCall, type Target } from "./call.js";
 import { Directory } from "./directory.js";
 import { deriveAccount } from "./keys.js";
-import { type AuthMode, GENESIS, NETWORK_ID, type NetworkOptions, resolveLimits, resolveTtl } from "./network.js";
+import { type LedgerEntry, listEntries } from "./ledger-entries.js";
+import {
+  type AuthMode,
+  type Credentials,
+  GENESIS,
+  NETWORK_ID,
+  type NetworkOptions,
+  resolveLimits,
+  resolveTtl,
+} from "./network.js";
 import { addon, type NativeSandbox, type StoredEntry } from "./sandbox/addon.js";
 import type { HostFunction, Terms } from "./sandbox/request.js";
-import { Tape } from "./sandbox/tape.js";
+import { type Exchange, Tape } from "./sandbox/tape.js";
 
 const LAST_LEDGER = 0xffff_ffff;
 const LAST_SECOND = BigInt(Number.MAX_SAFE_INTEGER);
+/** As @stellar/stellar-sdk's contract client signs. */
+const SIGNATURE_LEDGERS = 100;
+const READ: Scope = { access: "read", signers: undefined, calls: undefined };
+
+/** Calls either carry given entries, or are only simulated while the entries that they would need are signed. */
+export type AuthOverride =
+  | { readonly entries: readonly Uint8Array[] }
+  | { readonly signed: AuthEntry[]; readonly termsOfNext: () => EntryTerms };
 
 export interface ChainOptions {
   /** Off, the sandbox remembers no reads and always collects diagnostics. The results are the same. */
@@ -28,6 +49,7 @@ export class SorobanChain implements Chain {
   scope: Scope | undefined;
   tracing = false;
   auth: AuthMode = "strict";
+  credentials: Credentials = "address_v2";
   ttl = resolveTtl();
   limits = resolveLimits({});
   readonly sandbox: NativeSandbox;
@@ -36,17 +58,24 @@ export class SorobanChain implements Chain {
   readonly setUpAccount = deriveAccount("set-up", "account").address;
   private readonly savedTimes: Now[] = [];
   private readonly tape: Tape;
+  private readonly notary: Notary;
+  private override: AuthOverride | undefined;
 
   constructor({ shortcuts, fetch }: ChainOptions) {
     this.sandbox = new (addon().NativeSandbox)({ networkId: NETWORK_ID, partial: fetch !== undefined, shortcuts });
     this.tape = new Tape(this.sandbox, fetch);
     this.directory = new Directory(this.sandbox);
+    this.notary = new Notary(this.tape, this);
     this.sandbox.setTime(GENESIS.ledger, Number(GENESIS.timestamp));
     this.configure({});
   }
 
-  configure({ auth = "strict", ttl, limits }: NetworkOptions): void {
-    [this.auth, this.ttl, this.limits] = [auth, resolveTtl(ttl), resolveLimits(limits)];
+  get keyring(): Keyring {
+    return this.notary.keyring;
+  }
+
+  configure({ auth = "strict", credentials = "address_v2", ttl, limits }: NetworkOptions): void {
+    [this.auth, this.credentials, this.ttl, this.limits] = [auth, credentials, resolveTtl(ttl), resolveLimits(limits)];
     this.sandbox.configure(this.ttl, this.limits);
   }
 
@@ -76,6 +105,14 @@ export class SorobanChain implements Chain {
     this.sandbox.setTime(now.ledger, Number(now.timestamp));
   }
 
+  forgetCalls(): void {
+    this.sandbox.forgetCalls();
+  }
+
+  holdings(): LedgerEntry[] {
+    return listEntries(this);
+  }
+
   nameOf(address: string): string | undefined {
     return this.directory.names.get(address);
   }
@@ -89,10 +126,59 @@ export class SorobanChain implements Chain {
   }
 
   send(target: Target, args: Fields, hostFunction: HostFunction): SorobanCall {
-    const terms = this.termsFor(target);
-    const exchange = this.tape.exchange(terms, hostFunction);
-    const location = this.tracing ? callerLocation() : undefined;
-    return new SorobanCall(target, args, exchange, terms.commit, location, this.directory);
+    const exchange = this.exchange(this.termsFor(target), hostFunction);
+    return new SorobanCall(target, args, exchange, this.tracing ? callerLocation() : undefined, this);
+  }
+
+  /** Runs Squall's own reads, which belong to no step. */
+  readonly reading = <T>(code: () => T): T => {
+    const outer = this.scope;
+    this.scope = outer && READ;
+    try {
+      return code();
+    } finally {
+      this.scope = outer;
+    }
+  };
+
+  /** Runs code whose calls are authorised otherwise than the run's mode would. */
+  authorizing<T>(override: AuthOverride, code: () => T): T {
+    const outer = this.override;
+    this.override = override;
+    try {
+      return code();
+    } finally {
+      this.override = outer;
+    }
+  }
+
+  /** Those that `real` auth signs under. */
+  get entryTerms(): EntryTerms {
+    const { ledger } = this.now;
+    return {
+      credentials: this.credentials,
+      expiration: ledger + Math.min(SIGNATURE_LEDGERS, this.ttl.max - 1),
+      nonceAt: (position) => (BigInt(ledger) << 32n) + (BigInt(position) << 8n),
+    };
+  }
+
+  private exchange(terms: Terms, hostFunction: HostFunction): Exchange {
+    const { override } = this;
+    const signers = this.scope?.signers;
+    if (override && terms.commit && "entries" in override) {
+      return this.tape.exchange({ ...terms, auth: { entries: override.entries, provisional: false } }, hostFunction);
+    }
+    if (!signers || (!override && this.auth !== "real")) return this.tape.exchange(terms, hostFunction);
+    // Someone else submits the transaction, so that every signer has an entry.
+    const relayed = { ...terms, source: this.setUpAccount, signers: signers.map(addressOf) };
+    const order = { terms: relayed, hostFunction, signers, entryTerms: this.entryTerms };
+    if (!override || "entries" in override) return this.notary.send(order);
+    const [entryTerms, before] = [override.termsOfNext(), this.save()];
+    override.signed.push(...this.notary.entriesFor({ ...order, entryTerms }));
+    // A draft that needs no signature is the call itself.
+    this.restore(before);
+    this.release(before);
+    return this.tape.exchange(relayed, hostFunction);
   }
 
   private termsFor({ name, entry }: Target): Terms {
@@ -100,13 +186,15 @@ export class SorobanChain implements Chain {
       const cause = "after the code that Squall ran had returned, as from a timer or a promise";
       throw new SuiteError(`${name}.${entry.name} was called ${cause}. Suites are synchronous.`);
     }
-    const { access, signers } = this.scope;
+    const { access } = this.scope;
+    const signers = this.scope.signers?.map(addressOf);
     const sender = signers?.[0];
     return {
       commit: access !== "read",
       trace: this.tracing && access === "write",
       source: sender !== undefined && isAccount(sender) ? sender : this.setUpAccount,
-      signers: this.auth === "strict" ? signers : undefined,
+      signers: this.auth === "mock" ? undefined : signers,
+      auth: "recorded",
     };
   }
 }

@@ -9,7 +9,7 @@ import { XdrWriter } from "./sandbox/xdr.js";
 import { arbitraryOf } from "./spec/arbitrary.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { encodeArguments, encodeValue, Val } from "./spec/encode.js";
-import { parseTypeName } from "./spec/type-names.js";
+import { parseTypeName, typeName } from "./spec/type-names.js";
 
 /** The methods of a contract that has no declarations. `squall init` writes them. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- only the Wasm knows what a method returns
@@ -20,6 +20,13 @@ export type Contract<Methods extends object = UntypedMethods> = Methods & Partic
 
 /** An actor, a contract or a strkey. */
 export type Address = Participant | string;
+
+export interface FunctionSignature {
+  readonly name: string;
+  /** Whether its code can reach no write, no other contract and no `require_auth`. */
+  readonly isView: boolean;
+  readonly inputs: readonly { readonly name: string; readonly type: string }[];
+}
 
 const specs = new WeakMap<object, ContractSpec>();
 const NO_ARGS: Fields = Object.freeze({});
@@ -40,27 +47,37 @@ export function createClient(chain: SorobanChain, identity: Identity, spec: Cont
   return asParticipant(client, identity);
 }
 
-function specOf(contract: Participant, caller: string): ContractSpec {
+export function specOf(contract: Participant, caller: string): ContractSpec {
   const spec = specs.get(contract);
   if (!spec) throw new TypeError(`${caller} takes a contract first, and got ${brief(contract)}`);
   return spec;
 }
 
 /** A value for a `Val` parameter. The type is one of the contract's own, or is spelled as in Rust: `Vec<i128>`. */
-export function encode(contract: Participant, typeName: string, value: unknown): Val {
+export function encode(contract: Participant, type: string, value: unknown): Val {
   const [spec, out] = [specOf(contract, "encode"), new XdrWriter()];
-  encodeValue(out, value, parseTypeName(typeName, spec), spec, `encode(${typeName})`);
+  encodeValue(out, value, parseTypeName(type, spec), spec, `encode(${type})`);
   return new Val(addon().canonicalValue(out.finish()));
 }
 
 /** An arbitrary of any value of a type, named as for `encode`. Addresses are drawn from those given. */
 export function anyValue<T = never>(
   contract: Participant,
-  typeName: string,
+  type: string,
   addresses: readonly Address[] = [],
 ): Arbitrary<T> {
   const spec = specOf(contract, "anyValue");
-  const arbitrary = arbitraryOf(parseTypeName(typeName, spec), spec, addresses);
-  if (!arbitrary) throw new TypeError(`anyValue cannot draw ${typeName}: it needs a Val, whose type only you know`);
+  const arbitrary = arbitraryOf(parseTypeName(type, spec), spec, addresses);
+  if (!arbitrary) throw new TypeError(`anyValue cannot draw ${type}: it needs a Val, whose type only you know`);
   return arbitrary as Arbitrary<T>;
+}
+
+/** The functions that a transaction may call, with their types named as for `encode`. */
+export function functionsOf(contract: Participant): FunctionSignature[] {
+  const { callable, views } = specOf(contract, "functionsOf");
+  return callable.map(({ name, inputs }) => ({
+    name,
+    isView: views.includes(name),
+    inputs: inputs.map((input) => ({ name: input.name, type: typeName(input.type) })),
+  }));
 }

@@ -2,6 +2,7 @@ import type { SourceLocation } from "../protocol/report.js";
 import { callerLocation } from "../core/location.js";
 import { declaredName, duplicateName } from "../core/suite-builder.js";
 import { validate } from "../core/validate.js";
+import { addressToXdr } from "./address.js";
 import type { NativeSandbox } from "./sandbox/addon.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { STELLAR_ASSET_SPEC } from "./spec/stellar-asset.js";
@@ -26,10 +27,15 @@ export class Directory {
 
   /** Actors, assets and contracts share one set of names, since a repro spells them all alike. */
   declare(name: string, address: string): void {
+    this.declareAlias(name, address);
+    this.names.set(address, name);
+  }
+
+  /** A further name, by which the address itself is not shown. */
+  declareAlias(name: string, address: string): void {
     const twin = this.declared.get(validate(declaredName, name, "an actor's or contract's name"));
     if (twin) throw duplicateName(`an actor or contract "${name}"`, twin.location);
     this.declared.set(name, { address, location: callerLocation() });
-    this.names.set(address, name);
   }
 
   addressOf(name: string): string | undefined {
@@ -38,6 +44,11 @@ export class Directory {
 
   addCode(hash: Buffer, code: KnownCode): void {
     if (!this.code.has(hash.toString("hex"))) this.code.set(hash.toString("hex"), code);
+  }
+
+  /** The code that a contract runs now. */
+  codeAt(address: string): KnownCode | undefined {
+    return this.codeOf(this.sandbox.executable(addressToXdr(address)));
   }
 
   codeOf(hash: Buffer | null | undefined): KnownCode | undefined {

@@ -1,5 +1,5 @@
 // Keys and addresses derive from names, so that they are the same in every run and on every machine.
-import { createPrivateKey, createPublicKey } from "node:crypto";
+import { createPrivateKey, createPublicKey, sign } from "node:crypto";
 import { NETWORK_ID, sha256 } from "./network.js";
 import { addon } from "./sandbox/addon.js";
 import { XdrWriter } from "./sandbox/xdr.js";
@@ -11,6 +11,7 @@ const [ADDRESS_ACCOUNT, ADDRESS_CONTRACT, KEY_ED25519] = [0, 1, 0];
 export interface AccountKey {
   readonly address: string;
   readonly publicKey: Buffer;
+  readonly sign: (message: Uint8Array) => Buffer;
 }
 
 /** The Ed25519 seed is the SHA-256 of "squall ", the role, a space and the name. */
@@ -19,7 +20,7 @@ export function deriveAccount(role: "actor" | "issuer" | "set-up", name: string)
   const privateKey = createPrivateKey({ key, format: "der", type: "pkcs8" });
   const publicKey = createPublicKey(privateKey).export({ format: "der", type: "spki" }).subarray(-32);
   const xdr = new XdrWriter().u32(ADDRESS_ACCOUNT).u32(KEY_ED25519).raw(publicKey).finish();
-  return { address: addon().addressToStrkey(xdr), publicKey };
+  return { address: addon().addressToStrkey(xdr), publicKey, sign: (message) => sign(null, message, privateKey) };
 }
 
 export function contractAddress(preimage: Uint8Array): string {

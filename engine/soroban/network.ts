@@ -20,17 +20,22 @@ export interface TtlSettings {
 }
 
 /** What one transaction may use. */
-export interface ResourceLimits extends Resources {
+export interface ResourceLimits extends Omit<Resources, "fee" | "rentFee"> {
   readonly keyBytes: number;
   readonly entryBytes: number;
   readonly codeBytes: number;
 }
 
-export type AuthMode = "mock" | "strict";
+export type AuthMode = "mock" | "strict" | "real";
+
+/** The payload of an "address_v2" entry includes the signer's address. */
+export type Credentials = "address" | "address_v2";
 
 export interface NetworkOptions {
   /** The default is "strict": only a step's actor and its `signers` have signed. */
   readonly auth?: AuthMode;
+  /** The kind of entry that "real" auth signs. The default is "address_v2". */
+  readonly credentials?: Credentials;
   /** Figures that are left out are mainnet's. */
   readonly ttl?: "mainnet" | "testnet" | Partial<TtlSettings>;
   readonly limits?: Partial<ResourceLimits>;
@@ -72,8 +77,11 @@ function isOrdered(ttl: NetworkOptions["ttl"]): boolean {
   return Math.max(minPersistent, minTemporary) <= max;
 }
 
+export const credentialsOption = z.enum(["address", "address_v2"], 'expected "address" or "address_v2"');
+
 export const networkOptionFields = {
-  auth: z.enum(["mock", "strict"], 'expected "mock" or "strict"').optional(),
+  auth: z.enum(["mock", "strict", "real"], 'expected "mock", "strict" or "real"').optional(),
+  credentials: credentialsOption.optional(),
   ttl: z
     .union(
       [z.enum(["mainnet", "testnet"]), overridesOf(MAINNET_TTL, 2 ** 30)],

@@ -55,7 +55,9 @@ export class SetUp {
   describe(): SetupAction[] {
     const changes = this.calls.flatMap((call, index) => {
       const isChange = tookEffect(call) && (call.changedState || call.storage.length > 0);
-      return isChange ? [{ afterCalls: index + 0.5, action: { kind: "call", call: describeCall(call) } as const }] : [];
+      return isChange
+        ? [{ afterCalls: index + 0.5, action: { kind: "call", call: describeCall(call, false) } as const }]
+        : [];
     });
     return [...this.actions, ...changes]
       .sort((left, right) => left.afterCalls - right.afterCalls)

@@ -6,23 +6,31 @@ import { SuiteError } from "../core/errors.js";
 import { type GapLike, toGap } from "../core/gap.js";
 import type { Ghost } from "../core/ghosts.js";
 import { displayPath } from "../core/location.js";
-import { addressOf, asParticipant } from "../core/participant.js";
+import { addressOf, identityOf } from "../core/participant.js";
 import type { Fields } from "../core/plain-data.js";
 import type { Stage } from "../core/stage.js";
 import { declaredName } from "../core/suite-builder.js";
 import { validate } from "../core/validate.js";
 import { addressToXdr } from "./address.js";
 import { addressOption, type Asset, type AssetOptions, createAsset } from "./asset.js";
+import { type Account, type Actor, createActor } from "./auth/actor.js";
+import { type AccountOptions, accountOptions, createCustomAccount } from "./auth/custom-account.js";
+import type { AuthEntry } from "./auth/entry.js";
+import { createMultisig, type Multisig, type MultisigOptions } from "./auth/multisig.js";
+import { signAhead, submitWith } from "./auth/own-entries.js";
+import { createSmartAccount, type SmartAccount } from "./auth/smart-account.js";
 import type { SorobanChain } from "./chain.js";
-import { type Address, type Contract, createClient } from "./client.js";
-import { contractAddress, deriveAccount } from "./keys.js";
+import { type Address, type Contract, createClient, specOf, type UntypedMethods } from "./client.js";
+import { extendTtl } from "./extend-ttl.js";
+import { contractAddress } from "./keys.js";
+import type { LedgerEntry } from "./ledger-entries.js";
 import { sha256 } from "./network.js";
 import { creationHead, preimageFromAddress, upload } from "./sandbox/request.js";
 import type { SetUp } from "./set-up.js";
 import { CONSTRUCTOR, type ContractSpec } from "./spec/contract-spec.js";
 import { encodeArguments } from "./spec/encode.js";
 import { readWasm } from "./wasm-file.js";
-import type { Actor, ProbeOptions, World } from "./world.js";
+import type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.js";
 
 const MOST_CLIENTS_KEPT = 1024;
 const NO_CONSTRUCTOR = { name: CONSTRUCTOR, doc: "", inputs: [], outputs: [] };
@@ -38,6 +46,7 @@ export class SorobanWorld implements World {
   readonly #folder: string;
   /** Asking twice gives the same object, so that it can be a key in a ghost's Map. */
   readonly #clients = new Map<string, Contract>();
+  readonly #smartAccounts = new Map<string, SmartAccount>();
 
   /** @param folder What paths are relative to. */
   constructor(setUp: SetUp, stage: Stage, folder: string) {
@@ -48,15 +57,33 @@ export class SorobanWorld implements World {
     return this.#chain.now;
   }
 
+  get settings(): NetworkSettings {
+    const { auth, ttl, limits } = this.#chain;
+    return { auth, ttl: { ...ttl }, limits: { ...limits } };
+  }
+
   actors<const Names extends readonly string[]>(...names: Names): { -readonly [Index in keyof Names]: Actor } {
     this.#setUp.require("world.actors");
-    const actors = names.map((name): Actor => {
-      const { address, publicKey } = deriveAccount("actor", validate(declaredName, name, "world.actors"));
-      this.#chain.directory.declare(name, address);
-      this.#setUp.createAccount(address);
-      return asParticipant({ name, address, publicKey }, { name, address });
-    });
+    const actors = names.map((name) => createActor(this.#setUp, validate(declaredName, name, "world.actors")));
     return actors as { -readonly [Index in keyof Names]: Actor };
+  }
+
+  multisig(name: string, options: MultisigOptions): Multisig {
+    this.#setUp.require("world.multisig");
+    return createMultisig(this.#setUp, validate(declaredName, name, "world.multisig"), options);
+  }
+
+  account(contract: Address): SmartAccount;
+  account(contract: Address, options: AccountOptions): Account;
+  account(contract: Address, options?: AccountOptions): Account {
+    this.#setUp.require("world.account");
+    const client = this.contract<UntypedMethods>(validate(addressOption, contract, "world.account"));
+    const [identity, spec] = [identityOf(client), specOf(client, "world.account")];
+    if (options)
+      return createCustomAccount(this.#setUp, identity, spec, validate(accountOptions, options, "world.account"));
+    const account = this.#smartAccounts.get(identity.address) ?? createSmartAccount(this.#setUp, client, spec);
+    this.#smartAccounts.set(identity.address, account);
+    return account;
   }
 
   asset(code: string, options: AssetOptions = {}): Asset {
@@ -120,7 +147,30 @@ export class SorobanWorld implements World {
 
   probe<T>(options: ProbeOptions, calls: () => T): T {
     const { signers, after = 0 } = validate(probeOptions, options, "world.probe");
-    return this.#stage.probe(signers.map(addressOf), toGap(after, "world.probe: after"), calls);
+    return this.#stage.probe(signers, toGap(after, "world.probe: after"), calls);
+  }
+
+  sign(options: SignOptions, calls: () => unknown): AuthEntry[] {
+    return signAhead(this.#chain, this.#stage, options, calls);
+  }
+
+  submit<T>(entries: readonly (AuthEntry | Uint8Array | string)[], calls: () => T): T {
+    return submitWith(this.#chain, entries, calls);
+  }
+
+  entries(): LedgerEntry[] {
+    return this.#chain.holdings();
+  }
+
+  extendTtl(entry: LedgerEntry, ledgers: number): void {
+    extendTtl(this.#chain, entry, ledgers);
+  }
+
+  wasmHash(contract: Address): Buffer | undefined {
+    const hash = this.#chain.sandbox.executable(
+      addressToXdr(addressOf(validate(addressOption, contract, "world.wasmHash"))),
+    );
+    return hash?.length ? hash : undefined;
   }
 
   #preimageOf(name: string): Buffer {

@@ -7,7 +7,7 @@ import { declaredName, duplicateName } from "../core/suite-builder.js";
 import { rejectAsync } from "../core/synchronous.js";
 import { validate } from "../core/validate.js";
 import type { SourceLocation } from "../protocol/report.js";
-import type { NetworkOptions } from "./network.js";
+import type { AuthMode, NetworkOptions } from "./network.js";
 import type { World } from "./world.js";
 
 export interface SuiteOptions extends CoreOptions, NetworkOptions {}
@@ -17,6 +17,10 @@ export interface SuiteContext extends Declarations {
   readonly world: World;
   /** Flags on the command line override it. Call it before anything is deployed. */
   readonly configure: (options: SuiteOptions) => void;
+  /** For packs: settings that hold unless the suite configures its own. */
+  readonly prefer: (options: CoreOptions) => void;
+  /** For packs: the suite is refused, for this reason, if it ends up under another auth mode. */
+  readonly requireAuth: (mode: AuthMode, reason: string) => void;
 }
 
 export interface SuiteDefinition {

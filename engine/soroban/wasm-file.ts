@@ -26,7 +26,10 @@ export function inspectWasm(code: Buffer): Wasm {
     spec: SpecEntry[];
     exports: Record<string, Reach>;
   };
-  return { code, spec: new ContractSpec(spec), exports: new Map(Object.entries(exports)) };
+  const views = Object.entries(exports).flatMap(([name, reach]) =>
+    reach.calls || reach.writes || reach.requiresAuth ? [] : name,
+  );
+  return { code, spec: new ContractSpec(spec, views), exports: new Map(Object.entries(exports)) };
 }
 
 export function readWasm(path: string): Wasm {

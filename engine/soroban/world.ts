@@ -1,17 +1,30 @@
 import type { Now } from "../core/chain.js";
 import type { GapLike } from "../core/gap.js";
 import type { Ghost } from "../core/ghosts.js";
-import type { Participant } from "../core/participant.js";
 import type { Asset, AssetOptions } from "./asset.js";
+import type { Account, Actor } from "./auth/actor.js";
+import type { AccountOptions } from "./auth/custom-account.js";
+import type { AuthEntry } from "./auth/entry.js";
+import type { Multisig, MultisigOptions } from "./auth/multisig.js";
+import type { SmartAccount } from "./auth/smart-account.js";
 import type { Address, Contract, UntypedMethods } from "./client.js";
+import type { LedgerEntry } from "./ledger-entries.js";
+import type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
 
-/** An account with a key, 10,000 XLM and no trustlines. */
-export interface Actor extends Participant {
-  readonly name: string;
-  /** Its strkey. */
-  readonly address: string;
-  /** The 32 bytes of its Ed25519 key. */
-  readonly publicKey: Buffer;
+export interface SignOptions {
+  readonly signers: readonly Address[];
+  /** The last ledger in which the entries are valid. The default is 100 ledgers from now. */
+  readonly expiration?: number;
+  /** The first entry's. Later ones count up from it. */
+  readonly nonce?: bigint;
+  readonly credentials?: Credentials;
+}
+
+/** What the run is under, once flags have overridden `configure`. */
+export interface NetworkSettings {
+  readonly auth: AuthMode;
+  readonly ttl: TtlSettings & { readonly name: string };
+  readonly limits: ResourceLimits;
 }
 
 export interface ProbeOptions {
@@ -24,7 +37,14 @@ export interface ProbeOptions {
 /** The ledger and the ghosts. What set-up leaves in them is the start of every case. */
 export interface World {
   readonly now: Now;
+  readonly settings: NetworkSettings;
   actors<const Names extends readonly string[]>(...names: Names): { -readonly [Index in keyof Names]: Actor };
+  /** A Stellar account that needs the keys of several actors. */
+  multisig(name: string, options: MultisigOptions): Multisig;
+  /** An OpenZeppelin smart account, whose `via` gives its actors. */
+  account(contract: Address): SmartAccount;
+  /** Makes any custom account an actor. */
+  account(contract: Address, options: AccountOptions): Account;
   /** Deploys the Stellar Asset Contract of a new asset with this code. "XLM" is the native one. */
   asset(code: string, options?: AssetOptions): Asset;
   /** The path is relative to the suite's file. The constructor's arguments go by name. */
@@ -48,4 +68,14 @@ export interface World {
   advance(gap: GapLike): void;
   /** Makes calls that see each other's effects, and then rolls them all back. */
   probe<T>(options: ProbeOptions, calls: () => T): T;
+  /** Simulates calls and returns the entries that they need, signed and unused. Nothing changes. */
+  sign(options: SignOptions, calls: () => unknown): AuthEntry[];
+  /** Makes calls that only these entries authorise, in any auth mode. An entry may also be XDR, as bytes or base64. */
+  submit<T>(entries: readonly (AuthEntry | Uint8Array | string)[], calls: () => T): T;
+  /** The entries of all contracts and all code, whether live or not. Listing them restores none. */
+  entries(): LedgerEntry[];
+  /** Makes a live entry last at least so many ledgers from now, as anyone on the network may. */
+  extendTtl(entry: LedgerEntry, ledgers: number): void;
+  /** The hash of the Wasm that a contract runs now. A Stellar Asset Contract has none. */
+  wasmHash(contract: Address): Buffer | undefined;
 }

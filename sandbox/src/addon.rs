@@ -1,15 +1,18 @@
 //! The Node addon, as engine/soroban/sandbox/addon.ts declares it.
 
 use crate::ledger::{Entry, Executable, Ledger, State};
+use crate::metering::{Cost, meter};
 use crate::network::{Network, PROTOCOL, ResourceLimits, TtlSettings};
 use crate::request::{Request, sort_maps};
 use crate::sandbox::Sandbox;
-use crate::{classic, simulation, wasm};
+use crate::{classic, response, simulation, wasm};
 use napi::bindgen_prelude::{BigInt, Buffer, Either, Uint8ArraySlice};
 use napi::{Error, Result};
 use napi_derive::napi;
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
-use soroban_env_host::xdr::{Hash, LedgerEntry, Limits, ReadXdr, ScAddress, ScVal, WriteXdr};
+use soroban_env_host::xdr::{
+    Hash, LedgerEntry, Limits, ReadXdr, ScAddress, ScVal, SorobanAuthorizationEntry, WriteXdr,
+};
 use std::fmt::Display;
 use std::rc::Rc;
 
@@ -51,6 +54,12 @@ pub fn canonical_value(xdr: &[u8]) -> Result<Buffer> {
     let mut value: ScVal = decode(xdr)?;
     sort_maps(&mut value);
     encode(&value)
+}
+
+/// Fails unless the bytes are exactly one SorobanAuthorizationEntry.
+#[napi]
+pub fn check_auth_entry(xdr: &[u8]) -> Result<()> {
+    decode::<SorobanAuthorizationEntry>(xdr).map(drop)
 }
 
 #[napi(object)]
@@ -125,6 +134,20 @@ impl NativeSandbox {
         simulation::simulate(&self.sandbox.ledger, &self.sandbox.network, &request).map_err(reason)
     }
 
+    /// What a committed call cost, or null if simulation does not take it.
+    #[napi]
+    pub fn meter(&self, request: &[u8], serial: f64) -> Result<Option<Cost>> {
+        let mut ledger = self.sandbox.ledger.clone();
+        ledger.state =
+            self.sandbox.history.before(serial as u64).ok_or_else(|| reason("the call is of another case"))?;
+        meter(&ledger, &self.sandbox.network, &Request::parse(request).map_err(reason)?).map_err(reason)
+    }
+
+    #[napi]
+    pub fn forget_calls(&mut self) {
+        self.sandbox.history.clear();
+    }
+
     /// Checkpoints form a stack. Saving returns the new one's depth.
     #[napi]
     pub fn save(&mut self) -> u32 {
@@ -157,6 +180,25 @@ impl NativeSandbox {
         classic::open_trustline(&mut self.sandbox.ledger, account, decode(asset)?, flags).map_err(reason)
     }
 
+    #[napi]
+    pub fn set_signers(&mut self, account: String, signers: Vec<(String, u32)>, threshold: u8) -> Result<()> {
+        let parse = |(key, weight): (String, u32)| Ok((key.parse().map_err(reason)?, weight));
+        let (account, signers) =
+            (account.parse().map_err(reason)?, signers.into_iter().map(parse).collect::<Result<_>>()?);
+        classic::set_signers(&mut self.sandbox.ledger, account, signers, threshold).map_err(reason)
+    }
+
+    /// Returns the entry's former last ledger, or null if it is not live.
+    #[napi]
+    pub fn extend_ttl(&mut self, key: &[u8], live_until: u32) -> Result<Option<u32>> {
+        Ok(self.sandbox.ledger.extend_ttl(Rc::new(decode(key)?), live_until))
+    }
+
+    #[napi]
+    pub fn lifetimes(&self) -> Result<Buffer> {
+        Ok(response::lifetimes(&self.sandbox.ledger).map_err(reason)?.into())
+    }
+
     /// Makes an unknown entry known, as present or absent.
     #[napi]
     pub fn supply(&mut self, stored: StoredEntry) -> Result<()> {
@@ -176,7 +218,8 @@ impl NativeSandbox {
                 live_until: entry.live_until,
             })
         };
-        self.sandbox.ledger.entries().map(stored).collect()
+        let ledger = &self.sandbox.ledger;
+        ledger.entries().filter(|(key, _)| ledger.get(key).is_some()).map(stored).collect()
     }
 
     /// The hash of a contract's Wasm. It is empty for a Stellar Asset Contract, and null when there is no contract.

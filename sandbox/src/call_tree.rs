@@ -1,7 +1,7 @@
 //! Rebuilds the tree of contract calls from the host's diagnostic events.
 
 use soroban_env_host::events::Events;
-use soroban_env_host::xdr::{ContractEventBody, ContractId, Hash, ScAddress, ScError, ScSymbol, ScVal};
+use soroban_env_host::xdr::{ContractEventBody, ContractId, Hash, ScAddress, ScError, ScErrorCode, ScSymbol, ScVal};
 
 pub struct Frame {
     pub contract: ScAddress,
@@ -14,17 +14,29 @@ pub struct Frame {
     pub error: Option<(ScError, String)>,
     /// Whether the caller recovered from this frame's failure.
     pub caught: bool,
+    /// The address whose auth it asked for, when no entry gave it.
+    pub unmet: Option<ScAddress>,
     pub logs: Vec<ScVal>,
     pub children: Vec<Frame>,
 }
 
 impl Frame {
-    /// The frame in which this one's failure began.
-    pub fn origin(&self) -> &Frame {
-        match self.children.last() {
-            Some(child) if child.returned.is_none() && !child.caught => child.origin(),
-            _ => self,
-        }
+    /// The frames from this one down to that in which its failure began.
+    pub fn failing_path(&self) -> impl Iterator<Item = &Frame> {
+        std::iter::successors(Some(self), |frame| {
+            frame.children.last().filter(|child| child.returned.is_none() && !child.caught)
+        })
+    }
+
+    pub fn is_auth_check(&self) -> bool {
+        self.function.as_slice() == b"__check_auth"
+    }
+
+    /// The frames from this one down to the first that lacked an entry of one of these signers.
+    pub fn path_to_unmet(&self, signers: &[ScAddress]) -> Option<Vec<&Frame>> {
+        let below = self.children.iter().find_map(|child| child.path_to_unmet(signers));
+        let lacks = self.unmet.as_ref().is_some_and(|address| signers.contains(address));
+        below.or_else(|| lacks.then(Vec::new)).map(|path| [vec![self], path].concat())
     }
 
     pub fn all(&self, test: &impl Fn(&Frame) -> bool) -> bool {
@@ -74,6 +86,7 @@ impl CallTree {
                         returned: None,
                         error: None,
                         caught: false,
+                        unmet: None,
                         logs: Vec::new(),
                         children: Vec::new(),
                     });
@@ -97,6 +110,22 @@ impl CallTree {
 
 fn note_error(frame: &mut Frame, error: &ScError, data: &ScVal) {
     let message = message_of(data);
+    let subject = match data {
+        ScVal::Vec(Some(items)) => items.get(1),
+        _ => None,
+    };
+    match (message.as_str(), subject) {
+        ("Unauthorized function call for address", Some(ScVal::Address(address))) => {
+            frame.unmet.get_or_insert_with(|| address.clone());
+        }
+        // The host checks an account's signatures itself, with error codes that would pass for this frame's own.
+        ("failed account authentication with error", Some(ScVal::Address(ScAddress::Account(_)))) => {
+            if let Some((cause, _)) = &mut frame.error {
+                *cause = ScError::Auth(ScErrorCode::InvalidAction);
+            }
+        }
+        _ => {}
+    }
     if message == "contract try_call failed" {
         frame.error = None;
         if let Some(child) = frame.children.last_mut() {

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::ledger::{Entry, Ledger};
 use soroban_env_host::xdr::{
     AccountEntry, AccountId, Asset, LedgerEntry, LedgerEntryData, LedgerKey, LedgerKeyAccount, LedgerKeyTrustLine,
-    Thresholds, TrustLineAsset, TrustLineEntry,
+    PublicKey, Signer, SignerKey, Thresholds, TrustLineAsset, TrustLineEntry,
 };
 use std::rc::Rc;
 
@@ -21,6 +21,35 @@ pub fn create_account(ledger: &mut Ledger, account_id: AccountId, balance: i64, 
     write(ledger, key, LedgerEntryData::Account(account));
 }
 
+fn amend(ledger: &mut Ledger, account_id: &AccountId, change: impl FnOnce(&mut AccountEntry)) -> Result<()> {
+    let key = LedgerKey::Account(LedgerKeyAccount { account_id: account_id.clone() });
+    let Some(LedgerEntryData::Account(mut account)) = ledger.get(&key).map(|entry| entry.value.data.clone()) else {
+        return Err(format!("there is no account {account_id}").into());
+    };
+    change(&mut account);
+    write(ledger, key, LedgerEntryData::Account(account));
+    Ok(())
+}
+
+/// Hands an account to other keys. Its own then has no weight.
+pub fn set_signers(
+    ledger: &mut Ledger,
+    account_id: AccountId,
+    keys: Vec<(AccountId, u32)>,
+    threshold: u8,
+) -> Result<()> {
+    let signer =
+        |(AccountId(PublicKey::PublicKeyTypeEd25519(key)), weight)| Signer { key: SignerKey::Ed25519(key), weight };
+    let mut signers: Vec<_> = keys.into_iter().map(signer).collect();
+    signers.sort();
+    let (count, signers) = (signers.len() as u32, signers.try_into()?);
+    amend(ledger, &account_id, |account| {
+        account.num_sub_entries += count;
+        account.signers = signers;
+        account.thresholds = Thresholds([0, threshold, threshold, threshold]);
+    })
+}
+
 /// Opens an empty trustline with no limit, unless the account has one.
 pub fn open_trustline(ledger: &mut Ledger, account_id: AccountId, asset: Asset, flags: u32) -> Result<()> {
     let asset = match asset {
@@ -32,12 +61,7 @@ pub fn open_trustline(ledger: &mut Ledger, account_id: AccountId, asset: Asset, 
     if ledger.get(&key).is_some() {
         return Ok(());
     }
-    let account_key = LedgerKey::Account(LedgerKeyAccount { account_id: account_id.clone() });
-    let Some(LedgerEntryData::Account(account)) = ledger.get(&account_key).map(|entry| &entry.value.data) else {
-        return Err(format!("there is no account {account_id}").into());
-    };
-    let account = AccountEntry { num_sub_entries: account.num_sub_entries + 1, ..account.clone() };
-    write(ledger, account_key, LedgerEntryData::Account(account));
+    amend(ledger, &account_id, |account| account.num_sub_entries += 1)?;
     let line = TrustLineEntry { account_id, asset, limit: i64::MAX, flags, ..Default::default() };
     write(ledger, key, LedgerEntryData::Trustline(line));
     Ok(())

@@ -4,9 +4,11 @@ use crate::Result;
 use crate::footprint::Footprint;
 use crate::ledger::{Entry, Ledger, nonce_owner};
 use crate::network::{Network, ResourceLimits};
+use crate::request::Request;
 use soroban_env_host::Host;
-use soroban_env_host::auth::RecordedAuthPayload;
-use soroban_env_host::xdr::{ContractEvent, LedgerEntryData, LedgerKey, Limited, Limits, ScVal, WriteXdr};
+use soroban_env_host::xdr::{
+    ContractEvent, LedgerEntryData, LedgerKey, Limited, Limits, ScAddress, ScVal, SorobanAuthorizedInvocation, WriteXdr,
+};
 use std::rc::Rc;
 
 pub struct Change {
@@ -78,12 +80,21 @@ impl LedgerUse {
 pub struct Effects {
     pub changes: Vec<Change>,
     pub events: Vec<ContractEvent>,
-    pub auth: Vec<RecordedAuthPayload>,
+    pub auth: Vec<(ScAddress, SorobanAuthorizedInvocation)>,
+    /// Those that real signatures used up. The ledger keeps them, but they are no contract's writes.
+    pub nonces: Vec<(Rc<LedgerKey>, Option<Entry>)>,
     pub ledger_use: LedgerUse,
 }
 
 impl Effects {
-    pub fn collect(host: &Host, ledger: &Ledger, network: &Network, read: &Footprint, value: &ScVal) -> Result<Self> {
+    pub fn collect(
+        host: &Host,
+        ledger: &Ledger,
+        network: &Network,
+        request: &Request,
+        read: &Footprint,
+        value: &ScVal,
+    ) -> Result<Self> {
         let clock = ledger.state.clock;
         let events: Vec<_> =
             host.get_contract_events()?.0.into_iter().filter(|event| !event.failed_call).map(|it| it.event).collect();
@@ -91,7 +102,13 @@ impl Effects {
         for event in &events {
             ledger_use.event_bytes += xdr_size(event)?;
         }
-        let auth = host.get_recorded_auth_payloads()?;
+        let auth = if request.is_enforced() {
+            host.get_authenticated_authorizations()?
+        } else {
+            let source = || ScAddress::Account(request.source.clone());
+            let recorded = host.get_recorded_auth_payloads()?.into_iter();
+            recorded.map(|payload| (payload.address.unwrap_or_else(source), payload.invocation)).collect()
+        };
 
         let mut touched: Vec<_> = host
             .get_stored_entries()?
@@ -106,7 +123,7 @@ impl Effects {
         }
 
         host.switch_to_enforcing_storage()?;
-        let mut changes = Vec::new();
+        let (mut changes, mut nonces) = (Vec::new(), Vec::new());
         for (key, mut after) in touched {
             let before = ledger.get(&key).cloned();
             let restored = before.as_ref().is_some_and(|entry| entry.is_archived(clock));
@@ -124,12 +141,16 @@ impl Effects {
                 ledger_use.count_write(after.as_ref())?;
             }
             let ttl_changed = before.as_ref().map(|it| it.live_until) != after.as_ref().map(|it| it.live_until);
-            // Recorded nonces cost what real ones do, but stand for no signature, so they are not kept.
-            if (value_changed || ttl_changed) && nonce_owner(&key).is_none() {
+            if nonce_owner(&key).is_some() {
+                // Recorded nonces cost what real ones do, but stand for no signature, so they are not kept.
+                if request.is_enforced() {
+                    nonces.push((key, after));
+                }
+            } else if value_changed || ttl_changed {
                 changes.push(Change { key, before, after, value_changed, restored });
             }
         }
-        Ok(Effects { changes, events, auth, ledger_use })
+        Ok(Effects { changes, events, auth, nonces, ledger_use })
     }
 }
 
@@ -142,7 +163,7 @@ fn was_rewritten(host: &Host, key: &Rc<LedgerKey>, unchanged: Option<&Entry>) ->
     }
 }
 
-fn xdr_size(value: &impl WriteXdr) -> Result<u32> {
+pub fn xdr_size(value: &impl WriteXdr) -> Result<u32> {
     let mut buffer = Limited::new(Vec::with_capacity(512), Limits::none());
     value.write_xdr(&mut buffer)?;
     Ok(buffer.inner.len() as u32)

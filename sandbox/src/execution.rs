@@ -7,7 +7,7 @@ use crate::footprint::{Footprint, FootprintRecorder};
 use crate::ledger::Ledger;
 use crate::modules::Modules;
 use crate::network::Network;
-use crate::request::Request;
+use crate::request::{Auth, Request};
 use soroban_env_host::budget::Budget;
 use soroban_env_host::storage::Storage;
 use soroban_env_host::xdr::{ScError, ScVal};
@@ -47,7 +47,7 @@ pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Res
     let Environment { ledger, network, modules, budget } = environment;
     let Needs { diagnostics, prng } = needs;
     let clock = ledger.state.clock;
-    let recorder = Rc::new(FootprintRecorder::new(ledger, request.signers.clone()));
+    let recorder = Rc::new(FootprintRecorder::new(ledger, request));
     let host = Host::with_storage_and_budget(Storage::with_recording_footprint(recorder.clone()), budget.clone());
     budget.reset_limits(u64::MAX, u64::MAX)?;
     host.set_source_account(request.source.clone())?;
@@ -55,14 +55,18 @@ pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Res
     if prng {
         host.set_base_prng_seed(clock.prng_seed())?;
     }
-    host.switch_to_recording_auth(false)?;
+    // An entry that the host cannot take in fails the call, as it fails a transaction.
+    let admitted = match &request.auth {
+        Auth::Enforced { entries, .. } => host.set_authorization_entries(entries.clone()),
+        _ => Ok(host.switch_to_recording_auth(false)?),
+    };
     if diagnostics {
         host.enable_debug()?;
     }
     budget.reset_limits(network.limits.instructions as u64, network.limits.memory_bytes as u64)?;
     host.set_shadow_budget_limits(DIAGNOSTICS_BUDGET.0, DIAGNOSTICS_BUDGET.1)?;
 
-    let result = modules.lend_to(&host, || host.invoke_function(request.function.clone()))?;
+    let result = modules.lend_to(&host, || admitted.and_then(|()| host.invoke_function(request.function.clone())))?;
 
     let instructions = budget.get_cpu_insns_consumed()?;
     let memory_bytes = budget.get_mem_bytes_consumed()?;
@@ -70,10 +74,11 @@ pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Res
     if request.commit || diagnostics {
         // Reading the results out is not the contract's cost.
         budget.reset_limits(u64::MAX, u64::MAX)?;
+        host.set_shadow_budget_limits(u64::MAX, u64::MAX)?;
     }
     let footprint = recorder.footprint.take();
     let effects = match &result {
-        Ok(value) if request.commit => Some(Effects::collect(&host, ledger, network, &footprint, value)?),
+        Ok(value) if request.commit => Some(Effects::collect(&host, ledger, network, request, &footprint, value)?),
         _ => None,
     };
     let call_tree =

@@ -1,6 +1,7 @@
 //! The ledger as one call sees it: every read is noted, and only the call's signers can authorise.
 
 use crate::ledger::{Entry, Ledger, Unknown, nonce_owner};
+use crate::request::Request;
 use soroban_env_host::HostError;
 use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
 use soroban_env_host::xdr::{LedgerKey, ScAddress, ScErrorCode, ScErrorType};
@@ -19,12 +20,15 @@ pub struct Footprint {
 pub struct FootprintRecorder {
     ledger: Ledger,
     signers: Option<Vec<ScAddress>>,
+    /// Whether nonces are real ones, which the ledger keeps.
+    enforced: bool,
     pub footprint: RefCell<Footprint>,
 }
 
 impl FootprintRecorder {
-    pub fn new(ledger: &Ledger, signers: Option<Vec<ScAddress>>) -> Self {
-        Self { ledger: ledger.clone(), signers, footprint: RefCell::default() }
+    pub fn new(ledger: &Ledger, request: &Request) -> Self {
+        let (signers, enforced) = (request.signers.clone(), request.is_enforced());
+        Self { ledger: ledger.clone(), signers, enforced, footprint: RefCell::default() }
     }
 }
 
@@ -33,7 +37,7 @@ impl SnapshotSource for FootprintRecorder {
         let mut footprint = self.footprint.borrow_mut();
         // Recording auth looks up a fresh nonce inside the very `require_auth` that would need a new signature.
         // Failing that lookup gives the network's error at the network's moment, and `try_call` can recover from it.
-        if let Some(address) = nonce_owner(key) {
+        if let Some(address) = nonce_owner(key).filter(|_| !self.enforced) {
             if self.signers.as_ref().is_none_or(|signers| signers.contains(address)) {
                 footprint.reads.push((key.clone(), None));
                 return Ok(None);

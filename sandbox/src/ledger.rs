@@ -94,10 +94,18 @@ impl Ledger {
         self.base.insert_mut(key, entry);
     }
 
-    /// Live and archived entries, in the order of their keys.
+    /// Live, archived and lapsed entries.
     pub fn entries(&self) -> impl Iterator<Item = (&LedgerKey, &Entry)> {
-        let keys: std::collections::BTreeSet<_> = self.state.written.keys().chain(self.base.keys()).collect();
-        keys.into_iter().filter_map(|key| Some((key.as_ref(), self.get(key)?)))
+        let fetched = self.base.iter().filter(|(key, _)| !self.state.written.contains_key(*key));
+        fetched.chain(&self.state.written).filter_map(|(key, entry)| Some((key.as_ref(), entry.as_ref()?)))
+    }
+
+    /// The network's operation that anyone may send. It passes over an entry that is not live, and shortens no life.
+    pub fn extend_ttl(&mut self, key: Rc<LedgerKey>, live_until: u32) -> Option<u32> {
+        let entry = self.get(&key).filter(|entry| entry.is_live(self.state.clock))?.clone();
+        let before = entry.live_until?;
+        self.write(key, Some(Entry { live_until: Some(before.max(live_until)), ..entry }));
+        Some(before)
     }
 
     pub fn executable(&self, contract: &ScAddress) -> Option<Executable> {

@@ -11,6 +11,7 @@ mod footprint;
 #[cfg(target_os = "linux")]
 mod guest_memory;
 mod ledger;
+mod metering;
 mod modules;
 mod network;
 mod read_cache;

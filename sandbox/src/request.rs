@@ -2,7 +2,22 @@
 
 use crate::Result;
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
-use soroban_env_host::xdr::{AccountId, HostFunction, Limited, ReadXdr, ScAddress, ScVal, VecM};
+use soroban_env_host::xdr::{
+    AccountId, HostFunction, Limited, ReadXdr, ScAddress, ScVal, SorobanAuthorizationEntry, VecM,
+};
+
+pub enum Auth {
+    /// Signers pass with no signature.
+    Recorded,
+    /// As `Recorded`, but a call that asks a signer for anything is not kept. The response says what to sign.
+    Draft,
+    /// Only these entries authorise.
+    Enforced {
+        entries: Vec<SorobanAuthorizationEntry>,
+        /// Whether a call that asks a signer for more is dropped, so that it can be sent again with more entries.
+        provisional: bool,
+    },
+}
 
 pub struct Request {
     /// Whether a successful call changes the ledger. One that does not is a read.
@@ -13,10 +28,15 @@ pub struct Request {
     pub source: AccountId,
     /// Who else signs. `None` is everyone.
     pub signers: Option<Vec<ScAddress>>,
+    pub auth: Auth,
     pub function: HostFunction,
 }
 
 impl Request {
+    pub fn is_enforced(&self) -> bool {
+        matches!(self.auth, Auth::Enforced { .. })
+    }
+
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let input = &mut Limited::new(bytes, DEFAULT_XDR_RW_LIMITS);
         let mut request = Request {
@@ -27,6 +47,11 @@ impl Request {
                 other => return Err(format!("{other} is no account, so it cannot submit a transaction").into()),
             },
             signers: Option::<VecM<ScAddress>>::read_xdr(input)?.map(Vec::from),
+            auth: match u32::read_xdr(input)? {
+                0 => Auth::Recorded,
+                1 => Auth::Draft,
+                kind => Auth::Enforced { entries: <VecM<_>>::read_xdr(input)?.into(), provisional: kind == 2 },
+            },
             function: HostFunction::read_xdr_to_end(input)?,
         };
         match &mut request.function {

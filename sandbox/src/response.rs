@@ -5,15 +5,17 @@ use crate::call_tree::Frame;
 use crate::effects::{Change, Effects};
 use crate::execution::Execution;
 use crate::failure::Failure;
-use crate::ledger::{Entry, Executable, Ledger, instance_owner};
+use crate::ledger::{Entry, Executable, Ledger, instance_owner, nonce_owner};
 use crate::request::Request;
 use soroban_env_host::xdr::{
-    BytesM, ContractDataDurability, ContractEventBody, LedgerEntryData, LedgerKey, Limited, Limits, ScAddress, ScBytes,
-    ScString, ScSymbol, ScVal, SorobanAuthorizedFunction, SorobanAuthorizedInvocation, TrustLineAsset, WriteXdr,
+    BytesM, ContractEventBody, LedgerEntryData, LedgerKey, Limited, Limits, ScAddress, ScVal,
+    SorobanAuthorizedFunction, SorobanAuthorizedInvocation, WriteXdr,
 };
 
 const SUCCESS: u32 = 0;
 const UNKNOWN_ENTRY: u32 = 5;
+const TO_SIGN: u32 = 6;
+const UNMET_AUTH: u32 = 7;
 
 struct Writer(Limited<Vec<u8>>);
 
@@ -48,12 +50,53 @@ pub fn unknown_entry(key: &LedgerKey) -> Result<Vec<u8>> {
     Ok(out.0.inner)
 }
 
+/// What a draft asks its signers for. One that failed has forgotten.
+pub fn to_sign(request: &Request, execution: &Execution, ledger: &Ledger) -> Result<Vec<u8>> {
+    let mut out = Writer::new();
+    out.put(&TO_SIGN)?;
+    out.put(&ledger.state.clock.position)?;
+    out.optional(execution.effects.as_ref(), |out, effects| {
+        let is_signer = |address| request.signers.as_ref().is_none_or(|signers| signers.contains(address));
+        let asked: Vec<_> = effects.auth.iter().filter(|(address, _)| is_signer(address)).collect();
+        out.list(&asked, |out, (address, invocation)| {
+            out.put(address)?;
+            out.bytes(invocation.to_xdr(Limits::none())?)?;
+            write_authorized(out, invocation)
+        })
+    })?;
+    Ok(out.0.inner)
+}
+
+/// The calls that led to a frame which lacked an entry.
+pub fn unmet_auth(path: &[&Frame]) -> Result<Vec<u8>> {
+    let mut out = Writer::new();
+    out.put(&UNMET_AUTH)?;
+    out.put(&path.last().and_then(|frame| frame.unmet.clone()).ok_or("no auth was unmet")?)?;
+    out.list(path, |out, frame| write_frame_head(out, frame))?;
+    Ok(out.0.inner)
+}
+
+/// Every contract's entry and all code, as engine/soroban/ledger-entries.ts reads them.
+pub fn lifetimes(ledger: &Ledger) -> Result<Vec<u8>> {
+    let has_ttl = |(key, entry): &(&LedgerKey, &Entry)| entry.live_until.is_some() && nonce_owner(key).is_none();
+    let mut out = Writer::new();
+    out.list(&ledger.entries().filter(has_ttl).collect::<Vec<_>>(), |out, (key, entry)| {
+        let mut content = Writer::new();
+        write_content(&mut content, entry)?;
+        out.bytes(key.to_xdr(Limits::none())?)?;
+        out.put(&entry.live_until.unwrap_or_default())?;
+        out.bytes(content.0.inner)
+    })?;
+    Ok(out.0.inner)
+}
+
 /// `ledger` already holds the call's changes, so that a contract that the call created has an executable.
 pub fn respond(
     request: &Request,
     execution: &Execution,
     failure: Option<&Failure>,
     ledger: &Ledger,
+    serial: u64,
 ) -> Result<Vec<u8>> {
     let mut out = Writer::new();
     let effects = execution.effects.as_ref().filter(|_| failure.is_none());
@@ -77,8 +120,9 @@ pub fn respond(
         write_executable(out, ledger.executable(contract))
     })?;
     if request.commit {
+        out.put(&serial)?;
         write_resources(&mut out, execution)?;
-        out.optional(effects, |out, effects| write_effects(out, effects, request))?;
+        out.optional(effects, write_effects)?;
         let tree = execution.call_tree.as_ref().filter(|_| request.trace);
         out.list(tree.map_or(&[], |tree| &tree.roots), write_frame)?;
     }
@@ -120,16 +164,16 @@ fn write_resources(out: &mut Writer, execution: &Execution) -> Result<()> {
     counts.iter().try_for_each(|count| out.put(count))
 }
 
-fn write_effects(out: &mut Writer, effects: &Effects, request: &Request) -> Result<()> {
+fn write_effects(out: &mut Writer, effects: &Effects) -> Result<()> {
     out.list(&effects.events, |out, event| {
         let ContractEventBody::V0(body) = &event.body;
         out.put(&event.contract_id.clone().map(ScAddress::Contract))?;
         out.put(&body.topics)?;
         out.put(&body.data)
     })?;
-    out.list(&effects.auth, |out, payload| {
-        out.put(&payload.address.clone().unwrap_or_else(|| ScAddress::Account(request.source.clone())))?;
-        write_authorized(out, &payload.invocation)
+    out.list(&effects.auth, |out, (address, invocation)| {
+        out.put(address)?;
+        write_authorized(out, invocation)
     })?;
     out.list(&effects.changes, write_change)
 }
@@ -143,30 +187,7 @@ fn write_authorized(out: &mut Writer, invocation: &SorobanAuthorizedInvocation) 
 }
 
 fn write_change(out: &mut Writer, change: &Change) -> Result<()> {
-    let (kind, owner, key) = match change.key.as_ref() {
-        LedgerKey::ContractData(data) => {
-            let kind = match (&data.key, data.durability) {
-                (ScVal::LedgerKeyContractInstance, _) => "instance",
-                (_, ContractDataDurability::Persistent) => "persistent",
-                (_, ContractDataDurability::Temporary) => "temporary",
-            };
-            (kind, Some(data.contract.clone()), data.key.clone())
-        }
-        LedgerKey::ContractCode(code) => ("code", None, ScVal::Bytes(ScBytes(code.hash.0.try_into()?))),
-        LedgerKey::Account(account) => ("account", Some(ScAddress::Account(account.account_id.clone())), ScVal::Void),
-        LedgerKey::Trustline(line) => {
-            let code = match &line.asset {
-                TrustLineAsset::CreditAlphanum4(asset) => asset.asset_code.to_string(),
-                TrustLineAsset::CreditAlphanum12(asset) => asset.asset_code.to_string(),
-                other => other.name().to_owned(),
-            };
-            ("trustline", Some(ScAddress::Account(line.account_id.clone())), ScVal::String(ScString(code.try_into()?)))
-        }
-        other => return Err(format!("the host changed a {} entry", other.name()).into()),
-    };
-    out.put(&ScSymbol(kind.try_into()?))?;
-    out.put(&owner)?;
-    out.put(&key)?;
+    out.put(change.key.as_ref())?;
     out.put(&change.value_changed)?;
     out.put(&change.restored)?;
     for side in [&change.before, &change.after] {
@@ -189,10 +210,14 @@ fn write_content(out: &mut Writer, entry: &Entry) -> Result<()> {
     }
 }
 
-fn write_frame(out: &mut Writer, frame: &Frame) -> Result<()> {
+fn write_frame_head(out: &mut Writer, frame: &Frame) -> Result<()> {
     out.put(&frame.contract)?;
     out.put(&frame.function)?;
-    out.bytes(frame.args.to_xdr(Limits::none())?)?;
+    out.bytes(frame.args.to_xdr(Limits::none())?)
+}
+
+fn write_frame(out: &mut Writer, frame: &Frame) -> Result<()> {
+    write_frame_head(out, frame)?;
     out.put(&frame.returned)?;
     out.optional(frame.error.as_ref().filter(|_| frame.returned.is_none()), |out, (error, message)| {
         out.put(error)?;

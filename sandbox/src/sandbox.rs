@@ -5,12 +5,13 @@ use crate::call_graph::Reach;
 use crate::call_tree::{CallTree, Frame};
 use crate::execution::{Environment, Execution, Needs, execute};
 use crate::failure::{Failure, needs_diagnostics};
-use crate::ledger::{Entry, Executable, Ledger};
+use crate::ledger::{Entry, Executable, Ledger, nonce_owner};
+use crate::metering::History;
 use crate::modules::Modules;
 use crate::network::Network;
 use crate::read_cache::ReadCache;
-use crate::request::Request;
-use crate::response::{respond, unknown_entry};
+use crate::request::{Auth, Request};
+use crate::response::{respond, to_sign, unknown_entry, unmet_auth};
 use soroban_env_host::budget::Budget;
 use soroban_env_host::xdr::{HostFunction, LedgerEntryData, ScAddress, ScSymbol};
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub struct Sandbox {
     pub ledger: Ledger,
     pub network: Network,
     pub reads: ReadCache,
+    pub history: History,
     modules: Modules,
     budget: Budget,
     /// Off, every read runs and every call has diagnostics and a PRNG. The answers are the same.
@@ -28,7 +30,7 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(ledger: Ledger, network: Network, shortcuts: bool) -> Result<Self> {
         let (reads, modules, budget) = (ReadCache::default(), Modules::new()?, Budget::default());
-        Ok(Self { ledger, network, reads, modules, budget, shortcuts })
+        Ok(Self { ledger, network, reads, history: History::default(), modules, budget, shortcuts })
     }
 
     pub fn invoke(&mut self, bytes: &[u8]) -> Result<Rc<[u8]>> {
@@ -40,24 +42,32 @@ impl Sandbox {
             HostFunction::InvokeContract(call) => self.reach(&call.contract_address, &call.function_name),
             _ => Reach::ANYTHING,
         };
-        let diagnostics = request.trace || reach.calls || !self.shortcuts;
+        let diagnostics = request.trace || reach.calls || request.is_enforced() || !self.shortcuts;
         let prng = diagnostics || reach.volatile || reach.requires_auth;
         let mut execution = self.execute(&request, Needs { diagnostics, prng })?;
         if let Some(key) = &execution.footprint.unknown {
             return Ok(unknown_entry(key)?.into());
         }
+        if let Some(response) = self.ask_for_signatures(&request, &execution)? {
+            return Ok(response.into());
+        }
         if needs_diagnostics(&execution, &request) {
             execution = self.execute(&request, Needs { diagnostics: true, prng: true })?;
         }
         let failure = Failure::of(&execution, &request, &self.network.limits);
+        let serial = self.history.next_serial();
         if let (Some(effects), None) = (&execution.effects, &failure) {
+            self.history.push(self.ledger.state.clone());
+            for (key, nonce) in &effects.nonces {
+                self.ledger.write(key.clone(), nonce.clone());
+            }
             for change in &effects.changes {
                 self.admit(change.after.as_ref())?;
                 self.ledger.write(change.key.clone(), change.after.clone());
             }
             self.ledger.state.clock.position += 1;
         }
-        let response: Rc<[u8]> = respond(&request, &execution, failure.as_ref(), &self.ledger)?.into();
+        let response: Rc<[u8]> = respond(&request, &execution, failure.as_ref(), &self.ledger, serial)?.into();
         if !request.commit {
             self.reads.misses += 1;
             if self.shortcuts && self.is_well_within_budget(&execution) {
@@ -73,6 +83,22 @@ impl Sandbox {
         match entry.map(|entry| &entry.value.data) {
             Some(LedgerEntryData::ContractCode(code)) => self.modules.add(code),
             _ => Ok(()),
+        }
+    }
+
+    fn ask_for_signatures(&self, request: &Request, execution: &Execution) -> Result<Option<Vec<u8>>> {
+        match &request.auth {
+            Auth::Draft => {
+                let asked = execution.footprint.reads.iter().any(|(key, _)| nonce_owner(key).is_some())
+                    || execution.effects.as_ref().is_some_and(|effects| !effects.auth.is_empty());
+                asked.then(|| to_sign(request, execution, &self.ledger)).transpose()
+            }
+            Auth::Enforced { provisional: true, .. } => {
+                let signers = request.signers.as_deref().unwrap_or_default();
+                let root = execution.call_tree.as_ref().and_then(|tree| tree.roots.last());
+                root.and_then(|root| root.path_to_unmet(signers)).map(|path| unmet_auth(&path)).transpose()
+            }
+            _ => Ok(None),
         }
     }
 

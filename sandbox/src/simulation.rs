@@ -4,11 +4,13 @@
 use crate::Result;
 use crate::ledger::Ledger;
 use crate::network::Network;
-use crate::request::Request;
+use crate::request::{Auth, Request};
 use serde_json::{Value, json};
 use soroban_env_host::HostError;
 use soroban_env_host::budget::Budget;
-use soroban_env_host::e2e_invoke::{RecordingInvocationAuthMode, invoke_host_function_in_recording_mode};
+use soroban_env_host::e2e_invoke::{
+    InvokeHostFunctionRecordingModeResult, RecordingInvocationAuthMode, invoke_host_function_in_recording_mode,
+};
 use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
 use soroban_env_host::xdr::{
     LedgerEntry, LedgerKey, Limits, ReadXdr, ScError, SorobanAuthorizationEntry, SorobanCredentials, WriteXdr,
@@ -27,28 +29,43 @@ fn base64(value: &impl WriteXdr) -> Result<String> {
     Ok(value.to_xdr_base64(Limits::none())?)
 }
 
-/// With a list of signers, auth is enforced and only the source account signs: the others would need real signatures.
-pub fn simulate(ledger: &Ledger, network: &Network, request: &Request) -> Result<String> {
+pub fn auth_mode(request: &Request) -> RecordingInvocationAuthMode {
+    match &request.auth {
+        Auth::Enforced { entries, .. } => RecordingInvocationAuthMode::Enforcing(entries.clone()),
+        _ => RecordingInvocationAuthMode::recording(false, true),
+    }
+}
+
+pub fn run(
+    budget: &Budget,
+    ledger: &Ledger,
+    network: &Network,
+    request: &Request,
+    auth: RecordingInvocationAuthMode,
+    snapshot: Rc<dyn SnapshotSource>,
+) -> Result<InvokeHostFunctionRecordingModeResult, HostError> {
+    // What surrounds a call that only just fits is part of its cost too.
+    budget.reset_limits(network.limits.instructions as u64 * 2, network.limits.memory_bytes as u64 * 2)?;
     let clock = ledger.state.clock;
-    let run = |auth| {
-        let budget = Budget::default();
-        budget.reset_limits(network.limits.instructions as u64, network.limits.memory_bytes as u64)?;
-        let (info, snapshot) = (network.ledger_info(clock), Rc::new(Snapshot(ledger.clone())));
-        let (function, source, seed) = (&request.function, &request.source, clock.prng_seed());
-        invoke_host_function_in_recording_mode(
-            &budget,
-            false,
-            function,
-            source,
-            auth,
-            info,
-            snapshot,
-            seed,
-            &mut vec![],
-        )
-    };
-    let mut outcome = run(RecordingInvocationAuthMode::recording(false, true))?;
-    if request.signers.is_some() {
+    let (function, source, info) = (&request.function, &request.source, network.ledger_info(clock));
+    invoke_host_function_in_recording_mode(
+        budget,
+        false,
+        function,
+        source,
+        auth,
+        info,
+        snapshot,
+        clock.prng_seed(),
+        &mut vec![],
+    )
+}
+
+/// With signers and no entries, auth is enforced and only the source account signs: the others would need real signatures.
+pub fn simulate(ledger: &Ledger, network: &Network, request: &Request) -> Result<String> {
+    let run = |auth| run(&Budget::default(), ledger, network, request, auth, Rc::new(Snapshot(ledger.clone())));
+    let mut outcome = run(auth_mode(request))?;
+    if request.signers.is_some() && !request.is_enforced() {
         let by_source = |entry: &SorobanAuthorizationEntry| entry.credentials == SorobanCredentials::SourceAccount;
         outcome = run(RecordingInvocationAuthMode::Enforcing(outcome.auth.into_iter().filter(by_source).collect()))?;
     }

@@ -45,6 +45,7 @@ export class Shrinker implements Best {
     const replayed = this.steps.length > 0 ? trial(this.suite, this.target, { steps: this.steps }) : undefined;
     if (!replayed) return;
     this.steps = replayed;
+    this.visited.add(digest(replayed));
     for (let group = 0; group < PASSES.length;) {
       const before = this.steps;
       for (const pass of PASSES[group] ?? []) {
@@ -70,8 +71,8 @@ export class Shrinker implements Best {
     if (!taken) return false;
     // Pulling amounts into range can undo an edit, or worse.
     const order = compareSimplicity(taken, this.steps, this.suite);
-    this.visited.add(digest(this.steps));
-    if (order > 0 || (order === 0 && (!candidate.fromArbitrary || this.visited.has(digest(taken))))) return false;
+    if (order > 0 || (order === 0 && !candidate.fromArbitrary)) return false;
+    if (!addNew(this.visited, digest(taken)) && order === 0) return false;
     this.steps = taken;
     return true;
   }

@@ -13,12 +13,14 @@ export interface ShrinkingStep extends Step {
   /** The value that fast-check last gave, with its context. `args` is that with `edits` laid over it. */
   readonly shrinkable: { readonly arbitrary: Arbitrary<Fields>; readonly value: Value<Fields> } | undefined;
   readonly edits: ReadonlyMap<Path, unknown>;
+  /** Whether its arguments are still to be drawn, in the state in which it is played. */
+  readonly undrawn: boolean;
 }
 
 export function withDraw(step: Step, draw: Draw | undefined): ShrinkingStep {
   const amountPaths = new Set(draw && locateAmounts(draw.value.value_, draw.amounts).keys());
   const args = draw?.value.value_ ?? step.args;
-  return { ...step, args, draw, checkable: undefined, amountPaths, shrinkable: draw, edits: new Map() };
+  return { ...step, args, draw, checkable: undefined, amountPaths, shrinkable: draw, edits: new Map(), undrawn: false };
 }
 
 export function edit(step: ShrinkingStep, changes: Iterable<readonly [Path, unknown]>): ShrinkingStep {

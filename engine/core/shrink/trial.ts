@@ -1,11 +1,12 @@
 import { addGaps, NO_GAP } from "../gap.js";
 import { type Breach, invariantIdentity, judgeOutcome } from "../judgement.js";
+import type { Outcome } from "../log.js";
 import { type Offer, Playthrough } from "../playthrough.js";
 import { randomFrom } from "../random.js";
 import type { Entropy } from "../step.js";
 import type { Suite } from "../suite.js";
 import { admit } from "./admit.js";
-import { redrawn, type ShrinkingStep } from "./shrinking-step.js";
+import { redrawn, type ShrinkingStep, withDraw } from "./shrinking-step.js";
 
 export interface Candidate {
   readonly steps: readonly ShrinkingStep[];
@@ -30,6 +31,7 @@ function fit(play: Playthrough, step: ShrinkingStep, offer: Offer, redraw: boole
   if (offer.kind === "skipped" || (offer.kind === "threw") !== (step.args === undefined)) return undefined;
   if (offer.kind === "threw" || !offer.draw) return step;
   const { draw } = offer;
+  if (step.undrawn) step = withDraw(step, draw);
   const ending = play.observe(
     step.handler,
     () => admit(step, draw) ?? (redraw ? admit(redrawn(step, draw), draw) : undefined),
@@ -37,14 +39,12 @@ function fit(play: Playthrough, step: ShrinkingStep, offer: Offer, redraw: boole
   return "returned" in ending ? (ending.returned as ShrinkingStep | undefined) : undefined;
 }
 
-/**
- * Plays a candidate, passing over steps that can no longer be taken. If it still shows the target, returns the steps
- * that it really took, up to the violation.
- */
-export function trial(suite: Suite, target: Breach, { steps, redraw = false }: Candidate): ShrinkingStep[] | undefined {
-  const invariant = suite.invariants.find((it) => invariantIdentity(it) === target.identity);
+/** Plays a candidate, passing over steps that can no longer be taken, and yields each as it was really taken. */
+export function* replay(
+  suite: Suite,
+  { steps, redraw = false }: Candidate,
+): Generator<{ readonly play: Playthrough; readonly step: ShrinkingStep; readonly outcome: Outcome }> {
   const play = new Playthrough(suite);
-  const taken: ShrinkingStep[] = [];
   let waited = NO_GAP;
   for (const planned of steps) {
     play.wait(planned.gap);
@@ -53,8 +53,16 @@ export function trial(suite: Suite, target: Breach, { steps, redraw = false }: C
     const step = fit(play, { ...planned, gap: waited, entropy }, offer, redraw);
     if (!step) continue;
     waited = NO_GAP;
+    yield { play, step, outcome: play.perform(step, offer).outcome };
+  }
+}
+
+/** If a candidate still shows the target, returns the steps that it really took, up to the violation. */
+export function trial(suite: Suite, target: Breach, candidate: Candidate): ShrinkingStep[] | undefined {
+  const invariant = suite.invariants.find((it) => invariantIdentity(it) === target.identity);
+  const taken: ShrinkingStep[] = [];
+  for (const { play, step, outcome } of replay(suite, candidate)) {
     taken.push(step);
-    const { outcome } = play.perform(step, offer);
     const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome);
     if (typeof result === "object" && result.identity === target.identity) {
       return result.flavour === target.flavour ? taken : undefined;

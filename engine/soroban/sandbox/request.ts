@@ -9,25 +9,34 @@ export interface Terms {
   readonly source: string;
   /** Undefined when everyone signs. */
   readonly signers: readonly string[] | undefined;
+  /** A draft says what its signers must sign. A provisional call is dropped if it asks them for more. */
+  readonly auth: "recorded" | "draft" | { readonly entries: readonly Uint8Array[]; readonly provisional: boolean };
 }
 
 /** Writes a HostFunction. */
 export type HostFunction = (out: XdrWriter) => void;
 
 const [INVOKE_CONTRACT, UPLOAD_WASM, CREATE_CONTRACT_V2] = [0, 2, 3];
+const [RECORDED, DRAFT, PROVISIONAL, ENFORCED] = [0, 1, 2, 3];
 const [FROM_ADDRESS, FROM_ASSET] = [0, 1];
 const [EXECUTABLE_WASM, EXECUTABLE_STELLAR_ASSET] = [0, 1];
 
 /** A HostFunction completes the request. */
-export function writeTerms(out: XdrWriter, { commit, trace, source, signers }: Terms): void {
+export function writeTerms(out: XdrWriter, { commit, trace, source, signers, auth }: Terms): void {
   out
     .bool(commit)
     .bool(trace)
     .raw(addressToXdr(source))
     .bool(signers !== undefined);
-  if (!signers) return;
-  out.u32(signers.length);
-  for (const signer of signers) out.raw(addressToXdr(signer));
+  if (signers) {
+    out.u32(signers.length);
+    for (const signer of signers) out.raw(addressToXdr(signer));
+  }
+  if (typeof auth === "string") out.u32(auth === "draft" ? DRAFT : RECORDED);
+  else {
+    out.u32(auth.provisional ? PROVISIONAL : ENFORCED).u32(auth.entries.length);
+    for (const entry of auth.entries) out.raw(entry);
+  }
 }
 
 /** What starts a call of one function. Its arguments follow, as a list of values. */

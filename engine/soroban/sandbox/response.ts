@@ -3,10 +3,11 @@ import type { Authorization, AuthorizedCall, Resources, StorageChange, StoredVal
 import type { RefusalKind } from "../../core/errors.js";
 import { readAddress } from "../address.js";
 import { decodeValue, type HostError, readHostError, sliceValue } from "../spec/decode.js";
+import { readEntryKey } from "./ledger-key.js";
 import type { XdrReader } from "./xdr.js";
 
 export const SUCCESS = 0;
-export const UNKNOWN_ENTRY = 5;
+export const [UNKNOWN_ENTRY, TO_SIGN, UNMET_AUTH] = [5, 6, 7];
 const FAILURE_KINDS: readonly RefusalKind[] = ["contract_error", "unauthorized", "panic", "over_limit"];
 
 export interface Failure {
@@ -27,17 +28,31 @@ export interface RawEvent {
   readonly data: Buffer;
 }
 
-export interface RawFrame {
+export interface FrameHead {
   readonly contract: string;
   readonly function: string;
   readonly args: Buffer;
+}
+
+export interface RawFrame extends FrameHead {
   readonly returned: Buffer | undefined;
   readonly failure: { readonly error: HostError; readonly message: string } | undefined;
   readonly logs: readonly unknown[];
   readonly calls: readonly RawFrame[];
 }
 
+export interface Draft {
+  /** How many calls this ledger has had. */
+  readonly position: number;
+  /** Undefined when the call failed. */
+  readonly asked:
+    readonly { readonly address: string; readonly xdr: Uint8Array; readonly tree: AuthorizedCall }[] | undefined;
+}
+
 export interface Details {
+  /** By which a call that succeeded can be metered. */
+  readonly serial: number;
+  /** As the fast path counts them, with no fee. */
   readonly resources: Resources;
   readonly events: readonly RawEvent[];
   readonly auth: readonly Authorization[];
@@ -55,6 +70,20 @@ export function readFailure(status: number, input: XdrReader): Failure {
   };
 }
 
+export function readDraft(input: XdrReader): Draft {
+  const readAsked = (): NonNullable<Draft["asked"]>[number] => ({
+    address: readAddress(input),
+    xdr: input.bytes(),
+    tree: readAuthorized(input),
+  });
+  return { position: input.u32(), asked: input.optional(() => input.list(readAsked)) };
+}
+
+/** Whose entry was lacking, and the calls that led there. */
+export function readUnmetAuth(input: XdrReader): { readonly address: string; readonly path: FrameHead[] } {
+  return { address: readAddress(input), path: input.list(() => readFrameHead(input)) };
+}
+
 /** These follow the result, except in the response to a successful read. */
 export function readExecutables(input: XdrReader): Executables {
   return new Map(input.list(() => [readAddress(input), input.optional(() => input.bytes())] as const));
@@ -62,6 +91,7 @@ export function readExecutables(input: XdrReader): Executables {
 
 /** These follow the executables, except in the response to a read. */
 export function readDetails(input: XdrReader): Details {
+  const serial = Number(input.integer(2, false));
   const resources = {
     instructions: Number(input.integer(2, false)),
     memoryBytes: Number(input.integer(2, false)),
@@ -71,6 +101,8 @@ export function readDetails(input: XdrReader): Details {
     writeBytes: input.u32(),
     footprintEntries: input.u32(),
     eventBytes: input.u32(),
+    fee: 0,
+    rentFee: 0,
   };
   const effects = input.optional(() => ({
     events: input.list(() => ({
@@ -81,7 +113,7 @@ export function readDetails(input: XdrReader): Details {
     auth: input.list(() => ({ signer: readAddress(input), invocation: readAuthorized(input) })),
     storage: input.list(() => readChange(input)),
   }));
-  return { resources, events: [], auth: [], storage: [], ...effects, tree: input.list(() => readFrame(input)) };
+  return { serial, resources, events: [], auth: [], storage: [], ...effects, tree: input.list(() => readFrame(input)) };
 }
 
 function readAuthorized(input: XdrReader): AuthorizedCall {
@@ -94,9 +126,7 @@ function readAuthorized(input: XdrReader): AuthorizedCall {
 function readChange(input: XdrReader): StorageChange {
   const readSide = (): StoredValue => ({ liveUntil: input.optional(() => input.u32()), value: decodeValue(input) });
   return {
-    kind: input.string() as StorageChange["kind"],
-    owner: input.optional(() => readAddress(input)),
-    key: decodeValue(input),
+    ...readEntryKey(input),
     valueChanged: input.bool(),
     restored: input.bool(),
     before: input.optional(readSide),
@@ -104,11 +134,13 @@ function readChange(input: XdrReader): StorageChange {
   };
 }
 
+function readFrameHead(input: XdrReader): FrameHead {
+  return { contract: readAddress(input), function: input.string(), args: input.bytes() };
+}
+
 function readFrame(input: XdrReader): RawFrame {
   return {
-    contract: readAddress(input),
-    function: input.string(),
-    args: input.bytes(),
+    ...readFrameHead(input),
     returned: input.optional(() => sliceValue(input)),
     failure: input.optional(() => ({ error: readHostError(input), message: input.string() })),
     logs: input.list(() => decodeValue(input)),

@@ -10,6 +10,8 @@ const LEAST_ROOM = 4 << 10;
 /** Where one call's HostFunction and, straight after it, its response lie. */
 export interface Exchange {
   readonly buffer: Buffer;
+  readonly terms: Terms;
+  readonly requestStart: number;
   readonly functionStart: number;
   readonly responseStart: number;
   readonly responseEnd: number;
@@ -43,7 +45,7 @@ export class Tape {
       out.length = responseStart;
     }
     if (out.length + LEAST_ROOM <= TAPE_BYTES) this.spare = out;
-    return { buffer: out.buffer, functionStart, responseStart, responseEnd: out.length };
+    return { buffer: out.buffer, terms, requestStart: start, functionStart, responseStart, responseEnd: out.length };
   }
 
   private invoke(buffer: Buffer, start: number, end: number): number | Buffer {

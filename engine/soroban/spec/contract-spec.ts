@@ -22,7 +22,11 @@ export class ContractSpec {
   private readonly errorEnums: { readonly name: string; readonly cases: readonly NumberedCase[] }[] = [];
   private readonly shapes = new WeakMap<object, Shape>();
 
-  constructor(entries: readonly SpecEntry[]) {
+  /** @param views The functions that can change nothing but a TTL. */
+  constructor(
+    entries: readonly SpecEntry[],
+    readonly views: readonly string[] = [],
+  ) {
     for (const entry of entries) {
       if ("function_v0" in entry) this.functions.set(entry.function_v0.name, entry.function_v0);
       else if ("event_v0" in entry) this.events.push(entry.event_v0);

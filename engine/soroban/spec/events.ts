@@ -4,12 +4,17 @@ import type { RawEvent } from "../sandbox/response.js";
 import { XdrReader } from "../sandbox/xdr.js";
 import type { ContractSpec } from "./contract-spec.js";
 import { decodeBytes, decodeValue, sliceValue } from "./decode.js";
-import { type EventEntry, type Field, TAG } from "./entries.js";
+import { type EventEntry, type Field, type FunctionEntry, TAG } from "./entries.js";
 
 /** The XDR of each item of a vector. */
-export function itemsOf(xdr: Buffer): Buffer[] | undefined {
+function itemsOf(xdr: Buffer): Buffer[] | undefined {
   const input = new XdrReader(xdr);
   return input.u32() === TAG.vec && input.bool() ? input.list(() => sliceValue(input)) : undefined;
+}
+
+/** The host logs a call's one argument bare, several as a vector, and none as void. */
+export function argumentsOf(logged: Buffer, entry: FunctionEntry | undefined): Buffer[] {
+  return entry?.inputs.length === 1 ? [logged] : (itemsOf(logged) ?? []);
 }
 
 export function nameValues(

@@ -1,0 +1,30 @@
+// What the packs' options have in common.
+import * as z from "zod";
+import { type Address, isParticipant, type Participant, type SuiteContext } from "../index.js";
+
+export const code = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "expected a function");
+
+export const participant = <T extends Participant = Participant>(expected: string): z.ZodType<T> =>
+  z.custom<T>(isParticipant, `expected ${expected}`);
+
+export const address = z.custom<Address>(
+  (value) => isParticipant(value) || (typeof value === "string" && /^[GC][A-Z2-7]{55}$/.test(value)),
+  "expected an actor, a contract or a strkey",
+);
+
+/** One alone stands for a list of one. */
+export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> => z.preprocess((value) => [value].flat(), z.array(item));
+
+export const suiteContext = z.custom<SuiteContext>(
+  (value) => typeof (value as Partial<SuiteContext> | undefined)?.prefer === "function",
+  'expected all that the suite\'s body is given, as in suite("name", (context) => { ... })',
+);
+
+export const grouped = (count: number | bigint): string => count.toLocaleString("en-US");
+
+/** Such as "1 ledger" or "17,280 ledgers (1 day)". */
+export function span(ledgers: number): string {
+  const inDays = Math.round(ledgers / 1728) / 10;
+  const text = `${grouped(ledgers)} ledger${ledgers === 1 ? "" : "s"}`;
+  return inDays < 1 ? text : `${text} (${inDays} day${inDays === 1 ? "" : "s"})`;
+}

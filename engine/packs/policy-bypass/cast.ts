@@ -1,0 +1,101 @@
+import {
+  type AccountActor,
+  type Actor,
+  type Address,
+  addressOf,
+  type Asset,
+  type Contract,
+  functionsOf,
+  isParticipant,
+  type LoggedStep,
+  nameOf,
+  type Participant,
+  type SmartAccount,
+  SuiteError,
+  type World,
+} from "../../index.js";
+import { grouped } from "../options.js";
+import type { CheckedOptions } from "./options.js";
+import { type Positional, positional } from "./positional.js";
+
+const TOKEN = { balance: 1, transfer: 3, approve: 4, allowance: 2, transfer_from: 4, decimals: 0 };
+
+const isVia = (signer: Address): signer is AccountActor =>
+  isParticipant(signer) && Array.isArray((signer as Partial<AccountActor>).keys);
+
+/** Who and what takes part. */
+export class Cast {
+  readonly account: SmartAccount;
+  readonly client: Contract;
+  readonly token: Contract;
+  readonly callToken: Positional;
+  readonly decimals: number;
+  readonly agents: readonly AccountActor[];
+  readonly owner: AccountActor | undefined;
+  /** On no list of the owner's. */
+  readonly outsider: Actor;
+  /** Whom an agent may pay. */
+  readonly payees: readonly [Address, ...Address[]];
+
+  constructor(world: World, options: CheckedOptions) {
+    try {
+      this.account = world.account(options.account);
+    } catch (error) {
+      const reason = (error as Error).message.replace(
+        /^world\.account expected .*?(\. |, but )|^world\.\w+: |\. Say how.*/g,
+        "",
+      );
+      throw new SuiteError(`policyBypass expected an OpenZeppelin smart account: ${reason}`);
+    }
+    this.client = world.contract(this.account);
+    if (!world.entries().some(({ kind, owner }) => kind === "instance" && owner === addressOf(options.token))) {
+      throw new SuiteError(`policyBypass expected a SEP-41 token, and ${nameOf(options.token)} is no contract`);
+    }
+    this.token = world.contract(options.token);
+    this.callToken = positional(this.token, TOKEN, "a SEP-41 token");
+    this.decimals = this.callToken<number>("decimals");
+    this.agents = options.agents.map((agent) => this.signingAs(agent));
+    this.owner = options.owner && this.signingAs(options.owner);
+    const twice = this.agents.find((agent) => this.isOwner(agent));
+    if (twice) throw new SuiteError(`policyBypass: ${twice.name} is both an agent and the owner, whom nothing binds`);
+
+    [this.outsider] = world.actors("outsider");
+    const [payee = this.outsider, ...others] = options.allow.recipients ?? [];
+    this.payees = [payee, ...others];
+    // With no trustline a payment would be refused, whatever the policy said.
+    const { fund } = options.token as Partial<Asset>;
+    if (typeof fund === "function" && !functionsOf(this.token).some(({ name }) => name === "fund"))
+      fund([this.outsider, ...this.payees], 0n);
+  }
+
+  get balance(): bigint {
+    return this.callToken<bigint>("balance", this.account);
+  }
+
+  /** An amount of the token as a person reads it. */
+  format(amount: bigint): string {
+    const unit = 10n ** BigInt(this.decimals);
+    const fraction = String(amount % unit)
+      .padStart(this.decimals, "0")
+      .replace(/0+$/, "");
+    return `${grouped(amount / unit)}${fraction && `.${fraction}`} ${nameOf(this.token)}`;
+  }
+
+  /** All of the step's signers that act for the account. The last one signs. */
+  signersIn(step: LoggedStep): AccountActor[] {
+    return step.signers.filter(isVia).filter(({ address }) => address === this.account.address);
+  }
+
+  isByOwner(step: LoggedStep): boolean {
+    const signer = this.signersIn(step).at(-1);
+    return signer !== undefined && this.isOwner(signer);
+  }
+
+  private isOwner({ keys }: AccountActor): boolean {
+    return this.owner !== undefined && this.owner.keys.length > 0 && this.owner.keys.every((key) => keys.includes(key));
+  }
+
+  private signingAs(actor: Participant): AccountActor {
+    return isVia(actor) && actor.address === this.account.address ? actor : this.account.via(actor);
+  }
+}

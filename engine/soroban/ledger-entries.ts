@@ -1,0 +1,59 @@
+import type { EntryKey } from "../core/call.js";
+import type { SorobanChain } from "./chain.js";
+import { readEntryKey } from "./sandbox/ledger-key.js";
+import { XdrReader } from "./sandbox/xdr.js";
+import { decodeBytes } from "./spec/decode.js";
+import { spell } from "../core/spell.js";
+
+/** An entry that has a TTL, as it stood when it was listed. */
+export interface LedgerEntry extends EntryKey {
+  /** Such as `stream ["Stream", 0]`, `stream instance` or `stream code`. */
+  readonly label: string;
+  /** No spec describes storage, so a struct is a Map and an enum a list. Code gives its size in bytes. */
+  readonly value: unknown;
+  /** The last ledger in which it is live. */
+  readonly liveUntil: number;
+  /** After that a temporary entry has lapsed for good, and any other is archived until a call restores it. */
+  readonly status: "live" | "archived" | "lapsed";
+}
+
+export function labelOf({ kind, owner = "", key }: EntryKey, chain: SorobanChain): string {
+  if (kind === "code") return `${chain.directory.codeOf(key as Buffer)?.label ?? spell(key)} code`;
+  const named = (text: string): string =>
+    text.replace(/"([GC][A-Z2-7]{55})"/g, (quoted, strkey: string) => chain.nameOf(strkey) ?? quoted);
+  return `${chain.nameOf(owner) ?? owner} ${kind === "instance" ? kind : `${kind === "temporary" ? "temporary " : ""}${named(spell(key))}`}`;
+}
+
+/** Invariants list every entry at every step, and look into few. */
+class ListedEntry implements LedgerEntry {
+  readonly id: string;
+  readonly kind: EntryKey["kind"];
+  readonly owner: string | undefined;
+  readonly key: unknown;
+  readonly liveUntil: number;
+  readonly status: LedgerEntry["status"];
+  readonly #content: Buffer;
+  readonly #chain: SorobanChain;
+
+  constructor(input: XdrReader, chain: SorobanChain) {
+    ({ id: this.id, kind: this.kind, owner: this.owner, key: this.key } = readEntryKey(new XdrReader(input.bytes())));
+    this.liveUntil = input.u32();
+    this.status = this.liveUntil >= chain.now.ledger ? "live" : this.kind === "temporary" ? "lapsed" : "archived";
+    this.#content = input.bytes();
+    this.#chain = chain;
+    Object.freeze(this);
+  }
+
+  get label(): string {
+    return labelOf(this, this.#chain);
+  }
+
+  get value(): unknown {
+    return decodeBytes(this.#content);
+  }
+}
+
+export function listEntries(chain: SorobanChain): LedgerEntry[] {
+  const input = new XdrReader(chain.sandbox.lifetimes());
+  return input.list(() => new ListedEntry(input, chain));
+}

@@ -1,0 +1,101 @@
+//! What a call would cost on the network. The fast path leaves out the decoding of a transaction and its entries, and
+//! the parsing of restored code, so a call whose cost is asked for runs again through the host's own simulation.
+
+use crate::Result;
+use crate::effects::xdr_size;
+use crate::footprint::FootprintRecorder;
+use crate::ledger::{Ledger, State};
+use crate::network::Network;
+use crate::request::Request;
+use crate::simulation::{auth_mode, run};
+use napi_derive::napi;
+use soroban_env_host::budget::Budget;
+use soroban_env_host::e2e_invoke::extract_rent_changes;
+use soroban_env_host::fees::{
+    FeeConfiguration, RentFeeConfiguration, TransactionResources, compute_rent_fee, compute_transaction_resource_fee,
+};
+use soroban_env_host::xdr::LedgerKey;
+use std::rc::Rc;
+
+/// Mainnet's rates of July 2026, as soroban-sdk 28 gives them.
+const FEES: FeeConfiguration = FeeConfiguration {
+    fee_per_instruction_increment: 7,
+    fee_per_disk_read_entry: 1563,
+    fee_per_write_entry: 2500,
+    fee_per_disk_read_1kb: 447,
+    fee_per_write_1kb: 875,
+    fee_per_historical_1kb: 4059,
+    fee_per_contract_event_1kb: 5000,
+    fee_per_transaction_size_1kb: 406,
+};
+const RENT: RentFeeConfiguration = RentFeeConfiguration {
+    fee_per_write_1kb: FEES.fee_per_write_1kb,
+    fee_per_rent_1kb: 12_000,
+    fee_per_write_entry: FEES.fee_per_write_entry,
+    persistent_rent_rate_denominator: 1215,
+    temporary_rent_rate_denominator: 2430,
+};
+/// An envelope with time bounds and one signature, around its operation and resources.
+const ENVELOPE_BYTES: u32 = 200;
+
+/// The state before each call that has been committed in this case.
+#[derive(Default)]
+pub struct History {
+    states: Vec<State>,
+    first_serial: u64,
+}
+
+impl History {
+    pub fn next_serial(&self) -> u64 {
+        self.first_serial + self.states.len() as u64
+    }
+
+    pub fn push(&mut self, state: State) {
+        self.states.push(state);
+    }
+
+    pub fn before(&self, serial: u64) -> Option<State> {
+        self.states.get(serial.checked_sub(self.first_serial)? as usize).cloned()
+    }
+
+    pub fn clear(&mut self) {
+        self.first_serial = self.next_serial();
+        self.states.clear();
+    }
+}
+
+#[napi(object)]
+pub struct Cost {
+    pub instructions: f64,
+    pub memory_bytes: f64,
+    /// In stroops, with the rent.
+    pub fee: f64,
+    pub rent_fee: f64,
+}
+
+pub fn meter(ledger: &Ledger, network: &Network, request: &Request) -> Result<Option<Cost>> {
+    let (budget, snapshot) = (Budget::default(), Rc::new(FootprintRecorder::new(ledger, request)));
+    let outcome = run(&budget, ledger, network, request, auth_mode(request), snapshot);
+    let Some(outcome) = outcome.ok().filter(|it| it.invoke_result.is_ok()) else { return Ok(None) };
+    let (resources, footprint) = (&outcome.resources, &outcome.resources.footprint);
+    let is_classic = |key: &&LedgerKey| matches!(key, LedgerKey::Account(_) | LedgerKey::Trustline(_));
+    let classic = footprint.read_only.iter().chain(&footprint.read_write).filter(is_classic).count();
+    let auth_bytes = outcome.auth.iter().map(xdr_size).sum::<Result<u32>>()?;
+    let used = TransactionResources {
+        instructions: resources.instructions,
+        disk_read_entries: (classic + outcome.restored_rw_entry_indices.len()) as u32,
+        write_entries: footprint.read_write.len() as u32,
+        disk_read_bytes: resources.disk_read_bytes,
+        write_bytes: resources.write_bytes,
+        contract_events_size_bytes: outcome.contract_events_and_return_value_size,
+        transaction_size_bytes: ENVELOPE_BYTES + xdr_size(&request.function)? + xdr_size(resources)? + auth_bytes,
+    };
+    let (fixed, refundable) = compute_transaction_resource_fee(&used, &FEES);
+    let rent = compute_rent_fee(&extract_rent_changes(&outcome.ledger_changes), &RENT, ledger.state.clock.sequence);
+    Ok(Some(Cost {
+        instructions: resources.instructions.into(),
+        memory_bytes: budget.get_mem_bytes_consumed()? as f64,
+        fee: (fixed + refundable + rent) as f64,
+        rent_fee: rent as f64,
+    }))
+}
