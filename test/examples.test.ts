@@ -42,6 +42,8 @@ test("the examples' declarations are those that init would write today", () => {
     ["counter", "counter"],
     ["token", "token"],
     ["amm", "comet"],
+    ["policy-bypass", "account"],
+    ["ttl-archival", "stream"],
   ]) {
     const stem = `${ROOT}examples/${folder}/${name}`;
     assert.equal(

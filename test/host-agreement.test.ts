@@ -39,7 +39,7 @@ function setUp() {
     const spec = chain.directory.codeOf(chain.sandbox.executable(addressToXdr(address)))?.spec;
     assert.ok(spec);
     const out = new XdrWriter();
-    writeTerms(out, { commit, trace: false, source, signers: strict ? [source] : undefined });
+    writeTerms(out, { commit, trace: false, source, signers: strict ? [source] : undefined, auth: "recorded" });
     encodeArguments(out.raw(invocationHead(address, name)), args, spec.functions.get(name)?.inputs ?? [], spec, name);
     return out.finish();
   }

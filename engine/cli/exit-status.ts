@@ -4,7 +4,9 @@ export const EXIT = { held: 0, violated: 1, usage: 2, inconclusive: 3 } as const
 
 /** The worst verdict decides. No report at all is no pass. */
 export function exitStatusOf(reports: readonly Report[]): number {
-  const statuses = reports.map((report) => report.outcome.status);
-  if (statuses.includes("violated")) return EXIT.violated;
-  return statuses.length > 0 && !statuses.includes("inconclusive") ? EXIT.held : EXIT.inconclusive;
+  return reports.length > 0 ? worstOf(reports.map(({ outcome }) => EXIT[outcome.status])) : EXIT.inconclusive;
+}
+
+export function worstOf(statuses: readonly number[]): number {
+  return [EXIT.usage, EXIT.violated, EXIT.inconclusive].find((status) => statuses.includes(status)) ?? EXIT.held;
 }

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../package/info.js";
 import { runOptions } from "../run/run.js";
+import type { BudgetFlags } from "./budget-command.js";
 import { runCommand, type RunFlags } from "./run-command.js";
 
 type Checked = Exclude<keyof typeof runOptions.shape, "signal" | "onEvent">;
@@ -10,6 +11,12 @@ const wholeNumber = (text: string): number => (/^\d+(_\d+)*$/.test(text) ? Numbe
 function range(text: string): unknown {
   if (/\.\.(?!=)/.test(text)) throw new InvalidArgumentError("Write a range as A..=B, which includes both ends.");
   return text.includes("..=") ? text.split("..=").map(wholeNumber) : wholeNumber(text);
+}
+
+function percent(text: string): number {
+  // A bare 0.05 could be meant as a fraction.
+  if (/^\d+(\.\d+)?%$|^\d+$/.test(text)) return parseFloat(text);
+  throw new InvalidArgumentError("Expected a percentage, such as 5% or 0.5%.");
 }
 
 /** A flag that is checked by the same rule as the library's option. */
@@ -49,6 +56,37 @@ export function createProgram(): Command {
     .option("--json <file>", "write the report to a file")
     .option("--no-color", "print without colour")
     .action((paths: string[], flags: RunFlags) => runCommand(paths, flags));
+
+  program
+    .command("budget")
+    .description("meter each handler, and write the figures beside the suite or check them")
+    .argument("[paths...]", "as for run")
+    .addOption(
+      new Option("--check", "exit 1 if a figure grew, or 2 if the file is out of date").conflicts([
+        "seed",
+        "cases",
+        "steps",
+        "auth",
+      ]),
+    )
+    .option("--tolerance <percent>", "the growth to allow (default: the file's, or 5%)", percent)
+    .addOption(
+      new Option("--maximize <name>", "search for the greatest value of a resource, such as instructions").conflicts([
+        "check",
+        "tolerance",
+      ]),
+    )
+    .addOption(flag("seed", "n", "(default: the file's, or 1)", wholeNumber))
+    .addOption(flag("cases", "n", "cases to run (default: the file's, or 64)", wholeNumber))
+    .addOption(flag("steps", "a..=b", "steps in a case (default: the file's, or the suite's)", range))
+    .addOption(flag("auth", "mode", "mock, strict or real (default: the file's, or the suite's)"))
+    .addOption(flag("workers", "n", "worker processes (default: one a core)", wholeNumber))
+    .addOption(flag("suite", "name", "meter only this suite"))
+    .addOption(flag("timeout", "duration", "how long one handler may take (default: 10s)"))
+    .option("--no-color", "print without colour")
+    .action(async (paths: string[], flags: BudgetFlags) =>
+      (await import("./budget-command.js")).budgetCommand(paths, flags),
+    );
 
   program
     .command("report")

@@ -14,7 +14,7 @@ import { locationOf } from "./location.js";
 import { type Outcome, StepRecord } from "./log.js";
 import { isParticipant, type Participant } from "./participant.js";
 import { deepCopy, type Fields } from "./plain-data.js";
-import type { Checkpoint } from "./stage.js";
+import type { Checkpoint, Stage } from "./stage.js";
 import type { Draw, Entropy, Step } from "./step.js";
 import type { Declared, Gauge, Handler, Invariant, Suite, Watch } from "./suite.js";
 import { rejectPromise, requireFunction } from "./synchronous.js";
@@ -34,6 +34,7 @@ export interface ReadListener {
 }
 
 const READ: Scope = { access: "read", signers: undefined, calls: undefined };
+const current = new WeakMap<Stage, Playthrough>();
 const ADVANCE: Declared = { id: -1, name: "", label: "the function given to advance.aimed", location: undefined };
 
 /** Draws from an arbitrary. It must be called inside `Playthrough.observe`, since `chain` can read state. */
@@ -70,11 +71,29 @@ export class Playthrough implements Scene {
 
   constructor(private readonly suite: Suite) {
     const { stage, start } = suite;
+    current.set(stage, this);
     stage.restore(start);
     stage.chain.forgetCalls();
     stage.chain.release(start.chain + 1);
     this.ghosts = start.ghosts;
     this.beforeCall = stage.save(start.ghosts);
+  }
+
+  /** False once another has begun on the same stage, which ends this one. */
+  get isCurrent(): boolean {
+    return current.get(this.suite.stage) === this;
+  }
+
+  /** Returns a function that comes back to this point, until an earlier one is used. The next step must follow. */
+  mark(): () => void {
+    const { stage } = this.suite;
+    const [point, logged] = [stage.save(this.ghosts), this.log.length];
+    this.beforeCall = stage.save(this.ghosts);
+    return () => {
+      stage.restore(point);
+      stage.chain.release(point.chain + 1);
+      [this.ghosts, this.beforeCall, this.log.length] = [point.ghosts, stage.save(point.ghosts), logged];
+    };
   }
 
   /** The gap that the suite's `advance` puts before a step. */

@@ -5,6 +5,9 @@ import { SuiteError } from "../core/errors.js";
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
 
+/** A file's path without `.squall.ts` or its extension, after which the files that go beside it are named. */
+export const stemOf = (file: string): string => file.replace(/(\.squall)?\.\w+$/i, "");
+
 async function filesAt(path: string): Promise<string[]> {
   if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
   if (!statSync(path).isDirectory()) return [resolve(path)];

@@ -51,7 +51,7 @@ export async function openSuite(
 }
 
 function repeatCommand({ file, suite, hasSiblings, overrides }: Assignment, seed: number, cases: number): string[] {
-  const { steps, auth, invariant, timeout, budget } = overrides;
+  const { steps, auth, invariant, timeout } = overrides;
   const flags = {
     suite: hasSiblings ? suite : undefined,
     seed,
@@ -60,17 +60,11 @@ function repeatCommand({ file, suite, hasSiblings, overrides }: Assignment, seed
     auth,
     invariant,
     timeout,
-    maximize: budget?.maximize,
   };
   const words = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, String(value)],
   );
-  return [
-    "squall",
-    budget?.maximize === undefined ? "run" : "budget",
-    displayPath(file).replace(/^-/, "./-"),
-    ...words,
-  ];
+  return ["squall", "run", displayPath(file).replace(/^-/, "./-"), ...words];
 }
 
 /** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */

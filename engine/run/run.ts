@@ -52,21 +52,34 @@ async function listSuites(pool: Pool, files: readonly string[], overrides: Overr
   return assignments;
 }
 
+function select(all: readonly Assignment[], only: string | undefined): Assignment[] {
+  const assignments = all.filter(({ suite }) => only === undefined || suite === only);
+  if (only === undefined || assignments.length > 0) return assignments;
+  throw new SuiteError(
+    `there is no suite "${only}". ${suggest(
+      only,
+      all.map(({ suite }) => suite),
+    )}`,
+    null,
+  );
+}
+
+/** Those of these files that declare a suite of this name. */
+export async function filesWithSuite(files: readonly string[], name: string): Promise<string[]> {
+  const pool = new Pool(1, () => undefined);
+  try {
+    return select(await listSuites(pool, files, {}), name).map(({ file }) => file);
+  } finally {
+    await pool.close();
+  }
+}
+
 async function* reportsOf(
   all: readonly Assignment[],
   only: string | undefined,
   context: RunContext,
 ): AsyncGenerator<Report> {
-  const assignments = all.filter(({ suite }) => only === undefined || suite === only);
-  if (only !== undefined && assignments.length === 0) {
-    throw new SuiteError(
-      `there is no suite "${only}". ${suggest(
-        only,
-        all.map(({ suite }) => suite),
-      )}`,
-      null,
-    );
-  }
+  const assignments = select(all, only);
   const invariants = new Set<string>();
   const wanted = assignments[0]?.overrides.invariant;
   for (const assignment of assignments) {

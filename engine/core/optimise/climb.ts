@@ -6,11 +6,13 @@ import { Playthrough } from "../playthrough.js";
 import { randomFrom } from "../random.js";
 import { Shrinker } from "../shrink/shrinker.js";
 import { type ShrinkingStep, withDraw } from "../shrink/shrinking-step.js";
-import { replay } from "../shrink/trial.js";
+import { Trials } from "../shrink/trial.js";
 import type { Gauge, Invariant, Suite } from "../suite.js";
 import { emptyTally, type Peak, type Sighting } from "../tally.js";
 import { toJson } from "../to-json.js";
 import { mutate, type Mutator } from "./mutations.js";
+
+const SAMPLED_GAPS = 256;
 
 interface Height {
   readonly value: number | bigint;
@@ -23,6 +25,7 @@ interface Height {
 export class Climb {
   private best: Height;
   private readonly objective: Gauge;
+  private readonly trials: Trials<Height["value"] | undefined>;
   private shrinker: Shrinker | undefined;
 
   /** @param effort How many steps the climb may play. */
@@ -33,6 +36,11 @@ export class Climb {
     private readonly effort: number,
   ) {
     this.objective = suite.objectives.find(({ name }) => name === peak.name) as Gauge;
+    this.trials = new Trials(
+      suite,
+      (play) => play.latest && play.gauge(this.objective),
+      () => false,
+    );
     const steps = stepsOfCase(suite, seed, peak.at, peak.lessons, emptyTally()).map((step) =>
       withDraw(step, step.draw),
     );
@@ -43,11 +51,13 @@ export class Climb {
   *run(): Generator<void> {
     const { suite } = this;
     const random = randomFrom(this.seed, -1, this.objective.id);
-    const mutator: Mutator = {
-      suite,
-      random,
-      gapAt: (index, length) => new Playthrough(suite).gapAt(index, length, random),
-    };
+    // Drawn ahead, since beginning a sequence would cost the trials their place.
+    const [, longest] = suite.settings.steps;
+    const start = new Playthrough(suite);
+    const gaps = Array.from({ length: SAMPLED_GAPS }, () =>
+      start.gapAt(random.nextInt(0, longest - 1), longest, random),
+    );
+    const mutator: Mutator = { suite, random, gaps };
     for (let played = 0; played < this.effort;) {
       const steps = mutate(this.best.steps, mutator);
       played += steps.length + 1;
@@ -79,11 +89,11 @@ export class Climb {
   }
 
   private heightOf(planned: readonly ShrinkingStep[]): Height | undefined {
-    const steps: ShrinkingStep[] = [];
+    const taken = this.trials.run({ steps: planned, redraw: true });
+    const steps = taken.map(({ step }) => step);
     let height: Height | undefined;
-    for (const { play, step } of replay(this.suite, { steps: planned, redraw: true })) {
-      const [needed, value] = [steps.push(step), play.latest && play.gauge(this.objective)];
-      if (value !== undefined && (!height || value > height.value)) height = { value, steps, needed };
+    for (const [at, { verdict: value }] of taken.entries()) {
+      if (value !== undefined && (!height || value > height.value)) height = { value, steps, needed: at + 1 };
     }
     return height;
   }

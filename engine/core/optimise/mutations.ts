@@ -8,19 +8,19 @@ import type { Suite } from "../suite.js";
 export interface Mutator {
   readonly suite: Suite;
   readonly random: Random;
-  /** One that the suite's `advance` could draw. */
-  readonly gapAt: (index: number, length: number) => Gap;
+  /** Some that the suite's `advance` drew. */
+  readonly gaps: readonly Gap[];
 }
 
 type Mutation = (steps: readonly ShrinkingStep[], at: number, mutator: Mutator) => readonly ShrinkingStep[];
 
 const pick = <T>(items: readonly T[], random: Random): T => items[random.nextInt(0, items.length - 1)] as T;
 
-function newStep(steps: readonly ShrinkingStep[], at: number, { suite, random, gapAt }: Mutator): ShrinkingStep {
+function newStep({ suite, random, gaps }: Mutator): ShrinkingStep {
   const handler = pick(suite.handlers, random);
   const entropy = { random: fork(random), bias: 4 };
   const step = {
-    gap: gapAt(at, steps.length + 1),
+    gap: pick(gaps, random),
     handler,
     actor: pick(handler.actors, random),
     args: {},
@@ -42,7 +42,7 @@ const NUDGES: readonly ((value: bigint) => bigint)[] = [
 ];
 
 const insertNew: Mutation = (steps, at, mutator) =>
-  steps.toSpliced(at + mutator.random.nextInt(0, 1), 0, newStep(steps, at, mutator));
+  steps.toSpliced(at + mutator.random.nextInt(0, 1), 0, newStep(mutator));
 
 const repeatRun: Mutation = (steps, at, { random }) => {
   const run = steps.slice(at, at + random.nextInt(1, 4));
@@ -58,15 +58,10 @@ const nudgeNumber: Mutation = (steps, _, { random }) => {
 
 const amend =
   (
-    change: (
-      step: ShrinkingStep,
-      steps: readonly ShrinkingStep[],
-      at: number,
-      mutator: Mutator,
-    ) => Partial<ShrinkingStep>,
+    change: (step: ShrinkingStep, steps: readonly ShrinkingStep[], mutator: Mutator) => Partial<ShrinkingStep>,
   ): Mutation =>
   (steps, at, mutator) =>
-    steps.map((step, index) => (index === at ? { ...step, ...change(step, steps, at, mutator) } : step));
+    steps.map((step, index) => (index === at ? { ...step, ...change(step, steps, mutator) } : step));
 
 const MUTATIONS: readonly Mutation[] = [
   insertNew,
@@ -76,10 +71,14 @@ const MUTATIONS: readonly Mutation[] = [
   nudgeNumber,
   nudgeNumber,
   (steps, at) => steps.toSpliced(at, 1),
-  amend((_, steps, __, { random }) => pick(steps, random)),
-  amend((step, _, __, { random }) => ({ undrawn: true, entropy: { ...step.entropy, random: fork(random) } })),
-  amend((step, _, __, { random }) => ({ actor: pick(step.handler.actors, random) })),
-  amend((_, steps, at, { gapAt }) => ({ gap: gapAt(at, steps.length) })),
+  amend((_, steps, { random }) => pick(steps, random)),
+  amend((step, _, { random }) => ({
+    undrawn: true,
+    edits: new Map(),
+    entropy: { ...step.entropy, random: fork(random) },
+  })),
+  amend((step, _, { random }) => ({ actor: pick(step.handler.actors, random) })),
+  amend((_, __, { gaps, random }) => ({ gap: pick(gaps, random) })),
 ];
 
 /** One to three edits, within the suite's longest case. */

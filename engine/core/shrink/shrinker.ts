@@ -11,12 +11,22 @@ import { lowerNumbers, lowerPairs, mergeAmounts, shiftAmounts } from "./simplify
 import { compareSimplicity } from "./simplicity.js";
 import { simplifyArguments } from "./simplify-arguments.js";
 import { simplifyGaps } from "./simplify-gaps.js";
-import { type Candidate, trial } from "./trial.js";
+import { simplifyHandlers } from "./simplify-handlers.js";
+import { type Candidate, trialsFor } from "./trial.js";
 
 /** The second group's passes try pairs of steps, so they wait for the first group to stall. */
 const PASSES: readonly (readonly Pass[])[] = [
   [removeHandlers, removeRuns, simplifyGaps, lowerNumbers, simplifyActors, simplifyArguments],
-  [mergeAmounts, removePairs, removeMiddlemen, removeAndRenumber, reorderSteps, lowerPairs, shiftAmounts],
+  [
+    mergeAmounts,
+    simplifyHandlers,
+    removePairs,
+    removeMiddlemen,
+    removeAndRenumber,
+    reorderSteps,
+    lowerPairs,
+    shiftAmounts,
+  ],
 ];
 
 /** Counted in steps and not in seconds, so that where it stops is the same on every machine. */
@@ -28,21 +38,23 @@ export class Shrinker implements Best {
   /** Whether no edit is left that still fails. */
   complete = false;
   private stepsPlayed = 0;
+  private readonly trial: ReturnType<typeof trialsFor>;
   private readonly tried = new Set<string>();
   private readonly visited = new Set<string>();
 
   constructor(
     readonly suite: Suite,
-    private readonly target: Breach,
+    target: Breach,
     steps: readonly Step[],
   ) {
+    this.trial = trialsFor(suite, target);
     this.steps = steps.map((step) => withDraw(step, step.draw));
   }
 
   /** Yields between attempts. The caller may stop at any of them, and `steps` is then the best so far. */
   *run(): Generator<void> {
     // The first trial learns what each step's arbitrary can vouch for.
-    const replayed = this.steps.length > 0 ? trial(this.suite, this.target, { steps: this.steps }) : undefined;
+    const replayed = this.steps.length > 0 ? this.trial({ steps: this.steps }) : undefined;
     if (!replayed) return;
     this.steps = replayed;
     this.visited.add(digest(replayed));
@@ -67,7 +79,7 @@ export class Shrinker implements Best {
     if (candidate.steps.length === 0 || !addNew(this.tried, `${key} ${candidate.redraw}`)) return false;
     this.attempts++;
     this.stepsPlayed += candidate.steps.length;
-    const taken = trial(this.suite, this.target, candidate);
+    const taken = this.trial(candidate);
     if (!taken) return false;
     // Pulling amounts into range can undo an edit, or worse.
     const order = compareSimplicity(taken, this.steps, this.suite);

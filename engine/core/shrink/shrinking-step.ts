@@ -13,7 +13,7 @@ export interface ShrinkingStep extends Step {
   /** The value that fast-check last gave, with its context. `args` is that with `edits` laid over it. */
   readonly shrinkable: { readonly arbitrary: Arbitrary<Fields>; readonly value: Value<Fields> } | undefined;
   readonly edits: ReadonlyMap<Path, unknown>;
-  /** Whether its arguments are still to be drawn, in the state in which it is played. */
+  /** Whether its arguments are still to be drawn, in the state in which it is played. `edits` then go over them. */
   readonly undrawn: boolean;
 }
 

@@ -6,7 +6,8 @@ import { randomFrom } from "../random.js";
 import type { Entropy } from "../step.js";
 import type { Suite } from "../suite.js";
 import { admit } from "./admit.js";
-import { redrawn, type ShrinkingStep, withDraw } from "./shrinking-step.js";
+import { leavesOf } from "./leaves.js";
+import { edit, keyOf, redrawn, type ShrinkingStep, withDraw } from "./shrinking-step.js";
 
 export interface Candidate {
   readonly steps: readonly ShrinkingStep[];
@@ -29,9 +30,18 @@ function offerFor(play: Playthrough, { handler, actor, entropy }: ShrinkingStep)
 
 function fit(play: Playthrough, step: ShrinkingStep, offer: Offer, redraw: boolean): ShrinkingStep | undefined {
   if (offer.kind === "skipped" || (offer.kind === "threw") !== (step.args === undefined)) return undefined;
-  if (offer.kind === "threw" || !offer.draw) return step;
+  if (offer.kind === "threw") return step;
+  if (!offer.draw) return step.undrawn ? { ...withDraw(step, undefined), args: {} } : step;
   const { draw } = offer;
-  if (step.undrawn) step = withDraw(step, draw);
+  if (step.undrawn) {
+    const [fresh, kept] = [leavesOf(draw.value.value_), [...step.edits]];
+    step = edit(
+      withDraw(step, draw),
+      kept.filter(([path, leaf]) => fresh.has(path) && typeof fresh.get(path) === typeof leaf),
+    );
+    // Its arbitrary must be asked about a value that it drew, before it can be trusted to judge an edited one.
+    step = { ...step, checkable: draw.arbitrary.canShrinkWithoutContext(draw.value.value_) };
+  }
   const ending = play.observe(
     step.handler,
     () => admit(step, draw) ?? (redraw ? admit(redrawn(step, draw), draw) : undefined),
@@ -39,34 +49,64 @@ function fit(play: Playthrough, step: ShrinkingStep, offer: Offer, redraw: boole
   return "returned" in ending ? (ending.returned as ShrinkingStep | undefined) : undefined;
 }
 
-/** Plays a candidate, passing over steps that can no longer be taken, and yields each as it was really taken. */
-export function* replay(
-  suite: Suite,
-  { steps, redraw = false }: Candidate,
-): Generator<{ readonly play: Playthrough; readonly step: ShrinkingStep; readonly outcome: Outcome }> {
-  const play = new Playthrough(suite);
-  let waited = NO_GAP;
-  for (const planned of steps) {
-    play.wait(planned.gap);
-    waited = addGaps(waited, planned.gap);
-    const [offer, entropy] = offerFor(play, planned);
-    const step = fit(play, { ...planned, gap: waited, entropy }, offer, redraw);
-    if (!step) continue;
-    waited = NO_GAP;
-    yield { play, step, outcome: play.perform(step, offer).outcome };
+const isSameStep = (left: ShrinkingStep, right: ShrinkingStep): boolean =>
+  !left.undrawn && left.handler === right.handler && keyOf([left]) === keyOf([right]);
+
+/** What is made of each step that a candidate takes. */
+export type Judge<T> = (play: Playthrough, step: ShrinkingStep, outcome: Outcome) => T;
+
+/** Plays candidates. One mostly begins as the last did, so it goes on from where they part. */
+export class Trials<T> {
+  private play: Playthrough | undefined;
+  private readonly trail: { readonly step: ShrinkingStep; readonly verdict: T; readonly resume: () => void }[] = [];
+
+  /** @param isFinal Whether a step's verdict ends the candidate. */
+  constructor(
+    private readonly suite: Suite,
+    private readonly judge: Judge<T>,
+    private readonly isFinal: (verdict: T) => boolean,
+  ) {}
+
+  /** Passes over steps that can no longer be taken, and returns the others as they really were. */
+  run({ steps, redraw = false }: Candidate): { readonly step: ShrinkingStep; readonly verdict: T }[] {
+    const { trail } = this;
+    const parting = trail.findIndex(
+      ({ step }, at) => !this.play?.isCurrent || !steps[at] || !isSameStep(steps[at], step),
+    );
+    if (parting >= 0) trail.length = parting;
+    const play = (this.play = (trail.length > 0 && this.play) || new Playthrough(this.suite));
+    trail.at(-1)?.resume();
+    const taken = trail.map(({ step: { draw, checkable }, verdict }, at) => {
+      const planned = steps[at] as ShrinkingStep;
+      return { step: { ...planned, draw, checkable: planned.checkable ?? checkable }, verdict };
+    });
+    let waited = NO_GAP;
+    for (const planned of steps.slice(trail.length)) {
+      play.wait(planned.gap);
+      waited = addGaps(waited, planned.gap);
+      const [offer, entropy] = offerFor(play, planned);
+      const step = fit(play, { ...planned, gap: waited, entropy }, offer, redraw);
+      if (!step) continue;
+      waited = NO_GAP;
+      const verdict = this.judge(play, step, play.perform(step, offer).outcome);
+      taken.push({ step, verdict });
+      if (this.isFinal(verdict)) break;
+      trail.push({ step, verdict, resume: play.mark() });
+    }
+    return taken;
   }
 }
 
-/** If a candidate still shows the target, returns the steps that it really took, up to the violation. */
-export function trial(suite: Suite, target: Breach, candidate: Candidate): ShrinkingStep[] | undefined {
+/** Gives a function which, if a candidate still shows the target, returns the steps that it took up to that. */
+export function trialsFor(suite: Suite, target: Breach): (candidate: Candidate) => ShrinkingStep[] | undefined {
   const invariant = suite.invariants.find((it) => invariantIdentity(it) === target.identity);
-  const taken: ShrinkingStep[] = [];
-  for (const { play, step, outcome } of replay(suite, candidate)) {
-    taken.push(step);
+  const judge: Judge<Breach | undefined> = (play, step, outcome) => {
     const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome);
-    if (typeof result === "object" && result.identity === target.identity) {
-      return result.flavour === target.flavour ? taken : undefined;
-    }
-  }
-  return undefined;
+    return typeof result === "object" && result.identity === target.identity ? result : undefined;
+  };
+  const trials = new Trials(suite, judge, (breach) => breach !== undefined);
+  return (candidate) => {
+    const taken = trials.run(candidate);
+    return taken.at(-1)?.verdict?.flavour === target.flavour ? taken.map(({ step }) => step) : undefined;
+  };
 }

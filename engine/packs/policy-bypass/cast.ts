@@ -41,11 +41,7 @@ export class Cast {
     try {
       this.account = world.account(options.account);
     } catch (error) {
-      const reason = (error as Error).message.replace(
-        /^world\.account expected .*?(\. |, but )|^world\.\w+: |\. Say how.*/g,
-        "",
-      );
-      throw new SuiteError(`policyBypass expected an OpenZeppelin smart account: ${reason}`);
+      throw new SuiteError(`policyBypass expected an OpenZeppelin smart account. ${(error as Error).message}`);
     }
     this.client = world.contract(this.account);
     if (!world.entries().some(({ kind, owner }) => kind === "instance" && owner === addressOf(options.token))) {
@@ -58,6 +54,16 @@ export class Cast {
     this.owner = options.owner && this.signingAs(options.owner);
     const twice = this.agents.find((agent) => this.isOwner(agent));
     if (twice) throw new SuiteError(`policyBypass: ${twice.name} is both an agent and the owner, whom nothing binds`);
+
+    const isListed = (key: Participant): boolean =>
+      this.account.rules().some((rule) => this.account.signersOf(rule, key).length > 0);
+    const stranger = [...this.agents, ...(this.owner ? [this.owner] : [])]
+      .flatMap(({ keys }) => keys)
+      .find((key) => !isListed(key) && !options.revoked.includes(key));
+    if (stranger)
+      throw new SuiteError(
+        `policyBypass: ${nameOf(stranger)} is on none of the rules of ${this.account.name}. Add its rule first.`,
+      );
 
     [this.outsider] = world.actors("outsider");
     const [payee = this.outsider, ...others] = options.allow.recipients ?? [];

@@ -18,7 +18,8 @@ export function pinnedWasm({ world, invariant }: SuiteContext, { account }: Cast
     ...trusted().map((contract) => [contract, hashOf(contract)] as const),
     ...given.map(([contract, hash]) => [addressOf(contract), hash] as const),
   ]);
-  invariant("pinned_wasm", () => {
+  invariant("pinned_wasm", ({ step }) => {
+    if (step && !step.calls.some((call) => call.changedState)) return true;
     // These come first, since an account that runs other code may have no rules to read.
     for (const [contract, pin] of pins) {
       if (hashOf(contract) !== pin)

@@ -14,10 +14,11 @@ import { greatest, roomUnder, type Spend, spentWithin } from "./spending.js";
 
 /** What the token's events say left the account. */
 function announcedOutflow({ events }: LoggedStep, { account, token }: Cast): bigint {
-  return events.reduce((total, { contract, topics: [kind, from, to], data }) => {
+  const ofToken = events.filter(({ contract }) => contract === addressOf(token));
+  return ofToken.reduce((total, { topics: [kind, from, to], data }) => {
     const isOutflow = from === account.address && (kind === "burn" || (kind === "transfer" && to !== from));
     const amount: unknown = data instanceof Map ? data.get("amount") : data;
-    return contract === addressOf(token) && isOutflow && typeof amount === "bigint" ? total + amount : total;
+    return isOutflow && typeof amount === "bigint" ? total + amount : total;
   }, 0n);
 }
 

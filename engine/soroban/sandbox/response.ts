@@ -2,7 +2,7 @@
 import type { Authorization, AuthorizedCall, Resources, StorageChange, StoredValue } from "../../core/call.js";
 import type { RefusalKind } from "../../core/errors.js";
 import { readAddress } from "../address.js";
-import { decodeValue, type HostError, readHostError, sliceValue } from "../spec/decode.js";
+import { decodeBytes, decodeValue, type HostError, readHostError, sliceValue } from "../spec/decode.js";
 import { readEntryKey } from "./ledger-key.js";
 import type { XdrReader } from "./xdr.js";
 
@@ -124,7 +124,15 @@ function readAuthorized(input: XdrReader): AuthorizedCall {
 }
 
 function readChange(input: XdrReader): StorageChange {
-  const readSide = (): StoredValue => ({ liveUntil: input.optional(() => input.u32()), value: decodeValue(input) });
+  const readSide = (): StoredValue => {
+    const [liveUntil, xdr] = [input.optional(() => input.u32()), sliceValue(input)];
+    return {
+      liveUntil,
+      get value() {
+        return decodeBytes(xdr);
+      },
+    };
+  };
   return {
     ...readEntryKey(input),
     valueChanged: input.bool(),

@@ -140,9 +140,22 @@ export function decodeBytes(xdr: Buffer, type?: Type, spec?: ContractSpec): unkn
   return decodeValue(new XdrReader(xdr), type, spec);
 }
 
+function skipValue(input: XdrReader): void {
+  const tag = input.u32();
+  const bits = INTEGER_BY_TAG.get(tag)?.bits;
+  if (bits) input.offset += bits / 8;
+  else if (tag === TAG.bytes || tag === TAG.string || tag === TAG.symbol) input.bytes();
+  else if (tag === TAG.vec || tag === TAG.map) {
+    for (let left = input.bool() ? input.u32() * (tag === TAG.map ? 2 : 1) : 0; left > 0; left--) skipValue(input);
+  } else {
+    input.offset -= 4;
+    decodeValue(input);
+  }
+}
+
 /** Steps over one value and returns its XDR. */
 export function sliceValue(input: XdrReader): Buffer {
   const start = input.offset;
-  decodeValue(input);
+  skipValue(input);
   return input.buffer.subarray(start, input.offset);
 }

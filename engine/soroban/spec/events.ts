@@ -50,15 +50,36 @@ function nameData(entry: EventEntry, data: Buffer, spec: ContractSpec): Fields |
   return Object.fromEntries(params.map((param) => [param.name, decode(param)]));
 }
 
-export function decodeEvent(raw: RawEvent, spec: ContractSpec | undefined): ContractEvent {
-  const topics = raw.topics.map((topic) => decodeBytes(topic));
-  const generic = { contract: raw.contract, topics, data: decodeBytes(raw.data) };
+function nameEvent(
+  raw: RawEvent,
+  topics: readonly unknown[],
+  spec: ContractSpec | undefined,
+): Pick<ContractEvent, "name" | "fields"> {
   for (const entry of spec?.events ?? []) {
     if (!spec || entry.prefix_topics.some((prefix, index) => topics[index] !== prefix)) continue;
     const topicParams = entry.params.filter(({ location }) => location === "topic_list");
     const fromTopics = nameValues(topicParams, raw.topics.slice(entry.prefix_topics.length), spec);
     const fromData = fromTopics && nameData(entry, raw.data, spec);
-    if (fromData) return { ...generic, name: entry.name, fields: { ...fromTopics, ...fromData } };
+    if (fromData) return { name: entry.name, fields: { ...fromTopics, ...fromData } };
   }
-  return { ...generic, name: typeof topics[0] === "string" ? topics[0] : "", fields: {} };
+  return { name: typeof topics[0] === "string" ? topics[0] : "", fields: {} };
+}
+
+/** An invariant mostly wants one contract's events, so the rest of each is decoded when it is read. */
+export function decodeEvent(raw: RawEvent, spec: ContractSpec | undefined): ContractEvent {
+  const topics = raw.topics.map((topic) => decodeBytes(topic));
+  let named: Pick<ContractEvent, "name" | "fields"> | undefined;
+  return {
+    contract: raw.contract,
+    topics,
+    get data() {
+      return decodeBytes(raw.data);
+    },
+    get name() {
+      return (named ??= nameEvent(raw, topics, spec)).name;
+    },
+    get fields() {
+      return (named ??= nameEvent(raw, topics, spec)).fields;
+    },
+  };
 }

@@ -1,0 +1,154 @@
+import { SuiteError } from "../core/errors.js";
+import { BUDGET_FORMAT, type BudgetFile } from "../protocol/budget.js";
+import type { Report } from "../protocol/report.js";
+import { budgetOf, budgetPathOf, budgetText, readBudget } from "../run/budget/budget-file.js";
+import { compareBudgets, type Growth } from "../run/budget/compare.js";
+import { findInputs } from "../run/inputs.js";
+import { filesWithSuite, run, type RunOptions } from "../run/run.js";
+import { EXIT, worstOf } from "./exit-status.js";
+import { prepareToWrite, writeWhole } from "./files.js";
+import { findingText, optimumText } from "./finding-text.js";
+import { ProgressLine } from "./progress.js";
+import { headingText, measureLines } from "./report-text.js";
+import { type Colors, colorsFor, counted, grouped, printable } from "./text.js";
+
+export interface BudgetFlags extends Pick<
+  RunOptions,
+  "seed" | "cases" | "steps" | "auth" | "suite" | "workers" | "timeout"
+> {
+  readonly check?: boolean;
+  readonly tolerance?: number;
+  readonly maximize?: string;
+  readonly color: boolean;
+}
+
+const DEFAULTS = { seed: 1, cases: 64, tolerancePercent: 5 };
+const SEARCH_FLAGS = ["seed", "cases", "steps", "auth"] as const;
+
+async function meter(paths: readonly string[], options: RunOptions, color: boolean): Promise<Report[]> {
+  const progress = new ProgressLine(color);
+  const onEvent: RunOptions["onEvent"] = (event) => {
+    if (event.type === "progress") progress.update(event);
+    else if (event.type === "output") process.stderr.write(event.text);
+  };
+  try {
+    return await run(paths, { budget: {}, ...options, onEvent });
+  } finally {
+    progress.clear();
+  }
+}
+
+/** A call that went over a limit has no figures, and is the worst growth of all. */
+function printMetered(report: Report, colors: Colors, withFigures: boolean): number {
+  const overLimit = report.findings.filter(({ violation }) => violation.kind === "over_limit");
+  const unmetered = report.handlers.filter(({ measures }) => measures.length === 0);
+  console.log(headingText(report, colors));
+  for (const finding of overLimit) console.log(findingText(finding, report.addresses, colors));
+  if (withFigures) console.log(measureLines(report, colors).join("\n"));
+  const idle = unmetered.filter(({ optional, expect }) => !optional && (expect ?? "success") === "success");
+  for (const { name } of idle)
+    console.log(`${colors.yellow("!")} handler "${printable(name)}" never succeeded, so it has no budget`);
+  if (overLimit.length > 0) return EXIT.violated;
+  return idle.length > 0 || unmetered.length === report.handlers.length ? EXIT.inconclusive : EXIT.held;
+}
+
+function growthText({ handler, resource, figure, was, now }: Growth): string {
+  const share = was > 0 ? ` (+${(((now - was) / was) * 100).toFixed(1)}%)` : "";
+  return printable(
+    `handler "${handler}": the ${figure} ${resource} grew from ${grouped(was)} to ${grouped(now)}${share}`,
+  );
+}
+
+function check(
+  reports: readonly Report[],
+  stored: BudgetFile,
+  path: string,
+  flags: BudgetFlags,
+  colors: Colors,
+): number {
+  const tolerance = flags.tolerance ?? stored.tolerance_percent;
+  const suites = new Map(Object.entries(stored.suites));
+  const printStale = (reason: string): number => {
+    console.log(
+      `${colors.yellow("!")} ${printable(`${path} is out of date: ${reason}. \`squall budget\` writes it again.`)}`,
+    );
+    return EXIT.usage;
+  };
+  const statuses = reports.flatMap((report) => {
+    const [status, budget] = [printMetered(report, colors, false), suites.get(report.suite)];
+    if (!budget) return printStale(`suite "${report.suite}" is new`);
+    const { stale, grown, compared } = compareBudgets(budget, budgetOf(report), tolerance);
+    for (const growth of grown) console.log(`${colors.red("✗")} ${growthText(growth)}`);
+    // A handler that now always runs out of budget has grown, though it also no longer succeeds.
+    const statuses = stale.map(printStale).filter(() => status !== EXIT.violated);
+    if (stale.length + grown.length === 0 && status === EXIT.held) {
+      console.log(
+        `${colors.green("within budget")}: none of ${counted(compared, "figure")} grew by more than ${tolerance}%`,
+      );
+    }
+    return [status, ...statuses, grown.length > 0 ? EXIT.violated : EXIT.held];
+  });
+  const gone = [...suites.keys()].filter(
+    (name) => flags.suite === undefined && !reports.some(({ suite }) => suite === name),
+  );
+  return worstOf([...statuses, ...gone.map((name) => printStale(`suite "${name}" is gone`))]);
+}
+
+async function budgetFile(file: string, flags: BudgetFlags, colors: Colors): Promise<number> {
+  const path = budgetPathOf(file);
+  const stored = readBudget(path);
+  const { seed = DEFAULTS.seed, cases = DEFAULTS.cases, steps, auth } = { ...stored?.search, ...flags };
+  const search = { seed, cases, steps: steps as BudgetFile["search"]["steps"], auth };
+  if (flags.check && !stored)
+    throw new SuiteError(`there is no ${path} to check against. \`squall budget\` writes it.`, null);
+  const kept = flags.suite === undefined ? {} : stored?.suites;
+  const changed = SEARCH_FLAGS.find((name) => String(search[name]) !== String(stored?.search[name]));
+  if (changed && Object.keys(kept ?? {}).some((name) => name !== flags.suite)) {
+    throw new SuiteError(`the suites in ${path} share one --${changed}, so change it without --suite`, null);
+  }
+  if (!flags.check) prepareToWrite(path);
+  const { suite, workers, timeout } = flags;
+  const reports = await meter([file], { ...search, suite, workers, timeout }, flags.color);
+  if (stored && flags.check) return check(reports, stored, path, flags, colors);
+
+  const statuses = reports.map((report) => printMetered(report, colors, true));
+  const suites = { ...kept, ...Object.fromEntries(reports.map((report) => [report.suite, budgetOf(report)])) };
+  const tolerance_percent = flags.tolerance ?? stored?.tolerance_percent ?? DEFAULTS.tolerancePercent;
+  writeWhole(path, budgetText({ format: BUDGET_FORMAT, tolerance_percent, search, suites }));
+  console.log(`Wrote ${printable(path)}`);
+  return worstOf(statuses);
+}
+
+async function maximize(
+  paths: readonly string[],
+  { maximize, color, ...options }: BudgetFlags,
+  colors: Colors,
+): Promise<number> {
+  const reports = await meter(
+    paths,
+    { ...options, cases: options.cases ?? DEFAULTS.cases, budget: { maximize } },
+    color,
+  );
+  return worstOf(
+    reports.map((report) => {
+      const status = printMetered(report, colors, false);
+      for (const optimum of report.optima) console.log(optimumText(optimum, report.addresses, colors));
+      if (report.optima.length > 0) return status;
+      console.log(`${colors.yellow("!")} no step had a value for "${printable(maximize ?? "")}"`);
+      return worstOf([status, EXIT.inconclusive]);
+    }),
+  );
+}
+
+export async function budgetCommand(paths: readonly string[], flags: BudgetFlags): Promise<void> {
+  const colors = colorsFor(process.stdout, flags.color);
+  if (flags.maximize !== undefined) {
+    process.exitCode = await maximize(paths, flags, colors);
+    return;
+  }
+  const statuses: number[] = [];
+  const files = await findInputs(paths);
+  for (const file of flags.suite === undefined ? files : await filesWithSuite(files, flags.suite))
+    statuses.push(await budgetFile(file, flags, colors));
+  process.exitCode = worstOf(statuses);
+}

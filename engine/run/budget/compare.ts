@@ -1,0 +1,44 @@
+import type { SuiteBudget } from "../../protocol/budget.js";
+
+export interface Growth {
+  readonly handler: string;
+  readonly resource: string;
+  readonly figure: "median" | "worst";
+  readonly was: number;
+  readonly now: number;
+}
+
+export interface Comparison {
+  /** Why the file no longer describes the suite. */
+  readonly stale: string[];
+  readonly grown: Growth[];
+  /** How many figures were compared. */
+  readonly compared: number;
+}
+
+export function compareBudgets(stored: SuiteBudget, present: SuiteBudget, tolerancePercent: number): Comparison {
+  const [stale, grown] = [[] as string[], [] as Growth[]];
+  let compared = 0;
+  for (const setting of ["auth", "ttl", "advance", "steps"] as const) {
+    const [was, now] = [stored, present].map(({ settings }) => String(settings[setting])) as [string, string];
+    if (was !== now) stale.push(`its ${setting} was ${was}, and is now ${now}`);
+  }
+  const [before, after] = [new Map(Object.entries(stored.handlers)), new Map(Object.entries(present.handlers))];
+  for (const handler of new Set([...before.keys(), ...after.keys()])) {
+    const [old, current] = [before.get(handler), after.get(handler)];
+    const [oldFigures, figures] = [new Map(Object.entries(old ?? {})), Object.entries(current ?? {})];
+    const unbudgeted = figures.filter(([resource]) => !oldFigures.has(resource)).map(([resource]) => resource);
+    if (!old || !current) stale.push(`handler "${handler}" is ${old ? "gone" : "new"}`);
+    else if (figures.length === 0 && oldFigures.size > 0) stale.push(`handler "${handler}" no longer succeeds`);
+    else if (unbudgeted.length > 0) stale.push(`handler "${handler}" has no budget for ${unbudgeted.join(", ")}`);
+    for (const [resource, measured] of figures) {
+      for (const figure of ["median", "worst"] as const) {
+        const [was, now] = [oldFigures.get(resource)?.[figure], measured[figure]];
+        if (was === undefined) continue;
+        compared++;
+        if (now * 100 > was * (100 + tolerancePercent)) grown.push({ handler, resource, figure, was, now });
+      }
+    }
+  }
+  return { stale, grown, compared };
+}
