@@ -11,6 +11,8 @@ export interface Best {
 /** Yields candidates, and is told of each whether it became the best. */
 export type Edits<Result = void> = Generator<Candidate, Result, boolean>;
 
+export const TINY = [0n, 1n, 2n] as const;
+
 export type Pass = (best: Best) => Edits;
 
 /**
@@ -26,10 +28,13 @@ export function* minimise(best: Best, start: bigint, build: (value: bigint) => C
     if (accepted) failing = value;
     return accepted;
   }
-  for (const tiny of [0n, 1n, 2n]) if (yield* tryValue(tiny)) return;
-  // A value that is already least costs two more tries, not a whole search.
-  if (!(yield* tryValue(start / 2n)) && !(yield* tryValue(start - 1n))) return;
+  for (const tiny of TINY) if (yield* tryValue(tiny)) return;
   passing = 2n;
+  if (!(yield* tryValue(start / 2n))) {
+    // A value that is at its least or beside it, as one drawn at a cap is, costs a few tries and not a whole search.
+    for (const nearby of [1n, 2n, 3n]) if (!(yield* tryValue(start - nearby))) return;
+    passing = start / 2n;
+  }
   while (failing - passing > 1n && best.steps.length === length) {
     // Far apart, the bounds meet sooner by halving their ratio than their difference.
     const spread = failing.toString(2).length - passing.toString(2).length;

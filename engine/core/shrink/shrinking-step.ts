@@ -38,6 +38,15 @@ export function redrawn(step: ShrinkingStep, draw: Draw): ShrinkingStep {
   return edit(fresh, amounts);
 }
 
+/** New arguments, with those of the step's edits that have a place in them. */
+export function drawnUnderEdits(step: ShrinkingStep, draw: Draw): ShrinkingStep {
+  const { value_: args } = draw.value;
+  const leaves = leavesOf(args);
+  const fitting = [...step.edits].filter(([path, leaf]) => leaves.has(path) && typeof leaves.get(path) === typeof leaf);
+  // Only a value that it drew can show whether the arbitrary is able to judge others.
+  return { ...edit(withDraw(step, draw), fitting), checkable: draw.arbitrary.canShrinkWithoutContext(args) };
+}
+
 export interface NumberLeaf {
   /** The index of its step. */
   readonly step: number;

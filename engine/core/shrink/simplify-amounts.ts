@@ -1,4 +1,4 @@
-import { type Best, type Edits, minimise } from "./pass.js";
+import { type Best, type Edits, minimise, TINY } from "./pass.js";
 import { without } from "./remove-steps.js";
 import { type NumberLeaf, numbersOf, withNumbers } from "./shrinking-step.js";
 import { magnitude } from "./simplicity.js";
@@ -29,14 +29,37 @@ function pairsOf(best: Best): (readonly [NumberLeaf, NumberLeaf])[] {
   return numbers.flatMap((first, index) => numbers.slice(index + 1).map((second) => [first, second] as const));
 }
 
-/** Lowers each number with its equals, and then alone. Later steps go first, as they tend to rely on earlier ones. */
-export function* lowerNumbers(best: Best): Edits {
+function equalsOf(best: Best): NumberLeaf[][] {
   const numbers = numbersOf(best.steps);
-  for (const value of new Set(numbers.map((number) => number.value))) {
-    const equals = numbers.filter((number) => number.value === value);
-    if (equals.length > 1) yield* lowerTogether(best, equals);
+  const values = [...new Set(numbers.map((number) => number.value))];
+  return values
+    .map((value) => numbers.filter((number) => number.value === value))
+    .filter((equals) => equals.length > 1);
+}
+
+/** Makes equal numbers tiny together, and then lowers each alone. Later steps go first, as they rely on earlier ones. */
+export function* lowerNumbers(best: Best): Edits {
+  for (const stale of equalsOf(best)) {
+    const [{ steps }, equals] = [best, refresh(best, stale)];
+    for (const tiny of TINY) {
+      if (equals.some(({ value }) => value <= tiny)) break;
+      if (
+        yield {
+          steps: withNumbers(
+            steps,
+            equals.map((number) => ({ ...number, value: tiny })),
+          ),
+        }
+      )
+        break;
+    }
   }
-  for (const number of numbers.toReversed()) yield* lowerTogether(best, [number]);
+  for (const number of numbersOf(best.steps).toReversed()) yield* lowerTogether(best, [number]);
+}
+
+/** Lowers numbers that must stay equal. */
+export function* lowerEquals(best: Best): Edits {
+  for (const equals of equalsOf(best)) yield* lowerTogether(best, equals);
 }
 
 /** Lowers two numbers of which only the difference matters. */

@@ -1,12 +1,13 @@
 import { Value } from "fast-check";
 import type { Fields } from "../plain-data.js";
 import { Playthrough } from "../playthrough.js";
-import { withLeaves } from "./leaves.js";
+import { leavesOf, withLeaves } from "./leaves.js";
 import type { Best, Edits } from "./pass.js";
-import type { ShrinkingStep } from "./shrinking-step.js";
+import { numbersOf, type ShrinkingStep } from "./shrinking-step.js";
 
 /** An arbitrary of long lists has a great many shrinks, and the bolder ones come first. */
 const MOST_SHRINKS_OF_ONE_VALUE = 500;
+const MOST_SHRINKS_OF_ONE_NUMBER = 3;
 
 /** Starts again from the present arguments where the arbitrary allows it, since a context rules out values for good. */
 function afresh(step: ShrinkingStep): ShrinkingStep {
@@ -24,7 +25,17 @@ function shrinksOf(best: Best, step: ShrinkingStep): ShrinkingStep[] {
     for (const shrunk of arbitrary.shrink(value.value_, value.context).take(MOST_SHRINKS_OF_ONE_VALUE))
       values.push(shrunk);
   });
-  return values.map((shrunk) => ({
+  // `lowerNumbers` searches these itself. An arbitrary's first shrinks may still know better, as of a list of choices.
+  const tries = new Map(numbersOf([step]).map(({ path }) => [path, 0]));
+  const leaves = leavesOf(step.args ?? {});
+  const isWorthTrying = (shrunk: Value<Fields>): boolean => {
+    const after = leavesOf(shrunk.value_);
+    const [path, ...others] = [...after].flatMap(([path, leaf]) => (leaves.get(path) === leaf ? [] : path));
+    const tried = path === undefined || others.length > 0 || after.size !== leaves.size ? undefined : tries.get(path);
+    if (path !== undefined && tried !== undefined) tries.set(path, tried + 1);
+    return (tried ?? 0) < MOST_SHRINKS_OF_ONE_NUMBER;
+  };
+  return values.filter(isWorthTrying).map((shrunk) => ({
     ...step,
     args: withLeaves(shrunk.value_, step.edits),
     shrinkable: { arbitrary, value: shrunk },

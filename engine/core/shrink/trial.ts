@@ -6,8 +6,7 @@ import { randomFrom } from "../random.js";
 import type { Entropy } from "../step.js";
 import type { Suite } from "../suite.js";
 import { admit } from "./admit.js";
-import { leavesOf } from "./leaves.js";
-import { edit, keyOf, redrawn, type ShrinkingStep, withDraw } from "./shrinking-step.js";
+import { drawnUnderEdits, keyOf, redrawn, type ShrinkingStep, withDraw } from "./shrinking-step.js";
 
 export interface Candidate {
   readonly steps: readonly ShrinkingStep[];
@@ -33,18 +32,11 @@ function fit(play: Playthrough, step: ShrinkingStep, offer: Offer, redraw: boole
   if (offer.kind === "threw") return step;
   if (!offer.draw) return step.undrawn ? { ...withDraw(step, undefined), args: {} } : step;
   const { draw } = offer;
-  if (step.undrawn) {
-    const [fresh, kept] = [leavesOf(draw.value.value_), [...step.edits]];
-    step = edit(
-      withDraw(step, draw),
-      kept.filter(([path, leaf]) => fresh.has(path) && typeof fresh.get(path) === typeof leaf),
-    );
-    // Its arbitrary must be asked about a value that it drew, before it can be trusted to judge an edited one.
-    step = { ...step, checkable: draw.arbitrary.canShrinkWithoutContext(draw.value.value_) };
-  }
   const ending = play.observe(
     step.handler,
-    () => admit(step, draw) ?? (redraw ? admit(redrawn(step, draw), draw) : undefined),
+    () =>
+      admit(step.undrawn ? drawnUnderEdits(step, draw) : step, draw) ??
+      (redraw ? admit(redrawn(step, draw), draw) : undefined),
   );
   return "returned" in ending ? (ending.returned as ShrinkingStep | undefined) : undefined;
 }
