@@ -1,4 +1,4 @@
-// `npm run bench -- [speed] [first-finding] [memory] [--rounds N]`. docs/performance.md has the method.
+// `npm run bench -- [speed] [first-finding] [memory] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { firstFinding } from "./first-finding.js";
@@ -8,10 +8,11 @@ import { speed } from "./speed.js";
 await new Command("bench")
   .addArgument(new Argument("[parts...]").choices(["speed", "first-finding", "memory"]).default(["speed"]))
   .option("--rounds <n>", "interleaved rounds of each speed comparison", Number, 5)
-  .action(async (parts: string[], { rounds }: { rounds: number }) => {
+  .option("--only <text>", "only the comparisons or examples whose names contain this")
+  .action(async (parts: string[], { rounds, only }: { rounds: number; only?: string }) => {
     console.log(`${cpus().length} × ${cpus()[0]?.model ?? "unknown"}, Node ${process.versions.node}`);
-    if (parts.includes("speed")) await speed(rounds);
-    if (parts.includes("first-finding")) await firstFinding();
+    if (parts.includes("speed")) await speed(rounds, only);
+    if (parts.includes("first-finding")) await firstFinding(only);
     if (parts.includes("memory")) memory();
   })
   .parseAsync();

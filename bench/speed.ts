@@ -9,41 +9,59 @@ const MINIMAL = `${ROOT}bench/contracts/minimal_token.wasm`;
 interface Comparison {
   readonly title: string;
   readonly suite: string;
-  readonly peer: readonly [contract: string, check: "invariant" | "none"];
+  readonly file?: string;
+  /** Its workload and that workload's arguments. */
+  readonly peer: readonly string[];
   /** Each side gets enough for a few seconds. */
   readonly cases: { readonly peer: number; readonly squall: number };
 }
 
 const COMPARISONS: readonly Comparison[] = [
-  { title: "Minimal token", suite: "minimal", peer: [MINIMAL, "invariant"], cases: { peer: 600, squall: 2000 } },
+  {
+    title: "Minimal token",
+    suite: "minimal",
+    peer: ["transfer", MINIMAL, "invariant"],
+    cases: { peer: 600, squall: 2000 },
+  },
   {
     title: "No invariant",
     suite: "minimal, no invariant",
-    peer: [MINIMAL, "none"],
+    peer: ["transfer", MINIMAL, "none"],
     cases: { peer: 1500, squall: 3000 },
   },
   {
     title: "OpenZeppelin token",
     suite: "openzeppelin",
-    peer: [`${ROOT}bench/contracts/oz_token.wasm`, "invariant"],
+    peer: ["transfer", `${ROOT}bench/contracts/oz_token.wasm`, "invariant"],
     cases: { peer: 400, squall: 1500 },
   },
   {
     title: "Peer compiled in",
     suite: "minimal",
-    peer: ["compiled-in", "invariant"],
+    peer: ["transfer", "compiled-in", "invariant"],
     cases: { peer: 2000, squall: 2000 },
+  },
+  {
+    title: "Smart account, real auth",
+    file: "smart-account",
+    suite: "smart account",
+    peer: ["smart-account", `${ROOT}examples/policy-bypass`],
+    cases: { peer: 150, squall: 300 },
   },
 ];
 
 function peerRate({ peer, cases }: Comparison, seed: number): number {
-  const output = execFileSync(PEER, [...peer, String(cases.peer), String(seed)], { encoding: "utf8" });
+  const output = execFileSync(PEER, [String(cases.peer), String(seed), ...peer], { encoding: "utf8" });
   const { steps, seconds } = JSON.parse(output) as { steps: number; seconds: number };
   return steps / seconds;
 }
 
-async function squallRate({ suite, cases }: Comparison, seed: number, workers: number): Promise<number> {
-  const [report] = await run(`${ROOT}bench/transfer.squall.ts`, {
+async function squallRate(
+  { file = "transfer", suite, cases }: Comparison,
+  seed: number,
+  workers: number,
+): Promise<number> {
+  const [report] = await run(`${ROOT}bench/${file}.squall.ts`, {
     suite,
     seed,
     workers,
@@ -53,14 +71,14 @@ async function squallRate({ suite, cases }: Comparison, seed: number, workers: n
   return report.steps_run / report.timing.seconds;
 }
 
-export async function speed(rounds: number): Promise<void> {
+export async function speed(rounds: number, only = ""): Promise<void> {
   console.error("Building the peer for release, if it is not built. The first time takes several minutes.");
   execFileSync("cargo", ["build", "--locked", "--release", "--target-dir", "target"], {
     cwd: `${ROOT}bench/peer`,
     stdio: [0, 2, 2],
   });
   const rows: string[][] = [];
-  for (const comparison of COMPARISONS) {
+  for (const comparison of COMPARISONS.filter(({ title }) => title.includes(only))) {
     const runs: { peer: number; one: number; two: number }[] = [];
     for (let seed = 1; seed <= rounds; seed++) {
       console.error(`${comparison.title}: round ${seed} of ${rounds}`);

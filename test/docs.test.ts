@@ -1,14 +1,30 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { basename } from "node:path";
 import { test } from "node:test";
 import { built, project, ROOT } from "./support/project.js";
+
+const NEEDED = [
+  "token/token.wasm",
+  "ttl-archival/stream_fixed.wasm",
+  ...["wallet.ts", "account.wasm", "ed25519_verifier.wasm", "spending_limit.wasm"].map(
+    (file) => `policy-bypass/${file}`,
+  ),
+];
 
 const snippet = (page: string, language: string) =>
   new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(built(page).toString())?.[1] ?? "";
 
-for (const page of ["README.md", "docs/suites.md"]) {
+for (const page of [
+  "README.md",
+  "docs/suites.md",
+  ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
+]) {
   test(`the suite in ${page} holds`, async (t) => {
-    const files = { "a.squall.ts": snippet(page, "ts"), "token.wasm": built("examples/token/token.wasm") };
+    const files = {
+      "a.squall.ts": snippet(page, "ts"),
+      ...Object.fromEntries(NEEDED.map((file) => [basename(file), built(`examples/${file}`)])),
+    };
     const { status, stdout, stderr } = await project(t, files).squall("run", "--seed", "1", "--cases", "30");
     assert.equal(status, 0, stdout + stderr);
   });

@@ -8,16 +8,19 @@ export const USDC = 1_0000000n;
 export const PER_LEDGER = { amount: 50n * USDC, ledgers: 1 };
 export const PER_DAY = { amount: 100n * USDC, ledgers: days(1) };
 
-/** @param day How many ledgers the daily limit was installed with. */
-export function agentWallet(world: World, day: number) {
+/**
+ * @param day How many ledgers the daily limit was installed with.
+ * @param folder Where the Wasm files are, from the suite.
+ */
+export function agentWallet(world: World, day: number, folder = ".") {
   const [owner, agent] = world.actors("owner", "agent");
-  const wallet = world.deploy<Account, AccountConstructor>("wallet", "./account.wasm", {
+  const wallet = world.deploy<Account, AccountConstructor>("wallet", `${folder}/account.wasm`, {
     owner: { tag: "Delegated", values: [owner] },
   });
   const token = world.asset("USDC").fund(wallet, 100_000n * USDC);
-  const verifier = world.deploy("verifier", "./ed25519_verifier.wasm");
+  const verifier = world.deploy("verifier", `${folder}/ed25519_verifier.wasm`);
   const limit = (name: string, spending_limit: bigint, period_ledgers: number) => {
-    const policy = world.deploy(name, "./spending_limit.wasm");
+    const policy = world.deploy(name, `${folder}/spending_limit.wasm`);
     return [policy, encode(policy, "SpendingLimitAccountParams", { spending_limit, period_ledgers })] as const;
   };
   wallet.add_context_rule({

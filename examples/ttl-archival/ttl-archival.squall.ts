@@ -53,7 +53,7 @@ function streams(context: SuiteContext, wasm: string, invariants?: TtlArchivalOp
 }
 
 suite("stream", (context) => {
-  context.configure({ advance: advance.dailyThenSilence(30, 90) });
+  context.configure({ advance: advance.dailyThenSilence(30, 90), cases: 64 });
   streams(context, "./stream.wasm", ["no_mid_lifecycle_expiry", "instance_alive", "restore_restores_function"]);
 });
 

@@ -42,8 +42,10 @@ impl Sandbox {
             HostFunction::InvokeContract(call) => self.reach(&call.contract_address, &call.function_name),
             _ => Reach::ANYTHING,
         };
-        let diagnostics = request.trace || reach.calls || request.is_enforced() || !self.shortcuts;
-        let prng = diagnostics || reach.volatile || reach.requires_auth;
+        // Most drafts are thrown away.
+        let involves_others = reach.calls && !matches!(request.auth, Auth::Draft);
+        let diagnostics = request.trace || involves_others || request.is_enforced() || !self.shortcuts;
+        let prng = diagnostics || reach.calls || reach.volatile || reach.requires_auth;
         let mut execution = self.execute(&request, Needs { diagnostics, prng })?;
         if let Some(key) = &execution.footprint.unknown {
             return Ok(unknown_entry(key)?.into());

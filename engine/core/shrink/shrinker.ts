@@ -7,7 +7,7 @@ import { removeAndRenumber, removeHandlers, removePairs, removeRuns } from "./re
 import { reorderSteps } from "./reorder-steps.js";
 import { keyOf, type ShrinkingStep, withDraw } from "./shrinking-step.js";
 import { removeMiddlemen, simplifyActors } from "./simplify-actors.js";
-import { lowerEquals, lowerNumbers, lowerPairs, mergeAmounts, shiftAmounts } from "./simplify-amounts.js";
+import { lowerEquals, lowerNumbers, lowerPairs, mergeAmounts, orderNumbers, shiftAmounts } from "./simplify-amounts.js";
 import { compareSimplicity } from "./simplicity.js";
 import { simplifyArguments } from "./simplify-arguments.js";
 import { simplifyGaps } from "./simplify-gaps.js";
@@ -24,6 +24,7 @@ const PASSES: readonly (readonly Pass[])[] = [
     removeMiddlemen,
     removeAndRenumber,
     reorderSteps,
+    orderNumbers,
     lowerEquals,
     lowerPairs,
     shiftAmounts,

@@ -96,3 +96,18 @@ export function* shiftAmounts(best: Best): Edits {
     }));
   }
 }
+
+/** Puts a step's neighbouring numbers in order, as in a list of ids. */
+export function* orderNumbers(best: Best): Edits {
+  for (let index = 1; index < numbersOf(best.steps).length; index++) {
+    const [first, second] = numbersOf(best.steps).slice(index - 1);
+    if (!first || first.step !== second?.step || first.isBigint !== second.isBigint || first.value <= second.value)
+      continue;
+    yield {
+      steps: withNumbers(best.steps, [
+        { ...first, value: second.value },
+        { ...second, value: first.value },
+      ]),
+    };
+  }
+}
