@@ -159,7 +159,10 @@ test("the pack says what it expected", () => {
       ),
     /needs real auth, and this run has strict. Leave out --auth strict/,
   );
-  refuses((_, { configure }) => void configure({ auth: "mock" }), /needs real auth, and this run has mock/);
+  refuses((_, { configure }) => {
+    configure({ auth: "mock" });
+    return undefined;
+  }, /needs real auth, and this run has mock/);
   refuses(
     (_, { world }) => ({ account: laboratory(world).lab }),
     /policyBypass expected an OpenZeppelin smart account.*__check_auth/,

@@ -144,7 +144,10 @@ test("a custom account signs through its function, may delegate, and refuses by 
       });
     const guarded = world.account(contract, {
       name: "guarded",
-      sign: ({ payload, delegate }) => (delegate(guardian, [encode(contract, "Bytes", payload)]), { tag: "Guardian" }),
+      sign: ({ payload, delegate }) => {
+        delegate(guardian, [encode(contract, "Bytes", payload)]);
+        return { tag: "Guardian" };
+      },
     });
     const pay = (amount: bigint) => () => token.transfer({ from: contract, to: holder, amount });
     assert.throws(() => as([contract], pay(1n)), /keyed must sign, and Squall has no key for it/);

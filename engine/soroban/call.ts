@@ -70,7 +70,6 @@ export class SorobanCall implements ChainCall {
     this.error = failure && this.#explain(failure);
   }
 
-  // eslint-disable-next-line @typescript-eslint/class-literal-property-style -- a field would be set on every call
   get operation(): "invoke" {
     return "invoke";
   }

@@ -1,5 +1,14 @@
 // A smart account whose owner has given an agent a session key for USDC.
-import { days, encode, type World } from "squall-fuzz";
+import {
+  type Actor,
+  type Address,
+  type Asset,
+  days,
+  encode,
+  type SmartAccount,
+  type Val,
+  type World,
+} from "squall-fuzz";
 import type { Account, AccountConstructor } from "./account.contract.js";
 
 export const USDC = 1_0000000n;
@@ -8,20 +17,27 @@ export const USDC = 1_0000000n;
 export const PER_LEDGER = { amount: 50n * USDC, ledgers: 1 };
 export const PER_DAY = { amount: 100n * USDC, ledgers: days(1) };
 
+interface AgentWallet {
+  readonly owner: Actor;
+  readonly agent: Actor;
+  readonly token: Asset;
+  readonly account: SmartAccount;
+}
+
 /**
  * @param day How many ledgers the daily limit was installed with.
  * @param folder Where the Wasm files are, from the suite.
  */
-export function agentWallet(world: World, day: number, folder = ".") {
+export function agentWallet(world: World, day: number, folder = "."): AgentWallet {
   const [owner, agent] = world.actors("owner", "agent");
   const wallet = world.deploy<Account, AccountConstructor>("wallet", `${folder}/account.wasm`, {
     owner: { tag: "Delegated", values: [owner] },
   });
   const token = world.asset("USDC").fund(wallet, 100_000n * USDC);
   const verifier = world.deploy("verifier", `${folder}/ed25519_verifier.wasm`);
-  const limit = (name: string, spending_limit: bigint, period_ledgers: number) => {
+  const limit = (name: string, spending_limit: bigint, period_ledgers: number): readonly [Address, Val] => {
     const policy = world.deploy(name, `${folder}/spending_limit.wasm`);
-    return [policy, encode(policy, "SpendingLimitAccountParams", { spending_limit, period_ledgers })] as const;
+    return [policy, encode(policy, "SpendingLimitAccountParams", { spending_limit, period_ledgers })];
   };
   wallet.add_context_rule({
     name: "session",

@@ -24,7 +24,7 @@ pub struct Execution {
     pub memory_bytes: u64,
     /// Only for a successful call that is to be committed.
     pub effects: Option<Effects>,
-    /// Only with diagnostics.
+    /// Only with diagnostics, and for a committed call only if it failed or is traced.
     pub call_tree: Option<CallTree>,
 }
 
@@ -81,8 +81,14 @@ pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Res
         Ok(value) if request.commit => Some(Effects::collect(&host, ledger, network, request, &footprint, value)?),
         _ => None,
     };
-    let call_tree =
-        if diagnostics { Some(CallTree::build(host.get_diagnostic_events()?, tree_is_whole)) } else { None };
+    // Reading diagnostics out costs more than logging them, and a plain success needs no explaining.
+    let is_plain =
+        effects.is_some() && !request.trace && !matches!(request.auth, Auth::Enforced { provisional: true, .. });
+    let call_tree = if diagnostics && !is_plain {
+        Some(CallTree::build(host.get_diagnostic_events()?, tree_is_whole))
+    } else {
+        None
+    };
     let result = match result {
         Ok(value) => Ok(value),
         Err(HostError { error, .. }) => Err(ScError::try_from(error)?),

@@ -49,7 +49,7 @@ export class Cast {
     }
     this.token = world.contract(options.token);
     this.callToken = positional(this.token, TOKEN, "a SEP-41 token");
-    this.decimals = this.callToken<number>("decimals");
+    this.decimals = this.callToken("decimals") as number;
     this.agents = options.agents.map((agent) => this.signingAs(agent));
     this.owner = options.owner && this.signingAs(options.owner);
     const twice = this.agents.find((agent) => this.isOwner(agent));
@@ -75,7 +75,7 @@ export class Cast {
   }
 
   get balance(): bigint {
-    return this.callToken<bigint>("balance", this.account);
+    return this.callToken("balance", this.account) as bigint;
   }
 
   /** An amount of the token as a person reads it. */

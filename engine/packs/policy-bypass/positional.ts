@@ -1,7 +1,7 @@
 import { type Contract, functionsOf, nameOf, SuiteError } from "../../index.js";
 
 /** Calls a function with its arguments in order, since one interface's contracts name them differently. */
-export type Positional = <T = void>(name: string, ...values: readonly unknown[]) => T;
+export type Positional = (name: string, ...values: readonly unknown[]) => unknown;
 
 /** @param needed Functions, with how many arguments each takes. */
 export function positional(contract: Contract, needed: Readonly<Record<string, number>>, kind: string): Positional {
@@ -11,6 +11,6 @@ export function positional(contract: Contract, needed: Readonly<Record<string, n
     const names = lacking.map(([name, count]) => `${name} with ${count} argument${count === 1 ? "" : "s"}`).join(", ");
     throw new SuiteError(`policyBypass expected ${kind}, and ${nameOf(contract)} has no ${names}`);
   }
-  return <T>(name: string, ...values: readonly unknown[]): T =>
-    contract[name]?.(Object.fromEntries(inputs.get(name)?.map((input, at) => [input.name, values[at]]) ?? [])) as T;
+  return (name, ...values): unknown =>
+    contract[name]?.(Object.fromEntries(inputs.get(name)?.map((input, at) => [input.name, values[at]]) ?? []));
 }

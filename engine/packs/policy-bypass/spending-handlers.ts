@@ -92,7 +92,7 @@ export function spendingHandlers(
     actors: outsider,
     optional: true,
     weight: 4,
-    args: () => fc.record({ amount: amount(1n, callToken<bigint>("allowance", account, outsider)) }),
+    args: () => fc.record({ amount: amount(1n, callToken("allowance", account, outsider) as bigint) }),
     call: (_, args) => {
       spending(args.amount, () => {
         callToken("transfer_from", outsider, account, outsider, args.amount);
