@@ -68,6 +68,12 @@ module.exports = {
       { pathNot: "^client/" },
       { path: ["^vscode$", "^node_modules/vscode/", "^node_modules/@types/vscode/"] },
     ),
+    forbid(
+      "viewer-runs-in-a-browser",
+      "It draws a report and nothing else, so that the editor's panel can use it too.",
+      { path: "^(webview|engine/wording)/" },
+      { pathNot: "^(webview/|engine/wording/|node_modules/)", dependencyTypesNot: ["type-only"] },
+    ),
     forbid("no-cycles", "", { path: "^engine/" }, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
     forbid(
       "ships-what-it-imports",

@@ -12,7 +12,17 @@ const EXAMPLES = {
 
 async function secondsToFinding(folder: string, suite: string, seed: number): Promise<number> {
   const started = performance.now();
-  const args = ["dist/lib/cli.js", "run", `examples/${folder}`, "--suite", suite, "--seed", String(seed)];
+  const args = [
+    "dist/lib/cli.js",
+    "run",
+    `examples/${folder}`,
+    "--suite",
+    suite,
+    "--no-save",
+    "--no-replay",
+    "--seed",
+    String(seed),
+  ];
   const command = spawn(process.execPath, args, { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
   let seconds: number | undefined;
   command.stdout.setEncoding("utf8").on("data", (text: string) => {

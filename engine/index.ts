@@ -2,7 +2,9 @@
 /// <reference types="node" preserve="true" />
 export * from "./core/index.js";
 export type { Progress, RunEvent } from "./protocol/events.js";
-export type { Finding, Report, SourceLocation, StepReport, Violation } from "./protocol/report.js";
+export type { Finding, Optimum, Replay, Report, SourceLocation, StepReport, Violation } from "./protocol/report.js";
+export { type Exported, exportFinding } from "./run/export.js";
+export { replay, type ReplayOptions, type ReplayResult, replayText } from "./run/repro/replay.js";
 export { run, type RunOptions } from "./run/run.js";
 export type { Asset, AssetMethods, AssetOptions } from "./soroban/asset.js";
 export type { Account, Actor } from "./soroban/auth/actor.js";

@@ -91,7 +91,7 @@ function engine() {
   return unlessCurrent(
     "engine",
     () => [
-      ...filesUnder("engine", join("scripts", "compile-engine.mjs"), "tsconfig.json", "package-lock.json"),
+      ...filesUnder("engine", "webview", join("scripts", "compile-engine.mjs"), "tsconfig.json", "package-lock.json"),
       ...compiled(),
     ],
     build,

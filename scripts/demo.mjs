@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { fail, root } from "./tools.mjs";
 
 const VIOLATION = 1;
-const args = ["run", "examples/token", "--suite", "token"];
+const args = ["run", "examples/token", "--suite", "token", "--no-save", "--no-replay"];
 
 console.log(`$ squall ${args.join(" ")}\n`);
 const { status } = spawnSync(process.execPath, ["dist/lib/cli.js", ...args], { cwd: root, stdio: "inherit" });

@@ -60,7 +60,11 @@ test("under real auth a smart account's cost includes its policies, as enforcing
       return rules.slice(auth === "mock" ? 1 : 0).map((rule) => [[account.via(agent, { rule })], () => pay(1n)]);
     }),
   );
-  assert.ok(bare.instructions > mocked.instructions * 1.2 && limited.instructions > bare.instructions * 1.2);
+  const instructions = [mocked, bare, limited].map((it) => it.instructions);
+  assert.ok(
+    instructions[0] + 500_000 < instructions[1] && instructions[1] + 500_000 < instructions[2],
+    instructions.join(),
+  );
   assert.equal(limited.writeEntries, bare.writeEntries + 1);
 });
 
@@ -107,11 +111,19 @@ test("squall budget writes a file, and --check exits 0, 1 for growth and 2 for a
   assert.equal(read("lab.budget.json"), written);
 
   write("lab.budget.json", `\uFEFF${written.replaceAll("\n", "\r\n")}`);
-  assert.match(await check(), /^0 [^]*within budget: none of 36 figures/);
+  assert.match(await check(), /^0 [^]*no growth: none of 36 figures/);
   write("lab.squall.ts", KEEP(11));
   const grown = await check();
   assert.match(grown, /^1 [^]*handler "keep": the worst write_entries grew from 10 to 11 \(\+10.0%\)/);
   assert.match(await check("--tolerance", "50%"), /^0/);
+  write(
+    "lab.squall.ts",
+    KEEP(10).replace(
+      "lab.add({ amount: 1n })",
+      "lab.add({ amount: 1n }) > 2n && lab.divide({ dividend: 1, divisor: 0 })",
+    ),
+  );
+  assert.match(await check(), /^3 [^]*handler "add" has a finding, so its figures may be incomplete/);
   write("lab.squall.ts", KEEP(201));
   assert.match(await check(), /^1 [^]*over a limit in "keep"/);
   write("lab.squall.ts", KEEP(10, "store"));

@@ -159,7 +159,7 @@ test("a suite's text cannot drive the terminal, and its printing stays off stdou
 });
 
 test("a suite gives the same report however it was saved, and may import helpers", async (t) => {
-  const helper = 'import { amount } from "squall-fuzz"; export const few = () => amount(1n, 5n);';
+  const helper = 'import { amount } from "squall-fuzz"; export const most = 5n, few = () => amount(1n, most);';
   const source = `import { few } from "./helpers/few.js"; enum Limit { Most = 7 } await 0;\n${labSuite(`
     handler("add", { actors: users, args: () => fc.record({ amount: few() }), call: (_, args) => lab.add(args) });
     world.upload(new URL("./lab.wasm", import.meta.url));

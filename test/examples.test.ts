@@ -9,7 +9,7 @@ import { ROOT } from "./support/project.js";
 
 test("the counter shrinks to eleven increments for each of 20 seeds", async () => {
   for (const seed of seeds(20)) {
-    const [report] = await run(`${ROOT}examples/counter`, { seed, workers: 1 });
+    const [report] = await run(`${ROOT}examples/counter`, { seed, workers: 1, replay: false });
     assert.deepEqual(report.findings.map(story), [Array(11).fill("alice increment()")], `seed ${seed}`);
   }
 });
@@ -21,7 +21,7 @@ test("the token's bug shrinks to three steps of one unit for each of 20 seeds", 
     "alice transfer_from(from: alice, to: alice, amount: 1n)",
   ];
   for (const seed of seeds(20)) {
-    const [report] = await run(`${ROOT}examples/token`, { suite: "token", seed, workers: 1 });
+    const [report] = await run(`${ROOT}examples/token`, { suite: "token", seed, workers: 1, replay: false });
     assert.deepEqual(report.findings.map(story), [minimum], `seed ${seed}`);
   }
 });

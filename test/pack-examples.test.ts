@@ -8,7 +8,8 @@ const SEEDS = seeds(Number(process.env.SQUALL_TEST_SEEDS ?? 4));
 
 async function findingsOf(folder: string, suite: string) {
   const all = [];
-  for (const seed of SEEDS) all.push((await run(`${ROOT}examples/${folder}`, { suite, seed, workers: 1 }))[0].findings);
+  for (const seed of SEEDS)
+    all.push((await run(`${ROOT}examples/${folder}`, { suite, seed, workers: 1, replay: false }))[0].findings);
   return all;
 }
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { encode, type SuiteContext } from "../engine/index.js";
+import { advance, encode, type SuiteContext } from "../engine/index.js";
 import { policyBypass, type PolicyBypassOptions } from "../engine/packs/index.js";
 import { build, fuzz, laboratory, story } from "./support/in-process.js";
-import { smartWallet } from "./support/wallet.js";
+import { external, smartWallet } from "./support/wallet.js";
 
 type Arrange = (
   wallet: ReturnType<typeof smartWallet>,
@@ -89,7 +89,15 @@ test("an agent that may approve gets past the cap through transfer_from", () => 
 
 test("what the owner spends counts against no cap", () => {
   const run = fuzz(
-    wallet(({ account, owner, pay }, { handler }) => {
+    wallet(({ account, owner, shop, pay }, { world, handler }) => {
+      handler("relayed", {
+        actors: shop,
+        call: () =>
+          world.submit(
+            world.sign({ signers: [account.via(owner)] }, () => pay(200n)),
+            () => pay(200n),
+          ),
+      });
       handler("owner pays", { actors: account.via(owner), call: () => pay(200n) });
       return undefined;
     }),
@@ -136,6 +144,65 @@ test("pinned_wasm finds a policy that anyone can upgrade, and code that is not t
   assert.deepEqual(audited.steps, []);
 });
 
+test("rolling_cap finds a short window on a rule that expires before the intended one ends", () => {
+  const { steps } = only("rolling_cap", ({ wallet }) => {
+    wallet.update_context_rule_valid_until({ context_rule_id: 1, valid_until: 4000 });
+    return { caps: { ...CAP, ledgers: 10_000 } };
+  });
+  assert.equal(steps.length, 2);
+});
+
+test("agents who share a rule sign together", () => {
+  const { steps } = only("rolling_cap", ({ addRule, agent, verifier }, { world }) => {
+    const [second] = world.actors("second");
+    addRule(
+      "both",
+      [],
+      [agent, second].map(({ publicKey }) => external(verifier, publicKey)),
+    );
+    return { agents: [agent, second], owner: undefined };
+  });
+  assert.match(steps.join("\n"), /^wallet.agent.second transfer.*101n\)$/);
+});
+
+test("a rule on another token, or for deploying, is found without being named", () => {
+  const onEuros: Arrange = ({ addRule, wallet }, { world }) =>
+    void addRule("euros", [], undefined, world.asset("EURC").fund(wallet, 5n));
+  assert.match(only("allowlist_only", onEuros).message, /called EURC.\w+, and EURC is not on the allowlist/);
+  const revoked = only("revoked_never_auths", ({ addRule, verifier }, { world }) => {
+    const [former] = world.actors("former");
+    addRule("euros", [], [external(verifier, former.publicKey)], world.asset("EURC"));
+    return { revoked: [former] };
+  });
+  assert.match(revoked.message, /^former was revoked, and wallet still authorised its EURC/);
+  const deploying = only(
+    "allowlist_only",
+    ({ wallet, verifier, agent }) => {
+      const context_type = { tag: "CreateContract", values: [Buffer.alloc(32)] };
+      wallet.add_context_rule({
+        name: "factory",
+        context_type,
+        signers: [external(verifier, agent.publicKey)],
+        policies: [],
+      });
+      return undefined;
+    },
+    1,
+  );
+  assert.match(deploying.message, /rule "factory" lets an agent deploy/);
+});
+
+test("cases that are far shorter than the window are inconclusive", () => {
+  const run = fuzz(
+    wallet((_, { configure }) => {
+      configure({ advance: advance.fixed(1) });
+      return undefined;
+    }),
+    { invariant: "rolling_cap", cases: 10 },
+  );
+  assert.equal(run.status, "inconclusive");
+});
+
 test("a cap that no case came near is inconclusive", () => {
   const { status, doubts } = fuzz(
     wallet(() => ({
@@ -177,6 +244,10 @@ test("the pack says what it expected", () => {
   );
   refuses(() => ({ caps: { amount: 10_000n, ledgers: 1 } }), /no spending could pass a cap/);
   refuses(({ owner }) => ({ agents: owner }), /both an agent and the owner/);
+  refuses(
+    ({ addRule, shop, verifier }) => void addRule("old", [], [external(verifier, shop.publicKey)]),
+    /rule 2 .* would go untried/,
+  );
   refuses(({ shop }) => ({ agents: shop }), /shop is on none of the rules of wallet/);
   refuses(
     ({ addRule }, context) => (addRule("open", [laxPolicy(context)]), { rotation: true }),

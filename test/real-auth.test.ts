@@ -85,6 +85,18 @@ test("the host refuses a wrong key, a reused nonce, and an expired, altered or m
   });
 });
 
+test("each signing has nonces of its own, even for the same call", () => {
+  underReal(({ world }) => {
+    const { lab, admin } = laboratory(world);
+    const [signers, add] = [[admin], () => lab.admin_add({ amount: 1n })];
+    const entries = [...world.sign({ signers }, add), ...world.sign({ signers }, () => [add(), add()])];
+    assert.deepEqual(
+      entries.map((entry) => world.submit([entry], add)),
+      [1n, 2n, 3n],
+    );
+  });
+});
+
 test("one suite gives the same outcomes under strict and real auth, and only real auth has entries", () => {
   const body = ({ world, handler, invariant }: SuiteContext) => {
     const { lab, admin, alice, bob } = laboratory(world);
@@ -234,7 +246,7 @@ test("an OpenZeppelin rule may need a passkey, an Ed25519 key and a delegated mu
     const nested = () => lab.pay({ asset: token, from: wallet, amount: 1n });
     const signers = [account.via([phone, agent, board])];
     as(signers, nested);
-    assert.deepEqual(world.sign({ signers }, nested), world.sign({ signers }, nested));
+    assert.deepEqual(world.sign({ signers, nonce: 1n }, nested), world.sign({ signers, nonce: 1n }, nested));
     assert.equal(refusalOf(() => as([account.via([agent, board], { rule })], nested)).name, "UnvalidatedContext");
     assert.match(
       refusalOf(() => as([account.via([phone, agent, board.via(a)])], nested)).message,

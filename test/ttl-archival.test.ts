@@ -62,6 +62,16 @@ test("a run that is too short for anything to expire is inconclusive", () => {
   assert.match(doubts[0].message, /"no_mid_lifecycle_expiry" was never put to the test: no case lasted long enough/);
 });
 
+test("a keepAlive that is over before the run starts is inconclusive", () => {
+  assert.equal(
+    fuzz(
+      suiteOf(keep, () => ({ keepAlive: () => 60, invariants: ["no_mid_lifecycle_expiry"] })),
+      { cases: 10 },
+    ).status,
+    "inconclusive",
+  );
+});
+
 test("a temporary entry that must stay alive is seen to lapse", () => {
   const run = fuzz(
     suiteOf(
@@ -146,6 +156,7 @@ test("an answer that rests on a temporary entry is found, and one that rests on 
       { cases: 8 },
     );
   assert.equal(run((lab) => lab.now()).status, "held");
+  assert.equal(run((lab) => void lab.lent({ slot: 0 })).status, "inconclusive");
   assert.deepEqual(messages(run((lab) => lab.lent({ slot: 0 }))), [
     'temporary_entries_decide_nothing: "answer" is none once lab temporary ["Lent", 0] lapses, and 7 if anyone extends it',
   ]);

@@ -74,12 +74,12 @@ test("an entry is live through its last ledger; then a temporary one is gone and
   const calls = provenance.setup.actions.flatMap((action) => (action.kind === "call" ? [action.call] : []));
   // Of the reads, only the one that restored the code, the instance and the entry changed anything.
   assert.deepEqual(
-    calls.map((call) => [call.function, call.resources?.disk_read_entries]),
+    calls.map((call) => [call.function, call.ledger_sequence]),
     [
-      ["__constructor", 0],
-      ["keep", 0],
-      ["lend", 0],
-      ["kept", 3],
+      ["__constructor", 1000],
+      ["keep", 1000],
+      ["lend", 1000],
+      ["kept", 1100],
     ],
   );
   assert.equal(provenance.settings.ttl.name, "custom");

@@ -4,13 +4,14 @@ import type { Report } from "../protocol/report.js";
 import { budgetOf, budgetPathOf, budgetText, readBudget } from "../run/budget/budget-file.js";
 import { compareBudgets, type Growth } from "../run/budget/compare.js";
 import { findInputs } from "../run/inputs.js";
-import { filesWithSuite, run, type RunOptions } from "../run/run.js";
+import { filesWithSuite, type RunOptions } from "../run/run.js";
+import { counted, grouped, printable } from "../wording/text.js";
 import { EXIT, worstOf } from "./exit-status.js";
 import { prepareToWrite, writeWhole } from "./files.js";
 import { findingText, optimumText } from "./finding-text.js";
-import { ProgressLine } from "./progress.js";
+import { runWithProgress } from "./progress.js";
 import { headingText, measureLines } from "./report-text.js";
-import { type Colors, colorsFor, counted, grouped, printable } from "./text.js";
+import { type Colors, colorsFor } from "./text.js";
 
 export interface BudgetFlags extends Pick<
   RunOptions,
@@ -25,19 +26,6 @@ export interface BudgetFlags extends Pick<
 const DEFAULTS = { seed: 1, cases: 64, tolerancePercent: 5 };
 const SEARCH_FLAGS = ["seed", "cases", "steps", "auth"] as const;
 
-async function meter(paths: readonly string[], options: RunOptions, color: boolean): Promise<Report[]> {
-  const progress = new ProgressLine(color);
-  const onEvent: RunOptions["onEvent"] = (event) => {
-    if (event.type === "progress") progress.update(event);
-    else if (event.type === "output") process.stderr.write(event.text);
-  };
-  try {
-    return await run(paths, { budget: {}, ...options, onEvent });
-  } finally {
-    progress.clear();
-  }
-}
-
 /** A call that went over a limit has no figures, and is the worst growth of all. */
 function printMetered(report: Report, colors: Colors, withFigures: boolean): number {
   const overLimit = report.findings.filter(({ violation }) => violation.kind === "over_limit");
@@ -48,8 +36,14 @@ function printMetered(report: Report, colors: Colors, withFigures: boolean): num
   const idle = unmetered.filter(({ optional, expect }) => !optional && (expect ?? "success") === "success");
   for (const { name } of idle)
     console.log(`${colors.yellow("!")} handler "${printable(name)}" never succeeded, so it has no budget`);
+  // Only calls that succeed are metered, so the figures of a handler that traps leave its costly cases out.
+  const broken = report.findings.filter((finding) => !overLimit.includes(finding));
+  for (const { violation } of broken)
+    console.log(
+      `${colors.yellow("!")} ${printable(`handler "${violation.source}" has a finding, so its figures may be incomplete: ${violation.message}`)}`,
+    );
   if (overLimit.length > 0) return EXIT.violated;
-  return idle.length > 0 || unmetered.length === report.handlers.length ? EXIT.inconclusive : EXIT.held;
+  return idle.length + broken.length > 0 || unmetered.length === report.handlers.length ? EXIT.inconclusive : EXIT.held;
 }
 
 function growthText({ handler, resource, figure, was, now }: Growth): string {
@@ -83,7 +77,7 @@ function check(
     const statuses = stale.map(printStale).filter(() => status !== EXIT.violated);
     if (stale.length + grown.length === 0 && status === EXIT.held) {
       console.log(
-        `${colors.green("within budget")}: none of ${counted(compared, "figure")} grew by more than ${tolerance}%`,
+        `${colors.green("no growth")}: none of ${counted(compared, "figure")} grew by more than ${tolerance}%`,
       );
     }
     return [status, ...statuses, grown.length > 0 ? EXIT.violated : EXIT.held];
@@ -108,7 +102,7 @@ async function budgetFile(file: string, flags: BudgetFlags, colors: Colors): Pro
   }
   if (!flags.check) prepareToWrite(path);
   const { suite, workers, timeout } = flags;
-  const reports = await meter([file], { ...search, suite, workers, timeout }, flags.color);
+  const reports = await runWithProgress([file], { ...search, budget: {}, suite, workers, timeout }, flags.color);
   if (stored && flags.check) return check(reports, stored, path, flags, colors);
 
   const statuses = reports.map((report) => printMetered(report, colors, true));
@@ -124,9 +118,9 @@ async function maximize(
   { maximize, color, ...options }: BudgetFlags,
   colors: Colors,
 ): Promise<number> {
-  const reports = await meter(
+  const reports = await runWithProgress(
     paths,
-    { ...options, cases: options.cases ?? DEFAULTS.cases, budget: { maximize } },
+    { ...options, seed: options.seed ?? DEFAULTS.seed, cases: options.cases ?? DEFAULTS.cases, budget: { maximize } },
     color,
   );
   return worstOf(

@@ -20,10 +20,10 @@ export function prepareToWrite(file: string): void {
   });
 }
 
-export function writeWhole(file: string, text: string): void {
+export function writeWhole(file: string, text: string, mode?: number): void {
   explainingFailure(file, () => {
     // Renaming over a pipe or a device, such as /dev/stdout, would replace it.
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
-    else writeFileAtomic.sync(file, text);
+    else writeFileAtomic.sync(file, text, { mode });
   });
 }

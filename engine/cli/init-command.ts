@@ -10,8 +10,8 @@ import { DECLARATIONS_HEADER, writeDeclarations } from "../soroban/scaffold/decl
 import { contractNameOf } from "../soroban/scaffold/source-text.js";
 import { stateChanging, writeSuiteSource } from "../soroban/scaffold/suite-source.js";
 import { readWasm, type Wasm } from "../soroban/wasm-file.js";
+import { counted, printable } from "../wording/text.js";
 import { writeWhole } from "./files.js";
-import { counted, printable } from "./text.js";
 
 const say = (text: string): void => {
   console.log(printable(text));

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { messageOf, SuiteError } from "../core/errors.js";
+import { printable } from "../wording/text.js";
 import { EXIT } from "./exit-status.js";
 import { createProgram } from "./program.js";
-import { printable } from "./text.js";
 
 // A reader such as `head` may stop early. The run still has its report to write and its status to give.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);

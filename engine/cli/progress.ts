@@ -1,6 +1,9 @@
 import { createLogUpdate } from "log-update";
 import type { Progress } from "../protocol/events.js";
-import { counted, grouped, isFancy } from "./text.js";
+import type { Report } from "../protocol/report.js";
+import { run, type RunOptions } from "../run/run.js";
+import { counted, grouped } from "../wording/text.js";
+import { isFancy } from "./text.js";
 
 const BAR_WIDTH = 20;
 const REDRAW_MILLISECONDS = 100;
@@ -38,5 +41,23 @@ export class ProgressLine {
 
   clear(): void {
     this.redraw?.clear();
+  }
+}
+
+/** For commands that print nothing else while they run. */
+export async function runWithProgress(
+  paths: readonly string[],
+  options: RunOptions,
+  color: boolean,
+): Promise<Report[]> {
+  const progress = new ProgressLine(color);
+  const onEvent: RunOptions["onEvent"] = (event) => {
+    if (event.type === "progress") progress.update(event);
+    else if (event.type === "output") process.stderr.write(event.text);
+  };
+  try {
+    return await run(paths, { ...options, onEvent });
+  } finally {
+    progress.clear();
   }
 }

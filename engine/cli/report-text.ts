@@ -1,7 +1,9 @@
 import { join as shellJoin } from "shlex";
 import type { HandlerReport, Report } from "../protocol/report.js";
-import { findingText, namer, optimumText } from "./finding-text.js";
-import { type Colors, counted, grouped, printable, table } from "./text.js";
+import { counted, grouped, namer, printable } from "../wording/text.js";
+import { findingText, optimumText } from "./finding-text.js";
+import { savedText } from "./replay-text.js";
+import { type Colors, table } from "./text.js";
 
 type Status = Report["outcome"]["status"] | "skipped";
 
@@ -50,7 +52,9 @@ export function summaryText(report: Report, colors: Colors): string {
   const effort = `${counted(report.cases_run, "case")}, ${counted(report.steps_run, "step")}`;
   const speed = `${timing.seconds.toFixed(1)} s, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
   return [
-    ...report.warnings.map((warning) => findingText(warning, report.addresses, colors)),
+    ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
+      findingText(it, report.addresses, colors),
+    ),
     ...report.optima.map((optimum) => optimumText(optimum, report.addresses, colors)),
     ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4], colors),
     ...measureLines(report, colors),
@@ -63,8 +67,11 @@ export function summaryText(report: Report, colors: Colors): string {
 }
 
 export function reportText(report: Report, colors: Colors): string {
-  const findings = report.findings.map((finding) => findingText(finding, report.addresses, colors));
-  return [headingText(report, colors), ...findings, summaryText(report, colors)].join("\n");
+  const findings = report.findings
+    .filter((it) => it.replayed_from === undefined)
+    .map((finding) => findingText(finding, report.addresses, colors));
+  const saved = report.replays.map((replay) => savedText(replay, colors));
+  return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors)].join("\n");
 }
 
 /** The last line of a run of several suites. */

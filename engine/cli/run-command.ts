@@ -1,17 +1,16 @@
-import { SuiteError } from "../core/errors.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
-import { isScript } from "../run/inputs.js";
 import { run, type RunOptions } from "../run/run.js";
+import { printable } from "../wording/text.js";
 import { EXIT, exitStatusOf } from "./exit-status.js";
-import { prepareToWrite, writeWhole } from "./files.js";
 import { findingText } from "./finding-text.js";
+import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
 import { ProgressLine } from "./progress.js";
+import { savedText } from "./replay-text.js";
 import { headingText, summaryText, totalsText } from "./report-text.js";
 import { colorsFor } from "./text.js";
 
-export interface RunFlags extends RunOptions {
-  readonly json?: string;
+export interface RunFlags extends RunOptions, OutputFlags {
   readonly color: boolean;
 }
 
@@ -32,12 +31,12 @@ function abortOnSignals(onFirst: () => void): AbortSignal {
   return controller.signal;
 }
 
-export async function runCommand(paths: readonly string[], { json, color, ...options }: RunFlags): Promise<void> {
-  // `--json *.squall.ts` hands it the first suite.
-  if (json !== undefined && (isScript(json) || /\.(wasm|rs)$|^-/i.test(json))) {
-    throw new SuiteError(`--json will not write a report to ${json}. Name a file for it, such as run.json.`, null);
-  }
-  if (json !== undefined) prepareToWrite(json);
+export async function runCommand(
+  paths: readonly string[],
+  { json, html, junit, color, ...options }: RunFlags,
+): Promise<void> {
+  const outputs = { json, html, junit };
+  prepareOutputs(outputs);
   const [colors, progress] = [colorsFor(process.stdout, color), new ProgressLine(color)];
   const reports: Report[] = [];
   let addresses: Report["addresses"] = {};
@@ -50,6 +49,10 @@ export async function runCommand(paths: readonly string[], { json, color, ...opt
     progress.clear();
     if (event.type === "output") process.stderr.write(event.text);
     else if (event.type === "finding") console.log(findingText(event.finding, addresses, colors));
+    else if (event.type === "replayed") console.log(savedText(event.replay, colors));
+    else if (event.type === "saved") console.log(`Saved ${printable(event.file)}`);
+    else if (event.type === "not-saved")
+      console.error(printable(`The finding of "${event.source}" could not be saved: ${event.reason}`));
     else if (event.type === "suite-started") {
       addresses = event.addresses;
       console.log((reports.length > 0 ? "\n" : "") + headingText(event, colors));
@@ -68,8 +71,7 @@ export async function runCommand(paths: readonly string[], { json, color, ...opt
   } finally {
     progress.clear();
     // The suites that finished keep their reports, whatever went wrong in a later one.
-    const written = reports.length === 1 ? reports[0] : reports;
-    if (json !== undefined && reports.length > 0) writeWhole(json, `${JSON.stringify(written, null, 2)}\n`);
+    await writeOutputs(outputs, reports);
   }
   if (reports.length > 1) console.log(totalsText(reports, colors));
   const status = exitStatusOf(reports);

@@ -1,6 +1,5 @@
 import picocolors from "picocolors";
 import stringWidth from "string-width";
-import type { SourceLocation } from "../protocol/report.js";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -17,20 +16,6 @@ export function isFancy(stream: Stream, allowed: boolean): boolean {
 export function colorsFor(stream: Stream, allowed: boolean): Colors {
   return picocolors.createColors(isFancy(stream, allowed));
 }
-
-/** One line that a terminal shows and does not obey: control characters and those that reorder text are escaped. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, (character) => {
-    return character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
-}
-
-export const grouped = (count: number | bigint): string => count.toLocaleString("en-US");
-
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-export const place = (location: SourceLocation | undefined): string =>
-  location ? printable(`${location.file}:${location.line}`) : "";
 
 /** A cell past this width pushes the rest of its own row along, and does not widen every row. */
 const WIDEST_ALIGNED_CELL = 64;

@@ -23,6 +23,18 @@ export function trackAmounts<T>(into: DrawnAmount[], generate: () => T): T {
   }
 }
 
+let emptyRangesAllowed = false;
+
+/** For learning the shape of a handler's arguments in a state in which it has none to draw. */
+export function allowingEmptyRanges<T>(draw: () => T): T {
+  emptyRangesAllowed = true;
+  try {
+    return draw();
+  } finally {
+    emptyRangesAllowed = false;
+  }
+}
+
 export function clamp(value: bigint, min: bigint, max: bigint): bigint {
   return value < min ? min : value > max ? max : value;
 }
@@ -37,6 +49,7 @@ class AmountArbitrary extends Arbitrary<bigint> {
 
   generate(random: Random): Value<bigint> {
     const { min, max } = this;
+    if (min > max && emptyRangesAllowed) return new Value(min, undefined);
     if (min > max) throw EMPTY_RANGE;
     const value = clamp(this.pick(random), min, max);
     drawn?.push({ value, min, max });

@@ -1,5 +1,6 @@
 // What a chain tells of one contract call. Addresses are strings, and `nameOf` gives their names.
 import type { SourceLocation } from "../protocol/report.js";
+import type { Now, Scope } from "./chain.js";
 import type { CallError } from "./errors.js";
 import type { Fields } from "./plain-data.js";
 
@@ -97,6 +98,10 @@ export interface Call {
 export interface ChainCall extends Call {
   rolledBack: boolean;
   readonly contractName: string;
+  /** Of the code whose spec the caller went by. A contract that is built in has none. */
+  readonly codeHash: string | undefined;
+  readonly now: Now;
+  readonly probes: Scope["probes"];
   /** Whether it wrote anything, even a value that was already there. */
   readonly didWork: boolean;
   readonly tree: readonly Frame[];

@@ -16,6 +16,10 @@ export interface Scope {
   readonly signers: readonly (Participant | string)[] | undefined;
   /** The chain adds each call here. */
   readonly calls: ChainCall[] | undefined;
+  /** And here, those whose signatures were made earlier and are handed in. */
+  readonly handedIn?: (Participant | string)[];
+  /** The probes that enclose it, outermost first. Each is known by a number. */
+  readonly probes?: readonly number[];
 }
 
 /** All that the search knows of a chain. */
@@ -35,6 +39,12 @@ export interface Chain {
   forgetCalls(): void;
   /** The last ledger of each entry that can expire, and the values that contracts have stored. */
   holdings(): readonly { readonly liveUntil: number; readonly key: unknown; readonly value: unknown }[];
+  /** The actors and contracts that set-up named. */
+  readonly cast: ReadonlyMap<string, Participant>;
+  /** A client for a contract that a step made, if it is there now. */
+  contractAt(address: string, name: string): Participant | undefined;
+  /** While it is set, it is asked each time that entries are listed for a function to tell of the TTLs read from them. */
+  ttlWitness: (() => (entry: { readonly id: string; readonly label: string }, liveUntil: number) => void) | undefined;
   /** The name that the suite gave an address. */
   nameOf(address: string): string | undefined;
 }

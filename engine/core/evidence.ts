@@ -13,7 +13,7 @@ import { locationOf } from "./location.js";
 import { type Outcome, type StepRecord, tookEffect } from "./log.js";
 import { identityOf } from "./participant.js";
 import { type Fields, mapFields } from "./plain-data.js";
-import { spell, spellFields } from "./spell.js";
+import { type Cast, spell, spellFields, spellIn } from "./spell.js";
 import type { Handler } from "./suite.js";
 import { fieldsToJson, integerToJson, toJson } from "./to-json.js";
 
@@ -92,6 +92,11 @@ export function describeCall(call: ChainCall, metered = true): CallReport {
     location: call.location,
     outcome: describeOutcome(error ? { kind: error.kind, error } : { kind: "success", value: undefined }),
     ...describeReturn(call.value),
+    wasm: call.codeHash,
+    signers: [...new Set(call.auth.map(({ signer }) => signer))],
+    ledger_sequence: call.now.ledger,
+    timestamp: integerToJson(call.now.timestamp),
+    probes: call.probes && [...call.probes],
     rolled_back: call.rolledBack,
     xdr: {
       request: base64(encoded.request),
@@ -110,7 +115,7 @@ function decidingLocation({ outcome, calls }: StepRecord, handler: Handler): Ste
   return (deciding ?? calls.at(-1))?.location ?? handler.location;
 }
 
-export function describeStep(record: StepRecord, handler: Handler, watches: Fields): StepReport {
+export function describeStep(record: StepRecord, handler: Handler, watches: Fields, cast: Cast): StepReport {
   const { name, address } = identityOf(record.actor);
   const effects = <T extends object>(of: (call: ChainCall) => T[]): (T & { call: number })[] =>
     record.calls.flatMap((call, index) => (tookEffect(call) ? of(call).map((item) => ({ call: index, ...item })) : []));
@@ -119,7 +124,7 @@ export function describeStep(record: StepRecord, handler: Handler, watches: Fiel
     handler: record.handler,
     actor: { name, strkey: address },
     args: fieldsToJson(record.args),
-    args_text: mapFields(record.args, (value) => spell(value)),
+    args_text: mapFields(record.args, (value) => spellIn(value, cast)),
     gap: record.gap,
     ledger_sequence: record.ledger,
     timestamp: integerToJson(record.timestamp),

@@ -1,16 +1,12 @@
-import type { Finding, StepReport } from "../protocol/report.js";
-import { describeStep } from "./evidence.js";
+import type { Finding } from "../protocol/report.js";
 import { invariantIdentity, judgeOutcome } from "./judgement.js";
-import type { Fields } from "./plain-data.js";
-import { Playthrough } from "./playthrough.js";
-import { checkAndListReads } from "./read-recorder.js";
+import { Recording } from "./recording.js";
 import type { Discovery, Lessons } from "./rounds.js";
 import { playCase } from "./search.js";
 import { Shrinker } from "./shrink/shrinker.js";
 import type { Step } from "./step.js";
 import type { Suite } from "./suite.js";
 import { emptyTally, type Peak, type Sighting, type Tally } from "./tally.js";
-import { fieldsToJson } from "./to-json.js";
 
 export interface Conclusion {
   readonly finding: Finding;
@@ -47,45 +43,24 @@ function recoverSteps(suite: Suite, seed: number, { sighting, lessons }: Discove
 
 /** Replays from the start in full detail. It gives nothing unless the violation comes at the last step, and only then. */
 export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
-  suite.stage.chain.tracing = true;
-  try {
-    return replayInDetail(suite, sighting, steps);
-  } finally {
-    suite.stage.chain.tracing = false;
-  }
-}
-
-function replayInDetail(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
-  const { stage } = suite;
   const invariant = suite.invariants.find((it) => invariantIdentity(it) === sighting.identity);
-  const play = new Playthrough(suite);
-  const readWatches = (): Fields => Object.fromEntries(suite.watches.map((watch) => [watch.name, play.watch(watch)]));
-  const finding = { ...bareFinding(sighting), starting_watches: fieldsToJson(readWatches()) };
-  const described: StepReport[] = [];
-  for (const step of [undefined, ...steps]) {
-    let result;
-    if (step) {
-      play.wait(step.gap);
-      const offer = play.offer(step.handler, step.actor, step.entropy);
-      // The arguments are given, so it does not matter whether drawing others would have come up empty.
-      if (offer.kind === "skipped" && offer.reason === "when") return undefined;
-      const record = play.perform(step, offer);
-      described.push({ ...describeStep(record, step.handler, readWatches()), index: described.length });
-      result = judgeOutcome(step.handler, record.outcome);
+  return Recording.of(suite, (recording) => {
+    for (const [taken, step] of [undefined, ...steps].entries()) {
+      let result;
+      if (step) {
+        recording.play.wait(step.gap);
+        const offer = recording.play.offer(step.handler, step.actor, step.entropy);
+        // The arguments are given, so it does not matter whether drawing others would have come up empty.
+        if (offer.kind === "skipped" && offer.reason === "when") return undefined;
+        const breach = judgeOutcome(step.handler, recording.take(step, offer).outcome);
+        result = breach && { breach, finding: recording.findingOf(breach) };
+      }
+      if (invariant) result = recording.check(invariant);
+      if (typeof result !== "object" || result.breach.identity !== sighting.identity) continue;
+      return taken < steps.length ? undefined : { ...result.finding, found_in: bareFinding(sighting).found_in };
     }
-    if (invariant) ({ result, reads: finding.reads } = checkAndListReads(play, invariant, stage));
-    if (typeof result !== "object" || result.identity !== sighting.identity) continue;
-    if (described.length < steps.length) return undefined;
-    return {
-      ...finding,
-      violation: result.violation,
-      failing_step: step ? steps.length - 1 : null,
-      log: { steps: described },
-      location: invariant ? invariant.location : described.at(-1)?.location,
-      rests_on: invariant?.source,
-    };
-  }
-  return undefined;
+    return undefined;
+  });
 }
 
 /** Takes one violation from its sighting to its finding. */

@@ -50,7 +50,9 @@ export function reasonOf(outcome: Outcome): string {
   if (!error)
     return { success: "success", no_call: "made no call" }[outcome.kind as string] ?? "the suite's code threw";
   if (error.code !== undefined || error.kind === "contract_error") return `${error.name} (${error.contract})`;
-  const what = { unauthorized: "unauthorized", panic: "trap", over_limit: "over a limit" }[error.kind];
+  // A used nonce or a wrong signature must not hide among missing ones.
+  const unauthorized = error.name.endsWith(".InvalidAction") ? "unauthorized" : `unauthorized, ${error.name}`;
+  const what = { unauthorized, panic: "trap", over_limit: "over a limit" }[error.kind];
   return `${what} (${error.contract}.${error.function})`;
 }
 
@@ -71,6 +73,22 @@ function breach(violation: Violation, flavour: string, trap?: CallError): Breach
   return { identity, flavour, violation };
 }
 
+const detailOf = (error: CallError | undefined): Pick<Violation, "detail"> | undefined =>
+  error && { detail: { contract: error.contract, function: error.function, error: error.name } };
+
+export function unexpectedOutcome(source: string, expected: string, outcome: Outcome): Breach {
+  const { kind, error } = outcome;
+  const thrown = outcome.kind === "handler_error" ? `the handler threw: ${messageOf(outcome.thrown)}` : undefined;
+  const actual = error?.message ?? thrown ?? (kind === "success" ? "the step succeeded" : "the handler made no call");
+  const violation = {
+    kind: "unexpected_outcome",
+    source,
+    message: `expected ${expected}, but ${actual}`,
+    ...detailOf(error),
+  } as const;
+  return breach(violation, reasonOf(outcome), kind === "panic" ? error : undefined);
+}
+
 export function judgeOutcome({ name: source, expect }: Handler, outcome: Outcome): Breach | undefined {
   if (outcome.kind === "handler_error") {
     const message = messageOf(outcome.thrown);
@@ -79,13 +97,14 @@ export function judgeOutcome({ name: source, expect }: Handler, outcome: Outcome
   const { kind, error } = outcome;
   if (expect ? meets(outcome, expect) : !isFault(kind)) return undefined;
   const trap = kind === "panic" ? error : undefined;
-  const detail = error && { detail: { contract: error.contract, function: error.function, error: error.name } };
-  if (expect) {
-    const actual = error?.message ?? (kind === "success" ? "the step succeeded" : "the handler made no call");
-    const message = `expected ${expect === "refused" ? "a refusal" : describeExpectation(expect)}, but ${actual}`;
-    return breach({ kind: "unexpected_outcome", source, message, ...detail }, reasonOf(outcome), trap);
-  }
-  const violation = { kind: trap ? "panic" : "over_limit", source, message: error?.message ?? "", ...detail } as const;
+  if (expect)
+    return unexpectedOutcome(source, expect === "refused" ? "a refusal" : describeExpectation(expect), outcome);
+  const violation = {
+    kind: trap ? "panic" : "over_limit",
+    source,
+    message: error?.message ?? "",
+    ...detailOf(error),
+  } as const;
   return breach(violation, error?.name ?? "", trap);
 }
 

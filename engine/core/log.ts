@@ -16,7 +16,7 @@ export interface LoggedStep extends Now {
   readonly index: number;
   readonly handler: string;
   readonly actor: Participant;
-  /** The actor, and then its handler's `signers`. */
+  /** The actor, its handler's `signers`, and then whoever signed the entries that it handed in. */
   readonly signers: readonly (Participant | string)[];
   readonly args: Fields;
   readonly gap: Gap;

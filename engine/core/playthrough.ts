@@ -149,11 +149,12 @@ export class Playthrough implements Scene {
     stage.chain.release(this.beforeCall.chain);
     this.beforeCall = stage.save(this.ghosts);
     const calls: ChainCall[] = [];
+    const handedIn: (Participant | string)[] = [];
     let outcome: Outcome;
     const signers = offer.kind === "threw" ? offer : this.signersOf(handler, actor, args);
     if ("thrown" in signers) outcome = { kind: "handler_error", thrown: signers.thrown };
     else {
-      const scope: Scope = { access: "write", signers, calls };
+      const scope: Scope = { access: "write", signers, calls, handedIn };
       const ending = this.enter(handler, scope, () =>
         deepCopy(this.settle(handler, handler.call(actor, deepCopy(args)))),
       );
@@ -167,7 +168,7 @@ export class Playthrough implements Scene {
       this.log.length,
       handler.name,
       actor,
-      "thrown" in signers ? [actor] : signers,
+      "thrown" in signers ? [actor] : signers.concat(handedIn),
       args,
       gap,
       stage.chain.now,

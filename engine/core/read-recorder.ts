@@ -19,7 +19,7 @@ export function checkAndListReads(
   const add = (read: ReadReport): void => {
     // A repeated read says nothing new, but a probe's repeated call does.
     const isSame = (it: ReadReport): boolean =>
-      it.text === read.text && it.result === read.result && it.before === before;
+      it.text === read.text && it.result === read.result && it.before === read.before;
     if (read.call?.resources || !reads.some(isSame)) reads.push(read);
   };
   const catchUp = (): void => {
@@ -47,11 +47,19 @@ export function checkAndListReads(
     catchUp();
     add({ text: name, result: spell(value), before });
   };
+  stage.chain.ttlWitness = () => {
+    const listedBefore = before;
+    return ({ id, label }, liveUntil) => {
+      catchUp();
+      add({ text: `the last ledger of ${label}`, result: spell(liveUntil), before: listedBefore, entry: id });
+    };
+  };
   try {
     const result = play.check(invariant, listener);
     catchUp();
     return { result, reads };
   } finally {
     stage.ghosts.observer = undefined;
+    stage.chain.ttlWitness = undefined;
   }
 }

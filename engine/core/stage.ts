@@ -60,10 +60,12 @@ export class Stage {
     requireFunction(code, "world.probe");
     const outer = this.chain.scope;
     // An invariant's probe is among its reads. A handler's is no part of its step.
-    const calls = outer?.access === "read" ? outer.calls : undefined;
+    const calls = outer?.access === "read" || outer?.probes ? outer.calls : undefined;
+    // Numbered by their place among the calls, so that a report is the same whatever ran before.
+    const probes = calls && [...(outer?.probes ?? []), calls.length];
     return this.excursion("the function given to world.probe", () => {
       this.chain.advance(wait);
-      return this.within({ access: "write", signers, calls }, code);
+      return this.within({ access: "write", signers, calls, probes }, code);
     });
   }
 

@@ -14,7 +14,7 @@ import { handlerTally, invariantTally, type Tally, timesEnded } from "./tally.js
 
 export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
 
-function describeHandler(
+export function describeHandler(
   { name, location, expect, optional }: Outline["handlers"][number],
   outline: Outline,
   tally: Tally,

@@ -1,5 +1,5 @@
 // What a run tells whoever started it, as it goes.
-import type { Finding, Report } from "./report.js";
+import type { Finding, Replay, Report } from "./report.js";
 
 export interface Progress {
   readonly cases: number;
@@ -14,6 +14,10 @@ export interface Progress {
 
 export type RunEvent =
   | ({ readonly type: "suite-started" } & Pick<Report, "suite" | "file" | "seed" | "settings" | "addresses">)
+  /** A saved file has been replayed. These come before the search. */
+  | { readonly type: "replayed"; readonly replay: Replay }
+  | { readonly type: "saved"; readonly file: string }
+  | { readonly type: "not-saved"; readonly source: string; readonly reason: string }
   | ({ readonly type: "progress" } & Progress)
   /** Findings come in the order in which the report will list them. */
   | { readonly type: "finding"; readonly finding: Finding }

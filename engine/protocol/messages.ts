@@ -3,12 +3,19 @@ import type { Conclusion } from "../core/investigation.js";
 import type { Outline } from "../core/outline.js";
 import type { Batch, Discovery } from "../core/rounds.js";
 import type { Peak, Tally } from "../core/tally.js";
+import type { Played } from "../repro/play.js";
+import type { Repro } from "../repro/syntax.js";
 import type { Overrides, Provenance } from "../soroban/build-suite.js";
 import type { Optimum, SourceLocation } from "./report.js";
 
 export interface Usage {
   readonly peakMemoryBytes: number;
   readonly readCache: { readonly hits: number; readonly misses: number };
+}
+
+export interface Fault {
+  readonly message: string;
+  readonly location: SourceLocation | undefined;
 }
 
 /** A worker does its tasks one at a time, in the order in which they were sent. */
@@ -18,8 +25,9 @@ export interface Tasks {
   /** Runs a suite's set-up. Later tasks are about this suite. */
   open: {
     input: { file: string; suite: string; overrides: Overrides };
-    output: { outline: Outline; provenance: Provenance };
+    output: { outline: Outline; provenance: Provenance } | { refusal: Fault };
   };
+  replay: { input: { repro: Repro }; output: Played };
   checkStart: { input: object; output: Tally };
   search: { input: { seed: number; batch: Batch }; output: { tally: Tally; complete: boolean; milliseconds: number } };
   investigate: { input: { seed: number; discovery: Discovery }; output: Conclusion };
@@ -34,9 +42,7 @@ export type ToWorker =
   /** From now on, cut every search and every shrinking short. */
   | { readonly task: "hurry" };
 
-export type FromWorker =
-  | { readonly output: Tasks[TaskName]["output"] }
-  | { readonly fault: { readonly message: string; readonly location: SourceLocation | undefined } };
+export type FromWorker = { readonly output: Tasks[TaskName]["output"] } | { readonly fault: Fault };
 
 /** What a worker is running: the id of one of the suite's declarations, or one of these. */
 export const ACTIVITY = { idle: -1, loading: -2, setUp: -3 } as const;

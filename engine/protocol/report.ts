@@ -93,6 +93,14 @@ const call = z
     outcome,
     return_value: value.optional(),
     return_text: spelled.optional(),
+    wasm: z.string().optional().meta({ description: "The hash of the code whose spec the caller went by." }),
+    signers: z.array(strkey).meta({ description: "Who had to sign, if it succeeded." }),
+    ledger_sequence: count,
+    timestamp,
+    probes: z
+      .array(count)
+      .optional()
+      .meta({ description: "Numbers that stand for the probes that it was made in, outermost first." }),
     rolled_back: z.boolean(),
     xdr: z.object({ request: z.base64(), result: z.base64().optional(), auth: z.array(z.base64()).optional() }).meta({
       description:
@@ -161,7 +169,8 @@ const read = z.object({
   text: z.string(),
   result: z.string(),
   before: z.boolean().meta({ description: "Whether it was made on the state before the step's call." }),
-  call: call.optional().meta({ description: "Absent for a ghost." }),
+  call: call.optional().meta({ description: "Absent for a ghost or a TTL." }),
+  entry: z.base64().optional().meta({ description: "The LedgerKey whose TTL was read." }),
 });
 
 const findingFields = {
@@ -173,6 +182,7 @@ const findingFields = {
   reads: z.array(read),
   starting_watches: named,
   found_in: z.object({ case: count, steps: count }).nullable(),
+  replayed_from: z.string().optional().meta({ description: "The repro file that showed it, where no case did." }),
   shrinking: z.object({ attempts: count, complete: z.boolean() }),
 };
 const finding = z.object(findingFields).meta({ id: "finding" });
@@ -182,6 +192,19 @@ const optimum = finding
   .extend({ name: z.string(), value, complete: z.boolean() })
   .meta({ id: "optimum", description: "The greatest value that the search reached for a `maximize`." });
 
+const replay = finding
+  .pick({ log: true, starting_watches: true })
+  .extend({
+    file: z.string(),
+    status: z.enum(["violated", "fixed", "passed", "stale"]),
+    cause: z.enum(["error", "inconclusive"]).optional().meta({
+      description: "Whether a stale file is wrong or no longer fits its suite, or only could not be played to its end.",
+    }),
+    problems: z.array(z.object({ line: count, column: count, message: z.string() })),
+    findings: z.array(finding),
+  })
+  .meta({ id: "replay" });
+
 const doubt = z.object({
   kind: z.enum([
     "handler_never_succeeded",
@@ -189,6 +212,7 @@ const doubt = z.object({
     "nothing_to_check",
     "nondeterministic",
     "interrupted",
+    "stale_repro",
   ]),
   source: z.string().optional(),
   message: z.string(),
@@ -253,7 +277,7 @@ export const reportSchema = z
       }),
     ),
     optima: z.array(optimum),
-    replays: z.array(z.unknown()),
+    replays: z.array(replay),
     settings: z.object({
       steps: z.tuple([count, count]),
       advance: z.string(),
@@ -286,6 +310,7 @@ export const reportSchema = z
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
 export type Optimum = z.infer<typeof optimum>;
+export type Replay = z.infer<typeof replay>;
 export type Violation = z.infer<typeof violation>;
 export type StepReport = z.infer<typeof step>;
 export type CallReport = z.infer<typeof call>;

@@ -8,16 +8,24 @@ export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
 /** A file's path without `.squall.ts` or its extension, after which the files that go beside it are named. */
 export const stemOf = (file: string): string => file.replace(/(\.squall)?\.\w+$/i, "");
 
-async function filesAt(path: string): Promise<string[]> {
-  if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
-  if (!statSync(path).isDirectory()) return [resolve(path)];
+/** Absolute and in order. */
+export async function filesUnder(folder: string, pattern: string): Promise<string[]> {
   const { glob } = await import("tinyglobby");
-  const found = await glob("**/*.squall.ts", {
-    cwd: path,
+  const found = await glob(`**/${pattern}`, {
+    cwd: folder,
     absolute: true,
     ignore: ["**/node_modules/**", "**/target/**"],
   });
-  if (found.length > 0) return found.sort().map((file) => resolve(file));
+  return found.sort().map((file) => resolve(file));
+}
+
+async function filesAt(path: string): Promise<string[]> {
+  if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
+  if (/\.squall$/i.test(path) && statSync(path).isFile())
+    throw new SuiteError(`${path} is a repro, which \`squall replay\` runs`, null);
+  if (!statSync(path).isDirectory()) return [resolve(path)];
+  const found = await filesUnder(path, "*.squall.ts");
+  if (found.length > 0) return found;
   const folder = path === "." ? "this folder" : path;
   throw new SuiteError(`there is no *.squall.ts file in ${folder}. \`squall init contract.wasm\` writes one.`, null);
 }

@@ -16,6 +16,10 @@ export class Pool {
     this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput));
   }
 
+  get first(): WorkerProcess {
+    return this.workers[0] as WorkerProcess;
+  }
+
   /** Asks every worker to wind up, and ends those that have not done so in time. */
   async interrupt(): Promise<void> {
     for (const worker of this.workers) worker.hurry();

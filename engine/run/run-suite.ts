@@ -1,59 +1,29 @@
-import { isDeepStrictEqual } from "node:util";
-import { SuiteError } from "../core/errors.js";
 import { bareFinding, type Conclusion } from "../core/investigation.js";
 import { displayPath } from "../core/location.js";
 import type { Outline } from "../core/outline.js";
 import type { Peak, Tally } from "../core/tally.js";
 import { reachVerdict } from "../core/verdict.js";
-import { version } from "../package/info.js";
 import type { RunEvent } from "../protocol/events.js";
-import type { Tasks, Usage } from "../protocol/messages.js";
-import { type Optimum, type Report, REPORT_FORMAT } from "../protocol/report.js";
-import type { Overrides } from "../soroban/build-suite.js";
+import type { Usage } from "../protocol/messages.js";
+import type { Optimum, Replay, Report } from "../protocol/report.js";
 import { Campaign } from "./campaign.js";
+import { type Assignment, asWritten, type OpenedSuite, openSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
+import { replaySaved, withReplays } from "./repro/saved.js";
 import type { WorkerProcess } from "./worker-process.js";
-
-export interface Assignment {
-  readonly file: string;
-  readonly suite: string;
-  /** Whether the file has other suites, so that a repeat command must name this one. */
-  readonly hasSiblings: boolean;
-  readonly overrides: Overrides;
-}
 
 export interface RunContext {
   readonly pool: Pool;
   readonly freshSeed: number;
+  readonly replay: boolean;
   readonly signal: AbortSignal;
   readonly emit: (event: RunEvent) => void;
 }
 
-export type OpenedSuite = Tasks["open"]["output"];
-
-/** Runs the suite's set-up in each worker. */
-export async function openSuite(
-  workers: readonly WorkerProcess[],
-  { file, suite, overrides }: Assignment,
-): Promise<OpenedSuite> {
-  const title = `suite "${suite}" in ${displayPath(file)}`;
-  const open = async (worker: WorkerProcess): Promise<OpenedSuite> => {
-    worker.subject = { title, declared: [] };
-    const opened = await worker.ask("open", { file, suite, overrides });
-    const { handlers, invariants, watches, measures, objectives } = opened.outline;
-    worker.subject = { title, declared: [...handlers, ...invariants, ...watches, ...measures, ...objectives] };
-    return opened;
-  };
-  const [first, ...others] = (await Promise.all(workers.map(open))) as [OpenedSuite, ...OpenedSuite[]];
-  if (others.every((other) => isDeepStrictEqual(other, first))) return first;
-  const advice = "Use neither the real clock nor Math.random in it.";
-  throw new SuiteError(`${title} is nondeterministic: its set-up came out differently in two workers. ${advice}`, null);
-}
-
-function repeatCommand({ file, suite, hasSiblings, overrides }: Assignment, seed: number, cases: number): string[] {
+function repeatCommand({ file, suite, siblings, overrides }: Assignment, seed: number, cases: number): string[] {
   const { steps, auth, invariant, timeout } = overrides;
   const flags = {
-    suite: hasSiblings ? suite : undefined,
+    suite: siblings.length > 1 ? suite : undefined,
     seed,
     cases,
     steps: typeof steps === "object" ? steps.join("..=") : steps,
@@ -110,23 +80,29 @@ async function usagesOf(workers: readonly WorkerProcess[], signal: AbortSignal):
   return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(forgiving(signal))))).flat();
 }
 
+async function replayFirst(assignment: Assignment, { pool, emit }: RunContext): Promise<Replay[]> {
+  const replays = await replaySaved(pool.first, assignment);
+  for (const replay of replays) emit({ type: "replayed", replay: asWritten(replay) });
+  if (replays.length > 0) await openSuite([pool.first], assignment);
+  return replays;
+}
+
 export async function runSuite(assignment: Assignment, opened: OpenedSuite, context: RunContext): Promise<Report> {
   const { pool, signal, emit } = context;
-  const { outline, provenance } = opened;
-  const { addresses, wasm, setup } = provenance;
+  const { outline } = opened;
   const seed = outline.budget.seed ?? context.freshSeed;
-  const settings = { ...outline.settings, ...provenance.settings };
-  const heading = { suite: assignment.suite, file: displayPath(assignment.file), seed };
+  const { watches, settings, addresses, wasm, setup, ...head } = reportHead(assignment, opened);
+  emit({ type: "suite-started", suite: head.suite, file: head.file, seed, settings, addresses });
+  const replays = context.replay ? await replayFirst(assignment, context) : [];
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
   let firstFinding: number | undefined;
 
-  emit({ type: "suite-started", ...heading, settings, addresses });
   const campaign = new Campaign({
     workers: pool.workers,
     seed,
     budget: outline.budget,
-    start: await (pool.workers[0] as WorkerProcess).ask("checkStart", {}),
+    start: await pool.first.ask("checkStart", {}),
     signal,
     onProgress: (progress) => {
       emit({ type: "progress", ...progress });
@@ -152,19 +128,12 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   );
   const searchSeconds = campaign.searchMilliseconds / 1000;
   const report: Report = {
-    format: REPORT_FORMAT,
-    version,
-    ...heading,
+    ...head,
+    seed,
     cases_run: total.cases,
     steps_run: total.steps,
     ...reachVerdict(outline, total, conclusions, signal.aborted),
-    watches: outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
-      name,
-      limit,
-      invariant,
-      unit,
-      decimals,
-    })),
+    watches,
     optima,
     replays: [],
     settings,
@@ -185,6 +154,5 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
       },
     },
   };
-  // A program gets just what the file would hold, with no undefined fields.
-  return JSON.parse(JSON.stringify(report)) as Report;
+  return asWritten(withReplays(report, replays));
 }

@@ -10,8 +10,10 @@ import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../soroban/build-suite.js";
 import { networkOptionFields } from "../soroban/network.js";
 import { findInputs, isScript } from "./inputs.js";
+import { type Assignment, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
-import { type Assignment, openSuite, type RunContext, runSuite } from "./run-suite.js";
+import { saveFindings } from "./repro/saved.js";
+import { type RunContext, runSuite } from "./run-suite.js";
 import { Dismissed } from "./worker-process.js";
 
 const MOST_WORKERS = 256;
@@ -22,6 +24,10 @@ export interface RunOptions extends Overrides {
   readonly workers?: number;
   /** Runs only the suites of this name. */
   readonly suite?: string;
+  /** Whether each new finding is saved beside its suite. The command does so by default, and this function does not. */
+  readonly save?: boolean;
+  /** False leaves out the saved files, which are otherwise replayed first. */
+  readonly replay?: boolean;
   /** Aborting it ends the run early with what has been found. A suite that had not begun gets no report. */
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
@@ -30,6 +36,10 @@ export interface RunOptions extends Overrides {
 export const runOptions = z.strictObject({
   ...searchOptionFields,
   auth: networkOptionFields.auth,
+  credentials: networkOptionFields.credentials,
+  ttl: networkOptionFields.ttl,
+  save: z.boolean().optional(),
+  replay: z.boolean().optional(),
   invariant: z.string().optional(),
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   shortcuts: z.boolean().optional(),
@@ -47,7 +57,7 @@ async function listSuites(pool: Pool, files: readonly string[], overrides: Overr
     const [names = []] = await Promise.all(pool.workers.map((worker) => worker.ask("list", { file, overrides })));
     const isBare = !isScript(file) && overrides.cases === undefined;
     const own = isBare ? { ...overrides, time: overrides.time ?? "30s" } : overrides;
-    assignments.push(...names.map((suite) => ({ file, suite, hasSiblings: names.length > 1, overrides: own })));
+    assignments.push(...names.map((suite) => ({ file, suite, siblings: names, overrides: own })));
   }
   return assignments;
 }
@@ -105,6 +115,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     suite,
     signal = new AbortController().signal,
     onEvent,
+    save = false,
+    replay = true,
     ...overrides
   } = validate(runOptions, options, "run");
   const files = await findInputs(validate(z.array(z.string()), [paths].flat(), "run: paths"));
@@ -113,13 +125,14 @@ export async function run(paths: string | readonly string[], options: RunOptions
     emit({ type: "output", text });
   });
   const interrupt = (): void => void pool.interrupt();
-  const context = { pool, signal, emit, freshSeed: randomInt(2 ** 32) };
+  const context = { pool, signal, emit, replay: replay && !overrides.budget, freshSeed: randomInt(2 ** 32) };
   const reports: Report[] = [];
   signal.addEventListener("abort", interrupt);
   try {
     for await (const report of reportsOf(await listSuites(pool, files, overrides), suite, context)) {
       reports.push(report);
       emit({ type: "suite-finished", report });
+      if (save) saveFindings(report).forEach(emit);
     }
   } catch (error) {
     if (!(error instanceof Dismissed)) throw error;

@@ -21,21 +21,41 @@ function inlineImportMeta(code: string, filename: string): string {
 
 type ParseError = Error & { readonly loc?: { readonly line: number } };
 
+/** Loaded only for the files that need it. */
+function parseFully(source: string): ReturnType<typeof import("@babel/parser").parse> {
+  const { parse } = createRequire(import.meta.url)("@babel/parser") as typeof import("@babel/parser");
+  return parse(source, { sourceType: "module", plugins: ["typescript"] });
+}
+
 /** For an error inside an arrow function, as all of a suite is, sucrase blames the line on which the function starts. */
 function firstSyntaxError(source: string): unknown {
-  const { parse } = createRequire(import.meta.url)("@babel/parser") as typeof import("@babel/parser");
   try {
-    parse(source, { sourceType: "module", plugins: ["typescript"] });
+    parseFully(source);
     return undefined;
   } catch (error) {
     return error;
   }
 }
 
+/** Sucrase declares only the first name of `export const a = 1, b = 2`, so each gets a statement of its own. */
+function splitExports(source: string): string {
+  if (!/\bexport\s+(const|let|var)\b/.test(source)) return source;
+  let result = source;
+  for (const statement of parseFully(source).program.body.toReversed()) {
+    if (statement.type !== "ExportNamedDeclaration" || statement.declaration?.type !== "VariableDeclaration") continue;
+    const { kind, declarations } = statement.declaration;
+    for (let at = declarations.length - 1; at > 0; at--) {
+      const [from, to] = [declarations[at - 1]?.end ?? 0, declarations[at]?.start ?? 0];
+      result = `${result.slice(0, from)}; export ${kind} ${source.slice(from, to).replace(/[^\n]/g, "")}${result.slice(to)}`;
+    }
+  }
+  return result;
+}
+
 /** Strips types and keeps every line where it was. jiti's own compiler takes a third of a second to load. */
 export function transpile({ source, filename = "", async }: TransformOptions): TransformResult {
   try {
-    const stripped = transform(source.replace(/^#!/, "//"), {
+    const stripped = transform(splitExports(source.replace(/^#!/, "//")), {
       transforms: ["typescript", "imports"],
       disableESTransforms: true,
     });

@@ -9,7 +9,9 @@ import { outlineOf } from "../core/outline.js";
 import { checkStart, playBatch } from "../core/search.js";
 import { timeoutOf } from "../core/settings.js";
 import { emptyTally } from "../core/tally.js";
+import { suggest } from "../core/validate.js";
 import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } from "../protocol/messages.js";
+import { playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite, type Overrides } from "../soroban/build-suite.js";
 import type { SuiteDefinition } from "../soroban/suite.js";
 import { withBudget } from "./budget/metered-suite.js";
@@ -38,6 +40,24 @@ async function load(file: string, overrides: Overrides): Promise<SuiteDefinition
   return unused.suites;
 }
 
+async function open({ file, suite: name, overrides }: Tasks["open"]["input"]): Promise<BuiltSuite> {
+  const definitions = await load(file, overrides);
+  const definition = definitions.find((it) => it.name === name);
+  if (!definition)
+    throw new SuiteError(
+      `${displayPath(file)} has no suite "${name}". ${suggest(
+        name,
+        definitions.map((it) => it.name),
+      )}`,
+      null,
+    );
+  unused = undefined;
+  watchdog.enter(ACTIVITY.setUp);
+  return buildSuite(overrides.budget ? withBudget(definition) : definition, dirname(file), overrides, ({ id }) => {
+    watchdog.enter(id);
+  });
+}
+
 /** Runs work to its end unless the parent is in a hurry, and says which. */
 async function drive(work: Iterator<unknown>): Promise<boolean> {
   let listenedAt = performance.now();
@@ -54,19 +74,18 @@ async function drive(work: Iterator<unknown>): Promise<boolean> {
 const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Tasks[Name]["output"]> } = {
   list: async ({ file, overrides }) => (await load(file, overrides)).map(({ name }) => name),
 
-  async open({ file, suite: name, overrides }) {
-    const definition = (await load(file, overrides)).find((it) => it.name === name);
-    if (!definition)
-      throw new SuiteError(`${displayPath(file)} declared "${name}" once, and not when loaded again`, null);
-    unused = undefined;
-    watchdog.enter(ACTIVITY.setUp);
-    opened = buildSuite(overrides.budget ? withBudget(definition) : definition, dirname(file), overrides, ({ id }) => {
-      watchdog.enter(id);
-    });
-    const { suite, provenance } = opened;
-    watchdog.limit = suite.settings.budget.timeoutMilliseconds;
-    return { outline: outlineOf(suite), provenance };
+  async open(input) {
+    try {
+      const { suite, provenance } = (opened = await open(input));
+      watchdog.limit = suite.settings.budget.timeoutMilliseconds;
+      return { outline: outlineOf(suite), provenance };
+    } catch (thrown) {
+      if (!(thrown instanceof SuiteError)) throw thrown;
+      return { refusal: { message: thrown.message, location: thrown.location } };
+    }
   },
+
+  replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
 
   checkStart: () => Promise.resolve(checkStart(current().suite)),
 

@@ -114,5 +114,5 @@ export function createAsset(setUp: SetUp, code: string, options: AssetOptions): 
   };
   const asset = createClient(chain, identity, STELLAR_ASSET_SPEC, { fund }) as unknown as Asset;
   if (admin) asset.set_admin({ new_admin: admin });
-  return asset;
+  return chain.directory.enrol(asset);
 }

@@ -11,15 +11,14 @@ import { integerToJson } from "../core/to-json.js";
 import { suggest, validate } from "../core/validate.js";
 import type { Report, SourceLocation } from "../protocol/report.js";
 import { SorobanChain } from "./chain.js";
-import { type AuthMode, GENESIS, NETWORK_PASSPHRASE, networkOptionFields } from "./network.js";
+import { type AuthMode, GENESIS, NETWORK_PASSPHRASE, networkOptionFields, type NetworkOptions } from "./network.js";
 import { addon } from "./sandbox/addon.js";
 import { SetUp } from "./set-up.js";
 import { SorobanWorld } from "./soroban-world.js";
 import type { SuiteDefinition, SuiteOptions } from "./suite.js";
 
 /** What a run may override in a suite. */
-export interface Overrides extends SearchOptions {
-  readonly auth?: AuthMode;
+export interface Overrides extends SearchOptions, Pick<NetworkOptions, "auth" | "credentials" | "ttl"> {
   /** Checks this invariant and no other. */
   readonly invariant?: string;
   /** Meters each step, as the budget pack does, and checks no invariant. It can maximise one resource or `maximize`. */
@@ -108,7 +107,8 @@ export function buildSuite(
     required.push({ mode, reason, location: callerLocation() });
   };
   const apply = (): void => {
-    chain.configure({ ...configured, auth: overrides.auth ?? configured.auth });
+    const { auth = configured.auth, credentials = configured.credentials, ttl = configured.ttl } = overrides;
+    chain.configure({ ...configured, auth, credentials, ttl });
   };
   const configure = (options: SuiteOptions): void => {
     setUp.require("configure");

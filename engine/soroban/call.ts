@@ -1,4 +1,5 @@
 import type { Authorization, ChainCall, ContractEvent, Frame, Resources, StorageChange } from "../core/call.js";
+import type { Now, Scope } from "../core/chain.js";
 import type { CallError } from "../core/errors.js";
 import type { Fields } from "../core/plain-data.js";
 import type { SourceLocation } from "../protocol/report.js";
@@ -30,6 +31,8 @@ export interface Target {
 }
 
 interface Surroundings {
+  readonly now: Now;
+  readonly scope: Scope | undefined;
   readonly directory: Directory;
   readonly sandbox: NativeSandbox;
 }
@@ -41,6 +44,8 @@ export class SorobanCall implements ChainCall {
   readonly value: unknown;
   readonly error: CallError | undefined;
   readonly changedState: boolean = false;
+  readonly now: Now;
+  readonly probes: Scope["probes"];
   rolledBack = false;
   readonly #target: Target;
   readonly #exchange: Exchange;
@@ -59,6 +64,8 @@ export class SorobanCall implements ChainCall {
     this.#target = target;
     this.#exchange = exchange;
     this.#chain = chain;
+    this.now = chain.now;
+    this.probes = chain.scope?.probes;
     const input = new XdrReader(exchange.buffer, exchange.responseStart);
     const status = input.u32();
     const failure = status === SUCCESS ? undefined : readFailure(status, input);
@@ -80,6 +87,10 @@ export class SorobanCall implements ChainCall {
 
   get contractName(): string {
     return this.#target.name;
+  }
+
+  get codeHash(): string | undefined {
+    return this.#chain.directory.hashOf(this.#target.spec);
   }
 
   get function(): string {

@@ -2,13 +2,14 @@ import type { Chain, Now, Scope } from "../core/chain.js";
 import { Refusal, SuiteError } from "../core/errors.js";
 import type { Gap } from "../core/gap.js";
 import { callerLocation } from "../core/location.js";
-import { addressOf } from "../core/participant.js";
+import { addressOf, type Identity, type Participant } from "../core/participant.js";
 import type { Fields } from "../core/plain-data.js";
-import { isAccount } from "./address.js";
+import { isAccount, tryAddressToXdr } from "./address.js";
 import type { AuthEntry } from "./auth/entry.js";
 import type { Keyring } from "./auth/keyring.js";
 import { type EntryTerms, Notary } from "./auth/notary.js";
 import { SorobanCall, type Target } from "./call.js";
+import { type Contract, createClient } from "./client.js";
 import { Directory } from "./directory.js";
 import { deriveAccount } from "./keys.js";
 import { type LedgerEntry, listEntries } from "./ledger-entries.js";
@@ -24,11 +25,13 @@ import {
 import { addon, type NativeSandbox, type StoredEntry } from "./sandbox/addon.js";
 import type { HostFunction, Terms } from "./sandbox/request.js";
 import { type Exchange, Tape } from "./sandbox/tape.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
 
 const LAST_LEDGER = 0xffff_ffff;
 const LAST_SECOND = BigInt(Number.MAX_SAFE_INTEGER);
 /** As @stellar/stellar-sdk's contract client signs. */
 const SIGNATURE_LEDGERS = 100;
+const MOST_CLIENTS_KEPT = 1024;
 const READ: Scope = { access: "read", signers: undefined, calls: undefined };
 
 /** Calls either carry given entries, or are only simulated while the entries that they would need are signed. */
@@ -48,6 +51,7 @@ export class SorobanChain implements Chain {
   now: Now = GENESIS;
   scope: Scope | undefined;
   tracing = false;
+  ttlWitness: Chain["ttlWitness"];
   auth: AuthMode = "strict";
   credentials: Credentials = "address_v2";
   ttl = resolveTtl();
@@ -56,9 +60,13 @@ export class SorobanChain implements Chain {
   readonly directory: Directory;
   /** Submits the transactions of set-up and the reads. */
   readonly setUpAccount = deriveAccount("set-up", "account").address;
+  /** How often `world.sign` has been called in this sequence. */
+  signings = 0;
   private readonly savedTimes: Now[] = [];
+  private readonly savedSignings: number[] = [];
   private readonly tape: Tape;
   private readonly notary: Notary;
+  private readonly clients = new Map<ContractSpec, Map<string, Contract>>();
   private override: AuthOverride | undefined;
 
   constructor({ shortcuts, fetch }: ChainOptions) {
@@ -81,12 +89,14 @@ export class SorobanChain implements Chain {
 
   save(): number {
     this.savedTimes.push(this.now);
+    this.savedSignings[this.savedTimes.length - 1] = this.signings;
     return this.sandbox.save();
   }
 
   restore(checkpoint: number): void {
     this.sandbox.restore(checkpoint);
     this.now = this.savedTimes[checkpoint] as Now;
+    this.signings = this.savedSignings[checkpoint] as number;
   }
 
   release(checkpoint: number): void {
@@ -111,6 +121,25 @@ export class SorobanChain implements Chain {
 
   holdings(): LedgerEntry[] {
     return listEntries(this);
+  }
+
+  get cast(): ReadonlyMap<string, Participant> {
+    return this.directory.cast;
+  }
+
+  contractAt(address: string, name: string): Contract | undefined {
+    const code = tryAddressToXdr(address) && this.directory.codeAt(address);
+    return code && this.clientOf({ name, address }, code.spec);
+  }
+
+  /** Asking twice gives the same object, so that it can be a key in a ghost's Map. */
+  clientOf(identity: Identity, spec: ContractSpec): Contract {
+    const known = this.clients.get(spec) ?? new Map<string, Contract>();
+    const key = `${identity.address} ${identity.name}`;
+    const client = known.get(key) ?? createClient(this, identity, spec);
+    if (known.size > MOST_CLIENTS_KEPT) known.clear();
+    this.clients.set(spec, known.set(key, client));
+    return client;
   }
 
   nameOf(address: string): string | undefined {

@@ -1,5 +1,6 @@
 import type { SourceLocation } from "../protocol/report.js";
 import { callerLocation } from "../core/location.js";
+import { identityOf, type Participant } from "../core/participant.js";
 import { declaredName, duplicateName } from "../core/suite-builder.js";
 import { validate } from "../core/validate.js";
 import { addressToXdr } from "./address.js";
@@ -17,6 +18,7 @@ export interface KnownCode {
 /** The names that a suite gave to addresses, and the specs of its code. */
 export class Directory {
   readonly names = new Map<string, string>();
+  readonly cast = new Map<string, Participant>();
   private readonly declared = new Map<
     string,
     { readonly address: string; readonly location: SourceLocation | undefined }
@@ -44,6 +46,17 @@ export class Directory {
 
   addCode(hash: Buffer, code: KnownCode): void {
     if (!this.code.has(hash.toString("hex"))) this.code.set(hash.toString("hex"), code);
+  }
+
+  hashOf(spec: ContractSpec): string | undefined {
+    return [...this.code].find(([hash, known]) => hash !== "" && known.spec === spec)?.[0];
+  }
+
+  /** Lets a repro name it. */
+  enrol<T extends Participant>(participant: T): T {
+    const { name, address } = identityOf(participant);
+    if (!this.cast.has(name) && this.addressOf(name) === address) this.cast.set(name, participant);
+    return participant;
   }
 
   /** The code that a contract runs now. */

@@ -30,18 +30,26 @@ class ListedEntry implements LedgerEntry {
   readonly kind: EntryKey["kind"];
   readonly owner: string | undefined;
   readonly key: unknown;
-  readonly liveUntil: number;
   readonly status: LedgerEntry["status"];
+  readonly #liveUntil: number;
+  readonly #witness: ReturnType<NonNullable<SorobanChain["ttlWitness"]>> | undefined;
   readonly #content: Buffer;
   readonly #chain: SorobanChain;
 
   constructor(input: XdrReader, chain: SorobanChain) {
     ({ id: this.id, kind: this.kind, owner: this.owner, key: this.key } = readEntryKey(new XdrReader(input.bytes())));
-    this.liveUntil = input.u32();
-    this.status = this.liveUntil >= chain.now.ledger ? "live" : this.kind === "temporary" ? "lapsed" : "archived";
+    this.#liveUntil = input.u32();
+    this.status = this.#liveUntil >= chain.now.ledger ? "live" : this.kind === "temporary" ? "lapsed" : "archived";
     this.#content = input.bytes();
     this.#chain = chain;
+    // What a probe sees is not the ledger.
+    this.#witness = chain.scope?.access === "read" ? chain.ttlWitness?.() : undefined;
     Object.freeze(this);
+  }
+
+  get liveUntil(): number {
+    this.#witness?.(this, this.#liveUntil);
+    return this.#liveUntil;
   }
 
   get label(): string {

@@ -20,7 +20,7 @@ import { createMultisig, type Multisig, type MultisigOptions } from "./auth/mult
 import { signAhead, submitWith } from "./auth/own-entries.js";
 import { createSmartAccount, type SmartAccount } from "./auth/smart-account.js";
 import type { SorobanChain } from "./chain.js";
-import { type Address, type Contract, createClient, specOf, type UntypedMethods } from "./client.js";
+import { type Address, type Contract, specOf, type UntypedMethods } from "./client.js";
 import { extendTtl } from "./extend-ttl.js";
 import { contractAddress } from "./keys.js";
 import type { LedgerEntry } from "./ledger-entries.js";
@@ -32,7 +32,6 @@ import { encodeArguments } from "./spec/encode.js";
 import { readWasm } from "./wasm-file.js";
 import type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.js";
 
-const MOST_CLIENTS_KEPT = 1024;
 const NO_CONSTRUCTOR = { name: CONSTRUCTOR, doc: "", inputs: [], outputs: [] };
 
 const wasmPath = z.union([z.string().min(1), z.instanceof(URL)], "expected the path of a Wasm file");
@@ -44,8 +43,6 @@ export class SorobanWorld implements World {
   readonly #chain: SorobanChain;
   readonly #stage: Stage;
   readonly #folder: string;
-  /** Asking twice gives the same object, so that it can be a key in a ghost's Map. */
-  readonly #clients = new Map<string, Contract>();
   readonly #smartAccounts = new Map<string, SmartAccount>();
 
   /** @param folder What paths are relative to. */
@@ -118,21 +115,17 @@ export class SorobanWorld implements World {
   }
 
   contract<Methods extends object>(where: Address, options: { readonly name?: string } = {}): Contract<Methods> {
-    const { directory, sandbox } = this.#chain;
+    const { directory } = this.#chain;
     const address = addressOf(validate(addressOption, where, "world.contract"));
-    const hash = sandbox.executable(addressToXdr(address));
-    const code = directory.codeOf(hash);
+    const code = directory.codeAt(address);
     const known = directory.names.get(address);
     if (!code) throw new TypeError(`world.contract: there is no contract at ${known ?? address}`);
     const name = validate(contractOptions, options, "world.contract").name;
     // A name given in a step stays with its client: in another case the address may belong to something else.
     if (name !== undefined && name !== known && this.#setUp.isRunning) directory.declare(name, address);
     const identity = { name: name ?? known ?? code.label ?? address, address };
-    const key = JSON.stringify([identity, hash?.toString("hex")]);
-    if (this.#clients.size > MOST_CLIENTS_KEPT) this.#clients.clear();
-    const client = this.#clients.get(key) ?? createClient(this.#chain, identity, code.spec);
-    this.#clients.set(key, client);
-    return client as Contract<Methods>;
+    const client = this.#chain.clientOf(identity, code.spec);
+    return (this.#setUp.isRunning ? directory.enrol(client) : client) as Contract<Methods>;
   }
 
   ghost<T>(initial: T, name?: string): Ghost<T> {
@@ -195,6 +188,6 @@ export class SorobanWorld implements World {
     const hex = hash.toString("hex");
     if (!this.#setUp.wasm.some((known) => known.hash === hex)) this.#setUp.wasm.push({ file, hash: hex });
     this.#setUp.note({ kind: "upload", hash: hex });
-    return { hash, spec };
+    return { hash, spec: this.#chain.directory.codeOf(hash)?.spec ?? spec };
   }
 }

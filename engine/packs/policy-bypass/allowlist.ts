@@ -4,6 +4,21 @@ import type { CheckedOptions } from "./options.js";
 
 const allOf = (call: AuthorizedCall): AuthorizedCall[] => [call, ...call.calls.flatMap(allOf)];
 
+/** No handler deploys a contract, but a rule that needs only the agents' keys and has no policy would let one. */
+function refuseDeployments(cast: Cast): void {
+  const keys = cast.agents.flatMap((agent) => agent.keys);
+  for (const rule of cast.agentRules()) {
+    const held = cast.keysOn(rule, keys).flatMap((key) => cast.account.signersOf(rule, key));
+    if (
+      rule.context_type.tag.startsWith("Create") &&
+      rule.policies.length === 0 &&
+      held.length === rule.signers.length
+    ) {
+      assert.fail(`rule "${rule.name}" lets an agent deploy contracts, which is not on the allowlist`);
+    }
+  }
+}
+
 export function allowlistOnly({ invariant }: SuiteContext, cast: Cast, allow: CheckedOptions["allow"]): void {
   const token = addressOf(cast.token);
   const contracts = new Set([token, ...(allow.contracts ?? []).map(addressOf)]);
@@ -11,6 +26,7 @@ export function allowlistOnly({ invariant }: SuiteContext, cast: Cast, allow: Ch
   invariant(
     "allowlist_only",
     ({ step }) => {
+      if (!step) refuseDeployments(cast);
       if (!step || cast.isByOwner(step)) return undefined;
       const who = nameOf(cast.signersIn(step).at(-1) ?? step.actor);
       const authorised = step.auth.flatMap(({ signer, invocation }) =>

@@ -4,6 +4,7 @@ import {
   type Address,
   addressOf,
   type Asset,
+  type ContextRule,
   type Contract,
   functionsOf,
   isParticipant,
@@ -11,6 +12,7 @@ import {
   nameOf,
   type Participant,
   type SmartAccount,
+  spell,
   SuiteError,
   type World,
 } from "../../index.js";
@@ -55,15 +57,7 @@ export class Cast {
     const twice = this.agents.find((agent) => this.isOwner(agent));
     if (twice) throw new SuiteError(`policyBypass: ${twice.name} is both an agent and the owner, whom nothing binds`);
 
-    const isListed = (key: Participant): boolean =>
-      this.account.rules().some((rule) => this.account.signersOf(rule, key).length > 0);
-    const stranger = [...this.agents, ...(this.owner ? [this.owner] : [])]
-      .flatMap(({ keys }) => keys)
-      .find((key) => !isListed(key) && !options.revoked.includes(key));
-    if (stranger)
-      throw new SuiteError(
-        `policyBypass: ${nameOf(stranger)} is on none of the rules of ${this.account.name}. Add its rule first.`,
-      );
+    this.requireKnownSigners(options);
 
     [this.outsider] = world.actors("outsider");
     const [payee = this.outsider, ...others] = options.allow.recipients ?? [];
@@ -72,6 +66,31 @@ export class Cast {
     const { fund } = options.token as Partial<Asset>;
     if (typeof fund === "function" && !functionsOf(this.token).some(({ name }) => name === "fund"))
       fund([this.outsider, ...this.payees], 0n);
+  }
+
+  /** The rules that list any of the agents' keys. */
+  agentRules(): ContextRule[] {
+    return this.rulesOf(this.agents.flatMap(({ keys }) => keys));
+  }
+
+  rulesOf(keys: readonly Participant[]): ContextRule[] {
+    return this.account.rules().filter((rule) => this.keysOn(rule, keys).length > 0);
+  }
+
+  keysOn(rule: ContextRule, keys: readonly Participant[]): Participant[] {
+    return [...new Set(keys)].filter((key) => this.account.signersOf(rule, key).length > 0);
+  }
+
+  /** Agents who share a rule can sign together. */
+  coalitions(): AccountActor[] {
+    const keys = this.agents.flatMap((agent) => agent.keys);
+    const isAgent = (group: readonly Participant[]): boolean =>
+      this.agents.some((agent) => group.every((key) => agent.keys.includes(key)));
+    const groups = this.agentRules().map((rule) => this.keysOn(rule, keys));
+    return groups
+      .filter((group) => !isAgent(group))
+      .map((group) => this.account.via(group))
+      .filter((actor) => !this.isOwner(actor));
   }
 
   get balance(): bigint {
@@ -95,6 +114,38 @@ export class Cast {
   isByOwner(step: LoggedStep): boolean {
     const signer = this.signersIn(step).at(-1);
     return signer !== undefined && this.isOwner(signer);
+  }
+
+  private requireKnownSigners({ revoked, ignoreRules }: CheckedOptions): void {
+    const { account, agents, owner } = this;
+    const [agentKeys, ownKeys] = [agents.flatMap(({ keys }) => keys), owner?.keys ?? []];
+    const stranger = [...agentKeys, ...ownKeys].find(
+      (key) => this.rulesOf([key]).length === 0 && !revoked.includes(key),
+    );
+    if (stranger)
+      throw new SuiteError(
+        `policyBypass: ${nameOf(stranger)} is on none of the rules of ${account.name}. Add its rule first.`,
+      );
+    const isUntried = (rule: ContextRule): boolean => {
+      const { tag, values } = rule.context_type;
+      const covers = tag === "Default" || (tag === "CallContract" && values?.[0] === addressOf(this.token));
+      // With no owner given, the first rule is taken to be the owner's.
+      const isOwners = owner ? this.keysOn(rule, ownKeys).length > 0 : rule.id === 0;
+      const known = [...agentKeys, ...revoked].flatMap((key) => account.signersOf(rule, key));
+      return (
+        covers &&
+        !isOwners &&
+        !ignoreRules.includes(rule.name) &&
+        rule.signers.some((signer) => !known.includes(signer))
+      );
+    };
+    const untried = account.rules().find(isUntried);
+    if (untried) {
+      const advice = `Add its actor to \`agents\` or \`revoked\`, or say \`ignoreRules: [${spell(untried.name)}]\`.`;
+      throw new SuiteError(
+        `policyBypass: rule ${untried.id} of ${account.name} covers ${nameOf(this.token)}, and has a signer who is neither an agent nor the owner, so it would go untried. ${advice}`,
+      );
+    }
   }
 
   private isOwner({ keys }: AccountActor): boolean {

@@ -29,6 +29,8 @@ export interface PolicyBypassOptions {
   readonly others?: readonly Address[];
   /** Actors whose keys set-up has revoked. */
   readonly revoked?: readonly Participant[];
+  /** The names of rules whose signers are no agents, and are trusted. */
+  readonly ignoreRules?: readonly string[];
   /** How the owner revokes an agent's key. By default it is taken off every rule. */
   readonly revoke?: (key: Participant) => unknown;
   /** False keeps the owner from removing and re-adding rules and policies. */
@@ -58,6 +60,7 @@ export const policyBypassOptions = z.strictObject({
   allow: z.strictObject({ contracts: listOf(address).optional(), recipients: listOf(address).optional() }).default({}),
   others: listOf(address).default([]),
   revoked: listOf(actor).default([]),
+  ignoreRules: listOf(z.string()).default([]),
   revoke: code<(key: Participant) => unknown>().optional(),
   rotation: z.boolean().default(true),
   installParams: z

@@ -1,16 +1,6 @@
 // An agent's calls of contracts that its policy was never meant to cover.
-import {
-  type AccountActor,
-  addressOf,
-  amount,
-  anyValue,
-  type Contract,
-  fc,
-  functionsOf,
-  type SuiteContext,
-} from "../../index.js";
+import { type AccountActor, amount, anyValue, type Contract, fc, functionsOf, type SuiteContext } from "../../index.js";
 import type { Cast } from "./cast.js";
-import type { CheckedOptions } from "./options.js";
 
 interface OtherCall {
   readonly contract: Contract;
@@ -21,19 +11,10 @@ interface OtherCall {
 export function otherCalls(
   { world, handler }: SuiteContext,
   cast: Cast,
-  { others, allow }: CheckedOptions,
+  targets: readonly Contract[],
   agents: readonly AccountActor[],
 ): void {
   const { account, outsider } = cast;
-  const decoy = world.asset("DECOY").fund([account, outsider], 1_000_000n);
-  handler("transfer_other_token", {
-    actors: agents,
-    optional: true,
-    call: () => {
-      decoy.transfer({ from: account, to: outsider, amount: 1n });
-    },
-  });
-
   const rules = account.rules();
   const hashes = world.entries().flatMap(({ kind, key }) => (kind === "code" ? [key] : []));
   /** Drawn freely, an id or a hash would never be one that exists. */
@@ -62,12 +43,7 @@ export function otherCalls(
           args: fc.record(Object.fromEntries(values)),
         });
       });
-  const targets = new Set(
-    [account, ...rules.flatMap(({ policies }) => policies), cast.token, ...others, ...(allow.contracts ?? [])].map(
-      addressOf,
-    ),
-  );
-  const calls = [...targets].map((target) => callsOf(world.contract(target))).filter((some) => some.length > 0);
+  const calls = targets.map(callsOf).filter((some) => some.length > 0);
   const anyCall = fc.oneof(...calls.map((some) => fc.oneof(...some)));
   handler("call_other", {
     actors: agents,

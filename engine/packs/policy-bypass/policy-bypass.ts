@@ -1,9 +1,10 @@
-import { checkOptions, type SuiteContext, SuiteError } from "../../index.js";
+import { addressOf, checkOptions, type SuiteContext, SuiteError } from "../../index.js";
 import { suiteContext } from "../options.js";
 import { allowlistOnly } from "./allowlist.js";
 import { Cast } from "./cast.js";
 import { type PolicyBypassOptions, policyBypassOptions } from "./options.js";
 import { otherCalls } from "./other-calls.js";
+import { otherTokens } from "./other-tokens.js";
 import { pinnedWasm } from "./pinned-wasm.js";
 import { revocation } from "./revocation.js";
 import { rollingCap } from "./rolling-cap.js";
@@ -20,10 +21,28 @@ export function policyBypass(context: SuiteContext, options: PolicyBypassOptions
   const { owner } = cast;
   if (checked.revoke && !owner) throw new SuiteError("policyBypass: `revoke` needs an `owner` to sign for it");
   const manager = owner && new RuleManager(world, cast, checked.installParams);
-  const agents = [...new Set([...cast.agents, ...checked.revoked.map((key) => cast.account.via(key))])];
+  const agents = [
+    ...new Set([...cast.agents, ...cast.coalitions(), ...checked.revoked.map((key) => cast.account.via(key))]),
+  ];
+  const named = cast.account
+    .rules()
+    .flatMap(({ policies, context_type: { tag, values = [] } }) => [
+      ...policies,
+      ...(tag === "CallContract" ? (values as string[]) : []),
+    ]);
+  const deployed = new Set(world.entries().map(({ owner }) => owner));
+  const wanted = [
+    cast.account,
+    ...named.filter((it) => deployed.has(it)),
+    cast.token,
+    ...checked.others,
+    ...(checked.allow.contracts ?? []),
+  ];
+  const targets = [...new Set(wanted.map(addressOf))].map((target) => world.contract(target));
 
   spendingHandlers(context, cast, checked, agents);
-  otherCalls(context, cast, checked, agents);
+  otherTokens(context, cast, targets, agents);
+  otherCalls(context, cast, targets, agents);
   if (checked.caps.length > 0) rollingCap(context, cast, checked.caps);
   allowlistOnly(context, cast, checked.allow);
   if (manager ?? checked.revoked.length > 0) revocation(context, cast, manager, checked);

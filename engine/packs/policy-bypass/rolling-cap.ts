@@ -40,10 +40,15 @@ export function rollingCap({ world, invariant, watch }: SuiteContext, cast: Cast
     return log.map((it) => ({ ledger: it.ledger, amount: outflows.get(it) ?? 0n }));
   };
   const longest = caps.reduce((left, right) => (right.ledgers > left.ledgers ? right : left));
-  /** Whether the step asked for an amount that only the cap with the longest window forbids. */
+  const lifetime = Math.max(...cast.agentRules().map(({ valid_until = Infinity }) => valid_until - world.now.ledger));
+  const leastAge = Math.floor(Math.min(longest.ledgers - 1, lifetime) / 2);
+  /** Whether the step asked for an amount that only the longest window forbids, long enough after a spend to try that. */
   const pressesOn = (step: LoggedStep, earlier: readonly Spend[]): boolean => {
     const { amount } = step.args;
     if (step.handler !== "transfer" || typeof amount !== "bigint") return false;
+    const isOld = ({ ledger, amount }: Spend): boolean =>
+      amount > 0n && step.ledger - ledger >= leastAge && step.ledger - ledger < longest.ledgers;
+    if (leastAge > 0 && !earlier.some(isOld)) return false;
     return caps.every(
       (cap) =>
         amount > roomUnder(earlier, cap, step.ledger) === (cap === longest) ||
@@ -63,7 +68,9 @@ export function rollingCap({ world, invariant, watch }: SuiteContext, cast: Cast
       }
       return (observation.step && pressesOn(observation.step, spends.slice(0, -1))) || undefined;
     },
-    { undecided: `no case spent enough to press on the cap of ${cast.format(longest.amount)}. Raise \`steps\`.` },
+    {
+      undecided: `no case spent enough, over a long enough time, to press on the cap of ${cast.format(longest.amount)} in ${span(longest.ledgers)}. Raise \`steps\` or \`cases\`, and leave \`advance\` to the pack.`,
+    },
   );
   for (const cap of caps) {
     watch(

@@ -9,10 +9,9 @@ export function rotation(
   owner: AccountActor,
   manager: RuleManager,
 ): void {
-  const keys = cast.agents.flatMap((agent) => agent.keys);
   // An id does not outlast a rotation, and a repro that named one would not outlast a removed step.
-  const named = (name: string): ContextRule[] => manager.rulesOf(keys).filter((rule) => rule.name === name);
-  const rules = (): ContextRule[] => manager.rulesOf(keys);
+  const named = (name: string): ContextRule[] => cast.agentRules().filter((rule) => rule.name === name);
+  const rules = (): ContextRule[] => cast.agentRules();
   const withPolicies = rules().filter(({ policies }) => policies.length > 0);
   for (const rule of withPolicies) for (const policy of rule.policies) manager.paramsOf(policy, rule);
 

@@ -27,13 +27,8 @@ export class RuleManager {
     this.call = positional(cast.client, MANAGEMENT, "an account whose owner can manage its rules");
   }
 
-  rulesOf(keys: readonly Participant[]): ContextRule[] {
-    const { account } = this.cast;
-    return account.rules().filter((rule) => keys.some((key) => account.signersOf(rule, key).length > 0));
-  }
-
   revoke(key: Participant): void {
-    for (const rule of this.rulesOf([key])) {
+    for (const rule of this.cast.rulesOf([key])) {
       const own = this.cast.account.signersOf(rule, key);
       // A rule must keep a signer or a policy.
       if (own.length === rule.signers.length && rule.policies.length === 0) this.call("remove_context_rule", rule.id);

@@ -116,7 +116,8 @@ export function spendingHandlers(
     });
   }
   // One ledger short of the intended window, any shorter window that was installed has already run out.
-  prefer({
-    advance: advance.aimed(() => spends.value.flatMap(({ ledger }) => caps.map(({ ledgers }) => ledger + ledgers))),
-  });
+  const expiries = cast.agentRules().flatMap(({ valid_until }) => valid_until ?? []);
+  const windowEnds = (): number[] => spends.value.flatMap(({ ledger }) => caps.map(({ ledgers }) => ledger + ledgers));
+  // If the agent's rule expires sooner, its last ledger is the best that there is.
+  prefer({ advance: advance.aimed(() => (spends.value.length > 0 ? [...windowEnds(), ...expiries] : [])) });
 }

@@ -30,8 +30,8 @@ export function staysAlive(
         .filter((need) => isCutShort(need) && need.entry.status !== "live")
         .sort((left, right) => left.entry.liveUntil - right.entry.liveUntil);
       if (first) assert.fail(describeExpiry(first, others.length));
-      const couldHaveExpired = ({ entry }: Need): boolean =>
-        world.now.ledger - start >= (entry.kind === "temporary" ? minTemporary : minPersistent);
+      const couldHaveExpired = ({ entry, until }: Need): boolean =>
+        until > start && world.now.ledger - start >= (entry.kind === "temporary" ? minTemporary : minPersistent);
       return needed.some(couldHaveExpired) || undefined;
     },
     { undecided },
@@ -65,8 +65,9 @@ export function noUnboundedExtension({ world, invariant }: SuiteContext, lifecyc
       for (const call of calls) {
         for (const { id, kind, before, after } of call.storage) {
           const { entry, until = Infinity } = needs.get(id) ?? {};
-          const liveUntil = after?.liveUntil ?? 0;
           if (!entry || until === Infinity) continue;
+          // A later call of the step may have extended it further, and is judged for that.
+          const liveUntil = Math.min(after?.liveUntil ?? 0, entry.liveUntil);
           const granted = step.ledger + (kind === "temporary" ? minTemporary : minPersistent) - 1;
           const unsigned = call.auth.length === 0 ? ", which nobody had to sign," : "";
           if (liveUntil > Math.max(until + grace, granted, before?.liveUntil ?? 0)) {

@@ -27,7 +27,7 @@ export function temporaryEntriesDecideNothing(
           `"${name}" is ${lapsed[index] ?? ""} once ${entry.label} lapses, and ${extended} if anyone extends it`,
         );
     });
-    return lapsed.some((answer) => !answer.startsWith("the refusal")) || undefined;
+    return lapsed.some((answer) => answer !== "none" && !answer.startsWith("the refusal")) || undefined;
   };
   invariant(
     "temporary_entries_decide_nothing",
@@ -39,6 +39,9 @@ export function temporaryEntriesDecideNothing(
       );
       return results.find(Boolean);
     },
-    { undecided: "the watched contracts never had a temporary entry, or every read in `fixedAnswers` was refused" },
+    {
+      undecided:
+        "the watched contracts never had a temporary entry, or every read in `fixedAnswers` was refused or returned nothing",
+    },
   );
 }

@@ -53,5 +53,5 @@ export function createActor(setUp: SetUp, name: string): Actor {
   };
   const participant = asParticipant(actor, { name, address: key.address });
   setUp.chain.keyring.add(participant, ed25519Signer([key]));
-  return participant;
+  return setUp.chain.directory.enrol(participant);
 }

@@ -53,5 +53,5 @@ export function createMultisig(setUp: SetUp, name: string, options: MultisigOpti
   };
   const multisig = asParticipant({ ...identity, via }, identity);
   setUp.chain.keyring.add(multisig, ed25519Signer(signers.map(([actor]) => actor)));
-  return multisig;
+  return setUp.chain.directory.enrol(multisig);
 }

@@ -20,7 +20,7 @@ export interface EntryTerms {
   readonly credentials: Credentials;
   readonly expiration: number;
   /** Given the call's position in its ledger. An entry's index among the call's entries is added to it. */
-  readonly nonceAt: (position: number, invocation: Uint8Array) => bigint;
+  readonly nonceAt: (position: number) => bigint;
 }
 
 export interface Order {
@@ -94,7 +94,7 @@ export class Notary {
     let count = 0;
     const add = (signer: Address, { xdr, tree }: Invocation, depth: number): void => {
       const [address, index] = [addressOf(signer), count++];
-      const nonce = BigInt.asIntN(64, nonceAt(position, xdr) + BigInt(index));
+      const nonce = BigInt.asIntN(64, nonceAt(position) + BigInt(index));
       const unsigned = { credentials, address, nonce, expiration, invocation: Buffer.from(xdr) };
       const delegate = (other: Address, args: readonly Uint8Array[]): void => {
         if (depth === DEEPEST_DELEGATION) return;

@@ -2,12 +2,14 @@
 import * as z from "zod";
 import { SuiteError } from "../../core/errors.js";
 import { NO_GAP } from "../../core/gap.js";
+import { addressOf } from "../../core/participant.js";
 import type { Stage } from "../../core/stage.js";
 import { rejectPromise, requireFunction } from "../../core/synchronous.js";
 import { validate } from "../../core/validate.js";
 import { addressOption } from "../asset.js";
 import type { SorobanChain } from "../chain.js";
-import { credentialsOption, sha256 } from "../network.js";
+import type { Address } from "../client.js";
+import { credentialsOption } from "../network.js";
 import type { SignOptions } from "../world.js";
 import { acceptEntry, type AuthEntry, ledgerOption, nonceOption } from "./entry.js";
 import type { EntryTerms } from "./notary.js";
@@ -19,6 +21,9 @@ const signOptions = z.strictObject({
   credentials: credentialsOption.optional(),
 });
 
+/** Who made a signature, so that a step which hands it in can name them among its signers. */
+const signerOf = new WeakMap<object, Address | undefined>();
+
 export function signAhead(chain: SorobanChain, stage: Stage, options: SignOptions, calls: () => unknown): AuthEntry[] {
   const { signers, nonce, ...given } = validate(signOptions, options, "world.sign");
   requireFunction(calls, "world.sign");
@@ -28,14 +33,17 @@ export function signAhead(chain: SorobanChain, stage: Stage, options: SignOption
     return {
       credentials: given.credentials ?? usual.credentials,
       expiration: given.expiration ?? usual.expiration,
-      // A hash, so that neither a call sent meanwhile nor another entry signed at this point uses it up.
-      nonceAt: (position, invocation) =>
-        nonce === undefined
-          ? sha256(Buffer.concat([Buffer.from(`${usual.nonceAt(position, invocation)}`), invocation])).readBigInt64BE()
-          : nonce + earlier,
+      // Negative, so that no call which is sent meanwhile uses it up.
+      nonceAt: () => (nonce ?? -((BigInt(usual.expiration) << 30n) + (BigInt(chain.signings + 1) << 10n))) + earlier,
     };
   };
   stage.probe(signers, NO_GAP, () => chain.authorizing({ signed, termsOfNext }, calls));
+  if (chain.scope?.access !== "read") chain.signings++;
+  for (const { address, signature } of signed)
+    signerOf.set(
+      signature,
+      signers.findLast((signer) => addressOf(signer) === address),
+    );
   return signed;
 }
 
@@ -48,5 +56,6 @@ export function submitWith<T>(chain: SorobanChain, entries: readonly unknown[], 
     );
   }
   const accepted = given.map((entry, index) => acceptEntry(entry, `world.submit: entry ${index}`));
+  chain.scope?.handedIn?.push(...given.flatMap((entry) => signerOf.get((entry as AuthEntry).signature) ?? []));
   return rejectPromise(chain.authorizing({ entries: accepted }, calls), "the function given to world.submit");
 }

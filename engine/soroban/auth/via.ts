@@ -33,7 +33,7 @@ export function viaFactory(setUp: SetUp, account: Identity): (via: Via) => Accou
     setUp.chain.keyring.addVia(actor, createSigner());
     if (setUp.isRunning) {
       setUp.chain.directory.declareAlias(identity.name, identity.address);
-      made.push({ parts, actor });
+      made.push({ parts, actor: setUp.chain.directory.enrol(actor) });
     }
     return actor;
   };

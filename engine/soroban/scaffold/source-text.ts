@@ -1,5 +1,6 @@
 // A contract's names and docs are text from a stranger. These keep them text in generated TypeScript.
 import { basename } from "node:path";
+import { isWord, quote } from "../../core/spell.js";
 
 const RESERVED = new Set(
   `any await bigint boolean break case catch class const continue debugger default delete do else enum eval export extends
@@ -8,9 +9,7 @@ const RESERVED = new Set(
    void while with yield arguments`.split(/\s+/),
 );
 
-const isWord = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
-
-export const quote = (text: string): string => JSON.stringify(text);
+export { quote };
 
 /** As the key of an object or a type. */
 export const asKey = (name: string): string =>

@@ -51,6 +51,12 @@ export class ContractSpec {
     }
   }
 
+  /** A name is here as often as it is defined. */
+  get typeNames(): string[] {
+    const plain = [...this.types].flatMap(([name, { kind }]) => (kind === "error_enum" ? [] : name));
+    return [...plain, ...this.errorEnums.map(({ name }) => name)];
+  }
+
   /** The functions that a transaction may call. The host reserves those that start with two underscores. */
   get callable(): FunctionEntry[] {
     return [...this.functions.values()].filter(({ name }) => !name.startsWith("__"));

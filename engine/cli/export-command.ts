@@ -1,0 +1,72 @@
+import { resolve } from "node:path";
+import { SuiteError } from "../core/errors.js";
+import type { Report } from "../protocol/report.js";
+import { exporterFor } from "../run/export.js";
+import { isScript } from "../run/inputs.js";
+import { readReports } from "../run/read-reports.js";
+import { replay } from "../run/repro/replay.js";
+import type { RunOptions } from "../run/run.js";
+import { printable, TITLES } from "../wording/text.js";
+import { EXIT } from "./exit-status.js";
+import { prepareToWrite, writeWhole } from "./files.js";
+import { runWithProgress } from "./progress.js";
+import { problemLines } from "./replay-text.js";
+
+export interface ExportFlags extends RunOptions {
+  readonly out: string;
+  readonly from?: string;
+  readonly finding?: number;
+}
+
+async function reportsFor(
+  path: string | undefined,
+  { from, ...options }: Omit<ExportFlags, "out" | "finding">,
+): Promise<Report[]> {
+  if (from !== undefined) {
+    const isNamed = ({ file }: Report): boolean =>
+      path === undefined || !isScript(path) || resolve(file) === resolve(path);
+    return readReports(from).filter(isNamed);
+  }
+  if (path === undefined)
+    throw new SuiteError("name a suite or a .squall file to export, or a report with --from", null);
+  if (/\.json$/i.test(path)) return readReports(path);
+  if (!/\.squall$/i.test(path)) return runWithProgress([path], { ...options, replay: false }, true);
+  const results = await replay(path, { timeout: options.timeout });
+  const problems = results.flatMap(problemLines);
+  if (problems.length > 0) throw new SuiteError(problems.join("\n"), null);
+  return results.flatMap(({ report }) => report ?? []);
+}
+
+export async function exportCommand(
+  path: string | undefined,
+  { out, finding: number = 1, ...flags }: ExportFlags,
+): Promise<void> {
+  const exporter = exporterFor(out);
+  prepareToWrite(out);
+  const reports = (await reportsFor(path, flags)).filter(({ suite }) => (flags.suite ?? suite) === suite);
+  if (reports.length === 0) throw new SuiteError(`${flags.from ?? path ?? ""} has no report of that suite`, null);
+  const all = reports.flatMap((report) =>
+    report.findings
+      .filter(({ violation }) => (flags.invariant ?? violation.source) === violation.source)
+      .map((finding) => ({ report, finding })),
+  );
+  if (all.length === 0) {
+    console.error("There is no finding to export.");
+    process.exitCode = EXIT.inconclusive;
+    return;
+  }
+  const titles = all.map(({ report, finding: { violation } }) =>
+    printable(`${TITLES[violation.kind]} "${violation.source}" of suite "${report.suite}"`),
+  );
+  const chosen = all[number - 1];
+  if (!chosen)
+    throw new SuiteError(
+      `there is no finding ${number}. There are:\n${titles.map((title, at) => `${at + 1}. ${title}`).join("\n")}`,
+      null,
+    );
+  const { text, notes } = exporter(chosen.report, chosen.finding);
+  writeWhole(out, text, /\.sh$/i.test(out) ? 0o755 : undefined);
+  console.log(`Wrote ${printable(out)}: ${titles[number - 1] ?? ""}`);
+  for (const note of notes) console.log(`  ${printable(note)}`);
+  for (const [at, title] of titles.entries()) if (at !== number - 1) console.log(`--finding ${at + 1} is ${title}`);
+}

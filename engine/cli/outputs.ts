@@ -1,0 +1,47 @@
+// The files that --json, --html and --junit write.
+import { resolve } from "node:path";
+import { SuiteError } from "../core/errors.js";
+import type { Report } from "../protocol/report.js";
+import { isScript } from "../run/inputs.js";
+import { prepareToWrite, writeWhole } from "./files.js";
+
+export interface OutputFlags {
+  readonly json?: string;
+  readonly html?: string;
+  readonly junit?: string;
+}
+
+const FORMATS: Record<keyof OutputFlags, { example: string; render(reports: readonly Report[]): Promise<string> }> = {
+  json: {
+    example: "run.json",
+    render: (reports) => Promise.resolve(`${JSON.stringify(reports.length === 1 ? reports[0] : reports, null, 2)}\n`),
+  },
+  html: { example: "run.html", render: async (reports) => (await import("../../webview/page.js")).renderPage(reports) },
+  junit: { example: "junit.xml", render: async (reports) => (await import("./junit.js")).renderJunit(reports) },
+};
+
+function chosen(flags: OutputFlags): { readonly flag: keyof OutputFlags; readonly file: string }[] {
+  return (["json", "html", "junit"] as const).flatMap((flag) =>
+    flags[flag] === undefined ? [] : { flag, file: flags[flag] },
+  );
+}
+
+/** Fails before a long run, and not after it. */
+export function prepareOutputs(flags: OutputFlags, inputs: readonly string[] = []): void {
+  const taken = new Set(inputs.map((input) => resolve(input)));
+  for (const { flag, file } of chosen(flags)) {
+    // `--json *.squall.ts` hands it the first suite.
+    if (isScript(file) || /\.(wasm|rs|squall)$|^-/i.test(file) || taken.size === taken.add(resolve(file)).size) {
+      throw new SuiteError(
+        `--${flag} will not write a report to ${file}. Name a file for it, such as ${FORMATS[flag].example}.`,
+        null,
+      );
+    }
+    prepareToWrite(file);
+  }
+}
+
+export async function writeOutputs(flags: OutputFlags, reports: readonly Report[]): Promise<void> {
+  for (const { flag, file } of reports.length > 0 ? chosen(flags) : [])
+    writeWhole(file, await FORMATS[flag].render(reports));
+}

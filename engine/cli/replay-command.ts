@@ -1,0 +1,44 @@
+import type { Replay } from "../protocol/report.js";
+import { replay, type ReplayResult } from "../run/repro/replay.js";
+import { counted } from "../wording/text.js";
+import { EXIT, worstOf } from "./exit-status.js";
+import { findingText, stepLines } from "./finding-text.js";
+import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
+import { problemLines, replayLine } from "./replay-text.js";
+import { type Colors, colorsFor, indent } from "./text.js";
+
+export interface ReplayFlags extends OutputFlags {
+  readonly timeout?: string;
+  readonly color: boolean;
+}
+
+function statusOf({ status, cause }: Replay): number {
+  if (status === "stale") return cause === "inconclusive" ? EXIT.inconclusive : EXIT.usage;
+  return status === "violated" ? EXIT.violated : EXIT.held;
+}
+
+function print(result: ReplayResult, colors: Colors): void {
+  const addresses = result.report?.addresses ?? {};
+  console.log(`${replayLine(result, colors)}\n`);
+  for (const finding of result.findings) console.log(findingText(finding, addresses, colors));
+  const steps = result.findings.length > 0 ? [] : stepLines(result, addresses, colors);
+  if (steps.length > 0) console.log(`${indent(steps).join("\n")}\n`);
+  if (result.problems.length > 0) console.error(`${problemLines(result).join("\n")}\n`);
+}
+
+export async function replayCommand(paths: readonly string[], flags: ReplayFlags): Promise<void> {
+  prepareOutputs(flags, paths);
+  const colors = colorsFor(process.stdout, flags.color);
+  const results = await replay(paths, { timeout: flags.timeout, onOutput: (text) => process.stderr.write(text) });
+  for (const result of results) print(result, colors);
+  const totals = (["violated", "stale", "fixed", "passed"] as const).flatMap((status) => {
+    const count = results.filter((result) => result.status === status).length;
+    return count > 0 ? `${count} ${status}` : [];
+  });
+  if (results.length > 1) console.log(`${counted(results.length, "repro")}: ${totals.join(", ")}`);
+  await writeOutputs(
+    flags,
+    results.flatMap(({ report }) => report ?? []),
+  );
+  process.exitCode = worstOf(results.map(statusOf));
+}

@@ -1,0 +1,119 @@
+import { suggest } from "../core/validate.js";
+import { OUTCOME_KINDS } from "../protocol/report.js";
+import { Cursor, Mistake, problemAt } from "./cursor.js";
+import { parseGap } from "./gaps.js";
+import { noteRepeats, parseField, parseFields } from "./parse-value.js";
+import { type CallNode, type Repro, REPRO_VERSION } from "./syntax.js";
+import { type Token, tokenize } from "./tokens.js";
+
+type LineParser = (cursor: Cursor, repro: Repro, keyword: Token) => void;
+
+const violationInto =
+  (list: "found" | "expected"): LineParser =>
+  (cursor, repro) => {
+    cursor.require("violation");
+    repro[list].push(cursor.name("the name of an invariant or a handler"));
+  };
+
+const KEYWORDS = new Map<string, LineParser>(
+  Object.entries<LineParser>({
+    squall(cursor) {
+      if (!/^\d+$/.test(cursor.peek().text)) cursor.fail(`the format's version, ${REPRO_VERSION}`);
+      const version = cursor.take();
+      if (Number(version.text) !== REPRO_VERSION)
+        cursor.note(
+          version,
+          `this is format ${version.text}, and this Squall reads format ${REPRO_VERSION}. Upgrade Squall.`,
+        );
+    },
+    suite(cursor, repro, keyword) {
+      const name = cursor.name("the suite's name");
+      cursor.require("from");
+      const from = cursor.string("the path of the suite's file");
+      if (repro.suite) cursor.note(keyword, "a file has one `suite` line");
+      repro.suite ??= { name, from };
+    },
+    with(cursor, repro) {
+      do repro.settings.push(parseField(cursor));
+      while (cursor.takeIf(",") && !cursor.isAtLineEnd);
+    },
+    wait(cursor, repro, { start }) {
+      repro.lines.push({ kind: "wait", gap: parseGap(cursor), start, end: cursor.last.end });
+    },
+    found: violationInto("found"),
+    expect: violationInto("expected"),
+  }),
+);
+
+const LINE_KEYWORDS: readonly string[] = [...KEYWORDS.keys()];
+
+function parseOutcome(cursor: Cursor): CallNode["outcome"] {
+  const kind = cursor.name("an outcome, such as success");
+  if (!OUTCOME_KINDS.some((known) => known === kind.text))
+    cursor.note(kind, `there is no outcome "${kind.text}". ${suggest(kind.text, OUTCOME_KINDS)}`);
+  return { kind, error: cursor.isAtLineEnd ? undefined : cursor.name("an error's name") };
+}
+
+function parseCall(cursor: Cursor): CallNode {
+  const actor = cursor.name("a step, as in alice deposit(amount: 100n)");
+  const advice = suggest(actor.text.toLowerCase(), LINE_KEYWORDS);
+  const isCall = cursor.tokens[cursor.index + 1]?.text === "(";
+  if (!isCall && advice.startsWith("Did"))
+    throw new Mistake(problemAt(actor, `no line starts with "${actor.text}". ${advice}`));
+  const handler = cursor.name(`a handler's name after the actor ${actor.text}`);
+  cursor.require("(", `after the handler ${handler.text}`);
+  const args = parseFields(cursor, ")");
+  const outcome = cursor.takeIf("->") ? parseOutcome(cursor) : undefined;
+  return { kind: "call", actor, handler, args, outcome, start: actor.start, end: cursor.last.end };
+}
+
+function parseLine(cursor: Cursor, repro: Repro): void {
+  const parser = KEYWORDS.get(cursor.peek().text);
+  if (parser) parser(cursor, repro, cursor.take());
+  else repro.lines.push(parseCall(cursor));
+  if (!cursor.isAtLineEnd) cursor.fail("the end of the line");
+}
+
+/** Goes to the next line. After an error inside brackets, the lines that only carry on the broken one are passed over. */
+function recover(cursor: Cursor, lineStart: number): void {
+  const { tokens } = cursor;
+  const startsAnew = (at: number): boolean =>
+    tokens[at + 2]?.text === "(" || (KEYWORDS.has(tokens[at]?.text ?? "") && tokens[at + 1]?.text !== ":");
+  const isNextLine = (at: number): boolean =>
+    tokens[at]?.kind === "newline" && (cursor.depth === 0 || startsAnew(at + 1));
+  cursor.index = cursor.depth > 0 ? lineStart : cursor.index;
+  while (tokens[cursor.index]?.kind !== "end" && !isNextLine(cursor.index)) cursor.index++;
+  cursor.depth = 0;
+}
+
+/** Reads as much as it can of any text, and lists what is wrong with the rest. */
+export function parseRepro(source: string): Repro {
+  const all = tokenize(source);
+  const comments = all.filter(({ kind }) => kind === "comment");
+  const repro: Repro = { suite: undefined, settings: [], lines: [], found: [], expected: [], comments, problems: [] };
+  const cursor = new Cursor(
+    all.filter(({ kind }) => kind !== "comment"),
+    repro.problems,
+  );
+  const first = cursor.tokens.find(({ kind }) => kind !== "newline") as Token;
+  if (first.text !== "squall") cursor.note(first, `a repro starts with the line: squall ${REPRO_VERSION}`);
+  while (cursor.peek().kind !== "end") {
+    const lineStart = cursor.index;
+    try {
+      if (!cursor.isAtLineEnd) parseLine(cursor, repro);
+    } catch (thrown) {
+      if (!(thrown instanceof Mistake)) throw thrown;
+      repro.problems.push(thrown.problem);
+      recover(cursor, lineStart);
+    }
+    cursor.take();
+  }
+  noteRepeats(cursor, repro.settings);
+  const hasSuiteLine = cursor.tokens.some(
+    ({ text }, at) => text === "suite" && cursor.tokens[at - 1]?.kind === "newline",
+  );
+  if (!repro.suite && !hasSuiteLine)
+    cursor.note(first, 'a repro names its suite: suite "name" from "./name.squall.ts"');
+  repro.problems.sort((left, right) => left.start.offset - right.start.offset);
+  return repro;
+}

@@ -1,0 +1,156 @@
+// Plays a parsed repro on a suite.
+import { type Gap, NO_GAP } from "../core/gap.js";
+import { type Breach, judgeOutcome, unexpectedOutcome } from "../core/judgement.js";
+import type { Outcome } from "../core/log.js";
+import { identityOf } from "../core/participant.js";
+import { randomFrom } from "../core/random.js";
+import { Recording } from "../core/recording.js";
+import type { Step } from "../core/step.js";
+import type { Suite } from "../core/suite.js";
+import { suggest } from "../core/validate.js";
+import { waitFor } from "../core/wait.js";
+import type { Finding } from "../protocol/report.js";
+import { checkArguments } from "./check-arguments.js";
+import { problemAt } from "./cursor.js";
+import { evaluateFields } from "./evaluate.js";
+import type { CallNode, Problem, Repro, Span } from "./syntax.js";
+
+export interface Played extends Pick<Finding, "log" | "starting_watches"> {
+  /** Where the file does not fit the suite. With any, nothing else here counts. */
+  readonly problems: Problem[];
+  /** The step that could not be taken, as its `when` was false. */
+  readonly blocked: Problem | undefined;
+  /** Each distinct violation once. */
+  readonly findings: Finding[];
+  /** The invariants that returned nothing and asserted nothing throughout, though they should have. */
+  readonly mute: string[];
+}
+
+class Player {
+  readonly problems: Problem[] = [];
+  readonly findings = new Map<string, Finding>();
+  readonly decided = new Set<string>();
+  blocked: Problem | undefined;
+
+  constructor(
+    private readonly suite: Suite,
+    private readonly recording: Recording,
+  ) {}
+
+  checkInvariants(): void {
+    for (const invariant of this.suite.invariants) {
+      const isBroken = [...this.findings.values()].some(
+        ({ violation }) => violation.kind === "invariant" && violation.source === invariant.name,
+      );
+      if (!invariant.selected || isBroken) continue;
+      const result = this.recording.check(invariant);
+      if (result !== "undecided") this.decided.add(invariant.name);
+      if (typeof result === "object") this.findings.set(result.breach.identity, result.finding);
+    }
+  }
+
+  wait(gap: Gap): void {
+    this.recording.play.wait(gap);
+    this.recording.take(waitFor(gap, randomFrom()), { kind: "ready", draw: undefined });
+    this.checkInvariants();
+  }
+
+  call(node: CallNode, gap: Gap): void {
+    const { play } = this.recording;
+    play.wait(gap);
+    const known = this.problems.length;
+    const step = this.bind(node, gap);
+    if (!step) return;
+    const offer = play.offer(step.handler, step.actor, step.entropy);
+    const isBlocked = offer.kind === "skipped" && offer.reason === "when";
+    if (this.problems.length === known) this.problems.push(...checkArguments(play, step, node));
+    if (isBlocked)
+      this.blocked ??= problemAt(
+        node,
+        `the \`when\` of ${step.handler.label} is false here, so the step cannot be taken`,
+      );
+    // The rest of the file is still read, for its errors.
+    if (this.blocked || this.problems.length > known) return;
+    const { outcome } = this.recording.take(step, offer);
+    const breach = node.outcome ? judgeStated(node, outcome) : judgeOutcome(step.handler, outcome);
+    if (breach && !this.findings.has(breach.identity))
+      this.findings.set(breach.identity, this.recording.findingOf(breach));
+    this.checkInvariants();
+  }
+
+  private bind(node: CallNode, gap: Gap): Step | undefined {
+    const { handlers, stage } = this.suite;
+    const handler = handlers.find(({ name }) => name === node.handler.text);
+    const actors = new Map(
+      (handler ? [handler] : handlers).flatMap((it) => it.actors).map((it) => [identityOf(it).name, it]),
+    );
+    const actor = actors.get(node.actor.text);
+    if (!actor)
+      this.complain(node.actor, `${handler?.label ?? "the suite"} has no actor`, node.actor.text, [...actors.keys()]);
+    if (!handler)
+      this.complain(
+        node.handler,
+        "the suite has no handler",
+        node.handler.text,
+        handlers.map(({ name }) => name),
+      );
+    const args = evaluateFields(node.args, (named) => {
+      const { name, address } = named;
+      const found =
+        address === undefined
+          ? (actors.get(name) ?? stage.chain.cast.get(name))
+          : stage.chain.contractAt(address, name);
+      if (found) return found;
+      if (address === undefined)
+        this.complain(named, "the suite has no actor or contract", name, [...stage.chain.cast.keys()]);
+      else this.blocked ??= problemAt(named, `there is no contract at ${address} here`);
+      return undefined;
+    });
+    return (
+      handler &&
+      actor && { gap, handler, actor, args, entropy: { random: randomFrom(), bias: undefined }, draw: undefined }
+    );
+  }
+
+  complain(span: Span, lack: string, name: string, known: readonly string[]): void {
+    this.problems.push(problemAt(span, `${lack} "${name}". ${suggest(name, known)}`));
+  }
+}
+
+/** What the file says of a step replaces what its handler expects. */
+function judgeStated({ outcome: stated, handler }: CallNode, outcome: Outcome): Breach | undefined {
+  const error = stated?.error?.text;
+  const isNamed =
+    error === undefined || outcome.error?.name === error || outcome.error?.name.split("|").includes(error);
+  if (outcome.kind === stated?.kind.text && isNamed) return undefined;
+  return unexpectedOutcome(handler.text, [stated?.kind.text, error].join(" ").trim(), outcome);
+}
+
+export function playRepro(suite: Suite, { lines, found, expected }: Repro): Played {
+  return Recording.of(suite, (recording) => {
+    const player = new Player(suite, recording);
+    const sources = [...suite.invariants, ...suite.handlers].map(({ name }) => name);
+    // Or a file would pass for having outlived its invariant.
+    for (const named of [...found, ...expected]) {
+      if (!sources.includes(named.text))
+        player.complain(named, "the suite has no invariant or handler", named.text, sources);
+    }
+    player.checkInvariants();
+    lines.forEach((line, index) => {
+      const previous = lines[index - 1];
+      if (line.kind === "call") player.call(line, previous?.kind === "wait" ? previous.gap : NO_GAP);
+      else if (lines[index + 1]?.kind !== "call" && !player.blocked) player.wait(line.gap);
+    });
+    const mute = suite.invariants.filter(
+      (it) => it.selected && it.undecided === undefined && !player.decided.has(it.name),
+    );
+    const { problems, blocked, findings } = player;
+    return {
+      ...recording.soFar,
+      problems,
+      blocked,
+      findings: [...findings.values()],
+      mute: mute.map(({ name }) => name),
+    };
+  });
+}

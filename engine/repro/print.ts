@@ -1,0 +1,41 @@
+import { spell, spellKey, spellName } from "../core/spell.js";
+import type { Finding, Report, StepReport } from "../protocol/report.js";
+import { isWait, printable } from "../wording/text.js";
+import { printGap } from "./gaps.js";
+import { REPRO_VERSION } from "./syntax.js";
+
+function printSettings({ auth, credentials, ttl }: Report["settings"]): string {
+  const custom = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
+  const signing = auth === "real" && credentials !== "address_v2" ? `, credentials: ${spellName(credentials)}` : "";
+  return `auth: ${spellName(auth)}${signing}, ttl: ${ttl.name === "custom" ? spell(custom) : spellName(ttl.name)}`;
+}
+
+function printStep(step: StepReport, previous: StepReport | undefined): string[] {
+  const { actor, handler, args_text, gap, outcome } = step;
+  // A wait is a step of its own only if no call comes straight after it.
+  const waits = gap.ledgers > 0 || gap.seconds > 0 || isWait(step) || (previous !== undefined && isWait(previous));
+  const args = Object.entries(args_text).map(([name, value]) => `${spellKey(name)}: ${value}`);
+  const remark =
+    outcome.kind === "success" ? "" : `   # ${printable([outcome.kind, outcome.error?.name].join(" ").trim())}`;
+  return [
+    ...(waits ? [`wait ${printGap(gap)}`] : []),
+    ...(isWait(step) ? [] : [`${spellName(actor.name)} ${spellName(handler)}(${args.join(", ")})${remark}`]),
+  ];
+}
+
+/** @param from The suite's file, relative to where the repro will lie. */
+export function printRepro(
+  { suite, settings }: Pick<Report, "suite" | "settings">,
+  { log, violation }: Pick<Finding, "log" | "violation">,
+  from: string,
+): string {
+  return [
+    `squall ${REPRO_VERSION}`,
+    `suite ${spell(suite)} from ${spell(from)}`,
+    `with ${printSettings(settings)}`,
+    "",
+    ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1])),
+    `found violation ${spellName(violation.source).replace(/^@/, "")}`,
+    "",
+  ].join("\n");
+}

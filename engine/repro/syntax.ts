@@ -1,0 +1,65 @@
+// A `.squall` file, parsed. Every part keeps its place, for errors and for an editor.
+import type { Gap } from "../core/gap.js";
+
+export const REPRO_VERSION = 1;
+
+/** Lines and columns count from 1, and columns in UTF-16 units. */
+export interface Place {
+  readonly offset: number;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface Span {
+  readonly start: Place;
+  readonly end: Place;
+}
+
+export interface Problem extends Span {
+  readonly message: string;
+}
+
+export interface Text extends Span {
+  readonly text: string;
+}
+
+export interface FieldNode {
+  readonly name: Text;
+  readonly value: ValueNode;
+}
+
+export type ValueNode = Span &
+  (
+    | { readonly kind: "literal"; readonly value: unknown }
+    /** A contract that set-up did not name also has its address. */
+    | { readonly kind: "name"; readonly name: string; readonly address: string | undefined }
+    | { readonly kind: "list"; readonly items: readonly ValueNode[] }
+    | { readonly kind: "record"; readonly fields: readonly FieldNode[] }
+    | { readonly kind: "map"; readonly pairs: readonly (readonly [ValueNode, ValueNode])[] }
+  );
+
+export interface WaitNode extends Span {
+  readonly kind: "wait";
+  readonly gap: Gap;
+}
+
+export interface CallNode extends Span {
+  readonly kind: "call";
+  readonly actor: Text;
+  readonly handler: Text;
+  readonly args: readonly FieldNode[];
+  /** What follows `->`. */
+  readonly outcome: { readonly kind: Text; readonly error: Text | undefined } | undefined;
+}
+
+/** What could be read of a file. A line with an error is left out. */
+export interface Repro {
+  suite: { readonly name: Text; readonly from: Text } | undefined;
+  readonly settings: FieldNode[];
+  readonly lines: (WaitNode | CallNode)[];
+  /** The sources of the violations that `found` records, and of those that `expect` demands. */
+  readonly found: Text[];
+  readonly expected: Text[];
+  readonly comments: Text[];
+  readonly problems: Problem[];
+}

@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from "node:util";
+import { SuiteError } from "../core/errors.js";
+import { displayPath } from "../core/location.js";
+import { version } from "../package/info.js";
+import type { Tasks } from "../protocol/messages.js";
+import { type Report, REPORT_FORMAT } from "../protocol/report.js";
+import type { Overrides } from "../soroban/build-suite.js";
+import type { WorkerProcess } from "./worker-process.js";
+
+export interface Assignment {
+  readonly file: string;
+  readonly suite: string;
+  /** The names of all the suites in the file. */
+  readonly siblings: readonly string[];
+  readonly overrides: Overrides;
+}
+
+export type OpenedSuite = Exclude<Tasks["open"]["output"], { refusal: unknown }>;
+
+const titleOf = ({ suite, file }: Assignment): string => `suite "${suite}" in ${displayPath(file)}`;
+
+/** Runs the suite's set-up in one worker, which lives on if that fails. */
+export async function tryOpen(worker: WorkerProcess, assignment: Assignment): Promise<OpenedSuite | SuiteError> {
+  const title = titleOf(assignment);
+  worker.subject = { title, declared: [] };
+  const opened = await worker.ask("open", assignment);
+  if ("refusal" in opened) return new SuiteError(opened.refusal.message, opened.refusal.location ?? null);
+  const { handlers, invariants, watches, measures, objectives } = opened.outline;
+  worker.subject = { title, declared: [...handlers, ...invariants, ...watches, ...measures, ...objectives] };
+  return opened;
+}
+
+/** Runs the suite's set-up in each worker. */
+export async function openSuite(workers: readonly WorkerProcess[], assignment: Assignment): Promise<OpenedSuite> {
+  const open = async (worker: WorkerProcess): Promise<OpenedSuite> => {
+    const opened = await tryOpen(worker, assignment);
+    if (opened instanceof SuiteError) throw opened;
+    return opened;
+  };
+  const [first, ...others] = (await Promise.all(workers.map(open))) as [OpenedSuite, ...OpenedSuite[]];
+  if (others.every((other) => isDeepStrictEqual(other, first))) return first;
+  const advice = "Use neither the real clock nor Math.random in it.";
+  throw new SuiteError(
+    `${titleOf(assignment)} is nondeterministic: its set-up came out differently in two workers. ${advice}`,
+    null,
+  );
+}
+
+/** The parts of a report that are known before any step. */
+export function reportHead(
+  { suite, file }: Pick<Assignment, "suite" | "file">,
+  { outline, provenance }: OpenedSuite,
+): Pick<Report, "format" | "version" | "suite" | "file" | "watches" | "settings" | "addresses" | "wasm" | "setup"> {
+  const { addresses, wasm, setup } = provenance;
+  const watches = outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
+    name,
+    limit,
+    invariant,
+    unit,
+    decimals,
+  }));
+  const settings = { ...outline.settings, ...provenance.settings };
+  return { format: REPORT_FORMAT, version, suite, file: displayPath(file), watches, settings, addresses, wasm, setup };
+}
+
+/** A program gets just what the file would hold, with no undefined fields. */
+export const asWritten = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;

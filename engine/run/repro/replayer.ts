@@ -1,0 +1,124 @@
+import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { SuiteError } from "../../core/errors.js";
+import { displayPath } from "../../core/location.js";
+import type { Finding, Replay } from "../../protocol/report.js";
+import { problemAt } from "../../repro/cursor.js";
+import type { Played } from "../../repro/play.js";
+import type { Problem, Text } from "../../repro/syntax.js";
+import type { Overrides } from "../../soroban/build-suite.js";
+import { type Assignment, type OpenedSuite, tryOpen } from "../open-suite.js";
+import type { WorkerProcess } from "../worker-process.js";
+import type { ReproFile } from "./repro-file.js";
+
+export function staleReplay(
+  path: string,
+  problems: readonly (Problem | string)[],
+  cause: Replay["cause"] = "error",
+): Replay {
+  const placed = problems.map((it) =>
+    typeof it === "string"
+      ? { line: 1, column: 1, message: it }
+      : { line: it.start.line, column: it.start.column, message: it.message },
+  );
+  placed.sort((left, right) => left.line - right.line || left.column - right.column);
+  return {
+    file: displayPath(path),
+    status: "stale",
+    cause,
+    problems: placed,
+    findings: [],
+    log: { steps: [] },
+    starting_watches: {},
+  };
+}
+
+function unmet({ text: source }: Text, played: Played): Finding {
+  const violation = {
+    kind: "unexpected_outcome",
+    source,
+    message: `expected a violation of "${source}", and there was none`,
+  } as const;
+  const { log, starting_watches } = played;
+  const shrinking = { attempts: 0, complete: true };
+  return {
+    violation,
+    failing_step: log.steps.at(-1)?.index ?? null,
+    log,
+    starting_watches,
+    reads: [],
+    found_in: null,
+    shrinking,
+  };
+}
+
+function judge({ path, repro, problems }: ReproFile, played: Played): Replay {
+  if (problems.length + played.problems.length > 0) return staleReplay(path, [...problems, ...played.problems]);
+  const [file, { log, starting_watches, blocked }] = [displayPath(path), played];
+  const isOf = (finding: Finding, named: Text): boolean => finding.violation.source === named.text;
+  const missed = blocked
+    ? []
+    : repro.expected.filter((named) => !played.findings.some((finding) => isOf(finding, named)));
+  // The one that the file is about comes first.
+  const isRecorded = (finding: Finding): number => Number(repro.found.some((named) => isOf(finding, named)));
+  const findings = [
+    ...played.findings
+      .toSorted((left, right) => isRecorded(right) - isRecorded(left))
+      .filter((finding) => !repro.expected.some((named) => isOf(finding, named))),
+    ...missed.map((named) => unmet(named, played)),
+  ].map((finding) => ({ ...finding, replayed_from: file }));
+  if (findings.length > 0) return { file, status: "violated", problems: [], findings, log, starting_watches };
+  const silent = repro.found.filter(({ text }) => played.mute.includes(text));
+  const doubts = blocked
+    ? [blocked]
+    : silent.map((named) =>
+        problemAt(named, `invariant "${named.text}" neither returned a boolean nor asserted, so it could not fail`),
+      );
+  if (doubts.length > 0) return { ...staleReplay(path, doubts, "inconclusive"), log, starting_watches };
+  if (log.steps.length + repro.found.length + repro.expected.length === 0)
+    return staleReplay(path, ["the file has no steps"], "inconclusive");
+  return {
+    file,
+    status: repro.found.length > 0 && repro.expected.length === 0 ? "fixed" : "passed",
+    problems: [],
+    findings,
+    log,
+    starting_watches,
+  };
+}
+
+export interface Replayed {
+  readonly replay: Replay;
+  /** Absent when the file's suite could not be set up. */
+  readonly opened?: OpenedSuite;
+}
+
+/** Replays files on one worker, each under its own settings. The suite that the worker had open is lost. */
+export class Replayer {
+  private last: { readonly assignment: Assignment; readonly opened: OpenedSuite | SuiteError } | undefined;
+
+  constructor(private readonly worker: WorkerProcess) {}
+
+  async replay(file: ReproFile, overrides: Overrides): Promise<Replayed> {
+    const { path, repro, suiteFile, problems } = file;
+    if (!repro.suite || suiteFile === undefined) return { replay: staleReplay(path, problems) };
+    const refuse = (span: Text, message: string): Replayed => ({
+      replay: staleReplay(path, [...problems, problemAt(span, message)]),
+    });
+    if (!existsSync(suiteFile)) return refuse(repro.suite.from, `there is no ${displayPath(suiteFile)}`);
+    const assignment = {
+      file: suiteFile,
+      suite: repro.suite.name.text,
+      siblings: [],
+      overrides: { ...overrides, ...file.settings },
+    };
+    if (!this.last || !isDeepStrictEqual(this.last.assignment, assignment))
+      this.last = { assignment, opened: await tryOpen(this.worker, assignment) };
+    const { opened } = this.last;
+    if (opened instanceof SuiteError) {
+      const { location, message } = opened;
+      return refuse(repro.suite.name, location ? `${location.file}:${location.line}: ${message}` : message);
+    }
+    return { replay: judge(file, await this.worker.ask("replay", { repro })), opened };
+  }
+}

@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, relative, resolve, sep } from "node:path";
+import { fileFault, SuiteError } from "../../core/errors.js";
+import { displayPath } from "../../core/location.js";
+import { parseRepro } from "../../repro/parse.js";
+import { type ReproSettings, settingsOf } from "../../repro/settings.js";
+import type { Problem, Repro } from "../../repro/syntax.js";
+
+const LARGEST_FILE = 16 << 20;
+
+export interface ReproFile {
+  /** Absolute. */
+  readonly path: string;
+  readonly repro: Repro;
+  readonly settings: ReproSettings;
+  /** All that is wrong with it, whatever its suite is like. */
+  readonly problems: readonly Problem[];
+  /** The absolute path of its suite's file. */
+  readonly suiteFile: string | undefined;
+}
+
+export function reproFrom(path: string, source: string): ReproFile {
+  const repro = parseRepro(source);
+  const { settings, problems } = settingsOf(repro);
+  const suiteFile = repro.suite && resolve(dirname(path), repro.suite.from.text.replaceAll("\\", "/"));
+  return { path: resolve(path), repro, settings, problems: [...repro.problems, ...problems], suiteFile };
+}
+
+export function readRepro(path: string): ReproFile {
+  let source: string;
+  try {
+    if (statSync(path).size > LARGEST_FILE) throw new Error(`it has more than ${LARGEST_FILE} bytes`);
+    source = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    const cause = error instanceof TypeError ? "it is not UTF-8. Save it as that." : fileFault(error);
+    throw new SuiteError(`${displayPath(path)} cannot be read: ${cause}`, null);
+  }
+  return reproFrom(path, source);
+}
+
+/** One file as another names it. */
+export function pathFrom(from: string, to: string): string {
+  return relative(dirname(resolve(from)), resolve(to))
+    .split(sep)
+    .join("/")
+    .replace(/^(?!\.\.\/)/, "./");
+}

@@ -1,0 +1,122 @@
+// The repros that lie beside a suite.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { fileFault, messageOf } from "../../core/errors.js";
+import { displayPath } from "../../core/location.js";
+import type { RunEvent } from "../../protocol/events.js";
+import type { Doubt, Finding, Replay, Report } from "../../protocol/report.js";
+import { printRepro } from "../../repro/print.js";
+import type { Assignment } from "../open-suite.js";
+import type { WorkerProcess } from "../worker-process.js";
+import { Replayer, staleReplay } from "./replayer.js";
+import { pathFrom, readRepro, type ReproFile } from "./repro-file.js";
+
+/** One that belongs to no suite any more goes to the first of each file beside it, or it would never be heard of. */
+function belongsTo({ repro, suiteFile }: ReproFile, { file, suite, siblings }: Assignment): boolean {
+  const named = repro.suite?.name.text;
+  if (suiteFile !== undefined && suiteFile !== file && existsSync(suiteFile)) return false;
+  return named !== undefined && siblings.includes(named) ? named === suite : suite === siblings[0];
+}
+
+export async function replaySaved(worker: WorkerProcess, assignment: Assignment): Promise<Replay[]> {
+  const [folder, replayer, { invariant, timeout, shortcuts, auth }] = [
+    dirname(assignment.file),
+    new Replayer(worker),
+    assignment.overrides,
+  ];
+  const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    /^[^.].*\.squall$/.test(entry.name) && !entry.isDirectory() ? entry.name : [],
+  );
+  const replays: Replay[] = [];
+  for (const path of names.sort().map((name) => join(folder, name))) {
+    let file: ReproFile;
+    try {
+      file = readRepro(path);
+    } catch (error) {
+      if (assignment.suite === assignment.siblings[0]) replays.push(staleReplay(path, [messageOf(error)]));
+      continue;
+    }
+    const about = [...file.repro.found, ...file.repro.expected];
+    // With one invariant chosen, a file about another would look fixed.
+    const isChosen = invariant === undefined || (about.length > 0 && about.every(({ text }) => text === invariant));
+    if (isChosen && belongsTo(file, assignment))
+      replays.push((await replayer.replay(file, { invariant, timeout, shortcuts, auth })).replay);
+  }
+  return replays;
+}
+
+const isSameViolation = ({ violation: left }: Finding, { violation: right }: Finding): boolean =>
+  left.kind === right.kind && left.source === right.source && (left.kind !== "panic" || trapOf(left) === trapOf(right));
+
+function trapOf({ detail }: Finding["violation"]): string {
+  const { contract, function: name } = (detail ?? {}) as Record<string, string | undefined>;
+  return JSON.stringify([contract, name]);
+}
+
+/** A run is no better than its saved files, whatever its own cases met. */
+export function withReplays(report: Report, replays: readonly Replay[]): Report {
+  const findings = [...report.findings];
+  for (const finding of replays.flatMap((replay) => replay.findings)) {
+    if (!findings.some((known) => isSameViolation(known, finding))) findings.push(finding);
+  }
+  const stale = replays.filter(({ status }) => status === "stale");
+  const doubts = [
+    ...stale.map(({ file, problems }): Doubt => ({
+      kind: "stale_repro",
+      source: file,
+      message: `${file} is stale: ${problems[0]?.message ?? ""}`,
+    })),
+    ...report.doubts,
+  ];
+  const isViolated = (name: string): boolean =>
+    findings.some(({ violation }) => violation.kind === "invariant" && violation.source === name);
+  const [first] = findings;
+  return {
+    ...report,
+    outcome: first ? { status: "violated", ...first } : stale.length > 0 ? { status: "inconclusive" } : report.outcome,
+    doubts,
+    findings,
+    invariants: report.invariants.map((it) => (isViolated(it.name) ? { ...it, status: "violated" } : it)),
+    replays: [...replays],
+  };
+}
+
+const slug = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/[^a-z0-9_]+/g, "-")
+    .slice(0, 40)
+    .replace(/^-|-$/g, "") || "_";
+
+/** A name comes from the contents, so two runs that write to one path write the same. */
+function save(report: Report, finding: Finding): string {
+  const folder = dirname(resolve(report.file));
+  const text = printRepro(report, finding, pathFrom(report.file, report.file));
+  const hash = createHash("sha256").update(text).digest("hex");
+  for (let digits = 8; ; digits++) {
+    const path = join(
+      folder,
+      `${slug(report.suite)}.${slug(finding.violation.source)}.${hash.slice(0, digits)}.squall`,
+    );
+    // One that has been edited since is the user's.
+    if (!existsSync(path)) writeFileAtomic.sync(path, text);
+    else if (digits < hash.length && readFileSync(path, "utf8") !== text) continue;
+    return displayPath(path);
+  }
+}
+
+/** Saves each finding that no saved file shows yet. */
+export function saveFindings(report: Report): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
+  const known = report.replays.flatMap((replay) => replay.findings);
+  return report.findings
+    .filter((finding) => !known.some((other) => isSameViolation(other, finding)))
+    .map((finding) => {
+      try {
+        return { type: "saved", file: save(report, finding) };
+      } catch (error) {
+        return { type: "not-saved", source: finding.violation.source, reason: fileFault(error) };
+      }
+    });
+}

@@ -1,0 +1,180 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test, type TestContext } from "node:test";
+import { exportFinding, replayText } from "../engine/index.js";
+import { exampleFindings, TWINS } from "./support/exports.js";
+import { HOSTILE, HOSTILE_SUITE } from "./support/hostile.js";
+import { built, labSuite, project, ROOT } from "./support/project.js";
+
+const found = exampleFindings();
+const againstTwin = (text: string, suite: string) => text.replace(`suite "${suite}"`, `suite "${TWINS[suite]}"`);
+
+/** A project in which `squall-fuzz` is installed. */
+function installed(t: TestContext, files = {}) {
+  const made = project(t, files);
+  mkdirSync(join(made.folder, "node_modules"));
+  symlinkSync(ROOT, join(made.folder, "node_modules/squall-fuzz"));
+  const node = (...args: string[]) =>
+    spawnSync(process.execPath, args, {
+      cwd: made.folder,
+      encoding: "utf8",
+      env: { ...process.env, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" },
+    });
+  return {
+    ...made,
+    node,
+    nodeTest: (...files: string[]) =>
+      node("--import", import.meta.resolve("tsx"), "--test", "--test-reporter=tap", ...files),
+  };
+}
+
+test("every example that has a bug has its repro saved", async () => {
+  const suites = new Set((await found).map(({ report }) => report.suite));
+  assert.deepEqual([...suites].sort(), ["counter", "rotation", ...Object.keys(TWINS)].sort());
+});
+
+test("each example's .squall reproduces its finding, and passes on the fixed twin", async () => {
+  const out = `${ROOT}elsewhere/repro.squall`;
+  for (const { report, finding } of await found) {
+    const { text } = exportFinding(report, finding, out);
+    const again = (await replayText(text, out)).findings.find(
+      ({ violation }) => violation.source === finding.violation.source,
+    );
+    assert.deepEqual([again?.violation, again?.log], [finding.violation, finding.log]);
+    if (report.suite in TWINS)
+      assert.equal((await replayText(againstTwin(text, report.suite), out)).status, "fixed", report.suite);
+  }
+});
+
+test("each example's .ts passes under node:test, and fails on the fixed twin", async (t) => {
+  const { folder, write, nodeTest } = installed(t);
+  for (const { report, finding, name } of await found) {
+    const { text } = exportFinding(report, finding, join(folder, "a.test.ts"));
+    write(`bug_${name}.test.ts`, text);
+    if (report.suite in TWINS) write(`twin_${name}.test.ts`, againstTwin(text, report.suite));
+  }
+  const [bugs, twins] = ["bug_", "twin_"].map((prefix) =>
+    readdirSync(folder).filter((name) => name.startsWith(prefix)),
+  );
+  assert.match(nodeTest(...bugs).stdout, new RegExp(`# pass ${bugs.length}\n# fail 0`));
+  const { stdout } = nodeTest(...twins);
+  assert.match(stdout, new RegExp(`# pass 0\n# fail ${twins.length}`));
+  assert.equal(stdout.match(/error: 'the violation is gone'/g)?.length, twins.length);
+});
+
+test("hostile text stays text in a repro, and in a test that node:test and vitest both run", async (t) => {
+  const { squall, node, nodeTest, read } = installed(t, {
+    "a.squall.ts": HOSTILE_SUITE,
+    "types.wasm": built("test/contracts/types.wasm"),
+  });
+  for (const out of ["out.squall", "out.test.ts"]) {
+    const { status, stdout } = await squall("export", "a.squall.ts", "--out", out, "--seed", "1");
+    assert.equal(status, 0);
+    assert.doesNotMatch(stdout + read(out), /[^\P{C}\n]/u);
+  }
+  assert.equal((await squall("replay", "out.squall")).status, 1);
+  assert.match(nodeTest("out.test.ts").stdout, /# pass 1\n# fail 0/);
+  assert.match(node(`${ROOT}node_modules/vitest/vitest.mjs`, "run", "out.test.ts").stdout, /Tests +1 passed \(1\)/);
+});
+
+/** Stands in for stellar-cli, and writes down its arguments. */
+const STELLAR = `#!/usr/bin/env node
+const fs = require("node:fs"), args = process.argv.slice(2);
+fs.appendFileSync(process.env.CALLS, JSON.stringify(args) + "\\n");
+const count = fs.readFileSync(process.env.CALLS, "utf8").split("\\n").length;
+if (args[1] === "address") console.log("G_" + args[2]);
+else if (args[0] === "ledger") console.log(JSON.stringify({ id: "a", sequence: count }, null, 2));
+else if (args.includes("deploy")) console.log("C_" + (args.includes("asset") ? "asset" : "wasm"));
+`;
+
+function runScript({ folder, write, read }: ReturnType<typeof project>, script: string) {
+  write("bin/stellar", STELLAR);
+  write("calls", "");
+  chmodSync(join(folder, "bin/stellar"), 0o755);
+  const env = { ...process.env, PATH: `${folder}/bin:${process.env.PATH ?? ""}`, CALLS: join(folder, "calls") };
+  const { status, stdout } = spawnSync("bash", [script], { cwd: folder, env, encoding: "utf8" });
+  return {
+    status,
+    stdout,
+    calls: read("calls")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line) as string[]),
+  };
+}
+
+test("a script deploys and replays, and says what a live network cannot reproduce", async (t) => {
+  const made = project(t);
+  const scriptOf = async (suite: string) => {
+    const { report, finding } = (await found).find((it) => it.report.suite === suite) ?? assert.fail();
+    const { text } = exportFinding(report, finding, join(made.folder, "repro.sh"));
+    made.write("repro.sh", text);
+    return { text, ...runScript(made, "repro.sh") };
+  };
+  const stream = await scriptOf("stream");
+  const commands = stream.calls.map((args) => args.join(" "));
+  assert.equal(stream.status, 0);
+  assert.match(
+    stream.text,
+    /# - The gap before step 1, 518,400 ledgers \(30 days\), is too long[^]*# - Accounts get Friendbot's 10,000 XLM/,
+  );
+  for (const expected of [
+    "keys generate alice --fund",
+    "tx new change-trust --source bob --line USDC:G_usdc_issuer",
+    "contract invoke --source usdc_issuer --id C_asset -- mint --to=G_alice --amount=10000000000000",
+    "contract invoke --source alice --id C_wasm -- create_stream --from=alice --to=G_bob --amount=1 --days=30",
+  ])
+    assert.ok(commands.includes(expected), `${expected} in\n${commands.join("\n")}`);
+
+  const wallet = await scriptOf("short-window");
+  assert.equal(wallet.status, 3);
+  assert.match(wallet.stdout, /stops at wallet.add_context_rule.* cannot give the signature of wallet/);
+  assert.ok(wallet.calls.some((args) => args.includes('--owner={"Delegated":"G_owner"}')));
+});
+
+test("hostile text stays text in a script, which waits for short gaps", async (t) => {
+  const made = project(t, {
+    "a.squall.ts": HOSTILE_SUITE.replace("configure({", "world.advance(2); configure({"),
+    "types.wasm": built("test/contracts/types.wasm"),
+  });
+  await made.squall("export", "a.squall.ts", "--out", "out.sh", "--seed", "1");
+  const { status, stdout, calls } = runScript(made, "out.sh");
+  assert.deepEqual([status, existsSync(join(made.folder, "pwned"))], [0, false]);
+  assert.doesNotMatch(stdout, /[^\P{C}\n]/u);
+  assert.equal(JSON.parse(calls.at(-1)?.at(-1)?.replace("--value=", "") ?? ""), HOSTILE);
+  assert.equal(calls.filter(([command]) => command === "ledger").length, 3);
+});
+
+test("export says what is wrong, and writes nothing without a finding", async (t) => {
+  const two = labSuite(`handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
+    for (const most of [1n, 2n]) invariant("under " + most, () => lab.total() < most);`);
+  const { squall, folder, read, write } = project(t, { "lab.squall.ts": two });
+  const attempt = async (...args: string[]) => {
+    const { status, stdout, stderr } = await squall("export", ...args);
+    return `${status} ${stdout}${stderr}`;
+  };
+  assert.match(
+    await attempt("lab.squall.ts", "--out", "a.txt"),
+    /^2 .*must say what to write: .squall, .ts, .rs or .sh/,
+  );
+  assert.match(await attempt("lab.squall.ts", "--out", "lab.squall.ts"), /^2 .*named like a suite/);
+  await squall("run", "--seed", "1", "--cases", "4", "--no-save", "--json", "run.json");
+  assert.match(
+    await attempt("--from", "run.json", "--out", "a.squall", "--invariant", "other"),
+    /^3 There is no finding/,
+  );
+  assert.ok(!existsSync(join(folder, "a.squall")));
+  assert.match(
+    await attempt("lab.squall.ts", "--from", "run.json", "--out", "out/a.squall", "--finding", "2"),
+    /^0 Wrote out\/a.squall: invariant "under 2"[^]*--finding 1 is/,
+  );
+  assert.match(read("out/a.squall"), /from "..\/lab.squall.ts"[^]*\nalice add\(\)\nalice add\(\)\n/);
+  assert.match(await attempt("out/a.squall", "--out", "b.squall"), /^0 Wrote b.squall: invariant "under 2"/);
+  write("lab.wasm", built("test/contracts/relay.wasm"));
+  assert.match(
+    await attempt("--from", "run.json", "--out", "a.rs"),
+    /^2 .*lab.wasm has changed since this finding was made/,
+  );
+});

@@ -1,0 +1,1 @@
+//! The test that copies this crate adds a module for each export.

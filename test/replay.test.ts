@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { labSuite, project } from "./support/project.js";
+
+const suite = ({ limit = 5, handler = "add", argument = "amount", when = "true", invariant = "small" } = {}) =>
+  labSuite(`
+    configure({ cases: 8 });
+    handler("${handler}", { actors: users, when: () => ${when}, args: () => fc.record({ ${argument}: amount(1n, 9n) }), call: (_, args) => lab.add({ amount: args.${argument} }) });
+    handler("capped", { actors: admin, optional: true, call: () => lab.add_capped({ amount: 2n, cap: 1n }) });
+    handler("read", { actors: admin, call: () => lab.total() });
+    invariant("${invariant}", () => lab.total() < ${limit}n);`);
+
+const HEAD = 'squall 1\nsuite "lab" from "./lab.squall.ts"\n';
+const saved = (folder: string) =>
+  readdirSync(folder).filter((name) => !["lab.wasm", "lab.squall.ts", "run.json"].includes(name));
+
+test("a finding is saved once, replayed first, and stays as a regression when it is fixed", async (t) => {
+  const { squall, folder, read, write, report } = project(t, { "lab.squall.ts": suite() });
+  assert.equal((await squall("run", "--seed", "1", "--no-save")).status, 1);
+  assert.deepEqual(saved(folder), []);
+
+  const first = await squall("run", "--seed", "1");
+  const [file] = saved(folder);
+  assert.match(first.stdout, new RegExp(`Saved ${file}\n`));
+  assert.equal(read(file), `${HEAD}with auth: strict, ttl: mainnet\n\nalice add(amount: 5n)\nfound violation small\n`);
+  assert.equal((await squall("replay", file)).status, 1);
+
+  // A search too short to find it is violated all the same, and its statistics are its own.
+  write("lab.squall.ts", suite().replace("1n, 9n", "1n, 1n"));
+  const short = await squall("run", "--seed", "2", "--steps", "1", "--json", "run.json");
+  assert.deepEqual(
+    [short.status, report().steps_run, report().replays[0].status, report().findings[0].replayed_from],
+    [1, 8, "violated", file],
+  );
+  assert.match(short.stdout, /violated {2}lab\.small[^]*Replayed from/);
+  assert.deepEqual(saved(folder), [file]);
+
+  write("lab.squall.ts", suite({ limit: 1000 }));
+  const fixed = await squall("run", "--seed", "1");
+  assert.deepEqual([fixed.status, (await squall("replay")).status, saved(folder)], [0, 0, [file]]);
+  assert.match(fixed.stdout, /fixed {5}lab\.small/);
+});
+
+test("a saved file that no longer fits is stale, says why, and is neither deleted nor a pass", async (t) => {
+  const { squall, folder, write } = project(t, {
+    "old.squall": `${HEAD}alice add(amount: 5n)\nfound violation small\n`,
+  });
+  const changes: [string, number, RegExp][] = [
+    [
+      suite({ limit: 1000, handler: "adds" }),
+      2,
+      /old.squall:3:7: the suite has no handler "add". Did you mean "adds"\?/,
+    ],
+    [
+      suite({ limit: 1000, argument: "amounts" }),
+      2,
+      /old.squall:3:11: handler "add" has no argument "amount". Did you mean "amounts"\?/,
+    ],
+    [suite({ limit: 1000, invariant: "smaller" }), 2, /old.squall:4:17: the suite has no invariant or handler "small"/],
+    [
+      suite({ limit: 1000 }).replace('suite("lab"', 'suite("labs"'),
+      2,
+      /old.squall:2:7: .* has no suite "lab". Did you mean "labs"\?/,
+    ],
+    [
+      suite({ limit: 1000, when: "world.now.ledger > 1000" }),
+      3,
+      /old.squall:3:1: the `when` of handler "add" is false here/,
+    ],
+  ];
+  for (const [source, status, reason] of changes) {
+    write("lab.squall.ts", source);
+    const [replayed, run] = await Promise.all([
+      squall("replay", "old.squall"),
+      squall("run", "--seed", "1", "--workers", "1"),
+    ]);
+    assert.deepEqual(
+      [replayed.status, run.status, saved(folder)],
+      [status, 3, ["old.squall"]],
+      run.stdout + run.stderr,
+    );
+    assert.match(replayed.stderr, reason);
+    assert.match(run.stdout, reason);
+  }
+});
+
+test("two runs at once lose nothing, and leave only whole files", async (t) => {
+  const { squall, folder, write } = project(t, { "lab.squall.ts": suite() });
+  write("two.squall.ts", suite({ invariant: "other" }));
+  const runs = await Promise.all(
+    ["lab", "lab", "two"].map((name) => squall("run", `${name}.squall.ts`, "--seed", "1", "--workers", "1")),
+  );
+  assert.deepEqual(
+    runs.map(({ status }) => status),
+    [1, 1, 1],
+  );
+  assert.deepEqual(
+    saved(folder).map((name) => name.replace(/\.\w{8}\./, ".")),
+    ["lab.other.squall", "lab.small.squall", "two.squall.ts"],
+  );
+  assert.match((await squall("replay", ".")).stdout, /2 repros: 2 violated/);
+});
+
+test("a hand-written file may state outcomes, and expect a violation", async (t) => {
+  const files = {
+    "a-outcomes.squall": "admin capped() -> contract_error OverCap\nalice add(amount: 1n) -> success",
+    "b-wrong-outcome.squall": "admin capped() -> contract_error Refused",
+    "c-expected.squall": "alice add(amount: 500n)\nexpect violation small",
+    "d-not-there.squall": "alice add(amount: 1n)\nexpect violation small",
+    "e-mistakes.squall":
+      "with auht: real\nalise add(amount: 1)\nbob add(amount: 1)\nbob add()\nbob add(amount: carl)\nwait",
+    "f-empty.squall": "",
+    "g-under-real.squall": "with auth: real\nalice add(amount: 1n)",
+  };
+  const { squall, write, read } = project(t, { "lab.squall.ts": suite() });
+  for (const [name, body] of Object.entries(files)) write(`cases/${name}`, HEAD.replace("./", "..\\\\") + body);
+  const { status, stdout, stderr } = await squall("replay", "cases", "--json", "run.json");
+  const reports = JSON.parse(read("run.json"));
+  assert.equal(status, 2);
+  assert.deepEqual(
+    reports.map(({ replays }: any) => replays[0].status),
+    ["passed", "violated", "passed", "violated", "stale", "stale", "passed"],
+  );
+  assert.equal(reports[6].settings.auth, "real");
+  assert.match(
+    stdout,
+    /expected contract_error Refused, but lab.add_capped refused with OverCap[^]*expected a violation of "small", and there was none/,
+  );
+  assert.deepEqual(
+    stderr
+      .split("\n")
+      .filter((line) => line.includes("e-mistakes"))
+      .map((line) => line.replace(/.*\.squall:/, "")),
+    [
+      '3:6: there is no setting "auht". Did you mean "auth"?',
+      '4:1: handler "add" has no actor "alise". Did you mean "alice"?',
+      '5:17: "amount" takes a bigint, as in 100n',
+      '6:5: handler "add" also takes "amount"',
+      '7:17: the suite has no actor or contract "carl". The choices are: admin, alice, bob, lab.',
+      "8:5: expected a time such as 90d, or 200 ledgers, and found the end of the line",
+    ],
+  );
+});
+
+test("a report's findings can be replayed, and a file that is not UTF-8 is refused", async (t) => {
+  const { squall, write } = project(t, { "lab.squall.ts": suite() });
+  await squall("run", "--seed", "1", "--no-save", "--json", "out/run.json");
+  assert.equal((await squall("replay", "out/run.json")).status, 1);
+  write("wide.squall", Buffer.from(`\ufeff${HEAD}`, "utf16le"));
+  const { status, stderr } = await squall("replay", "wide.squall");
+  assert.deepEqual([status, stderr], [2, "error: wide.squall cannot be read: it is not UTF-8. Save it as that.\n"]);
+});

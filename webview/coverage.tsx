@@ -1,0 +1,100 @@
+// What the run tried. With no finding, this is what says how much "held" is worth.
+import type { JSX } from "preact";
+import type { HandlerReport, Report } from "../engine/protocol/report.js";
+import { grouped } from "../engine/wording/text.js";
+import { Table } from "./table.js";
+import { useShow } from "./words.js";
+
+const BAR_WIDTH = 120;
+const STATUSES = {
+  held: ["good", "✓"],
+  fixed: ["good", "✓"],
+  passed: ["good", "✓"],
+  violated: ["bad", "✗"],
+  inconclusive: ["refused", "?"],
+  stale: ["refused", "?"],
+  skipped: ["quiet", "–"],
+} as const;
+
+export function Status({ status }: { readonly status: keyof typeof STATUSES }): JSX.Element {
+  const [tone, sign] = STATUSES[status];
+  return (
+    <b class={`status ${tone}`}>
+      {sign} {status}
+    </b>
+  );
+}
+
+function Share({ handler: { calls, outcomes } }: { readonly handler: HandlerReport }): JSX.Element | null {
+  if (calls === 0) return null;
+  const share = outcomes.success / calls;
+  return (
+    <span class="share">
+      <svg width={BAR_WIDTH} height="12" aria-hidden="true">
+        <rect class="rest" x="0.5" y="0.5" width={BAR_WIDTH - 1} height="11" />
+        <rect class="mark good" width={share * BAR_WIDTH} height="12" />
+      </svg>{" "}
+      {Math.floor(share * 100) || (share > 0 ? "<1" : 0)}%
+    </span>
+  );
+}
+
+export function Coverage({ report: { handlers, invariants, replays } }: { readonly report: Report }): JSX.Element {
+  const show = useShow();
+  const refusalsOf = ({ refusals, calls }: HandlerReport): JSX.Element[] | string =>
+    calls === 0
+      ? "never ran"
+      : refusals.map(({ count, reason }) => (
+          <div>
+            {grouped(count)} × {show(reason)}
+          </div>
+        ));
+  const remarkOf = ({ expect, optional }: HandlerReport): string =>
+    expect ? ` expects ${show(expect)}` : optional ? " optional" : "";
+  return (
+    <section>
+      <Table
+        title="Handlers"
+        head={["Handler", "Calls", "Succeeded", "", "Why the rest did not"]}
+        numeric={[1, 2]}
+        rows={handlers.map((it) => [
+          <>
+            <code>{show(it.name)}</code>
+            <span class="quiet">{remarkOf(it)}</span>
+          </>,
+          grouped(it.calls),
+          grouped(it.outcomes.success),
+          <Share handler={it} />,
+          refusalsOf(it),
+        ])}
+      />
+      <Table
+        title="Invariants"
+        head={["Invariant", "Status", "Checks"]}
+        numeric={[2]}
+        rows={invariants.map((it) => [<code>{show(it.name)}</code>, <Status status={it.status} />, grouped(it.checks)])}
+      />
+      <Table
+        title="Measures"
+        head={["Handler", "Measure", "Median", "Worst"]}
+        numeric={[2, 3]}
+        rows={handlers.flatMap(({ name, measures }) =>
+          measures.map((it) => [<code>{show(name)}</code>, show(it.name), grouped(it.median), grouped(it.worst)]),
+        )}
+      />
+      <Table
+        title="Repros"
+        head={["File", "Status", ""]}
+        rows={replays.map((it) => [
+          <code>{show(it.file)}</code>,
+          <Status status={it.status} />,
+          it.problems.map(({ line, message }) => (
+            <div>
+              Line {line}: {show(message)}
+            </div>
+          )),
+        ])}
+      />
+    </section>
+  );
+}

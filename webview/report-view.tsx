@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import { join as shellJoin } from "shlex";
+import type { Report } from "../engine/protocol/report.js";
+import { counted, namer, printable } from "../engine/wording/text.js";
+import { Coverage, Status } from "./coverage.js";
+import { FindingView, OptimumView, Sequence } from "./finding-view.js";
+import { Naming } from "./words.js";
+
+export function ReportView({ report }: { readonly report: Report }): JSX.Element {
+  const show = namer(report.addresses);
+  const { findings, warnings, doubts, optima, watches, settings, outcome } = report;
+  const [replay] = report.repeat[1] === "replay" && findings.length === 0 ? report.replays : [];
+  const facts = [
+    findings.length > 1 && counted(findings.length, "finding"),
+    counted(report.cases_run, "case"),
+    counted(report.steps_run, "step"),
+    `${settings.auth} auth`,
+    `${settings.ttl.name} TTLs`,
+    report.file,
+  ];
+  return (
+    <Naming.Provider value={show}>
+      <article>
+        <header>
+          <h1>
+            {show(report.suite)} <Status status={outcome.status} />
+          </h1>
+          <p class="quiet">{printable(facts.filter(Boolean).join(" · "))}</p>
+        </header>
+        {outcome.status === "held" && <p>No violation was found in the steps that ran. That is no proof.</p>}
+        {findings.map((finding) => (
+          <FindingView finding={finding} watches={watches} />
+        ))}
+        {doubts.length > 0 && (
+          <ul class="doubts">
+            {doubts.map(({ message }) => (
+              <li>{show(message)}</li>
+            ))}
+          </ul>
+        )}
+        {warnings.map((warning) => (
+          <FindingView finding={warning} watches={watches} />
+        ))}
+        {replay && <Sequence sequence={{ ...replay, reads: [] }} watches={watches} />}
+        {optima.map((optimum) => (
+          <OptimumView optimum={optimum} watches={watches} />
+        ))}
+        <Coverage report={report} />
+        <footer class="quiet">
+          Repeat with <code>{printable(shellJoin(report.repeat))}</code> · Squall {printable(report.version)}, protocol{" "}
+          {settings.protocol}
+          {report.wasm.map(({ file, hash }) => (
+            <div>
+              {printable(file)} <code>{printable(hash)}</code>
+            </div>
+          ))}
+        </footer>
+      </article>
+    </Naming.Provider>
+  );
+}

@@ -1,0 +1,153 @@
+import type { JSX } from "preact";
+import type { AuthorizedReport, CallReport, FrameReport, StepReport } from "../engine/protocol/report.js";
+import { counted, grouped, place } from "../engine/wording/text.js";
+import { Table } from "./table.js";
+import { fieldsText, useShow, valueText } from "./words.js";
+
+type Change = StepReport["storage"][number];
+
+function Frame({ frame }: { readonly frame: FrameReport }): JSX.Element {
+  const show = useShow();
+  const { contract, args, error, return_value: value, logs, calls } = frame;
+  return (
+    <li>
+      <code>
+        {show(contract)}.<b>{show(frame.function)}</b>({show(fieldsText(args))})
+      </code>
+      {error === undefined ? (
+        value !== null && <code> → {show(valueText(value))}</code>
+      ) : (
+        <span class="bad"> ✗ {show(error)}</span>
+      )}
+      {logs.map((line) => (
+        <div class="quiet">log: {show(valueText(line))}</div>
+      ))}
+      {calls.length > 0 && (
+        <ul>
+          {calls.map((child) => (
+            <Frame frame={child} />
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}
+
+function Call({ call }: { readonly call: CallReport }): JSX.Element {
+  const show = useShow();
+  return (
+    <>
+      {call.tree.length > 0 ? (
+        call.tree.map((frame) => <Frame frame={frame} />)
+      ) : (
+        <li>
+          <code>{show(call.text)}</code>
+        </li>
+      )}
+      {call.rolled_back && <li class="refused">○ That call succeeded, and was rolled back.</li>}
+    </>
+  );
+}
+
+function Authorized({ call }: { readonly call: AuthorizedReport }): JSX.Element {
+  const show = useShow();
+  return (
+    <li>
+      <code>
+        {call.contract !== null && `${show(call.contract)}.`}
+        {show(call.function)}({show(call.args.map(valueText).join(", "))})
+      </code>
+      {call.calls.length > 0 && (
+        <ul>
+          {call.calls.map((child) => (
+            <Authorized call={child} />
+          ))}
+        </ul>
+      )}
+    </li>
+  );
+}
+
+const entryText = ({ kind, owner, key }: Change): string =>
+  [owner, kind, key === null ? "" : valueText(key)].join(" ").trim();
+const hasValue = ({ before, after }: Change): boolean =>
+  [before, after].some((side) => side !== null && "value" in side);
+const movesTtl = ({ before, after, restored }: Change): boolean =>
+  restored || (after !== null && (before?.live_until ?? null) !== after.live_until);
+
+export function StepDetail({ step }: { readonly step: StepReport }): JSX.Element {
+  const show = useShow();
+  const { calls, auth, events, storage, resources, outcome } = step;
+  const stored = (side: Change["before"]): JSX.Element | string =>
+    side ? <code>{show(valueText(side.value))}</code> : "absent";
+  const lastLedger = (side: Change["before"]): string => (side?.live_until == null ? "" : grouped(side.live_until));
+  const figures = [
+    `${grouped(resources.instructions)} instructions`,
+    `${grouped(resources.memory_bytes)} bytes of memory`,
+    `${counted(resources.disk_read_entries, "disk read")} of ${grouped(resources.disk_read_bytes)} bytes`,
+    `${counted(resources.write_entries, "write")} of ${grouped(resources.write_bytes)} bytes`,
+    `a footprint of ${grouped(resources.footprint_entries)}`,
+    `${grouped(resources.event_bytes)} bytes of events`,
+    `a fee of ${grouped(resources.fee)} stroops`,
+  ];
+  return (
+    <div class="detail">
+      {outcome.message !== undefined && <p>{show(outcome.message)}</p>}
+      {calls.length > 0 && (
+        <>
+          <h4>Calls</h4>
+          <ul class="tree">
+            {calls.map((call) => (
+              <Call call={call} />
+            ))}
+          </ul>
+        </>
+      )}
+      <Table
+        title="Who signed what"
+        head={[]}
+        rows={auth.map(({ signer, invocation }) => [
+          <b>{show(signer)}</b>,
+          <ul class="tree">
+            <Authorized call={invocation} />
+          </ul>,
+        ])}
+      />
+      <Table
+        title="Events"
+        head={[]}
+        rows={events.map(({ contract, name, fields, topics, data }) => [
+          show(`${contract} ${name}`),
+          <code>{show(Object.keys(fields).length > 0 ? fieldsText(fields) : fieldsText({ topics, data }))}</code>,
+        ])}
+      />
+      <Table
+        title="Storage"
+        head={["Entry", "Before", "After"]}
+        rows={storage.filter(hasValue).map((it) => [show(entryText(it)), stored(it.before), stored(it.after)])}
+      />
+      <Table
+        title="TTL changes"
+        head={["Entry", "Last ledger was", "Is now", ""]}
+        numeric={[1, 2]}
+        rows={storage
+          .filter(movesTtl)
+          .map((it) => [
+            show(entryText(it)),
+            lastLedger(it.before),
+            lastLedger(it.after),
+            it.restored ? "restored from the archive" : it.before ? "extended" : "new",
+          ])}
+      />
+      {calls.length > 0 && (
+        <>
+          <h4>Resources</h4>
+          <p>{figures.join(" · ")}</p>
+        </>
+      )}
+      <p class="quiet">
+        Ledger {grouped(step.ledger_sequence)}, time {step.timestamp}. {place(step.location)}
+      </p>
+    </div>
+  );
+}

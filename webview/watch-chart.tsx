@@ -1,0 +1,124 @@
+import { scaleLinear } from "d3-scale";
+import type { JSX } from "preact";
+import type { Finding } from "../engine/protocol/report.js";
+import { labelled, positionsOf } from "./axis.js";
+import { Marker } from "./marker.js";
+import { toNumber, useShow, type Watch, watchedText } from "./words.js";
+
+const [WIDTH, HEIGHT] = [520, 210];
+const [LEFT, RIGHT, TOP, BOTTOM] = [56, WIDTH - 18, 28, HEIGHT - 42];
+const MOST_MARKERS = 60;
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
+
+interface Props {
+  readonly watch: Watch;
+  readonly sequence: Pick<Finding, "log" | "starting_watches">;
+  readonly failing: number | null;
+}
+
+export function seriesOf(
+  watch: Watch,
+  { log, starting_watches }: Props["sequence"],
+): { at: number; raw: unknown; value: number }[] {
+  return [starting_watches, ...log.steps.map(({ watches }) => watches)].flatMap((watches, at) => {
+    const value = toNumber(watches[watch.name], watch);
+    return value === undefined ? [] : { at, raw: watches[watch.name], value };
+  });
+}
+
+/** Whether the last value is on the other side of the limit from the first. */
+export function crossesLimit(watch: Watch, sequence: Props["sequence"]): boolean {
+  const [series, limit] = [seriesOf(watch, sequence), toNumber(watch.limit, watch)];
+  const [first, last] = [series[0]?.value, series.at(-1)?.value];
+  return (
+    limit !== undefined &&
+    first !== undefined &&
+    last !== undefined &&
+    last !== limit &&
+    Math.sign(first - limit) !== Math.sign(last - limit)
+  );
+}
+
+export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | null {
+  const show = useShow();
+  const [series, limit] = [seriesOf(watch, sequence), toNumber(watch.limit, watch)];
+  const last = series.at(-1);
+  if (!last) return null;
+  const positions = positionsOf(sequence.log.steps, LEFT + 10, RIGHT);
+  const values = [0, limit ?? 0, ...series.map(({ value }) => value)];
+  const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const y = scaleLinear([low, high === low ? low + 1 : high], [BOTTOM, TOP]);
+  const points = series.map((point) => ({
+    ...point,
+    x: positions[point.at] ?? 0,
+    y: Math.round(y(point.value) * 10) / 10,
+  }));
+  const isFailing = (at: number): boolean =>
+    at - 1 === failing && (watch.invariant === undefined || crossesLimit(watch, sequence));
+  const [numbered, valued] = [
+    labelled(positions, 48),
+    labelled(
+      points.map(({ x }) => x),
+      120,
+    ),
+  ];
+  const summary = `${show(watchedText(last.raw, watch))}${limit === undefined ? "" : `, against a limit of ${show(watchedText(watch.limit, watch))}`}`;
+  return (
+    <figure>
+      <figcaption>
+        <b>{show(watch.name)}</b>: ends at {summary}
+      </figcaption>
+      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${show(watch.name)} ends at ${summary}`}>
+        {y.ticks(4).map((tick) => (
+          <>
+            <path class="grid" d={`M${LEFT} ${y(tick)}H${RIGHT}`} />
+            <text class="quiet end" x={LEFT - 6} y={y(tick) + 4}>
+              {compact.format(tick)}
+            </text>
+          </>
+        ))}
+        {positions.map(
+          (x, at) =>
+            numbered.has(at) && (
+              <text class="quiet" x={x} y={HEIGHT - 2}>
+                {at === 0 ? "start" : `step ${at - 1}`}
+              </text>
+            ),
+        )}
+        {limit !== undefined && (
+          <>
+            <path class="limit" d={`M${LEFT} ${y(limit)}H${RIGHT}`} />
+            <text class="bad start halo" x={LEFT + 4} y={y(limit) - 6}>
+              limit: {show(watchedText(watch.limit, watch))}
+            </text>
+          </>
+        )}
+        <polyline class="series" points={points.map((point) => `${point.x},${point.y}`).join(" ")} />
+        {points.map(
+          ({ at, x, y }) =>
+            (isFailing(at) || points.length <= MOST_MARKERS) && (
+              <Marker x={x} y={y} tone={isFailing(at) ? "bad" : "good"} size={4} />
+            ),
+        )}
+        {points.map(({ at, x, y, raw }, index) => {
+          // On the side that the line does not come from, or leave by.
+          const [isRight, falls] = [x > WIDTH * 0.8, y > (points[index - 1]?.y ?? y)];
+          const isBeside = !isRight && (points[index + 1]?.y ?? y) < y;
+          return (
+            valued.has(index) &&
+            at > 0 && (
+              <text
+                class={`strong halo ${isRight || isBeside ? "end" : ""} ${isFailing(at) ? "bad" : ""}`}
+                x={isRight ? x + 12 : x}
+                y={falls && isRight ? y + 24 : y - 13}
+              >
+                {show(watchedText(raw, watch))}
+              </text>
+            )
+          );
+        })}
+      </svg>
+    </figure>
+  );
+}

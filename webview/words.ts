@@ -1,0 +1,55 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Report } from "../engine/protocol/report.js";
+import { clipped, grouped, printable } from "../engine/wording/text.js";
+
+const LONGEST_VALUE = 2000;
+
+/** Makes a suite's or a contract's text safe to read, with addresses by name. */
+export const Naming = createContext<(text: string) => string>(printable);
+export const useShow = (): ((text: string) => string) => useContext(Naming);
+
+const isWhole = (value: unknown): value is number | string =>
+  Number.isInteger(value) || (typeof value === "string" && /^-?\d{16,}$/.test(value));
+
+function spellJson(value: unknown): string {
+  if (value === null || value === undefined) return "none";
+  if (isWhole(value)) return grouped(BigInt(value)).replaceAll(",", "_");
+  if (Array.isArray(value)) return `[${value.map(spellJson).join(", ")}]`;
+  if (typeof value === "object") return `{${fieldsText(value)}}`;
+  return typeof value === "string" && /^0x[\da-f]*$/.test(value) ? value : JSON.stringify(value);
+}
+
+/** A value of the report's. */
+export const valueText = (value: unknown): string => clipped(spellJson(value), LONGEST_VALUE);
+
+export const fieldsText = (fields: object): string =>
+  Object.entries(fields)
+    .map(([name, value]) => `${name}: ${valueText(value)}`)
+    .join(", ");
+
+/** A value that is already spelled, with a long integer's digits in groups. */
+export const spelledText = (text: string): string =>
+  /^-?\d{5,}n?$/.test(text) ? text.replace(/\B(?=(\d{3})+n?$)/g, "_") : clipped(text, LONGEST_VALUE);
+
+export type Watch = Report["watches"][number];
+
+export function toNumber(value: unknown, { decimals = 0 }: Watch): number | undefined {
+  const number = typeof value === "boolean" || typeof value === "number" || isWhole(value) ? Number(value) : NaN;
+  return Number.isFinite(number) ? number / 10 ** decimals : undefined;
+}
+
+/** Exact, since a cap may be broken by one unit in a billion. */
+export function watchedText(value: unknown, watch: Watch): string {
+  const { decimals = 0, unit } = watch;
+  let text = String(typeof value === "boolean" ? value : toNumber(value, watch));
+  if (isWhole(value)) {
+    const [integer, scale] = [BigInt(value), 10n ** BigInt(decimals)];
+    const size = integer < 0n ? -integer : integer;
+    const fraction = String(size % scale)
+      .padStart(decimals, "0")
+      .replace(/0+$/, "");
+    text = `${integer < 0n ? "−" : ""}${grouped(size / scale)}${fraction && `.${fraction}`}`;
+  }
+  return unit === undefined ? text : `${text} ${unit}`;
+}
