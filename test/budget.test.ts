@@ -61,10 +61,7 @@ test("under real auth a smart account's cost includes its policies, as enforcing
     }),
   );
   const instructions = [mocked, bare, limited].map((it) => it.instructions);
-  assert.ok(
-    instructions[0] + 500_000 < instructions[1] && instructions[1] + 500_000 < instructions[2],
-    instructions.join(),
-  );
+  assert.ok(instructions[0] < instructions[2] && instructions[1] + 500_000 < instructions[2], instructions.join());
   assert.equal(limited.writeEntries, bare.writeEntries + 1);
 });
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { basename } from "node:path";
 import { test } from "node:test";
+import { replayText } from "../engine/index.js";
 import { built, project, ROOT } from "./support/project.js";
 
 const NEEDED = [
@@ -33,4 +34,9 @@ for (const page of [
 test("the program in docs/command-line.md finds the counter's bug", () => {
   const args = ["--input-type=module", "--eval", snippet("docs/command-line.md", "js")];
   assert.equal(spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" }).stdout, "violated\n");
+});
+
+test("the repro in docs/repros.md shows its violation", async () => {
+  const { findings } = await replayText(snippet("docs/repros.md", "squall"), `${ROOT}examples/ttl-archival/a.squall`);
+  assert.equal(findings[0].violation.source, "no_mid_lifecycle_expiry");
 });

@@ -27,7 +27,7 @@ suite("types", ({ world, handler, invariant, configure }) => {
   const echoes = functionsOf(types).filter(({ name, inputs }) => name.startsWith("echo_") && inputs[0].type !== "Val");
   const values = echoes.flatMap(({ name, inputs: [{ type }] }) => fc.sample(anyValue(types, type, [alice, types]), { seed: 1, numRuns: 3 }).map((value) => ({ name, type, value })));
   handler("echo", { actors: alice, call: () => values.forEach(({ name, type, value }) => [types[name]({ value }), types.echo_val({ value: encode(types, type, value) })]) });
-  invariant("never", ({ step }) => !step || attempt(() => types.halve({ value: 3 })).ok || types.halve({ value: 4 }) === 0);
+  invariant("never", ({ step }) => !step || attempt(() => types.open()).ok || types.halve({ value: 4 }) === 0);
 });
 
 for (const auth of ["strict", "real"]) suite("lab " + auth, ({ world, handler, invariant, configure }) => {
@@ -61,6 +61,15 @@ for (const auth of ["strict", "real"]) suite("lab " + auth, ({ world, handler, i
   });
 });
 
+suite("a spec with a name twice", ({ world, handler, invariant, configure }) => {
+  configure(once);
+  const [alice, bob] = world.actors("alice", "bob");
+  const token = world.deploy("token", "./oz_token.wasm");
+  token.mint({ to: alice, amount: 5n });
+  handler("pay", { actors: alice, call: () => [token.transfer({ from: alice, to: bob, amount: 1n }), attempt(() => token.transfer({ from: alice, to: bob, amount: 9n }))] });
+  invariant("never", () => token.balance({ account: bob }) === 0n);
+});
+
 suite("faults", ({ world, handler, configure }) => {
   configure({ cases: 4 });
   const [admin] = world.actors("admin");
@@ -90,12 +99,17 @@ test("every exported Rust test passes under cargo test, and notices when the bug
     // Mocking would skip the policy.
     if (report.settings.auth === "real") assert.doesNotMatch(text.slice(text.indexOf("// Step 0")), /mock_all_auths/);
   }
+  write("oz_token.wasm", built("bench/contracts/oz_token.wasm"));
   write("more.squall.ts", SUITES);
   write("hostile.squall.ts", HOSTILE_SUITE);
-  const others = (await run(folder, { seed: 1, workers: 1 })).flatMap((report) =>
+  const reports = await run(folder, { seed: 1, workers: 1 });
+  // As if a contract had uploaded the code, so that there is no file to take types from.
+  const untyped = structuredClone(reports.find(({ suite }) => suite === "lab strict") ?? assert.fail());
+  for (const call of untyped.findings[0].log.steps[0].calls) call.wasm = "00";
+  const others = [...reports, untyped].flatMap((report) =>
     report.findings.map((finding) => exportFinding(report, finding, out).text),
   );
-  assert.equal(others.length, 6);
+  assert.equal(others.length, 8);
   for (const [index, text] of others.entries()) add(`other_${index}`, text, "ok");
 
   write(
@@ -114,7 +128,6 @@ test("every exported Rust test passes under cargo test, and notices when the bug
   const outcomes = Object.fromEntries(
     [...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)].map(([, name, outcome]) => [name, outcome]),
   );
-  if (process.env.KEEP) spawnSync("cp", ["-r", folder, process.env.KEEP]);
   assert.deepEqual(outcomes, expected, stderr + stdout);
   // A twin must fail on what it asserts, and not in its set-up.
   assert.equal(

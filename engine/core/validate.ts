@@ -10,7 +10,10 @@ export function brief(value: unknown): string {
 /** The sentence that follows a wrong name. */
 export function suggest(wrong: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
-  const nearest = closest(wrong, known);
+  const letters = (name: string): string => name.split("").sort().join("");
+  // Swapping two letters counts as two edits, and is likelier than any other two.
+  const nearest =
+    known.find((name) => distance(wrong, name) <= 2 && letters(name) === letters(wrong)) ?? closest(wrong, known);
   if (distance(wrong, nearest) <= Math.max(2, wrong.length / 3)) return `Did you mean "${nearest}"?`;
   return `The choices are: ${known.join(", ")}.`;
 }

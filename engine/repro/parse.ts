@@ -78,7 +78,9 @@ function parseLine(cursor: Cursor, repro: Repro): void {
 function recover(cursor: Cursor, lineStart: number): void {
   const { tokens } = cursor;
   const startsAnew = (at: number): boolean =>
-    tokens[at + 2]?.text === "(" || (KEYWORDS.has(tokens[at]?.text ?? "") && tokens[at + 1]?.text !== ":");
+    [at, at + 1].every((it) => tokens[it]?.kind === "word") ||
+    tokens[at + 2]?.text === "(" ||
+    (KEYWORDS.has(tokens[at]?.text ?? "") && tokens[at + 1]?.text !== ":");
   const isNextLine = (at: number): boolean =>
     tokens[at]?.kind === "newline" && (cursor.depth === 0 || startsAnew(at + 1));
   cursor.index = cursor.depth > 0 ? lineStart : cursor.index;

@@ -70,6 +70,7 @@ export function spendingHandlers(
         unsigned: fc.boolean(),
         amount: amounts(),
       }),
+    weight: 3,
     when: () => account.rules().length > 0,
     signers: (agent, { rule, unsigned }) => [account.via(unsigned ? [] : agent.keys, { rule })],
     call: (_, args) => {

@@ -7,7 +7,7 @@ import type { Type } from "../spec/entries.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
 import { type Code, type EntryReference, Identifiers, type Operation, operationOf, resultOf } from "./operations.js";
 import { HELPER_NAMES } from "./rust-helpers.js";
-import { isImportable } from "./rust-imports.js";
+import { declarationOf, isImportable } from "./rust-imports.js";
 import { RUST_KEYWORDS, rustInteger, rustString, RustValues, type Typing, Untypable } from "./rust-values.js";
 import type { TypedValue } from "./typed-value.js";
 
@@ -15,6 +15,8 @@ export interface Module extends Code {
   readonly name: string;
   /** Whether the test uses its client or types, and not just its bytes. */
   isTyped: boolean;
+  /** The functions that it calls, if the spec cannot be imported. */
+  readonly declarations: Set<string>;
 }
 
 const MOCK = "env.mock_all_auths_allowing_non_root_auth();";
@@ -22,6 +24,8 @@ const ASSET_CLIENT = "soroban_sdk::token::StellarAssetClient";
 
 export class RustBody {
   readonly lines: string[] = [];
+  /** Signed entries, which would bury the steps. */
+  readonly constants: string[] = [];
   readonly modules = new Map<string, Module>();
   readonly values: RustValues;
   private readonly identifiers = new Identifiers(
@@ -42,6 +46,7 @@ export class RustBody {
         ...it,
         name: this.identifiers.claim(`${basename(it.file, ".wasm")} wasm`),
         isTyped: false,
+        declarations: new Set(),
       });
     this.values = new RustValues({ address: (strkey) => this.address(strkey) });
   }
@@ -112,7 +117,8 @@ export class RustBody {
         this.say(`extend_ttl(&env, ${this.entryKey(operation.entry)}, ${rustInteger(operation.ledgers)});`);
       return;
     }
-    this.authorize(call);
+    // A plain read records no auth, and almost none needs any.
+    if (role !== "read") this.authorize(call);
     if (operation.kind === "invoke") this.invoke(call, operation.args, role);
     else this.declare(call.contract, this.creation(call, operation));
     if (role === "step" && call.outcome.kind === "success" && this.isMocking) {
@@ -139,8 +145,14 @@ export class RustBody {
   private typingOf(call: CallReport): Typing | undefined {
     if (call.wasm === undefined) return { spec: STELLAR_ASSET_SPEC, module: "" };
     const module = this.modules.get(call.wasm);
-    if (!module || !isImportable(module.spec)) return undefined;
-    module.isTyped = true;
+    if (!module) return undefined;
+    if (isImportable(module.spec)) module.isTyped = true;
+    else {
+      const entry = call.function === CONSTRUCTOR ? undefined : module.spec.functions.get(call.function);
+      const declaration = entry && declarationOf(entry);
+      if (declaration === undefined) return undefined;
+      module.declarations.add(declaration);
+    }
     return { spec: module.spec, module: module.name };
   }
 
@@ -149,13 +161,15 @@ export class RustBody {
     const lacked = (frames: CallReport["tree"]): boolean =>
       frames.some(({ error, calls }) => error?.startsWith("Auth.InvalidAction") === true || lacked(calls));
     const isUnsigned = outcome.kind === "unauthorized" || (signers.length === 0 && lacked(tree));
-    if (xdr.auth?.length)
-      this.say(
-        "signed(&env, &[",
-        ...xdr.auth.map((entry) => `    "${wrapped(Buffer.from(entry, "base64").toString("hex"))}",`),
-        "]);",
-      );
-    else if (xdr.auth ?? isUnsigned) this.say("env.set_auths(&[]); // The signature that it needs is not given.");
+    if (xdr.auth?.length) {
+      const [name, who] = [
+        `SIGNED_${this.constants.length + 1}`,
+        signers.map((signer) => this.nameOf(signer)).join(" and "),
+      ];
+      const entries = xdr.auth.map((entry) => `    "${wrapped(Buffer.from(entry, "base64").toString("hex"))}",`);
+      this.constants.push([`const ${name}: &[&str] = &[`, ...entries, "];"].join("\n"));
+      this.say(`signed(&env, ${name});${who && ` // ${printable(`By ${who}.`)}`}`);
+    } else if (xdr.auth ?? isUnsigned) this.say("env.set_auths(&[]); // The signature that it needs is not given.");
     else if (!this.isMocking) this.say(MOCK);
     this.isMocking = !xdr.auth && !isUnsigned;
   }

@@ -1,5 +1,6 @@
 import type { ContractSpec } from "../spec/contract-spec.js";
-import type { Type } from "../spec/entries.js";
+import type { FunctionEntry, Type } from "../spec/entries.js";
+import { typeName } from "../spec/type-names.js";
 import { isIdentifier } from "./rust-values.js";
 
 function namesIn(type: Type): string[] {
@@ -35,4 +36,17 @@ export function isImportable({ functions, types, events, typeNames }: ContractSp
     [...declared, ...cases, ...functions.keys(), ...fields.map(({ name }) => name)].every(isIdentifier) &&
     !functions.has("new")
   );
+}
+
+/** For a spec that cannot be imported whole: one function as a trait declares it, unless it needs a named type. */
+export function declarationOf({ name, inputs, outputs: [output = "void"] }: FunctionEntry): string | undefined {
+  const result = typeof output === "object" && "result" in output ? output.result.ok_type : output;
+  const types = [result, ...inputs.map(({ type }) => type)];
+  if (!isIdentifier(name) || name === "new" || /"udt"|"result"|"value_types":\[[^,\]]*\]/.test(JSON.stringify(types)))
+    return undefined;
+  const parameters = inputs.map(
+    (input, at) =>
+      `${isIdentifier(input.name) && input.name !== "env" ? input.name : `argument_${at}`}: ${typeName(input.type)}`,
+  );
+  return `fn ${name}(${parameters.join(", ")})${result === "void" ? "" : ` -> ${typeName(result)}`};`;
 }

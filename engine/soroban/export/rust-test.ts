@@ -7,6 +7,7 @@ import { resolveLimits } from "../network.js";
 import { codeOf, entryOf, Identifiers, lastingCalls } from "./operations.js";
 import { type Module, RustBody } from "./rust-body.js";
 import { HELPER_NAMES, helpersFor, importsFor } from "./rust-helpers.js";
+import { laidOut } from "./rust-layout.js";
 import { RUST_KEYWORDS, rustInteger, rustString } from "./rust-values.js";
 
 /** Cargo reads a Wasm file's path from the crate's root. */
@@ -18,12 +19,26 @@ function crateRootOf(out: string): string {
   return folder;
 }
 
-function moduleSource({ name, file, isTyped }: Module, root: string): string {
+function moduleSource({ name, file, isTyped, declarations }: Module, root: string): string {
   const path = relative(root, resolve(file)).split(sep).join("/");
   const item = isTyped
     ? `soroban_sdk::contractimport!(file = ${rustString(path)});`
     : `pub const WASM: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), ${rustString(`/${path}`)}));`;
-  return `mod ${name} {\n    ${item}\n}`;
+  const client = [
+    "",
+    "// Its spec defines a name twice or not at all, which contractimport! cannot take.",
+    "use soroban_sdk::*;",
+    "#[allow(dead_code)]",
+    '#[contractclient(name = "Client")]',
+    "pub trait Methods {",
+    ...[...declarations].map((declaration) => `    ${declaration}`),
+    "}",
+  ];
+  return [
+    `mod ${name} {`,
+    ...[item, ...(declarations.size > 0 ? client : [])].map((line) => line && `    ${line}`),
+    "}",
+  ].join("\n");
 }
 
 function writeReads(body: RustBody, reads: readonly ReadReport[], title: string, show: (text: string) => string): void {
@@ -117,16 +132,8 @@ export function rustTest(report: Report, finding: Finding, out: string): { text:
   const name = new Identifiers(`${RUST_KEYWORDS} ${HELPER_NAMES}`).claim(
     `${suite} ${kind === "invariant" ? "breaks" : TITLES[kind]} ${source}`,
   );
-  const test = [
-    "#[test]",
-    `fn ${name}() {`,
-    ...body.lines
-      .join("\n")
-      .split("\n")
-      .map((line) => line && `    ${line}`),
-    "}",
-  ].join("\n");
-  const functions = [test, ...helpersFor(test)].join("\n\n");
+  const test = ["#[test]", `fn ${name}() {`, ...body.lines.flatMap((line) => laidOut(line, "    ")), "}"].join("\n");
+  const functions = [test, ...helpersFor(test), ...body.constants].join("\n\n");
   const root = crateRootOf(out);
   const header = [
     `//! ${printable(`Suite "${suite}": ${TITLES[kind]} "${source}".`)}`,
