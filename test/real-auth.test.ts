@@ -152,7 +152,10 @@ test("a custom account signs through its function, may delegate, and refuses by 
     const signingWith = (key: typeof holder, name?: string) =>
       world.account(contract, {
         name,
-        sign: ({ payload, contexts }) => (seen.push(contexts[0].function), { tag: "Key", values: [key.sign(payload)] }),
+        sign: ({ payload, contexts }) => {
+          seen.push(contexts[0].function);
+          return { tag: "Key", values: [key.sign(payload)] };
+        },
       });
     const guarded = world.account(contract, {
       name: "guarded",
@@ -200,7 +203,7 @@ test("an OpenZeppelin account runs its policies, whose refusals come by name", (
             message: "limit.enforce refused with SpendingLimitExceeded (#3221)",
           },
         );
-        world.probe({ signers: [session], after: 1728 }, () => [pay(49n), pay(49n)]);
+        world.probe({ signers: [session], after: 1728 }, () => [49n, 49n].map(pay));
       });
     }
     const nameOfRefusal = (signer: Address, call: () => unknown) => refusalOf(() => as([signer], call)).name;

@@ -22,7 +22,7 @@ test("a finding is saved once, replayed first, and stays as a regression when it
 
   const first = await squall("run", "--seed", "1");
   const [file] = saved(folder);
-  assert.match(first.stdout, new RegExp(`Saved ${file}\n`));
+  assert.match(first.stderr, new RegExp(`Saved ${file}\n`));
   assert.equal(read(file), `${HEAD}with auth: strict, ttl: mainnet\n\nalice add(amount: 5n)\nfound violation small\n`);
   assert.equal((await squall("replay", file)).status, 1);
 

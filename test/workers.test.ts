@@ -44,7 +44,7 @@ test("a whole report is the same with the sandbox's shortcuts off", async (t) =>
 
 test("--time keeps a whole prefix of cases, which the repeat command reproduces", async (t) => {
   const { squall, report } = project(t, { "buggy.squall.ts": BUGGY });
-  await squall("run", "--time", "700ms", "--steps", "2..=9", "--json", "run.json");
+  await squall("run", "--time", "700ms", "--steps", "2..=9", "--no-save", "--json", "run.json");
   await squall(...report().repeat.slice(1), "--workers", "3", "--json", "again.json");
   assert.deepEqual(withoutTiming(report("again.json")), withoutTiming(report()));
 });

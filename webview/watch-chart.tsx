@@ -104,7 +104,7 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
         {points.map(({ at, x, y, raw }, index) => {
           // On the side that the line does not come from, or leave by.
           const [isRight, falls] = [x > WIDTH * 0.8, y > (points[index - 1]?.y ?? y)];
-          const isBeside = !isRight && (points[index + 1]?.y ?? y) < y;
+          const isBeside = x > WIDTH * 0.4 && (points[index + 1]?.y ?? y) < y;
           return (
             valued.has(index) &&
             at > 0 && (

@@ -4,6 +4,8 @@ import type { Report } from "../engine/protocol/report.js";
 import { clipped, grouped, printable } from "../engine/wording/text.js";
 
 const LONGEST_VALUE = 2000;
+/** Keys, hashes and signatures are known by their ends. */
+const LONGEST_HEX = 34;
 
 /** Makes a suite's or a contract's text safe to read, with addresses by name. */
 export const Naming = createContext<(text: string) => string>(printable);
@@ -17,7 +19,8 @@ function spellJson(value: unknown): string {
   if (isWhole(value)) return grouped(BigInt(value)).replaceAll(",", "_");
   if (Array.isArray(value)) return `[${value.map(spellJson).join(", ")}]`;
   if (typeof value === "object") return `{${fieldsText(value)}}`;
-  return typeof value === "string" && /^0x[\da-f]*$/.test(value) ? value : JSON.stringify(value);
+  if (typeof value !== "string" || !/^0x[\da-f]*$/.test(value)) return JSON.stringify(value);
+  return value.length > LONGEST_HEX ? `${value.slice(0, 10)}…${value.slice(-8)}` : value;
 }
 
 /** A value of the report's. */

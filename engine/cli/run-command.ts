@@ -50,7 +50,7 @@ export async function runCommand(
     if (event.type === "output") process.stderr.write(event.text);
     else if (event.type === "finding") console.log(findingText(event.finding, addresses, colors));
     else if (event.type === "replayed") console.log(savedText(event.replay, colors));
-    else if (event.type === "saved") console.log(`Saved ${printable(event.file)}`);
+    else if (event.type === "saved") console.error(`Saved ${printable(event.file)}`);
     else if (event.type === "not-saved")
       console.error(printable(`The finding of "${event.source}" could not be saved: ${event.reason}`));
     else if (event.type === "suite-started") {

@@ -4,7 +4,7 @@ import { agentWallet, PER_DAY, PER_LEDGER } from "./wallet.js";
 
 function walletSuite({ day, rotation }: { day: number; rotation: boolean }): (context: SuiteContext) => void {
   return (context) => {
-    context.configure({ auth: "real", cases: 32 });
+    context.configure({ auth: "real", cases: 48 });
     const { account, owner, agent, token } = agentWallet(context.world, day);
 
     policyBypass(context, {

@@ -62,7 +62,7 @@ export function refusalOf(call: () => unknown) {
 export function story(finding: Finding | undefined): string[] {
   assert.ok(finding, "there should be a finding");
   return finding.log.steps.map(({ actor, handler, args_text, gap }) => {
-    const args = Object.entries(args_text).map(([name, value]) => `${name}: ${value}`);
+    const args = Object.entries(args_text).map(([name, value]) => `${name}: ${value.replace(/@C\w{55}/g, "")}`);
     return `${gap.ledgers > 0 ? `+${gap.ledgers} ` : ""}${actor.name} ${handler}(${args.join(", ")})`;
   });
 }

@@ -13,6 +13,7 @@ export function* simplifyGaps(best: Best): Edits {
     const [gap = NO_GAP, next] = best.steps.slice(index, index + 2).map((step) => step.gap);
     if ((gap.ledgers === 0 && gap.seconds === 0) || (yield withGaps(best, { [index]: NO_GAP }))) continue;
     if (next && (yield withGaps(best, { [index]: NO_GAP, [index + 1]: addGaps(gap, next) }))) continue;
+    if (next && next.ledgers < gap.ledgers && (yield withGaps(best, { [index]: next, [index + 1]: gap }))) continue;
     // Ledgers and seconds shrink in proportion, so that the gap stays one that the suite's network could have.
     const unit = gap.ledgers || gap.seconds;
     const part = (whole: number, units: bigint): number => Math.round((whole * Number(units)) / unit);

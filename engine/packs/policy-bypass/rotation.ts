@@ -17,6 +17,7 @@ export function rotation(
 
   handler("rotate_rule", {
     actors: owner,
+    weight: 2,
     when: () => rules().length > 0,
     args: () => fc.record({ rule: fc.constantFrom(...rules().map(({ name }) => name)) }),
     call(_, { rule }) {
@@ -28,6 +29,7 @@ export function rotation(
     rules().flatMap(({ name, policies }) => policies.map((policy) => ({ rule: name, policy: world.contract(policy) })));
   handler("rotate_policy", {
     actors: owner,
+    weight: 2,
     when: () => choices().length > 0,
     args: () => fc.constantFrom(...choices()),
     call(_, { rule, policy }) {

@@ -11,7 +11,7 @@ import {
   type SuiteContext,
 } from "../../index.js";
 import type { Cast } from "./cast.js";
-import type { CheckedOptions } from "./options.js";
+import type { Cap, CheckedOptions } from "./options.js";
 import { positional } from "./positional.js";
 import { greatest, least, roomUnder, type Spend } from "./spending.js";
 
@@ -46,7 +46,7 @@ export function spendingHandlers(
 
   handler("transfer", {
     actors: agents,
-    weight: 8,
+    weight: 12,
     args: () => fc.record({ to: fc.constantFrom(...payees), amount: amounts() }),
     call: (_, args) => {
       transfer(args.to, args.amount);
@@ -66,8 +66,9 @@ export function spendingHandlers(
     ...attempt,
     args: () =>
       fc.record({
-        rule: fc.constantFrom(...account.rules().map(({ id }) => id)),
-        unsigned: fc.boolean(),
+        // The agents' own rules come twice, as they are the likelier to give way.
+        rule: fc.constantFrom(...[...account.rules(), ...cast.agentRules()].map(({ id }) => id)),
+        unsigned: fc.constantFrom(false, false, true),
         amount: amounts(),
       }),
     weight: 3,
@@ -116,9 +117,14 @@ export function spendingHandlers(
       },
     });
   }
-  // One ledger short of the intended window, any shorter window that was installed has already run out.
   const expiries = cast.agentRules().flatMap(({ valid_until }) => valid_until ?? []);
-  const windowEnds = (): number[] => spends.value.flatMap(({ ledger }) => caps.map(({ ledgers }) => ledger + ledgers));
-  // If the agent's rule expires sooner, its last ledger is the best that there is.
-  prefer({ advance: advance.aimed(() => (spends.value.length > 0 ? [...windowEnds(), ...expiries] : [])) });
+  // Time is worth spending only once one more transfer could pass a cap.
+  const pressed = (): Cap[] =>
+    caps.filter((cap) => cap.ledgers > 1 && roomUnder(spends.value, cap, world.now.ledger) < tightest);
+  // In the intended window's last ledger any shorter one has run out. If the rule expires sooner, its own last must do.
+  const lastLedgers = ({ ledgers }: Cap): number[] => [
+    ...spends.value.map(({ ledger }) => ledger + ledgers - 1),
+    ...expiries,
+  ];
+  prefer({ advance: advance.aimed(() => pressed().flatMap(lastLedgers)) });
 }
