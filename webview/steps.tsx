@@ -5,6 +5,7 @@ import { StepDetail } from "./step-detail.js";
 import { toneOf } from "./timeline.js";
 import { spelledText, toNumber, useShow, type Watch, watchedText } from "./words.js";
 
+const GROUP = 25;
 const SIGNS = { good: "●", refused: "○", bad: "✗", plain: "▮" };
 
 interface Marking {
@@ -44,15 +45,23 @@ export function StepLine({ step, failing, watch }: Marking & { readonly step: St
 }
 
 export function Steps({ steps, failing, watch }: Marking & { readonly steps: readonly StepReport[] }): JSX.Element {
+  // A browser lays out only the groups that are in view.
+  const groups = Array.from({ length: Math.ceil(steps.length / GROUP) }, (_, at) =>
+    steps.slice(at * GROUP, (at + 1) * GROUP),
+  );
   return (
     <div class="steps">
-      {steps.map((step) => (
-        <details class={step.index === failing ? "failing" : undefined} open={step.index === failing}>
-          <summary>
-            <StepLine step={step} failing={failing} watch={watch} />
-          </summary>
-          <StepDetail step={step} />
-        </details>
+      {groups.map((group) => (
+        <div>
+          {group.map((step) => (
+            <details class={step.index === failing ? "failing" : undefined} open={step.index === failing}>
+              <summary>
+                <StepLine step={step} failing={failing} watch={watch} />
+              </summary>
+              <StepDetail step={step} />
+            </details>
+          ))}
+        </div>
       ))}
     </div>
   );

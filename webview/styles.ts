@@ -34,7 +34,8 @@ blockquote { margin: 6px 0; padding-left: 12px; border-left: 3px solid var(--rul
 
 .columns { display: grid; grid-template-columns: minmax(0, 7fr) minmax(0, 6fr); gap: 8px 28px; align-items: start; }
 .columns:has(aside:empty), .columns:has(.steps:empty) { grid-template-columns: minmax(0, 1fr); }
-details { border-bottom: 1px solid var(--rule); content-visibility: auto; contain-intrinsic-size: auto 54px; }
+details { border-bottom: 1px solid var(--rule); }
+.steps > div + div { content-visibility: auto; contain-intrinsic-size: auto 1350px; }
 summary, .line { display: flex; gap: 10px; padding: 6px 8px; }
 summary { cursor: pointer; list-style: none; }
 summary::after { content: "details ▸"; flex: none; color: var(--quiet); font-size: 12px; }
@@ -86,7 +87,7 @@ figure .mark.good { color: var(--series); }
   .columns { display: flex; flex-direction: column-reverse; align-items: stretch; }
   figure { max-width: 420px; }
   figure, tr, summary { break-inside: avoid; }
-  details, details::details-content { content-visibility: visible; }
+  .steps > div + div, details::details-content { content-visibility: visible; }
   summary::after, nav { display: none; }
 }
 `;

@@ -6,7 +6,7 @@ import { Marker, type Tone } from "./marker.js";
 import { useShow } from "./words.js";
 
 const [WIDTH, HEIGHT, LINE] = [1100, 92, 52];
-const [LABEL_ROOM, GAP_LABEL_ROOM, MARKER_ROOM] = [130, 150, 14];
+const [LABEL_ROOM, GAP_LABEL_ROOM, MARKER_ROOM] = [170, 150, 14];
 
 export function toneOf(step: StepReport, failing: number | null): Tone {
   if (step.index === failing) return "bad";

@@ -11,7 +11,9 @@ export function printable(text: string): string {
   });
 }
 
-export const grouped = (count: number | bigint): string => count.toLocaleString("en-US");
+let grouping: Intl.NumberFormat | undefined;
+
+export const grouped = (count: number | bigint): string => (grouping ??= new Intl.NumberFormat("en-US")).format(count);
 
 export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
