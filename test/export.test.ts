@@ -160,6 +160,8 @@ test("export says what is wrong, and writes nothing without a finding", async (t
     /^2 .*must say what to write: .squall, .ts, .rs or .sh/,
   );
   assert.match(await attempt("lab.squall.ts", "--out", "lab.squall.ts"), /^2 .*named like a suite/);
+  write("lib.rs", "fn mine() {}");
+  assert.match(await attempt("lab.squall.ts", "--out", "lib.rs"), /^2 .*lib.rs exists and was not written by/);
   await squall("run", "--seed", "1", "--cases", "4", "--no-save", "--json", "run.json");
   assert.match(
     await attempt("--from", "run.json", "--out", "a.squall", "--invariant", "other"),

@@ -40,6 +40,12 @@ test("a finding is saved once, replayed first, and stays as a regression when it
   const fixed = await squall("run", "--seed", "1");
   assert.deepEqual([fixed.status, (await squall("replay")).status, saved(folder)], [0, 0, [file]]);
   assert.match(fixed.stdout, /fixed {5}lab\.small/);
+
+  write("lab.squall.ts", suite({ limit: 1000 }).replace("lab.add({", "lab.add_capped({ cap: 4n,"));
+  assert.match(
+    (await squall("run", "--seed", "1")).stdout,
+    /fixed .*\n +step 0 is refused: lab.add_capped refused with OverCap/,
+  );
 });
 
 test("a saved file that no longer fits is stale, says why, and is neither deleted nor a pass", async (t) => {

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { SuiteError } from "../core/errors.js";
 import type { Report } from "../protocol/report.js";
@@ -37,12 +38,22 @@ async function reportsFor(
   return results.flatMap(({ report }) => report ?? []);
 }
 
+function refuseToReplaceOwnCode(out: string): void {
+  const existing = /\.squall$/i.test(out) || !existsSync(out) ? "" : readFileSync(out, "utf8");
+  if (existing.trim() === "" || existing.includes("Written by `squall export`")) return;
+  throw new SuiteError(
+    `${out} exists and was not written by \`squall export\`. Delete it, or name another file.`,
+    null,
+  );
+}
+
 export async function exportCommand(
   path: string | undefined,
   { out, finding: number = 1, ...flags }: ExportFlags,
 ): Promise<void> {
   const exporter = exporterFor(out);
   prepareToWrite(out);
+  refuseToReplaceOwnCode(out);
   const reports = (await reportsFor(path, flags)).filter(({ suite }) => (flags.suite ?? suite) === suite);
   if (reports.length === 0) throw new SuiteError(`${flags.from ?? path ?? ""} has no report of that suite`, null);
   const all = reports.flatMap((report) =>

@@ -13,5 +13,9 @@ export function problemLines({ file, problems }: Replay): string[] {
 
 /** What a run says of a saved file. */
 export function savedText(replay: Replay, colors: Colors): string {
-  return [...indent([replayLine(replay, colors), ...indent(problemLines(replay))]), ""].join("\n");
+  // A step that is refused may be the fix, or may only mean that the sequence no longer gets as far as the bug.
+  const refused =
+    replay.status === "fixed" ? replay.log.steps.filter(({ outcome }) => outcome.message !== undefined) : [];
+  const remarks = refused.map(({ index, outcome }) => printable(`step ${index} is refused: ${outcome.message ?? ""}`));
+  return [...indent([replayLine(replay, colors), ...indent([...problemLines(replay), ...remarks])]), ""].join("\n");
 }

@@ -40,7 +40,9 @@ function compare(
       samples.filter((it) => Object.hasOwn(it, name.text)).map((it) => it[name.text]),
     ];
     const kinds = new Set(drawn.map(kindOf));
-    if (!kinds.has(kindOf(value))) return [problemAt(node, `"${name.text}" takes ${[...kinds].join(", or ")}`)];
+    // An arbitrary may draw nothing too seldom for the samples to show it.
+    if (!kinds.has(kindOf(value)) && kindOf(value) !== "nothing")
+      return [problemAt(node, `"${name.text}" takes ${[...kinds].join(", or ")}`)];
     // Records of several shapes may have more than the samples show.
     const records = drawn.filter(isRecord);
     const isUniform = new Set(records.map((record) => Object.keys(record).join())).size === 1;

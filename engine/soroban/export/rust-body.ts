@@ -121,7 +121,8 @@ export class RustBody {
     if (role !== "read") this.authorize(call);
     if (operation.kind === "invoke") this.invoke(call, operation.args, role);
     else this.declare(call.contract, this.creation(call, operation));
-    if (role === "step" && call.outcome.kind === "success" && this.isMocking) {
+    const isView = call.signers.length === 0 && call.return_text !== undefined && call.resources?.write_entries === 0;
+    if (role === "step" && call.outcome.kind === "success" && this.isMocking && !isView) {
       this.say(`assert_signers(&env, &[${call.signers.map((signer) => `&${this.address(signer)}`).join(", ")}]);`);
     }
   }
