@@ -25,7 +25,8 @@ const holding = (name: string) =>
 
 test("a run prints the finding, its reads, the tables and the command that repeats it", async (t) => {
   const { status, stdout, stderr } = await project(t, { "my pay.squall.ts": PAYING }).squall("run", "--seed", "5");
-  assert.deepEqual([status, stderr], [1, ""]);
+  assert.equal(status, 1);
+  assert.match(stderr, /^Saved lab\.empty\.\w{8}\.squall\n$/);
   assert.equal(
     stdout.replace(/ \(\d.* workers?\)/, ""),
     `lab  my pay.squall.ts, seed 5, strict auth, mainnet TTLs
@@ -54,7 +55,7 @@ Repeat with: squall run 'my pay.squall.ts' --seed 5 --cases 8
 
 test("squall report prints what the run printed, and exits as it did", async (t) => {
   const { squall } = project(t, { "a.squall.ts": PAYING, "b.squall.ts": holding("fine") });
-  const ran = await squall("run", "--cases", "8", "--json", "out/run.json");
+  const ran = await squall("run", "--cases", "8", "--no-save", "--json", "out/run.json");
   assert.deepEqual(await squall("report", "out/run.json"), ran);
   assert.match(ran.stdout, /2 suites: 1 violated, 1 held\n$/);
 });

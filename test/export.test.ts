@@ -84,6 +84,7 @@ const STELLAR = `#!/usr/bin/env node
 const fs = require("node:fs"), args = process.argv.slice(2);
 fs.appendFileSync(process.env.CALLS, JSON.stringify(args) + "\\n");
 const count = fs.readFileSync(process.env.CALLS, "utf8").split("\\n").length;
+if (process.env.STELLAR_RPC_URL) process.exit(9);
 if (args[1] === "address") console.log("G_" + args[2]);
 else if (args[0] === "ledger") console.log(JSON.stringify({ id: "a", sequence: count }, null, 2));
 else if (args.includes("deploy")) console.log("C_" + (args.includes("asset") ? "asset" : "wasm"));
@@ -94,7 +95,11 @@ function runScript({ folder, write, read }: ReturnType<typeof project>, script: 
   write("calls", "");
   chmodSync(join(folder, "bin/stellar"), 0o755);
   const env = { ...process.env, PATH: `${folder}/bin:${process.env.PATH ?? ""}`, CALLS: join(folder, "calls") };
-  const { status, stdout } = spawnSync("bash", [script], { cwd: folder, env, encoding: "utf8" });
+  const { status, stdout } = spawnSync("bash", [script], {
+    cwd: folder,
+    env: { ...env, STELLAR_RPC_URL: "http://127.0.0.1:1" },
+    encoding: "utf8",
+  });
   return {
     status,
     stdout,
@@ -179,4 +184,16 @@ test("export says what is wrong, and writes nothing without a finding", async (t
     await attempt("--from", "run.json", "--out", "a.rs"),
     /^2 .*lab.wasm has changed since this finding was made/,
   );
+});
+
+test("a Rust export says when it has nothing of the invariant to assert", async (t) => {
+  const source = labSuite(`handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
+    invariant("reading", () => lab.total() < 1n);
+    invariant("blind", ({ step }) => step === undefined);`);
+  const { squall } = project(t, { "lab.squall.ts": source });
+  const warns = async (name: string) => {
+    const { stdout } = await squall("export", "lab.squall.ts", "--seed", "1", "--invariant", name, "--out", "a.rs");
+    return stdout.includes("may still pass");
+  };
+  assert.deepEqual([await warns("reading"), await warns("blind")], [false, true]);
 });

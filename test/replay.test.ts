@@ -157,3 +157,57 @@ test("a report's findings can be replayed, and a file that is not UTF-8 is refus
   const { status, stderr } = await squall("replay", "wide.squall");
   assert.deepEqual([status, stderr], [2, "error: wide.squall cannot be read: it is not UTF-8. Save it as that.\n"]);
 });
+
+test("what a file demands survives its report and its export", async (t) => {
+  const { squall, read } = project(t, {
+    "lab.squall.ts": suite(),
+    "a.squall": `${HEAD}wait 1d\nwait 1d\nalice add(amount: 1n)\nadmin capped() -> contract_error Other`,
+    "b.squall": `${HEAD}alice add(amount: 1n)\nexpect violation small`,
+  });
+  for (const name of ["a", "b"]) {
+    await squall("replay", `${name}.squall`, "--json", "run.json");
+    await squall("export", "run.json", "--out", `${name}2.squall`);
+    const again = await Promise.all([squall("replay", "run.json"), squall("replay", `${name}2.squall`)]);
+    assert.deepEqual([again[0].status, again[1].status], [1, 1], read(`${name}2.squall`));
+  }
+  assert.match(read("a2.squall"), /add\(amount: 1n\)\nadmin capped\(\) -> contract_error Other /);
+
+  const [before, { status, stderr }] = [read("a.squall"), await squall("export", "b.squall", "--out", "a.squall")];
+  assert.deepEqual([status, read("a.squall")], [2, before]);
+  assert.match(stderr, /a.squall already holds another repro/);
+});
+
+test("a mistake in the suite is neither a fix nor an expected violation", async (t) => {
+  const source = labSuite(`
+    handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
+    handler("idle", { actors: users, call: () => undefined });
+    handler("capped", { actors: users, call: () => lab.add_capped({ amount: 2n, cap: 1n }) });
+    handler("read", { actors: users, call: () => lab.total() });
+    handler("typo", { actors: users, call: () => lab.typo() });
+    invariant("guarded", ({ step }) => (step?.handler === "add" ? true : undefined));
+    invariant("misspelt", () => lab.total() < 2n || lab.totl() < 5n);`);
+  const cases = [
+    ["alice idle()\nalice add()\nfound violation guarded", "stale"],
+    ["alice idle() -> no_call\nalice add()\nfound violation guarded", "fixed"],
+    ["alice add()\nalice capped()\nalice idle()\nfound violation guarded", "fixed"],
+    ["alice add()\nalice read()\nfound violation guarded", "stale"],
+    ["alice typo()\nexpect violation typo", "violated"],
+    ["alice add()\nalice add()\nexpect violation misspelt", "violated"],
+  ];
+  const { squall, write, read } = project(t, { "lab.squall.ts": source });
+  for (const [at, [body]] of cases.entries()) write(`${at}.squall`, HEAD + body);
+  await squall("replay", "--json", "run.json", "--junit", "run.xml");
+  assert.deepEqual(
+    JSON.parse(read("run.json")).map(({ replays }: any) => replays[0].status),
+    cases.map(([, status]) => status),
+  );
+  assert.match(read("run.xml"), /name="handler typo" classname="lab">\s*<skipped/);
+});
+
+test("with one invariant chosen, a file that names none is still replayed", async (t) => {
+  const { squall } = project(t, {
+    "lab.squall.ts": suite({ limit: 1000 }),
+    "a.squall": `${HEAD}alice add(amount: 1000n)`,
+  });
+  assert.equal((await squall("run", "--seed", "1", "--steps", "3", "--invariant", "small")).status, 1);
+});

@@ -136,7 +136,7 @@ export function StepDetail({ step }: { readonly step: StepReport }): JSX.Element
             show(entryText(it)),
             lastLedger(it.before),
             lastLedger(it.after),
-            it.restored ? "restored from the archive" : it.before ? "extended" : "new",
+            <span class="words">{it.restored ? "restored from the archive" : it.before ? "extended" : "new"}</span>,
           ])}
       />
       {calls.length > 0 && (

@@ -57,6 +57,7 @@ aside table { font-size: 14px; }
 th, td { padding: 3px 14px 3px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 td:first-child { min-width: 7em; }
 th { color: var(--quiet); font-size: 13px; font-weight: 600; overflow-wrap: normal; }
+.words { overflow-wrap: normal; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 
 figure { margin: 0 0 8px; padding-top: 6px; }

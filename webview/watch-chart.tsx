@@ -60,7 +60,7 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
     labelled(positions, 48),
     labelled(
       points.map(({ x }) => x),
-      120,
+      170,
     ),
   ];
   const summary = `${show(watchedText(last.raw, watch))}${limit === undefined ? "" : `, against a limit of ${show(watchedText(watch.limit, watch))}`}`;

@@ -47,6 +47,12 @@ function refuseToReplaceOwnCode(out: string): void {
   );
 }
 
+/** Any repro may have been edited by hand. */
+function refuseToReplaceRepro(out: string, text: string): void {
+  if (!/\.squall$/i.test(out) || !existsSync(out) || ["", text].includes(readFileSync(out, "utf8"))) return;
+  throw new SuiteError(`${out} already holds another repro. Delete it, or name another file.`, null);
+}
+
 export async function exportCommand(
   path: string | undefined,
   { out, finding: number = 1, ...flags }: ExportFlags,
@@ -76,6 +82,7 @@ export async function exportCommand(
       null,
     );
   const { text, notes } = exporter(chosen.report, chosen.finding);
+  refuseToReplaceRepro(out, text);
   writeWhole(out, text, /\.sh$/i.test(out) ? 0o755 : undefined);
   console.log(`Wrote ${printable(out)}: ${titles[number - 1] ?? ""}`);
   for (const note of notes) console.log(`  ${printable(note)}`);

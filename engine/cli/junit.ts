@@ -28,10 +28,11 @@ function casesOf({ invariants, handlers, findings, doubts, replays, outcome }: R
           : undefined,
       skipped: status === "skipped",
     })),
-    ...handlers.map(({ name }) => ({
+    ...handlers.map(({ name, calls }) => ({
       name: `handler ${name}`,
       findings: of(name, false),
       doubt: doubtOf(name, "handler_never_succeeded"),
+      skipped: calls === 0,
     })),
     ...replays.map((it) => ({
       name: `replay ${it.file}`,
@@ -55,7 +56,7 @@ function addSuite(root: XMLElement, report: Report): void {
     tests: cases.length,
     failures: failures.length,
     errors: errors.length,
-    skipped: cases.filter(({ skipped }) => skipped).length,
+    skipped: cases.filter((it) => it.skipped && !failures.includes(it) && !errors.includes(it)).length,
     time: report.timing.seconds.toFixed(3),
   });
   suite.ele("properties").ele("property", { name: "seed", value: report.seed });

@@ -125,6 +125,10 @@ const step = z
     ledger_sequence: count,
     timestamp,
     outcome,
+    stated: z
+      .object({ kind: outcomeKind, error: z.string().optional() })
+      .optional()
+      .meta({ description: "How a repro file said that it must end." }),
     return_value: value.optional(),
     return_text: spelled.optional(),
     location: location.optional(),
@@ -183,6 +187,7 @@ const findingFields = {
   starting_watches: named,
   found_in: z.object({ case: count, steps: count }).nullable(),
   replayed_from: z.string().optional().meta({ description: "The repro file that showed it, where no case did." }),
+  expected: z.array(z.string()).optional().meta({ description: "The violations that its repro file expects." }),
   shrinking: z.object({ attempts: count, complete: z.boolean() }),
 };
 const finding = z.object(findingFields).meta({ id: "finding" });

@@ -22,15 +22,25 @@ export interface Played extends Pick<Finding, "log" | "starting_watches"> {
   readonly blocked: Problem | undefined;
   /** Each distinct violation once. */
   readonly findings: Finding[];
-  /** The invariants that returned nothing and asserted nothing throughout, though they should have. */
+  /** The sources whose violation is a mistake in the suite's own code. */
+  readonly faulty: string[];
+  /** The invariants that returned nothing and asserted nothing, though they should have. */
   readonly mute: string[];
+  /** A step that made no call, though nothing before it was refused. */
+  readonly idle: Problem | undefined;
 }
+
+const MISTAKES = new Set(["TypeError", "ReferenceError"]);
 
 class Player {
   readonly problems: Problem[] = [];
   readonly findings = new Map<string, Finding>();
   readonly decided = new Set<string>();
+  readonly faulty: string[] = [];
   blocked: Problem | undefined;
+  idle: Problem | undefined;
+  /** A refusal may be the fix, and it explains why later steps and checks have nothing to do. */
+  private wasRefused = false;
 
   constructor(
     private readonly suite: Suite,
@@ -45,7 +55,10 @@ class Player {
       if (!invariant.selected || isBroken) continue;
       const result = this.recording.check(invariant);
       if (result !== "undecided") this.decided.add(invariant.name);
-      if (typeof result === "object") this.findings.set(result.breach.identity, result.finding);
+      else if (!this.wasRefused) this.decided.delete(invariant.name);
+      if (typeof result !== "object") continue;
+      this.findings.set(result.breach.identity, result.finding);
+      if (MISTAKES.has(result.breach.flavour)) this.faulty.push(invariant.name);
     }
   }
 
@@ -72,6 +85,10 @@ class Player {
     // The rest of the file is still read, for its errors.
     if (this.blocked || this.problems.length > known) return;
     const { outcome } = this.recording.take(step, offer);
+    if (outcome.kind === "handler_error") this.faulty.push(step.handler.name);
+    if (outcome.kind === "no_call" && !node.outcome && !this.wasRefused)
+      this.idle ??= problemAt(node, `${step.handler.label} made no call. If that is right, add \`-> no_call\`.`);
+    this.wasRefused ||= outcome.error !== undefined;
     const breach = node.outcome ? judgeStated(node, outcome) : judgeOutcome(step.handler, outcome);
     if (breach && !this.findings.has(breach.identity))
       this.findings.set(breach.identity, this.recording.findingOf(breach));
@@ -144,11 +161,13 @@ export function playRepro(suite: Suite, { lines, found, expected }: Repro): Play
     const mute = suite.invariants.filter(
       (it) => it.selected && it.undecided === undefined && !player.decided.has(it.name),
     );
-    const { problems, blocked, findings } = player;
+    const { problems, blocked, findings, faulty, idle } = player;
     return {
       ...recording.soFar,
       problems,
       blocked,
+      faulty,
+      idle,
       findings: [...findings.values()],
       mute: mute.map(({ name }) => name),
     };

@@ -4,6 +4,8 @@ import { isWait, printable } from "../wording/text.js";
 import { printGap } from "./gaps.js";
 import { REPRO_VERSION } from "./syntax.js";
 
+const bareName = (name: string): string => spellName(name).replace(/^@/, "");
+
 function printSettings({ auth, credentials, ttl }: Report["settings"]): string {
   const custom = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
   const signing = auth === "real" && credentials !== "address_v2" ? `, credentials: ${spellName(credentials)}` : "";
@@ -11,22 +13,23 @@ function printSettings({ auth, credentials, ttl }: Report["settings"]): string {
 }
 
 function printStep(step: StepReport, previous: StepReport | undefined): string[] {
-  const { actor, handler, args_text, gap, outcome } = step;
+  const { actor, handler, args_text, gap, outcome, stated } = step;
   // A wait is a step of its own only if no call comes straight after it.
   const waits = gap.ledgers > 0 || gap.seconds > 0 || isWait(step) || (previous !== undefined && isWait(previous));
   const args = Object.entries(args_text).map(([name, value]) => `${spellKey(name)}: ${value}`);
+  const demand = stated ? ` -> ${[stated.kind, stated.error && bareName(stated.error)].join(" ").trim()}` : "";
   const remark =
     outcome.kind === "success" ? "" : `   # ${printable([outcome.kind, outcome.error?.name].join(" ").trim())}`;
   return [
     ...(waits ? [`wait ${printGap(gap)}`] : []),
-    ...(isWait(step) ? [] : [`${spellName(actor.name)} ${spellName(handler)}(${args.join(", ")})${remark}`]),
+    ...(isWait(step) ? [] : [`${spellName(actor.name)} ${spellName(handler)}(${args.join(", ")})${demand}${remark}`]),
   ];
 }
 
 /** @param from The suite's file, relative to where the repro will lie. */
 export function printRepro(
   { suite, settings }: Pick<Report, "suite" | "settings">,
-  { log, violation }: Pick<Finding, "log" | "violation">,
+  { log, violation, expected = [] }: Pick<Finding, "log" | "violation" | "expected">,
   from: string,
 ): string {
   return [
@@ -35,7 +38,8 @@ export function printRepro(
     `with ${printSettings(settings)}`,
     "",
     ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1])),
-    `found violation ${spellName(violation.source).replace(/^@/, "")}`,
+    ...expected.map((source) => `expect violation ${bareName(source)}`),
+    ...(expected.includes(violation.source) ? [] : [`found violation ${bareName(violation.source)}`]),
     "",
   ].join("\n");
 }

@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import type { Finding, Replay } from "../../protocol/report.js";
+import { type Finding, OUTCOME_KINDS, type Replay } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
 import type { Played } from "../../repro/play.js";
-import type { Problem, Text } from "../../repro/syntax.js";
+import type { Problem, Repro, Text } from "../../repro/syntax.js";
 import type { Overrides } from "../../soroban/build-suite.js";
+import { isWait } from "../../wording/text.js";
 import { type Assignment, type OpenedSuite, tryOpen } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import type { ReproFile } from "./repro-file.js";
@@ -52,9 +53,20 @@ function unmet({ text: source }: Text, played: Played): Finding {
   };
 }
 
+/** With what the file demands, so that a repro printed from it demands the same. */
+function withDemands(finding: Finding, { lines, expected }: Repro): Finding {
+  const calls = lines.filter((line) => line.kind === "call");
+  const steps = finding.log.steps.map((step) => {
+    const outcome = isWait(step) ? undefined : calls.shift()?.outcome;
+    const kind = OUTCOME_KINDS.find((it) => it === outcome?.kind.text);
+    return kind ? { ...step, stated: { kind, error: outcome?.error?.text } } : step;
+  });
+  return { ...finding, log: { steps }, expected: expected.length > 0 ? expected.map(({ text }) => text) : undefined };
+}
+
 function judge({ path, repro, problems }: ReproFile, played: Played): Replay {
   if (problems.length + played.problems.length > 0) return staleReplay(path, [...problems, ...played.problems]);
-  const [file, { log, starting_watches, blocked }] = [displayPath(path), played];
+  const [file, { log, starting_watches, blocked, idle, faulty }] = [displayPath(path), played];
   const isOf = (finding: Finding, named: Text): boolean => finding.violation.source === named.text;
   const missed = blocked
     ? []
@@ -64,13 +76,14 @@ function judge({ path, repro, problems }: ReproFile, played: Played): Replay {
   const findings = [
     ...played.findings
       .toSorted((left, right) => isRecorded(right) - isRecorded(left))
-      .filter((finding) => !repro.expected.some((named) => isOf(finding, named))),
+      .filter((finding) => !repro.expected.some((named) => isOf(finding, named) && !faulty.includes(named.text))),
     ...missed.map((named) => unmet(named, played)),
-  ].map((finding) => ({ ...finding, replayed_from: file }));
+  ].map((finding) => ({ ...withDemands(finding, repro), replayed_from: file }));
   if (findings.length > 0) return { file, status: "violated", problems: [], findings, log, starting_watches };
   const silent = repro.found.filter(({ text }) => played.mute.includes(text));
-  const doubts = blocked
-    ? [blocked]
+  const obstacle = blocked ?? idle;
+  const doubts = obstacle
+    ? [obstacle]
     : silent.map((named) =>
         problemAt(named, `invariant "${named.text}" neither returned a boolean nor asserted, so it could not fail`),
       );

@@ -40,7 +40,7 @@ export async function replaySaved(worker: WorkerProcess, assignment: Assignment)
     }
     const about = [...file.repro.found, ...file.repro.expected];
     // With one invariant chosen, a file about another would look fixed.
-    const isChosen = invariant === undefined || (about.length > 0 && about.every(({ text }) => text === invariant));
+    const isChosen = invariant === undefined || about.every(({ text }) => text === invariant);
     if (isChosen && belongsTo(file, assignment))
       replays.push((await replayer.replay(file, { invariant, timeout, shortcuts, auth })).replay);
   }

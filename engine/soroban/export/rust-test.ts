@@ -151,9 +151,15 @@ export function rustTest(report: Report, finding: Finding, out: string): { text:
   const notes = [
     `Run it with cargo test, from a crate at ${relative(".", root) || "."} that has soroban-sdk 28 with the feature "testutils".`,
   ];
+  if (kind === "invariant" && !finding.reads.some(({ call, entry }) => call ?? entry))
+    notes.push(
+      "The invariant read nothing from a contract, so the test asserts only the calls and may still pass after a fix.",
+    );
   const mainnet = Object.values(resolveLimits({}));
   if (Object.values(settings.limits).some((limit, at) => limit !== mainnet[at]))
-    notes.push("The suite set its own limits, and the test runs under mainnet's.");
+    notes.push(
+      "The suite set its own limits, and the test runs under mainnet's. It fails if a step went over only the suite's.",
+    );
   if (kind === "handler_error")
     notes.push("The error is in the suite's own code, so the test has only the calls that led to it.");
   return { text, notes };

@@ -7,6 +7,8 @@ import { ShellCommands } from "./shell-commands.js";
 const PRELUDE = `set -euo pipefail
 cd "$(dirname "$0")"
 export STELLAR_NETWORK="\${STELLAR_NETWORK:-testnet}"
+# These would win over STELLAR_NETWORK and the keys made here.
+unset STELLAR_RPC_URL STELLAR_RPC_HEADERS STELLAR_NETWORK_PASSPHRASE STELLAR_SIGN_WITH_KEY
 # Fresh keys, kept apart from your own.
 STELLAR_CONFIG_HOME="$(mktemp -d)"
 export STELLAR_CONFIG_HOME
