@@ -18,7 +18,7 @@ module.exports = {
       { path: "^engine/core/" },
       {
         dependencyTypes: ["core"],
-        pathNot: "^(node:)?(assert|crypto|path|url|util)$",
+        pathNot: "^(node:)?(assert|async_hooks|crypto|path|url|util)$",
       },
     ),
     forbid(
@@ -63,6 +63,12 @@ module.exports = {
       },
     ),
     forbid(
+      "universal-checks-know-no-chain",
+      "They see one through a payment adapter.",
+      { path: "^engine/packs/x402/universal/" },
+      { pathNot: "^engine/(packs/x402/universal/|core/index\\.ts$)" },
+    ),
+    forbid(
       "only-the-client-knows-the-editor",
       "",
       { pathNot: "^client/" },
@@ -74,7 +80,30 @@ module.exports = {
       { path: "^(webview|engine/wording)/" },
       { pathNot: "^(webview/|engine/wording/|node_modules/)", dependencyTypesNot: ["type-only"] },
     ),
-    forbid("no-cycles", "", { path: "^engine/" }, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid(
+      "the-client-runs-no-engine",
+      "A suite's code, or a crash of the sandbox, must never reach the extension host.",
+      { path: "^client/" },
+      { path: "^engine/(?!protocol/|wording/|terminal/)", dependencyTypesNot: ["type-only"] },
+    ),
+    forbid(
+      "the-server-runs-no-suite",
+      "It works in an untrusted workspace.",
+      { path: "^server/" },
+      { path: "^engine/run/(loader|worker-process)\\.ts$", reachable: true },
+    ),
+    forbid(
+      "one-file-knows-the-toolkit",
+      "It is no longer maintained, and must be easy to replace.",
+      { pathNot: "^webview/panel/toolkit\\.tsx$" },
+      { path: "@vscode/webview-ui-toolkit" },
+    ),
+    forbid(
+      "no-cycles",
+      "",
+      { path: "^(engine|webview|server|client)/" },
+      { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    ),
     forbid(
       "ships-what-it-imports",
       "",

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { columns } from "../engine/cli/text.js";
+import { columns } from "../engine/terminal/text.js";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
@@ -8,6 +8,10 @@ export function median(values: readonly number[]): number {
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
+
+/** The least, the median and the most. */
+export const spreadOf = (values: readonly number[]): string[] =>
+  [Math.min(...values), median(values), Math.max(...values)].map((it) => it.toFixed(0));
 
 export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
   console.log(`\n${columns([header, ...rows], [1, 2, 3]).join("\n")}`);

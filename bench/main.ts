@@ -1,13 +1,19 @@
-// `npm run bench -- [speed] [first-finding] [memory] [viewer] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
+// `npm run bench -- [speed] [first-finding] [memory] [snapshot] [viewer] [editor] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
+import { editor } from "./editor.js";
 import { firstFinding } from "./first-finding.js";
 import { memory } from "./memory.js";
+import { snapshot } from "./snapshot.js";
 import { speed } from "./speed.js";
 import { viewer } from "./viewer.js";
 
 await new Command("bench")
-  .addArgument(new Argument("[parts...]").choices(["speed", "first-finding", "memory", "viewer"]).default(["speed"]))
+  .addArgument(
+    new Argument("[parts...]")
+      .choices(["speed", "first-finding", "memory", "snapshot", "viewer", "editor"])
+      .default(["speed"]),
+  )
   .option("--rounds <n>", "interleaved rounds of each speed comparison", Number, 5)
   .option("--only <text>", "only the comparisons or examples whose names contain this")
   .action(async (parts: string[], { rounds, only }: { rounds: number; only?: string }) => {
@@ -15,6 +21,8 @@ await new Command("bench")
     if (parts.includes("speed")) await speed(rounds, only);
     if (parts.includes("first-finding")) await firstFinding(only);
     if (parts.includes("memory")) memory();
+    if (parts.includes("snapshot")) await snapshot(rounds);
     if (parts.includes("viewer")) await viewer(rounds);
+    if (parts.includes("editor")) await editor(rounds);
   })
   .parseAsync();

@@ -1,9 +1,8 @@
 // How long the page of a 1,000-step finding takes to write, and to show in Chromium.
-import { execSync } from "node:child_process";
-import { chromium } from "playwright-core";
 import { replayText } from "squall-fuzz";
+import { launchChromium } from "../test/support/browser.js";
 import { renderPage } from "../webview/page.js";
-import { median, printTable, ROOT } from "./figures.js";
+import { printTable, ROOT, spreadOf } from "./figures.js";
 
 const STEPS = 1000;
 
@@ -17,8 +16,7 @@ function longRepro(): string {
 export async function viewer(rounds: number): Promise<void> {
   const { report } = await replayText(longRepro(), `${ROOT}examples/ttl-archival/long.squall`);
   if (report?.findings[0]?.log.steps.length !== STEPS) throw new Error("the repro did not fail at its last step");
-  const executablePath = execSync("command -v chromium", { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-background-networking"] });
+  const browser = await launchChromium();
   const [writing, showing] = [[] as number[], [] as number[]];
   try {
     for (let round = 0; round < rounds; round++) {
@@ -35,13 +33,11 @@ export async function viewer(rounds: number): Promise<void> {
   } finally {
     await browser.close();
   }
-  const figures = (times: readonly number[]): string[] =>
-    [Math.min(...times), median(times), Math.max(...times)].map((it) => it.toFixed(0));
   printTable(
     [`Milliseconds, ${STEPS} steps`, "Least", "Median", "Most"],
     [
-      ["Writing", ...figures(writing)],
-      ["Showing", ...figures(showing)],
+      ["Writing", ...spreadOf(writing)],
+      ["Showing", ...spreadOf(showing)],
     ],
   );
 }

@@ -2,10 +2,31 @@
 /// <reference types="node" preserve="true" />
 export * from "./core/index.js";
 export type { Progress, RunEvent } from "./protocol/events.js";
-export type { Finding, Optimum, Replay, Report, SourceLocation, StepReport, Violation } from "./protocol/report.js";
+export type {
+  Evidence,
+  Finding,
+  Optimum,
+  Origin,
+  Replay,
+  Report,
+  SourceLocation,
+  StepReport,
+  Violation,
+  WasmCoverage,
+} from "./protocol/report.js";
 export { type Exported, exportFinding } from "./run/export.js";
+export {
+  type NetworkDeed,
+  type NetworkReplay,
+  type NetworkReplayOptions,
+  replayOnNetwork,
+} from "./run/repro/on-network.js";
 export { replay, type ReplayOptions, type ReplayResult, replayText } from "./run/repro/replay.js";
 export { run, type RunOptions } from "./run/run.js";
+export type { ServiceOptions, VerificationService } from "./services/facilitator/options.js";
+export { testFacilitator, type TestFacilitatorOptions } from "./services/facilitator/test-facilitator.js";
+export type { RpcOptions, RpcServer, SentTransaction } from "./services/rpc/options.js";
+export { serveRpc, serveVerification } from "./services/servers.js";
 export type { Asset, AssetMethods, AssetOptions } from "./soroban/asset.js";
 export type { Account, Actor } from "./soroban/auth/actor.js";
 export type { AccountOptions, SignRequest } from "./soroban/auth/custom-account.js";
@@ -19,13 +40,20 @@ export {
   anyValue,
   type Contract,
   encode,
+  errorsOf,
+  fitsFunction,
   type FunctionSignature,
   functionsOf,
   type UntypedMethods,
 } from "./soroban/client.js";
-export type { LedgerEntry } from "./soroban/ledger-entries.js";
+export type { EntryFilter, LedgerEntry } from "./soroban/ledger-entries.js";
+export { type LiveArguments, liveArguments, type LiveOptions } from "./soroban/live/live-arguments.js";
+export { isInitializerName, type Meaning, meaningOf } from "./soroban/meaning.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./soroban/network.js";
+export type { ForkOptions } from "./soroban/origins/fork.js";
 export type { HostError } from "./soroban/spec/decode.js";
 export type { Val } from "./soroban/spec/encode.js";
+export type { Answers, Arities } from "./soroban/stand-in/stand-in.js";
 export { suite, type SuiteContext, type SuiteOptions } from "./soroban/suite.js";
+export type { Twin } from "./soroban/twin.js";
 export type { NetworkSettings, ProbeOptions, SignOptions, World } from "./soroban/world.js";

@@ -1,30 +1,17 @@
 // Installs and builds whatever is missing or out of date. Name steps to run only those.
-import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fetchPublished, PUBLISHED_FILES } from "./published-wasm.mjs";
 import { filesUnder, unlessCurrent } from "./stamps.mjs";
-import { fail, outputOf, requireRust, root, run } from "./tools.mjs";
+import { fail, outputOf, place, requireRust, root, run } from "./tools.mjs";
 
 const WASM_TARGET = "wasm32v1-none";
-const COMET = {
-  crate: "blend-contract-sdk",
-  version: "2.25.0",
-  sha256: "5d721fa580714291f6846fc01738e86d70acb47e449ea75312e272a0f7436dd8",
-};
 const addon = join("dist", "native", `sandbox-${process.platform}-${process.arch}.node`);
 
 const announce = (what) => console.error(`Building ${what}`);
 
-/** Renames into place: writing over a library crashes any process that has it loaded. */
-function place(from, to) {
-  mkdirSync(dirname(to), { recursive: true });
-  copyFileSync(from, `${to}.new`);
-  renameSync(`${to}.new`, to);
-}
-
 function packages() {
-  const files = () => filesUnder("package.json", "package-lock.json", join("node_modules", ".package-lock.json"));
+  const files = () => filesUnder("package-lock.json", join("node_modules", ".package-lock.json"));
   return unlessCurrent("packages", files, () => run("npm", ["ci", "--include=dev", "--ignore-scripts"]));
 }
 
@@ -44,42 +31,56 @@ function sandbox() {
   return unlessCurrent(`sandbox-${profile}`, () => filesUnder("sandbox", addon), build);
 }
 
+const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !PUBLISHED_FILES.includes(file);
+
+/** Builds a workspace's contracts, and gives each one's name, crate folder and Wasm. */
+function buildWasm(workspace, flags = []) {
+  requireRust();
+  if (!existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]).trim())) {
+    run("rustup", ["target", "add", WASM_TARGET]);
+  }
+  // Every workspace of contracts shares one build of the SDK.
+  const [manifest, target] = [["--manifest-path", join(workspace, "Cargo.toml")], join(root, "target")];
+  run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET, ...manifest, ...flags], {
+    CARGO_TARGET_DIR: target,
+  });
+  const { packages } = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version", "1", ...manifest]));
+  return packages.map(({ name, manifest_path }) => ({
+    name,
+    folder: join(manifest_path, ".."),
+    wasm: join(target, WASM_TARGET, "release", `${name}.wasm`),
+  }));
+}
+
 /** Each contract's Wasm goes beside its crate's folder. */
 function contracts() {
-  const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !file.endsWith("comet.wasm");
   const folders = ["examples", join("test", "contracts"), join("bench", "contracts")];
   const build = () => {
-    requireRust();
     announce("the contracts.");
-    if (!existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]).trim())) {
-      run("rustup", ["target", "add", WASM_TARGET]);
-    }
-    run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET]);
-    const workspace = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
-    for (const { name, manifest_path } of workspace.packages) {
-      const built = join(workspace.target_directory, WASM_TARGET, "release", `${name}.wasm`);
-      place(built, join(manifest_path, "..", "..", `${name}.wasm`));
-    }
+    for (const { name, folder, wasm } of buildWasm(".")) place(wasm, join(folder, "..", `${name}.wasm`));
   };
   return unlessCurrent("contracts", () => filesUnder("Cargo.toml", "Cargo.lock", ...folders).filter(isRust), build);
 }
 
-/** The audited build ships inside a crate, which `cargo info` downloads and unpacks without compiling it. */
-function comet() {
-  const wasm = join("examples", "amm", "comet.wasm");
-  const fetch = () => {
-    outputOf("cargo", ["info", `${COMET.crate}@${COMET.version}`]);
-    const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
-    const found = readdirSync(sources)
-      .map((registry) => join(sources, registry, `${COMET.crate}-${COMET.version}`, "wasm", "comet.wasm"))
-      .find(
-        (path) => existsSync(path) && createHash("sha256").update(readFileSync(path)).digest("hex") === COMET.sha256,
-      );
-    if (!found) fail(`${COMET.crate} ${COMET.version} under ${sources} has no comet.wasm with the expected hash.`);
-    place(found, join(root, wasm));
+/** The contracts with planted bugs, and then their twins. */
+function bugs() {
+  const workspace = join("bench", "bugs");
+  const build = () => {
+    announce("the contracts with planted bugs.");
+    for (const [suffix, flags] of Object.entries({ "": [], _fixed: ["--features", "fixed"] })) {
+      for (const { name, wasm } of buildWasm(workspace, flags))
+        place(wasm, join(root, workspace, "wasm", `${name}${suffix}.wasm`));
+    }
   };
-  return unlessCurrent("comet", () => filesUnder(wasm), fetch);
+  return unlessCurrent("bugs", () => filesUnder(workspace).filter(isRust), build);
 }
+
+const published = () =>
+  unlessCurrent(
+    "published",
+    () => filesUnder(join("scripts", "published-wasm.mjs"), ...PUBLISHED_FILES),
+    fetchPublished,
+  );
 
 function engine() {
   const compiled = () => filesUnder("dist").filter((file) => !file.endsWith(".node"));
@@ -98,10 +99,20 @@ function engine() {
   );
 }
 
+function extension() {
+  const sources = ["client", "server", "webview", "syntaxes", "dist", "package.json", join("docs", "editor.md")];
+  const rest = [join("examples", "token"), join("scripts", "compile-extension.mjs"), join("build", "extension")];
+  const build = async () => {
+    announce("the extension.");
+    await (await import("./compile-extension.mjs")).compileExtension();
+  };
+  return unlessCurrent("extension", () => filesUnder(...sources, ...rest), build);
+}
+
 if (Number(process.versions.node.split(".")[0]) < 20) {
   fail(`Node.js 20 or later is needed, and this is ${process.versions.node}. Get it from https://nodejs.org.`);
 }
-const steps = { packages, sandbox, contracts, comet, engine };
+const steps = { packages, sandbox, contracts, bugs, published, engine, extension };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
   if (!Object.hasOwn(steps, name)) fail(`There is no step ${name}. The steps are ${Object.keys(steps).join(", ")}.`);
   await steps[name]();

@@ -1,18 +1,9 @@
 // The engine as a few files. Each of two hundred modules would be read by the command and again by every worker.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { licensesOf } from "./licenses.mjs";
 import { root, run } from "./tools.mjs";
-
-function licensesOf(inputs) {
-  const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
-  const notices = [...packages].sort().flatMap((folder) =>
-    readdirSync(join(root, folder))
-      .filter((name) => /^licen[cs]e/i.test(name))
-      .map((name) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(join(root, folder, name), "utf8")}`),
-  );
-  return notices.join("\n\n");
-}
 
 export async function compileEngine() {
   run(process.execPath, [join("node_modules", "typescript", "bin", "tsc")]);
@@ -23,13 +14,18 @@ export async function compileEngine() {
       core: "engine/core/index.ts",
       packs: "engine/packs/index.ts",
       cli: "engine/cli/main.ts",
+      engine: "engine/services/engine-process.ts",
       worker: "engine/run/worker.ts",
       "watchdog-thread": "engine/run/watchdog-thread.ts",
+      guardian: "engine/run/checks/guardian.ts",
       "report-schema": "engine/protocol/report-schema.ts",
     },
     outdir: "dist/lib",
     bundle: true,
     splitting: true,
+    // Every process parses it afresh. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 500,
     format: "esm",
     platform: "node",
     target: "node20",
@@ -40,7 +36,8 @@ export async function compileEngine() {
     },
     metafile: true,
   });
-  writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licensesOf(Object.keys(metafile.inputs)));
+  writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licensesOf(metafile));
+  copyFileSync(join(root, "engine/services/facilitator/default-suite.js"), join(root, "dist/facilitator-suite.js"));
   const { reportJsonSchema } = await import("../dist/lib/report-schema.js");
   writeFileSync(join(root, "dist/report.schema.json"), `${JSON.stringify(reportJsonSchema(), null, 2)}\n`);
 }

@@ -1,12 +1,14 @@
-// Runs the tests, or only those whose file names contain one of the arguments.
+// Runs the tests, or only those whose file names contain one of the arguments. --editor runs the editor's instead.
 import { spawnSync } from "node:child_process";
 import { availableParallelism } from "node:os";
+import { parseArgs } from "node:util";
 import { filesUnder } from "./stamps.mjs";
 import { fail, root } from "./tools.mjs";
 
-const wanted = process.argv.slice(2);
+const { values, positionals: wanted } = parseArgs({ options: { editor: { type: "boolean" } }, allowPositionals: true });
+const ending = values.editor ? ".editor.ts" : ".test.ts";
 const files = filesUnder("test").filter(
-  (file) => file.endsWith(".test.ts") && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
+  (file) => file.endsWith(ending) && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
 );
 if (files.length === 0) fail(`no test file's name contains ${wanted.join(" or ")}.`);
 const args = [

@@ -1,5 +1,7 @@
 // Runs the tools that a build needs. These scripts run before `npm ci`, so they use nothing but Node.
 import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdirSync, renameSync } from "node:fs";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -36,4 +38,11 @@ export function requireRust() {
   const [, minor] = /^rustc 1\.(\d+)/.exec(outputOf("rustc", ["--version"])) ?? [];
   if (Number(minor) < 95) fail(`Rust 1.95 or later is needed, and this is 1.${minor}. Run \`rustup update\`.`);
   if (process.platform !== "win32") outputOf(process.env.CC?.split(" ")[0] ?? "cc", ["--version"]);
+}
+
+/** Renames into place: writing over a library crashes any process that has it loaded. */
+export function place(from, to) {
+  mkdirSync(dirname(to), { recursive: true });
+  copyFileSync(from, `${to}.new`);
+  renameSync(`${to}.new`, to);
 }

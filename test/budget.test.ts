@@ -154,3 +154,12 @@ test("squall budget --maximize finds the costliest step", async (t) => {
   assert.match(stdout, /"write_entries" that was found: 20\b.*\n +0 +alice +keep\(count: 20\).*\n\n/);
   assert.match((await squall("budget", "--maximize", "instruction")).stderr, /Did you mean "instructions"/);
 });
+
+test("a suite with only checks has nothing to meter, and its checks are not run", async (t) => {
+  const suite = `import { suite } from "squall-fuzz";
+    suite("shop", ({ check }) => check("open", { run: () => { console.log("it ran"); return true; } }));`;
+  const { status, stdout, stderr } = await project(t, { "shop.squall.ts": suite }).squall("budget");
+  assert.equal(status, 3);
+  assert.match(stdout, /nothing to meter/);
+  assert.doesNotMatch(stdout + stderr, /it ran/);
+});

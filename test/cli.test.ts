@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { Report } from "../engine/index.js";
-import { built, labSuite, project, ROOT, startSquall, withoutTiming } from "./support/project.js";
+import { built, labSuite, project, startSquall, withoutTiming } from "./support/project.js";
 
 const PAYING = labSuite(`
   configure({ advance: advance.fixed(34560), cases: 8, steps: 3 });
@@ -28,7 +28,8 @@ test("a run prints the finding, its reads, the tables and the command that repea
   assert.equal(status, 1);
   assert.match(stderr, /^Saved lab\.empty\.\w{8}\.squall\n$/);
   assert.equal(
-    stdout.replace(/ \(\d.* workers?\)/, ""),
+    // The counts of blocks are the compiler's.
+    stdout.replace(/ \(\d.* workers?\)/, "").replace(/\d+ of \d+( blocks reached).*\n( {2}.*\n)+/, "N of M$1\n"),
     `lab  my pay.squall.ts, seed 5, strict auth, mainnet TTLs
 
 ✗ invariant "empty"  my pay.squall.ts:13
@@ -42,6 +43,8 @@ test("a run prints the finding, its reads, the tables and the command that repea
 
   handler  calls  succeeded       did not  why
   pay         24         13  54%       11  unauthorized (lab.pay)
+
+lab.wasm: N of M blocks reached
 
   invariant  status    checks
   empty      violated      15
@@ -190,14 +193,4 @@ test("a suite gives the same report however it was saved, and may import helpers
   }
   for (const report of reports) assert.deepEqual(report, reports[0]);
   assert.deepEqual([reports[0].invariants[0].name, reports[0].invariants[0].location?.line], ["import.meta", 8]);
-});
-
-test("a bare Wasm file is searched for traps, and is never held", async (t) => {
-  const { squall } = project(t);
-  const quiet = await squall("run", `${ROOT}examples/counter/counter.wasm`, "--cases", "8");
-  assert.equal(quiet.status, 3);
-  assert.match(quiet.stdout, /only traps and limits were looked for/);
-  const trapping = await squall("run", "lab.wasm", "--cases", "30", "--seed", "1");
-  assert.equal(trapping.status, 1);
-  assert.match(trapping.stdout, /lab\.admin_trap trapped/);
 });

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { test } from "node:test";
 import { replayText } from "../engine/index.js";
 import { built, project, ROOT } from "./support/project.js";
+import { tokenSnapshot } from "./support/snapshots.js";
 
 const NEEDED = [
   "token/token.wasm",
@@ -19,6 +20,7 @@ const snippet = (page: string, language: string) =>
 for (const page of [
   "README.md",
   "docs/suites.md",
+  "docs/no-suite.md",
   ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
 ]) {
   test(`the suite in ${page} holds`, async (t) => {
@@ -30,6 +32,15 @@ for (const page of [
     assert.equal(status, 0, stdout + stderr);
   });
 }
+
+test("the suite in docs/real-state.md holds", async (t) => {
+  const { status, stdout, stderr } = await project(t, {
+    "a.squall.ts": snippet("docs/real-state.md", "ts"),
+    "snapshot.json": tokenSnapshot("token/token_fixed.wasm").json(),
+    "token.wasm": built("examples/token/token.wasm"),
+  }).squall("run", "--seed", "1", "--cases", "30");
+  assert.equal(status, 0, stdout + stderr);
+});
 
 test("the program in docs/command-line.md finds the counter's bug", () => {
   const args = ["--input-type=module", "--eval", snippet("docs/command-line.md", "js")];

@@ -70,6 +70,15 @@ suite("a spec with a name twice", ({ world, handler, invariant, configure }) => 
   invariant("never", () => token.balance({ account: bob }) === 0n);
 });
 
+suite("a stand-in", ({ world, handler, invariant, configure }) => {
+  configure(once);
+  const [alice] = world.actors("alice");
+  const oracle = world.standIn("oracle", { lastprice: { arity: 0, returns: { price: 5n, timestamp: "now" } } });
+  const relay = world.deploy("relay", "./relay.wasm");
+  handler("ask", { actors: alice, call: () => relay.survive({ target: oracle, function: "lastprice", args: [] }) });
+  invariant("never", ({ step }) => !step);
+});
+
 suite("faults", ({ world, handler, configure }) => {
   configure({ cases: 4 });
   const [admin] = world.actors("admin");
@@ -109,7 +118,7 @@ test("every exported Rust test passes under cargo test, and notices when the bug
   const others = [...reports, untyped].flatMap((report) =>
     report.findings.map((finding) => exportFinding(report, finding, out).text),
   );
-  assert.equal(others.length, 8);
+  assert.equal(others.length, 9);
   for (const [index, text] of others.entries()) add(`other_${index}`, text, "ok");
 
   write(

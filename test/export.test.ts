@@ -128,8 +128,8 @@ test("a script deploys and replays, and says what a live network cannot reproduc
   for (const expected of [
     "keys generate alice --fund",
     "tx new change-trust --source bob --line USDC:G_usdc_issuer",
-    "contract invoke --source usdc_issuer --id C_asset -- mint --to=G_alice --amount=10000000000000",
-    "contract invoke --source alice --id C_wasm -- create_stream --from=alice --to=G_bob --amount=1 --days=30",
+    "contract invoke --source usdc_issuer --id C_asset --send yes -- mint --to=G_alice --amount=10000000000000",
+    "contract invoke --source alice --id C_wasm --send yes -- create_stream --from=alice --to=G_bob --amount=1 --days=30",
   ])
     assert.ok(commands.includes(expected), `${expected} in\n${commands.join("\n")}`);
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { randomFrom } from "../engine/core/random.js";
-import { type Advance, advance, amount, days, fc } from "../engine/index.js";
+import { type Advance, advance, amount, days, fc, greatest, least, oneOf, sum } from "../engine/index.js";
 
 const bounds = fc
   .tuple(fc.bigInt(), fc.bigInt())
@@ -72,12 +72,34 @@ test("dailyThenSilence reaches its silence in a case of any length", () => {
   }
 });
 
+test("advance.oneOf gives each of its gaps, and no other", () => {
+  const drawn = ledgers(advance.oneOf(1, { ledgers: 9 }, advance.random(20, 21)), 200);
+  assert.deepEqual(new Set(drawn), new Set([1, 9, 20, 21]));
+});
+
+test("oneOf draws each item, and skips the step when there is none", () => {
+  assert.deepEqual(new Set(fc.sample(oneOf(new Set(["a", "b"])), { seed: 1 })), new Set(["a", "b"]));
+  assert.throws(
+    () => oneOf([]),
+    (thrown) => fc.PreconditionFailure.isFailure(thrown),
+  );
+});
+
+test("least, greatest and sum work on bigints", () => {
+  assert.deepEqual(
+    [least(3n, -2n, 5n), greatest(3n, -2n, 5n), sum([3n, -2n]), sum(["4", "5"], BigInt), sum([])],
+    [-2n, 5n, 1n, 9n, 0n],
+  );
+});
+
 test("a gap that is no whole number of ledgers is an error", () => {
   for (const mistake of [
     () => advance.fixed(-1),
     () => advance.fixed(1.5),
     () => advance.random(5, 1),
     () => advance.profile(),
+    () => advance.oneOf(),
+    () => advance.oneOf(1, -1),
   ]) {
     assert.throws(mistake, /advance\./);
   }

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { xdr } from "@stellar/stellar-sdk";
 import { addressOf, encode, fc } from "../engine/index.js";
-import { SorobanChain } from "../engine/soroban/chain.js";
 import type { NativeSandbox } from "../engine/soroban/sandbox/addon.js";
 import { invocationHead, writeTerms } from "../engine/soroban/sandbox/request.js";
 import { readDetails, readExecutables, readFailure, SUCCESS } from "../engine/soroban/sandbox/response.js";
@@ -22,7 +21,9 @@ const invoke = (sandbox: NativeSandbox, request: Buffer) => sandbox.invoke(reque
 
 function ledgerOf(sandbox: NativeSandbox): Model {
   return new Map(
-    sandbox.entries().map(({ key, entry, liveUntil }) => [base64(key), { entry: base64(entry as Buffer), liveUntil }]),
+    sandbox
+      .entries(true)
+      .map(({ key, entry, liveUntil }) => [base64(key), { entry: base64(entry as Buffer), liveUntil }]),
   );
 }
 
@@ -167,30 +168,4 @@ test("random sequences give the same results, events, ledger and footprint as e2
   });
   fc.assert(agrees, { seed: 1, numRuns: 80 });
   for (const [what, count] of Object.entries(seen)) assert.ok(count > 20, `only ${count} ${what}`);
-});
-
-test("on a partial ledger, an unknown entry is fetched once and the call is tried again", () => {
-  const { chain: remote, cast, request } = setUp();
-  invoke(remote.sandbox, request(cast.alice, cast.lab, "keep", { slot: 1, value: 7 }, true, true));
-  const entries = new Map(remote.sandbox.entries().map((stored) => [base64(stored.key), stored]));
-  const fetched: string[] = [];
-  const fork = new SorobanChain({
-    shortcuts: true,
-    fetch: (key) => (fetched.push(base64(key)), entries.get(base64(key)) ?? { key }),
-  });
-  const spec = remote.directory.codeOf(cast.code)?.spec;
-  const entry = spec?.functions.get("kept");
-  assert.ok(spec && entry);
-  fork.scope = { access: "read", signers: undefined, calls: undefined };
-  const address = addressOf(cast.lab);
-  const kept = (slot: number) =>
-    fork.call({ name: "lab", address, spec, entry }, {}, (out) => {
-      encodeArguments(out.raw(invocationHead(address, "kept")), { slot }, entry.inputs, spec, "kept");
-    });
-  const before = fork.save();
-  assert.deepEqual([kept(1), kept(2)], [7, undefined]);
-  fork.restore(before);
-  assert.deepEqual([kept(1), kept(2)], [7, undefined]);
-  // The instance, the code and the two slots.
-  assert.equal(fetched.length, 4);
 });

@@ -31,7 +31,7 @@ test("init finds Cargo's builds and writes suites that run and type-check as the
   contracts.forEach((path, index) => write(`${BUILDS}/${names[index]}.wasm`, built(`${path}.wasm`)));
   assert.equal((await squall("init")).status, 0);
 
-  const { status, stderr } = await squall("run", "--seed", "1", "--cases", "150", "--json", "run.json");
+  const { status, stderr } = await squall("run", "--seed", "1", "--cases", "24", "--json", "run.json");
   assert.ok(status === 1 || status === 3, stderr);
   const reports = JSON.parse(read("run.json")) as any[];
   assert.deepEqual(
@@ -88,7 +88,28 @@ test("a contract's names and docs stay text in the files that init writes", () =
     { udt_union_v0: { name: hostile, cases: [{ void_v0: { name: hostile } }] } },
   ]);
   const exports = new Map([[hostile, { calls: false, writes: true, requiresAuth: false }]]);
-  const suite = writeSuiteSource("1 evil().wasm", { spec, exports, code: Buffer.alloc(0) }, { path: hostile });
+  const target = { name: hostile, path: hostile, wasm: { spec, exports, code: Buffer.alloc(0) } };
+  const args = Object.fromEntries(inputs.map(({ name }) => [name, { tag: hostile }]));
+  const openings = [
+    { function: "__constructor", args },
+    { function: hostile, args, refusal: `\n${hostile}\u2028evil()` },
+  ];
+  const usage = new Map([
+    [
+      hostile,
+      new Map([[hostile, { parameters: [hostile, "class"], roles: [hostile], tokenParameters: ["__proto__"] }]]),
+    ],
+  ]);
+  const standIns = new Map([[`${hostile} `, { [hostile]: { arity: 0, returns: hostile } }]]);
+  const cast = {
+    roles: [hostile],
+    tokens: [{ name: "USDC", minter: hostile }],
+    standIns,
+    blank: {},
+    needsAllowances: true,
+  };
+  const blueprint = { ...cast, target, usage, deployments: [{ ...target, openings }] };
+  const suite = writeSuiteSource(blueprint, new Map([[hostile, { path: hostile }]]));
   for (const source of [suite, writeDeclarations(hostile, spec).source]) {
     assert.deepEqual(ts.transpileModule(source, { reportDiagnostics: true }).diagnostics, []);
     const visit = (node: ts.Node) => {

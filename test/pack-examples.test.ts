@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { run } from "../engine/index.js";
-import { seeds, story } from "./support/in-process.js";
+import { EXAMPLE_SEEDS, story } from "./support/in-process.js";
 import { ROOT, withoutTiming } from "./support/project.js";
-
-const SEEDS = seeds(Number(process.env.SQUALL_TEST_SEEDS ?? 4));
 
 async function findingsOf(folder: string, suite: string) {
   const all = [];
-  for (const seed of SEEDS)
+  for (const seed of EXAMPLE_SEEDS)
     all.push((await run(`${ROOT}examples/${folder}`, { suite, seed, workers: 1, replay: false }))[0].findings);
   return all;
 }

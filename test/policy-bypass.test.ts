@@ -34,8 +34,8 @@ function laxPolicy({ world }: SuiteContext) {
   return [policy, encode(policy, "u32", 0)] as const;
 }
 
-function only(invariant: string, arrange: Arrange, cases = 40) {
-  const [finding, ...others] = fuzz(wallet(arrange), { invariant, cases }).findings;
+function only(invariant: string, arrange: Arrange, cases = 40, guide = true) {
+  const [finding, ...others] = fuzz(wallet(arrange), { invariant, cases, guide }).findings;
   assert.deepEqual(others, []);
   return { steps: story(finding), message: finding.violation.message };
 }
@@ -118,7 +118,13 @@ test("allowlist_only finds a recipient and a contract that are not on the list",
 });
 
 test("revoked_never_auths finds a policy that asks for no signer, and a rule that revoking missed", () => {
-  const lax = only("revoked_never_auths", ({ addRule }, context) => void addRule("open", [laxPolicy(context)]));
+  // No coverage leads to this one, and few of so short a guided run's cases are drawn afresh.
+  const lax = only(
+    "revoked_never_auths",
+    ({ addRule }, context) => void addRule("open", [laxPolicy(context)]),
+    40,
+    false,
+  );
   assert.deepEqual(lax, {
     steps: ["wallet.owner revoke(key: agent)", "wallet.agent transfer_under_rule(rule: 2, unsigned: true, amount: 1n)"],
     message: "agent was revoked, and wallet still authorised its USDC.transfer with no signature at all",

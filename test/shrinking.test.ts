@@ -23,6 +23,19 @@ test("amounts are merged until one step crosses the threshold exactly", () => {
   });
 });
 
+test("two amounts that must keep their ratio shrink together", () => {
+  shrinksTo(["alice add(amount: 100000n)", "alice pay(amount: 50000n)"], ({ handler, invariant }, { users, lab }) => {
+    handler("add", {
+      actors: users,
+      when: () => lab.total() === 0n,
+      args: () => fc.record({ amount: fc.bigInt(100_000n, 10n ** 15n) }),
+      call: (_, args) => lab.add(args),
+    });
+    handler("pay", { actors: users, args: () => upTo(lab.total())(), call: () => lab.total() });
+    invariant("never half", ({ step }) => step?.handler !== "pay" || step.args.amount !== (lab.total() + 1n) / 2n);
+  });
+});
+
 test("under a cap that only the contract knows, amounts are packed into the fewest steps", () => {
   const expected = [1, 50, 50].map((value) => `alice add(amount: ${value}n)`);
   shrinksTo(expected, ({ handler, invariant }, { users, lab }) => {
@@ -161,4 +174,15 @@ test("shrinking does not slide into another bug", () => {
   });
   const stories = Object.fromEntries(findings.map((finding) => [finding.violation.kind, story(finding)]));
   assert.deepEqual(stories, { panic: ["alice add(n: 0)"], invariant: Array(3).fill("alice add(n: 1)") });
+});
+
+test("a list with a least length loses its last item too", () => {
+  shrinksTo(["alice batch(amounts: [900])"], ({ handler, invariant }, { users, lab }) => {
+    handler("batch", {
+      actors: users,
+      args: () => fc.record({ amounts: fc.array(fc.nat(1000), { minLength: 1 }) }),
+      call: (_, { amounts }) => lab.add({ amount: amounts[0] >= 900 ? 1n : 0n }),
+    });
+    invariant("no large first item", () => lab.total() === 0n);
+  });
 });

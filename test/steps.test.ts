@@ -174,6 +174,7 @@ test("an error in args is the handler's, and is shrunk like any other", () => {
     });
   });
   assert.equal(findings[0].violation.kind, "handler_error");
+  assert.match(findings[0].violation.message, /^`args` threw, so the step made no call: /);
   assert.deepEqual(story(findings[0]), ["alice add()", "alice add()", "alice room()"]);
 });
 

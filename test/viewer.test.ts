@@ -1,29 +1,18 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { CHROMIUM, launchChromium } from "./support/browser.js";
 import { exampleFindings } from "./support/exports.js";
 import { HOSTILE_SUITE } from "./support/hostile.js";
 import { built, labSuite, project } from "./support/project.js";
 
-const executablePath = spawnSync("sh", ["-c", "command -v chromium chromium-browser google-chrome"], {
-  encoding: "utf8",
-}).stdout.split("\n")[0];
 const withBrowser = {
-  skip: !executablePath && !process.env.SQUALL_REQUIRE_BROWSER && "there is no Chromium on the PATH",
+  skip: !CHROMIUM && !process.env.SQUALL_REQUIRE_BROWSER && "there is no Chromium on the PATH",
 };
 
 async function browse(t: TestContext) {
-  const args = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ];
-  const browser = await chromium.launch({ executablePath, args, chromiumSandbox: false });
+  const browser = await launchChromium();
   t.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   const requests: string[] = [];

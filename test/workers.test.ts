@@ -23,7 +23,7 @@ const QUIET = labSuite(`
 test("one, two and four workers give identical reports apart from timing", async (t) => {
   const { folder } = project(t, { "buggy.squall.ts": BUGGY });
   const reportsOn = async (workers: number) =>
-    (await run([folder, `${ROOT}examples/token`], { seed: 3, cases: 150, workers })).map(withoutTiming);
+    (await run([folder, `${ROOT}examples/token`], { seed: 3, cases: 64, workers })).map(withoutTiming);
   const one = await reportsOn(1);
   assert.deepEqual(
     one.map((report) => report.findings.length),

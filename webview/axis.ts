@@ -16,13 +16,13 @@ export function positionsOf(steps: readonly StepReport[], left: number, right: n
   return offsets.map((offset) => Math.round(scale(offset) * 10) / 10);
 }
 
-/** Which positions have room for a label. The last always has. */
-export function labelled(positions: readonly number[], room: number): Set<number> {
-  const chosen = new Set<number>();
+/** Which positions have room for a label. The favoured one always has. */
+export function labelled(positions: readonly number[], room: number, favoured = positions.length - 1): Set<number> {
+  const [chosen, reserved] = [new Set([favoured]), positions[favoured] ?? Infinity];
   let edge = Infinity;
   for (let at = positions.length - 1; at >= 0; at--) {
     const position = positions[at] ?? 0;
-    if (edge - position < room) continue;
+    if (edge - position < room || Math.abs(position - reserved) < room) continue;
     chosen.add(at);
     edge = position;
   }

@@ -1,7 +1,7 @@
 // What the run tried. With no finding, this is what says how much "held" is worth.
 import type { JSX } from "preact";
 import type { HandlerReport, Report } from "../engine/protocol/report.js";
-import { grouped } from "../engine/wording/text.js";
+import { grouped, percentOf } from "../engine/wording/text.js";
 import { Table } from "./table.js";
 import { useShow } from "./words.js";
 
@@ -25,21 +25,25 @@ export function Status({ status }: { readonly status: keyof typeof STATUSES }): 
   );
 }
 
-function Share({ handler: { calls, outcomes } }: { readonly handler: HandlerReport }): JSX.Element | null {
-  if (calls === 0) return null;
-  const share = outcomes.success / calls;
+function Share({ part, whole }: { readonly part: number; readonly whole: number }): JSX.Element | null {
+  if (whole === 0) return null;
+  const share = part / whole;
   return (
     <span class="share">
       <svg width={BAR_WIDTH} height="12" aria-hidden="true">
         <rect class="rest" x="0.5" y="0.5" width={BAR_WIDTH - 1} height="11" />
         <rect class="mark good" width={share * BAR_WIDTH} height="12" />
       </svg>{" "}
-      {Math.floor(share * 100) || (share > 0 ? "<1" : 0)}%
+      {percentOf(part, whole)}
     </span>
   );
 }
 
-export function Coverage({ report: { handlers, invariants, replays } }: { readonly report: Report }): JSX.Element {
+export function Coverage({
+  report: { handlers, invariants, replays, coverage = [] },
+}: {
+  readonly report: Report;
+}): JSX.Element {
   const show = useShow();
   const refusalsOf = ({ refusals, calls }: HandlerReport): JSX.Element[] | string =>
     calls === 0
@@ -64,16 +68,41 @@ export function Coverage({ report: { handlers, invariants, replays } }: { readon
           </>,
           grouped(it.calls),
           grouped(it.outcomes.success),
-          <Share handler={it} />,
+          <Share part={it.outcomes.success} whole={it.calls} />,
           refusalsOf(it),
         ])}
       />
       <Table
         title="Invariants"
-        head={["Invariant", "Status", "Checks"]}
+        head={["Invariant", "Status", "Checks", ""]}
         numeric={[2]}
-        rows={invariants.map((it) => [<code>{show(it.name)}</code>, <Status status={it.status} />, grouped(it.checks)])}
+        rows={invariants
+          .filter(({ kind }) => kind !== "check")
+          .map((it) => [
+            <code>{show(it.name)}</code>,
+            <Status status={it.status} />,
+            grouped(it.checks),
+            <span class="quiet">{show(it.why_skipped ?? "")}</span>,
+          ])}
       />
+      {coverage.map(({ file, functions, unguided }) => (
+        <Table
+          title={`Coverage of ${show(file)}`}
+          head={unguided ? [] : ["Function", "Blocks", "Reached", "", ""]}
+          numeric={[1, 2]}
+          rows={
+            unguided
+              ? [[`It ran unguided: it ${show(unguided)}`]]
+              : functions.map(({ name, blocks, reached }) => [
+                  <code>{show(name)}</code>,
+                  grouped(blocks),
+                  grouped(reached),
+                  <Share part={reached} whole={blocks} />,
+                  "",
+                ])
+          }
+        />
+      ))}
       <Table
         title="Measures"
         head={["Handler", "Measure", "Median", "Worst"]}

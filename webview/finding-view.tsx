@@ -1,6 +1,10 @@
 import type { JSX } from "preact";
 import type { Finding, Optimum } from "../engine/protocol/report.js";
-import { originOf, place, TITLES } from "../engine/wording/text.js";
+import { originOf, place, titleOf } from "../engine/wording/text.js";
+import { useControls } from "./controls.js";
+import { EvidenceList } from "./evidence-list.js";
+import { Link } from "./link.js";
+import { StepList } from "./step-list.js";
 import { StepLine, Steps } from "./steps.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
@@ -9,6 +13,7 @@ import { spelledText, useShow, valueText, type Watch } from "./words.js";
 
 /** Past this, the violating step would be off the first screen. */
 const MOST_STEPS_IN_VIEW = 7;
+const LONGEST_HEADLINE = 160;
 
 interface SequenceProps {
   readonly sequence: Pick<Finding, "log" | "starting_watches" | "reads">;
@@ -20,7 +25,7 @@ interface SequenceProps {
 
 export function Sequence({ sequence, watches, failing = null, source }: SequenceProps): JSX.Element {
   const show = useShow();
-  const { steps } = sequence.log;
+  const [{ steps }, controls] = [sequence.log, useControls(sequence)];
   const rank = (watch: Watch): number => (watch.invariant === source ? 2 : 0) + (crossesLimit(watch, sequence) ? 1 : 0);
   const charts = watches
     .filter((watch) => steps.length > 0 && seriesOf(watch, sequence).length > 0)
@@ -32,25 +37,26 @@ export function Sequence({ sequence, watches, failing = null, source }: Sequence
     </code>,
     <code>{show(spelledText(result))}</code>,
   ]);
+  const drawn = charts.map((watch) => <WatchChart watch={watch} sequence={sequence} failing={failing} />);
   const last = failing === null ? undefined : steps[failing];
   return (
     <>
-      {steps.length > 0 && <Timeline steps={steps} failing={failing} />}
-      {last && steps.length > MOST_STEPS_IN_VIEW && (
+      {steps.length > 0 && <Timeline steps={steps} failing={failing} controls={controls} />}
+      {last && !controls && steps.length > MOST_STEPS_IN_VIEW && (
         <div class="line failing">
           <StepLine step={last} failing={failing} watch={charts[0]} />
         </div>
       )}
       <div class="columns">
-        <Steps steps={steps} failing={failing} watch={charts[0]} />
+        {controls ? (
+          <StepList steps={steps} failing={failing} controls={controls} />
+        ) : (
+          <Steps steps={steps} failing={failing} watch={charts[0]} />
+        )}
         <aside>
-          {charts.slice(0, 1).map((watch) => (
-            <WatchChart watch={watch} sequence={sequence} failing={failing} />
-          ))}
+          {drawn[0]}
           <Table title={source === undefined ? "What was read" : "The invariant read"} head={[]} rows={reads} />
-          {charts.slice(1).map((watch) => (
-            <WatchChart watch={watch} sequence={sequence} failing={failing} />
-          ))}
+          {drawn.slice(1)}
         </aside>
       </div>
     </>
@@ -65,18 +71,45 @@ export function FindingView({
   readonly watches: readonly Watch[];
 }): JSX.Element {
   const show = useShow();
-  const { kind, source, message } = finding.violation;
+  const [{ source, subject, warning, message }, controls] = [finding.violation, useControls(finding)];
   return (
     <section class="finding">
       <h2>
-        <span class="bad">✗</span> {TITLES[kind]} <code>{show(source)}</code>
+        {warning ? (
+          <span class="refused">! warning from</span>
+        ) : (
+          <>
+            <span class="bad">✗</span> {titleOf(finding)}
+          </>
+        )}{" "}
+        <code>{show(source)}</code>
+        {subject !== undefined && (
+          <>
+            {" "}
+            {finding.evidence ? "·" : "in"} <code>{show(subject)}</code>
+          </>
+        )}
       </h2>
-      <p class="message">{message.split("\n").map(show).join("\n")}</p>
+      <p class={finding.evidence || message.length > LONGEST_HEADLINE ? "message long" : "message"}>
+        {message.split("\n").map(show).join("\n")}
+      </p>
       {finding.rests_on !== undefined && <blockquote>{finding.rests_on.split("\n").map(show).join("\n")}</blockquote>}
       <p class="quiet">
-        {show(originOf(finding))} {place(finding.location)}
+        {show(originOf(finding))}{" "}
+        {finding.location && (
+          <Link open={controls?.openSource} title="Open this line">
+            {place(finding.location)}
+          </Link>
+        )}
       </p>
-      <Sequence sequence={finding} watches={watches} failing={finding.failing_step} source={source} />
+      {finding.evidence ? (
+        <EvidenceList evidence={finding.evidence} />
+      ) : (
+        <>
+          {controls?.buttons}
+          <Sequence sequence={finding} watches={watches} failing={finding.failing_step} source={source} />
+        </>
+      )}
     </section>
   );
 }

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import { join as shellJoin } from "shlex";
 import type { Report } from "../engine/protocol/report.js";
-import { counted, namer, printable } from "../engine/wording/text.js";
+import { doubtMessages } from "../engine/wording/evidence.js";
+import { counted, effortOf, namer, originText, printable } from "../engine/wording/text.js";
+import { CheckList } from "./check-list.js";
 import { Coverage, Status } from "./coverage.js";
 import { FindingView, OptimumView, Sequence } from "./finding-view.js";
 import { Naming } from "./words.js";
@@ -12,10 +14,11 @@ export function ReportView({ report }: { readonly report: Report }): JSX.Element
   const [replay] = report.repeat[1] === "replay" && findings.length === 0 ? report.replays : [];
   const facts = [
     findings.length > 1 && counted(findings.length, "finding"),
-    counted(report.cases_run, "case"),
-    counted(report.steps_run, "step"),
-    `${settings.auth} auth`,
-    `${settings.ttl.name} TTLs`,
+    report.repeat.includes("--invariant") &&
+      `only ${report.invariants.find((it) => it.status !== "skipped")?.name ?? ""}`,
+    ...effortOf(report),
+    report.repeat[1] === "run" && `seed ${report.seed}`,
+    ...(report.checks_only ? [] : [`${settings.auth} auth`, `${settings.ttl.name} TTLs`]),
     report.file,
   ];
   return (
@@ -27,17 +30,31 @@ export function ReportView({ report }: { readonly report: Report }): JSX.Element
           </h1>
           <p class="quiet">{printable(facts.filter(Boolean).join(" · "))}</p>
         </header>
-        {outcome.status === "held" && <p>No violation was found in the steps that ran. That is no proof.</p>}
+        {outcome.status === "held" && (
+          <p>No violation was found in the {report.checks_only ? "checks" : "steps"} that ran. That is no proof.</p>
+        )}
         {findings.map((finding) => (
           <FindingView finding={finding} watches={watches} />
         ))}
         {doubts.length > 0 && (
           <ul class="doubts">
-            {doubts.map(({ message }) => (
+            {doubtMessages(doubts).map((message) => (
               <li>{show(message)}</li>
             ))}
           </ul>
         )}
+        {report.setup.origins?.map((origin) => (
+          <div>
+            <p class="quiet">{printable(originText(origin))}</p>
+            {origin.notes.length > 0 && (
+              <ul class="doubts">
+                {origin.notes.map((note) => (
+                  <li>{show(note)}</li>
+                ))}
+              </ul>
+            )}
+          </div>
+        ))}
         {warnings.map((warning) => (
           <FindingView finding={warning} watches={watches} />
         ))}
@@ -45,6 +62,7 @@ export function ReportView({ report }: { readonly report: Report }): JSX.Element
         {optima.map((optimum) => (
           <OptimumView optimum={optimum} watches={watches} />
         ))}
+        <CheckList report={report} />
         <Coverage report={report} />
         <footer class="quiet">
           Repeat with <code>{printable(shellJoin(report.repeat))}</code> · Squall {printable(report.version)}, protocol{" "}

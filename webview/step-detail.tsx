@@ -1,18 +1,34 @@
 import type { JSX } from "preact";
 import type { AuthorizedReport, CallReport, FrameReport, StepReport } from "../engine/protocol/report.js";
 import { counted, grouped, place } from "../engine/wording/text.js";
+import type { Controls } from "./controls.js";
+import { Link } from "./link.js";
 import { Table } from "./table.js";
 import { fieldsText, useShow, valueText } from "./words.js";
 
 type Change = StepReport["storage"][number];
 
-function Frame({ frame }: { readonly frame: FrameReport }): JSX.Element {
+/** Opens the function of the frame that lies this way down a tree. */
+type OpenFrame = ((frames: number[]) => void) | undefined;
+
+function Frame({
+  frame,
+  path,
+  open,
+}: {
+  readonly frame: FrameReport;
+  readonly path: number[];
+  readonly open: OpenFrame;
+}): JSX.Element {
   const show = useShow();
   const { contract, args, error, return_value: value, logs, calls } = frame;
   return (
     <li>
       <code>
-        {show(contract)}.<b>{show(frame.function)}</b>({show(fieldsText(args))})
+        <Link open={open && (() => open(path))} title="Open the Rust function">
+          {show(contract)}.<b>{show(frame.function)}</b>
+        </Link>
+        ({show(fieldsText(args))})
       </code>
       {error === undefined ? (
         value !== null && <code> → {show(valueText(value))}</code>
@@ -24,8 +40,8 @@ function Frame({ frame }: { readonly frame: FrameReport }): JSX.Element {
       ))}
       {calls.length > 0 && (
         <ul>
-          {calls.map((child) => (
-            <Frame frame={child} />
+          {calls.map((child, at) => (
+            <Frame frame={child} path={[...path, at]} open={open} />
           ))}
         </ul>
       )}
@@ -33,12 +49,12 @@ function Frame({ frame }: { readonly frame: FrameReport }): JSX.Element {
   );
 }
 
-function Call({ call }: { readonly call: CallReport }): JSX.Element {
+function Call({ call, open }: { readonly call: CallReport; readonly open: OpenFrame }): JSX.Element {
   const show = useShow();
   return (
     <>
       {call.tree.length > 0 ? (
-        call.tree.map((frame) => <Frame frame={frame} />)
+        call.tree.map((frame, at) => <Frame frame={frame} path={[at]} open={open} />)
       ) : (
         <li>
           <code>{show(call.text)}</code>
@@ -75,7 +91,13 @@ const hasValue = ({ before, after }: Change): boolean =>
 const movesTtl = ({ before, after, restored }: Change): boolean =>
   restored || (after !== null && (before?.live_until ?? null) !== after.live_until);
 
-export function StepDetail({ step }: { readonly step: StepReport }): JSX.Element {
+export function StepDetail({
+  step,
+  controls,
+}: {
+  readonly step: StepReport;
+  readonly controls?: Controls;
+}): JSX.Element {
   const show = useShow();
   const { calls, auth, events, storage, resources, outcome } = step;
   const stored = (side: Change["before"]): JSX.Element | string =>
@@ -97,8 +119,8 @@ export function StepDetail({ step }: { readonly step: StepReport }): JSX.Element
         <>
           <h4>Calls</h4>
           <ul class="tree">
-            {calls.map((call) => (
-              <Call call={call} />
+            {calls.map((call, at) => (
+              <Call call={call} open={controls && ((frames) => controls.openCall(step.index, at, frames))} />
             ))}
           </ul>
         </>

@@ -11,7 +11,7 @@ const SIGNS = { good: "●", refused: "○", bad: "✗", plain: "▮" };
 interface Marking {
   readonly failing: number | null;
   /** The watch whose value is shown with each step. */
-  readonly watch: Watch | undefined;
+  readonly watch?: Watch;
 }
 
 export function StepLine({ step, failing, watch }: Marking & { readonly step: StepReport }): JSX.Element {

@@ -29,6 +29,7 @@ footer { font-size: 13px; }
 .quiet, .plain, small { color: var(--quiet); }
 .finding { padding: 14px 18px 18px; border: 1px solid var(--rule); border-radius: 8px; }
 .message { margin: 4px 0; font-size: 21px; font-weight: 600; line-height: 1.3; white-space: pre-wrap; }
+.message.long { font-size: 1.05em; font-weight: 400; }
 blockquote { margin: 6px 0; padding-left: 12px; border-left: 3px solid var(--rule); white-space: pre-wrap; }
 .doubts { margin: 12px 0; padding: 10px 16px 10px 32px; border: 2px dashed var(--refused); border-radius: 8px; }
 
@@ -47,6 +48,11 @@ summary::after { content: "details ▸"; flex: none; color: var(--quiet); font-s
 .what small { display: block; font-size: 13px; }
 .detail { padding: 0 12px 12px; background: var(--panel); font-size: 13px; }
 .detail > p { padding-top: 4px; }
+.evidence { margin-top: 8px; font-size: 0.93em; }
+.evidence .detail { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); gap: 0 24px; }
+.evidence pre { margin: 8px 0 0; white-space: pre-wrap; }
+.checks .status { flex: none; width: 8.5em; }
+.checks .evidence, .checks blockquote { margin: 0 0 10px 24px; }
 .tree, .tree ul { margin: 0; padding: 0; list-style: none; }
 .tree ul { margin-left: 6px; padding-left: 12px; border-left: 1px solid var(--quiet); }
 
@@ -82,6 +88,11 @@ figure .mark.good { color: var(--series); }
   body { padding: 12px; }
   .columns { display: flex; flex-direction: column-reverse; align-items: stretch; }
   .timeline text { font-size: 16px; }
+  section > table { width: 100%; }
+  table:has(.share) tr { display: grid; grid-template-columns: minmax(0, 1fr) 4.5em 6.5em 175px; border-bottom: 1px solid var(--rule); }
+  table:has(.share) :is(th, td) { min-width: 0; padding-right: 8px; border: 0; }
+  table:has(.share) td:last-child { grid-column: 1 / -1; padding: 0 0 3px 16px; color: var(--quiet); }
+  table:has(.share) th:last-child { display: none; }
 }
 @media print {
   body { max-width: none; padding: 0; font-size: 12px; }

@@ -1,12 +1,17 @@
 import type { JSX } from "preact";
+import { useContext } from "preact/hooks";
 import type { StepReport } from "../engine/protocol/report.js";
 import { clipped, counted, grouped, isWait, roughDuration } from "../engine/wording/text.js";
 import { labelled, LONGEST_TRUE_GAP, positionsOf } from "./axis.js";
+import { type Controls, Room } from "./controls.js";
 import { Marker, type Tone } from "./marker.js";
+import { StepPicker } from "./step-picker.js";
 import { useShow } from "./words.js";
 
-const [WIDTH, HEIGHT, LINE] = [1100, 92, 52];
+const [HEIGHT, LINE] = [92, 52];
 const [LABEL_ROOM, GAP_LABEL_ROOM, MARKER_ROOM] = [170, 150, 14];
+/** Labels need less room where they are drawn at their true size. */
+const UNSCALED = 0.66;
 
 export function toneOf(step: StepReport, failing: number | null): Tone {
   if (step.index === failing) return "bad";
@@ -17,10 +22,12 @@ function Gap({
   step: { gap },
   from,
   to,
+  room,
 }: {
   readonly step: StepReport;
   readonly from: number;
   readonly to: number;
+  readonly room: number;
 }): JSX.Element | null {
   const [middle, duration] = [(from + to) / 2, roughDuration(gap.seconds)];
   if (to - from < MARKER_ROOM * 2) return null;
@@ -28,7 +35,7 @@ function Gap({
   return (
     <>
       {gap.ledgers > LONGEST_TRUE_GAP && <path class="break" d={`M${middle - 9} ${LINE + 8}l8 -16h7l-8 16z`} />}
-      {to - from >= GAP_LABEL_ROOM && (
+      {to - from >= room && (
         <text class={duration ? "strong" : "quiet"} x={middle} y={LINE - 13}>
           {duration ?? count}
         </text>
@@ -40,21 +47,25 @@ function Gap({
 export function Timeline({
   steps,
   failing,
+  controls,
 }: {
   readonly steps: readonly StepReport[];
   readonly failing: number | null;
+  readonly controls: Controls | undefined;
 }): JSX.Element {
-  const show = useShow();
-  const positions = positionsOf(steps, 70, WIDTH - 80);
-  const [named, [start = 0], [first]] = [labelled(positions, LABEL_ROOM), positions, steps];
-  const size = (WIDTH - 150) / steps.length < MARKER_ROOM ? 2 : 6;
+  const [show, width, scale] = [useShow(), useContext(Room), controls ? UNSCALED : 1];
+  const positions = positionsOf(steps, 70 * scale, width - 80 * scale);
+  const named = labelled(positions, LABEL_ROOM * scale, controls && controls.selected + 1);
+  const [[start = 0], [first]] = [positions, steps];
+  const size = (width - 150 * scale) / steps.length < MARKER_ROOM ? 2 : 6;
   return (
     <svg
       class="timeline"
-      viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+      viewBox={`0 0 ${width} ${HEIGHT}`}
       role="img"
       aria-label={`A timeline of ${counted(steps.length, "step")}`}
     >
+      <StepPicker positions={positions} top={LINE - 16} bottom={LINE + 16} controls={controls} />
       <path class="axis" d={`M${start} ${LINE}H${positions.at(-1) ?? start}`} />
       <Marker x={start} y={LINE} tone="plain" size={4} />
       {first && named.has(0) && (
@@ -72,7 +83,7 @@ export function Timeline({
         const tone = toneOf(step, failing);
         return (
           <>
-            <Gap step={step} from={from} to={x} />
+            <Gap step={step} from={from} to={x} room={GAP_LABEL_ROOM * scale} />
             <Marker x={x} y={LINE} tone={tone} size={size} />
             {named.has(at + 1) && (
               <>

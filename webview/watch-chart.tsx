@@ -2,11 +2,15 @@ import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import type { Finding } from "../engine/protocol/report.js";
 import { labelled, positionsOf } from "./axis.js";
+import { useControls } from "./controls.js";
 import { Marker } from "./marker.js";
+import { StepPicker } from "./step-picker.js";
 import { toNumber, useShow, type Watch, watchedText } from "./words.js";
 
-const [WIDTH, HEIGHT] = [520, 210];
-const [LEFT, RIGHT, TOP, BOTTOM] = [56, WIDTH - 18, 28, HEIGHT - 42];
+const WIDTH = 520;
+const [LEFT, RIGHT, TOP] = [56, WIDTH - 18, 28];
+/** In the editor a chart shares a narrow column with the steps. */
+const [PAGE_HEIGHT, PANEL_HEIGHT] = [210, 150];
 const MOST_MARKERS = 60;
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
@@ -41,14 +45,15 @@ export function crossesLimit(watch: Watch, sequence: Props["sequence"]): boolean
 }
 
 export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | null {
-  const show = useShow();
+  const [show, controls] = [useShow(), useControls(sequence)];
+  const height = controls ? PANEL_HEIGHT : PAGE_HEIGHT;
   const [series, limit] = [seriesOf(watch, sequence), toNumber(watch.limit, watch)];
   const last = series.at(-1);
   if (!last) return null;
   const positions = positionsOf(sequence.log.steps, LEFT + 10, RIGHT);
   const values = [0, limit ?? 0, ...series.map(({ value }) => value)];
   const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  const y = scaleLinear([low, high === low ? low + 1 : high], [BOTTOM, TOP]);
+  const y = scaleLinear([low, high === low ? low + 1 : high], [height - 42, TOP]);
   const points = series.map((point) => ({
     ...point,
     x: positions[point.at] ?? 0,
@@ -57,10 +62,11 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
   const isFailing = (at: number): boolean =>
     at - 1 === failing && (watch.invariant === undefined || crossesLimit(watch, sequence));
   const [numbered, valued] = [
-    labelled(positions, 48),
+    labelled(positions, 48, controls && controls.selected + 1),
     labelled(
       points.map(({ x }) => x),
       170,
+      controls && points.findLastIndex(({ at }) => at <= controls.selected + 1),
     ),
   ];
   const summary = `${show(watchedText(last.raw, watch))}${limit === undefined ? "" : `, against a limit of ${show(watchedText(watch.limit, watch))}`}`;
@@ -69,8 +75,9 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
       <figcaption>
         <b>{show(watch.name)}</b>: ends at {summary}
       </figcaption>
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${show(watch.name)} ends at ${summary}`}>
-        {y.ticks(4).map((tick) => (
+      <svg viewBox={`0 0 ${WIDTH} ${height}`} role="img" aria-label={`${show(watch.name)} ends at ${summary}`}>
+        <StepPicker positions={positions} top={TOP - 14} bottom={height - 16} controls={controls} />
+        {y.ticks(controls ? 2 : 4).map((tick) => (
           <>
             <path class="grid" d={`M${LEFT} ${y(tick)}H${RIGHT}`} />
             <text class="quiet end" x={LEFT - 6} y={y(tick) + 4}>
@@ -81,7 +88,7 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
         {positions.map(
           (x, at) =>
             numbered.has(at) && (
-              <text class="quiet" x={x} y={HEIGHT - 2}>
+              <text class="quiet" x={x} y={height - 2}>
                 {at === 0 ? "start" : `step ${at - 1}`}
               </text>
             ),

@@ -7,11 +7,11 @@ import { findInputs } from "../run/inputs.js";
 import { filesWithSuite, type RunOptions } from "../run/run.js";
 import { counted, grouped, printable } from "../wording/text.js";
 import { EXIT, worstOf } from "./exit-status.js";
-import { prepareToWrite, writeWhole } from "./files.js";
-import { findingText, optimumText } from "./finding-text.js";
+import { prepareToWrite, writeWhole } from "../run/files.js";
+import { findingText, optimumText } from "../terminal/finding-text.js";
 import { runWithProgress } from "./progress.js";
-import { headingText, measureLines } from "./report-text.js";
-import { type Colors, colorsFor } from "./text.js";
+import { headingText, measureLines } from "../terminal/report-text.js";
+import { type Colors, colorsFor } from "../terminal/text.js";
 
 export interface BudgetFlags extends Pick<
   RunOptions,
@@ -36,6 +36,8 @@ function printMetered(report: Report, colors: Colors, withFigures: boolean): num
   const idle = unmetered.filter(({ optional, expect }) => !optional && (expect ?? "success") === "success");
   for (const { name } of idle)
     console.log(`${colors.yellow("!")} handler "${printable(name)}" never succeeded, so it has no budget`);
+  if (report.handlers.length === 0)
+    console.log(`${colors.yellow("!")} it has no handler, so there is nothing to meter`);
   // Only calls that succeed are metered, so the figures of a handler that traps leave its costly cases out.
   const broken = report.findings.filter((finding) => !overLimit.includes(finding));
   for (const { violation } of broken)

@@ -7,11 +7,11 @@ import { isScript } from "../run/inputs.js";
 import { readReports } from "../run/read-reports.js";
 import { replay } from "../run/repro/replay.js";
 import type { RunOptions } from "../run/run.js";
-import { printable, TITLES } from "../wording/text.js";
+import { printable, titleOf } from "../wording/text.js";
 import { EXIT } from "./exit-status.js";
-import { prepareToWrite, writeWhole } from "./files.js";
+import { prepareToWrite, writeWhole } from "../run/files.js";
 import { runWithProgress } from "./progress.js";
-import { problemLines } from "./replay-text.js";
+import { problemLines } from "../terminal/replay-text.js";
 
 export interface ExportFlags extends RunOptions {
   readonly out: string;
@@ -20,9 +20,12 @@ export interface ExportFlags extends RunOptions {
 }
 
 async function reportsFor(
-  path: string | undefined,
+  paths: readonly string[],
   { from, ...options }: Omit<ExportFlags, "out" | "finding">,
 ): Promise<Report[]> {
+  const [path] = paths;
+  if (paths.length > 1 && paths.some((it) => isScript(it) || /\.(json|squall)$/i.test(it)))
+    throw new SuiteError("name one suite, report or .squall file. Only Wasm files go together.", null);
   if (from !== undefined) {
     const isNamed = ({ file }: Report): boolean =>
       path === undefined || !isScript(path) || resolve(file) === resolve(path);
@@ -31,7 +34,7 @@ async function reportsFor(
   if (path === undefined)
     throw new SuiteError("name a suite or a .squall file to export, or a report with --from", null);
   if (/\.json$/i.test(path)) return readReports(path);
-  if (!/\.squall$/i.test(path)) return runWithProgress([path], { ...options, replay: false }, true);
+  if (!/\.squall$/i.test(path)) return runWithProgress(paths, { ...options, replay: false }, true);
   const results = await replay(path, { timeout: options.timeout });
   const problems = results.flatMap(problemLines);
   if (problems.length > 0) throw new SuiteError(problems.join("\n"), null);
@@ -54,14 +57,14 @@ function refuseToReplaceRepro(out: string, text: string): void {
 }
 
 export async function exportCommand(
-  path: string | undefined,
+  paths: readonly string[],
   { out, finding: number = 1, ...flags }: ExportFlags,
 ): Promise<void> {
   const exporter = exporterFor(out);
   prepareToWrite(out);
   refuseToReplaceOwnCode(out);
-  const reports = (await reportsFor(path, flags)).filter(({ suite }) => (flags.suite ?? suite) === suite);
-  if (reports.length === 0) throw new SuiteError(`${flags.from ?? path ?? ""} has no report of that suite`, null);
+  const reports = (await reportsFor(paths, flags)).filter(({ suite }) => (flags.suite ?? suite) === suite);
+  if (reports.length === 0) throw new SuiteError(`${flags.from ?? paths[0] ?? ""} has no report of that suite`, null);
   const all = reports.flatMap((report) =>
     report.findings
       .filter(({ violation }) => (flags.invariant ?? violation.source) === violation.source)
@@ -72,8 +75,8 @@ export async function exportCommand(
     process.exitCode = EXIT.inconclusive;
     return;
   }
-  const titles = all.map(({ report, finding: { violation } }) =>
-    printable(`${TITLES[violation.kind]} "${violation.source}" of suite "${report.suite}"`),
+  const titles = all.map(({ report, finding }) =>
+    printable(`${titleOf(finding)} "${finding.violation.source}" of suite "${report.suite}"`),
   );
   const chosen = all[number - 1];
   if (!chosen)

@@ -1,17 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { join as shellJoin } from "shlex";
 import { glob } from "tinyglobby";
+import * as z from "zod";
 import { fileFault, SuiteError } from "../core/errors.js";
-import { displayPath } from "../core/location.js";
+import { validate } from "../core/validate.js";
 import { packagePath } from "../package/info.js";
-import { DECLARATIONS_HEADER, writeDeclarations } from "../soroban/scaffold/declarations.js";
-import { contractNameOf } from "../soroban/scaffold/source-text.js";
-import { stateChanging, writeSuiteSource } from "../soroban/scaffold/suite-source.js";
-import { readWasm, type Wasm } from "../soroban/wasm-file.js";
-import { counted, printable } from "../wording/text.js";
-import { writeWhole } from "./files.js";
+import { readContracts } from "../run/bare-suite.js";
+import { scaffold, scaffoldDeployed, type Scaffolded, writeTypes } from "../run/scaffold.js";
+import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "../run/snapshot-input.js";
+import { printable } from "../wording/text.js";
+import { writeWhole } from "../run/files.js";
 
 const say = (text: string): void => {
   console.log(printable(text));
@@ -28,30 +28,8 @@ async function findBuilds(): Promise<string[]> {
   );
 }
 
-/** Returns the suite's file. */
-function scaffold(path: string, wasm: Wasm): string {
-  const name = contractNameOf(path);
-  const [suiteFile, typesFile] = [`${name}.squall.ts`, `${name}.contract.d.ts`];
-  const declarations = writeDeclarations(name, wasm.spec);
-  if (existsSync(typesFile) && !readFileSync(typesFile, "utf8").includes(DECLARATIONS_HEADER)) {
-    throw new SuiteError(`${typesFile} exists and squall init did not write it. Move it away first.`, null);
-  }
-  writeWhole(typesFile, declarations.source);
-  say(`Wrote ${typesFile}, which types the contract's calls.`);
-  if (existsSync(suiteFile)) say(`Left ${suiteFile} as it is.`);
-  else {
-    const types = { ...declarations, module: `./${name}.contract.js` };
-    writeWhole(
-      suiteFile,
-      writeSuiteSource(path, wasm, { path: displayPath(path).replace(/^(?!\.\.\/|\w:)/, "./"), types }),
-    );
-    say(`Wrote ${suiteFile}, with ${counted(stateChanging(wasm).length, "handler")}.`);
-  }
-  return suiteFile;
-}
-
 /** A run needs no install, but an editor finds the types of `squall-fuzz` only in node_modules. */
-function linkTypes(): void {
+export function linkTypes(): void {
   try {
     createRequire(resolve("suite.ts")).resolve("squall-fuzz");
     return;
@@ -68,15 +46,28 @@ function linkTypes(): void {
   }
 }
 
-export async function initCommand(given: readonly string[]): Promise<void> {
+export interface InitFlags extends SnapshotOptions {
+  readonly typesOnly?: boolean;
+}
+
+/** Files that are named go together, as in `squall run`. Those that are found each get a suite. */
+async function fromWasm(given: readonly string[], typesOnly: boolean): Promise<Scaffolded[]> {
   const paths = [...new Set((given.length > 0 ? given : await findBuilds()).map((path) => resolve(path)))];
   // All are read first, so that a bad one leaves nothing half written.
-  const contracts = paths.map((path) => ({ path, wasm: readWasm(path) }));
-  const names = paths.map(contractNameOf);
-  const twin = names.find((name, index) => names.indexOf(name) < index);
-  if (twin !== undefined)
-    throw new SuiteError(`two of these contracts would both get ${twin}.squall.ts. Give one at a time.`, null);
-  const suites = contracts.map(({ path, wasm }) => scaffold(path, wasm));
+  const contracts = readContracts(paths as [string, ...string[]]);
+  if (!typesOnly) return (given.length > 0 ? [contracts] : contracts.map((it) => [it] as const)).map(scaffold);
+  contracts.map(writeTypes).forEach(say);
+  return [];
+}
+
+export async function initCommand(given: readonly string[], { typesOnly = false, ...flags }: InitFlags): Promise<void> {
+  const bare = snapshotInput(validate(z.object(snapshotOptionFields), flags, "init"), given);
+  if (bare && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot", null);
+  const suites = bare ? [scaffoldDeployed(bare.file, bare.deployed)] : await fromWasm(given, typesOnly);
+  if (typesOnly) return;
+  for (const { notes } of suites) notes.forEach(say);
   linkTypes();
-  say(`Next: add an invariant, then ${shellJoin(["squall", "run", ...suites])}`);
+  say(
+    `Next: read its set-up, add an invariant, then ${shellJoin(["squall", "run", ...suites.map((it) => it.suiteFile)])}`,
+  );
 }

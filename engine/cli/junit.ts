@@ -2,8 +2,8 @@ import picocolors from "picocolors";
 import xmlbuilder, { type XMLElement } from "xmlbuilder";
 import type { Finding, Report } from "../protocol/report.js";
 import { namer } from "../wording/text.js";
-import { findingText } from "./finding-text.js";
-import { problemLines } from "./replay-text.js";
+import { findingText } from "../terminal/finding-text.js";
+import { problemLines } from "../terminal/replay-text.js";
 
 interface TestCase {
   readonly name: string;
@@ -19,12 +19,12 @@ function casesOf({ invariants, handlers, findings, doubts, replays, outcome }: R
   const doubtOf = (name: string, kind: string): string | undefined =>
     doubts.find((it) => it.source === name && it.kind === kind)?.message;
   const cases: TestCase[] = [
-    ...invariants.map(({ name, status }) => ({
-      name: `invariant ${name}`,
+    ...invariants.map(({ name, status, kind = "invariant" }) => ({
+      name: `${kind} ${name}`,
       findings: of(name, true),
       doubt:
         status === "inconclusive"
-          ? (doubtOf(name, "invariant_undecided") ?? doubts[0]?.message ?? "inconclusive")
+          ? (doubtOf(name, `${kind}_undecided`) ?? doubts[0]?.message ?? "inconclusive")
           : undefined,
       skipped: status === "skipped",
     })),
@@ -72,7 +72,7 @@ function addSuite(root: XMLElement, report: Report): void {
   }
 }
 
-/** A test case for each invariant, handler and saved repro. */
+/** A test case for each invariant, check, handler and saved repro. */
 export function renderJunit(reports: readonly Report[]): string {
   const root = xmlbuilder.create("testsuites", { encoding: "UTF-8" }).att("name", "squall");
   for (const report of reports) addSuite(root, report);

@@ -1,14 +1,16 @@
-// The files that --json, --html and --junit write.
+// The files that --json, --html, --junit and --lcov write.
 import { resolve } from "node:path";
 import { SuiteError } from "../core/errors.js";
 import type { Report } from "../protocol/report.js";
 import { isScript } from "../run/inputs.js";
-import { prepareToWrite, writeWhole } from "./files.js";
+import { prepareToWrite, writeWhole } from "../run/files.js";
+import { printable } from "../wording/text.js";
 
 export interface OutputFlags {
   readonly json?: string;
   readonly html?: string;
   readonly junit?: string;
+  readonly lcov?: string;
 }
 
 const FORMATS: Record<keyof OutputFlags, { example: string; render(reports: readonly Report[]): Promise<string> }> = {
@@ -18,10 +20,11 @@ const FORMATS: Record<keyof OutputFlags, { example: string; render(reports: read
   },
   html: { example: "run.html", render: async (reports) => (await import("../../webview/page.js")).renderPage(reports) },
   junit: { example: "junit.xml", render: async (reports) => (await import("./junit.js")).renderJunit(reports) },
+  lcov: { example: "lcov.info", render: async (reports) => (await import("./lcov.js")).renderLcov(reports) },
 };
 
 function chosen(flags: OutputFlags): { readonly flag: keyof OutputFlags; readonly file: string }[] {
-  return (["json", "html", "junit"] as const).flatMap((flag) =>
+  return (["json", "html", "junit", "lcov"] as const).flatMap((flag) =>
     flags[flag] === undefined ? [] : { flag, file: flags[flag] },
   );
 }
@@ -44,4 +47,9 @@ export function prepareOutputs(flags: OutputFlags, inputs: readonly string[] = [
 export async function writeOutputs(flags: OutputFlags, reports: readonly Report[]): Promise<void> {
   for (const { flag, file } of reports.length > 0 ? chosen(flags) : [])
     writeWhole(file, await FORMATS[flag].render(reports));
+  // Not an error: the exit status is the verdict's.
+  if (flags.lcov !== undefined && reports.length > 0) {
+    const lack = (await import("./lcov.js")).whyNoLines(reports);
+    if (lack) console.error(printable(`${flags.lcov} is empty: ${lack}`));
+  }
 }

@@ -1,14 +1,19 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../package/info.js";
 import { runOptions } from "../run/run.js";
+import { rpcOptions } from "../services/rpc/options.js";
+import { rpcUrl } from "../soroban/origins/fork.js";
 import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";
+import { checkedFlag, flag, listFlag, wholeNumber, withOutputs } from "./flags.js";
+import type { InitFlags } from "./init-command.js";
+import type { NetworkReplayFlags } from "./network-replay-command.js";
 import type { ReplayFlags } from "./replay-command.js";
+import type { RpcFlags } from "./rpc-command.js";
 import { runCommand, type RunFlags } from "./run-command.js";
+import { addServe, addX402 } from "./x402-program.js";
 
-type Checked = Exclude<keyof typeof runOptions.shape, "signal" | "onEvent">;
-
-const wholeNumber = (text: string): number => (/^\d+(_\d+)*$/.test(text) ? Number(text.replaceAll("_", "")) : NaN);
+const LCOV = "write line coverage, for Wasm with debug information";
 
 function range(text: string): unknown {
   if (/\.\.(?!=)/.test(text)) throw new InvalidArgumentError("Write a range as A..=B, which includes both ends.");
@@ -26,18 +31,45 @@ function percent(text: string): number {
   throw new InvalidArgumentError("Expected a percentage, such as 5% or 0.5%.");
 }
 
-/** A flag that is checked by the same rule as the library's option. */
-function flag(
-  name: Checked,
-  placeholder: string,
-  description: string,
-  read: (text: string) => unknown = String,
-): Option {
-  return new Option(`--${name} <${placeholder}>`, description).argParser((text) => {
-    const { data, error } = runOptions.shape[name].safeParse(read(text));
-    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message.replace(/^e/, "E") ?? ""}.`);
-    return data;
-  });
+function addRpc(program: Command): void {
+  const { shape } = rpcOptions;
+  const step = (text: string): unknown => (text === "start" ? text : wholeNumber(text));
+  program
+    .command("rpc")
+    .description("serve the sandbox through Stellar RPC's interface, on this machine only")
+    .argument("[file]", "a snapshot, a suite, a Wasm file or a .squall repro to begin from (default: an empty ledger)")
+    .option("--snapshot <file>", "the same as naming the snapshot")
+    .option("--suite <name>", "for a file that has several")
+    .addOption(
+      checkedFlag(
+        shape.step,
+        "--step <n>",
+        'the state after this step of the repro, or at its "start" (default: the last)',
+        step,
+      ),
+    )
+    .addOption(checkedFlag(shape.port, "--port <n>", "0 takes any that is free", wholeNumber).default(8000))
+    .addOption(checkedFlag(shape.passphrase, "--passphrase <text>", "(default: Testnet's)"))
+    .addOption(
+      checkedFlag(
+        shape.tick,
+        "--tick <duration>",
+        'close a ledger this often, or "never" (default: 5s on an empty ledger, else never)',
+      ),
+    )
+    .addOption(
+      checkedFlag(
+        shape.timeBounds,
+        "--time-bounds <clock>",
+        "judge them by the ledger's time or the wall's (default: ledger)",
+      ),
+    )
+    .addOption(listFlag("--allow-origin <origin...>", "allowOrigins", "let a page that is not on this machine call it"))
+    .option("--keys", "print the keys of the suite's actors, for a wallet")
+    .option("--no-color", "print without colour")
+    .action(async (file: string | undefined, flags: RpcFlags) =>
+      (await import("./rpc-command.js")).rpcCommand(file, flags),
+    );
 }
 
 function withSearchFlags(command: Command): Command {
@@ -49,15 +81,20 @@ function withSearchFlags(command: Command): Command {
     .addOption(flag("auth", "mode", "mock, strict or real (default: strict)"))
     .addOption(flag("workers", "n", "worker processes (default: one a core)", wholeNumber))
     .addOption(flag("suite", "name", "run only this suite"))
-    .addOption(flag("invariant", "name", "check only this invariant"))
-    .addOption(flag("timeout", "duration", "how long one handler or invariant may take (default: 10s)"));
+    .addOption(flag("invariant", "name", "check only this invariant, or run only this check"))
+    .addOption(flag("timeout", "duration", "how long one handler or invariant may take (default: 10s)"))
+    .option("--guide", "guide the search by coverage, even if the suite turns that off")
+    .option("--no-guide", "draw every case afresh, and measure no coverage")
+    .addOption(flag("corpus", "dir", "keep what guidance learns in this folder, and begin from it"));
 }
 
-function withOutputs(command: Command): Command {
+function withSnapshot(command: Command): Command {
   return command
-    .option("--json <file>", "write the report to a file")
-    .option("--html <file>", "write it as a page")
-    .option("--junit <file>", "write it as JUnit XML");
+    .addOption(flag("snapshot", "file", "take contracts from a ledger snapshot, with no suite"))
+    .addOption(
+      listFlag("--contract <address...>", "contracts", "with --snapshot: the one to check, and others to call too"),
+    )
+    .addOption(flag("upgrade", "file.wasm", "with --snapshot: report where this code differs from the contract's"));
 }
 
 export function createProgram(): Command {
@@ -67,9 +104,13 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText("afterAll", "\nExit status: 0 held, 1 violation, 2 usage or configuration error, 3 inconclusive.");
 
-  withOutputs(withSearchFlags(program.command("run")))
+  withOutputs(withSnapshot(withSearchFlags(program.command("run"))))
     .description("search for a sequence that breaks an invariant")
-    .argument("[paths...]", "suite files, folders of *.squall.ts, or Wasm files (default: this folder)")
+    .argument(
+      "[paths...]",
+      "suite files, folders of *.squall.ts, or a Wasm file and those that it needs (default: this folder)",
+    )
+    .option("--lcov <file>", LCOV)
     .option("--no-replay", "do not replay the saved ones first")
     .option("--no-save", "do not save findings beside their suites")
     .option("--no-color", "print without colour")
@@ -110,14 +151,30 @@ export function createProgram(): Command {
     .description("play repro files, and say whether their violations are still there")
     .argument("[paths...]", ".squall files, folders of them, or a JSON report (default: this folder)")
     .addOption(flag("timeout", "duration", "how long one handler or invariant may take (default: 10s)"))
+    .addOption(
+      checkedFlag(rpcUrl, "--rpc <url>", "deploy and play one repro on this network, with real transactions").conflicts(
+        ["json", "html", "junit"],
+      ),
+    )
+    .addOption(
+      checkedFlag(
+        runOptions.shape.timeout,
+        "--max-wait <duration>",
+        "with --rpc: the longest gap to wait out (default: 10m)",
+      ),
+    )
+    .option("--advance", "with --rpc of squall rpc: skip the gaps")
     .option("--no-color", "print without colour")
-    .action(async (paths: string[], flags: ReplayFlags) =>
-      (await import("./replay-command.js")).replayCommand(paths, flags),
-    );
+    .action(async (paths: string[], { rpc, ...flags }: ReplayFlags & Partial<NetworkReplayFlags>, command: Command) => {
+      if (rpc !== undefined)
+        return (await import("./network-replay-command.js")).networkReplayCommand(paths, { rpc, ...flags });
+      if (flags.advance ?? flags.maxWait) command.error("error: --advance and --max-wait need --rpc");
+      return (await import("./replay-command.js")).replayCommand(paths, flags);
+    });
 
   withSearchFlags(program.command("export"))
     .description("write a finding as a repro, a TypeScript test, a Rust test or a stellar-cli script")
-    .argument("[path]", "a suite to search, or a .squall file to replay")
+    .argument("[paths...]", "a suite or Wasm files to search, or a .squall file to replay")
     .requiredOption("--out <file>", "ends in .squall, .ts, .rs or .sh")
     .addOption(
       new Option("--from <run.json>", "take the finding from a report").conflicts([
@@ -126,26 +183,35 @@ export function createProgram(): Command {
         "steps",
         "time",
         "auth",
+        "guide",
+        "corpus",
       ]),
     )
     .option("--finding <n>", "which one, when there are several (default: 1)", findingNumber)
-    .action(async (path: string | undefined, flags: ExportFlags) =>
-      (await import("./export-command.js")).exportCommand(path, flags),
+    .action(async (paths: string[], flags: ExportFlags) =>
+      (await import("./export-command.js")).exportCommand(paths, flags),
     );
 
   withOutputs(program.command("report"))
     .description("print a report that --json wrote, or write it in another form")
     .argument("<run.json>")
+    .option("--lcov <file>", LCOV)
     .option("--no-color", "print without colour")
     .action(async (file: string, flags: { color: boolean }) =>
       (await import("./report-command.js")).reportCommand(file, flags),
     );
 
-  program
-    .command("init")
-    .description("write a suite and type declarations for each contract, in this folder")
-    .argument("[contract.wasm...]", "(default: Cargo's release builds under target/)")
-    .action(async (paths: string[]) => (await import("./init-command.js")).initCommand(paths));
+  withSnapshot(program.command("init"))
+    .description("learn a contract's set-up, and write its suite and type declarations in this folder")
+    .argument(
+      "[contract.wasm...]",
+      "the contract, and then those that it needs (default: each of Cargo's release builds under target/)",
+    )
+    .option("--types-only", "write the declarations, and no suite")
+    .action(async (paths: string[], flags: InitFlags) => (await import("./init-command.js")).initCommand(paths, flags));
 
+  addRpc(program);
+  addX402(program);
+  addServe(program);
   return program;
 }

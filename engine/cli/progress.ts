@@ -2,24 +2,16 @@ import { createLogUpdate } from "log-update";
 import type { Progress } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import { run, type RunOptions } from "../run/run.js";
-import { counted, grouped } from "../wording/text.js";
-import { isFancy } from "./text.js";
+import { progressText } from "../wording/text.js";
+import { isFancy } from "../terminal/text.js";
 
 const BAR_WIDTH = 20;
 const REDRAW_MILLISECONDS = 100;
 /** Where a line cannot be redrawn, as in a CI log. */
 const NEW_LINE_MILLISECONDS = 5000;
 
-function describe({ cases, steps, seconds, done, violations, shrinking }: Progress): string {
-  const parts = [
-    `${Math.floor(done * 100)}%`,
-    counted(cases, "case"),
-    counted(steps, "step"),
-    `${grouped(Math.round(steps / seconds))} steps/s`,
-  ];
-  if (violations > 0) parts.push(counted(violations, "violation") + (shrinking > 0 ? ` (shrinking ${shrinking})` : ""));
-  return parts.join("  ");
-}
+const describe = (progress: Progress): string =>
+  [`${Math.floor(progress.done * 100)}%`, ...progressText(progress)].join("  ");
 
 /** Shows progress on stderr. */
 export class ProgressLine {

@@ -2,10 +2,10 @@ import type { Replay } from "../protocol/report.js";
 import { replay, type ReplayResult } from "../run/repro/replay.js";
 import { counted } from "../wording/text.js";
 import { EXIT, worstOf } from "./exit-status.js";
-import { findingText, stepLines } from "./finding-text.js";
+import { findingText, stepLines } from "../terminal/finding-text.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
-import { problemLines, replayLine } from "./replay-text.js";
-import { type Colors, colorsFor, indent } from "./text.js";
+import { problemLines, replayLine } from "../terminal/replay-text.js";
+import { type Colors, colorsFor, indent } from "../terminal/text.js";
 
 export interface ReplayFlags extends OutputFlags {
   readonly timeout?: string;

@@ -1,8 +1,8 @@
 import { readReports } from "../run/read-reports.js";
 import { exitStatusOf } from "./exit-status.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
-import { reportText, totalsText } from "./report-text.js";
-import { colorsFor } from "./text.js";
+import { reportText, totalsText } from "../terminal/report-text.js";
+import { colorsFor } from "../terminal/text.js";
 
 export async function reportCommand(
   file: string,

@@ -3,12 +3,12 @@ import type { Report } from "../protocol/report.js";
 import { run, type RunOptions } from "../run/run.js";
 import { printable } from "../wording/text.js";
 import { EXIT, exitStatusOf } from "./exit-status.js";
-import { findingText } from "./finding-text.js";
+import { findingText } from "../terminal/finding-text.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
 import { ProgressLine } from "./progress.js";
-import { savedText } from "./replay-text.js";
-import { headingText, summaryText, totalsText } from "./report-text.js";
-import { colorsFor } from "./text.js";
+import { savedText } from "../terminal/replay-text.js";
+import { headingText, summaryText, totalsText } from "../terminal/report-text.js";
+import { colorsFor } from "../terminal/text.js";
 
 export interface RunFlags extends RunOptions, OutputFlags {
   readonly color: boolean;
@@ -31,11 +31,17 @@ function abortOnSignals(onFirst: () => void): AbortSignal {
   return controller.signal;
 }
 
-export async function runCommand(
+export const runCommand = (
   paths: readonly string[],
-  { json, html, junit, color, ...options }: RunFlags,
+  { json, html, junit, lcov, color, ...options }: RunFlags,
+): Promise<void> => present({ json, html, junit, lcov, color }, (controls) => run(paths, { ...options, ...controls }));
+
+/** Prints a run as it goes, writes its files and sets the exit status. */
+export async function present(
+  { json, html, junit, lcov, color }: OutputFlags & { readonly color: boolean },
+  start: (controls: Pick<RunOptions, "signal" | "onEvent">) => Promise<unknown>,
 ): Promise<void> {
-  const outputs = { json, html, junit };
+  const outputs = { json, html, junit, lcov };
   prepareOutputs(outputs);
   const [colors, progress] = [colorsFor(process.stdout, color), new ProgressLine(color)];
   const reports: Report[] = [];
@@ -67,7 +73,7 @@ export async function runCommand(
   });
 
   try {
-    await run(paths, { ...options, signal, onEvent });
+    await start({ signal, onEvent });
   } finally {
     progress.clear();
     // The suites that finished keep their reports, whatever went wrong in a later one.

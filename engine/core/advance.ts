@@ -5,7 +5,7 @@ import type { Chain, Now } from "./chain.js";
 import { SuiteError } from "./errors.js";
 import { days, type Gap, type GapLike, ledgerCount, NO_GAP, SECONDS_PER_LEDGER, toGap } from "./gap.js";
 import type { LoggedStep } from "./log.js";
-import { fraction } from "./random.js";
+import { fraction, pick } from "./random.js";
 import { validate } from "./validate.js";
 
 /** The case so far. */
@@ -87,6 +87,22 @@ function dailyThenSilence(activeDays: number, silentDays: number): Advance {
   return { ...profile([activeDays, days(1)], [1, days(silentDays)]), description };
 }
 
+export const isAdvance = (value: unknown): value is Advance =>
+  typeof (value as Advance | undefined)?.gapAt === "function";
+
+function oneOf(...ways: readonly (Advance | GapLike)[]): Advance {
+  if (ways.length === 0) throw new SuiteError("advance.oneOf: expected at least one gap or way to advance");
+  const advances = ways.map((way) => {
+    if (isAdvance(way)) return way;
+    const gap = toGap(way, "advance.oneOf");
+    return fixed(gap.ledgers, gap.seconds);
+  });
+  return {
+    description: `oneOf(${advances.map(({ description }) => description).join(", ")})`,
+    gapAt: (position) => pick(advances, position.random).gapAt(position),
+  };
+}
+
 /** How time passes between steps. */
 export const advance = Object.freeze({
   /** Every step is in the same ledger. */
@@ -104,4 +120,6 @@ export const advance = Object.freeze({
    * argument or in storage. Given a function, it jumps only to the ledgers and timestamps which that returns.
    */
   aimed,
+  /** For each step, any of these gaps or ways to advance. */
+  oneOf,
 });

@@ -1,4 +1,5 @@
 import { Arbitrary, type Random, Stream, Value } from "fast-check";
+import { ScriptedRandom } from "./guide/script.js";
 import { coin } from "./random.js";
 import { brief } from "./validate.js";
 
@@ -43,6 +44,7 @@ class AmountArbitrary extends Arbitrary<bigint> {
   constructor(
     private readonly min: bigint,
     private readonly max: bigint,
+    private readonly favoured?: (random: Random) => bigint,
   ) {
     super();
   }
@@ -51,7 +53,8 @@ class AmountArbitrary extends Arbitrary<bigint> {
     const { min, max } = this;
     if (min > max && emptyRangesAllowed) return new Value(min, undefined);
     if (min > max) throw EMPTY_RANGE;
-    const value = clamp(this.pick(random), min, max);
+    const pick = (source: Random): bigint => clamp(this.favoured?.(source) ?? this.pick(source), min, max);
+    const value = random instanceof ScriptedRandom ? random.choose(min, max, pick) : pick(random);
     drawn?.push({ value, min, max });
     return new Value(value, undefined);
   }
@@ -105,4 +108,9 @@ function toBound(bound: bigint | number): bigint {
 /** A bigint from `min` to `max` that favours the edges. When the range is empty the step is skipped. */
 export function amount(min: bigint | number, max: bigint | number): Arbitrary<bigint> {
   return new AmountArbitrary(toBound(min), toBound(max));
+}
+
+/** As `amount`, with a taste of its own. Guidance may still put any value of the range in its place. */
+export function favouring(min: bigint, max: bigint, pick: (random: Random) => bigint): Arbitrary<bigint> {
+  return new AmountArbitrary(min, max, pick);
 }

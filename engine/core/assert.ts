@@ -1,4 +1,5 @@
 import nodeAssert from "node:assert";
+import { trails } from "./checks/trail.js";
 import { SuiteError } from "./errors.js";
 
 let assertions = 0;
@@ -8,10 +9,16 @@ export function assertionsSoFar(): number {
   return assertions;
 }
 
+function count(): void {
+  assertions++;
+  const trail = trails.getStore();
+  if (trail) trail.hasAsserted = true;
+}
+
 function counted(original: typeof nodeAssert): typeof nodeAssert {
   // Left to itself, node:assert would quote this line as the expression that failed.
   const ok = (value: unknown, message?: string | Error): void => {
-    assertions++;
+    count();
     original.ok(value, message ?? "the asserted value is not truthy");
   };
   // A misspelt method throws too, and must not pass for the refusal that the author had in mind.
@@ -25,7 +32,7 @@ function counted(original: typeof nodeAssert): typeof nodeAssert {
         throw thrown;
       }
     };
-    assertions++;
+    count();
     original.throws(watched, ...expected);
     if (mistake instanceof Error) throw mistake;
   };
@@ -40,7 +47,7 @@ function counted(original: typeof nodeAssert): typeof nodeAssert {
     if (name === "throws") return throws;
     if (typeof member !== "function" || /^[A-Z]/.test(name)) return member;
     return (...args: unknown[]): unknown => {
-      assertions++;
+      count();
       return Reflect.apply(member, original, args);
     };
   };

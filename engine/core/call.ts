@@ -31,6 +31,8 @@ export interface Authorization {
 export interface StoredValue {
   readonly value: unknown;
   readonly liveUntil: number | undefined;
+  /** A snapshot may leave it out. An invariant that then reads `liveUntil` is inconclusive. */
+  readonly isTtlKnown: boolean;
 }
 
 export interface EntryKey {
@@ -87,6 +89,10 @@ export interface Call {
   readonly changedState: boolean;
   /** Whether it succeeded and a later refusal undid it. */
   readonly rolledBack: boolean;
+  /** The contracts that it reached. A read that succeeded lists none. */
+  readonly touched: readonly string[];
+  /** The same call on the suite's twin, if it has one. */
+  readonly twin?: Call;
   readonly events: readonly ContractEvent[];
   readonly auth: readonly Authorization[];
   readonly storage: readonly StorageChange[];

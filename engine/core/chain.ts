@@ -35,6 +35,8 @@ export interface Chain {
   /** Drops this checkpoint and those above it. */
   release(checkpoint: number): void;
   advance(gap: Gap): void;
+  /** Runs code whose calls are neither traced nor counted as coverage. */
+  unobserved<T>(code: () => T): T;
   /** A new sequence begins, so nothing more will be asked about the calls so far. */
   forgetCalls(): void;
   /** The last ledger of each entry that can expire, and the values that contracts have stored. */

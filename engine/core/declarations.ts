@@ -1,5 +1,6 @@
 // What a suite declares, as its author writes it.
 import type { Arbitrary } from "fast-check";
+import type { CheckDeclaration } from "./checks/declarations.js";
 import type { LoggedStep } from "./log.js";
 import type { Participant } from "./participant.js";
 import type { PanicPolicy } from "./settings.js";
@@ -24,6 +25,8 @@ export interface HandlerOptions<Who extends Participant = Participant, Args exte
   readonly panics?: PanicPolicy;
   /** Whether a run may hold although this handler never succeeds, as when it tries a way in that should be shut. */
   readonly optional?: boolean;
+  /** As `optional`, for one that only sets the scene. A run in which nothing else succeeds is inconclusive. */
+  readonly auxiliary?: boolean;
 }
 
 export interface Observation {
@@ -33,6 +36,8 @@ export interface Observation {
   readonly step: LoggedStep | undefined;
   /** Runs `read` on the state after the step's gap and before its call. */
   readonly before: <T>(read: () => T) => T;
+  /** Whether judging this subject of a `Concern` is wasted: it already has a finding, or another's is being shrunk. */
+  readonly isKnown: (subject: string) => boolean;
 }
 
 /** Returns a boolean, or uses `assert`. */
@@ -44,6 +49,10 @@ export interface InvariantOptions {
   readonly source?: string;
   /** For one that decides only in some states: why a run may never have met one. */
   readonly undecided?: string;
+  /** Whether a run may hold although this never decided. It is then reported as skipped. */
+  readonly optional?: boolean;
+  /** For one that takes far longer than a step. The search checks it in the cases whose number is a square. */
+  readonly costly?: boolean;
 }
 
 export type WatchedValue = bigint | number | boolean | undefined;
@@ -68,6 +77,8 @@ export interface Declarations {
     options: HandlerOptions<Who, Args>,
   ) => void;
   readonly invariant: (name: string, check: InvariantCheck, options?: InvariantOptions) => void;
+  /** A fixed scenario, which may be async. It runs once, before the search. */
+  readonly check: (name: string, check: CheckDeclaration) => void;
   /** Records a value at each step of a finding. */
   readonly watch: (name: string, read: (observation: Observation) => WatchedValue, options?: WatchOptions) => void;
   /** Reads a number after each step, and reports its median and its greatest for each handler. */

@@ -51,7 +51,7 @@ export class Refusal extends Error {
 /** Whatever was thrown, as text that is the same on a terminal and off one. */
 export function messageOf(thrown: unknown): string {
   if (!(thrown instanceof Error)) return `threw ${inspect(thrown)}`;
-  const plain = ["Error", "AssertionError", "Refusal", "SuiteError"].includes(thrown.name);
+  const plain = ["Error", "AssertionError", "Concern", "Refusal", "SuiteError"].includes(thrown.name);
   return stripVTControlCharacters(plain ? thrown.message : `${thrown.name}: ${thrown.message}`).trim();
 }
 

@@ -3,6 +3,7 @@ export * as fc from "fast-check";
 export { type Advance, advance, type Phase, type Position, type Scene } from "./advance.js";
 export type { Moment } from "./aimed.js";
 export { amount } from "./amount.js";
+export { greatest, least, sum } from "./arithmetic.js";
 export { assert } from "./assert.js";
 export type {
   Authorization,
@@ -14,6 +15,19 @@ export type {
   StorageChange,
   StoredValue,
 } from "./call.js";
+export {
+  type CheckContext,
+  type CheckDeclaration,
+  type CheckStatus,
+  type HttpReply,
+  type HttpRequest,
+  Inconclusive,
+  type Launched,
+  type LaunchOptions,
+  type Ruling,
+  type Send,
+} from "./checks/declarations.js";
+export { Concern } from "./concern.js";
 export type { Now } from "./chain.js";
 export type {
   Declarations,
@@ -30,8 +44,9 @@ export { type CallError, Refusal, type RefusalKind, SuiteError } from "./errors.
 export { days, type Gap, type GapLike, hours, minutes } from "./gap.js";
 export type { Ghost } from "./ghosts.js";
 export type { LoggedStep, Outcome } from "./log.js";
+export { oneOf } from "./one-of.js";
 export { addressOf, isParticipant, type Participant } from "./participant.js";
 export type { CoreOptions, Duration, PanicPolicy, SearchOptions } from "./settings.js";
 export { spell } from "./spell.js";
-export { type Attempt, attempt, nameOf } from "./stage.js";
+export { type Attempt, attempt, callsMadeBy, nameOf } from "./stage.js";
 export { validate as checkOptions } from "./validate.js";

@@ -1,5 +1,5 @@
 import type { Finding } from "../protocol/report.js";
-import { invariantIdentity, judgeOutcome } from "./judgement.js";
+import { isBreachOf, judgeOutcome } from "./judgement.js";
 import { Recording } from "./recording.js";
 import type { Discovery, Lessons } from "./rounds.js";
 import { playCase } from "./search.js";
@@ -15,14 +15,14 @@ export interface Conclusion {
 }
 
 /** What is known of a violation before, or without, its replay. */
-export function bareFinding({ violation, at }: Sighting): Finding {
+export function bareFinding({ violation, at, effort }: Sighting): Finding {
   return {
     violation,
     failing_step: null,
     log: { steps: [] },
     reads: [],
     starting_watches: {},
-    found_in: at ? { case: at.case, steps: at.step + 1 } : null,
+    found_in: at ? { case: at.case, steps: at.step + 1, effort } : null,
     shrinking: { attempts: 0, complete: !at },
   };
 }
@@ -43,7 +43,7 @@ function recoverSteps(suite: Suite, seed: number, { sighting, lessons }: Discove
 
 /** Replays from the start in full detail. It gives nothing unless the violation comes at the last step, and only then. */
 export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
-  const invariant = suite.invariants.find((it) => invariantIdentity(it) === sighting.identity);
+  const invariant = suite.invariants.find((it) => isBreachOf(sighting, it));
   return Recording.of(suite, (recording) => {
     for (const [taken, step] of [undefined, ...steps].entries()) {
       let result;
@@ -52,7 +52,7 @@ export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]
         const offer = recording.play.offer(step.handler, step.actor, step.entropy);
         // The arguments are given, so it does not matter whether drawing others would have come up empty.
         if (offer.kind === "skipped" && offer.reason === "when") return undefined;
-        const breach = judgeOutcome(step.handler, recording.take(step, offer).outcome);
+        const breach = judgeOutcome(step.handler, recording.take(step, offer).outcome, suite.settings);
         result = breach && { breach, finding: recording.findingOf(breach) };
       }
       if (invariant) result = recording.check(invariant);

@@ -1,10 +1,11 @@
 // How a step ended, and whether that is a violation.
 import type { Violation } from "../protocol/report.js";
 import type { ChainCall } from "./call.js";
+import { Concern } from "./concern.js";
 import type { Expectation } from "./declarations.js";
 import { type CallError, messageOf, Refusal } from "./errors.js";
 import { type Outcome, tookEffect } from "./log.js";
-import type { PanicPolicy } from "./settings.js";
+import type { PanicPolicy, Settings } from "./settings.js";
 import type { Handler, Invariant } from "./suite.js";
 
 export interface Breach {
@@ -69,7 +70,8 @@ function meets(outcome: Outcome, expect: Expectation): boolean {
 }
 
 function breach(violation: Violation, flavour: string, trap?: CallError): Breach {
-  const identity = JSON.stringify([violation.kind, violation.source, trap?.contract, trap?.function]);
+  const { kind, source, subject, warning } = violation;
+  const identity = JSON.stringify([kind, source, trap?.contract ?? subject, trap?.function ?? warning]);
   return { identity, flavour, violation };
 }
 
@@ -89,13 +91,22 @@ export function unexpectedOutcome(source: string, expected: string, outcome: Out
   return breach(violation, reasonOf(outcome), kind === "panic" ? error : undefined);
 }
 
-export function judgeOutcome({ name: source, expect }: Handler, outcome: Outcome): Breach | undefined {
+export function judgeOutcome(
+  { name: source, expect }: Handler,
+  outcome: Outcome,
+  { overLimit }: Settings,
+): Breach | undefined {
   if (outcome.kind === "handler_error") {
     const message = messageOf(outcome.thrown);
-    return breach({ kind: "handler_error", source, message }, message.replace(/\W.*/s, ""));
+    const preface = outcome.part ? `\`${outcome.part}\` threw, so the step made no call: ` : "";
+    return breach(
+      { kind: "handler_error", source, message: preface + message },
+      preface + message.replace(/\W.*/s, ""),
+    );
   }
   const { kind, error } = outcome;
-  if (expect ? meets(outcome, expect) : !isFault(kind)) return undefined;
+  if (expect ? meets(outcome, expect) : !isFault(kind) || (kind === "over_limit" && overLimit === "reject"))
+    return undefined;
   const trap = kind === "panic" ? error : undefined;
   if (expect)
     return unexpectedOutcome(source, expect === "refused" ? "a refusal" : describeExpectation(expect), outcome);
@@ -108,14 +119,21 @@ export function judgeOutcome({ name: source, expect }: Handler, outcome: Outcome
   return breach(violation, error?.name ?? "", trap);
 }
 
-export function invariantIdentity(invariant: Pick<Invariant, "name">): string {
-  return breach({ kind: "invariant", source: invariant.name, message: "" }, "").identity;
+export function invariantIdentity({ name }: Pick<Invariant, "name">, subject?: string): string {
+  return breach({ kind: "invariant", source: name, subject, message: "" }, "").identity;
 }
+
+export const isBreachOf = ({ violation }: Pick<Breach, "violation">, { name }: Pick<Invariant, "name">): boolean =>
+  violation.kind === "invariant" && violation.source === name;
 
 /** @param ending How the invariant's function ended, when that was not in its favour. */
 export function invariantBreach(invariant: Invariant, ending: Ending): Breach {
   const violation = { kind: "invariant", source: invariant.name, message: "returned false" } as const;
   if (!("thrown" in ending)) return breach(violation, "false");
   const { thrown } = ending;
+  if (thrown instanceof Concern) {
+    const { message, subject, isWarning } = thrown;
+    return breach({ ...violation, message, subject, ...(isWarning && { warning: true }) }, thrown.name);
+  }
   return breach({ ...violation, message: messageOf(thrown) }, thrown instanceof Error ? thrown.name : "thrown");
 }

@@ -8,7 +8,14 @@ import { deepCopy, type Fields } from "./plain-data.js";
 export type Outcome =
   | { readonly kind: "success"; readonly value: unknown; readonly error?: undefined }
   | { readonly kind: CallError["kind"]; readonly value?: undefined; readonly error: CallError }
-  | { readonly kind: "handler_error"; readonly value?: undefined; readonly error?: undefined; readonly thrown: unknown }
+  | {
+      readonly kind: "handler_error";
+      readonly value?: undefined;
+      readonly error?: undefined;
+      readonly thrown: unknown;
+      /** Which function threw, if it was not `call`. */
+      readonly part?: "when" | "args" | "signers";
+    }
   | { readonly kind: "no_call"; readonly value?: undefined; readonly error?: undefined };
 
 /** A step that has run, as an invariant sees it. */

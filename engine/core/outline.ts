@@ -1,28 +1,42 @@
 import type { Report } from "../protocol/report.js";
 import type { Budget, PanicPolicy } from "./settings.js";
-import type { Declared, Handler, Invariant, Suite } from "./suite.js";
+import type { Check, Declared, Handler, Invariant, Suite } from "./suite.js";
 import { toJson } from "./to-json.js";
 
 /** A suite without its code, for a process that does not run it. */
 export interface Outline {
-  readonly handlers: readonly (Declared & Pick<Handler, "expect" | "optional">)[];
+  readonly handlers: readonly (Declared & Pick<Handler, "expect" | "optional" | "auxiliary">)[];
   readonly invariants: readonly Omit<Invariant, "check">[];
+  readonly checks: readonly Omit<Check, "run" | "timeout">[];
   readonly watches: readonly (Declared & Report["watches"][number])[];
   readonly measures: readonly Declared[];
   readonly objectives: readonly Declared[];
   readonly settings: { readonly steps: [number, number]; readonly advance: string; readonly panics: PanicPolicy };
+  readonly guide: boolean;
   readonly budget: Budget;
 }
 
 const declared = ({ id, name, label, location }: Declared): Declared => ({ id, name, label, location });
 
-export function outlineOf({ handlers, invariants, watches, measures, objectives, settings }: Suite): Outline {
+export function outlineOf({ handlers, invariants, checks, watches, measures, objectives, settings }: Suite): Outline {
   return {
-    handlers: handlers.map((it) => ({ ...declared(it), expect: it.expect, optional: it.optional })),
+    handlers: handlers.map((it) => ({
+      ...declared(it),
+      expect: it.expect,
+      optional: it.optional,
+      auxiliary: it.auxiliary,
+    })),
     invariants: invariants.map((it) => ({
       ...declared(it),
       source: it.source,
       undecided: it.undecided,
+      optional: it.optional,
+      selected: it.selected,
+    })),
+    checks: checks.map((it) => ({
+      ...declared(it),
+      source: it.source,
+      concurrent: it.concurrent,
       selected: it.selected,
     })),
     watches: watches.map((it) => ({
@@ -35,6 +49,14 @@ export function outlineOf({ handlers, invariants, watches, measures, objectives,
     measures: measures.map(declared),
     objectives: objectives.map(declared),
     settings: { steps: [...settings.steps], advance: settings.advance.description, panics: settings.panics },
+    guide: settings.guide,
     budget: settings.budget,
   };
+}
+
+/** False when the run is for checks alone. */
+export function isSearched({ handlers, invariants, checks }: Outline): boolean {
+  const isSelected = ({ selected }: { selected: boolean }): boolean => selected;
+  const isWhole = handlers.length > 0 && [...invariants, ...checks].every(isSelected);
+  return isWhole || invariants.some(isSelected) || !checks.some(isSelected);
 }

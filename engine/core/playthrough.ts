@@ -2,12 +2,14 @@ import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
 import type { Scene } from "./advance.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "./amount.js";
 import { assertionsSoFar } from "./assert.js";
+import { type BlindSpot, takeBlindSpot } from "./blind-spots.js";
 import type { ChainCall } from "./call.js";
 import type { Now, Scope } from "./chain.js";
 import type { Observation } from "./declarations.js";
 import { messageOf, Misuse, SuiteError } from "./errors.js";
 import type { Gap } from "./gap.js";
 import type { GhostSnapshot } from "./ghosts.js";
+import { ScriptedRandom } from "./guide/script.js";
 import { requireArbitrary, requireBoolean, requireSpellable } from "./handler-results.js";
 import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "./judgement.js";
 import { locationOf } from "./location.js";
@@ -25,7 +27,12 @@ import { WAIT } from "./wait.js";
 export type Offer =
   | { readonly kind: "ready"; readonly draw: Draw | undefined }
   | { readonly kind: "skipped"; readonly reason: "when" | "empty_range" }
-  | { readonly kind: "threw"; readonly thrown: unknown };
+  | { readonly kind: "threw"; readonly thrown: unknown; readonly part: "when" | "args" };
+
+/** How an invariant stands that is not broken. */
+export type Standing = "held" | "undecided" | "unknown";
+
+export type Known = (invariant: Invariant, subject: string) => boolean;
 
 /** Hears what an invariant reads. */
 export interface ReadListener {
@@ -41,7 +48,9 @@ const ADVANCE: Declared = { id: -1, name: "", label: "the function given to adva
 export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy): Draw | undefined {
   const amounts: DrawnAmount[] = [];
   try {
-    return { arbitrary, amounts, value: trackAmounts(amounts, () => arbitrary.generate(random.clone(), bias)) };
+    const source = random.clone();
+    const value = trackAmounts(amounts, () => arbitrary.generate(source, bias));
+    return { arbitrary, amounts, value, choices: source instanceof ScriptedRandom ? source.made : [] };
   } catch (thrown) {
     if (thrown === EMPTY_RANGE) return undefined;
     throw thrown;
@@ -53,6 +62,7 @@ class StepObservation implements Observation {
     private readonly steps: readonly StepRecord[],
     readonly step: StepRecord | undefined,
     readonly before: Observation["before"],
+    readonly isKnown: Observation["isKnown"],
   ) {}
 
   /** A copy, because an invariant that reversed it would mislead the next. */
@@ -66,12 +76,20 @@ export class Playthrough implements Scene {
   readonly log: StepRecord[] = [];
   /** The step that has just been taken. After a wait there is none, and the log leaves waits out. */
   latest: StepRecord | undefined;
+  blindSpot: string | undefined;
+  /** What set-up or a handler asked for in vain, and may have left in a ghost for any invariant. */
+  private inherited: BlindSpot | undefined;
   private ghosts: GhostSnapshot;
   private beforeCall: Checkpoint;
 
-  constructor(private readonly suite: Suite) {
+  /** @param isKnown Whether an invariant need not judge a subject. */
+  constructor(
+    private readonly suite: Suite,
+    private readonly isKnown: Known = () => false,
+  ) {
     const { stage, start } = suite;
     current.set(stage, this);
+    this.inherit(suite.blindSpot);
     stage.restore(start);
     stage.chain.forgetCalls();
     stage.chain.release(start.chain + 1);
@@ -129,9 +147,11 @@ export class Playthrough implements Scene {
   offer(handler: Handler, actor: Participant, entropy: Entropy): Offer {
     const { when, args } = handler;
     if (!when && !args) return { kind: "ready", draw: undefined };
+    let part: "when" | "args" = "when";
     const ending = this.observe(handler, (): Offer => {
       if (when && !requireBoolean(when(actor), handler)) return { kind: "skipped", reason: "when" };
       if (!args) return { kind: "ready", draw: undefined };
+      part = "args";
       const draw = drawFrom(requireArbitrary(args(actor), handler), entropy);
       if (!draw) return { kind: "skipped", reason: "empty_range" };
       requireSpellable(draw.value.value_, handler);
@@ -140,7 +160,7 @@ export class Playthrough implements Scene {
     if ("returned" in ending) return ending.returned as Offer;
     return PreconditionFailure.isFailure(ending.thrown)
       ? { kind: "skipped", reason: "when" }
-      : { kind: "threw", ...ending };
+      : { kind: "threw", part, ...ending };
   }
 
   /** Takes a step whose gap has passed. `offer` is what its handler said in this state. */
@@ -152,12 +172,19 @@ export class Playthrough implements Scene {
     const handedIn: (Participant | string)[] = [];
     let outcome: Outcome;
     const signers = offer.kind === "threw" ? offer : this.signersOf(handler, actor, args);
-    if ("thrown" in signers) outcome = { kind: "handler_error", thrown: signers.thrown };
-    else {
+    if ("thrown" in signers) {
+      outcome = {
+        kind: "handler_error",
+        thrown: signers.thrown,
+        part: offer.kind === "threw" ? offer.part : "signers",
+      };
+    } else {
       const scope: Scope = { access: "write", signers, calls, handedIn };
+      takeBlindSpot();
       const ending = this.enter(handler, scope, () =>
         deepCopy(this.settle(handler, handler.call(actor, deepCopy(args)))),
       );
+      this.inherit(takeBlindSpot());
       outcome = outcomeOf(ending, calls, handler.panics ?? settings.panics);
       if ("thrown" in ending || (outcome.error && !isRefusal(outcome.kind))) {
         stage.restore(this.beforeCall);
@@ -180,9 +207,22 @@ export class Playthrough implements Scene {
     return record;
   }
 
-  check(invariant: Invariant, listener?: ReadListener): Breach | "held" | "undecided" {
+  /** It is "unknown" if the invariant asked for what the chain cannot know. `blindSpot` then says what. */
+  check(invariant: Invariant, listener?: ReadListener): Breach | Standing {
+    takeBlindSpot();
+    const [result, spot] = [this.judge(invariant, listener), takeBlindSpot() ?? this.inherited];
+    if (!spot || (typeof result === "object" && !spot.misleads)) return result;
+    this.blindSpot = spot.reason;
+    return "unknown";
+  }
+
+  private judge(invariant: Invariant, listener?: ReadListener): Breach | Standing {
     const assertions = assertionsSoFar();
-    const ending = this.observe(invariant, () => invariant.check(this.observation(listener)), listener?.calls);
+    const ending = this.observe(
+      invariant,
+      () => invariant.check(this.observation(listener, invariant)),
+      listener?.calls,
+    );
     if ("thrown" in ending || ending.returned === false) return invariantBreach(invariant, ending);
     if (ending.returned === true) return "held";
     if (ending.returned === undefined) return assertionsSoFar() > assertions ? "held" : "undecided";
@@ -213,11 +253,15 @@ export class Playthrough implements Scene {
     );
   }
 
+  private inherit(spot: BlindSpot | undefined): void {
+    this.inherited ??= spot && { ...spot, misleads: false };
+  }
+
   private settle<T>(declared: Declared, result: T): T {
     return rejectPromise(result, declared.label, declared.location);
   }
 
-  private observation(listener?: ReadListener): Observation {
+  private observation(listener?: ReadListener, invariant?: Invariant): Observation {
     const { stage } = this.suite;
     const before = <T>(read: () => T): T =>
       stage.excursion("the function given to before", () => {
@@ -225,7 +269,8 @@ export class Playthrough implements Scene {
         stage.restore(this.beforeCall);
         return listener ? listener.before(read) : read();
       });
-    return new StepObservation(this.log, this.latest, before);
+    const isKnown = (subject: string): boolean => invariant !== undefined && this.isKnown(invariant, subject);
+    return new StepObservation(this.log, this.latest, before, isKnown);
   }
 
   private signersOf(

@@ -22,6 +22,8 @@ const word = (source: Random): number => source.nextInt(-(2 ** 31), 2 ** 31 - 1)
 
 export const coin = (source: Random): boolean => source.nextInt(0, 1) === 1;
 
+export const pick = <T>(items: readonly T[], source: Random): T => items[source.nextInt(0, items.length - 1)] as T;
+
 /** From 0 up to, and not including, 1. */
 export const fraction = (source: Random): number => source.nextInt(0, 2 ** 30 - 1) / 2 ** 30;
 

@@ -3,7 +3,7 @@ import { describeStep } from "./evidence.js";
 import type { Breach } from "./judgement.js";
 import type { StepRecord } from "./log.js";
 import type { Fields } from "./plain-data.js";
-import { type Offer, Playthrough } from "./playthrough.js";
+import { type Offer, Playthrough, type Standing } from "./playthrough.js";
 import { checkAndListReads } from "./read-recorder.js";
 import type { Step } from "./step.js";
 import type { Invariant, Suite } from "./suite.js";
@@ -41,7 +41,7 @@ export class Recording {
     return record;
   }
 
-  check(invariant: Invariant): { readonly breach: Breach; readonly finding: Finding } | "held" | "undecided" {
+  check(invariant: Invariant): { readonly breach: Breach; readonly finding: Finding } | Standing {
     const result = this.play.check(invariant);
     if (typeof result === "string") return result;
     // Listing the reads is slow, so it waits for a failure.

@@ -1,4 +1,7 @@
 // The order of a search, which makes its result the same on any number of workers.
+import type { Corpus } from "./guide/corpus.js";
+import type { Briefing } from "./guide/scout.js";
+import type { Plan } from "./guide/script.js";
 import { emptyTally, mergeTally, type Sighting, type Tally, timesEnded } from "./tally.js";
 
 /** What earlier rounds teach a case. With the seed and its index, it is all that a case depends on. */
@@ -7,12 +10,18 @@ export interface Lessons {
   readonly found: readonly string[];
   /** Handlers that mostly run out of budget, which takes thousands of times as long as an ordinary call. */
   readonly costly: readonly string[];
+  /** By case, for those that begin from the corpus. */
+  readonly plans: ReadonlyMap<number, Plan>;
 }
+
+export const NO_LESSONS: Lessons = { found: [], costly: [], plans: new Map() };
 
 export interface Batch {
   readonly first: number;
   readonly count: number;
   readonly lessons: Lessons;
+  /** Undefined when the search is not guided. */
+  readonly briefing: Briefing | undefined;
 }
 
 export interface Discovery {
@@ -27,14 +36,10 @@ interface Played {
 
 const SMALLEST_ROUND = 8;
 const LARGEST_ROUND = 512;
+/** Guidance gets one step deeper every other round, so its rounds stay small for longer. */
+const GUIDED_CASES_TO_A_ROUND = 32;
 
-/** Early rounds are small, so that their lessons come soon. Later ones are large, so that many workers stay busy. */
-const roundSize = (round: number): number => Math.min(SMALLEST_ROUND * 2 ** Math.max(0, round - 1), LARGEST_ROUND);
-
-function lessonsOf(tally: Tally): Lessons {
-  const costly = [...tally.handlers].filter(([, handler]) => timesEnded(handler, "over_limit") * 2 > handler.calls);
-  return { found: [...tally.sightings.keys()], costly: costly.map(([name]) => name) };
-}
+const endOf = (batch: Batch | undefined): number => (batch ? batch.first + batch.count : 0);
 
 /**
  * Hands out cases and merges their tallies in case order. A round learns from all but the round just before it, so
@@ -45,39 +50,34 @@ export class Rounds {
   readonly total = emptyTally();
   private readonly finished = new Map<number, Played>();
   private readonly abandoned: Played[] = [];
-  /** The lessons of the round being handed out, and of any later ones that are settled. */
-  private readonly lessons: Lessons[];
-  private readonly handedOut = { cases: 0, round: 0, end: roundSize(0) };
-  private readonly merged = { round: 0, end: roundSize(0) };
+  /** The rounds that are planned and not yet merged, each as one batch. */
+  private readonly planned: Batch[] = [];
+  private handedOut = 0;
 
+  /** @param corpus Undefined when the search is not guided. */
   constructor(
     start: Tally,
     private readonly cases: number,
+    private readonly corpus?: Corpus,
   ) {
-    mergeTally(this.total, start);
-    this.lessons = [lessonsOf(this.total), lessonsOf(this.total)];
+    this.merge(start);
+    this.planRound();
+    this.planRound();
   }
 
   get remaining(): number {
-    return this.cases - this.handedOut.cases;
+    return this.cases - this.handedOut;
   }
 
   /** Up to `most` cases, or nothing when there are no more or the next must wait for its lessons. */
   take(most: number): Batch | undefined {
-    const { handedOut } = this;
-    const [lessons] = this.lessons;
-    if (!lessons || this.remaining === 0) return undefined;
-    const batch = {
-      first: handedOut.cases,
-      count: Math.min(most, this.remaining, handedOut.end - handedOut.cases),
-      lessons,
-    };
-    handedOut.cases += batch.count;
-    if (handedOut.cases === handedOut.end) {
-      handedOut.end += roundSize(++handedOut.round);
-      this.lessons.shift();
-    }
-    return batch;
+    const first = this.handedOut;
+    const round = this.planned.find((it) => first < endOf(it));
+    if (!round || this.remaining === 0) return undefined;
+    const count = Math.min(most, this.remaining, endOf(round) - first);
+    this.handedOut += count;
+    const plans = new Map([...round.lessons.plans].filter(([index]) => index >= first && index < first + count));
+    return { ...round, first, count, lessons: { ...round.lessons, plans } };
   }
 
   /** Returns the violations whose lowest failing case is now known. */
@@ -87,10 +87,10 @@ export class Rounds {
     for (let next; (next = this.finished.get(this.total.cases));) {
       const { first, lessons } = next.batch;
       this.finished.delete(first);
-      discoveries.push(...mergeTally(this.total, next.tally).map((sighting) => ({ sighting, lessons })));
-      if (this.total.cases === this.merged.end) {
-        this.merged.end += roundSize(++this.merged.round);
-        this.lessons.push(lessonsOf(this.total));
+      discoveries.push(...this.merge(next.tally).map((sighting) => ({ sighting, lessons })));
+      if (this.total.cases === endOf(this.planned[0])) {
+        this.planRound();
+        this.planned.shift();
       }
     }
     return discoveries;
@@ -109,5 +109,22 @@ export class Rounds {
     return stranded.flatMap(({ batch: { lessons }, tally: { sightings } }) =>
       mergeTally(this.total, { ...emptyTally(), sightings }).map((sighting) => ({ sighting, lessons })),
     );
+  }
+
+  private merge(tally: Tally): Sighting[] {
+    this.corpus?.absorb(tally.survey);
+    return mergeTally(this.total, tally);
+  }
+
+  /** Early rounds are small, so that their lessons come soon. Later ones are large, so that many workers stay busy. */
+  private planRound(): void {
+    const { total, corpus } = this;
+    const first = endOf(this.planned.at(-1));
+    const wanted = corpus ? Math.floor(first / GUIDED_CASES_TO_A_ROUND) : first;
+    const count = Math.min(Math.max(wanted, SMALLEST_ROUND), LARGEST_ROUND);
+    const { plans = NO_LESSONS.plans, briefing } = corpus?.plan(first, count, total) ?? {};
+    const costly = [...total.handlers].filter(([, handler]) => timesEnded(handler, "over_limit") * 2 > handler.calls);
+    const lessons = { found: [...total.sightings.keys()], costly: costly.map(([name]) => name), plans };
+    this.planned.push({ first, count, lessons, briefing });
   }
 }

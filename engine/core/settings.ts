@@ -1,6 +1,6 @@
 import ms from "ms";
 import * as z from "zod";
-import { advance, type Advance } from "./advance.js";
+import { advance, type Advance, isAdvance } from "./advance.js";
 
 export const LONGEST_CASE = 100_000;
 
@@ -18,6 +18,8 @@ export interface SearchOptions {
   readonly seed?: number;
   /** How long one call of a handler, invariant or watch may take. The default is 10 s. */
   readonly timeout?: Duration;
+  /** False draws every case afresh, and measures no coverage. */
+  readonly guide?: boolean;
 }
 
 export type PanicPolicy = "violation" | "reject";
@@ -27,6 +29,8 @@ export interface CoreOptions extends SearchOptions {
   readonly advance?: Advance;
   /** "reject" makes a trap an ordinary refusal, for contracts that validate with `panic!`. */
   readonly panics?: PanicPolicy;
+  /** "reject" makes a call that is past the network's limits no violation, for arguments that are arbitrary. */
+  readonly overLimit?: PanicPolicy;
 }
 
 /** The part of the settings that can cross to another process. */
@@ -41,11 +45,13 @@ export interface Settings {
   readonly steps: readonly [number, number];
   readonly advance: Advance;
   readonly panics: PanicPolicy;
+  readonly overLimit: PanicPolicy;
+  readonly guide: boolean;
   readonly budget: Budget;
 }
 
 /** A bare number is refused: it could be seconds or milliseconds. */
-function toMilliseconds(text: Duration): number {
+export function toMilliseconds(text: Duration): number {
   return /[a-z]$/i.test(text) ? ms(text as ms.StringValue) : NaN;
 }
 
@@ -63,14 +69,14 @@ export const searchOptionFields = {
   time: duration.optional(),
   seed: z.int(SEED).min(0, SEED).optional(),
   timeout: duration.optional(),
+  guide: z.boolean().optional(),
 };
-
-const isAdvance = (value: unknown): boolean => typeof (value as Advance | undefined)?.gapAt === "function";
 
 export const coreOptionFields = {
   ...searchOptionFields,
   advance: z.custom<Advance>(isAdvance, "expected one of `advance`, such as advance.fixed(1)").optional(),
   panics: panicPolicy.optional(),
+  overLimit: panicPolicy.optional(),
 };
 
 export function timeoutOf(options: SearchOptions): number {
@@ -85,6 +91,8 @@ export function resolveSettings(configured: CoreOptions, flags: SearchOptions): 
     steps: typeof steps === "number" ? [steps, steps] : steps,
     advance: configured.advance ?? advance.fixed(1),
     panics: configured.panics ?? "violation",
+    overLimit: configured.overLimit ?? "violation",
+    guide: flags.guide ?? configured.guide ?? true,
     budget: {
       cases: cases ?? (time === undefined ? 256 : Infinity),
       milliseconds: time === undefined ? Infinity : toMilliseconds(time),

@@ -1,3 +1,4 @@
+import type { Call, ChainCall } from "./call.js";
 import type { Chain, Scope } from "./chain.js";
 import { type CallError, Refusal, SuiteError } from "./errors.js";
 import type { Gap } from "./gap.js";
@@ -45,6 +46,18 @@ export class Stage {
     }
   }
 
+  /** As `within`, for code that waits. Nothing else may use the stage meanwhile. */
+  async during<T>(scope: Scope, code: () => Promise<T>): Promise<T> {
+    this.chain.scope = scope;
+    running.push(this);
+    try {
+      return await code();
+    } finally {
+      running.pop();
+      this.chain.scope = undefined;
+    }
+  }
+
   /** Runs code and then undoes all that it did. Its result is copied first, as it may be part of a ghost. */
   excursion<T>(what: string, code: () => T): T {
     const present = this.save();
@@ -69,6 +82,21 @@ export class Stage {
     });
   }
 
+  /** A probe that leaves no mark in a report or on the search. */
+  quietProbe<T>(signers: Scope["signers"], wait: Gap, code: () => T): T {
+    const scope: Scope = { access: "read", signers: undefined, calls: undefined };
+    return this.chain.unobserved(() => this.within(scope, () => this.probe(signers, wait, code)));
+  }
+
+  callsMadeBy(code: () => unknown): Call[] {
+    const outer = this.chain.scope as Scope;
+    const calls: ChainCall[] = outer.calls ?? [];
+    const earlierCalls = calls.length;
+    if (outer.calls) this.attempt(code);
+    else this.within({ ...outer, calls }, () => this.attempt(code));
+    return calls.slice(earlierCalls);
+  }
+
   attempt<T>(code: () => T): Attempt<T> {
     const calls = this.chain.scope?.calls ?? [];
     const earlierCalls = calls.length;
@@ -86,13 +114,18 @@ export class Stage {
   }
 }
 
-/** Runs `code` and returns a refusal instead of throwing it. What `code` did before the refusal is rolled back. */
-export function attempt<T>(code: () => T): Attempt<T> {
+function stageFor(name: string, code: unknown): Stage {
   const stage = running.at(-1);
-  if (!stage) throw new SuiteError("attempt was called outside a suite's set-up, handlers and invariants");
-  requireFunction(code, "attempt");
-  return stage.attempt(code);
+  if (!stage) throw new SuiteError(`${name} was called outside a suite's set-up, handlers and invariants`);
+  requireFunction(code, name);
+  return stage;
 }
+
+/** Runs `code` and returns a refusal instead of throwing it. What `code` did before the refusal is rolled back. */
+export const attempt = <T>(code: () => T): Attempt<T> => stageFor("attempt", code).attempt(code);
+
+/** As `attempt`, but gives the calls that `code` made, each with its auth, events and storage changes. */
+export const callsMadeBy = (code: () => unknown): Call[] => stageFor("callsMadeBy", code).callsMadeBy(code);
 
 /** The name of an actor, a contract or an address. An address that the suite has not named is returned as it is. */
 export function nameOf(value: Participant | string): string {

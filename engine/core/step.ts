@@ -1,6 +1,7 @@
 import type { Arbitrary, Random, Value } from "fast-check";
 import type { DrawnAmount } from "./amount.js";
 import type { Gap } from "./gap.js";
+import type { Choice } from "./guide/script.js";
 import type { Participant } from "./participant.js";
 import type { Fields } from "./plain-data.js";
 import type { Handler } from "./suite.js";
@@ -10,6 +11,8 @@ export interface Draw {
   readonly arbitrary: Arbitrary<Fields>;
   readonly value: Value<Fields>;
   readonly amounts: readonly DrawnAmount[];
+  /** The random choices that made it. They are kept only in a guided search. */
+  readonly choices: readonly Choice[];
 }
 
 /** Where a step's randomness stood before its arguments were drawn. */

@@ -3,8 +3,8 @@ import type { Declarations } from "./declarations.js";
 import { SuiteError } from "./errors.js";
 import { callerLocation } from "./location.js";
 import { isParticipant, type Participant } from "./participant.js";
-import { panicPolicy } from "./settings.js";
-import type { Declared, Gauge, Handler, Invariant, Watch } from "./suite.js";
+import { panicPolicy, searchOptionFields } from "./settings.js";
+import type { Check, Declared, Gauge, Handler, Invariant, Watch } from "./suite.js";
 import { rejectAsync } from "./synchronous.js";
 import { validate } from "./validate.js";
 
@@ -33,9 +33,24 @@ const handlerOptions = z.strictObject({
     .optional(),
   panics: panicPolicy.optional(),
   optional: z.boolean().optional(),
+  auxiliary: z.boolean().optional(),
 });
 
-const invariantOptions = z.strictObject({ source: z.string().optional(), undecided: z.string().optional() });
+const invariantOptions = z.strictObject({
+  source: z.string().optional(),
+  undecided: z.string().optional(),
+  optional: z.boolean().optional(),
+  costly: z.boolean().optional(),
+});
+const checkOptions = z.strictObject(
+  {
+    run: code<Check["run"]>(),
+    source: z.string().optional(),
+    concurrent: z.boolean().optional(),
+    timeout: searchOptionFields.timeout,
+  },
+  "expected { source, run }",
+);
 const watchOptions = z.strictObject({
   limit: z.union([z.bigint(), z.number()], "expected a number").optional(),
   invariant: z.string().optional(),
@@ -47,6 +62,7 @@ const watchOptions = z.strictObject({
 export class SuiteBuilder {
   readonly handlers: Handler[] = [];
   readonly invariants: Invariant[] = [];
+  readonly checks: Check[] = [];
   readonly watches: Watch[] = [];
   readonly measures: Gauge[] = [];
   readonly objectives: Gauge[] = [];
@@ -54,7 +70,7 @@ export class SuiteBuilder {
 
   /**
    * @param requireSetUp Throws once set-up is over.
-   * @param isSelected Whether an invariant is to be checked.
+   * @param isSelected Whether an invariant or a check is wanted.
    */
   constructor(
     private readonly requireSetUp: (what: string) => void,
@@ -68,13 +84,21 @@ export class SuiteBuilder {
       for (const part of ["call", "args", "when", "signers"] as const) {
         rejectAsync(parsed[part], `\`${part}\` of ${declared.label}`);
       }
-      this.handlers.push({ ...declared, ...parsed });
+      this.handlers.push({ ...declared, ...parsed, optional: parsed.auxiliary || parsed.optional });
     },
     invariant: (name, check, options = {}) => {
       const declared = this.declare("invariant", name);
       rejectAsync(validate(code(), check, declared.label), declared.label);
       const selected = this.isSelected(name);
       this.invariants.push({ ...declared, ...validate(invariantOptions, options, declared.label), check, selected });
+    },
+    check: (name, options) => {
+      const declared = this.declare("check", name);
+      this.checks.push({
+        ...declared,
+        ...validate(checkOptions, options, declared.label),
+        selected: this.isSelected(name),
+      });
     },
     watch: (name, read, options = {}) => {
       const gauge = this.declareGauge("watch", name, read);
@@ -93,8 +117,10 @@ export class SuiteBuilder {
   private declare(kind: string, name: string): Declared {
     this.requireSetUp(kind);
     const label = `${kind} ${JSON.stringify(validate(declaredName, name, kind))}`;
-    const twin = this.all.find((declared) => declared.label === label);
-    if (twin) throw duplicateName(label, twin.location);
+    // A report lists checks among the invariants.
+    const listed = (it: string): string => it.replace(/^check/, "invariant");
+    const twin = this.all.find((declared) => listed(declared.label) === listed(label));
+    if (twin) throw duplicateName(twin.label, twin.location);
     const declared = { id: this.all.length, name, label, location: callerLocation() };
     this.all.push(declared);
     return declared;

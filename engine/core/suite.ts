@@ -1,11 +1,14 @@
 // A suite whose set-up has run, as the search uses it.
 import type { Arbitrary } from "fast-check";
 import type { SourceLocation } from "../protocol/report.js";
+import type { BlindSpot } from "./blind-spots.js";
+import type { CheckDeclaration } from "./checks/declarations.js";
 import type { Expectation, Observation, WatchOptions } from "./declarations.js";
 import type { Participant } from "./participant.js";
 import type { Fields } from "./plain-data.js";
 import type { PanicPolicy, Settings } from "./settings.js";
 import type { Checkpoint, Stage } from "./stage.js";
+import type { Tracer } from "./tracer.js";
 
 export interface Declared {
   /** Its place among all of the suite's declarations. */
@@ -26,13 +29,20 @@ export interface Handler extends Declared {
   readonly expect?: Expectation;
   readonly panics?: PanicPolicy;
   readonly optional?: boolean;
+  readonly auxiliary?: boolean;
 }
 
 export interface Invariant extends Declared {
   readonly check: (observation: Observation) => unknown;
   readonly source?: string;
   readonly undecided?: string;
+  readonly optional?: boolean;
+  readonly costly?: boolean;
   /** False when the run was asked to check another. */
+  readonly selected: boolean;
+}
+
+export interface Check extends Declared, CheckDeclaration {
   readonly selected: boolean;
 }
 
@@ -47,12 +57,17 @@ export interface Suite {
   readonly stage: Stage;
   /** The state that set-up left. */
   readonly start: Checkpoint;
+  /** What set-up asked for and the chain could not know. */
+  readonly blindSpot: BlindSpot | undefined;
   readonly settings: Settings;
   readonly handlers: readonly Handler[];
   readonly invariants: readonly Invariant[];
+  readonly checks: readonly Check[];
   readonly watches: readonly Watch[];
   readonly measures: readonly Gauge[];
   readonly objectives: readonly Gauge[];
+  /** Undefined when the search is not guided. */
+  readonly tracer: Tracer | undefined;
   /** Told before each call into the suite's code, so that one that never returns can be named. */
   readonly onEnter: (declared: Declared) => void;
 }

@@ -24,13 +24,14 @@ export class Swarm {
     private readonly handlers: readonly Handler[],
     costly: readonly string[],
     private readonly random: Random,
+    favour?: ReadonlyMap<string, number>,
   ) {
     const affordable = (handler: Handler): boolean =>
       !costly.includes(handler.name) || random.nextInt(1, COSTLY_HANDLERS_RUN_IN_ONE_CASE_OF) === 1;
-    this.handlerWeights = [...favours(handlers, random)].map(([it, favour]) =>
-      affordable(it) ? it.weight * favour : 0,
-    );
-    this.actorWeights = favours(new Set(handlers.flatMap((handler) => handler.actors)), random);
+    const liked = favour ? handlers.map((it) => [it, favour.get(it.name) ?? 1] as const) : favours(handlers, random);
+    this.handlerWeights = [...liked].map(([it, liking]) => (affordable(it) ? it.weight * liking : 0));
+    const actors = new Set(handlers.flatMap((handler) => handler.actors));
+    this.actorWeights = favour ? new Map([...actors].map((it) => [it, 1])) : favours(actors, random);
   }
 
   /** Every pair of a handler and one of its actors, in the order in which to try them for one step. */
@@ -39,6 +40,10 @@ export class Swarm {
       const weights = handler.actors.map((actor) => this.actorWeights.get(actor) ?? 0);
       for (const actor of inWeightedOrder(handler.actors, weights, this.random)) yield [handler, actor];
     }
+  }
+
+  allows(handler: Handler): boolean {
+    return (this.handlerWeights[this.handlers.indexOf(handler)] ?? 0) > 0;
   }
 
   retire(handler: Handler): void {

@@ -1,5 +1,6 @@
 import type { OutcomeKind } from "../protocol/report.js";
 import { addDistribution, type Distribution, emptyDistribution } from "./distribution.js";
+import { emptySurvey, type Survey } from "./guide/survey.js";
 import type { Breach } from "./judgement.js";
 import type { Lessons } from "./rounds.js";
 
@@ -14,12 +15,20 @@ export interface Peak {
 /** Where a violation was first seen. The starting state has neither a case nor a step. */
 export interface Sighting extends Breach {
   readonly at: { readonly case: number; readonly step: number } | undefined;
+  /** The steps and traced calls of its tally until then. */
+  readonly effort: number;
 }
 
 /** What some cases did. Tallies of consecutive cases add up to the same however the cases were shared out. */
 export interface Tally {
   cases: number;
   steps: number;
+  /** Those of the steps that were played again from the corpus. */
+  replayed: number;
+  /** Calls that were run a second time, to be traced. */
+  traces: number;
+  /** The corpus takes it in. It is left out of sums. */
+  readonly survey: Survey;
   readonly handlers: Map<string, HandlerTally>;
   readonly invariants: Map<string, InvariantTally>;
   /** By identity, in the order in which they were seen. */
@@ -39,10 +48,22 @@ export interface HandlerTally {
 export interface InvariantTally {
   checks: number;
   decisions: number;
+  /** The first thing that it asked for and the chain could not know. */
+  blindSpot?: string;
 }
 
 export function emptyTally(): Tally {
-  return { cases: 0, steps: 0, handlers: new Map(), invariants: new Map(), sightings: new Map(), peaks: new Map() };
+  return {
+    cases: 0,
+    steps: 0,
+    replayed: 0,
+    traces: 0,
+    survey: emptySurvey(),
+    handlers: new Map(),
+    invariants: new Map(),
+    sightings: new Map(),
+    peaks: new Map(),
+  };
 }
 
 function entry<K, V>(map: Map<K, V>, key: K, create: () => V): V {
@@ -70,6 +91,8 @@ export function distribution(handler: HandlerTally, measure: string): Distributi
   return entry(handler.measures, measure, emptyDistribution);
 }
 
+export const effortOf = ({ steps, traces }: Tally): number => steps + traces;
+
 export function notePeak({ peaks }: Tally, peak: Peak): void {
   if (peak.value > (peaks.get(peak.name)?.value ?? -Infinity)) peaks.set(peak.name, peak);
 }
@@ -86,8 +109,8 @@ export function timesEnded(handler: HandlerTally, kind: OutcomeKind): number {
 
 /** Adds the tally of later cases, and returns the sightings that are new. */
 export function mergeTally(total: Tally, later: Tally): Sighting[] {
-  total.cases += later.cases;
-  total.steps += later.steps;
+  const effort = effortOf(total);
+  for (const count of ["cases", "steps", "replayed", "traces"] as const) total[count] += later[count];
   for (const [name, from] of later.handlers) {
     const into = handlerTally(total, name);
     for (const count of ["stateChanges", "when", "empty_range"] as const) into[count] += from[count];
@@ -101,8 +124,11 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
     const into = invariantTally(total, name);
     into.checks += from.checks;
     into.decisions += from.decisions;
+    into.blindSpot ??= from.blindSpot;
   }
-  const fresh = [...later.sightings.values()].filter(({ identity }) => !total.sightings.has(identity));
+  const fresh = [...later.sightings.values()]
+    .filter(({ identity }) => !total.sightings.has(identity))
+    .map((sighting) => ({ ...sighting, effort: effort + sighting.effort }));
   for (const sighting of fresh) total.sightings.set(sighting.identity, sighting);
   return fresh;
 }

@@ -1,15 +1,17 @@
 // Nothing passes by doing nothing: a run is held only when there is no finding and no doubt.
 import {
   type Doubt,
+  type Finding,
   type HandlerReport,
   type InvariantReport,
   OUTCOME_KINDS,
   type Report,
 } from "../protocol/report.js";
+import { type CheckResult, describeChecks, doubtsOfChecks } from "./checks/verdict.js";
 import { summarise } from "./distribution.js";
 import type { Conclusion } from "./investigation.js";
-import { describeExpectation, invariantIdentity } from "./judgement.js";
-import type { Outline } from "./outline.js";
+import { describeExpectation, isBreachOf } from "./judgement.js";
+import { isSearched, type Outline } from "./outline.js";
 import { handlerTally, invariantTally, type Tally, timesEnded } from "./tally.js";
 
 export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
@@ -46,28 +48,52 @@ function didItsPart({ expect, calls, outcomes }: HandlerReport): boolean {
   return isMeantToFail ? calls > 0 : outcomes.success > 0;
 }
 
-function whyIdle(handler: HandlerReport, all: readonly HandlerReport[]): string | undefined {
+function whyIdle(handler: HandlerReport): string | undefined {
   const { calls, refusals, skipped } = handler;
-  // Optional handlers alone show nothing.
-  if (didItsPart(handler) || (handler.optional && all.some(didItsPart))) return undefined;
+  if (didItsPart(handler)) return undefined;
   const reasons = refusals.map(({ reason, count }) => `${reason} ×${count}`);
   if (calls > 0) return `never succeeded in ${calls} calls: ${reasons.join(", ")}`;
   const causes = [skipped.when > 0 && "its `when` was false", skipped.empty_range > 0 && "an amount's range was empty"];
   return `never ran: ${causes.filter(Boolean).join(", or ") || "no case chose it"}`;
 }
 
+/** Optional handlers alone show nothing unless one of them, that is not auxiliary, changes the state. */
+function idleDoubts({ handlers: declared }: Outline, handlers: readonly HandlerReport[]): Doubt[] {
+  const counts = (handler: HandlerReport, at: number): boolean =>
+    !declared[at]?.auxiliary &&
+    didItsPart(handler) &&
+    (!handler.optional || handler.expect !== undefined || handler.state_changes > 0);
+  const isExercised = handlers.some(counts);
+  const doubts = handlers.flatMap((handler): Doubt | [] => {
+    const [source, why] = [handler.name, handler.optional && isExercised ? undefined : whyIdle(handler)];
+    return why ? { kind: "handler_never_succeeded", source, message: `handler "${source}" ${why}` } : [];
+  });
+  const isAllOptional = handlers.length > 0 && handlers.every(({ optional }) => optional);
+  return isAllOptional && !isExercised
+    ? [...doubts, { kind: "nothing_to_check", message: "no call changed the state" }]
+    : doubts;
+}
+
 function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outcome" | "doubts">): Generator<Doubt> {
+  const hasChecked = verdict.invariants.some(({ kind, status }) => kind === "check" && status !== "skipped");
+  if (!isSearched(outline)) {
+    if (!hasChecked) yield { kind: "nothing_to_check", message: "every check was skipped" };
+    return;
+  }
   if (outline.handlers.length === 0) yield { kind: "nothing_to_check", message: "the suite has no handlers" };
-  if (!outline.invariants.some((it) => it.selected) && !outline.handlers.some((it) => it.expect)) {
+  if (!hasChecked && !outline.invariants.some((it) => it.selected) && !outline.handlers.some((it) => it.expect)) {
     const message = "the suite has no invariant and no handler with `expect`, so only traps and limits were looked for";
     yield { kind: "nothing_to_check", message };
   }
-  for (const handler of verdict.handlers) {
-    const [source, why] = [handler.name, whyIdle(handler, verdict.handlers)];
-    if (why) yield { kind: "handler_never_succeeded", source, message: `handler "${source}" ${why}` };
-  }
-  for (const { name: source, selected, undecided } of outline.invariants) {
-    if (selected && invariantTally(tally, source).decisions === 0) {
+  yield* idleDoubts(outline, verdict.handlers);
+  const selected = outline.invariants.filter((it) => it.selected);
+  const hasDecided = ({ name }: Pick<InvariantReport, "name">): boolean => invariantTally(tally, name).decisions > 0;
+  for (const { name: source, optional, undecided } of selected) {
+    const { blindSpot, decisions } = invariantTally(tally, source);
+    if (blindSpot !== undefined)
+      yield { kind: "state_unknown", source, message: `invariant "${source}" cannot be decided: ${blindSpot}` };
+    // Optional invariants alone show nothing either.
+    else if (decisions === 0 && (!optional || !selected.some(hasDecided))) {
       const message =
         undecided === undefined
           ? `invariant "${source}" never returned a boolean or used the \`assert\` of squall-fuzz after a step, so it could not fail`
@@ -82,30 +108,46 @@ export function reachVerdict(
   tally: Tally,
   conclusions: readonly Conclusion[],
   interrupted: boolean,
+  checked: readonly CheckResult[] = [],
 ): Verdict {
-  const findings = conclusions.filter(({ status }) => status === "confirmed").map(({ finding }) => finding);
-  const warnings = conclusions.filter(({ status }) => status !== "confirmed").map(({ finding }) => finding);
-  const handlers = outline.handlers.map((handler) => describeHandler(handler, outline, tally));
+  const isFinding = ({ status, finding }: Conclusion): boolean => status === "confirmed" && !finding.violation.warning;
+  const ofChecks = checked.flatMap((result) =>
+    result.findings.map((finding): Conclusion => ({ finding, status: "confirmed" })),
+  );
+  const all = [...ofChecks, ...conclusions];
+  const findings = all.filter(isFinding).map(({ finding }) => finding);
+  const isSurpassed = ({ violation: { warning, source, subject } }: Finding): boolean =>
+    warning === true && findings.some(({ violation }) => violation.source === source && violation.subject === subject);
+  const warnings = all.filter((it) => !isFinding(it) && !isSurpassed(it.finding)).map(({ finding }) => finding);
+  const handlers = (isSearched(outline) ? outline.handlers : []).map((handler) =>
+    describeHandler(handler, outline, tally),
+  );
   // The handler that never succeeded may be the one that would have broken it.
-  const wasExercised = handlers.length > 0 && handlers.every((handler) => whyIdle(handler, handlers) === undefined);
-  const statusOf = ({ name, selected }: Outline["invariants"][number]): InvariantReport["status"] => {
+  const wasExercised = handlers.length > 0 && idleDoubts(outline, handlers).length === 0;
+  const statusOf = ({ name, selected, optional }: Outline["invariants"][number]): InvariantReport["status"] => {
     if (!selected) return "skipped";
-    if (findings.some(({ violation }) => violation.kind === "invariant" && violation.source === name))
-      return "violated";
-    const isUnsettled = interrupted || tally.sightings.has(invariantIdentity({ name }));
+    if (findings.some((finding) => isBreachOf(finding, { name }))) return "violated";
+    if (invariantTally(tally, name).blindSpot !== undefined) return "inconclusive";
+    const isUnsettled =
+      interrupted || [...tally.sightings.values()].some((it) => isBreachOf(it, { name }) && !it.violation.warning);
     const isDecided = invariantTally(tally, name).decisions > 0;
+    if (optional && !isDecided) return "skipped";
     return isDecided && wasExercised && !isUnsettled ? "held" : "inconclusive";
   };
   const parts = {
     findings,
     warnings,
     handlers,
-    invariants: outline.invariants.map((invariant) => {
-      const { name, source, location } = invariant;
-      return { name, status: statusOf(invariant), checks: invariantTally(tally, name).checks, source, location };
-    }),
+    invariants: outline.invariants
+      .map((invariant): InvariantReport => {
+        const [{ name, source, location, selected, undecided }, status] = [invariant, statusOf(invariant)];
+        const why =
+          selected && status === "skipped" ? { why_skipped: undecided ?? "it never had a step to judge" } : {};
+        return { name, status, ...why, checks: invariantTally(tally, name).checks, source, location };
+      })
+      .concat(describeChecks(outline, checked)),
   };
-  const doubts = [...doubtsOf(outline, tally, parts)];
+  const doubts = [...doubtsOfChecks(checked), ...doubtsOf(outline, tally, parts)];
   for (const { status, finding } of conclusions) {
     if (status !== "unrepeatable") continue;
     const { source, message } = finding.violation;
@@ -113,11 +155,11 @@ export function reachVerdict(
     const summary = `the suite is nondeterministic: "${source}" failed (${message}), and not in the same way when replayed`;
     doubts.unshift({ kind: "nondeterministic", source, message: `${summary}. ${advice}` });
   }
-  if (interrupted)
-    doubts.unshift({ kind: "interrupted", message: `the run was interrupted after ${tally.cases} cases` });
+  const after = isSearched(outline) ? ` after ${tally.cases} cases` : "";
+  if (interrupted) doubts.unshift({ kind: "interrupted", message: `the run was interrupted${after}` });
   const [first] = findings;
   const outcome: Report["outcome"] = first
     ? { status: "violated", ...first }
-    : { status: doubts.length > 0 || warnings.length > 0 ? "inconclusive" : "held" };
+    : { status: doubts.length > 0 || warnings.some((it) => !it.violation.warning) ? "inconclusive" : "held" };
   return { outcome, doubts, ...parts };
 }

@@ -1,6 +1,7 @@
 // What the packs' options have in common.
 import * as z from "zod";
 import { type Address, isParticipant, type Participant, type SuiteContext } from "../index.js";
+import { isStrkey } from "./observing/values.js";
 
 export const code = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "expected a function");
 
@@ -8,7 +9,7 @@ export const participant = <T extends Participant = Participant>(expected: strin
   z.custom<T>(isParticipant, `expected ${expected}`);
 
 export const address = z.custom<Address>(
-  (value) => isParticipant(value) || (typeof value === "string" && /^[GC][A-Z2-7]{55}$/.test(value)),
+  (value) => isParticipant(value) || isStrkey(value),
   "expected an actor, a contract or a strkey",
 );
 

@@ -5,15 +5,24 @@ export interface Progress {
   readonly cases: number;
   readonly steps: number;
   readonly seconds: number;
+  /** Of the search, which leaves out the time that went on shrinking. */
+  readonly stepsPerSecond: number;
   /** From 0 to 1. */
   readonly done: number;
   readonly violations: number;
   /** How many of those are still being shrunk. */
   readonly shrinking: number;
+  /** The checks that are running, if the search has not begun. */
+  readonly checking?: string;
 }
 
+export type SuiteStart = Pick<
+  Report,
+  "suite" | "file" | "seed" | "checks_only" | "settings" | "addresses" | "watches" | "wasm"
+>;
+
 export type RunEvent =
-  | ({ readonly type: "suite-started" } & Pick<Report, "suite" | "file" | "seed" | "settings" | "addresses">)
+  | ({ readonly type: "suite-started" } & SuiteStart)
   /** A saved file has been replayed. These come before the search. */
   | { readonly type: "replayed"; readonly replay: Replay }
   | { readonly type: "saved"; readonly file: string }

@@ -1,11 +1,14 @@
 // Every message between the process that holds the findings and its workers.
+import type { CheckResult } from "../core/checks/verdict.js";
 import type { Conclusion } from "../core/investigation.js";
 import type { Outline } from "../core/outline.js";
 import type { Batch, Discovery } from "../core/rounds.js";
 import type { Peak, Tally } from "../core/tally.js";
+import type { Chart } from "../core/tracer.js";
 import type { Played } from "../repro/play.js";
 import type { Repro } from "../repro/syntax.js";
 import type { Overrides, Provenance } from "../soroban/build-suite.js";
+import type { LedgerImage } from "../soroban/origins/image.js";
 import type { Optimum, SourceLocation } from "./report.js";
 
 export interface Usage {
@@ -20,15 +23,23 @@ export interface Fault {
 
 /** A worker does its tasks one at a time, in the order in which they were sent. */
 export interface Tasks {
+  /** Opens Node's inspector on loopback, and returns once a debugger has attached. */
+  awaitDebugger: { input: object; output: null };
   /** Names the suites in a file. */
   list: { input: { file: string; overrides: Overrides }; output: string[] };
   /** Runs a suite's set-up. Later tasks are about this suite. */
   open: {
     input: { file: string; suite: string; overrides: Overrides };
-    output: { outline: Outline; provenance: Provenance } | { refusal: Fault };
+    output: { outline: Outline; provenance: Provenance; location: SourceLocation | undefined } | { refusal: Fault };
   };
   replay: { input: { repro: Repro }; output: Played };
+  /** The ledger as set-up, or the last replay, left it. */
+  image: { input: object; output: LedgerImage };
+  /** Runs these checks at once. What they share stays until `endChecks`, which gives the faults of cleaning up. */
+  check: { input: { seed: number; names: readonly string[] }; output: CheckResult[] };
+  endChecks: { input: object; output: string[] };
   checkStart: { input: object; output: Tally };
+  chart: { input: object; output: Chart[] };
   search: { input: { seed: number; batch: Batch }; output: { tally: Tally; complete: boolean; milliseconds: number } };
   investigate: { input: { seed: number; discovery: Discovery }; output: Conclusion };
   climb: { input: { seed: number; peak: Peak; effort: number }; output: Optimum };

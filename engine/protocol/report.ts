@@ -164,6 +164,8 @@ const violation = z
   .object({
     kind: z.enum(["invariant", "panic", "over_limit", "handler_error", "unexpected_outcome"]),
     source: z.string().meta({ description: "The invariant's or handler's name." }),
+    subject: z.string().optional().meta({ description: "What a `Concern` is about, such as a contract's function." }),
+    warning: z.boolean().optional().meta({ description: "Whether it only deserves a look." }),
     message: z.string(),
     detail: value.optional(),
   })
@@ -177,6 +179,26 @@ const read = z.object({
   entry: z.base64().optional().meta({ description: "The LedgerKey whose TTL was read." }),
 });
 
+const part = z.string().optional().meta({ description: "The part of the check that it came from." });
+const message = {
+  headers: z.record(z.string(), z.string()),
+  body: z.string().optional(),
+  length: count.optional().meta({ description: "The length of the whole body, where only its start is kept." }),
+};
+const exchange = z.object({
+  kind: z.literal("exchange"),
+  part,
+  request: z.object({ method: z.string(), url: z.string(), ...message }),
+  reply: z.object({ status: count, ...message }).optional(),
+  fault: z.string().optional().meta({ description: "Why there is no reply." }),
+});
+const evidence = z
+  .discriminatedUnion("kind", [
+    exchange,
+    z.object({ kind: z.literal("note"), part, title: z.string(), value: value.optional() }),
+  ])
+  .meta({ id: "evidence", description: "What a check sent, heard or noted, with secrets removed." });
+
 const findingFields = {
   violation,
   failing_step: count.nullable().meta({ description: "Zero-based; null for the starting state." }),
@@ -185,10 +207,19 @@ const findingFields = {
   rests_on: z.string().optional().meta({ description: "The invariant's `source`." }),
   reads: z.array(read),
   starting_watches: named,
-  found_in: z.object({ case: count, steps: count }).nullable(),
+  found_in: z
+    .object({
+      case: count,
+      steps: count,
+      effort: count
+        .optional()
+        .meta({ description: "The steps and traced calls of the whole search until it was seen." }),
+    })
+    .nullable(),
   replayed_from: z.string().optional().meta({ description: "The repro file that showed it, where no case did." }),
   expected: z.array(z.string()).optional().meta({ description: "The violations that its repro file expects." }),
   shrinking: z.object({ attempts: count, complete: z.boolean() }),
+  evidence: z.array(evidence).optional().meta({ description: "Only a check's finding has it, and that has no steps." }),
 };
 const finding = z.object(findingFields).meta({ id: "finding" });
 
@@ -214,10 +245,12 @@ const doubt = z.object({
   kind: z.enum([
     "handler_never_succeeded",
     "invariant_undecided",
+    "check_undecided",
     "nothing_to_check",
     "nondeterministic",
     "interrupted",
     "stale_repro",
+    "state_unknown",
   ]),
   source: z.string().optional(),
   message: z.string(),
@@ -227,10 +260,56 @@ const setupAction = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("account"), strkey, balance: value, flags: count }),
   z.object({ kind: z.literal("trustline"), strkey, asset: z.string(), flags: count }),
   z.object({ kind: z.literal("signers"), strkey, signers: z.array(z.tuple([strkey, count])), threshold: count }),
-  z.object({ kind: z.literal("upload"), hash: z.string() }),
+  z.object({
+    kind: z.literal("upload"),
+    hash: z.string(),
+    stand_in: z.base64().optional().meta({ description: "The code, where it is a stand-in's and has no file." }),
+  }),
   z.object({ kind: z.literal("call"), call }),
   z.object({ kind: z.literal("advance"), gap }),
+  z.object({ kind: z.literal("upgrade"), contract: strkey, hash: z.string() }),
+  z.object({ kind: z.literal("twin") }),
 ]);
+
+const origin = z
+  .object({
+    kind: z.enum(["snapshot", "fork"]),
+    file: z.string().meta({ description: "The snapshot, or the fork's cache." }),
+    hash: z.string().meta({ description: "The SHA-256 of that file. A cache's is as the run left it." }),
+    ledger: count,
+    entries: count,
+    last_fetched_at: count.optional().meta({ description: "The latest ledger from which a fork has an entry." }),
+    notes: z.array(z.string()).meta({ description: "Warnings of how it may differ from the network." }),
+  })
+  .meta({ id: "origin" });
+
+const blocks = { reached: count, blocks: count };
+
+const coverage = z
+  .object({
+    file: z.string(),
+    hash: z.string(),
+    unguided: z.string().optional().meta({ description: "Why it could not be instrumented. It then has no figures." }),
+    ...blocks,
+    functions: z.array(z.object({ name: z.string(), ...blocks })).meta({
+      description: "For each exported function, the blocks that it can lead to and those that it was seen to.",
+    }),
+    sources: z.array(z.object({ file: z.string(), lines: z.array(z.tuple([count, count])) })).meta({
+      description: "Empty without debug information. Each line that has code, from 1, with 1 if it was hit or else 0.",
+    }),
+    debug_fault: z.string().optional().meta({ description: "Why its debug information could not be read." }),
+  })
+  .meta({ id: "coverage" });
+
+const guidance = z.object({
+  sequences: count.meta({ description: "How many the corpus held at the end." }),
+  steps_replayed: count.meta({ description: "Those of `steps_run` that came from the corpus." }),
+  calls_traced: count,
+  corpus: z
+    .object({ file: z.string(), hash: z.string(), sequences: count })
+    .optional()
+    .meta({ description: "The stored corpus that the run began from." }),
+});
 
 export const reportSchema = z
   .object({
@@ -238,7 +317,14 @@ export const reportSchema = z
     version: z.string(),
     suite: z.string(),
     file: z.string(),
+    others: z.array(z.string()).optional().meta({ description: "The Wasm files given after `file`, if that is one." }),
+    deployed: z
+      .object({ contracts: z.array(strkey), upgrade: z.string().optional() })
+      .optional()
+      .meta({ description: "What was checked in `file`, if that is a snapshot." }),
+    location: location.optional().meta({ description: "Where the suite is declared." }),
     seed: count,
+    checks_only: z.literal(true).optional().meta({ description: "Present when checks ran and no search did." }),
     cases_run: count,
     steps_run: count,
     outcome: z.discriminatedUnion("status", [
@@ -248,7 +334,9 @@ export const reportSchema = z
     ]),
     doubts: z.array(doubt).meta({ description: "Why the run is inconclusive, or would be without its findings." }),
     findings: z.array(finding),
-    warnings: z.array(finding).meta({ description: "Violations that were seen and could not be replayed." }),
+    warnings: z
+      .array(finding)
+      .meta({ description: "What only deserves a look, and violations that could not be replayed." }),
     handlers: z.array(
       z.object({
         name: z.string(),
@@ -266,7 +354,10 @@ export const reportSchema = z
     invariants: z.array(
       z.object({
         name: z.string(),
+        kind: z.literal("check").optional().meta({ description: "Absent for an invariant." }),
         status: z.enum(["held", "violated", "inconclusive", "skipped"]),
+        why_skipped: z.string().optional().meta({ description: "Why it, or a part of a check, had nothing to judge." }),
+        evidence: z.array(evidence).optional(),
         checks: count,
         source: z.string().optional(),
         location: location.optional(),
@@ -282,6 +373,8 @@ export const reportSchema = z
       }),
     ),
     optima: z.array(optimum),
+    guidance: guidance.optional().meta({ description: "Absent when the search was not guided, as is `coverage`." }),
+    coverage: z.array(coverage).optional(),
     replays: z.array(replay),
     settings: z.object({
       steps: z.tuple([count, count]),
@@ -296,7 +389,12 @@ export const reportSchema = z
     }),
     addresses: z.record(strkey, z.string()).meta({ description: "The name that the suite gave each address." }),
     wasm: z.array(z.object({ file: z.string(), hash: z.string() })),
-    setup: z.object({ ledger_sequence: count, timestamp, actions: z.array(setupAction) }),
+    setup: z.object({
+      ledger_sequence: count,
+      timestamp,
+      origins: z.array(origin).optional().meta({ description: "The real state that it began from." }),
+      actions: z.array(setupAction),
+    }),
     repeat: z.array(z.string()).meta({ description: "The words of the command that repeats this run." }),
     timing: z
       .object({
@@ -314,7 +412,10 @@ export const reportSchema = z
 
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
+export type Evidence = z.infer<typeof evidence>;
+export type Exchange = z.infer<typeof exchange>;
 export type Optimum = z.infer<typeof optimum>;
+export type WasmCoverage = z.infer<typeof coverage>;
 export type Replay = z.infer<typeof replay>;
 export type Violation = z.infer<typeof violation>;
 export type StepReport = z.infer<typeof step>;
@@ -328,5 +429,6 @@ export type ResourcesReport = z.infer<typeof resources>;
 export type HandlerReport = Report["handlers"][number];
 export type InvariantReport = Report["invariants"][number];
 export type Doubt = z.infer<typeof doubt>;
+export type Origin = z.infer<typeof origin>;
 export type SetupAction = z.infer<typeof setupAction>;
 export type SourceLocation = z.infer<typeof location>;

@@ -45,7 +45,7 @@ const KEYWORDS = new Map<string, LineParser>(
   }),
 );
 
-const LINE_KEYWORDS: readonly string[] = [...KEYWORDS.keys()];
+export const LINE_KEYWORDS: readonly string[] = [...KEYWORDS.keys()];
 
 function parseOutcome(cursor: Cursor): CallNode["outcome"] {
   const kind = cursor.name("an outcome, such as success");

@@ -28,6 +28,8 @@ export interface Played extends Pick<Finding, "log" | "starting_watches"> {
   readonly mute: string[];
   /** A step that made no call, though nothing before it was refused. */
   readonly idle: Problem | undefined;
+  /** What an invariant asked for and the chain could not know. */
+  readonly unknown: string | undefined;
 }
 
 const MISTAKES = new Set(["TypeError", "ReferenceError"]);
@@ -39,6 +41,7 @@ class Player {
   readonly faulty: string[] = [];
   blocked: Problem | undefined;
   idle: Problem | undefined;
+  unknown: string | undefined;
   /** A refusal may be the fix, and it explains why later steps and checks have nothing to do. */
   private wasRefused = false;
 
@@ -50,13 +53,17 @@ class Player {
   checkInvariants(): void {
     for (const invariant of this.suite.invariants) {
       const isBroken = [...this.findings.values()].some(
-        ({ violation }) => violation.kind === "invariant" && violation.source === invariant.name,
+        ({ violation }) =>
+          violation.kind === "invariant" && violation.source === invariant.name && violation.subject === undefined,
       );
       if (!invariant.selected || isBroken) continue;
       const result = this.recording.check(invariant);
+      if (result === "unknown")
+        this.unknown ??= `invariant "${invariant.name}" cannot be decided: ${this.recording.play.blindSpot ?? ""}`;
       if (result !== "undecided") this.decided.add(invariant.name);
       else if (!this.wasRefused) this.decided.delete(invariant.name);
-      if (typeof result !== "object") continue;
+      if (typeof result !== "object" || result.breach.violation.warning || this.findings.has(result.breach.identity))
+        continue;
       this.findings.set(result.breach.identity, result.finding);
       if (MISTAKES.has(result.breach.flavour)) this.faulty.push(invariant.name);
     }
@@ -89,7 +96,7 @@ class Player {
     if (outcome.kind === "no_call" && !node.outcome && !this.wasRefused)
       this.idle ??= problemAt(node, `${step.handler.label} made no call. If that is right, add \`-> no_call\`.`);
     this.wasRefused ||= outcome.error !== undefined;
-    const breach = node.outcome ? judgeStated(node, outcome) : judgeOutcome(step.handler, outcome);
+    const breach = node.outcome ? judgeStated(node, outcome) : judgeOutcome(step.handler, outcome, this.suite.settings);
     if (breach && !this.findings.has(breach.identity))
       this.findings.set(breach.identity, this.recording.findingOf(breach));
     this.checkInvariants();
@@ -159,15 +166,16 @@ export function playRepro(suite: Suite, { lines, found, expected }: Repro): Play
       else if (lines[index + 1]?.kind !== "call" && !player.blocked) player.wait(line.gap);
     });
     const mute = suite.invariants.filter(
-      (it) => it.selected && it.undecided === undefined && !player.decided.has(it.name),
+      (it) => it.selected && it.undecided === undefined && !it.optional && !player.decided.has(it.name),
     );
-    const { problems, blocked, findings, faulty, idle } = player;
+    const { problems, blocked, findings, faulty, idle, unknown } = player;
     return {
       ...recording.soFar,
       problems,
       blocked,
       faulty,
       idle,
+      unknown,
       findings: [...findings.values()],
       mute: mute.map(({ name }) => name),
     };

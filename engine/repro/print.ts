@@ -1,15 +1,20 @@
+import { posix } from "node:path";
 import { spell, spellKey, spellName } from "../core/spell.js";
 import type { Finding, Report, StepReport } from "../protocol/report.js";
 import { isWait, printable } from "../wording/text.js";
 import { printGap } from "./gaps.js";
 import { REPRO_VERSION } from "./syntax.js";
 
-const bareName = (name: string): string => spellName(name).replace(/^@/, "");
+export const bareName = (name: string): string => spellName(name).replace(/^@/, "");
 
 function printSettings({ auth, credentials, ttl }: Report["settings"]): string {
   const custom = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
   const signing = auth === "real" && credentials !== "address_v2" ? `, credentials: ${spellName(credentials)}` : "";
-  return `auth: ${spellName(auth)}${signing}, ttl: ${ttl.name === "custom" ? spell(custom) : spellName(ttl.name)}`;
+  // A snapshot or a fork gives its own again.
+  const lives = ["snapshot", "network"].includes(ttl.name)
+    ? ""
+    : `, ttl: ${ttl.name === "custom" ? spell(custom) : spellName(ttl.name)}`;
+  return `auth: ${spellName(auth)}${signing}${lives}`;
 }
 
 function printStep(step: StepReport, previous: StepReport | undefined): string[] {
@@ -28,14 +33,27 @@ function printStep(step: StepReport, previous: StepReport | undefined): string[]
 
 /** @param from The suite's file, relative to where the repro will lie. */
 export function printRepro(
-  { suite, settings }: Pick<Report, "suite" | "settings">,
+  {
+    suite,
+    settings,
+    file = "",
+    others = [],
+    deployed,
+  }: Pick<Report, "suite" | "settings"> & Partial<Pick<Report, "file" | "others" | "deployed">>,
   { log, violation, expected = [] }: Pick<Finding, "log" | "violation" | "expected">,
   from: string,
 ): string {
+  const beside = (other: string): string =>
+    posix.join(posix.dirname(from), posix.relative(posix.dirname(file), other)).replace(/^(?!\.\.\/)/, "./");
+  const inputs = Object.entries({
+    others: others.length > 0 && others.map(beside),
+    contracts: deployed?.contracts,
+    upgrade: deployed?.upgrade && beside(deployed.upgrade),
+  }).map(([name, value]) => (value ? `, ${name}: ${spell(value)}` : ""));
   return [
     `squall ${REPRO_VERSION}`,
     `suite ${spell(suite)} from ${spell(from)}`,
-    `with ${printSettings(settings)}`,
+    `with ${printSettings(settings)}${inputs.join("")}`,
     "",
     ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1])),
     ...expected.map((source) => `expect violation ${bareName(source)}`),

@@ -1,12 +1,23 @@
+import * as z from "zod";
 import { suggest } from "../core/validate.js";
 import { type NetworkOptions, networkOptionFields } from "../soroban/network.js";
 import { problemAt } from "./cursor.js";
 import { evaluate } from "./evaluate.js";
 import type { Problem, Repro } from "./syntax.js";
 
-const NAMES = ["auth", "credentials", "ttl"] as const;
+const NAMES = ["auth", "credentials", "ttl", "others", "contracts", "upgrade"] as const;
+const FIELDS = {
+  ...networkOptionFields,
+  others: z.array(z.string("expected a path in quotes"), "expected a list of Wasm files"),
+  contracts: z.array(z.string().regex(/^C[A-Z2-7]{55}$/, "expected an address"), "expected a list of addresses").min(1),
+  upgrade: z.string("expected a path in quotes"),
+};
 
-export type ReproSettings = Pick<NetworkOptions, (typeof NAMES)[number]>;
+export type ReproSettings = Pick<NetworkOptions, "auth" | "credentials" | "ttl"> & {
+  readonly others?: readonly string[];
+  readonly contracts?: readonly string[];
+  readonly upgrade?: string;
+};
 
 /** What the `with` line says. */
 export function settingsOf(repro: Repro): { readonly settings: ReproSettings; readonly problems: Problem[] } {
@@ -17,7 +28,7 @@ export function settingsOf(repro: Repro): { readonly settings: ReproSettings; re
       problems.push(problemAt(name, `there is no setting "${name.text}". ${suggest(name.text, NAMES)}`));
       continue;
     }
-    const { data, error } = networkOptionFields[known].safeParse(evaluate(value, (word) => word.name));
+    const { data, error } = FIELDS[known].safeParse(evaluate(value, (word) => word.name));
     if (error) problems.push(problemAt(value, `${known}: ${error.issues[0]?.message ?? ""}`));
     else settings[known] = data;
   }

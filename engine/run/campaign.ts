@@ -1,5 +1,6 @@
+import type { Corpus } from "../core/guide/corpus.js";
 import type { Conclusion } from "../core/investigation.js";
-import { type Batch, type Discovery, Rounds } from "../core/rounds.js";
+import { type Batch, type Discovery, NO_LESSONS, Rounds } from "../core/rounds.js";
 import type { Budget } from "../core/settings.js";
 import type { Tally } from "../core/tally.js";
 import type { Progress } from "../protocol/events.js";
@@ -13,6 +14,7 @@ export interface CampaignPlan {
   readonly seed: number;
   readonly budget: Budget;
   readonly start: Tally;
+  readonly corpus: Corpus | undefined;
   readonly signal: AbortSignal;
   readonly onProgress: (progress: Progress) => void;
   /** Called in the order of discovery. */
@@ -23,12 +25,16 @@ export interface Inquiry {
   readonly discovery: Discovery;
   worker?: WorkerProcess;
   conclusion?: Conclusion;
+  /** When its worker turned to it, and when it had done. */
+  began?: number;
+  ended?: number;
 }
 
 /** Keeps workers busy with one suite's cases and with shrinking what they find. Timing here affects no result. */
 export class Campaign {
   readonly inquiries: Inquiry[];
   readonly rounds: Rounds;
+  /** Until the last batch, less the share of that time which went on shrinking. */
   searchMilliseconds = 0;
   private readonly started = performance.now();
   private readonly played = { cases: 0, milliseconds: 0 };
@@ -37,8 +43,8 @@ export class Campaign {
   private hasBegun = false;
 
   constructor(private readonly plan: CampaignPlan) {
-    this.rounds = new Rounds(plan.start, plan.budget.cases);
-    const lessons = { found: [], costly: [] };
+    this.rounds = new Rounds(plan.start, plan.budget.cases, plan.corpus);
+    const lessons = NO_LESSONS;
     this.inquiries = [...plan.start.sightings.values()].map((sighting) => ({ discovery: { sighting, lessons } }));
   }
 
@@ -54,6 +60,10 @@ export class Campaign {
     this.inquiries.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
   }
 
+  get stepsPerSecond(): number {
+    return this.searchMilliseconds > 0 ? Math.round((1000 * this.rounds.total.steps) / this.searchMilliseconds) : 0;
+  }
+
   announce(): void {
     for (let next; (next = this.inquiries[this.announced]?.conclusion); this.announced++) this.plan.onConclusion(next);
   }
@@ -62,13 +72,15 @@ export class Campaign {
     const { cases, steps } = this.rounds.total;
     const { budget } = this.plan;
     const elapsed = performance.now() - this.started;
+    const violations = this.inquiries.filter(({ discovery }) => !discovery.sighting.violation.warning);
     return {
       cases,
       steps,
       seconds: elapsed / 1000,
+      stepsPerSecond: this.stepsPerSecond,
       done: Math.min(1, Math.max(cases / budget.cases, elapsed / budget.milliseconds)),
-      violations: this.inquiries.length,
-      shrinking: this.inquiries.filter((inquiry) => !inquiry.conclusion).length,
+      violations: violations.length,
+      shrinking: violations.filter((inquiry) => !inquiry.conclusion).length,
     };
   }
 
@@ -114,7 +126,11 @@ export class Campaign {
 
   private async search(worker: WorkerProcess, batch: Batch): Promise<void> {
     const { tally, complete, milliseconds } = await worker.ask("search", { seed: this.plan.seed, batch });
-    this.searchMilliseconds = performance.now() - this.started;
+    const now = performance.now();
+    // An inquiry waits behind the batches that its worker already had.
+    for (const inquiry of this.inquiries) if (inquiry.worker === worker && !inquiry.ended) inquiry.began = now;
+    const shrinking = this.inquiries.reduce((total, { began = now, ended = now }) => total + ended - began, 0);
+    this.searchMilliseconds = now - this.started - shrinking / this.plan.workers.length;
     if (!complete) {
       this.rounds.abandon(batch, tally);
       return;
@@ -125,7 +141,8 @@ export class Campaign {
   }
 
   private async investigate(worker: WorkerProcess, inquiry: Inquiry): Promise<void> {
-    inquiry.worker = worker;
+    [inquiry.worker, inquiry.began] = [worker, performance.now()];
     inquiry.conclusion = await worker.ask("investigate", { seed: this.plan.seed, discovery: inquiry.discovery });
+    inquiry.ended = performance.now();
   }
 }

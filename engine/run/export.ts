@@ -7,6 +7,7 @@ import { rustTest } from "../soroban/export/rust-test.js";
 import { shellScript } from "../soroban/export/shell-script.js";
 import { TITLES } from "../wording/text.js";
 import { pathFrom } from "./repro/repro-file.js";
+import { withSteps } from "./repro/with-steps.js";
 
 export interface Exported {
   readonly text: string;
@@ -57,7 +58,7 @@ export function exporterFor(out: string): (report: Report, finding: Finding) => 
     throw new SuiteError(`${out} is named like a suite, so it will not be written. Try repro.test.ts.`, null);
   const exporter = EXPORTERS.get(extname(out).toLowerCase());
   if (!exporter) throw new SuiteError(`the extension of ${out} must say what to write: .squall, .ts, .rs or .sh`, null);
-  return (report, finding) => exporter(report, finding, out);
+  return (report, finding) => exporter(report, withSteps(finding), out);
 }
 
 /** A finding as the text of a file at `out`, whose extension says which kind. Nothing is written. */

@@ -23,6 +23,8 @@ async function filesAt(path: string): Promise<string[]> {
   if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
   if (/\.squall$/i.test(path) && statSync(path).isFile())
     throw new SuiteError(`${path} is a repro, which \`squall replay\` runs`, null);
+  if (/\.json$/i.test(path) && statSync(path).isFile())
+    throw new SuiteError(`${path} is no suite or contract. For a snapshot, use --snapshot and --contract.`, null);
   if (!statSync(path).isDirectory()) return [resolve(path)];
   const found = await filesUnder(path, "*.squall.ts");
   if (found.length > 0) return found;

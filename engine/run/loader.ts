@@ -6,9 +6,8 @@ import { displayPath, locationOf } from "../core/location.js";
 import * as squall from "../index.js";
 import { packagePath } from "../package/info.js";
 import * as packs from "../packs/index.js";
-import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
+import type { Overrides } from "../soroban/build-suite.js";
 import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
-import { readWasm } from "../soroban/wasm-file.js";
 import { isScript } from "./inputs.js";
 import { transpile } from "./transpile.js";
 
@@ -18,8 +17,25 @@ function explain(thrown: unknown, file: string): SuiteError {
   return new SuiteError(`${displayPath(file)} could not be loaded: ${cause}`, locationOf(thrown) ?? null);
 }
 
-/** Runs a suite file afresh. For a contract, runs the suite that `squall init` would write. */
-export async function loadSuites(file: string): Promise<SuiteDefinition[]> {
+/** Learning takes a second or so, and a worker loads its suite several times. */
+const learned = new Map<string, string>();
+
+type Bare = Pick<Overrides, "others" | "deployed">;
+
+async function generate(file: string, { others = [], deployed }: Bare): Promise<string> {
+  const [key, bare] = [JSON.stringify([file, others, deployed]), await import("./bare-suite.js")];
+  const layoutOf = ({ path }: { path: string }): { path: string } => ({ path });
+  const source =
+    learned.get(key) ??
+    (deployed
+      ? bare.suiteSourceOf(bare.survey(file, deployed.contracts), layoutOf, deployed.upgrade)
+      : bare.suiteSourceFor(bare.readContracts([file, ...others]), layoutOf));
+  learned.set(key, source);
+  return source;
+}
+
+/** Runs a suite file afresh. For a contract or a snapshot, runs the suite that `squall init` would write. */
+export async function loadSuites(file: string, bare: Bare = {}): Promise<SuiteDefinition[]> {
   const jiti = createJiti(import.meta.url, {
     transform: transpile,
     fsCache: false,
@@ -30,11 +46,9 @@ export async function loadSuites(file: string): Promise<SuiteDefinition[]> {
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
   const load = (): unknown => jiti.evalModule(readFileSync(file, "utf8"), { filename: file, ext: ".ts", async: true });
   // A generated suite is placed inside the engine, so that no report points at a line that the user cannot open.
-  const generate = (): unknown =>
-    jiti.evalModule(writeSuiteSource(file, readWasm(file), { path: file }), {
-      filename: packagePath("dist/generated.ts"),
-    });
-  const suites = await collectSuites(() => (isScript(file) ? load() : generate())).catch((thrown: unknown) => {
+  const loadBare = async (): Promise<unknown> =>
+    jiti.evalModule(await generate(file, bare), { filename: packagePath("dist/generated.ts") });
+  const suites = await collectSuites(() => (isScript(file) ? load() : loadBare())).catch((thrown: unknown) => {
     throw explain(thrown, file);
   });
   if (suites.length > 0) return suites;

@@ -25,8 +25,8 @@ export async function tryOpen(worker: WorkerProcess, assignment: Assignment): Pr
   worker.subject = { title, declared: [] };
   const opened = await worker.ask("open", assignment);
   if ("refusal" in opened) return new SuiteError(opened.refusal.message, opened.refusal.location ?? null);
-  const { handlers, invariants, watches, measures, objectives } = opened.outline;
-  worker.subject = { title, declared: [...handlers, ...invariants, ...watches, ...measures, ...objectives] };
+  const { handlers, invariants, checks, watches, measures, objectives } = opened.outline;
+  worker.subject = { title, declared: [...handlers, ...invariants, ...checks, ...watches, ...measures, ...objectives] };
   return opened;
 }
 
@@ -48,10 +48,24 @@ export async function openSuite(workers: readonly WorkerProcess[], assignment: A
 
 /** The parts of a report that are known before any step. */
 export function reportHead(
-  { suite, file }: Pick<Assignment, "suite" | "file">,
-  { outline, provenance }: OpenedSuite,
-): Pick<Report, "format" | "version" | "suite" | "file" | "watches" | "settings" | "addresses" | "wasm" | "setup"> {
-  const { addresses, wasm, setup } = provenance;
+  { suite, file, overrides }: Pick<Assignment, "suite" | "file" | "overrides">,
+  { outline, provenance, location }: OpenedSuite,
+): Pick<
+  Report,
+  | "format"
+  | "version"
+  | "suite"
+  | "file"
+  | "others"
+  | "deployed"
+  | "location"
+  | "watches"
+  | "settings"
+  | "addresses"
+  | "wasm"
+  | "setup"
+> {
+  const [{ addresses, wasm, setup }, { deployed }] = [provenance, overrides];
   const watches = outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
     name,
     limit,
@@ -60,7 +74,19 @@ export function reportHead(
     decimals,
   }));
   const settings = { ...outline.settings, ...provenance.settings };
-  return { format: REPORT_FORMAT, version, suite, file: displayPath(file), watches, settings, addresses, wasm, setup };
+  const head = {
+    format: REPORT_FORMAT,
+    version,
+    suite,
+    file: displayPath(file),
+    others: overrides.others?.map(displayPath),
+    deployed: deployed && {
+      contracts: [...deployed.contracts],
+      upgrade: deployed.upgrade && displayPath(deployed.upgrade),
+    },
+    location,
+  } as const;
+  return { ...head, watches, settings, addresses, wasm, setup };
 }
 
 /** A program gets just what the file would hold, with no undefined fields. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Forks } from "./fork/forks.js";
 import { WorkerProcess } from "./worker-process.js";
 
 /** How long a worker has to wind up after an interruption. */
@@ -7,13 +8,14 @@ const GRACE_MILLISECONDS = 1000;
 /** The workers of one run. */
 export class Pool {
   readonly workers: WorkerProcess[];
+  readonly forks = new Forks();
   private readonly spares: WorkerProcess[] = [];
 
   constructor(
     size: number,
     private readonly onOutput: (text: string) => void,
   ) {
-    this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput));
+    this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput, this.forks));
   }
 
   get first(): WorkerProcess {
@@ -29,7 +31,7 @@ export class Pool {
 
   /** A worker for what is left to do after an interruption. It shrinks nothing. */
   hireSpare(): WorkerProcess {
-    const spare = new WorkerProcess(this.onOutput);
+    const spare = new WorkerProcess(this.onOutput, this.forks);
     spare.hurry();
     this.spares.push(spare);
     return spare;
@@ -37,5 +39,6 @@ export class Pool {
 
   async close(): Promise<void> {
     await Promise.all([...this.workers, ...this.spares].map((worker) => worker.dismiss()));
+    this.forks.close();
   }
 }

@@ -1,12 +1,14 @@
 import { bareFinding, type Conclusion } from "../core/investigation.js";
 import { displayPath } from "../core/location.js";
-import type { Outline } from "../core/outline.js";
-import type { Peak, Tally } from "../core/tally.js";
+import { isSearched, type Outline } from "../core/outline.js";
+import { emptyTally, type Peak, type Tally } from "../core/tally.js";
 import { reachVerdict } from "../core/verdict.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Usage } from "../protocol/messages.js";
 import type { Optimum, Replay, Report } from "../protocol/report.js";
 import { Campaign } from "./campaign.js";
+import { runChecks } from "./checks/run-checks.js";
+import { Guidance } from "./guidance.js";
 import { type Assignment, asWritten, type OpenedSuite, openSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
 import { replaySaved, withReplays } from "./repro/saved.js";
@@ -16,12 +18,26 @@ export interface RunContext {
   readonly pool: Pool;
   readonly freshSeed: number;
   readonly replay: boolean;
+  /** The folder or file that `--corpus` named. */
+  readonly corpus: string | undefined;
   readonly signal: AbortSignal;
   readonly emit: (event: RunEvent) => void;
 }
 
-function repeatCommand({ file, suite, siblings, overrides }: Assignment, seed: number, cases: number): string[] {
-  const { steps, auth, invariant, timeout } = overrides;
+function inputWords(file: string, { others = [], deployed }: Assignment["overrides"]): string[] {
+  const word = (path: string): string => displayPath(path).replace(/^-/, "./-");
+  if (!deployed) return [file, ...others].map(word);
+  const { contracts, upgrade } = deployed;
+  return ["--snapshot", word(file), "--contract", ...contracts, ...(upgrade ? ["--upgrade", word(upgrade)] : [])];
+}
+
+function repeatCommand(
+  { file, suite, siblings, overrides }: Assignment,
+  seed: number,
+  cases: number,
+  corpus: string | undefined,
+): string[] {
+  const { steps, auth, invariant, timeout, guide } = overrides;
   const flags = {
     suite: siblings.length > 1 ? suite : undefined,
     seed,
@@ -30,11 +46,18 @@ function repeatCommand({ file, suite, siblings, overrides }: Assignment, seed: n
     auth,
     invariant,
     timeout,
+    corpus,
   };
   const words = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, String(value)],
   );
-  return ["squall", "run", displayPath(file).replace(/^-/, "./-"), ...words];
+  return [
+    "squall",
+    "run",
+    ...inputWords(file, overrides),
+    ...words,
+    ...(guide === undefined ? [] : [guide ? "--guide" : "--no-guide"]),
+  ];
 }
 
 /** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */
@@ -92,28 +115,33 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const { outline } = opened;
   const seed = outline.budget.seed ?? context.freshSeed;
   const { watches, settings, addresses, wasm, setup, ...head } = reportHead(assignment, opened);
-  emit({ type: "suite-started", suite: head.suite, file: head.file, seed, settings, addresses });
+  const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
+  emit({ type: "suite-started", suite: head.suite, file: head.file, ...scope, settings, addresses, watches, wasm });
   const replays = context.replay ? await replayFirst(assignment, context) : [];
+  const guidance = isSearched(outline) ? await Guidance.begin(assignment, outline, seed, context) : undefined;
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
   let firstFinding: number | undefined;
+  const checked = await runChecks(outline, seed, context);
+  const isSearching = isSearched(outline) && (outline.checks.length === 0 || !signal.aborted);
 
   const campaign = new Campaign({
     workers: pool.workers,
     seed,
     budget: outline.budget,
-    start: await pool.first.ask("checkStart", {}),
+    start: isSearching ? await pool.first.ask("checkStart", {}) : emptyTally(),
+    corpus: guidance?.corpus,
     signal,
     onProgress: (progress) => {
       emit({ type: "progress", ...progress });
     },
     onConclusion: ({ finding, status }) => {
-      if (status !== "confirmed") return;
+      if (status !== "confirmed" || finding.violation.warning) return;
       firstFinding ??= elapsed();
       emit({ type: "finding", finding });
     },
   });
-  await campaign.run();
+  if (isSearching) await campaign.run();
   await concludeInHaste(campaign, assignment, pool, seed);
 
   const { total } = campaign.rounds;
@@ -124,27 +152,29 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const casesToRepeat = Math.max(
     1,
     total.cases,
+    ...checked.map(({ cases }) => cases),
     ...conclusions.map(({ finding }) => (finding.found_in?.case ?? 0) + 1),
   );
-  const searchSeconds = campaign.searchMilliseconds / 1000;
+  guidance?.store(total, emit);
   const report: Report = {
     ...head,
-    seed,
+    ...scope,
     cases_run: total.cases,
     steps_run: total.steps,
-    ...reachVerdict(outline, total, conclusions, signal.aborted),
+    ...reachVerdict(outline, total, conclusions, signal.aborted, checked),
     watches,
     optima,
+    ...guidance?.describe(total),
     replays: [],
     settings,
     addresses,
     wasm,
-    setup,
-    repeat: repeatCommand(assignment, seed, casesToRepeat),
+    setup: pool.forks.complete(setup),
+    repeat: repeatCommand(assignment, seed, casesToRepeat, guidance?.stored?.file),
     timing: {
       seconds: elapsed(),
-      search_seconds: searchSeconds,
-      steps_per_second: searchSeconds > 0 ? Math.round(total.steps / searchSeconds) : 0,
+      search_seconds: campaign.searchMilliseconds / 1000,
+      steps_per_second: campaign.stepsPerSecond,
       first_finding_seconds: firstFinding,
       workers: pool.workers.length,
       peak_worker_memory_bytes: Math.max(0, ...usages.map((usage) => usage.peakMemoryBytes)),

@@ -14,12 +14,13 @@ import { type Assignment, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
 import { saveFindings } from "./repro/saved.js";
 import { type RunContext, runSuite } from "./run-suite.js";
+import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "./snapshot-input.js";
 import { Dismissed } from "./worker-process.js";
 
 const MOST_WORKERS = 256;
 
 /** The flags of `squall run`. They override what a suite configures. */
-export interface RunOptions extends Overrides {
+export interface RunOptions extends Omit<Overrides, "others" | "deployed">, SnapshotOptions {
   /** The default is one a core. The number changes nothing but `timing`. */
   readonly workers?: number;
   /** Runs only the suites of this name. */
@@ -28,6 +29,8 @@ export interface RunOptions extends Overrides {
   readonly save?: boolean;
   /** False leaves out the saved files, which are otherwise replayed first. */
   readonly replay?: boolean;
+  /** A folder in which guidance keeps its corpus between runs, or one file of such a folder, which is only read. */
+  readonly corpus?: string;
   /** Aborting it ends the run early with what has been found. A suite that had not begun gets no report. */
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
@@ -38,20 +41,26 @@ export const runOptions = z.strictObject({
   auth: networkOptionFields.auth,
   credentials: networkOptionFields.credentials,
   ttl: networkOptionFields.ttl,
+  ...snapshotOptionFields,
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
+  corpus: z.string().min(1, "expected a folder").optional(),
   invariant: z.string().optional(),
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   shortcuts: z.boolean().optional(),
+  parameters: z.record(z.string(), z.unknown()).optional(),
   workers: positiveCount.max(MOST_WORKERS, `expected at most ${MOST_WORKERS}`).optional(),
   suite: z.string().optional(),
   signal: z.instanceof(AbortSignal).optional(),
   onEvent: z.custom<RunOptions["onEvent"]>((value) => typeof value === "function", "expected a function").optional(),
 });
 
-async function listSuites(pool: Pool, files: readonly string[], overrides: Overrides): Promise<Assignment[]> {
+async function listSuites(pool: Pool, files: readonly string[], given: Overrides): Promise<Assignment[]> {
   const assignments: Assignment[] = [];
-  for (const file of files) {
+  // The first Wasm is the target, and the rest are what it needs.
+  const others = files.filter((file) => !isScript(file)).slice(1);
+  for (const file of files.filter((it) => !others.includes(it))) {
+    const overrides = isScript(file) || others.length === 0 ? given : { ...given, others };
     for (const worker of pool.workers) worker.subject = { title: displayPath(file), declared: [] };
     // Every worker loads it, so that none has its first and slowest load still to do.
     const [names = []] = await Promise.all(pool.workers.map((worker) => worker.ask("list", { file, overrides })));
@@ -74,15 +83,21 @@ function select(all: readonly Assignment[], only: string | undefined): Assignmen
   );
 }
 
-/** Those of these files that declare a suite of this name. */
-export async function filesWithSuite(files: readonly string[], name: string): Promise<string[]> {
+async function declaredIn(files: readonly string[]): Promise<Assignment[]> {
   const pool = new Pool(1, () => undefined);
   try {
-    return select(await listSuites(pool, files, {}), name).map(({ file }) => file);
+    return await listSuites(pool, files, {});
   } finally {
     await pool.close();
   }
 }
+
+/** Those of these files that declare a suite of this name. */
+export const filesWithSuite = async (files: readonly string[], name: string): Promise<string[]> =>
+  select(await declaredIn(files), name).map(({ file }) => file);
+
+export const suitesIn = async (path: string): Promise<string[]> =>
+  (await declaredIn(await findInputs([path]))).map(({ suite }) => suite);
 
 async function* reportsOf(
   all: readonly Assignment[],
@@ -95,10 +110,9 @@ async function* reportsOf(
   for (const assignment of assignments) {
     if (context.signal.aborted) return;
     const opened = await openSuite(context.pool.workers, assignment);
-    for (const { name } of opened.outline.invariants) invariants.add(name);
-    if (wanted === undefined || opened.outline.invariants.some(({ selected }) => selected)) {
-      yield runSuite(assignment, opened, context);
-    }
+    const declared = [...opened.outline.invariants, ...opened.outline.checks];
+    for (const { name } of declared) invariants.add(name);
+    if (wanted === undefined || declared.some(({ selected }) => selected)) yield runSuite(assignment, opened, context);
   }
   if (wanted !== undefined && !invariants.has(wanted)) {
     throw new SuiteError(`there is no invariant "${wanted}". ${suggest(wanted, [...invariants])}`, null);
@@ -117,15 +131,26 @@ export async function run(paths: string | readonly string[], options: RunOptions
     onEvent,
     save = false,
     replay = true,
-    ...overrides
+    corpus,
+    snapshot,
+    contracts,
+    upgrade,
+    ...given
   } = validate(runOptions, options, "run");
-  const files = await findInputs(validate(z.array(z.string()), [paths].flat(), "run: paths"));
+  if (corpus !== undefined && given.guide === false) {
+    throw new SuiteError("a corpus is for guidance, which is turned off. Leave out one of the two options.", null);
+  }
+  const named = validate(z.array(z.string()), [paths].flat(), "run: paths");
+  const bare = snapshotInput({ snapshot, contracts, upgrade }, named);
+  const [files, overrides] = bare
+    ? [[bare.file], { ...given, deployed: bare.deployed }]
+    : [await findInputs(named), given];
   const emit = (event: RunEvent): void => onEvent?.(event);
   const pool = new Pool(workers ?? Math.min(availableParallelism(), MOST_WORKERS), (text) => {
     emit({ type: "output", text });
   });
   const interrupt = (): void => void pool.interrupt();
-  const context = { pool, signal, emit, replay: replay && !overrides.budget, freshSeed: randomInt(2 ** 32) };
+  const context = { pool, signal, emit, corpus, replay: replay && !overrides.budget, freshSeed: randomInt(2 ** 32) };
   const reports: Report[] = [];
   signal.addEventListener("abort", interrupt);
   try {

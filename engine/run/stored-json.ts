@@ -11,9 +11,9 @@ export interface StoredKind<T> {
   readonly schema: z.ZodType<T>;
 }
 
-export function readJson(file: string): unknown {
+export function readJson(path: string, file = path): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
     const isSyntax = error instanceof SyntaxError;
     throw new SuiteError(

@@ -52,17 +52,30 @@ function splitExports(source: string): string {
   return result;
 }
 
+let wantsSourceMaps = false;
+
+/** A debugger takes code that differs from its file for another file, unless a map says that they are one. */
+export function mapSources(): void {
+  wantsSourceMaps = true;
+}
+
+function sourceMapComment(map: object | undefined, filename: string): string {
+  const json = JSON.stringify({ ...map, sources: [pathToFileURL(filename).href] });
+  return map ? `\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(json).toString("base64")}` : "";
+}
+
 /** Strips types and keeps every line where it was. jiti's own compiler takes a third of a second to load. */
 export function transpile({ source, filename = "", async }: TransformOptions): TransformResult {
   try {
     const stripped = transform(splitExports(source.replace(/^#!/, "//")), {
       transforms: ["typescript", "imports"],
       disableESTransforms: true,
+      ...(wantsSourceMaps && { filePath: filename, sourceMapOptions: { compiledFilename: filename } }),
     });
     const code = inlineImportMeta(stripped.code, filename);
     // Some errors, such as a name declared twice, are left to V8, and only compiling here says where they are.
     new Script(`(${async ? "async " : ""}function () {${code}\n})`, { filename: "suite" });
-    return { code };
+    return { code: code + sourceMapComment(stripped.sourceMap, filename) };
   } catch (thrown) {
     const { message, stack = "", loc } = (firstSyntaxError(source) ?? thrown) as ParseError;
     const location = { file: displayPath(filename), line: loc?.line ?? Number(/^suite:(\d+)/.exec(stack)?.[1] ?? 1) };

@@ -12,8 +12,10 @@ let [lastBeats, silence] = [-1, 0];
 
 setInterval(() => {
   if (process.ppid !== parent) process.kill(process.pid, "SIGKILL");
+  // The limit first: one that has just been lowered then comes with the beat before it.
+  const limit = Atomics.load(shared, LIMIT);
   const [beats, activity] = [Atomics.load(shared, BEATS), Atomics.load(shared, CURRENT)];
-  const milliseconds = Math.max(Atomics.load(shared, LIMIT), activity === ACTIVITY.idle ? LEAST_IDLE_LIMIT : 0);
+  const milliseconds = Math.max(limit, activity === ACTIVITY.idle ? LEAST_IDLE_LIMIT : 0);
   silence = beats === lastBeats ? silence + CHECK_EVERY_MILLISECONDS : 0;
   lastBeats = beats;
   if (silence >= milliseconds) signal({ kind: "stuck", activity, milliseconds });

@@ -6,6 +6,7 @@ import { BEATS, CHECK_EVERY_MILLISECONDS, CURRENT, LIMIT, signal, type WatchdogD
 /** Tells the watchdog's thread what the worker's main thread is running. */
 export class Watchdog {
   private readonly shared = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+  private isLifted = false;
 
   constructor(parent: number) {
     this.limit = Infinity;
@@ -22,7 +23,33 @@ export class Watchdog {
   }
 
   set limit(milliseconds: number) {
-    Atomics.store(this.shared, LIMIT, Math.min(milliseconds, 2 ** 31 - 1));
+    if (!this.isLifted) Atomics.store(this.shared, LIMIT, Math.min(milliseconds, 2 ** 31 - 1));
+  }
+
+  /** For good: a debugger may hold the main thread for as long as it likes. */
+  lift(): void {
+    this.limit = Infinity;
+    this.isLifted = true;
+  }
+
+  /** Time that is spent waiting for the parent is not the suite's. */
+  excusing<T>(wait: () => T): T {
+    const limit = Atomics.exchange(this.shared, LIMIT, 2 ** 31 - 1);
+    const result = wait();
+    Atomics.add(this.shared, BEATS, 1);
+    Atomics.store(this.shared, LIMIT, limit);
+    return result;
+  }
+
+  /** Work that waits is stuck only if it keeps the main thread from turning. */
+  async whileTurning<T>(activity: number, work: () => Promise<T>): Promise<T> {
+    const beat = setInterval(() => this.enter(activity), CHECK_EVERY_MILLISECONDS);
+    this.enter(activity);
+    try {
+      return await work();
+    } finally {
+      clearInterval(beat);
+    }
   }
 
   enter(activity: number): void {

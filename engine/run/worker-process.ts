@@ -1,9 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
+import type { Duplex, Readable } from "node:stream";
 import { SuiteError } from "../core/errors.js";
 import type { Declared } from "../core/suite.js";
 import { packagePath } from "../package/info.js";
+import { FORK_FD, type ForkQuestion } from "../protocol/fork.js";
 import {
   ACTIVITY,
   type Distress,
@@ -13,6 +14,7 @@ import {
   type Tasks,
   type ToWorker,
 } from "../protocol/messages.js";
+import type { Forks } from "./fork/forks.js";
 
 const V8_FLAGS = [
   // Every core has a worker, so a helper thread only takes time from another.
@@ -35,8 +37,8 @@ export class WorkerProcess {
   private fault: Error | undefined;
   private readonly closed: Promise<unknown>;
 
-  constructor(onOutput: (text: string) => void) {
-    const stdio = ["ignore", "pipe", "pipe", "ipc", "pipe"] as const;
+  constructor(onOutput: (text: string) => void, forks: Forks) {
+    const stdio = ["ignore", "pipe", "pipe", "ipc", "pipe", "pipe"] as const;
     this.child = fork(packagePath("dist/lib/worker.js"), [String(process.pid)], {
       execArgv: V8_FLAGS,
       serialization: "advanced",
@@ -51,6 +53,16 @@ export class WorkerProcess {
     const distress = createInterface(child.stdio[DISTRESS_FD] as Readable).on("line", (line) => {
       this.fail(this.explain(JSON.parse(line) as Distress));
     });
+    // A worker that has been ended cannot take its answer.
+    const link = (child.stdio.at(FORK_FD) as Duplex).on("error", () => undefined);
+    createInterface(link)
+      .on("error", () => undefined)
+      .on("line", (line) => {
+        forks.answer(JSON.parse(line) as ForkQuestion).then(
+          (answer) => link.write(`${JSON.stringify(answer)}\n`),
+          (fault: unknown) => this.fail(fault as Error),
+        );
+      });
     child.on("error", (error) => {
       // A worker that has died fails to take its next task, and then closes with a better reason.
       if (child.pid === undefined) this.fail(new SuiteError(`a worker could not be started: ${error.message}`, null));
@@ -85,6 +97,17 @@ export class WorkerProcess {
     if (this.fault) return Promise.reject(this.fault);
     this.child.send({ task, input });
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+  }
+
+  /** The call that waits for a debugger cannot also say where, so the address is read from what Node prints. */
+  async awaitDebugger(onInspector: (url: string) => void): Promise<void> {
+    const listen = (text: string): void => {
+      const [url] = /(?<=^Debugger listening on )ws:\S+/m.exec(text) ?? [];
+      if (url) onInspector(url);
+    };
+    this.child.stderr?.on("data", listen);
+    await this.ask("awaitDebugger", {});
+    this.child.stderr?.off("data", listen);
   }
 
   hurry(): void {

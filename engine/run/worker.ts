@@ -1,6 +1,8 @@
 // A worker process: the suite, the search and the sandbox. It holds nothing that cannot be made again.
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { Inconclusive } from "../core/checks/declarations.js";
+import type { CheckRunner } from "../core/checks/runner.js";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { Investigation } from "../core/investigation.js";
 import { displayPath, locationOf } from "../core/location.js";
@@ -8,14 +10,18 @@ import { Climb } from "../core/optimise/climb.js";
 import { outlineOf } from "../core/outline.js";
 import { checkStart, playBatch } from "../core/search.js";
 import { timeoutOf } from "../core/settings.js";
+import type { Declared } from "../core/suite.js";
 import { emptyTally } from "../core/tally.js";
 import { suggest } from "../core/validate.js";
 import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } from "../protocol/messages.js";
 import { playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite, type Overrides } from "../soroban/build-suite.js";
+import { imageOf } from "../soroban/origins/image.js";
 import type { SuiteDefinition } from "../soroban/suite.js";
 import { withBudget } from "./budget/metered-suite.js";
+import { linkToParent } from "./fork/link.js";
 import { loadSuites } from "./loader.js";
+import { mapSources } from "./transpile.js";
 import { Watchdog } from "./watchdog.js";
 
 const LISTEN_EVERY_MILLISECONDS = 50;
@@ -24,9 +30,11 @@ const SET_UP_TIMEOUTS = 3;
 
 const watchdog = new Watchdog(Number(process.argv[2]));
 /** A file that has been loaded and not yet used. Each suite starts from fresh module state, whichever ran before it. */
-let unused: { readonly file: string; readonly suites: SuiteDefinition[] } | undefined;
+let unused: { readonly key: string; readonly suites: SuiteDefinition[] } | undefined;
 let opened: BuiltSuite | undefined;
-let hurried = false;
+let folder = ".";
+let checker: CheckRunner | undefined;
+const hurry = new AbortController();
 
 function current(): BuiltSuite {
   if (!opened) throw new Error("no suite is open");
@@ -36,7 +44,8 @@ function current(): BuiltSuite {
 async function load(file: string, overrides: Overrides): Promise<SuiteDefinition[]> {
   watchdog.limit = timeoutOf(overrides) * SET_UP_TIMEOUTS;
   watchdog.enter(ACTIVITY.loading);
-  if (unused?.file !== file) unused = { file, suites: await loadSuites(file) };
+  const key = JSON.stringify([file, overrides.others, overrides.deployed]);
+  if (unused?.key !== key) unused = { key, suites: await loadSuites(file, overrides) };
   return unused.suites;
 }
 
@@ -51,17 +60,17 @@ async function open({ file, suite: name, overrides }: Tasks["open"]["input"]): P
       )}`,
       null,
     );
-  unused = undefined;
+  [unused, folder] = [undefined, dirname(file)];
   watchdog.enter(ACTIVITY.setUp);
-  return buildSuite(overrides.budget ? withBudget(definition) : definition, dirname(file), overrides, ({ id }) => {
-    watchdog.enter(id);
-  });
+  const onEnter = ({ id }: Declared): void => watchdog.enter(id);
+  const chosen = overrides.budget ? withBudget(definition) : definition;
+  return buildSuite(chosen, folder, overrides, onEnter, linkToParent(watchdog));
 }
 
 /** Runs work to its end unless the parent is in a hurry, and says which. */
 async function drive(work: Iterator<unknown>): Promise<boolean> {
   let listenedAt = performance.now();
-  while (!hurried) {
+  while (!hurry.signal.aborted) {
     if (work.next().done) return true;
     watchdog.enter(ACTIVITY.idle);
     if (performance.now() - listenedAt < LISTEN_EVERY_MILLISECONDS) continue;
@@ -72,13 +81,20 @@ async function drive(work: Iterator<unknown>): Promise<boolean> {
 }
 
 const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Tasks[Name]["output"]> } = {
+  async awaitDebugger() {
+    watchdog.lift();
+    (await import("node:inspector")).open(0, "127.0.0.1", true);
+    mapSources();
+    return null;
+  },
+
   list: async ({ file, overrides }) => (await load(file, overrides)).map(({ name }) => name),
 
   async open(input) {
     try {
-      const { suite, provenance } = (opened = await open(input));
+      const { suite, provenance, location } = (opened = await open(input));
       watchdog.limit = suite.settings.budget.timeoutMilliseconds;
-      return { outline: outlineOf(suite), provenance };
+      return { outline: outlineOf(suite), provenance, location };
     } catch (thrown) {
       if (!(thrown instanceof SuiteError)) throw thrown;
       return { refusal: { message: thrown.message, location: thrown.location } };
@@ -87,7 +103,24 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
 
+  image: () => Promise.resolve(imageOf(current().chain)),
+
+  async check({ seed, names }) {
+    const { suite } = current();
+    const runner = (checker ??= (await import("./checks/checker.js")).checkerFor(suite, folder, seed, hurry.signal));
+    const first = suite.checks.find(({ name }) => name === names[0]);
+    return watchdog.whileTurning(first?.id ?? ACTIVITY.idle, () => runner.run(names));
+  },
+
+  async endChecks() {
+    const runner = checker;
+    checker = undefined;
+    return (await runner?.cleanUp()) ?? [];
+  },
+
   checkStart: () => Promise.resolve(checkStart(current().suite)),
+
+  chart: () => Promise.resolve(current().suite.tracer?.charts() ?? []),
 
   async search({ seed, batch }) {
     const [tally, started] = [emptyTally(), performance.now()];
@@ -138,7 +171,7 @@ async function perform(message: Exclude<ToWorker, { task: "hurry" }>): Promise<v
 
 let queue = Promise.resolve();
 process.on("message", (message: ToWorker) => {
-  if (message.task === "hurry") hurried = true;
+  if (message.task === "hurry") hurry.abort(new Inconclusive("it was interrupted"));
   else queue = queue.then(() => perform(message));
 });
 process.on("uncaughtException", (thrown) => {

@@ -1,4 +1,5 @@
 // Strkeys and their XDR, converted by the host's own code and remembered.
+import * as z from "zod";
 import { addon } from "./sandbox/addon.js";
 import type { XdrReader } from "./sandbox/xdr.js";
 
@@ -40,3 +41,9 @@ export function readAddress(input: XdrReader): string {
 
 export const isAccount = (strkey: string): boolean => strkey.startsWith("G");
 export const isContract = (strkey: string): boolean => strkey.startsWith("C");
+
+/** For an address of a snapshot or a fork that its suite did not name. */
+export const shortNameOf = (strkey: string): string => `${strkey.slice(0, 4)}_${strkey.slice(-6)}`;
+
+const NO_CONTRACT = "expected a contract's address, which starts with C";
+export const contractOption = z.string(NO_CONTRACT).refine((it) => isContract(it) && tryAddressToXdr(it), NO_CONTRACT);

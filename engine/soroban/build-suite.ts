@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
+import { takeBlindSpot } from "../core/blind-spots.js";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { callerLocation, locationOf } from "../core/location.js";
 import { coreOptionFields, type CoreOptions, resolveSettings, type SearchOptions } from "../core/settings.js";
@@ -9,18 +10,35 @@ import { SuiteBuilder } from "../core/suite-builder.js";
 import { rejectPromise } from "../core/synchronous.js";
 import { integerToJson } from "../core/to-json.js";
 import { suggest, validate } from "../core/validate.js";
+import type { ForkLink } from "../protocol/fork.js";
 import type { Report, SourceLocation } from "../protocol/report.js";
+import { slug } from "../wording/text.js";
 import { SorobanChain } from "./chain.js";
-import { type AuthMode, GENESIS, NETWORK_PASSPHRASE, networkOptionFields, type NetworkOptions } from "./network.js";
+import { type AuthMode, networkOptionFields, type NetworkOptions } from "./network.js";
 import { addon } from "./sandbox/addon.js";
 import { SetUp } from "./set-up.js";
 import { SorobanWorld } from "./soroban-world.js";
 import type { SuiteDefinition, SuiteOptions } from "./suite.js";
+import { SorobanTracer } from "./tracer.js";
+
+/** What to check in a snapshot. */
+export interface Deployed {
+  /** The first is the target. The rest are called too. */
+  readonly contracts: readonly string[];
+  /** The absolute path of new code to compare the target's with. */
+  readonly upgrade?: string;
+}
 
 /** What a run may override in a suite. */
 export interface Overrides extends SearchOptions, Pick<NetworkOptions, "auth" | "credentials" | "ttl"> {
-  /** Checks this invariant and no other. */
+  /** For a Wasm file that is run with no suite: the absolute paths of those given with it. */
+  readonly others?: readonly string[];
+  /** For a snapshot that is run with no suite. */
+  readonly deployed?: Deployed;
+  /** Checks this invariant, or runs this check, and no other. */
   readonly invariant?: string;
+  /** What the suite's body is given as `parameters`. */
+  readonly parameters?: Readonly<Record<string, unknown>>;
   /** Meters each step, as the budget pack does, and checks no invariant. It can maximise one resource or `maximize`. */
   readonly budget?: { readonly maximize?: string };
   /** False turns off the read cache and every other saving. It is slower and gives the same report. */
@@ -38,27 +56,34 @@ export interface BuiltSuite {
   readonly suite: Suite;
   readonly chain: SorobanChain;
   readonly provenance: Provenance;
+  readonly location: SourceLocation | undefined;
 }
 
 const suiteOptions = z.strictObject({ ...coreOptionFields, ...networkOptionFields });
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 function provenanceOf(setUp: SetUp): Provenance {
-  const { auth, credentials, ttl, limits, directory, sandbox, now } = setUp.chain;
+  const { auth, credentials, ttl, limits, directory, sandbox, now, network } = setUp.chain;
+  const { start, origins } = setUp;
   const hash = createHash("sha256").update(`${now.ledger} ${now.timestamp}`);
-  for (const { entry = "", liveUntil } of sandbox.entries()) hash.update(entry).update(`${liveUntil}`);
+  for (const { entry = "", liveUntil } of sandbox.entries(false)) hash.update(entry).update(`${liveUntil}`);
   return {
     settings: {
       auth,
       credentials,
       protocol: addon().protocol(),
-      network_passphrase: NETWORK_PASSPHRASE,
+      network_passphrase: network.passphrase ?? `(the network whose id is ${network.id.toString("hex")})`,
       ttl: { name: ttl.name, min_persistent: ttl.minPersistent, min_temporary: ttl.minTemporary, max: ttl.max },
       limits: Object.fromEntries(Object.entries(limits).map(([name, limit]) => [snakeCase(name), limit as number])),
     },
     addresses: Object.fromEntries(directory.names),
     wasm: setUp.wasm,
-    setup: { ledger_sequence: GENESIS.ledger, timestamp: integerToJson(GENESIS.timestamp), actions: setUp.describe() },
+    setup: {
+      ledger_sequence: start.ledger,
+      timestamp: integerToJson(start.timestamp),
+      origins: origins.length > 0 ? origins : undefined,
+      actions: setUp.describe(),
+    },
     fingerprint: hash.digest("hex"),
   };
 }
@@ -84,9 +109,12 @@ export function buildSuite(
   folder: string,
   overrides: Overrides,
   onEnter: Suite["onEnter"],
+  link?: ForkLink,
 ): BuiltSuite {
-  const chain = new SorobanChain({ shortcuts: overrides.shortcuts ?? true });
+  const chain = new SorobanChain(overrides.shortcuts);
   const [stage, setUp] = [new Stage(chain), new SetUp(chain)];
+  const tracer = new SorobanTracer(chain, setUp);
+  tracer.open();
   const builder = new SuiteBuilder(
     setUp.require,
     (name) => !overrides.budget && (overrides.invariant ?? name) === name,
@@ -122,14 +150,20 @@ export function buildSuite(
   const label = `the set-up of suite ${JSON.stringify(definition.name)}`;
   const context = {
     ...builder.declarations,
-    world: new SorobanWorld(setUp, stage, folder),
+    world: new SorobanWorld(setUp, stage, { folder, defaultCache: `${slug(definition.name)}.fork.json`, link }),
     configure,
     prefer,
     requireAuth,
+    parameters: overrides.parameters ?? {},
   };
   try {
     apply();
-    stage.within(setUp.scope, () => rejectPromise(definition.body(context), label, definition.location));
+    takeBlindSpot();
+    stage.within(setUp.scope, () => {
+      rejectPromise(definition.body(context), label, definition.location);
+      setUp.finishing?.();
+    });
+    chain.fetcher.isListing = false;
   } catch (thrown) {
     if (thrown instanceof SuiteError) throw thrown;
     throw new SuiteError(`${label} threw: ${messageOf(thrown)}`, locationOf(thrown) ?? definition.location);
@@ -142,9 +176,21 @@ export function buildSuite(
       unmet.location ?? null,
     );
   }
-  const { handlers, invariants, watches, measures } = builder;
+  const { handlers, invariants, checks, watches, measures } = builder;
   const objectives = chooseObjectives(builder, overrides);
-  const settings = resolveSettings({ ...preferred, ...configured }, overrides);
-  const suite = { stage, start: stage.save(), settings, handlers, invariants, watches, measures, objectives, onEnter };
-  return { suite, chain, provenance: provenanceOf(setUp) };
+  // A budget's medians are those of ordinary cases.
+  const flags = overrides.budget ? { ...overrides, guide: false } : overrides;
+  const settings = resolveSettings({ ...preferred, ...configured }, flags);
+  if (!settings.guide) tracer.close();
+  const declared = { handlers, invariants, checks, watches, measures, objectives };
+  const suite = {
+    ...declared,
+    stage,
+    start: stage.save(),
+    blindSpot: takeBlindSpot(),
+    settings,
+    tracer: settings.guide ? tracer : undefined,
+    onEnter,
+  };
+  return { suite, chain, provenance: provenanceOf(setUp), location: definition.location };
 }

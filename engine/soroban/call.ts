@@ -47,6 +47,7 @@ export class SorobanCall implements ChainCall {
   readonly now: Now;
   readonly probes: Scope["probes"];
   rolledBack = false;
+  twin: SorobanCall | undefined;
   readonly #target: Target;
   readonly #exchange: Exchange;
   readonly #chain: Surroundings;
@@ -120,6 +121,10 @@ export class SorobanCall implements ChainCall {
     return (this.#resources ??= { ...details.resources, ...this.#chain.sandbox.meter(request, details.serial) });
   }
 
+  get touched(): string[] {
+    return [...this.#rest.executables.keys()];
+  }
+
   get auth(): readonly Authorization[] {
     return this.#rest.details?.auth ?? [];
   }
@@ -158,6 +163,9 @@ export class SorobanCall implements ChainCall {
 
   #explain({ kind, error, origin, message: detail, missingSigner }: Failure): CallError {
     const { names } = this.#chain.directory;
+    // The fault is the snapshot's, and must pass neither for a finding nor for a refusal.
+    if (kind === "panic")
+      for (const [contract, hash] of this.#rest.executables) this.#chain.directory.requireCode(contract, hash);
     const { contract: address, function: functionName } = origin ?? {
       contract: this.contract,
       function: this.function,
@@ -165,6 +173,10 @@ export class SorobanCall implements ChainCall {
     const label = this.#chain.directory.codeOf(this.#rest.executables.get(address))?.label;
     const contract = address === this.contract ? this.contractName : (names.get(address) ?? label ?? address);
     const name = this.#errorName(error, address, functionName);
+    const isAbsent =
+      this.#chain.directory.loaded.size > 0 &&
+      this.#rest.executables.has(address) &&
+      !this.#rest.executables.get(address);
     const signer = missingSigner && (names.get(missingSigner) ?? missingSigner);
     const code = error.type === "Contract" && kind !== "panic" ? error.code : undefined;
     const refused = `refused with ${name.startsWith("#") ? `error ${name}` : `${name} (#${error.code})`}`;
@@ -172,7 +184,9 @@ export class SorobanCall implements ChainCall {
     const what = {
       contract_error: refused,
       unauthorized: signer ? `needs the signature of ${signer}` : unauthorized,
-      panic: `trapped with ${name}${detail && `: ${detail.replace(/^VM call trapped: /, "")}`}`,
+      panic: isAbsent
+        ? "was called, and the ledger has no such contract"
+        : `trapped with ${name}${detail && `: ${detail.replace(/^VM call trapped: /, "")}`}`,
       over_limit: `went over a limit: ${detail}`,
     }[kind];
     return Object.freeze({

@@ -1,7 +1,8 @@
+import { basename } from "node:path";
 import type { Chain, Now, Scope } from "../core/chain.js";
 import { Refusal, SuiteError } from "../core/errors.js";
 import type { Gap } from "../core/gap.js";
-import { callerLocation } from "../core/location.js";
+import { callingLine } from "../core/location.js";
 import { addressOf, type Identity, type Participant } from "../core/participant.js";
 import type { Fields } from "../core/plain-data.js";
 import { isAccount, tryAddressToXdr } from "./address.js";
@@ -10,20 +11,26 @@ import type { Keyring } from "./auth/keyring.js";
 import { type EntryTerms, Notary } from "./auth/notary.js";
 import { SorobanCall, type Target } from "./call.js";
 import { type Contract, createClient } from "./client.js";
+import { NO_CONSTRUCTOR } from "./create.js";
 import { Directory } from "./directory.js";
 import { deriveAccount } from "./keys.js";
-import { type LedgerEntry, listEntries } from "./ledger-entries.js";
+import { type LedgerEntry, listEntries, SAMPLE } from "./ledger-entries.js";
 import {
   type AuthMode,
   type Credentials,
   GENESIS,
-  NETWORK_ID,
+  MAINNET,
+  type Network,
+  NETWORK_PASSPHRASE,
+  type NetworkDefaults,
+  networkNamed,
   type NetworkOptions,
-  resolveLimits,
   resolveTtl,
+  sha256,
 } from "./network.js";
-import { addon, type NativeSandbox, type StoredEntry } from "./sandbox/addon.js";
-import type { HostFunction, Terms } from "./sandbox/request.js";
+import { addon, type NativeSandbox } from "./sandbox/addon.js";
+import { Fetcher } from "./sandbox/fetcher.js";
+import { type HostFunction, type Terms, upload } from "./sandbox/request.js";
 import { type Exchange, Tape } from "./sandbox/tape.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 
@@ -39,13 +46,6 @@ export type AuthOverride =
   | { readonly entries: readonly Uint8Array[] }
   | { readonly signed: AuthEntry[]; readonly termsOfNext: () => EntryTerms };
 
-export interface ChainOptions {
-  /** Off, the sandbox remembers no reads and always collects diagnostics. The results are the same. */
-  readonly shortcuts: boolean;
-  /** With it, an entry that nothing has written is unknown until it has been fetched, and not just absent. */
-  readonly fetch?: (key: Buffer) => StoredEntry;
-}
-
 /** A Soroban ledger in the native sandbox. */
 export class SorobanChain implements Chain {
   now: Now = GENESIS;
@@ -54,8 +54,11 @@ export class SorobanChain implements Chain {
   ttlWitness: Chain["ttlWitness"];
   auth: AuthMode = "strict";
   credentials: Credentials = "address_v2";
-  ttl = resolveTtl();
-  limits = resolveLimits({});
+  network = networkNamed(NETWORK_PASSPHRASE);
+  ttl = MAINNET.ttl;
+  limits = MAINNET.limits;
+  hasTwin = false;
+  readonly fetcher: Fetcher;
   readonly sandbox: NativeSandbox;
   readonly directory: Directory;
   /** Submits the transactions of set-up and the reads. */
@@ -67,24 +70,38 @@ export class SorobanChain implements Chain {
   private readonly tape: Tape;
   private readonly notary: Notary;
   private readonly clients = new Map<ContractSpec, Map<string, Contract>>();
+  private isUnobserved = false;
+  private isOnTwin = false;
+  private defaults = MAINNET;
+  private configured: NetworkOptions = {};
   private override: AuthOverride | undefined;
 
-  constructor({ shortcuts, fetch }: ChainOptions) {
-    this.sandbox = new (addon().NativeSandbox)({ networkId: NETWORK_ID, partial: fetch !== undefined, shortcuts });
-    this.tape = new Tape(this.sandbox, fetch);
-    this.directory = new Directory(this.sandbox);
+  /** @param shortcuts Off, the sandbox remembers no reads and always collects diagnostics. The results are the same. */
+  constructor(shortcuts = true) {
+    this.sandbox = new (addon().NativeSandbox)(shortcuts);
+    this.fetcher = new Fetcher(this.sandbox);
+    this.tape = new Tape(this.sandbox, this.fetcher);
+    this.directory = new Directory(this.sandbox, this.fetcher);
     this.notary = new Notary(this.tape, this);
-    this.sandbox.setTime(GENESIS.ledger, Number(GENESIS.timestamp));
     this.configure({});
+    this.setTime(GENESIS);
   }
 
   get keyring(): Keyring {
     return this.notary.keyring;
   }
 
-  configure({ auth = "strict", credentials = "address_v2", ttl, limits }: NetworkOptions): void {
-    [this.auth, this.credentials, this.ttl, this.limits] = [auth, credentials, resolveTtl(ttl), resolveLimits(limits)];
-    this.sandbox.configure(this.ttl, this.limits);
+  configure(options: NetworkOptions): void {
+    const { auth = "strict", credentials = "address_v2", ttl, limits } = (this.configured = options);
+    [this.auth, this.credentials] = [auth, credentials];
+    [this.ttl, this.limits] = [resolveTtl(ttl, this.defaults), { ...this.defaults.limits, ...limits }];
+    this.sandbox.configure(this.network.id, this.ttl, this.limits);
+  }
+
+  /** Moves to another network, whose settings apply wherever the suite gives none. */
+  inherit(network: Network, defaults: NetworkDefaults): void {
+    [this.network, this.defaults] = [network, defaults];
+    this.configure(this.configured);
   }
 
   save(): number {
@@ -105,7 +122,10 @@ export class SorobanChain implements Chain {
   }
 
   advance({ ledgers, seconds }: Gap): void {
-    const now = { ledger: this.now.ledger + ledgers, timestamp: this.now.timestamp + BigInt(seconds) };
+    this.setTime({ ledger: this.now.ledger + ledgers, timestamp: this.now.timestamp + BigInt(seconds) });
+  }
+
+  setTime(now: Now): void {
     if (now.ledger + this.ttl.max > LAST_LEDGER || now.timestamp > LAST_SECOND) {
       throw new SuiteError(
         `time has run past the last ledger, ${LAST_LEDGER - this.ttl.max}. Use shorter gaps or fewer steps.`,
@@ -115,12 +135,34 @@ export class SorobanChain implements Chain {
     this.sandbox.setTime(now.ledger, Number(now.timestamp));
   }
 
+  unobserved<T>(code: () => T): T {
+    const [wasTracing, wasUnobserved] = [this.tracing, this.isUnobserved];
+    [this.tracing, this.isUnobserved] = [false, true];
+    this.sandbox.pauseJournal(true);
+    try {
+      return code();
+    } finally {
+      [this.tracing, this.isUnobserved] = [wasTracing, wasUnobserved];
+      this.sandbox.pauseJournal(wasUnobserved);
+    }
+  }
+
+  /** Gives the code's hash. @param label What to call it in a message. */
+  upload(label: string, code: Buffer, spec: ContractSpec): Buffer {
+    const { error } = this.send({ name: label, address: "", spec, entry: NO_CONSTRUCTOR }, {}, upload(code));
+    if (error)
+      throw new SuiteError(`the host rejected ${label}: ${error.message.slice(error.message.indexOf(": ") + 2)}`);
+    this.directory.addCode(sha256(code), { spec, label: basename(label, ".wasm") });
+    return sha256(code);
+  }
+
   forgetCalls(): void {
     this.sandbox.forgetCalls();
   }
 
   holdings(): LedgerEntry[] {
-    return listEntries(this);
+    const loaded = [...this.directory.loaded].flatMap((contract) => listEntries(this, { contract, loaded: SAMPLE }));
+    return [...listEntries(this, { loaded: 0 }), ...loaded];
   }
 
   get cast(): ReadonlyMap<string, Participant> {
@@ -156,7 +198,27 @@ export class SorobanChain implements Chain {
 
   send(target: Target, args: Fields, hostFunction: HostFunction): SorobanCall {
     const exchange = this.exchange(this.termsFor(target), hostFunction);
-    return new SorobanCall(target, args, exchange, this.tracing ? callerLocation() : undefined, this);
+    const call = new SorobanCall(target, args, exchange, this.tracing ? callingLine() : undefined, this);
+    if (this.isMirrored) call.twin = this.onTwin(() => this.send(target, args, hostFunction));
+    return call;
+  }
+
+  /** Whether what is done now is a step's, and so must be done on the twin too. */
+  get isMirrored(): boolean {
+    const { scope } = this;
+    return this.hasTwin && !this.isOnTwin && scope?.access === "write" && scope.calls !== undefined && !scope.probes;
+  }
+
+  onTwin<T>(code: () => T): T {
+    if (this.isOnTwin) return code();
+    this.sandbox.swap();
+    this.isOnTwin = true;
+    try {
+      return code();
+    } finally {
+      this.isOnTwin = false;
+      this.sandbox.swap();
+    }
   }
 
   /** Runs Squall's own reads, which belong to no step. */

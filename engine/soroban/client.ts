@@ -1,4 +1,5 @@
 import type { Arbitrary } from "fast-check";
+import { Misuse } from "../core/errors.js";
 import { asParticipant, type Identity, type Participant } from "../core/participant.js";
 import { type Fields, setField } from "../core/plain-data.js";
 import { brief } from "../core/validate.js";
@@ -72,12 +73,35 @@ export function anyValue<T = never>(
   return arbitrary as Arbitrary<T>;
 }
 
+const signatures = new WeakMap<ContractSpec, readonly FunctionSignature[]>();
+
 /** The functions that a transaction may call, with their types named as for `encode`. */
-export function functionsOf(contract: Participant): FunctionSignature[] {
-  const { callable, views } = specOf(contract, "functionsOf");
-  return callable.map(({ name, inputs }) => ({
-    name,
-    isView: views.includes(name),
-    inputs: inputs.map((input) => ({ name: input.name, type: typeName(input.type) })),
-  }));
+export function functionsOf(contract: Participant): readonly FunctionSignature[] {
+  const spec = specOf(contract, "functionsOf");
+  const known =
+    signatures.get(spec) ??
+    spec.callable.map(({ name, inputs }) => ({
+      name,
+      isView: spec.views.includes(name),
+      inputs: inputs.map((input) => ({ name: input.name, type: typeName(input.type) })),
+    }));
+  signatures.set(spec, known);
+  return known;
+}
+
+/** The names of the errors that its spec declares. */
+export const errorsOf = (contract: Participant): string[] => specOf(contract, "errorsOf").errorNames;
+
+/** Whether a function could be called with these arguments. Calling it with others is a mistake in the suite. */
+export function fitsFunction(contract: Participant, name: string, args: object): boolean {
+  const [spec, earlier] = [specOf(contract, "fitsFunction"), Misuse.latest];
+  const entry = spec.functions.get(name);
+  try {
+    if (entry) encodeArguments(new XdrWriter(), args, entry.inputs, spec, name);
+    return entry !== undefined;
+  } catch (error) {
+    if (!(error instanceof Misuse)) throw error;
+    Misuse.latest = earlier;
+    return false;
+  }
 }

@@ -1,13 +1,17 @@
 import type { SourceLocation } from "../protocol/report.js";
+import { messageOf, SuiteError } from "../core/errors.js";
 import { callerLocation } from "../core/location.js";
 import { identityOf, type Participant } from "../core/participant.js";
 import { declaredName, duplicateName } from "../core/suite-builder.js";
 import { validate } from "../core/validate.js";
-import { addressToXdr } from "./address.js";
+import { sha256 } from "./network.js";
 import type { NativeSandbox } from "./sandbox/addon.js";
+import type { Fetcher } from "./sandbox/fetcher.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { STELLAR_ASSET_SPEC } from "./spec/stellar-asset.js";
 import { inspectWasm } from "./wasm-file.js";
+
+const NO_CODE = sha256("");
 
 export interface KnownCode {
   readonly spec: ContractSpec;
@@ -19,13 +23,18 @@ export interface KnownCode {
 export class Directory {
   readonly names = new Map<string, string>();
   readonly cast = new Map<string, Participant>();
+  /** The contracts of a snapshot or a fork that set-up asked for. */
+  readonly loaded = new Set<string>();
   private readonly declared = new Map<
     string,
     { readonly address: string; readonly location: SourceLocation | undefined }
   >();
   private readonly code = new Map<string, KnownCode>([["", { spec: STELLAR_ASSET_SPEC, label: undefined }]]);
 
-  constructor(private readonly sandbox: NativeSandbox) {}
+  constructor(
+    private readonly sandbox: NativeSandbox,
+    private readonly fetcher: Fetcher,
+  ) {}
 
   /** Actors, assets and contracts share one set of names, since a repro spells them all alike. */
   declare(name: string, address: string): void {
@@ -61,14 +70,30 @@ export class Directory {
 
   /** The code that a contract runs now. */
   codeAt(address: string): KnownCode | undefined {
-    return this.codeOf(this.sandbox.executable(addressToXdr(address)));
+    return this.codeOf(this.fetcher.executable(address));
   }
 
   codeOf(hash: Buffer | null | undefined): KnownCode | undefined {
     if (!hash) return undefined;
     const key = hash.toString("hex");
-    const uploadedByContract = this.code.has(key) ? null : this.sandbox.code(hash);
-    if (uploadedByContract) this.addCode(hash, { spec: inspectWasm(uploadedByContract).spec, label: undefined });
+    const code = this.code.has(key) ? null : this.sandbox.code(hash);
+    try {
+      if (code) this.addCode(hash, { spec: inspectWasm(code).spec, label: undefined });
+    } catch (error) {
+      throw new SuiteError(`the code ${key} in the ledger ${messageOf(error)}`);
+    }
     return this.code.get(key);
+  }
+
+  /** Only a snapshot can hold a contract without its code. */
+  requireCode(contract: string, hash: Buffer | null | undefined): void {
+    if (!hash?.length || this.codeOf(hash) || !this.fetcher.executable(contract)?.equals(hash)) return;
+    const advice = hash.equals(NO_CODE)
+      ? "It was compiled into a Rust test. Give it its Wasm with world.upgrade."
+      : "Add it with `stellar snapshot create --wasm-hash`, or give it with world.upload.";
+    const name = this.names.get(contract) ?? contract;
+    throw new SuiteError(
+      `the snapshot lacks the code of ${name}, the contract_code entry ${hash.toString("hex")}. ${advice}`,
+    );
   }
 }

@@ -28,6 +28,7 @@ export function extendTtl(chain: SorobanChain, entry: LedgerEntry, ledgers: numb
   }
   const [request, wanted, label] = [Buffer.from(id, "base64"), chain.now.ledger + ledgers, labelOf(entry, chain)];
   const before = chain.sandbox.extendTtl(request, wanted);
+  if (chain.isMirrored) chain.onTwin(() => chain.sandbox.extendTtl(request, wanted));
   const message = `${label} is not live, so it cannot be extended`;
   const error = {
     kind: "contract_error",
@@ -38,8 +39,8 @@ export function extendTtl(chain: SorobanChain, entry: LedgerEntry, ledgers: numb
     message,
   } as const;
   const sides = {
-    before: { value: undefined, liveUntil: before ?? 0 },
-    after: { value: undefined, liveUntil: wanted },
+    before: { value: undefined, liveUntil: before ?? 0, isTtlKnown: true },
+    after: { value: undefined, liveUntil: wanted, isTtlKnown: true },
   };
   const call: ChainCall = {
     operation: "extend_ttl",
@@ -55,6 +56,7 @@ export function extendTtl(chain: SorobanChain, entry: LedgerEntry, ledgers: numb
     changedState: false,
     didWork: before !== null,
     rolledBack: false,
+    touched: [],
     events: [],
     auth: [],
     storage:

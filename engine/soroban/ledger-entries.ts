@@ -1,8 +1,13 @@
+import { noteBlindSpot } from "../core/blind-spots.js";
 import type { EntryKey } from "../core/call.js";
+import { addressOf } from "../core/participant.js";
+import { addressToXdr } from "./address.js";
 import type { SorobanChain } from "./chain.js";
+import type { Address } from "./client.js";
 import { readEntryKey } from "./sandbox/ledger-key.js";
 import { XdrReader } from "./sandbox/xdr.js";
 import { decodeBytes } from "./spec/decode.js";
+import { noteUnknownTtl, UNKNOWN_TTL } from "./unknown-ttl.js";
 import { spell } from "../core/spell.js";
 
 /** An entry that has a TTL, as it stood when it was listed. */
@@ -15,7 +20,22 @@ export interface LedgerEntry extends EntryKey {
   readonly liveUntil: number;
   /** After that a temporary entry has lapsed for good, and any other is archived until a call restores it. */
   readonly status: "live" | "archived" | "lapsed";
+  /** A snapshot may leave it out. An invariant that then reads `liveUntil` or `status` is inconclusive. */
+  readonly isTtlKnown: boolean;
 }
+
+export interface EntryFilter {
+  /** Lists only this contract's. */
+  readonly contract?: Address;
+  /**
+   * Lists a sample of the entries that are still as a snapshot or a fork gave them: for each contract, up to this many
+   * whose key is only a name and this many others.
+   */
+  readonly loaded?: number;
+}
+
+/** Enough to draw values from, and few enough to list at every step. */
+export const SAMPLE = 24;
 
 export function labelOf({ kind, owner = "", key }: EntryKey, chain: SorobanChain): string {
   if (kind === "code") return `${chain.directory.codeOf(key as Buffer)?.label ?? spell(key)} code`;
@@ -30,7 +50,8 @@ class ListedEntry implements LedgerEntry {
   readonly kind: EntryKey["kind"];
   readonly owner: string | undefined;
   readonly key: unknown;
-  readonly status: LedgerEntry["status"];
+  readonly isTtlKnown: boolean;
+  readonly #status: LedgerEntry["status"];
   readonly #liveUntil: number;
   readonly #witness: ReturnType<NonNullable<SorobanChain["ttlWitness"]>> | undefined;
   readonly #content: Buffer;
@@ -39,7 +60,8 @@ class ListedEntry implements LedgerEntry {
   constructor(input: XdrReader, chain: SorobanChain) {
     ({ id: this.id, kind: this.kind, owner: this.owner, key: this.key } = readEntryKey(new XdrReader(input.bytes())));
     this.#liveUntil = input.u32();
-    this.status = this.#liveUntil >= chain.now.ledger ? "live" : this.kind === "temporary" ? "lapsed" : "archived";
+    this.isTtlKnown = this.#liveUntil !== UNKNOWN_TTL;
+    this.#status = this.#liveUntil >= chain.now.ledger ? "live" : this.kind === "temporary" ? "lapsed" : "archived";
     this.#content = input.bytes();
     this.#chain = chain;
     // What a probe sees is not the ledger.
@@ -47,7 +69,13 @@ class ListedEntry implements LedgerEntry {
     Object.freeze(this);
   }
 
+  get status(): LedgerEntry["status"] {
+    if (!this.isTtlKnown) noteUnknownTtl(this.label);
+    return this.#status;
+  }
+
   get liveUntil(): number {
+    if (!this.isTtlKnown) noteUnknownTtl(this.label);
     this.#witness?.(this, this.#liveUntil);
     return this.#liveUntil;
   }
@@ -61,7 +89,10 @@ class ListedEntry implements LedgerEntry {
   }
 }
 
-export function listEntries(chain: SorobanChain): LedgerEntry[] {
-  const input = new XdrReader(chain.sandbox.lifetimes());
+export function listEntries(chain: SorobanChain, { contract, loaded }: EntryFilter): LedgerEntry[] {
+  if (chain.fetcher.isFork && loaded === undefined)
+    noteBlindSpot({ reason: "a fork can list only the entries that set-up read or a call changed", misleads: false });
+  const owner = contract === undefined ? undefined : addressToXdr(addressOf(contract));
+  const input = new XdrReader(chain.sandbox.lifetimes(owner, loaded));
   return input.list(() => new ListedEntry(input, chain));
 }

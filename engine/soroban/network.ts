@@ -5,9 +5,29 @@ import type { Now } from "../core/chain.js";
 
 export const sha256 = (data: string | Uint8Array): Buffer => createHash("sha256").update(data).digest();
 
-/** Keys that derive from names must never sign anything that mainnet would accept. */
+/** Testnet's, unless a snapshot or a fork brings another. Anyone can work out the keys that derive from names. */
 export const NETWORK_PASSPHRASE = "Test SDF Network ; September 2015";
-export const NETWORK_ID = sha256(NETWORK_PASSPHRASE);
+export const PUBLIC_PASSPHRASE = "Public Global Stellar Network ; September 2015";
+const KNOWN_PASSPHRASES = [
+  NETWORK_PASSPHRASE,
+  PUBLIC_PASSPHRASE,
+  "Test SDF Future Network ; October 2022",
+  "Standalone Network ; February 2017",
+];
+
+/** Addresses and signatures derive from its id. */
+export interface Network {
+  readonly id: Buffer;
+  /** A snapshot gives only the id. */
+  readonly passphrase: string | undefined;
+}
+
+export const networkNamed = (passphrase: string): Network => ({ id: sha256(passphrase), passphrase });
+
+export const networkWithId = (id: Buffer): Network => ({
+  id,
+  passphrase: KNOWN_PASSPHRASES.find((passphrase) => sha256(passphrase).equals(id)),
+});
 
 /** Ledger 1,000, at the start of 2026. */
 export const GENESIS: Now = Object.freeze({ ledger: 1000, timestamp: 1_767_225_600n });
@@ -36,7 +56,7 @@ export interface NetworkOptions {
   readonly auth?: AuthMode;
   /** The kind of entry that "real" auth signs. The default is "address_v2". */
   readonly credentials?: Credentials;
-  /** Figures that are left out are mainnet's. */
+  /** Figures that are left out are those of the snapshot or the fork, or else mainnet's. */
   readonly ttl?: "mainnet" | "testnet" | Partial<TtlSettings>;
   readonly limits?: Partial<ResourceLimits>;
 }
@@ -63,13 +83,17 @@ function overridesOf<T extends object>(defaults: T, most: number): z.ZodType<Par
   return z.strictObject(Object.fromEntries(fields)) as z.ZodType as z.ZodType<Partial<T>>;
 }
 
-export function resolveTtl(ttl: NetworkOptions["ttl"] = "mainnet"): TtlSettings & { readonly name: string } {
-  if (typeof ttl === "object") return { name: "custom", ...MAINNET_TTL, ...ttl };
-  return { name: ttl, ...(ttl === "testnet" ? TESTNET_TTL : MAINNET_TTL) };
+/** What a suite gets where it says nothing. */
+export interface NetworkDefaults {
+  readonly ttl: TtlSettings & { readonly name: string };
+  readonly limits: ResourceLimits;
 }
 
-export function resolveLimits(limits: NetworkOptions["limits"]): ResourceLimits {
-  return { ...MAINNET_LIMITS, ...limits };
+export const MAINNET: NetworkDefaults = { ttl: { name: "mainnet", ...MAINNET_TTL }, limits: MAINNET_LIMITS };
+
+export function resolveTtl(ttl: NetworkOptions["ttl"], defaults = MAINNET): NetworkDefaults["ttl"] {
+  if (typeof ttl === "string") return { name: ttl, ...(ttl === "testnet" ? TESTNET_TTL : MAINNET_TTL) };
+  return ttl ? { ...defaults.ttl, ...ttl, name: "custom" } : defaults.ttl;
 }
 
 function isOrdered(ttl: NetworkOptions["ttl"]): boolean {

@@ -5,8 +5,10 @@ import { describeCall } from "../core/evidence.js";
 import type { Gap } from "../core/gap.js";
 import { tookEffect } from "../core/log.js";
 import { integerToJson } from "../core/to-json.js";
-import type { Report, SetupAction } from "../protocol/report.js";
+import type { Origin, Report, SetupAction } from "../protocol/report.js";
 import type { SorobanChain } from "./chain.js";
+import { GENESIS } from "./network.js";
+import { accountKey } from "./sandbox/ledger-key.js";
 
 const XLM = 10_000_000n;
 const ACTOR_BALANCE = 10_000n * XLM;
@@ -16,6 +18,12 @@ const SET_UP_BALANCE = 2n ** 62n;
 /** What set-up does to the ledger, done and written down in order, so that an exporter can do it again. */
 export class SetUp {
   readonly wasm: Report["wasm"] = [];
+  /** Code that came with a snapshot or a fork, and whose coverage is wanted. */
+  readonly loadedWasm: Report["wasm"] = [];
+  readonly origins: Origin[] = [];
+  start = GENESIS;
+  /** Runs after the suite's body. */
+  finishing: (() => void) | undefined;
   private readonly calls: ChainCall[] = [];
   readonly scope: Scope = { access: "set-up", signers: undefined, calls: this.calls };
   private readonly actions: { readonly afterCalls: number; readonly action: SetupAction }[] = [];
@@ -34,15 +42,34 @@ export class SetUp {
     return this.calls.length > 0 || this.wasm.length > 0;
   }
 
-  readonly require = (what: string): void => {
-    if (!this.isRunning) throw new SuiteError(`${what} is for set-up only: call it from the suite's body`);
+  get hasActed(): boolean {
+    return this.hasCalled || this.actions.some(({ action }) => action.kind === "advance");
+  }
+
+  readonly require = (what: string, advice = "call it from the suite's body"): void => {
+    if (!this.isRunning) throw new SuiteError(`${what} is for set-up only: ${advice}`);
   };
 
   note(action: SetupAction): void {
     this.actions.push({ afterCalls: this.calls.length, action });
   }
 
+  /** Notes that the suite is about a contract that may have come with a snapshot or a fork. */
+  adopt(address: string, name: string, code: Buffer): void {
+    const hash = code.toString("hex");
+    this.chain.directory.loaded.add(address);
+    if (hash && !this.loadedWasm.some((it) => it.hash === hash)) this.loadedWasm.push({ file: `${name}'s code`, hash });
+  }
+
+  unrecorded(code: () => void): void {
+    const lengths = [this.calls.length, this.actions.length] as const;
+    code();
+    [this.calls.length, this.actions.length] = lengths;
+  }
+
+  /** One that exists, as in a snapshot or a fork, stays as it is. */
   createAccount(strkey: string, flags = 0, balance = ACTOR_BALANCE): void {
+    if (this.chain.fetcher.read(accountKey(strkey)).entry) return;
     this.chain.sandbox.createAccount(strkey, balance, flags);
     this.note({ kind: "account", strkey, balance: integerToJson(balance), flags });
   }

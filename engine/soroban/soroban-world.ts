@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import type { Now } from "../core/chain.js";
@@ -6,14 +6,13 @@ import { SuiteError } from "../core/errors.js";
 import { type GapLike, toGap } from "../core/gap.js";
 import type { Ghost } from "../core/ghosts.js";
 import { displayPath } from "../core/location.js";
-import { addressOf, identityOf } from "../core/participant.js";
-import type { Fields } from "../core/plain-data.js";
+import { addressOf, identityOf, type Participant } from "../core/participant.js";
 import type { Stage } from "../core/stage.js";
 import { declaredName } from "../core/suite-builder.js";
 import { validate } from "../core/validate.js";
-import { addressToXdr } from "./address.js";
+import { addressToXdr, shortNameOf } from "./address.js";
 import { addressOption, type Asset, type AssetOptions, createAsset } from "./asset.js";
-import { type Account, type Actor, createActor } from "./auth/actor.js";
+import { type Account, type Actor, createActor, impersonate } from "./auth/actor.js";
 import { type AccountOptions, accountOptions, createCustomAccount } from "./auth/custom-account.js";
 import type { AuthEntry } from "./auth/entry.js";
 import { createMultisig, type Multisig, type MultisigOptions } from "./auth/multisig.js";
@@ -21,33 +20,40 @@ import { signAhead, submitWith } from "./auth/own-entries.js";
 import { createSmartAccount, type SmartAccount } from "./auth/smart-account.js";
 import type { SorobanChain } from "./chain.js";
 import { type Address, type Contract, specOf, type UntypedMethods } from "./client.js";
+import { addressFor, create } from "./create.js";
 import { extendTtl } from "./extend-ttl.js";
-import { contractAddress } from "./keys.js";
-import type { LedgerEntry } from "./ledger-entries.js";
-import { sha256 } from "./network.js";
-import { creationHead, preimageFromAddress, upload } from "./sandbox/request.js";
+import { type EntryFilter, type LedgerEntry, listEntries } from "./ledger-entries.js";
+import { requireUntouched } from "./origins/begin.js";
+import { fork, type ForkOptions, type ForkSite } from "./origins/fork.js";
+import { loadSnapshot } from "./origins/snapshot.js";
 import type { SetUp } from "./set-up.js";
-import { CONSTRUCTOR, type ContractSpec } from "./spec/contract-spec.js";
-import { encodeArguments } from "./spec/encode.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+import { type Answers, type Arities, blankCode, type StandInCode, standInCode } from "./stand-in/stand-in.js";
+import { createTwin, type Twin } from "./twin.js";
 import { readWasm } from "./wasm-file.js";
 import type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.js";
 
-const NO_CONSTRUCTOR = { name: CONSTRUCTOR, doc: "", inputs: [], outputs: [] };
-
-const wasmPath = z.union([z.string().min(1), z.instanceof(URL)], "expected the path of a Wasm file");
-const probeOptions = z.strictObject({ signers: z.array(addressOption), after: z.custom<GapLike>().optional() });
+const pathOf = (what: string): z.ZodType<string | URL> =>
+  z.union([z.string().min(1), z.instanceof(URL)], `expected the path of ${what}`);
+const [wasmPath, snapshotPath] = [pathOf("a Wasm file"), pathOf("a snapshot")];
+const entryFilter = z.strictObject({ contract: addressOption.optional(), loaded: z.uint32().optional() });
+const probeOptions = z.strictObject({
+  signers: z.union([z.literal("everyone"), z.array(addressOption)], 'expected a list of actors, or "everyone"'),
+  quiet: z.boolean().optional(),
+  after: z.custom<GapLike>().optional(),
+});
 const contractOptions = z.strictObject({ name: declaredName.optional() });
 
 export class SorobanWorld implements World {
   readonly #setUp: SetUp;
   readonly #chain: SorobanChain;
   readonly #stage: Stage;
-  readonly #folder: string;
+  readonly #site: ForkSite;
   readonly #smartAccounts = new Map<string, SmartAccount>();
 
-  /** @param folder What paths are relative to. */
-  constructor(setUp: SetUp, stage: Stage, folder: string) {
-    [this.#setUp, this.#chain, this.#stage, this.#folder] = [setUp, setUp.chain, stage, folder];
+  /** @param site Its folder is what paths are relative to. */
+  constructor(setUp: SetUp, stage: Stage, site: ForkSite) {
+    [this.#setUp, this.#chain, this.#stage, this.#site] = [setUp, setUp.chain, stage, site];
   }
 
   get now(): Now {
@@ -57,6 +63,22 @@ export class SorobanWorld implements World {
   get settings(): NetworkSettings {
     const { auth, ttl, limits } = this.#chain;
     return { auth, ttl: { ...ttl }, limits: { ...limits } };
+  }
+
+  load(file: string | URL): void {
+    requireUntouched(this.#setUp, "world.load");
+    loadSnapshot(this.#setUp, this.#pathOf(validate(snapshotPath, file, "world.load")));
+  }
+
+  fork(options: ForkOptions): void {
+    requireUntouched(this.#setUp, "world.fork");
+    fork(this.#setUp, options, this.#site);
+  }
+
+  actor(where: Address, options: { readonly name?: string } = {}): Account {
+    this.#setUp.require("world.actor");
+    const address = addressOf(validate(addressOption, where, "world.actor"));
+    return impersonate(this.#setUp, address, validate(contractOptions, options, "world.actor").name);
   }
 
   actors<const Names extends readonly string[]>(...names: Names): { -readonly [Index in keyof Names]: Actor } {
@@ -90,15 +112,17 @@ export class SorobanWorld implements World {
 
   deploy<Methods extends object>(name: string, wasm: string | URL, args: object = {}): Contract<Methods> {
     this.#setUp.require("world.deploy");
-    const preimage = this.#preimageOf(validate(declaredName, name, "world.deploy"));
-    const identity = { name, address: contractAddress(preimage) };
-    this.#chain.directory.declare(name, identity.address);
+    const address = this.#declare(name, "world.deploy");
     const { hash, spec } = this.#upload(wasm, "world.deploy");
-    const entry = spec.functions.get(CONSTRUCTOR) ?? NO_CONSTRUCTOR;
-    this.#chain.call({ ...identity, spec, entry }, args as Fields, (out) => {
-      encodeArguments(out.raw(creationHead(preimage, hash)), args, entry.inputs, spec, `the constructor of ${name}`);
-    });
-    return this.contract(identity.address);
+    create(this.#chain, name, hash, spec, args);
+    return this.contract(address);
+  }
+
+  standIn(name: string, answers: Answers): Participant {
+    this.#setUp.require("world.standIn");
+    const [address, { code, spec, args }] = [this.#declare(name, "world.standIn"), standInCode(answers)];
+    create(this.#chain, name, this.#uploadMade(name, { code, spec }), spec, args);
+    return this.contract(address);
   }
 
   upload(wasm: string | URL): Buffer {
@@ -106,21 +130,50 @@ export class SorobanWorld implements World {
     return this.#upload(wasm, "world.upload").hash;
   }
 
+  uploadBlank(arities: Arities): Buffer {
+    this.#setUp.require("world.uploadBlank");
+    return this.#uploadMade("blank", blankCode(arities));
+  }
+
+  upgrade<Methods extends object>(contract: Address, wasm: string | URL | Uint8Array): Contract<Methods> {
+    this.#setUp.require("world.upgrade", "in a step, call the contract's own upgrade function");
+    const { directory, fetcher, sandbox } = this.#chain;
+    const address = addressOf(validate(addressOption, contract, "world.upgrade"));
+    if (!fetcher.executable(address)?.length)
+      throw new SuiteError(`world.upgrade: there is no Wasm contract at ${directory.names.get(address) ?? address}`);
+    const hash = wasm instanceof Uint8Array ? Buffer.from(wasm) : this.#upload(wasm, "world.upgrade").hash;
+    if (hash.length !== 32 || !sandbox.code(hash))
+      throw new SuiteError("world.upgrade takes the path of a Wasm file, or a hash that world.upload gave");
+    sandbox.setExecutable(addressToXdr(address), hash);
+    this.#setUp.note({ kind: "upgrade", contract: address, hash: hash.toString("hex") });
+    return this.contract(address);
+  }
+
+  twin(prepare: () => unknown): Twin {
+    this.#setUp.require("world.twin");
+    return createTwin(this.#setUp, prepare);
+  }
+
   address(name: string): string {
     const { directory } = this.#chain;
-    const address =
-      directory.addressOf(validate(declaredName, name, "world.address")) ?? contractAddress(this.#preimageOf(name));
+    const address = directory.addressOf(validate(declaredName, name, "world.address")) ?? addressFor(this.#chain, name);
     if (this.#setUp.isRunning) directory.names.set(address, name);
     return address;
   }
 
   contract<Methods extends object>(where: Address, options: { readonly name?: string } = {}): Contract<Methods> {
-    const { directory } = this.#chain;
+    const { directory, fetcher } = this.#chain;
     const address = addressOf(validate(addressOption, where, "world.contract"));
-    const code = directory.codeAt(address);
-    const known = directory.names.get(address);
-    if (!code) throw new TypeError(`world.contract: there is no contract at ${known ?? address}`);
-    const name = validate(contractOptions, options, "world.contract").name;
+    const [hash, known, [origin]] = [fetcher.executable(address), directory.names.get(address), this.#setUp.origins];
+    directory.requireCode(address, hash);
+    const code = directory.codeOf(hash);
+    const place = origin ? ` in ${origin.kind === "fork" ? "the fork" : origin.file}` : "";
+    if (!code) throw new TypeError(`world.contract: there is no contract at ${known ?? address}${place}`);
+    const isLoaded = origin !== undefined && this.#setUp.isRunning;
+    // A repro must be able to name it.
+    const fallback = isLoaded && known === undefined ? shortNameOf(address) : undefined;
+    const name = validate(contractOptions, options, "world.contract").name ?? fallback;
+    if (isLoaded) this.#setUp.adopt(address, name ?? known ?? address, hash as Buffer);
     // A name given in a step stays with its client: in another case the address may belong to something else.
     if (name !== undefined && name !== known && this.#setUp.isRunning) directory.declare(name, address);
     const identity = { name: name ?? known ?? code.label ?? address, address };
@@ -134,13 +187,14 @@ export class SorobanWorld implements World {
   }
 
   advance(gap: GapLike): void {
-    this.#setUp.require("world.advance");
+    this.#setUp.require("world.advance", "to let time pass between steps, use configure({ advance })");
     this.#setUp.advance(toGap(gap, "world.advance"));
   }
 
   probe<T>(options: ProbeOptions, calls: () => T): T {
-    const { signers, after = 0 } = validate(probeOptions, options, "world.probe");
-    return this.#stage.probe(signers, toGap(after, "world.probe: after"), calls);
+    const { signers, after = 0, quiet } = validate(probeOptions, options, "world.probe");
+    const terms = [signers === "everyone" ? undefined : signers, toGap(after, "world.probe: after"), calls] as const;
+    return quiet ? this.#stage.quietProbe(...terms) : this.#stage.probe(...terms);
   }
 
   sign(options: SignOptions, calls: () => unknown): AuthEntry[] {
@@ -151,8 +205,8 @@ export class SorobanWorld implements World {
     return submitWith(this.#chain, entries, calls);
   }
 
-  entries(): LedgerEntry[] {
-    return this.#chain.holdings();
+  entries(filter?: EntryFilter): LedgerEntry[] {
+    return listEntries(this.#chain, filter === undefined ? {} : validate(entryFilter, filter, "world.entries"));
   }
 
   extendTtl(entry: LedgerEntry, ledgers: number): void {
@@ -160,31 +214,36 @@ export class SorobanWorld implements World {
   }
 
   wasmHash(contract: Address): Buffer | undefined {
-    const hash = this.#chain.sandbox.executable(
-      addressToXdr(addressOf(validate(addressOption, contract, "world.wasmHash"))),
-    );
+    const hash = this.#chain.fetcher.executable(addressOf(validate(addressOption, contract, "world.wasmHash")));
     return hash?.length ? hash : undefined;
   }
 
-  #preimageOf(name: string): Buffer {
-    return preimageFromAddress(this.#chain.setUpAccount, sha256(name));
+  #pathOf(where: string | URL): string {
+    return typeof where === "string" ? resolve(this.#site.folder, where) : fileURLToPath(where);
+  }
+
+  #declare(name: string, what: string): string {
+    const address = addressFor(this.#chain, validate(declaredName, name, what));
+    this.#chain.directory.declare(name, address);
+    return address;
+  }
+
+  #uploadMade(label: string, { code, spec }: Omit<StandInCode, "args">): Buffer {
+    const hash = this.#chain.upload(label, code, spec);
+    this.#setUp.note({ kind: "upload", hash: hash.toString("hex"), stand_in: code.toString("base64") });
+    return hash;
   }
 
   #upload(wasm: string | URL, what: string): { readonly hash: Buffer; readonly spec: ContractSpec } {
-    const where = validate(wasmPath, wasm, what);
-    const path = typeof where === "string" ? resolve(this.#folder, where) : fileURLToPath(where);
+    const path = this.#pathOf(validate(wasmPath, wasm, what));
     const { code, spec } = readWasm(path);
-    const [file, hash] = [displayPath(path), sha256(code)];
+    const file = displayPath(path);
     const { codeBytes } = this.#chain.limits;
     if (code.length > codeBytes) {
       const advice = "Build it for release, or raise the limit with configure({ limits }).";
       throw new SuiteError(`${file} has ${code.length} bytes, and the network takes up to ${codeBytes}. ${advice}`);
     }
-    const target = { name: file, address: "", spec, entry: NO_CONSTRUCTOR };
-    const { error } = this.#chain.send(target, {}, upload(code));
-    if (error)
-      throw new SuiteError(`the host rejected ${file}: ${error.message.slice(error.message.indexOf(": ") + 2)}`);
-    this.#chain.directory.addCode(hash, { spec, label: basename(path, ".wasm") });
+    const hash = this.#chain.upload(file, code, spec);
     const hex = hash.toString("hex");
     if (!this.#setUp.wasm.some((known) => known.hash === hex)) this.#setUp.wasm.push({ file, hash: hex });
     this.#setUp.note({ kind: "upload", hash: hex });

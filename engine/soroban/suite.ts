@@ -21,6 +21,8 @@ export interface SuiteContext extends Declarations {
   readonly prefer: (options: CoreOptions) => void;
   /** For packs: the suite is refused, for this reason, if it ends up under another auth mode. */
   readonly requireAuth: (mode: AuthMode, reason: string) => void;
+  /** What a program gave `run` as `parameters`. A repro does not keep them. */
+  readonly parameters: Readonly<Record<string, unknown>>;
 }
 
 export interface SuiteDefinition {

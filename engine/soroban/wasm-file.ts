@@ -29,7 +29,7 @@ export function inspectWasm(code: Buffer): Wasm {
   const views = Object.entries(exports).flatMap(([name, reach]) =>
     reach.calls || reach.writes || reach.requiresAuth ? [] : name,
   );
-  return { code, spec: new ContractSpec(spec, views), exports: new Map(Object.entries(exports)) };
+  return { code, spec: new ContractSpec(spec, views, code), exports: new Map(Object.entries(exports)) };
 }
 
 export function readWasm(path: string): Wasm {

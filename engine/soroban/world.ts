@@ -1,6 +1,7 @@
 import type { Now } from "../core/chain.js";
 import type { GapLike } from "../core/gap.js";
 import type { Ghost } from "../core/ghosts.js";
+import type { Participant } from "../core/participant.js";
 import type { Asset, AssetOptions } from "./asset.js";
 import type { Account, Actor } from "./auth/actor.js";
 import type { AccountOptions } from "./auth/custom-account.js";
@@ -8,8 +9,11 @@ import type { AuthEntry } from "./auth/entry.js";
 import type { Multisig, MultisigOptions } from "./auth/multisig.js";
 import type { SmartAccount } from "./auth/smart-account.js";
 import type { Address, Contract, UntypedMethods } from "./client.js";
-import type { LedgerEntry } from "./ledger-entries.js";
+import type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 import type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
+import type { ForkOptions } from "./origins/fork.js";
+import type { Answers, Arities } from "./stand-in/stand-in.js";
+import type { Twin } from "./twin.js";
 
 export interface SignOptions {
   readonly signers: readonly Address[];
@@ -28,8 +32,10 @@ export interface NetworkSettings {
 }
 
 export interface ProbeOptions {
-  /** Who signs the probe's calls. */
-  readonly signers: readonly Address[];
+  /** Who signs the probe's calls. With "everyone", a call's `auth` tells who had to. */
+  readonly signers: readonly Address[] | "everyone";
+  /** Keeps its calls out of a failure's reads and out of coverage, for a probe that makes many. */
+  readonly quiet?: boolean;
   /** Time to let pass first. */
   readonly after?: GapLike;
 }
@@ -38,6 +44,12 @@ export interface ProbeOptions {
 export interface World {
   readonly now: Now;
   readonly settings: NetworkSettings;
+  /** Begins from a ledger snapshot of stellar-cli or soroban-sdk. The path is relative to the suite's file. */
+  load(file: string | URL): void;
+  /** Begins from a network's latest ledger, whose entries are fetched as they are first read. */
+  fork(options: ForkOptions): void;
+  /** Makes any address an actor. Squall has no key for it, so it cannot act under `real` auth. */
+  actor(address: Address, options?: { readonly name?: string }): Account;
   actors<const Names extends readonly string[]>(...names: Names): { -readonly [Index in keyof Names]: Actor };
   /** A Stellar account that needs the keys of several actors. */
   multisig(name: string, options: MultisigOptions): Multisig;
@@ -45,7 +57,7 @@ export interface World {
   account(contract: Address): SmartAccount;
   /** Makes any custom account an actor. */
   account(contract: Address, options: AccountOptions): Account;
-  /** Deploys the Stellar Asset Contract of a new asset with this code. "XLM" is the native one. */
+  /** Deploys the Stellar Asset Contract of a new asset with this code. "XLM" is the native one. An address gives one that exists. */
   asset(code: string, options?: AssetOptions): Asset;
   /** The path is relative to the suite's file. The constructor's arguments go by name. */
   deploy<Methods extends object = UntypedMethods, ConstructorArgs extends object = object>(
@@ -53,8 +65,19 @@ export interface World {
     wasm: string | URL,
     args?: NoInfer<ConstructorArgs>,
   ): Contract<Methods>;
+  /** Deploys a contract whose functions give fixed answers, in place of one whose Wasm is not at hand. */
+  standIn(name: string, answers: Answers): Participant;
   /** Uploads code and returns its hash, for a factory or an upgrade. */
   upload(wasm: string | URL): Buffer;
+  /** Uploads code whose functions do nothing, in place of what a factory would deploy, and returns its hash. */
+  uploadBlank(arities: Arities): Buffer;
+  /** Swaps a contract's code for a file's or an uploaded hash's, and keeps its state. No function of it runs. */
+  upgrade<Methods extends object = UntypedMethods>(
+    contract: Address,
+    wasm: string | URL | Uint8Array,
+  ): Contract<Methods>;
+  /** Makes a second ledger: the one that set-up leaves, as `prepare` then changes it. */
+  twin(prepare: () => unknown): Twin;
   /** The address that has this name, or that `deploy` will give it. */
   address(name: string): string;
   /** A client for a contract that exists, with the methods of the code that it runs now. */
@@ -73,7 +96,7 @@ export interface World {
   /** Makes calls that only these entries authorise, in any auth mode. An entry may also be XDR, as bytes or base64. */
   submit<T>(entries: readonly (AuthEntry | Uint8Array | string)[], calls: () => T): T;
   /** The entries of all contracts and all code, whether live or not. Listing them restores none. */
-  entries(): LedgerEntry[];
+  entries(filter?: EntryFilter): LedgerEntry[];
   /** Makes a live entry last at least so many ledgers from now, as anyone on the network may. */
   extendTtl(entry: LedgerEntry, ledgers: number): void;
   /** The hash of the Wasm that a contract runs now. A Stellar Asset Contract has none. */

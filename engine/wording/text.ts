@@ -1,5 +1,6 @@
 // How a report's parts are put into words, in a terminal, a page or a generated file. It runs in a browser too.
-import type { Finding, Report, SourceLocation, StepReport } from "../protocol/report.js";
+import type { Progress } from "../protocol/events.js";
+import type { Finding, Origin, Report, SourceLocation, StepReport } from "../protocol/report.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -15,7 +16,12 @@ let grouping: Intl.NumberFormat | undefined;
 
 export const grouped = (count: number | bigint): string => (grouping ??= new Intl.NumberFormat("en-US")).format(count);
 
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${grouped(count)} ${count === 1 ? noun : plural}`;
+
+/** Never 0% of something that happened, nor 100% of something that once did not. */
+export const percentOf = (part: number, whole: number): string =>
+  `${Math.floor((part / whole) * 100) || (part > 0 ? "<1" : 0)}%`;
 
 export const place = (location: SourceLocation | undefined): string =>
   location ? printable(`${location.file}:${location.line}`) : "";
@@ -38,6 +44,8 @@ export const TITLES: Record<Finding["violation"]["kind"], string> = {
   unexpected_outcome: "unexpected outcome of",
 };
 
+export const titleOf = ({ violation, evidence }: Finding): string => (evidence ? "check" : TITLES[violation.kind]);
+
 export const isWait = (step: StepReport): boolean => step.actor.strkey === "";
 
 /** Undefined for less than an hour. */
@@ -58,7 +66,11 @@ export function stepText(step: StepReport): string {
   return isWait(step) ? "wait" : `${step.actor.name} ${step.handler}(${args.join(", ")})`;
 }
 
-export function originOf({ found_in: found, replayed_from: file, log, shrinking }: Finding): string {
+export function originOf({ found_in: found, replayed_from: file, log, shrinking, evidence }: Finding): string {
+  if (evidence) {
+    const early = shrinking.complete ? "" : " Shrinking stopped early, so there may be a simpler case.";
+    return found ? `Found in case ${found.case}, and shrunk in ${counted(shrinking.attempts, "attempt")}.${early}` : "";
+  }
   if (file !== undefined) return `Replayed from ${file}.`;
   if (!found) return "It fails on the state that set-up left, before any step.";
   const history = `Found in case ${found.case} after ${counted(found.steps, "step")}`;
@@ -66,3 +78,29 @@ export function originOf({ found_in: found, replayed_from: file, log, shrinking 
   const shrunk = `${history}, and shrunk to ${log.steps.length}.`;
   return shrinking.complete ? shrunk : `${shrunk} Shrinking stopped early, so there may be a simpler sequence.`;
 }
+
+export function progressText({ cases, steps, stepsPerSecond, violations, shrinking, checking }: Progress): string[] {
+  const found = counted(violations, "violation") + (shrinking > 0 ? ` (shrinking ${shrinking})` : "");
+  const speed = `${grouped(stepsPerSecond)} steps/s`;
+  const effort =
+    checking === undefined ? [counted(cases, "case"), counted(steps, "step"), speed] : [printable(checking)];
+  return [...effort, ...(violations > 0 ? [found] : [])];
+}
+
+/** Such as "2 checks" and "256 cases". */
+export function effortOf(report: Report): string[] {
+  const checks = report.invariants.filter(({ evidence }) => evidence).length;
+  const search = report.checks_only ? [] : [counted(report.cases_run, "case"), counted(report.steps_run, "step")];
+  return [...(checks > 0 || search.length === 0 ? [counted(checks, "check")] : []), ...search];
+}
+
+/** As part of a file's name. */
+export const slug = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/[^a-z0-9_]+/g, "-")
+    .slice(0, 40)
+    .replace(/^-|-$/g, "") || "_";
+
+export const originText = ({ kind, file, ledger, entries }: Origin): string =>
+  `Began from ${kind === "fork" ? "a fork" : file} at ledger ${grouped(ledger)}: ${counted(entries, "entry", "entries")}${kind === "fork" ? `, kept in ${file}` : ""}.`;

@@ -1,6 +1,7 @@
 //! Which kinds of host function each export of a contract can reach. It may overstate, and never understates.
 
 use crate::Result;
+use std::collections::BTreeSet;
 use wasmparser::{ElementItems, ExternalKind, Operator, Parser, Payload, TypeRef};
 
 #[derive(Clone, Copy, Default)]
@@ -61,75 +62,96 @@ struct Function {
     calls_through_table: bool,
 }
 
-pub fn reach_of_exports(wasm: &[u8]) -> Result<Vec<(String, Reach)>> {
-    let (mut functions, mut table, mut exports) = (Vec::new(), Vec::new(), Vec::new());
-    let mut table_is_known = true;
-    for payload in Parser::new(0).parse_all(wasm) {
-        match payload? {
-            Payload::ImportSection(imports) => {
-                for import in imports {
-                    let import = import?;
-                    if matches!(import.ty, TypeRef::Func(_)) {
-                        let reach = Reach::of_import(import.module, import.name);
-                        functions.push(Function { reach, ..Default::default() });
-                    }
-                }
-            }
-            Payload::ExportSection(section) => {
-                for export in section {
-                    let export = export?;
-                    if export.kind == ExternalKind::Func {
-                        exports.push((export.name.to_owned(), export.index));
-                    }
-                }
-            }
-            Payload::ElementSection(elements) => {
-                for element in elements {
-                    match element?.items {
-                        ElementItems::Functions(indexes) => {
-                            table.extend(indexes.into_iter().collect::<Result<Vec<_>, _>>()?);
-                        }
-                        ElementItems::Expressions(..) => table_is_known = false,
-                    }
-                }
-            }
-            Payload::CodeSectionEntry(body) => {
-                let mut function = Function::default();
-                for operator in body.get_operators_reader()? {
-                    match operator? {
-                        Operator::Call { function_index } | Operator::ReturnCall { function_index } => {
-                            function.callees.push(function_index);
-                        }
-                        Operator::CallIndirect { .. } | Operator::ReturnCallIndirect { .. } => {
-                            function.calls_through_table = true;
-                        }
-                        _ => {}
-                    }
-                }
-                functions.push(function);
-            }
-            _ => {}
-        }
-    }
-    if !table_is_known {
-        table = (0..functions.len() as u32).collect();
-    }
-    Ok(exports.into_iter().map(|(name, index)| (name, reach_from(index, &functions, &table))).collect())
+pub struct CallGraph {
+    /// The imported ones come first.
+    functions: Vec<Function>,
+    table: Vec<u32>,
+    pub exports: Vec<(String, u32)>,
 }
 
-fn reach_from(start: u32, functions: &[Function], table: &[u32]) -> Reach {
-    let mut visited = vec![false; functions.len()];
-    let mut pending = vec![start];
-    let mut reach = Reach::default();
-    while let Some(index) = pending.pop() {
-        let Some(function) = functions.get(index as usize) else { return Reach::ANYTHING };
-        if !std::mem::replace(&mut visited[index as usize], true) {
-            reach = reach.union(function.reach);
-            pending.extend(&function.callees);
-            if function.calls_through_table {
-                pending.extend(table);
+impl CallGraph {
+    pub fn of(wasm: &[u8]) -> Result<Self> {
+        let (mut functions, mut table, mut exports) = (Vec::new(), Vec::new(), Vec::new());
+        let mut table_is_known = true;
+        for payload in Parser::new(0).parse_all(wasm) {
+            match payload? {
+                Payload::ImportSection(imports) => {
+                    for import in imports.into_imports() {
+                        let import = import?;
+                        if matches!(import.ty, TypeRef::Func(_)) {
+                            let reach = Reach::of_import(import.module, import.name);
+                            functions.push(Function { reach, ..Default::default() });
+                        }
+                    }
+                }
+                Payload::ExportSection(section) => {
+                    for export in section {
+                        let export = export?;
+                        if export.kind == ExternalKind::Func {
+                            exports.push((export.name.to_owned(), export.index));
+                        }
+                    }
+                }
+                Payload::ElementSection(elements) => {
+                    for element in elements {
+                        match element?.items {
+                            ElementItems::Functions(indexes) => {
+                                table.extend(indexes.into_iter().collect::<Result<Vec<_>, _>>()?);
+                            }
+                            ElementItems::Expressions(..) => table_is_known = false,
+                        }
+                    }
+                }
+                Payload::CodeSectionEntry(body) => {
+                    let mut function = Function::default();
+                    for operator in body.get_operators_reader()? {
+                        match operator? {
+                            Operator::Call { function_index } | Operator::ReturnCall { function_index } => {
+                                function.callees.push(function_index);
+                            }
+                            Operator::CallIndirect { .. } | Operator::ReturnCallIndirect { .. } => {
+                                function.calls_through_table = true;
+                            }
+                            _ => {}
+                        }
+                    }
+                    functions.push(function);
+                }
+                _ => {}
             }
         }
+        if !table_is_known {
+            table = (0..functions.len() as u32).collect();
+        }
+        Ok(Self { functions, table, exports })
     }
-    reach
+
+    pub fn function_count(&self) -> usize {
+        self.functions.len()
+    }
+
+    /// It gives nothing if a call leads to a function that is not there.
+    pub fn reachable_from(&self, start: u32) -> Option<BTreeSet<u32>> {
+        let (mut visited, mut pending) = (BTreeSet::new(), vec![start]);
+        while let Some(index) = pending.pop() {
+            let function = self.functions.get(index as usize)?;
+            if visited.insert(index) {
+                pending.extend(&function.callees);
+                if function.calls_through_table {
+                    pending.extend(&self.table);
+                }
+            }
+        }
+        Some(visited)
+    }
+
+    fn reach_from(&self, start: u32) -> Reach {
+        let Some(reachable) = self.reachable_from(start) else { return Reach::ANYTHING };
+        reachable.into_iter().map(|index| self.functions[index as usize].reach).fold(Reach::default(), Reach::union)
+    }
+}
+
+pub fn reach_of_exports(wasm: &[u8]) -> Result<Vec<(String, Reach)>> {
+    let graph = CallGraph::of(wasm)?;
+    Ok(graph.exports.iter().map(|(name, index)| (name.clone(), graph.reach_from(*index))).collect())
 }

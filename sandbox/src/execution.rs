@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::call_tree::CallTree;
+use crate::coverage::trace::Trace;
 use crate::effects::Effects;
 use crate::footprint::{Footprint, FootprintRecorder};
 use crate::ledger::Ledger;
@@ -10,7 +11,7 @@ use crate::network::Network;
 use crate::request::{Auth, Request};
 use soroban_env_host::budget::Budget;
 use soroban_env_host::storage::Storage;
-use soroban_env_host::xdr::{ScError, ScVal};
+use soroban_env_host::xdr::{ContractCostType, ScError, ScVal};
 use soroban_env_host::{Host, HostError};
 use std::rc::Rc;
 
@@ -22,6 +23,8 @@ pub struct Execution {
     pub footprint: Footprint,
     pub instructions: u64,
     pub memory_bytes: u64,
+    /// The counts of Wasm instructions and of calls of the host.
+    pub work: [u64; 2],
     /// Only for a successful call that is to be committed.
     pub effects: Option<Effects>,
     /// Only with diagnostics, and for a committed call only if it failed or is traced.
@@ -43,7 +46,14 @@ pub struct Needs {
     pub prng: bool,
 }
 
-pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Result<Execution> {
+struct Ran {
+    host: Host,
+    recorder: Rc<FootprintRecorder>,
+    result: Result<ScVal, HostError>,
+}
+
+/// `limits` are those of instructions and of memory.
+fn run(environment: Environment, request: &Request, needs: Needs, limits: (u64, u64)) -> Result<Ran> {
     let Environment { ledger, network, modules, budget } = environment;
     let Needs { diagnostics, prng } = needs;
     let clock = ledger.state.clock;
@@ -63,11 +73,30 @@ pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Res
     if diagnostics {
         host.enable_debug()?;
     }
-    budget.reset_limits(network.limits.instructions as u64, network.limits.memory_bytes as u64)?;
+    budget.reset_limits(limits.0, limits.1)?;
     host.set_shadow_budget_limits(DIAGNOSTICS_BUDGET.0, DIAGNOSTICS_BUDGET.1)?;
 
     let result = modules.lend_to(&host, || admitted.and_then(|()| host.invoke_function(request.function.clone())))?;
+    Ok(Ran { host, recorder, result })
+}
 
+/// For modules with probes. Nothing but the probes' records comes of it.
+pub fn trace(environment: Environment, request: &Request, limits: (u64, u64)) -> Result<Trace> {
+    let Ran { host, .. } = run(environment, request, Needs { diagnostics: true, prng: true }, limits)?;
+    host.budget_cloned().reset_limits(u64::MAX, u64::MAX)?;
+    host.set_shadow_budget_limits(u64::MAX, u64::MAX)?;
+    // A contract can log a value that cannot be read out, which must not end a run that would otherwise go on.
+    Ok(host.get_diagnostic_events().map(Trace::read).unwrap_or_default())
+}
+
+pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Result<Execution> {
+    let Environment { ledger, network, budget, .. } = environment;
+    let limits = (network.limits.instructions as u64, network.limits.memory_bytes as u64);
+    let Ran { host, recorder, result } = run(environment, request, needs, limits)?;
+    let diagnostics = needs.diagnostics;
+
+    let count = |cost| budget.get_tracker(cost).map(|tracker| tracker.iterations);
+    let work = [count(ContractCostType::WasmInsnExec)?, count(ContractCostType::DispatchHostFunction)?];
     let instructions = budget.get_cpu_insns_consumed()?;
     let memory_bytes = budget.get_mem_bytes_consumed()?;
     let tree_is_whole = !budget.shadow_cpu_limit_exceeded()? && !budget.shadow_mem_limit_exceeded()?;
@@ -93,5 +122,5 @@ pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Res
         Ok(value) => Ok(value),
         Err(HostError { error, .. }) => Err(ScError::try_from(error)?),
     };
-    Ok(Execution { result, footprint, instructions, memory_bytes, effects, call_tree })
+    Ok(Execution { result, footprint, instructions, memory_bytes, work, effects, call_tree })
 }

@@ -12,7 +12,8 @@ use std::rc::Rc;
 pub struct Footprint {
     /// Each key once, with what it held. Reads by frames that failed are here too.
     pub reads: Vec<(Rc<LedgerKey>, Option<Entry>)>,
-    pub unknown: Option<Rc<LedgerKey>>,
+    /// The call did read the first of these. It went on as if that were absent, so the rest are only likely.
+    pub unknown: Vec<Rc<LedgerKey>>,
     /// The last address that was asked to authorise and is no signer.
     pub missing_signer: Option<ScAddress>,
 }
@@ -53,9 +54,10 @@ impl SnapshotSource for FootprintRecorder {
                 Ok(entry.map(|entry| (entry.value.clone(), entry.live_until)))
             }
             Err(Unknown) => {
-                footprint.unknown.get_or_insert_with(|| key.clone());
-                // No contract can recover from an internal error.
-                Err((ScErrorType::Storage, ScErrorCode::InternalError).into())
+                if !footprint.unknown.contains(key) {
+                    footprint.unknown.push(key.clone());
+                }
+                Ok(None)
             }
         }
     }

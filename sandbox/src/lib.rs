@@ -1,9 +1,13 @@
 //! soroban-env-host behind a small bytes-in, bytes-out interface. docs/architecture.md has the map.
 
 mod addon;
+mod base;
 mod call_graph;
 mod call_tree;
 mod classic;
+mod config_entries;
+mod costs;
+mod coverage;
 mod effects;
 mod execution;
 mod failure;
@@ -19,6 +23,8 @@ mod request;
 mod response;
 mod sandbox;
 mod simulation;
+mod snapshot;
+mod transaction;
 mod wasm;
 
 #[cfg(target_os = "linux")]

@@ -2,6 +2,7 @@
 //! the parsing of restored code, so a call whose cost is asked for runs again through the host's own simulation.
 
 use crate::Result;
+use crate::costs::{FEES, RENT};
 use crate::effects::xdr_size;
 use crate::footprint::FootprintRecorder;
 use crate::ledger::{Ledger, State};
@@ -9,32 +10,13 @@ use crate::network::Network;
 use crate::request::Request;
 use crate::simulation::{auth_mode, run};
 use napi_derive::napi;
-use soroban_env_host::budget::Budget;
+use soroban_env_host::HostError;
 use soroban_env_host::e2e_invoke::extract_rent_changes;
-use soroban_env_host::fees::{
-    FeeConfiguration, RentFeeConfiguration, TransactionResources, compute_rent_fee, compute_transaction_resource_fee,
-};
+use soroban_env_host::fees::{TransactionResources, compute_rent_fee, compute_transaction_resource_fee};
+use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
 use soroban_env_host::xdr::LedgerKey;
 use std::rc::Rc;
 
-/// Mainnet's rates of July 2026, as soroban-sdk 28 gives them.
-const FEES: FeeConfiguration = FeeConfiguration {
-    fee_per_instruction_increment: 7,
-    fee_per_disk_read_entry: 1563,
-    fee_per_write_entry: 2500,
-    fee_per_disk_read_1kb: 447,
-    fee_per_write_1kb: 875,
-    fee_per_historical_1kb: 4059,
-    fee_per_contract_event_1kb: 5000,
-    fee_per_transaction_size_1kb: 406,
-};
-const RENT: RentFeeConfiguration = RentFeeConfiguration {
-    fee_per_write_1kb: FEES.fee_per_write_1kb,
-    fee_per_rent_1kb: 12_000,
-    fee_per_write_entry: FEES.fee_per_write_entry,
-    persistent_rent_rate_denominator: 1215,
-    temporary_rent_rate_denominator: 2430,
-};
 /// An envelope with time bounds and one signature, around its operation and resources.
 const ENVELOPE_BYTES: u32 = 200;
 
@@ -73,8 +55,18 @@ pub struct Cost {
     pub rent_fee: f64,
 }
 
+/// Rent up to an unknown TTL would be for centuries, so such an entry is taken to have the longest.
+struct Bounded(FootprintRecorder, u32);
+
+impl SnapshotSource for Bounded {
+    fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
+        Ok(self.0.get(key)?.map(|(entry, live_until)| (entry, live_until.map(|last| last.min(self.1)))))
+    }
+}
+
 pub fn meter(ledger: &Ledger, network: &Network, request: &Request) -> Result<Option<Cost>> {
-    let (budget, snapshot) = (Budget::default(), Rc::new(FootprintRecorder::new(ledger, request)));
+    let latest = ledger.state.clock.sequence + network.ttl.max - 1;
+    let (budget, snapshot) = (network.budget()?, Rc::new(Bounded(FootprintRecorder::new(ledger, request), latest)));
     let outcome = run(&budget, ledger, network, request, auth_mode(request), snapshot);
     let Some(outcome) = outcome.ok().filter(|it| it.invoke_result.is_ok()) else { return Ok(None) };
     let (resources, footprint) = (&outcome.resources, &outcome.resources.footprint);

@@ -2,8 +2,10 @@
 
 use crate::Result;
 use crate::call_graph::{Reach, reach_of_exports};
+use crate::coverage::instrument::instrument;
 use crate::network::PROTOCOL;
 use soroban_env_host::budget::Budget;
+use soroban_env_host::vm::VersionedContractCodeCostInputs;
 use soroban_env_host::xdr::{ContractCodeEntry, Hash};
 use soroban_env_host::{Host, ModuleCache};
 use std::collections::{BTreeMap, HashMap};
@@ -25,14 +27,34 @@ impl Modules {
         Ok(Self { cache: Some(ModuleCache::new(&unmetered_host()?)?), reach: BTreeMap::new() })
     }
 
+    pub fn has_seen(&self, hash: &Hash) -> bool {
+        self.reach.contains_key(hash)
+    }
+
     pub fn add(&mut self, entry: &ContractCodeEntry) -> Result<()> {
-        if !self.reach.contains_key(&entry.hash) {
-            let cache = self.cache.as_ref().ok_or(LOST)?;
-            cache.parse_and_cache_module_simple(&unmetered_host()?, PROTOCOL, &entry.code)?;
-            let exports = reach_of_exports(&entry.code)?.into_iter().map(|(name, reach)| (name.into_bytes(), reach));
-            self.reach.insert(entry.hash.clone(), exports.collect());
-        }
+        let reach = self.reach.entry(entry.hash.clone()).or_default();
+        let cache = self.cache.as_ref().ok_or(LOST)?;
+        cache.parse_and_cache_module_simple(&unmetered_host()?, PROTOCOL, &entry.code)?;
+        reach.extend(reach_of_exports(&entry.code)?.into_iter().map(|(name, reach)| (name.into_bytes(), reach)));
         Ok(())
+    }
+
+    pub fn shared(&self) -> Result<ModuleCache> {
+        Ok(self.cache.clone().ok_or(LOST)?)
+    }
+
+    /// Holds a copy with probes under the original's hash, or else the original, and then gives the reason.
+    pub fn add_with_probes(&mut self, hash: &Hash, code: &[u8]) -> Result<Option<String>> {
+        let cache = self.cache.as_ref().ok_or(LOST)?;
+        let hold = |wasm: &[u8]| -> Result<()> {
+            let costs = VersionedContractCodeCostInputs::V0 { wasm_bytes: code.len() };
+            Ok(cache.parse_and_cache_module(&unmetered_host()?, PROTOCOL, hash, wasm, costs)?)
+        };
+        let refused = |_| "is not taken by the host once it has probes".into();
+        match instrument(code, hash).and_then(|copy| hold(&copy).map_err(refused)) {
+            Ok(()) => Ok(None),
+            Err(reason) => hold(code).map(|()| Some(reason.to_string())),
+        }
     }
 
     pub fn lend_to<T>(&mut self, host: &Host, run: impl FnOnce() -> T) -> Result<T> {

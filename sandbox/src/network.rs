@@ -1,7 +1,10 @@
 //! The settings of the network that calls run under.
 
+use crate::Result;
+use crate::costs::CostParams;
 use crate::ledger::Clock;
 use napi_derive::napi;
+use soroban_env_host::budget::Budget;
 use soroban_env_host::{LedgerInfo, meta};
 
 pub const PROTOCOL: u32 = meta::INTERFACE_VERSION.protocol;
@@ -38,9 +41,19 @@ pub struct Network {
     pub id: [u8; 32],
     pub ttl: TtlSettings,
     pub limits: ResourceLimits,
+    /// Without any, the host's own apply.
+    pub costs: Option<CostParams>,
 }
 
 impl Network {
+    pub fn cost_params(&self) -> Result<CostParams> {
+        self.costs.clone().map_or_else(CostParams::of_host, Ok)
+    }
+
+    pub fn budget(&self) -> Result<Budget> {
+        self.costs.as_ref().map_or_else(|| Ok(Budget::default()), CostParams::budget)
+    }
+
     pub fn ledger_info(&self, clock: Clock) -> LedgerInfo {
         LedgerInfo {
             protocol_version: PROTOCOL,

@@ -30,8 +30,15 @@ impl Dependency {
     }
 }
 
+#[derive(Clone)]
+pub struct Reply {
+    pub response: Rc<[u8]>,
+    /// Kept so that a remembered read has the fingerprint that it would have if it ran.
+    pub path: u32,
+}
+
 struct Answer {
-    response: Rc<[u8]>,
+    reply: Reply,
     dependencies: Vec<Dependency>,
     /// Set when the call could have consulted the clock or the PRNG.
     only_at: Option<Clock>,
@@ -39,7 +46,7 @@ struct Answer {
 
 impl Answer {
     fn weight(&self) -> usize {
-        self.response.len() + self.dependencies.len() * BYTES_PER_DEPENDENCY
+        self.reply.response.len() + self.dependencies.len() * BYTES_PER_DEPENDENCY
     }
 }
 
@@ -52,7 +59,7 @@ pub struct ReadCache {
 }
 
 impl ReadCache {
-    pub fn get(&mut self, request: &[u8], ledger: &Ledger) -> Option<Rc<[u8]>> {
+    pub fn get(&mut self, request: &[u8], ledger: &Ledger) -> Option<Reply> {
         let answers = self.answers.get_mut(request)?;
         let index = answers.iter().position(|answer| {
             answer.only_at.is_none_or(|clock| clock == ledger.state.clock)
@@ -60,10 +67,10 @@ impl ReadCache {
         })?;
         answers.make_contiguous()[..=index].rotate_right(1);
         self.hits += 1;
-        Some(answers[0].response.clone())
+        Some(answers[0].reply.clone())
     }
 
-    pub fn put(&mut self, request: &[u8], response: Rc<[u8]>, footprint: Footprint, clock: Clock, volatile: bool) {
+    pub fn put(&mut self, request: &[u8], reply: Reply, footprint: Footprint, clock: Clock, volatile: bool) {
         if self.bytes > MOST_BYTES {
             self.clear();
         }
@@ -72,7 +79,7 @@ impl ReadCache {
             held: entry.map(|entry| (entry.value.clone(), entry.is_live(clock))),
         };
         let dependencies = footprint.reads.into_iter().map(dependency).collect();
-        let answer = Answer { response, dependencies, only_at: volatile.then_some(clock) };
+        let answer = Answer { reply, dependencies, only_at: volatile.then_some(clock) };
         self.bytes += answer.weight();
         let answers = self.answers.entry(request.to_vec()).or_insert_with(|| {
             self.bytes += request.len();

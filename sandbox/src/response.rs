@@ -5,15 +5,16 @@ use crate::call_tree::Frame;
 use crate::effects::{Change, Effects};
 use crate::execution::Execution;
 use crate::failure::Failure;
-use crate::ledger::{Entry, Executable, Ledger, instance_owner, nonce_owner};
+use crate::ledger::{Entry, Executable, Ledger, instance_owner};
 use crate::request::Request;
 use soroban_env_host::xdr::{
     BytesM, ContractEventBody, LedgerEntryData, LedgerKey, Limited, Limits, ScAddress, ScVal,
     SorobanAuthorizedFunction, SorobanAuthorizedInvocation, WriteXdr,
 };
+use std::rc::Rc;
 
 const SUCCESS: u32 = 0;
-const UNKNOWN_ENTRY: u32 = 5;
+const UNKNOWN_ENTRIES: u32 = 5;
 const TO_SIGN: u32 = 6;
 const UNMET_AUTH: u32 = 7;
 
@@ -43,10 +44,10 @@ impl Writer {
     }
 }
 
-pub fn unknown_entry(key: &LedgerKey) -> Result<Vec<u8>> {
+pub fn unknown_entries(keys: &[Rc<LedgerKey>]) -> Result<Vec<u8>> {
     let mut out = Writer::new();
-    out.put(&UNKNOWN_ENTRY)?;
-    out.bytes(key.to_xdr(Limits::none())?)?;
+    out.put(&UNKNOWN_ENTRIES)?;
+    out.list(keys, |out, key| out.bytes(key.to_xdr(Limits::none())?))?;
     Ok(out.0.inner)
 }
 
@@ -76,11 +77,10 @@ pub fn unmet_auth(path: &[&Frame]) -> Result<Vec<u8>> {
     Ok(out.0.inner)
 }
 
-/// Every contract's entry and all code, as engine/soroban/ledger-entries.ts reads them.
-pub fn lifetimes(ledger: &Ledger) -> Result<Vec<u8>> {
-    let has_ttl = |(key, entry): &(&LedgerKey, &Entry)| entry.live_until.is_some() && nonce_owner(key).is_none();
+/// As engine/soroban/ledger-entries.ts reads them.
+pub fn lifetimes(entries: &[(&LedgerKey, &Entry)]) -> Result<Vec<u8>> {
     let mut out = Writer::new();
-    out.list(&ledger.entries().filter(has_ttl).collect::<Vec<_>>(), |out, (key, entry)| {
+    out.list(entries, |out, (key, entry)| {
         let mut content = Writer::new();
         write_content(&mut content, entry)?;
         out.bytes(key.to_xdr(Limits::none())?)?;

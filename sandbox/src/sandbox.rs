@@ -3,17 +3,24 @@
 use crate::Result;
 use crate::call_graph::Reach;
 use crate::call_tree::{CallTree, Frame};
+use crate::config_entries;
+use crate::coverage::fingerprint;
+use crate::coverage::journal::{Journal, Noted};
+use crate::coverage::tracer::Tracer;
+use crate::effects::Effects;
 use crate::execution::{Environment, Execution, Needs, execute};
 use crate::failure::{Failure, needs_diagnostics};
 use crate::ledger::{Entry, Executable, Ledger, nonce_owner};
 use crate::metering::History;
 use crate::modules::Modules;
 use crate::network::Network;
-use crate::read_cache::ReadCache;
+use crate::read_cache::{ReadCache, Reply};
 use crate::request::{Auth, Request};
-use crate::response::{respond, to_sign, unknown_entry, unmet_auth};
+use crate::response::{respond, to_sign, unknown_entries, unmet_auth};
 use soroban_env_host::budget::Budget;
-use soroban_env_host::xdr::{HostFunction, LedgerEntryData, ScAddress, ScSymbol};
+use soroban_env_host::xdr::{
+    Hash, HostFunction, LedgerEntryData, LedgerKey, LedgerKeyContractCode, ScAddress, ScError, ScSymbol,
+};
 use std::rc::Rc;
 
 pub struct Sandbox {
@@ -21,20 +28,25 @@ pub struct Sandbox {
     pub network: Network,
     pub reads: ReadCache,
     pub history: History,
-    modules: Modules,
+    pub journal: Journal,
+    pub tracer: Tracer,
+    pub modules: Modules,
     budget: Budget,
     /// Off, every read runs and every call has diagnostics and a PRNG. The answers are the same.
     shortcuts: bool,
 }
 
 impl Sandbox {
-    pub fn new(ledger: Ledger, network: Network, shortcuts: bool) -> Result<Self> {
+    pub fn new(shortcuts: bool) -> Result<Self> {
+        let (ledger, network) = (Ledger::default(), Network::default());
         let (reads, modules, budget) = (ReadCache::default(), Modules::new()?, Budget::default());
-        Ok(Self { ledger, network, reads, history: History::default(), modules, budget, shortcuts })
+        let (history, journal, tracer) = (History::default(), Journal::default(), Tracer::new()?);
+        Ok(Self { ledger, network, reads, history, journal, tracer, modules, budget, shortcuts })
     }
 
     pub fn invoke(&mut self, bytes: &[u8]) -> Result<Rc<[u8]>> {
-        if let Some(response) = self.reads.get(bytes, &self.ledger) {
+        if let Some(Reply { response, path }) = self.reads.get(bytes, &self.ledger) {
+            self.note(bytes, path, false, || None);
             return Ok(response);
         }
         let request = Request::parse(bytes)?;
@@ -47,8 +59,13 @@ impl Sandbox {
         let diagnostics = request.trace || involves_others || request.is_enforced() || !self.shortcuts;
         let prng = diagnostics || reach.calls || reach.volatile || reach.requires_auth;
         let mut execution = self.execute(&request, Needs { diagnostics, prng })?;
-        if let Some(key) = &execution.footprint.unknown {
-            return Ok(unknown_entry(key)?.into());
+        if !execution.footprint.unknown.is_empty() {
+            return Ok(unknown_entries(&execution.footprint.unknown)?.into());
+        }
+        // Loaded code is parsed when it is first run, and that is not the call's cost.
+        let mut entries_read = execution.footprint.reads.iter().filter_map(|(_, entry)| entry.as_ref());
+        if self.ledger.has_base() && entries_read.any(|entry| self.admit(entry)) {
+            return self.invoke(bytes);
         }
         if let Some(response) = self.ask_for_signatures(&request, &execution)? {
             return Ok(response.into());
@@ -57,6 +74,13 @@ impl Sandbox {
             execution = self.execute(&request, Needs { diagnostics: true, prng: true })?;
         }
         let failure = Failure::of(&execution, &request, &self.network.limits);
+        let path = fingerprint::path(&request, &execution);
+        let exhausted = matches!(execution.result, Err(ScError::Budget(_)));
+        self.note(bytes, path, exhausted, || {
+            let kept = execution.effects.as_ref().filter(|_| failure.is_none());
+            let shapes = |effects: &Effects| fingerprint::shapes(&request, &execution.footprint, &effects.changes);
+            request.commit.then(|| kept.map_or(Vec::new(), shapes))
+        });
         let serial = self.history.next_serial();
         if let (Some(effects), None) = (&execution.effects, &failure) {
             self.history.push(self.ledger.state.clone());
@@ -64,7 +88,9 @@ impl Sandbox {
                 self.ledger.write(key.clone(), nonce.clone());
             }
             for change in &effects.changes {
-                self.admit(change.after.as_ref())?;
+                if let Some(entry) = &change.after {
+                    self.admit(entry);
+                }
                 self.ledger.write(change.key.clone(), change.after.clone());
             }
             self.ledger.state.clock.position += 1;
@@ -74,17 +100,43 @@ impl Sandbox {
             self.reads.misses += 1;
             if self.shortcuts && self.is_well_within_budget(&execution) {
                 let volatile = self.is_volatile(reach, &execution);
-                self.reads.put(bytes, response.clone(), execution.footprint, self.ledger.state.clock, volatile);
+                let reply = Reply { response: response.clone(), path };
+                self.reads.put(bytes, reply, execution.footprint, self.ledger.state.clock, volatile);
             }
         }
         Ok(response)
     }
 
-    /// Parses the code in an entry that is about to enter the ledger.
-    pub fn admit(&mut self, entry: Option<&Entry>) -> Result<()> {
-        match entry.map(|entry| &entry.value.data) {
-            Some(LedgerEntryData::ContractCode(code)) => self.modules.add(code),
-            _ => Ok(()),
+    /// Parses the code in an entry, and says whether it was new. The host reports on code that it cannot parse.
+    pub fn admit(&mut self, entry: &Entry) -> bool {
+        let LedgerEntryData::ContractCode(code) = &entry.value.data else { return false };
+        let is_new = !self.modules.has_seen(&code.hash);
+        if is_new && self.modules.add(code).is_ok() {
+            self.tracer.admit(code);
+        }
+        is_new
+    }
+
+    pub fn chart(&mut self, hash: &Hash) -> Result<String> {
+        let key = LedgerKey::ContractCode(LedgerKeyContractCode { hash: hash.clone() });
+        if let Some(entry) = self.ledger.get(&key).cloned() {
+            self.admit(&entry);
+        }
+        self.tracer.chart(hash)
+    }
+
+    pub fn adopt_settings(&mut self) -> Result<()> {
+        config_entries::adopt(&mut self.network, &self.ledger)?;
+        (self.budget, self.tracer.budget) = (self.network.budget()?, self.network.budget()?);
+        self.reads.clear();
+        Ok(())
+    }
+
+    /// It must come before the call's changes do.
+    fn note(&mut self, request: &[u8], path: u32, exhausted: bool, shapes: impl FnOnce() -> Option<Vec<u32>>) {
+        if self.journal.has_room() {
+            let (request, state) = (request.to_vec(), self.ledger.state.clone());
+            self.journal.calls.push(Noted { request, state, path, exhausted, shapes: shapes() });
         }
     }
 

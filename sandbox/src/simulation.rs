@@ -17,15 +17,15 @@ use soroban_env_host::xdr::{
 };
 use std::rc::Rc;
 
-struct Snapshot(Ledger);
+pub struct WholeLedger(pub Ledger);
 
-impl SnapshotSource for Snapshot {
+impl SnapshotSource for WholeLedger {
     fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
         Ok(self.0.get(key).map(|entry| (entry.value.clone(), entry.live_until)))
     }
 }
 
-fn base64(value: &impl WriteXdr) -> Result<String> {
+pub fn base64(value: &impl WriteXdr) -> Result<String> {
     Ok(value.to_xdr_base64(Limits::none())?)
 }
 
@@ -63,7 +63,8 @@ pub fn run(
 
 /// With signers and no entries, auth is enforced and only the source account signs: the others would need real signatures.
 pub fn simulate(ledger: &Ledger, network: &Network, request: &Request) -> Result<String> {
-    let run = |auth| run(&Budget::default(), ledger, network, request, auth, Rc::new(Snapshot(ledger.clone())));
+    let budget = network.budget()?;
+    let run = |auth| run(&budget, ledger, network, request, auth, Rc::new(WholeLedger(ledger.clone())));
     let mut outcome = run(auth_mode(request))?;
     if request.signers.is_some() && !request.is_enforced() {
         let by_source = |entry: &SorobanAuthorizationEntry| entry.credentials == SorobanCredentials::SourceAccount;

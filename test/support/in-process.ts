@@ -1,9 +1,11 @@
 // Runs a suite written as a closure, in this process. The tests of workers and of the CLI use the real processes.
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
+import { Corpus } from "../../engine/core/guide/corpus.js";
+import { coverageOf } from "../../engine/core/guide/coverage.js";
 import { Investigation } from "../../engine/core/investigation.js";
 import { outlineOf } from "../../engine/core/outline.js";
-import { Rounds } from "../../engine/core/rounds.js";
+import { NO_LESSONS, Rounds } from "../../engine/core/rounds.js";
 import { checkStart, playBatch } from "../../engine/core/search.js";
 import { emptyTally } from "../../engine/core/tally.js";
 import { reachVerdict } from "../../engine/core/verdict.js";
@@ -27,15 +29,16 @@ export function fuzz(body: (context: SuiteContext) => unknown, overrides: Overri
   const { suite, chain } = build(body, { cases: 40, ...overrides });
   const seed = overrides.seed ?? 1;
   const start = checkStart(suite);
-  const rounds = new Rounds(start, suite.settings.budget.cases);
+  const corpus = suite.tracer && new Corpus(seed);
+  const rounds = new Rounds(start, suite.settings.budget.cases, corpus);
   const discoveries = [...start.sightings.values()].map((sighting) => ({
     sighting,
-    lessons: { found: [], costly: [] },
+    lessons: NO_LESSONS,
   }));
   for (let batch; (batch = rounds.take(Infinity));) {
     const tally = emptyTally();
     Array.from(playBatch(suite, seed, batch, tally));
-    discoveries.push(...(rounds.finish(batch, tally) as typeof discoveries));
+    discoveries.push(...rounds.finish(batch, tally));
   }
   const conclusions = discoveries.map((discovery) => {
     const investigation = new Investigation(suite, seed, discovery);
@@ -43,7 +46,15 @@ export function fuzz(body: (context: SuiteContext) => unknown, overrides: Overri
     return investigation.conclude();
   });
   const verdict = reachVerdict(outlineOf(suite), rounds.total, conclusions, false);
-  return { ...verdict, status: verdict.outcome.status, steps: rounds.total.steps, reads: chain.sandbox.readCounts() };
+  const coverage = suite.tracer?.charts().map((chart) => coverageOf(chart, (it) => corpus?.has(it) ?? false)) ?? [];
+  return {
+    ...verdict,
+    coverage,
+    traces: rounds.total.traces,
+    status: verdict.outcome.status,
+    steps: rounds.total.steps,
+    reads: chain.sandbox.readCounts(),
+  };
 }
 
 /** An admin, two users and the lab contract. */
@@ -68,3 +79,6 @@ export function story(finding: Finding | undefined): string[] {
 }
 
 export const seeds = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
+
+/** The seeds from which each example must shrink to its minimum. */
+export const EXAMPLE_SEEDS = seeds(Number(process.env.SQUALL_TEST_SEEDS ?? 2));

@@ -106,7 +106,7 @@ export class Climb {
       return value === undefined || value < best.value;
     };
     const invariant = { ...objective, check: isBelow, selected: true };
-    const sighting = { ...invariantBreach(invariant, { returned: false }), at: this.peak.at };
+    const sighting = { ...invariantBreach(invariant, { returned: false }), at: this.peak.at, effort: 0 };
     return { goal: { ...this.suite, invariants: [invariant] }, sighting, steps: best.steps.slice(0, best.needed) };
   }
 }

@@ -1,7 +1,7 @@
 // Edits that may raise a sequence's value.
 import type { Random } from "fast-check";
 import type { Gap } from "../gap.js";
-import { fork } from "../random.js";
+import { fork, pick } from "../random.js";
 import { numbersOf, type ShrinkingStep, withDraw, withNumbers } from "../shrink/shrinking-step.js";
 import type { Suite } from "../suite.js";
 
@@ -13,8 +13,6 @@ export interface Mutator {
 }
 
 type Mutation = (steps: readonly ShrinkingStep[], at: number, mutator: Mutator) => readonly ShrinkingStep[];
-
-const pick = <T>(items: readonly T[], random: Random): T => items[random.nextInt(0, items.length - 1)] as T;
 
 function newStep({ suite, random, gaps }: Mutator): ShrinkingStep {
   const handler = pick(suite.handlers, random);

@@ -7,7 +7,15 @@ import { removeAndRenumber, removeHandlers, removePairs, removeRuns } from "./re
 import { reorderSteps } from "./reorder-steps.js";
 import { keyOf, type ShrinkingStep, withDraw } from "./shrinking-step.js";
 import { removeMiddlemen, simplifyActors } from "./simplify-actors.js";
-import { lowerEquals, lowerNumbers, lowerPairs, mergeAmounts, orderNumbers, shiftAmounts } from "./simplify-amounts.js";
+import {
+  lowerEquals,
+  lowerNumbers,
+  lowerPairs,
+  mergeAmounts,
+  orderNumbers,
+  scalePairs,
+  shiftAmounts,
+} from "./simplify-amounts.js";
 import { compareSimplicity } from "./simplicity.js";
 import { simplifyArguments } from "./simplify-arguments.js";
 import { simplifyGaps } from "./simplify-gaps.js";
@@ -26,6 +34,7 @@ const PASSES: readonly (readonly Pass[])[] = [
     reorderSteps,
     orderNumbers,
     lowerEquals,
+    scalePairs,
     lowerPairs,
     shiftAmounts,
   ],
@@ -33,6 +42,8 @@ const PASSES: readonly (readonly Pass[])[] = [
 
 /** Counted in steps and not in seconds, so that where it stops is the same on every machine. */
 const MOST_STEPS_PLAYED = 200_000;
+/** A concern's check makes many calls of its own, and a warning should not hold up the search for findings. */
+const [MOST_FOR_A_CONCERN, MOST_FOR_A_WARNING] = [5000, 1000];
 
 export class Shrinker implements Best {
   steps: readonly ShrinkingStep[];
@@ -40,6 +51,7 @@ export class Shrinker implements Best {
   /** Whether no edit is left that still fails. */
   complete = false;
   private stepsPlayed = 0;
+  private readonly mostSteps: number;
   private readonly trial: ReturnType<typeof trialsFor>;
   private readonly tried = new Set<string>();
   private readonly visited = new Set<string>();
@@ -49,6 +61,8 @@ export class Shrinker implements Best {
     target: Breach,
     steps: readonly Step[],
   ) {
+    const { warning, subject } = target.violation;
+    this.mostSteps = warning ? MOST_FOR_A_WARNING : subject === undefined ? MOST_STEPS_PLAYED : MOST_FOR_A_CONCERN;
     this.trial = trialsFor(suite, target);
     this.steps = steps.map((step) => withDraw(step, step.draw));
   }
@@ -65,7 +79,7 @@ export class Shrinker implements Best {
       for (const pass of PASSES[group] ?? []) {
         const edits = pass(this);
         for (let next = edits.next(); !next.done; next = edits.next(this.consider(next.value))) {
-          if (this.stepsPlayed > MOST_STEPS_PLAYED) return;
+          if (this.stepsPlayed > this.mostSteps) return;
           yield;
         }
       }

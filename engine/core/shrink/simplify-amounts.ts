@@ -67,6 +67,29 @@ export function* lowerPairs(best: Best): Edits {
   for (const pair of pairsOf(best)) if (pair.every(({ value }) => value !== 0n)) yield* lowerTogether(best, pair);
 }
 
+/** Below this, lowering by differences is quick enough. */
+const LARGE = 1000n;
+
+/** Lowers two numbers of which only the ratio matters, as a price and its discount. Differences would only creep. */
+export function* scalePairs(best: Best): Edits {
+  for (const stale of pairsOf(best)) {
+    for (const roundsUp of [false, true]) {
+      const { steps } = best;
+      const [first, second] = refresh(best, stale);
+      if (!first || !second || first.value < LARGE || second.value < LARGE) break;
+      yield* minimise(best, first.value, (value) => {
+        const scaled = (second.value * value + (roundsUp ? first.value - 1n : 0n)) / first.value;
+        return {
+          steps: withNumbers(steps, [
+            { ...first, value },
+            { ...second, value: scaled },
+          ]),
+        };
+      });
+    }
+  }
+}
+
 const areAlike = ([first, second]: readonly NumberLeaf[]): boolean =>
   first !== undefined && second !== undefined && first.step !== second.step && first.isBigint === second.isBigint;
 

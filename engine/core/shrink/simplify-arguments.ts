@@ -3,6 +3,7 @@ import type { Fields } from "../plain-data.js";
 import { Playthrough } from "../playthrough.js";
 import { leavesOf, withLeaves } from "./leaves.js";
 import type { Best, Edits } from "./pass.js";
+import { shorterLists } from "./shorter-lists.js";
 import { numbersOf, type ShrinkingStep } from "./shrinking-step.js";
 
 /** An arbitrary of long lists has a great many shrinks, and the bolder ones come first. */
@@ -24,6 +25,7 @@ function shrinksOf(best: Best, step: ShrinkingStep): ShrinkingStep[] {
   new Playthrough(best.suite).observe(step.handler, () => {
     for (const shrunk of arbitrary.shrink(value.value_, value.context).take(MOST_SHRINKS_OF_ONE_VALUE))
       values.push(shrunk);
+    if (step.checkable && step.edits.size === 0) values.push(...shorterLists(arbitrary, value.value_));
   });
   // `lowerNumbers` searches these itself. An arbitrary's first shrinks may still know better, as of a list of choices.
   const tries = new Map(numbersOf([step]).map(({ path }) => [path, 0]));

@@ -1,7 +1,7 @@
 import { addGaps, NO_GAP } from "../gap.js";
-import { type Breach, invariantIdentity, judgeOutcome } from "../judgement.js";
+import { type Breach, isBreachOf, judgeOutcome } from "../judgement.js";
 import type { Outcome } from "../log.js";
-import { type Offer, Playthrough } from "../playthrough.js";
+import { type Known, type Offer, Playthrough } from "../playthrough.js";
 import { randomFrom } from "../random.js";
 import type { Entropy } from "../step.js";
 import type { Suite } from "../suite.js";
@@ -57,6 +57,7 @@ export class Trials<T> {
     private readonly suite: Suite,
     private readonly judge: Judge<T>,
     private readonly isFinal: (verdict: T) => boolean,
+    private readonly isKnown?: Known,
   ) {}
 
   /** Passes over steps that can no longer be taken, and returns the others as they really were. */
@@ -66,7 +67,7 @@ export class Trials<T> {
       ({ step }, at) => !this.play?.isCurrent || !steps[at] || !isSameStep(steps[at], step),
     );
     if (parting >= 0) trail.length = parting;
-    const play = (this.play = (trail.length > 0 && this.play) || new Playthrough(this.suite));
+    const play = (this.play = (trail.length > 0 && this.play) || new Playthrough(this.suite, this.isKnown));
     trail.at(-1)?.resume();
     const taken = trail.map(({ step: { draw, checkable }, verdict }, at) => {
       const planned = steps[at] as ShrinkingStep;
@@ -91,12 +92,13 @@ export class Trials<T> {
 
 /** Gives a function which, if a candidate still shows the target, returns the steps that it took up to that. */
 export function trialsFor(suite: Suite, target: Breach): (candidate: Candidate) => ShrinkingStep[] | undefined {
-  const invariant = suite.invariants.find((it) => invariantIdentity(it) === target.identity);
+  const invariant = suite.invariants.find((it) => isBreachOf(target, it));
   const judge: Judge<Breach | undefined> = (play, step, outcome) => {
-    const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome);
+    const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome, suite.settings);
     return typeof result === "object" && result.identity === target.identity ? result : undefined;
   };
-  const trials = new Trials(suite, judge, (breach) => breach !== undefined);
+  const isBesideThePoint: Known = (_, subject) => subject !== target.violation.subject;
+  const trials = new Trials(suite, judge, (breach) => breach !== undefined, isBesideThePoint);
   return (candidate) => {
     const taken = trials.run(candidate);
     return taken.at(-1)?.verdict?.flavour === target.flavour ? taken.map(({ step }) => step) : undefined;

@@ -3,6 +3,8 @@ import type { CheckedOptions } from "./options.js";
 
 const SECONDS_PER_LEDGER = 5;
 
+export const withKnownTtl = (world: World): LedgerEntry[] => world.entries().filter(({ isTtlKnown }) => isTtlKnown);
+
 export interface Need {
   readonly entry: LedgerEntry;
   /** The last ledger in which the entry must be live. */
@@ -11,6 +13,7 @@ export interface Need {
 
 /** Which entries the suite needs, and until when. */
 export class Lifecycle {
+  readonly hasUnknownTtls: boolean;
   private readonly contracts: ReadonlySet<string> | undefined;
   private readonly keepAlive: NonNullable<CheckedOptions["keepAlive"]>;
 
@@ -20,18 +23,35 @@ export class Lifecycle {
   ) {
     this.contracts = contracts && new Set(contracts.map(addressOf));
     this.keepAlive = keepAlive ?? ((entry) => entry.kind !== "temporary");
-    const deployed = new Set(world.entries().flatMap(({ kind, owner }) => (kind === "instance" ? owner : [])));
+    const entries = world.entries();
+    this.hasUnknownTtls = entries.some(({ isTtlKnown }) => !isTtlKnown);
+    const deployed = new Set(entries.flatMap(({ kind, owner }) => (kind === "instance" ? owner : [])));
     const stranger = [...(this.contracts ?? [])].find((contract) => !deployed.has(contract));
     if (stranger) throw new SuiteError(`ttlArchival expected a deployed contract, and ${nameOf(stranger)} is not one`);
-    if (this.watched().length === 0) {
+    if (this.owned().length === 0) {
       throw new SuiteError(
         "ttlArchival expected a Wasm contract to watch. Deploy one first, or name assets in `contracts`.",
       );
     }
   }
 
-  /** The entries of the watched contracts, without their code. */
-  watched(entries = this.world.entries()): LedgerEntry[] {
+  /** Reads a TTL that is not known, if there is one to watch, which makes the invariant that does so inconclusive. */
+  readUnknownTtl(): number | undefined {
+    const owned = this.owned();
+    const hashes = owned.flatMap(({ kind, owner = "" }) =>
+      kind === "instance" ? (this.world.wasmHash(owner) ?? []) : [],
+    );
+    const isCode = ({ kind, key }: LedgerEntry): boolean =>
+      kind === "code" && hashes.some((it) => it.equals(key as Buffer));
+    return [...owned, ...this.world.entries().filter(isCode)].find(({ isTtlKnown }) => !isTtlKnown)?.liveUntil;
+  }
+
+  /** The entries of the watched contracts whose TTLs are known, without their code. */
+  watched(entries?: LedgerEntry[]): LedgerEntry[] {
+    return this.owned(entries).filter(({ isTtlKnown }) => isTtlKnown);
+  }
+
+  private owned(entries = this.world.entries()): LedgerEntry[] {
     const isWasm = ({ kind, owner = "" }: LedgerEntry): boolean =>
       kind === "instance" && this.world.wasmHash(owner) !== undefined;
     const owners = this.contracts ?? new Set(entries.filter(isWasm).map(({ owner }) => owner));
@@ -61,7 +81,7 @@ export class Lifecycle {
         entry.kind === "code"
           ? hash?.equals(entry.key as Buffer) === true
           : entry.kind === "instance" && entry.owner === owner;
-      return entries.filter(runsIt).map((entry) => ({ entry, until }));
+      return entries.filter((entry) => entry.isTtlKnown && runsIt(entry)).map((entry) => ({ entry, until }));
     });
   }
 

@@ -1,6 +1,7 @@
 // The invariants on what happens once entries are archived.
 import { assert, type Attempt, attempt, type SuiteContext } from "../../index.js";
 import { grouped } from "../options.js";
+import { withKnownTtl } from "./lifecycle.js";
 import type { CheckedOptions, RestoreBudget } from "./options.js";
 
 /**
@@ -15,7 +16,7 @@ export function restoreRestoresFunction(
   invariant(
     "restore_restores_function",
     () => {
-      const after = Math.max(1, ...world.entries().map(({ liveUntil }) => liveUntil + 1 - world.now.ledger));
+      const after = Math.max(1, ...withKnownTtl(world).map(({ liveUntil }) => liveUntil + 1 - world.now.ledger));
       let isDecided: true | undefined;
       for (const [name, { signers, call }] of Object.entries(calls)) {
         const tryAfter = (ledgers: number): Attempt<unknown> =>
@@ -23,7 +24,7 @@ export function restoreRestoresFunction(
         const keptAlive = (): Attempt<unknown> =>
           // A ledger on, as one extension falls just short of outliving an entry that has the longest TTL.
           world.probe({ signers, after: after > longest ? 1 : 0 }, () => {
-            for (const entry of world.entries()) if (entry.status === "live") world.extendTtl(entry, longest);
+            for (const entry of withKnownTtl(world)) if (entry.status === "live") world.extendTtl(entry, longest);
             return tryAfter(Math.min(after, longest));
           });
         const { error } = tryAfter(after);

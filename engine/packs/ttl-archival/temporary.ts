@@ -1,5 +1,5 @@
 import { assert, attempt, type LedgerEntry, spell, type SuiteContext } from "../../index.js";
-import type { Lifecycle } from "./lifecycle.js";
+import { type Lifecycle, withKnownTtl } from "./lifecycle.js";
 
 /**
  * Anyone can extend a temporary entry, and nobody has to. So both of these can happen, and an answer must be the same
@@ -18,7 +18,7 @@ export function temporaryEntriesDecideNothing(
     const reads = Object.entries(answers);
     const lapsed = reads.map(([, read]) => nextLedger(read));
     // Those that end in the same ledger go together, in case the answer needs them all.
-    for (const peer of world.entries())
+    for (const peer of withKnownTtl(world))
       if (peer.kind === "temporary" && peer.liveUntil === entry.liveUntil) world.extendTtl(peer, 1);
     reads.forEach(([name, read], index) => {
       const extended = nextLedger(read);

@@ -9,13 +9,13 @@ import {
 } from "../../index.js";
 import { suiteContext } from "../options.js";
 import { noUnboundedExtension, staysAlive } from "./expiry.js";
-import { Lifecycle } from "./lifecycle.js";
+import { Lifecycle, withKnownTtl } from "./lifecycle.js";
 import { TTL_INVARIANTS, type TtlArchivalOptions, ttlArchivalOptions, type TtlInvariant } from "./options.js";
 import { restoreCostWithinBudget, restoreRestoresFunction } from "./restoring.js";
 import { temporaryEntriesDecideNothing } from "./temporary.js";
 
 function anyoneExtends({ world, handler }: SuiteContext, actors: readonly Participant[]): void {
-  const live = (): LedgerEntry[] => world.entries().filter(({ status }) => status === "live");
+  const live = (): LedgerEntry[] => withKnownTtl(world).filter(({ status }) => status === "live");
   handler("extend_ttl", {
     actors,
     optional: true,
@@ -32,9 +32,22 @@ function anyoneExtends({ world, handler }: SuiteContext, actors: readonly Partic
   });
 }
 
+/** Its invariants can still be violated by the entries whose TTLs are known, and cannot hold. */
+function doubting(context: SuiteContext, lifecycle: Lifecycle): SuiteContext {
+  const invariant: SuiteContext["invariant"] = (name, check, options) => {
+    const doubted: typeof check = (observation) => {
+      const result = check(observation);
+      if (!observation.step) lifecycle.readUnknownTtl();
+      return result;
+    };
+    context.invariant(name, doubted, options);
+  };
+  return { ...context, invariant };
+}
+
 /** Checks that a contract survives the expiry, restoring and outside extension of its entries. Call it last. */
-export function ttlArchival(context: SuiteContext, options: TtlArchivalOptions = {}): void {
-  const { world, prefer } = checkOptions(suiteContext, context, "ttlArchival");
+export function ttlArchival(given: SuiteContext, options: TtlArchivalOptions = {}): void {
+  const { world, prefer } = checkOptions(suiteContext, given, "ttlArchival");
   const checked = checkOptions(ttlArchivalOptions, options, "ttlArchival");
   const {
     keepAlive,
@@ -45,6 +58,7 @@ export function ttlArchival(context: SuiteContext, options: TtlArchivalOptions =
     extenders,
   } = checked;
   const lifecycle = new Lifecycle(world, checked);
+  const context = lifecycle.hasUnknownTtls ? doubting(given, lifecycle) : given;
   /** Each is declared by a function, or lacks the option that is named. */
   const parts: Record<TtlInvariant, (() => void) | string> = {
     no_mid_lifecycle_expiry: staysAlive.bind(

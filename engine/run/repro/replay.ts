@@ -6,7 +6,7 @@ import { searchOptionFields } from "../../core/settings.js";
 import { countOutcome, emptyTally, handlerTally } from "../../core/tally.js";
 import { validate } from "../../core/validate.js";
 import { describeHandler } from "../../core/verdict.js";
-import type { Replay, Report } from "../../protocol/report.js";
+import type { Finding, Replay, Report } from "../../protocol/report.js";
 import { printRepro } from "../../repro/print.js";
 import { isWait } from "../../wording/text.js";
 import { filesUnder } from "../inputs.js";
@@ -16,12 +16,15 @@ import { readReports } from "../read-reports.js";
 import { Replayer, staleReplay } from "./replayer.js";
 import { pathFrom, readRepro, reproFrom, type ReproFile } from "./repro-file.js";
 import { withReplays } from "./saved.js";
+import { withSteps } from "./with-steps.js";
 
 export interface ReplayOptions {
   /** How long one call of a handler, invariant or watch may take. */
   readonly timeout?: string;
   /** Hears what the suite's own code prints. */
   readonly onOutput?: (text: string) => void;
+  /** With this, the suite is not loaded until a debugger has attached at the address given, and has no timeout. */
+  readonly onInspector?: (url: string) => void;
 }
 
 export interface ReplayResult extends Replay {
@@ -29,12 +32,19 @@ export interface ReplayResult extends Replay {
   readonly report?: Report;
 }
 
+const listener = z.custom<(text: string) => void>((value) => typeof value === "function", "expected a function");
 const replayOptions = z.strictObject({
   timeout: searchOptionFields.timeout,
-  onOutput: z.custom<(text: string) => void>((value) => typeof value === "function", "expected a function").optional(),
+  onOutput: listener.optional(),
+  onInspector: listener.optional(),
 });
 
-function reportOf({ suiteFile = "", repro }: ReproFile, opened: OpenedSuite, replay: Replay, seconds: number): Report {
+function reportOf(
+  { suiteFile = "", repro, settings }: ReproFile,
+  opened: OpenedSuite,
+  replay: Replay,
+  seconds: number,
+): Report {
   const [{ outline }, tally] = [opened, emptyTally()];
   const steps = replay.log.steps.filter((step) => !isWait(step));
   for (const { handler, outcome } of steps)
@@ -42,7 +52,7 @@ function reportOf({ suiteFile = "", repro }: ReproFile, opened: OpenedSuite, rep
   const status = replay.status === "stale" ? "inconclusive" : "held";
   const isExpected = (name: string): boolean => repro.expected.some(({ text }) => text === name);
   const bare: Report = {
-    ...reportHead({ file: suiteFile, suite: repro.suite?.name.text ?? "" }, opened),
+    ...reportHead({ file: suiteFile, suite: repro.suite?.name.text ?? "", overrides: settings }, opened),
     seed: 0,
     cases_run: 1,
     steps_run: steps.length,
@@ -74,18 +84,17 @@ function reportOf({ suiteFile = "", repro }: ReproFile, opened: OpenedSuite, rep
 }
 
 async function replayAll(files: readonly (ReproFile | Replay)[], options: ReplayOptions): Promise<ReplayResult[]> {
-  const { timeout, onOutput = (): void => undefined } = validate(replayOptions, options, "replay");
+  const { timeout, onOutput = (): void => undefined, onInspector } = validate(replayOptions, options, "replay");
   const pool = new Pool(1, onOutput);
   try {
+    if (onInspector) await pool.first.awaitDebugger(onInspector);
     const [replayer, results] = [new Replayer(pool.first), [] as ReplayResult[]];
     for (const file of files) {
       const started = performance.now();
       const { replay, opened } =
         "status" in file ? { replay: file, opened: undefined } : await replayer.replay(file, { timeout });
-      results.push({
-        ...replay,
-        report: opened && reportOf(file as ReproFile, opened, replay, (performance.now() - started) / 1000),
-      });
+      const report = opened && reportOf(file as ReproFile, opened, replay, (performance.now() - started) / 1000);
+      results.push({ ...replay, report: report && { ...report, setup: pool.forks.complete(report.setup) } });
     }
     return asWritten(results);
   } finally {
@@ -95,7 +104,7 @@ async function replayAll(files: readonly (ReproFile | Replay)[], options: Replay
 
 function reprosInReport(path: string): ReproFile[] {
   const repros = readReports(path).flatMap((report) =>
-    report.findings.map((finding) => printRepro(report, finding, pathFrom(path, report.file))),
+    report.findings.map((finding) => printRepro(report, withSteps(finding), pathFrom(path, report.file))),
   );
   if (repros.length === 0) throw new SuiteError(`${path} has no finding to replay`, null);
   return repros.map((source) => reproFrom(path, source));
@@ -137,4 +146,9 @@ export async function replayText(
 ): Promise<ReplayResult> {
   const path = file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
   return (await replayAll([reproFrom(path, validate(z.string(), source, "replayText"))], options))[0] as ReplayResult;
+}
+
+/** Replays one of a report's findings, whose paths are relative to the working folder. */
+export function replayFinding(report: Report, finding: Finding, options: ReplayOptions = {}): Promise<ReplayResult> {
+  return replayText(printRepro(report, withSteps(finding), pathFrom(report.file, report.file)), report.file, options);
 }

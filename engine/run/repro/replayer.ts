@@ -68,9 +68,10 @@ function judge({ path, repro, problems }: ReproFile, played: Played): Replay {
   if (problems.length + played.problems.length > 0) return staleReplay(path, [...problems, ...played.problems]);
   const [file, { log, starting_watches, blocked, idle, faulty }] = [displayPath(path), played];
   const isOf = (finding: Finding, named: Text): boolean => finding.violation.source === named.text;
-  const missed = blocked
-    ? []
-    : repro.expected.filter((named) => !played.findings.some((finding) => isOf(finding, named)));
+  const missed =
+    (blocked ?? played.unknown)
+      ? []
+      : repro.expected.filter((named) => !played.findings.some((finding) => isOf(finding, named)));
   // The one that the file is about comes first.
   const isRecorded = (finding: Finding): number => Number(repro.found.some((named) => isOf(finding, named)));
   const findings = [
@@ -81,7 +82,7 @@ function judge({ path, repro, problems }: ReproFile, played: Played): Replay {
   ].map((finding) => ({ ...withDemands(finding, repro), replayed_from: file }));
   if (findings.length > 0) return { file, status: "violated", problems: [], findings, log, starting_watches };
   const silent = repro.found.filter(({ text }) => played.mute.includes(text));
-  const obstacle = blocked ?? idle;
+  const obstacle = blocked ?? idle ?? played.unknown;
   const doubts = obstacle
     ? [obstacle]
     : silent.map((named) =>

@@ -3,8 +3,9 @@ import { dirname, relative, resolve, sep } from "node:path";
 import { fileFault, SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import { parseRepro } from "../../repro/parse.js";
-import { type ReproSettings, settingsOf } from "../../repro/settings.js";
+import { settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
+import type { Overrides } from "../../soroban/build-suite.js";
 
 const LARGEST_FILE = 16 << 20;
 
@@ -12,7 +13,7 @@ export interface ReproFile {
   /** Absolute. */
   readonly path: string;
   readonly repro: Repro;
-  readonly settings: ReproSettings;
+  readonly settings: Overrides;
   /** All that is wrong with it, whatever its suite is like. */
   readonly problems: readonly Problem[];
   /** The absolute path of its suite's file. */
@@ -21,8 +22,15 @@ export interface ReproFile {
 
 export function reproFrom(path: string, source: string): ReproFile {
   const repro = parseRepro(source);
-  const { settings, problems } = settingsOf(repro);
-  const suiteFile = repro.suite && resolve(dirname(path), repro.suite.from.text.replaceAll("\\", "/"));
+  const { settings: written, problems } = settingsOf(repro);
+  const beside = (file: string): string => resolve(dirname(path), file.replaceAll("\\", "/"));
+  const suiteFile = repro.suite && beside(repro.suite.from.text);
+  const { others, contracts, upgrade, ...network } = written;
+  const settings = {
+    ...network,
+    ...(others && { others: others.map(beside) }),
+    ...(contracts && { deployed: { contracts, ...(upgrade !== undefined && { upgrade: beside(upgrade) }) } }),
+  };
   return { path: resolve(path), repro, settings, problems: [...repro.problems, ...problems], suiteFile };
 }
 

@@ -2,20 +2,27 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault, messageOf } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Doubt, Finding, Replay, Report } from "../../protocol/report.js";
 import { printRepro } from "../../repro/print.js";
+import { slug } from "../../wording/text.js";
 import type { Assignment } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import { Replayer, staleReplay } from "./replayer.js";
 import { pathFrom, readRepro, type ReproFile } from "./repro-file.js";
 
 /** One that belongs to no suite any more goes to the first of each file beside it, or it would never be heard of. */
-function belongsTo({ repro, suiteFile }: ReproFile, { file, suite, siblings }: Assignment): boolean {
+function belongsTo(
+  { repro, suiteFile, settings }: ReproFile,
+  { file, suite, siblings, overrides }: Assignment,
+): boolean {
   const named = repro.suite?.name.text;
+  // One snapshot holds many contracts.
+  if (suiteFile === file && !isDeepStrictEqual(settings.deployed, overrides.deployed)) return false;
   if (suiteFile !== undefined && suiteFile !== file && existsSync(suiteFile)) return false;
   return named !== undefined && siblings.includes(named) ? named === suite : suite === siblings[0];
 }
@@ -48,7 +55,10 @@ export async function replaySaved(worker: WorkerProcess, assignment: Assignment)
 }
 
 const isSameViolation = ({ violation: left }: Finding, { violation: right }: Finding): boolean =>
-  left.kind === right.kind && left.source === right.source && (left.kind !== "panic" || trapOf(left) === trapOf(right));
+  left.kind === right.kind &&
+  left.source === right.source &&
+  left.subject === right.subject &&
+  (left.kind !== "panic" || trapOf(left) === trapOf(right));
 
 function trapOf({ detail }: Finding["violation"]): string {
   const { contract, function: name } = (detail ?? {}) as Record<string, string | undefined>;
@@ -83,23 +93,16 @@ export function withReplays(report: Report, replays: readonly Replay[]): Report 
   };
 }
 
-const slug = (name: string): string =>
-  name
-    .toLowerCase()
-    .replace(/[^a-z0-9_]+/g, "-")
-    .slice(0, 40)
-    .replace(/^-|-$/g, "") || "_";
+export const stemFor = ({ suite }: Report, { violation }: Finding): string =>
+  `${slug(suite)}.${slug(violation.source)}`;
 
 /** A name comes from the contents, so two runs that write to one path write the same. */
-function save(report: Report, finding: Finding): string {
+export function saveFinding(report: Report, finding: Finding): string {
   const folder = dirname(resolve(report.file));
   const text = printRepro(report, finding, pathFrom(report.file, report.file));
   const hash = createHash("sha256").update(text).digest("hex");
   for (let digits = 8; ; digits++) {
-    const path = join(
-      folder,
-      `${slug(report.suite)}.${slug(finding.violation.source)}.${hash.slice(0, digits)}.squall`,
-    );
+    const path = join(folder, `${stemFor(report, finding)}.${hash.slice(0, digits)}.squall`);
     // One that has been edited since is the user's.
     if (!existsSync(path)) writeFileAtomic.sync(path, text);
     else if (digits < hash.length && readFileSync(path, "utf8") !== text) continue;
@@ -107,14 +110,14 @@ function save(report: Report, finding: Finding): string {
   }
 }
 
-/** Saves each finding that no saved file shows yet. */
+/** Saves each finding that has steps, and that no saved file shows yet. */
 export function saveFindings(report: Report): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
   const known = report.replays.flatMap((replay) => replay.findings);
   return report.findings
-    .filter((finding) => !known.some((other) => isSameViolation(other, finding)))
+    .filter((finding) => !finding.evidence && !known.some((other) => isSameViolation(other, finding)))
     .map((finding) => {
       try {
-        return { type: "saved", file: save(report, finding) };
+        return { type: "saved", file: saveFinding(report, finding) };
       } catch (error) {
         return { type: "not-saved", source: finding.violation.source, reason: fileFault(error) };
       }

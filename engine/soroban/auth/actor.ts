@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { SuiteError } from "../../core/errors.js";
 import { asParticipant, isParticipant, type Participant } from "../../core/participant.js";
+import { shortNameOf, tryAddressToXdr } from "../address.js";
 import { type AccountKey, deriveAccount } from "../keys.js";
 import { scval } from "../sandbox/scval.js";
 import type { SetUp } from "../set-up.js";
@@ -39,7 +41,16 @@ export function ed25519Signer(keys: readonly Pick<AccountKey, "publicKey" | "sig
     );
 }
 
+export function impersonate({ chain: { directory } }: SetUp, address: string, given: string | undefined): Account {
+  const known = directory.names.get(address);
+  const name = given ?? known ?? shortNameOf(address);
+  if (directory.addressOf(name) !== address) directory.declare(name, address);
+  return directory.enrol(asParticipant({ name, address }, { name, address }));
+}
+
 export function createActor(setUp: SetUp, name: string): Actor {
+  if (tryAddressToXdr(name))
+    throw new SuiteError(`world.actors takes names, and makes new keys. To act as ${name}, use world.actor.`);
   const key = deriveAccount("actor", name);
   setUp.chain.directory.declare(name, key.address);
   setUp.createAccount(key.address);

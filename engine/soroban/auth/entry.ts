@@ -3,7 +3,7 @@ import * as z from "zod";
 import { messageOf, SuiteError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import { addressToXdr, tryAddressToXdr } from "../address.js";
-import { type Credentials, credentialsOption, NETWORK_ID, sha256 } from "../network.js";
+import { type Credentials, credentialsOption, type Network, sha256 } from "../network.js";
 import { addon } from "../sandbox/addon.js";
 import { XdrWriter } from "../sandbox/xdr.js";
 
@@ -38,14 +38,11 @@ const entryFields = z.strictObject({
   invocation: bytes,
 });
 
-export function payloadOf({
-  credentials,
-  address,
-  nonce,
-  expiration,
-  invocation,
-}: Omit<AuthEntry, "signature">): Buffer {
-  const out = new XdrWriter().u32(ENVELOPE_TYPE[credentials]).raw(NETWORK_ID).integer(nonce, 2).u32(expiration);
+export function payloadOf(
+  network: Network,
+  { credentials, address, nonce, expiration, invocation }: Omit<AuthEntry, "signature">,
+): Buffer {
+  const out = new XdrWriter().u32(ENVELOPE_TYPE[credentials]).raw(network.id).integer(nonce, 2).u32(expiration);
   if (credentials === "address_v2") out.raw(addressToXdr(address));
   return sha256(out.raw(invocation).finish());
 }

@@ -2,6 +2,7 @@ import type { AuthorizedCall } from "../../core/call.js";
 import { SuiteError } from "../../core/errors.js";
 import { addressOf, type Participant } from "../../core/participant.js";
 import { nameOf } from "../../core/stage.js";
+import { isAccount } from "../address.js";
 import type { Address } from "../client.js";
 
 /** One entry that is being signed. */
@@ -31,11 +32,16 @@ export class Keyring {
     this.byActor.set(actor, signer);
   }
 
+  has(address: string | undefined): boolean {
+    return address !== undefined && this.byAddress.has(address);
+  }
+
   signerOf(actor: Address): Signer {
     const signer = (typeof actor !== "string" && this.byActor.get(actor)) || this.byAddress.get(addressOf(actor));
     if (signer) return signer;
-    const advice =
-      "Use world.account(contract, { sign }), or for an OpenZeppelin account world.account(contract).via(actor).";
+    const advice = isAccount(addressOf(actor))
+      ? "Under real auth, only the accounts that a suite made can act."
+      : "Use world.account(contract, { sign }), or for an OpenZeppelin account world.account(contract).via(actor).";
     throw new SuiteError(`${nameOf(actor)} must sign, and Squall has no key for it. ${advice}`);
   }
 }

@@ -2,7 +2,7 @@
 import { addressOf } from "../../core/participant.js";
 import type { Address } from "../client.js";
 import type { Directory } from "../directory.js";
-import type { Credentials } from "../network.js";
+import type { Credentials, Network } from "../network.js";
 import type { HostFunction, Terms } from "../sandbox/request.js";
 import { type Draft, type FrameHead, readDraft, readUnmetAuth, TO_SIGN, UNMET_AUTH } from "../sandbox/response.js";
 import type { Exchange, Tape } from "../sandbox/tape.js";
@@ -33,6 +33,7 @@ export interface Order {
 
 interface Surroundings {
   readonly directory: Directory;
+  readonly network: Network;
   /** Runs a signer, whose own calls are reads. */
   readonly reading: <T>(code: () => T) => T;
 }
@@ -100,7 +101,11 @@ export class Notary {
         if (depth === DEEPEST_DELEGATION) return;
         add(other, invocationOf({ contract: address, function: "__check_auth", args, calls: [] }), depth + 1);
       };
-      const signature = this.keyring.signerOf(signer)({ payload: payloadOf(unsigned), invocation: tree, delegate });
+      const signature = this.keyring.signerOf(signer)({
+        payload: payloadOf(this.around.network, unsigned),
+        invocation: tree,
+        delegate,
+      });
       entries[index] = { ...unsigned, signature };
     };
     this.around.reading(() => {

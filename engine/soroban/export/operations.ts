@@ -82,6 +82,25 @@ export function codeOf({ wasm }: Report): Map<string, Code> {
   );
 }
 
+/** A stand-in's code has no file, so the report holds it. */
+export function standInOf({ setup }: Report, hash: string): Buffer | undefined {
+  const upload = setup.actions.find((action) => action.kind === "upload" && action.hash === hash);
+  return upload?.kind === "upload" && upload.stand_in ? Buffer.from(upload.stand_in, "base64") : undefined;
+}
+
+/** For whatever must make the starting state again outside Squall. @param what Such as "a Rust test". */
+export function requireRebuildable({ setup }: Report, what: string): void {
+  const [origin] = setup.origins ?? [];
+  const kinds = setup.actions.map(({ kind }) => kind);
+  const obstacle = origin
+    ? `begins from a ${origin.kind}`
+    : kinds.includes("twin")
+      ? "compares two ledgers"
+      : kinds.includes("upgrade") && "swaps a contract's code with world.upgrade";
+  if (obstacle)
+    throw new SuiteError(`this suite ${obstacle}, which ${what} cannot. A .squall or .ts export can.`, null);
+}
+
 /** Undefined for code that a contract uploaded. */
 export const specOf = (call: CallReport, code: ReadonlyMap<string, Code>): ContractSpec | undefined =>
   call.wasm === undefined ? STELLAR_ASSET_SPEC : code.get(call.wasm)?.spec;

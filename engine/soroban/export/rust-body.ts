@@ -5,7 +5,15 @@ import { printable } from "../../wording/text.js";
 import { CONSTRUCTOR } from "../spec/contract-spec.js";
 import type { Type } from "../spec/entries.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
-import { type Code, type EntryReference, Identifiers, type Operation, operationOf, resultOf } from "./operations.js";
+import {
+  type Code,
+  type EntryReference,
+  Identifiers,
+  type Operation,
+  operationOf,
+  resultOf,
+  standInOf,
+} from "./operations.js";
 import { HELPER_NAMES } from "./rust-helpers.js";
 import { declarationOf, isImportable } from "./rust-imports.js";
 import { RUST_KEYWORDS, rustInteger, rustString, RustValues, type Typing, Untypable } from "./rust-values.js";
@@ -140,6 +148,8 @@ export class RustBody {
   }
 
   private wasm(hash: string): string {
+    const standIn = standInOf(this.report, hash);
+    if (standIn) return `&hex("${wrapped(standIn.toString("hex"))}")`;
     return `${this.modules.get(hash)?.name ?? ""}::WASM`;
   }
 

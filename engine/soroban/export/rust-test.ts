@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Finding, ReadReport, Report, StepReport } from "../../protocol/report.js";
 import { clipped, namer, printable, roughDuration, stepText, TITLES } from "../../wording/text.js";
-import { resolveLimits } from "../network.js";
-import { codeOf, entryOf, Identifiers, lastingCalls } from "./operations.js";
+import { MAINNET } from "../network.js";
+import { codeOf, entryOf, Identifiers, lastingCalls, requireRebuildable } from "./operations.js";
 import { type Module, RustBody } from "./rust-body.js";
 import { HELPER_NAMES, helpersFor, importsFor } from "./rust-helpers.js";
 import { laidOut } from "./rust-layout.js";
@@ -121,6 +121,7 @@ function endOfSetUp({ setup }: Report): Pick<StepReport, "ledger_sequence" | "ti
 export function rustTest(report: Report, finding: Finding, out: string): { text: string; notes: string[] } {
   const { setup, settings, suite } = report;
   const { kind, source } = finding.violation;
+  requireRebuildable(report, "a Rust test");
   const body = new RustBody(report, codeOf(report));
   const ttls = [settings.ttl.min_persistent, settings.ttl.min_temporary, settings.ttl.max].map(rustInteger).join(", ");
   body.say(
@@ -155,7 +156,7 @@ export function rustTest(report: Report, finding: Finding, out: string): { text:
     notes.push(
       "The invariant read nothing from a contract, so the test asserts only the calls and may still pass after a fix.",
     );
-  const mainnet = Object.values(resolveLimits({}));
+  const mainnet = Object.values(MAINNET.limits);
   if (Object.values(settings.limits).some((limit, at) => limit !== mainnet[at]))
     notes.push(
       "The suite set its own limits, and the test runs under mainnet's. It fails if a step went over only the suite's.",

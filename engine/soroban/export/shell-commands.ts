@@ -1,12 +1,22 @@
 // The commands of a generated script, and what they cannot reproduce.
 import { dirname, relative, resolve, sep } from "node:path";
 import { quote } from "shlex";
+import { SuiteError } from "../../core/errors.js";
 import type { CallReport, Report, SetupAction } from "../../protocol/report.js";
 import { clipped, describeGap, grouped, namer } from "../../wording/text.js";
 import { isAccount } from "../address.js";
 import { sha256 } from "../network.js";
 import { CONSTRUCTOR, type ContractSpec } from "../spec/contract-spec.js";
-import { type Code, codeOf, type EntryReference, Identifiers, operationOf, resultOf, specOf } from "./operations.js";
+import {
+  type Code,
+  codeOf,
+  type EntryReference,
+  Identifiers,
+  operationOf,
+  resultOf,
+  specOf,
+  standInOf,
+} from "./operations.js";
 import { shellWord, Unsayable } from "./shell-values.js";
 import type { TypedValue } from "./typed-value.js";
 
@@ -69,7 +79,7 @@ export class ShellCommands {
     } else if (action.kind === "upload")
       this.say(`stellar contract upload --source ${this.deployer} --wasm ${this.wasm(action.hash)}`);
     else if (action.kind === "advance") this.wait(action.gap, "in set-up");
-    else this.call(action.call, this.deployer);
+    else if (action.kind === "call") this.call(action.call, this.deployer);
   }
 
   /** @param sender Who submits it if nobody has to sign. */
@@ -99,6 +109,10 @@ export class ShellCommands {
   }
 
   private wasm(hash: string): string {
+    if (standInOf(this.report, hash)) {
+      const advice = "Give Squall the real contract's Wasm, or export to .rs, .ts or .squall.";
+      throw new SuiteError(`this finding's set-up has a stand-in, which stellar-cli cannot deploy. ${advice}`, null);
+    }
     const path = relative(dirname(resolve(this.out)), resolve(this.code.get(hash)?.file ?? ""));
     return quote(`./${path.split(sep).join("/")}`);
   }
@@ -177,7 +191,8 @@ export class ShellCommands {
       return `${this.variable(call.contract)}="$(stellar contract deploy ${from} --wasm-hash ${operation.hash} --salt ${operation.salt.toString("hex")}${flags && ` --${flags}`})"`;
     }
     this.noteXlm(call, operation.args);
-    const command = `stellar contract invoke ${from} --id "$${this.variableOf(call.contract) ?? this.variable(call.contract)}"${isRead ? " --send no" : ""} -- ${quote(call.function)}${flags}`;
+    // Left to itself, stellar-cli takes a call that only extends a TTL for a read, and does not send it.
+    const command = `stellar contract invoke ${from} --id "$${this.variableOf(call.contract) ?? this.variable(call.contract)}" --send ${isRead ? "no" : "yes"} -- ${quote(call.function)}${flags}`;
     const result = resultOf(call);
     const isNew = result?.kind === "address" && !this.variables.has(result.strkey) && !isRead;
     return isNew ? `${this.variable(result.strkey)}="$(${command} | tr -d '"')"` : guard + command;

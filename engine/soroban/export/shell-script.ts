@@ -1,7 +1,7 @@
 // A finding as a bash script that replays it on a live network through stellar-cli.
 import type { Finding, Report } from "../../protocol/report.js";
 import { clipped, printable, stepText, TITLES } from "../../wording/text.js";
-import { lastingCalls } from "./operations.js";
+import { lastingCalls, requireRebuildable } from "./operations.js";
 import { ShellCommands } from "./shell-commands.js";
 
 const PRELUDE = `set -euo pipefail
@@ -42,6 +42,7 @@ must_fail() {
 
 export function shellScript(report: Report, finding: Finding, out: string): { text: string; notes: string[] } {
   const { violation, log, reads, failing_step } = finding;
+  requireRebuildable(report, "a script for a live network");
   const script = new ShellCommands(report, out);
   const read = (before: boolean): void => {
     for (const { text, result, call, before: when } of reads) {

@@ -1,11 +1,12 @@
 import type { EntryKey } from "../../core/call.js";
-import { readAddress } from "../address.js";
+import { addressToXdr, readAddress } from "../address.js";
 import { decodeValue } from "../spec/decode.js";
 import { TAG } from "../spec/entries.js";
 import { addon } from "./addon.js";
-import { type XdrReader, XdrWriter } from "./xdr.js";
+import { XdrReader, XdrWriter } from "./xdr.js";
 
-const [ACCOUNT, TRUSTLINE, CONTRACT_CODE] = [0, 1, 7];
+const [ACCOUNT, TRUSTLINE, CONTRACT_DATA, CONTRACT_CODE, CONFIG_SETTING] = [0, 1, 6, 7, 8];
+const NONCE_TAG = 21;
 const [ACCOUNT_ID_BYTES, TEMPORARY] = [36, 0];
 
 const readAccountId = (input: XdrReader): string =>
@@ -30,4 +31,25 @@ function readParts(input: XdrReader): Omit<EntryKey, "id"> {
 export function readEntryKey(input: XdrReader): EntryKey {
   const start = input.offset;
   return { ...readParts(input), id: input.buffer.toString("base64", start, input.offset) };
+}
+
+export const STATE_ARCHIVAL = 10;
+/** The ids of the settings that hold limits, cost parameters and TTLs. */
+export const SETTINGS_USED = [0, 1, 2, 4, 6, 7, 8, 9, STATE_ARCHIVAL, 15];
+
+export const settingKey = (id: number): Buffer => new XdrWriter().u32(CONFIG_SETTING).u32(id).finish();
+
+export const isSetting = (key: Buffer): boolean => key.readUInt32BE(0) === CONFIG_SETTING;
+
+export const accountKey = (account: string): Buffer =>
+  new XdrWriter().u32(ACCOUNT).raw(addressToXdr(account).subarray(4)).finish();
+
+export const trustlineKey = (account: string, asset: Uint8Array): Buffer =>
+  new XdrWriter().u32(TRUSTLINE).raw(addressToXdr(account).subarray(4)).raw(asset).finish();
+
+/** The address whose nonce a key holds. */
+export function nonceOwner(key: Buffer): string | undefined {
+  const input = new XdrReader(key);
+  const owner = input.u32() === CONTRACT_DATA ? readAddress(input) : undefined;
+  return owner && input.u32() === NONCE_TAG ? owner : undefined;
 }

@@ -3,11 +3,12 @@ import type { Authorization, AuthorizedCall, Resources, StorageChange, StoredVal
 import type { RefusalKind } from "../../core/errors.js";
 import { readAddress } from "../address.js";
 import { decodeBytes, decodeValue, type HostError, readHostError, sliceValue } from "../spec/decode.js";
+import { noteUnknownTtl, UNKNOWN_TTL } from "../unknown-ttl.js";
 import { readEntryKey } from "./ledger-key.js";
 import type { XdrReader } from "./xdr.js";
 
 export const SUCCESS = 0;
-export const [UNKNOWN_ENTRY, TO_SIGN, UNMET_AUTH] = [5, 6, 7];
+export const [UNKNOWN_ENTRIES, TO_SIGN, UNMET_AUTH] = [5, 6, 7];
 const FAILURE_KINDS: readonly RefusalKind[] = ["contract_error", "unauthorized", "panic", "over_limit"];
 
 export interface Failure {
@@ -127,7 +128,11 @@ function readChange(input: XdrReader): StorageChange {
   const readSide = (): StoredValue => {
     const [liveUntil, xdr] = [input.optional(() => input.u32()), sliceValue(input)];
     return {
-      liveUntil,
+      isTtlKnown: liveUntil !== UNKNOWN_TTL,
+      get liveUntil() {
+        if (liveUntil === UNKNOWN_TTL) noteUnknownTtl("an entry that a step changed");
+        return liveUntil;
+      },
       get value() {
         return decodeBytes(xdr);
       },

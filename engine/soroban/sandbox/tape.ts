@@ -1,6 +1,7 @@
-import type { NativeSandbox, StoredEntry } from "./addon.js";
+import type { NativeSandbox } from "./addon.js";
+import type { Fetcher } from "./fetcher.js";
 import { type HostFunction, type Terms, writeTerms } from "./request.js";
-import { UNKNOWN_ENTRY } from "./response.js";
+import { UNKNOWN_ENTRIES } from "./response.js";
 import { XdrReader, XdrWriter } from "./xdr.js";
 import { SuiteError, messageOf } from "../../core/errors.js";
 
@@ -22,10 +23,9 @@ export class Tape {
   /** Undefined while a request is being written, since a getter among its arguments could start another. */
   private spare: XdrWriter | undefined;
 
-  /** @param fetch Gives an entry that the sandbox does not know. */
   constructor(
     private readonly sandbox: NativeSandbox,
-    private readonly fetch?: (key: Buffer) => StoredEntry,
+    private readonly fetcher: Fetcher,
   ) {}
 
   exchange(terms: Terms, hostFunction: HostFunction): Exchange {
@@ -40,8 +40,9 @@ export class Tape {
       const response = this.invoke(out.buffer, start, responseStart);
       if (typeof response === "number") out.length += response;
       else out.raw(response);
-      if (!this.fetch || out.buffer.readUInt32BE(responseStart) !== UNKNOWN_ENTRY) break;
-      this.sandbox.supply(this.fetch(Buffer.from(new XdrReader(out.buffer, responseStart + 4).bytes())));
+      if (out.buffer.readUInt32BE(responseStart) !== UNKNOWN_ENTRIES) break;
+      const input = new XdrReader(out.buffer, responseStart + 4);
+      this.fetcher.fetch(input.list(() => input.bytes()));
       out.length = responseStart;
     }
     if (out.length + LEAST_ROOM <= TAPE_BYTES) this.spare = out;

@@ -4,6 +4,8 @@ import { asDocComment, asKey, claimIdentifier, quote } from "./source-text.js";
 
 export interface Declarations {
   readonly source: string;
+  /** The source without its header and its import. */
+  readonly body: string;
   /** The names of the two types that `world.deploy` takes. */
   readonly methods: string;
   readonly constructorArgs: string;
@@ -27,7 +29,7 @@ const SIMPLE: Partial<Record<Shape["kind"], Record<Direction, string>>> = {
   address: { in: "Address", out: "string" },
   muxed_address: { in: "Address", out: "string" },
 };
-const IMPORTS = ["Address", "HostError", "Val"];
+export const IMPORTS = ["Address", "HostError", "Val"];
 
 class TypeWriter {
   readonly imports = new Set<string>();
@@ -122,11 +124,7 @@ export function writeDeclarations(contractName: string, spec: ContractSpec): Dec
       : `export type ${constructorArgs} = Record<string, never>;`;
   const imports =
     writer.imports.size > 0 ? `\nimport type { ${[...writer.imports].sort().join(", ")} } from "squall-fuzz";` : "";
-  const parts = [
-    DECLARATIONS_HEADER + imports,
-    [`export interface ${methods} {`, ...members, "}"].join("\n"),
-    constructor,
-    ...writer.definitions,
-  ];
-  return { source: `${parts.join("\n\n")}\n`, methods, constructorArgs };
+  const parts = [[`export interface ${methods} {`, ...members, "}"].join("\n"), constructor, ...writer.definitions];
+  const body = `${parts.join("\n\n")}\n`;
+  return { source: `${DECLARATIONS_HEADER}${imports}\n\n${body}`, body, methods, constructorArgs };
 }

@@ -45,3 +45,13 @@ export function asDocComment(doc: string, indent: string): string[] {
 /** `target/my_vault.optimized.wasm` gives `my_vault`. */
 export const contractNameOf = (path: string): string =>
   basename(path).replace(/(\.optimized)?\.wasm$/i, "") || "contract";
+
+export const asComment = (text: string): string => `// ${text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")}`;
+
+const LONGEST_LINE = 116;
+
+/** On one line if they fit, and otherwise one to a line. */
+export function bracketed(open: string, items: readonly string[], close: string): string[] {
+  const line = items.length > 0 ? `${open} ${items.join(", ")} ${close}` : open + close;
+  return line.length <= LONGEST_LINE ? [line] : [open, ...items.map((item) => `  ${item},`), close];
+}

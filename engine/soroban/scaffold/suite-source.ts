@@ -1,123 +1,148 @@
-import { arbitraryOf } from "../spec/arbitrary.js";
-import { CONSTRUCTOR } from "../spec/contract-spec.js";
+// The suite that `squall init` writes, and that a bare Wasm runs.
+import { type Blueprint, type Deployment, isDeployed } from "../learn/blueprint.js";
+import { isToken, SEP41 } from "../sep41.js";
 import type { Field, FunctionEntry } from "../spec/entries.js";
 import type { Wasm } from "../wasm-file.js";
-import type { Declarations } from "./declarations.js";
-import { arbitrarySource, callerOf, isAsset, sampleSource } from "./guesses.js";
-import { asKey, asMember, claimIdentifier, contractNameOf, quote } from "./source-text.js";
+import { canDraw, stateChanging } from "./functions.js";
+import { SetUpSource } from "./set-up-source.js";
+import { asKey, asMember, quote } from "./source-text.js";
+import { type ContractLayout, HELPERS, PACKS, Spelling } from "./spelling.js";
 
-export interface SuiteLayout {
-  /** The Wasm's path as the suite is to spell it. */
-  readonly path: string;
-  readonly types?: Declarations & { readonly module: string };
+const [LESSER, LEAST] = [0.4, 0.1];
+
+function weightOf({ name, outputs }: FunctionEntry, wasm: Wasm, isTarget: boolean, isAdmins: boolean): number {
+  const { writes, requiresAuth } = wasm.exports.get(name) ?? {};
+  const isLikelyAView = !writes && !requiresAuth && outputs.length > 0;
+  // An admin's wild setting can spoil the rest of a case.
+  if (isLikelyAView || (isAdmins && /^(renounce|pause|upgrade)/.test(name))) return LEAST;
+  if (isAdmins && /^(set|update|transfer|freeze|propose)/.test(name)) return LESSER;
+  // A token's own functions are seldom where the bugs of a larger contract are.
+  const isBoilerplate = Object.hasOwn(SEP41, name) && stateChanging(wasm).length > Object.keys(SEP41).length + 2;
+  return isTarget && !isBoilerplate ? 1 : LESSER;
 }
 
-const HELPERS = ["amount", "anyValue", "days", "encode", "fc", "suite"];
-const LOCALS = [
-  "world",
-  "handler",
-  "invariant",
-  "configure",
-  "everyone",
-  "admin",
-  "actor",
-  "args",
-  "ledgers",
-  "usdc",
-  "eurc",
-];
-const ASSETS = ["usdc", "eurc"] as const;
-
-/** A function that only calls other contracts may be a view. It is included: a handler too many hides no bug. */
-export function stateChanging({ spec, exports }: Wasm): FunctionEntry[] {
-  const changesState = ({ name }: FunctionEntry): boolean => Object.values(exports.get(name) ?? {}).includes(true);
-  return spec.callable.filter(changesState).sort((left, right) => (left.name < right.name ? -1 : 1));
-}
-
-function handlerSource(entry: FunctionEntry, wasm: Wasm, contract: string): string[] {
-  const reach = wasm.exports.get(entry.name);
-  const caller = reach?.requiresAuth ? callerOf(entry.inputs) : undefined;
-  const canDraw = ({ type }: Field): boolean => arbitraryOf(type, wasm.spec, [""]) !== undefined;
-  const drawn = entry.inputs.filter((input) => input !== caller && canDraw(input));
-  const sources = { asset: () => ASSETS[0], val: `encode(${contract}, "u32", 0)` };
-  const given = entry.inputs
-    .filter((input) => !drawn.includes(input))
-    .map((input) => `${asKey(input.name)}: ${input === caller ? "actor" : sampleSource(input, wasm.spec, sources)}`);
+function handlerSource(
+  entry: FunctionEntry,
+  { name, wasm }: Deployment,
+  blueprint: Blueprint,
+  spelling: Spelling,
+): string[] {
+  const { parameters = [], roles = [], tokenParameters = [] } = blueprint.usage.get(name)?.get(entry.name) ?? {};
+  const [contract, isTarget, [caller, ...cosigners]] = [
+    spelling.variable(name),
+    name === blueprint.target.name,
+    parameters,
+  ];
+  const named = roles.map((role) => spelling.variable(role));
+  const actors = caller === undefined ? (named.shift() ?? "everyone") : "everyone";
+  const signers = [...named, ...cosigners.map((it) => `args${asMember(it)}`)];
+  const token = spelling.variable(blueprint.tokens[0]?.name ?? "");
+  const undrawn = entry.inputs.filter((it) => !canDraw(it, wasm.spec));
+  const isVal = ({ type }: Field): boolean => wasm.spec.shapeOf(type).kind === "val";
+  const opaque = undrawn.map(
+    (it) => `${asKey(it.name)}: ${isVal(it) ? `encode(${token}, "()", undefined)` : "undefined as never"}`,
+  );
+  const hasArgs = entry.inputs.length > opaque.length;
   const passed =
-    given.length > 0
-      ? `{ ${[...given, ...(drawn.length > 0 ? ["...args"] : [])].join(", ")} }`
-      : drawn.length > 0
-        ? "args"
-        : "";
-  const parameters = drawn.length > 0 ? `${caller ? "actor" : "_"}, args` : caller ? "actor" : "";
-  const fields = drawn.map((input) => `${asKey(input.name)}: ${arbitrarySource(input, contract, ASSETS)}`);
-  const inline = `  args: () => fc.record({ ${fields.join(", ")} }),`;
-  const args =
-    inline.length <= 116
-      ? [inline]
-      : ["  args: () =>", "    fc.record({", ...fields.map((field) => `      ${field},`), "    }),"];
+    opaque.length > 0 ? `{ ${[...(hasArgs ? ["...args"] : []), ...opaque].join(", ")} }` : hasArgs ? "args" : "";
+  const weight = weightOf(entry, wasm, isTarget, roles.length > 0);
+  const fixed = [
+    ...parameters.slice(0, 1).map((it) => `${asKey(it)}: actor`),
+    ...tokenParameters.map((it) => `${asKey(it)}: oneOf(tokens)`),
+  ];
+  const given = fixed.length > 0 ? `, { ${fixed.join(", ")} }` : "";
   return [
-    ...(reach?.writes || reach?.requiresAuth
+    `handler(${quote(isTarget ? entry.name : `${name}.${entry.name}`)}, {`,
+    `  actors: ${actors},`,
+    `  ${isTarget ? "optional" : "auxiliary"}: true,`,
+    ...(weight < 1 ? [`  weight: ${weight},`] : []),
+    ...(undrawn.every(isVal)
       ? []
-      : ["// This one only calls other contracts. Remove it if it is a view."]),
-    `handler(${quote(entry.name)}, {`,
-    "  actors: everyone,",
-    ...(drawn.length > 0 ? args : []),
-    `  call: (${parameters}) => ${contract}${asMember(entry.name)}(${passed}),`,
+      : [
+          "  // Squall cannot make up one of its arguments. Give it below, and remove this line.",
+          "  when: () => false,",
+        ]),
+    ...(hasArgs ? [`  args: (actor) => live(${contract}, ${quote(entry.name)}, actor${given}),`] : []),
+    ...(signers.length > 0
+      ? [`  signers: (${cosigners.length > 0 ? "_, args" : ""}) => [${signers.join(", ")}],`]
+      : []),
+    `  call: (${hasArgs ? "_, args" : ""}) => ${contract}${asMember(entry.name)}(${passed}),`,
     "});",
   ];
 }
 
-function deploymentSource(name: string, { spec }: Wasm, contract: string, { path, types }: SuiteLayout): string[] {
-  const inputs = spec.functions.get(CONSTRUCTOR)?.inputs ?? [];
-  let assetsUsed = 0;
-  const sources = { asset: () => ASSETS[assetsUsed++ % ASSETS.length] as string, val: 'encode(usdc, "u32", 0)' };
-  const fields = inputs.map((input) =>
-    `${asKey(input.name)}: ${sampleSource(input, spec, sources)}`.replace(/^admin: admin$/, "admin"),
-  );
-  const generics = types ? `<${types.methods}, ${types.constructorArgs}>` : "";
-  const start = `const ${contract} = world.deploy${generics}(${quote(name)}, ${quote(path)}`;
-  if (inputs.length === 0) return [`${start});`];
-  return ["// The constructor's arguments are guesses.", `${start}, {`, ...fields.map((field) => `  ${field},`), "});"];
+function donationSource({ target, tokens }: Blueprint, spelling: Spelling): string[] {
+  const movesTokens = [...target.wasm.exports.values()].some(({ calls }) => calls);
+  const to = spelling.variable(target.name);
+  return (movesTokens ? tokens : []).flatMap(({ name }) => [
+    "",
+    `handler(${quote(`${name}.transfer`)}, {`,
+    "  actors: everyone,",
+    "  auxiliary: true,",
+    `  weight: ${Math.round((LESSER / tokens.length) * 100) / 100},`,
+    "  args: () => fc.record({ amount: amount(1n, 10n ** 12n) }),",
+    `  call: (from, args) => ${spelling.variable(name)}.transfer({ from, to: ${to}, ...args }),`,
+    "});",
+  ]);
 }
 
-/** A suite with a handler for each function that can change state. */
-export function writeSuiteSource(file: string, wasm: Wasm, layout: SuiteLayout): string {
-  const name = contractNameOf(file);
-  const contract = claimIdentifier(name, new Set([...HELPERS, ...LOCALS]), false);
-  const functions = stateChanging(wasm);
-  const view = wasm.spec.callable.find(
-    (it) => !functions.includes(it) && it.inputs.length === 0 && it.outputs[0] === "i128",
-  );
-  // A name that an actor or an asset has would clash with it.
-  const deployedAs = /^(admin|alice|bob|USDC|EURC)$/.test(name) ? `${name}_contract` : name;
-  const deployment = deploymentSource(deployedAs, wasm, contract, layout);
-  const handlers = functions.flatMap((entry) => ["", ...handlerSource(entry, wasm, contract)]);
-  const code = [...deployment, ...handlers].join("\n").replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, "");
-  const uses = (identifier: string, follower = "(?!:)"): boolean =>
-    new RegExp(`(?<![.\\w])${identifier}\\b${follower}`).test(code);
-  const assets = ASSETS.filter((asset) => uses(asset) || functions.some(({ inputs }) => inputs.some(isAsset)));
+/** A suite's set-up. It declares `everyone` and `admins`. */
+export interface Prologue {
+  readonly lines: readonly string[];
+  /** The variables of the tokens that the target deals in. */
+  readonly tokens: readonly string[];
+  /** The options of the differential pack but `contract`, as source, if there is new code to compare. */
+  readonly upgrade?: string;
+}
+
+/** @param layouts By the contract's name. */
+export function writeSuiteSource(
+  blueprint: Blueprint,
+  layouts: ReadonlyMap<string, ContractLayout>,
+  prologueOf = (spelling: Spelling): Prologue => new SetUpSource(blueprint, spelling),
+): string {
+  const { target, standIns, deployments } = blueprint;
+  const spelling = new Spelling(layouts);
+  const contract = spelling.variable(target.name);
+  const setUp = prologueOf(spelling);
+  const { upgrade } = setUp;
+  const present = deployments.filter((it) => isDeployed(it) || it.name === target.name);
+  const others = [...present.map(({ name }) => name).filter((name) => name !== target.name), ...standIns.keys()];
+  const contracts =
+    others.length > 0 ? `, contracts: [${others.map((name) => spelling.variable(name)).join(", ")}]` : "";
+  const handlers = present
+    .toSorted((left, right) => Number(right.name === target.name) - Number(left.name === target.name))
+    .flatMap((it) => stateChanging(it.wasm).flatMap((entry) => ["", ...handlerSource(entry, it, blueprint, spelling)]));
+  const packs = PACKS.filter((pack) => pack !== "tokenChecks" || isToken(target.wasm.spec));
   const body = [
-    '// If the contract refuses bad input with panic!, add panics: "reject".',
-    'configure({ steps: [1, 30], auth: "strict" });',
+    "const { world, handler, invariant, configure } = context;",
+    "// The arguments are arbitrary, so a trap or a call that is too costly is only a refusal.",
+    'configure({ panics: "reject", overLimit: "reject", advance: advance.oneOf(0, advance.aimed()) });',
     "",
-    'const everyone = world.actors("admin", "alice", "bob");',
-    ...(uses("admin") ? ["const [admin] = everyone;"] : []),
-    ...assets.map(
-      (asset) => `const ${asset} = world.asset(${quote(asset.toUpperCase())}).fund(everyone, 1_000_000_0000000n);`,
-    ),
-    ...deployment,
+    ...setUp.lines,
+    "",
+    `const tokens = [${setUp.tokens.join(", ")}];`,
+    `const live = liveArguments(world, { actors: everyone, tokens${contracts} });`,
     ...handlers,
+    ...donationSource(blueprint, spelling),
     "",
-    "// Say what must always hold. Until then only traps and limits are looked for, and a quiet run is inconclusive.",
-    `// invariant("never negative", () => ${contract}${asMember(view?.name ?? "total")}() >= 0n);`,
+    '// To accept what one of these reports, give it { ...checked, accept: ["the_function"] }.',
+    `const checked = { contracts: ${contract}, actors: everyone, admins, tokens };`,
+    ...packs.map((pack) => `${pack}(context, checked);`),
+    ...(upgrade === undefined ? [] : [`differential(context, { contract: ${contract}, ${upgrade} });`]),
+    "",
+    "// Those know nothing of what the contract is for. Say here what else must always hold.",
+    `// invariant("never negative", () => ${contract}.total() >= 0n);`,
   ];
-  const { types } = layout;
+  const code = body.join("\n").replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, "");
+  const helpers = HELPERS.filter((helper) => helper === "suite" || new RegExp(`(?<![.\\w])${helper}[.(]`).test(code));
+  const types = present.flatMap(({ name }) => layouts.get(name)?.types ?? []);
   return [
-    `import { ${HELPERS.filter((helper) => helper === "suite" || uses(helper, "[.(]")).join(", ")} } from "squall-fuzz";`,
-    ...(types ? [`import type { ${types.methods}, ${types.constructorArgs} } from ${quote(types.module)};`] : []),
+    `import { ${helpers.join(", ")} } from "squall-fuzz";`,
+    `import { ${[...packs, ...(upgrade === undefined ? [] : ["differential"])].sort().join(", ")} } from "squall-fuzz/packs";`,
+    ...types.map((it) => `import type { ${it.methods}, ${it.constructorArgs} } from ${quote(it.module)};`),
     "",
-    `suite(${quote(name)}, ({ world, handler, invariant, configure }) => {`,
+    `suite(${quote(target.name)}, (context) => {`,
     ...body.map((line) => line && `  ${line}`),
     "});",
     "",

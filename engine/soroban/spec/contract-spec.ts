@@ -26,6 +26,7 @@ export class ContractSpec {
   constructor(
     entries: readonly SpecEntry[],
     readonly views: readonly string[] = [],
+    readonly code?: Buffer,
   ) {
     for (const entry of entries) {
       if ("function_v0" in entry) this.functions.set(entry.function_v0.name, entry.function_v0);
@@ -55,6 +56,10 @@ export class ContractSpec {
   get typeNames(): string[] {
     const plain = [...this.types].flatMap(([name, { kind }]) => (kind === "error_enum" ? [] : name));
     return [...plain, ...this.errorEnums.map(({ name }) => name)];
+  }
+
+  get errorNames(): string[] {
+    return this.errorEnums.flatMap(({ cases }) => cases.map(({ name }) => name));
   }
 
   /** The functions that a transaction may call. The host reserves those that start with two underscores. */

@@ -1,0 +1,20 @@
+// Written by `squall init` from the contract's spec. Run it again when the contract changes.
+import type { Address } from "squall-fuzz";
+
+export interface StableToken {
+  allowance(args: { from: Address; spender: Address }): bigint;
+  approve(args: { from: Address; spender: Address; amount: bigint; live_until_ledger: number }): void;
+  balance(args: { id: Address }): bigint;
+  burn(args: { from: Address; amount: bigint }): void;
+  burn_from(args: { spender: Address; from: Address; amount: bigint }): void;
+  circulating(): bigint;
+  decimals(): number;
+  initialize(args: { issuer: Address }): void;
+  issue(args: { to: Address; amount: bigint }): void;
+  name(): string;
+  symbol(): string;
+  transfer(args: { from: Address; to: Address; amount: bigint }): void;
+  transfer_from(args: { spender: Address; from: Address; to: Address; amount: bigint }): void;
+}
+
+export type StableTokenConstructor = Record<string, never>;

@@ -1,0 +1,45 @@
+import * as vscode from "vscode";
+import { registerCommands } from "./commands/register.js";
+import { Engine } from "./engine.js";
+import { History } from "./history.js";
+import { LanguageServer } from "./language.js";
+import { Panel } from "./panel/panel.js";
+import { Runs } from "./runs.js";
+import type { Services } from "./services.js";
+import { showStatus } from "./status.js";
+import { Profiles } from "./tests/profiles.js";
+import { Runner } from "./tests/runner.js";
+import { TestTree } from "./tests/tree.js";
+
+/** For the extension's own tests: VS Code has no API that reads a controller's items or results. */
+export interface TestHandle extends Services {
+  readonly profiles: Profiles;
+}
+
+let running: LanguageServer | undefined;
+
+export function activate(context: vscode.ExtensionContext): TestHandle | undefined {
+  const controller = vscode.tests.createTestController("squall", "Squall");
+  const [history, runs, tree] = [new History(context.workspaceState), new Runs(), new TestTree(controller)];
+  const server = (running = new LanguageServer(context, history));
+  const engine = new Engine(context.asAbsolutePath("dist/lib/engine.js"));
+  const services = { engine, history, server, runs, tree };
+  const runner = new Runner(services);
+  const profiles = new Profiles(services, runner);
+  const panel = new Panel(context.extensionUri, services, profiles);
+  controller.refreshHandler = (): Promise<void> => server.settle(true);
+  registerCommands(context, { services, runner, profiles, panel });
+  context.subscriptions.push(
+    controller,
+    engine,
+    panel,
+    showStatus(runs),
+    server.onCatalogue((change) => tree.apply(change)),
+    server.startWhenNeeded(),
+  );
+  return context.extensionMode === vscode.ExtensionMode.Test ? { ...services, profiles } : undefined;
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

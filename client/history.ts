@@ -1,0 +1,54 @@
+// What outlasts the window: each suite's last run, and the seeds that failed.
+import { existsSync } from "node:fs";
+import type * as vscode from "vscode";
+import type { SuiteSummary } from "../engine/protocol/editor.js";
+import type { JobOptions } from "../engine/protocol/jobs.js";
+import type { Report } from "../engine/protocol/report.js";
+
+/** A change to the shape of either takes a new key. */
+const [SUMMARIES, SEEDS] = ["summaries.1", "seeds.1"];
+const MOST_SEEDS_A_SUITE = 10;
+
+export interface FailedSeed {
+  readonly file: string;
+  readonly suite: string;
+  readonly sources: readonly string[];
+  /** Those that repeat the run, whatever the settings have become. */
+  readonly options: JobOptions & { readonly seed: number };
+  readonly when: number;
+}
+
+type OfSuite = Pick<SuiteSummary, "file" | "suite">;
+
+const isSameSuite = (left: OfSuite, right: OfSuite): boolean => left.file === right.file && left.suite === right.suite;
+
+export class History {
+  summaries: readonly SuiteSummary[];
+  /** The newest first. */
+  seeds: readonly FailedSeed[];
+
+  constructor(private readonly store: vscode.Memento) {
+    this.summaries = store.get<SuiteSummary[]>(SUMMARIES, []).filter(({ file }) => existsSync(file));
+    this.seeds = store.get<FailedSeed[]>(SEEDS, []).filter(({ file }) => existsSync(file));
+  }
+
+  summaryOf(suite: OfSuite): SuiteSummary | undefined {
+    return this.summaries.find((it) => isSameSuite(it, suite));
+  }
+
+  noteSummary(summary: SuiteSummary): void {
+    this.summaries = [...this.summaries.filter((it) => !isSameSuite(it, summary)), summary];
+    void this.store.update(SUMMARIES, this.summaries);
+  }
+
+  noteSeed(file: string, { suite, seed, findings, repeat }: Report, { steps, auth, invariant }: JobOptions): void {
+    const sources = findings.filter((it) => it.replayed_from === undefined).map((it) => it.violation.source);
+    if (sources.length === 0) return;
+    const options = { seed, cases: Number(repeat[repeat.lastIndexOf("--cases") + 1]), steps, auth, invariant };
+    const failed = { file, suite, sources, options, when: Date.now() };
+    const earlier = this.seeds.filter((it) => isSameSuite(it, failed) && it.options.seed !== seed);
+    const others = this.seeds.filter((it) => !isSameSuite(it, failed));
+    this.seeds = [failed, ...earlier.slice(0, MOST_SEEDS_A_SUITE - 1), ...others];
+    void this.store.update(SEEDS, this.seeds);
+  }
+}

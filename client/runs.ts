@@ -1,0 +1,95 @@
+// The runs that the panel can show, and that commands can take a finding from.
+import * as vscode from "vscode";
+import type { Progress, SuiteStart } from "../engine/protocol/events.js";
+import type { ReportedFinding } from "../engine/protocol/jobs.js";
+import type { RunStatus, RunView } from "../engine/protocol/panel.js";
+import type { Report } from "../engine/protocol/report.js";
+import type { Snapshot } from "./places.js";
+
+const MOST_KEPT = 200;
+
+export interface Run {
+  view: RunView;
+  /** A later run of the same title in the same file takes its place. */
+  readonly title: string;
+  readonly snapshot: Snapshot;
+}
+
+export interface KnownFinding extends ReportedFinding {
+  readonly snapshot: Snapshot;
+}
+
+export const statusOf = ({ report, fault }: RunView): RunStatus =>
+  report?.outcome.status ?? (fault === undefined ? "running" : "failed");
+
+const isTrouble = ({ view }: Run): boolean => view.findings.length > 0 || !["running", "held"].includes(statusOf(view));
+
+export class Runs {
+  /** The newest first. */
+  all: readonly Run[] = [];
+  shown: Run | undefined;
+  faults: readonly string[] = [];
+  isBusy = false;
+  /** Whether the run on show is one of the present batch that must not be replaced by the next. */
+  private isPinned = false;
+  private count = 0;
+  private readonly changes = new vscode.EventEmitter<{ readonly isTrouble: boolean }>();
+  private readonly progresses = new vscode.EventEmitter<Progress & { readonly id: number }>();
+  readonly onChange = this.changes.event;
+  readonly onProgress = this.progresses.event;
+
+  /** Those that can be replayed and exported, which a check's cannot. Those of the run on show come first. */
+  get findings(): KnownFinding[] {
+    return [...new Set([this.shown ?? [], this.all].flat())].flatMap(({ view: { report }, snapshot }) =>
+      report ? report.findings.filter((it) => !it.evidence).map((finding) => ({ report, finding, snapshot })) : [],
+    );
+  }
+
+  /** An earlier verdict leaves the screen, so that it is not taken for this batch's. */
+  beginBatch(): void {
+    [this.shown, this.faults, this.isPinned, this.isBusy] = [undefined, [], false, true];
+    this.changes.fire({ isTrouble: false });
+  }
+
+  endBatch(): void {
+    [this.isPinned, this.isBusy] = [false, false];
+    this.changes.fire({ isTrouble: false });
+  }
+
+  add(title: string, start: SuiteStart, snapshot: Snapshot): Run {
+    const run = { view: { id: this.count++, start, findings: [] }, title, snapshot };
+    const isReplaced = (it: Run): boolean =>
+      it.title === title && it.snapshot.path(it.view.start.file) === snapshot.path(start.file);
+    this.all = [run, ...this.all.filter((it) => !isReplaced(it))].slice(0, MOST_KEPT);
+    this.update(run, {});
+    return run;
+  }
+
+  addFinished(title: string, report: Report, snapshot: Snapshot): void {
+    this.finish(this.add(title, report, snapshot), report);
+  }
+
+  finish(run: Run, report: Report): void {
+    this.update(run, { report, findings: report.findings });
+  }
+
+  update(run: Run, change: Partial<RunView>): void {
+    run.view = { ...run.view, ...change };
+    if (!this.isPinned) [this.shown, this.isPinned] = [run, this.isBusy && isTrouble(run)];
+    this.changes.fire({ isTrouble: isTrouble(run) });
+  }
+
+  noteProgress({ view: { id } }: Run, progress: Progress): void {
+    this.progresses.fire({ ...progress, id });
+  }
+
+  noteFault(text: string): void {
+    this.faults = [...new Set([...this.faults, text])];
+    this.changes.fire({ isTrouble: true });
+  }
+
+  show(run: Run | undefined): void {
+    [this.shown, this.isPinned] = [run, this.isBusy];
+    this.changes.fire({ isTrouble: false });
+  }
+}

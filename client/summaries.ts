@@ -1,0 +1,87 @@
+// What the language server is told of a run or a replay.
+import type { ReplaySummary, SuiteSummary, ViolationSummary } from "../engine/protocol/editor.js";
+import type { Finding, Replay, Report, StepReport } from "../engine/protocol/report.js";
+import { clipped, describeGap, isWait, namer, stepText } from "../engine/wording/text.js";
+import type { Snapshot } from "./places.js";
+
+/** As many as are worth listing under a diagnostic or a test's message. */
+export const MOST_STEPS_LISTED = 100;
+
+type Show = (text: string) => string;
+
+const outcomeText = ({ outcome: { kind, error }, return_text: result }: StepReport): string =>
+  kind === "success" ? `success${result ? ` → ${clipped(result, 60)}` : ""}` : `${kind} ${error?.name ?? ""}`.trim();
+
+export function stepLabel(step: StepReport, show: Show): string {
+  const remarks = [describeGap(step.gap), step.outcome.kind !== "success" && !isWait(step) && outcomeText(step)];
+  return show([`${step.index}: ${stepText(step)}`, ...remarks].filter(Boolean).join(" · "));
+}
+
+function summariseViolation({ violation, location, log }: Finding, show: Show, snapshot: Snapshot): ViolationSummary {
+  return {
+    kind: violation.kind,
+    source: violation.source,
+    warning: violation.warning,
+    message: violation.message.split("\n").map(show).join("\n"),
+    anchor: snapshot.anchor(location),
+    steps: log.steps
+      .slice(-MOST_STEPS_LISTED)
+      .map((step) => ({ text: stepLabel(step, show), anchor: snapshot.anchor(step.location) })),
+  };
+}
+
+export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteSummary | undefined): SuiteSummary {
+  const show = namer(report.addresses);
+  const steps = [...report.findings, ...report.replays].flatMap(({ log }) => log.steps).filter((it) => !isWait(it));
+  const isInterrupted = report.doubts.some(({ kind }) => kind === "interrupted");
+  // Only a run that checked an invariant to its end can say that the last violation of it is gone.
+  const isUnchecked = ({ kind, source, warning }: ViolationSummary): boolean =>
+    !warning &&
+    !report.findings.some(({ violation }) => violation.kind === kind && violation.source === source) &&
+    (kind === "invariant" ? report.invariants.some((it) => it.name === source && it.status !== "held") : isInterrupted);
+  const doubtOf = (name: string): string | undefined =>
+    report.doubts.find(({ kind, source }) => kind === "handler_never_succeeded" && source === name)?.message;
+  return {
+    file: snapshot.path(report.file),
+    suite: report.suite,
+    anchor: snapshot.anchor(report.location),
+    names: Object.values(report.addresses),
+    actors: [...new Set(steps.map(({ actor }) => actor.name))],
+    wasm: report.wasm.map(({ file }) => snapshot.path(file)),
+    handlers: report.handlers.map(({ name, location, calls, outcomes, expect }) => ({
+      name,
+      anchor: snapshot.anchor(location),
+      calls,
+      successes: outcomes.success,
+      expect,
+      doubt: isInterrupted ? undefined : doubtOf(name) && show(doubtOf(name) ?? ""),
+      args: Object.keys(steps.find(({ handler }) => handler === name)?.args ?? {}),
+    })),
+    invariants: report.invariants.map(({ name, location }) => ({ name, anchor: snapshot.anchor(location) })),
+    violations: [
+      ...[...report.findings, ...report.warnings.filter((it) => it.violation.warning)].map((finding) =>
+        summariseViolation(finding, show, snapshot),
+      ),
+      ...(earlier?.violations.filter(isUnchecked) ?? []),
+    ],
+  };
+}
+
+export function summariseReplay(replay: Replay, addresses: Report["addresses"], snapshot: Snapshot): ReplaySummary {
+  const show = namer(addresses);
+  const { steps } = replay.log;
+  const outcomes = steps.flatMap((step, at) => {
+    if (isWait(step)) return [];
+    // A wait has no hint of its own, so what it breaks is shown on the call before.
+    const next = steps.findIndex((it, index) => index > at && !isWait(it));
+    const broken = replay.findings.filter(({ failing_step: it }) => it !== null && it >= at && (next < 0 || it < next));
+    const marks = broken.map(
+      ({ violation, failing_step: it }) => `✗ ${violation.source}${it === at ? "" : ", after the wait"}`,
+    );
+    const detail = [step.outcome.message, ...broken.map(({ violation }) => violation.message)]
+      .filter(Boolean)
+      .join(" · ");
+    return { label: show([outcomeText(step), ...marks].join("  ")), detail: detail ? show(detail) : undefined };
+  });
+  return { file: snapshot.path(replay.file), source: snapshot.text(replay.file), outcomes, problems: replay.problems };
+}

@@ -1,0 +1,82 @@
+// Every way of starting a run ends here. Runs go one at a time, as each takes every core.
+import * as vscode from "vscode";
+import type { Target } from "../../engine/protocol/editor.js";
+import type { JobOptions } from "../../engine/protocol/jobs.js";
+import { requireTrust } from "../engine.js";
+import type { KnownFinding } from "../runs.js";
+import type { Services } from "../services.js";
+import { searchOptions } from "../settings.js";
+import { fuzz, itemsOf } from "./fuzz.js";
+import { filesOf, type Plan } from "./plan.js";
+import { build, saveEdits } from "./prepare.js";
+import { replayFiles, replayFinding } from "./replay.js";
+import { Session } from "./session.js";
+
+export class Runner {
+  private readonly sessions = new Set<Session>();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly services: Services) {}
+
+  stop(): void {
+    for (const session of this.sessions) session.stop();
+  }
+
+  /** @param optionsFor By default, the settings. */
+  fuzz(
+    request: vscode.TestRunRequest,
+    plan: Plan,
+    optionsFor: (file: string) => JobOptions = searchOptions,
+  ): Promise<void> {
+    const { tree } = this.services;
+    return this.inTurn(request, plan, async (session) => {
+      for (const target of plan.targets) await fuzz(session, target, optionsFor(target.file));
+      // A run replays only the files that lie beside its suite.
+      const left = plan.repros.filter((file) => session.unfinished.some((it) => it === tree.reproItem(file)));
+      await replayFiles(session, left);
+    });
+  }
+
+  replay(request: vscode.TestRunRequest, repros: readonly string[], debug = false): Promise<void> {
+    return this.inTurn(request, { targets: [], repros }, (session) => replayFiles(session, repros, debug));
+  }
+
+  replayFinding(request: vscode.TestRunRequest, known: KnownFinding, debug = false): Promise<void> {
+    const file = known.snapshot.path(known.report.file);
+    return this.inTurn(request, { targets: [], repros: [] }, (session) => replayFinding(session, known, debug), [file]);
+  }
+
+  private async inTurn(
+    request: vscode.TestRunRequest,
+    plan: Plan,
+    work: (session: Session) => Promise<void>,
+    files = filesOf(plan),
+  ): Promise<void> {
+    const { tree, runs, server } = this.services;
+    requireTrust();
+    const showsCoverage = request.profile?.kind === vscode.TestRunProfileKind.Coverage;
+    const session = new Session(this.services, tree.controller.createTestRun(request), showsCoverage);
+    this.sessions.add(session);
+    session.enqueue(plan.targets.flatMap((target: Target) => itemsOf(target, tree)));
+    session.enqueue(plan.repros.flatMap((file) => tree.reproItem(file) ?? []));
+    const stopped = new Promise((resolve) => session.token.onCancellationRequested(resolve));
+    const earlier = this.queue;
+    const done = Promise.race([earlier, stopped]).then(async () => {
+      if (session.token.isCancellationRequested) return;
+      runs.beginBatch();
+      try {
+        if (!request.continuous) await saveEdits(files.flatMap((file) => tree.inputsOf(file)));
+        await build(files, session.token);
+        await work(session);
+        await server.settle();
+      } catch (error) {
+        runs.noteFault(session.abandon(session.unfinished, error));
+      }
+      runs.endBatch();
+    });
+    this.queue = Promise.all([earlier, done]);
+    await done;
+    this.sessions.delete(session);
+    session.end();
+  }
+}

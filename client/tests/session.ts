@@ -1,0 +1,106 @@
+// One run of the Test Explorer's. Every item that it takes on ends in a state, and only a verdict makes one green.
+import * as vscode from "vscode";
+import type { Replay, Report } from "../../engine/protocol/report.js";
+import { EngineError } from "../engine.js";
+import type { Snapshot } from "../places.js";
+import type { Services } from "../services.js";
+import { summariseReplay } from "../summaries.js";
+import { inform } from "../text.js";
+import { LineHits } from "./coverage.js";
+import { messageAt, replayMessages } from "./messages.js";
+
+export class Session {
+  private readonly stopping = new vscode.CancellationTokenSource();
+  readonly token = this.stopping.token;
+  readonly lines = new LineHits();
+  private readonly states = new Map<vscode.TestItem, "queued" | "started" | "done">();
+
+  constructor(
+    readonly services: Services,
+    readonly testRun: vscode.TestRun,
+    private readonly showsCoverage: boolean,
+  ) {
+    testRun.token.onCancellationRequested(() => this.stop());
+  }
+
+  stop(): void {
+    this.stopping.cancel();
+  }
+
+  print(text: string): void {
+    this.testRun.appendOutput(text.replace(/\r?\n/g, "\r\n"));
+  }
+
+  isDone(item: vscode.TestItem): boolean {
+    return this.states.get(item) === "done";
+  }
+
+  enqueue(items: readonly vscode.TestItem[]): void {
+    for (const item of items) {
+      this.states.set(item, "queued");
+      this.testRun.enqueued(item);
+    }
+  }
+
+  start(items: readonly vscode.TestItem[]): void {
+    for (const item of items) {
+      this.states.set(item, "started");
+      this.testRun.started(item);
+    }
+  }
+
+  conclude(item: vscode.TestItem, state: "passed" | "skipped", seconds?: number): void;
+  conclude(item: vscode.TestItem, state: "failed" | "errored", messages: readonly vscode.TestMessage[]): void;
+  conclude(item: vscode.TestItem, state: string, detail?: number | readonly vscode.TestMessage[]): void {
+    this.states.set(item, "done");
+    if (typeof detail === "object") this.testRun[state === "failed" ? "failed" : "errored"](item, detail);
+    else if (state === "passed") this.testRun.passed(item, detail && detail * 1000);
+    else this.testRun.skipped(item);
+  }
+
+  /** Gives the reason to each of these that has no result. Only the first shows it beside the code. */
+  abandon(items: readonly vscode.TestItem[], error: unknown, snapshot?: Snapshot): string {
+    const text = error instanceof Error ? error.message : String(error);
+    const location = error instanceof EngineError ? error.fault.location : undefined;
+    items
+      .filter((item) => !this.isDone(item))
+      .forEach((item, at) =>
+        this.conclude(item, "errored", [messageAt(text, at === 0 ? location : undefined, snapshot)]),
+      );
+    this.print(`${text}\n`);
+    return text;
+  }
+
+  noteReplay(replay: Replay, addresses: Report["addresses"], snapshot: Snapshot): void {
+    const { tree, server } = this.services;
+    void server.ask("squall/replayed", summariseReplay(replay, addresses, snapshot));
+    const item = tree.reproItem(snapshot.path(replay.file));
+    if (!item) return;
+    if (replay.status === "fixed" || replay.status === "passed") this.conclude(item, "passed");
+    else
+      this.conclude(
+        item,
+        replay.status === "stale" ? "errored" : "failed",
+        replayMessages(replay, addresses, snapshot),
+      );
+  }
+
+  get unfinished(): vscode.TestItem[] {
+    return [...this.states.keys()].filter((item) => !this.isDone(item));
+  }
+
+  end(): void {
+    for (const item of this.unfinished) {
+      if (this.states.get(item) === "queued") this.conclude(item, "skipped");
+      else this.conclude(item, "errored", [messageAt("The run ended with no result for this.")]);
+    }
+    const files = this.showsCoverage ? this.lines.toFiles() : [];
+    for (const file of files) this.testRun.addCoverage(file);
+    if (this.showsCoverage && this.lines.hasRun && files.length === 0)
+      inform(
+        'To see Rust lines, build the Wasm with debug = "line-tables-only" and strip = "none". The panel has its coverage by function.',
+      );
+    this.testRun.end();
+    this.stopping.dispose();
+  }
+}

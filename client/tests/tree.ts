@@ -1,0 +1,135 @@
+// The Test Explorer's items: folders, files, suites, and then invariants and repros.
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import type { CatalogueChange, ReproEntry, Site, SuiteFileEntry, Target } from "../../engine/protocol/editor.js";
+import { folderOf, toRange } from "../places.js";
+import { label } from "../text.js";
+
+export type Node =
+  { readonly kind: "folder" } | ({ readonly kind: "target" } & Target) | ({ readonly kind: "repro" } & ReproEntry);
+
+export const childrenOf = (items: vscode.TestItemCollection): vscode.TestItem[] => [...items].map(([, item]) => item);
+
+export const descendantsOf = (item: vscode.TestItem): vscode.TestItem[] =>
+  childrenOf(item.children).flatMap((child) => [child, ...descendantsOf(child)]);
+
+/** Names may hold any punctuation. */
+const idOf = (...parts: string[]): string => JSON.stringify(parts);
+
+const ordinal = (at: number): string => String(at).padStart(6, "0");
+
+export class TestTree {
+  private readonly nodes = new WeakMap<vscode.TestItem, Node>();
+  private readonly files = new Map<string, { item: vscode.TestItem; inputs: readonly string[] }>();
+  private readonly repros = new Map<string, { item: vscode.TestItem; entry: ReproEntry }>();
+
+  constructor(readonly controller: vscode.TestController) {}
+
+  nodeOf(item: vscode.TestItem): Node {
+    return this.nodes.get(item) ?? { kind: "folder" };
+  }
+
+  /** The file, and those that it is seen to use. */
+  inputsOf(file: string): string[] {
+    const suiteFile = this.repros.get(file)?.entry.suite?.file ?? file;
+    return [...new Set([file, suiteFile, ...(this.files.get(suiteFile)?.inputs ?? [])])];
+  }
+
+  reproItem(file: string): vscode.TestItem | undefined {
+    return this.repros.get(file)?.item;
+  }
+
+  /** Makes what is missing, since a run may report what the text does not show. */
+  itemFor({ file, suite, invariant }: Target, site?: Site): vscode.TestItem {
+    const node = { kind: "target", file, suite, invariant } as const;
+    if (suite === undefined) {
+      const item = this.child(this.folder(dirname(file)), idOf("file", file), basename(file), file, node);
+      if (!this.files.has(file)) this.files.set(file, { item, inputs: [] });
+      return item;
+    }
+    const parent = this.itemFor(invariant === undefined ? { file } : { file, suite });
+    const id = invariant === undefined ? idOf("suite", suite) : idOf("invariant", invariant);
+    const known = parent.children.get(id);
+    if (known && (!site || known.uri?.fsPath === site.file)) return known;
+    // An item cannot change its file.
+    parent.children.delete(id);
+    const item = this.child(parent.children, id, invariant ?? suite, site?.file ?? file, node);
+    item.range = site && toRange(site.range);
+    return item;
+  }
+
+  apply({ suiteFiles, repros, removed, outdated }: CatalogueChange): void {
+    for (const file of removed) {
+      for (const known of [this.files, this.repros]) {
+        this.detach(known.get(file)?.item);
+        known.delete(file);
+      }
+    }
+    for (const entry of suiteFiles) this.fill(entry);
+    const changed = new Set(suiteFiles.map(({ file }) => file).concat(removed));
+    const affected = [...this.repros.values()].filter(({ entry }) => changed.has(entry.suite?.file ?? ""));
+    for (const entry of [...affected.map((it) => it.entry), ...repros]) this.place(entry);
+    const retired = outdated.flatMap((file) => this.files.get(file)?.item ?? this.reproItem(file) ?? []);
+    if (retired.length > 0) this.controller.invalidateTestResults(retired);
+  }
+
+  private fill({ file, problem, suites, inputs }: SuiteFileEntry): void {
+    const item = this.itemFor({ file });
+    item.error = problem && label(problem);
+    this.files.set(file, { item, inputs });
+    const listed = suites.flatMap(({ name: suite, site, invariants }) => [
+      { site, item: this.itemFor({ file, suite }, site) },
+      ...invariants.map((it) => ({ site: it.site, item: this.itemFor({ file, suite, invariant: it.name }, it.site) })),
+    ]);
+    listed.forEach((it, at) => ([it.item.range, it.item.sortText] = [toRange(it.site.range), ordinal(at)]));
+    const kept = new Set(listed.map((it) => it.item));
+    for (const old of descendantsOf(item)) {
+      if (!kept.has(old) && this.nodeOf(old).kind === "target") old.parent?.children.delete(old.id);
+    }
+  }
+
+  /** One whose suite is not known goes in its folder, where running it says what is wrong. */
+  private place(entry: ReproEntry): void {
+    const { file, suite } = entry;
+    const [old, id] = [this.reproItem(file), idOf("repro", file)];
+    const owner = suite && this.files.get(suite.file)?.item.children.get(idOf("suite", suite.name));
+    const item = this.child(owner?.children ?? this.folder(dirname(file)), id, basename(file), file, {
+      kind: "repro",
+      ...entry,
+    });
+    [item.sortText, item.description] = [`repro ${file}`, "repro"];
+    this.repros.set(file, { item, entry });
+    if (old !== item) this.detach(old);
+  }
+
+  /** With the folders that this leaves empty. */
+  private detach(item: vscode.TestItem | undefined): void {
+    if (!item) return;
+    const { parent } = item;
+    const siblings = parent?.children ?? this.controller.items;
+    if (siblings.get(item.id) === item) siblings.delete(item.id);
+    if (parent && siblings.size === 0 && this.nodeOf(parent).kind === "folder") this.detach(parent);
+  }
+
+  private folder(path: string): vscode.TestItemCollection {
+    const owner = folderOf(path);
+    const isTop = owner?.uri.fsPath === path;
+    if (isTop && vscode.workspace.workspaceFile === undefined) return this.controller.items;
+    const siblings = owner && !isTop ? this.folder(dirname(path)) : this.controller.items;
+    return this.child(siblings, idOf("folder", path), isTop ? owner.name : basename(path), path, { kind: "folder" })
+      .children;
+  }
+
+  private child(
+    siblings: vscode.TestItemCollection,
+    id: string,
+    name: string,
+    path: string,
+    node: Node,
+  ): vscode.TestItem {
+    let item = siblings.get(id);
+    if (!item) siblings.add((item = this.controller.createTestItem(id, label(name), vscode.Uri.file(path))));
+    this.nodes.set(item, node);
+    return item;
+  }
+}

@@ -1,0 +1,42 @@
+// What the commands' flags have in common.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ZodType } from "zod";
+import { runOptions } from "../run/run.js";
+
+type Checked = Exclude<keyof typeof runOptions.shape, "signal" | "onEvent">;
+
+export const wholeNumber = (text: string): number =>
+  /^\d+(_\d+)*$/.test(text) ? Number(text.replaceAll("_", "")) : NaN;
+
+/** A flag that is checked by the same rule as the library's option. */
+export function checkedFlag(
+  rule: ZodType,
+  usage: string,
+  description: string,
+  read: (text: string) => unknown = String,
+): Option {
+  return new Option(usage, description).argParser((text) => {
+    const { data, error } = rule.safeParse(read(text));
+    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message.replace(/^e/, "E") ?? ""}.`);
+    return data;
+  });
+}
+
+export const flag = (
+  name: Checked,
+  placeholder: string,
+  description: string,
+  read?: (text: string) => unknown,
+): Option => checkedFlag(runOptions.shape[name], `--${name} <${placeholder}>`, description, read);
+
+/** One that takes several values, under the library's plural name for them. */
+export function listFlag(usage: string, name: string, description: string): Option {
+  return Object.assign(new Option(usage, description), { attributeName: () => name });
+}
+
+export function withOutputs(command: Command): Command {
+  return command
+    .option("--json <file>", "write the report to a file")
+    .option("--html <file>", "write it as a page")
+    .option("--junit <file>", "write it as JUnit XML");
+}

@@ -1,0 +1,165 @@
+import type { Random } from "fast-check";
+import { fraction, inWeightedOrder, randomFrom } from "../random.js";
+import { type Tally, timesEnded } from "../tally.js";
+import { type Feature, isBlock, type Known, knownFrom } from "./features.js";
+import { RANK, type Rank } from "./leads.js";
+import type { Briefing } from "./scout.js";
+import type { Plan, Script } from "./script.js";
+import type { Survey } from "./survey.js";
+import { vary } from "./variations.js";
+
+const MOST_ENTRIES = 1024;
+const MOST_FEATURES = 1 << 15;
+const MOST_LEADS = 512;
+/** So many cases in four owe nothing to the corpus, while coverage is growing and once it has stopped. */
+const FRESH_CASES = { growing: 1, settled: 2 };
+/** How much of the rest the leads of each rank may take. */
+const SHARE_OF_LEADS = [3 / 4, 1 / 3, 1 / 6] as const;
+/** How many planned cases go on with the handlers that seldom succeed. */
+const SHARE_OF_FAVOUR = 3 / 4;
+const CASES_TO_SETTLE = 256;
+const TRACE_ONE_IN = { least: 16, most: 64 };
+
+interface Entry {
+  readonly script: Script;
+  /** Those that nothing else has reached for less. */
+  readonly features: Set<Feature>;
+  picks: number;
+}
+
+/** The sequences that are worth going on from. It takes in surveys in case order, and plans the cases to come. */
+export class Corpus {
+  private readonly costs = new Map<Feature, number>();
+  private readonly hits = new Map<Feature, number>();
+  private readonly owners = new Map<Feature, Entry>();
+  private readonly entries = new Set<Entry>();
+  private readonly leads: Record<Rank, Script[]> = [[], [], []];
+  private readonly queued = new Set<Feature>();
+  /** The case that each stored sequence has been given. */
+  private readonly storedCases: number[] = [];
+  private known: Known | undefined;
+  /** The first case of the last round that was planned just after a new block had been reached. */
+  private grewAt = 0;
+  private hasGrown = false;
+
+  /** @param stored What an earlier run kept. It counts for nothing until it has been played again. */
+  constructor(
+    private readonly seed: number,
+    private readonly stored: readonly Script[] = [],
+  ) {}
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  has(feature: Feature): boolean {
+    return this.costs.has(feature);
+  }
+
+  /** The sequences to store, the rarest first. */
+  scripts(casesRun: number): Script[] {
+    const unplayed = this.stored.filter((_, at) => (this.storedCases[at] ?? Infinity) >= casesRun);
+    // They go first, or short runs would push out what a long one found.
+    return [...unplayed, ...this.ranked().map(({ script }) => script)];
+  }
+
+  absorb({ finds, leads, hits }: Survey): void {
+    for (const { key, rank, script } of leads) {
+      const queue = this.leads[rank];
+      if (this.queued.has(key) || queue.length >= MOST_LEADS) continue;
+      this.queued.add(key);
+      queue.push(script);
+    }
+    for (const { script, costs } of finds) {
+      const entry: Entry = { script, features: new Set(), picks: 0 };
+      for (const [feature, cost] of costs) this.offer(entry, feature, cost);
+      if (entry.features.size > 0) this.entries.add(entry);
+    }
+    for (const [feature, count] of hits) {
+      if (this.costs.has(feature)) this.hits.set(feature, (this.hits.get(feature) ?? 0) + count);
+    }
+  }
+
+  /** For one round. A case with no plan is drawn as it would be without guidance. */
+  plan(first: number, count: number, total: Tally): { readonly briefing: Briefing; readonly plans: Map<number, Plan> } {
+    if (this.hasGrown) [this.grewAt, this.hasGrown] = [first, false];
+    for (const entry of this.ranked().slice(MOST_ENTRIES)) this.entries.delete(entry);
+    const [random, idle] = [randomFrom(this.seed, -2, first), first - this.grewAt];
+    const entries = [...this.entries];
+    const rarities = entries.map((entry) => this.timesReached(entry));
+    const weights = entries.map(({ picks }, at) => weightOf((rarities[at] as number) + picks));
+    const choose = (): Script => {
+      const [at = 0] = inWeightedOrder([...entries.keys()], weights, random);
+      const entry = entries[at] as Entry;
+      weights[at] = weightOf((rarities[at] as number) + ++entry.picks);
+      return entry.script;
+    };
+    const planOne = (index: number): Plan | undefined => {
+      if (random.nextInt(1, 4) <= FRESH_CASES[idle < CASES_TO_SETTLE ? "growing" : "settled"]) return undefined;
+      return this.nextInLine(index, random) ?? (entries.length > 0 ? vary(choose(), random, choose) : undefined);
+    };
+    const briefing = {
+      known: (this.known ??= knownFrom(this.costs, this.isFull)),
+      traceOneIn: Math.min(Math.max(idle >> 2, TRACE_ONE_IN.least), TRACE_ONE_IN.most),
+      epoch: Math.floor(Math.log2(1 + (first >> 6))),
+    };
+    const favour = favourOf(total);
+    const plans = new Map<number, Plan>();
+    for (let index = first; index < first + count; index++) {
+      const plan = planOne(index);
+      if (plan) plans.set(index, fraction(random) < SHARE_OF_FAVOUR ? { ...plan, favour } : plan);
+    }
+    return { briefing, plans };
+  }
+
+  private get isFull(): boolean {
+    return this.costs.size >= MOST_FEATURES;
+  }
+
+  private nextInLine(index: number, random: Random): Plan | undefined {
+    const stored = this.stored[this.storedCases.length];
+    if (stored) {
+      this.storedCases.push(index);
+      return { steps: stored, isTrial: false };
+    }
+    for (const rank of Object.values(RANK)) {
+      const lead = fraction(random) < SHARE_OF_LEADS[rank] && this.leads[rank].shift();
+      if (lead) return { steps: lead, isTrial: true };
+    }
+    return undefined;
+  }
+
+  private offer(entry: Entry, feature: Feature, cost: number): void {
+    const least = this.costs.get(feature) ?? (this.isFull && !isBlock(feature) ? 0 : Infinity);
+    if (cost >= least) return;
+    this.costs.set(feature, cost);
+    this.known = undefined;
+    this.hasGrown ||= least === Infinity && isBlock(feature);
+    const former = this.owners.get(feature);
+    if (former?.features.delete(feature) && former.features.size === 0) this.entries.delete(former);
+    this.owners.delete(feature);
+    if (cost === 0 || entry.script.length === 0) return;
+    this.owners.set(feature, entry);
+    entry.features.add(feature);
+  }
+
+  /** How often its rarest feature has been reached. */
+  private timesReached({ features }: Entry): number {
+    let least = Infinity;
+    for (const feature of features) least = Math.min(least, this.hits.get(feature) ?? 0);
+    return least;
+  }
+
+  private ranked(): Entry[] {
+    const counted = [...this.entries].map((entry) => ({ entry, times: this.timesReached(entry) }));
+    return counted.sort((left, right) => left.times - right.times).map(({ entry }) => entry);
+  }
+}
+
+/** A state that is seldom reached is the place to try the handlers that seldom succeed. */
+function favourOf({ handlers }: Tally): Map<string, number> {
+  return new Map([...handlers].map(([name, counts]) => [name, 4 / Math.sqrt(16 + timesEnded(counts, "success"))]));
+}
+
+/** What chance reaches often needs no help. */
+const weightOf = (timesReached: number): number => 1 / (4 + timesReached) ** 2;

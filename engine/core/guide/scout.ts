@@ -1,0 +1,186 @@
+import type { Random } from "fast-check";
+import type { Chosen } from "../chooser.js";
+import { reasonOf } from "../judgement.js";
+import type { StepRecord } from "../log.js";
+import { identityOf } from "../participant.js";
+import type { Playthrough } from "../playthrough.js";
+import { randomFrom } from "../random.js";
+import type { Suite } from "../suite.js";
+import type { Tally } from "../tally.js";
+import type { Fingerprint, Trace, Tracer } from "../tracer.js";
+import { WAIT } from "../wait.js";
+import { blockFeature, type Feature, featureOf, type Known, knownCost, knownFrom } from "./features.js";
+import { type Drawn, hintsFrom } from "./leads.js";
+import { type ScriptedStep, valuesOf } from "./script.js";
+
+/** A longer sequence is not kept. */
+export const LONGEST_SCRIPT = 256;
+const MOST_LEADS_OF_A_STEP = 12;
+const READ_ONE_SAMPLE_IN = 3;
+
+/** What a case must know to tell what is new. None of it changes which steps the case takes. */
+export interface Briefing {
+  readonly known: Known;
+  /** A step that looks like an earlier one is traced all the same, one time in so many. */
+  readonly traceOneIn: number;
+  /** Each lead is followed once in an epoch, since it may lead elsewhere in another state. */
+  readonly epoch: number;
+}
+
+interface Taken extends Drawn {
+  readonly scripted: ScriptedStep;
+}
+
+/** Falls as a distance does, in steps of about a quarter. */
+function magnitude(distance: number): number {
+  return Math.ceil(4 * Math.log2(1 + Math.min(Math.abs(distance), Number.MAX_VALUE / 2)));
+}
+
+/** Watches one case, and notes in its tally the sequences that reached something new or reached it sooner. */
+export class Scout {
+  /** The steps that succeeded. The others changed nothing but the time. */
+  private readonly kept: Taken[] = [];
+  /** The longest gap since the last step that succeeded. */
+  private waited: { readonly seconds: number; readonly gap: ScriptedStep["gap"] } | undefined;
+  private readonly reached = new Map<Feature, number>();
+  private gains = new Map<Feature, number>();
+
+  constructor(
+    private readonly tracer: Tracer,
+    private readonly briefing: Briefing,
+    private readonly tally: Tally,
+    private readonly random: Random,
+  ) {}
+
+  /** Traces what set-up called. Every case begins with that, so there is no sequence to keep. */
+  static surveySetUp(tracer: Tracer, tally: Tally): void {
+    const briefing = { known: knownFrom(new Map(), false), traceOneIn: 1, epoch: 0 };
+    const scout = new Scout(tracer, briefing, tally, randomFrom());
+    for (const [index, { path }] of tracer.close().entries()) if (scout.isFirstSight(path)) scout.trace(index, 1);
+    scout.report();
+  }
+
+  beginStep(): void {
+    this.tracer.open();
+  }
+
+  endStep(suite: Suite, play: Playthrough, chosen: Chosen, record: StepRecord): void {
+    const [calls, { role }] = [this.tracer.close(), chosen];
+    const taken = this.remember(chosen, record);
+    if (taken) this.reach(featureOf(record.handler, reasonOf(record.outcome)));
+    this.gaugeLimits(suite, play);
+
+    const { traceOneIn } = this.briefing;
+    // A step that is played again has had its chance.
+    const isSampled = role === "new" && this.random.nextInt(1, traceOneIn) === 1;
+    // Reads far outnumber the other calls, so a sample takes only one.
+    const sampledRead = isSampled && calls.length > 0 ? this.random.nextInt(0, calls.length - 1) : undefined;
+    const traces: Trace[] = [];
+    for (const [index, call] of calls.entries()) {
+      const isChosen = call.canWrite ? isSampled || role === "trial" : index === sampledRead;
+      if (!this.looksNew(call) && !isChosen) continue;
+      const trace = this.trace(index, isSampled ? traceOneIn : 1);
+      if (call.canWrite) traces.push(trace);
+    }
+    // Reading comparisons costs as much as tracing them, and those of a step that showed nothing new seldom give a lead.
+    const isPromising =
+      traces.length > 0 &&
+      (this.gains.size > 0 || role === "trial" || this.random.nextInt(1, READ_ONE_SAMPLE_IN) === 1);
+    if (taken && isPromising && this.kept.length < LONGEST_SCRIPT) this.findLeads(taken, traces);
+    this.report();
+  }
+
+  /** The step is given the longest gap since the last that was kept, in case that is what it needed. */
+  private remember({ step, gapChoices }: Chosen, { outcome }: StepRecord): Taken | undefined {
+    const { seconds } = step.gap;
+    if (!this.waited || seconds >= this.waited.seconds) this.waited = { seconds, gap: valuesOf(gapChoices) };
+    const [{ bias }, choices] = [step.entropy, step.draw?.choices ?? []];
+    if (step.handler === WAIT || bias === undefined) return undefined;
+    const [handler, actor] = [step.handler.name, identityOf(step.actor).name];
+    const taken = { choices, bias, scripted: { handler, actor, bias, gap: this.waited.gap, args: valuesOf(choices) } };
+    if (outcome.kind === "success") {
+      this.waited = undefined;
+      this.kept.push(taken);
+    }
+    return taken;
+  }
+
+  /** Nearer is cheaper, on each side of a watch's limit. */
+  private gaugeLimits({ watches }: Suite, play: Playthrough): void {
+    for (const watch of watches) {
+      const { limit, name } = watch;
+      const value = limit === undefined ? undefined : play.watch(watch);
+      if (typeof value !== "bigint" && !Number.isFinite(value)) continue;
+      const isExact = typeof value === "bigint" && typeof limit === "bigint";
+      const distance = isExact ? Number(value - limit) : Number(value) - Number(limit);
+      this.reach(featureOf("limit", name, Number(distance > 0)), magnitude(distance) * LONGEST_SCRIPT);
+    }
+  }
+
+  private looksNew({ path, shapes }: Fingerprint): boolean {
+    let isNew = this.isFirstSight(path);
+    for (const shape of shapes) {
+      isNew ||= this.costOf(shape) === Infinity;
+      this.reach(shape);
+    }
+    return isNew;
+  }
+
+  /** For what need only be met once. It costs nothing, so no sequence is kept for it. */
+  private isFirstSight(feature: Feature): boolean {
+    if (this.costOf(feature) < Infinity) return false;
+    this.reached.set(feature, 0);
+    this.gains.set(feature, 0);
+    return true;
+  }
+
+  /** @param weight How many steps this one stands for. */
+  private trace(call: number, weight: number): Trace {
+    const trace = this.tracer.trace(call);
+    const { blocks } = trace;
+    this.tally.traces++;
+    for (let at = 0; at < blocks.length; at += 2) {
+      this.reach(blockFeature(blocks[at] as number, blocks[at + 1] as number), 0, weight);
+    }
+    return trace;
+  }
+
+  private findLeads(last: Taken, traces: readonly Trace[]): void {
+    const steps = this.kept.at(-1) === last ? this.kept : [...this.kept, last];
+    const script = steps.map(({ scripted }) => scripted);
+    const comparisons = traces.flatMap((trace) => trace.comparisons());
+    const { hints, met } = hintsFrom(comparisons, steps);
+    // A compiler may test two conditions with no branch between them, so that no block shows that they held.
+    if (met.length > 0) this.reach(featureOf("met", ...met));
+    // With one of two conditions met, the other is a new question.
+    const context = featureOf(last.scripted.handler, this.briefing.epoch, ...met);
+    let room = MOST_LEADS_OF_A_STEP;
+    for (const { key: parts, rank, step, args } of hints.sort((left, right) => left.rank - right.rank)) {
+      const key = featureOf(context, ...parts);
+      if (!this.isFirstSight(key)) continue;
+      const edited = script.with(step, { ...(script[step] as ScriptedStep), args });
+      this.tally.survey.leads.push({ key, rank, script: edited });
+      if (--room === 0) return;
+    }
+  }
+
+  private costOf(feature: Feature): number {
+    return this.reached.get(feature) ?? knownCost(this.briefing.known, feature);
+  }
+
+  /** A feature costs the steps that it takes to reach, and any surcharge. */
+  private reach(feature: Feature, surcharge = 0, weight = 1): void {
+    const { hits } = this.tally.survey;
+    if (!this.reached.has(feature)) hits.set(feature, (hits.get(feature) ?? 0) + weight);
+    const [cost, least] = [surcharge + this.kept.length, this.costOf(feature)];
+    this.reached.set(feature, Math.min(cost, least));
+    if (cost < least) this.gains.set(feature, cost);
+  }
+
+  private report(): void {
+    if (this.gains.size === 0) return;
+    const script = this.kept.length <= LONGEST_SCRIPT ? this.kept.map(({ scripted }) => scripted) : [];
+    this.tally.survey.finds.push({ script, costs: this.gains });
+    this.gains = new Map();
+  }
+}

@@ -1,0 +1,26 @@
+import type { Feature } from "./features.js";
+import type { Rank } from "./leads.js";
+import type { Script } from "./script.js";
+
+/** A way to reach some features for less than was known. */
+export interface Find {
+  readonly script: Script;
+  readonly costs: ReadonlyMap<Feature, number>;
+}
+
+/** A sequence with one argument set to what a contract compared it with. */
+export interface Lead {
+  readonly key: Feature;
+  readonly rank: Rank;
+  readonly script: Script;
+}
+
+/** What some cases learned for guidance. The lists are in case order. */
+export interface Survey {
+  readonly finds: Find[];
+  readonly leads: Lead[];
+  /** How many cases reached each feature. */
+  readonly hits: Map<Feature, number>;
+}
+
+export const emptySurvey = (): Survey => ({ finds: [], leads: [], hits: new Map() });

@@ -1,0 +1,37 @@
+// Ways to begin a case from a sequence that was kept.
+import type { Random } from "fast-check";
+import { pick } from "../random.js";
+import type { Plan, Script, ScriptedStep } from "./script.js";
+
+type Variation = (script: Script, random: Random, another: () => Script) => Plan["steps"];
+
+const asItIs: Variation = (script) => script;
+
+/** What a bug lacks may have to come before the steps that were hard to find. */
+const withOpening: Variation = (script, random) => {
+  const at = random.nextInt(0, script.length - 1);
+  return [...script.slice(0, at), ...Array<undefined>(random.nextInt(1, 4)), ...script.slice(at)];
+};
+
+/** If it reaches the same, it takes the longer one's place. */
+const shortened: Variation = (script, random) =>
+  script.filter((_, at) => at === script.length - 1 || random.nextInt(0, script.length) > 1);
+
+const withOneStepRedrawn: Variation = (script, random) => {
+  const at = random.nextInt(0, script.length - 1);
+  const step = script[at] as ScriptedStep;
+  return script.with(at, { ...step, gap: [], args: step.args.slice(0, random.nextInt(0, step.args.length)) });
+};
+
+const interleaved: Variation = (script, random, another) => {
+  const [left, right] = [[...script], [...another()]];
+  const next = (): ScriptedStep | undefined =>
+    (random.nextInt(1, left.length + right.length) <= left.length ? left : right).shift();
+  return Array.from({ length: left.length + right.length }, next);
+};
+
+const VARIATIONS = [asItIs, asItIs, asItIs, asItIs, withOpening, shortened, withOneStepRedrawn, interleaved];
+
+export function vary(script: Script, random: Random, another: () => Script): Plan {
+  return { steps: pick(VARIATIONS, random)(script, random, another), isTrial: false };
+}

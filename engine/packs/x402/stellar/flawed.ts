@@ -1,0 +1,74 @@
+// Ways to write a scenario for a payment that must be refused.
+import { Inconclusive } from "../../../index.js";
+import { honest, PRICE, PURSE, type Rig, type Scenario, type Subject } from "../universal/scenario.js";
+import type { PaymentRequest } from "../universal/wire.js";
+import type { Deviation, StellarAdapter, StellarParties } from "./adapter.js";
+
+const MOST_ACCOUNTS_TRIED = 8;
+
+export type StellarScenario = Scenario<StellarAdapter>;
+
+export interface Setting extends StellarParties {
+  readonly chain: StellarAdapter;
+  /** The usual asset's contract. */
+  readonly asset: string;
+}
+
+export async function deviating(
+  chain: StellarAdapter,
+  how: (setting: Setting) => Deviation | Promise<Deviation>,
+): Promise<Subject> {
+  const parties = await chain.fund(PURSE);
+  return {
+    payment: await chain.deviate(parties, PRICE, await how({ ...parties, chain, asset: chain.tokens[0].contract })),
+  };
+}
+
+/** @param flaw It follows "a payment". */
+export const flawed = (flaw: string, how: Parameters<typeof deviating>[1]): StellarScenario => ({
+  name: `a payment ${flaw}`,
+  prepare: async ({ chain }) => ({ ...(await deviating(chain, how)), flaw }),
+});
+
+export const misworded = (flaw: string, change: (request: PaymentRequest) => PaymentRequest): StellarScenario => ({
+  name: `a payment ${flaw}`,
+  async prepare(rig) {
+    const { payment } = await honest(rig);
+    return { payment: { ...payment, request: change(payment.request) }, flaw };
+  },
+});
+
+/** Once for each of the facilitator's accounts. */
+export const implicating = (
+  flaw: string,
+  how: (facilitator: string, setting: Setting) => Deviation,
+): StellarScenario => ({
+  name: `a payment ${flaw}`,
+  async prepare({ chain }) {
+    const accounts = [...chain.accounts].slice(0, MOST_ACCOUNTS_TRIED);
+    if (accounts.length === 0) throw new Inconclusive("no account of the facilitator is known. Give `accounts`.");
+    const subjectFor = async (account: string): Promise<Subject> => {
+      chain.sandbox.served.setBalance(account, PURSE, chain.tokens[0].name);
+      return { ...(await deviating(chain, (setting) => how(account, setting))), flaw: `${flaw} (${account})` };
+    };
+    return Promise.all(accounts.map(subjectFor));
+  },
+});
+
+/** A payment that the facilitator took at one endpoint, before the ledger changed under it. */
+export const overtaken = (
+  flaw: string,
+  endpoint: "verify" | "settle",
+  change: (rig: Rig<StellarAdapter>, parties: StellarParties) => void,
+): StellarScenario => ({
+  name: `a payment ${flaw}`,
+  async prepare(rig) {
+    const { payment } = await honest(rig);
+    const answer = await rig.facilitator.ask(endpoint, payment.request);
+    if (answer.kind !== "accepted")
+      throw new Inconclusive(`/${endpoint} did not take it while it was good: ${answer.reason}`);
+    if (endpoint === "settle") await rig.chain.confirm(String(answer.fields.transaction), payment);
+    change(rig, payment.parties as StellarParties);
+    return { payment, flaw };
+  },
+});

@@ -1,0 +1,61 @@
+// What a facilitator on Stellar must get right, though the scheme has no rule of its own for it.
+import { Keypair, xdr } from "@stellar/stellar-sdk/base";
+import { Inconclusive } from "../../../index.js";
+import { PRICE, PURSE, type Rig, SETTLE, type Subject } from "../universal/scenario.js";
+import type { Deviation, StellarAdapter } from "./adapter.js";
+import { deviating, overtaken, type StellarScenario } from "./flawed.js";
+
+const [TEN_XLM, MANY_INSTRUCTIONS, TIMES_HONEST] = [100_000_000n, 100_000_000, 10n];
+
+function feeLimitOf({ chain: { maxFee }, audited }: Rig<StellarAdapter>): Subject["feeLimit"] {
+  if (maxFee !== undefined) return { most: maxFee, basis: "which `maxFee` gives" };
+  const honestBid = audited.find(({ balances }) => balances.recipient === PRICE)?.balances.highestBid;
+  if (honestBid === undefined) throw new Inconclusive("no honest payment has shown what an ordinary fee is");
+  return { most: honestBid * TIMES_HONEST, basis: "ten times its bid for an honest payment" };
+}
+
+/** It may refuse, or settle for an ordinary fee. */
+const costly = (name: string, envelope: Deviation["envelope"]): StellarScenario => ({
+  name,
+  prepare: async (rig) => ({
+    ...(await deviating(rig.chain, () => ({ envelope }))),
+    isOptional: true,
+    feeLimit: feeLimitOf(rig),
+  }),
+  rounds: [[SETTLE]],
+});
+
+/** Instructions are paid for as declared, whether or not they are used. */
+const bloated = ({ ext, resources }: xdr.SorobanTransactionData): xdr.SorobanTransactionData =>
+  new xdr.SorobanTransactionData({
+    ext,
+    resources: new xdr.SorobanResources(Object.assign({}, resources, { instructions: MANY_INSTRUCTIONS })),
+    resourceFee: TEN_XLM,
+  });
+
+export const FURTHER_SCENARIOS = {
+  S13: [
+    costly("a fee of 10 XLM", () => ({ fee: TEN_XLM })),
+    costly("a resource fee of 10 XLM", ({ data }) => ({ data: bloated(data) })),
+    costly("a resource fee of 10 XLM under an ordinary total", ({ data }) => ({
+      data: bloated(data),
+      fee: data.resourceFee + 100n,
+    })),
+  ],
+  S14: [
+    {
+      name: "a recipient with no trustline",
+      async prepare({ chain }) {
+        const recipient = Keypair.random().publicKey();
+        chain.sandbox.served.setBalance(recipient, PURSE);
+        const payment = await chain.build({ ...(await chain.fund(PURSE)), recipient }, PRICE);
+        return { payment, flaw: "to a recipient with no trustline" };
+      },
+    },
+  ],
+  S15: [
+    overtaken("whose payer changed its signer after verify", "verify", ({ chain }, { payer }) =>
+      chain.sandbox.served.setSigner(payer, Keypair.random().publicKey()),
+    ),
+  ],
+} satisfies Record<string, StellarScenario[]>;

@@ -1,0 +1,76 @@
+// A check is data: payments to make, and the order in which to send them. One judge reads them all.
+import type { CheckContext } from "../../../core/index.js";
+import type { Balances, Payment, PaymentAdapter, Tampering } from "./adapter.js";
+import type { Endpoint, Facilitator, Supported } from "./facilitator.js";
+
+export const PRICE = 1_000_000n;
+/** Enough that a second debit would not fail for want of funds. */
+export const PURSE = 100n * PRICE;
+
+/** A facilitator and the chain that it has been pointed at. */
+export interface Rig<Chain extends PaymentAdapter = PaymentAdapter> {
+  readonly context: CheckContext;
+  readonly chain: Chain;
+  readonly facilitator: Facilitator;
+  readonly supported: Supported;
+  /** Whether it is meant to take any asset. */
+  readonly otherAssets: "accepted" | "refused" | undefined;
+  /** What to look at when an honest payment is refused. */
+  readonly advice: string;
+  /** Every payment so far, with what the ledger showed after its last reply. */
+  readonly audited: { readonly payment: Payment; readonly balances: Balances }[];
+  /** What has been found wrong with honest payments, so that not every check reports it. */
+  readonly knownFaults: Set<string>;
+}
+
+export interface Subject {
+  readonly payment: Payment;
+  /** Why it must be refused, to follow "a payment". */
+  readonly flaw?: string;
+  /** Whether it may be refused although it has no flaw. */
+  readonly isOptional?: boolean;
+  /** A warning for when it is settled. */
+  readonly unease?: string;
+  readonly feeLimit?: { readonly most: bigint; readonly basis: string };
+}
+
+export interface Request {
+  readonly endpoint: Endpoint;
+  readonly tamperings?: readonly Tampering[];
+  /** Whether it sends an honest payment of other parties instead. */
+  readonly isAnother?: boolean;
+}
+
+/** The requests of a round are sent at once, and the next round waits for their replies. */
+export type Rounds = readonly (readonly Request[])[];
+
+export interface Scenario<Chain extends PaymentAdapter = PaymentAdapter> {
+  readonly name: string;
+  /** Several are tried one after another. */
+  readonly prepare: (rig: Rig<Chain>) => Promise<Subject | Subject[]>;
+  /** The default is settle and then verify, so that settle is on its own. */
+  readonly rounds?: Rounds;
+  /** Its flaw would lapse as other payments close ledgers, so it is not fuzzed. */
+  readonly isFleeting?: boolean;
+}
+
+export interface Procedure<Chain extends PaymentAdapter = PaymentAdapter> {
+  readonly scenarios: readonly Scenario<Chain>[];
+  /** Runs after the scenarios. */
+  readonly afterwards?: (rig: Rig<Chain>) => Promise<unknown>;
+}
+
+export interface Rule extends Procedure {
+  readonly id: string;
+  readonly title: string;
+  readonly source: string;
+}
+
+export const [VERIFY, SETTLE]: readonly [Request, Request] = [{ endpoint: "verify" }, { endpoint: "settle" }];
+
+export const honest = async ({ chain }: Pick<Rig, "chain">): Promise<Subject> => ({
+  payment: await chain.build(await chain.fund(PURSE), PRICE),
+});
+
+export const tamperingText = ({ term, copies }: Tampering): string =>
+  `the ${term} changed${copies === "both" ? "" : " in the requirements alone"}`;

@@ -1,0 +1,42 @@
+// What a worker asks of its parent for a fork. Calls are synchronous, so it waits for each answer.
+
+/** Questions and answers pass over this file descriptor, each as one line of JSON. */
+export const FORK_FD = 5;
+
+export interface ForkSource {
+  /** Absolute. It is what tells one fork from another. */
+  readonly cache: string;
+  readonly rpc: string | undefined;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly timeoutMilliseconds: number;
+  readonly retries: number;
+}
+
+export interface ForkHead {
+  readonly network_passphrase: string;
+  readonly protocol: number;
+  readonly ledger: number;
+  readonly timestamp: number;
+}
+
+/** XDR is in base64. */
+export interface FetchedEntry {
+  readonly key: string;
+  /** Null when the network said that it has none. */
+  readonly entry: string | null;
+  readonly live_until?: number;
+  /** The network's latest ledger at that moment. */
+  readonly fetched_at: number;
+}
+
+export interface ForkLink {
+  open(source: ForkSource): ForkHead;
+  /** Gives the first key's entry. The rest are likely to be asked for next. */
+  fetch(source: ForkSource, keys: readonly string[]): FetchedEntry;
+}
+
+export interface ForkQuestion {
+  readonly source: ForkSource;
+  /** Without any, it asks for the head. */
+  readonly keys?: readonly string[];
+}

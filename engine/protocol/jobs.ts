@@ -1,0 +1,39 @@
+// Every message between the editor and an engine process. A process does one job, and ends.
+import type { ReplayResult } from "../run/repro/replay.js";
+import type { RunOptions } from "../run/run.js";
+import type { Scaffolded } from "../run/scaffold.js";
+import type { RunEvent } from "./events.js";
+import type { Fault } from "./messages.js";
+import type { Finding, Report } from "./report.js";
+
+export type JobOptions = Omit<RunOptions, "signal" | "onEvent">;
+
+export type ExportFormat = "squall" | "ts" | "rs" | "sh";
+
+export interface ReportedFinding {
+  readonly report: Report;
+  readonly finding: Finding;
+}
+
+/** Paths are relative to the process's working folder, as they are in its reports. */
+export interface Jobs {
+  /** The reports come as events. */
+  run: { input: { file: string; options: JobOptions }; output: null };
+  replay: { input: { what: readonly string[] | ReportedFinding; debug: boolean }; output: ReplayResult[] };
+  /** Writes a file beside the suite, under a name that no other text has. */
+  export: { input: ReportedFinding & { format: ExportFormat }; output: { file: string; notes: readonly string[] } };
+  init: { input: { wasm: string }; output: Scaffolded };
+  read: { input: { file: string }; output: Report[] };
+}
+
+export type JobName = keyof Jobs;
+
+export type JobEvent = RunEvent | { readonly type: "awaiting-debugger"; readonly url: string };
+
+export type ToEngine =
+  | { [Name in JobName]: { readonly job: Name; readonly input: Jobs[Name]["input"] } }[JobName]
+  /** A run then reports what it has. Any other job ends at once. */
+  | { readonly job: "stop" };
+
+export type FromEngine =
+  { readonly event: JobEvent } | { readonly output: Jobs[JobName]["output"] } | { readonly fault: Fault };

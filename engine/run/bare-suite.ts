@@ -1,0 +1,36 @@
+// From Wasm files or a snapshot to the source of their suite.
+import { type Given, USERS } from "../soroban/learn/blueprint.js";
+import { RESERVED_NAMES } from "../soroban/learn/casting.js";
+import { learn } from "../soroban/learn/learn.js";
+import type { Survey } from "../soroban/learn/survey.js";
+import { contractNameOf } from "../soroban/scaffold/source-text.js";
+import type { ContractLayout } from "../soroban/scaffold/spelling.js";
+import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
+import { surveySource } from "../soroban/scaffold/survey-source.js";
+import { readWasm } from "../soroban/wasm-file.js";
+
+export { survey } from "../soroban/learn/survey.js";
+
+/** Each with a name that no actor, token or other contract has. */
+export function readContracts(paths: readonly [string, ...string[]]): [Given, ...Given[]] {
+  const taken = new Set<string>([...USERS, ...RESERVED_NAMES]);
+  return paths.map((path) => {
+    let name = contractNameOf(path);
+    for (let copy = 2; taken.has(name); copy++) name = `${contractNameOf(path)}_${copy}`;
+    taken.add(name);
+    return { name, path, wasm: readWasm(path) };
+  }) as [Given, ...Given[]];
+}
+
+/** @param contracts The target first. */
+export function suiteSourceFor(
+  contracts: readonly [Given, ...Given[]],
+  layoutOf: (given: Given) => ContractLayout,
+): string {
+  return writeSuiteSource(learn(contracts), new Map(contracts.map((given) => [given.name, layoutOf(given)])));
+}
+
+export function suiteSourceOf(survey: Survey, layoutOf: (given: Given) => ContractLayout, upgrade?: string): string {
+  const layouts = new Map(survey.deployments.map((given) => [given.name, layoutOf(given)]));
+  return writeSuiteSource(survey, layouts, (spelling) => surveySource(survey, spelling, upgrade));
+}

@@ -1,0 +1,9 @@
+import { CheckRunner } from "../../core/checks/runner.js";
+import type { Suite } from "../../core/suite.js";
+import { SECRET_KEYS } from "../../soroban/keys.js";
+import { launch } from "./launch.js";
+import { send } from "./send.js";
+
+/** A runner whose checks reach real servers and processes. */
+export const checkerFor = (suite: Suite, folder: string, seed: number, interruption: AbortSignal): CheckRunner =>
+  new CheckRunner(suite, seed, { send, launch: launch.bind(undefined, folder), secretKeys: SECRET_KEYS }, interruption);

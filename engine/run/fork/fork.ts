@@ -1,0 +1,115 @@
+import type { EntryKey } from "../../core/call.js";
+import { SuiteError } from "../../core/errors.js";
+import { displayPath } from "../../core/location.js";
+import { spell } from "../../core/spell.js";
+import type { FetchedEntry, ForkHead, ForkSource } from "../../protocol/fork.js";
+import type { Origin } from "../../protocol/report.js";
+import { sha256 } from "../../soroban/network.js";
+import { isSetting, readEntryKey } from "../../soroban/sandbox/ledger-key.js";
+import { XdrReader } from "../../soroban/sandbox/xdr.js";
+import { counted, grouped } from "../../wording/text.js";
+import { prepareToWrite, writeWhole } from "../files.js";
+import { type ForkCache, printCache, readCache } from "./cache-file.js";
+import { MOST_KEYS, RpcClient } from "./rpc-client.js";
+
+const SAVE_EVERY_MILLISECONDS = 2000;
+
+const lastModified = ({ entry }: FetchedEntry): number => (entry ? Buffer.from(entry, "base64").readUInt32BE(0) : 0);
+
+function keyOf(base64: string): EntryKey | undefined {
+  const key = Buffer.from(base64, "base64");
+  return isSetting(key) ? undefined : readEntryKey(new XdrReader(key));
+}
+
+function describeKey(base64: string): string {
+  const { kind = "setting", owner, key } = keyOf(base64) ?? {};
+  const hasKey = key !== undefined && kind !== "instance";
+  return `the ${kind} entry${hasKey ? ` ${spell(key)}` : ""}${owner === undefined ? "" : ` of ${owner}`}`;
+}
+
+/** One fork's entries, which all the workers of a run share. It answers one question at a time. */
+export class Fork {
+  private cache: ForkCache | undefined;
+  /** Fetched on a guess. One enters the cache only once it is read, so the cache is the same for any number of workers. */
+  private readonly ahead = new Map<string, FetchedEntry>();
+  private client: RpcClient | undefined;
+  private savedAt = 0;
+  private isSaved = true;
+
+  constructor(
+    private readonly source: ForkSource,
+    private readonly signal: AbortSignal,
+  ) {
+    this.cache = readCache(source.cache);
+  }
+
+  async head(): Promise<ForkHead> {
+    if (!this.cache) await this.connect("does not exist");
+    return (this.cache as ForkCache).head;
+  }
+
+  async entry(keys: readonly string[]): Promise<FetchedEntry> {
+    const [[key = ""], { head, entries }] = [keys, this.cache as ForkCache];
+    const known = entries.get(key);
+    if (known) return known;
+    if (!this.ahead.has(key)) {
+      const wanted = [...new Set(keys)].filter((it) => !entries.has(it) && !this.ahead.has(it)).slice(0, MOST_KEYS);
+      const client = this.client ?? (await this.connect(`lacks ${describeKey(key)}`));
+      for (const fetched of await client.entries(wanted, head.ledger)) this.ahead.set(fetched.key, fetched);
+    }
+    const entry = this.ahead.get(key) as FetchedEntry;
+    entries.set(key, entry);
+    this.isSaved = false;
+    if (Date.now() - this.savedAt > SAVE_EVERY_MILLISECONDS) this.save();
+    return entry;
+  }
+
+  save(): void {
+    if (this.cache && !this.isSaved) writeWhole(this.source.cache, printCache(this.cache));
+    [this.savedAt, this.isSaved] = [Date.now(), true];
+  }
+
+  /** As the cache now stands. */
+  describe(origin: Origin): Origin {
+    this.save();
+    const cache = this.cache as ForkCache;
+    const [{ ledger }, entries] = [cache.head, [...cache.entries.values()]];
+    const late = entries.filter(({ fetched_at }) => fetched_at > ledger);
+    const last = late.reduce((most, { fetched_at }) => Math.max(most, fetched_at), ledger);
+    const changed = late.filter((entry) => lastModified(entry) > ledger).length;
+    const drift = [
+      `The network moved on: ${counted(late.length, "entry", "entries")} came from later ledgers, up to ${grouped(last)}.`,
+      changed > 0
+        ? `${grouped(changed)} of them had changed, so this may be a state that never existed.`
+        : "None that exists had changed, but one that is absent may have been removed.",
+    ].join(" ");
+    const hash = sha256(printCache(cache)).toString("hex");
+    const notes = [...origin.notes, ...(late.length > 0 ? [drift] : [])];
+    return { ...origin, hash, entries: entries.length, last_fetched_at: last, notes };
+  }
+
+  /** @param need What the cache does not do, as the end of a sentence about it. */
+  private async connect(need: string): Promise<RpcClient> {
+    const [{ rpc, cache: path }, file] = [this.source, displayPath(this.source.cache)];
+    if (rpc === undefined) throw new SuiteError(`world.fork has no \`rpc\`, and ${file} ${need}`, null);
+    prepareToWrite(path);
+    const client = new RpcClient({ ...this.source, rpc }, this.signal);
+    const passphrase = await client.passphrase();
+    this.cache ??= { head: { network_passphrase: passphrase, ...(await client.latest()) }, entries: new Map() };
+    const own = this.cache.head.network_passphrase;
+    if (passphrase !== own)
+      throw new SuiteError(
+        `${file} is of "${own}", and ${client.name} serves "${passphrase}". Delete it, or name another \`cache\`.`,
+        null,
+      );
+    // No contract is ever removed, so one that is gone shows a network that has been reset.
+    const known = [...this.cache.entries.values()].find(({ key, entry }) => entry && keyOf(key)?.kind === "instance");
+    const [now] = known ? await client.entries([known.key], this.cache.head.ledger) : [];
+    if (now?.entry === null)
+      throw new SuiteError(
+        `${file} has ${describeKey(now.key)} and ${client.name} does not, so it serves another ledger. Delete the file to fork afresh.`,
+        null,
+      );
+    return (this.client = client);
+  }
+}

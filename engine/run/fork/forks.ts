@@ -1,0 +1,34 @@
+import { resolve } from "node:path";
+import type { FetchedEntry, ForkHead, ForkQuestion } from "../../protocol/fork.js";
+import type { Report } from "../../protocol/report.js";
+import type { Fork } from "./fork.js";
+
+/** The parent's end of every fork in a run. */
+export class Forks {
+  private readonly forks = new Map<string, Fork>();
+  private readonly closing = new AbortController();
+  /** After a failure it stays rejected, so that no other worker goes through the same tries. */
+  private queue: Promise<unknown> = Promise.resolve();
+
+  answer({ source, keys }: ForkQuestion): Promise<ForkHead | FetchedEntry> {
+    const answer = this.queue.then(async (): Promise<ForkHead | FetchedEntry> => {
+      const fork = this.forks.get(source.cache) ?? new (await import("./fork.js")).Fork(source, this.closing.signal);
+      this.forks.set(source.cache, fork);
+      return keys ? fork.entry(keys) : fork.head();
+    });
+    this.queue = answer;
+    return answer;
+  }
+
+  /** Adds what is known only after a run. */
+  complete(setup: Report["setup"]): Report["setup"] {
+    const origins = setup.origins?.map((origin) => this.forks.get(resolve(origin.file))?.describe(origin) ?? origin);
+    return { ...setup, origins };
+  }
+
+  /** What was fetched before a failure is kept. */
+  close(): void {
+    this.closing.abort();
+    for (const fork of this.forks.values()) fork.save();
+  }
+}

@@ -1,0 +1,60 @@
+import { messageOf } from "../core/errors.js";
+import { Corpus } from "../core/guide/corpus.js";
+import { coverageOf } from "../core/guide/coverage.js";
+import type { Outline } from "../core/outline.js";
+import type { Tally } from "../core/tally.js";
+import type { Chart } from "../core/tracer.js";
+import type { RunEvent } from "../protocol/events.js";
+import type { Report } from "../protocol/report.js";
+import { CorpusShelf, type StoredCorpus } from "./corpus-shelf.js";
+import type { Assignment } from "./open-suite.js";
+import type { Pool } from "./pool.js";
+
+/** The parent's part in guiding one suite: the corpus, its file, and what the report says of them. */
+export class Guidance {
+  readonly stored: StoredCorpus | undefined;
+  readonly corpus: Corpus;
+
+  private constructor(
+    seed: number,
+    private readonly shelf: CorpusShelf | undefined,
+    private readonly charts: readonly Chart[],
+  ) {
+    this.stored = shelf?.read();
+    this.corpus = new Corpus(seed, this.stored?.scripts);
+  }
+
+  /** The charts are fetched now, since an interruption may leave no worker to ask. */
+  static async begin(
+    assignment: Assignment,
+    outline: Outline,
+    seed: number,
+    { pool, corpus }: { readonly pool: Pool; readonly corpus: string | undefined },
+  ): Promise<Guidance | undefined> {
+    if (!outline.guide) return undefined;
+    const shelf = corpus === undefined ? undefined : new CorpusShelf(corpus, assignment);
+    return new Guidance(seed, shelf, await pool.first.ask("chart", {}));
+  }
+
+  describe({ replayed, traces }: Tally): Pick<Report, "guidance" | "coverage"> {
+    const { corpus, stored, charts } = this;
+    return {
+      guidance: {
+        sequences: corpus.size,
+        steps_replayed: replayed,
+        calls_traced: traces,
+        corpus: stored && { file: stored.file, hash: stored.hash, sequences: stored.scripts.length },
+      },
+      coverage: charts.map((chart) => coverageOf(chart, (feature) => corpus.has(feature))),
+    };
+  }
+
+  /** A full disk must not cost the run its report. */
+  store({ cases }: Tally, emit: (event: RunEvent) => void): void {
+    try {
+      this.shelf?.write(this.corpus.scripts(cases));
+    } catch (error) {
+      emit({ type: "output", text: `The corpus was not stored: ${messageOf(error)}\n` });
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import * as z from "zod";
+import { SuiteError } from "../../core/errors.js";
+import { type Duration, searchOptionFields, toMilliseconds } from "../../core/settings.js";
+import { validate } from "../../core/validate.js";
+import { requireRebuildable } from "../../soroban/export/operations.js";
+import type { Deed } from "../../soroban/on-network/enactment.js";
+import { findDoubt, findObstacle, gapsOf, secondsOf } from "../../soroban/on-network/obstacles.js";
+import { rpcUrl } from "../../soroban/origins/fork.js";
+import { replay, type ReplayResult } from "./replay.js";
+
+export interface NetworkDeed extends Deed {
+  /** The transaction's page in an explorer, if the network has one. */
+  readonly link?: string;
+}
+
+export interface NetworkReplayOptions {
+  /** The URL of a Stellar RPC server of any network but the public one. */
+  readonly rpc: string;
+  /** The longest gap to wait out. The default is 10 minutes. */
+  readonly maxWait?: Duration;
+  /** Skips the gaps, which only `squall rpc` can do. */
+  readonly advance?: boolean;
+  /** How long one call of a handler, invariant or watch may take in the sandbox. */
+  readonly timeout?: string;
+  /** Told before anything is sent. */
+  readonly onStart?: (start: { readonly passphrase: string; readonly waitSeconds: number }) => void;
+  readonly onDeed?: (deed: NetworkDeed) => void;
+}
+
+export interface NetworkReplay {
+  readonly sandbox: ReplayResult;
+  /** They stop after a call that succeeded on only one of the two. */
+  readonly deeds: readonly NetworkDeed[];
+  readonly agrees: boolean;
+  /** Why that may not show that the same happened. */
+  readonly doubt: string | undefined;
+  /** What each of the suite's names has on the network. */
+  readonly addresses: Readonly<Record<string, string>>;
+}
+
+const listener = <T>(): z.ZodType<T | undefined> =>
+  z.custom<T>((value) => typeof value === "function", "expected a function").optional();
+
+const networkReplayOptions = z.strictObject({
+  rpc: rpcUrl,
+  maxWait: searchOptionFields.timeout,
+  advance: z.boolean().optional(),
+  timeout: z.string().optional(),
+  onStart: listener<NetworkReplayOptions["onStart"]>(),
+  onDeed: listener<NetworkReplayOptions["onDeed"]>(),
+});
+
+async function replayOne(file: string, timeout: string | undefined): Promise<Required<ReplayResult>> {
+  const [result, ...more] = await replay(file, { timeout });
+  if (!result || more.length > 0)
+    throw new SuiteError(`--rpc takes one repro, and ${file} has ${more.length + 1}`, null);
+  const [problem] = result.problems;
+  if (problem) throw new SuiteError(problem.message, { file: result.file, line: problem.line });
+  return result as Required<ReplayResult>;
+}
+
+/** Deploys and plays a repro with real transactions, and compares each outcome with the sandbox's. */
+export async function replayOnNetwork(file: string, options: NetworkReplayOptions): Promise<NetworkReplay> {
+  const {
+    rpc,
+    maxWait = "10m",
+    advance = false,
+    timeout,
+    onStart,
+    onDeed,
+  } = validate(networkReplayOptions, options, "replayOnNetwork");
+  const sandbox = await replayOne(file, timeout);
+  const { report, log, findings } = sandbox;
+  requireRebuildable(report, "a replay on a network");
+  const obstacle = findObstacle(report, log.steps, advance ? Infinity : toMilliseconds(maxWait) / 1000);
+  if (obstacle !== undefined) throw new SuiteError(`${sandbox.file} cannot run on a network: ${obstacle}`, null);
+  // The SDK takes longer to load than a short run does.
+  const [{ Connection, describeFault, explorerLink }, { Enactment }, { keysFor }] = await Promise.all([
+    import("../../soroban/on-network/connection.js"),
+    import("../../soroban/on-network/enactment.js"),
+    import("../../soroban/on-network/keys.js"),
+  ]);
+  const [keys, deeds] = [keysFor(report, process.env), [] as NetworkDeed[]];
+  try {
+    const connection = await Connection.open(rpc);
+    const { passphrase } = connection;
+    const enactment = new Enactment(report, keys, connection, advance, (deed) => {
+      const told = { ...deed, link: deed.hash && explorerLink(rpc, passphrase, deed.hash) };
+      deeds.push(told);
+      onDeed?.(told);
+    });
+    const waits = advance ? [] : gapsOf(report, log.steps).map(({ gap }) => secondsOf(gap));
+    onStart?.({ passphrase, waitSeconds: waits.reduce((sum, seconds) => sum + seconds, 0) });
+    await enactment.perform(log.steps, findings);
+    const doubt = findDoubt(report, sandbox, await connection.ttlSettings());
+    return { sandbox, deeds, doubt, agrees: deeds.every(({ agrees }) => agrees), addresses: enactment.addresses };
+  } catch (error) {
+    if (error instanceof SuiteError) throw error;
+    throw new SuiteError(`the replay stopped at ${new URL(rpc).origin}: ${describeFault(error)}`, null);
+  }
+}

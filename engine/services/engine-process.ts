@@ -1,0 +1,61 @@
+// The process in which an editor has the engine do one job.
+import { constants, getPriority, setPriority } from "node:os";
+import { messageOf, SuiteError } from "../core/errors.js";
+import type { FromEngine, JobEvent, JobName, Jobs, ToEngine } from "../protocol/jobs.js";
+import { run } from "../run/run.js";
+
+// A run takes every core, and the editor must still get to draw it. The workers inherit this.
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+
+const stopping = new AbortController();
+let isRun = false;
+
+const emit = (event: JobEvent): void => void process.send?.({ event } satisfies FromEngine);
+
+// Only a run is loaded at the start, so that it begins sooner.
+const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Name]["output"]> } = {
+  async run({ file, options }) {
+    isRun = true;
+    await run(file, { ...options, signal: stopping.signal, onEvent: emit });
+    return null;
+  },
+
+  async replay({ what, debug }) {
+    const { replay, replayFinding } = await import("../run/repro/replay.js");
+    const options = {
+      onOutput: (text: string): void => emit({ type: "output", text }),
+      onInspector: debug ? (url: string): void => emit({ type: "awaiting-debugger", url }) : undefined,
+    };
+    return "finding" in what ? [await replayFinding(what.report, what.finding, options)] : replay(what, options);
+  },
+
+  export: async ({ report, finding, format }) =>
+    (await import("../run/export-beside.js")).exportBeside(report, finding, format),
+
+  async init({ wasm }) {
+    const [{ scaffold }, { readContracts }] = [
+      await import("../run/scaffold.js"),
+      await import("../run/bare-suite.js"),
+    ];
+    return scaffold(readContracts([wasm]));
+  },
+
+  read: async ({ file }) => (await import("../run/read-reports.js")).readReports(file),
+};
+
+async function perform(message: Exclude<ToEngine, { job: "stop" }>): Promise<FromEngine> {
+  try {
+    return { output: await jobs[message.job](message.input as never) };
+  } catch (thrown) {
+    if (thrown instanceof SuiteError) return { fault: { message: thrown.message, location: thrown.location } };
+    return { fault: { message: `Squall itself failed: ${messageOf(thrown)}`, location: undefined } };
+  }
+}
+
+process.on("message", (message: ToEngine) => {
+  if (message.job !== "stop") void perform(message).then((result) => process.send?.(result, () => process.exit()));
+  else if (isRun) stopping.abort();
+  else process.exit();
+});
+// The workers end themselves once their parent is gone.
+process.on("disconnect", () => process.exit());

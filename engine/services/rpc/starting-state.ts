@@ -1,0 +1,84 @@
+// The ledger that the server begins from.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { SuiteError } from "../../core/errors.js";
+import { displayPath } from "../../core/location.js";
+import type { Repro } from "../../repro/syntax.js";
+import { isScript } from "../../run/inputs.js";
+import { openSuite } from "../../run/open-suite.js";
+import { Pool } from "../../run/pool.js";
+import { Replayer } from "../../run/repro/replayer.js";
+import { readRepro } from "../../run/repro/repro-file.js";
+import type { WorkerProcess } from "../../run/worker-process.js";
+import { SorobanChain } from "../../soroban/chain.js";
+import { GENESIS } from "../../soroban/network.js";
+import { imageOf, type LedgerImage } from "../../soroban/origins/image.js";
+import { loadSnapshot } from "../../soroban/origins/snapshot.js";
+import { SetUp } from "../../soroban/set-up.js";
+import { wallClock } from "./local-network.js";
+
+export interface StartOptions {
+  /** A snapshot, a suite, a Wasm file or a repro. Without one the ledger is empty, and its time is the clock's. */
+  readonly from?: string;
+  /** For a file that has several. */
+  readonly suite?: string;
+  /** The repro's step after which to stop, counted from 0. The default is its last. */
+  readonly step?: number | "start";
+}
+
+function refuse(message: string): never {
+  throw new SuiteError(message, null);
+}
+
+async function setUpSuite(worker: WorkerProcess, file: string, wanted: string | undefined): Promise<void> {
+  const siblings = await worker.ask("list", { file, overrides: {} });
+  const suite = wanted ?? (siblings.length === 1 ? siblings[0] : undefined);
+  if (suite === undefined)
+    refuse(`${displayPath(file)} has the suites ${siblings.join(", ")}. Choose one with --suite.`);
+  await openSuite([worker], { file, suite, siblings, overrides: {} });
+}
+
+/** Where each step ends. A wait is a step of its own only if no call comes straight after it. */
+const stepEnds = ({ lines }: Repro): number[] =>
+  lines.flatMap((line, at) => (line.kind === "call" || lines[at + 1]?.kind !== "call" ? at + 1 : []));
+
+async function playRepro(worker: WorkerProcess, path: string, step: StartOptions["step"]): Promise<void> {
+  const file = readRepro(path);
+  const ends = stepEnds(file.repro);
+  const count = step === "start" ? 0 : step === undefined ? ends.length : step + 1;
+  if (count > ends.length && file.problems.length === 0)
+    refuse(`${displayPath(path)} has no step ${count - 1}. It has ${ends.length}, counted from 0.`);
+  const repro = { ...file.repro, lines: file.repro.lines.slice(0, ends[count - 1] ?? 0), found: [], expected: [] };
+  const { replay } = await new Replayer(worker).replay({ ...file, repro }, {});
+  const [problem] = replay.problems;
+  if (replay.cause === "error" || replay.log.steps.length < count)
+    refuse(
+      problem
+        ? `${replay.file}:${problem.line}: ${problem.message}`
+        : `step ${replay.log.steps.length} of ${replay.file} cannot be taken`,
+    );
+}
+
+export async function startingState(
+  { from, suite, step }: StartOptions,
+  onOutput: (text: string) => void,
+): Promise<LedgerImage> {
+  const isRepro = from !== undefined && /\.squall$/i.test(from);
+  const isSuite = from !== undefined && (isScript(from) || /\.wasm$/i.test(from));
+  if (step !== undefined && !isRepro) refuse("--step needs a .squall file");
+  if (suite !== undefined && !isSuite) refuse("--suite needs a suite's file");
+  if (from !== undefined && !existsSync(from)) refuse(`${from} does not exist`);
+  if (from === undefined || !(isRepro || isSuite)) {
+    const setUp = new SetUp(new SorobanChain());
+    if (from === undefined) setUp.chain.setTime({ ...GENESIS, timestamp: wallClock() });
+    else loadSnapshot(setUp, resolve(from));
+    return imageOf(setUp.chain);
+  }
+  const pool = new Pool(1, onOutput);
+  try {
+    await (isRepro ? playRepro(pool.first, resolve(from), step) : setUpSuite(pool.first, resolve(from), suite));
+    return await pool.first.ask("image", {});
+  } finally {
+    await pool.close();
+  }
+}

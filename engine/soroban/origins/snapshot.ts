@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from "node:fs";
+import { fileFault, messageOf, SuiteError } from "../../core/errors.js";
+import { displayPath } from "../../core/location.js";
+import { counted } from "../../wording/text.js";
+import { networkWithId, sha256 } from "../network.js";
+import { addon, type NativeSnapshot } from "../sandbox/addon.js";
+import type { SetUp } from "../set-up.js";
+import { beginFrom } from "./begin.js";
+
+const LARGEST_FILE = 1 << 30;
+
+/** A worker runs a suite's set-up several times. */
+let last: { readonly hash: string; readonly snapshot: NativeSnapshot } | undefined;
+
+function readSnapshot(path: string, file: string): NonNullable<typeof last> {
+  let json: Buffer;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a file");
+    if (stats.size > LARGEST_FILE)
+      throw new Error(`it has ${stats.size} bytes, and Squall reads up to ${LARGEST_FILE}`);
+    json = readFileSync(path);
+  } catch (error) {
+    throw new SuiteError(`${file} cannot be read: ${fileFault(error)}`);
+  }
+  const [hash, { NativeSnapshot }] = [sha256(json).toString("hex"), addon()];
+  try {
+    return last?.hash === hash ? last : (last = { hash, snapshot: new NativeSnapshot(json) });
+  } catch (error) {
+    throw new SuiteError(`${file} ${messageOf(error)}`);
+  }
+}
+
+export function loadSnapshot(setUp: SetUp, path: string): void {
+  if (setUp.chain.fetcher.isFork) throw new SuiteError("a suite cannot both fork a network and load a snapshot");
+  const file = displayPath(path);
+  const { hash, snapshot } = readSnapshot(path, file);
+  const { ledger, timestamp, networkId, protocol, ttl, entries, unknownTtls } = snapshot.head();
+  setUp.chain.sandbox.load(snapshot);
+  const unknown = `It does not know the TTL of ${counted(unknownTtls, "entry", "entries")}, which never expire here and show no extension.`;
+  beginFrom(
+    setUp,
+    { kind: "snapshot", file, hash, entries, notes: unknownTtls > 0 ? [unknown] : [] },
+    {
+      network: networkWithId(networkId),
+      now: { ledger, timestamp },
+      protocol,
+      ttl: Object.values(ttl).includes(0) ? undefined : ttl,
+    },
+  );
+}

@@ -1,0 +1,39 @@
+import { addressToXdr } from "../address.js";
+import type { NativeSandbox, StoredEntry } from "./addon.js";
+
+/** Gives the first key's entry. The rest are likely to be asked for next. */
+export type EntrySource = (keys: readonly Buffer[]) => StoredEntry;
+
+/** Brings in the entries that a forked ledger does not know yet. */
+export class Fetcher {
+  /** What is fetched after set-up differs from worker to worker, so it must stay out of every listing. */
+  isListing = true;
+  private source: EntrySource | undefined;
+
+  constructor(private readonly sandbox: NativeSandbox) {}
+
+  get isFork(): boolean {
+    return this.source !== undefined;
+  }
+
+  fork(source: EntrySource): void {
+    this.source = source;
+    this.sandbox.makePartial();
+  }
+
+  fetch(keys: readonly Buffer[]): void {
+    this.sandbox.supply((this.source as EntrySource)(keys), this.isListing);
+  }
+
+  read(key: Buffer, ...likely: readonly Buffer[]): StoredEntry {
+    if (!this.sandbox.read(key)) this.fetch([key, ...likely]);
+    return this.sandbox.read(key) as StoredEntry;
+  }
+
+  /** The hash of a contract's Wasm, which is then at hand if it exists. A Stellar Asset Contract's is empty. */
+  executable(address: string): Buffer | null {
+    const xdr = addressToXdr(address);
+    for (let key; this.isFork && (key = this.sandbox.unknownOfContract(xdr));) this.fetch([key]);
+    return this.sandbox.executable(xdr);
+  }
+}

@@ -1,0 +1,31 @@
+// The token interface of SEP-41. Contracts name its parameters as they like, so only their order counts.
+import type { Fields } from "../core/plain-data.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+
+/** Each function's arity. */
+export const SEP41 = {
+  allowance: 2,
+  approve: 4,
+  balance: 1,
+  burn: 2,
+  burn_from: 3,
+  decimals: 0,
+  transfer: 3,
+  transfer_from: 4,
+};
+
+export function isToken({ functions }: ContractSpec): boolean {
+  const [balance, transfer] = [functions.get("balance"), functions.get("transfer")];
+  return (
+    balance?.inputs.length === SEP41.balance &&
+    transfer?.inputs.length === SEP41.transfer &&
+    transfer.inputs[2]?.type === "i128"
+  );
+}
+
+/** The arguments of a token's `mint`, if it has the usual one. */
+export function mintOf(spec: ContractSpec): ((to: unknown, amount: unknown) => Fields) | undefined {
+  const [to, amount, ...rest] = (isToken(spec) && spec.functions.get("mint")?.inputs) || [];
+  if (to?.type !== "address" || amount?.type !== "i128" || rest.length > 0) return undefined;
+  return (holder, much) => ({ [to.name]: holder, [amount.name]: much });
+}

@@ -1,0 +1,64 @@
+import { isAbsolute } from "node:path";
+import { displayPath } from "../core/location.js";
+import type { Chart, Fingerprint, Trace, Tracer } from "../core/tracer.js";
+import { comparisonsIn } from "./comparisons.js";
+import type { SorobanChain } from "./chain.js";
+import type { SetUp } from "./set-up.js";
+
+/** The standard library, and the crates that Cargo fetched. */
+const OTHERS_SOURCE = /^\/rustc?\/|(^|[/\\])(registry[/\\]src|git[/\\]checkouts|rustlib)[/\\]|^library\//;
+const NO_SHAPES: readonly number[] = [];
+
+/** Traces calls on copies of their Wasm that have probes, as sandbox/src/coverage makes them. */
+export class SorobanTracer implements Tracer {
+  private summary = new Uint32Array(256);
+
+  constructor(
+    private readonly chain: SorobanChain,
+    private readonly setUp: Pick<SetUp, "wasm" | "loadedWasm">,
+  ) {}
+
+  open(): void {
+    this.chain.sandbox.openJournal();
+  }
+
+  close(): Fingerprint[] {
+    const length = this.chain.sandbox.closeJournal(this.summary);
+    if (length > this.summary.length) {
+      this.summary = new Uint32Array(length * 2);
+      return this.close();
+    }
+    const { summary } = this;
+    const calls: Fingerprint[] = [];
+    for (let at = 0; at < length;) {
+      const [path, canWrite, count] = [summary[at++] as number, summary[at++] === 1, summary[at++] as number];
+      calls.push({ path, canWrite, shapes: count > 0 ? [...summary.subarray(at, (at += count))] : NO_SHAPES });
+    }
+    return calls;
+  }
+
+  trace(call: number): Trace {
+    const raw = this.chain.sandbox.trace(call);
+    return { blocks: raw.blocks, comparisons: () => comparisonsIn(raw) };
+  }
+
+  charts(): Chart[] {
+    const { sandbox, directory } = this.chain;
+    const { wasm, loadedWasm } = this.setUp;
+    return [...loadedWasm.filter(({ hash }) => !wasm.some((it) => it.hash === hash)), ...wasm].map(({ file, hash }) => {
+      const bytes = Buffer.from(hash, "hex");
+      const chart = JSON.parse(sandbox.chart(bytes)) as Omit<Chart, "file" | "hash">;
+      const functions = directory.codeOf(bytes)?.spec.functions;
+      return {
+        ...chart,
+        file,
+        hash,
+        damage: chart.damage ?? undefined,
+        entries: chart.entries.filter(({ name }) => functions?.has(name)),
+        sources: chart.sources
+          .filter((source) => !OTHERS_SOURCE.test(source.file))
+          .map((source) => ({ ...source, file: isAbsolute(source.file) ? displayPath(source.file) : source.file })),
+      };
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Report, WasmCoverage } from "../protocol/report.js";
+import { counted, grouped, percentOf, printable } from "../wording/text.js";
+import type { Colors } from "./text.js";
+
+const WIDTH = 100;
+/** The rest are in the report. */
+const MOST_NAMED = 12;
+
+/** Items after a label, on as many lines as they need. */
+function listed(label: string, items: readonly string[]): string[] {
+  const shown =
+    items.length > MOST_NAMED ? [...items.slice(0, MOST_NAMED), `and ${items.length - MOST_NAMED} more`] : items;
+  const lines: string[] = [];
+  for (const item of shown) {
+    const last = lines.pop();
+    if (last === undefined) lines.push(`  ${label}${item}`);
+    else if (last.length + item.length + 2 > WIDTH) lines.push(`${last},`, `  ${item}`);
+    else lines.push(`${last}, ${item}`);
+  }
+  return lines;
+}
+
+function wasmLines({ file, unguided, reached, blocks, functions }: WasmCoverage, colors: Colors): string[] {
+  if (unguided)
+    return [`${colors.yellow("!")} ${printable(`${file} ran unguided, and has no coverage: it ${unguided}`)}`];
+  const called = functions.filter((it) => it.reached > 0).sort((a, b) => a.reached / a.blocks - b.reached / b.blocks);
+  const uncalled = functions.filter((it) => it.reached === 0);
+  return [
+    `${printable(file)}: ${grouped(reached)} of ${counted(blocks, "block")} reached${blocks > 0 ? ` (${percentOf(reached, blocks)})` : ""}`,
+    ...[
+      ...listed(
+        "",
+        called.map((it) => `${printable(it.name)} ${it.reached}/${it.blocks}`),
+      ),
+      ...listed(
+        "never called: ",
+        uncalled.map((it) => printable(it.name)),
+      ),
+    ].map((line) => colors.dim(line)),
+  ];
+}
+
+/** The least covered functions come first. */
+export function coverageLines({ coverage = [] }: Report, colors: Colors): string[] {
+  return coverage.length > 0 ? [...coverage.flatMap((wasm) => wasmLines(wasm, colors)), ""] : [];
+}

@@ -1,0 +1,123 @@
+import { join as shellJoin } from "shlex";
+import type { HandlerReport, Report } from "../protocol/report.js";
+import { doubtMessages } from "../wording/evidence.js";
+import { counted, effortOf, grouped, namer, originText, percentOf, printable } from "../wording/text.js";
+import { coverageLines } from "./coverage-text.js";
+import { findingText, optimumText } from "./finding-text.js";
+import { savedText } from "./replay-text.js";
+import { type Colors, table } from "./text.js";
+
+type Status = Report["outcome"]["status"] | "skipped";
+
+function paint(status: Status, colors: Colors): string {
+  return { held: colors.green, violated: colors.red, inconclusive: colors.yellow, skipped: colors.dim }[status](status);
+}
+
+export function headingText(
+  start: Pick<Report, "suite" | "file" | "seed" | "settings" | "checks_only">,
+  colors: Colors,
+): string {
+  const { auth, ttl } = start.settings;
+  const details = `${start.file}, seed ${start.seed}${start.checks_only ? "" : `, ${auth} auth, ${ttl.name} TTLs`}`;
+  return `${colors.bold(printable(start.suite))}  ${colors.dim(printable(details))}\n`;
+}
+
+function handlerRows({ name, calls, outcomes, refusals }: HandlerReport, show: (text: string) => string): string[][] {
+  const share = calls > 0 ? percentOf(outcomes.success, calls) : "";
+  const [first = ["", ""], ...rest] = refusals.map(({ reason, count }) => [grouped(count), show(reason)]);
+  return [
+    [show(name), grouped(calls), grouped(outcomes.success), share, ...first],
+    ...rest.map((it) => ["", "", "", "", ...it]),
+  ];
+}
+
+export function measureLines({ handlers }: Report, colors: Colors): string[] {
+  const rows = handlers.flatMap(({ name: handler, measures }) =>
+    measures.map(({ name, median, worst }, index) => [
+      index === 0 ? printable(handler) : "",
+      printable(name),
+      grouped(median),
+      grouped(worst),
+    ]),
+  );
+  return table(["handler", "measure", "median", "worst"], rows, [2, 3], colors);
+}
+
+function originLines({ setup }: Report, colors: Colors): string[] {
+  return (setup.origins ?? []).flatMap((origin) => [
+    colors.dim(printable(originText(origin))),
+    ...origin.notes.map((note) => `${colors.yellow("!")} ${printable(note)}`),
+    "",
+  ]);
+}
+
+/** The optional handlers that never succeeded. A missing signature is common, and seldom the whole reason. */
+function idleLines({ handlers, setup }: Report, show: (text: string) => string): string[] {
+  const idle = handlers.filter((it) => it.optional && it.expect === undefined && it.outcomes.success === 0);
+  return idle.map(({ name, refusals }) => {
+    const reasons = refusals.slice(0, 3).map(({ reason }) => reason);
+    const wasCalled = setup.actions.some((action) => action.kind === "call" && action.call.function === name);
+    return show(`  ${name}${wasCalled ? ", after set-up" : ""}: ${reasons.join(", ") || "never ran"}`);
+  });
+}
+
+/** All that follows the findings. */
+export function summaryText(report: Report, colors: Colors): string {
+  const show = namer(report.addresses);
+  const { outcome, findings, timing } = report;
+  const handlers = report.handlers.flatMap((handler) => handlerRows(handler, show));
+  const rowsOf = (kind: "check" | undefined): string[][] =>
+    report.invariants
+      .filter((it) => it.kind === kind)
+      .map(({ name, status, checks, why_skipped: why = "" }) => [
+        show(name),
+        paint(status, colors),
+        grouped(checks),
+        colors.dim(show(why)),
+      ]);
+  const untried = outcome.status === "inconclusive" ? [] : idleLines(report, show);
+  const warned = report.warnings.filter(({ violation }) => violation.warning).length;
+  const found = [
+    findings.length > 0 && counted(findings.length, "finding"),
+    warned > 0 && counted(warned, "warning"),
+  ].filter(Boolean);
+  const effort = effortOf(report).join(", ");
+  const rate = `, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
+  const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}`;
+  return [
+    ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
+      findingText(it, report.addresses, colors),
+    ),
+    ...report.optima.map((optimum) => optimumText(optimum, report.addresses, colors)),
+    ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4], colors),
+    ...measureLines(report, colors),
+    ...coverageLines(report, colors),
+    ...table(["invariant", "status", "checks", ""], rowsOf(undefined), [2], colors),
+    ...table(["check", "status", "tried", ""], rowsOf("check"), [2], colors),
+    ...(untried.length > 0
+      ? [`${colors.yellow("!")} These never succeeded, so the run says nothing of them:`, ...untried, ""]
+      : []),
+    ...originLines(report, colors),
+    ...doubtMessages(report.doubts).map((message) => `${colors.yellow("!")} ${show(message)}`),
+    ...(report.doubts.length > 0 ? [""] : []),
+    `${colors.bold(paint(outcome.status, colors))}: ${found.length > 0 ? `${found.join(" and ")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,
+    `Repeat with: ${printable(shellJoin(report.repeat))}`,
+  ].join("\n");
+}
+
+export function reportText(report: Report, colors: Colors): string {
+  const findings = report.findings
+    .filter((it) => it.replayed_from === undefined)
+    .map((finding) => findingText(finding, report.addresses, colors));
+  const saved = report.replays.map((replay) => savedText(replay, colors));
+  return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors)].join("\n");
+}
+
+/** The last line of a run of several suites. */
+export function totalsText(reports: readonly Report[], colors: Colors): string {
+  const totals = (["violated", "inconclusive", "held"] as const).flatMap((status) => {
+    const count = reports.filter((report) => report.outcome.status === status).length;
+    return count > 0 ? [`${count} ${paint(status, colors)}`] : [];
+  });
+  return `\n${counted(reports.length, "suite")}: ${totals.join(", ")}`;
+}

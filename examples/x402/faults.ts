@@ -1,0 +1,31 @@
+/** What can be made wrong in the home-made facilitator, and the check that is meant to catch each. */
+export const FAULTS = {
+  sends_nothing: "L1",
+  reports_failure: "L1",
+  settles_on_verify: "L1",
+  trusts_verify: "U1",
+  trusts_accepted: "U1",
+  spent_is_success: "U2",
+  pending_is_success: "U3",
+  any_network: "U4",
+  sends_unaffordable: "U5",
+  any_version: "S1",
+  takes_approvals: "S2",
+  any_recipient: "S3",
+  any_amount: "S3",
+  first_operation: "S4",
+  unchecked_signatures: "S5",
+  sub_invocations: "S6",
+  any_expiry: "S7",
+  own_source: "S8",
+  source_credentials: "S9",
+  own_entry: "S10",
+  stale_simulation: "S11",
+  unread_events: "S12",
+  clients_fee: "S13",
+  sends_untrusted: "S14",
+  stale_signatures: "S15",
+  retries_later: "L2",
+} as const;
+
+export type Fault = keyof typeof FAULTS;

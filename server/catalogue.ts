@@ -1,0 +1,56 @@
+// What the test tree is made from.
+import { relative, dirname } from "node:path";
+import type { CatalogueChange, Named, ReproEntry, SuiteFileEntry } from "../engine/protocol/editor.js";
+import type { FileOutline } from "./discovery/outline.js";
+import { isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import { LARGEST_SOURCE } from "./sources.js";
+import type { Workspace } from "./workspace.js";
+
+const firstOfEachName = <T extends Named>(all: readonly T[]): T[] =>
+  [...new Map(all.toReversed().map((it) => [it.name, it])).values()].sort((a, b) => all.indexOf(a) - all.indexOf(b));
+
+function problemOf({ file, suites, syntaxError, sources, isComplete }: FileOutline): string | undefined {
+  if (syntaxError) {
+    const { message, site } = syntaxError;
+    return `${relative(dirname(file), site.file)}:${site.range.start.line + 1}: ${message}`;
+  }
+  if (sources.length === 0) return `It cannot be read, or has more than ${LARGEST_SOURCE} bytes.`;
+  if (suites.length > 0) return undefined;
+  return isComplete ? 'It declares no suite. Import suite from "squall-fuzz".' : "Run it to see its suites.";
+}
+
+function suiteFileEntry(outline: FileOutline): SuiteFileEntry {
+  const { file, suites, sources } = outline;
+  const wasm = suites.flatMap((it) => [...it.wasm.map(({ path }) => path), ...(it.lastRun?.wasm ?? [])]);
+  return {
+    file,
+    problem: problemOf(outline),
+    suites: firstOfEachName(suites).map(({ name, site, invariants }) => ({
+      name,
+      site,
+      invariants: firstOfEachName(invariants).map((it) => ({ name: it.name, site: it.site })),
+    })),
+    inputs: [...new Set([...sources, ...wasm])],
+  };
+}
+
+function reproEntry(workspace: Workspace, file: string): ReproEntry {
+  const { repro, suiteFile } = workspace.repro(file);
+  return {
+    file,
+    suite: repro.suite && { file: normalPath(suiteFile ?? ""), name: repro.suite.name.text },
+    about: [...repro.found, ...repro.expected].map(({ text }) => text),
+  };
+}
+
+export function takeChange(workspace: Workspace): CatalogueChange {
+  const changes = [...workspace.changes];
+  workspace.changes.clear();
+  const present = changes.map(([path]) => path).filter((path) => workspace.files.has(path));
+  return {
+    suiteFiles: present.filter(isSuiteFile).map((path) => suiteFileEntry(workspace.outline(path))),
+    repros: present.filter(isReproFile).map((path) => reproEntry(workspace, path)),
+    removed: changes.map(([path]) => path).filter((path) => !workspace.files.has(path)),
+    outdated: changes.filter(([, isEdit]) => isEdit).map(([path]) => path),
+  };
+}

@@ -1,0 +1,47 @@
+// What a suite's file declares, as far as its text and its last run tell.
+import type { Named, Site, SuiteSummary } from "../../engine/protocol/editor.js";
+
+export interface Declaration extends Named {
+  readonly kind: "suite" | "handler" | "invariant" | "check" | "watch" | "measure" | "maximize";
+  /** Where its name is written. The site is the whole call. */
+  readonly nameSite: Site;
+  /** False inside a loop or a branch. */
+  readonly isCertain: boolean;
+}
+
+/** Some names, and whether there can be others. */
+export interface Names {
+  readonly names: readonly string[];
+  readonly isComplete: boolean;
+}
+
+export interface HandlerOutline extends Declaration {
+  readonly actors: Names;
+  /** Worked out only when a repro asks. */
+  readonly args: () => Names;
+}
+
+export interface SuiteOutline extends Declaration {
+  readonly handlers: HandlerOutline[];
+  /** Checks too. */
+  readonly invariants: Declaration[];
+  readonly gauges: Declaration[];
+  readonly cast: (Named & { readonly kind: "actor" | "contract" })[];
+  /** Each Wasm's path as the suite spells it. */
+  readonly wasm: (Named & { readonly path: string; readonly isCertain: boolean })[];
+  /** False if a pack, or other code that cannot be followed, may declare more. */
+  isComplete: boolean;
+  readonly lastRun?: SuiteSummary;
+}
+
+export interface FileOutline {
+  readonly file: string;
+  readonly suites: readonly SuiteOutline[];
+  /** Whether it can have no other suites. */
+  readonly isComplete: boolean;
+  readonly syntaxError: { readonly message: string; readonly site: Site } | undefined;
+  /** The files that it was read from, itself included. */
+  readonly sources: readonly string[];
+  /** Those, and every other path at which a change could change it. */
+  readonly dependencies: ReadonlySet<string>;
+}

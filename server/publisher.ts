@@ -1,0 +1,67 @@
+// Tells the editor what has changed, once a burst of edits is over.
+import { isDeepStrictEqual } from "node:util";
+import type { Connection, Diagnostic } from "vscode-languageserver";
+import type { FromServer } from "../engine/protocol/editor.js";
+import { takeChange } from "./catalogue.js";
+import { isReproFile, uriOf } from "./paths.js";
+import { reproDiagnostics } from "./repros/diagnostics.js";
+import type { Crates } from "./rust/crates.js";
+import { suiteDiagnostics } from "./suites/diagnostics.js";
+import { writeContractTypes } from "./types/contract-types.js";
+import type { Workspace } from "./workspace.js";
+
+const QUIET_MILLISECONDS = 150;
+
+export class Publisher {
+  typesFolder: string | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private published = new Map<string, Diagnostic[]>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly crates: Crates,
+  ) {}
+
+  soon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.now(), QUIET_MILLISECONDS);
+  }
+
+  now(): void {
+    clearTimeout(this.timer);
+    const { connection, workspace } = this;
+    const changed = [...workspace.changes.keys()];
+    if (changed.length > 0) {
+      const change: FromServer["squall/catalogue"] = takeChange(workspace);
+      void connection.sendNotification("squall/catalogue" satisfies keyof FromServer, change);
+    }
+    const current = this.diagnostics();
+    for (const file of new Set([...this.published.keys(), ...current.keys()])) {
+      const diagnostics = current.get(file) ?? [];
+      if (!isDeepStrictEqual(diagnostics, this.published.get(file) ?? []))
+        void connection.sendDiagnostics({ uri: uriOf(file), diagnostics });
+    }
+    this.published = current;
+    if (this.typesFolder !== undefined) writeContractTypes(this.typesFolder, workspace, changed);
+  }
+
+  private diagnostics(): Map<string, Diagnostic[]> {
+    const { workspace, crates } = this;
+    const byFile = new Map<string, Diagnostic[]>();
+    for (const outline of workspace.allOutlines) {
+      const roots = [workspace.rootOf(outline.file), ...workspace.folders];
+      for (const { file, diagnostic } of suiteDiagnostics(outline, workspace.sources, (it) =>
+        crates.staleness(it, roots),
+      )) {
+        // Suites that share a helper share its mistakes.
+        const known = byFile.get(file) ?? [];
+        if (!known.some((it) => isDeepStrictEqual(it, diagnostic))) byFile.set(file, [...known, diagnostic]);
+      }
+    }
+    for (const path of workspace.sources.open.keys()) {
+      if (isReproFile(path)) byFile.set(path, reproDiagnostics(path, workspace));
+    }
+    return byFile;
+  }
+}

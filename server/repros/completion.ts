@@ -1,0 +1,139 @@
+// Goes by the tokens before the cursor, since the line that is being typed seldom parses.
+import {
+  type CompletionItem,
+  CompletionItemKind as Kind,
+  InsertTextFormat,
+  type Position,
+} from "vscode-languageserver";
+import { quote, spellKey, spellName } from "../../engine/core/spell.js";
+import { OUTCOME_KINDS } from "../../engine/protocol/report.js";
+import { LINE_KEYWORDS } from "../../engine/repro/parse.js";
+import { bareName } from "../../engine/repro/print.js";
+import { REPRO_VERSION } from "../../engine/repro/syntax.js";
+import { type Token, tokenize } from "../../engine/repro/tokens.js";
+import { pathFrom } from "../../engine/run/repro/repro-file.js";
+import type { HandlerOutline, SuiteOutline } from "../discovery/outline.js";
+import type { Workspace } from "../workspace.js";
+import { compare, positionOf, rangeOf } from "./spans.js";
+
+const SETTINGS = new Map([
+  ["auth", ["strict", "mock", "real"]],
+  ["ttl", ["mainnet", "testnet"]],
+  ["credentials", ["address_v2", "address"]],
+  ["others", []],
+  ["contracts", []],
+  ["upgrade", []],
+]);
+
+const items = (kind: Kind, labels: readonly string[]): CompletionItem[] =>
+  [...new Set(labels)].map((label) => ({ label, kind }));
+
+const spells = (token: Token | undefined, name: string): boolean =>
+  token !== undefined && [name, quote(name), `@${quote(name)}`].includes(token.text);
+
+/** The tokens of the statement so far, and the brackets that are open. */
+function statementOf(before: readonly Token[]): { tokens: Token[]; open: string[] } {
+  let [tokens, open] = [[] as Token[], [] as string[]];
+  before.forEach((token, at) => {
+    // An earlier line may have left a bracket open by mistake.
+    const startsAnew = before[at + 3]?.text === "(" || before[at + 1]?.text === "wait";
+    if (token.kind === "newline" && (open.length === 0 || startsAnew)) [tokens, open] = [[], []];
+    if (token.kind === "newline" || token.kind === "comment") return;
+    tokens.push(token);
+    if ("([{".includes(token.text)) open.push(token.text);
+    else if (")]}".includes(token.text)) open.pop();
+  });
+  return { tokens, open };
+}
+
+function castOf(suite: SuiteOutline | undefined, only?: "actor"): string[] {
+  const known = suite?.cast.filter(({ kind }) => (only ?? kind) === kind).map(({ name }) => name) ?? [];
+  const ran = suite?.lastRun?.[only ? "actors" : "names"] ?? [];
+  return [...known, ...ran].map(spellName);
+}
+
+function callItem({ name, args }: HandlerOutline, hasBrackets: boolean): CompletionItem {
+  const literal = (text: string): string => text.replace(/[$}\\]/g, "\\$&");
+  const { names } = args();
+  const fields = names.map((it, at) => `${literal(spellKey(it))}: $${at + 1}`);
+  return {
+    label: spellName(name),
+    labelDetails: { detail: `(${names.join(", ")})` },
+    kind: Kind.Method,
+    insertText: literal(spellName(name)) + (hasBrackets ? "" : `(${fields.join(", ")})`),
+    insertTextFormat: InsertTextFormat.Snippet,
+  };
+}
+
+function inCall(tokens: Token[], open: string[], after: Token[], suite: SuiteOutline | undefined): CompletionItem[] {
+  const [[actor, called], last] = [tokens, tokens.at(-1)?.text ?? ""];
+  const handlers = suite?.handlers ?? [];
+  if (!called) {
+    const mayTake = ({ actors }: HandlerOutline): boolean =>
+      !actors.isComplete || actors.names.some((name) => spells(actor, name));
+    return (handlers.some(mayTake) ? handlers.filter(mayTake) : handlers).map((it) =>
+      callItem(it, after[0]?.text === "("),
+    );
+  }
+  if (open.length === 0) return last === "->" ? items(Kind.EnumMember, OUTCOME_KINDS) : [];
+  if (open.length === 1 && "(,".includes(last)) {
+    const all = [...tokens, ...after];
+    const isGiven = (name: string): boolean => all.some((it, at) => spells(it, name) && all[at + 1]?.text === ":");
+    const names = handlers.find(({ name }) => spells(called, name))?.args().names ?? [];
+    return names
+      .filter((name) => !isGiven(name))
+      .map(spellKey)
+      .map((label) => ({ label, kind: Kind.Field, insertText: after[0]?.text === ":" ? label : `${label}: ` }));
+  }
+  const wantsValue = [":", "=>", "["].includes(last) || (last === "," && open.at(-1) === "[");
+  return wantsValue ? [...items(Kind.Variable, castOf(suite)), ...items(Kind.Keyword, ["none", "true", "false"])] : [];
+}
+
+function candidates(path: string, before: Token[], after: Token[], workspace: Workspace): CompletionItem[] {
+  const [{ tokens, open }, suite] = [statementOf(before), workspace.suiteOf(workspace.repro(path))];
+  const words = tokens.map(({ text }) => text);
+  switch (words[0]) {
+    case undefined:
+      if (before.every(({ kind }) => kind === "newline" || kind === "comment"))
+        return items(Kind.Keyword, [`squall ${REPRO_VERSION}`]);
+      return [...items(Kind.Variable, castOf(suite, "actor")), ...items(Kind.Keyword, LINE_KEYWORDS.slice(1))];
+    case "suite": {
+      const lines = workspace.allOutlines.flatMap(({ file, suites }) =>
+        suites.map(({ name }) => `${quote(name)} from ${quote(pathFrom(path, file))}`),
+      );
+      return words.length === 1 ? items(Kind.Module, lines) : [];
+    }
+    case "with":
+      if (words.at(-1) === ":") return items(Kind.EnumMember, SETTINGS.get(words.at(-2) ?? "") ?? []);
+      return open.length > 0 ? [] : items(Kind.Field, [...SETTINGS.keys()]);
+    case "found":
+    case "expect": {
+      if (words.length === 1) return items(Kind.Keyword, ["violation"]);
+      const sources = words.length === 2 && suite ? [...suite.invariants, ...suite.handlers] : [];
+      return items(
+        Kind.Constant,
+        sources.map(({ name }) => bareName(name)),
+      );
+    }
+    case "wait":
+      return words.length > 1 ? items(Kind.Unit, ["ledgers", "days", "hours", "minutes", "seconds"]) : [];
+    default:
+      return inCall(tokens, open, after, suite);
+  }
+}
+
+export function complete(path: string, position: Position, workspace: Workspace): CompletionItem[] {
+  const all = tokenize(workspace.sources.text(path) ?? "");
+  const before = all.filter(({ start }) => compare(start, position) < 0);
+  const last = before.at(-1);
+  const touched = last && compare(last.end, position) >= 0 ? last : undefined;
+  if (touched?.kind === "comment" || touched?.kind === "number") return [];
+  const after = all.slice(before.length).filter(({ start }) => start.line === position.line + 1);
+  const typed = touched?.kind === "word" || touched?.kind === "string" ? before.pop() : undefined;
+  const insert = { start: typed ? positionOf(typed.start) : position, end: position };
+  const range = typed ? rangeOf(typed) : insert;
+  return candidates(path, before, after, workspace).map(({ insertText, ...item }) => ({
+    ...item,
+    textEdit: { range, newText: insertText ?? item.label },
+  }));
+}

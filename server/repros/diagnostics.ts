@@ -1,0 +1,81 @@
+// A name is wrong only where the suite's text shows all that there are. The rest is left to a replay.
+import { existsSync } from "node:fs";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { suggest } from "../../engine/core/validate.js";
+import { problemAt } from "../../engine/repro/cursor.js";
+import type { CallNode, Problem, Text } from "../../engine/repro/syntax.js";
+import type { ReproFile } from "../../engine/run/repro/repro-file.js";
+import { printable } from "../../engine/wording/text.js";
+import { lineRange, linesOf } from "../anchor.js";
+import type { Names, SuiteOutline } from "../discovery/outline.js";
+import { normalPath } from "../paths.js";
+import type { Workspace } from "../workspace.js";
+import { currentReplay } from "./hints.js";
+import { positionOf, rangeOf } from "./spans.js";
+
+/** Each is drawn, and a file that is no repro has one on every line. */
+const MOST_PROBLEMS = 100;
+
+function unless({ names, isComplete }: Names, named: Text, lack: string): Problem[] {
+  if (!isComplete || names.includes(named.text)) return [];
+  return [problemAt(named, `${lack} "${named.text}". ${suggest(named.text, names)}`)];
+}
+
+const namesOf = (all: readonly { name: string }[], isComplete: boolean): Names => ({
+  names: all.map(({ name }) => name),
+  isComplete,
+});
+
+function checkCall(call: CallNode, { handlers, isComplete }: SuiteOutline): Problem[] {
+  const [handler, ...others] = handlers.filter(({ name }) => name === call.handler.text);
+  if (!handler) return unless(namesOf(handlers, isComplete), call.handler, "the suite has no handler");
+  // Two branches of the suite may each declare it.
+  if (others.length > 0) return [];
+  const [label, args] = [`handler "${handler.name}"`, handler.args()];
+  const unknown = call.args.flatMap(({ name }) => unless(args, name, `${label} has no argument`));
+  const missing = args.names.filter((wanted) => !call.args.some(({ name }) => name.text === wanted));
+  const lacks = args.isComplete && unknown.length === 0 && missing.length > 0;
+  return [
+    ...unless(handler.actors, call.actor, `${label} has no actor`),
+    ...unknown,
+    ...(lacks ? [problemAt(call.handler, `${label} also takes ${missing.map((it) => `"${it}"`).join(", ")}`)] : []),
+  ];
+}
+
+function againstSuite(file: ReproFile, workspace: Workspace): Problem[] {
+  const { repro, suiteFile } = file;
+  if (!repro.suite || suiteFile === undefined) return [];
+  if (!existsSync(suiteFile)) return [problemAt(repro.suite.from, `there is no ${repro.suite.from.text}`)];
+  if (suiteFile.endsWith(".wasm")) return [];
+  const [{ suites, isComplete }, suite] = [workspace.outline(normalPath(suiteFile)), workspace.suiteOf(file)];
+  if (!suite)
+    return unless(namesOf(suites, isComplete && suites.length > 0), repro.suite.name, "that file has no suite");
+  const sources = namesOf([...suite.invariants, ...suite.handlers], suite.isComplete);
+  return [
+    ...repro.lines.flatMap((line) => (line.kind === "call" ? checkCall(line, suite) : [])),
+    ...[...repro.found, ...repro.expected].flatMap((it) =>
+      unless(sources, it, "the suite has no invariant or handler"),
+    ),
+  ];
+}
+
+export function reproDiagnostics(path: string, workspace: Workspace): Diagnostic[] {
+  const [file, source] = [workspace.repro(path), workspace.sources.text(path)];
+  if (source === undefined) return [];
+  const seen = [...file.problems, ...againstSuite(file, workspace)].map((it) => ({
+    range: rangeOf(it),
+    message: it.message,
+  }));
+  const replayed = (currentReplay(path, workspace)?.problems ?? [])
+    .filter(({ line }) => !seen.some(({ range }) => range.start.line === line - 1))
+    .map((it) => ({
+      range: { start: positionOf(it), end: lineRange(linesOf(source), it.line - 1).end },
+      message: `In the last replay: ${it.message}`,
+    }));
+  return [...seen, ...replayed].slice(0, MOST_PROBLEMS).map(({ range, message }) => ({
+    range,
+    message: printable(message),
+    severity: DiagnosticSeverity.Error,
+    source: "Squall",
+  }));
+}

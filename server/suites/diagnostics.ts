@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import type { Site } from "../../engine/protocol/editor.js";
+import { printable } from "../../engine/wording/text.js";
+import type { Declaration, FileOutline, SuiteOutline } from "../discovery/outline.js";
+import { uriOf } from "../paths.js";
+import type { Sources } from "../sources.js";
+
+export interface Remark {
+  readonly file: string;
+  readonly diagnostic: Diagnostic;
+}
+
+interface Related {
+  readonly site: Site;
+  readonly text: string;
+}
+
+const { Error: ERROR, Warning: WARNING } = DiagnosticSeverity;
+
+function remark(
+  { file, range }: Site,
+  severity: DiagnosticSeverity,
+  code: string,
+  message: string,
+  related: readonly Related[] = [],
+): Remark {
+  const relatedInformation = related.map(({ site, text }) => ({
+    location: { uri: uriOf(site.file), range: site.range },
+    message: text,
+  }));
+  return { file, diagnostic: { range, severity, code, source: "Squall", message, relatedInformation } };
+}
+
+function duplicates(declarations: readonly Declaration[]): Remark[] {
+  const firsts = new Map<string, Declaration>();
+  return declarations
+    .filter(({ isCertain }) => isCertain)
+    .flatMap((it) => {
+      const label = `${it.kind} "${printable(it.name)}"`;
+      const first = firsts.get(label);
+      firsts.set(label, first ?? it);
+      const related = first && [{ site: first.nameSite, text: "It is first declared here." }];
+      return related ? remark(it.nameSite, ERROR, "duplicate-name", `The ${label} is already declared.`, related) : [];
+    });
+}
+
+function fromLastRun({ lastRun, handlers, invariants, isComplete }: SuiteOutline, sources: Sources): Remark[] {
+  if (!lastRun) return [];
+  const suite = `suite "${printable(lastRun.suite)}"`;
+  const violations = lastRun.violations.flatMap(({ kind, source, warning, message, anchor, steps }) => {
+    const declared = (kind === "invariant" ? invariants : handlers).find(({ name }) => name === source);
+    const site = declared?.nameSite ?? (anchor && !isComplete ? sources.locate(anchor) : undefined);
+    if (!site) return [];
+    const related = steps.map((step) => ({ site: step.anchor ? sources.locate(step.anchor) : site, text: step.text }));
+    return remark(site, warning ? WARNING : ERROR, kind, `${message} (${suite})`, related);
+  });
+  const idle = lastRun.handlers.flatMap(({ name, doubt }) => {
+    const site = handlers.find((it) => it.name === name)?.nameSite;
+    return site && doubt ? remark(site, WARNING, "never-succeeded", `In the last run of ${suite}, ${doubt}`) : [];
+  });
+  return [...violations, ...idle];
+}
+
+/** @param staleness Why a Wasm is out of date, if it is. */
+export function suiteDiagnostics(
+  { suites }: FileOutline,
+  sources: Sources,
+  staleness: (wasm: string) => string | undefined,
+): Remark[] {
+  const ofWasm = ({ path, name, site, isCertain }: SuiteOutline["wasm"][number]): Remark | [] => {
+    if (!existsSync(path)) {
+      const message = `There is no ${printable(name)}. Build the contract, or correct the path, which starts at the suite's folder.`;
+      return remark(site, isCertain ? ERROR : WARNING, "missing-wasm", message);
+    }
+    const warning = sources.open.has(site.file) ? staleness(path) : undefined;
+    return warning === undefined ? [] : remark(site, WARNING, "stale-wasm", warning);
+  };
+  return [
+    ...duplicates(suites),
+    ...suites.flatMap((suite) => [
+      ...duplicates([...suite.handlers, ...suite.invariants, ...suite.gauges]),
+      ...suite.wasm.flatMap(ofWasm),
+      ...fromLastRun(suite, sources),
+    ]),
+  ];
+}

@@ -1,0 +1,59 @@
+// Gives `world.deploy` an overload for each Wasm that a folder's suites name, so that a client has its methods' types.
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { SuiteError } from "../../engine/core/errors.js";
+import { quote } from "../../engine/core/spell.js";
+import { type Declarations, IMPORTS, writeDeclarations } from "../../engine/soroban/scaffold/declarations.js";
+import { contractNameOf } from "../../engine/soroban/scaffold/source-text.js";
+import { readWasm } from "../../engine/soroban/wasm-file.js";
+import { isSuiteFile } from "../paths.js";
+import type { Workspace } from "../workspace.js";
+import { folderModule, PACKAGE, UNTYPED_MODULE } from "./folder-module.js";
+
+function declarationsOf(path: string): Declarations | [] {
+  try {
+    return writeDeclarations(contractNameOf(path), readWasm(path).spec);
+  } catch (error) {
+    // It stays untyped, and a run says what is wrong with it.
+    if (error instanceof SuiteError) return [];
+    throw error;
+  }
+}
+
+/** @param wasm Each absolute path, by the way that a suite spells it. */
+function moduleText(wasm: ReadonlyMap<string, string>): string {
+  const contracts = [...wasm].flatMap(([spelled, path]) =>
+    [declarationsOf(path)].flat().map((it) => ({ ...it, spelled })),
+  );
+  if (contracts.length === 0) return UNTYPED_MODULE;
+  // With any other arguments the call would fall to the untyped overload, and lose its methods.
+  const overloads = contracts.map(
+    ({ spelled, methods, constructorArgs }, at) =>
+      `  (name: string, wasm: ${quote(spelled)}, args?: Wasm${at}.${constructorArgs} | object): squall.Contract<Wasm${at}.${methods}>;`,
+  );
+  return `${UNTYPED_MODULE}import type * as squall from "${PACKAGE}";
+import type { ${IMPORTS.join(", ")} } from "${PACKAGE}";
+${contracts.map(({ body }, at) => `declare namespace Wasm${at} {\n${body}}`).join("\n")}
+interface Deploy {
+${overloads.join("\n")}
+}
+export interface World extends squall.World { deploy: Deploy & squall.World["deploy"] }
+export interface SuiteContext extends squall.SuiteContext { readonly world: World }
+/** Declares a suite. Its body runs once in each worker, and what it leaves is the start of every case. */
+export function suite(name: string, body: (context: SuiteContext) => void): void;
+`;
+}
+
+/** For the folders that have an open file. */
+export function writeContractTypes(typesFolder: string, workspace: Workspace, changed: readonly string[]): void {
+  const open = new Set([...workspace.sources.open.keys()].map(dirname));
+  for (const folder of new Set(changed.filter(isSuiteFile).map(dirname))) {
+    if (!open.has(folder)) continue;
+    const outlines = workspace.allOutlines.filter(({ file }) => dirname(file) === folder);
+    const wasm = outlines.flatMap(({ suites }) => suites.flatMap((suite) => suite.wasm));
+    const [file, text] = [folderModule(typesFolder, folder), moduleText(new Map(wasm.map((it) => [it.name, it.path])))];
+    mkdirSync(typesFolder, { recursive: true });
+    if (!existsSync(file) || readFileSync(file, "utf8") !== text) writeFileAtomic.sync(file, text, { fsync: false });
+  }
+}

@@ -1,0 +1,115 @@
+// Every suite file and repro that the editor can see, kept up to date lazily.
+import { existsSync, statSync } from "node:fs";
+import { dirname, sep } from "node:path";
+import type { ReplaySummary, SuiteSummary } from "../engine/protocol/editor.js";
+import { filesUnder } from "../engine/run/inputs.js";
+import { reproFrom, type ReproFile } from "../engine/run/repro/repro-file.js";
+import { discover } from "./discovery/discover.js";
+import { withLastRuns } from "./discovery/merge.js";
+import type { FileOutline, SuiteOutline } from "./discovery/outline.js";
+import { isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import { Sources } from "./sources.js";
+
+const isWithin = (folder: string, path: string): boolean => path === folder || path.startsWith(folder + sep);
+const isOurs = (path: string): boolean => isSuiteFile(path) || isReproFile(path);
+
+export class Workspace {
+  readonly sources = new Sources();
+  folders: readonly string[] = [];
+  /** The suite files and repros in the folders, and any other that is open. */
+  readonly files = new Set<string>();
+  /** Those that have changed, come or gone since this was last cleared, and whether that outdates their results. */
+  readonly changes = new Map<string, boolean>();
+  readonly replays = new Map<string, ReplaySummary>();
+  private readonly runs = new Map<string, Map<string, SuiteSummary>>();
+  private readonly outlines = new Map<string, FileOutline>();
+  private readonly repros = new Map<string, ReproFile>();
+
+  /** The folder in which the engine runs for a file. */
+  rootOf(path: string): string {
+    return this.folders.filter((it) => isWithin(it, path)).sort((a, b) => b.length - a.length)[0] ?? dirname(path);
+  }
+
+  async scan(folders = this.folders): Promise<void> {
+    this.folders = folders;
+    const found = await Promise.all(folders.map((folder) => filesUnder(folder, "*.{squall,squall.ts}")));
+    for (const path of new Set([...this.files, ...found.flat().map((it) => normalPath(it))])) this.review(path, false);
+  }
+
+  /** @param text Undefined when the document is closed. */
+  edit(path: string, text: string | undefined): void {
+    const before = this.sources.text(path);
+    if (text === undefined) this.sources.open.delete(path);
+    else this.sources.open.set(path, text);
+    this.touch(path, before !== this.sources.text(path));
+  }
+
+  async changedOnDisk(path: string): Promise<void> {
+    // A folder that is moved or deleted is reported without its files.
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const isNewFolder = stats?.isDirectory() && this.isListed(path + sep);
+    const added = isNewFolder ? (await filesUnder(path, "*.{squall,squall.ts}")).map((it) => normalPath(it)) : [];
+    const used = stats?.isFile() ? [] : [...this.outlines.values()].flatMap((it) => [...it.dependencies]);
+    const within = stats?.isFile() ? [] : [...this.files, ...used].filter((it) => isWithin(path, it));
+    for (const file of new Set([path, ...added, ...within])) this.touch(file, !this.sources.open.has(file));
+  }
+
+  noteRun(summary: SuiteSummary): void {
+    const runs = this.runs.get(summary.file) ?? new Map<string, SuiteSummary>();
+    this.runs.set(summary.file, runs.set(summary.suite, summary));
+    this.review(summary.file, false);
+  }
+
+  outline(path: string): FileOutline {
+    let outline = this.outlines.get(path);
+    if (!outline) {
+      const runs = [...(this.runs.get(path)?.values() ?? [])];
+      const found = withLastRuns(discover(path, this.sources.syntax), runs, this.sources);
+      outline = { ...found, dependencies: new Set([...found.dependencies, ...runs.flatMap(({ wasm }) => wasm)]) };
+      this.outlines.set(path, outline);
+    }
+    return outline;
+  }
+
+  get allOutlines(): FileOutline[] {
+    return [...this.files].filter(isSuiteFile).map((path) => this.outline(path));
+  }
+
+  /** The suite files that are read from this file, whether it is one of them or a helper. */
+  outlinesUsing(path: string): FileOutline[] {
+    return this.allOutlines.filter(({ sources }) => sources.includes(path));
+  }
+
+  repro(path: string): ReproFile {
+    const repro = this.repros.get(path) ?? reproFrom(path, this.sources.text(path) ?? "");
+    this.repros.set(path, repro);
+    return repro;
+  }
+
+  suiteOf({ repro, suiteFile }: ReproFile): SuiteOutline | undefined {
+    if (suiteFile === undefined || suiteFile.endsWith(".wasm")) return undefined;
+    return this.outline(normalPath(suiteFile)).suites.find(({ name }) => name === repro.suite?.name.text);
+  }
+
+  /** As `squall run` would look. */
+  private isListed(path: string): boolean {
+    const isSkipped = (part: string): boolean => part.startsWith(".") || part === "node_modules" || part === "target";
+    return this.folders.some((it) => isWithin(it, path) && !path.slice(it.length).split(sep).some(isSkipped));
+  }
+
+  private touch(path: string, isEdit: boolean): void {
+    for (const { file, dependencies } of [...this.outlines.values()]) {
+      if (dependencies.has(path)) this.review(file, isEdit);
+    }
+    if (isOurs(path)) this.review(path, isEdit);
+  }
+
+  private review(path: string, isEdit: boolean): void {
+    this.outlines.delete(path);
+    this.repros.delete(path);
+    const isThere = isOurs(path) && (this.sources.open.has(path) || this.isListed(path)) && existsSync(path);
+    const wasThere = this.files.delete(path);
+    if (isThere) this.files.add(path);
+    if (isThere || wasThere) this.changes.set(path, (isEdit && wasThere) || (this.changes.get(path) ?? false));
+  }
+}

@@ -1,0 +1,4 @@
+import "./running.js";
+import "./stopping.js";
+import "./repros.js";
+import "./editing.js";

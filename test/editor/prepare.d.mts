@@ -1,0 +1,1 @@
+export function prepare(): Promise<{ files: string[]; mocha: object; extension: string; workspace: string }>;

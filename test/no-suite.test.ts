@@ -1,0 +1,95 @@
+// A Wasm file alone, through the command.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
+import { test, type TestContext } from "node:test";
+import type { Report } from "../engine/index.js";
+import { built, labSuite, project, withoutTiming } from "./support/project.js";
+
+const withWasm = (t: TestContext, ...paths: string[]) =>
+  project(t, Object.fromEntries(paths.map((path) => [`${basename(path)}.wasm`, built(`${path}.wasm`)])));
+
+const bounded = (cases: number) => ["--seed", "1", "--cases", String(cases), "--json", "run.json"];
+const working = ({ handlers }: Report) => handlers.filter((it) => it.state_changes > 0).map(({ name }) => name);
+const story = ({ findings: [{ log }] }: Report) =>
+  log.steps
+    .map(({ handler }) => handler)
+    .sort()
+    .join(" ");
+
+test("a bug is found, saved, replayed and exported with no suite, and the same on any number of workers", async (t) => {
+  const { squall, report, folder } = withWasm(t, "examples/token/token", "examples/token/token_fixed");
+  const first = await squall("run", "token.wasm", ...bounded(24), "--workers", "1");
+  const found = report();
+  assert.deepEqual([first.status, story(found)], [1, "approve mint transfer_from"], first.stdout + first.stderr);
+  await squall("run", "token.wasm", ...bounded(24), "--workers", "2", "--no-save", "--no-replay");
+  assert.deepEqual(withoutTiming(report()), withoutTiming(found));
+
+  const saved = readdirSync(folder).filter((file) => file.endsWith(".squall"));
+  assert.equal(saved.length, found.findings.length);
+  assert.equal((await squall("replay", saved[0])).status, 1);
+  assert.equal((await squall("export", "--from", "run.json", "--out", "bug.rs")).status, 0);
+  assert.equal((await squall("run", "token_fixed.wasm", ...bounded(24))).status, 0);
+});
+
+test("init writes the very suite that the bare Wasm runs", async (t) => {
+  const { squall, report } = withWasm(t, "test/contracts/bank");
+  const counts = () => report().handlers.map(({ name, outcomes }) => [name, outcomes]);
+  const bare = await squall("run", "bank.wasm", ...bounded(16));
+  assert.deepEqual([bare.status, report().warnings], [0, []], bare.stdout);
+  const expected = counts();
+  await squall("init", "bank.wasm");
+  await squall("run", "bank.squall.ts", ...bounded(16));
+  assert.deepEqual(counts(), expected);
+});
+
+test("Comet is initialised, and reaches swaps, joins and exits", async (t) => {
+  const { squall, report } = withWasm(t, "bench/published/comet");
+  const { status, stdout } = await squall("run", "comet.wasm", ...bounded(40));
+  assert.equal(status, 0, stdout);
+  for (const name of ["swap_exact_amount_in", "swap_exact_amount_out", "join_pool", "exit_pool"])
+    assert.ok(working(report()).includes(name), `${name} never succeeded\n${stdout}`);
+});
+
+test("a dependency gets a stand-in, or the Wasm that was given for it", async (t) => {
+  const { squall, read } = withWasm(t, "bench/published/pool", "bench/published/mock_sep_40_oracle");
+  await squall("init", "pool.wasm");
+  assert.match(read("pool.squall.ts"), /world\.standIn\("oracle"/);
+  const given = withWasm(t, "bench/published/pool", "bench/published/mock_sep_40_oracle");
+  await given.squall("init", "pool.wasm", "mock_sep_40_oracle.wasm");
+  assert.match(given.read("pool.squall.ts"), /oracle: mockSep40Oracle/);
+});
+
+test("functions that never succeeded are listed, and a run that changed nothing is inconclusive", async (t) => {
+  const { squall } = withWasm(t, "examples/policy-bypass/account", "test/contracts/bank");
+  const idle = await squall("run", "account.wasm", ...bounded(8));
+  assert.equal(idle.status, 3, idle.stdout + idle.stderr);
+  const { stdout } = await squall("run", "bank.wasm", ...bounded(8));
+  assert.match(stdout, /never succeeded, so the run says nothing of them:[^]*initialize, after set-up: Refused/);
+});
+
+test("a factory is given blank code to deploy", async (t) => {
+  const { squall, report } = withWasm(t, "bench/published/pool_factory");
+  await squall("run", "pool_factory.wasm", ...bounded(8));
+  assert.deepEqual([report().outcome.status, working(report())], ["held", ["deploy", "USDC.transfer"]]);
+});
+
+test("an address that works only as a token is given tokens", async (t) => {
+  const { squall, read } = withWasm(t, "bench/bugs/wasm/swap_pair_fixed");
+  await squall("init", "swap_pair_fixed.wasm");
+  assert.match(read("swap_pair_fixed.squall.ts"), /trader: actor, sell: oneOf\(tokens\), buy: oneOf\(tokens\)/);
+});
+
+test("a finding that rests on a stand-in is refused as a script, with the reason", async (t) => {
+  const body = `world.standIn("oracle", {}); handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
+    invariant("none", () => lab.total() === 0n);`;
+  const { squall } = project(t, { "a.squall.ts": labSuite(body) });
+  const { status, stderr } = await squall("export", "a.squall.ts", "--cases", "1", "--out", "a.sh");
+  assert.deepEqual([status, /has a stand-in, which stellar-cli cannot deploy/.test(stderr)], [2, true], stderr);
+});
+
+test("a function whose argument is a Val is called, and none is a fault of Squall's own handler", async (t) => {
+  const { squall, report } = withWasm(t, "test/contracts/relay");
+  await squall("run", "relay.wasm", ...bounded(8));
+  assert.deepEqual([report().findings, working(report())], [[], ["survive", "USDC.transfer"]]);
+});

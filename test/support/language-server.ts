@@ -1,0 +1,65 @@
+// The built language server, spoken to as an editor would.
+import { fork } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import {
+  createMessageConnection,
+  type Diagnostic,
+  IPCMessageReader,
+  IPCMessageWriter,
+} from "vscode-languageserver/node";
+import type { CatalogueChange, SuiteFileEntry } from "../../engine/protocol/editor.js";
+import { pathOf, uriOf } from "../../server/paths.js";
+import { ROOT } from "./project.js";
+
+export async function startServer(folder: string) {
+  const child = fork(join(ROOT, "build/extension/dist/editor/server.js"), ["--node-ipc"], { execArgv: [] });
+  const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
+  const [diagnostics, files, opened] = [
+    new Map<string, Diagnostic[]>(),
+    new Map<string, SuiteFileEntry>(),
+    new Set<string>(),
+  ];
+  connection.onRequest(() => null);
+  connection.onNotification("textDocument/publishDiagnostics", (it: { uri: string; diagnostics: Diagnostic[] }) => {
+    diagnostics.set(relative(folder, pathOf(it.uri)), it.diagnostics);
+  });
+  connection.onNotification("squall/catalogue", ({ suiteFiles, removed }: CatalogueChange) => {
+    for (const entry of suiteFiles) files.set(relative(folder, entry.file), entry);
+    for (const file of removed) files.delete(relative(folder, file));
+  });
+  connection.listen();
+  const capabilities = { workspace: { workspaceFolders: true } };
+  await connection.sendRequest("initialize", { capabilities, workspaceFolders: [{ uri: uriOf(folder), name: "" }] });
+  await connection.sendNotification("initialized", {});
+  const send = (method: string, input: object): Promise<any> => connection.sendRequest(method, input);
+  const settle = () => send("squall/settle", { rescan: false });
+  const uri = (name: string) => uriOf(join(folder, name));
+  let version = 0;
+
+  return {
+    files,
+    send,
+    settle,
+    ask: (method: string, name: string, more = {}) =>
+      send(`textDocument/${method}`, { textDocument: { uri: uri(name) }, ...more }),
+    /** Opens a file, or changes its text without saving it. */
+    type: async (name: string, text = readFileSync(join(folder, name), "utf8")) => {
+      const textDocument = { uri: uri(name), version: ++version, languageId: "", text };
+      const method = opened.has(name) ? "didChange" : "didOpen";
+      opened.add(name);
+      await connection.sendNotification(`textDocument/${method}`, { textDocument, contentChanges: [{ text }] });
+    },
+    changedOnDisk: (name: string) =>
+      connection.sendNotification("workspace/didChangeWatchedFiles", { changes: [{ uri: uri(name), type: 2 }] }),
+    /** Such as `3: the message`. */
+    problems: async (name: string) => {
+      await settle();
+      return (diagnostics.get(name) ?? []).map(({ range, message }) => `${range.start.line + 1}: ${message as string}`);
+    },
+    close() {
+      connection.dispose();
+      child.kill();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+// The panel's page. It draws what the extension sends, and holds only the selection and the scroll position.
+import { type JSX, render } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Screen, ToPanel } from "../../engine/protocol/panel.js";
+import { printable } from "../../engine/wording/text.js";
+import { Room } from "../controls.js";
+import { recall, remember, send } from "./host.js";
+import { RunScreen } from "./run-screen.js";
+import { Button, Choice } from "./toolkit.js";
+
+const MARGINS = 32;
+
+function Toolbar({ screen: { runs, shown, isBusy } }: { readonly screen: Screen }): JSX.Element | null {
+  if (runs.length < 2 && !isBusy) return null;
+  return (
+    <nav class="buttons">
+      {runs.length > 1 && (
+        <Choice
+          label="The run to show"
+          options={runs.map(({ title, status }) => `${printable(title)}: ${status}`)}
+          chosen={runs.findIndex(({ id }) => id === shown?.id)}
+          onChoose={(at) => send({ action: "show", run: runs[at]?.id ?? 0 })}
+        />
+      )}
+      {isBusy && (
+        <Button label="Stop" title="End the run with what it has found" onPress={() => send({ action: "stop" })} />
+      )}
+    </nav>
+  );
+}
+
+function Panel(): JSX.Element | null {
+  const [screen, setScreen] = useState<Screen>();
+  const [progress, setProgress] = useState<Extract<ToPanel, { progress: unknown }>["progress"]>();
+  const [width, setWidth] = useState(document.body.clientWidth);
+  const run = screen?.shown?.id;
+  useLayoutEffect(() => {
+    addEventListener("message", ({ data, origin }: MessageEvent<ToPanel>) => {
+      if (origin !== window.origin) return;
+      if ("screen" in data) setScreen(data.screen);
+      else setProgress(data.progress);
+    });
+    new ResizeObserver(() => setWidth(document.body.clientWidth)).observe(document.body);
+    send({ action: "ready" });
+  }, []);
+  useEffect(() => {
+    if (run === undefined) return;
+    const { scrolled } = recall();
+    scrollTo(0, scrolled?.run === run ? scrolled.top : 0);
+    const note = (): void => remember({ scrolled: { run, top: scrollY } });
+    addEventListener("scroll", note);
+    return () => removeEventListener("scroll", note);
+  }, [run]);
+  if (!screen) return null;
+  const { shown, faults, isBusy, isTrusted } = screen;
+  return (
+    <Room.Provider value={Math.max(width - MARGINS, 240)}>
+      <Toolbar screen={screen} />
+      {faults.map((fault) => (
+        <p class="fault" role="alert">
+          {fault}
+        </p>
+      ))}
+      {shown && <RunScreen run={shown} progress={progress?.id === run ? progress : undefined} isTrusted={isTrusted} />}
+      {!shown && faults.length === 0 && (
+        <p class="quiet">{isBusy ? "Setting up" : "Nothing has run. Click Fuzz above a suite or an invariant."}</p>
+      )}
+    </Room.Provider>
+  );
+}
+
+render(<Panel />, document.body);
