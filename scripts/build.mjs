@@ -6,6 +6,7 @@ import { filesUnder, unlessCurrent } from "./stamps.mjs";
 import { fail, outputOf, place, requireRust, root, run } from "./tools.mjs";
 
 const WASM_TARGET = "wasm32v1-none";
+const BRIDGES = join("examples", "intents");
 const addon = join("dist", "native", `sandbox-${process.platform}-${process.arch}.node`);
 
 const announce = (what) => console.error(`Building ${what}`);
@@ -33,7 +34,7 @@ function sandbox() {
 
 const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !PUBLISHED_FILES.includes(file);
 
-/** Builds a workspace's contracts, and gives each one's name, crate folder and Wasm. */
+/** Builds a workspace's contracts, and gives each one's name, crate folder, features and Wasm. */
 function buildWasm(workspace, flags = []) {
   requireRust();
   if (!existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]).trim())) {
@@ -45,9 +46,10 @@ function buildWasm(workspace, flags = []) {
     CARGO_TARGET_DIR: target,
   });
   const { packages } = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version", "1", ...manifest]));
-  return packages.map(({ name, manifest_path }) => ({
+  return packages.map(({ name, manifest_path, features }) => ({
     name,
     folder: join(manifest_path, ".."),
+    features: Object.keys(features),
     wasm: join(target, WASM_TARGET, "release", `${name}.wasm`),
   }));
 }
@@ -59,7 +61,9 @@ function contracts() {
     announce("the contracts.");
     for (const { name, folder, wasm } of buildWasm(".")) place(wasm, join(folder, "..", `${name}.wasm`));
   };
-  return unlessCurrent("contracts", () => filesUnder("Cargo.toml", "Cargo.lock", ...folders).filter(isRust), build);
+  const files = () =>
+    filesUnder("Cargo.toml", "Cargo.lock", ...folders).filter((file) => isRust(file) && !file.startsWith(BRIDGES));
+  return unlessCurrent("contracts", files, build);
 }
 
 /** The contracts with planted bugs, and then their twins. */
@@ -73,6 +77,25 @@ function bugs() {
     }
   };
   return unlessCurrent("bugs", () => filesUnder(workspace).filter(isRust), build);
+}
+
+/** The example bridges, and then a variant for each of their features. */
+function intents() {
+  const build = () => {
+    announce("the bridges and their variants.");
+    const output = join(root, BRIDGES, "wasm");
+    const bridges = buildWasm(BRIDGES);
+    for (const { name, wasm } of bridges) place(wasm, join(output, `${name}.wasm`));
+    // Cargo builds a crate one way at a time, so each round takes one variant of every bridge.
+    for (let round = 0; ; round++) {
+      const variants = bridges.filter(({ features }) => round < features.length);
+      if (variants.length === 0) return;
+      const selected = variants.map(({ name, features }) => `${name}/${features[round]}`);
+      buildWasm(BRIDGES, ["--quiet", "--features", selected.join(",")]);
+      for (const { name, features, wasm } of variants) place(wasm, join(output, `${name}_${features[round]}.wasm`));
+    }
+  };
+  return unlessCurrent("intents", () => filesUnder(BRIDGES).filter(isRust), build);
 }
 
 const published = () =>
@@ -112,7 +135,7 @@ function extension() {
 if (Number(process.versions.node.split(".")[0]) < 20) {
   fail(`Node.js 20 or later is needed, and this is ${process.versions.node}. Get it from https://nodejs.org.`);
 }
-const steps = { packages, sandbox, contracts, bugs, published, engine, extension };
+const steps = { packages, sandbox, contracts, bugs, intents, published, engine, extension };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
   if (!Object.hasOwn(steps, name)) fail(`There is no step ${name}. The steps are ${Object.keys(steps).join(", ")}.`);
   await steps[name]();
