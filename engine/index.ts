@@ -5,6 +5,7 @@ export type { Progress, RunEvent } from "./protocol/events.js";
 export type {
   Evidence,
   Finding,
+  Note,
   Optimum,
   Origin,
   Replay,
@@ -46,10 +47,12 @@ export {
   functionsOf,
   type UntypedMethods,
 } from "./soroban/client.js";
+export { interfaceOf } from "./soroban/interface.js";
 export type { EntryFilter, LedgerEntry } from "./soroban/ledger-entries.js";
 export { type LiveArguments, liveArguments, type LiveOptions } from "./soroban/live/live-arguments.js";
 export { isInitializerName, type Meaning, meaningOf } from "./soroban/meaning.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./soroban/network.js";
+export type { Compared, Operands, SignatureCheck } from "./soroban/operands.js";
 export type { ForkOptions } from "./soroban/origins/fork.js";
 export type { HostError } from "./soroban/spec/decode.js";
 export type { Val } from "./soroban/spec/encode.js";

@@ -3,6 +3,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { CorpusShelf } from "../engine/run/corpus-shelf.js";
+import { attempt, fc, type SuiteContext } from "../engine/index.js";
+import { fuzz } from "./support/in-process.js";
 import { built, labSuite, project, withoutTiming } from "./support/project.js";
 
 const MAZE = built("test/contracts/maze.wasm");
@@ -50,6 +52,7 @@ test("coverage has the functions that set-up, handlers and invariants called, an
   assert.deepEqual(functions.flatMap((it) => (it.reached > 0 ? it.name : [])).sort(), ["code", "pit", "store"]);
   assert.ok(functions.every((it) => it.reached < it.blocks) && reached < blocks);
   assert.match(stdout, /maze\.wasm: \d+ of \d+ blocks reached[^]*pit \d+\/\d+[^]*never called: .*turn/);
+  assert.match(stdout, /^ {2}guards taken: pit 0\/1$/m);
 
   assert.equal(sources.length, 1);
   assert.match(sources[0].file, /test\/contracts\/maze\/lib\.rs$/);
@@ -65,6 +68,46 @@ test("coverage has the functions that set-up, handlers and invariants called, an
   );
   await squall("report", "run.json", "--lcov", "again.info");
   assert.equal(read("again.info"), read("lcov.info"));
+});
+
+/** The guards of each function that has any, after a run in which each of these is called with each number. */
+function guardsAfter(numbers: Record<string, number[]>, more?: (context: SuiteContext) => void) {
+  const { coverage } = fuzz((context) => {
+    const [gate, actors] = [context.world.deploy("gate", "gate.wasm"), context.world.actors("alice")];
+    for (const [name, values] of Object.entries(numbers)) {
+      const args = () => fc.record({ n: fc.constantFrom(...values) });
+      context.handler(name, { actors, args, call: (_, args) => gate[name](args) });
+    }
+    more?.(context);
+  });
+  return coverage[0].functions
+    .flatMap(({ name, guards }) => (guards?.branches === 0 ? [] : `${name} ${guards?.reached}/${guards?.branches}`))
+    .sort();
+}
+
+test("guards are the branches into an error or a panic, and neither checks of types nor early successes", () => {
+  const accepted = { returns: [500], passes_up: [500], raises: [500], panics: [500], chooses: [0, 1, 3, 4] };
+  assert.deepEqual(guardsAfter(accepted), ["chooses 0/2", "panics 0/1", "passes_up 0/2", "raises 0/1", "returns 0/3"]);
+  const refused = { returns: [1, 13, 5000], passes_up: [1, 5000], raises: [1], panics: [1], chooses: [2, 9] };
+  assert.deepEqual(guardsAfter(refused), ["chooses 2/2", "panics 1/1", "passes_up 2/2", "raises 1/1", "returns 3/3"]);
+});
+
+test("guards that share an exit count apart, and a quiet probe takes none", () => {
+  const guards = guardsAfter({ returns: [13, 500], passes_up: [5000], chooses: [2] }, ({ world }) => {
+    world.probe({ signers: [], quiet: true }, () =>
+      attempt(() => world.contract(world.address("gate")).raises({ n: 1 })),
+    );
+  });
+  assert.deepEqual(guards, ["chooses 1/2", "panics 0/1", "passes_up 1/2", "raises 0/1", "returns 1/3"]);
+});
+
+test("the token's guards are those of its source", () => {
+  const { coverage } = fuzz(({ world }) => {
+    world.deploy("token", "../../examples/token/token.wasm", { admin: world.actors("admin")[0] });
+  });
+  const branches = Object.fromEntries(coverage[0].functions.map(({ name, guards }) => [name, guards?.branches]));
+  const reads = { __constructor: 0, allowance: 0, balance: 0, supply: 0 };
+  assert.deepEqual(branches, { ...reads, approve: 1, burn: 4, mint: 4, transfer: 4, transfer_from: 6 });
 });
 
 test("--lcov says why it has no lines, and leaves the exit status to the verdict", async (t) => {

@@ -88,17 +88,19 @@ export function Coverage({
       {coverage.map(({ file, functions, unguided }) => (
         <Table
           title={`Coverage of ${show(file)}`}
-          head={unguided ? [] : ["Function", "Blocks", "Reached", "", ""]}
-          numeric={[1, 2]}
+          head={unguided ? [] : ["Function", "Blocks", "Reached", "", "Guards", "Taken", ""]}
+          numeric={[1, 2, 4, 5]}
           rows={
             unguided
               ? [[`It ran unguided: it ${show(unguided)}`]]
-              : functions.map(({ name, blocks, reached }) => [
+              : functions.map(({ name, blocks, reached, guards }) => [
                   <code>{show(name)}</code>,
                   grouped(blocks),
                   grouped(reached),
                   <Share part={reached} whole={blocks} />,
-                  "",
+                  guards ? grouped(guards.branches) : "",
+                  guards?.branches ? grouped(guards.reached) : "",
+                  <Share part={guards?.reached ?? 0} whole={guards?.branches ?? 0} />,
                 ])
           }
         />

@@ -24,6 +24,8 @@ export interface Comparison {
 export interface Trace {
   /** Pairs of an entry's id and a block that was reached through it. */
   readonly blocks: ArrayLike<number>;
+  /** Likewise, for the guards that it took. */
+  readonly guards: ArrayLike<number>;
   comparisons(): Comparison[];
 }
 
@@ -35,7 +37,13 @@ export interface Chart {
   readonly untraceable?: string;
   /** Why its debug information could not be read. */
   readonly damage?: string;
-  readonly entries: readonly { readonly name: string; readonly id: number; readonly blocks: readonly number[] }[];
+  readonly entries: readonly {
+    readonly name: string;
+    readonly id: number;
+    readonly blocks: readonly number[];
+    /** Its branches into a refusal, or null if they could not be found. */
+    readonly guards: readonly number[] | null;
+  }[];
   readonly sources: readonly {
     readonly file: string;
     readonly lines: readonly (readonly [line: number, blocks: readonly number[]])[];

@@ -285,13 +285,17 @@ const origin = z
 
 const blocks = { reached: count, blocks: count };
 
+const guards = z.object({ reached: count, branches: count }).meta({
+  description: "Its branches into a refusal, and how many were seen taken. Absent if they could not be found.",
+});
+
 const coverage = z
   .object({
     file: z.string(),
     hash: z.string(),
     unguided: z.string().optional().meta({ description: "Why it could not be instrumented. It then has no figures." }),
     ...blocks,
-    functions: z.array(z.object({ name: z.string(), ...blocks })).meta({
+    functions: z.array(z.object({ name: z.string(), ...blocks, guards: guards.optional() })).meta({
       description: "For each exported function, the blocks that it can lead to and those that it was seen to.",
     }),
     sources: z.array(z.object({ file: z.string(), lines: z.array(z.tuple([count, count])) })).meta({
@@ -311,6 +315,15 @@ const guidance = z.object({
     .meta({ description: "The stored corpus that the run began from." }),
 });
 
+const note = z
+  .object({
+    title: z.string(),
+    columns: z.array(z.string()),
+    rows: z.array(z.array(z.string())),
+    data: value.optional(),
+  })
+  .meta({ id: "note", description: "What set-up found out, as a line of text and any table under it." });
+
 export const reportSchema = z
   .object({
     format: z.literal(REPORT_FORMAT),
@@ -318,6 +331,7 @@ export const reportSchema = z
     suite: z.string(),
     file: z.string(),
     others: z.array(z.string()).optional().meta({ description: "The Wasm files given after `file`, if that is one." }),
+    pack: z.literal("intents").optional().meta({ description: "What was applied to `file`, if that is a Wasm." }),
     deployed: z
       .object({ contracts: z.array(strkey), upgrade: z.string().optional() })
       .optional()
@@ -372,6 +386,7 @@ export const reportSchema = z
         decimals: count.optional(),
       }),
     ),
+    notes: z.array(note).optional(),
     optima: z.array(optimum),
     guidance: guidance.optional().meta({ description: "Absent when the search was not guided, as is `coverage`." }),
     coverage: z.array(coverage).optional(),
@@ -413,6 +428,7 @@ export const reportSchema = z
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
 export type Evidence = z.infer<typeof evidence>;
+export type Note = z.infer<typeof note>;
 export type Exchange = z.infer<typeof exchange>;
 export type Optimum = z.infer<typeof optimum>;
 export type WasmCoverage = z.infer<typeof coverage>;

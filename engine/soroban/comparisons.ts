@@ -6,12 +6,17 @@ import { isHandleOrSymbol, numberInVal } from "./sandbox/val.js";
 /** As `Record` in sandbox/src/coverage/probes.rs numbers them. */
 const [EQUALITY_32, ORDER_64, EQUALITY_64] = [2, 3, 4];
 
-interface Words {
+export interface Words {
   readonly site: number;
   readonly left: bigint;
   readonly right: bigint;
   readonly isEquality: boolean;
   readonly bits: 32 | 64;
+}
+
+export function wordsOf(site: number, kind: number, left: bigint, right: bigint): Words {
+  const isEquality = kind === EQUALITY_32 || kind === EQUALITY_64;
+  return { site, left, right, isEquality, bits: kind >= ORDER_64 ? 64 : 32 };
 }
 
 const joined = (high: bigint, low: bigint): bigint => (high << 64n) | BigInt.asUintN(64, low);
@@ -20,7 +25,7 @@ const joined = (high: bigint, low: bigint): bigint => (high << 64n) | BigInt.asU
 const isTiny = (word: bigint): boolean => word >= -1n && word < 16n;
 
 /** A word may be signed or not, a small number inside a tagged `Val`, or half of a 128-bit number. */
-function addReadings(words: Words, neighbours: readonly (Words | undefined)[], into: Comparison[]): void {
+export function addReadings(words: Words, neighbours: readonly (Words | undefined)[], into: Comparison[]): void {
   const { site, left, right, isEquality, bits } = words;
   const guess = (nth: number, left: bigint, right: bigint): void => {
     into.push({ site: site + nth, left, right, isEquality, isGuess: true });
@@ -43,8 +48,7 @@ export function comparisonsIn({ comparisons, operands, objects }: RawTrace): Com
   const wordsAt = (at: number): Words | undefined => {
     const [site, kind, left, right] = [comparisons[at], comparisons[at + 1], operands[at], operands[at + 1]];
     if (site === undefined || kind === undefined || left === undefined || right === undefined) return undefined;
-    const isEquality = kind === EQUALITY_32 || kind === EQUALITY_64;
-    return { site, left, right, isEquality, bits: kind >= ORDER_64 ? 64 : 32 };
+    return wordsOf(site, kind, left, right);
   };
   const readings: Comparison[] = [];
   for (let at = 0; at < operands.length; at += 2) {

@@ -23,6 +23,7 @@ import { type Address, type Contract, specOf, type UntypedMethods } from "./clie
 import { addressFor, create } from "./create.js";
 import { extendTtl } from "./extend-ttl.js";
 import { type EntryFilter, type LedgerEntry, listEntries } from "./ledger-entries.js";
+import { type Operands, operandsOf } from "./operands.js";
 import { requireUntouched } from "./origins/begin.js";
 import { fork, type ForkOptions, type ForkSite } from "./origins/fork.js";
 import { loadSnapshot } from "./origins/snapshot.js";
@@ -195,6 +196,10 @@ export class SorobanWorld implements World {
     const { signers, after = 0, quiet } = validate(probeOptions, options, "world.probe");
     const terms = [signers === "everyone" ? undefined : signers, toGap(after, "world.probe: after"), calls] as const;
     return quiet ? this.#stage.quietProbe(...terms) : this.#stage.probe(...terms);
+  }
+
+  operandsOf(calls: () => unknown): Operands {
+    return operandsOf(this.#chain.sandbox, this.#stage, calls);
   }
 
   sign(options: SignOptions, calls: () => unknown): AuthEntry[] {

@@ -7,7 +7,7 @@ import type { SetUp } from "./set-up.js";
 
 /** The standard library, and the crates that Cargo fetched. */
 const OTHERS_SOURCE = /^\/rustc?\/|(^|[/\\])(registry[/\\]src|git[/\\]checkouts|rustlib)[/\\]|^library\//;
-const NO_SHAPES: readonly number[] = [];
+const NONE: readonly number[] = [];
 
 /** Traces calls on copies of their Wasm that have probes, as sandbox/src/coverage makes them. */
 export class SorobanTracer implements Tracer {
@@ -32,14 +32,14 @@ export class SorobanTracer implements Tracer {
     const calls: Fingerprint[] = [];
     for (let at = 0; at < length;) {
       const [path, canWrite, count] = [summary[at++] as number, summary[at++] === 1, summary[at++] as number];
-      calls.push({ path, canWrite, shapes: count > 0 ? [...summary.subarray(at, (at += count))] : NO_SHAPES });
+      calls.push({ path, canWrite, shapes: count > 0 ? [...summary.subarray(at, (at += count))] : NONE });
     }
     return calls;
   }
 
   trace(call: number): Trace {
     const raw = this.chain.sandbox.trace(call);
-    return { blocks: raw.blocks, comparisons: () => comparisonsIn(raw) };
+    return { blocks: raw.blocks, guards: raw.guards ?? NONE, comparisons: () => comparisonsIn(raw) };
   }
 
   charts(): Chart[] {

@@ -11,6 +11,7 @@ import type { SmartAccount } from "./auth/smart-account.js";
 import type { Address, Contract, UntypedMethods } from "./client.js";
 import type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 import type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
+import type { Operands } from "./operands.js";
 import type { ForkOptions } from "./origins/fork.js";
 import type { Answers, Arities } from "./stand-in/stand-in.js";
 import type { Twin } from "./twin.js";
@@ -91,6 +92,8 @@ export interface World {
   advance(gap: GapLike): void;
   /** Makes calls that see each other's effects, and then rolls them all back. */
   probe<T>(options: ProbeOptions, calls: () => T): T;
+  /** What the Wasm compared and verified in the last of these calls, refused or not. They are a quiet probe that everyone signs. */
+  operandsOf(calls: () => unknown): Operands;
   /** Simulates calls and returns the entries that they need, signed and unused. Nothing changes. */
   sign(options: SignOptions, calls: () => unknown): AuthEntry[];
   /** Makes calls that only these entries authorise, in any auth mode. An entry may also be XDR, as bytes or base64. */

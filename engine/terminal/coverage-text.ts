@@ -20,6 +20,14 @@ function listed(label: string, items: readonly string[]): string[] {
   return lines;
 }
 
+/** The least tried come first. */
+function guardsTaken(functions: WasmCoverage["functions"]): string[] {
+  return functions
+    .flatMap(({ name, guards }) => (guards?.branches ? { name, ...guards } : []))
+    .sort((a, b) => a.reached / a.branches - b.reached / b.branches)
+    .map(({ name, reached, branches }) => `${printable(name)} ${reached}/${branches}`);
+}
+
 function wasmLines({ file, unguided, reached, blocks, functions }: WasmCoverage, colors: Colors): string[] {
   if (unguided)
     return [`${colors.yellow("!")} ${printable(`${file} ran unguided, and has no coverage: it ${unguided}`)}`];
@@ -32,6 +40,7 @@ function wasmLines({ file, unguided, reached, blocks, functions }: WasmCoverage,
         "",
         called.map((it) => `${printable(it.name)} ${it.reached}/${it.blocks}`),
       ),
+      ...listed("guards taken: ", guardsTaken(called)),
       ...listed(
         "never called: ",
         uncalled.map((it) => printable(it.name)),

@@ -2,7 +2,6 @@
 
 use crate::Result;
 use crate::call_tree::CallTree;
-use crate::coverage::trace::Trace;
 use crate::effects::Effects;
 use crate::footprint::{Footprint, FootprintRecorder};
 use crate::ledger::Ledger;
@@ -10,6 +9,7 @@ use crate::modules::Modules;
 use crate::network::Network;
 use crate::request::{Auth, Request};
 use soroban_env_host::budget::Budget;
+use soroban_env_host::events::Events;
 use soroban_env_host::storage::Storage;
 use soroban_env_host::xdr::{ContractCostType, ScError, ScVal};
 use soroban_env_host::{Host, HostError};
@@ -81,12 +81,12 @@ fn run(environment: Environment, request: &Request, needs: Needs, limits: (u64, 
 }
 
 /// For modules with probes. Nothing but the probes' records comes of it.
-pub fn trace(environment: Environment, request: &Request, limits: (u64, u64)) -> Result<Trace> {
+pub fn trace(environment: Environment, request: &Request, limits: (u64, u64)) -> Result<Events> {
     let Ran { host, .. } = run(environment, request, Needs { diagnostics: true, prng: true }, limits)?;
     host.budget_cloned().reset_limits(u64::MAX, u64::MAX)?;
     host.set_shadow_budget_limits(u64::MAX, u64::MAX)?;
     // A contract can log a value that cannot be read out, which must not end a run that would otherwise go on.
-    Ok(host.get_diagnostic_events().map(Trace::read).unwrap_or_default())
+    Ok(host.get_diagnostic_events().unwrap_or_default())
 }
 
 pub fn execute(environment: Environment, request: &Request, needs: Needs) -> Result<Execution> {

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::call_graph::{Reach, reach_of_exports};
-use crate::coverage::instrument::instrument;
+use crate::coverage::instrument::{Aim, instrument};
 use crate::network::PROTOCOL;
 use soroban_env_host::budget::Budget;
 use soroban_env_host::vm::VersionedContractCodeCostInputs;
@@ -44,14 +44,14 @@ impl Modules {
     }
 
     /// Holds a copy with probes under the original's hash, or else the original, and then gives the reason.
-    pub fn add_with_probes(&mut self, hash: &Hash, code: &[u8]) -> Result<Option<String>> {
+    pub fn add_with_probes(&mut self, hash: &Hash, code: &[u8], aim: Aim) -> Result<Option<String>> {
         let cache = self.cache.as_ref().ok_or(LOST)?;
         let hold = |wasm: &[u8]| -> Result<()> {
             let costs = VersionedContractCodeCostInputs::V0 { wasm_bytes: code.len() };
             Ok(cache.parse_and_cache_module(&unmetered_host()?, PROTOCOL, hash, wasm, costs)?)
         };
         let refused = |_| "is not taken by the host once it has probes".into();
-        match instrument(code, hash).and_then(|copy| hold(&copy).map_err(refused)) {
+        match instrument(code, hash, aim).and_then(|copy| hold(&copy).map_err(refused)) {
             Ok(()) => Ok(None),
             Err(reason) => hold(code).map(|()| Some(reason.to_string())),
         }

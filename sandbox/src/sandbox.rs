@@ -134,9 +134,13 @@ impl Sandbox {
 
     /// It must come before the call's changes do.
     fn note(&mut self, request: &[u8], path: u32, exhausted: bool, shapes: impl FnOnce() -> Option<Vec<u32>>) {
+        let noted =
+            |shapes| Noted { request: request.to_vec(), state: self.ledger.state.clone(), path, exhausted, shapes };
+        if let Some(last) = self.journal.watches.last_mut() {
+            *last = Some(noted(None));
+        }
         if self.journal.has_room() {
-            let (request, state) = (request.to_vec(), self.ledger.state.clone());
-            self.journal.calls.push(Noted { request, state, path, exhausted, shapes: shapes() });
+            self.journal.calls.push(noted(shapes()));
         }
     }
 

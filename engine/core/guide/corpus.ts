@@ -31,6 +31,7 @@ interface Entry {
 export class Corpus {
   private readonly costs = new Map<Feature, number>();
   private readonly hits = new Map<Feature, number>();
+  private readonly guards = new Set<Feature>();
   private readonly owners = new Map<Feature, Entry>();
   private readonly entries = new Set<Entry>();
   private readonly leads: Record<Rank, Script[]> = [[], [], []];
@@ -53,7 +54,7 @@ export class Corpus {
   }
 
   has(feature: Feature): boolean {
-    return this.costs.has(feature);
+    return this.costs.has(feature) || this.guards.has(feature);
   }
 
   /** The sequences to store, the rarest first. */
@@ -63,7 +64,8 @@ export class Corpus {
     return [...unplayed, ...this.ranked().map(({ script }) => script)];
   }
 
-  absorb({ finds, leads, hits }: Survey): void {
+  absorb({ finds, leads, hits, guards }: Survey): void {
+    for (const guard of guards) this.guards.add(guard);
     for (const { key, rank, script } of leads) {
       const queue = this.leads[rank];
       if (this.queued.has(key) || queue.length >= MOST_LEADS) continue;

@@ -7,6 +7,9 @@ const MOST_BLOCKS = 2 ** 21;
 /** Exact, since the report's coverage is read from these. All other features are hashes, and not negative. */
 export const blockFeature = (entry: number, block: number): Feature => -1 - (entry * MOST_BLOCKS + block);
 
+/** Guards take the ids that blocks leave. They are only counted, and steer nothing. */
+export const guardFeature = (entry: number, guard: number): Feature => blockFeature(entry, MOST_BLOCKS - 1 - guard);
+
 export const isBlock = (feature: Feature): boolean => feature < 0;
 
 /** FNV-1a, over words and over the units of text. */

@@ -9,7 +9,7 @@ import type { Suite } from "../suite.js";
 import type { Tally } from "../tally.js";
 import type { Fingerprint, Trace, Tracer } from "../tracer.js";
 import { WAIT } from "../wait.js";
-import { blockFeature, type Feature, featureOf, type Known, knownCost, knownFrom } from "./features.js";
+import { blockFeature, type Feature, featureOf, guardFeature, type Known, knownCost, knownFrom } from "./features.js";
 import { type Drawn, hintsFrom } from "./leads.js";
 import { type ScriptedStep, valuesOf } from "./script.js";
 
@@ -137,10 +137,13 @@ export class Scout {
   /** @param weight How many steps this one stands for. */
   private trace(call: number, weight: number): Trace {
     const trace = this.tracer.trace(call);
-    const { blocks } = trace;
+    const { blocks, guards } = trace;
     this.tally.traces++;
     for (let at = 0; at < blocks.length; at += 2) {
       this.reach(blockFeature(blocks[at] as number, blocks[at + 1] as number), 0, weight);
+    }
+    for (let at = 0; at < guards.length; at += 2) {
+      this.tally.survey.guards.add(guardFeature(guards[at] as number, guards[at + 1] as number));
     }
     return trace;
   }

@@ -21,6 +21,8 @@ export interface Survey {
   readonly leads: Lead[];
   /** How many cases reached each feature. */
   readonly hits: Map<Feature, number>;
+  /** The guards that they took. */
+  readonly guards: Set<Feature>;
 }
 
-export const emptySurvey = (): Survey => ({ finds: [], leads: [], hits: new Map() });
+export const emptySurvey = (): Survey => ({ finds: [], leads: [], hits: new Map(), guards: new Set() });

@@ -15,6 +15,8 @@ export interface StoredEntry {
 export interface RawTrace {
   /** Pairs of an export's id and a block. */
   readonly blocks: Uint32Array;
+  /** Pairs of an export's id and a guard, if any was taken. */
+  readonly guards?: Uint32Array;
   /** Pairs of a site and its kind, for each pair of `operands`. */
   readonly comparisons: Uint32Array;
   readonly operands: BigInt64Array;
@@ -63,7 +65,11 @@ export interface NativeSandbox {
   closeJournal(room: Uint32Array): number;
   /** Runs a call of the journal again, with probes. It changes nothing. */
   trace(call: number): RawTrace;
-  /** The blocks and lines of a Wasm, as JSON. */
+  /** Watches may nest, and see calls whether or not the journal does. */
+  beginWatch(): void;
+  /** Runs the last call since `beginWatch` again, with probes, and gives its operands. It changes nothing. */
+  endWatch(): Buffer;
+  /** The blocks, guards and lines of a Wasm, as JSON. */
   chart(hash: Uint8Array): string;
   save(): number;
   restore(depth: number): void;

@@ -34,3 +34,6 @@ export function symbolInVal(word: bigint): string | undefined {
   }
   return text || undefined;
 }
+
+/** The `Val` of a short symbol, from its letters alone. */
+export const valOfLetters = (letters: bigint): bigint => (letters << 8n) | BigInt(TAG.symbol);

@@ -77,6 +77,7 @@ pub struct ReadCounts {
 #[napi(object)]
 pub struct RawTrace {
     pub blocks: Uint32Array,
+    pub guards: Option<Uint32Array>,
     pub comparisons: Uint32Array,
     pub operands: BigInt64Array,
     pub objects: Vec<String>,
@@ -172,10 +173,25 @@ impl NativeSandbox {
         let trace = tracer.trace(call, ledger, network).map_err(reason)?;
         Ok(RawTrace {
             blocks: trace.blocks.into(),
+            // Most calls take none, and even an empty array costs an allocation.
+            guards: (!trace.guards.is_empty()).then(|| trace.guards.into()),
             comparisons: trace.comparisons.into(),
             operands: trace.operands.into(),
             objects: trace.objects,
         })
+    }
+
+    #[napi]
+    pub fn begin_watch(&mut self) {
+        self.sandbox.journal.watches.push(None);
+    }
+
+    /// Runs the last call since `begin_watch` again, with probes, and gives its operands. It changes nothing.
+    #[napi]
+    pub fn end_watch(&mut self) -> Result<Buffer> {
+        let Sandbox { journal, tracer, ledger, network, .. } = &mut self.sandbox;
+        let operands = journal.end_watch().map(|call| tracer.operands(&call, ledger, network));
+        Ok(operands.transpose().map_err(reason)?.unwrap_or_default().into())
     }
 
     #[napi]

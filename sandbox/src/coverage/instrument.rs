@@ -2,20 +2,33 @@
 
 use super::blocks::Blocks;
 use super::entry_id;
+use super::guards::Guard;
 use super::probes::{Helper, Probes, Record};
+use super::symbols::symbol_stores;
 use crate::Result;
 use soroban_env_host::xdr::Hash;
 use std::convert::Infallible;
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{
-    CodeSection, ElementSection, EntityType, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
-    MemorySection, MemoryType, Module, RawSection, SectionId, StartSection, TypeSection, ValType,
+    BlockType, CodeSection, ElementSection, EntityType, ExportKind, ExportSection, Function, FunctionSection,
+    ImportSection, InstructionSink, MemorySection, MemoryType, Module, RawSection, SectionId, StartSection,
+    TypeSection, ValType,
 };
 use wasmparser::{Export, ExternalKind, FunctionBody, Operator, Parser, Payload, TypeRef};
 
 /// By their short names in soroban-env-common's env.json.
 const LOG: (&str, &str) = ("x", "_");
 const OBJ_CMP: (&str, &str) = ("x", "0");
+const VERIFY_SIG_ED25519: (&str, &str) = ("c", "0");
+
+/// What a copy is for.
+#[derive(Clone, Copy)]
+pub enum Aim<'a> {
+    /// Blocks, these guards, and the first few runs of each comparison.
+    Guidance(&'a [Guard]),
+    /// Comparisons at length, and signatures.
+    Operands,
+}
 
 /// The parts of the original that change, and the rest as it is.
 #[derive(Default)]
@@ -26,6 +39,7 @@ struct Original<'a> {
     imports: ImportSection,
     imported_functions: u32,
     obj_cmp: Vec<u32>,
+    verify_sig: Vec<u32>,
     /// The type of each function, the imported ones first.
     function_types: Vec<u32>,
     memory: Option<MemoryType>,
@@ -62,7 +76,11 @@ impl<'a> Original<'a> {
                     for import in section.into_imports() {
                         let import = import?;
                         let TypeRef::Func(ty) = import.ty else { continue };
-                        it.obj_cmp.extend(((import.module, import.name) == OBJ_CMP).then_some(it.imported_functions));
+                        match (import.module, import.name) {
+                            OBJ_CMP => it.obj_cmp.push(it.imported_functions),
+                            VERIFY_SIG_ED25519 => it.verify_sig.push(it.imported_functions),
+                            _ => {}
+                        }
                         it.function_types.push(ty);
                         it.imported_functions += 1;
                     }
@@ -114,7 +132,20 @@ fn comparison(operator: &Operator) -> Option<Record> {
     }
 }
 
+/// Records each guard of the branch at `site` that the operand on the stack is about to choose.
+fn probe_guards(code: &mut InstructionSink, guards: &[Guard], site: u64, local: u32, probes: &Probes) {
+    let first = guards.partition_point(|guard| guard.site < site);
+    for (id, guard) in guards.iter().enumerate().skip(first).take_while(|(_, guard)| guard.site == site) {
+        for operands in &guard.operands {
+            code.local_tee(local).local_get(local).i32_const(*operands.start() as i32).i32_sub();
+            code.i32_const((operands.end() - operands.start()) as i32).i32_le_u().if_(BlockType::Empty);
+            code.i32_const(Record::Guard.head(id as u32)).call(probes.index(Helper::Note)).end();
+        }
+    }
+}
+
 struct Rewriter<'a> {
+    aim: Aim<'a>,
     original: Original<'a>,
     probes: Probes,
     blocks: Blocks,
@@ -124,7 +155,7 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn rewrite(&mut self, position: usize, body: &FunctionBody) -> Result<Function> {
-        let Self { original, probes, blocks, next_probe } = self;
+        let Self { aim, original, probes, blocks, next_probe } = self;
         let mut locals = Vec::new();
         for group in body.get_locals_reader()? {
             let (count, ty) = group?;
@@ -133,14 +164,19 @@ impl Rewriter<'_> {
         let ty = original.function_types[original.imported_functions as usize + position];
         let narrow = original.arities[ty as usize] + locals.iter().map(|(count, _)| count).sum::<u32>();
         let wide = narrow + 2;
-        locals.extend([(2, ValType::I32), (2, ValType::I64)]);
+        locals.extend([(2, ValType::I32), (3, ValType::I64)]);
         let mut function = Function::new(locals);
         let mut ahead = blocks.of_function[position].clone().peekable();
-        for next in body.get_operators_reader()?.into_iter_with_offsets() {
-            let (operator, offset) = next?;
+        let (operators, offsets): (Vec<_>, Vec<_>) =
+            body.get_operators_reader()?.into_iter_with_offsets().collect::<Result<_, _>>()?;
+        let symbols = if matches!(aim, Aim::Operands) { symbol_stores(&operators) } else { Vec::new() };
+        for (at, (operator, offset)) in operators.into_iter().zip(offsets).enumerate() {
             let code = &mut function.instructions();
-            if let Some(block) = ahead.next_if(|block| blocks.spans[*block].start == offset) {
-                code.i32_const(Record::Block.head(block as u32)).call(probes.index(Helper::Block));
+            if let Aim::Guidance(guards) = aim {
+                if let Some(block) = ahead.next_if(|block| blocks.spans[*block].start == offset) {
+                    code.i32_const(Record::Block.head(block as u32)).call(probes.index(Helper::Block));
+                }
+                probe_guards(code, guards, offset, narrow, probes);
             }
             if let Some(record) = comparison(&operator) {
                 let left = if record.is_wide() { wide } else { narrow };
@@ -155,9 +191,24 @@ impl Rewriter<'_> {
                 *next_probe += 1;
             }
             match operator {
+                _ if symbols.iter().any(|[first, _]| *first == at) => _ = code.local_tee(wide + 2),
+                _ if symbols.iter().any(|[_, second]| *second == at) => {
+                    code.local_tee(wide).i32_const(Record::Symbols.head(*next_probe));
+                    code.local_get(wide).local_get(wide + 2).call(probes.index(Helper::Compare));
+                    *next_probe += 1;
+                }
                 Operator::Call { function_index } if original.obj_cmp.contains(&function_index) => {
                     code.local_set(wide + 1).local_tee(wide).local_get(wide + 1);
                     code.local_get(wide).local_get(wide + 1).call(probes.index(Helper::Objects));
+                }
+                Operator::Call { function_index }
+                    if matches!(aim, Aim::Operands) && original.verify_sig.contains(&function_index) =>
+                {
+                    code.local_set(wide + 2).local_set(wide + 1).local_tee(wide);
+                    // `Note` could flush, and so part the record from its objects.
+                    code.i64_const(Record::Signature.head(0).into()).call(probes.index(Helper::Put));
+                    code.local_get(wide).local_get(wide + 1).call(probes.index(Helper::Objects));
+                    code.local_get(wide + 1).local_get(wide + 2);
                 }
                 // Any call of the host may fail, and what has not been logged by then is lost.
                 Operator::Call { function_index } if function_index < original.imported_functions => {
@@ -173,18 +224,19 @@ impl Rewriter<'_> {
 }
 
 /// An error completes a sentence that starts with the file's name.
-pub fn instrument(wasm: &[u8], hash: &Hash) -> Result<Vec<u8>> {
+pub fn instrument(wasm: &[u8], hash: &Hash, aim: Aim) -> Result<Vec<u8>> {
     let (mut original, blocks) = (Original::parse(wasm)?, Blocks::of(wasm)?);
     let is_exported = original.exports.iter().any(|it| it.kind == ExternalKind::Memory && it.name == "memory");
     let mut memory = original.memory.filter(|_| is_exported).ok_or("exports no memory for probes to log from")?;
     let log_type = original.add_type((&[ValType::I64; 4], &[ValType::I64]));
     original.imports.import(LOG.0, LOG.1, EntityType::Function(log_type));
     let first_helper = original.function_types.len() as u32 + 1;
-    let probes = Probes { log: original.imported_functions, first_helper, pages: memory.minimum };
+    let repeats = if matches!(aim, Aim::Operands) { 64 } else { 4 };
+    let probes = Probes { log: original.imported_functions, first_helper, pages: memory.minimum, repeats };
 
     let (mut functions, mut code, mut exports) = (FunctionSection::new(), CodeSection::new(), ExportSection::new());
     let bodies = std::mem::take(&mut original.bodies);
-    let mut rewriter = Rewriter { original, probes, next_probe: blocks.spans.len() as u32, blocks };
+    let mut rewriter = Rewriter { aim, original, probes, next_probe: blocks.spans.len() as u32, blocks };
     for (position, body) in bodies.iter().enumerate() {
         code.function(&rewriter.rewrite(position, body)?);
     }

@@ -5,6 +5,7 @@ use crate::ledger::State;
 /// Calls past this many are left out, which bounds what a step that loops can hold on to.
 const MOST_CALLS: usize = 4096;
 
+#[derive(Clone)]
 pub struct Noted {
     pub request: Vec<u8>,
     pub state: State,
@@ -21,6 +22,8 @@ pub struct Journal {
     is_open: bool,
     /// While it is set, calls are not noted.
     pub is_paused: bool,
+    /// The last call of each watch that is open, the innermost last. A watch sees calls whether or not they are noted.
+    pub watches: Vec<Option<Noted>>,
 }
 
 impl Journal {
@@ -31,6 +34,15 @@ impl Journal {
 
     pub fn has_room(&self) -> bool {
         self.is_open && !self.is_paused && self.calls.len() < MOST_CALLS
+    }
+
+    /// Gives the last call since the innermost watch began. The watch around it has seen that call too.
+    pub fn end_watch(&mut self) -> Option<Noted> {
+        let last = self.watches.pop()??;
+        if let Some(outer) = self.watches.last_mut() {
+            *outer = Some(last.clone());
+        }
+        Some(last)
     }
 
     /// Gives for each call its path, whether it could write, and a count of shapes followed by those.

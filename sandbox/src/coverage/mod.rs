@@ -4,10 +4,14 @@ mod blocks;
 mod chart;
 pub mod constants;
 pub mod fingerprint;
+mod guards;
 pub mod instrument;
 pub mod journal;
+mod messages;
+mod operands;
 mod probes;
 mod source_lines;
+mod symbols;
 pub mod trace;
 pub mod tracer;
 

@@ -13,8 +13,6 @@ const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 const TOP_BITS: u64 = 0x0101_0101_0101_0101;
 const PAGE: u64 = 64 << 10;
 const MESSAGE_BYTES: u64 = 4 << 10;
-/// A comparison in a loop or in a shared function is recorded this often in one invocation.
-const MOST_RECORDS_OF_A_COMPARISON: i32 = 4;
 pub const U32_TAG: i64 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,11 +22,19 @@ pub enum Record {
     Equality32,
     Order64,
     Equality64,
+    /// Its id is that of the guard, and of no probe.
+    Guard,
+    /// It ends a message whose objects are a key and what it should have signed. Other objects were compared.
+    Signature,
+    /// Its operands are the letters of two short symbols.
+    Symbols,
 }
 
 impl Record {
-    pub const ALL: [Record; 5] =
-        [Record::Block, Record::Order32, Record::Equality32, Record::Order64, Record::Equality64];
+    pub const ALL: [Record; 8] = {
+        use Record::*;
+        [Block, Order32, Equality32, Order64, Equality64, Guard, Signature, Symbols]
+    };
 
     pub fn is_wide(self) -> bool {
         matches!(self, Record::Order64 | Record::Equality64)
@@ -52,17 +58,20 @@ pub enum Helper {
     Block,
     Compare,
     Objects,
+    /// Records a head, however often it is reached.
+    Note,
 }
 
 impl Helper {
-    pub const ALL: [Helper; 5] = [Helper::Put, Helper::Flush, Helper::Block, Helper::Compare, Helper::Objects];
+    pub const ALL: [Helper; 6] =
+        [Helper::Put, Helper::Flush, Helper::Block, Helper::Compare, Helper::Objects, Helper::Note];
 
     pub fn signature(self) -> (&'static [ValType], &'static [ValType]) {
         use ValType::{I32, I64};
         match self {
             Helper::Put => (&[I64], &[]),
             Helper::Flush => (&[], &[]),
-            Helper::Block => (&[I32], &[]),
+            Helper::Block | Helper::Note => (&[I32], &[]),
             Helper::Compare => (&[I32, I64, I64], &[]),
             Helper::Objects => (&[I64, I64], &[]),
         }
@@ -76,6 +85,8 @@ pub struct Probes {
     pub first_helper: u32,
     /// The size of the contract's own memory.
     pub pages: u64,
+    /// A comparison in a loop or in a shared function is recorded this often in one invocation.
+    pub repeats: u8,
 }
 
 // Offsets in the probes' memory. There is a counter of one byte for each probe.
@@ -125,7 +136,7 @@ impl Probes {
             }
             Helper::Block => self.begin_record(code, 1),
             Helper::Compare => {
-                self.begin_record(code, MOST_RECORDS_OF_A_COMPARISON);
+                self.begin_record(code, self.repeats.into());
                 code.local_get(1).call(put).local_get(2).call(put);
             }
             Helper::Objects => {
@@ -133,8 +144,9 @@ impl Probes {
                 code.i32_const(0).local_get(1).i64_store(self.at(OBJECTS + 8));
                 self.log(code, 2);
             }
+            Helper::Note => _ = code.local_get(0).i64_extend_i32_u().call(put),
         }
-        if matches!(helper, Helper::Block | Helper::Compare) {
+        if matches!(helper, Helper::Block | Helper::Compare | Helper::Note) {
             self.length(code).i32_const(MESSAGE_BYTES as i32).i32_ge_u().if_(BlockType::Empty).call(flush).end();
         }
         code.end();

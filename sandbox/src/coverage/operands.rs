@@ -1,0 +1,32 @@
+//! All that a call compared and verified, as engine/soroban/operands.ts reads it.
+
+use super::messages::{Sighting, sightings};
+use crate::Result;
+use soroban_env_host::events::Events;
+use soroban_env_host::xdr::{Limited, Limits, ScVal, WriteXdr};
+
+/// These follow the numbers of `Record`.
+const OBJECTS: u32 = 8;
+const SIGNATURE: u32 = 9;
+
+/// XDR: for each in order, its kind and then two words or two values.
+pub fn operands(diagnostics: &Events) -> Result<Vec<u8>> {
+    let mut seen = Vec::new();
+    sightings(diagnostics, |_, sighting| seen.push(sighting));
+    let mut out = Limited::new(Vec::new(), Limits::none());
+    let write_pair = |kind: u32, pair: &[ScVal; 2], out: &mut Limited<Vec<u8>>| {
+        kind.write_xdr(out).and_then(|()| pair.iter().try_for_each(|value| value.write_xdr(out)))
+    };
+    for sighting in seen {
+        match sighting {
+            Sighting::Words { record, operands, .. } => {
+                (record as u32).write_xdr(&mut out)?;
+                operands.iter().try_for_each(|word| word.write_xdr(&mut out))?;
+            }
+            Sighting::Objects(pair) => write_pair(OBJECTS, pair, &mut out)?,
+            Sighting::Signature(pair) => write_pair(SIGNATURE, pair, &mut out)?,
+            Sighting::Block(_) | Sighting::Guard(_) => {}
+        }
+    }
+    Ok(out.inner)
+}
