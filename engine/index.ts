@@ -16,6 +16,8 @@ export type {
   WasmCoverage,
 } from "./protocol/report.js";
 export { type Exported, exportFinding } from "./run/export.js";
+export type { ModelOptions } from "./run/intents/model-options.js";
+export { testIntents, type TestIntentsOptions } from "./run/intents/test-intents.js";
 export {
   type NetworkDeed,
   type NetworkReplay,

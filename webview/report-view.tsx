@@ -6,6 +6,7 @@ import { counted, effortOf, namer, originText, printable } from "../engine/wordi
 import { CheckList } from "./check-list.js";
 import { Coverage, Status } from "./coverage.js";
 import { FindingView, OptimumView, Sequence } from "./finding-view.js";
+import { NoteList } from "./note-list.js";
 import { Naming } from "./words.js";
 
 export function ReportView({ report }: { readonly report: Report }): JSX.Element {
@@ -17,7 +18,7 @@ export function ReportView({ report }: { readonly report: Report }): JSX.Element
     report.repeat.includes("--invariant") &&
       `only ${report.invariants.find((it) => it.status !== "skipped")?.name ?? ""}`,
     ...effortOf(report),
-    report.repeat[1] === "run" && `seed ${report.seed}`,
+    ["run", "intents"].includes(report.repeat[1] ?? "") && `seed ${report.seed}`,
     ...(report.checks_only ? [] : [`${settings.auth} auth`, `${settings.ttl.name} TTLs`]),
     report.file,
   ];
@@ -62,6 +63,7 @@ export function ReportView({ report }: { readonly report: Report }): JSX.Element
         {optima.map((optimum) => (
           <OptimumView optimum={optimum} watches={watches} />
         ))}
+        <NoteList notes={report.notes ?? []} />
         <CheckList report={report} />
         <Coverage report={report} />
         <footer class="quiet">

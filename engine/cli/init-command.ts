@@ -8,7 +8,7 @@ import { fileFault, SuiteError } from "../core/errors.js";
 import { validate } from "../core/validate.js";
 import { packagePath } from "../package/info.js";
 import { readContracts } from "../run/bare-suite.js";
-import { scaffold, scaffoldDeployed, type Scaffolded, writeTypes } from "../run/scaffold.js";
+import { scaffold, scaffoldBridge, scaffoldDeployed, type Scaffolded, writeTypes } from "../run/scaffold.js";
 import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "../run/snapshot-input.js";
 import { printable } from "../wording/text.js";
 import { writeWhole } from "../run/files.js";
@@ -48,26 +48,32 @@ export function linkTypes(): void {
 
 export interface InitFlags extends SnapshotOptions {
   readonly typesOnly?: boolean;
+  readonly intents?: boolean;
 }
 
 /** Files that are named go together, as in `squall run`. Those that are found each get a suite. */
-async function fromWasm(given: readonly string[], typesOnly: boolean): Promise<Scaffolded[]> {
+async function fromWasm(given: readonly string[], typesOnly: boolean, write: typeof scaffold): Promise<Scaffolded[]> {
   const paths = [...new Set((given.length > 0 ? given : await findBuilds()).map((path) => resolve(path)))];
   // All are read first, so that a bad one leaves nothing half written.
   const contracts = readContracts(paths as [string, ...string[]]);
-  if (!typesOnly) return (given.length > 0 ? [contracts] : contracts.map((it) => [it] as const)).map(scaffold);
+  if (!typesOnly) return (given.length > 0 ? [contracts] : contracts.map((it) => [it] as const)).map(write);
   contracts.map(writeTypes).forEach(say);
   return [];
 }
 
-export async function initCommand(given: readonly string[], { typesOnly = false, ...flags }: InitFlags): Promise<void> {
+export async function initCommand(
+  given: readonly string[],
+  { typesOnly = false, intents = false, ...flags }: InitFlags,
+): Promise<void> {
   const bare = snapshotInput(validate(z.object(snapshotOptionFields), flags, "init"), given);
   if (bare && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot", null);
-  const suites = bare ? [scaffoldDeployed(bare.file, bare.deployed)] : await fromWasm(given, typesOnly);
+  const suites = bare
+    ? [scaffoldDeployed(bare.file, bare.deployed)]
+    : await fromWasm(given, typesOnly, intents ? scaffoldBridge : scaffold);
   if (typesOnly) return;
   for (const { notes } of suites) notes.forEach(say);
   linkTypes();
   say(
-    `Next: read its set-up, add an invariant, then ${shellJoin(["squall", "run", ...suites.map((it) => it.suiteFile)])}`,
+    `Next: read its set-up, ${intents ? "correct what Squall got wrong" : "add an invariant"}, then ${shellJoin(["squall", "run", ...suites.map((it) => it.suiteFile)])}`,
   );
 }

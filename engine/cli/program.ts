@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../package/info.js";
+import { modelOptions } from "../run/intents/model-options.js";
 import { runOptions } from "../run/run.js";
 import { rpcOptions } from "../services/rpc/options.js";
 import { rpcUrl } from "../soroban/origins/fork.js";
@@ -7,6 +8,7 @@ import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";
 import { checkedFlag, flag, listFlag, wholeNumber, withOutputs } from "./flags.js";
 import type { InitFlags } from "./init-command.js";
+import type { IntentsFlags } from "./intents-command.js";
 import type { NetworkReplayFlags } from "./network-replay-command.js";
 import type { ReplayFlags } from "./replay-command.js";
 import type { RpcFlags } from "./rpc-command.js";
@@ -95,6 +97,33 @@ function withSnapshot(command: Command): Command {
       listFlag("--contract <address...>", "contracts", "with --snapshot: the one to check, and others to call too"),
     )
     .addOption(flag("upgrade", "file.wasm", "with --snapshot: report where this code differs from the contract's"));
+}
+
+function addIntents(program: Command): void {
+  const { shape } = modelOptions;
+  withOutputs(withSearchFlags(program.command("intents")))
+    .description("work out a bridge's or an escrow's orders, and try to replay, misroute and mistime them")
+    .argument("[bridge.wasm...]", "the contract, and then those that it needs")
+    .option("--rules", "print the rules by which names are read, and run nothing")
+    .addOption(
+      checkedFlag(
+        shape.url,
+        "--model-url <url>",
+        "an OpenAI-compatible API to ask when an honest call is refused; its key is SQUALL_MODEL_KEY",
+      ),
+    )
+    .addOption(checkedFlag(shape.name, "--model <name>", "with --model-url: the model to ask"))
+    .addOption(
+      checkedFlag(shape.tries, "--model-tries <n>", "the most questions for one function (default: 3)", wholeNumber),
+    )
+    .addOption(checkedFlag(shape.timeout, "--model-timeout <duration>", "for one reply (default: 60s)"))
+    .option("--lcov <file>", LCOV)
+    .option("--no-replay", "do not replay the saved ones first")
+    .option("--no-save", "do not save findings or a model's hints beside the Wasm")
+    .option("--no-color", "print without colour")
+    .action(async (paths: string[], flags: IntentsFlags) =>
+      (await import("./intents-command.js")).intentsCommand(paths, flags),
+    );
 }
 
 export function createProgram(): Command {
@@ -208,8 +237,12 @@ export function createProgram(): Command {
       "the contract, and then those that it needs (default: each of Cargo's release builds under target/)",
     )
     .option("--types-only", "write the declarations, and no suite")
+    .addOption(
+      new Option("--intents", "write the suite that `squall intents` runs").conflicts(["typesOnly", "snapshot"]),
+    )
     .action(async (paths: string[], flags: InitFlags) => (await import("./init-command.js")).initCommand(paths, flags));
 
+  addIntents(program);
   addRpc(program);
   addX402(program);
   addServe(program);

@@ -1,6 +1,7 @@
 // What a suite declares, as its author writes it.
 import type { Arbitrary } from "fast-check";
 import type { CheckDeclaration } from "./checks/declarations.js";
+import type { GapLike } from "./gap.js";
 import type { LoggedStep } from "./log.js";
 import type { Participant } from "./participant.js";
 import type { PanicPolicy } from "./settings.js";
@@ -70,6 +71,22 @@ export interface WatchOptions {
 /** Returns undefined for a step that has no such number. */
 export type Reading = (observation: Observation) => bigint | number | undefined;
 
+export interface SequenceStep {
+  /** The name of one that is already declared. */
+  readonly handler: string;
+  readonly actor: Participant;
+  readonly args?: object;
+  /** Time to let pass first. The default is none. */
+  readonly after?: GapLike;
+}
+
+export interface NoteContents {
+  readonly columns?: readonly string[];
+  readonly rows?: readonly (readonly string[])[];
+  /** For programs. It is in the report as JSON, and is not shown. */
+  readonly data?: unknown;
+}
+
 /** The functions through which a suite, or a pack, says what to try and what must hold. */
 export interface Declarations {
   readonly handler: <Who extends Participant, Args extends object = Record<string, never>>(
@@ -79,6 +96,10 @@ export interface Declarations {
   readonly invariant: (name: string, check: InvariantCheck, options?: InvariantOptions) => void;
   /** A fixed scenario, which may be async. It runs once, before the search. */
   readonly check: (name: string, check: CheckDeclaration) => void;
+  /** Steps that every search plays as one of its first cases. They are judged and shrunk like any others. */
+  readonly sequence: (name: string, steps: readonly SequenceStep[]) => void;
+  /** Tells the reader of the report something that set-up found out: a line of text, and any table under it. */
+  readonly note: (title: string, contents?: NoteContents) => void;
   /** Records a value at each step of a finding. */
   readonly watch: (name: string, read: (observation: Observation) => WatchedValue, options?: WatchOptions) => void;
   /** Reads a number after each step, and reports its median and its greatest for each handler. */

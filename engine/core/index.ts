@@ -35,18 +35,21 @@ export type {
   HandlerOptions,
   InvariantCheck,
   InvariantOptions,
+  NoteContents,
   Observation,
   Reading,
+  SequenceStep,
   WatchedValue,
   WatchOptions,
 } from "./declarations.js";
 export { type CallError, Refusal, type RefusalKind, SuiteError } from "./errors.js";
-export { days, type Gap, type GapLike, hours, minutes } from "./gap.js";
+export { days, type Gap, type GapLike, hours, minutes, SECONDS_PER_LEDGER } from "./gap.js";
 export type { Ghost } from "./ghosts.js";
+export type { ContractInterface, Form, FunctionForm, NamedForm } from "./interface.js";
 export type { LoggedStep, Outcome } from "./log.js";
 export { oneOf } from "./one-of.js";
 export { addressOf, isParticipant, type Participant } from "./participant.js";
 export type { CoreOptions, Duration, PanicPolicy, SearchOptions } from "./settings.js";
 export { spell } from "./spell.js";
 export { type Attempt, attempt, callsMadeBy, nameOf } from "./stage.js";
-export { validate as checkOptions } from "./validate.js";
+export { suggest, validate as checkOptions } from "./validate.js";

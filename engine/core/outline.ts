@@ -9,6 +9,7 @@ export interface Outline {
   readonly invariants: readonly Omit<Invariant, "check">[];
   readonly checks: readonly Omit<Check, "run" | "timeout">[];
   readonly watches: readonly (Declared & Report["watches"][number])[];
+  readonly notes: Suite["notes"];
   readonly measures: readonly Declared[];
   readonly objectives: readonly Declared[];
   readonly settings: { readonly steps: [number, number]; readonly advance: string; readonly panics: PanicPolicy };
@@ -18,7 +19,8 @@ export interface Outline {
 
 const declared = ({ id, name, label, location }: Declared): Declared => ({ id, name, label, location });
 
-export function outlineOf({ handlers, invariants, checks, watches, measures, objectives, settings }: Suite): Outline {
+export function outlineOf(suite: Suite): Outline {
+  const { handlers, invariants, checks, watches, notes, measures, objectives, settings } = suite;
   return {
     handlers: handlers.map((it) => ({
       ...declared(it),
@@ -46,6 +48,7 @@ export function outlineOf({ handlers, invariants, checks, watches, measures, obj
       unit: it.unit,
       decimals: it.decimals,
     })),
+    notes,
     measures: measures.map(declared),
     objectives: objectives.map(declared),
     settings: { steps: [...settings.steps], advance: settings.advance.description, panics: settings.panics },

@@ -6,6 +6,7 @@ import { type StepRecord, tookEffect } from "./log.js";
 import { Playthrough } from "./playthrough.js";
 import { randomFrom } from "./random.js";
 import type { Batch, Lessons } from "./rounds.js";
+import { Reciter } from "./sequence.js";
 import type { Step } from "./step.js";
 import type { Invariant, Suite } from "./suite.js";
 import {
@@ -94,13 +95,16 @@ export function* playCase(
     suite,
     (invariant, subject) => lessons.found.length > 0 && lessons.found.includes(invariantIdentity(invariant, subject)),
   );
-  const chooser = new Chooser(suite, play, randomFrom(seed, index), lessons.costly, lessons.plans.get(index), tally);
+  const sequence = suite.sequences[index];
+  const chooser: Pick<Chooser, "length" | "next" | "retire"> = sequence
+    ? new Reciter(sequence, play)
+    : new Chooser(suite, play, randomFrom(seed, index), lessons.costly, lessons.plans.get(index), tally);
   const scout = briefing && suite.tracer && new Scout(suite.tracer, briefing, tally, randomFrom(seed, index, 1));
   let invariants = suite.invariants.filter(
     (it) =>
       it.selected &&
       !lessons.found.includes(invariantIdentity(it)) &&
-      (!it.costly || Number.isInteger(Math.sqrt(index))),
+      (!it.costly || sequence !== undefined || Number.isInteger(Math.sqrt(index))),
   );
   tally.cases++;
   for (let turn = 0; turn < chooser.length; turn++) {

@@ -36,6 +36,8 @@ export interface CoreOptions extends SearchOptions {
 /** The part of the settings that can cross to another process. */
 export interface Budget {
   readonly cases: number;
+  /** How many cases are played however short the time is. */
+  readonly leastCases: number;
   readonly milliseconds: number;
   readonly seed: number | undefined;
   readonly timeoutMilliseconds: number;
@@ -83,7 +85,8 @@ export function timeoutOf(options: SearchOptions): number {
   return toMilliseconds(options.timeout ?? "10s");
 }
 
-export function resolveSettings(configured: CoreOptions, flags: SearchOptions): Settings {
+/** @param sequences How many the suite has. A run that left some out would say "held" of what it never tried. */
+export function resolveSettings(configured: CoreOptions, flags: SearchOptions, sequences = 0): Settings {
   const steps = flags.steps ?? configured.steps ?? [1, 30];
   // Either flag replaces the suite's whole budget, or a repeat command could stop short of its cases.
   const { cases, time } = flags.cases === undefined && flags.time === undefined ? configured : flags;
@@ -94,7 +97,8 @@ export function resolveSettings(configured: CoreOptions, flags: SearchOptions): 
     overLimit: configured.overLimit ?? "violation",
     guide: flags.guide ?? configured.guide ?? true,
     budget: {
-      cases: cases ?? (time === undefined ? 256 : Infinity),
+      cases: Math.max(sequences, cases ?? (time === undefined ? sequences + 256 : Infinity)),
+      leastCases: Math.max(1, sequences),
       milliseconds: time === undefined ? Infinity : toMilliseconds(time),
       seed: flags.seed ?? configured.seed,
       timeoutMilliseconds: timeoutOf(flags.timeout === undefined ? configured : flags),

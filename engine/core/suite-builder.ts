@@ -1,11 +1,14 @@
 import * as z from "zod";
+import type { Note } from "../protocol/report.js";
 import type { Declarations } from "./declarations.js";
 import { SuiteError } from "./errors.js";
 import { callerLocation } from "./location.js";
 import { isParticipant, type Participant } from "./participant.js";
+import { readSequence } from "./sequence.js";
 import { panicPolicy, searchOptionFields } from "./settings.js";
-import type { Check, Declared, Gauge, Handler, Invariant, Watch } from "./suite.js";
+import type { Check, Declared, Gauge, Handler, Invariant, Sequence, Watch } from "./suite.js";
 import { rejectAsync } from "./synchronous.js";
+import { toJson } from "./to-json.js";
 import { validate } from "./validate.js";
 
 export const declaredName = z.string("expected a name").min(1, "expected a name");
@@ -58,11 +61,19 @@ const watchOptions = z.strictObject({
   decimals: z.int().min(0).max(77).optional(),
 });
 
+const noteContents = z.strictObject({
+  columns: z.array(z.string()).default([]),
+  rows: z.array(z.array(z.string("expected text"))).default([]),
+  data: z.unknown().optional(),
+});
+
 /** Collects and checks what a suite's body declares. */
 export class SuiteBuilder {
   readonly handlers: Handler[] = [];
   readonly invariants: Invariant[] = [];
   readonly checks: Check[] = [];
+  readonly sequences: Sequence[] = [];
+  readonly notes: Note[] = [];
   readonly watches: Watch[] = [];
   readonly measures: Gauge[] = [];
   readonly objectives: Gauge[] = [];
@@ -99,6 +110,16 @@ export class SuiteBuilder {
         ...validate(checkOptions, options, declared.label),
         selected: this.isSelected(name),
       });
+    },
+    sequence: (name, steps) => {
+      const declared = this.declare("sequence", name);
+      this.sequences.push({ ...declared, steps: readSequence(steps, this.handlers, declared.label) });
+    },
+    note: (title, contents = {}) => {
+      this.requireSetUp("note");
+      const { data, ...table } = validate(noteContents, contents, "note");
+      const json = data === undefined ? {} : { data: toJson(data) };
+      this.notes.push({ title: validate(z.string("expected a title"), title, "note"), ...table, ...json });
     },
     watch: (name, read, options = {}) => {
       const gauge = this.declareGauge("watch", name, read);

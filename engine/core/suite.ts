@@ -1,9 +1,10 @@
 // A suite whose set-up has run, as the search uses it.
 import type { Arbitrary } from "fast-check";
-import type { SourceLocation } from "../protocol/report.js";
+import type { Note, SourceLocation } from "../protocol/report.js";
 import type { BlindSpot } from "./blind-spots.js";
 import type { CheckDeclaration } from "./checks/declarations.js";
 import type { Expectation, Observation, WatchOptions } from "./declarations.js";
+import type { Gap } from "./gap.js";
 import type { Participant } from "./participant.js";
 import type { Fields } from "./plain-data.js";
 import type { PanicPolicy, Settings } from "./settings.js";
@@ -46,6 +47,15 @@ export interface Check extends Declared, CheckDeclaration {
   readonly selected: boolean;
 }
 
+export interface Sequence extends Declared {
+  readonly steps: readonly {
+    readonly handler: Handler;
+    readonly actor: Participant;
+    readonly args: Fields;
+    readonly gap: Gap;
+  }[];
+}
+
 /** A value that is read after each step. */
 export interface Gauge extends Declared {
   readonly read: (observation: Observation) => unknown;
@@ -63,6 +73,9 @@ export interface Suite {
   readonly handlers: readonly Handler[];
   readonly invariants: readonly Invariant[];
   readonly checks: readonly Check[];
+  /** They are the first cases. */
+  readonly sequences: readonly Sequence[];
+  readonly notes: readonly Note[];
   readonly watches: readonly Watch[];
   readonly measures: readonly Gauge[];
   readonly objectives: readonly Gauge[];

@@ -13,3 +13,6 @@ export { tokenChecks } from "./tokens/tokens.js";
 export { valueChecks } from "./value/value.js";
 export type { X402Options } from "./x402/options.js";
 export { x402 } from "./x402/x402.js";
+export { intents } from "./intents/intents.js";
+export type { IntentArguments, IntentsOptions } from "./intents/options.js";
+export type { RecoveredBridge } from "./intents/universal/notes.js";

@@ -38,8 +38,9 @@ export function printRepro(
     settings,
     file = "",
     others = [],
+    pack,
     deployed,
-  }: Pick<Report, "suite" | "settings"> & Partial<Pick<Report, "file" | "others" | "deployed">>,
+  }: Pick<Report, "suite" | "settings"> & Partial<Pick<Report, "file" | "others" | "pack" | "deployed">>,
   { log, violation, expected = [] }: Pick<Finding, "log" | "violation" | "expected">,
   from: string,
 ): string {
@@ -53,7 +54,7 @@ export function printRepro(
   return [
     `squall ${REPRO_VERSION}`,
     `suite ${spell(suite)} from ${spell(from)}`,
-    `with ${printSettings(settings)}${inputs.join("")}`,
+    `with ${printSettings(settings)}${pack ? `, pack: ${pack}` : ""}${inputs.join("")}`,
     "",
     ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1])),
     ...expected.map((source) => `expect violation ${bareName(source)}`),

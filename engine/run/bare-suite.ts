@@ -1,8 +1,9 @@
 // From Wasm files or a snapshot to the source of their suite.
-import { type Given, USERS } from "../soroban/learn/blueprint.js";
+import { type Given } from "../soroban/learn/blueprint.js";
 import { RESERVED_NAMES } from "../soroban/learn/casting.js";
 import { learn } from "../soroban/learn/learn.js";
 import type { Survey } from "../soroban/learn/survey.js";
+import { INTENT_USERS } from "../soroban/scaffold/intents-source.js";
 import { contractNameOf } from "../soroban/scaffold/source-text.js";
 import type { ContractLayout } from "../soroban/scaffold/spelling.js";
 import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
@@ -13,7 +14,7 @@ export { survey } from "../soroban/learn/survey.js";
 
 /** Each with a name that no actor, token or other contract has. */
 export function readContracts(paths: readonly [string, ...string[]]): [Given, ...Given[]] {
-  const taken = new Set<string>([...USERS, ...RESERVED_NAMES]);
+  const taken = new Set<string>([...INTENT_USERS, ...RESERVED_NAMES]);
   return paths.map((path) => {
     let name = contractNameOf(path);
     for (let copy = 2; taken.has(name); copy++) name = `${contractNameOf(path)}_${copy}`;

@@ -40,7 +40,7 @@ export class Campaign {
   private readonly played = { cases: 0, milliseconds: 0 };
   private readonly inHand = new Set<Promise<void>>();
   private announced = 0;
-  private hasBegun = false;
+  private handedOut = 0;
 
   constructor(private readonly plan: CampaignPlan) {
     this.rounds = new Rounds(plan.start, plan.budget.cases, plan.corpus);
@@ -96,7 +96,7 @@ export class Campaign {
       if (worker) this.track(this.investigate(worker, inquiry));
     }
     // Whatever has been handed out is played to its end, so a time limit leaves no hole among the cases.
-    if (this.hasBegun && performance.now() - this.started >= budget.milliseconds) return;
+    if (this.handedOut >= budget.leastCases && performance.now() - this.started >= budget.milliseconds) return;
     const caseMilliseconds = this.played.cases > 0 ? this.played.milliseconds / this.played.cases : Infinity;
     // With a second batch in hand, a worker never waits for the parent.
     const depth = caseMilliseconds < BATCH_MILLISECONDS * 2 ? 2 : 1;
@@ -106,7 +106,7 @@ export class Campaign {
         Math.max(1, Math.round(Math.min(BATCH_MILLISECONDS / caseMilliseconds, fairShare))),
       );
       if (!batch) return;
-      this.hasBegun = true;
+      this.handedOut += batch.count;
       this.track(this.search(worker, batch));
     }
   }

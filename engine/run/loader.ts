@@ -20,16 +20,18 @@ function explain(thrown: unknown, file: string): SuiteError {
 /** Learning takes a second or so, and a worker loads its suite several times. */
 const learned = new Map<string, string>();
 
-type Bare = Pick<Overrides, "others" | "deployed">;
+type Bare = Pick<Overrides, "others" | "pack" | "hints" | "deployed">;
 
-async function generate(file: string, { others = [], deployed }: Bare): Promise<string> {
-  const [key, bare] = [JSON.stringify([file, others, deployed]), await import("./bare-suite.js")];
+async function generate(file: string, { others = [], pack, hints, deployed }: Bare): Promise<string> {
+  const [key, bare] = [JSON.stringify([file, others, pack, hints, deployed]), await import("./bare-suite.js")];
   const layoutOf = ({ path }: { path: string }): { path: string } => ({ path });
-  const source =
-    learned.get(key) ??
-    (deployed
-      ? bare.suiteSourceOf(bare.survey(file, deployed.contracts), layoutOf, deployed.upgrade)
-      : bare.suiteSourceFor(bare.readContracts([file, ...others]), layoutOf));
+  const write = async (): Promise<string> => {
+    if (deployed) return bare.suiteSourceOf(bare.survey(file, deployed.contracts), layoutOf, deployed.upgrade);
+    const contracts = bare.readContracts([file, ...others]);
+    if (!pack) return bare.suiteSourceFor(contracts, layoutOf);
+    return (await import("./intents/bridge-suite.js")).bridgeSuiteFor(contracts, layoutOf, hints);
+  };
+  const source = learned.get(key) ?? (await write());
   learned.set(key, source);
   return source;
 }

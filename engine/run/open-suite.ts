@@ -57,7 +57,9 @@ export function reportHead(
   | "suite"
   | "file"
   | "others"
+  | "pack"
   | "deployed"
+  | "notes"
   | "location"
   | "watches"
   | "settings"
@@ -80,6 +82,8 @@ export function reportHead(
     suite,
     file: displayPath(file),
     others: overrides.others?.map(displayPath),
+    pack: overrides.pack,
+    notes: outline.notes.length > 0 ? [...outline.notes] : undefined,
     deployed: deployed && {
       contracts: [...deployed.contracts],
       upgrade: deployed.upgrade && displayPath(deployed.upgrade),

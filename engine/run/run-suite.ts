@@ -53,7 +53,7 @@ function repeatCommand(
   );
   return [
     "squall",
-    "run",
+    overrides.pack ?? "run",
     ...inputWords(file, overrides),
     ...words,
     ...(guide === undefined ? [] : [guide ? "--guide" : "--no-guide"]),
@@ -116,7 +116,8 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const seed = outline.budget.seed ?? context.freshSeed;
   const { watches, settings, addresses, wasm, setup, ...head } = reportHead(assignment, opened);
   const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
-  emit({ type: "suite-started", suite: head.suite, file: head.file, ...scope, settings, addresses, watches, wasm });
+  const { suite, file, notes } = head;
+  emit({ type: "suite-started", suite, file, ...scope, settings, addresses, watches, wasm, notes });
   const replays = context.replay ? await replayFirst(assignment, context) : [];
   const guidance = isSearched(outline) ? await Guidance.begin(assignment, outline, seed, context) : undefined;
   const started = performance.now();

@@ -45,6 +45,8 @@ export const runOptions = z.strictObject({
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
   corpus: z.string().min(1, "expected a folder").optional(),
+  pack: z.literal("intents", 'expected "intents"').optional(),
+  hints: z.record(z.string(), z.record(z.string(), z.json())).optional(),
   invariant: z.string().optional(),
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   shortcuts: z.boolean().optional(),
@@ -64,7 +66,7 @@ async function listSuites(pool: Pool, files: readonly string[], given: Overrides
     for (const worker of pool.workers) worker.subject = { title: displayPath(file), declared: [] };
     // Every worker loads it, so that none has its first and slowest load still to do.
     const [names = []] = await Promise.all(pool.workers.map((worker) => worker.ask("list", { file, overrides })));
-    const isBare = !isScript(file) && overrides.cases === undefined;
+    const isBare = !isScript(file) && overrides.cases === undefined && overrides.pack === undefined;
     const own = isBare ? { ...overrides, time: overrides.time ?? "30s" } : overrides;
     assignments.push(...names.map((suite) => ({ file, suite, siblings: names, overrides: own })));
   }
@@ -145,6 +147,11 @@ export async function run(paths: string | readonly string[], options: RunOptions
   const [files, overrides] = bare
     ? [[bare.file], { ...given, deployed: bare.deployed }]
     : [await findInputs(named), given];
+  const unfit = given.pack && (bare ? bare.file : files.find(isScript));
+  if (unfit) {
+    const advice = "A suite applies the pack itself, and `squall run` runs that.";
+    throw new SuiteError(`${displayPath(unfit)} is no Wasm file. ${advice}`, null);
+  }
   const emit = (event: RunEvent): void => onEvent?.(event);
   const pool = new Pool(workers ?? Math.min(availableParallelism(), MOST_WORKERS), (text) => {
     emit({ type: "output", text });

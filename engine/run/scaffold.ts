@@ -10,6 +10,7 @@ import type { ContractLayout } from "../soroban/scaffold/spelling.js";
 import { counted } from "../wording/text.js";
 import { suiteSourceFor, suiteSourceOf, survey } from "./bare-suite.js";
 import { writeWhole } from "./files.js";
+import { bridgeSuiteFor } from "./intents/bridge-suite.js";
 
 export interface Scaffolded {
   readonly suiteFile: string;
@@ -45,6 +46,13 @@ function writeSuite({ name, wasm }: Given, typed: readonly string[], source: () 
 /** @param contracts The one that the suite is for, and then those that it needs. */
 export const scaffold = (contracts: readonly [Given, ...Given[]]): Scaffolded =>
   writeSuite(contracts[0], contracts.map(writeTypes), () => suiteSourceFor(contracts, layoutOf));
+
+export function scaffoldBridge(contracts: readonly [Given, ...Given[]]): Scaffolded {
+  const [suiteFile, typed] = [`${contracts[0].name}.intents.squall.ts`, contracts.map(writeTypes)];
+  if (existsSync(suiteFile)) return { suiteFile, notes: [...typed, `Left ${suiteFile} as it is.`] };
+  writeWhole(suiteFile, bridgeSuiteFor(contracts, layoutOf, undefined, true));
+  return { suiteFile, notes: [...typed, `Wrote ${suiteFile}, which applies the intents pack.`] };
+}
 
 export function scaffoldDeployed(snapshot: string, { contracts, upgrade }: Deployed): Scaffolded {
   const found = survey(snapshot, contracts);

@@ -44,7 +44,7 @@ function current(): BuiltSuite {
 async function load(file: string, overrides: Overrides): Promise<SuiteDefinition[]> {
   watchdog.limit = timeoutOf(overrides) * SET_UP_TIMEOUTS;
   watchdog.enter(ACTIVITY.loading);
-  const key = JSON.stringify([file, overrides.others, overrides.deployed]);
+  const key = JSON.stringify([file, overrides.others, overrides.pack, overrides.hints, overrides.deployed]);
   if (unused?.key !== key) unused = { key, suites: await loadSuites(file, overrides) };
   return unused.suites;
 }

@@ -33,6 +33,10 @@ export interface Deployed {
 export interface Overrides extends SearchOptions, Pick<NetworkOptions, "auth" | "credentials" | "ttl"> {
   /** For a Wasm file that is run with no suite: the absolute paths of those given with it. */
   readonly others?: readonly string[];
+  /** For a Wasm file that is run with no suite: the pack to apply, in place of the checks that need no model. */
+  readonly pack?: "intents";
+  /** With that pack: arguments to try first, by function and then by path, in place of those saved beside the Wasm. */
+  readonly hints?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** For a snapshot that is run with no suite. */
   readonly deployed?: Deployed;
   /** Checks this invariant, or runs this check, and no other. */
@@ -176,13 +180,13 @@ export function buildSuite(
       unmet.location ?? null,
     );
   }
-  const { handlers, invariants, checks, watches, measures } = builder;
+  const { handlers, invariants, checks, sequences, notes, watches, measures } = builder;
   const objectives = chooseObjectives(builder, overrides);
   // A budget's medians are those of ordinary cases.
   const flags = overrides.budget ? { ...overrides, guide: false } : overrides;
-  const settings = resolveSettings({ ...preferred, ...configured }, flags);
+  const settings = resolveSettings({ ...preferred, ...configured }, flags, sequences.length);
   if (!settings.guide) tracer.close();
-  const declared = { handlers, invariants, checks, watches, measures, objectives };
+  const declared = { handlers, invariants, checks, sequences, notes, watches, measures, objectives };
   const suite = {
     ...declared,
     stage,

@@ -14,12 +14,17 @@ function paint(status: Status, colors: Colors): string {
 }
 
 export function headingText(
-  start: Pick<Report, "suite" | "file" | "seed" | "settings" | "checks_only">,
+  start: Pick<Report, "suite" | "file" | "seed" | "settings" | "checks_only" | "notes" | "addresses">,
   colors: Colors,
 ): string {
   const { auth, ttl } = start.settings;
   const details = `${start.file}, seed ${start.seed}${start.checks_only ? "" : `, ${auth} auth, ${ttl.name} TTLs`}`;
-  return `${colors.bold(printable(start.suite))}  ${colors.dim(printable(details))}\n`;
+  const show = namer(start.addresses);
+  const notes = (start.notes ?? []).flatMap(({ title, columns, rows }) => {
+    const cells = rows.map((row) => row.map(show));
+    return [show(title), ...(rows.length > 0 ? table(columns.map(show), cells, [], colors) : [""])];
+  });
+  return [`${colors.bold(printable(start.suite))}  ${colors.dim(printable(details))}`, "", ...notes].join("\n");
 }
 
 function handlerRows({ name, calls, outcomes, refusals }: HandlerReport, show: (text: string) => string): string[][] {

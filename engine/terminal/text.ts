@@ -44,5 +44,6 @@ export function table(
   colors: Colors,
 ): string[] {
   if (rows.length === 0) return [];
-  return [...indent(columns([header.map((cell) => cell && colors.dim(cell)), ...rows], rightAligned)), ""];
+  const head = header.length > 0 ? [header.map((cell) => cell && colors.dim(cell))] : [];
+  return [...indent(columns([...head, ...rows], rightAligned)), ""];
 }

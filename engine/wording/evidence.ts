@@ -13,14 +13,24 @@ export function evidenceLine(evidence: Evidence): [deed: string, result: string]
   return [deed, reply ? `${reply.status} ${reply.body?.replace(/\s+/g, " ") ?? ""}` : fault];
 }
 
-/** Checks that are inconclusive for one reason are told of once. */
+const PREFACES = [
+  ["check", "is inconclusive", "are inconclusive"],
+  ["invariant", "was never put to the test", "were never put to the test"],
+] as const;
+
+/** Checks, or invariants, that are inconclusive for one reason are told of once. */
 export function doubtMessages(doubts: readonly Doubt[]): string[] {
-  const reasonOf = ({ kind, source = "", message }: Doubt): string | undefined =>
-    kind === "check_undecided" ? message.slice(`check "${source}" is inconclusive: `.length) : undefined;
-  return doubts.flatMap((doubt) => {
-    const reason = reasonOf(doubt);
-    const alike = reason === undefined ? [doubt] : doubts.filter((it) => reasonOf(it) === reason);
-    if (alike[0] !== doubt) return [];
-    return alike.length > 1 ? `${counted(alike.length, "check")} are inconclusive: ${reason ?? ""}` : doubt.message;
+  const parsed = doubts.map(({ source = "", message }) => {
+    for (const [noun, one, several] of PREFACES) {
+      const preface = `${noun} "${source}" ${one}: `;
+      if (message.startsWith(preface)) return { message, noun, rest: `${several}: ${message.slice(preface.length)}` };
+    }
+    return { message };
+  });
+  return parsed.flatMap((doubt) => {
+    const { message, noun, rest } = doubt;
+    const alike = parsed.filter((it) => it.rest === rest);
+    if (noun === undefined || alike.length === 1) return message;
+    return alike[0] === doubt ? `${counted(alike.length, noun)} ${rest}` : [];
   });
 }

@@ -21,6 +21,7 @@ const SETTINGS = new Map([
   ["ttl", ["mainnet", "testnet"]],
   ["credentials", ["address_v2", "address"]],
   ["others", []],
+  ["pack", ["intents"]],
   ["contracts", []],
   ["upgrade", []],
 ]);

@@ -23,6 +23,7 @@ function belongsTo(
   const named = repro.suite?.name.text;
   // One snapshot holds many contracts.
   if (suiteFile === file && !isDeepStrictEqual(settings.deployed, overrides.deployed)) return false;
+  if (suiteFile === file && settings.pack !== overrides.pack) return false;
   if (suiteFile !== undefined && suiteFile !== file && existsSync(suiteFile)) return false;
   return named !== undefined && siblings.includes(named) ? named === suite : suite === siblings[0];
 }

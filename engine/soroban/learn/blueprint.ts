@@ -10,10 +10,10 @@ export interface Given {
   readonly wasm: Wasm;
 }
 
-/** Stands in a value for something that a suite has a name for. A hash is that of the contract of this name. */
+/** Stands in a value for something that a suite has a name for. A hash is a contract's, and a key an actor's. */
 export class Named {
   constructor(
-    readonly kind: "actor" | "token" | "contract" | "stand-in" | "hash" | "blank",
+    readonly kind: "actor" | "token" | "contract" | "stand-in" | "hash" | "key" | "blank",
     readonly name: string,
   ) {}
 }

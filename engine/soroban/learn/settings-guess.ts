@@ -21,6 +21,8 @@ const LIKELY: Partial<Record<Meaning, readonly number[]>> = {
 };
 /** What weights may have to add up to. */
 const WHOLES = [1e7, 10_000, 100, 1e18];
+const NAMES_A_KEY =
+  /key|pk$|signer|attest|validator|guardian|notary|witness|oracle|relayer|operator|authority|verifier/i;
 const VOID = new Val(Uint8Array.of(0, 0, 0, 1));
 
 export type Dials = ReadonlyMap<string, number>;
@@ -84,10 +86,10 @@ export class Guess {
         const other = likeliest(name, this.others) ?? this.others[0];
         const code = other ? new Named("hash", other.name) : new Named("blank", "blank");
         const plain = new Uint8Array(size).fill(1 + (nth ?? 0));
-        return this.turn<unknown>(
-          path,
-          size === 32 && /wasm|code|hash/i.test(name) ? [code, plain] : [plain, new Uint8Array(size)],
-        );
+        if (size === 32 && /wasm|code|hash/i.test(name)) return this.turn<unknown>(path, [code, plain]);
+        // With a key that an actor holds, a call can be signed.
+        const key = size === 32 && !nth && NAMES_A_KEY.test(name) ? [new Named("key", ADMIN.name)] : [];
+        return this.turn<unknown>(path, [...key, plain, new Uint8Array(size)]);
       }
       case "option":
         return isTooDeep || this.turn(`${path}?`, [false, true]) ? undefined : inner(shape.item);

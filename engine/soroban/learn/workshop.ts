@@ -1,9 +1,9 @@
 // A ledger of its own, on which set-up is tried again and again.
 import type { ChainCall } from "../../core/call.js";
-import { type Participant } from "../../core/participant.js";
 import { type Fields, isRecord, mapFields } from "../../core/plain-data.js";
 import { type Checkpoint, Stage } from "../../core/stage.js";
 import type { Asset } from "../asset.js";
+import type { Actor } from "../auth/actor.js";
 import { SorobanChain } from "../chain.js";
 import type { Contract } from "../client.js";
 import { create } from "../create.js";
@@ -20,7 +20,7 @@ export class Workshop {
   blank: Arities = {};
   private readonly setUp = new SetUp(this.chain);
   readonly world = new SorobanWorld(this.setUp, this.stage, NOWHERE);
-  private readonly actors = new Map<string, Participant>();
+  private readonly actors = new Map<string, Actor>();
   private readonly tokens = new Map<string, Asset>();
   private readonly hashes = new Map<string, Buffer>();
   /** With the code, the actors and the tokens, and no contract. */
@@ -60,6 +60,7 @@ export class Workshop {
   resolve(value: unknown): unknown {
     if (value instanceof Named) {
       if (value.kind === "blank") return this.inSetUp(() => this.world.uploadBlank(this.blank));
+      if (value.kind === "key") return this.actors.get(value.name)?.publicKey;
       const known = { actor: this.actors, token: this.tokens, hash: this.hashes }[value.kind as string];
       return known?.get(value.name) ?? this.inSetUp(() => this.world.address(value.name));
     }

@@ -38,6 +38,7 @@ export class SetUpSource {
   constructor(
     private readonly blueprint: Blueprint,
     private readonly spelling: Spelling,
+    users: readonly string[] = USERS,
   ) {
     const { roles, tokens, standIns, deployments, needsAllowances, target } = blueprint;
     const cast = (names: readonly string[]): string => names.map(quote).join(", ");
@@ -45,7 +46,7 @@ export class SetUpSource {
     this.lines.push(
       `const admins = world.actors(${cast(roles)});`,
       `const [${named.join(", ")}] = admins;`,
-      `const everyone = [...world.actors(${cast(USERS)}), ...admins];`,
+      `const everyone = [...world.actors(${cast(users)}), ...admins];`,
     );
     for (const { name, minter } of tokens) {
       this.lines.push(
@@ -83,6 +84,7 @@ export class SetUpSource {
     if (value instanceof Named) {
       if (value.kind === "blank") return `world.uploadBlank(${this.value(this.blueprint.blank)})`;
       if (value.kind === "hash") return `world.upload(${quote(this.spelling.pathOf(value.name))})`;
+      if (value.kind === "key") return `${this.spelling.variable(value.name)}.publicKey`;
       const isAhead = value.kind === "contract" && !this.deployed.has(value.name);
       return isAhead ? `world.address(${quote(value.name)})` : this.spelling.variable(value.name);
     }

@@ -5,8 +5,9 @@ import type { Field, FunctionEntry } from "../spec/entries.js";
 import type { Wasm } from "../wasm-file.js";
 import { canDraw, stateChanging } from "./functions.js";
 import { SetUpSource } from "./set-up-source.js";
+import { suiteFile } from "./suite-file.js";
 import { asKey, asMember, quote } from "./source-text.js";
-import { type ContractLayout, HELPERS, PACKS, Spelling } from "./spelling.js";
+import { type ContractLayout, PACKS, Spelling } from "./spelling.js";
 
 const [LESSER, LEAST] = [0.4, 0.1];
 
@@ -134,17 +135,5 @@ export function writeSuiteSource(
     "// Those know nothing of what the contract is for. Say here what else must always hold.",
     `// invariant("never negative", () => ${contract}.total() >= 0n);`,
   ];
-  const code = body.join("\n").replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, "");
-  const helpers = HELPERS.filter((helper) => helper === "suite" || new RegExp(`(?<![.\\w])${helper}[.(]`).test(code));
-  const types = present.flatMap(({ name }) => layouts.get(name)?.types ?? []);
-  return [
-    `import { ${helpers.join(", ")} } from "squall-fuzz";`,
-    `import { ${[...packs, ...(upgrade === undefined ? [] : ["differential"])].sort().join(", ")} } from "squall-fuzz/packs";`,
-    ...types.map((it) => `import type { ${it.methods}, ${it.constructorArgs} } from ${quote(it.module)};`),
-    "",
-    `suite(${quote(target.name)}, (context) => {`,
-    ...body.map((line) => line && `  ${line}`),
-    "});",
-    "",
-  ].join("\n");
+  return suiteFile(target.name, body, [...packs, ...(upgrade === undefined ? [] : ["differential"])], present, layouts);
 }

@@ -1,0 +1,34 @@
+// The arguments that a model gave and that got a call through. They lie beside the Wasm, so no later run need ask.
+import { existsSync } from "node:fs";
+import * as z from "zod";
+import { displayPath } from "../../core/location.js";
+import type { Overrides } from "../../soroban/build-suite.js";
+import { writeWhole } from "../files.js";
+import { stemOf } from "../inputs.js";
+import { parseStored, readJson } from "../stored-json.js";
+
+export type Hints = NonNullable<Overrides["hints"]>;
+
+export const hintValues = z.record(
+  z.string(),
+  z.union([z.string(), z.int(), z.boolean()], "expected text, a whole number, true or false"),
+);
+
+const HINTS = {
+  format: "squall-hints-v1",
+  noun: "file of hints",
+  schema: z.object({ functions: z.record(z.string(), hintValues) }),
+};
+
+const fileFor = (wasm: string): string => `${stemOf(wasm)}.hints.json`;
+
+export function readHints(wasm: string): Hints {
+  const [path, shown] = [fileFor(wasm), displayPath(fileFor(wasm))];
+  return existsSync(path) ? parseStored(readJson(path, shown), shown, HINTS).functions : {};
+}
+
+/** Gives the file's name. */
+export function writeHints(wasm: string, functions: Hints): string {
+  writeWhole(fileFor(wasm), `${JSON.stringify({ format: HINTS.format, functions }, null, 2)}\n`);
+  return displayPath(fileFor(wasm));
+}

@@ -1,0 +1,98 @@
+// The intents pack as one call, with the model that a user may have named.
+import { resolve } from "node:path";
+import * as z from "zod";
+import { Inconclusive } from "../../core/checks/declarations.js";
+import { validate } from "../../core/validate.js";
+import type { RecoveredBridge } from "../../packs/index.js";
+import type { Report } from "../../protocol/report.js";
+import { printable } from "../../wording/text.js";
+import { run, type RunOptions } from "../run.js";
+import { type Hints, readHints, writeHints } from "./hints-file.js";
+import { type ModelOptions, modelOptions } from "./model-options.js";
+
+export interface TestIntentsOptions extends Omit<RunOptions, "pack" | "snapshot" | "contracts" | "upgrade"> {
+  /** Without one, nothing leaves the machine. */
+  readonly model?: ModelOptions;
+}
+
+/** However many functions are stuck. */
+const MOST_QUESTIONS = 30;
+
+/** Gives the saved hints, and those of the model's that got a call through. The contract alone decides which did. */
+async function consult(
+  paths: readonly string[],
+  model: ModelOptions,
+  given: Hints,
+  options: RunOptions,
+): Promise<Hints> {
+  const [{ signal = new AbortController().signal, auth, timeout }, { askModel }] = [
+    options,
+    await import("./ask-model.js"),
+  ];
+  const say = (text: string): void => options.onEvent?.({ type: "output", text: `${printable(text)}\n` });
+  const recover = async (hints: Hints): Promise<RecoveredBridge | undefined> => {
+    const [report] = await run(paths, {
+      pack: "intents",
+      hints,
+      auth,
+      timeout,
+      signal,
+      cases: 1,
+      workers: 1,
+      guide: false,
+      replay: false,
+    });
+    return report?.notes?.[0]?.data as RecoveredBridge | undefined;
+  };
+  const [asked, failed] = [[] as string[], new Map<string, Hints[string][]>()];
+  const isOpen = ({ name, arguments: slots }: RecoveredBridge["stuck"][number]): boolean =>
+    slots.some(({ tried }) => tried !== undefined) && asked.filter((it) => it === name).length < (model.tries ?? 3);
+  let [kept, bridge] = [given, await recover(given)];
+  for (let stuck; bridge && asked.length < MOST_QUESTIONS && !signal.aborted && (stuck = bridge.stuck.find(isOpen));) {
+    const { name } = stuck;
+    asked.push(name);
+    try {
+      const answer = await askModel(model, stuck, bridge, failed.get(name) ?? [], signal);
+      const hints = { ...kept, [name]: answer };
+      const next = await recover(hints);
+      const isThrough = next?.functions.some((it) => it.name === name) ?? false;
+      say(`The model's arguments for ${name} were ${isThrough ? "accepted" : "refused"}.`);
+      if (isThrough) kept = hints;
+      else failed.set(name, [...(failed.get(name) ?? []), answer]);
+      // A refusal may be a later one, which the next question should name.
+      bridge = next;
+    } catch (thrown) {
+      if (thrown instanceof Inconclusive) say(`The model gave no arguments for ${name}: ${thrown.message}.`);
+      else if (thrown !== signal.reason) throw thrown;
+    }
+  }
+  return kept;
+}
+
+/**
+ * Runs the intents pack on a Wasm file. It gives no report if it is aborted before that begins.
+ * @param paths The bridge, and then the contracts that it needs.
+ * @throws SuiteError for a fault in the files or the options.
+ */
+export async function testIntents(
+  paths: string | readonly string[],
+  options: TestIntentsOptions = {},
+): Promise<Report | undefined> {
+  const files = validate(
+    z.array(z.string()).min(1, "expected the bridge's Wasm file"),
+    [paths].flat(),
+    "testIntents: paths",
+  );
+  const { model, ...rest } = validate(
+    z.looseObject({ model: modelOptions.optional() }),
+    options,
+    "testIntents",
+  ) as TestIntentsOptions;
+  const wasm = resolve(files[0] as string);
+  const known = model && (rest.hints ?? readHints(wasm));
+  const hints = model && known ? await consult(files, model, known, rest) : rest.hints;
+  if (hints && known && hints !== known && rest.save) rest.onEvent?.({ type: "saved", file: writeHints(wasm, hints) });
+  // Each worker learns the bridge for itself, which takes longer than the usual cases do.
+  const workers = rest.workers ?? (rest.time === undefined && rest.cases === undefined ? 1 : undefined);
+  return (await run(files, { ...rest, pack: "intents", hints, workers }))[0];
+}
