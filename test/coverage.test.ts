@@ -110,6 +110,12 @@ test("the token's guards are those of its source", () => {
   assert.deepEqual(branches, { ...reads, approve: 1, burn: 4, mint: 4, transfer: 4, transfer_from: 6 });
 });
 
+test("a result that is passed up through memory adds no guard", () => {
+  const { coverage } = fuzz(({ world }) => void world.upload("../../bench/bugs/wasm/job_escrow_fixed.wasm"));
+  const branchesOf = (name: string) => coverage[0].functions.find((it) => it.name === name)?.guards?.branches;
+  assert.deepEqual(["deliver", "cancel", "rule"].map(branchesOf), [2, 3, 3]);
+});
+
 test("--lcov says why it has no lines, and leaves the exit status to the verdict", async (t) => {
   const plain = project(t, {
     "lab.squall.ts": labSuite(

@@ -110,8 +110,9 @@ impl<'a> Walk<'a> {
                 // A client unwraps what another contract returned, and a payload is decoded a field at a time.
                 Some(End::Error(_) | End::Panic) if is_wrong_type => continue,
                 Some(End::Error(_) | End::Panic) => true,
-                // To leave early with a code that is not known is to pass an error on.
-                Some(End::ErrorOrNot) => has_way_on,
+                // An export that leaves early with an unknown code passes an error on. Deeper down, the arm may just be
+                // the end of the loop that copies a result.
+                Some(End::ErrorOrNot) => has_way_on && machine.depth() == 0,
                 Some(End::Success) | None => false,
             };
             if refuses && !self.harmless.contains(&arm) {
