@@ -69,6 +69,12 @@ module.exports = {
       { pathNot: "^engine/(packs/x402/universal/|core/index\\.ts$)" },
     ),
     forbid(
+      "intent-templates-know-no-chain",
+      "They see one through a bridge adapter.",
+      { path: "^engine/packs/intents/universal/" },
+      { pathNot: "^(engine/(packs/intents/universal/|core/index\\.ts$)|(node:)?util$)" },
+    ),
+    forbid(
       "only-the-client-knows-the-editor",
       "",
       { pathNot: "^client/" },

@@ -9,6 +9,7 @@ import { tokenSnapshot } from "./support/snapshots.js";
 const NEEDED = [
   "token/token.wasm",
   "ttl-archival/stream_fixed.wasm",
+  "intents/wasm/settler.wasm",
   ...["wallet.ts", "account.wasm", "ed25519_verifier.wasm", "spending_limit.wasm"].map(
     (file) => `policy-bypass/${file}`,
   ),
@@ -21,6 +22,7 @@ for (const page of [
   "README.md",
   "docs/suites.md",
   "docs/no-suite.md",
+  "docs/intents.md",
   ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
 ]) {
   test(`the suite in ${page} holds`, async (t) => {

@@ -108,6 +108,11 @@ test("every exported Rust test passes under cargo test, and notices when the bug
     // Mocking would skip the policy.
     if (report.settings.auth === "real") assert.doesNotMatch(text.slice(text.indexOf("// Step 0")), /mock_all_auths/);
   }
+  for (const name of ["ferry", "ferry_fill_lapsed"]) write(`${name}.wasm`, built(`examples/intents/wasm/${name}.wasm`));
+  const [bridge] = await run(join(folder, "ferry_fill_lapsed.wasm"), { pack: "intents", cases: 1, workers: 1 });
+  const lapsed = exportFinding(bridge, bridge.findings[0], out).text;
+  add("bug_bridge", lapsed, "ok");
+  add("fixed_bridge", lapsed.replace('ferry_fill_lapsed.wasm"', 'ferry.wasm"'), "FAILED");
   write("oz_token.wasm", built("bench/contracts/oz_token.wasm"));
   write("more.squall.ts", SUITES);
   write("hostile.squall.ts", HOSTILE_SUITE);

@@ -234,7 +234,7 @@ export const BRIDGES: readonly Bridge[] = [
         dropped: "the parcel's removal",
         violation: "refund_replay",
         function: "recall",
-        also: [],
+        also: ["fill_and_refund"],
       },
     ],
     gated: [{ file: "ferry_gated_role.wasm", gate: "role", function: "land" }],

@@ -54,7 +54,10 @@ export async function intentsCommand(paths: readonly string[], flags: IntentsFla
     modelTimeout: timeout,
     ...options
   } = flags;
-  if (rules) return console.log(rulesText(color));
+  if (rules) {
+    console.log(rulesText(color));
+    return;
+  }
   if (paths.length === 0) throw new SuiteError("name the bridge: squall intents bridge.wasm", null);
   const model =
     url !== undefined && name !== undefined

@@ -50,6 +50,7 @@ export function fuzz(body: (context: SuiteContext) => unknown, overrides: Overri
   return {
     ...verdict,
     coverage,
+    notes: suite.notes,
     traces: rounds.total.traces,
     status: verdict.outcome.status,
     steps: rounds.total.steps,

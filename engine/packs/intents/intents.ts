@@ -14,49 +14,43 @@ import { stellarBridge } from "./stellar.js";
 import type { Bridge } from "./universal/adapter.js";
 import { analyse } from "./universal/analysis.js";
 import { bookOf, Declarer, momentsIn } from "./universal/declare.js";
+import type { Deed } from "./universal/model.js";
 import { NO_ORDER, noOrderNote } from "./universal/no-order.js";
 import { noteRecovery } from "./universal/notes.js";
-import { type Candidate, candidatesOf } from "./universal/orders.js";
-import { recover, type Recovery } from "./universal/recover.js";
+import { candidatesOf } from "./universal/orders.js";
+import { recover, type Recovery, withDeadline } from "./universal/recover.js";
 import { AMOUNT } from "./universal/sources.js";
 
 const [SPARE_FUNDS, ALLOWANCE] = [10n * AMOUNT, 1_000_000n * AMOUNT];
 
-function recoverPrepared(
-  { world }: SuiteContext,
-  bridge: Bridge,
-  candidates: readonly Candidate[],
-  options: Options,
-): Recovery {
-  const { contract, prepare } = options;
-  const [tokens, parties] = [options.tokens as Asset[], Object.values(bridge.parties)];
-  const once = (): Recovery =>
-    recover(
-      candidates,
-      { bridge, pins: options.arguments, hints: options.hints, chains: { own: [], foreign: [] } },
-      options,
-    );
-  if (!prepare) return once();
-  // They stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
-  for (const token of tokens)
-    attempt(() => token.transfer({ from: bridge.parties.depositor, to: contract, amount: SPARE_FUNDS }));
-  const first = once();
-  const errors = first.stuck.flatMap(({ deed }) => deed?.effect.error ?? []);
+/** Makes the tokens ready for a bridge that pulls or mints them, and says whether its refusals showed the need. */
+function readyTokens({ world }: SuiteContext, { stuck }: Recovery, { parties, self, tokens }: Bridge): boolean {
+  const errors = stuck.flatMap(({ deed }) => deed?.effect.error ?? []);
   const [pulls, mints] = [
     errors.some(({ name }) => /allowance/i.test(name)),
     errors.some((it) => it.function === "mint"),
   ];
-  const terms = {
-    spender: contract,
-    amount: ALLOWANCE,
-    expiration_ledger: world.now.ledger + world.settings.ttl.max - 1,
-  };
-  for (const token of tokens) {
-    for (const from of pulls ? parties : []) attempt(() => token.approve({ from, ...terms }));
-    if (mints && "set_admin" in token) attempt(() => token.set_admin({ new_admin: contract }));
+  const terms = { spender: self, amount: ALLOWANCE, expiration_ledger: world.now.ledger + world.settings.ttl.max - 1 };
+  for (const token of tokens as Asset[]) {
+    for (const from of pulls ? Object.values(parties) : []) attempt(() => token.approve({ from, ...terms }));
+    if (mints && "set_admin" in token) attempt(() => token.set_admin({ new_admin: self }));
   }
-  const second = pulls || mints ? once() : undefined;
-  return second ? { ...second, prepared: [...first.prepared, ...second.prepared] } : first;
+  return pulls || mints;
+}
+
+function recoverPrepared(context: SuiteContext, bridge: Bridge, options: Options): Recovery {
+  const [prepared, { depositor }] = [[] as Deed[], bridge.parties];
+  const once = (onTrial?: string): Recovery => {
+    const setting = { bridge, pins: options.arguments, hints: options.hints, chains: { own: [], foreign: [] } };
+    const recovery = recover(candidatesOf(bridge.shape, { ...options, onTrial }), setting, options);
+    prepared.push(...recovery.prepared);
+    return { ...recovery, prepared };
+  };
+  // They stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
+  for (const token of options.prepare ? (bridge.tokens as Asset[]) : [])
+    attempt(() => token.transfer({ from: depositor, to: bridge.self, amount: SPARE_FUNDS }));
+  const first = once();
+  return withDeadline(options.prepare && readyTokens(context, first, bridge) ? once() : first, bridge, once);
 }
 
 /** Works out a bridge's order and functions by calling it, and then tries to replay, misroute and mistime orders. */
@@ -72,12 +66,12 @@ export function intents(context: SuiteContext, given: IntentsOptions): void {
     return context.check("intents", { run: () => Promise.reject(new Inconclusive(NO_ORDER)) });
   }
 
-  const analysis = analyse(recoverPrepared(context, bridge, candidates, options), bridge);
+  const analysis = analyse(recoverPrepared(context, bridge, options), bridge);
   requireKnown("accept", "invariant", options.accept, [
     "gated_fill",
     ...analysis.templates.map((it) => `${it.function}.${it.violation}`),
   ]);
-  noteRecovery(context, analysis, candidates);
+  noteRecovery(context, analysis);
   const book = context.world.ghost(bookOf({ history: [], latest: undefined }), "the calls that took effect");
   new Declarer(context, analysis, book).declare(options.accept);
   context.prefer({

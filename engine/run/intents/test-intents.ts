@@ -52,13 +52,15 @@ async function consult(
     const { name } = stuck;
     asked.push(name);
     try {
-      const answer = await askModel(model, stuck, bridge, failed.get(name) ?? [], signal);
+      const earlier = failed.get(name) ?? [];
+      // It is shown the call as its last answer left it, and asked only for what should change.
+      const answer = { ...earlier.at(-1), ...(await askModel(model, stuck, bridge, earlier, signal)) };
       const hints = { ...kept, [name]: answer };
       const next = await recover(hints);
       const isThrough = next?.functions.some((it) => it.name === name) ?? false;
       say(`The model's arguments for ${name} were ${isThrough ? "accepted" : "refused"}.`);
       if (isThrough) kept = hints;
-      else failed.set(name, [...(failed.get(name) ?? []), answer]);
+      else failed.set(name, [...earlier, answer]);
       // A refusal may be a later one, which the next question should name.
       bridge = next;
     } catch (thrown) {

@@ -17,7 +17,7 @@ export function writeIntentsSource(
   const setUp = new SetUpSource(blueprint, spelling, INTENT_USERS);
   const body = [
     "const { world, configure } = context;",
-    'configure({ overLimit: "reject" });',
+    'configure({ cases: 128, overLimit: "reject" });',
     "",
     ...setUp.lines,
     "",

@@ -1,5 +1,5 @@
 // What a function is, going by which way it moves tokens.
-import { addressOf, nameOf } from "../../../core/index.js";
+import { addressOf, type CallError, nameOf } from "../../../core/index.js";
 import type { Bridge, Flow } from "./adapter.js";
 import { type Deed, isOpener, type Move, openerOf, slotsOf } from "./model.js";
 import type { Candidate } from "./orders.js";
@@ -31,6 +31,15 @@ export function tookEffect(deed: Deed): boolean {
   return usual ? mainFlows(deed).some(({ amount }) => amount * 2n >= usual.amount) : deed.effect.changedState;
 }
 
+/** A deposit that takes no tokens, where a fill pays, only tells of an order that was paid for elsewhere. */
+export const isNotice = ({ lane }: Move, bridge: Bridge): boolean =>
+  lane.moves.every(({ honest }) => paymentOf(honest, bridge) !== "takes") &&
+  lane.moves.some(({ honest }) => paymentOf(honest, bridge) === "delivers");
+
+/** A token's refusal, as for want of funds, says nothing of the bridge's own guards. */
+export const isTokensRefusal = (error: CallError | undefined, { tokens, self }: Bridge): boolean =>
+  tokens.some((token) => token !== self && nameOf(token) === error?.contract);
+
 /** Who paid the order in. */
 export function payerOf({ lane }: Move, bridge: Bridge): string {
   const taking = lane.moves.find(({ honest }) => paymentOf(honest, bridge) === "takes");
@@ -46,9 +55,16 @@ export function stageOf(move: Move, { given, named }: Candidate, bridge: Bridge)
     return repays && named !== "fill" ? "refund" : "fill";
   }
   if (payment === "delivers" || slotsOf(move).some(({ role }) => role === "secret")) return "fill";
-  if (payment === "takes") return "step";
+  const isFunded = paymentOf(openerOf(move.lane).honest, bridge) === "takes";
+  // An order may be made by one call and paid for by the next. A solver's bond is no deposit.
+  const isDepositors = mainFlows(move.honest)[0]?.from === addressOf(bridge.parties.depositor);
+  if (payment === "takes") return !isFunded && isDepositors ? "deposit" : "step";
   if (named === "refund" || named === "fill") return named;
-  return payment === "none" ? "step" : repays ? "refund" : "fill";
+  if (payment === "none") return "step";
+  const paysParty = mainFlows(move.honest).some(({ to }) =>
+    Object.values(bridge.parties).some((it) => addressOf(it) === to),
+  );
+  return repays ? "refund" : isFunded || paysParty ? "fill" : "step";
 }
 
 /** Where the recipient is paid by another function, one that only releases a deposit repays the solver. */
@@ -56,11 +72,12 @@ export function isSettlement(move: Move, all: readonly Move[], bridge: Bridge): 
   const paysRecipient = (it: Move): boolean =>
     it.stage === "fill" && (isOpener(it) || paymentOf(it.honest, bridge) === "delivers");
   const hasSecret = slotsOf(move).some(({ role }) => role === "secret");
-  return move.stage === "fill" && !paysRecipient(move) && !hasSecret && all.some(paysRecipient);
+  const releases = paymentOf(move.honest, bridge) === "releases";
+  return move.stage === "fill" && releases && !isOpener(move) && !hasSecret && all.some(paysRecipient);
 }
 
 /** Why it is classed as it is. */
-export function conductOf(move: Move, bridge: Bridge): string {
+export function conductOf(move: Move): string {
   const { honest, prelude, timing, lane } = move;
   const flows = mainFlows(honest).map(
     ({ from, to }) => `${from === undefined ? "a mint" : nameOf(from)} to ${to === undefined ? "a burn" : nameOf(to)}`,

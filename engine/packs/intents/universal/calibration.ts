@@ -6,6 +6,7 @@ import { isOpener, type Lane, type Move, openerOf } from "./model.js";
 import { deadlineSlots } from "./perform.js";
 import { type Cue, lastOf, leadUpTo, nearDeadline } from "./rehearsal.js";
 import { isSame } from "./values.js";
+import { says } from "./vocabulary.js";
 
 const FAR = 20 * 365 * 86_400;
 
@@ -13,14 +14,10 @@ const FAR = 20 * 365 * 86_400;
 export type Edge = readonly [boolean, boolean, boolean];
 
 /** Undefined if no deadline bears on it. */
-export function cuesNear(move: Move, offset: number): Cue[] | undefined {
+export function cuesNear(move: Move, offset: number, which = move.heeds): Cue[] | undefined {
   const { lane, stage } = move;
   if (!openerOf(lane).honest.deadlines || stage === "step") return undefined;
-  if (!isOpener(move))
-    return [
-      ...leadUpTo(move),
-      { move, order: 1, wait: nearDeadline(stage === "refund" && offset >= 0 ? "last" : "fill", offset) },
-    ];
+  if (!isOpener(move)) return [...leadUpTo(move), { move, order: 1, wait: nearDeadline(which, offset) }];
   // A span of time cannot have passed.
   return deadlineSlots(move).length === 0 || CLOCKS[lane.clock.chosen].isRelative
     ? undefined
@@ -32,9 +29,20 @@ function isAccepted(bridge: Bridge, cues: readonly Cue[] | undefined): boolean {
   return deed !== undefined && tookEffect(deed);
 }
 
-export function edgeOf(move: Move, bridge: Bridge): Edge | undefined {
-  const at = (offset: number): boolean => isAccepted(bridge, cuesNear(move, offset));
+export function edgeOf(move: Move, bridge: Bridge, which = move.heeds): Edge | undefined {
+  const at = (offset: number): boolean => isAccepted(bridge, cuesNear(move, offset, which));
   return cuesNear(move, 0) && [at(-1), at(0), at(1)];
+}
+
+const isSharp = (edge: Edge | undefined): boolean => edge !== undefined && edge[0] !== edge[2];
+
+/** Where an order has several deadlines and none is named for the fill, a function may have the last for its own. */
+export function findHeeded(move: Move, bridge: Bridge): void {
+  const opener = openerOf(move.lane);
+  const { deadlines } = opener.honest;
+  const isFree = move.stage === "refund" || !deadlineSlots(opener).some(({ name }) => says(name, "fill"));
+  if (!isOpener(move) && isFree && deadlines?.fill.at !== deadlines?.last.at && isSharp(edgeOf(move, bridge, "last")))
+    move.heeds = "last";
 }
 
 export interface Reading {
@@ -51,7 +59,7 @@ export function readingOf(lane: Lane, bridge: Bridge): Reading {
     CLOCKS[lane.clock.chosen].isRelative && effect.outputs.some(({ value }) => isSame(value, deadlines?.fill.at));
   const guards = edges.filter(([{ stage }, edge]) => edge && !edge[stage === "refund" ? 0 : 2]).length;
   return {
-    isExact: edges.some(([, edge]) => edge && edge[0] !== edge[2]),
+    isExact: edges.some(([, edge]) => isSharp(edge)),
     support: lane.moves.length * 10 + guards + Number(isEchoed) * 5,
   };
 }

@@ -10,7 +10,7 @@ import {
   spell,
 } from "../../../core/index.js";
 import type { Analysis } from "./analysis.js";
-import { tookEffect } from "./behaviour.js";
+import { isTokensRefusal, tookEffect } from "./behaviour.js";
 import { cuesNear } from "./calibration.js";
 import { assemble } from "./layout.js";
 import type { Deed, History, Move } from "./model.js";
@@ -122,6 +122,7 @@ export class Declarer {
     const history = all.filter((it) => it !== deed);
     const act = actOf(this.movesOf(step.handler), step.actor, step.args as object as StepArgs, history, analysis);
     if (!act || !template.moves.includes(act.move) || step.calls.length === 0) return undefined;
+    if (isTokensRefusal(step.outcome.error, analysis.bridge)) return undefined;
     const [oracle, situation] = [ORACLES[template.violation], situationOf(act, history, step)];
     if (!oracle.applies(situation, analysis.bridge)) return undefined;
     const proof = deed && tookEffect(deed) ? oracle.proof(situation, deed, analysis.bridge) : undefined;

@@ -32,16 +32,19 @@ export interface Naming {
   readonly hasSecret: boolean;
   /** A suite's own word, by `function.path`, path or name. */
   readonly fields: ReadonlyMap<string, Role>;
+  readonly onTrial?: string;
 }
 
 /** A type may contain itself, and no order is this large. */
 const [DEEPEST, MOST_SLOTS] = [5, 200];
 
 function classify(name: string, parent: string, form: Form, naming: Naming): Pick<Slot, "role" | "why" | "isWeak"> {
+  if (name === naming.onTrial && form.kind === "integer")
+    return { role: "deadline", why: "an answer changes at that time", isWeak: false };
   const [own, joined] = [name, `${parent}_${name}`].map((text) => {
     for (const { role, words, kinds, isWeak = false, needsSecret } of FIELD_RULES) {
       const found = kinds.includes(form.kind) && (!needsSecret || naming.hasSecret) && wordsIn(text, words);
-      if (found) return { role, why: `"${found}", and ${form.kind === "integer" ? "a number" : form.kind}`, isWeak };
+      if (found) return { role, why: `named "${found}"`, isWeak };
     }
     return undefined;
   });

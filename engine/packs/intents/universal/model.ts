@@ -33,6 +33,8 @@ export interface Scene {
 export interface Source {
   readonly label: string;
   readonly value: (scene: Scene) => unknown;
+  /** The search leaves it as it is. */
+  readonly isPinned?: boolean;
   /** Its value is only a placeholder, until the rest of the call is known. */
   readonly late?: "compared" | "signed" | ((args: Record<string, unknown>, scene: Scene) => unknown);
 }
@@ -61,6 +63,10 @@ export interface Move {
   stage: Stage;
   /** The call that succeeded in recovery. */
   honest: Deed;
+  /** Which of an order's deadlines it is held to. */
+  heeds: keyof Deadlines;
+  /** For a fill that moves no tokens: whether another function could be the one that pays. */
+  mayOnlyReserve?: boolean;
   /** False if any bytes will do for its payload, whose fields then mean nothing here. */
   readsPayload: boolean;
 }

@@ -82,6 +82,7 @@ function fieldRows(moves: readonly Move[]): string[][] {
     .sort((left, right) => LISTED.indexOf(left.slot.role) - LISTED.indexOf(right.slot.role))
     .map(({ slot, functions }) => [
       slot.path,
+      describeForm(slot.form),
       slot.role === "chain" ? "a chain, of either side" : slot.role,
       slot.why,
       functions.join(", "),
@@ -131,26 +132,37 @@ function exposureRows(moves: readonly Move[]): string[][] {
   return atFill.length > 0 ? atFill : moves.filter(({ stage }) => stage === "deposit").flatMap(exposed);
 }
 
-export function noteRecovery({ note }: Declarations, analysis: Analysis, candidates: readonly Candidate[]): void {
+export function noteRecovery({ note }: Declarations, analysis: Analysis): void {
+  const { candidates } = analysis;
   const [moves, recovered] = [oncePerFunction(analysis.moves), recoveredOf(analysis)];
   const table = (title: string, columns: readonly string[], rows: readonly (readonly string[])[]): void => {
     if (rows.length > 0) note(title, { columns, rows });
   };
+  const isListed = (name: string): boolean =>
+    analysis.reasons.has(name) || recovered.stuck.some((it) => it.name === name);
   const orders = candidates.filter(({ takesOrder }) => takesOrder);
-  const typeOf = ({ layouts: [{ slots }] }: Candidate): string =>
-    [...new Set(slots.map(({ record }) => record ?? []).flat())].join(", ") || "flat arguments";
+  const typeOf = ({ name, layouts }: Candidate): string => {
+    const { slots } = moves.find((it) => it.name === name)?.recipe.layout ?? layouts[0];
+    return [...new Set(slots.flatMap(({ record }) => record ?? []))].join(", ") || "flat arguments";
+  };
   note(`Orders, which need a score of ${ORDER_SCORE}`, {
     columns: ["function", "takes", "score", "from"],
     rows: orders.map((it) => [it.name, typeOf(it), String(it.score.total), scoreText(it.score)]),
     data: recovered,
   });
-  table("Fields", ["field", "class", "why", "in"], fieldRows(moves));
+  table("Fields", ["field", "type", "class", "why", "in"], fieldRows(moves));
   table(
     "Functions",
     ["function", "class", "why"],
     [
       ...moves.map(({ name, stage }) => [name, stage, analysis.reasons.get(name) ?? ""]),
+      ...[...analysis.reasons]
+        .filter(([name]) => !moves.some((it) => it.name === name))
+        .map(([name, why]) => [name, "none", why]),
       ...recovered.stuck.map(({ name, refusal }) => [name, "unknown", refusal]),
+      ...candidates
+        .filter(({ name, named, layouts }) => named !== "setting" && layouts[0].entry.callsOthers && !isListed(name))
+        .map(({ name }) => [name, "not tried", "it seems to name no order"]),
     ],
   );
   table(

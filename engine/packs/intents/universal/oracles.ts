@@ -1,7 +1,7 @@
 // When a call must be refused, and what proves a violation if it is not.
 import { nameOf, type Now, spell } from "../../../core/index.js";
 import type { Bridge } from "./adapter.js";
-import { payerOf, paymentOf } from "./behaviour.js";
+import { isNotice, payerOf, paymentOf } from "./behaviour.js";
 import { type Moment, overdue, spanText } from "./clocks.js";
 import { type Act, type Deadlines, type Deed, type History, isOpener, type Move, slotsOf } from "./model.js";
 import type { Violation } from "./taxonomy.js";
@@ -29,7 +29,7 @@ export interface Oracle {
 }
 
 const isUntouched = ({ story, twist }: Situation): boolean => !twist && story.every((deed) => !deed.twist);
-const isPayout = ({ stage }: Move): boolean => stage === "fill" || stage === "settlement";
+export const isPayout = ({ stage }: Move): boolean => stage === "fill" || stage === "settlement";
 
 /** The earlier call of this order that did the same work. */
 function repeated(situation: Situation, bridge: Bridge): Deed | undefined {
@@ -157,11 +157,7 @@ const expired: Oracle = {
   applies: (situation) => {
     const { twist, story, deadlines, move, now } = situation;
     if (twist?.breaks === "deadline") return story.length === 0;
-    return (
-      isUntouched(situation) &&
-      deadlines !== undefined &&
-      overdue(isOpener(move) ? deadlines.opening : deadlines.fill, now) > 0
-    );
+    return isUntouched(situation) && deadlines !== undefined && overdue(deadlines[move.heeds], now) > 0;
   },
   proof: (_, deed, bridge) => {
     const { move, twist, deadlines, now, effect, values } = deed;
@@ -171,7 +167,7 @@ const expired: Oracle = {
         text: `${move.name} accepted ${path} = ${spell(values.get(path))}, which has passed`,
         excuse: copyExcuse(deed),
       };
-    const moment = (deadlines as Deadlines)[isOpener(move) ? "opening" : "fill"];
+    const moment = (deadlines as Deadlines)[move.heeds];
     const isConsented =
       !isOpener(move) && paymentOf(deed, bridge) === "releases" && effect.signers.includes(payerOf(move, bridge));
     return {
@@ -184,7 +180,7 @@ const expired: Oracle = {
 const earlyRefund: Oracle = {
   applies: (situation) => {
     const { deadlines, now, story } = situation;
-    const isOpen = story.every(({ move }) => isOpener(move) || move.stage === "step");
+    const isOpen = story.every(({ move }) => move.stage === "deposit" || move.stage === "step");
     return isUntouched(situation) && isOpen && deadlines !== undefined && overdue(deadlines.fill, now) < 0;
   },
   proof: (_, { move, deadlines, now, effect }, bridge) => {
@@ -192,32 +188,36 @@ const earlyRefund: Oracle = {
     const others = effect.signers.filter((it) => it !== payerOf(move, bridge));
     return {
       text: `${move.name} took effect ${spanText(-overdue(fill, now), fill.unit)} before the order's deadline, ${momentText(fill)}`,
-      excuse: others.length > 0 ? `It needed the signature of ${others.map(nameOf).join(" and ")}.` : undefined,
+      excuse: isNotice(move, bridge)
+        ? "No tokens are held here."
+        : others.length > 0
+          ? `It needed the signature of ${others.map(nameOf).join(" and ")}.`
+          : undefined,
     };
   },
 };
 
-/** Where one fill pays, another that moves nothing only reserves the order. */
-export const isFinalFill = (move: Move, bridge: Bridge): boolean =>
-  isPayout(move) &&
-  (paymentOf(move.honest, bridge) !== "none" ||
-    move.lane.moves.every((it) => !isPayout(it) || paymentOf(it.honest, bridge) === "none"));
-
-function opposite(situation: Situation, bridge: Bridge): Deed | undefined {
+function opposite(situation: Situation): Deed | undefined {
   const isOpposite = ({ move }: Deed): boolean =>
-    situation.move.stage === "refund" ? isFinalFill(move, bridge) : move.stage === "refund";
-  return isUntouched(situation) ? situation.story.find(isOpposite) : undefined;
+    situation.move.stage === "refund" ? isPayout(move) : move.stage === "refund";
+  const all = isUntouched(situation) ? situation.story.filter(isOpposite) : [];
+  return all.find(({ move }) => !move.mayOnlyReserve) ?? all[0];
 }
 
 const fillAndRefund: Oracle = {
-  applies: (situation, bridge) => opposite(situation, bridge) !== undefined,
-  proof: (situation, deed, bridge) => {
-    const first = opposite(situation, bridge) as Deed;
+  applies: (situation) => opposite(situation) !== undefined,
+  proof: (situation, deed) => {
+    const first = opposite(situation) as Deed;
+    const { move, effect } = isPayout(deed.move) ? deed : first;
     const sendsWord =
-      deed.move.lane.isLocal && [first, deed].some(({ move, effect }) => move.stage === "fill" && effect.calledOut);
+      move.lane.isLocal &&
+      effect.calledOut &&
+      `${move.name} calls another contract, whose message may be what ends the order.`;
     return {
       text: `${first.move.name} and then ${deed.move.name} both took effect for the order with ${identifierText(deed)}`,
-      excuse: sendsWord ? "The fill calls another contract, whose message may be what ends the order." : undefined,
+      excuse: move.mayOnlyReserve
+        ? `${move.name} moves no tokens, and may only reserve the order.`
+        : sendsWord || undefined,
     };
   },
 };

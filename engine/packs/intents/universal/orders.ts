@@ -1,7 +1,7 @@
 // Which functions take an order, going by the contract's interface alone.
 import type { ContractInterface, FunctionForm } from "../../../core/index.js";
 import { type Layout, layOut, type Naming, type Slot } from "./layout.js";
-import { isChain, type Role, type Stage } from "./taxonomy.js";
+import { isAmong, isChain, type Role, type Stage } from "./taxonomy.js";
 import { ORDER_SCORE, says, stageByName, WEIGHTS } from "./vocabulary.js";
 
 /** What a suite says, which no rule then questions. */
@@ -10,6 +10,8 @@ export interface Overrides {
   readonly fields: ReadonlyMap<string, Role>;
   /** The struct that some bytes encode, by `function.path`, path or name. */
   readonly payloads: ReadonlyMap<string, string>;
+  /** The name of a number that is on trial as the deadline. */
+  readonly onTrial?: string;
 }
 
 export const NO_OVERRIDES: Overrides = { functions: new Map(), fields: new Map(), payloads: new Map() };
@@ -21,7 +23,7 @@ export interface Score {
 
 export interface Candidate {
   readonly name: string;
-  /** The likeliest first. The last has no payload. */
+  /** The likeliest first. */
   readonly layouts: readonly [Layout, ...Layout[]];
   readonly score: Score;
   readonly takesOrder: boolean;
@@ -74,7 +76,9 @@ function layoutsOf(
     .filter(({ worth }) => worth >= 2 || typeOf(holder) !== undefined)
     .sort((left, right) => right.worth - left.worth);
   const [best, ...rest] = encoded.slice(0, MOST_PAYLOAD_TYPES).map(({ layout }) => layout);
-  return best ? [best, ...rest, plain] : [plain];
+  if (!best) return [plain];
+  // Bytes that are not named like a payload are most likely none.
+  return isOpaque(holder) && !typeOf(holder) ? [plain, best, ...rest] : [best, ...rest, plain];
 }
 
 /** Every function that can change state. */
@@ -86,8 +90,10 @@ export function candidatesOf(shape: ContractInterface, given: Overrides): Candid
   const canRefund = entries.some(({ name }) => (given.functions.get(name) ?? stageByName(name)) === "refund");
   return entries.map((entry) => {
     const { name } = entry;
-    const layouts = layoutsOf(entry, shape, { hasSecret, fields: given.fields }, given);
-    const [score, stage] = [scoreOf(layouts[0].slots, canRefund), given.functions.get(name) as Stage | undefined];
+    const layouts = layoutsOf(entry, shape, { ...given, hasSecret }, given);
+    const scores = layouts.map(({ slots }) => scoreOf(slots, canRefund));
+    const score = scores.find(({ total }) => total >= ORDER_SCORE) ?? scoreOf(layouts[0].slots, canRefund);
+    const stage = given.functions.get(name) as Stage | undefined;
     const has = (part: keyof typeof WEIGHTS): boolean => score.parts.includes(part);
     // An escrow of one order takes it in its initialiser. A bridge's settings name a chain and a token too.
     const isSettings =
@@ -96,4 +102,31 @@ export function candidatesOf(shape: ContractInterface, given: Overrides): Candid
     const takesOrder = stage === "deposit" || (score.total >= ORDER_SCORE && named !== "setting");
     return { name, layouts, score, takesOrder, named, given: stage };
   });
+}
+
+const hasRole = ({ layouts: [{ slots }] }: Candidate, ...roles: readonly Role[]): boolean =>
+  slots.some(({ role }) => roles.includes(role));
+
+/** Whether an order's life could begin with it. A fill may be told less of its order than the deposit was. */
+export const mayOpen = (it: Candidate): boolean =>
+  it.named === "fill"
+    ? it.takesOrder || (hasRole(it, "uniqueness") && hasRole(it, "amount"))
+    : it.takesOrder && (it.named === "deposit" || it.named === undefined);
+
+/** Of those that opened no order: the ones that name one, or in a contract of one order, that need not. */
+export function followersAmong(candidates: readonly Candidate[]): Candidate[] {
+  const rest = candidates.filter(
+    ({ named, takesOrder }) => named !== "setting" && !(named === "deposit" && takesOrder),
+  );
+  const mayBeId = ({ role, form }: Slot): boolean =>
+    isAmong(["other", "payload"], role) && isAmong(["bytes", "integer"], form.kind);
+  const mayPay = (it: Candidate): boolean => it.layouts[0].entry.callsOthers && !hasRole(it, "amount");
+  const namesOrder = (it: Candidate): boolean =>
+    it.takesOrder ||
+    hasRole(it, "uniqueness", "hashlock") ||
+    ((it.named !== undefined || mayPay(it)) && it.layouts[0].slots.some(mayBeId));
+  const isSingle = !rest.some(namesOrder);
+  const isBare = (it: Candidate): boolean =>
+    hasRole(it, "secret") || (isSingle && it.named !== undefined && !hasRole(it, "amount"));
+  return rest.filter((it) => it.given !== undefined || namesOrder(it) || isBare(it));
 }

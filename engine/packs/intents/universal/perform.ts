@@ -14,6 +14,7 @@ import {
   type Scene,
   storyOf,
 } from "./model.js";
+import { THE_SOLVER } from "./sources.js";
 import { fit, isSame, isWhole } from "./values.js";
 import { FIELD_RULES, says } from "./vocabulary.js";
 
@@ -27,7 +28,10 @@ export const deadlineSlots = ({ recipe }: Move): Slot[] =>
 export const usualDue = ({ clock, term }: Lane): number => inUnits(term.chosen, CLOCKS[clock.chosen].unit);
 
 /** The number that each rank of deadline gets, and the ranks that matter. */
-function schedule({ move, due = usualDue(move.lane) }: Act, now: Now): { at(rank: number): bigint; ranks: number[] } {
+function schedule(
+  { move, due = usualDue(move.lane) }: Act,
+  now: Now,
+): { at: (rank: number) => bigint; ranks: number[] } {
   const slots = deadlineSlots(move);
   const all = slots.map((slot) => rankOf(slot, slots)).sort((left, right) => left - right);
   const fill = all.find((rank) => rank > 0) ?? 0;
@@ -91,9 +95,10 @@ class Call {
     const { layout, sources } = this.move.recipe;
     for (const slot of layout.slots) {
       const source = sources.get(slot.path)?.chosen;
-      const isCaller = slot.record === undefined && source?.label === "the solver";
+      const isCaller = slot.record === undefined && source === THE_SOLVER;
       this.set(slot, repeated && !isCaller ? repeated.values.get(slot.path) : source?.value(this.scene));
-      if (source?.late && !twist?.edits.has(slot.path)) this.late.push(slot);
+      const isKept = (repeated !== undefined && source?.late === "compared") || twist?.edits.has(slot.path);
+      if (source?.late && !isKept) this.late.push(slot);
     }
     const honest = new Map(this.values);
     for (const slot of layout.slots) {

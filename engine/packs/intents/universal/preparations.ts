@@ -4,7 +4,8 @@ import type { Layout, Slot } from "./layout.js";
 import { type Deed, dialOf, type Lane, type Move, type Setting } from "./model.js";
 import type { Candidate } from "./orders.js";
 import { perform } from "./perform.js";
-import { draftMove, type Preparation, solve } from "./solve.js";
+import type { Trial } from "./search.js";
+import { draftMove, solve, succeeds } from "./solve.js";
 import { fixed, type Side } from "./sources.js";
 import { isAmong, isChain } from "./taxonomy.js";
 import { keyOf } from "./values.js";
@@ -43,40 +44,70 @@ function* drafts(layout: Layout, setting: Setting): Generator<Move> {
   }
 }
 
-/** Those that succeed, each after the ones before it. None is needed yet. */
-export function findPreparations(candidates: readonly Candidate[], setting: Setting): Preparation[] {
-  const [found, seen] = [[] as Preparation[], new Set<string>()];
-  let pending = candidates
-    .filter(({ name, named }) => named === "setting" && says(name, OPENS_A_WAY) && !says(name, CLOSES_A_WAY))
-    .flatMap(({ layouts }) => [...drafts(layouts.at(-1) as Layout, setting)])
-    .slice(0, MOST_PREPARATIONS);
-  // A route may need its chain, whichever the spec lists first.
-  for (let pass = 0; pass < 2; pass++) {
-    pending = pending.filter((move) => {
-      const earlier = found.map((it) => ({ ...it, isNeeded: dialOf("", [true]) }));
-      if (!solve(move, setting, { preparations: earlier, mostTries: MOST_TRIES }).isSuccess) return true;
-      const key = [move.name, ...[...move.honest.values.values()].map(keyOf)].join();
-      if (seen.size < seen.add(key).size)
-        found.push({ move, isNeeded: dialOf(`preparation ${move.name}`, [false, true]) });
-      return false;
-    });
-  }
-  return found;
-}
+export class Preparations {
+  /** The calls that were made for good. */
+  readonly made: Deed[] = [];
+  /** Those that succeed, each after the ones before it, and that nothing has needed yet. */
+  private spare: Move[] = [];
 
-/** Makes for good those that are needed, and takes them off the list. */
-export function commit(preparations: Preparation[], { bridge }: Setting): Deed[] {
-  return preparations
-    .filter(({ isNeeded }) => isNeeded.chosen)
-    .flatMap((preparation) => {
-      preparations.splice(preparations.indexOf(preparation), 1);
-      const { move } = preparation;
-      const { signers } = move.honest.effect;
-      // What a solver can do for itself is no gate.
-      const isSelfServed = signers.length > 0 && signers.every((it) => it === addressOf(bridge.parties.solver));
-      return [false, ...(isSelfServed ? [true] : [])].map((byRival) =>
-        perform(bridge, { move, order: 1, byRival }, []),
-      );
-    })
-    .filter(({ effect }) => !effect.error);
+  constructor(
+    candidates: readonly Candidate[],
+    private readonly setting: Setting,
+  ) {
+    const seen = new Set<string>();
+    let pending = candidates
+      .filter(({ name, named }) => named === "setting" && says(name, OPENS_A_WAY) && !says(name, CLOSES_A_WAY))
+      .flatMap(({ layouts }) => [...drafts(layouts.find(({ payload }) => !payload) as Layout, setting)])
+      .slice(0, MOST_PREPARATIONS);
+    // A route may need its chain, whichever the spec lists first.
+    for (let pass = 0; pass < 2; pass++) {
+      pending = pending.filter((move) => {
+        if (!this.after(this.spare, () => solve(move, setting.bridge, MOST_TRIES)).isSuccess) return true;
+        const key = [move.name, ...[...move.honest.values.values()].map(keyOf)].join();
+        if (seen.size < seen.add(key).size) this.spare.push(move);
+        return false;
+      });
+    }
+  }
+
+  /** Solves a move with all of them, or else with none, since one may shut a way too. Those that it needs are made. */
+  solve(move: Move, mostTries: number): Trial {
+    const { bridge } = this.setting;
+    const prepared = this.after(this.spare, () => solve(move, bridge, mostTries));
+    if (this.spare.length === 0) return prepared;
+    if (!prepared.isSuccess) {
+      const plain = solve(move, bridge, mostTries / 4);
+      return plain.isSuccess ? plain : prepared;
+    }
+    const suffice = (some: readonly Move[]): boolean => this.after(some, () => succeeds(move, bridge)) !== undefined;
+    let needed = suffice([]) ? [] : this.spare;
+    for (const one of needed) {
+      const rest = needed.filter((it) => it !== one);
+      if (suffice(rest)) needed = rest;
+    }
+    this.spare = this.spare.filter((it) => !needed.includes(it));
+    for (const one of needed) this.make(one);
+    move.honest = succeeds(move, bridge) ?? move.honest;
+    return prepared;
+  }
+
+  private after<T>(some: readonly Move[], code: () => T): T {
+    const { bridge } = this.setting;
+    let result: T | undefined;
+    bridge.excursion({ ledgers: 0, seconds: 0 }, () => {
+      for (const move of some) perform(bridge, { move, order: 1 }, []);
+      result = code();
+    });
+    return result as T;
+  }
+
+  private make(move: Move): void {
+    const [{ bridge }, { signers }] = [this.setting, move.honest.effect];
+    // What a solver can do for itself is no gate.
+    const isSelfServed = signers.length > 0 && signers.every((it) => it === addressOf(bridge.parties.solver));
+    const deeds = [false, ...(isSelfServed ? [true] : [])].map((byRival) =>
+      perform(bridge, { move, order: 1, byRival }, []),
+    );
+    this.made.push(...deeds.filter(({ effect }) => !effect.error));
+  }
 }

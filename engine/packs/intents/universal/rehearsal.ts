@@ -2,7 +2,7 @@
 import type { Gap, Now } from "../../../core/index.js";
 import type { Bridge } from "./adapter.js";
 import { gapOf, gapUntil, inUnits } from "./clocks.js";
-import { type Act, type Deed, type History, isOpener, type Move, openerOf, storyOf } from "./model.js";
+import { type Act, type Deadlines, type Deed, type History, isOpener, type Move, openerOf, storyOf } from "./model.js";
 import { perform } from "./perform.js";
 
 /** Works out a gap from the story of an order. */
@@ -45,7 +45,7 @@ export const lastOf = (bridge: Bridge, cues: readonly Cue[]): Deed | undefined =
   rehearse(bridge, cues)[cues.length - 1]?.deed;
 
 export const nearDeadline =
-  (which: "fill" | "last", offset: number): Wait =>
+  (which: keyof Deadlines, offset: number): Wait =>
   ([opening], now) =>
     opening?.deadlines ? gapUntil(opening.deadlines[which], offset, now) : AT_ONCE;
 

@@ -1,12 +1,13 @@
 // For each violation: the sequences that try for it, or why it does not apply.
 import type { Bridge } from "./adapter.js";
-import { paymentOf, tookEffect } from "./behaviour.js";
+import { isNotice, paymentOf, tookEffect } from "./behaviour.js";
 import { cuesNear } from "./calibration.js";
 import { CLOCKS, gapOf, gapUntil, inUnits } from "./clocks.js";
 import { isOpener, type Move, openerOf, slotsOf, type Twist } from "./model.js";
-import { isFinalFill } from "./oracles.js";
+import { isPayout } from "./oracles.js";
 import { deadlineSlots, usualDue } from "./perform.js";
 import { type Cue, honestCue, honestPath, lastOf, leadUpTo, nearDeadline, type Wait } from "./rehearsal.js";
+import { THE_SOLVER } from "./sources.js";
 import type { Violation } from "./taxonomy.js";
 import { guardedSide, OTHER_DESTINATION } from "./twists.js";
 import { says } from "./vocabulary.js";
@@ -41,25 +42,16 @@ const withBystander = ([opening, ...rest]: readonly Cue[]): Cue[][] =>
 export const rivalCanCall = ({ stage, recipe }: Move): boolean =>
   (stage === "fill" || stage === "settlement") &&
   recipe.layout.slots.some(
-    ({ path, record }) => record === undefined && recipe.sources.get(path)?.chosen.label === "the solver",
+    ({ path, record }) => record === undefined && recipe.sources.get(path)?.chosen === THE_SOLVER,
   );
 
-/** A deposit that takes no tokens, where a fill pays, only tells of an order that was paid for elsewhere. */
-const isNotice = ({ lane }: Move, bridge: Bridge): boolean =>
-  lane.moves.every(({ honest }) => paymentOf(honest, bridge) !== "takes") &&
-  lane.moves.some(({ honest }) => paymentOf(honest, bridge) === "delivers");
+/** The caller's, or one that the contract gives out or stores. */
+const hasIdentifier = (move: Move): boolean =>
+  slotsOf(move).some(({ role }) => role === "uniqueness") ||
+  move.honest.effect.outputs.some(({ path, name }) => /^(return|stored)/.test(path) || says(name, "id|hash|nonce"));
 
 const replays: Scripts = (move) => {
-  const { effect } = move.honest;
-  if (
-    move.stage === "deposit" &&
-    !slotsOf(move).some(({ role }) => role === "uniqueness") &&
-    effect.written.length === 0 &&
-    !effect.outputs.some(
-      ({ path, name }) => path === "return" || path.startsWith("stored") || says(name, "id|hash|nonce"),
-    )
-  )
-    return "an order has no identifier here";
+  if (move.stage === "deposit" && isOpener(move) && !hasIdentifier(move)) return "an order has no identifier here";
   const again: Cue = { move, order: 1 };
   const seconds = [
     again,
@@ -83,6 +75,7 @@ const wrongChains: Scripts = (move, circumstances) => {
   if (move.stage === "deposit" && isNotice(move, bridge)) return "it takes no tokens, so the order may begin elsewhere";
   const direct = twisted(move, circumstances, "chain");
   if (isOpener(move)) return direct;
+  if (move.stage === "deposit") return direct.length > 0 ? direct : `${opener.name} names the chains`;
   const isDelivery =
     paymentOf(move.honest, bridge) === "delivers" ||
     (direct.length > 0 && says(move.name, "fill|fulfill?|deliver") && !isGated(move));
@@ -102,9 +95,8 @@ const lateCalls: Scripts = (move, circumstances) => {
     : "the deadline counts from the call, so it cannot have passed";
 };
 
-const earlyRefunds: Scripts = (move, { bridge }) => {
-  const near = cuesNear(move, -1);
-  if (isNotice(move, bridge)) return "nothing is held here to refund";
+const earlyRefunds: Scripts = (move) => {
+  const near = cuesNear(move, -1, "fill");
   return near ? [near, [...leadUpTo(move), { move, order: 1 }]] : NO_DEADLINE;
 };
 
@@ -147,8 +139,7 @@ const lapsedReplays: Scripts = (move, { bridge }) => {
 
 const bothEndings: Scripts = (move, { bridge }) => {
   const { moves } = move.lane;
-  if (move.stage !== "refund" && !isFinalFill(move, bridge)) return "it only reserves an order";
-  const firsts = moves.filter((it) => (move.stage === "refund" ? isFinalFill(it, bridge) : it.stage === "refund"));
+  const firsts = moves.filter((it) => (move.stage === "refund" ? isPayout(it) : it.stage === "refund"));
   if (firsts.length === 0)
     return move.stage === "refund" ? "the fill is on another chain" : "no refund of the same order is on this chain";
   return firsts.flatMap((first) => {

@@ -20,24 +20,19 @@ export type Turn = readonly (readonly [Dial, unknown])[];
 export interface Quest {
   readonly bridge: Bridge;
   readonly dials: readonly Dial[];
-  /** Turns of several dials at once, which are tried early. */
-  readonly leaps?: readonly Turn[];
   readonly attempt: (withOperands: boolean) => Trial;
   readonly mostTries: number;
 }
 
 /** The words of an error, and those of the dials that may be at fault. */
 const BLAME: readonly (readonly [RegExp, RegExp])[] = [
-  [/chain|domain|network|route|peer|origin|destination|source|support/, /chain|prepar/],
+  [/chain|domain|network|route|peer|origin|destination|source|support/, /chain/],
   [/expir|deadline|time|late|early|soon|due|window|lock|matur/, /clock|term|timing|moment/],
   [/amount|balance|insufficient|low|small|large|fund|fee|deposit/, /amount|fee/],
-  [/token|asset|trustline/, /token|prepar/],
+  [/token|asset|trustline/, /token/],
   [/secret|preimage|hash/, /hashlock|uniqueness/],
   [/nonce|found|unknown|exist|missing|id|mismatch/, /uniqueness/],
-  [
-    /auth|allow|permi|role|solver|relayer|resolver|caller|sender|regist|signer/,
-    /prepar|solver|caller|depositor|authority/,
-  ],
+  [/auth|allow|permi|role|solver|relayer|resolver|caller|sender|regist|signer/, /solver|caller|depositor|authority/],
   [/stat(e|us)|accept|open|pending|ready|funded/, /prelude/],
 ];
 const MOST_LEADS = 12;
@@ -61,7 +56,7 @@ function leadsOf({ deed, operands }: Trial, bridge: Bridge): Turn[] {
   for (const { left, right, isEquality } of operands?.comparisons.toReversed() ?? []) {
     for (const { path, form, role } of slots) {
       const [ours, dial] = [deed.values.get(path), sources.get(path) as Dial<Source>];
-      if (isSame(left, ours) === isSame(right, ours) || dial.chosen.label.startsWith("the suite")) continue;
+      if (isSame(left, ours) === isSame(right, ours) || dial.chosen.isPinned) continue;
       const other = isSame(left, ours) ? right : left;
       // Small numbers are compared all the time. An identifier must differ from order to order.
       if (
@@ -77,7 +72,7 @@ function leadsOf({ deed, operands }: Trial, bridge: Bridge): Turn[] {
   return [...leads.values()].slice(0, MOST_LEADS);
 }
 
-function* turnsFrom(trial: Trial, { bridge, dials, leaps = [], attempt }: Quest): Generator<Turn> {
+function* turnsFrom(trial: Trial, { bridge, dials, attempt }: Quest): Generator<Turn> {
   const error = trial.deed.effect.error?.name ?? "";
   const blames = new Map(dials.map((dial) => [dial, blameOf(dial, error)]));
   const ranked = dials.toSorted((left, right) => (blames.get(right) ?? 0) - (blames.get(left) ?? 0));
@@ -91,7 +86,6 @@ function* turnsFrom(trial: Trial, { bridge, dials, leaps = [], attempt }: Quest)
           .map((option): Turn => [[dial, option]]) ?? [],
     );
   const blamed = ranked.filter((dial) => blames.get(dial));
-  yield* leaps;
   yield* round(blamed);
   yield* leadsOf(attempt(true), bridge).filter((turn) => turn.every(([dial]) => dials.includes(dial)));
   for (let rounds = 0; rounds < 4; rounds++) yield* round(blamed);

@@ -1,21 +1,16 @@
 // Finds how to make one function's honest call.
+import type { Bridge } from "./adapter.js";
 import type { Deed, Dial, Lane, Move, Setting, Timing } from "./model.js";
 import { dialOf, isOpener, openerOf } from "./model.js";
 import type { Layout } from "./layout.js";
 import { deadlineSlots } from "./perform.js";
-import { type Cue, honestPath, lastOf, rehearse } from "./rehearsal.js";
+import { honestPath, lastOf, rehearse } from "./rehearsal.js";
 import { search, type Trial } from "./search.js";
 import { type Purpose, recipeFor } from "./sources.js";
 
-/** A call that configures the contract. One that an honest call needs becomes part of set-up. */
-export interface Preparation {
-  readonly move: Move;
-  readonly isNeeded: Dial<boolean>;
-}
-
 const [HOUR, DAY] = [3600, 86_400];
 export const TERMS = [HOUR, 2 * HOUR, 600, DAY, 2 * DAY, 60, 30 * DAY];
-const EARLY = [0, 60, 600].map((seconds): Timing => ({ from: "opening", seconds }));
+const EARLY = [0, 60, 360, 1800].map((seconds): Timing => ({ from: "opening", seconds }));
 export const LATE = [0, HOUR, DAY, 7 * DAY, 31 * DAY].map((seconds): Timing => ({ from: "deadline", seconds }));
 
 /** It is not yet among its lane's moves, unless it is the first. */
@@ -37,6 +32,7 @@ export function draftMove(
       isFirst ? EARLY.slice(0, 1) : purpose.stage === "refund" ? [...LATE, ...EARLY] : [...EARLY, ...LATE],
     ),
     prelude: dialOf<Move | undefined>("prelude", [undefined, ...preludes]),
+    heeds: isFirst ? "opening" : "fill",
     readsPayload: true,
   } as Move;
   if (isFirst) lane.moves.push(move);
@@ -49,56 +45,37 @@ function dialsOf(move: Move): Dial[] {
   return [...new Set(recipe.sources.values()), ...recipe.ways.values(), ...time];
 }
 
-/** An order of their own keeps them out of every story. */
-export const preparing = (preparations: readonly Preparation[]): Cue[] =>
-  preparations.filter(({ isNeeded }) => isNeeded.chosen).map(({ move }, at) => ({ move, order: 1000 + at }));
-
 /** A contract may answer a call that it ignores with success. */
 export const didSomething = ({ effect }: Deed): boolean => !effect.error && effect.changedState;
 
-export interface Effort {
-  readonly preparations: readonly Preparation[];
-  readonly mostTries: number;
-  /** Dials to leave alone. */
-  readonly held?: readonly Dial[];
+export function succeeds(move: Move, bridge: Bridge): Deed | undefined {
+  const deed = lastOf(bridge, honestPath(move));
+  return deed && didSomething(deed) ? deed : undefined;
 }
 
 /** On success the move has its honest deed. */
-export function solve(move: Move, { bridge }: Setting, { preparations, mostTries, held = [] }: Effort): Trial {
-  const path = (): Cue[] => [...preparing(preparations), ...honestPath(move)];
+export function solve(move: Move, bridge: Bridge, mostTries: number): Trial {
   const [opener, solved] = [openerOf(move.lane), move.lane.moves.filter((it) => it !== move)];
-  // Only a later call shows which hash, or which party, the opening should have had.
-  const shared = move === opener ? [] : dialsOf(opener);
+  // Only a later call shows which hash, or which party, the opening should have had. The clock is measured apart.
+  const shared = move === opener ? [] : dialsOf(opener).filter((dial) => dial !== move.lane.clock);
   const before = shared.map(({ chosen }) => chosen);
-  const again = (it: Move): Deed | undefined => lastOf(bridge, [...preparing(preparations), ...honestPath(it)]);
-  const isUnchanged = (): boolean => shared.every(({ chosen }, at) => chosen === before[at]);
-  const spoilsNothing = (): boolean => isUnchanged() || solved.map(again).every((deed) => deed && didSomething(deed));
+  const affected = (): Move[] => (shared.every(({ chosen }, at) => chosen === before[at]) ? [] : solved);
   const attempt = (withOperands: boolean): Trial => {
-    const cues = path();
+    const cues = honestPath(move);
     let operands: Trial["operands"];
     const takes = rehearse(bridge, cues, ({ effect, move: { name }, args }) => {
       if (withOperands && effect.progress > 0) operands = bridge.operands(name, args);
     });
-    const deed = takes.at(-1)?.deed as Deed;
-    // Counted from the end, as preparations and a prelude come and go.
-    return {
-      deed,
-      operands,
-      depth: takes.length - cues.length,
-      isSuccess: takes.length === cues.length && didSomething(deed) && spoilsNothing(),
-    };
+    // Counted from the end, as a prelude comes and goes.
+    const [deed, depth] = [takes.at(-1)?.deed as Deed, takes.length - cues.length];
+    const isSuccess = depth === 0 && didSomething(deed) && affected().every((it) => succeeds(it, bridge));
+    return { deed, operands, depth, isSuccess };
   };
-  const switches = preparations.map(({ isNeeded }) => isNeeded).filter(({ options }) => options.length > 1);
-  const dials = [...dialsOf(move), ...switches, ...shared].filter((it) => !held.includes(it));
-  const leaps = switches.length > 0 ? [switches.map((dial) => [dial, true] as const)] : [];
-  const trial = search({ bridge, dials, leaps, attempt, mostTries });
+  const trial = search({ bridge, dials: [...dialsOf(move), ...shared], attempt, mostTries });
   if (!trial.isSuccess) return trial;
   move.honest = trial.deed;
-  for (const it of isUnchanged() ? [] : solved) it.honest = again(it) ?? it.honest;
-  if (move.recipe.layout.payload) {
-    const junk = { ...bridge, encode: (): Uint8Array => Buffer.alloc(8, 0xff) };
-    const last = lastOf(junk, path());
-    move.readsPayload = !last || !didSomething(last);
-  }
+  for (const it of affected()) it.honest = succeeds(it, bridge) ?? it.honest;
+  if (move.recipe.layout.payload)
+    move.readsPayload = !succeeds(move, { ...bridge, encode: () => Buffer.alloc(8, 0xff) });
   return trial;
 }

@@ -36,6 +36,7 @@ const MOST_GUESSES = 12;
 const [SECRET_LENGTH, SIGNATURE_LENGTH] = [32, 64];
 
 export const fixed = (value: unknown): Source => ({ label: spell(value), value: () => value });
+export const THE_SOLVER: Source = { label: "the solver", value: (scene) => scene.solver };
 const party = (who: Participant): Source => ({ label: nameOf(who), value: () => who });
 
 /** Text, so that it does for a secret of either type. */
@@ -66,7 +67,7 @@ function chainsFor(side: Side, form: Form, { bridge, chains }: Setting): unknown
 
 function partiesFor(slot: Slot, layout: Layout, { stage }: Purpose, bridge: Bridge): Source[] {
   const { depositor, recipient } = bridge.parties;
-  const solver: Source = { label: "the solver", value: (scene) => scene.solver };
+  const solver = THE_SOLVER;
   const [admins, tokens] = [bridge.admins.map(party), bridge.tokens.map(party)];
   const actor = stage === "deposit" || stage === "refund" ? party(depositor) : solver;
   const unnamed = layout.slots.filter(({ role, form }) => role === "other" && form.kind === "address");
@@ -133,7 +134,7 @@ function ownSources(slot: Slot, layout: Layout, purpose: Purpose, setting: Setti
       return [source("the deadline", (scene) => scene.deadlineOf(slot))];
     case "moment": {
       // A window that opens to the public opens after the one that does not.
-      const offset = says(slot.name, "withdraw\\w*") ? 2 + Number(says(slot.name, "public")) : 1;
+      const offset = says(slot.name, "withdraw\\w*") ? (says(slot.name, "public") ? 300 : 30) : 10;
       const now = [source("the time", (it) => it.now.timestamp), source("the ledger", (it) => it.now.ledger)];
       return says(slot.name, "exclusiv\\w*")
         ? [fixed(0), ...now]
@@ -228,10 +229,10 @@ function pinned(given: Given, slot: Slot, place: string, bridge: Bridge, placeho
     if (result !== undefined) return result;
     throw new SuiteError(`intents: arguments.${place} takes ${describeForm(slot.form)}, and got ${spell(value)}`);
   };
-  if (typeof given !== "function") return { ...fixed(read(given)), label: "the suite's value" };
+  if (typeof given !== "function") return { ...fixed(read(given)), isPinned: true };
   const compute = given as (call: { args: object; order: number }) => unknown;
   const late: Source["late"] = (args, { order }) => read(compute({ args, order }));
-  return { label: "the suite's function", value: placeholder?.value ?? ((): unknown => undefined), late };
+  return { label: "a function", isPinned: true, value: placeholder?.value ?? ((): unknown => undefined), late };
 }
 
 function sourcesFor(slot: Slot, layout: Layout, purpose: Purpose, setting: Setting): Source[] {

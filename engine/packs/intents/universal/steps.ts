@@ -82,12 +82,7 @@ export function argumentsFor(moves: readonly Move[], history: History, analysis:
     more: Record<string, fc.Arbitrary<unknown>> = {},
   ): fc.Arbitrary<StepArgs>[] =>
     orders.length > 0
-      ? [
-          fc.record(
-            { order: fc.constantFrom(...orders.map(({ order }) => order)), ...more },
-            { noNullPrototype: true },
-          ) as fc.Arbitrary<StepArgs>,
-        ]
+      ? [fc.record({ order: fc.constantFrom(...orders.map(({ order }) => order)), ...more }, { noNullPrototype: true })]
       : [];
   const kinds = moves.flatMap((move) => {
     const names = analysis.twists.get(move)?.map(({ name }) => name) ?? [];

@@ -1,14 +1,15 @@
 // A template is one violation at one function. Each is rehearsed, so that a refusal is known to be of the tampering.
 import type { Now } from "../../../core/index.js";
 import type { Bridge } from "./adapter.js";
-import { tookEffect } from "./behaviour.js";
-import { type Act, type History, type Move, storyOf } from "./model.js";
+import { isTokensRefusal, tookEffect } from "./behaviour.js";
+import { type Act, type History, type Lane, type Move, slotsOf, storyOf } from "./model.js";
 import { ORACLES, type Situation } from "./oracles.js";
 import { deadlinesOf } from "./perform.js";
 import type { Recovery, Stuck } from "./recover.js";
 import { type Cue, rehearse, type Take } from "./rehearsal.js";
 import { type Circumstances, SCRIPTS } from "./scripts.js";
-import { isAmong, type Stage, type Violation, VIOLATIONS_AT } from "./taxonomy.js";
+import { says } from "./vocabulary.js";
+import { isAmong, isChain, type Stage, type Violation, VIOLATIONS_AT } from "./taxonomy.js";
 
 export interface Template {
   readonly function: string;
@@ -44,6 +45,8 @@ function rehearseInto(template: Template, cues: readonly Cue[], bridge: Bridge):
     return `the tampered value did not reach the call: ${last.effect.error.message}`;
   const [oracle, situation] = [ORACLES[template.violation], situationOf(last, history, last.now)];
   if (!oracle.applies(situation, bridge)) return "the tampered value did not reach the call";
+  if (isTokensRefusal(last.effect.error, bridge))
+    return (template.doubt ??= `the bridge let the call through, and only a token stopped it: ${last.effect.error?.message ?? ""}`);
   const proof = tookEffect(last) ? oracle.proof(situation, last, bridge) : undefined;
   template.isBreached ||= proof !== undefined && proof.excuse === undefined;
   template.sequences.push(takes);
@@ -60,6 +63,23 @@ function addMove(template: Template, move: Move, circumstances: Circumstances): 
   const doubts = timeDoubt ? [timeDoubt] : scripts.map((cues) => rehearseInto(template, cues, circumstances.bridge));
   if (doubts.includes(undefined)) template.moves.push(move);
   else template.doubt ??= doubts[0] ?? "no other value could be made up for the field";
+}
+
+/** A contract's own errors may speak of a guard whose field no rule knew. Skipping it would pass it. */
+function unrecognised(violation: Violation, lanes: readonly Lane[], { shape }: Bridge): string | undefined {
+  const moves = lanes.flatMap((lane) => lane.moves);
+  const isSided = (move: Move): boolean => slotsOf(move).some(({ role }) => role !== "chain" && isChain(role));
+  const [field, words, isFound] = violation.endsWith("wrong_chain")
+    ? ["origin or destination", "chain|domain|network", moves.some(isSided)]
+    : [
+        "deadline",
+        "expir\\w*|deadline|timeout|timelock|late",
+        !/expired|early/.test(violation) || moves.some(({ honest }) => honest.deadlines),
+      ];
+  const error = isFound ? undefined : shape.errors.find((name) => says(name, words));
+  return (
+    error && `the contract has the error ${error}, and no field was taken for its ${field}. Name it in \`fields\`.`
+  );
 }
 
 export function stuckReason({ candidate, deed }: Stuck): string {
@@ -83,6 +103,8 @@ export function templatesOf({ lanes, stuck }: Recovery, circumstances: Circumsta
       else addMove(template, move, circumstances);
     }
   }
+  for (const template of templates.values())
+    template.doubt ??= unrecognised(template.violation, lanes, circumstances.bridge);
   for (const it of stuck) {
     const { name, named, takesOrder } = it.candidate;
     const stage: Stage = isAmong<Stage>(["deposit", "refund", "settlement"], named)

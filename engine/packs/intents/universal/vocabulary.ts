@@ -112,7 +112,7 @@ export const FUNCTION_RULES: readonly { readonly stage: Stage | "setting"; reado
   {
     stage: "fill",
     words:
-      "fill|fulfill?|execute|deliver|redeem|claim|receive|complete|relay|withdraw|unlock|release|settle|finali[sz]e",
+      "fill|filled|fulfill?|fulfilled|execute|deliver|redeem|claim|receive|complete|relay|withdraw|unlock|release|settle|finali[sz]e",
   },
 ];
 

@@ -1,0 +1,23 @@
+// How long a template takes to play and judge, once its suite is set up.
+import { NO_LESSONS } from "../../engine/core/rounds.js";
+import { playCase } from "../../engine/core/search.js";
+import { emptyTally } from "../../engine/core/tally.js";
+import { loadSuites } from "../../engine/run/loader.js";
+import { buildSuite } from "../../engine/soroban/build-suite.js";
+import type { SuiteDefinition } from "../../engine/soroban/suite.js";
+
+/** In milliseconds: for each sequence of a template, and for each template with all of its sequences. */
+export async function templateTimes(wasm: string): Promise<Record<"sequences" | "templates", number[]>> {
+  const [definition] = await loadSuites(wasm, { pack: "intents" });
+  const { suite } = buildSuite(definition as SuiteDefinition, ".", { guide: false }, () => undefined);
+  const [sequences, templates] = [[] as number[], new Map<string, number>()];
+  for (const [index, { name }] of suite.sequences.entries()) {
+    const [template, started] = [name.replace(/ \d+$/, ""), performance.now()];
+    if (!suite.invariants.some((it) => it.name === template)) continue;
+    Array.from(playCase(suite, 1, index, NO_LESSONS, emptyTally()));
+    const milliseconds = performance.now() - started;
+    sequences.push(milliseconds);
+    templates.set(template, (templates.get(template) ?? 0) + milliseconds);
+  }
+  return { sequences, templates: [...templates.values()] };
+}
