@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { BRIDGES } from "../bench/intents/catalogue.js";
 import { faultsOf, recoveryCounts } from "../bench/intents/scoring.js";
+import type { Participant, SuiteContext } from "../engine/index.js";
 import { VIOLATIONS } from "../engine/packs/intents/universal/taxonomy.js";
 import { bridgePath, examine, examineWith } from "./support/bridges.js";
 import { story } from "./support/in-process.js";
@@ -98,7 +99,7 @@ test("each copy of a field is tampered with alone, and only an unchecked payload
 });
 
 test("with no honest call, every template is inconclusive, with the refusal", () => {
-  const { status, invariants, doubts } = examineWith("toll.wasm", {});
+  const { status, invariants, doubts } = examineWith("toll.wasm", { functions: { lock: "ignore" } });
   assert.equal(status, "inconclusive");
   assert.ok(invariants.length > 10 && invariants.every((it) => it.status === "inconclusive"));
   assert.match(
@@ -108,7 +109,10 @@ test("with no honest call, every template is inconclusive, with the refusal", ()
 });
 
 test("relative minutes, an allowance, a prelude and Keccak are learned, and a fresh id or an idle repeat is no replay", () => {
-  const { status, warnings, rowsOf, statusOf } = examineWith("toll.wasm", { arguments: PASSWORD });
+  const { status, warnings, rowsOf, statusOf } = examineWith("toll.wasm", {
+    arguments: PASSWORD,
+    functions: { lock: "ignore" },
+  });
   assert.deepEqual([status, warnings], ["held", []]);
   assert.deepEqual(
     rowsOf("Functions")?.map((row) => row.split(" | ").slice(0, 2).join(" ")),
@@ -181,4 +185,19 @@ test("a second payout that only an empty balance stops has not held", () => {
   const { status, doubts } = examineWith(bridgePath("htlc_refund_replay"), { prepare: false, arguments: args });
   assert.equal(status, "inconclusive");
   assert.match(doubts[0].message, /"refund.refund_replay".*only a token stopped it/);
+});
+
+test("a deadline that the contract sets is read from storage, afresh for each deposit", () => {
+  const twice = (context: SuiteContext, [alice, bob]: Participant[]) =>
+    context.sequence("again", [
+      { handler: "lock", actor: alice, args: { order: 1 } },
+      { handler: "lock", actor: alice, args: { order: 1 }, after: 1000 },
+      { handler: "accept", actor: bob, args: { order: 1 } },
+      { handler: "claim", actor: bob, args: { order: 1 } },
+    ]);
+  const { status, rowsOf } = examineWith("toll.wasm", { functions: { post: "ignore" } }, undefined, twice);
+  assert.deepEqual(
+    [status, rowsOf("Deadlines")?.[0]],
+    ["held", "claim | set by the contract | 1 second | accepted | refused | refused"],
+  );
 });

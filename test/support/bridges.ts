@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { SuiteContext } from "../../engine/index.js";
+import type { Participant, SuiteContext } from "../../engine/index.js";
 import { intents, type IntentsOptions, type RecoveredBridge } from "../../engine/packs/index.js";
 import { loadSuites } from "../../engine/run/loader.js";
 import { fuzz } from "./in-process.js";
@@ -28,6 +28,7 @@ export function examineWith(
   path: string,
   options: Partial<IntentsOptions>,
   args: (admin: object) => object = () => ({}),
+  more?: (context: SuiteContext, actors: Participant[]) => void,
 ) {
   const body = (context: SuiteContext) => {
     const [admin, ...actors] = context.world.actors("admin", "alice", "bob", "carol", "dave");
@@ -39,6 +40,7 @@ export function examineWith(
       tokens,
       ...options,
     });
+    more?.(context, actors);
   };
   return described(fuzz(body, { cases: 60, guide: false }));
 }

@@ -24,7 +24,7 @@ pub struct Job {
     token: Address,
     amount: i128,
     hashlock: BytesN<32>,
-    ends: u64,
+    expiry: u64,
     taker: Option<Address>,
     is_over: bool,
 }
@@ -34,6 +34,17 @@ pub struct Toll;
 
 fn load(e: &Env, id: u64) -> Job {
     e.storage().persistent().get(&id).unwrap()
+}
+
+fn begin(e: Env, payer: Address, token: Address, amount: i128, hashlock: BytesN<32>, minutes: u32) -> u64 {
+    payer.require_auth();
+    let this = e.current_contract_address();
+    TokenClient::new(&e, &token).transfer_from(&this, &payer, &this, &amount);
+    let id = e.storage().instance().get(&()).unwrap_or(0u64);
+    e.storage().instance().set(&(), &(id + 1));
+    let expiry = e.ledger().timestamp() + u64::from(minutes) * 60;
+    e.storage().persistent().set(&id, &Job { payer, token, amount, hashlock, expiry, taker: None, is_over: false });
+    id
 }
 
 fn end(e: &Env, id: u64, job: Job, to: &Address) {
@@ -52,17 +63,15 @@ impl Toll {
         timeout_minutes: u32,
         password: Bytes,
     ) -> Result<u64, Error> {
-        payer.require_auth();
         if e.crypto().sha256(&password).to_array()[..8] != PASSWORD {
             return Err(Error::WrongPassword);
         }
-        let this = e.current_contract_address();
-        TokenClient::new(&e, &token).transfer_from(&this, &payer, &this, &amount);
-        let id = e.storage().instance().get(&()).unwrap_or(0u64);
-        e.storage().instance().set(&(), &(id + 1));
-        let ends = e.ledger().timestamp() + u64::from(timeout_minutes) * 60;
-        e.storage().persistent().set(&id, &Job { payer, token, amount, hashlock, ends, taker: None, is_over: false });
-        Ok(id)
+        Ok(begin(e, payer, token, amount, hashlock, timeout_minutes))
+    }
+
+    /// It sets the deadline itself.
+    pub fn lock(e: Env, payer: Address, token: Address, amount: i128, hashlock: BytesN<32>) -> u64 {
+        begin(e, payer, token, amount, hashlock, 60)
     }
 
     pub fn accept(e: Env, id: u64, taker: Address) {
@@ -76,7 +85,7 @@ impl Toll {
         if e.crypto().keccak256(&secret.into()).to_bytes() != job.hashlock {
             return Err(Error::WrongSecret);
         }
-        if e.ledger().timestamp() >= job.ends {
+        if e.ledger().timestamp() >= job.expiry {
             return Err(Error::TooLate);
         }
         if !job.is_over {
@@ -87,7 +96,7 @@ impl Toll {
 
     pub fn reclaim(e: Env, id: u64) -> Result<(), Error> {
         let job = load(&e, id);
-        if e.ledger().timestamp() < job.ends {
+        if e.ledger().timestamp() < job.expiry {
             return Err(Error::TooSoon);
         }
         if !job.is_over {

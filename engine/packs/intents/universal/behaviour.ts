@@ -82,7 +82,7 @@ export function conductOf(move: Move): string {
   const flows = mainFlows(honest).map(
     ({ from, to }) => `${from === undefined ? "a mint" : nameOf(from)} to ${to === undefined ? "a burn" : nameOf(to)}`,
   );
-  const after = [openerOf(lane).name, prelude.chosen?.name, timing.chosen.from === "deadline" && "the deadline"].filter(
+  const after = [openerOf(lane).name, prelude.chosen?.name, timing.chosen.from !== "opening" && "the deadline"].filter(
     Boolean,
   );
   return [

@@ -46,9 +46,9 @@ export interface Recipe {
   readonly ways: ReadonlyMap<string, Dial<string>>;
 }
 
-/** When a later call is made: so many seconds after the order was opened, or after its last deadline. */
+/** When a later call is made: so many seconds after the order was opened, or after one of its deadlines. */
 export interface Timing {
-  readonly from: "opening" | "deadline";
+  readonly from: keyof Deadlines;
   readonly seconds: number;
 }
 

@@ -58,8 +58,9 @@ function announced({ outputs }: Effect, now: Now): Deadlines | undefined {
 /** Those of the order that the act is about, as far as they are known before the call. */
 export function deadlinesOf(act: Act, story: History, now: Now): Deadlines | undefined {
   const [[first], clock] = [story, CLOCKS[act.move.lane.clock.chosen]];
-  if (!isOpener(act.move) || (first && !clock.isRelative)) return first?.deadlines;
+  if (!isOpener(act.move)) return first?.deadlines;
   if (deadlineSlots(act.move).length === 0) return undefined;
+  if (first && !clock.isRelative) return first.deadlines;
   const { at, ranks } = schedule(first ?? act, now);
   const [opening, fill, last] = ranks.map((rank) => read(clock, at(rank), now)) as [Moment, Moment, Moment];
   return { opening, fill, last };

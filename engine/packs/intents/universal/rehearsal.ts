@@ -55,8 +55,10 @@ export const usualWait =
     const { from, seconds } = timing.chosen;
     if (!opening) return AT_ONCE;
     if (from === "opening") return gapUntil({ unit: "seconds", at: opening.now.timestamp }, seconds, now);
-    const { last } = opening.deadlines ?? {};
-    return last ? gapUntil(last, inUnits(seconds, last.unit) + 1, now) : gapOf(lane.term.chosen + seconds, "seconds");
+    const deadline = opening.deadlines?.[from];
+    return deadline
+      ? gapUntil(deadline, inUnits(seconds, deadline.unit) + 1, now)
+      : gapOf(lane.term.chosen + seconds, "seconds");
   };
 
 /** The honest calls that must come before a move. */

@@ -88,7 +88,7 @@ const NO_DEADLINE = "the order has no deadline";
 
 const lateCalls: Scripts = (move, circumstances) => {
   if (!openerOf(move.lane).honest.deadlines) return NO_DEADLINE;
-  if (move.timing.chosen.from === "deadline") return "it opens only after the deadline";
+  if (move.timing.chosen.from !== "opening") return "it opens only after the deadline";
   const [near, far] = [cuesNear(move, 1), cuesNear(move, Math.min(usualDue(move.lane), 500))];
   return near && far
     ? [near, far, ...twisted(move, circumstances, "deadline")]
@@ -103,7 +103,7 @@ const earlyRefunds: Scripts = (move) => {
 /** The furthest deadline that the contract takes. */
 function longestDue(move: Move, bridge: Bridge): number | undefined {
   const opener = openerOf(move.lane);
-  if (deadlineSlots(opener).length === 0 || move.timing.chosen.from === "deadline") return undefined;
+  if (deadlineSlots(opener).length === 0 || move.timing.chosen.from !== "opening") return undefined;
   const works = (due: number): boolean => {
     const deed = lastOf(
       bridge,

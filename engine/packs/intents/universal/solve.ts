@@ -11,7 +11,11 @@ import { type Purpose, recipeFor } from "./sources.js";
 const [HOUR, DAY] = [3600, 86_400];
 export const TERMS = [HOUR, 2 * HOUR, 600, DAY, 2 * DAY, 60, 30 * DAY];
 const EARLY = [0, 60, 360, 1800].map((seconds): Timing => ({ from: "opening", seconds }));
-export const LATE = [0, HOUR, DAY, 7 * DAY, 31 * DAY].map((seconds): Timing => ({ from: "deadline", seconds }));
+export const LATE: readonly Timing[] = [
+  { from: "last", seconds: 0 },
+  { from: "fill", seconds: 0 },
+  ...[HOUR, DAY, 7 * DAY, 31 * DAY].map((seconds): Timing => ({ from: "last", seconds })),
+];
 
 /** It is not yet among its lane's moves, unless it is the first. */
 export function draftMove(
