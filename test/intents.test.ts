@@ -70,7 +70,7 @@ for (const { file, gate, function: name } of BRIDGES.flatMap(({ gated }) => gate
 test("each copy of a field is tampered with alone, and only an unchecked payload is a violation", async () => {
   const [envelope, payload] = [
     await examine("courier_envelope_chain_only"),
-    await examine("courier_payload_deadline_only"),
+    await examine("courier_payload_deadline_only", 200),
   ];
   assert.deepEqual(
     envelope

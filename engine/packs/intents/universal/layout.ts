@@ -37,6 +37,7 @@ export interface Naming {
 
 /** A type may contain itself, and no order is this large. */
 const [DEEPEST, MOST_SLOTS] = [5, 200];
+const SCALARS = new Set(["address", "flag", "text", "integer", "bytes", "enum", "other"]);
 
 function classify(name: string, parent: string, form: Form, naming: Naming): Pick<Slot, "role" | "why" | "isWeak"> {
   if (name === naming.onTrial && form.kind === "integer")
@@ -118,6 +119,7 @@ export function assemble({ entry, payload }: Layout, { valueAt, wayAt, encode }:
   const fields = (all: readonly NamedForm[], prefix: string): Record<string, unknown> =>
     Object.fromEntries(all.map(({ name, form }) => [name, build(form, prefix + name)]));
   const build = (form: Form, path: string): unknown => {
+    if (SCALARS.has(form.kind) && path !== payload?.path) return valueAt(path);
     const way = wayAt(`${path}:${form.kind}`);
     if (form.kind === "optional") return way === "one" ? build(form.item, path) : undefined;
     if (form.kind === "list") return way === "one" ? [build(form.item, `${path}.0`)] : [];

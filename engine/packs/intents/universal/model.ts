@@ -99,7 +99,14 @@ export interface Twist {
   /** The slots that it changes. */
   readonly edits: ReadonlyMap<string, (honest: ReadonlyMap<string, unknown>, scene: Scene) => unknown>;
   /** Set if it changes one copy of a field that has two. */
-  readonly copy?: { readonly field: string; readonly slot: Slot };
+  readonly copy?: {
+    readonly field: string;
+    readonly slot: Slot;
+    /** Whether the contract refuses the change. */
+    readonly isChecked?: boolean;
+    /** One that is outside the payload, and changes no entry's key, may be only a hint for routing. */
+    readonly isHint?: boolean;
+  };
 }
 
 export interface Deadlines {

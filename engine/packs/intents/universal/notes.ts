@@ -1,7 +1,6 @@
 // What was recovered and why, as tables for the report.
 import { type Declarations, nameOf, spell } from "../../../core/index.js";
 import type { Analysis } from "./analysis.js";
-import { tookEffect } from "./behaviour.js";
 import { edgeOf } from "./calibration.js";
 import { CLOCKS, spanText } from "./clocks.js";
 import { describeForm, type Slot } from "./layout.js";
@@ -9,7 +8,6 @@ import { type Move, openerOf, slotsOf } from "./model.js";
 import { type Candidate, scoreText } from "./orders.js";
 import { deadlineSlots } from "./perform.js";
 import type { Stuck } from "./recover.js";
-import { honestCue, lastOf, leadUpTo } from "./rehearsal.js";
 import { EXPOSED_CLASSES, GUARDED_CLASSES, isAmong, type Role, type Stage } from "./taxonomy.js";
 import { stuckReason } from "./templates.js";
 import { ORDER_SCORE, says } from "./vocabulary.js";
@@ -106,12 +104,9 @@ function deadlineRows(moves: readonly Move[], { bridge }: Analysis): string[][] 
   });
 }
 
-function copyRows(moves: readonly Move[], { bridge, twists }: Analysis): string[][] {
+function copyRows(moves: readonly Move[], { twists }: Analysis): string[][] {
   return moves.flatMap((move) => {
-    const trials = (twists.get(move) ?? []).flatMap((twist) => {
-      const deed = twist.copy && lastOf(bridge, [...leadUpTo(move), { ...honestCue(move), twist }]);
-      return twist.copy && deed ? [{ ...twist.copy, isChecked: !tookEffect(deed) }] : [];
-    });
+    const trials = (twists.get(move) ?? []).flatMap(({ copy }) => copy ?? []);
     return trials.flatMap((outer, at) => {
       const inner = trials[at + 1];
       if (outer.slot.isEncoded || !inner?.slot.isEncoded || inner.field !== outer.field) return [];

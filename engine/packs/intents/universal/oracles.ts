@@ -122,15 +122,8 @@ function tampered({ move, twist, values }: Deed, roles?: readonly string[]): str
   return texts.join(", and ") || undefined;
 }
 
-/** A copy that is outside the payload, and that changes no entry's key, may be only a hint for routing. */
-function copyExcuse({ twist, move, effect, order }: Deed): string | undefined {
-  const isHint = twist?.copy && !twist.copy.slot.isEncoded;
-  const changesIdentity =
-    order === move.honest.order && effect.written.some((id) => !move.honest.effect.written.includes(id));
-  return isHint && !changesIdentity
-    ? "Only the envelope's copy was changed, and the contract may never use that."
-    : undefined;
-}
+const copyExcuse = ({ twist }: Deed): string | undefined =>
+  twist?.copy?.isHint ? "Only the envelope's copy was changed, and the contract may never use that." : undefined;
 
 const wrongChain: Oracle = {
   applies: ({ twist, story, move }) => {

@@ -30,7 +30,7 @@ function callerOf({ honest, stage }: Move, { bridge }: Analysis): Participant {
 }
 
 export function actorsOf(moves: readonly Move[], analysis: Analysis): Participant[] {
-  const rival = moves.some(rivalCanCall) ? [analysis.bridge.parties.rival] : [];
+  const rival = moves.some(rivalCanCall) ? [analysis.bridge.parties.solver, analysis.bridge.parties.rival] : [];
   return [...new Set([...moves.map((move) => callerOf(move, analysis)), ...rival])];
 }
 

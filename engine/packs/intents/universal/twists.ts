@@ -1,9 +1,11 @@
 // The ways in which a call is tampered with.
 import type { Form } from "../../../core/index.js";
 import type { Bridge } from "./adapter.js";
+import { tookEffect } from "./behaviour.js";
 import { CLOCKS, write } from "./clocks.js";
 import type { Slot } from "./layout.js";
 import { isOpener, type Move, type Scene, slotsOf, type Twist } from "./model.js";
+import { honestCue, lastOf, leadUpTo } from "./rehearsal.js";
 import { secretOf } from "./sources.js";
 import { EXPOSED_CLASSES, GUARDED_CLASSES, isAmong, isChain, type Role } from "./taxonomy.js";
 import { fit, isSame, isWhole, numbered } from "./values.js";
@@ -39,6 +41,17 @@ function copiesOf(slots: readonly Slot[]): [string, Slot[]][] {
   });
 }
 
+/** With what the contract makes of it. Only a call that is otherwise the honest one can show that. */
+function rehearsed(move: Move, twist: Twist, bridge: Bridge): Twist {
+  const deed = twist.copy && lastOf(bridge, [...leadUpTo(move), { ...honestCue(move), twist }]);
+  if (!twist.copy || !deed) return twist;
+  const keepsKeys = deed.effect.written.every((id) => move.honest.effect.written.includes(id));
+  return {
+    ...twist,
+    copy: { ...twist.copy, isChecked: !tookEffect(deed), isHint: keepsKeys && !twist.copy.slot.isEncoded },
+  };
+}
+
 export function twistsOf(move: Move, bridge: Bridge): Twist[] {
   if (move.stage === "step" || move.lane.isLocal) return [];
   const [slots, clock] = [slotsOf(move), CLOCKS[move.lane.clock.chosen]];
@@ -57,7 +70,7 @@ export function twistsOf(move: Move, bridge: Bridge): Twist[] {
     const edits = new Map(
       changed.map((slot) => [slot.path, (honest: ReadonlyMap<string, unknown>, it: Scene) => edit(slot, honest, it)]),
     );
-    return changed.length > 0 && changed.every(changes) ? [{ name, edits, ...more }] : [];
+    return changed.length > 0 && changed.every(changes) ? [rehearsed(move, { name, edits, ...more }, bridge)] : [];
   };
   const chains = slots.filter(({ role }) => isChain(role));
   const thirdChain: Edit = ({ form }, honest) =>
