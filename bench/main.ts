@@ -1,9 +1,10 @@
-// `npm run bench -- [speed] [first-finding] [memory] [snapshot] [viewer] [editor] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
+// `npm run bench -- [speed] [first-finding] [memory] [snapshot] [viewer] [editor] [scaling] [endurance] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { editor } from "./editor.js";
 import { firstFinding } from "./first-finding.js";
 import { memory } from "./memory.js";
+import { endurance, scaling } from "./scaling.js";
 import { snapshot } from "./snapshot.js";
 import { speed } from "./speed.js";
 import { viewer } from "./viewer.js";
@@ -11,7 +12,7 @@ import { viewer } from "./viewer.js";
 await new Command("bench")
   .addArgument(
     new Argument("[parts...]")
-      .choices(["speed", "first-finding", "memory", "snapshot", "viewer", "editor"])
+      .choices(["speed", "first-finding", "memory", "snapshot", "viewer", "editor", "scaling", "endurance"])
       .default(["speed"]),
   )
   .option("--rounds <n>", "interleaved rounds of each speed comparison", Number, 5)
@@ -24,5 +25,7 @@ await new Command("bench")
     if (parts.includes("snapshot")) await snapshot(rounds);
     if (parts.includes("viewer")) await viewer(rounds);
     if (parts.includes("editor")) await editor(rounds);
+    if (parts.includes("scaling")) await scaling(rounds);
+    if (parts.includes("endurance")) await endurance(20);
   })
   .parseAsync();

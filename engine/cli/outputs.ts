@@ -45,8 +45,13 @@ export function prepareOutputs(flags: OutputFlags, inputs: readonly string[] = [
 }
 
 export async function writeOutputs(flags: OutputFlags, reports: readonly Report[]): Promise<void> {
-  for (const { flag, file } of reports.length > 0 ? chosen(flags) : [])
+  const write = async ({ flag, file }: ReturnType<typeof chosen>[number]): Promise<void> => {
     writeWhole(file, await FORMATS[flag].render(reports));
+  };
+  // One that cannot be written must not cost the others.
+  const writes = (reports.length > 0 ? chosen(flags) : []).map(write);
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
   // Not an error: the exit status is the verdict's.
   if (flags.lcov !== undefined && reports.length > 0) {
     const lack = (await import("./lcov.js")).whyNoLines(reports);

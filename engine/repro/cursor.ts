@@ -1,5 +1,9 @@
+import { clipped } from "../wording/text.js";
 import type { Problem, Span, Text } from "./syntax.js";
 import type { Token } from "./tokens.js";
+
+/** A message may quote a word of any length. */
+const LONGEST_MESSAGE = 2000;
 
 /** Ends the line that is being parsed. */
 export class Mistake extends Error {
@@ -8,7 +12,7 @@ export class Mistake extends Error {
   }
 }
 
-export const problemAt = ({ start, end }: Span, message: string): Problem => ({ start, end, message });
+export const problemAt = ({ start, end }: Span, message: string): Problem => ({ start, end, message: clipped(message, LONGEST_MESSAGE) });
 
 const describe = ({ kind, text }: Token): string =>
   kind === "newline" || kind === "end"

@@ -6,6 +6,9 @@ import { noteRepeats, parseField, parseFields } from "./parse-value.js";
 import { type CallNode, type Repro, REPRO_VERSION } from "./syntax.js";
 import { type Token, tokenize } from "./tokens.js";
 
+/** A file that is no repro has one on every line. */
+export const MOST_PROBLEMS = 100;
+
 type LineParser = (cursor: Cursor, repro: Repro, keyword: Token) => void;
 
 const violationInto =
@@ -99,7 +102,7 @@ export function parseRepro(source: string): Repro {
   );
   const first = cursor.tokens.find(({ kind }) => kind !== "newline") as Token;
   if (first.text !== "squall") cursor.note(first, `a repro starts with the line: squall ${REPRO_VERSION}`);
-  while (cursor.peek().kind !== "end") {
+  while (cursor.peek().kind !== "end" && repro.problems.length < MOST_PROBLEMS) {
     const lineStart = cursor.index;
     try {
       if (!cursor.isAtLineEnd) parseLine(cursor, repro);
@@ -116,6 +119,6 @@ export function parseRepro(source: string): Repro {
   );
   if (!repro.suite && !hasSuiteLine)
     cursor.note(first, 'a repro names its suite: suite "name" from "./name.squall.ts"');
-  repro.problems.sort((left, right) => left.start.offset - right.start.offset);
+  repro.problems.sort((left, right) => left.start.offset - right.start.offset).splice(MOST_PROBLEMS);
   return repro;
 }

@@ -41,6 +41,7 @@ export class Campaign {
   private readonly inHand = new Set<Promise<void>>();
   private announced = 0;
   private handedOut = 0;
+  private isOver = false;
 
   constructor(private readonly plan: CampaignPlan) {
     this.rounds = new Rounds(plan.start, plan.budget.cases, plan.corpus);
@@ -48,16 +49,20 @@ export class Campaign {
     this.inquiries = [...plan.start.sightings.values()].map((sighting) => ({ discovery: { sighting, lessons } }));
   }
 
-  /** After an interruption, some inquiries may be left without a conclusion. */
+  /** After an interruption or a fault, some inquiries may be left without a conclusion. */
   async run(): Promise<void> {
-    this.dispatch();
-    while (this.inHand.size > 0) {
-      await Promise.race(this.inHand);
+    try {
       this.dispatch();
-      this.plan.onProgress(this.progress);
-      this.announce();
+      while (this.inHand.size > 0) {
+        await Promise.race(this.inHand);
+        this.dispatch();
+        this.plan.onProgress(this.progress);
+        this.announce();
+      }
+    } finally {
+      this.isOver = true;
+      this.inquiries.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
     }
-    this.inquiries.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
   }
 
   get stepsPerSecond(): number {
@@ -126,6 +131,7 @@ export class Campaign {
 
   private async search(worker: WorkerProcess, batch: Batch): Promise<void> {
     const { tally, complete, milliseconds } = await worker.ask("search", { seed: this.plan.seed, batch });
+    if (this.isOver) return;
     const now = performance.now();
     // An inquiry waits behind the batches that its worker already had.
     for (const inquiry of this.inquiries) if (inquiry.worker === worker && !inquiry.ended) inquiry.began = now;

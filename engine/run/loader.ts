@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { createJiti } from "jiti";
 import { messageOf, SuiteError } from "../core/errors.js";
 import * as core from "../core/index.js";
@@ -8,8 +7,11 @@ import { packagePath } from "../package/info.js";
 import * as packs from "../packs/index.js";
 import type { Overrides } from "../soroban/build-suite.js";
 import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
+import { readUpTo } from "./files.js";
 import { isScript } from "./inputs.js";
 import { transpile } from "./transpile.js";
+
+const LARGEST_SUITE = 16 << 20;
 
 function explain(thrown: unknown, file: string): SuiteError {
   if (thrown instanceof SuiteError) return thrown;
@@ -46,7 +48,7 @@ export async function loadSuites(file: string, bare: Bare = {}): Promise<SuiteDe
     virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core, "squall-fuzz/packs": packs },
   });
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
-  const load = (): unknown => jiti.evalModule(readFileSync(file, "utf8"), { filename: file, ext: ".ts", async: true });
+  const load = (): unknown => jiti.evalModule(readUpTo(LARGEST_SUITE, file, displayPath(file)).toString(), { filename: file, ext: ".ts", async: true });
   // A generated suite is placed inside the engine, so that no report points at a line that the user cannot open.
   const loadBare = async (): Promise<unknown> =>
     jiti.evalModule(await generate(file, bare), { filename: packagePath("dist/generated.ts") });

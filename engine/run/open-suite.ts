@@ -39,11 +39,22 @@ export async function openSuite(workers: readonly WorkerProcess[], assignment: A
   };
   const [first, ...others] = (await Promise.all(workers.map(open))) as [OpenedSuite, ...OpenedSuite[]];
   if (others.every((other) => isDeepStrictEqual(other, first))) return first;
+  const changed = first.provenance.wasm.find(({ hash }) => others.some((it) => it.provenance.wasm.every((other) => other.hash !== hash)));
+  if (changed) throw new SuiteError(`${titleOf(assignment)} cannot begin: ${changed.file} changed while it was being read`, null);
   const advice = "Use neither the real clock nor Math.random in it.";
   throw new SuiteError(
     `${titleOf(assignment)} is nondeterministic: its set-up came out differently in two workers. ${advice}`,
     null,
   );
+}
+
+/** Runs the set-up once more, in a worker that has been used for something else or is new. */
+export async function reopenSuite(worker: WorkerProcess, assignment: Assignment, before: OpenedSuite): Promise<void> {
+  const { provenance } = await openSuite([worker], assignment);
+  if (provenance.fingerprint === before.provenance.fingerprint) return;
+  const changed = before.provenance.wasm.find(({ hash }) => !provenance.wasm.some((it) => it.hash === hash));
+  const cause = changed ? `${changed.file} changed during the run` : "its set-up came out differently the second time";
+  throw new SuiteError(`${titleOf(assignment)} cannot go on: ${cause}`, null);
 }
 
 /** The parts of a report that are known before any step. */

@@ -37,6 +37,11 @@ export class Pool {
     return spare;
   }
 
+  /** After a fault in one, the others' work is of no use. */
+  async dismissWorkers(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.dismiss()));
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.workers, ...this.spares].map((worker) => worker.dismiss()));
     this.forks.close();

@@ -9,9 +9,9 @@ import type { Optimum, Replay, Report } from "../protocol/report.js";
 import { Campaign } from "./campaign.js";
 import { runChecks } from "./checks/run-checks.js";
 import { Guidance } from "./guidance.js";
-import { type Assignment, asWritten, type OpenedSuite, openSuite, reportHead } from "./open-suite.js";
+import { type Assignment, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
-import { replaySaved, withReplays } from "./repro/saved.js";
+import { replaySaved, saveFindings, withReplays } from "./repro/saved.js";
 import type { WorkerProcess } from "./worker-process.js";
 
 export interface RunContext {
@@ -22,6 +22,18 @@ export interface RunContext {
   readonly corpus: string | undefined;
   readonly signal: AbortSignal;
   readonly emit: (event: RunEvent) => void;
+  /** Whether to save each finding as soon as it is made, so that it outlives the process. */
+  readonly save: boolean;
+}
+
+/** A fault that ended a run which had found something. */
+export class CutShort extends Error {
+  constructor(
+    readonly report: Report,
+    readonly fault: unknown,
+  ) {
+    super("a fault ended the run");
+  }
 }
 
 function inputWords(file: string, { others = [], deployed }: Assignment["overrides"]): string[] {
@@ -61,27 +73,24 @@ function repeatCommand(
 }
 
 /** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */
-async function concludeInHaste(campaign: Campaign, assignment: Assignment, pool: Pool, seed: number): Promise<void> {
+async function concludeInHaste(campaign: Campaign, assignment: Assignment, opened: OpenedSuite, pool: Pool, seed: number): Promise<void> {
   let spare: WorkerProcess | undefined;
   for (const inquiry of campaign.inquiries.filter(({ conclusion }) => !conclusion)) {
     const { discovery } = inquiry;
     try {
-      if (!spare) await openSuite([(spare = pool.hireSpare())], assignment);
+      if (!spare) await reopenSuite((spare = pool.hireSpare()), assignment, opened);
       inquiry.conclusion = await spare.ask("investigate", { seed, discovery });
     } catch {
+      // It may be running other code than the one that was searched.
+      await spare?.dismiss();
       inquiry.conclusion = { finding: bareFinding(discovery.sighting), status: "interrupted" };
     }
   }
   campaign.announce();
 }
 
-/** After an interruption, the report comes first. */
-const forgiving =
-  (signal: AbortSignal) =>
-  (fault: unknown): [] => {
-    if (signal.aborted) return [];
-    throw fault;
-  };
+/** Notes a fault. After one, the report comes first. */
+type Survive = (fault: unknown) => [];
 
 /** A climb gets as many steps as the search had. */
 async function climbAll(
@@ -89,24 +98,25 @@ async function climbAll(
   total: Tally,
   seed: number,
   { pool, signal }: RunContext,
+  survive: Survive,
 ): Promise<Optimum[]> {
   const peaks = signal.aborted ? [] : objectives.flatMap(({ name }) => total.peaks.get(name) ?? []);
   const climb = (peak: Peak, index: number): Promise<Optimum | []> =>
     (pool.workers[index % pool.workers.length] as WorkerProcess)
       .ask("climb", { seed, peak, effort: total.steps })
-      .catch(forgiving(signal));
+      .catch(survive);
   return (await Promise.all(peaks.map(climb))).flat();
 }
 
 /** Asking also brings out a fault that came after a worker's last task. */
-async function usagesOf(workers: readonly WorkerProcess[], signal: AbortSignal): Promise<Usage[]> {
-  return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(forgiving(signal))))).flat();
+async function usagesOf(workers: readonly WorkerProcess[], survive: Survive): Promise<Usage[]> {
+  return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(survive)))).flat();
 }
 
-async function replayFirst(assignment: Assignment, { pool, emit }: RunContext): Promise<Replay[]> {
+async function replayFirst(assignment: Assignment, opened: OpenedSuite, { pool, emit }: RunContext): Promise<Replay[]> {
   const replays = await replaySaved(pool.first, assignment);
   for (const replay of replays) emit({ type: "replayed", replay: asWritten(replay) });
-  if (replays.length > 0) await openSuite([pool.first], assignment);
+  if (replays.length > 0) await reopenSuite(pool.first, assignment, opened);
   return replays;
 }
 
@@ -118,7 +128,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
   const { suite, file, notes } = head;
   emit({ type: "suite-started", suite, file, ...scope, settings, addresses, watches, wasm, notes });
-  const replays = context.replay ? await replayFirst(assignment, context) : [];
+  const replays = context.replay ? await replayFirst(assignment, opened, context) : [];
   const guidance = isSearched(outline) ? await Guidance.begin(assignment, outline, seed, context) : undefined;
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
@@ -139,16 +149,23 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
     onConclusion: ({ finding, status }) => {
       if (status !== "confirmed" || finding.violation.warning) return;
       firstFinding ??= elapsed();
+      if (context.save) saveFindings({ ...head, settings, replays, findings: [finding] });
       emit({ type: "finding", finding });
     },
   });
-  if (isSearching) await campaign.run();
-  await concludeInHaste(campaign, assignment, pool, seed);
+  const faults: unknown[] = [];
+  const survive = (fault: unknown): [] => {
+    if (!signal.aborted) faults.push(fault);
+    return [];
+  };
+  if (isSearching) await campaign.run().catch((fault: unknown) => faults.push(fault));
+  if (faults.length > 0) await pool.dismissWorkers();
+  await concludeInHaste(campaign, assignment, opened, pool, seed);
 
   const { total } = campaign.rounds;
   const conclusions = campaign.inquiries.map(({ conclusion }) => conclusion as Conclusion);
-  const optima = await climbAll(outline, total, seed, context);
-  const usages = await usagesOf(pool.workers, signal);
+  const optima = faults.length > 0 ? [] : await climbAll(outline, total, seed, context, survive);
+  const usages = await usagesOf(pool.workers, survive);
   const sum = (values: readonly number[]): number => values.reduce((left, right) => left + right, 0);
   const casesToRepeat = Math.max(
     1,
@@ -162,7 +179,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
     ...scope,
     cases_run: total.cases,
     steps_run: total.steps,
-    ...reachVerdict(outline, total, conclusions, signal.aborted, checked),
+    ...reachVerdict(outline, total, conclusions, signal.aborted || faults.length > 0, checked),
     watches,
     optima,
     ...guidance?.describe(total),
@@ -185,5 +202,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
       },
     },
   };
-  return asWritten(withReplays(report, replays));
+  const whole = asWritten(withReplays(report, replays));
+  if (faults.length === 0) return whole;
+  throw whole.findings.length + whole.warnings.length > 0 ? new CutShort(whole, faults[0]) : faults[0];
 }

@@ -13,7 +13,7 @@ import { findInputs, isScript } from "./inputs.js";
 import { type Assignment, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
 import { saveFindings } from "./repro/saved.js";
-import { type RunContext, runSuite } from "./run-suite.js";
+import { CutShort, type RunContext, runSuite } from "./run-suite.js";
 import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "./snapshot-input.js";
 import { Dismissed } from "./worker-process.js";
 
@@ -157,17 +157,20 @@ export async function run(paths: string | readonly string[], options: RunOptions
     emit({ type: "output", text });
   });
   const interrupt = (): void => void pool.interrupt();
-  const context = { pool, signal, emit, corpus, replay: replay && !overrides.budget, freshSeed: randomInt(2 ** 32) };
+  const context = { pool, signal, emit, save, corpus, replay: replay && !overrides.budget, freshSeed: randomInt(2 ** 32) };
   const reports: Report[] = [];
+  const finish = (report: Report): void => {
+    reports.push(report);
+    emit({ type: "suite-finished", report });
+    if (save) saveFindings(report).forEach(emit);
+  };
   signal.addEventListener("abort", interrupt);
   try {
-    for await (const report of reportsOf(await listSuites(pool, files, overrides), suite, context)) {
-      reports.push(report);
-      emit({ type: "suite-finished", report });
-      if (save) saveFindings(report).forEach(emit);
-    }
+    for await (const report of reportsOf(await listSuites(pool, files, overrides), suite, context)) finish(report);
   } catch (error) {
-    if (!(error instanceof Dismissed)) throw error;
+    if (error instanceof CutShort) finish(error.report);
+    const fault = error instanceof CutShort ? error.fault : error;
+    if (!(fault instanceof Dismissed)) throw fault;
   } finally {
     signal.removeEventListener("abort", interrupt);
     await pool.close();

@@ -1,8 +1,9 @@
 // The JSON files that Squall writes and later reads, each of which names its format.
-import { readFileSync } from "node:fs";
 import type { z } from "zod";
-import { fileFault, messageOf, SuiteError } from "../core/errors.js";
+import { messageOf, SuiteError } from "../core/errors.js";
 import { isRecord } from "../core/plain-data.js";
+import { clipped } from "../wording/text.js";
+import { readUpTo } from "./files.js";
 
 export interface StoredKind<T> {
   /** Such as "squall-run-v1". */
@@ -11,21 +12,34 @@ export interface StoredKind<T> {
   readonly schema: z.ZodType<T>;
 }
 
-export function readJson(path: string, file = path): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch (error) {
-    const isSyntax = error instanceof SyntaxError;
-    throw new SuiteError(
-      `${file} ${isSyntax ? `is not valid JSON in UTF-8: ${messageOf(error)}` : `cannot be read: ${fileFault(error)}`}`,
-      null,
-    );
+export const [LARGEST_JSON, DEEPEST_JSON] = [256 << 20, 1000];
+
+/** Level by level, as what reads the value next would run out of stack. */
+function isTooDeep(json: unknown): boolean {
+  let level = [json];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > DEEPEST_JSON) return true;
+    level = level.flatMap((it): unknown[] => (typeof it === "object" && it !== null ? Object.values(it).filter((part) => typeof part === "object") : []));
   }
+  return false;
 }
+
+export function parseJson(bytes: Uint8Array, file: string): unknown {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(bytes));
+  } catch (error) {
+    throw new SuiteError(`${file} is not valid JSON in UTF-8: ${messageOf(error)}`, null);
+  }
+  if (isTooDeep(json)) throw new SuiteError(`${file} is nested more than ${DEEPEST_JSON} deep`, null);
+  return json;
+}
+
+export const readJson = (path: string, file = path): unknown => parseJson(readUpTo(LARGEST_JSON, path, file), file);
 
 export function parseStored<T>(json: unknown, file: string, { format: known, noun, schema }: StoredKind<T>): T {
   const fail = (fault: string): never => {
-    throw new SuiteError(`${file} ${fault}`, null);
+    throw new SuiteError(`${file} ${clipped(fault, 1000)}`, null);
   };
   const format = isRecord(json) ? json.format : undefined;
   if (typeof format !== "string" || !format.startsWith(known.replace(/\d+$/, "")))

@@ -4,16 +4,16 @@ import type { Duplex, Readable } from "node:stream";
 import { SuiteError } from "../core/errors.js";
 import type { Declared } from "../core/suite.js";
 import { packagePath } from "../package/info.js";
-import { FORK_FD, type ForkQuestion } from "../protocol/fork.js";
+import { FORK_FD } from "../protocol/fork.js";
 import {
   ACTIVITY,
   type Distress,
   DISTRESS_FD,
-  type FromWorker,
   type TaskName,
   type Tasks,
   type ToWorker,
 } from "../protocol/messages.js";
+import { readDistress, readForkQuestion, readFromWorker } from "../protocol/readers.js";
 import type { Forks } from "./fork/forks.js";
 
 const V8_FLAGS = [
@@ -46,19 +46,25 @@ export class WorkerProcess {
     });
     const { child } = this;
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", onOutput);
-    child.on("message", (message: FromWorker) => {
-      if ("output" in message) this.waiting.shift()?.resolve(message.output as never);
+    child.on("message", (received) => {
+      const message = readFromWorker(received);
+      if (!message || ("output" in message && this.waiting.length === 0)) this.failGarbled();
+      else if ("output" in message) this.waiting.shift()?.resolve(message.output as never);
       else this.fail(new SuiteError(message.fault.message, message.fault.location ?? null));
     });
     const distress = createInterface(child.stdio[DISTRESS_FD] as Readable).on("line", (line) => {
-      this.fail(this.explain(JSON.parse(line) as Distress));
+      const message = readDistress(line);
+      if (message) this.fail(this.explain(message));
+      else this.failGarbled();
     });
     // A worker that has been ended cannot take its answer.
     const link = (child.stdio.at(FORK_FD) as Duplex).on("error", () => undefined);
     createInterface(link)
       .on("error", () => undefined)
       .on("line", (line) => {
-        forks.answer(JSON.parse(line) as ForkQuestion).then(
+        const question = readForkQuestion(line);
+        if (!question) return this.failGarbled();
+        forks.answer(question).then(
           (answer) => link.write(`${JSON.stringify(answer)}\n`),
           (fault: unknown) => this.fail(fault as Error),
         );
@@ -78,7 +84,7 @@ export class WorkerProcess {
       const cause = child.signalCode ?? `status ${child.exitCode}`;
       this.fail(
         new SuiteError(
-          `a worker died (${cause}) while running ${this.subject.title}. It may have run out of memory.`,
+          `a worker died (${cause}) while running ${this.subject.title}. ${child.signalCode === "SIGABRT" ? "Its last output may say why" : "It may have run out of memory"}.`,
           null,
         ),
       );
@@ -124,6 +130,11 @@ export class WorkerProcess {
     this.fault ??= fault;
     this.child.kill("SIGKILL");
     for (const task of this.waiting.splice(0)) task.reject(this.fault);
+  }
+
+  private failGarbled(): void {
+    const cause = "It may have died while writing, or the suite may have written to a file descriptor that is not its own.";
+    this.fail(new SuiteError(`a worker sent what is no message while running ${this.subject.title}. ${cause}`, null));
   }
 
   private explain(distress: Distress): SuiteError {

@@ -147,8 +147,12 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     }),
 };
 
+// Some libraries report to any parent that they find, which would take that for a task's result.
+const sendToParent = process.send?.bind(process);
+delete process.send;
+
 function send(message: FromWorker): void {
-  if (process.connected) process.send?.(message);
+  if (process.connected) sendToParent?.(message);
 }
 
 function reportFault(thrown: unknown, preface: string): void {

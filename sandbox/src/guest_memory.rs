@@ -1,7 +1,10 @@
 //! Every contract invocation asks for about 1.1 MB of zeroed guest memory and touches a few pages of it. Zeroing all of
 //! it also flushes the processor's cache, so those requests get slots in which only the used pages are cleared.
 
-use mimalloc::MiMalloc;
+#[cfg(not(feature = "system-allocator"))]
+use mimalloc::MiMalloc as Heap;
+#[cfg(feature = "system-allocator")]
+use std::alloc::System as Heap;
 use std::alloc::{GlobalAlloc, Layout};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -66,16 +69,16 @@ unsafe fn clear_slot(start: *mut u8, size: usize) {
     }
 }
 
-// SAFETY: a slot has one owner at a time, is all zero while free, and is never handed to mimalloc.
+// SAFETY: a slot has one owner at a time, is all zero while free, and is never handed to the heap.
 unsafe impl GlobalAlloc for GuestMemoryAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { MiMalloc.alloc(layout) }
+        unsafe { Heap.alloc(layout) }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        take_slot(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc_zeroed(layout) })
+        take_slot(layout).unwrap_or_else(|| unsafe { Heap.alloc_zeroed(layout) })
     }
 
     #[inline]
@@ -86,20 +89,20 @@ unsafe impl GlobalAlloc for GuestMemoryAllocator {
             unsafe { clear_slot(pointer, layout.size()) };
             SLOTS_IN_USE.fetch_and(!(1 << slot), Ordering::Release);
         } else {
-            unsafe { MiMalloc.dealloc(pointer, layout) }
+            unsafe { Heap.dealloc(pointer, layout) }
         }
     }
 
     #[inline]
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         if layout.size() < MEBIBYTE || slot_of(pointer).is_none() {
-            return unsafe { MiMalloc.realloc(pointer, layout, new_size) };
+            return unsafe { Heap.realloc(pointer, layout, new_size) };
         }
         if (layout.size()..=SLOT_SIZE).contains(&new_size) {
             return pointer;
         }
         unsafe {
-            let moved = MiMalloc.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
+            let moved = Heap.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
             if !moved.is_null() {
                 moved.copy_from_nonoverlapping(pointer, layout.size().min(new_size));
                 self.dealloc(pointer, layout);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import { suggest } from "../../engine/core/validate.js";
 import { problemAt } from "../../engine/repro/cursor.js";
+import { MOST_PROBLEMS } from "../../engine/repro/parse.js";
 import type { CallNode, Problem, Text } from "../../engine/repro/syntax.js";
 import type { ReproFile } from "../../engine/run/repro/repro-file.js";
 import { printable } from "../../engine/wording/text.js";
@@ -12,9 +13,6 @@ import { normalPath } from "../paths.js";
 import type { Workspace } from "../workspace.js";
 import { currentReplay } from "./hints.js";
 import { positionOf, rangeOf } from "./spans.js";
-
-/** Each is drawn, and a file that is no repro has one on every line. */
-const MOST_PROBLEMS = 100;
 
 function unless({ names, isComplete }: Names, named: Text, lack: string): Problem[] {
   if (!isComplete || names.includes(named.text)) return [];

@@ -12,8 +12,10 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 export { labSuite } from "./lab-suite.js";
 
-export function startSquall(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}) {
-  const child = spawn(process.execPath, [join(ROOT, "dist/lib/cli.js"), ...args], {
+/** @param through A command that is to start it. */
+export function startSquall(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}, through: string[] = []) {
+  const [program, ...words] = [...through, process.execPath, join(ROOT, "dist/lib/cli.js"), ...args];
+  const child = spawn(program, words, {
     cwd,
     env: { ...process.env, ...env },
     detached: true,

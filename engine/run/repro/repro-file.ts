@@ -1,11 +1,12 @@
-import { readFileSync, statSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
 import { dirname, relative, resolve, sep } from "node:path";
-import { fileFault, SuiteError } from "../../core/errors.js";
+import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import { parseRepro } from "../../repro/parse.js";
 import { settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
 import type { Overrides } from "../../soroban/build-suite.js";
+import { readUpTo } from "../files.js";
 
 const LARGEST_FILE = 16 << 20;
 
@@ -35,15 +36,9 @@ export function reproFrom(path: string, source: string): ReproFile {
 }
 
 export function readRepro(path: string): ReproFile {
-  let source: string;
-  try {
-    if (statSync(path).size > LARGEST_FILE) throw new Error(`it has more than ${LARGEST_FILE} bytes`);
-    source = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    const cause = error instanceof TypeError ? "it is not UTF-8. Save it as that." : fileFault(error);
-    throw new SuiteError(`${displayPath(path)} cannot be read: ${cause}`, null);
-  }
-  return reproFrom(path, source);
+  const bytes = readUpTo(LARGEST_FILE, path, displayPath(path));
+  if (!isUtf8(bytes)) throw new SuiteError(`${displayPath(path)} cannot be read: it is not UTF-8. Save it as that.`, null);
+  return reproFrom(path, new TextDecoder().decode(bytes));
 }
 
 /** One file as another names it. */

@@ -94,11 +94,14 @@ export function withReplays(report: Report, replays: readonly Replay[]): Report 
   };
 }
 
-export const stemFor = ({ suite }: Report, { violation }: Finding): string =>
+/** What is known of a run when its first finding is. */
+type Saving = Parameters<typeof printRepro>[0] & Pick<Report, "file" | "findings" | "replays">;
+
+export const stemFor = ({ suite }: Pick<Report, "suite">, { violation }: Finding): string =>
   `${slug(suite)}.${slug(violation.source)}`;
 
 /** A name comes from the contents, so two runs that write to one path write the same. */
-export function saveFinding(report: Report, finding: Finding): string {
+export function saveFinding(report: Saving, finding: Finding): string {
   const folder = dirname(resolve(report.file));
   const text = printRepro(report, finding, pathFrom(report.file, report.file));
   const hash = createHash("sha256").update(text).digest("hex");
@@ -112,7 +115,7 @@ export function saveFinding(report: Report, finding: Finding): string {
 }
 
 /** Saves each finding that has steps, and that no saved file shows yet. */
-export function saveFindings(report: Report): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
+export function saveFindings(report: Saving): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
   const known = report.replays.flatMap((replay) => replay.findings);
   return report.findings
     .filter((finding) => !finding.evidence && !known.some((other) => isSameViolation(other, finding)))

@@ -1,4 +1,4 @@
-// The native sandbox, as sandbox/src/addon.rs defines it.
+// The native sandbox, as sandbox/src/addon defines it.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Resources } from "../../core/call.js";
@@ -65,6 +65,8 @@ export interface NativeSandbox {
   closeJournal(room: Uint32Array): number;
   /** Runs a call of the journal again, with probes. It changes nothing. */
   trace(call: number): RawTrace;
+  /** What it returns there, or null if it fails. */
+  tracedResult(call: number): Buffer | null;
   /** Watches may nest, and see calls whether or not the journal does. */
   beginWatch(): void;
   /** Runs the last call since `beginWatch` again, with probes, and gives its operands. It changes nothing. */
@@ -128,7 +130,7 @@ let loaded: Addon | undefined;
 export function addon(): Addon {
   if (loaded) return loaded;
   const platform = `${process.platform}-${process.arch}`;
-  const file = packagePath(`dist/native/sandbox-${platform}.node`);
+  const file = process.env.SQUALL_SANDBOX_ADDON ?? packagePath(`dist/native/sandbox-${platform}.node`);
   if (!existsSync(file)) {
     throw new SuiteError(`the sandbox is not built for ${platform}. Run \`npm run build\` in ${packagePath("")}`, null);
   }

@@ -37,6 +37,8 @@ const listed = (items: readonly (readonly number[])[]): number[] => [...leb(item
 const text = (name: string): number[] => sized([...Buffer.from(name)]);
 const section = (kind: keyof typeof SECTIONS, bytes: readonly number[]): number[] => [SECTIONS[kind], ...sized(bytes)];
 
+export const customSection = (name: string, bytes: Uint8Array): Buffer => Buffer.from(section("custom", [...text(name), ...bytes]));
+
 const i64 = (value: bigint): number[] => [I64_CONST, ...leb(value, 1n)];
 const u32Val = (value: number): number[] => i64((BigInt(value) << 32n) | U32_TAG);
 const item = (at: number): number[] => [
@@ -76,6 +78,6 @@ function moduleOf(all: readonly { readonly name: string; readonly arity: number;
     ...section("function", listed(all.map(({ arity }) => leb(arity)))),
     ...section("export", listed(all.map(({ name }, at) => [...text(name), 0, ...leb(IMPORTS.length + at)]))),
     ...section("code", listed(all.map(({ body }) => sized([0, ...body, END])))),
-    ...section("custom", [...text("contractenvmetav0"), 0, 0, 0, 0, 0, 0, 0, PROTOCOL, 0, 0, 0, 0]),
+    ...customSection("contractenvmetav0", Uint8Array.of(0, 0, 0, 0, 0, 0, 0, PROTOCOL, 0, 0, 0, 0)),
   ]);
 }

@@ -29,6 +29,12 @@ fn encode(value: &impl WriteXdr) -> Result<Buffer> {
     Ok(value.to_xdr(Limits::none()).map_err(reason)?.into())
 }
 
+/// For the tests of faults, since no input is known to cause one.
+#[napi]
+pub fn panic_on_purpose() {
+    panic!("on purpose");
+}
+
 #[napi]
 pub fn protocol() -> u32 {
     PROTOCOL
@@ -179,6 +185,14 @@ impl NativeSandbox {
             operands: trace.operands.into(),
             objects: trace.objects,
         })
+    }
+
+    /// What a call of the journal returns on the copy with probes, or null if it fails there.
+    #[napi]
+    pub fn traced_result(&mut self, call: u32) -> Result<Option<Buffer>> {
+        let Sandbox { journal, tracer, ledger, network, .. } = &mut self.sandbox;
+        let call = journal.calls.get(call as usize).ok_or_else(|| reason("the journal has no such call"))?;
+        tracer.returned(call, ledger, network).map_err(reason)?.as_ref().map(encode).transpose()
     }
 
     #[napi]

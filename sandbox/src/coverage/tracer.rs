@@ -14,7 +14,7 @@ use crate::network::Network;
 use crate::request::Request;
 use soroban_env_host::budget::Budget;
 use soroban_env_host::events::Events;
-use soroban_env_host::xdr::{ContractCodeEntry, Hash};
+use soroban_env_host::xdr::{ContractCodeEntry, ContractEventBody, Hash, ScVal};
 use std::collections::BTreeMap;
 
 /// Probes are metered as the contract's own instructions, so the copy needs more than the network allows.
@@ -55,6 +55,17 @@ impl Tracer {
     pub fn trace(&mut self, call: &Noted, ledger: &Ledger, network: &Network) -> Result<Trace> {
         self.make_copies()?;
         Ok(Trace::read(&run_again(call, ledger, network, &mut self.for_guidance, &self.budget)?))
+    }
+
+    /// What the copy returned, if it did. It is for holding the copy against the original.
+    pub fn returned(&mut self, call: &Noted, ledger: &Ledger, network: &Network) -> Result<Option<ScVal>> {
+        self.make_copies()?;
+        let Events(mut events) = run_again(call, ledger, network, &mut self.for_guidance, &self.budget)?;
+        Ok(events.pop().filter(|last| !last.failed_call).and_then(|last| {
+            let ContractEventBody::V0(body) = last.event.body;
+            let is_return = matches!(body.topics.first(), Some(ScVal::Symbol(it)) if it.as_slice() == b"fn_return");
+            is_return.then_some(body.data)
+        }))
     }
 
     pub fn operands(&mut self, call: &Noted, ledger: &Ledger, network: &Network) -> Result<Vec<u8>> {

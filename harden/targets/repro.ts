@@ -1,0 +1,58 @@
+// The `.squall` parser.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { globSync } from "tinyglobby";
+import { ROOT } from "../../bench/figures.js";
+import { spellFields } from "../../engine/core/spell.js";
+import { evaluateFields } from "../../engine/repro/evaluate.js";
+import { formatRepro } from "../../engine/repro/format.js";
+import { parseRepro } from "../../engine/repro/parse.js";
+import { settingsOf } from "../../engine/repro/settings.js";
+import type { FieldNode, Repro } from "../../engine/repro/syntax.js";
+import { type MakeTarget, texts } from "../target.js";
+
+const HEAD = 'squall 1\nsuite "s" from "./s.squall.ts"\n';
+const EVERYTHING = `${HEAD}with auth: real, ttl: {minPersistent: 10, minTemporary: 5, max: 99}, others: ["./o.wasm"]
+# a comment
+@"a b" "c d"(n: -1.5e3, big: 1_000n, bytes: 0x00ff, text: "\\u00e9\\n", list: [none, true, {a: bob}], m: map {1 => [2]}) -> success
+wait 200 ledgers 1h
+alice f() -> contract_error Oops
+expect violation "it holds"
+`;
+
+const valuesOf = (fields: readonly FieldNode[]): Record<string, unknown> => evaluateFields(fields, ({ name }) => name);
+
+/** All that it says, without where. */
+const meaningOf = ({ suite, settings, lines, found, expected }: Repro): unknown => [
+  [suite?.name.text, suite?.from.text, spellFields(valuesOf(settings))],
+  lines.map((it) => (it.kind === "wait" ? it.gap : [it.actor.text, it.handler.text, spellFields(valuesOf(it.args)), it.outcome?.kind.text])),
+  [found, expected].map((all) => all.map(({ text }) => text)),
+];
+
+export const target: MakeTarget = (isPlanted) => {
+  const format = isPlanted ? (source: string): string => formatRepro(source).replace(/^wait .*$/m, "") : formatRepro;
+  return {
+    seeds: [...texts(EVERYTHING), ...globSync("examples/*/*.squall", { cwd: ROOT, absolute: true }).sort().map((file) => readFileSync(file))],
+    delimiters: texts("(", ")", "[", "]", "{", "}", '"', "\\", "\n", "\r", ",", ":", "#", "@", "=>", "9", "a", " ", "(\n", "wait "),
+    nested: (depth) => Buffer.from(`${HEAD}alice f(a: ${"[".repeat(depth)}${"]".repeat(depth)})`),
+    evaluate(input) {
+      const source = new TextDecoder().decode(input);
+      const repro = parseRepro(source);
+      const lines = source.split(/\r\n?|\n/);
+      for (const { start, end } of [...repro.problems, ...settingsOf(repro).problems, ...repro.lines]) {
+        assert.ok(start.offset >= 0 && start.offset <= end.offset && end.offset <= source.length, "a span is outside the text");
+        assert.ok(start.column >= 1 && start.column <= (lines[start.line - 1]?.length ?? -1) + 1, "a place is outside its line");
+      }
+      if (repro.problems.length > 0) return { refusals: repro.problems.map(({ message }) => message) };
+      const formatted = format(source);
+      assert.deepEqual(meaningOf(parseRepro(formatted)), meaningOf(repro), "formatting changed what it says");
+      assert.equal(format(formatted), formatted, "formatting twice differs from once");
+      for (const line of repro.lines.filter((it) => it.kind === "call")) {
+        const spelled = spellFields(valuesOf(line.args));
+        const [again] = parseRepro(`${HEAD}a b(${spelled})`).lines;
+        assert.equal(again?.kind === "call" && spellFields(valuesOf(again.args)), spelled, "its values do not read back");
+      }
+      return { digest: meaningOf(repro) };
+    },
+  };
+};

@@ -1,0 +1,60 @@
+// The reader of a contract's spec, and all that goes by one. An input is the spec's section.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { contract } from "@stellar/stellar-sdk";
+import { ROOT } from "../../bench/figures.js";
+import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/universal/orders.js";
+import { interfaceOfSpec } from "../../engine/soroban/interface.js";
+import { XdrWriter } from "../../engine/soroban/sandbox/xdr.js";
+import { writeDeclarations } from "../../engine/soroban/scaffold/declarations.js";
+import { arbitraryOf } from "../../engine/soroban/spec/arbitrary.js";
+import { blankModule, customSection } from "../../engine/soroban/stand-in/module.js";
+import { inspectWasm, type Wasm } from "../../engine/soroban/wasm-file.js";
+import { addonRefusal, type MakeTarget, XDR_DELIMITERS } from "../target.js";
+
+const SECTION = "contractspecv0";
+const CONTRACTS = ["examples/counter/counter", "examples/token/token", "test/contracts/types", "test/contracts/toll", "examples/intents/wasm/courier"];
+
+function sectionOf(path: string): Uint8Array {
+  const code = readFileSync(join(ROOT, `${path}.wasm`));
+  return Buffer.concat(contract.Spec.fromWasm(code).entries.map((entry) => entry.toXdr()));
+}
+
+/** A function whose one input is an Option of an Option, and so on. */
+function nested(depth: number): Uint8Array {
+  const out = new XdrWriter().u32(0).string("").string("f").u32(1).string("").string("a");
+  for (let left = depth; left > 0; left--) out.u32(1000);
+  return out.u32(1).u32(0).finish();
+}
+
+function theirFunctions(code: Buffer): string[] | undefined {
+  try {
+    return [...new Set(contract.Spec.fromWasm(code).funcs().map(({ name }) => String(name)))];
+  } catch {
+    return undefined;
+  }
+}
+
+export const target: MakeTarget = (isPlanted) => ({
+  seeds: CONTRACTS.map(sectionOf),
+  delimiters: XDR_DELIMITERS,
+  nested,
+  evaluate(input) {
+    const code = Buffer.concat([blankModule({}), customSection(SECTION, input)]);
+    let wasm: Wasm;
+    try {
+      wasm = inspectWasm(code);
+    } catch (thrown) {
+      return addonRefusal(thrown);
+    }
+    const { spec } = wasm;
+    if (isPlanted) spec.functions.delete("__constructor");
+    const [names, theirs] = [[...spec.functions.keys()], theirFunctions(code)];
+    // The two spell what is not printable differently.
+    if (theirs?.every((name) => /^\w*$/.test(name))) assert.deepEqual(names, theirs, "the SDK finds other functions");
+    for (const { inputs } of spec.callable) for (const { type } of inputs) arbitraryOf(type, spec, []);
+    const scores = candidatesOf(interfaceOfSpec(spec), NO_OVERRIDES).map(({ score }) => score.total);
+    return { digest: [names, scores, writeDeclarations("a", spec).source] };
+  },
+});

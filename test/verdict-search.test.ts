@@ -1,0 +1,371 @@
+// From a step's ending to a finding: judging, searching, shrinking and the final replay, on cases of a few steps.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { noteBlindSpot } from "../engine/core/blind-spots.js";
+import type { ChainCall } from "../engine/core/call.js";
+import type { CallError } from "../engine/core/errors.js";
+import { confirm, Investigation, stepsOfCase } from "../engine/core/investigation.js";
+import { type Ending, invariantBreach, judgeOutcome, outcomeOf } from "../engine/core/judgement.js";
+import type { Outcome } from "../engine/core/log.js";
+import { NO_LESSONS } from "../engine/core/rounds.js";
+import { playBatch } from "../engine/core/search.js";
+import type { Settings } from "../engine/core/settings.js";
+import type { Handler, Invariant } from "../engine/core/suite.js";
+import { emptyTally } from "../engine/core/tally.js";
+import {
+  advance,
+  amount,
+  assert as check,
+  attempt,
+  Concern,
+  type Expectation,
+  fc,
+  type HandlerOptions,
+  type InvariantCheck,
+  Refusal,
+  type SuiteContext,
+  SuiteError,
+} from "../engine/index.js";
+import type { Overrides } from "../engine/soroban/build-suite.js";
+import { build, fuzz, laboratory, story } from "./support/in-process.js";
+
+const errorOf = (kind: CallError["kind"], rest: Partial<CallError> = {}): CallError => ({
+  ...{ kind, contract: "lab", function: "f", code: undefined, name: "Nope", message: "it failed" },
+  ...rest,
+});
+
+function raise(thrown: unknown): never {
+  throw thrown;
+}
+
+test("a step's outcome follows from its calls and from how its handler ended", () => {
+  const [read, wrote] = [{ didWork: false }, { didWork: true }];
+  const [refused, trapped, spent] = (["contract_error", "panic", "over_limit"] as const).map((kind) => ({
+    error: errorOf(kind),
+  }));
+  const returned = { returned: 1 };
+  const rows: [Outcome["kind"], Ending, ...Partial<ChainCall>[]][] = [
+    ["no_call", returned],
+    ["success", returned, read],
+    ["success", returned, refused, wrote],
+    ["no_call", returned, { ...wrote, rolledBack: true }],
+    ["contract_error", returned, read, refused],
+    ["panic", returned, trapped, refused, wrote],
+    ["over_limit", returned, spent, wrote],
+    ["handler_error", { thrown: new Error() }, wrote],
+    ["unauthorized", { thrown: new Refusal(errorOf("unauthorized")) }, wrote],
+  ];
+  for (const [kind, ending, ...calls] of rows)
+    assert.equal(outcomeOf(ending, calls as ChainCall[], "violation").kind, kind);
+  const rejecting = (call: Partial<ChainCall>) => outcomeOf(returned, [call as ChainCall], "reject").kind;
+  assert.deepEqual([rejecting(trapped), rejecting(spent)], ["contract_error", "over_limit"]);
+});
+
+const judged = (outcome: Outcome, expect?: Expectation, overLimit = "violation", name = "h") =>
+  judgeOutcome({ name, expect } as Handler, outcome, { overLimit } as Settings);
+const failed = (kind: CallError["kind"], rest?: Partial<CallError>): Outcome => ({ kind, error: errorOf(kind, rest) });
+
+test("every outcome is judged against every expectation", () => {
+  const outcomes: Outcome[] = [
+    { kind: "success", value: 1 },
+    { kind: "no_call" },
+    failed("contract_error", { name: "Other|Nope" }),
+    failed("unauthorized", { name: "Unsigned" }),
+    failed("panic"),
+    failed("over_limit"),
+    { kind: "handler_error", thrown: new Error("oops") },
+  ];
+  const row = (expect?: Expectation, overLimit?: string) =>
+    outcomes.map((it) => judged(it, expect, overLimit)?.violation.kind.replace("_outcome", "") ?? "-").join(" ");
+  assert.equal(row(), "- - - - panic over_limit handler_error");
+  assert.equal(row(undefined, "reject"), "- - - - panic - handler_error");
+  assert.equal(row("success", "reject"), `- ${"unexpected ".repeat(5)}handler_error`);
+  assert.equal(row("refused"), "unexpected unexpected - - unexpected unexpected handler_error");
+  assert.equal(row({ error: "Nope" }), `unexpected unexpected - ${"unexpected ".repeat(3)}handler_error`);
+});
+
+test("violations that differ have different identities, so that none hides another", () => {
+  const broke = (name: string, thrown: unknown) => invariantBreach({ name } as Invariant, { thrown });
+  const traps = [{}, { function: "g" }, { contract: "other" }].map((it) => failed("panic", it));
+  const breaches = [
+    ...traps.flatMap((trap) => [judged(trap), judged(trap, "success")]),
+    judged(traps[0], undefined, "violation", "other"),
+    judged(failed("over_limit")),
+    judged(failed("contract_error"), "success"),
+    judged({ kind: "handler_error", thrown: 1 }),
+    broke("h", new Error()),
+    broke("other", new Error()),
+    broke("h", new Concern("f", "")),
+    broke("h", new Concern("g", "")),
+    broke("h", new Concern("f", "", { warning: true })),
+  ];
+  assert.equal(new Set(breaches.map((it) => it?.identity ?? assert.fail())).size, breaches.length);
+  for (const kind of ["over_limit", "contract_error"] as const) {
+    const expect = kind === "over_limit" ? undefined : "success";
+    assert.equal(judged(failed(kind), expect)?.identity, judged(failed(kind, { function: "g" }), expect)?.identity);
+  }
+});
+
+type Cast = ReturnType<typeof laboratory> & SuiteContext;
+
+const inLab = (declare: (cast: Cast) => unknown) => (context: SuiteContext) =>
+  declare({ ...context, ...laboratory(context.world) });
+
+const SMALL = { cases: 1, steps: 3, guide: false };
+const search = (declare: (cast: Cast) => unknown, overrides?: Overrides) =>
+  fuzz(inLab(declare), { ...SMALL, ...overrides });
+
+const add = ({ handler, alice, lab }: Cast) => handler("add", { actors: alice, call: () => lab.add({ amount: 1n }) });
+
+/** The status, then each finding and warning with its number of steps, then each doubt. */
+function summary({ status, findings, warnings, doubts }: ReturnType<typeof fuzz>): string {
+  const told = [...findings, ...warnings].map(({ violation: { kind, subject, warning }, log }) =>
+    [warning ? "warning" : kind, subject, "at", `${log.steps.length}`].filter(Boolean).join(" "),
+  );
+  return [status, ...told, ...doubts.map(({ kind }) => kind)].join(", ");
+}
+
+const blind = (misleads: boolean) => noteBlindSpot({ reason: "a TTL", misleads });
+const warning = (subject: string) => new Concern(subject, "odd", { warning: true });
+
+// prettier-ignore
+const INVARIANTS: [story: string, check: (lab: any) => InvariantCheck, expected: string][] = [
+  ["returns true", () => () => true, "held"],
+  ["asserts", () => () => check.ok(true), "held"],
+  ["does nothing", () => () => undefined, "inconclusive, invariant_undecided"],
+  ["decides only at the start", () => ({ step }) => step ? undefined : true, "inconclusive, invariant_undecided"],
+  ["fails only at the start", (lab) => () => lab.total() > 0n, "violated, invariant at 0"],
+  ["fails only at the last step", (lab) => () => lab.total() < 3n, "violated, invariant at 3"],
+  ["throws after deciding nothing", (lab) => () => lab.total() < 2n ? undefined : raise("no"), "violated, invariant at 2"],
+  ["compares a step with the state before it", (lab) => ({ before }) => before(() => lab.total()) !== 1n, "violated, invariant at 2"],
+  ["reads the log", () => ({ log }) => log.length < 2, "violated, invariant at 2"],
+  ["swallows a misuse", (lab) => () => { try { return lab.add({ amout: 1n }); } catch { return true; } }, "violated, invariant at 0"],
+  ["only warns", () => ({ step }) => step && raise(warning("f")), "held, warning f at 1"],
+  ["warns, and later fails", (lab) => () => lab.total() === 1n ? raise(warning("f")) : lab.total() < 3n, "violated, invariant at 3, warning f at 1"],
+  ["has two concerns, and skips those that are known", () => ({ log: { length }, isKnown }) => length % 2 === 0 || isKnown(`f${length}`) || raise(new Concern(`f${length}`, "bad")), "violated, invariant f1 at 1, invariant f3 at 3"],
+  ["passes once on what it cannot know", (lab) => () => (lab.total() === 1n && blind(false), true), "inconclusive, state_unknown"],
+  ["fails on a made-up value", (lab) => () => lab.total() !== 1n || (blind(true), false), "inconclusive, state_unknown"],
+  ["fails on a partial view", (lab) => () => lab.total() !== 1n || (blind(false), false), "violated, invariant at 1"],
+  ["meets a blind spot, and later fails", (lab) => () => (lab.total() === 1n && blind(true), lab.total() < 3n), "violated, invariant at 3, state_unknown"],
+  ["fails once and never again", () => { let checks = 0; return () => ++checks !== 3; }, "inconclusive, invariant at 0, nondeterministic"],
+];
+
+for (const [what, invariant, expected] of INVARIANTS) {
+  test(`the search, with an invariant that ${what}`, () => {
+    assert.equal(summary(search((cast) => (add(cast), cast.invariant("it", invariant(cast.lab))))), expected);
+  });
+}
+
+test("an invariant that returns no boolean, or has a mistake, stops the run", () => {
+  const run = (it: () => unknown) => () => search((cast) => (add(cast), cast.invariant("it", it as InvariantCheck)));
+  assert.throws(
+    run(() => (check.ok(true), 0)),
+    /returned 0/,
+  );
+  assert.throws(
+    run(() => raise(new SuiteError("wrong"))),
+    /wrong/,
+  );
+});
+
+const trap = (lab: any) => lab.divide({ dividend: 1, divisor: 0 });
+const IDLE = "handler_never_succeeded";
+
+// prettier-ignore
+const HANDLERS: [story: string, options: (cast: Cast) => Partial<HandlerOptions>, expected: string][] = [
+  ["is always refused", ({ lab }) => ({ call: () => lab.refuse() }), `inconclusive, ${IDLE}`],
+  ["can never run", () => ({ when: () => false }), `inconclusive, ${IDLE}, invariant_undecided`],
+  ["traps at the last step", ({ lab }) => ({ call: () => lab.add({ amount: 1n }) < 3n || trap(lab) }), "violated, panic at 3"],
+  ["catches a trap", ({ lab }) => ({ call: () => attempt(() => trap(lab)) }), `violated, panic at 1, ${IDLE}`],
+  ["takes traps for refusals", ({ lab }) => ({ panics: "reject", call: () => trap(lab) }), `inconclusive, ${IDLE}`],
+  ["overrules a suite that takes traps for refusals", ({ lab, configure }) => (configure({ panics: "reject" }), { panics: "violation", call: () => trap(lab) }), `violated, panic at 1, ${IDLE}`],
+  ["should be refused", () => ({ expect: "refused" }), "violated, unexpected_outcome at 1"],
+  ["lacks a signature", ({ lab }) => ({ expect: "refused", call: () => lab.admin_add({ amount: 1n }) }), "held"],
+  ["has a second signer", ({ lab, admin }) => ({ expect: "refused", signers: () => [admin], call: () => lab.admin_add({ amount: 1n }) }), "violated, unexpected_outcome at 1"],
+  ...(["call", "when", "args", "signers"] as const).map((part): (typeof HANDLERS)[number] => [`throws in ${part}`, () => ({ [part]: () => raise(new Error("oops")) }), `violated, handler_error at 1, ${IDLE}`]),
+  ["is optional and only reads", ({ lab }) => ({ optional: true, call: () => lab.total() }), "inconclusive, nothing_to_check"],
+  ["is optional, and reads and writes", ({ lab }) => ({ optional: true, call: () => lab.total() + lab.add({ amount: 1n }) }), "held"],
+  ["is optional, and whose writes are undone", ({ lab }) => ({ optional: true, call: () => lab.total() > 0n ? lab.total() : attempt(() => [lab.add({ amount: 1n }), lab.refuse()]) }), `inconclusive, ${IDLE}, nothing_to_check`],
+  ["meets a blind spot", ({ lab }) => ({ call: () => (blind(true), lab.total()) }), "inconclusive, state_unknown"],
+];
+
+for (const [what, options, expected] of HANDLERS) {
+  test(`the search, with a handler that ${what}`, () => {
+    const verdict = search((cast) => {
+      cast.handler("h", { actors: cast.alice, call: () => cast.lab.add({ amount: 1n }), ...options(cast) });
+      cast.invariant("it", () => true);
+    });
+    assert.equal(summary(verdict), expected);
+  });
+}
+
+test("a step keeps its writes and its ghosts, unless its handler threw or a call trapped", () => {
+  const endings: [(lab: any) => unknown, kept: boolean][] = [
+    [() => undefined, true],
+    [(lab) => attempt(() => lab.refuse()), true],
+    [(lab) => lab.refuse(), false],
+    [(lab) => attempt(() => trap(lab)), false],
+  ];
+  for (const [end, kept] of endings) {
+    let seen: unknown;
+    search(
+      ({ handler, invariant, world, alice, lab }) => {
+        const count = world.ghost(0n);
+        handler("h", { actors: alice, call: () => [count.value++, lab.add({ amount: 1n }), end(lab)] });
+        invariant("look", ({ step }) => {
+          if (step) seen ??= [lab.total(), count.value, step.calls[0].rolledBack, step.signers.length];
+          return true;
+        });
+      },
+      { steps: 1 },
+    );
+    assert.deepEqual(seen, kept ? [1n, 1n, false, 1] : [0n, 0n, true, 1]);
+  }
+});
+
+test("a handler that caught a refusal and wrote nothing keeps its ghosts", () => {
+  const verdict = search(({ handler, invariant, world, alice, lab }) => {
+    const count = world.ghost(0);
+    handler("h", { actors: alice, expect: "refused", call: () => [count.value++, attempt(() => lab.refuse())] });
+    invariant("it", () => count.value < 2);
+  });
+  assert.equal(summary(verdict), "violated, invariant at 2");
+});
+
+test("invariants are checked while no handler can run", () => {
+  const verdict = search(({ handler, invariant, world, alice, lab }) => {
+    const end = world.now.ledger + 2;
+    handler("h", { actors: alice, when: () => world.now.ledger < end, call: () => lab.total() });
+    invariant("it", () => world.now.ledger < end);
+  });
+  assert.deepEqual([verdict.status, verdict.steps], ["violated", 1]);
+});
+
+test("an invariant that is not chosen is not checked", () => {
+  const declare = (cast: Cast) => [add(cast), cast.invariant("it", () => true), cast.invariant("other", () => false)];
+  assert.equal(summary(search(declare, { invariant: "it" })), "held");
+});
+
+function batchOf(declare: (cast: Cast) => unknown, first: number, count: number, found: string[] = [], steps = 1) {
+  const [{ suite }, tally] = [build(inLab(declare), { ...SMALL, steps }), emptyTally()];
+  Array.from(playBatch(suite, 1, { first, count, lessons: { ...NO_LESSONS, found }, briefing: undefined }, tally));
+  return { suite, tally, sightings: [...tally.sightings.values()] };
+}
+
+test("a costly invariant is checked in sequences and in square cases, and any other in every case", () => {
+  const declare = (cast: Cast) => {
+    add(cast);
+    for (const name of "abc") cast.sequence(name, [{ handler: "add", actor: cast.alice }]);
+    cast.invariant("cheap", () => true);
+    cast.invariant("costly", () => true, { costly: true });
+  };
+  const { cases, steps, invariants } = batchOf(declare, 2, 4).tally;
+  assert.deepEqual([cases, steps, invariants.get("cheap")?.checks, invariants.get("costly")?.checks], [4, 4, 4, 2]);
+});
+
+test("what is already found excuses only itself from being judged", () => {
+  const declare = (cast: Cast) => {
+    add(cast);
+    for (const name of ["a", "b"]) cast.invariant(name, () => false);
+    cast.invariant("c", ({ isKnown }) => raise(new Concern(isKnown("f") ? (isKnown("g") ? "h" : "g") : "f", "bad")));
+  };
+  const [a, , f] = batchOf(declare, 0, 1).sightings;
+  const { sightings } = batchOf(declare, 0, 2, [a.identity, f.identity]);
+  assert.deepEqual(
+    sightings.map(({ violation, at }) => [violation.subject ?? violation.source, at?.case]),
+    [
+      ["b", 0],
+      ["g", 0],
+    ],
+  );
+});
+
+test("only going over a limit makes a handler sit out the rest of its case", () => {
+  const declare = ({ configure, handler, alice, lab }: Cast) => {
+    configure({ limits: { instructions: 3_000_000 } });
+    handler("spin", { actors: alice, call: () => lab.spin() });
+  };
+  const { tally, sightings } = batchOf(declare, 0, 1, [], 3);
+  assert.deepEqual([tally.steps, sightings[0].violation.kind], [1, "over_limit"]);
+});
+
+test("the final replay confirms a violation only at its last step, and only if every step may be taken", () => {
+  let isOpen = true;
+  const declare = ({ handler, invariant, alice, lab }: Cast) => {
+    handler("add", { actors: alice, when: () => isOpen, call: () => lab.add({ amount: 1n }) });
+    invariant("it", () => lab.total() < 2n);
+  };
+  const { suite, sightings } = batchOf(declare, 0, 1, [], 3);
+  const steps = stepsOfCase(suite, 1, { case: 0, step: 2 }, NO_LESSONS, emptyTally());
+  const confirmed = (length: number) => confirm(suite, sightings[0], steps.slice(0, length))?.found_in;
+  assert.deepEqual([1, 2, 3].map(confirmed), [undefined, { case: 0, steps: 2, effort: 2 }, undefined]);
+  const unshrunk = new Investigation(suite, 1, { sighting: sightings[0], lessons: NO_LESSONS }).conclude();
+  assert.deepEqual([unshrunk.status, unshrunk.finding.shrinking], ["confirmed", { attempts: 0, complete: false }]);
+  isOpen = false;
+  assert.equal(confirmed(2), undefined);
+});
+
+test("a sequence's finding stands although its handler's range is empty", () => {
+  const verdict = search(({ handler, invariant, sequence, alice, lab }) => {
+    handler("add", { actors: alice, args: () => fc.record({ amount: amount(1n, 0n) }), call: (_, it) => lab.add(it) });
+    sequence("s", [{ handler: "add", actor: alice, args: { amount: 5n } }]);
+    invariant("it", () => lab.total() === 0n);
+  });
+  assert.deepEqual(story(verdict.findings[0]), ["alice add(amount: 5n)"]);
+});
+
+function shrunk(declare: (cast: Cast) => unknown, steps = 6) {
+  const [finding] = search((cast) => (cast.configure({ advance: advance.fixed(0) }), declare(cast)), {
+    steps,
+  }).findings;
+  assert.ok(finding.shrinking.complete && finding.shrinking.attempts > 0);
+  return story(finding);
+}
+
+const amounts = (max: bigint) => fc.record({ amount: amount(1n, max) });
+
+test("shrinking merges amounts, and ends on a sequence that still fails", () => {
+  const steps = shrunk(({ handler, invariant, users, lab }) => {
+    handler("add", { actors: users, args: () => amounts(9n), call: (_, args) => lab.add(args) });
+    invariant("it", () => lab.total() < 12n);
+  }, 12);
+  assert.deepEqual(steps, ["alice add(amount: 3n)", "alice add(amount: 9n)"]);
+});
+
+test("shrinking keeps the step that gives a later one its range", () => {
+  const steps = shrunk(({ handler, sequence, alice, lab }) => {
+    handler("add", { actors: alice, args: () => amounts(9n), call: (_, args) => lab.add(args) });
+    handler("take", {
+      actors: alice,
+      args: () => amounts(lab.total()),
+      call: (_, args) => args.amount < 4n || trap(lab),
+    });
+    const step = (handler: string, amount: bigint) => ({ handler, actor: alice, args: { amount } });
+    sequence("s", [step("add", 2n), step("add", 7n), step("take", 1n), step("take", 8n)]);
+  });
+  assert.deepEqual(steps, ["alice add(amount: 4n)", "alice take(amount: 4n)"]);
+});
+
+test("shrinking keeps the way in which an invariant failed", () => {
+  const steps = shrunk(({ handler, invariant, sequence, alice, lab }) => {
+    handler("add", { actors: alice, args: () => amounts(9n), call: (_, args) => lab.add(args) });
+    sequence("s", [{ handler: "add", actor: alice, args: { amount: 9n } }]);
+    invariant("it", () => (lab.total() < 5n ? lab.total() === 0n : raise(new RangeError())));
+  });
+  assert.deepEqual(steps, ["alice add(amount: 5n)"]);
+});
+
+test("shrinking keeps a step that enables another, and the time that must pass", () => {
+  const steps = shrunk(({ handler, invariant, sequence, world, alice: actor, lab }) => {
+    const late = world.now.ledger + 5;
+    handler("look", { actors: actor, call: () => lab.total() });
+    handler("open", { actors: actor, call: () => lab.add({ amount: 1n }) });
+    handler("use", { actors: actor, when: () => lab.total() > 0n, call: () => lab.total() });
+    sequence(
+      "s",
+      ["look", "open", "look", "use"].map((handler) => ({ handler, actor, after: handler === "open" ? 0 : 3 })),
+    );
+    invariant("it", ({ step }) => step?.handler !== "use" || world.now.ledger < late);
+  });
+  assert.deepEqual(steps, ["alice open()", "+5 alice use()"]);
+});
