@@ -1,13 +1,15 @@
 // Installs and builds whatever is missing or out of date. Name steps to run only those.
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { compileNative, compilePortable } from "./compile-sandbox.mjs";
 import { fetchPublished, PUBLISHED_FILES } from "./published-wasm.mjs";
 import { filesUnder, unlessCurrent } from "./stamps.mjs";
-import { fail, outputOf, place, requireRust, root, run } from "./tools.mjs";
+import { fail, outputOf, place, requireTarget, root, run } from "./tools.mjs";
 
 const WASM_TARGET = "wasm32v1-none";
 const BRIDGES = join("examples", "intents");
 const addon = join("dist", "native", `sandbox-${process.platform}-${process.arch}.node`);
+const PORTABLE = join("dist", "native", "sandbox.wasm");
 
 const announce = (what) => console.error(`Building ${what}`);
 
@@ -18,28 +20,26 @@ function packages() {
 
 function sandbox() {
   const profile = process.env.SQUALL_SANDBOX_PROFILE ?? "release";
-  const library = { darwin: "libsquall_sandbox.dylib", win32: "squall_sandbox.dll" }[process.platform];
   const build = () => {
-    requireRust();
     announce("the sandbox. The first time takes several minutes.");
-    const target = join(root, "sandbox", "target");
-    run("cargo", ["build", "--locked", "--profile", profile, "--manifest-path", join("sandbox", "Cargo.toml")], {
-      CARGO_TARGET_DIR: target,
-    });
-    place(join(target, profile, library ?? "libsquall_sandbox.so"), join(root, addon));
-    rmSync(join(root, "build", "stamps", `sandbox-${profile === "release" ? "quick" : "release"}`), { force: true });
+    place(compileNative(profile), join(root, addon));
   };
   return unlessCurrent(`sandbox-${profile}`, () => filesUnder("sandbox", addon), build);
+}
+
+function portable() {
+  const build = () => {
+    announce("the portable sandbox. The first time takes several minutes.");
+    place(compilePortable(), join(root, PORTABLE));
+  };
+  return unlessCurrent("portable", () => filesUnder("sandbox", PORTABLE), build);
 }
 
 const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !PUBLISHED_FILES.includes(file);
 
 /** Builds a workspace's contracts, and gives each one's name, crate folder, features and Wasm. */
 function buildWasm(workspace, flags = []) {
-  requireRust();
-  if (!existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]).trim())) {
-    run("rustup", ["target", "add", WASM_TARGET]);
-  }
+  requireTarget(WASM_TARGET);
   // Every workspace of contracts shares one build of the SDK.
   const [manifest, target] = [["--manifest-path", join(workspace, "Cargo.toml")], join(root, "target")];
   run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET, ...manifest, ...flags], {
@@ -106,7 +106,7 @@ const published = () =>
   );
 
 function engine() {
-  const compiled = () => filesUnder("dist").filter((file) => !file.endsWith(".node"));
+  const compiled = () => filesUnder("dist").filter((file) => !file.startsWith(join("dist", "native")));
   const build = async () => {
     announce("the engine.");
     for (const file of compiled()) rmSync(join(root, file));
@@ -135,7 +135,7 @@ function extension() {
 if (Number(process.versions.node.split(".")[0]) < 20) {
   fail(`Node.js 20 or later is needed, and this is ${process.versions.node}. Get it from https://nodejs.org.`);
 }
-const steps = { packages, sandbox, contracts, bugs, intents, published, engine, extension };
+const steps = { packages, contracts, bugs, intents, published, engine, sandbox, portable, extension };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
   if (!Object.hasOwn(steps, name)) fail(`There is no step ${name}. The steps are ${Object.keys(steps).join(", ")}.`);
   await steps[name]();

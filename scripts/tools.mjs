@@ -1,6 +1,6 @@
 // Runs the tools that a build needs. These scripts run before `npm ci`, so they use nothing but Node.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, renameSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -38,6 +38,12 @@ export function requireRust() {
   const [, minor] = /^rustc 1\.(\d+)/.exec(outputOf("rustc", ["--version"])) ?? [];
   if (Number(minor) < 95) fail(`Rust 1.95 or later is needed, and this is 1.${minor}. Run \`rustup update\`.`);
   if (process.platform !== "win32") outputOf(process.env.CC?.split(" ")[0] ?? "cc", ["--version"]);
+}
+
+export function requireTarget(target) {
+  requireRust();
+  if (!existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", target]).trim()))
+    run("rustup", ["target", "add", target]);
 }
 
 /** Renames into place: writing over a library crashes any process that has it loaded. */

@@ -12,6 +12,7 @@ import type { LedgerImage } from "../soroban/origins/image.js";
 import type { Optimum, SourceLocation } from "./report.js";
 
 export interface Usage {
+  readonly sandbox: "native" | "portable";
   readonly peakMemoryBytes: number;
   readonly readCache: { readonly hits: number; readonly misses: number };
 }

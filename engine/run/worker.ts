@@ -17,6 +17,7 @@ import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } f
 import { playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite, type Overrides } from "../soroban/build-suite.js";
 import { imageOf } from "../soroban/origins/image.js";
+import { backend } from "../soroban/sandbox/addon.js";
 import type { SuiteDefinition } from "../soroban/suite.js";
 import { withBudget } from "./budget/metered-suite.js";
 import { linkToParent } from "./fork/link.js";
@@ -142,6 +143,7 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   usage: () =>
     Promise.resolve({
+      sandbox: backend(),
       peakMemoryBytes: process.resourceUsage().maxRSS * 1024,
       readCache: current().chain.sandbox.readCounts(),
     }),

@@ -11,7 +11,7 @@ const NONE: readonly number[] = [];
 
 /** Traces calls on copies of their Wasm that have probes, as sandbox/src/coverage makes them. */
 export class SorobanTracer implements Tracer {
-  private summary = new Uint32Array(256);
+  private readonly room = new Uint32Array(4096);
 
   constructor(
     private readonly chain: SorobanChain,
@@ -23,12 +23,8 @@ export class SorobanTracer implements Tracer {
   }
 
   close(): Fingerprint[] {
-    const length = this.chain.sandbox.closeJournal(this.summary);
-    if (length > this.summary.length) {
-      this.summary = new Uint32Array(length * 2);
-      return this.close();
-    }
-    const { summary } = this;
+    const written = this.chain.sandbox.closeJournal(this.room);
+    const [summary, length] = typeof written === "number" ? [this.room, written] : [written, written.length];
     const calls: Fingerprint[] = [];
     for (let at = 0; at < length;) {
       const [path, canWrite, count] = [summary[at++] as number, summary[at++] === 1, summary[at++] as number];

@@ -2,6 +2,7 @@
 
 mod addon;
 mod base;
+mod binding;
 mod call_graph;
 mod call_tree;
 mod classic;
@@ -31,7 +32,7 @@ mod wasm;
 #[global_allocator]
 static ALLOCATOR: guest_memory::GuestMemoryAllocator = guest_memory::GuestMemoryAllocator;
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -9,7 +9,7 @@ use crate::ledger::{Ledger, State};
 use crate::network::Network;
 use crate::request::Request;
 use crate::simulation::{auth_mode, run};
-use napi_derive::napi;
+use crate::binding::napi;
 use soroban_env_host::HostError;
 use soroban_env_host::e2e_invoke::extract_rent_changes;
 use soroban_env_host::fees::{TransactionResources, compute_rent_fee, compute_transaction_resource_fee};

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::costs::CostParams;
 use crate::ledger::Clock;
-use napi_derive::napi;
+use crate::binding::napi;
 use soroban_env_host::budget::Budget;
 use soroban_env_host::{LedgerInfo, meta};
 

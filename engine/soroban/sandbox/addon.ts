@@ -1,10 +1,12 @@
-// The native sandbox, as sandbox/src/addon defines it.
+// The sandbox, as sandbox/src/addon defines it.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import type { Resources } from "../../core/call.js";
 import { SuiteError } from "../../core/errors.js";
 import { packagePath } from "../../package/info.js";
 import type { ResourceLimits, TtlSettings } from "../network.js";
+import { loadPortable } from "./portable.js";
 
 export interface StoredEntry {
   readonly key: Buffer;
@@ -61,8 +63,8 @@ export interface NativeSandbox {
   forgetCalls(): void;
   openJournal(): void;
   pauseJournal(isPaused: boolean): void;
-  /** Writes as much of the calls' fingerprints as fits, and gives their whole length. */
-  closeJournal(room: Uint32Array): number;
+  /** Gives the length of the calls' fingerprints, which it wrote there, or themselves if they did not fit. */
+  closeJournal(room: Uint32Array): number | Uint32Array;
   /** Runs a call of the journal again, with probes. It changes nothing. */
   trace(call: number): RawTrace;
   /** What it returns there, or null if it fails. */
@@ -111,7 +113,7 @@ export interface NativeSandbox {
   readCounts(): { hits: number; misses: number };
 }
 
-interface Addon {
+export interface Addon {
   readonly NativeSandbox: new (shortcuts: boolean) => NativeSandbox;
   readonly NativeSnapshot: new (json: Uint8Array) => NativeSnapshot;
   /** Fails unless the entry is the one that the key names, with a TTL if it needs one. */
@@ -125,14 +127,28 @@ interface Addon {
   canonicalValue(xdr: Uint8Array): Buffer;
 }
 
-let loaded: Addon | undefined;
+export type Backend = "native" | "portable";
 
-export function addon(): Addon {
-  if (loaded) return loaded;
-  const platform = `${process.platform}-${process.arch}`;
-  const file = process.env.SQUALL_SANDBOX_ADDON ?? packagePath(`dist/native/sandbox-${platform}.node`);
-  if (!existsSync(file)) {
-    throw new SuiteError(`the sandbox is not built for ${platform}. Run \`npm run build\` in ${packagePath("")}`, null);
+let loaded: { readonly addon: Addon; readonly backend: Backend } | undefined;
+
+function load(): NonNullable<typeof loaded> {
+  const [chosen, require] = [process.env.SQUALL_SANDBOX, createRequire(import.meta.url)];
+  if (chosen && chosen !== "portable") {
+    if (!chosen.endsWith(".node"))
+      throw new SuiteError(`SQUALL_SANDBOX is "${chosen}". It takes "portable", or the path of an addon.`, null);
+    return { addon: require(resolve(chosen)) as Addon, backend: "native" };
   }
-  return (loaded = createRequire(import.meta.url)(file) as Addon);
+  try {
+    const native = packagePath(`dist/native/sandbox-${process.platform}-${process.arch}.node`);
+    if (!chosen) return { addon: require(native) as Addon, backend: "native" };
+  } catch {
+    // There is none for this platform, or it wants another C library.
+  }
+  const portable = packagePath("dist/native/sandbox.wasm");
+  if (existsSync(portable)) return { addon: loadPortable(portable), backend: "portable" };
+  throw new SuiteError(`the sandbox is not built. Run \`npm run build\` in ${packagePath("")}`, null);
 }
+
+export const addon = (): Addon => (loaded ??= load()).addon;
+
+export const backend = (): Backend => (loaded ??= load()).backend;

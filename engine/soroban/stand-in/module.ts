@@ -37,7 +37,8 @@ const listed = (items: readonly (readonly number[])[]): number[] => [...leb(item
 const text = (name: string): number[] => sized([...Buffer.from(name)]);
 const section = (kind: keyof typeof SECTIONS, bytes: readonly number[]): number[] => [SECTIONS[kind], ...sized(bytes)];
 
-export const customSection = (name: string, bytes: Uint8Array): Buffer => Buffer.from(section("custom", [...text(name), ...bytes]));
+export const customSection = (name: string, bytes: Uint8Array): Buffer =>
+  Buffer.from(section("custom", [...text(name), ...bytes]));
 
 const i64 = (value: bigint): number[] => [I64_CONST, ...leb(value, 1n)];
 const u32Val = (value: number): number[] => i64((BigInt(value) << 32n) | U32_TAG);

@@ -1,4 +1,4 @@
-//! The Node addon, as engine/soroban/sandbox/addon.ts declares it.
+//! What JavaScript calls, as engine/soroban/sandbox/addon.ts declares it.
 
 mod state;
 mod transactions;
@@ -10,9 +10,7 @@ use crate::network::{PROTOCOL, ResourceLimits, TtlSettings};
 use crate::request::{Request, sort_maps};
 use crate::sandbox::Sandbox;
 use crate::{simulation, wasm};
-use napi::bindgen_prelude::{BigInt64Array, Buffer, Either, Uint8ArraySlice, Uint32Array, Uint32ArraySlice};
-use napi::{Error, Result};
-use napi_derive::napi;
+use crate::binding::{BigInt64Array, Buffer, Either, Error, Result, Uint8ArraySlice, Uint32Array, Uint32ArraySlice, napi};
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
 use soroban_env_host::xdr::{Limits, ReadXdr, ScAddress, ScVal, SorobanAuthorizationEntry, WriteXdr};
 use std::fmt::Display;
@@ -161,14 +159,15 @@ impl NativeSandbox {
         self.sandbox.journal.is_paused = is_paused;
     }
 
-    /// Writes as much of the summary as fits, and returns its whole length.
+    /// Writes the summary and returns its length. One that does not fit is returned itself.
     #[napi]
-    pub fn close_journal(&mut self, mut room: Uint32ArraySlice) -> u32 {
+    pub fn close_journal(&mut self, mut room: Uint32ArraySlice) -> Either<u32, Uint32Array> {
         // SAFETY: JavaScript does not run until this returns, and nothing else here refers to the array.
         let room = unsafe { room.as_mut() };
         let summary = self.sandbox.journal.close();
-        room.iter_mut().zip(&summary).for_each(|(slot, word)| *slot = *word);
-        summary.len() as u32
+        let Some(room) = room.get_mut(..summary.len()) else { return Either::B(summary.into()) };
+        room.copy_from_slice(&summary);
+        Either::A(summary.len() as u32)
     }
 
     /// Runs a call of the journal again, with probes. It changes nothing.

@@ -4,9 +4,7 @@ use super::{NativeSandbox, decode, encode, reason};
 use crate::ledger::{Entry, Executable};
 use crate::network::{ResourceLimits, TtlSettings};
 use crate::{classic, config_entries, response, snapshot};
-use napi::Result;
-use napi::bindgen_prelude::{BigInt, Buffer};
-use napi_derive::napi;
+use crate::binding::{BigInt, Buffer, Result, napi};
 use soroban_env_host::xdr::{Hash, LedgerEntry, LedgerEntryData, LedgerKey};
 use std::rc::Rc;
 

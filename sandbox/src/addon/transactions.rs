@@ -3,9 +3,7 @@
 use super::{NativeSandbox, decode, reason};
 use crate::transaction::preflight::{Preflight, preflight};
 use crate::transaction::{apply::apply, resource_fee};
-use napi::Result;
-use napi::bindgen_prelude::Buffer;
-use napi_derive::napi;
+use crate::binding::{Buffer, Result, napi};
 use soroban_env_host::e2e_invoke::RecordingInvocationAuthMode;
 
 #[napi(object)]
@@ -30,7 +28,7 @@ impl NativeSandbox {
             footprint: decode(&options.footprint)?,
             recording: (options.auth_mode != "enforce").then_some(recording),
             instruction_leeway: options.instruction_leeway,
-            seed: options.seed.as_ref().try_into().map_err(reason)?,
+            seed: options.seed[..].try_into().map_err(reason)?,
         };
         Ok(preflight(&self.sandbox.ledger, &self.sandbox.network, request).map_err(reason)?.to_string())
     }

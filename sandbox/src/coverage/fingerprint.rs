@@ -1,13 +1,13 @@
 //! What can be told of a call for next to nothing, from the run of the original bytes.
 
-use super::digest;
+use super::digest::{Digest, digest};
 use crate::effects::Change;
 use crate::execution::Execution;
 use crate::footprint::Footprint;
 use crate::ledger::Entry;
 use crate::request::Request;
 use soroban_env_host::xdr::{HostFunction, LedgerEntryData, ScMap, ScSymbol, ScVal};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 /// Counts up to this are told apart. States and kinds are numbered from zero.
 const SMALL: u64 = 8;
@@ -66,7 +66,7 @@ fn leading_bits(count: u64, bits: u32) -> u64 {
 }
 
 fn shape_of(key: &ScVal, value: Option<&ScVal>) -> u32 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = Digest::default();
     // A key's variant says what is stored. The rest of it says for whom.
     match key {
         ScVal::Vec(Some(items)) => items.first().filter(|it| matches!(it, ScVal::Symbol(_))).hash(&mut hasher),
@@ -79,7 +79,7 @@ fn shape_of(key: &ScVal, value: Option<&ScVal>) -> u32 {
     hasher.finish() as u32
 }
 
-fn outline(value: &ScVal, out: &mut DefaultHasher) {
+fn outline(value: &ScVal, out: &mut Digest) {
     let length = |count: usize| leading_bits(count as u64, 3);
     value.discriminant().hash(out);
     match value {

@@ -1,6 +1,6 @@
 //! What guidance learns from a call on a copy with probes.
 
-use super::digest;
+use super::digest::digest;
 use super::messages::{Sighting, sightings};
 use soroban_env_host::events::Events;
 use soroban_env_host::num::{i256_from_pieces, u256_from_pieces};
