@@ -39,10 +39,14 @@ function render(folder: string, report: Report, steps: number): [number, number]
   const [finding] = report.findings;
   const log = { steps: Array.from({ length: steps }, (_, index) => ({ ...finding?.log.steps[0], index })) };
   writeFileSync(join(folder, "run.json"), JSON.stringify({ ...report, findings: [{ ...finding, log }] }));
-  const peak = 'data:text/javascript,process.on("exit",()=>{console.error(process.resourceUsage().maxRSS);process.exitCode=0})';
+  const peak =
+    'data:text/javascript,process.on("exit",()=>{console.error(process.resourceUsage().maxRSS);process.exitCode=0})';
   const args = ["--import", peak, join(ROOT, "dist/lib/cli.js"), "report", "run.json", "--html", "run.html"];
   const started = performance.now();
-  const kilobytes = execFileSync("sh", ["-c", '"$@" 2>&1 >/dev/null', "sh", process.execPath, ...args], { cwd: folder, encoding: "utf8" });
+  const kilobytes = execFileSync("sh", ["-c", '"$@" 2>&1 >/dev/null', "sh", process.execPath, ...args], {
+    cwd: folder,
+    encoding: "utf8",
+  });
   return [(performance.now() - started) / 1000, Number(kilobytes) * 1024];
 }
 
@@ -69,9 +73,25 @@ export async function scaling(rounds: number): Promise<void> {
 
 /** Fuzzes the fixed token, with guidance, and samples the resident memory of the engine and its worker each minute. */
 export async function endurance(minutes: number): Promise<void> {
-  const args = ["run", "examples/token", "--suite", "token-fixed", "--time", `${minutes}m`, "--workers", "1", "--seed", "1", "--no-save"];
-  const child = spawn(process.execPath, [join(ROOT, "dist/lib/cli.js"), ...args], { cwd: ROOT, stdio: ["ignore", "inherit", "ignore"] });
-  const resident = (pid: string): string => megabytes(1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]));
+  const args = [
+    "run",
+    "examples/token",
+    "--suite",
+    "token-fixed",
+    "--time",
+    `${minutes}m`,
+    "--workers",
+    "1",
+    "--seed",
+    "1",
+    "--no-save",
+  ];
+  const child = spawn(process.execPath, [join(ROOT, "dist/lib/cli.js"), ...args], {
+    cwd: ROOT,
+    stdio: ["ignore", "inherit", "ignore"],
+  });
+  const resident = (pid: string): string =>
+    megabytes(1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]));
   const [pid, rows] = [String(child.pid), [] as string[][]];
   const sampling = setInterval(() => {
     const [worker = ""] = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ");

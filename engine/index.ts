@@ -26,6 +26,7 @@ export {
 } from "./run/repro/on-network.js";
 export { replay, type ReplayOptions, type ReplayResult, replayText } from "./run/repro/replay.js";
 export { run, type RunOptions } from "./run/run.js";
+export { merge, type MergeOptions } from "./run/shards/merge.js";
 export type { ServiceOptions, VerificationService } from "./services/facilitator/options.js";
 export { testFacilitator, type TestFacilitatorOptions } from "./services/facilitator/test-facilitator.js";
 export type { RpcOptions, RpcServer, SentTransaction } from "./services/rpc/options.js";

@@ -34,7 +34,9 @@ function processesOf(folder: string): number[] {
       return false;
     }
   };
-  return readdirSync("/proc").filter((it) => /^\d+$/.test(it) && isOurs(it)).map(Number);
+  return readdirSync("/proc")
+    .filter((it) => /^\d+$/.test(it) && isOurs(it))
+    .map(Number);
 }
 
 export async function runChild(args: readonly string[], { env, deadline, isHung }: ChildOptions): Promise<Ended> {
@@ -53,7 +55,8 @@ export async function runChild(args: readonly string[], { env, deadline, isHung 
   const [status, signal] = (await once(child, "exit")) as [number | null, string | null];
   clearInterval(watch);
   if (signal && faults.length === 0) faults.push(`it died of ${signal}`);
-  for (let waited = 0; processesOf(folder).length > 0 && waited < GRACE_MILLISECONDS; waited += POLL_MILLISECONDS) await sleep(POLL_MILLISECONDS);
+  for (let waited = 0; processesOf(folder).length > 0 && waited < GRACE_MILLISECONDS; waited += POLL_MILLISECONDS)
+    await sleep(POLL_MILLISECONDS);
   for (const pid of processesOf(folder)) {
     faults.push(`it left a process running: ${readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ")}`);
     process.kill(pid, "SIGKILL");

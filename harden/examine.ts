@@ -28,7 +28,10 @@ export async function examineOne(target: Target, input: Buffer): Promise<boolean
   if (!("refusals" in first)) return true;
   const { refusals } = first;
   assert.ok(refusals.length > 0 && refusals.every((it) => it.trim() !== ""), "it was refused with no message");
-  assert.ok(refusals.length <= MOST_REFUSALS && refusals.every(({ length }) => length <= LONGEST_REFUSAL), "its diagnostics have no cap");
+  assert.ok(
+    refusals.length <= MOST_REFUSALS && refusals.every(({ length }) => length <= LONGEST_REFUSAL),
+    "its diagnostics have no cap",
+  );
   return false;
 }
 
@@ -39,9 +42,15 @@ const kindOf = (thrown: unknown): string => messageOf(thrown).replace(/\n.*/s, "
 async function minimise(target: Target, input: Buffer, kind: string, mostShrinks: number): Promise<Buffer> {
   let shrinks = 0;
   for (let length = 2 ** Math.floor(Math.log2(input.length || 1)); length >= 1; length /= 2) {
-    for (let at = 0; at < input.length && shrinks++ < mostShrinks; ) {
+    for (let at = 0; at < input.length && shrinks++ < mostShrinks;) {
       const shorter = Buffer.concat([input.subarray(0, at), input.subarray(at + length)]);
-      if (await examineOne(target, shorter).then(() => false, (thrown: unknown) => kindOf(thrown) === kind)) input = shorter;
+      if (
+        await examineOne(target, shorter).then(
+          () => false,
+          (thrown: unknown) => kindOf(thrown) === kind,
+        )
+      )
+        input = shorter;
       else at += length;
     }
   }
@@ -67,14 +76,22 @@ export async function examine(
     try {
       counts[(await examineOne(watched, input)) ? "accepted" : "refused"]++;
     } catch (thrown) {
-      const [kind, reason] = [kindOf(thrown), thrown instanceof Error ? (thrown.stack ?? thrown.message) : String(thrown)];
+      const [kind, reason] = [
+        kindOf(thrown),
+        thrown instanceof Error ? (thrown.stack ?? thrown.message) : String(thrown),
+      ];
       if (!failures.has(kind))
-        failures.set(kind, { case: counts.cases, reason: reason.slice(0, LONGEST_REFUSAL), input: (await minimise(watched, input, kind, mostShrinks)).toString("base64") });
+        failures.set(kind, {
+          case: counts.cases,
+          reason: reason.slice(0, LONGEST_REFUSAL),
+          input: (await minimise(watched, input, kind, mostShrinks)).toString("base64"),
+        });
     }
   }
   const all = [...failures.values()];
   for (const outcome of ["accepted", "refused"] as const) {
-    if (all.length === 0 && counts[outcome] === 0) all.push({ case: 0, reason: `no input was ${outcome}, so the campaign shows nothing`, input: "" });
+    if (all.length === 0 && counts[outcome] === 0)
+      all.push({ case: 0, reason: `no input was ${outcome}, so the campaign shows nothing`, input: "" });
   }
   return { ...counts, failures: all };
 }

@@ -23,11 +23,21 @@ export const EXCESSES: readonly Excess[] = [
   { file: "large.squall.ts", content: 16 * MEBIBYTE + 1, command: ["run"], refusal: /reads up to/ },
   { file: "deep.squall.ts", content: nest("[", "]"), command: ["run"], refusal: /nested too deeply/ },
   { file: "large.squall", content: 16 * MEBIBYTE + 1, command: ["replay"], refusal: /reads up to/ },
-  { file: "deep.squall", content: `squall 1\nalice f(a: ${nest("[", "]")})`, command: ["replay"], refusal: /nested more than 100 deep/ },
+  {
+    file: "deep.squall",
+    content: `squall 1\nalice f(a: ${nest("[", "]")})`,
+    command: ["replay"],
+    refusal: /nested more than 100 deep/,
+  },
   { file: "large-report.json", content: 256 * MEBIBYTE + 1, command: ["report"], refusal: /reads up to/ },
   { file: "deep-report.json", content: nest("[", "]"), command: ["report"], refusal: /nested more than 1000 deep/ },
   { file: "large-snapshot.json", content: 1024 * MEBIBYTE + 1, command: snapshot, refusal: /reads up to/ },
-  { file: "deep-snapshot.json", content: `{"ledger_entries": ${nest("[", "]")}}`, command: snapshot, refusal: /deep-snapshot.json/ },
+  {
+    file: "deep-snapshot.json",
+    content: `{"ledger_entries": ${nest("[", "]")}}`,
+    command: snapshot,
+    refusal: /deep-snapshot.json/,
+  },
 ];
 
 /** Gives what went wrong. */
@@ -40,5 +50,7 @@ export async function tryExcess({ file, content, command, refusal }: Excess): Pr
   const env = { NODE_OPTIONS: "--max-old-space-size=192" };
   const { status, output, faults } = await runChild(args, { env, deadline: performance.now() + CAP_MILLISECONDS });
   rmSync(folder, { recursive: true });
-  return status === 2 && refusal.test(output) ? faults : [...faults, `it exited with ${String(status)}: ${output.slice(0, 500)}`];
+  return status === 2 && refusal.test(output)
+    ? faults
+    : [...faults, `it exited with ${String(status)}: ${output.slice(0, 500)}`];
 }

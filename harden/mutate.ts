@@ -48,7 +48,10 @@ const MUTATIONS: Readonly<Record<string, Mutation>> = {
 };
 
 /** The last two leave most formats readable, and so reach further in. */
-const WEIGHTED = [...Object.values(MUTATIONS), ...["replacement", "a flipped bit", "a flipped bit"].map((name) => MUTATIONS[name] as Mutation)];
+const WEIGHTED = [
+  ...Object.values(MUTATIONS),
+  ...["replacement", "a flipped bit", "a flipped bit"].map((name) => MUTATIONS[name] as Mutation),
+];
 
 const SPECIAL_ONE_IN = 50;
 
@@ -58,11 +61,24 @@ export function inputAt(index: number, target: Target, largest: number): Buffer 
   if (index < seeds.length) return Buffer.from(seeds[index] as Uint8Array);
   let input: Buffer = Buffer.from(pick(seeds, random));
   if (index % SPECIAL_ONE_IN === 0)
-    return spliced(input, placeIn(input, random), 0, Buffer.alloc(largest - input.length, pick(target.delimiters, random)));
+    return spliced(
+      input,
+      placeIn(input, random),
+      0,
+      Buffer.alloc(largest - input.length, pick(target.delimiters, random)),
+    );
   if (index % SPECIAL_ONE_IN === 1) {
-    const deepest = Math.floor((largest - target.nested(0).length) / Math.max(1, (target.nested(200).length - target.nested(100).length) / 100)) - 1;
-    return Buffer.from(target.nested(coin(random) ? deepest : random.nextInt(1, Math.min(deepest, 600)))).subarray(0, largest);
+    const deepest =
+      Math.floor(
+        (largest - target.nested(0).length) /
+          Math.max(1, (target.nested(200).length - target.nested(100).length) / 100),
+      ) - 1;
+    return Buffer.from(target.nested(coin(random) ? deepest : random.nextInt(1, Math.min(deepest, 600)))).subarray(
+      0,
+      largest,
+    );
   }
-  for (let left = pick([1, 1, 1, 2, 3, 6], random); left > 0; left--) input = pick(WEIGHTED, random)(input, random, target, largest);
+  for (let left = pick([1, 1, 1, 2, 3, 6], random); left > 0; left--)
+    input = pick(WEIGHTED, random)(input, random, target, largest);
   return input.subarray(0, largest);
 }

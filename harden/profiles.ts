@@ -16,7 +16,14 @@ const ALL = [...IN_PROCESS, "steps", "verdicts", "shortcuts", "snapshots", "work
 
 export const PROFILES = {
   fast: { cases: 500, largestInput: 4 << 10, soakRounds: 1, soaked: IN_PROCESS, minutes: 2, isSanitized: false },
-  sanitizer: { cases: 2500, largestInput: 16 << 10, soakRounds: 1, soaked: [...IN_PROCESS, "steps"], minutes: 45, isSanitized: true },
+  sanitizer: {
+    cases: 2500,
+    largestInput: 16 << 10,
+    soakRounds: 1,
+    soaked: [...IN_PROCESS, "steps"],
+    minutes: 45,
+    isSanitized: true,
+  },
   campaign: { cases: 25_000, largestInput: 64 << 10, soakRounds: 3, soaked: ALL, minutes: 45, isSanitized: false },
 } as const satisfies Record<string, Profile>;
 

@@ -12,11 +12,16 @@ export function buildSanitized(): NodeJS.ProcessEnv {
   const [target, addon] = [join(ROOT, "sandbox/target"), join(ROOT, "build", ADDON)];
   const args = ["build", "--locked", "--profile", "sanitizer", "--features", "system-allocator", "--target", host];
   // Node is not built with it, so the C compiler's runtime is loaded first. The flags are not yet stable.
-  const env = { ...process.env, RUSTC_BOOTSTRAP: "1", RUSTFLAGS: "-Zsanitizer=address -Zexternal-clangrt -Cforce-frame-pointers", CARGO_TARGET_DIR: target };
+  const env = {
+    ...process.env,
+    RUSTC_BOOTSTRAP: "1",
+    RUSTFLAGS: "-Zsanitizer=address -Zexternal-clangrt -Cforce-frame-pointers",
+    CARGO_TARGET_DIR: target,
+  };
   execFileSync("cargo", args, { cwd: join(ROOT, "sandbox"), env, stdio: "inherit" });
   copyFileSync(join(target, host, "sanitizer/libsquall_sandbox.so"), addon);
   return {
-    SQUALL_SANDBOX_ADDON: addon,
+    SQUALL_SANDBOX: addon,
     LD_PRELOAD: execFileSync("cc", ["-print-file-name=libasan.so"], { encoding: "utf8" }).trim(),
     // Node has leaks of its own, so the reports decide and not the status.
     ASAN_OPTIONS: "detect_leaks=1:exitcode=0:abort_on_error=0:allocator_may_return_null=1:handle_segv=0",

@@ -9,7 +9,13 @@ import { type Profile, SEED } from "./profiles.js";
 
 /** For each round, a shuffled order and its reverse. */
 export const soakOrders = ({ soaked, soakRounds }: Profile): string[][] =>
-  Array.from({ length: soakRounds }, (_, round) => [...inWeightedOrder(soaked, soaked.map(() => 1), randomFrom(SEED, round))]).flatMap((order) => [order, order.toReversed()]);
+  Array.from({ length: soakRounds }, (_, round) => [
+    ...inWeightedOrder(
+      soaked,
+      soaked.map(() => 1),
+      randomFrom(SEED, round),
+    ),
+  ]).flatMap((order) => [order, order.toReversed()]);
 
 export const soakArguments = (order: readonly string[]): string[] => [
   ...["--import", "tsx", "--test-reporter=spec", join(ROOT, "harden/soak-process.ts")],
@@ -18,7 +24,9 @@ export const soakArguments = (order: readonly string[]): string[] => [
 
 /** A socket with no file, which the system frees however its holder ends. It gives the function that frees it sooner. */
 export async function takeSoakLock(scope = ROOT): Promise<() => void> {
-  const lock = createServer().listen(`\0squall-soak-${sha256(scope).toString("hex")}`).unref();
+  const lock = createServer()
+    .listen(`\0squall-soak-${sha256(scope).toString("hex")}`)
+    .unref();
   await once(lock, "listening").catch(() => {
     throw new Error("another soak is running in this checkout");
   });

@@ -6,9 +6,11 @@ import { loadTarget, type TargetName } from "./target.js";
 
 const [name, profile, inputFile, resultFile] = process.argv.slice(2) as [TargetName, ProfileName, string, string];
 const [target, file] = [await loadTarget(name), openSync(inputFile, "w")];
-const examination = await examine(target, PROFILES[profile], { onInput(input) {
-  writeSync(file, input, 0, input.length, 0);
-  ftruncateSync(file, input.length);
-} });
+const examination = await examine(target, PROFILES[profile], {
+  onInput(input) {
+    writeSync(file, input, 0, input.length, 0);
+    ftruncateSync(file, input.length);
+  },
+});
 await target.close?.();
 writeFileSync(resultFile, JSON.stringify({ ...examination, peak_memory_bytes: process.resourceUsage().maxRSS * 1024 }));

@@ -2,8 +2,7 @@
 
 export type Outcome =
   /** @param digest What was read. It must be the same each time. */
-  | { readonly digest: unknown }
-  | { readonly refusals: readonly string[] };
+  { readonly digest: unknown } | { readonly refusals: readonly string[] };
 
 export interface Target {
   /** Valid inputs. Those past a profile's size are left out. */
@@ -20,7 +19,18 @@ export interface Target {
 /** @param isPlanted Whether to put a fault into what is under test, for the campaign to catch. */
 export type MakeTarget = (isPlanted: boolean) => Target | Promise<Target>;
 
-export const TARGETS = ["repro", "discovery", "codec", "spec", "instrumenter", "snapshot", "report", "sandbox", "rpc", "messages"] as const;
+export const TARGETS = [
+  "repro",
+  "discovery",
+  "codec",
+  "spec",
+  "instrumenter",
+  "snapshot",
+  "report",
+  "sandbox",
+  "rpc",
+  "messages",
+] as const;
 export type TargetName = (typeof TARGETS)[number];
 
 export const loadTarget = async (name: TargetName, isPlanted = false): Promise<Target> =>
@@ -28,13 +38,31 @@ export const loadTarget = async (name: TargetName, isPlanted = false): Promise<T
 
 export const texts = (...all: readonly string[]): Buffer[] => all.map((text) => Buffer.from(text));
 
-export const JSON_DELIMITERS = texts("{", "}", "[", "]", '"', ",", ":", "\\", "null", "-", "9", "e9", "\\ud800", "true");
+export const JSON_DELIMITERS = texts(
+  "{",
+  "}",
+  "[",
+  "]",
+  '"',
+  ",",
+  ":",
+  "\\",
+  "null",
+  "-",
+  "9",
+  "e9",
+  "\\ud800",
+  "true",
+);
 
 /** XDR's lengths, tags and edges. */
-export const XDR_DELIMITERS = ["00000000", "00000001", "ffffffff", "7fffffff", "80000000", "00000010", "00000011"].map((hex) => Buffer.from(hex, "hex"));
+export const XDR_DELIMITERS = ["00000000", "00000001", "ffffffff", "7fffffff", "80000000", "00000010", "00000011"].map(
+  (hex) => Buffer.from(hex, "hex"),
+);
 
 /** A list within a list, as the XDR of a value. */
-export const nestedVec = (depth: number): Buffer => Buffer.from(`${"000000100000000100000001".repeat(depth)}00000001`, "hex");
+export const nestedVec = (depth: number): Buffer =>
+  Buffer.from(`${"000000100000000100000001".repeat(depth)}00000001`, "hex");
 
 /** Gives the message of an error that the addon raised, and throws any other again. */
 export function addonRefusal(thrown: unknown): Outcome {

@@ -7,7 +7,7 @@ import { test, type TestContext } from "node:test";
 import { parseRepro } from "../engine/repro/parse.js";
 import { built, labSuite, project, ROOT, startSquall } from "./support/project.js";
 
-const ADDON = process.env.SQUALL_SANDBOX_ADDON ?? join(ROOT, `dist/native/sandbox-${process.platform}-${process.arch}.node`);
+const ADDON = process.env.SQUALL_SANDBOX ?? join(ROOT, `dist/native/sandbox-${process.platform}-${process.arch}.node`);
 const CAN_MOUNT = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "x", "/tmp"]).status === 0;
 
 /** Once the file `strike` exists, the next step does `fault`. */
@@ -21,7 +21,8 @@ function place(t: TestContext, suite: string, more: Record<string, string> = {})
   const here = project(t, { "a.squall.ts": suite, ...more });
   const saved = () => readdirSync(here.folder).filter((name) => name.endsWith(".squall"));
   const wholeRepros = () => {
-    for (const name of saved()) assert.deepEqual([parseRepro(here.read(name)).problems, here.read(name).endsWith("small\n")], [[], true]);
+    for (const name of saved())
+      assert.deepEqual([parseRepro(here.read(name)).problems, here.read(name).endsWith("small\n")], [[], true]);
     return saved().length;
   };
   return { ...here, wholeRepros };
@@ -30,8 +31,14 @@ function place(t: TestContext, suite: string, more: Record<string, string> = {})
 const ENDLESS = ["run", "--seed", "1", "--time", "10m", "--workers", "2", "--json", "run.json"];
 const FAULTS = {
   "is killed": ['process.kill(process.pid, "SIGKILL");', /a worker died \(SIGKILL\)/],
-  "panics in Rust": [`createRequire(import.meta.url)(${JSON.stringify(ADDON)}).panicOnPurpose();`, /on purpose[^]*a worker died \(SIGABRT\)/],
-  "is killed in the middle of a line": ['fs.writeSync(5, \'{"source":\'); process.kill(process.pid, "SIGKILL");', /a worker (died|sent what is no message)/],
+  "panics in Rust": [
+    `createRequire(import.meta.url)(${JSON.stringify(ADDON)}).panicOnPurpose();`,
+    /on purpose[^]*a worker died \(SIGABRT\)/,
+  ],
+  "is killed in the middle of a line": [
+    'fs.writeSync(5, \'{"source":\'); process.kill(process.pid, "SIGKILL");',
+    /a worker (died|sent what is no message)/,
+  ],
 } as const;
 
 for (const [what, [fault, message]] of Object.entries(FAULTS)) {
@@ -42,7 +49,10 @@ for (const [what, [fault, message]] of Object.entries(FAULTS)) {
     write("strike", "");
     const { status, stderr } = await command.finished;
     assert.match(stderr, message);
-    assert.deepEqual([status, report().findings.length, report().doubts[0].kind, wholeRepros()], [2, 1, "interrupted", 1]);
+    assert.deepEqual(
+      [status, report().findings.length, report().doubts[0].kind, wholeRepros()],
+      [2, 1, "interrupted", 1],
+    );
   });
 }
 
@@ -66,7 +76,10 @@ test("an engine that is killed has already saved what it printed", async (t) => 
   assert.equal(wholeRepros(), 1);
 });
 
-for (const [what, mark] of [["repro", "squall 1"], ["report", "squall-run-v1"]]) {
+for (const [what, mark] of [
+  ["repro", "squall 1"],
+  ["report", "squall-run-v1"],
+]) {
   test(`an engine that is killed while writing a ${what} leaves no half of one`, async (t) => {
     const dies = `const fs = require("node:fs"), write = fs.writeSync;
       fs.writeSync = (file, data, ...rest) => {
@@ -76,35 +89,56 @@ for (const [what, mark] of [["repro", "squall 1"], ["report", "squall-run-v1"]])
       };`;
     const { folder, read, wholeRepros } = place(t, suiteWith(""), { "dies.cjs": dies, "run.json": "the last run's" });
     const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, "dies.cjs"))}` };
-    const { status } = await startSquall(folder, ["run", "--seed", "1", "--cases", "20", "--json", "run.json"], env).finished;
+    const { status } = await startSquall(folder, ["run", "--seed", "1", "--cases", "20", "--json", "run.json"], env)
+      .finished;
     assert.deepEqual([status, read("run.json"), wholeRepros()], [null, "the last run's", what === "repro" ? 0 : 1]);
   });
 }
 
 const MOUNTS = {
-  "full disk": ["mount -t tmpfs -o size=256k x in && cp *.ts *.wasm in && { cat /dev/zero >in/filler; true; } 2>/dev/null", /no space left/],
+  "full disk": [
+    "mount -t tmpfs -o size=256k x in && cp *.ts *.wasm in && { cat /dev/zero >in/filler; true; } 2>/dev/null",
+    /no space left/,
+  ],
   "read-only folder": ["mount -t tmpfs x in && cp *.ts *.wasm in && mount -o remount,ro in", /read-only file system/],
 } as const;
 
 for (const [what, [mount, cause]] of Object.entries(MOUNTS)) {
-  test(`on a ${what} a finding is still printed and reported, and nothing is left there`, { skip: !CAN_MOUNT }, async (t) => {
-    const { folder, read, report } = place(t, suiteWith(""), { "in/.keep": "" });
-    const through = ["unshare", "-rm", "sh", "-c", `${mount} && "$@"; status=$?; ls -A in >listing; exit $status`, "sh"];
-    const run = (...flags: string[]) => startSquall(folder, ["run", "in", "--seed", "1", "--cases", "20", ...flags], {}, through).finished;
-    const { status, stdout, stderr } = await run("--json", "run.json");
-    assert.deepEqual([status, report().findings.length], [1, 1]);
-    assert.match(stdout + stderr, /✗ invariant "small"[^]*could not be saved/);
-    const unwritten = await run("--json", "in/run.json");
-    for (const text of [stderr, unwritten.stderr]) assert.match(text, cause);
-    assert.deepEqual([unwritten.status, read("listing").replace("filler\n", "")], [2, "a.squall.ts\nlab.wasm\n"]);
-  });
+  test(
+    `on a ${what} a finding is still printed and reported, and nothing is left there`,
+    { skip: !CAN_MOUNT },
+    async (t) => {
+      const { folder, read, report } = place(t, suiteWith(""), { "in/.keep": "" });
+      const through = [
+        "unshare",
+        "-rm",
+        "sh",
+        "-c",
+        `${mount} && "$@"; status=$?; ls -A in >listing; exit $status`,
+        "sh",
+      ];
+      const run = (...flags: string[]) =>
+        startSquall(folder, ["run", "in", "--seed", "1", "--cases", "20", ...flags], {}, through).finished;
+      const { status, stdout, stderr } = await run("--json", "run.json");
+      assert.deepEqual([status, report().findings.length], [1, 1]);
+      assert.match(stdout + stderr, /✗ invariant "small"[^]*could not be saved/);
+      const unwritten = await run("--json", "in/run.json");
+      for (const text of [stderr, unwritten.stderr]) assert.match(text, cause);
+      assert.deepEqual([unwritten.status, read("listing").replace("filler\n", "")], [2, "a.squall.ts\nlab.wasm\n"]);
+    },
+  );
 }
 
 test("with stdout closed, the status, the report and the repro are as ever", async (t) => {
   for (const redirection of [">&-", "| true"]) {
     const { folder, report, wholeRepros } = place(t, suiteWith(""));
     const through = ["bash", "-o", "pipefail", "-c", `"$@" ${redirection}`, "bash"];
-    const { status } = await startSquall(folder, ["run", "--seed", "1", "--cases", "20", "--json", "run.json"], {}, through).finished;
+    const { status } = await startSquall(
+      folder,
+      ["run", "--seed", "1", "--cases", "20", "--json", "run.json"],
+      {},
+      through,
+    ).finished;
     assert.deepEqual([status, report().findings.length, wholeRepros()], [1, 1, 1]);
   }
 });
@@ -152,9 +186,22 @@ test("the deepest call stack that the host allows is run, reported and read back
     invariant("small", ({ step }) => step?.handler !== "deepest");`);
   const { squall, write, report } = place(t, suite.replace("assert,", "attempt,").replace("watch,", "sequence,"));
   write("chain.wasm", built("test/contracts/chain.wasm"));
-  const { status, stderr } = await squall("run", "--seed", "1", "--workers", "1", "--json", "run.json", "--html", "run.html");
+  const { status, stderr } = await squall(
+    "run",
+    "--seed",
+    "1",
+    "--workers",
+    "1",
+    "--json",
+    "run.json",
+    "--html",
+    "run.html",
+  );
   assert.equal(status, 1, stderr);
   assert.match(stderr, /deepest 99\n/);
-  assert.deepEqual(report().findings.map(({ violation }) => violation.source), ["small", "deeper", "recurse"]);
+  assert.deepEqual(
+    report().findings.map(({ violation }) => violation.source),
+    ["small", "deeper", "recurse"],
+  );
   assert.equal((await squall("report", "run.json", "--junit", "junit.xml")).status, 1);
 });

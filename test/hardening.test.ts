@@ -27,16 +27,24 @@ for (const name of TARGETS) {
 
 test("a failure is minimised, and a target must be repeatable, say why it refuses, and both accept and refuse", async () => {
   const failuresOf = async (evaluate: Target["evaluate"]) => {
-    const target = { seeds: texts("a needle in hay"), delimiters: texts("("), nested: (depth: number) => Buffer.alloc(depth), evaluate };
+    const target = {
+      seeds: texts("a needle in hay"),
+      delimiters: texts("("),
+      nested: (depth: number) => Buffer.alloc(depth),
+      evaluate,
+    };
     return (await examine(target, { cases: 60, largestInput: 256 })).failures;
   };
   const [needle] = await failuresOf((input) => (input.includes("needle") ? assert.fail("found") : { digest: 1 }));
   assert.equal(Buffer.from(needle.input, "base64").toString(), "needle");
   let calls = 0;
   const reasons = await Promise.all(
-    [() => ({ digest: calls++ }), () => ({ refusals: [""] }), () => ({ refusals: ["x".repeat(5000)] }), () => ({ digest: 1 })].map(
-      async (evaluate) => (await failuresOf(evaluate))[0].reason,
-    ),
+    [
+      () => ({ digest: calls++ }),
+      () => ({ refusals: [""] }),
+      () => ({ refusals: ["x".repeat(5000)] }),
+      () => ({ digest: 1 }),
+    ].map(async (evaluate) => (await failuresOf(evaluate))[0].reason),
   );
   assert.match(reasons.join(), /another result the second time[^]*no message[^]*no cap[^]*no input was refused/);
   assert.deepEqual(await failuresOf((input) => (input.length % 2 ? { digest: 1 } : { refusals: ["even"] })), []);
@@ -52,7 +60,10 @@ test("a child fails by hanging, or by leaving a file or a process behind", async
     faultsOf(`fs.writeFileSync(os.tmpdir() + "/litter", "")`),
     faultsOf(orphan),
   ]);
-  assert.deepEqual([clean, ...faults], ["", "it hung", "it left files behind: litter", "it left a process running: sleep 60 "]);
+  assert.deepEqual(
+    [clean, ...faults],
+    ["", "it hung", "it left files behind: litter", "it left a process running: sleep 60 "],
+  );
 });
 
 test("a soak runs each order forward and in reverse, and a second one is refused", async (t) => {
@@ -72,9 +83,15 @@ test("of the sanitizer's reports, only Node's own leaks are let pass", () => {
 
 test("the fast profile passes", (t) => {
   const out = join(ROOT, "build/harden/fast");
-  const { status, stdout } = spawnSync(process.execPath, ["--import", "tsx", "harden/main.ts", "fast"], { cwd: ROOT, encoding: "utf8" });
+  const { status, stdout } = spawnSync(process.execPath, ["--import", "tsx", "harden/main.ts", "fast"], {
+    cwd: ROOT,
+    encoding: "utf8",
+  });
   assert.equal(status, 0, stdout);
   const report = JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
-  assert.deepEqual([report.format, report.parts.filter((it: any) => it.cases === 500).length], ["squall-harden-v1", TARGETS.length]);
+  assert.deepEqual(
+    [report.format, report.parts.filter((it: any) => it.cases === 500).length],
+    ["squall-harden-v1", TARGETS.length],
+  );
   t.diagnostic(`${report.seconds} s`);
 });

@@ -9,13 +9,17 @@ import type { ExportFlags } from "./export-command.js";
 import { checkedFlag, flag, listFlag, wholeNumber, withOutputs } from "./flags.js";
 import type { InitFlags } from "./init-command.js";
 import type { IntentsFlags } from "./intents-command.js";
+import type { MergeFlags } from "./merge-command.js";
 import type { NetworkReplayFlags } from "./network-replay-command.js";
 import type { ReplayFlags } from "./replay-command.js";
+import type { ReportFlags } from "./report-command.js";
 import type { RpcFlags } from "./rpc-command.js";
 import { runCommand, type RunFlags } from "./run-command.js";
 import { addServe, addX402 } from "./x402-program.js";
 
 const LCOV = "write line coverage, for Wasm with debug information";
+
+const shardFlag = (): Option => flag("shard", "k/n", "run one of n shares of the cases, for `squall merge`");
 
 function range(text: string): unknown {
   if (/\.\.(?!=)/.test(text)) throw new InvalidArgumentError("Write a range as A..=B, which includes both ends.");
@@ -99,6 +103,12 @@ function withSnapshot(command: Command): Command {
     .addOption(flag("upgrade", "file.wasm", "with --snapshot: report where this code differs from the contract's"));
 }
 
+const withStoredOutputs = (command: Command): Command =>
+  withOutputs(command)
+    .option("--lcov <file>", LCOV)
+    .option("--github", "print GitHub Actions annotations instead, and write the job's summary")
+    .option("--no-color", "print without colour");
+
 function addIntents(program: Command): void {
   const { shape } = modelOptions;
   withOutputs(withSearchFlags(program.command("intents")))
@@ -117,6 +127,7 @@ function addIntents(program: Command): void {
       checkedFlag(shape.tries, "--model-tries <n>", "the most questions for one function (default: 3)", wholeNumber),
     )
     .addOption(checkedFlag(shape.timeout, "--model-timeout <duration>", "for one reply (default: 60s)"))
+    .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
     .option("--no-replay", "do not replay the saved ones first")
     .option("--no-save", "do not save findings or a model's hints beside the Wasm")
@@ -139,6 +150,7 @@ export function createProgram(): Command {
       "[paths...]",
       "suite files, folders of *.squall.ts, or a Wasm file and those that it needs (default: this folder)",
     )
+    .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
     .option("--no-replay", "do not replay the saved ones first")
     .option("--no-save", "do not save findings beside their suites")
@@ -221,13 +233,19 @@ export function createProgram(): Command {
       (await import("./export-command.js")).exportCommand(paths, flags),
     );
 
-  withOutputs(program.command("report"))
+  withStoredOutputs(program.command("report"))
     .description("print a report that --json wrote, or write it in another form")
     .argument("<run.json>")
-    .option("--lcov <file>", LCOV)
-    .option("--no-color", "print without colour")
-    .action(async (file: string, flags: { color: boolean }) =>
+    .action(async (file: string, flags: ReportFlags) =>
       (await import("./report-command.js")).reportCommand(file, flags),
+    );
+
+  withStoredOutputs(program.command("merge"))
+    .description("make one report of those that --shard runs wrote")
+    .argument("<paths...>", "the shards' JSON reports, or folders of them")
+    .addOption(flag("corpus", "dir", "store the shards' corpora in this folder, as one"))
+    .action(async (paths: string[], flags: MergeFlags) =>
+      (await import("./merge-command.js")).mergeCommand(paths, flags),
     );
 
   withSnapshot(program.command("init"))

@@ -14,3 +14,6 @@ export function sum<T>(items: Iterable<T>, read: (item: T) => bigint): bigint;
 export function sum<T>(items: Iterable<T>, read = (item: T): bigint => item as bigint): bigint {
   return [...items].reduce((total, item) => total + read(item), 0n);
 }
+
+/** `sum`, for counts. */
+export const total = (counts: readonly number[]): number => counts.reduce((left, right) => left + right, 0);

@@ -1,5 +1,5 @@
 // How a step ended, and whether that is a violation.
-import type { Violation } from "../protocol/report.js";
+import type { Finding, Violation } from "../protocol/report.js";
 import type { ChainCall } from "./call.js";
 import { Concern } from "./concern.js";
 import type { Expectation } from "./declarations.js";
@@ -125,6 +125,24 @@ export function invariantIdentity({ name }: Pick<Invariant, "name">, subject?: s
 
 export const isBreachOf = ({ violation }: Pick<Breach, "violation">, { name }: Pick<Invariant, "name">): boolean =>
   violation.kind === "invariant" && violation.source === name;
+
+export const isSameViolation = ({ violation: left }: Finding, { violation: right }: Finding): boolean =>
+  left.kind === right.kind &&
+  left.source === right.source &&
+  left.subject === right.subject &&
+  (left.kind !== "panic" || trapOf(left) === trapOf(right));
+
+function trapOf({ detail }: Finding["violation"]): string {
+  const { contract, function: name } = (detail ?? {}) as Record<string, string | undefined>;
+  return JSON.stringify([contract, name]);
+}
+
+/** A warning adds nothing to a finding about the same thing. */
+export const isSurpassed = (
+  { violation: { warning, source, subject } }: Finding,
+  findings: readonly Finding[],
+): boolean =>
+  warning === true && findings.some(({ violation }) => violation.source === source && violation.subject === subject);
 
 /** @param ending How the invariant's function ended, when that was not in its favour. */
 export function invariantBreach(invariant: Invariant, ending: Ending): Breach {

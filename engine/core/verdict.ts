@@ -1,7 +1,6 @@
 // Nothing passes by doing nothing: a run is held only when there is no finding and no doubt.
 import {
   type Doubt,
-  type Finding,
   type HandlerReport,
   type InvariantReport,
   OUTCOME_KINDS,
@@ -10,11 +9,16 @@ import {
 import { type CheckResult, describeChecks, doubtsOfChecks } from "./checks/verdict.js";
 import { summarise } from "./distribution.js";
 import type { Conclusion } from "./investigation.js";
-import { describeExpectation, isBreachOf } from "./judgement.js";
+import { describeExpectation, isBreachOf, isSurpassed } from "./judgement.js";
 import { isSearched, type Outline } from "./outline.js";
 import { handlerTally, invariantTally, type Tally, timesEnded } from "./tally.js";
 
 export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
+
+type Refusals = HandlerReport["refusals"][number];
+
+export const byFrequency = (left: Refusals, right: Refusals): number =>
+  right.count - left.count || (left.reason < right.reason ? -1 : 1);
 
 export function describeHandler(
   { name, location, expect, optional }: Outline["handlers"][number],
@@ -24,7 +28,7 @@ export function describeHandler(
   const counts = handlerTally(tally, name);
   const refusals = OUTCOME_KINDS.filter((kind) => kind !== "success")
     .flatMap((kind) => [...(counts.outcomes.get(kind) ?? [])].map(([reason, count]) => ({ kind, reason, count })))
-    .sort((left, right) => right.count - left.count || (left.reason < right.reason ? -1 : 1));
+    .sort(byFrequency);
   const outcomes = Object.fromEntries(OUTCOME_KINDS.map((kind) => [kind, timesEnded(counts, kind)]));
   return {
     name,
@@ -57,6 +61,11 @@ function whyIdle(handler: HandlerReport): string | undefined {
   return `never ran: ${causes.filter(Boolean).join(", or ") || "no case chose it"}`;
 }
 
+export function idleDoubt(handler: HandlerReport): Doubt | undefined {
+  const [source, why] = [handler.name, whyIdle(handler)];
+  return why === undefined ? why : { kind: "handler_never_succeeded", source, message: `handler "${source}" ${why}` };
+}
+
 /** Optional handlers alone show nothing unless one of them, that is not auxiliary, changes the state. */
 function idleDoubts({ handlers: declared }: Outline, handlers: readonly HandlerReport[]): Doubt[] {
   const counts = (handler: HandlerReport, at: number): boolean =>
@@ -64,10 +73,7 @@ function idleDoubts({ handlers: declared }: Outline, handlers: readonly HandlerR
     didItsPart(handler) &&
     (!handler.optional || handler.expect !== undefined || handler.state_changes > 0);
   const isExercised = handlers.some(counts);
-  const doubts = handlers.flatMap((handler): Doubt | [] => {
-    const [source, why] = [handler.name, handler.optional && isExercised ? undefined : whyIdle(handler)];
-    return why ? { kind: "handler_never_succeeded", source, message: `handler "${source}" ${why}` } : [];
-  });
+  const doubts = handlers.flatMap((handler) => (handler.optional && isExercised ? [] : (idleDoubt(handler) ?? [])));
   const isAllOptional = handlers.length > 0 && handlers.every(({ optional }) => optional);
   return isAllOptional && !isExercised
     ? [...doubts, { kind: "nothing_to_check", message: "no call changed the state" }]
@@ -103,6 +109,15 @@ function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outco
   }
 }
 
+export function outcomeOf({
+  findings: [first],
+  warnings,
+  doubts,
+}: Pick<Verdict, "findings" | "warnings" | "doubts">): Report["outcome"] {
+  if (first) return { status: "violated", ...first };
+  return { status: doubts.length > 0 || warnings.some((it) => !it.violation.warning) ? "inconclusive" : "held" };
+}
+
 export function reachVerdict(
   outline: Outline,
   tally: Tally,
@@ -116,9 +131,9 @@ export function reachVerdict(
   );
   const all = [...ofChecks, ...conclusions];
   const findings = all.filter(isFinding).map(({ finding }) => finding);
-  const isSurpassed = ({ violation: { warning, source, subject } }: Finding): boolean =>
-    warning === true && findings.some(({ violation }) => violation.source === source && violation.subject === subject);
-  const warnings = all.filter((it) => !isFinding(it) && !isSurpassed(it.finding)).map(({ finding }) => finding);
+  const warnings = all
+    .filter((it) => !isFinding(it) && !isSurpassed(it.finding, findings))
+    .map(({ finding }) => finding);
   const handlers = (isSearched(outline) ? outline.handlers : []).map((handler) =>
     describeHandler(handler, outline, tally),
   );
@@ -157,9 +172,5 @@ export function reachVerdict(
   }
   const after = isSearched(outline) ? ` after ${tally.cases} cases` : "";
   if (interrupted) doubts.unshift({ kind: "interrupted", message: `the run was interrupted${after}` });
-  const [first] = findings;
-  const outcome: Report["outcome"] = first
-    ? { status: "violated", ...first }
-    : { status: doubts.length > 0 || warnings.some((it) => !it.violation.warning) ? "inconclusive" : "held" };
-  return { outcome, doubts, ...parts };
+  return { outcome: outcomeOf({ findings, warnings, doubts }), doubts, ...parts };
 }

@@ -32,8 +32,10 @@ function lineOf<T>(schema: z.ZodType<T>, line: string): T | undefined {
 
 /** Each gives nothing for what is no such message. */
 export const readFromWorker = (message: unknown): FromWorker | undefined =>
-  (typeof message === "object" && message !== null && "output" in message ? message : fault.safeParse(message).data) as FromWorker | undefined;
+  (typeof message === "object" && message !== null && "output" in message ? message : fault.safeParse(message).data) as
+    FromWorker | undefined;
 
 export const readDistress = (line: string): Distress | undefined => lineOf(distress, line);
 
-export const readForkQuestion = (line: string): ForkQuestion | undefined => lineOf(forkQuestion, line) as ForkQuestion | undefined;
+export const readForkQuestion = (line: string): ForkQuestion | undefined =>
+  lineOf(forkQuestion, line) as ForkQuestion | undefined;

@@ -3,6 +3,8 @@ import * as z from "zod";
 
 export const REPORT_FORMAT = "squall-run-v1";
 
+export const MOST_SHARDS = 1024;
+
 const count = z.int().nonnegative();
 const value = z.unknown().meta({
   description:
@@ -217,6 +219,7 @@ const findingFields = {
     })
     .nullable(),
   replayed_from: z.string().optional().meta({ description: "The repro file that showed it, where no case did." }),
+  shard: count.optional().meta({ description: "In a merged report, the shard that found it." }),
   expected: z.array(z.string()).optional().meta({ description: "The violations that its repro file expects." }),
   shrinking: z.object({ attempts: count, complete: z.boolean() }),
   evidence: z.array(evidence).optional().meta({ description: "Only a check's finding has it, and that has no steps." }),
@@ -249,6 +252,7 @@ const doubt = z.object({
     "nothing_to_check",
     "nondeterministic",
     "interrupted",
+    "missing_shard",
     "stale_repro",
     "state_unknown",
   ]),
@@ -323,6 +327,39 @@ const note = z
     data: value.optional(),
   })
   .meta({ id: "note", description: "What set-up found out, as a line of text and any table under it." });
+
+const shardNumber = z.int().min(1).max(MOST_SHARDS);
+
+const shardPart = z
+  .object({
+    index: shardNumber,
+    of: shardNumber,
+    finished: z.boolean().optional().meta({ description: "Whether its run went on to the end of its last suite." }),
+    measures: z
+      .array(z.object({ handler: z.string(), name: z.string(), counts: z.array(z.tuple([z.number(), count])) }))
+      .meta({ description: "Each value of each measure, with how often it was seen." }),
+    reached: z
+      .array(z.array(z.object({ blocks: z.array(count), guards: z.array(count).optional() })))
+      .optional()
+      .meta({ description: "For each function of each entry of `coverage`, what it reached." }),
+    corpus: z.array(z.unknown()).optional().meta({ description: "The `sequences` of a corpus file." }),
+  })
+  .refine(({ index, of }) => index <= of, "expected an index of at most `of`")
+  .meta({ id: "shard", description: "What `squall merge` needs of a shard, beyond its report." });
+
+const merged = z.object({
+  of: shardNumber,
+  shards: z.array(
+    z.object({
+      index: shardNumber,
+      status: z.enum(["held", "violated", "inconclusive"]),
+      seed: count,
+      cases_run: count,
+      steps_run: count,
+      repeat: z.array(z.string()),
+    }),
+  ),
+});
 
 export const reportSchema = z
   .object({
@@ -411,6 +448,8 @@ export const reportSchema = z
       actions: z.array(setupAction),
     }),
     repeat: z.array(z.string()).meta({ description: "The words of the command that repeats this run." }),
+    shard: shardPart.optional(),
+    merged: merged.optional().meta({ description: "The shards that it was merged from." }),
     timing: z
       .object({
         seconds: z.number(),
@@ -418,6 +457,7 @@ export const reportSchema = z
         steps_per_second: z.number(),
         first_finding_seconds: z.number().optional(),
         workers: count,
+        sandbox: z.enum(["native", "portable"]).optional(),
         peak_worker_memory_bytes: count,
         read_cache: z.object({ hits: count, misses: count }),
       })
@@ -426,6 +466,8 @@ export const reportSchema = z
   .meta({ id: "report" });
 
 export type Report = z.infer<typeof reportSchema>;
+export type ShardPart = z.infer<typeof shardPart>;
+export type ShardReport = Report & { shard: ShardPart };
 export type Finding = z.infer<typeof finding>;
 export type Evidence = z.infer<typeof evidence>;
 export type Note = z.infer<typeof note>;

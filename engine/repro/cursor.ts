@@ -12,7 +12,11 @@ export class Mistake extends Error {
   }
 }
 
-export const problemAt = ({ start, end }: Span, message: string): Problem => ({ start, end, message: clipped(message, LONGEST_MESSAGE) });
+export const problemAt = ({ start, end }: Span, message: string): Problem => ({
+  start,
+  end,
+  message: clipped(message, LONGEST_MESSAGE),
+});
 
 const describe = ({ kind, text }: Token): string =>
   kind === "newline" || kind === "end"

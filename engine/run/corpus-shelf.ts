@@ -8,6 +8,7 @@ import { SuiteError } from "../core/errors.js";
 import { LONGEST_SCRIPT } from "../core/guide/scout.js";
 import type { Script } from "../core/guide/script.js";
 import { displayPath } from "../core/location.js";
+import { validate } from "../core/validate.js";
 import { slug } from "../wording/text.js";
 import { prepareToWrite, writeWhole } from "./files.js";
 import type { Assignment } from "./open-suite.js";
@@ -24,10 +25,8 @@ const bigint = z
   .transform(BigInt);
 const choices = z.array(z.union([z.int(), bigint], "expected a whole number"));
 const step = z.object({ handler: z.string(), actor: z.string(), bias: z.literal(BIASES), gap: choices, args: choices });
-const schema = z.object({
-  suite: z.string(),
-  sequences: z.array(z.array(step).min(1).max(LONGEST_SCRIPT)).max(MOST_SEQUENCES),
-});
+const script = z.array(step).min(1).max(LONGEST_SCRIPT);
+const schema = z.object({ suite: z.string(), sequences: z.array(script).max(MOST_SEQUENCES) });
 
 export interface StoredCorpus {
   readonly file: string;
@@ -42,6 +41,24 @@ const spell = (script: Script): string =>
   JSON.stringify(script, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value));
 
 const hashOf = (lines: readonly string[]): string => sha256(lines.join("\n"));
+
+/** Keeps as many as fit, from the first. */
+function linesOf(scripts: readonly Script[]): string[] {
+  let room = MOST_BYTES;
+  return [...new Set(scripts.map(spell))]
+    .filter((line) => {
+      const bytes = Buffer.byteLength(line) + 2;
+      return bytes <= room && (room -= bytes) >= 0;
+    })
+    .slice(0, MOST_SEQUENCES);
+}
+
+/** As a shard's report holds them. */
+export const sequencesFrom = (scripts: readonly Script[]): unknown[] =>
+  linesOf(scripts).map((line): unknown => JSON.parse(line));
+
+export const scriptsFrom = (sequences: readonly unknown[], suite: string): Script[] =>
+  validate(z.array(script), sequences, `a shard's corpus of suite "${suite}"`);
 
 export class CorpusShelf {
   private readonly isOneFile: boolean;
@@ -72,16 +89,9 @@ export class CorpusShelf {
     }
   }
 
-  /** Keeps as many as fit, from the first. */
   write(scripts: readonly Script[]): void {
     if (this.isOneFile) return;
-    let room = MOST_BYTES;
-    const lines = [...new Set(scripts.map(spell))]
-      .filter((line) => {
-        const bytes = Buffer.byteLength(line) + 2;
-        return bytes <= room && (room -= bytes) >= 0;
-      })
-      .slice(0, MOST_SEQUENCES);
+    const lines = linesOf(scripts);
     const earlier = this.generations();
     // The hash keeps apart two runs that end together.
     const name = `${this.stem}.${(earlier[0]?.number ?? 0) + 1}.${hashOf(lines).slice(0, 8)}.json`;

@@ -1,12 +1,12 @@
 import { messageOf } from "../core/errors.js";
 import { Corpus } from "../core/guide/corpus.js";
-import { coverageOf } from "../core/guide/coverage.js";
+import { coverageOf, reachedIn } from "../core/guide/coverage.js";
 import type { Outline } from "../core/outline.js";
 import type { Tally } from "../core/tally.js";
 import type { Chart } from "../core/tracer.js";
 import type { RunEvent } from "../protocol/events.js";
-import type { Report } from "../protocol/report.js";
-import { CorpusShelf, type StoredCorpus } from "./corpus-shelf.js";
+import type { Report, ShardPart } from "../protocol/report.js";
+import { CorpusShelf, sequencesFrom, type StoredCorpus } from "./corpus-shelf.js";
 import type { Assignment } from "./open-suite.js";
 import type { Pool } from "./pool.js";
 
@@ -46,6 +46,14 @@ export class Guidance {
         corpus: stored && { file: stored.file, hash: stored.hash, sequences: stored.scripts.length },
       },
       coverage: charts.map((chart) => coverageOf(chart, (feature) => corpus.has(feature))),
+    };
+  }
+
+  describeShard({ cases }: Tally): Pick<ShardPart, "reached" | "corpus"> {
+    const { corpus, charts } = this;
+    return {
+      reached: charts.map((chart) => reachedIn(chart, (feature) => corpus.has(feature))),
+      corpus: sequencesFrom(corpus.scripts(cases)),
     };
   }
 

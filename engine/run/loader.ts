@@ -48,7 +48,12 @@ export async function loadSuites(file: string, bare: Bare = {}): Promise<SuiteDe
     virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core, "squall-fuzz/packs": packs },
   });
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
-  const load = (): unknown => jiti.evalModule(readUpTo(LARGEST_SUITE, file, displayPath(file)).toString(), { filename: file, ext: ".ts", async: true });
+  const load = (): unknown =>
+    jiti.evalModule(readUpTo(LARGEST_SUITE, file, displayPath(file)).toString(), {
+      filename: file,
+      ext: ".ts",
+      async: true,
+    });
   // A generated suite is placed inside the engine, so that no report points at a line that the user cannot open.
   const loadBare = async (): Promise<unknown> =>
     jiti.evalModule(await generate(file, bare), { filename: packagePath("dist/generated.ts") });

@@ -39,8 +39,11 @@ export async function openSuite(workers: readonly WorkerProcess[], assignment: A
   };
   const [first, ...others] = (await Promise.all(workers.map(open))) as [OpenedSuite, ...OpenedSuite[]];
   if (others.every((other) => isDeepStrictEqual(other, first))) return first;
-  const changed = first.provenance.wasm.find(({ hash }) => others.some((it) => it.provenance.wasm.every((other) => other.hash !== hash)));
-  if (changed) throw new SuiteError(`${titleOf(assignment)} cannot begin: ${changed.file} changed while it was being read`, null);
+  const changed = first.provenance.wasm.find(({ hash }) =>
+    others.some((it) => it.provenance.wasm.every((other) => other.hash !== hash)),
+  );
+  if (changed)
+    throw new SuiteError(`${titleOf(assignment)} cannot begin: ${changed.file} changed while it was being read`, null);
   const advice = "Use neither the real clock nor Math.random in it.";
   throw new SuiteError(
     `${titleOf(assignment)} is nondeterministic: its set-up came out differently in two workers. ${advice}`,

@@ -1,3 +1,4 @@
+import { total as sum } from "../core/arithmetic.js";
 import { bareFinding, type Conclusion } from "../core/investigation.js";
 import { displayPath } from "../core/location.js";
 import { isSearched, type Outline } from "../core/outline.js";
@@ -12,6 +13,7 @@ import { Guidance } from "./guidance.js";
 import { type Assignment, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
 import { replaySaved, saveFindings, withReplays } from "./repro/saved.js";
+import { budgetOf, measuresOf, type Shard } from "./shards/shard.js";
 import type { WorkerProcess } from "./worker-process.js";
 
 export interface RunContext {
@@ -20,6 +22,7 @@ export interface RunContext {
   readonly replay: boolean;
   /** The folder or file that `--corpus` named. */
   readonly corpus: string | undefined;
+  readonly shard: Shard | undefined;
   readonly signal: AbortSignal;
   readonly emit: (event: RunEvent) => void;
   /** Whether to save each finding as soon as it is made, so that it outlives the process. */
@@ -73,7 +76,13 @@ function repeatCommand(
 }
 
 /** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */
-async function concludeInHaste(campaign: Campaign, assignment: Assignment, opened: OpenedSuite, pool: Pool, seed: number): Promise<void> {
+async function concludeInHaste(
+  campaign: Campaign,
+  assignment: Assignment,
+  opened: OpenedSuite,
+  pool: Pool,
+  seed: number,
+): Promise<void> {
   let spare: WorkerProcess | undefined;
   for (const inquiry of campaign.inquiries.filter(({ conclusion }) => !conclusion)) {
     const { discovery } = inquiry;
@@ -121,9 +130,10 @@ async function replayFirst(assignment: Assignment, opened: OpenedSuite, { pool, 
 }
 
 export async function runSuite(assignment: Assignment, opened: OpenedSuite, context: RunContext): Promise<Report> {
-  const { pool, signal, emit } = context;
+  const { pool, signal, emit, shard } = context;
   const { outline } = opened;
-  const seed = outline.budget.seed ?? context.freshSeed;
+  const budget = shard ? budgetOf(outline.budget, shard) : outline.budget;
+  const seed = budget.seed ?? context.freshSeed;
   const { watches, settings, addresses, wasm, setup, ...head } = reportHead(assignment, opened);
   const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
   const { suite, file, notes } = head;
@@ -139,7 +149,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const campaign = new Campaign({
     workers: pool.workers,
     seed,
-    budget: outline.budget,
+    budget,
     start: isSearching ? await pool.first.ask("checkStart", {}) : emptyTally(),
     corpus: guidance?.corpus,
     signal,
@@ -166,14 +176,14 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const conclusions = campaign.inquiries.map(({ conclusion }) => conclusion as Conclusion);
   const optima = faults.length > 0 ? [] : await climbAll(outline, total, seed, context, survive);
   const usages = await usagesOf(pool.workers, survive);
-  const sum = (values: readonly number[]): number => values.reduce((left, right) => left + right, 0);
   const casesToRepeat = Math.max(
     1,
     total.cases,
     ...checked.map(({ cases }) => cases),
     ...conclusions.map(({ finding }) => (finding.found_in?.case ?? 0) + 1),
   );
-  guidance?.store(total, emit);
+  // Shards that share a folder must all begin from the same file, so only their merge adds one.
+  if (!shard) guidance?.store(total, emit);
   const report: Report = {
     ...head,
     ...scope,
@@ -189,12 +199,14 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
     wasm,
     setup: pool.forks.complete(setup),
     repeat: repeatCommand(assignment, seed, casesToRepeat, guidance?.stored?.file),
+    shard: shard && { ...shard, measures: measuresOf(total), ...guidance?.describeShard(total) },
     timing: {
       seconds: elapsed(),
       search_seconds: campaign.searchMilliseconds / 1000,
       steps_per_second: campaign.stepsPerSecond,
       first_finding_seconds: firstFinding,
       workers: pool.workers.length,
+      sandbox: usages[0]?.sandbox,
       peak_worker_memory_bytes: Math.max(0, ...usages.map((usage) => usage.peakMemoryBytes)),
       read_cache: {
         hits: sum(usages.map((it) => it.readCache.hits)),

@@ -14,6 +14,7 @@ import { type Assignment, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
 import { saveFindings } from "./repro/saved.js";
 import { CutShort, type RunContext, runSuite } from "./run-suite.js";
+import { shardFrom, shardOption } from "./shards/shard.js";
 import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "./snapshot-input.js";
 import { Dismissed } from "./worker-process.js";
 
@@ -31,6 +32,8 @@ export interface RunOptions extends Omit<Overrides, "others" | "deployed">, Snap
   readonly replay?: boolean;
   /** A folder in which guidance keeps its corpus between runs, or one file of such a folder, which is only read. */
   readonly corpus?: string;
+  /** Such as "2/4": the second of four runs that share the cases, and whose reports `merge` makes into one. */
+  readonly shard?: string;
   /** Aborting it ends the run early with what has been found. A suite that had not begun gets no report. */
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
@@ -45,6 +48,7 @@ export const runOptions = z.strictObject({
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
   corpus: z.string().min(1, "expected a folder").optional(),
+  shard: shardOption.optional(),
   pack: z.literal("intents", 'expected "intents"').optional(),
   hints: z.record(z.string(), z.record(z.string(), z.json())).optional(),
   invariant: z.string().optional(),
@@ -134,6 +138,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     save = false,
     replay = true,
     corpus,
+    shard,
     snapshot,
     contracts,
     upgrade,
@@ -157,7 +162,16 @@ export async function run(paths: string | readonly string[], options: RunOptions
     emit({ type: "output", text });
   });
   const interrupt = (): void => void pool.interrupt();
-  const context = { pool, signal, emit, save, corpus, replay: replay && !overrides.budget, freshSeed: randomInt(2 ** 32) };
+  const context = {
+    pool,
+    signal,
+    emit,
+    save,
+    corpus,
+    shard: shard === undefined ? undefined : shardFrom(shard),
+    replay: replay && !overrides.budget,
+    freshSeed: randomInt(2 ** 32),
+  };
   const reports: Report[] = [];
   const finish = (report: Report): void => {
     reports.push(report);
@@ -167,6 +181,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
   signal.addEventListener("abort", interrupt);
   try {
     for await (const report of reportsOf(await listSuites(pool, files, overrides), suite, context)) finish(report);
+    // A suite that a shard never came to has no report at all, so each of the others says whether there was one.
+    for (const { shard: part } of signal.aborted ? [] : reports) if (part) part.finished = true;
   } catch (error) {
     if (error instanceof CutShort) finish(error.report);
     const fault = error instanceof CutShort ? error.fault : error;

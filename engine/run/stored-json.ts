@@ -19,7 +19,9 @@ function isTooDeep(json: unknown): boolean {
   let level = [json];
   for (let depth = 0; level.length > 0; depth++) {
     if (depth > DEEPEST_JSON) return true;
-    level = level.flatMap((it): unknown[] => (typeof it === "object" && it !== null ? Object.values(it).filter((part) => typeof part === "object") : []));
+    level = level.flatMap((it): unknown[] =>
+      typeof it === "object" && it !== null ? Object.values(it).filter((part) => typeof part === "object") : [],
+    );
   }
   return false;
 }

@@ -77,7 +77,8 @@ export function transpile({ source, filename = "", async }: TransformOptions): T
     new Script(`(${async ? "async " : ""}function () {${code}\n})`, { filename: "suite" });
     return { code: code + sourceMapComment(stripped.sourceMap, filename) };
   } catch (thrown) {
-    if (thrown instanceof RangeError) throw new SuiteError("the code is nested too deeply to read", { file: displayPath(filename), line: 1 });
+    if (thrown instanceof RangeError)
+      throw new SuiteError("the code is nested too deeply to read", { file: displayPath(filename), line: 1 });
     const { message, stack = "", loc } = (firstSyntaxError(source) ?? thrown) as ParseError;
     const location = { file: displayPath(filename), line: loc?.line ?? Number(/^suite:(\d+)/.exec(stack)?.[1] ?? 1) };
     const cause = source.includes("\0") ? "the file is not UTF-8 text" : message.replace(/ \(\d+:\d+\)$/, "");

@@ -133,7 +133,8 @@ export class WorkerProcess {
   }
 
   private failGarbled(): void {
-    const cause = "It may have died while writing, or the suite may have written to a file descriptor that is not its own.";
+    const cause =
+      "It may have died while writing, or the suite may have written to a file descriptor that is not its own.";
     this.fail(new SuiteError(`a worker sent what is no message while running ${this.subject.title}. ${cause}`, null));
   }
 

@@ -56,6 +56,17 @@ function originLines({ setup }: Report, colors: Colors): string[] {
   ]);
 }
 
+function shardLines({ merged }: Report, colors: Colors): string[] {
+  const rows = (merged?.shards ?? []).map(({ index, status, seed, cases_run, steps_run }) => [
+    `${index}/${merged?.of}`,
+    paint(status, colors),
+    String(seed),
+    grouped(cases_run),
+    grouped(steps_run),
+  ]);
+  return table(["shard", "status", "seed", "cases", "steps"], rows, [2, 3, 4], colors);
+}
+
 /** The optional handlers that never succeeded. A missing signature is common, and seldom the whole reason. */
 function idleLines({ handlers, setup }: Report, show: (text: string) => string): string[] {
   const idle = handlers.filter((it) => it.optional && it.expect === undefined && it.outcomes.success === 0);
@@ -88,7 +99,7 @@ export function summaryText(report: Report, colors: Colors): string {
   ].filter(Boolean);
   const effort = effortOf(report).join(", ");
   const rate = `, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
-  const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}`;
+  const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}${timing.sandbox ? `, ${timing.sandbox} sandbox` : ""}`;
   return [
     ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
       findingText(it, report.addresses, colors),
@@ -103,6 +114,7 @@ export function summaryText(report: Report, colors: Colors): string {
       ? [`${colors.yellow("!")} These never succeeded, so the run says nothing of them:`, ...untried, ""]
       : []),
     ...originLines(report, colors),
+    ...shardLines(report, colors),
     ...doubtMessages(report.doubts).map((message) => `${colors.yellow("!")} ${show(message)}`),
     ...(report.doubts.length > 0 ? [""] : []),
     `${colors.bold(paint(outcome.status, colors))}: ${found.length > 0 ? `${found.join(" and ")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,

@@ -91,7 +91,12 @@ export function progressText({ cases, steps, stepsPerSecond, violations, shrinki
 export function effortOf(report: Report): string[] {
   const checks = report.invariants.filter(({ evidence }) => evidence).length;
   const search = report.checks_only ? [] : [counted(report.cases_run, "case"), counted(report.steps_run, "step")];
-  return [...(checks > 0 || search.length === 0 ? [counted(checks, "check")] : []), ...search];
+  const { shard, merged } = report;
+  const share = [
+    ...(shard ? [`shard ${shard.index} of ${shard.of}`] : []),
+    ...(merged ? [`${merged.shards.length} of ${counted(merged.of, "shard")}`] : []),
+  ];
+  return [...(checks > 0 || search.length === 0 ? [counted(checks, "check")] : []), ...search, ...share];
 }
 
 /** As part of a file's name. */

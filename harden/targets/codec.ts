@@ -34,7 +34,12 @@ export const target: MakeTarget = (isPlanted) => {
   };
   const seeds = echoes.flatMap((entry, at) => {
     const values = arbitraryOf(typeOf(entry), spec, [deriveAccount("actor", "alice").address]);
-    return (values ? sample(values, { seed: SEED, numRuns: 4 }) : []).map((value) => new XdrWriter().u32(at).raw(encoded(value, typeOf(entry))).finish());
+    return (values ? sample(values, { seed: SEED, numRuns: 4 }) : []).map((value) =>
+      new XdrWriter()
+        .u32(at)
+        .raw(encoded(value, typeOf(entry)))
+        .finish(),
+    );
   });
   return {
     seeds,
@@ -58,7 +63,12 @@ export const target: MakeTarget = (isPlanted) => {
       const isSeed = seeds.some((seed) => seed.equals(input));
       if (isSeed) assert.deepEqual(ours, bytes, "a valid value came back as another");
       const hasRawText = JSON.stringify(xdr.ScVal.fromXdr(ours).toJson()).includes("\\\\x");
-      if (!hasRawText) assert.equal(theirs.funcArgsToScVals(entry.name, { value: decode(ours, type) })[0]?.toXdr("base64"), ours.toString("base64"), "the SDK encodes it otherwise");
+      if (!hasRawText)
+        assert.equal(
+          theirs.funcArgsToScVals(entry.name, { value: decode(ours, type) })[0]?.toXdr("base64"),
+          ours.toString("base64"),
+          "the SDK encodes it otherwise",
+        );
       return { digest: ours };
     },
   };

@@ -17,19 +17,36 @@ for (const name of names) suite(\`s \${name}\`, ({ world, handler, invariant, ..
 });`;
 
 export const target: MakeTarget = (isPlanted) => ({
-  seeds: [...texts(LOOPS), ...globSync("examples/*/*.squall.ts", { cwd: ROOT, absolute: true }).sort().map((file) => readFileSync(file))],
+  seeds: [
+    ...texts(LOOPS),
+    ...globSync("examples/*/*.squall.ts", { cwd: ROOT, absolute: true })
+      .sort()
+      .map((file) => readFileSync(file)),
+  ],
   delimiters: texts("(", ")", "{", "}", "[", "]", "`", "${", '"', "=>", "...", ".a", "/*", "\n", ";", "<", "x+", "f()"),
   nested: (depth) => Buffer.from(`${HEAD}suite("s", ${"(".repeat(depth)}() => {}${")".repeat(depth)});`),
   evaluate(input) {
     const [text, sources] = [new TextDecoder().decode(input), new Sources()];
     sources.open.set(FILE, isPlanted ? `\n\n${text}` : text);
-    const { suites, syntaxError, isComplete } = discover(FILE, (path) => (path === FILE ? sources.syntax(path) : undefined));
+    const { suites, syntaxError, isComplete } = discover(FILE, (path) =>
+      path === FILE ? sources.syntax(path) : undefined,
+    );
     const declared = suites.flatMap((suite) => [suite, ...suite.handlers, ...suite.invariants, ...suite.gauges]);
     const lines = text.split(/\r\n|[\r\n\u2028\u2029]/);
-    for (const { range } of [...declared.flatMap(({ site, nameSite }) => [site, nameSite]), ...(syntaxError ? [syntaxError.site] : [])]) {
-      for (const { line, character } of [range.start, range.end]) assert.ok(character <= (lines[line]?.length ?? -1), "a place is outside the text");
+    for (const { range } of [
+      ...declared.flatMap(({ site, nameSite }) => [site, nameSite]),
+      ...(syntaxError ? [syntaxError.site] : []),
+    ]) {
+      for (const { line, character } of [range.start, range.end])
+        assert.ok(character <= (lines[line]?.length ?? -1), "a place is outside the text");
     }
-    if (!syntaxError) return { digest: [declared.map(({ kind, name }) => [kind, name]), suites.flatMap(({ handlers }) => handlers.map((it) => it.args()))] };
+    if (!syntaxError)
+      return {
+        digest: [
+          declared.map(({ kind, name }) => [kind, name]),
+          suites.flatMap(({ handlers }) => handlers.map((it) => it.args())),
+        ],
+      };
     assert.ok(!isComplete && suites.every((suite) => !suite.isComplete), "a broken file is taken to be complete");
     return { refusals: [syntaxError.message] };
   },

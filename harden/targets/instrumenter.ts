@@ -25,7 +25,9 @@ const BODIES = [
    (local.set $r (block $v (result i32) (drop (br_if $v (i32.const 8) (i32.gt_s (local.get $r) (i32.const 0)))) (i32.const 9)))`,
 ];
 const ARGUMENTS = [6, 77, 1001];
-const spec = new ContractSpec([{ function_v0: { name: "f", doc: "", inputs: [{ name: "n", type: "u32" }], outputs: [] } }]);
+const spec = new ContractSpec([
+  { function_v0: { name: "f", doc: "", inputs: [{ name: "n", type: "u32" }], outputs: [] } },
+]);
 const META = customSection("contractenvmetav0", Buffer.from("000000000000001600000000", "hex"));
 /** The code that a sandbox has parsed stays with it. */
 const MOST_UPLOADS = 200;
@@ -77,7 +79,9 @@ export const target: MakeTarget = (isPlanted) => {
 
   return {
     seeds: [...BODIES, BODIES.join("\n")].map(moduleWith),
-    delimiters: ["0240", "0340", "0440", "05", "0b", "0c00", "0d00", "00", "01", "0f", "1a", "4100", "80", "ff"].map((hex) => Buffer.from(hex, "hex")),
+    delimiters: ["0240", "0340", "0440", "05", "0b", "0c00", "0d00", "00", "01", "0f", "1a", "4100", "80", "ff"].map(
+      (hex) => Buffer.from(hex, "hex"),
+    ),
     nested,
     evaluate(code) {
       if (!chain || uploads > MOST_UPLOADS) [chain, uploads] = [new SorobanChain(), 0];
@@ -89,7 +93,8 @@ export const target: MakeTarget = (isPlanted) => {
         uploads++;
         return outcome;
       } catch (thrown) {
-        const isRefused = thrown instanceof Refusal || (thrown instanceof SuiteError && thrown.message.startsWith("the host rejected"));
+        const isRefused =
+          thrown instanceof Refusal || (thrown instanceof SuiteError && thrown.message.startsWith("the host rejected"));
         if (isRefused) return { refusals: [thrown.message] };
         throw thrown;
       } finally {

@@ -5,7 +5,13 @@ import { readDistress, readForkQuestion, readFromWorker } from "../../engine/pro
 import { jsonOf } from "../../engine/run/checks/send.js";
 import { JSON_DELIMITERS, type MakeTarget, texts } from "../target.js";
 
-const SOURCE = { cache: "/a.fork.json", rpc: "http://127.0.0.1:1", headers: { a: "b" }, timeoutMilliseconds: 100, retries: 2 };
+const SOURCE = {
+  cache: "/a.fork.json",
+  rpc: "http://127.0.0.1:1",
+  headers: { a: "b" },
+  timeoutMilliseconds: 100,
+  retries: 2,
+};
 const MESSAGES = [
   { kind: "stuck", activity: 3, milliseconds: 10_000 },
   { kind: "exited", activity: -1 },
@@ -30,7 +36,10 @@ export const target: MakeTarget = (isPlanted) => {
     nested: (depth) => Buffer.from(`{"kind":"exited","activity":1,"more":${"[".repeat(depth)}1${"]".repeat(depth)}}`),
     evaluate(input) {
       const read = readers.map((reader) => JSON.stringify(reader(input.toString())) as string | undefined);
-      read.forEach((text, at) => text === undefined || assert.equal(JSON.stringify(readers[at]?.(text)), text, "it does not round-trip"));
+      read.forEach(
+        (text, at) =>
+          text === undefined || assert.equal(JSON.stringify(readers[at]?.(text)), text, "it does not round-trip"),
+      );
       return read.some((text) => text !== undefined) ? { digest: read } : { refusals: ["it is no message"] };
     },
   };

@@ -15,12 +15,28 @@ import { colorsFor } from "../../engine/terminal/text.js";
 import { renderPage } from "../../webview/page.js";
 import { JSON_DELIMITERS, type MakeTarget, texts } from "../target.js";
 
-const TIMING = { seconds: 1, search_seconds: 1, steps_per_second: 1, workers: 1, peak_worker_memory_bytes: 1, read_cache: { hits: 0, misses: 0 } };
+const TIMING = {
+  seconds: 1,
+  search_seconds: 1,
+  steps_per_second: 1,
+  workers: 1,
+  peak_worker_memory_bytes: 1,
+  read_cache: { hits: 0, misses: 0 },
+};
 
 /** Small enough for any profile. */
 function withOneStep(report: Report): Report {
-  const findings = report.findings.slice(0, 1).map((it) => ({ ...it, reads: [], failing_step: 0, log: { steps: it.log.steps.slice(0, 1) } }));
-  return { ...report, coverage: undefined, outcome: { status: "inconclusive" }, handlers: [], setup: { ...report.setup, actions: [] }, findings };
+  const findings = report.findings
+    .slice(0, 1)
+    .map((it) => ({ ...it, reads: [], failing_step: 0, log: { steps: it.log.steps.slice(0, 1) } }));
+  return {
+    ...report,
+    coverage: undefined,
+    outcome: { status: "inconclusive" },
+    handlers: [],
+    setup: { ...report.setup, actions: [] },
+    findings,
+  };
 }
 
 function exported(report: Report, out: string): string {
@@ -34,13 +50,20 @@ function exported(report: Report, out: string): string {
 
 export const target: MakeTarget = async (isPlanted) => {
   const folders = ["counter", "token"].map((name) => join(ROOT, "examples", name));
-  const reports = (await run(folders, { seed: 1, cases: 20, workers: 1, replay: false })).map((it) => ({ ...it, timing: TIMING }));
+  const reports = (await run(folders, { seed: 1, cases: 20, workers: 1, replay: false })).map((it) => ({
+    ...it,
+    timing: TIMING,
+  }));
   const small = JSON.stringify(withOneStep(reports[0] as Report));
-  const read = (bytes: Uint8Array): Report[] => reportsIn(parseJson(bytes, "run.json"), "run.json").map((it) => (isPlanted ? { ...it, seed: it.seed + 1 } : it));
+  const read = (bytes: Uint8Array): Report[] =>
+    reportsIn(parseJson(bytes, "run.json"), "run.json").map((it) => (isPlanted ? { ...it, seed: it.seed + 1 } : it));
   return {
     seeds: texts(small, ...reports.map((it) => JSON.stringify(it))),
     delimiters: JSON_DELIMITERS,
-    nested: (depth) => Buffer.from(small.replace('"args":{', `"args":{"a":${"[".repeat(depth)}1${"]".repeat(depth)},`).replace(",}", "}")),
+    nested: (depth) =>
+      Buffer.from(
+        small.replace('"args":{', `"args":{"a":${"[".repeat(depth)}1${"]".repeat(depth)},`).replace(",}", "}"),
+      ),
     evaluate(input) {
       let loaded: Report[];
       try {
@@ -49,8 +72,15 @@ export const target: MakeTarget = async (isPlanted) => {
         if (thrown instanceof SuiteError) return { refusals: [thrown.message] };
         throw thrown;
       }
-      assert.equal(JSON.stringify(read(Buffer.from(JSON.stringify(loaded)))), JSON.stringify(loaded), "it does not round-trip");
-      const each = loaded.map((it) => [reportText(it, colorsFor({}, false)), ...["a.squall", "a.ts", "a.rs", "a.sh"].map((out) => exported(it, out))]);
+      assert.equal(
+        JSON.stringify(read(Buffer.from(JSON.stringify(loaded)))),
+        JSON.stringify(loaded),
+        "it does not round-trip",
+      );
+      const each = loaded.map((it) => [
+        reportText(it, colorsFor({}, false)),
+        ...["a.squall", "a.ts", "a.rs", "a.sh"].map((out) => exported(it, out)),
+      ]);
       return { digest: [each, renderPage(loaded), renderJunit(loaded), renderLcov(loaded)] };
     },
   };

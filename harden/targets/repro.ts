@@ -25,23 +25,59 @@ const valuesOf = (fields: readonly FieldNode[]): Record<string, unknown> => eval
 /** All that it says, without where. */
 const meaningOf = ({ suite, settings, lines, found, expected }: Repro): unknown => [
   [suite?.name.text, suite?.from.text, spellFields(valuesOf(settings))],
-  lines.map((it) => (it.kind === "wait" ? it.gap : [it.actor.text, it.handler.text, spellFields(valuesOf(it.args)), it.outcome?.kind.text])),
+  lines.map((it) =>
+    it.kind === "wait"
+      ? it.gap
+      : [it.actor.text, it.handler.text, spellFields(valuesOf(it.args)), it.outcome?.kind.text],
+  ),
   [found, expected].map((all) => all.map(({ text }) => text)),
 ];
 
 export const target: MakeTarget = (isPlanted) => {
   const format = isPlanted ? (source: string): string => formatRepro(source).replace(/^wait .*$/m, "") : formatRepro;
   return {
-    seeds: [...texts(EVERYTHING), ...globSync("examples/*/*.squall", { cwd: ROOT, absolute: true }).sort().map((file) => readFileSync(file))],
-    delimiters: texts("(", ")", "[", "]", "{", "}", '"', "\\", "\n", "\r", ",", ":", "#", "@", "=>", "9", "a", " ", "(\n", "wait "),
+    seeds: [
+      ...texts(EVERYTHING),
+      ...globSync("examples/*/*.squall", { cwd: ROOT, absolute: true })
+        .sort()
+        .map((file) => readFileSync(file)),
+    ],
+    delimiters: texts(
+      "(",
+      ")",
+      "[",
+      "]",
+      "{",
+      "}",
+      '"',
+      "\\",
+      "\n",
+      "\r",
+      ",",
+      ":",
+      "#",
+      "@",
+      "=>",
+      "9",
+      "a",
+      " ",
+      "(\n",
+      "wait ",
+    ),
     nested: (depth) => Buffer.from(`${HEAD}alice f(a: ${"[".repeat(depth)}${"]".repeat(depth)})`),
     evaluate(input) {
       const source = new TextDecoder().decode(input);
       const repro = parseRepro(source);
       const lines = source.split(/\r\n?|\n/);
       for (const { start, end } of [...repro.problems, ...settingsOf(repro).problems, ...repro.lines]) {
-        assert.ok(start.offset >= 0 && start.offset <= end.offset && end.offset <= source.length, "a span is outside the text");
-        assert.ok(start.column >= 1 && start.column <= (lines[start.line - 1]?.length ?? -1) + 1, "a place is outside its line");
+        assert.ok(
+          start.offset >= 0 && start.offset <= end.offset && end.offset <= source.length,
+          "a span is outside the text",
+        );
+        assert.ok(
+          start.column >= 1 && start.column <= (lines[start.line - 1]?.length ?? -1) + 1,
+          "a place is outside its line",
+        );
       }
       if (repro.problems.length > 0) return { refusals: repro.problems.map(({ message }) => message) };
       const formatted = format(source);
@@ -50,7 +86,11 @@ export const target: MakeTarget = (isPlanted) => {
       for (const line of repro.lines.filter((it) => it.kind === "call")) {
         const spelled = spellFields(valuesOf(line.args));
         const [again] = parseRepro(`${HEAD}a b(${spelled})`).lines;
-        assert.equal(again?.kind === "call" && spellFields(valuesOf(again.args)), spelled, "its values do not read back");
+        assert.equal(
+          again?.kind === "call" && spellFields(valuesOf(again.args)),
+          spelled,
+          "its values do not read back",
+        );
       }
       return { digest: meaningOf(repro) };
     },

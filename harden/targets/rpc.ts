@@ -22,7 +22,9 @@ export const target: MakeTarget = async (isPlanted) => {
   const operation = new Contract(token).call("mint", new Address(alice).toScVal(), nativeToScVal(5n, { type: "i128" }));
   // It is not signed.
   const transaction = new TransactionBuilder(new Account(alice, "0"), options).addOperation(operation).build().toXdr();
-  const filters = [{ type: "contract", contractIds: [token], topics: [[xdr.ScVal.scvSymbol("mint").toXdr("base64"), "*", "**"]] }];
+  const filters = [
+    { type: "contract", contractIds: [token], topics: [[xdr.ScVal.scvSymbol("mint").toXdr("base64"), "*", "**"]] },
+  ];
   const requests = [
     call("getLedgerEntries", { keys: [new Contract(token).getFootprint().toXdr("base64")], xdrFormat: "json" }),
     call("simulateTransaction", { transaction, resourceConfig: { instructionLeeway: 1000 }, authMode: "record" }),
@@ -34,13 +36,18 @@ export const target: MakeTarget = async (isPlanted) => {
   return {
     seeds: texts(...requests.map((it) => JSON.stringify(it))),
     delimiters: [...JSON_DELIMITERS, ...texts("A", "AAAA", "////", "=")],
-    nested: (depth) => Buffer.from(JSON.stringify(call("getEvents", { filters: 0 })).replace(":0", `:${"[".repeat(depth)}${"]".repeat(depth)}`)),
+    nested: (depth) =>
+      Buffer.from(
+        JSON.stringify(call("getEvents", { filters: 0 })).replace(":0", `:${"[".repeat(depth)}${"]".repeat(depth)}`),
+      ),
     async evaluate(body) {
       const response = await fetch(server.url, { method: "POST", body });
       const text = await response.text();
       // A request with no id is a notification, and gets no answer.
       if (response.status === 204) return { digest: text };
-      const answers = [JSON.parse(isPlanted ? text.replace("-32602", String(INTERNAL_ERROR)) : text) as Answer | Answer[]].flat();
+      const answers = [
+        JSON.parse(isPlanted ? text.replace("-32602", String(INTERNAL_ERROR)) : text) as Answer | Answer[],
+      ].flat();
       for (const { jsonrpc, result, error } of answers) {
         assert.ok(jsonrpc === "2.0" && (result === undefined) !== (error === undefined), "an answer is not JSON-RPC's");
         assert.ok(error?.code !== INTERNAL_ERROR, `the server itself failed: ${error?.message ?? ""}`);

@@ -23,7 +23,13 @@ export const target: MakeTarget = (isPlanted) => {
   return {
     seeds: texts(json(), holding(whole.ledger_entries), ...whole.ledger_entries.map((entry) => holding([entry]))),
     delimiters: JSON_DELIMITERS,
-    nested: (depth) => Buffer.from(holding(whole.ledger_entries.filter((it) => JSON.stringify(it).includes("Allowance"))).replace('{"symbol":"Allowance"}', `${'{"vec":['.repeat(depth)}${"]}".repeat(depth)}`)),
+    nested: (depth) =>
+      Buffer.from(
+        holding(whole.ledger_entries.filter((it) => JSON.stringify(it).includes("Allowance"))).replace(
+          '{"symbol":"Allowance"}',
+          `${'{"vec":['.repeat(depth)}${"]}".repeat(depth)}`,
+        ),
+      ),
     evaluate(input) {
       let snapshot: NativeSnapshot;
       try {
@@ -39,7 +45,8 @@ export const target: MakeTarget = (isPlanted) => {
         entry: xdr.LedgerEntry.fromXdr(entry as Buffer).toJson(),
         live_until: liveUntil ?? null,
       }));
-      if (unknownTtls === 0) assert.deepEqual(entriesIn(read(Buffer.from(holding(written)))), entries, "it does not round-trip");
+      if (unknownTtls === 0)
+        assert.deepEqual(entriesIn(read(Buffer.from(holding(written)))), entries, "it does not round-trip");
       return { digest: [snapshot.head(), entries] };
     },
   };

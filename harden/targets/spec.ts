@@ -14,7 +14,13 @@ import { inspectWasm, type Wasm } from "../../engine/soroban/wasm-file.js";
 import { addonRefusal, type MakeTarget, XDR_DELIMITERS } from "../target.js";
 
 const SECTION = "contractspecv0";
-const CONTRACTS = ["examples/counter/counter", "examples/token/token", "test/contracts/types", "test/contracts/toll", "examples/intents/wasm/courier"];
+const CONTRACTS = [
+  "examples/counter/counter",
+  "examples/token/token",
+  "test/contracts/types",
+  "test/contracts/toll",
+  "examples/intents/wasm/courier",
+];
 
 function sectionOf(path: string): Uint8Array {
   const code = readFileSync(join(ROOT, `${path}.wasm`));
@@ -30,7 +36,13 @@ function nested(depth: number): Uint8Array {
 
 function theirFunctions(code: Buffer): string[] | undefined {
   try {
-    return [...new Set(contract.Spec.fromWasm(code).funcs().map(({ name }) => String(name)))];
+    return [
+      ...new Set(
+        contract.Spec.fromWasm(code)
+          .funcs()
+          .map(({ name }) => String(name)),
+      ),
+    ];
   } catch {
     return undefined;
   }

@@ -1,18 +1,30 @@
-import type { WasmCoverage } from "../../protocol/report.js";
+import type { ShardPart, WasmCoverage } from "../../protocol/report.js";
 import type { Chart } from "../tracer.js";
 import { blockFeature, type Feature, guardFeature } from "./features.js";
+
+type Reached = NonNullable<ShardPart["reached"]>[number];
+
+/** For each exported function. */
+export const reachedIn = ({ entries }: Chart, wasReached: (feature: Feature) => boolean): Reached =>
+  entries.map(({ id, blocks, guards }) => ({
+    blocks: blocks.filter((block) => wasReached(blockFeature(id, block))),
+    guards: guards?.filter((guard) => wasReached(guardFeature(id, guard))),
+  }));
 
 export function coverageOf(chart: Chart, wasReached: (feature: Feature) => boolean): WasmCoverage {
   const { file, hash, untraceable, damage, entries, sources } = chart;
   if (untraceable) return { file, hash, unguided: untraceable, reached: 0, blocks: 0, functions: [], sources: [] };
-  const [all, hit] = [new Set(entries.flatMap(({ blocks }) => blocks)), new Set<number>()];
-  const functions = entries.map(({ name, id, blocks, guards }) => {
-    const reached = blocks.filter((block) => wasReached(blockFeature(id, block)));
-    for (const block of reached) hit.add(block);
-    const counts = { name, reached: reached.length, blocks: blocks.length };
-    if (!guards) return counts;
-    const taken = guards.filter((guard) => wasReached(guardFeature(id, guard)));
-    return { ...counts, guards: { reached: taken.length, branches: guards.length } };
+  const reached = reachedIn(chart, wasReached);
+  const [all, hit] = [
+    new Set(entries.flatMap(({ blocks }) => blocks)),
+    new Set(reached.flatMap(({ blocks }) => blocks)),
+  ];
+  const functions = entries.map(({ name, blocks, guards }, at) => {
+    const own = reached[at] as Reached[number];
+    const counts = { name, reached: own.blocks.length, blocks: blocks.length };
+    return guards && own.guards
+      ? { ...counts, guards: { reached: own.guards.length, branches: guards.length } }
+      : counts;
   });
   return {
     file,

@@ -37,7 +37,8 @@ export function reproFrom(path: string, source: string): ReproFile {
 
 export function readRepro(path: string): ReproFile {
   const bytes = readUpTo(LARGEST_FILE, path, displayPath(path));
-  if (!isUtf8(bytes)) throw new SuiteError(`${displayPath(path)} cannot be read: it is not UTF-8. Save it as that.`, null);
+  if (!isUtf8(bytes))
+    throw new SuiteError(`${displayPath(path)} cannot be read: it is not UTF-8. Save it as that.`, null);
   return reproFrom(path, new TextDecoder().decode(bytes));
 }
 

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault, messageOf } from "../../core/errors.js";
+import { isSameViolation } from "../../core/judgement.js";
 import { displayPath } from "../../core/location.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Doubt, Finding, Replay, Report } from "../../protocol/report.js";
@@ -53,17 +54,6 @@ export async function replaySaved(worker: WorkerProcess, assignment: Assignment)
       replays.push((await replayer.replay(file, { invariant, timeout, shortcuts, auth })).replay);
   }
   return replays;
-}
-
-const isSameViolation = ({ violation: left }: Finding, { violation: right }: Finding): boolean =>
-  left.kind === right.kind &&
-  left.source === right.source &&
-  left.subject === right.subject &&
-  (left.kind !== "panic" || trapOf(left) === trapOf(right));
-
-function trapOf({ detail }: Finding["violation"]): string {
-  const { contract, function: name } = (detail ?? {}) as Record<string, string | undefined>;
-  return JSON.stringify([contract, name]);
 }
 
 /** A run is no better than its saved files, whatever its own cases met. */

@@ -1,0 +1,23 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { SuiteError } from "../core/errors.js";
+import { readReports } from "../run/read-reports.js";
+import { mergeNamed, type MergeOptions } from "../run/shards/merge.js";
+import { presentStored, type ReportFlags } from "./report-command.js";
+
+export type MergeFlags = ReportFlags & MergeOptions;
+
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = globSync("**/*.json", { cwd: path });
+  if (names.length === 0) throw new SuiteError(`${path} has no .json file, so no shard has reported`, null);
+  return names.sort().map((name) => join(path, name));
+}
+
+export async function mergeCommand(paths: readonly string[], { corpus, ...flags }: MergeFlags): Promise<void> {
+  const files = paths.flatMap(filesAt);
+  const merged = mergeNamed(files.flatMap((from) => readReports(from).map((report) => ({ from, report }))));
+  await presentStored(merged.reports, files, flags);
+  if (corpus !== undefined) merged.store(corpus);
+}
