@@ -2,6 +2,7 @@
 //! the parsing of restored code, so a call whose cost is asked for runs again through the host's own simulation.
 
 use crate::Result;
+use crate::binding::napi;
 use crate::costs::{FEES, RENT};
 use crate::effects::xdr_size;
 use crate::footprint::FootprintRecorder;
@@ -9,7 +10,6 @@ use crate::ledger::{Ledger, State};
 use crate::network::Network;
 use crate::request::Request;
 use crate::simulation::{auth_mode, run};
-use crate::binding::napi;
 use soroban_env_host::HostError;
 use soroban_env_host::e2e_invoke::extract_rent_changes;
 use soroban_env_host::fees::{TransactionResources, compute_rent_fee, compute_transaction_resource_fee};

@@ -1,9 +1,9 @@
 //! The settings of the network that calls run under.
 
 use crate::Result;
+use crate::binding::napi;
 use crate::costs::CostParams;
 use crate::ledger::Clock;
-use crate::binding::napi;
 use soroban_env_host::budget::Budget;
 use soroban_env_host::{LedgerInfo, meta};
 

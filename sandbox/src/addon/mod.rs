@@ -3,6 +3,9 @@
 mod state;
 mod transactions;
 
+use crate::binding::{
+    BigInt64Array, Buffer, Either, Error, Result, Uint8ArraySlice, Uint32Array, Uint32ArraySlice, napi,
+};
 use crate::coverage::constants::constants;
 use crate::ledger::State;
 use crate::metering::{Cost, meter};
@@ -10,7 +13,6 @@ use crate::network::{PROTOCOL, ResourceLimits, TtlSettings};
 use crate::request::{Request, sort_maps};
 use crate::sandbox::Sandbox;
 use crate::{simulation, wasm};
-use crate::binding::{BigInt64Array, Buffer, Either, Error, Result, Uint8ArraySlice, Uint32Array, Uint32ArraySlice, napi};
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
 use soroban_env_host::xdr::{Limits, ReadXdr, ScAddress, ScVal, SorobanAuthorizationEntry, WriteXdr};
 use std::fmt::Display;

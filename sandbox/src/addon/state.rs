@@ -1,10 +1,10 @@
 //! The methods that put entries into the ledger and take them out, other than by a call.
 
 use super::{NativeSandbox, decode, encode, reason};
+use crate::binding::{BigInt, Buffer, Result, napi};
 use crate::ledger::{Entry, Executable};
 use crate::network::{ResourceLimits, TtlSettings};
 use crate::{classic, config_entries, response, snapshot};
-use crate::binding::{BigInt, Buffer, Result, napi};
 use soroban_env_host::xdr::{Hash, LedgerEntry, LedgerEntryData, LedgerKey};
 use std::rc::Rc;
 

@@ -1,9 +1,9 @@
 //! The methods that the RPC server uses.
 
 use super::{NativeSandbox, decode, reason};
+use crate::binding::{Buffer, Result, napi};
 use crate::transaction::preflight::{Preflight, preflight};
 use crate::transaction::{apply::apply, resource_fee};
-use crate::binding::{Buffer, Result, napi};
 use soroban_env_host::e2e_invoke::RecordingInvocationAuthMode;
 
 #[napi(object)]
