@@ -111,10 +111,10 @@ module.exports = {
       { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
     ),
     forbid(
-      "ships-what-it-imports",
+      "declares-what-it-imports",
       "",
       { path: "^engine/" },
-      { dependencyTypes: ["npm-dev", "npm-no-pkg", "unknown"], dependencyTypesNot: ["type-only"] },
+      { dependencyTypes: ["npm-no-pkg", "unknown"], dependencyTypesNot: ["type-only"] },
     ),
   ],
   options: {

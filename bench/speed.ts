@@ -6,6 +6,8 @@ import { median, printTable, ROOT } from "./figures.js";
 const PEER = `${ROOT}bench/peer/target/release/peer`;
 const MINIMAL = `${ROOT}bench/contracts/minimal_token.wasm`;
 
+type Side = "peer" | "one" | "two" | "guidedOne" | "guidedTwo";
+
 interface Comparison {
   readonly title: string;
   readonly suite: string;
@@ -60,11 +62,13 @@ async function squallRate(
   { file = "transfer", suite, cases }: Comparison,
   seed: number,
   workers: number,
+  guide = false,
 ): Promise<number> {
   const [report] = await run(`${ROOT}bench/${file}.squall.ts`, {
     suite,
     seed,
     workers,
+    guide,
     cases: cases.squall * workers,
   });
   if (report?.outcome.status !== "held") throw new Error(`the suite "${suite}" did not hold`);
@@ -79,19 +83,25 @@ export async function speed(rounds: number, only = ""): Promise<void> {
   });
   const rows: string[][] = [];
   for (const comparison of COMPARISONS.filter(({ title }) => title.includes(only))) {
-    const runs: { peer: number; one: number; two: number }[] = [];
+    const runs: Record<Side, number>[] = [];
     for (let seed = 1; seed <= rounds; seed++) {
       console.error(`${comparison.title}: round ${seed} of ${rounds}`);
-      const one = await squallRate(comparison, seed, 1);
-      const peer = peerRate(comparison, seed);
-      runs.push({ one, peer, two: await squallRate(comparison, seed, 2) });
+      runs.push({
+        guidedOne: await squallRate(comparison, seed, 1, true),
+        one: await squallRate(comparison, seed, 1),
+        peer: peerRate(comparison, seed),
+        two: await squallRate(comparison, seed, 2),
+        guidedTwo: await squallRate(comparison, seed, 2, true),
+      });
     }
-    const rate = (side: "peer" | "one" | "two"): string => median(runs.map((it) => it[side])).toFixed(0);
-    const ratio = (side: "one" | "two"): string => {
+    const rate = (side: Side): string => median(runs.map((it) => it[side])).toFixed(0);
+    const ratio = (side: Side): string => {
       const ratios = runs.map((it) => it[side] / it.peer);
       return `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)}–${Math.max(...ratios).toFixed(2)})`;
     };
-    rows.push([comparison.title, rate("peer"), rate("one"), rate("two"), ratio("one"), ratio("two")]);
+    const ratios = [ratio("one"), ratio("two"), ratio("guidedOne"), ratio("guidedTwo")];
+    rows.push([comparison.title, rate("peer"), rate("one"), rate("two"), ...ratios]);
   }
-  printTable(["Steps per second", "Peer", "One worker", "Two workers", "Ratio, one", "Ratio, two"], rows);
+  const rates = ["Steps per second", "Peer", "One worker", "Two workers"];
+  printTable([...rates, "Ratio, one", "Ratio, two", "Guided, one", "Guided, two"], rows);
 }

@@ -1,7 +1,8 @@
 // Installs and builds whatever is missing or out of date. Name steps to run only those.
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileNative, compilePortable } from "./compile-sandbox.mjs";
+import { licensesOfCrates } from "./licenses.mjs";
 import { fetchPublished, PUBLISHED_FILES } from "./published-wasm.mjs";
 import { filesUnder, unlessCurrent } from "./stamps.mjs";
 import { fail, outputOf, place, requireTarget, root, run } from "./tools.mjs";
@@ -33,6 +34,15 @@ function portable() {
     place(compilePortable(), join(root, PORTABLE));
   };
   return unlessCurrent("portable", () => filesUnder("sandbox", PORTABLE), build);
+}
+
+function notices() {
+  const file = join("dist", "native", "THIRD-PARTY-LICENSES.txt");
+  const write = () => {
+    mkdirSync(join(root, file, ".."), { recursive: true });
+    writeFileSync(join(root, file), licensesOfCrates(join("sandbox", "Cargo.toml")));
+  };
+  return unlessCurrent("notices", () => filesUnder(join("sandbox", "Cargo.lock"), file), write);
 }
 
 const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !PUBLISHED_FILES.includes(file);
@@ -135,7 +145,7 @@ function extension() {
 if (Number(process.versions.node.split(".")[0]) < 20) {
   fail(`Node.js 20 or later is needed, and this is ${process.versions.node}. Get it from https://nodejs.org.`);
 }
-const steps = { packages, contracts, bugs, intents, published, engine, sandbox, portable, extension };
+const steps = { packages, contracts, bugs, intents, published, engine, sandbox, portable, notices, extension };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
   if (!Object.hasOwn(steps, name)) fail(`There is no step ${name}. The steps are ${Object.keys(steps).join(", ")}.`);
   await steps[name]();

@@ -7,8 +7,6 @@ import { root } from "./tools.mjs";
 
 export const STAGE = join(root, "build", "extension");
 const PLUGIN = "squall-typescript-plugin";
-/** What the engine's bundles leave out, and what its declarations import. */
-const NEEDED = ["fast-check", "jiti", "write-file-atomic", "@babel/parser", "@types/node", "zod"];
 /** Only @babel/parser's declarations use it. */
 const UNUSED = "@babel/types";
 
@@ -72,7 +70,9 @@ export async function compileExtension() {
   for (const path of ["dist", "syntaxes", "client/walkthrough", "LICENSE"]) copy(path);
   // Without its saved repro, so that the walkthrough's bug is found by search.
   copy("examples/token", (path) => !path.endsWith(".squall") && basename(path) !== "README.md");
-  NEEDED.forEach(copyPackage);
+  const manifest = manifestIn();
+  // These are only what the engine's bundles leave out, and what its declarations import.
+  Object.keys(manifest.dependencies).forEach(copyPackage);
 
   const common = {
     absWorkingDir: root,
@@ -85,11 +85,10 @@ export async function compileExtension() {
   const built = await Promise.all(BUNDLES.map((it) => build({ ...common, ...it, outfile: join(STAGE, it.outfile) })));
   writeFileSync(join(STAGE, "dist/editor/THIRD-PARTY-LICENSES.txt"), licensesOf(...built.map((it) => it.metafile)));
 
-  const manifest = manifestIn();
-  const dependencies = Object.fromEntries(NEEDED.map((name) => [name, manifest.dependencies[name]]));
   writeManifest(join(STAGE, "node_modules", PLUGIN), { name: PLUGIN, version: manifest.version });
-  for (const field of ["scripts", "devDependencies", "bin", "prettier", "files"]) delete manifest[field];
-  writeManifest(STAGE, { ...manifest, dependencies: { ...dependencies, [PLUGIN]: manifest.version } });
+  for (const field of ["scripts", "devDependencies", "bundleDependencies", "bin", "prettier", "files"])
+    delete manifest[field];
+  writeManifest(STAGE, { ...manifest, dependencies: { ...manifest.dependencies, [PLUGIN]: manifest.version } });
   writeFileSync(join(STAGE, ".vscodeignore"), "node_modules/**/*.md\n");
   // An extension's page cannot follow a link into the repository.
   const manual = readFileSync(join(root, "docs", "editor.md"), "utf8");

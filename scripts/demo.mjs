@@ -9,4 +9,4 @@ console.log(`$ squall ${args.join(" ")}\n`);
 const { status } = spawnSync(process.execPath, ["dist/lib/cli.js", ...args], { cwd: root, stdio: "inherit" });
 if (status !== VIOLATION) fail(`the run should have found the planted bug, and it exited with ${status}.`);
 console.log("\nThe bug is in transfer_from, in examples/token/contract/lib.rs. To see its fixed twin hold:");
-console.log("  npx squall run examples/token --suite token-fixed");
+console.log("  node dist/lib/cli.js run examples/token --suite token-fixed");

@@ -1,12 +1,15 @@
-// Runs the tests, or only those whose file names contain one of the arguments. --editor runs the editor's instead.
+// Runs the tests, or only those whose file names contain one of the arguments. --kind is their names' ending.
 import { spawnSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { filesUnder } from "./stamps.mjs";
 import { fail, root } from "./tools.mjs";
 
-const { values, positionals: wanted } = parseArgs({ options: { editor: { type: "boolean" } }, allowPositionals: true });
-const ending = values.editor ? ".editor.ts" : ".test.ts";
+const { values, positionals: wanted } = parseArgs({
+  options: { kind: { type: "string", default: "test" } },
+  allowPositionals: true,
+});
+const ending = `.${values.kind}.ts`;
 const files = filesUnder("test").filter(
   (file) => file.endsWith(ending) && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
 );

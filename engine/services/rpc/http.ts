@@ -10,6 +10,7 @@ import { Friendbot, type Reply } from "./friendbot.js";
 import type { LocalNetwork } from "./local-network.js";
 import { methodsFor } from "./methods.js";
 
+const FRIENDBOT_ROUTE = "/friendbot";
 const HOST = "127.0.0.1";
 /** As Stellar RPC has it. */
 const LARGEST_BODY = 512 << 10;
@@ -38,7 +39,7 @@ class Endpoint {
   constructor(network: LocalNetwork, urlOf: () => string) {
     this.friendbot = new Friendbot(network);
     this.rpc = new JSONRPCServer({ errorListener: (): void => undefined });
-    const methods = methodsFor(() => `${urlOf()}/friendbot`);
+    const methods = methodsFor(() => urlOf() + FRIENDBOT_ROUTE);
     for (const [name, answer] of Object.entries(methods)) this.rpc.addMethod(name, (params) => answer(params, network));
     this.rpc.mapErrorToJSONRPCErrorResponse = (id, error: { code?: unknown }) =>
       createJSONRPCErrorResponse(
@@ -51,7 +52,7 @@ class Endpoint {
 
   async answer(incoming: IncomingMessage): Promise<Reply | undefined> {
     const { pathname, searchParams } = new URL(`http://${HOST}${incoming.url?.replace(/^(?!\/)/, "/") ?? ""}`);
-    const isFriendbot = /^\/friendbot\/?$/.test(pathname);
+    const isFriendbot = [FRIENDBOT_ROUTE, `${FRIENDBOT_ROUTE}/`].includes(pathname);
     if (incoming.method !== "POST" && !(isFriendbot && incoming.method === "GET"))
       return refusal(405, JSONRPCErrorCode.InvalidRequest, "send JSON-RPC requests with POST");
     const limits = { limit: LARGEST_BODY, length: incoming.headers["content-length"], encoding: "utf-8" };

@@ -5,12 +5,13 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { launchChromium, onPath } from "../../support/browser.js";
 import { ROOT } from "../../support/project.js";
+import { PATH_WITHOUT_RUST } from "../../support/no-rust.js";
 import { processesUnder, survivorsOf } from "./processes.js";
 import { QUIET_SETTINGS } from "./settings.js";
 import { PATIENCE, until } from "./until.js";
 
 const OWN = join(ROOT, "build/code-server/bin/code-server");
-export const VSIX = join(ROOT, `build/squall-${process.platform}-${process.arch}.vsix`);
+export const VSIX = join(ROOT, "build/squall.vsix");
 
 interface Options {
   readonly installsVsix?: boolean;
@@ -34,7 +35,7 @@ export async function startEditor({ installsVsix, asksForTrust, settings, env: m
     join(home, "extensions"),
   ];
   // It runs on the first node that it finds, and needs its own.
-  const PATH = `${dirname(program)}:${process.env.PATH ?? ""}`;
+  const PATH = `${dirname(program)}:${PATH_WITHOUT_RUST}`;
   // Without an empty gallery it looks up an outside host.
   const env = {
     ...process.env,
