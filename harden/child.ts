@@ -63,7 +63,7 @@ export async function runChild(args: readonly string[], { env, deadline, isHung 
   }
   await closed;
   // The loader of TypeScript keeps its cache there.
-  const left = readdirSync(folder).filter((name) => !/^tsx-\d+$/.test(name));
+  const left = readdirSync(folder).filter((name) => !/^tsx-(cache-)?\d+$/.test(name));
   if (left.length > 0) faults.push(`it left files behind: ${left.join(", ")}`);
   rmSync(folder, { recursive: true, force: true });
   return { status, output, faults };

@@ -198,7 +198,8 @@ test("the deepest call stack that the host allows is run, reported and read back
     "run.html",
   );
   assert.equal(status, 1, stderr);
-  assert.match(stderr, /deepest 99\n/);
+  // The host allows 100 frames, of which the transaction has one and the first link another.
+  assert.match(stderr, /deepest 98\n/);
   assert.deepEqual(
     report().findings.map(({ violation }) => violation.source),
     ["small", "deeper", "recurse"],

@@ -93,10 +93,11 @@ test("one shard of one, merged, is the plain run", async (t) => {
   const { folder } = project(t, { "a.squall.ts": BUGGY });
   const options = { seed: 2, cases: 30, workers: 1 };
   const [[plain], shard] = await Promise.all([run(folder, options), run(folder, { ...options, shard: "1/1" })]);
-  assert.deepEqual(
-    { ...withoutTiming(merge(shard)[0]), merged: undefined },
-    { ...withoutTiming(plain), merged: undefined, findings: plain.findings.map((it) => ({ ...it, shard: 1 })) },
-  );
+  const comparable = (report: Report) =>
+    JSON.parse(
+      JSON.stringify(withoutTiming(report), (key, it) => (["shard", "merged"].includes(key) ? undefined : it)),
+    );
+  assert.deepEqual(comparable(merge(shard)[0]), comparable(plain));
 });
 
 test("shards of different runs are refused", async (t) => {

@@ -15,6 +15,10 @@ interface Answer {
 const INTERNAL_ERROR = -32_603;
 const call = (method: string, params?: unknown): object => ({ jsonrpc: "2.0", id: 1, method, params });
 
+/** Each simulation draws its own, as on a network. */
+const withoutNonces = (key: string, value: unknown): unknown =>
+  /^(transactionData|auth|stateChanges)(Json)?$/.test(key) ? "(has nonces)" : value;
+
 export const target: MakeTarget = async (isPlanted) => {
   const server = await serveRpc({ from: join(ROOT, "examples/token/token.squall.ts"), suite: "token", tick: "never" });
   const { token = "", alice = "" } = server.addresses;
@@ -53,7 +57,7 @@ export const target: MakeTarget = async (isPlanted) => {
         assert.ok(error?.code !== INTERNAL_ERROR, `the server itself failed: ${error?.message ?? ""}`);
       }
       const refusals = answers.flatMap(({ error }) => error?.message ?? []);
-      return refusals.length > 0 ? { refusals } : { digest: text };
+      return refusals.length > 0 ? { refusals } : { digest: JSON.stringify(answers, withoutNonces) };
     },
     close: () => server.close(),
   };

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { contract } from "@stellar/stellar-sdk";
+import { contract, StrKey } from "@stellar/stellar-sdk";
 import { ROOT } from "../../bench/figures.js";
 import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/universal/orders.js";
 import { interfaceOfSpec } from "../../engine/soroban/interface.js";
@@ -14,6 +14,7 @@ import { inspectWasm, type Wasm } from "../../engine/soroban/wasm-file.js";
 import { addonRefusal, type MakeTarget, XDR_DELIMITERS } from "../target.js";
 
 const SECTION = "contractspecv0";
+const SOMEONE = StrKey.encodeEd25519PublicKey(Buffer.alloc(32));
 const CONTRACTS = [
   "examples/counter/counter",
   "examples/token/token",
@@ -65,7 +66,7 @@ export const target: MakeTarget = (isPlanted) => ({
     const [names, theirs] = [[...spec.functions.keys()], theirFunctions(code)];
     // The two spell what is not printable differently.
     if (theirs?.every((name) => /^\w*$/.test(name))) assert.deepEqual(names, theirs, "the SDK finds other functions");
-    for (const { inputs } of spec.callable) for (const { type } of inputs) arbitraryOf(type, spec, []);
+    for (const { inputs } of spec.callable) for (const { type } of inputs) arbitraryOf(type, spec, [SOMEONE]);
     const scores = candidatesOf(interfaceOfSpec(spec), NO_OVERRIDES).map(({ score }) => score.total);
     return { digest: [names, scores, writeDeclarations("a", spec).source] };
   },

@@ -1,5 +1,5 @@
 // What a report's calls did, read back from their XDR.
-import { SuiteError } from "../../core/errors.js";
+import { messageOf, SuiteError } from "../../core/errors.js";
 import type { CallReport, Report, StepReport } from "../../protocol/report.js";
 import { readAddress } from "../address.js";
 import { sha256 } from "../network.js";
@@ -30,10 +30,21 @@ export type Operation =
 
 const [INVOKE_CONTRACT, FROM_ADDRESS, CONTRACT_CODE] = [0, 0, 7];
 
-const readerOf = (base64: string): XdrReader => new XdrReader(Buffer.from(base64, "base64"));
+/** A report is a file, so its XDR may be anything. */
+function readRecorded<T>(base64: string, read: (input: XdrReader) => T): T {
+  try {
+    return read(new XdrReader(Buffer.from(base64, "base64")));
+  } catch (error) {
+    throw new SuiteError(
+      `the report is damaged: the XDR "${base64.slice(0, 24)}…" cannot be read (${messageOf(error)})`,
+      null,
+    );
+  }
+}
 
-export function entryOf(ledgerKey: string): EntryReference {
-  const input = readerOf(ledgerKey);
+export const entryOf = (ledgerKey: string): EntryReference => readRecorded(ledgerKey, readEntry);
+
+function readEntry(input: XdrReader): EntryReference {
   if (input.u32() === CONTRACT_CODE) return { kind: "code", hash: input.raw(32).toString("hex") };
   const [owner, key] = [readAddress(input), readTyped(input)];
   return key.kind === "other"
@@ -43,7 +54,10 @@ export function entryOf(ledgerKey: string): EntryReference {
 
 export function operationOf({ operation, xdr, args }: CallReport): Operation {
   if (operation === "extend_ttl") return { kind: "extend", entry: entryOf(xdr.request), ledgers: Number(args.ledgers) };
-  const input = readerOf(xdr.request);
+  return readRecorded(xdr.request, readOperation);
+}
+
+function readOperation(input: XdrReader): Operation {
   const readArgs = (): TypedValue[] => input.list(() => readTyped(input));
   if (input.u32() === INVOKE_CONTRACT) {
     readAddress(input);
@@ -61,7 +75,7 @@ export function operationOf({ operation, xdr, args }: CallReport): Operation {
 }
 
 export const resultOf = ({ xdr }: CallReport): TypedValue | undefined =>
-  xdr.result === undefined ? undefined : readTyped(readerOf(xdr.result));
+  xdr.result === undefined ? undefined : readRecorded(xdr.result, readTyped);
 
 export interface Code {
   readonly file: string;
