@@ -47,7 +47,7 @@ test("the matrix recipe holds with all its shards, and fails without one", async
     playAction(
       folder,
       Object.fromEntries(
-        Object.entries(steps.at(-1)!.with).map(([name, value]) => [
+        Object.entries(steps[steps.length - 1].with).map(([name, value]) => [
           name,
           String(value).replace("${{ matrix.shard }}", String(shard)).replace("2000", "20"),
         ]),

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
+import { slug } from "github-slugger";
+import { globSync } from "tinyglobby";
 import { replayText } from "../engine/index.js";
 import { built, project, ROOT } from "./support/project.js";
 import { tokenSnapshot } from "./support/snapshots.js";
@@ -23,6 +26,7 @@ for (const page of [
   "docs/suites.md",
   "docs/no-suite.md",
   "docs/intents.md",
+  "docs/breakwater.md",
   ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
 ]) {
   test(`the suite in ${page} holds`, async (t) => {
@@ -52,4 +56,26 @@ test("the program in docs/command-line.md finds the counter's bug", () => {
 test("the repro in docs/repros.md shows its violation", async () => {
   const { findings } = await replayText(snippet("docs/repros.md", "squall"), `${ROOT}examples/ttl-archival/a.squall`);
   assert.equal(findings[0].violation.source, "no_mid_lifecycle_expiry");
+});
+
+test("every link in the docs leads to a file, and to a heading in it", () => {
+  const prose = (file: string) =>
+    built(file)
+      .toString()
+      .replace(/^```[^]*?^```/gm, "");
+  const headings = (file: string) => [...prose(file).matchAll(/^#+ (.+)/gm)].map(([, title]) => slug(title));
+  const links = globSync(["README.md", "{docs,examples}/**/*.md"], { cwd: ROOT, ignore: "**/target" }).flatMap((page) =>
+    [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, path, heading]) => ({
+      page,
+      file: path ? join(dirname(page), path) : page,
+      heading,
+    })),
+  );
+  assert.ok(links.length > 100);
+  assert.deepEqual(
+    links.filter(
+      ({ file, heading }) => !existsSync(join(ROOT, file)) || (heading && !headings(file).includes(heading)),
+    ),
+    [],
+  );
 });

@@ -43,7 +43,8 @@ test("three processes merge into one report, with each finding once and every ca
     [merged.cases_run, merged.steps_run, merged.handlers[0].calls],
     [25, sum((it) => it.steps_run), sum((it) => it.handlers[0].calls)],
   );
-  assert.ok(merged.coverage![0].reached >= Math.max(...shards.map((it) => it.coverage![0].reached)));
+  const [reached, ...byShards] = [merged, ...shards].map(({ coverage }) => coverage?.[0].reached ?? NaN);
+  assert.ok(reached >= Math.max(...byShards));
   assert.match(folder.read("run.html"), /small/);
 
   await folder.squall(...merged.repeat.slice(1), "--no-save", "--json", "again.json");
@@ -83,7 +84,7 @@ test("the merged corpus has every shard's sequences, and a run begins from it", 
   assert.ok(stored.sequences.length > 0);
   assert.deepEqual(
     spelled(stored.sequences),
-    spelled([1, 2].flatMap((index) => folder.report(`shards/${index}.json`).shard!.corpus!)),
+    spelled([1, 2].flatMap((index) => folder.report(`shards/${index}.json`).shard?.corpus ?? assert.fail("no corpus"))),
   );
   await folder.squall("run", "--cases", "5", "--corpus", "corpus", "--json", "run.json");
   assert.equal(folder.report().guidance?.corpus?.file, `corpus/${file}`);

@@ -152,12 +152,20 @@ const INVARIANTS: [story: string, check: (lab: any) => InvariantCheck, expected:
 
 for (const [what, invariant, expected] of INVARIANTS) {
   test(`the search, with an invariant that ${what}`, () => {
-    assert.equal(summary(search((cast) => (add(cast), cast.invariant("it", invariant(cast.lab))))), expected);
+    const declare = (cast: Cast) => {
+      add(cast);
+      cast.invariant("it", invariant(cast.lab));
+    };
+    assert.equal(summary(search(declare)), expected);
   });
 }
 
 test("an invariant that returns no boolean, or has a mistake, stops the run", () => {
-  const run = (it: () => unknown) => () => search((cast) => (add(cast), cast.invariant("it", it as InvariantCheck)));
+  const run = (it: () => unknown) => () =>
+    search((cast) => {
+      add(cast);
+      cast.invariant("it", it as InvariantCheck);
+    });
   assert.throws(
     run(() => (check.ok(true), 0)),
     /returned 0/,
@@ -242,7 +250,11 @@ test("invariants are checked while no handler can run", () => {
 });
 
 test("an invariant that is not chosen is not checked", () => {
-  const declare = (cast: Cast) => [add(cast), cast.invariant("it", () => true), cast.invariant("other", () => false)];
+  const declare = (cast: Cast) => {
+    add(cast);
+    cast.invariant("it", () => true);
+    cast.invariant("other", () => false);
+  };
   assert.equal(summary(search(declare, { invariant: "it" })), "held");
 });
 

@@ -14,8 +14,8 @@ export { labSuite } from "./lab-suite.js";
 
 /** @param through A command that is to start it. */
 export function startSquall(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}, through: string[] = []) {
-  const [program, ...words] = [...through, process.execPath, join(ROOT, "dist/lib/cli.js"), ...args];
-  const child = spawn(program, words, {
+  const words = [...through, process.execPath, join(ROOT, "dist/lib/cli.js"), ...args];
+  const child = spawn(words.shift() as string, words, {
     cwd,
     env: { ...process.env, ...env },
     detached: true,

@@ -1,4 +1,5 @@
 // Plays a job's use of action.yml. Its shell steps really run; GitHub's own actions are copies between folders.
+import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -40,8 +41,8 @@ export async function playAction(workspace: string, inputs: Words) {
     context.set(`inputs.${name}`, value);
   }
   const expand = (text = "") => text.replace(/\$\{\{ (\S+) \}\}/g, (_, name: string) => context.get(name) ?? "");
-  const expandAll = (words: Words = {}) =>
-    Object.fromEntries(Object.entries(words).map(([name, text]) => [name, expand(String(text as unknown))]));
+  const expandAll = (words: Record<string, string | number | boolean> = {}) =>
+    Object.fromEntries(Object.entries(words).map(([name, text]) => [name, expand(String(text))]));
 
   let [status, log]: [number | null, string] = [0, ""];
   for (const step of ACTION.runs.steps) {
@@ -55,14 +56,18 @@ export async function playAction(workspace: string, inputs: Words) {
       for (const it of readdirSync(artifacts).filter((it) => it.startsWith(pattern.slice(0, -1))))
         copyIfThere(join(artifacts, it), join(path, it));
     } else {
-      const ran = await shell(step.run!, resolve(workspace, expand(step["working-directory"])), {
-        ...expandAll(step.env),
-        RUNNER_TEMP: temp,
-        GITHUB_ACTION_PATH: ROOT,
-        GITHUB_WORKSPACE: workspace,
-        GITHUB_OUTPUT: output,
-        GITHUB_STEP_SUMMARY: summary,
-      });
+      const ran = await shell(
+        step.run ?? assert.fail("a step does nothing"),
+        resolve(workspace, expand(step["working-directory"])),
+        {
+          ...expandAll(step.env),
+          RUNNER_TEMP: temp,
+          GITHUB_ACTION_PATH: ROOT,
+          GITHUB_WORKSPACE: workspace,
+          GITHUB_OUTPUT: output,
+          GITHUB_STEP_SUMMARY: summary,
+        },
+      );
       [status, log] = [ran.status, log + ran.log];
       for (const [, key, value] of readFileSync(output, "utf8").matchAll(/^(.+?)=(.*)$/gm))
         context.set(`steps.${step.id}.outputs.${key}`, value);

@@ -1,4 +1,5 @@
 // All that a program, a script or a setting of someone else's can depend on, a line for each.
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
@@ -43,17 +44,18 @@ function library(): string[] {
   }
 
   for (const [entry, file] of entries) {
-    for (const exported of checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)!)!)) {
-      const symbol = reach(exported)!;
+    const module = checker.getSymbolAtLocation(program.getSourceFile(file) ?? assert.fail(`${file} is not built`));
+    for (const exported of checker.getExportsOfModule(module ?? assert.fail(`${file} is no module`))) {
+      const symbol = reach(exported) ?? exported;
       const hasValue = isOwn(symbol) && symbol.flags & ts.SymbolFlags.Value;
       lines.push(`export ${entry} ${exported.name}${hasValue ? `: ${spell(checker.getTypeOfSymbol(symbol))}` : ""}`);
-      if (hasValue) symbol.declarations!.forEach(reachFrom);
+      if (hasValue) symbol.declarations?.forEach(reachFrom);
     }
   }
   // A Set's iterator also visits what is added on the way.
   for (const symbol of reached) {
     // The report's fields are listed from its schema.
-    if (symbol.declarations![0].getSourceFile().fileName.endsWith("protocol/report.d.ts")) continue;
+    if (symbol.declarations?.[0].getSourceFile().fileName.endsWith("protocol/report.d.ts")) continue;
     const type = checker.getDeclaredTypeOfSymbol(symbol);
     const members = type.isUnion() ? [] : type.getProperties().filter((it) => isOwn(it) && isPublic(it));
     if (members.length === 0) lines.push(`type ${symbol.name} = ${spell(type, ts.TypeFormatFlags.InTypeAlias)}`);
@@ -61,7 +63,7 @@ function library(): string[] {
       const name = member.name.replace(/@\d+$/, "") + (member.flags & ts.SymbolFlags.Optional ? "?" : "");
       lines.push(`type ${symbol.name}.${name}: ${spell(checker.getTypeOfSymbol(member))}`);
     }
-    symbol.declarations!.forEach(reachFrom);
+    symbol.declarations?.forEach(reachFrom);
   }
   return [...Object.keys(manifest.exports).map((path) => `module ${path.replace(".", "squall-fuzz")}`), ...lines];
 }
