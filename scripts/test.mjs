@@ -22,4 +22,7 @@ const args = [
   `--test-concurrency=${availableParallelism()}`,
   ...files,
 ];
-process.exit(spawnSync(process.execPath, args, { cwd: root, stdio: "inherit" }).status ?? 1);
+const statusOf = (words) => spawnSync(process.execPath, words, { cwd: root, stdio: "inherit" }).status ?? 1;
+const isAll = values.kind === "test" && wanted.length === 0;
+// The campaign has a time limit, so it gets the machine to itself.
+process.exit(statusOf(args) || (isAll ? statusOf(["--import", "tsx", "harden/main.ts", "fast"]) : 0));

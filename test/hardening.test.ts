@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -79,19 +78,4 @@ test("of the sanitizer's reports, only Node's own leaks are let pass", () => {
   assert.deepEqual(sanitizerFaults(`ERROR: LeakSanitizer\n\n${leak("node")}`), []);
   assert.equal(sanitizerFaults(`ERROR: LeakSanitizer\n\n${leak("node")}${leak("sanitized-sandbox.node")}`).length, 1);
   assert.equal(sanitizerFaults("==1==ERROR: AddressSanitizer: heap-use-after-free").length, 1);
-});
-
-test("the fast profile passes", (t) => {
-  const out = join(ROOT, "build/harden/fast");
-  const { status, stdout } = spawnSync(process.execPath, ["--import", "tsx", "harden/main.ts", "fast"], {
-    cwd: ROOT,
-    encoding: "utf8",
-  });
-  assert.equal(status, 0, stdout);
-  const report = JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
-  assert.deepEqual(
-    [report.format, report.parts.filter((it: any) => it.cases === 500).length],
-    ["squall-harden-v1", TARGETS.length],
-  );
-  t.diagnostic(`${report.seconds} s`);
 });

@@ -10,6 +10,8 @@ import { createProgram } from "../../engine/cli/program.js";
 import { methodsFor } from "../../engine/services/rpc/methods.js";
 import { built, ROOT } from "./project.js";
 
+const REPORT_TYPES = join(ROOT, "dist/types/engine/protocol/report.d.ts");
+
 const manifest = JSON.parse(built("package.json").toString()) as {
   exports: Record<string, string | { types: string }>;
   contributes: { commands: { command: string }[]; configuration: { properties: Record<string, { type: string }> } };
@@ -25,8 +27,20 @@ function library(): string[] {
     { strict: true, module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2023, types: [] },
   );
   const checker = program.getTypeChecker();
-  const spell = (type: ts.Type, flags = ts.TypeFormatFlags.None) =>
+  const spellOut = (type: ts.Type, flags = ts.TypeFormatFlags.None) =>
     checker.typeToString(type, undefined, flags | ts.TypeFormatFlags.NoTruncation).replace(/import\(".*?"\)\./g, "");
+  const exportsOf = (file: string) => {
+    const module = checker.getSymbolAtLocation(program.getSourceFile(file) ?? assert.fail(`${file} is not built`));
+    return checker.getExportsOfModule(module ?? assert.fail(`${file} is no module`));
+  };
+  // The compiler spells out the report's types, whose fields are listed from its schema.
+  const reportTypes = exportsOf(REPORT_TYPES)
+    .filter(({ flags }) => flags & ts.SymbolFlags.TypeAlias)
+    .map((it) => [spellOut(checker.getDeclaredTypeOfSymbol(it)), it.name])
+    .filter(([text]) => text.startsWith("{"))
+    .sort(([left], [right]) => right.length - left.length);
+  const spell = (type: ts.Type, flags?: ts.TypeFormatFlags) =>
+    reportTypes.reduce((spelled, [text, name]) => spelled.replaceAll(text, name), spellOut(type, flags));
   const isOwn = ({ declarations }: ts.Symbol) =>
     declarations?.some((it) => it.getSourceFile().fileName.startsWith(join(ROOT, "dist"))) ?? false;
   const isPublic = ({ valueDeclaration: it }: ts.Symbol) =>
@@ -44,8 +58,7 @@ function library(): string[] {
   }
 
   for (const [entry, file] of entries) {
-    const module = checker.getSymbolAtLocation(program.getSourceFile(file) ?? assert.fail(`${file} is not built`));
-    for (const exported of checker.getExportsOfModule(module ?? assert.fail(`${file} is no module`))) {
+    for (const exported of exportsOf(file)) {
       const symbol = reach(exported) ?? exported;
       const hasValue = isOwn(symbol) && symbol.flags & ts.SymbolFlags.Value;
       lines.push(`export ${entry} ${exported.name}${hasValue ? `: ${spell(checker.getTypeOfSymbol(symbol))}` : ""}`);
@@ -54,8 +67,7 @@ function library(): string[] {
   }
   // A Set's iterator also visits what is added on the way.
   for (const symbol of reached) {
-    // The report's fields are listed from its schema.
-    if (symbol.declarations?.[0].getSourceFile().fileName.endsWith("protocol/report.d.ts")) continue;
+    if (symbol.declarations?.[0].getSourceFile().fileName === REPORT_TYPES) continue;
     const type = checker.getDeclaredTypeOfSymbol(symbol);
     const members = type.isUnion() ? [] : type.getProperties().filter((it) => isOwn(it) && isPublic(it));
     if (members.length === 0) lines.push(`type ${symbol.name} = ${spell(type, ts.TypeFormatFlags.InTypeAlias)}`);
