@@ -20,7 +20,8 @@ while IFS= read -r word; do [[ -z $word ]] || words+=("$word"); done <<<"$split"
 words+=(--corpus "$FOLDER/corpus" --json "$report" --html "$FOLDER/reports/report.html")
 [[ -z $SHARD ]] || words+=(--shard "$SHARD")
 
-# What a suite or a contract prints must not be taken for a workflow command.
+# What a suite or a contract prints must not be taken for a workflow command. Only one stream keeps its order.
+exec 2>&1
 token=$(node --print 'crypto.randomUUID()')
 echo "::stop-commands::$token"
 status=0

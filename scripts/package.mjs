@@ -1,16 +1,26 @@
 // Packs what has been built as an npm tarball and a VSIX, with every sandbox that is in dist/native.
-import { existsSync, renameSync, statSync } from "node:fs";
+import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { STAGE } from "./compile-extension.mjs";
-import { fail, outputOf, root } from "./tools.mjs";
+import { fail, outputOf, root, run } from "./tools.mjs";
 
 const MOST_BYTES = 15e6;
 const [tarball, vsix] = ["squall-fuzz.tgz", "squall.vsix"].map((name) => join(root, "build", name));
 
+function pack(folder) {
+  const [{ filename }] = JSON.parse(outputOf("npm", ["pack", folder, "--json", "--pack-destination", "build"]));
+  renameSync(join(root, "build", filename), tarball);
+}
+
 if (!existsSync(join(root, "dist", "native", "sandbox.wasm"))) fail("the portable sandbox is not built.");
-const [{ filename }] = JSON.parse(outputOf("npm", ["pack", "--json", "--pack-destination", "build"]));
-renameSync(join(root, "build", filename), tarball);
+pack(root);
+// npm warns whoever installs a package that has a `prepare` script, which only an install from git needs.
+const unpacked = join(root, "build", "package");
+rmSync(unpacked, { recursive: true, force: true });
+run("tar", ["-xzf", "build/squall-fuzz.tgz", "-C", "build"]);
+run("npm", ["pkg", "delete", "scripts", "devDependencies", "--prefix", "build/package"]);
+pack(unpacked);
 await createVSIX({
   cwd: STAGE,
   packagePath: vsix,

@@ -25,6 +25,7 @@ test("the tarball installs with no registry, and works with no Rust", async (t) 
   assert.ok(start("cargo", "--version").error);
   const installing = start("npm", "install", "--offline", "--no-audit", join(ROOT, "build/squall-fuzz.tgz"));
   assert.equal(installing.status, 0, installing.stderr);
+  assert.doesNotMatch(installing.stderr, /warn/);
   const installed = join(folder, "node_modules/squall-fuzz");
   cpSync(join(installed, "examples/token"), join(folder, "token"), { recursive: true });
 

@@ -124,7 +124,7 @@ export function surface(): string[] {
     ...Object.keys(action.outputs).map((name) => `action output ${name}`),
     ...Object.keys(methodsFor(() => "")).map((name) => `rpc ${name}`),
     ...[...engine.matchAll(/\bconst \w*ROUTE = "(.+)"/g)].map(([, route]) => `route ${route}`),
-    ...[...engine.matchAll(/\benv\.(SQUALL_\w+)/g)].map(([, name]) => `variable ${name}`),
+    ...[...engine.matchAll(/(?:\benv\.|VARIABLE = ")(SQUALL_\w+)/g)].map(([, name]) => `variable ${name}`),
   ];
   return [...new Set(lines)].sort();
 }

@@ -3,7 +3,7 @@ import { SuiteError } from "../../core/errors.js";
 import { type Duration, searchOptionFields, toMilliseconds } from "../../core/settings.js";
 import { validate } from "../../core/validate.js";
 import { requireRebuildable } from "../../soroban/export/operations.js";
-import type { Deed } from "../../soroban/on-network/enactment.js";
+import type { Deed } from "../../soroban/on-network/deed.js";
 import { findDoubt, findObstacle, gapsOf, secondsOf } from "../../soroban/on-network/obstacles.js";
 import { rpcUrl } from "../../soroban/origins/fork.js";
 import { replay, type ReplayResult } from "./replay.js";

@@ -19,21 +19,9 @@ import { type Code, codeOf, lastingCalls, specOf, standInOf } from "../export/op
 import { networkNamed } from "../network.js";
 import { CONSTRUCTOR } from "../spec/contract-spec.js";
 import type { Connection, Ending } from "./connection.js";
+import type { Deed } from "./deed.js";
 import { type NetworkKey, PAYER_VARIABLE } from "./keys.js";
 import { Translator } from "./translator.js";
-
-/** One thing that was done on the network. */
-export interface Deed {
-  /** Null in set-up. */
-  readonly step: number | null;
-  readonly text: string;
-  /** Absent if nothing was sent: for a read, or a call that simulation refused. */
-  readonly hash?: string;
-  /** How it ended on each, in words. */
-  readonly network: string;
-  readonly sandbox: string;
-  readonly agrees: boolean;
-}
 
 /** With no friendbot, each fresh account gets this from the payer. */
 const ALLOWANCE_XLM = "100";
