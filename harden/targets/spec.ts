@@ -62,7 +62,7 @@ export const target: MakeTarget = (isPlanted) => ({
       return addonRefusal(thrown);
     }
     const { spec } = wasm;
-    if (isPlanted) spec.functions.delete("__constructor");
+    if (isPlanted) spec.functions.delete([...spec.functions.keys()].at(-1) ?? "");
     const [names, theirs] = [[...spec.functions.keys()], theirFunctions(code)];
     // The two spell what is not printable differently.
     if (theirs?.every((name) => /^\w*$/.test(name))) assert.deepEqual(names, theirs, "the SDK finds other functions");
