@@ -261,7 +261,12 @@ const doubt = z.object({
 });
 
 const setupAction = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("account"), strkey, balance: value, flags: count }),
+  z.object({
+    kind: z.literal("account"),
+    strkey,
+    balance: z.union([z.int(), z.string().regex(/^-?\d+$/)]),
+    flags: count,
+  }),
   z.object({ kind: z.literal("trustline"), strkey, asset: z.string(), flags: count }),
   z.object({ kind: z.literal("signers"), strkey, signers: z.array(z.tuple([strkey, count])), threshold: count }),
   z.object({

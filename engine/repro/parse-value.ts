@@ -56,7 +56,8 @@ export function parseValue(cursor: Cursor): ValueNode {
     start: token.start,
     end: cursor.last.end,
   });
-  if (cursor.depth > DEEPEST + 1) throw new Mistake(problemAt(token, `values are nested more than ${DEEPEST} deep`));
+  if (cursor.depth > DEEPEST && ["[", "{", "map"].includes(token.text))
+    throw new Mistake(problemAt(token, `values are nested more than ${DEEPEST} deep`));
   if (token.kind === "number") return spanning({ kind: "literal", value: numberOf(cursor.take(), cursor) });
   if (token.text.startsWith('"')) return spanning({ kind: "literal", value: cursor.string("text").text });
   if (CONSTANTS.has(token.text)) return spanning({ kind: "literal", value: CONSTANTS.get(cursor.take().text) });

@@ -1,9 +1,11 @@
 // Loading a ledger snapshot. @stellar/stellar-sdk writes what was read, which must then read the same.
 import assert from "node:assert/strict";
 import { xdr } from "@stellar/stellar-sdk";
+import { SuiteError } from "../../engine/core/errors.js";
+import { parseSnapshot } from "../../engine/soroban/origins/snapshot.js";
 import { addon, type NativeSnapshot, type StoredEntry } from "../../engine/soroban/sandbox/addon.js";
 import { snapshotOf } from "../../test/support/snapshots.js";
-import { addonRefusal, JSON_DELIMITERS, type MakeTarget, texts } from "../target.js";
+import { JSON_DELIMITERS, type MakeTarget, texts } from "../target.js";
 
 function entriesIn(snapshot: NativeSnapshot): StoredEntry[] {
   const sandbox = new (addon().NativeSandbox)(true);
@@ -19,7 +21,7 @@ export const target: MakeTarget = (isPlanted) => {
   });
   const whole = JSON.parse(json()) as { ledger_entries: unknown[] };
   const holding = (entries: readonly unknown[]): string => JSON.stringify({ ...whole, ledger_entries: entries });
-  const read = (bytes: Uint8Array): NativeSnapshot => new (addon().NativeSnapshot)(bytes);
+  const read = (bytes: Uint8Array): NativeSnapshot => parseSnapshot(bytes, "a.json");
   return {
     seeds: texts(json(), holding(whole.ledger_entries), ...whole.ledger_entries.map((entry) => holding([entry]))),
     delimiters: JSON_DELIMITERS,
@@ -35,7 +37,8 @@ export const target: MakeTarget = (isPlanted) => {
       try {
         snapshot = read(input);
       } catch (thrown) {
-        return addonRefusal(thrown);
+        if (!(thrown instanceof SuiteError)) throw thrown;
+        return { refusals: [thrown.message] };
       }
       const entries = entriesIn(snapshot).slice(isPlanted ? 1 : 0);
       const { entries: count, unknownTtls } = snapshot.head();

@@ -103,8 +103,14 @@ class Discovery {
   private argumentsOf(options: Value, site: Site): Names {
     if (options.fields && !options.isPartial && !options.fields.has("args")) return { names: [], isComplete: true };
     this.lastRecord = [];
-    const draws = memberOf(options, "args").call?.([UNKNOWN], site).draws;
-    return { names: draws ?? this.lastRecord, isComplete: draws !== undefined };
+    try {
+      const draws = memberOf(options, "args").call?.([UNKNOWN], site).draws;
+      return { names: draws ?? this.lastRecord, isComplete: draws !== undefined };
+    } catch (error) {
+      // It is nested too deeply to read.
+      if (!(error instanceof RangeError)) throw error;
+      return { names: [], isComplete: false };
+    }
   }
 
   private world({ cast, wasm }: SuiteOutline): Value {

@@ -77,7 +77,7 @@ export class RustBody {
       case "account":
         this.declare(
           action.strkey,
-          `account(&env, ${rustString(action.strkey)}, ${rustInteger(BigInt(action.balance as string))}, ${action.flags})`,
+          `account(&env, ${rustString(action.strkey)}, ${rustInteger(BigInt(action.balance))}, ${action.flags})`,
         );
         break;
       case "signers": {

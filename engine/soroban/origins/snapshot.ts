@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { fileFault, messageOf, SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { counted } from "../../wording/text.js";
+import { clipped, counted } from "../../wording/text.js";
 import { networkWithId, sha256 } from "../network.js";
 import { addon, type NativeSnapshot } from "../sandbox/addon.js";
 import type { SetUp } from "../set-up.js";
@@ -11,6 +11,16 @@ const LARGEST_FILE = 1 << 30;
 
 /** A worker runs a suite's set-up several times. */
 let last: { readonly hash: string; readonly snapshot: NativeSnapshot } | undefined;
+
+export function parseSnapshot(json: Uint8Array, file: string): NativeSnapshot {
+  const { NativeSnapshot } = addon();
+  try {
+    return new NativeSnapshot(json);
+  } catch (error) {
+    // It may quote the file at any length.
+    throw new SuiteError(`${file} ${clipped(messageOf(error), 500)}`);
+  }
+}
 
 function readSnapshot(path: string, file: string): NonNullable<typeof last> {
   let json: Buffer;
@@ -23,12 +33,8 @@ function readSnapshot(path: string, file: string): NonNullable<typeof last> {
   } catch (error) {
     throw new SuiteError(`${file} cannot be read: ${fileFault(error)}`);
   }
-  const [hash, { NativeSnapshot }] = [sha256(json).toString("hex"), addon()];
-  try {
-    return last?.hash === hash ? last : (last = { hash, snapshot: new NativeSnapshot(json) });
-  } catch (error) {
-    throw new SuiteError(`${file} ${messageOf(error)}`);
-  }
+  const hash = sha256(json).toString("hex");
+  return last?.hash === hash ? last : (last = { hash, snapshot: parseSnapshot(json, file) });
 }
 
 export function loadSnapshot(setUp: SetUp, path: string): void {

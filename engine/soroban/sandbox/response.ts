@@ -66,7 +66,7 @@ export function readFailure(status: number, input: XdrReader): Failure {
     kind: FAILURE_KINDS[status - 1] as RefusalKind,
     error: readHostError(input),
     origin: input.optional(() => ({ contract: readAddress(input), function: input.string() })),
-    message: input.string(),
+    message: readMessage(input),
     missingSigner: input.optional(() => readAddress(input)),
   };
 }
@@ -155,8 +155,13 @@ function readFrame(input: XdrReader): RawFrame {
   return {
     ...readFrameHead(input),
     returned: input.optional(() => sliceValue(input)),
-    failure: input.optional(() => ({ error: readHostError(input), message: input.string() })),
+    failure: input.optional(() => ({ error: readHostError(input), message: readMessage(input) })),
     logs: input.list(() => decodeValue(input)),
     calls: input.list(() => readFrame(input)),
   };
+}
+
+/** The interpreter's errors number its stores from the start of the process, which would differ from run to run. */
+function readMessage(input: XdrReader): string {
+  return input.string().replace(/GuardedEntity \{ guard_idx: StoreIdx\(\d+\), entity_idx: (\w+\(\d+\)) \}/g, "$1");
 }
