@@ -22,6 +22,7 @@ export default {
     ...only("engine/core/tally.ts", "export function mergeTally"),
     ...only("engine/core/playthrough.ts", "perform", "check", "private judge", "private enter"),
     "engine/cli/exit-status.ts",
+    "engine/run/shards/merge-verdict.ts",
     "engine/core/shrink/{shrinker,trial}.ts",
     "engine/repro/play.ts",
     ...only("engine/run/repro/replayer.ts", "function judge"),
