@@ -17,10 +17,10 @@ const UNDECIDED = doubting(doubt("invariant_undecided", "it"));
 const EMPTY = doubting(doubt("nothing_to_check"));
 
 function merged(shards: any[], missing: number[] = []) {
-  const reports = shards.map(({ status, kind, findings = [], doubts = [], finished = true }, at) => ({
+  const reports = shards.map(({ status, kind, findings = [], warnings = [], doubts = [], finished = true }, at) => ({
     shard: { index: at + 1, of: shards.length + missing.length, finished },
     invariants: [{ name: "it", kind, status, checks: 1 }],
-    warnings: [],
+    warnings,
     findings,
     doubts,
   }));
@@ -34,6 +34,9 @@ const MERGES: [story: string, shards: object[], run: string, invariant: string, 
   ["one is missing", [HELD, HELD], "inconclusive", "inconclusive", [3]],
   ["one is missing and one violated", [violated(2)], "violated", "violated", [2]],
   ["one did not finish", [HELD, { ...HELD, finished: false }], "inconclusive", "inconclusive"],
+  ["one did not finish, and has a doubt that another answers", [HELD, { ...IDLE, finished: false }], "inconclusive", "inconclusive"],
+  ["one has a finding that was not confirmed", [HELD, { ...HELD, warnings: [finding("other", 1)] }], "inconclusive", "held"],
+  ["a handler failed in one, and was nondeterministic in another", [IDLE, { ...HELD, doubts: [doubt("nondeterministic", "add")] }], "inconclusive", "held"],
   ["one was interrupted", [HELD, doubting(doubt("interrupted"))], "inconclusive", "inconclusive"],
   ["one has a stale repro", [HELD, { ...HELD, doubts: [doubt("stale_repro", "a.squall")] }], "inconclusive", "held"],
   ["a handler succeeded in one", [IDLE, HELD], "held", "held"],

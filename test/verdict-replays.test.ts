@@ -67,6 +67,7 @@ const FILES: [story: string, lines: string, expected: string, twist?: Twist][] =
   ["breaks an invariant at the start", ONE, "violated, invariant it at 0", { it: (lab) => () => lab.total() > 0n }],
   ["breaks two invariants, and is about the second", `${TEN}; wait 100 ledgers; ${ONE}; found violation early`, "violated, invariant early at 2, invariant small at 1"],
   ["breaks an invariant by waiting at its end", `${ONE}; wait 100 ledgers`, "violated, invariant early at 2"],
+  ["waits once before a step", `wait 60 ledgers; ${ONE}`, "passed"],
   ["traps twice, and then breaks an invariant", `alice trap(); alice trap(); ${TEN}`, "violated, panic trap at 1, invariant small at 3"],
   ["meets one concern twice, and then another", `${ONE}; ${ONE}; ${ONE}`, "violated, invariant it at 1, invariant it at 3", { it: (lab) => ({ step }) => !step || raise(new Concern(`${lab.total() / 3n}`, "bad")) }],
   ["only meets a warning", ONE, "passed", throwing(new Concern("f", "odd", { warning: true }))],

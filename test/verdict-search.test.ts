@@ -5,7 +5,7 @@ import { noteBlindSpot } from "../engine/core/blind-spots.js";
 import type { ChainCall } from "../engine/core/call.js";
 import type { CallError } from "../engine/core/errors.js";
 import { confirm, Investigation, stepsOfCase } from "../engine/core/investigation.js";
-import { type Ending, invariantBreach, judgeOutcome, outcomeOf } from "../engine/core/judgement.js";
+import { type Ending, invariantBreach, isSameViolation, judgeOutcome, outcomeOf } from "../engine/core/judgement.js";
 import type { Outcome } from "../engine/core/log.js";
 import { NO_LESSONS } from "../engine/core/rounds.js";
 import { playBatch } from "../engine/core/search.js";
@@ -20,6 +20,7 @@ import {
   Concern,
   type Expectation,
   fc,
+  type Finding,
   type HandlerOptions,
   type InvariantCheck,
   Refusal,
@@ -106,6 +107,25 @@ test("violations that differ have different identities, so that none hides anoth
   }
 });
 
+test("two findings are the same only in kind, source, subject and the place of a trap", () => {
+  const trap = (contract: string, name: string) => ({
+    kind: "panic",
+    source: "h",
+    detail: { contract, function: name },
+  });
+  const findings = [
+    trap("lab", "f"),
+    trap("lab", "g"),
+    trap("other", "f"),
+    { kind: "over_limit", source: "h" },
+    { kind: "invariant", source: "h" },
+    { kind: "invariant", source: "h", subject: "f" },
+    { kind: "invariant", source: "other" },
+  ].map((violation) => ({ violation }) as Finding);
+  for (const left of findings)
+    for (const right of findings) assert.equal(isSameViolation(left, structuredClone(right)), left === right);
+});
+
 type Cast = ReturnType<typeof laboratory> & SuiteContext;
 
 const inLab = (declare: (cast: Cast) => unknown) => (context: SuiteContext) =>
@@ -189,6 +209,7 @@ const HANDLERS: [story: string, options: (cast: Cast) => Partial<HandlerOptions>
   ["overrules a suite that takes traps for refusals", ({ lab, configure }) => (configure({ panics: "reject" }), { panics: "violation", call: () => trap(lab) }), `violated, panic at 1, ${IDLE}`],
   ["should be refused", () => ({ expect: "refused" }), "violated, unexpected_outcome at 1"],
   ["lacks a signature", ({ lab }) => ({ expect: "refused", call: () => lab.admin_add({ amount: 1n }) }), "held"],
+  ["throws in signers, and would make no call", () => ({ signers: () => raise(new Error("oops")), call: () => undefined }), `violated, handler_error at 1, ${IDLE}`],
   ["has a second signer", ({ lab, admin }) => ({ expect: "refused", signers: () => [admin], call: () => lab.admin_add({ amount: 1n }) }), "violated, unexpected_outcome at 1"],
   ...(["call", "when", "args", "signers"] as const).map((part): (typeof HANDLERS)[number] => [`throws in ${part}`, () => ({ [part]: () => raise(new Error("oops")) }), `violated, handler_error at 1, ${IDLE}`]),
   ["is optional and only reads", ({ lab }) => ({ optional: true, call: () => lab.total() }), "inconclusive, nothing_to_check"],
@@ -247,6 +268,16 @@ test("invariants are checked while no handler can run", () => {
     invariant("it", () => world.now.ledger < end);
   });
   assert.deepEqual([verdict.status, verdict.steps], ["violated", 1]);
+});
+
+test("an invariant that asserts only before the first step decides nothing", () => {
+  const { status } = search((cast) => {
+    add(cast);
+    cast.invariant("it", ({ step }) => {
+      if (!step) check.ok(true);
+    });
+  });
+  assert.equal(status, "inconclusive");
 });
 
 test("an invariant that is not chosen is not checked", () => {
