@@ -1,6 +1,6 @@
 // The copy of a Wasm with probes, against the original. An input is a module.
 import assert from "node:assert/strict";
-import { compile, print } from "watr";
+import { compile } from "watr";
 import { Refusal, SuiteError } from "../../engine/core/errors.js";
 import { SorobanChain } from "../../engine/soroban/chain.js";
 import { addressFor, create } from "../../engine/soroban/create.js";
@@ -68,9 +68,9 @@ export const target: MakeTarget = (isPlanted) => {
       const [call, { blocks }] = [calls.at(-1), on.sandbox.trace(0)];
       const [original, copy] = [call?.encoded.result, on.sandbox.tracedResult(0)];
       if (isPlanted && n > 1000) copy?.fill(1, -1);
-      // The copy has more memory and more budget, so it may succeed where the original ran out, and may see the difference.
+      // The copy has more memory and more budget, so it may succeed where the original ran out.
       const isSame = original ? copy?.equals(original) : call?.error?.kind !== "contract_error" || copy === null;
-      assert.ok(isSame === true || /memory\.(size|grow)/.test(print(code)), "the copy with probes gave another result");
+      assert.ok(isSame, "the copy with probes gave another result");
       on.restore(start);
       return [call?.error?.name, original && Buffer.from(original), blocks];
     });

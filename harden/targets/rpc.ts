@@ -45,7 +45,7 @@ export const target: MakeTarget = async (isPlanted) => {
         JSON.stringify(call("getEvents", { filters: 0 })).replace(":0", `:${"[".repeat(depth)}${"]".repeat(depth)}`),
       ),
     async evaluate(body) {
-      const response = await fetch(server.url, { method: "POST", body });
+      const response = await fetch(server.url, { method: "POST", body: new Uint8Array(body) });
       const text = await response.text();
       // A request with no id is a notification, and gets no answer.
       if (response.status === 204) return { digest: text };
