@@ -29,7 +29,9 @@ test("a run prints the finding, its reads, the tables and the command that repea
   assert.match(stderr, /^Saved lab\.empty\.\w{8}\.squall\n$/);
   assert.equal(
     // The counts of blocks are the compiler's.
-    stdout.replace(/ \(\d.* workers?, native sandbox\)/, "").replace(/\d+ of \d+( blocks reached).*\n( {2}.*\n)+/, "N of M$1\n"),
+    stdout
+      .replace(/ \(\d.* workers?, native sandbox\)/, "")
+      .replace(/\d+ of \d+( blocks reached).*\n( {2}.*\n)+/, "N of M$1\n"),
     `lab  my pay.squall.ts, seed 5, strict auth, mainnet TTLs
 
 ✗ invariant "empty"  my pay.squall.ts:13
