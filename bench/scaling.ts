@@ -14,7 +14,7 @@ interface Shape {
 }
 
 const USUAL: Shape = { steps: 100, handlers: 20, entries: 1000 };
-const [STEPS_IN_ALL, REPORTED_STEPS] = [10_000, 100];
+const [STEPS_IN_ALL, REPORTED_STEPS] = [1000, 100];
 const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(0);
 
 const suiteOf = ({ steps, handlers, entries }: Shape): string => `import { advance, fc, suite } from "squall-fuzz";
