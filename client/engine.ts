@@ -22,7 +22,7 @@ export class EngineError extends Error {
   }
 }
 
-export const engineError = (why: Cause, message: string): EngineError =>
+const engineError = (why: Cause, message: string): EngineError =>
   new EngineError(why, { message, location: undefined });
 
 export function requireTrust(): void {

@@ -5,7 +5,7 @@ import { place, printable } from "../engine/wording/text.js";
 
 export const label = (text: string): string => printable(text).replaceAll("$(", "\\$(");
 
-export const notice = (text: string): string => text.split("\n").map(printable).join(" ").replaceAll("](", "]\u200b(");
+const notice = (text: string): string => text.split("\n").map(printable).join(" ").replaceAll("](", "]\u200b(");
 
 export const faultText = ({ message, location }: Fault): string =>
   [place(location), message.split("\n").map(printable).join("\n")].filter(Boolean).join(": ");

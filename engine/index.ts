@@ -31,6 +31,7 @@ export type { ServiceOptions, VerificationService } from "./services/facilitator
 export { testFacilitator, type TestFacilitatorOptions } from "./services/facilitator/test-facilitator.js";
 export type { RpcOptions, RpcServer, SentTransaction } from "./services/rpc/options.js";
 export { serveRpc, serveVerification } from "./services/servers.js";
+export { isStrkey } from "./soroban/address.js";
 export type { Asset, AssetMethods, AssetOptions } from "./soroban/asset.js";
 export type { Account, Actor } from "./soroban/auth/actor.js";
 export type { AccountOptions, SignRequest } from "./soroban/auth/custom-account.js";

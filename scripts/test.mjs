@@ -5,24 +5,15 @@ import { parseArgs } from "node:util";
 import { filesUnder } from "./stamps.mjs";
 import { fail, root } from "./tools.mjs";
 
-const { values, positionals: wanted } = parseArgs({
-  options: { kind: { type: "string", default: "test" } },
-  allowPositionals: true,
-});
-const ending = `.${values.kind}.ts`;
-const files = filesUnder("test").filter(
-  (file) => file.endsWith(ending) && (wanted.length === 0 || wanted.some((part) => file.includes(part))),
-);
-if (files.length === 0) fail(`no test file's name contains ${wanted.join(" or ")}.`);
-const args = [
-  "--import",
-  "tsx",
-  "--test",
-  "--test-reporter=spec",
-  `--test-concurrency=${availableParallelism()}`,
-  ...files,
-];
-const statusOf = (words) => spawnSync(process.execPath, words, { cwd: root, stdio: "inherit" }).status ?? 1;
-const isAll = values.kind === "test" && wanted.length === 0;
-// The campaign has a time limit, so it gets the machine to itself.
-process.exit(statusOf(args) || (isAll ? statusOf(["--import", "tsx", "harden/main.ts", "fast"]) : 0));
+const { values, positionals: wanted } = parseArgs({ options: { kind: { type: "string" } }, allowPositionals: true });
+const isWanted = (file) => wanted.length === 0 || wanted.some((part) => file.includes(part));
+const batches = (values.kind ? [values.kind] : ["test", "alone"])
+  .map((kind) => filesUnder("test").filter((file) => file.endsWith(`.${kind}.ts`) && isWanted(file)))
+  .filter((files) => files.length > 0);
+if (batches.length === 0) fail(`no test file's name contains ${wanted.join(" or ")}.`);
+
+const runner = ["--import", "tsx", "--test", "--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
+for (const files of batches) {
+  const { status } = spawnSync(process.execPath, [...runner, ...files], { cwd: root, stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+}

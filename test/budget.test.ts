@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { type Call, fc, type SuiteContext } from "../engine/index.js";
 import { budget } from "../engine/packs/index.js";
@@ -158,7 +159,9 @@ test("squall budget --maximize finds the costliest step", async (t) => {
 test("a suite with only checks has nothing to meter, and its checks are not run", async (t) => {
   const suite = `import { suite } from "squall-fuzz";
     suite("shop", ({ check }) => check("open", { run: () => { console.log("it ran"); return true; } }));`;
-  const { status, stdout, stderr } = await project(t, { "shop.squall.ts": suite }).squall("budget");
+  const { squall, folder } = project(t, { "shop.squall.ts": suite });
+  const { status, stdout, stderr } = await squall("budget");
+  assert.deepEqual(readdirSync(folder), ["lab.wasm", "shop.squall.ts"]);
   assert.equal(status, 3);
   assert.match(stdout, /nothing to meter/);
   assert.doesNotMatch(stdout + stderr, /it ran/);

@@ -179,6 +179,7 @@ test("export says what is wrong, and writes nothing without a finding", async (t
   );
   assert.match(read("out/a.squall"), /from "..\/lab.squall.ts"[^]*\nalice add\(\)\nalice add\(\)\n/);
   assert.match(await attempt("out/a.squall", "--out", "b.squall"), /^0 Wrote b.squall: invariant "under 2"/);
+  assert.match(await attempt("--cases", "4", "--out", "c.squall"), /^0 Wrote c.squall: invariant "under 1"/);
   write("lab.wasm", built("test/contracts/relay.wasm"));
   assert.match(
     await attempt("--from", "run.json", "--out", "a.rs"),

@@ -108,6 +108,7 @@ async function budgetFile(file: string, flags: BudgetFlags, colors: Colors): Pro
   if (stored && flags.check) return check(reports, stored, path, flags, colors);
 
   const statuses = reports.map((report) => printMetered(report, colors, true));
+  if (!stored && reports.every(({ handlers }) => handlers.length === 0)) return worstOf(statuses);
   const suites = { ...kept, ...Object.fromEntries(reports.map((report) => [report.suite, budgetOf(report)])) };
   const tolerance_percent = flags.tolerance ?? stored?.tolerance_percent ?? DEFAULTS.tolerancePercent;
   writeWhole(path, budgetText({ format: BUDGET_FORMAT, tolerance_percent, search, suites }));

@@ -31,10 +31,9 @@ async function reportsFor(
       path === undefined || !isScript(path) || resolve(file) === resolve(path);
     return readReports(from).filter(isNamed);
   }
-  if (path === undefined)
-    throw new SuiteError("name a suite or a .squall file to export, or a report with --from", null);
+  if (path === undefined || !/\.(json|squall)$/i.test(path))
+    return runWithProgress(paths, { ...options, replay: false }, true);
   if (/\.json$/i.test(path)) return readReports(path);
-  if (!/\.squall$/i.test(path)) return runWithProgress(paths, { ...options, replay: false }, true);
   const results = await replay(path, { timeout: options.timeout });
   const problems = results.flatMap(problemLines);
   if (problems.length > 0) throw new SuiteError(problems.join("\n"), null);

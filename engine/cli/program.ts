@@ -215,7 +215,7 @@ export function createProgram(): Command {
 
   withSearchFlags(program.command("export"))
     .description("write a finding as a repro, a TypeScript test, a Rust test or a stellar-cli script")
-    .argument("[paths...]", "a suite or Wasm files to search, or a .squall file to replay")
+    .argument("[paths...]", "a .squall file to replay, or what to search, as for run (default: this folder)")
     .requiredOption("--out <file>", "ends in .squall, .ts, .rs or .sh")
     .addOption(
       new Option("--from <run.json>", "take the finding from a report").conflicts([

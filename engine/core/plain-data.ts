@@ -2,6 +2,9 @@ import { isParticipant } from "./participant.js";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
+/** The host's own limit on nesting, which also stops a value that contains itself. */
+export const DEEPEST_VALUE = 100;
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null || isParticipant(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);

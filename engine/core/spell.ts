@@ -1,10 +1,9 @@
 import { identityOf, isParticipant, type Participant } from "./participant.js";
-import { type Fields, isRecord } from "./plain-data.js";
+import { DEEPEST_VALUE, type Fields, isRecord } from "./plain-data.js";
 import { brief } from "./validate.js";
 
 /** A repro gives these a meaning of their own. */
 const KEYWORDS = new Set("none null true false map squall suite with wait found expect".split(" "));
-const DEEPEST = 100;
 
 export const toHex = (bytes: Uint8Array): string => `0x${Buffer.from(bytes).toString("hex")}`;
 
@@ -46,7 +45,7 @@ export function spellIn(value: unknown, cast: Cast | undefined, depth = 0): stri
   if (typeof value === "string") return quote(value);
   if (isParticipant(value)) return spellParticipant(value, cast);
   if (value instanceof Uint8Array) return toHex(value);
-  if (depth > DEEPEST) return "…";
+  if (depth > DEEPEST_VALUE) return "…";
   if (Array.isArray(value) || value instanceof Set)
     return `[${[...(value as Iterable<unknown>)].map(inner).join(", ")}]`;
   if (value instanceof Map) {
@@ -60,7 +59,7 @@ export const spell = (value: unknown): string => spellIn(value, undefined);
 
 /** The first part of a value that a repro file could not spell and read back. */
 export function findUnspellable(value: unknown, depth = 0): { readonly part: unknown } | undefined {
-  if (typeof value === "function" || typeof value === "symbol" || depth > DEEPEST) return { part: value };
+  if (typeof value === "function" || typeof value === "symbol" || depth > DEEPEST_VALUE) return { part: value };
   if (typeof value === "number") return Number.isFinite(value) ? undefined : { part: value };
   if (typeof value !== "object" || value === null || isParticipant(value) || value instanceof Uint8Array)
     return undefined;

@@ -1,9 +1,8 @@
+import { DEEPEST_VALUE } from "../core/plain-data.js";
 import { type Cursor, Mistake, problemAt } from "./cursor.js";
 import type { FieldNode, ValueNode } from "./syntax.js";
 import type { Token } from "./tokens.js";
 
-/** The host's own limit. */
-const DEEPEST = 100;
 const CONSTANTS = new Map<string, unknown>([
   ["none", undefined],
   ["null", null],
@@ -49,15 +48,15 @@ function parsePair(cursor: Cursor): [ValueNode, ValueNode] {
   return [key, parseValue(cursor)];
 }
 
-export function parseValue(cursor: Cursor): ValueNode {
+function parseValue(cursor: Cursor): ValueNode {
   const token = cursor.peek();
   const spanning = <const T extends object>(node: T): T & Pick<Token, "start" | "end"> => ({
     ...node,
     start: token.start,
     end: cursor.last.end,
   });
-  if (cursor.depth > DEEPEST && ["[", "{", "map"].includes(token.text))
-    throw new Mistake(problemAt(token, `values are nested more than ${DEEPEST} deep`));
+  if (cursor.depth > DEEPEST_VALUE && ["[", "{", "map"].includes(token.text))
+    throw new Mistake(problemAt(token, `values are nested more than ${DEEPEST_VALUE} deep`));
   if (token.kind === "number") return spanning({ kind: "literal", value: numberOf(cursor.take(), cursor) });
   if (token.text.startsWith('"')) return spanning({ kind: "literal", value: cursor.string("text").text });
   if (CONSTANTS.has(token.text)) return spanning({ kind: "literal", value: CONSTANTS.get(cursor.take().text) });

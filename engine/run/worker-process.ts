@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { SuiteError } from "../core/errors.js";
 import type { Declared } from "../core/suite.js";
 import { packagePath } from "../package/info.js";
@@ -25,6 +26,9 @@ const V8_FLAGS = [
   "--heap-growing-percent=30",
 ];
 
+/** How long an idle worker has to exit by itself. */
+const EXIT_MILLISECONDS = 1000;
+
 /** What a task fails with when its worker was ended on purpose. */
 export class Dismissed extends Error {}
 
@@ -35,6 +39,7 @@ export class WorkerProcess {
   private readonly child: ChildProcess;
   private readonly waiting: { resolve(output: never): void; reject(fault: Error): void }[] = [];
   private fault: Error | undefined;
+  private hasAnswered = false;
   private readonly closed: Promise<unknown>;
 
   constructor(onOutput: (text: string) => void, forks: Forks) {
@@ -47,6 +52,7 @@ export class WorkerProcess {
     const { child } = this;
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", onOutput);
     child.on("message", (received) => {
+      this.hasAnswered = true;
       const message = readFromWorker(received);
       if (!message || ("output" in message && this.waiting.length === 0)) this.failGarbled();
       else if ("output" in message) this.waiting.shift()?.resolve(message.output as never);
@@ -121,6 +127,12 @@ export class WorkerProcess {
   }
 
   async dismiss(): Promise<void> {
+    // An idle one exits by itself, so that exit handlers run and profilers write what they have counted.
+    if (this.isAlive && this.hasAnswered && this.tasksInHand === 0 && this.child.connected) {
+      this.fault = new Dismissed();
+      this.child.disconnect();
+      await Promise.race([this.closed, sleep(EXIT_MILLISECONDS, undefined, { ref: false })]);
+    }
     this.fail(new Dismissed());
     await this.closed;
     for (const stream of this.child.stdio) stream?.destroy();

@@ -39,6 +39,10 @@ export function readAddress(input: XdrReader): string {
   );
 }
 
+/** Whether it has the form of an account's or a contract's address. The checksum is not checked. */
+export const isStrkey = (value: unknown): value is string =>
+  typeof value === "string" && value.length === 56 && /^[GC][A-Z2-7]+$/.test(value);
+
 export const isAccount = (strkey: string): boolean => strkey.startsWith("G");
 export const isContract = (strkey: string): boolean => strkey.startsWith("C");
 

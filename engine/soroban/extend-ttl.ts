@@ -7,7 +7,7 @@ import type { SorobanChain } from "./chain.js";
 import { labelOf, type LedgerEntry } from "./ledger-entries.js";
 
 /** What stands for a function's name among a step's calls. */
-export const EXTEND_TTL = "(extend TTL)";
+const EXTEND_TTL = "(extend TTL)";
 
 const listedEntry = z.custom<LedgerEntry>(
   (entry) => typeof (entry as Partial<LedgerEntry> | undefined)?.id === "string",

@@ -15,7 +15,7 @@ interface Frame {
   readonly doubt: number;
 }
 
-export function siteOf(node: ts.Node): Site {
+function siteOf(node: ts.Node): Site {
   const source = node.getSourceFile();
   const [start, end] = [node.getStart(source), node.end];
   return {

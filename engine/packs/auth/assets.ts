@@ -1,10 +1,10 @@
 // Nobody's tokens or records should be at the disposal of someone who has not their signature.
-import { nameOf } from "../../index.js";
+import { isStrkey, nameOf } from "../../index.js";
 import { type Edit, slotText } from "../observing/edits.js";
 import type { Move } from "../observing/move.js";
 import { finding, type Rule } from "../observing/pack.js";
 import { agentsOf } from "../observing/past.js";
-import { isAmount, isStrkey, size, TELLING } from "../observing/values.js";
+import { isAmount, size, TELLING } from "../observing/values.js";
 
 const signedBy = ({ signers }: Move): string =>
   signers.length === 0 ? "nobody's signature" : `the signature of only ${signers.map(nameOf).join(" and ")}`;

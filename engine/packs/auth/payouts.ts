@@ -1,9 +1,9 @@
 // What a contract pays out should not be at the disposal of a newcomer.
-import { anyValue, fc, nameOf, spell, sum } from "../../index.js";
+import { anyValue, fc, isStrkey, nameOf, spell, sum } from "../../index.js";
 import type { Move } from "../observing/move.js";
 import { finding, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
-import { type Args, callText, isAmount, isStrkey, mapScalars, TELLING } from "../observing/values.js";
+import { type Args, callText, isAmount, mapScalars, TELLING } from "../observing/values.js";
 
 const DRAINS = 5;
 /** These pay out what was sent in beforehand, or is to be paid back. */

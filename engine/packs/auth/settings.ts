@@ -1,9 +1,9 @@
 // What set-up or an admin decides should not be open to everyone.
-import { isInitializerName, nameOf } from "../../index.js";
+import { isInitializerName, isStrkey, nameOf } from "../../index.js";
 import { type Edit, slotText } from "../observing/edits.js";
 import { finding, type Remark, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
-import { isSame, isStrkey, isWhole, mapScalars, type Scalar } from "../observing/values.js";
+import { isSame, isWhole, mapScalars, type Scalar } from "../observing/values.js";
 
 const SETTER = /^(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)(_|$)/;
 const POWER = /grant|role|admin|minter|pauser|manager|whitelist|allowlist|blacklist|blocklist|freeze|^mint$/;

@@ -1,8 +1,8 @@
 // Repeats a user's calls, as someone would who meant to fill a contract up.
-import type { CallError } from "../../index.js";
+import { type CallError, isStrkey } from "../../index.js";
 import type { Move } from "../observing/move.js";
 import type { Situation } from "../observing/situation.js";
-import { type Args, isAmount, isStrkey, mapScalars } from "../observing/values.js";
+import { type Args, isAmount, mapScalars } from "../observing/values.js";
 
 export interface Recipe {
   readonly moves: readonly Move[];

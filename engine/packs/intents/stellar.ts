@@ -12,11 +12,11 @@ import {
   type Form,
   interfaceOf,
   isParticipant,
+  isStrkey,
   type Participant,
   type StorageChange,
   type World,
 } from "../../index.js";
-import { isStrkey } from "../observing/values.js";
 import type { Bridge, Effect, Flow, Output } from "./universal/adapter.js";
 import { keyOf, outputsOf } from "./universal/values.js";
 

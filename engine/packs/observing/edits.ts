@@ -1,6 +1,6 @@
 // What a call did to a contract's storage, one scalar at a time. No spec describes storage, so it is read by its form.
-import { spell, type StorageChange } from "../../index.js";
-import { isSame, isStrkey, isWhole } from "./values.js";
+import { isStrkey, spell, type StorageChange } from "../../index.js";
+import { isSame, isWhole } from "./values.js";
 
 export interface Slot {
   readonly path: string;

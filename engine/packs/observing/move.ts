@@ -1,7 +1,7 @@
 // One call that succeeded, as the checks see it: who signed, what it stored, and which tokens it moved.
-import type { Call } from "../../index.js";
+import { type Call, isStrkey } from "../../index.js";
 import { type Edit, editsOf } from "./edits.js";
-import { type Args, isStrkey, type Scalar, scalarsOf, withStrkeys } from "./values.js";
+import { type Args, type Scalar, scalarsOf, withStrkeys } from "./values.js";
 
 export interface Flow {
   readonly token: string;

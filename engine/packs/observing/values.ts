@@ -1,10 +1,7 @@
 // Looking into, and changing, the arguments of a call whose types are not known beforehand.
-import { addressOf, type Call, isParticipant, meaningOf, spell } from "../../index.js";
+import { addressOf, type Call, isParticipant, isStrkey, meaningOf, spell } from "../../index.js";
 
 export type Args = Call["args"];
-
-export const isStrkey = (value: unknown): value is string =>
-  typeof value === "string" && value.length === 56 && /^[GC][A-Z2-7]+$/.test(value);
 
 /** A smaller amount may equal a count or a percentage by chance. */
 export const TELLING = 1000n;
@@ -37,9 +34,6 @@ export function mapScalars<T>(value: T, change: (scalar: unknown, name: string) 
 }
 
 export const withStrkeys = (args: Args): Args => mapScalars(args, (it) => (isParticipant(it) ? addressOf(it) : it));
-
-export const replacing = (args: Args, from: string, to: string): Args =>
-  mapScalars(args, (it) => (it === from ? to : it));
 
 export interface Scalar {
   readonly name: string;

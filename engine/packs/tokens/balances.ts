@@ -1,8 +1,8 @@
-import { attempt, nameOf, sum } from "../../index.js";
+import { attempt, isStrkey, nameOf, sum } from "../../index.js";
 import { finding, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { callInOrder } from "../observing/subject.js";
-import { addressesIn, isAmount, isStrkey } from "../observing/values.js";
+import { addressesIn, isAmount } from "../observing/values.js";
 import { expectedChange, operationOf } from "./model.js";
 
 const SUPPLY = /^(get_)?(total_?)?supply$/;

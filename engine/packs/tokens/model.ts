@@ -1,7 +1,7 @@
 // What SEP-41 says that each of its calls does.
+import { isStrkey } from "../../index.js";
 import type { Move } from "../observing/move.js";
 import type { Situation } from "../observing/situation.js";
-import { isStrkey } from "../observing/values.js";
 
 export interface Operation {
   /** Who loses the amount, who gains it, and whose allowance it uses or sets. */

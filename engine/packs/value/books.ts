@@ -1,9 +1,9 @@
 // Arguments that bookkeeping often forgets: one address twice, and an amount below zero.
-import { nameOf, spell } from "../../index.js";
+import { isStrkey, nameOf, spell } from "../../index.js";
 import { slotText } from "../observing/edits.js";
 import { finding, type Rule } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
-import { isAmount, isStrkey, type Scalar, size, TELLING } from "../observing/values.js";
+import { isAmount, type Scalar, size, TELLING } from "../observing/values.js";
 
 const SIGNED_BY_DESIGN = /adjust|modify|delta|change|update|report|rebalance|pnl|profit|offset|position|size/;
 

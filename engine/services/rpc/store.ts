@@ -17,7 +17,7 @@ export const idOf = (account: xdr.MuxedAccount): xdr.PublicKey =>
 
 export const strkeyOf = (account: xdr.PublicKey): string => Address.account(account.ed25519.value).toString();
 
-export const keyOfAccount = (accountId: xdr.PublicKey): xdr.LedgerKey =>
+const keyOfAccount = (accountId: xdr.PublicKey): xdr.LedgerKey =>
   xdr.LedgerKey.account(new xdr.LedgerKeyAccount({ accountId }));
 
 export const keyOfTrustline = (accountId: xdr.PublicKey, asset: xdr.TrustLineAsset): xdr.LedgerKey =>

@@ -1,7 +1,7 @@
 // Who and what a deployed contract's storage names.
 import { isRecord } from "../../core/plain-data.js";
+import { isStrkey } from "../address.js";
 import type { LedgerEntry } from "../ledger-entries.js";
-import { isStrkey } from "../live/stock.js";
 
 /** A longer list is of users, and not of roles. */
 const LONGEST_ROSTER = 8;

@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import { Arbitrary, type Random, Stream, Value } from "fast-check";
 import { addressOf, isParticipant } from "../../core/participant.js";
 import { coin, pick } from "../../core/random.js";
+import { isStrkey } from "../address.js";
 import type { Address } from "../client.js";
 import type { Meaning } from "../meaning.js";
 import type { Known } from "./numbers.js";
-import { isStrkey } from "./stock.js";
 
 export interface Scene extends Known {
   readonly actor: Address;

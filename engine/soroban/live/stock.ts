@@ -1,12 +1,10 @@
 // The values that a contract has stored, as raw material for its arguments.
 import { isRecord } from "../../core/plain-data.js";
+import { isStrkey } from "../address.js";
 import type { LedgerEntry } from "../ledger-entries.js";
 
 /** A list that has grown long gives enough from its ends. */
 const MOST_ITEMS = 12;
-
-export const isStrkey = (value: unknown): value is string =>
-  typeof value === "string" && value.length === 56 && /^[GC][A-Z2-7]+$/.test(value);
 
 export class Stock {
   readonly numbers: bigint[] = [];

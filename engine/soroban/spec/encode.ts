@@ -1,7 +1,7 @@
 // JavaScript to ScVal. The sandbox puts the keys of maps in order.
 import { Misuse } from "../../core/errors.js";
 import { identityOf, isParticipant } from "../../core/participant.js";
-import { isRecord } from "../../core/plain-data.js";
+import { DEEPEST_VALUE, isRecord } from "../../core/plain-data.js";
 import { brief, suggest } from "../../core/validate.js";
 import { isAccount, isContract, tryAddressToXdr } from "../address.js";
 import type { XdrWriter } from "../sandbox/xdr.js";
@@ -21,8 +21,6 @@ class Misfit extends Error {
 }
 
 const RANGES = Object.fromEntries(Object.keys(INTEGERS).map((type) => [type, rangeOf(type as IntegerType)]));
-/** The host's own limit, which also stops a value that contains itself. */
-const DEEPEST = 100;
 
 class Encoder {
   private depth = 0;
@@ -42,7 +40,7 @@ class Encoder {
 
   part(step: string, value: unknown, type: Type): void {
     try {
-      if (++this.depth > DEEPEST) throw new Misfit(`is nested more than ${DEEPEST} deep`);
+      if (++this.depth > DEEPEST_VALUE) throw new Misfit(`is nested more than ${DEEPEST_VALUE} deep`);
       this.value(value, type);
       this.depth--;
     } catch (error) {

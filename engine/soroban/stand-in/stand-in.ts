@@ -4,7 +4,7 @@ import { SuiteError } from "../../core/errors.js";
 import { isParticipant } from "../../core/participant.js";
 import { isRecord } from "../../core/plain-data.js";
 import { brief, validate } from "../../core/validate.js";
-import { isStrkey } from "../live/stock.js";
+import { isStrkey } from "../address.js";
 import { XdrWriter } from "../sandbox/xdr.js";
 import { CONSTRUCTOR, ContractSpec } from "../spec/contract-spec.js";
 import { encodeValue, Val } from "../spec/encode.js";

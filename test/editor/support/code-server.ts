@@ -11,7 +11,7 @@ import { QUIET_SETTINGS } from "./settings.js";
 import { PATIENCE, until } from "./until.js";
 
 const OWN = join(ROOT, "build/code-server/bin/code-server");
-export const VSIX = join(ROOT, "build/squall.vsix");
+const VSIX = join(ROOT, "build/squall.vsix");
 
 interface Options {
   readonly installsVsix?: boolean;

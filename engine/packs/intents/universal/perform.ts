@@ -66,7 +66,7 @@ export function deadlinesOf(act: Act, story: History, now: Now): Deadlines | und
   return { opening, fill, last };
 }
 
-export const refusal = (name: string, message: string): Effect => ({
+const refusal = (name: string, message: string): Effect => ({
   error: { kind: "contract_error", contract: "", function: name, code: undefined, name: "no call", message },
   ...{
     progress: 0,

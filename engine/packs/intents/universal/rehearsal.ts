@@ -49,7 +49,7 @@ export const nearDeadline =
   ([opening], now) =>
     opening?.deadlines ? gapUntil(opening.deadlines[which], offset, now) : AT_ONCE;
 
-export const usualWait =
+const usualWait =
   ({ timing, lane }: Move): Wait =>
   ([opening], now) => {
     const { from, seconds } = timing.chosen;

@@ -50,7 +50,7 @@ function dialsOf(move: Move): Dial[] {
 }
 
 /** A contract may answer a call that it ignores with success. */
-export const didSomething = ({ effect }: Deed): boolean => !effect.error && effect.changedState;
+const didSomething = ({ effect }: Deed): boolean => !effect.error && effect.changedState;
 
 export function succeeds(move: Move, bridge: Bridge): Deed | undefined {
   const deed = lastOf(bridge, honestPath(move));

@@ -265,7 +265,7 @@ function sourcesFor(slot: Slot, layout: Layout, purpose: Purpose, setting: Setti
 }
 
 /** Equal for the envelope's copy of a field and the payload's. */
-export const fieldOf = ({ role, name }: Slot): string => (role !== "chain" && isChain(role) ? role : name);
+const fieldOf = ({ role, name }: Slot): string => (role !== "chain" && isChain(role) ? role : name);
 
 export function recipeFor(layout: Layout, purpose: Purpose, setting: Setting): Recipe {
   const [sources, shared] = [new Map<string, Dial<Source>>(), new Map<string, Dial<Source>>()];

@@ -1,0 +1,37 @@
+// What a guided search reached.
+import * as z from "zod";
+import { count } from "./scalars.js";
+
+const blocks = { reached: count, blocks: count };
+
+const guards = z.object({ reached: count, branches: count }).meta({
+  description: "Its branches into a refusal, and how many were seen taken. Absent if they could not be found.",
+});
+
+export const coverage = z
+  .object({
+    file: z.string(),
+    hash: z.string(),
+    unguided: z.string().optional().meta({ description: "Why it could not be instrumented. It then has no figures." }),
+    ...blocks,
+    functions: z.array(z.object({ name: z.string(), ...blocks, guards: guards.optional() })).meta({
+      description: "For each exported function, the blocks that it can lead to and those that it was seen to.",
+    }),
+    sources: z.array(z.object({ file: z.string(), lines: z.array(z.tuple([count, count])) })).meta({
+      description: "Empty without debug information. Each line that has code, from 1, with 1 if it was hit or else 0.",
+    }),
+    debug_fault: z.string().optional().meta({ description: "Why its debug information could not be read." }),
+  })
+  .meta({ id: "coverage" });
+
+export const guidance = z.object({
+  sequences: count.meta({ description: "How many the corpus held at the end." }),
+  steps_replayed: count.meta({ description: "Those of `steps_run` that came from the corpus." }),
+  calls_traced: count,
+  corpus: z
+    .object({ file: z.string(), hash: z.string(), sequences: count })
+    .optional()
+    .meta({ description: "The stored corpus that the run began from." }),
+});
+
+export type WasmCoverage = z.infer<typeof coverage>;

@@ -1,0 +1,111 @@
+// What a run found, and what it could not decide.
+import * as z from "zod";
+import { count, location, named, value } from "./scalars.js";
+import { call, step } from "./step.js";
+
+const violation = z
+  .object({
+    kind: z.enum(["invariant", "panic", "over_limit", "handler_error", "unexpected_outcome"]),
+    source: z.string().meta({ description: "The invariant's or handler's name." }),
+    subject: z.string().optional().meta({ description: "What a `Concern` is about, such as a contract's function." }),
+    warning: z.boolean().optional().meta({ description: "Whether it only deserves a look." }),
+    message: z.string(),
+    detail: value.optional(),
+  })
+  .meta({ id: "violation" });
+
+const read = z.object({
+  text: z.string(),
+  result: z.string(),
+  before: z.boolean().meta({ description: "Whether it was made on the state before the step's call." }),
+  call: call.optional().meta({ description: "Absent for a ghost or a TTL." }),
+  entry: z.base64().optional().meta({ description: "The LedgerKey whose TTL was read." }),
+});
+
+const part = z.string().optional().meta({ description: "The part of the check that it came from." });
+const message = {
+  headers: z.record(z.string(), z.string()),
+  body: z.string().optional(),
+  length: count.optional().meta({ description: "The length of the whole body, where only its start is kept." }),
+};
+const exchange = z.object({
+  kind: z.literal("exchange"),
+  part,
+  request: z.object({ method: z.string(), url: z.string(), ...message }),
+  reply: z.object({ status: count, ...message }).optional(),
+  fault: z.string().optional().meta({ description: "Why there is no reply." }),
+});
+export const evidence = z
+  .discriminatedUnion("kind", [
+    exchange,
+    z.object({ kind: z.literal("note"), part, title: z.string(), value: value.optional() }),
+  ])
+  .meta({ id: "evidence", description: "What a check sent, heard or noted, with secrets removed." });
+
+export const findingFields = {
+  violation,
+  failing_step: count.nullable().meta({ description: "Zero-based; null for the starting state." }),
+  log: z.object({ steps: z.array(step) }),
+  location: location.optional(),
+  rests_on: z.string().optional().meta({ description: "The invariant's `source`." }),
+  reads: z.array(read),
+  starting_watches: named,
+  found_in: z
+    .object({
+      case: count,
+      steps: count,
+      effort: count
+        .optional()
+        .meta({ description: "The steps and traced calls of the whole search until it was seen." }),
+    })
+    .nullable(),
+  replayed_from: z.string().optional().meta({ description: "The repro file that showed it, where no case did." }),
+  shard: count.optional().meta({ description: "In a merged report, the shard that found it." }),
+  expected: z.array(z.string()).optional().meta({ description: "The violations that its repro file expects." }),
+  shrinking: z.object({ attempts: count, complete: z.boolean() }),
+  evidence: z.array(evidence).optional().meta({ description: "Only a check's finding has it, and that has no steps." }),
+};
+export const finding = z.object(findingFields).meta({ id: "finding" });
+
+export const optimum = finding
+  .pick({ log: true, location: true, reads: true, starting_watches: true })
+  .extend({ name: z.string(), value, complete: z.boolean() })
+  .meta({ id: "optimum", description: "The greatest value that the search reached for a `maximize`." });
+
+export const replay = finding
+  .pick({ log: true, starting_watches: true })
+  .extend({
+    file: z.string(),
+    status: z.enum(["violated", "fixed", "passed", "stale"]),
+    cause: z.enum(["error", "inconclusive"]).optional().meta({
+      description: "Whether a stale file is wrong or no longer fits its suite, or only could not be played to its end.",
+    }),
+    problems: z.array(z.object({ line: count, column: count, message: z.string() })),
+    findings: z.array(finding),
+  })
+  .meta({ id: "replay" });
+
+export const doubt = z.object({
+  kind: z.enum([
+    "handler_never_succeeded",
+    "invariant_undecided",
+    "check_undecided",
+    "nothing_to_check",
+    "nondeterministic",
+    "interrupted",
+    "missing_shard",
+    "stale_repro",
+    "state_unknown",
+  ]),
+  source: z.string().optional(),
+  message: z.string(),
+});
+
+export type Finding = z.infer<typeof finding>;
+export type Evidence = z.infer<typeof evidence>;
+export type Exchange = z.infer<typeof exchange>;
+export type Optimum = z.infer<typeof optimum>;
+export type Replay = z.infer<typeof replay>;
+export type Violation = z.infer<typeof violation>;
+export type ReadReport = z.infer<typeof read>;
+export type Doubt = z.infer<typeof doubt>;

@@ -1,0 +1,155 @@
+// One step of a finding, with its calls and all that they did.
+import * as z from "zod";
+import { count, gap, location, named, spelled, strkey, timestamp, value } from "./scalars.js";
+
+export const OUTCOME_KINDS = [
+  "success",
+  "contract_error",
+  "unauthorized",
+  "panic",
+  "over_limit",
+  "handler_error",
+  "no_call",
+] as const;
+export const outcomeKind = z.enum(OUTCOME_KINDS);
+
+const refusal = z
+  .object({ contract: z.string(), function: z.string(), code: count.nullable(), name: z.string() })
+  .meta({ id: "refusal" });
+
+const outcome = z
+  .object({
+    kind: outcomeKind,
+    value: value.optional().meta({ description: "A contract error's code, or another failure's message." }),
+    error: refusal.optional(),
+    message: z.string().optional(),
+  })
+  .meta({ id: "outcome" });
+
+const resources = z
+  .object({
+    instructions: count,
+    memory_bytes: count,
+    disk_read_entries: count,
+    disk_read_bytes: count,
+    write_entries: count,
+    write_bytes: count,
+    footprint_entries: count,
+    event_bytes: count,
+    fee: count.meta({ description: "The estimated resource fee in stroops, with the rent." }),
+    rent_fee: count,
+  })
+  .meta({ id: "resources" });
+
+const frame = z
+  .object({
+    contract: strkey,
+    function: z.string(),
+    args: named,
+    return_value: value.optional(),
+    error: z.string().optional(),
+    logs: z.array(value),
+    get calls() {
+      return z.array(frame);
+    },
+  })
+  .meta({ id: "frame" });
+
+const authorized = z
+  .object({
+    contract: strkey.nullable().meta({ description: "Null when what was authorised is a deployment." }),
+    function: z.string(),
+    args: z.array(value),
+    get calls() {
+      return z.array(authorized);
+    },
+  })
+  .meta({ id: "authorized" });
+
+const storageSide = z.object({ value: value.optional(), live_until: count.nullable() }).nullable();
+
+export const call = z
+  .object({
+    operation: z.enum(["invoke", "extend_ttl"]),
+    contract: strkey,
+    function: z.string(),
+    args: named,
+    text: z.string().meta({ description: "The call as a person reads it." }),
+    location: location.optional(),
+    outcome,
+    return_value: value.optional(),
+    return_text: spelled.optional(),
+    wasm: z.string().optional().meta({ description: "The hash of the code whose spec the caller went by." }),
+    signers: z.array(strkey).meta({ description: "Who had to sign, if it succeeded." }),
+    ledger_sequence: count,
+    timestamp,
+    probes: z
+      .array(count)
+      .optional()
+      .meta({ description: "Numbers that stand for the probes that it was made in, outermost first." }),
+    rolled_back: z.boolean(),
+    xdr: z.object({ request: z.base64(), result: z.base64().optional(), auth: z.array(z.base64()).optional() }).meta({
+      description:
+        "The HostFunction that ran or the LedgerKey that was extended, the ScVal that it returned, and the " +
+        "SorobanAuthorizationEntry values that it was sent with if signatures were checked.",
+    }),
+    resources: resources.optional(),
+    tree: z.array(frame),
+  })
+  .meta({ id: "call" });
+
+const indexOfCall = count.meta({ description: "The index of the step's call that did this." });
+
+export const step = z
+  .object({
+    index: count,
+    handler: z.string(),
+    actor: z.object({ name: z.string(), strkey }),
+    args: named,
+    args_text: z.record(z.string(), spelled),
+    gap,
+    ledger_sequence: count,
+    timestamp,
+    outcome,
+    stated: z
+      .object({ kind: outcomeKind, error: z.string().optional() })
+      .optional()
+      .meta({ description: "How a repro file said that it must end." }),
+    return_value: value.optional(),
+    return_text: spelled.optional(),
+    location: location.optional(),
+    calls: z.array(call),
+    auth: z.array(z.object({ call: indexOfCall, signer: strkey, invocation: authorized })),
+    events: z.array(
+      z.object({
+        call: indexOfCall,
+        contract: strkey,
+        name: z.string(),
+        fields: named,
+        topics: z.array(value),
+        data: value,
+      }),
+    ),
+    storage: z.array(
+      z.object({
+        call: indexOfCall,
+        kind: z.enum(["persistent", "temporary", "instance", "code", "account", "trustline"]),
+        owner: strkey.nullable(),
+        key: value,
+        restored: z.boolean(),
+        before: storageSide,
+        after: storageSide,
+      }),
+    ),
+    resources,
+    watches: named,
+  })
+  .meta({ id: "step" });
+
+export type StepReport = z.infer<typeof step>;
+export type CallReport = z.infer<typeof call>;
+export type FrameReport = z.infer<typeof frame>;
+export type AuthorizedReport = z.infer<typeof authorized>;
+export type OutcomeReport = z.infer<typeof outcome>;
+export type OutcomeKind = z.infer<typeof outcomeKind>;
+export type ResourcesReport = z.infer<typeof resources>;
