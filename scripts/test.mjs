@@ -13,7 +13,9 @@ const batches = (values.kind ? [values.kind] : ["test", "alone"])
 if (batches.length === 0) fail(`no test file's name contains ${wanted.join(" or ")}.`);
 
 const runner = ["--import", "tsx", "--test", "--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
+// Every core already has a file. Tests that are about workers ask for their own.
+const env = values.kind ? process.env : { SQUALL_WORKERS: "1", ...process.env };
 for (const files of batches) {
-  const { status } = spawnSync(process.execPath, [...runner, ...files], { cwd: root, stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, [...runner, ...files], { cwd: root, env, stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }

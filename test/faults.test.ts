@@ -13,6 +13,8 @@ const CAN_MOUNT = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "x", "/tm
 /** Once the file `strike` exists, the next step does `fault`. */
 const suiteWith = (fault: string, limit = "5n") => `import fs from "node:fs";
 import { createRequire } from "node:module";
+
+process.env.SQUALL_WORKERS = "2";
 ${labSuite(`
   handler("add", { actors: users, call() { if (fs.existsSync("strike")) { ${fault} } lab.add({ amount: 1n }); } });
   invariant("small", () => lab.total() < ${limit});`)}`;

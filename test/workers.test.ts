@@ -4,7 +4,9 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { run } from "../engine/index.js";
-import { labSuite, project, ROOT, withoutTiming } from "./support/project.js";
+import { labSuite, project, ROOT, startSquall, withoutTiming } from "./support/project.js";
+
+process.env.SQUALL_WORKERS = "2";
 
 const BUGGY = labSuite(`
   configure({ advance: advance.random(0, 20000), limits: { instructions: 20_000_000 } });
@@ -31,6 +33,28 @@ test("one, two and four workers give identical reports apart from timing", async
   );
   assert.deepEqual(await reportsOn(2), one);
   assert.deepEqual(await reportsOn(4), one);
+});
+
+test("SQUALL_WORKERS gives the number of workers, unless the flag does", async (t) => {
+  const { folder, report } = project(t, { "quiet.squall.ts": QUIET });
+  const runWith = (SQUALL_WORKERS: string, ...flags: string[]) =>
+    startSquall(folder, ["run", "--cases", "1", "--json", "run.json", ...flags], { SQUALL_WORKERS }).finished;
+  await runWith("3");
+  assert.equal(report().timing.workers, 3);
+  await runWith("3", "--workers", "1");
+  assert.equal(report().timing.workers, 1);
+  for (const wrong of ["two", "0"]) {
+    const { status, stderr } = await runWith(wrong);
+    assert.match(`${status} ${stderr}`, new RegExp(`^2 .*SQUALL_WORKERS is "${wrong}": expected`));
+  }
+});
+
+test("a worker that has finished runs its suite's exit handlers, and one that never returns is ended", async (t) => {
+  const suite = `import { writeFileSync } from "node:fs";
+    process.on("exit", () => { writeFileSync("exited", "yes"); for (;;); });${QUIET}`;
+  const { squall, read } = project(t, { "quiet.squall.ts": suite });
+  assert.equal((await squall("run", "--cases", "2", "--workers", "1")).status, 0);
+  assert.equal(read("exited"), "yes");
 });
 
 test("a whole report is the same with the sandbox's shortcuts off", async (t) => {

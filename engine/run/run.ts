@@ -1,9 +1,8 @@
 import { randomInt } from "node:crypto";
-import { availableParallelism } from "node:os";
 import * as z from "zod";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import { positiveCount, searchOptionFields } from "../core/settings.js";
+import { searchOptionFields } from "../core/settings.js";
 import { suggest, validate } from "../core/validate.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
@@ -16,13 +15,12 @@ import { saveFindings } from "./repro/saved.js";
 import { CutShort, type RunContext, runSuite } from "./run-suite.js";
 import { shardFrom, shardOption } from "./shards/shard.js";
 import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "./snapshot-input.js";
+import { defaultWorkerCount, workerCount } from "./worker-count.js";
 import { Dismissed } from "./worker-process.js";
-
-const MOST_WORKERS = 256;
 
 /** The flags of `squall run`. They override what a suite configures. */
 export interface RunOptions extends Omit<Overrides, "others" | "deployed">, SnapshotOptions {
-  /** The default is one a core. The number changes nothing but `timing`. */
+  /** The default is SQUALL_WORKERS, or else one a core. The number changes nothing but `timing`. */
   readonly workers?: number;
   /** Runs only the suites of this name. */
   readonly suite?: string;
@@ -55,7 +53,7 @@ export const runOptions = z.strictObject({
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   shortcuts: z.boolean().optional(),
   parameters: z.record(z.string(), z.unknown()).optional(),
-  workers: positiveCount.max(MOST_WORKERS, `expected at most ${MOST_WORKERS}`).optional(),
+  workers: workerCount.optional(),
   suite: z.string().optional(),
   signal: z.instanceof(AbortSignal).optional(),
   onEvent: z.custom<RunOptions["onEvent"]>((value) => typeof value === "function", "expected a function").optional(),
@@ -158,7 +156,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     throw new SuiteError(`${displayPath(unfit)} is no Wasm file. ${advice}`, null);
   }
   const emit = (event: RunEvent): void => onEvent?.(event);
-  const pool = new Pool(workers ?? Math.min(availableParallelism(), MOST_WORKERS), (text) => {
+  const pool = new Pool(workers ?? defaultWorkerCount(), (text) => {
     emit({ type: "output", text });
   });
   const interrupt = (): void => void pool.interrupt();
