@@ -13,6 +13,7 @@ export interface Run {
   /** A later run of the same title in the same file takes its place. */
   readonly title: string;
   readonly snapshot: Snapshot;
+  readonly isReplay: boolean;
 }
 
 export interface KnownFinding extends ReportedFinding {
@@ -56,8 +57,8 @@ export class Runs {
     this.changes.fire({ isTrouble: false });
   }
 
-  add(title: string, start: SuiteStart, snapshot: Snapshot): Run {
-    const run = { view: { id: this.count++, start, findings: [] }, title, snapshot };
+  add(title: string, start: SuiteStart, snapshot: Snapshot, isReplay = false): Run {
+    const run = { view: { id: this.count++, start, findings: [] }, title, snapshot, isReplay };
     const isReplaced = (it: Run): boolean =>
       it.title === title && it.snapshot.path(it.view.start.file) === snapshot.path(start.file);
     this.all = [run, ...this.all.filter((it) => !isReplaced(it))].slice(0, MOST_KEPT);
@@ -65,8 +66,8 @@ export class Runs {
     return run;
   }
 
-  addFinished(title: string, report: Report, snapshot: Snapshot): void {
-    this.finish(this.add(title, report, snapshot), report);
+  addFinished(title: string, report: Report, snapshot: Snapshot, isReplay = false): void {
+    this.finish(this.add(title, report, snapshot, isReplay), report);
   }
 
   finish(run: Run, report: Report): void {
@@ -75,7 +76,9 @@ export class Runs {
 
   update(run: Run, change: Partial<RunView>): void {
     run.view = { ...run.view, ...change };
-    if (!this.isPinned) [this.shown, this.isPinned] = [run, this.isBusy && isTrouble(run)];
+    // Whoever asked for a search wants to see it, and not a replay that passed after it.
+    const isAside = run.isReplay && !isTrouble(run) && this.shown?.isReplay === false;
+    if (!this.isPinned && !isAside) [this.shown, this.isPinned] = [run, this.isBusy && isTrouble(run)];
     this.changes.fire({ isTrouble: isTrouble(run) });
   }
 

@@ -15,12 +15,12 @@ import {
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { ServerOptions, ToServer } from "../engine/protocol/editor.js";
 import { formatRepro } from "../engine/repro/format.js";
+import { Crates } from "../engine/run/crates.js";
 import { isReproFile, pathOf } from "./paths.js";
 import { Publisher } from "./publisher.js";
 import { complete } from "./repros/completion.js";
 import { outcomeHints, reproLenses } from "./repros/hints.js";
 import { definition, hover } from "./repros/reference.js";
-import { Crates } from "./rust/crates.js";
 import { findRustFunction } from "./rust/functions.js";
 import { suiteLenses } from "./suites/lenses.js";
 import { documentSymbols, workspaceSymbols } from "./suites/symbols.js";

@@ -5,7 +5,7 @@ import type { FromServer } from "../engine/protocol/editor.js";
 import { takeChange } from "./catalogue.js";
 import { isReproFile, uriOf } from "./paths.js";
 import { reproDiagnostics } from "./repros/diagnostics.js";
-import type { Crates } from "./rust/crates.js";
+import type { Crates } from "../engine/run/crates.js";
 import { suiteDiagnostics } from "./suites/diagnostics.js";
 import { writeContractTypes } from "./types/contract-types.js";
 import type { Workspace } from "./workspace.js";

@@ -64,6 +64,21 @@ const BAD_SUITES: Record<string, [string, RegExp]> = {
     /a\.squall\.ts:6: duplicate name: handler "h" is already declared at a\.squall\.ts:5/,
   ],
   "a duplicate invariant": ['for (const _ of [1, 2]) invariant("i", () => true);', /:5: duplicate name: invariant "i"/],
+  "a misspelt method in an invariant": [
+    'invariant("i", () => lab.totals() > 0n);',
+    /:5: invariant "i" cannot be checked: TypeError: lab\.totals is not a function\. Did you mean "total"\?/,
+  ],
+  "a function to assert": ['invariant("i", () => assert(() => false));', /:5: assert was given a function/],
+  "two values to assert": ['invariant("i", () => assert(1n, lab.total()));', /:5: .* use assert\.equal/],
+  "a misspelt option": [
+    'handler("h", { actor: users, call() {} });',
+    /:5: .* no option "actor"\. Did you mean "actors"/,
+  ],
+  "a misspelt Wasm": ['world.deploy("b", "./lap.wasm");', /:5: lap\.wasm cannot be read: .* Did you mean "lab\.wasm"/],
+  "an import of what its body is given": [
+    '});\nimport { watch } from "squall-fuzz";\nwatch("w", () => {',
+    /:7: squall-fuzz has no export "watch"\. A suite's body is given it/,
+  ],
   "a duplicate actor": [
     'world.actors("bob");',
     /:5: duplicate name: an actor or contract "bob" is already declared at a\.squall\.ts:3/,

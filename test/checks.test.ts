@@ -147,3 +147,33 @@ test("the token checks refuse a contract that is no token", () => {
   const declare = (context: SuiteContext) => tokenChecks(context, bankCast(context, "none").options);
   assert.throws(() => build(declare), /bank is no SEP-41 token/);
 });
+
+test("a payout that the contract cannot cover is warned of, and one that is refused for another reason is not", () => {
+  const warningsAfter = (spoil: (cast: any) => unknown) =>
+    fuzz(
+      (context) => {
+        const { world, handler, configure } = context;
+        const [alice, bob] = world.actors("alice", "bob");
+        const usdc = world.asset("USDC", { clawback: true, revocable: true }).fund([alice, bob], 100n);
+        const vault = world.deploy("vault", "../../bench/bugs/wasm/time_lock_fixed.wasm", { token: usdc });
+        vault.lock({ owner: alice, amount: 10n, ledgers: 0 });
+        spoil({ alice, usdc, vault });
+        configure({ panics: "reject" });
+        handler("withdraw", { actors: alice, call: (owner) => vault.withdraw({ owner }) });
+        livenessChecks(context, { contracts: vault, actors: [alice, bob], tokens: usdc });
+      },
+      { cases: 1, steps: 2, guide: false },
+    ).warnings.map(({ violation }) => violation.message);
+  assert.match(
+    warningsAfter(({ usdc, vault }) => usdc.clawback({ from: vault, amount: 1n })).join(),
+    /^withdraw\(.*\) is refused: it would pay 10 units of USDC, and the contract has 9 units/,
+  );
+  assert.deepEqual(
+    warningsAfter(() => undefined),
+    [],
+  );
+  assert.deepEqual(
+    warningsAfter(({ usdc, alice }) => usdc.set_authorized({ id: alice, authorize: false })),
+    [],
+  );
+});

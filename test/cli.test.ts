@@ -14,7 +14,7 @@ const PAYING = labSuite(`
     call: (_, args) => lab.pay({ asset: usdc, ...args }),
   });
   invariant("empty", () => usdc.balance({ id: lab }) === 0n);
-  invariant("other", () => true);
+  invariant("other", () => lab.total() >= 0n);
   watch("held", () => usdc.balance({ id: lab }), { limit: 0n });`);
 
 const holding = (name: string) =>

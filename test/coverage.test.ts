@@ -52,7 +52,7 @@ test("coverage has the functions that set-up, handlers and invariants called, an
   assert.deepEqual(functions.flatMap((it) => (it.reached > 0 ? it.name : [])).sort(), ["code", "pit", "store"]);
   assert.ok(functions.every((it) => it.reached < it.blocks) && reached < blocks);
   assert.match(stdout, /maze\.wasm: \d+ of \d+ blocks reached[^]*pit \d+\/\d+[^]*never called: .*turn/);
-  assert.match(stdout, /^ {2}guards taken: pit 0\/1$/m);
+  assert.match(stdout, /^ {2}guards seen to refuse: pit 0\/1$/m);
 
   assert.equal(sources.length, 1);
   assert.match(sources[0].file, /test\/contracts\/maze\/lib\.rs$/);

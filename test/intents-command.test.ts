@@ -32,7 +32,7 @@ test("a finding is saved, replayed, exported and shown, and reads as fixed once 
   const { status, stdout } = await squall("intents", "bridge.wasm", "--json", "run.json", "--html", "run.html");
   assert.equal(status, 1);
   assert.match(stdout, /Added to set-up.*\n {2}add_route\(chain: "\w+"\)/);
-  assert.match(stdout, /guards taken: .*land \d+\/\d+/);
+  assert.match(stdout, /guards seen to refuse: .*land \d+\/\d+/);
   assert.match(stdout, /Repeat with: squall intents bridge.wasm --seed \d+ --cases 128\n/);
   assert.match(read("run.html"), /<caption>Settlement exposures/);
   assert.equal(report().pack, "intents");

@@ -1,7 +1,7 @@
 // A Wasm file alone, through the command.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { basename } from "node:path";
+import { readdirSync, utimesSync } from "node:fs";
+import { basename, join } from "node:path";
 import { test, type TestContext } from "node:test";
 import type { Report } from "../engine/index.js";
 import { built, labSuite, project, withoutTiming } from "./support/project.js";
@@ -35,12 +35,40 @@ test("a bug is found, saved, replayed and exported with no suite, and the same o
 test("init writes the very suite that the bare Wasm runs", async (t) => {
   const { squall, report } = withWasm(t, "test/contracts/bank");
   const counts = () => report().handlers.map(({ name, outcomes }) => [name, outcomes]);
-  const bare = await squall("run", "bank.wasm", ...bounded(16));
+  const bare = await squall("run", "bank.wasm", ...bounded(40));
   assert.deepEqual([bare.status, report().warnings], [0, []], bare.stdout);
   const expected = counts();
   await squall("init", "bank.wasm");
-  await squall("run", "bank.squall.ts", ...bounded(16));
+  await squall("run", "bank.squall.ts", ...bounded(40));
   assert.deepEqual(counts(), expected);
+});
+
+test("init's suite does not hold once a function that is known to work never succeeds", async (t) => {
+  const { squall, read, write } = withWasm(t, "examples/token/token_fixed");
+  await squall("init", "token_fixed.wasm");
+  const source = read("token_fixed.squall.ts");
+  assert.match(source, /\/\/ invariant\("never negative", \(\) => tokenFixed\.supply\(\) >= 0n\);/);
+  write("token_fixed.squall.ts", source.replace(/(handler\("mint", \{\s*actors: )\w+/, "$1everyone[0]"));
+  const { status, stdout } = await squall("run", ...bounded(8));
+  assert.match(`${status} ${stdout}`, /^3 [^]*handler "mint" never succeeded/);
+});
+
+test("a Wasm in Cargo's build folder has its repros kept outside it, and is warned of when its source is newer", async (t) => {
+  const wasm = "target/wasm32v1-none/release/my_token.wasm";
+  const { squall, folder, write } = project(t, {
+    "Cargo.toml": '[package]\nname = "my-token"\n',
+    "src/lib.rs": "",
+    [wasm]: built("examples/token/token.wasm"),
+  });
+  const first = await squall("run", wasm, ...bounded(24));
+  assert.match(first.stderr, /^Saved my_token\.\S+\.squall$/m);
+  assert.doesNotMatch(first.stderr, /older/);
+  write(wasm, built("examples/token/token_fixed.wasm"));
+  utimesSync(join(folder, wasm), 0, 0);
+  for (const { stdout, stderr } of [await squall("replay"), await squall("run", wasm, ...bounded(8))]) {
+    assert.match(stdout, /fixed +my_token\./);
+    assert.match(stderr, /^warning: my_token\.wasm is older than src\/lib\.rs/m);
+  }
 });
 
 test("Comet is initialised, and reaches swaps, joins and exits", async (t) => {

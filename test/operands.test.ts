@@ -114,7 +114,7 @@ test("it works in handlers and invariants under any auth, and leaves the search 
     ({ world, handler, invariant }: SuiteContext) => {
       const [gate, { lab, users }] = [gateOf(world), laboratory(world)];
       const ask = () => {
-        if (!asks) return true;
+        if (!asks) return world.now.ledger > 0;
         const operands = world.operandsOf(() => [
           lab.add({ amount: 1n }),
           gate.digest({ id: ZEROS, preimage: PREIMAGE }),

@@ -20,7 +20,10 @@ interface Twist {
   only?: string;
 }
 
-function declare({ world, handler, invariant }: SuiteContext, { it = () => () => true, options }: Twist) {
+function declare(
+  { world, handler, invariant }: SuiteContext,
+  { it = (lab) => () => lab.total() >= 0n, options }: Twist,
+) {
   const { alice: actors, bob, lab } = laboratory(world);
   const end = world.now.ledger + 100;
   handler("add", { actors, args: () => fc.record({ amount: fc.bigInt() }), call: (_, args) => lab.add(args) });
@@ -55,6 +58,7 @@ const mute: Twist = { it: () => () => undefined };
 const atFirst: Twist = { it: (lab) => () => (lab.total() === 0n ? true : undefined) };
 const blind: Twist = { it: () => () => (noteBlindSpot({ reason: "a TTL", misleads: true }), true) };
 const throwing = (thrown: unknown): Twist => ({ it: () => () => raise(thrown) });
+const throwingAfterAStep = (thrown: unknown): Twist => ({ it: (lab) => () => lab.total() === 0n || raise(thrown) });
 
 // prettier-ignore
 const FILES: [story: string, lines: string, expected: string, twist?: Twist][] = [
@@ -83,8 +87,8 @@ const FILES: [story: string, lines: string, expected: string, twist?: Twist][] =
   ["meets another violation than it expects", `${TEN}; expect violation early`, "violated, invariant small at 1, unexpected_outcome early at 1"],
   ["meets two violations that it expects, and one more", `${TEN}; alice trap(); wait 100 ledgers; expect violation small; expect violation trap`, "violated, invariant early at 3"],
   ["expects a violation of a handler that throws", "alice faulty(); expect violation faulty", "violated, handler_error faulty at 1"],
-  ["expects a violation of an invariant with a TypeError", "expect violation it", "violated, invariant it at 0", throwing(new TypeError())],
-  ["expects a violation of an invariant with a ReferenceError", "expect violation it", "violated, invariant it at 0", throwing(new ReferenceError())],
+  ["expects a violation of an invariant with a TypeError", `${ONE}; expect violation it`, "violated, invariant it at 1", throwingAfterAStep(new TypeError())],
+  ["expects a violation of an invariant with a ReferenceError", `${ONE}; expect violation it`, "violated, invariant it at 1", throwingAfterAStep(new ReferenceError())],
   ["has a step that is barred", `${ONE}; alice barred(); ${TEN}; wait 100 ledgers; expect violation small`, "stale inconclusive"],
   ["breaks an invariant before a barred step", `${TEN}; alice barred()`, "violated, invariant small at 1"],
   ["names a contract that no step made", `${ONE}; bob greet(who: child@${NOWHERE})`, "stale inconclusive"],

@@ -49,8 +49,12 @@ const warning = (subject: string) => new Concern(subject, "odd", { warning: true
 
 // prettier-ignore
 const INVARIANTS: [story: string, check: (lab: any) => InvariantCheck, expected: string][] = [
-  ["returns true", () => () => true, "held"],
-  ["asserts", () => () => check.ok(true), "held"],
+  ["returns true", (lab) => () => lab.total() >= 0n, "held"],
+  ["asserts", (lab) => () => check.ok(lab.total() >= 0n), "held"],
+  ["read the contract only in set-up", (lab) => { const total = lab.total(); return () => total === 0n; }, "inconclusive, invariant_undecided"],
+  ["asserts a constant", () => () => check.ok(true), "inconclusive, invariant_undecided"],
+  ["looks only at the step", () => ({ step }) => step?.outcome.kind !== "panic", "held"],
+  ["meets a value of the wrong shape after a step", (lab) => () => lab.total() === 0n || lab.total().deep.er, "violated, invariant at 1"],
   ["does nothing", () => () => undefined, "inconclusive, invariant_undecided"],
   ["decides only at the start", () => ({ step }) => step ? undefined : true, "inconclusive, invariant_undecided"],
   ["fails only at the start", (lab) => () => lab.total() > 0n, "violated, invariant at 0"],
@@ -58,7 +62,7 @@ const INVARIANTS: [story: string, check: (lab: any) => InvariantCheck, expected:
   ["throws after deciding nothing", (lab) => () => lab.total() < 2n ? undefined : raise("no"), "violated, invariant at 2"],
   ["compares a step with the state before it", (lab) => ({ before }) => before(() => lab.total()) !== 1n, "violated, invariant at 2"],
   ["reads the log", () => ({ log }) => log.length < 2, "violated, invariant at 2"],
-  ["swallows a misuse", (lab) => () => { try { return lab.add({ amout: 1n }); } catch { return true; } }, "violated, invariant at 0"],
+  ["swallows a misuse", (lab) => ({ step }) => { try { return !step || lab.add({ amout: 1n }); } catch { return true; } }, "violated, invariant at 1"],
   ["only warns", () => ({ step }) => step && raise(warning("f")), "held, warning f at 1"],
   ["warns, and later fails", (lab) => () => lab.total() === 1n ? raise(warning("f")) : lab.total() < 3n, "violated, invariant at 3, warning f at 1"],
   ["has two concerns, and skips those that are known", () => ({ log: { length }, isKnown }) => length % 2 === 0 || isKnown(`f${length}`) || raise(new Concern(`f${length}`, "bad")), "violated, invariant f1 at 1, invariant f3 at 3"],
@@ -78,6 +82,18 @@ for (const [what, invariant, expected] of INVARIANTS) {
     assert.equal(summary(search(declare)), expected);
   });
 }
+
+test("a ghost, the clock and the entries each count as a look at the state", () => {
+  const { status, invariants } = search((cast) => {
+    const [{ world, invariant, lab }, ghost] = [cast, cast.world.ghost(0)];
+    add(cast);
+    invariant("ghost", () => ghost.value === 0);
+    invariant("clock", () => world.now.ledger > 0);
+    invariant("entries", () => world.entries().length > 0);
+    invariant("code", () => world.wasmHash(lab) !== undefined);
+  });
+  assert.deepEqual([status, ...invariants.map((it) => it.status)], Array(5).fill("held"));
+});
 
 test("an invariant that returns no boolean, or has a mistake, stops the run", () => {
   const run = (it: () => unknown) => () =>
@@ -121,7 +137,7 @@ for (const [what, options, expected] of HANDLERS) {
   test(`the search, with a handler that ${what}`, () => {
     const verdict = search((cast) => {
       cast.handler("h", { actors: cast.alice, call: () => cast.lab.add({ amount: 1n }), ...options(cast) });
-      cast.invariant("it", () => true);
+      cast.invariant("it", () => cast.lab.total() >= 0n);
     });
     assert.equal(summary(verdict), expected);
   });
@@ -182,7 +198,7 @@ test("an invariant that asserts only before the first step decides nothing", () 
 test("an invariant that is not chosen is not checked", () => {
   const declare = (cast: Cast) => {
     add(cast);
-    cast.invariant("it", () => true);
+    cast.invariant("it", () => cast.lab.total() >= 0n);
     cast.invariant("other", () => false);
   };
   assert.equal(summary(search(declare, { invariant: "it" })), "held");
@@ -198,8 +214,8 @@ test("a costly invariant is checked in sequences and in square cases, and any ot
   const declare = (cast: Cast) => {
     add(cast);
     for (const name of "abc") cast.sequence(name, [{ handler: "add", actor: cast.alice }]);
-    cast.invariant("cheap", () => true);
-    cast.invariant("costly", () => true, { costly: true });
+    cast.invariant("cheap", () => cast.lab.total() >= 0n);
+    cast.invariant("costly", () => cast.lab.total() >= 0n, { costly: true });
   };
   const { cases, steps, invariants } = batchOf(declare, 2, 4).tally;
   assert.deepEqual([cases, steps, invariants.get("cheap")?.checks, invariants.get("costly")?.checks], [4, 4, 4, 2]);

@@ -80,14 +80,8 @@ test("a misspelt call does not pass for a refusal", () => {
   };
   assert.equal(judge((lab) => () => check.throws(() => lab.refuse())).status, "held");
   assert.equal(judge((lab) => () => caught(() => lab.refuse())).status, "held");
-  assert.match(
-    judge((lab) => () => check.throws(() => lab.refuze())).findings[0].violation.message,
-    /refuze is not a function/,
-  );
-  assert.match(
-    judge((lab) => () => caught(() => lab.add({ amout: 1n }))).findings[0].violation.message,
-    /no argument "amout"/,
-  );
+  assert.throws(() => judge((lab) => () => check.throws(() => lab.refuze())), /refuze is not a function/);
+  assert.throws(() => judge((lab) => () => caught(() => lab.add({ amout: 1n }))), /no argument "amout"/);
   assert.throws(
     () =>
       judge(

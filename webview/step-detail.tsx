@@ -3,6 +3,7 @@ import type { AuthorizedReport, CallReport, FrameReport, StepReport } from "../e
 import { counted, grouped, place } from "../engine/wording/text.js";
 import type { Controls } from "./controls.js";
 import { Link } from "./link.js";
+import { ABSENT, changedFields } from "./storage-changes.js";
 import { Table } from "./table.js";
 import { fieldsText, useShow, valueText } from "./words.js";
 
@@ -100,8 +101,12 @@ export function StepDetail({
 }): JSX.Element {
   const show = useShow();
   const { calls, auth, events, storage, resources, outcome } = step;
-  const stored = (side: Change["before"]): JSX.Element | string =>
-    side ? <code>{show(valueText(side.value))}</code> : "absent";
+  const stored = (value: unknown): JSX.Element | string =>
+    value === ABSENT ? "absent" : <code>{show(valueText(value))}</code>;
+  const storageRows = (change: Change): (JSX.Element | string)[][] =>
+    changedFields(change.before ? change.before.value : ABSENT, change.after ? change.after.value : ABSENT).map(
+      ({ path, before, after }) => [show([entryText(change), ...path].join(" › ")), stored(before), stored(after)],
+    );
   const lastLedger = (side: Change["before"]): string => (side?.live_until == null ? "" : grouped(side.live_until));
   const figures = [
     `${grouped(resources.instructions)} instructions`,
@@ -143,11 +148,7 @@ export function StepDetail({
           <code>{show(Object.keys(fields).length > 0 ? fieldsText(fields) : fieldsText({ topics, data }))}</code>,
         ])}
       />
-      <Table
-        title="Storage"
-        head={["Entry", "Before", "After"]}
-        rows={storage.filter(hasValue).map((it) => [show(entryText(it)), stored(it.before), stored(it.after)])}
-      />
+      <Table title="Storage" head={["Entry", "Before", "After"]} rows={storage.filter(hasValue).flatMap(storageRows)} />
       <Table
         title="TTL changes"
         head={["Entry", "Last ledger was", "Is now", ""]}

@@ -4,13 +4,21 @@ import { basename } from "node:path";
 import { type Report, run } from "squall-fuzz";
 import { printTable, ROOT } from "../figures.js";
 
-function rowOf({ suite, seed, steps_run, handlers, findings, warnings }: Report): string[] {
+function rowOf({ suite, seed, outcome, steps_run, handlers, findings, warnings }: Report): string[] {
   const own = handlers.filter(({ name }) => !name.includes("."));
   const working = own.filter(({ state_changes }) => state_changes > 0);
   const list = (all: Report["findings"]): string =>
     all.map(({ violation }) => `${violation.source} (${violation.subject ?? ""})`).join(", ") || "none";
   if (findings.length > 0 || working.length === 0) process.exitCode = 1;
-  return [suite, String(seed), String(steps_run), `${working.length}/${own.length}`, list(findings), list(warnings)];
+  return [
+    suite,
+    String(seed),
+    outcome.status,
+    String(steps_run),
+    `${working.length}/${own.length}`,
+    list(findings),
+    list(warnings),
+  ];
 }
 
 export async function published(only: readonly string[], seeds: number, workers: number): Promise<void> {
@@ -23,5 +31,5 @@ export async function published(only: readonly string[], seeds: number, workers:
   for (const file of files.filter((it) => only.length === 0 || only.includes(basename(it, ".wasm")))) {
     for (let seed = 1; seed <= seeds; seed++) rows.push(...(await run(file, { seed, workers })).map(rowOf));
   }
-  printTable(["Wasm", "Seed", "Steps", "Functions that changed state", "Findings", "Warnings"], rows);
+  printTable(["Wasm", "Seed", "Status", "Steps", "Functions that changed state", "Findings", "Warnings"], rows);
 }

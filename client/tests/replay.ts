@@ -56,7 +56,7 @@ function show(session: Session, title: string, result: ReplayResult, snapshot: S
   session.print(
     [savedText(result, COLORS), ...findings.map((it) => findingText(it, report?.addresses ?? {}, COLORS))].join("\n"),
   );
-  if (report) runs.addFinished(title, report, snapshot);
+  if (report) runs.addFinished(title, report, snapshot, true);
   else for (const { line, message } of problems) runs.noteFault(faultText({ message, location: { file, line } }));
 }
 

@@ -17,11 +17,12 @@ export interface ExportFlags extends RunOptions {
   readonly out: string;
   readonly from?: string;
   readonly finding?: number;
+  readonly color: boolean;
 }
 
 async function reportsFor(
   paths: readonly string[],
-  { from, ...options }: Omit<ExportFlags, "out" | "finding">,
+  { from, color, ...options }: Omit<ExportFlags, "out" | "finding">,
 ): Promise<Report[]> {
   const [path] = paths;
   if (paths.length > 1 && paths.some((it) => isScript(it) || /\.(json|squall)$/i.test(it)))
@@ -32,7 +33,7 @@ async function reportsFor(
     return readReports(from).filter(isNamed);
   }
   if (path === undefined || !/\.(json|squall)$/i.test(path))
-    return runWithProgress(paths, { ...options, replay: false }, true);
+    return runWithProgress(paths, { ...options, replay: false }, color);
   if (/\.json$/i.test(path)) return readReports(path);
   const results = await replay(path, { timeout: options.timeout });
   const problems = results.flatMap(problemLines);
@@ -70,7 +71,8 @@ export async function exportCommand(
       .map((finding) => ({ report, finding })),
   );
   if (all.length === 0) {
-    console.error("There is no finding to export.");
+    const replays = reports.flatMap(({ replays }) => replays.map(({ file, status }) => ` ${file} is ${status}.`));
+    console.error(printable(`There is no finding to export.${replays.join("")}`));
     process.exitCode = EXIT.inconclusive;
     return;
   }

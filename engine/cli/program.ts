@@ -19,6 +19,8 @@ import { addServe, addX402 } from "./x402-program.js";
 
 const LCOV = "write line coverage, for Wasm with debug information";
 
+const GIVE_VERDICTS = ["run", "intents", "replay", "report", "merge", "budget", "test", "fuzz"];
+
 const shardFlag = (): Option => flag("shard", "k/n", "run one of n shares of the cases, for `squall merge`");
 
 function range(text: string): unknown {
@@ -82,7 +84,7 @@ function withSearchFlags(command: Command): Command {
   return command
     .addOption(flag("seed", "n", "repeat a run (default: a fresh one)", wholeNumber))
     .addOption(flag("steps", "a..=b", "steps in a case (default: 1..=30)", range))
-    .addOption(flag("cases", "n", "cases to run (default: 256)", wholeNumber))
+    .addOption(flag("cases", "n", "cases to run (default: 256, or with no suite as many as take 30s)", wholeNumber))
     .addOption(flag("time", "duration", "stop after this long, such as 30s; alone, it lifts the case count"))
     .addOption(flag("auth", "mode", "mock, strict or real (default: strict)"))
     .addOption(flag("workers", "n", "worker processes (default: SQUALL_WORKERS, or one a core)", wholeNumber))
@@ -100,7 +102,7 @@ function withSnapshot(command: Command): Command {
     .addOption(
       listFlag("--contract <address...>", "contracts", "with --snapshot: the one to check, and others to call too"),
     )
-    .addOption(flag("upgrade", "file.wasm", "with --snapshot: report where this code differs from the contract's"));
+    .addOption(flag("upgrade", "file.wasm", "with --snapshot: new code to compare with the contract's"));
 }
 
 const withStoredOutputs = (command: Command): Command =>
@@ -129,7 +131,7 @@ function addIntents(program: Command): void {
     .addOption(checkedFlag(shape.timeout, "--model-timeout <duration>", "for one reply (default: 60s)"))
     .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
-    .option("--no-replay", "do not replay the saved ones first")
+    .option("--no-replay", "do not replay saved findings first")
     .option("--no-save", "do not save findings or a model's hints beside the Wasm")
     .option("--no-color", "print without colour")
     .action(async (paths: string[], flags: IntentsFlags) =>
@@ -141,8 +143,7 @@ export function createProgram(): Command {
   const program = new Command("squall")
     .description("Finds the sequence of calls that breaks a Soroban contract.")
     .version(version)
-    .exitOverride()
-    .addHelpText("afterAll", "\nExit status: 0 held, 1 violation, 2 usage or configuration error, 3 inconclusive.");
+    .exitOverride();
 
   withOutputs(withSnapshot(withSearchFlags(program.command("run"))))
     .description("search for a sequence that breaks an invariant")
@@ -152,7 +153,7 @@ export function createProgram(): Command {
     )
     .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
-    .option("--no-replay", "do not replay the saved ones first")
+    .option("--no-replay", "do not replay saved findings first")
     .option("--no-save", "do not save findings beside their suites")
     .option("--no-color", "print without colour")
     .action((paths: string[], flags: RunFlags) => runCommand(paths, flags));
@@ -215,7 +216,7 @@ export function createProgram(): Command {
 
   withSearchFlags(program.command("export"))
     .description("write a finding as a repro, a TypeScript test, a Rust test or a stellar-cli script")
-    .argument("[paths...]", "a .squall file to replay, or what to search, as for run (default: this folder)")
+    .argument("[paths...]", "a .squall file, a JSON report, or what to search, as for run (default: this folder)")
     .requiredOption("--out <file>", "ends in .squall, .ts, .rs or .sh")
     .addOption(
       new Option("--from <run.json>", "take the finding from a report").conflicts([
@@ -229,6 +230,7 @@ export function createProgram(): Command {
       ]),
     )
     .option("--finding <n>", "which one, when there are several (default: 1)", findingNumber)
+    .option("--no-color", "print without colour")
     .action(async (paths: string[], flags: ExportFlags) =>
       (await import("./export-command.js")).exportCommand(paths, flags),
     );
@@ -264,5 +266,8 @@ export function createProgram(): Command {
   addRpc(program);
   addX402(program);
   addServe(program);
-  return program;
+  const commands = program.commands.flatMap((it) => [it, ...it.commands]);
+  for (const command of [program, ...commands.filter((it) => GIVE_VERDICTS.includes(it.name()))])
+    command.addHelpText("after", "\nExit status: 0 held, 1 violation, 2 usage or configuration error, 3 inconclusive.");
+  return program.showHelpAfterError("To fuzz a contract or a suite, use `squall run <path>`.");
 }

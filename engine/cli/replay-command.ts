@@ -6,6 +6,7 @@ import { findingText, stepLines } from "../terminal/finding-text.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
 import { problemLines, replayLine } from "../terminal/replay-text.js";
 import { type Colors, colorsFor, indent } from "../terminal/text.js";
+import { warnOfStaleWasm } from "./stale-wasm.js";
 
 export interface ReplayFlags extends OutputFlags {
   readonly timeout?: string;
@@ -36,9 +37,8 @@ export async function replayCommand(paths: readonly string[], flags: ReplayFlags
     return count > 0 ? `${count} ${status}` : [];
   });
   if (results.length > 1) console.log(`${counted(results.length, "repro")}: ${totals.join(", ")}`);
-  await writeOutputs(
-    flags,
-    results.flatMap(({ report }) => report ?? []),
-  );
+  const reports = results.flatMap(({ report }) => report ?? []);
+  await writeOutputs(flags, reports);
+  await warnOfStaleWasm(reports);
   process.exitCode = worstOf(results.map(statusOf));
 }

@@ -9,6 +9,7 @@ import { ProgressLine } from "./progress.js";
 import { savedText } from "../terminal/replay-text.js";
 import { headingText, summaryText, totalsText } from "../terminal/report-text.js";
 import { colorsFor } from "../terminal/text.js";
+import { warnOfStaleWasm } from "./stale-wasm.js";
 
 export interface RunFlags extends RunOptions, OutputFlags {
   readonly color: boolean;
@@ -80,6 +81,7 @@ export async function present(
     await writeOutputs(outputs, reports);
   }
   if (reports.length > 1) console.log(totalsText(reports, colors));
+  await warnOfStaleWasm(reports);
   const status = exitStatusOf(reports);
   // An interruption between two suites leaves every report held, and the later suites untried.
   process.exitCode = signal.aborted && status === EXIT.held ? EXIT.inconclusive : status;

@@ -18,6 +18,10 @@ function count(): void {
 function counted(original: typeof nodeAssert): typeof nodeAssert {
   // Left to itself, node:assert would quote this line as the expression that failed.
   const ok = (value: unknown, message?: string | Error): void => {
+    if (typeof value === "function")
+      throw new SuiteError("assert was given a function, which is always truthy. Give it the condition itself.");
+    if (!["string", "undefined"].includes(typeof message) && !(message instanceof Error))
+      throw new SuiteError("assert takes a condition and a message. To compare two values, use assert.equal.");
     count();
     original.ok(value, message ?? "the asserted value is not truthy");
   };

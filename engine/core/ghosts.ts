@@ -1,6 +1,7 @@
 import type { SourceLocation } from "../protocol/report.js";
 import { SuiteError } from "./errors.js";
 import { callerLocation } from "./location.js";
+import { noteLook } from "./looks.js";
 import { isParticipant } from "./participant.js";
 import { isRecord, setField } from "./plain-data.js";
 import { brief } from "./validate.js";
@@ -79,6 +80,7 @@ export class Ghosts {
     const observe = (): void => this.observer?.(cell);
     return Object.freeze({
       get value(): T {
+        noteLook();
         observe();
         return cell.value;
       },

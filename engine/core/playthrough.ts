@@ -14,9 +14,12 @@ import { requireArbitrary, requireBoolean, requireSpellable } from "./handler-re
 import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "./judgement.js";
 import { locationOf } from "./location.js";
 import { type Outcome, StepRecord } from "./log.js";
+import { looksSoFar } from "./looks.js";
+import { asMistake } from "./mistakes.js";
 import { isParticipant, type Participant } from "./participant.js";
 import { deepCopy, type Fields } from "./plain-data.js";
 import type { Checkpoint, Stage } from "./stage.js";
+import { StepObservation } from "./step-observation.js";
 import type { Draw, Entropy, Step } from "./step.js";
 import type { Declared, Gauge, Handler, Invariant, Suite, Watch } from "./suite.js";
 import { rejectPromise, requireFunction } from "./synchronous.js";
@@ -29,8 +32,8 @@ export type Offer =
   | { readonly kind: "skipped"; readonly reason: "when" | "empty_range" }
   | { readonly kind: "threw"; readonly thrown: unknown; readonly part: "when" | "args" };
 
-/** How an invariant stands that is not broken. */
-export type Standing = "held" | "undecided" | "unknown";
+/** How an invariant stands that is not broken. One that is "constant" passed with no look at the state. */
+export type Standing = "held" | "undecided" | "constant" | "unknown";
 
 export type Known = (invariant: Invariant, subject: string) => boolean;
 
@@ -54,20 +57,6 @@ export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy
   } catch (thrown) {
     if (thrown === EMPTY_RANGE) return undefined;
     throw thrown;
-  }
-}
-
-class StepObservation implements Observation {
-  constructor(
-    private readonly steps: readonly StepRecord[],
-    readonly step: StepRecord | undefined,
-    readonly before: Observation["before"],
-    readonly isKnown: Observation["isKnown"],
-  ) {}
-
-  /** A copy, because an invariant that reversed it would mislead the next. */
-  get log(): StepRecord[] {
-    return [...this.steps];
   }
 }
 
@@ -217,15 +206,20 @@ export class Playthrough implements Scene {
   }
 
   private judge(invariant: Invariant, listener?: ReadListener): Breach | Standing {
-    const assertions = assertionsSoFar();
+    const [assertions, looks] = [assertionsSoFar(), looksSoFar()];
     const ending = this.observe(
       invariant,
       () => invariant.check(this.observation(listener, invariant)),
       listener?.calls,
     );
+    // After a step, a contract may be to blame for a value of the wrong shape.
+    const mistake =
+      "thrown" in ending && this.log.length === 0 && asMistake(ending.thrown, invariant, this.suite.stage.chain);
+    if (mistake) throw mistake;
     if ("thrown" in ending || ending.returned === false) return invariantBreach(invariant, ending);
-    if (ending.returned === true) return "held";
-    if (ending.returned === undefined) return assertionsSoFar() > assertions ? "held" : "undecided";
+    const passed = looksSoFar() > looks ? "held" : "constant";
+    if (ending.returned === true) return passed;
+    if (ending.returned === undefined) return assertionsSoFar() > assertions ? passed : "undecided";
     const returned = brief(this.settle(invariant, ending.returned));
     const message = `${invariant.label} returned ${returned}. It must return a boolean, or use assert.`;
     throw new SuiteError(message, invariant.location);

@@ -34,7 +34,8 @@ function checkAll(play: Playthrough, invariants: readonly Invariant[], tally: Ta
     }
     if (result !== "undecided") counts.checks++;
     // `if (!step) return true` decides nothing about any step.
-    if (result === "held" ? play.latest : result !== "undecided") counts.decisions++;
+    if (result === "held" ? play.latest : typeof result === "object") counts.decisions++;
+    if (result === "constant") counts.wasConstant = true;
     if (typeof result !== "string") sight(tally, result, at);
     return typeof result === "string" || result.violation.subject !== undefined;
   });

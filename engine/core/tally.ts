@@ -48,6 +48,8 @@ export interface HandlerTally {
 export interface InvariantTally {
   checks: number;
   decisions: number;
+  /** Whether it ever passed with no look at the state. */
+  wasConstant?: boolean;
   /** The first thing that it asked for and the chain could not know. */
   blindSpot?: string;
 }
@@ -124,6 +126,7 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
     const into = invariantTally(total, name);
     into.checks += from.checks;
     into.decisions += from.decisions;
+    if (from.wasConstant) into.wasConstant = true;
     into.blindSpot ??= from.blindSpot;
   }
   const fresh = [...later.sightings.values()]

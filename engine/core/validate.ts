@@ -1,9 +1,11 @@
 import { inspect } from "node:util";
+import { Arbitrary } from "fast-check";
 import { closest, distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { SuiteError } from "./errors.js";
 
 export function brief(value: unknown): string {
+  if (value instanceof Arbitrary) return "an arbitrary";
   return inspect(value, { depth: 1, breakLength: Infinity, maxArrayLength: 6, maxStringLength: 70 });
 }
 
@@ -21,7 +23,9 @@ export function suggest(wrong: string, known: readonly string[]): string {
 /** Checks what a user passed to `what`. Suites are not type-checked, so every option is checked here. */
 export function validate<T extends z.ZodType>(schema: T, input: unknown, what: string): z.output<T> {
   const result = schema.safeParse(input, { reportInput: true });
-  const issue = result.error?.issues[0];
+  const issues = result.error?.issues ?? [];
+  // A misspelt option is also why the right one is missing.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   if (!issue) return result.data as z.output<T>;
   const place = issue.path.length > 0 ? `${what}: ${issue.path.join(".")}` : what;
   if (issue.code === "unrecognized_keys") {

@@ -95,15 +95,17 @@ function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outco
   const selected = outline.invariants.filter((it) => it.selected);
   const hasDecided = ({ name }: Pick<InvariantReport, "name">): boolean => invariantTally(tally, name).decisions > 0;
   for (const { name: source, optional, undecided } of selected) {
-    const { blindSpot, decisions } = invariantTally(tally, source);
+    const { blindSpot, decisions, wasConstant } = invariantTally(tally, source);
     if (blindSpot !== undefined)
       yield { kind: "state_unknown", source, message: `invariant "${source}" cannot be decided: ${blindSpot}` };
     // Optional invariants alone show nothing either.
     else if (decisions === 0 && (!optional || !selected.some(hasDecided))) {
-      const message =
-        undecided === undefined
-          ? `invariant "${source}" never returned a boolean or used the \`assert\` of squall-fuzz after a step, so it could not fail`
-          : `invariant "${source}" was never put to the test: ${undecided}`;
+      const why = wasConstant
+        ? "never read a contract, a ghost or a step, so it could not fail. Make its reads inside its function."
+        : undecided === undefined
+          ? "never returned a boolean or used the `assert` of squall-fuzz after a step, so it could not fail"
+          : `was never put to the test: ${undecided}`;
+      const message = `invariant "${source}" ${why}`;
       yield { kind: "invariant_undecided", source, message };
     }
   }

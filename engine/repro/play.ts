@@ -60,7 +60,7 @@ class Player {
       const result = this.recording.check(invariant);
       if (result === "unknown")
         this.unknown ??= `invariant "${invariant.name}" cannot be decided: ${this.recording.play.blindSpot ?? ""}`;
-      if (result !== "undecided") this.decided.add(invariant.name);
+      if (result !== "undecided" && result !== "constant") this.decided.add(invariant.name);
       else if (!this.wasRefused) this.decided.delete(invariant.name);
       if (typeof result !== "object" || result.breach.violation.warning || this.findings.has(result.breach.identity))
         continue;

@@ -1,12 +1,19 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { SuiteError } from "../core/errors.js";
 
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
 
-/** A file's path without `.squall.ts` or its extension, after which the files that go beside it are named. */
-export const stemOf = (file: string): string => file.replace(/(\.squall)?\.\w+$/i, "");
+/** The folder that has the Cargo build folder in which a file lies, if it lies in one. */
+export const workspaceOf = (file: string): string | undefined =>
+  /^(.+)[\\/]target[\\/]wasm32[^\\/]*[\\/]/.exec(resolve(file))?.[1];
+
+/** Where an input's repros and other files go: beside it, but not where `cargo clean` would delete them. */
+export const homeOf = (file: string): string => workspaceOf(file) ?? dirname(resolve(file));
+
+/** What those files' paths begin with: its name without `.squall.ts` or its extension. */
+export const stemOf = (file: string): string => join(homeOf(file), basename(file).replace(/(\.squall)?\.\w+$/i, ""));
 
 /** Absolute and in order. */
 export async function filesUnder(folder: string, pattern: string): Promise<string[]> {

@@ -1,14 +1,12 @@
 import { createJiti } from "jiti";
 import { messageOf, SuiteError } from "../core/errors.js";
-import * as core from "../core/index.js";
 import { displayPath, locationOf } from "../core/location.js";
-import * as squall from "../index.js";
 import { packagePath } from "../package/info.js";
-import * as packs from "../packs/index.js";
 import type { Overrides } from "../soroban/build-suite.js";
 import { collectSuites, type SuiteDefinition } from "../soroban/suite.js";
 import { readUpTo } from "./files.js";
 import { isScript } from "./inputs.js";
+import { SUPPLIED_MODULES } from "./supplied-modules.js";
 import { transpile } from "./transpile.js";
 
 const LARGEST_SUITE = 16 << 20;
@@ -44,8 +42,7 @@ export async function loadSuites(file: string, bare: Bare = {}): Promise<SuiteDe
     transform: transpile,
     fsCache: false,
     moduleCache: false,
-    // Always this engine, whatever the workspace has installed: another copy would not share its state.
-    virtualModules: { "squall-fuzz": squall, "squall-fuzz/core": core, "squall-fuzz/packs": packs },
+    virtualModules: SUPPLIED_MODULES,
   });
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
   const load = (): unknown =>

@@ -3,6 +3,7 @@ import type { Chain, Now, Scope } from "../core/chain.js";
 import { Refusal, SuiteError } from "../core/errors.js";
 import type { Gap } from "../core/gap.js";
 import { callingLine } from "../core/location.js";
+import { noteLook } from "../core/looks.js";
 import { addressOf, type Identity, type Participant } from "../core/participant.js";
 import type { Fields } from "../core/plain-data.js";
 import { isAccount, tryAddressToXdr } from "./address.js";
@@ -190,6 +191,7 @@ export class SorobanChain implements Chain {
 
   /** Makes a call on the terms of the present scope, and returns its value or throws its Refusal. */
   call(target: Target, args: Fields, hostFunction: HostFunction): unknown {
+    noteLook();
     const call = this.send(target, args, hostFunction);
     this.scope?.calls?.push(call);
     if (call.error) throw new Refusal(call.error);

@@ -6,6 +6,7 @@ import { SuiteError } from "../core/errors.js";
 import { type GapLike, toGap } from "../core/gap.js";
 import type { Ghost } from "../core/ghosts.js";
 import { displayPath } from "../core/location.js";
+import { noteLook } from "../core/looks.js";
 import { addressOf, identityOf, type Participant } from "../core/participant.js";
 import type { Stage } from "../core/stage.js";
 import { declaredName } from "../core/suite-builder.js";
@@ -58,6 +59,7 @@ export class SorobanWorld implements World {
   }
 
   get now(): Now {
+    noteLook();
     return this.#chain.now;
   }
 
@@ -165,6 +167,7 @@ export class SorobanWorld implements World {
   contract<Methods extends object>(where: Address, options: { readonly name?: string } = {}): Contract<Methods> {
     const { directory, fetcher } = this.#chain;
     const address = addressOf(validate(addressOption, where, "world.contract"));
+    noteLook();
     const [hash, known, [origin]] = [fetcher.executable(address), directory.names.get(address), this.#setUp.origins];
     directory.requireCode(address, hash);
     const code = directory.codeOf(hash);
@@ -211,6 +214,7 @@ export class SorobanWorld implements World {
   }
 
   entries(filter?: EntryFilter): LedgerEntry[] {
+    noteLook();
     return listEntries(this.#chain, filter === undefined ? {} : validate(entryFilter, filter, "world.entries"));
   }
 
@@ -219,6 +223,7 @@ export class SorobanWorld implements World {
   }
 
   wasmHash(contract: Address): Buffer | undefined {
+    noteLook();
     const hash = this.#chain.fetcher.executable(addressOf(validate(addressOption, contract, "world.wasmHash")));
     return hash?.length ? hash : undefined;
   }

@@ -1,6 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { fileFault, SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
+import { suggest } from "../core/validate.js";
 import { addon } from "./sandbox/addon.js";
 import { ContractSpec } from "./spec/contract-spec.js";
 import type { SpecEntry } from "./spec/entries.js";
@@ -32,6 +34,12 @@ export function inspectWasm(code: Buffer): Wasm {
   return { code, spec: new ContractSpec(spec, views, code), exports: new Map(Object.entries(exports)) };
 }
 
+function nearestTo(path: string): string {
+  if (existsSync(path) || !existsSync(`${dirname(path)}/`)) return "";
+  const others = readdirSync(dirname(path)).filter((name) => name.endsWith(".wasm"));
+  return others.length > 0 ? `. ${suggest(basename(path), others)}` : "";
+}
+
 export function readWasm(path: string): Wasm {
   try {
     const stats = statSync(path);
@@ -44,6 +52,8 @@ export function readWasm(path: string): Wasm {
   } catch (error) {
     if (error instanceof SuiteError) throw error;
     const isUnreadable = "errno" in (error as Error);
-    throw new SuiteError(`${displayPath(path)} ${isUnreadable ? "cannot be read: " : ""}${fileFault(error)}`);
+    throw new SuiteError(
+      `${displayPath(path)} ${isUnreadable ? "cannot be read: " : ""}${fileFault(error)}${nearestTo(path)}`,
+    );
   }
 }

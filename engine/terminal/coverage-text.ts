@@ -40,7 +40,7 @@ function wasmLines({ file, unguided, reached, blocks, functions }: WasmCoverage,
         "",
         called.map((it) => `${printable(it.name)} ${it.reached}/${it.blocks}`),
       ),
-      ...listed("guards taken: ", guardsTaken(called)),
+      ...listed("guards seen to refuse: ", guardsTaken(called)),
       ...listed(
         "never called: ",
         uncalled.map((it) => printable(it.name)),

@@ -9,6 +9,9 @@ import { type Colors, table } from "./text.js";
 
 type Status = Report["outcome"]["status"] | "skipped";
 
+const BARE_CAVEAT =
+  "These checks do not know what the contract is for. `squall init` writes a suite in which you can say so.";
+
 function paint(status: Status, colors: Colors): string {
   return { held: colors.green, violated: colors.red, inconclusive: colors.yellow, skipped: colors.dim }[status](status);
 }
@@ -68,8 +71,12 @@ function shardLines({ merged }: Report, colors: Colors): string[] {
 }
 
 /** The optional handlers that never succeeded. A missing signature is common, and seldom the whole reason. */
-function idleLines({ handlers, setup }: Report, show: (text: string) => string): string[] {
-  const idle = handlers.filter((it) => it.optional && it.expect === undefined && it.outcomes.success === 0);
+function idleLines({ handlers, setup, doubts }: Report, show: (text: string) => string): string[] {
+  const isDoubted = ({ name }: HandlerReport): boolean =>
+    doubts.some(({ kind, source }) => kind === "handler_never_succeeded" && source === name);
+  const idle = handlers.filter(
+    (it) => it.optional && it.expect === undefined && it.outcomes.success === 0 && !isDoubted(it),
+  );
   return idle.map(({ name, refusals }) => {
     const reasons = refusals.slice(0, 3).map(({ reason }) => reason);
     const wasCalled = setup.actions.some((action) => action.kind === "call" && action.call.function === name);
@@ -91,7 +98,8 @@ export function summaryText(report: Report, colors: Colors): string {
         grouped(checks),
         colors.dim(show(why)),
       ]);
-  const untried = outcome.status === "inconclusive" ? [] : idleLines(report, show);
+  const untried = idleLines(report, show);
+  const isBare = /\.wasm$/i.test(report.file) && report.pack === undefined;
   const warned = report.warnings.filter(({ violation }) => violation.warning).length;
   const found = [
     findings.length > 0 && counted(findings.length, "finding"),
@@ -117,6 +125,7 @@ export function summaryText(report: Report, colors: Colors): string {
     ...shardLines(report, colors),
     ...doubtMessages(report.doubts).map((message) => `${colors.yellow("!")} ${show(message)}`),
     ...(report.doubts.length > 0 ? [""] : []),
+    ...(isBare && outcome.status === "held" ? [colors.dim(BARE_CAVEAT), ""] : []),
     `${colors.bold(paint(outcome.status, colors))}: ${found.length > 0 ? `${found.join(" and ")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,
     `Repeat with: ${printable(shellJoin(report.repeat))}`,
   ].join("\n");

@@ -15,7 +15,8 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
-      - run: rustup target add wasm32v1-none && cargo build --release --target wasm32v1-none
+      - uses: stellar/stellar-cli@v28.1.0
+      - run: rustup target add wasm32v1-none && stellar contract build
       - uses: OWNER/squall@TAG
         with:
           args: --cases 2000

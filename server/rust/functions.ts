@@ -1,8 +1,9 @@
 // Finds a contract's function in Rust source, by its name and its parameters.
 import type { Site, ToServer } from "../../engine/protocol/editor.js";
 import { linesOf } from "../anchor.js";
+import { normalPath } from "../paths.js";
 import type { Workspace } from "../workspace.js";
-import type { Crates } from "./crates.js";
+import type { Crates } from "../../engine/run/crates.js";
 
 type Query = ToServer["squall/rustFunction"]["input"];
 
@@ -31,6 +32,7 @@ export function findRustFunction(query: Query, workspace: Workspace, crates: Cra
   const own = query.wasm === undefined ? undefined : crates.sourcesOf(query.wasm, roots);
   // A Wasm that has been renamed names no crate. Then only a function that fits in every way will do.
   const found = (own ?? crates.allSources(roots))
+    .map((file) => normalPath(file))
     .flatMap((file) => definitionsIn(file, workspace.sources.text(file) ?? "", query))
     .filter(({ score }) => score >= (own ? 1 : 3));
   const best = Math.max(...found.map(({ score }) => score));

@@ -67,7 +67,7 @@ function library(): string[] {
   }
   // A Set's iterator also visits what is added on the way.
   for (const symbol of reached) {
-    if (symbol.declarations?.[0].getSourceFile().fileName === REPORT_TYPES) continue;
+    if (symbol.declarations?.[0].getSourceFile().fileName.includes("/protocol/report")) continue;
     const type = checker.getDeclaredTypeOfSymbol(symbol);
     const members = type.isUnion() ? [] : type.getProperties().filter((it) => isOwn(it) && isPublic(it));
     if (members.length === 0) lines.push(`type ${symbol.name} = ${spell(type, ts.TypeFormatFlags.InTypeAlias)}`);

@@ -6,6 +6,7 @@ import type { CheckOptions } from "../observing/options.js";
 import { declareChecks, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { type Args, callText, isWhole, mapScalars, size } from "../observing/values.js";
+import { payoutsAreCovered } from "./shortfall.js";
 
 const [LARGE, MODEST] = [10n ** 12n, 10n ** 8n];
 const [YEAR, MOST_WAITS] = [31_536_000n, 2];
@@ -135,6 +136,11 @@ const readsKeepWorking: Rule = ({ subject, move, isPrivileged, before }) => {
 export function livenessChecks(context: SuiteContext, options: CheckOptions): void {
   const rules = [largeInputsBreakNothing, readsKeepWorking];
   declareChecks("livenessChecks", context, options, [
-    { name: "reads_and_exits_work", rules, undecided: "every read takes arguments, and no call took a large number" },
+    {
+      name: "reads_and_exits_work",
+      rules,
+      refusalRule: payoutsAreCovered,
+      undecided: "every read takes arguments, and no call took a large number",
+    },
   ]);
 }

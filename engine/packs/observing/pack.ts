@@ -1,17 +1,20 @@
 // Turns rules about one step into a suite's invariants.
 import {
   addressOf,
+  type Call,
   checkOptions,
   Concern,
   type Contract,
   functionsOf,
   nameOf,
+  type Observation,
   type SuiteContext,
   SuiteError,
 } from "../../index.js";
 import { suiteContext } from "../options.js";
 import { type CheckOptions, checkOptionsSchema } from "./options.js";
-import { type Situation, situationOf } from "./situation.js";
+import type { Past } from "./past.js";
+import { pastOf, type Situation, situationOf } from "./situation.js";
 import { Subject } from "./subject.js";
 
 export interface Remark {
@@ -26,6 +29,8 @@ export type Rule = (situation: Situation) => Remark | true | undefined;
 export interface Check {
   readonly name: string;
   readonly rules: readonly Rule[];
+  /** For a step whose last call, to the subject, was refused. */
+  readonly refusalRule?: (subject: Subject, call: Call, past: Past) => Remark | undefined;
   /** Why a run may have had no step for it to judge. */
   readonly undecided: string;
   readonly costly?: boolean;
@@ -33,6 +38,28 @@ export interface Check {
 
 export const finding = (message: string): Remark => ({ message, isCertain: true });
 export const warning = (message: string): Remark => ({ message, isCertain: false });
+
+interface Hearing {
+  readonly subject: Subject;
+  readonly function: string;
+  readonly judge: () => ReturnType<Rule>[];
+}
+
+function hearingOf(
+  subject: Subject,
+  observation: Observation,
+  { rules, refusalRule }: Pick<Check, "rules" | "refusalRule">,
+): Hearing | undefined {
+  const situation = situationOf(subject, observation);
+  if (situation) return { subject, function: situation.move.function, judge: () => rules.map((it) => it(situation)) };
+  const call = refusalRule && observation.step?.calls.at(-1);
+  if (!call?.error || call.contract !== subject.address) return undefined;
+  return {
+    subject,
+    function: call.function,
+    judge: () => [refusalRule?.(subject, call, pastOf(subject, observation))],
+  };
+}
 
 /** Packs that are told the same share their work. */
 const subjects = new WeakMap<object, Map<string, Subject>>();
@@ -60,19 +87,19 @@ export function declareChecks(
   if (unknown !== undefined)
     throw new SuiteError(`${pack}: \`accept\` has "${unknown}", and no contract has such a function`);
 
-  for (const { name, rules, undecided, costly } of checks) {
+  for (const { name, undecided, costly, ...check } of checks) {
     invariant(
       name,
       (observation) => {
-        const [situation] = checked.flatMap((subject) => situationOf(subject, observation) ?? []);
-        if (!situation || accept.includes(situation.move.function)) return undefined;
-        const about = `${nameOf(situation.subject.contract)}.${situation.move.function}`;
+        const [hearing] = checked.flatMap((subject) => hearingOf(subject, observation, check) ?? []);
+        if (!hearing || accept.includes(hearing.function)) return undefined;
+        const about = `${nameOf(hearing.subject.contract)}.${hearing.function}`;
         if (observation.isKnown(about)) return undefined;
-        const results = rules.map((rule) => rule(situation));
+        const results = hearing.judge();
         const remarks = results.filter((result) => typeof result === "object");
         const worst = remarks.find(({ isCertain }) => isCertain) ?? remarks[0];
         if (!worst) return results.find((result) => result === true);
-        const advice = `If that is meant, give ${pack} accept: ["${situation.move.function}"] in the suite. \`squall init\` writes one.`;
+        const advice = `If that is meant, give ${pack} accept: ["${hearing.function}"] in the suite. \`squall init\` writes one.`;
         throw new Concern(about, `${worst.message}\n${advice}`, { warning: !worst.isCertain });
       },
       { undecided, optional: true, costly },

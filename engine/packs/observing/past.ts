@@ -28,7 +28,7 @@ export const noPast = ({ admins }: Subject): Past => ({
 });
 
 /** An admin who moves their own tokens against their own record, as in a deposit, does only what anyone may. */
-const isAsUser = ({ signers, flows, edits }: Move, subject: Subject): boolean =>
+export const isAsUser = ({ signers, flows, edits }: Move, subject: Subject): boolean =>
   signers.every(
     (signer) =>
       flows.some(({ holder }) => holder === signer) &&

@@ -38,17 +38,28 @@ function digest(subject: Subject, step: LoggedStep, past: Past, before: Observat
   return { move, past, next: move ? { ...next, moves: [...past.moves, move] } : next };
 }
 
-/** Undefined unless the step changed the state by one call, and that to the subject. */
-export function situationOf(subject: Subject, observation: Observation): Situation | undefined {
-  const { step, before } = observation;
-  if (!step) return undefined;
+function digestOf(subject: Subject, step: LoggedStep, observation: Observation): Digest {
   const known = digests.get(subject) ?? new WeakMap<LoggedStep, Digest>();
   digests.set(subject, known);
   if (!known.has(step)) {
     const earlier = observation.log.at(-2);
-    known.set(step, digest(subject, step, (earlier && known.get(earlier)?.next) ?? noPast(subject), before));
+    known.set(
+      step,
+      digest(subject, step, (earlier && known.get(earlier)?.next) ?? noPast(subject), observation.before),
+    );
   }
-  const { move, past } = known.get(step) as Digest;
+  return known.get(step) as Digest;
+}
+
+/** Up to the step before the one that is observed. */
+export const pastOf = (subject: Subject, observation: Observation): Past =>
+  observation.step ? digestOf(subject, observation.step, observation).past : noPast(subject);
+
+/** Undefined unless the step changed the state by one call, and that to the subject. */
+export function situationOf(subject: Subject, observation: Observation): Situation | undefined {
+  const { step, before } = observation;
+  if (!step) return undefined;
+  const { move, past } = digestOf(subject, step, observation);
   if (!move) return undefined;
   const afterwards = <T>(trial: () => T, after: GapLike = 0): T =>
     subject.world.probe({ signers: "everyone", after, quiet: true }, trial);

@@ -86,7 +86,10 @@ function judge({ path, repro, problems }: ReproFile, played: Played): Replay {
   const doubts = obstacle
     ? [obstacle]
     : silent.map((named) =>
-        problemAt(named, `invariant "${named.text}" neither returned a boolean nor asserted, so it could not fail`),
+        problemAt(
+          named,
+          `invariant "${named.text}" read nothing, or neither returned a boolean nor asserted, so it could not fail`,
+        ),
       );
   if (doubts.length > 0) return { ...staleReplay(path, doubts, "inconclusive"), log, starting_watches };
   if (log.steps.length + repro.found.length + repro.expected.length === 0)

@@ -1,7 +1,7 @@
 // The repros that lie beside a suite.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault, messageOf } from "../../core/errors.js";
@@ -11,6 +11,7 @@ import type { RunEvent } from "../../protocol/events.js";
 import type { Doubt, Finding, Replay, Report } from "../../protocol/report.js";
 import { printRepro } from "../../repro/print.js";
 import { slug } from "../../wording/text.js";
+import { homeOf, stemOf } from "../inputs.js";
 import type { Assignment } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import { Replayer, staleReplay } from "./replayer.js";
@@ -31,7 +32,7 @@ function belongsTo(
 
 export async function replaySaved(worker: WorkerProcess, assignment: Assignment): Promise<Replay[]> {
   const [folder, replayer, { invariant, timeout, shortcuts, auth }] = [
-    dirname(assignment.file),
+    homeOf(assignment.file),
     new Replayer(worker),
     assignment.overrides,
   ];
@@ -92,8 +93,8 @@ export const stemFor = ({ suite }: Pick<Report, "suite">, { violation }: Finding
 
 /** A name comes from the contents, so two runs that write to one path write the same. */
 export function saveFinding(report: Saving, finding: Finding): string {
-  const folder = dirname(resolve(report.file));
-  const text = printRepro(report, finding, pathFrom(report.file, report.file));
+  const folder = homeOf(report.file);
+  const text = printRepro(report, finding, pathFrom(stemOf(report.file), report.file));
   const hash = createHash("sha256").update(text).digest("hex");
   for (let digits = 8; ; digits++) {
     const path = join(folder, `${stemFor(report, finding)}.${hash.slice(0, digits)}.squall`);

@@ -150,7 +150,7 @@ export function rustTest(report: Report, finding: Finding, out: string): { text:
   ];
   const text = `${[header.join("\n"), ...[...body.modules.values()].map((module) => moduleSource(module, root)), functions].join("\n\n")}\n`;
   const notes = [
-    `Run it with cargo test, from a crate at ${relative(".", root) || "."} that has soroban-sdk 28 with the feature "testutils".`,
+    `Run it with cargo test, from a crate in ${relative(".", root) || "this folder"} that has soroban-sdk 28 with the feature "testutils".`,
   ];
   if (kind === "invariant" && !finding.reads.some(({ call, entry }) => call ?? entry))
     notes.push(

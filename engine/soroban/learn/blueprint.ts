@@ -42,6 +42,8 @@ export interface Signing {
 export interface Usage extends Signing {
   /** The parameters that take tokens, although their names do not say so. */
   readonly tokenParameters: readonly string[];
+  /** Whether trials changed the state with it often enough that any search should. */
+  readonly works: boolean;
 }
 
 export interface Blueprint {

@@ -28,7 +28,7 @@ function handlerSource(
   blueprint: Blueprint,
   spelling: Spelling,
 ): string[] {
-  const { parameters = [], roles = [], tokenParameters = [] } = blueprint.usage.get(name)?.get(entry.name) ?? {};
+  const { parameters = [], roles = [], tokenParameters = [], works } = blueprint.usage.get(name)?.get(entry.name) ?? {};
   const [contract, isTarget, [caller, ...cosigners]] = [
     spelling.variable(name),
     name === blueprint.target.name,
@@ -55,7 +55,7 @@ function handlerSource(
   return [
     `handler(${quote(isTarget ? entry.name : `${name}.${entry.name}`)}, {`,
     `  actors: ${actors},`,
-    `  ${isTarget ? "optional" : "auxiliary"}: true,`,
+    ...(isTarget && works && weight === 1 ? [] : [`  ${isTarget ? "optional" : "auxiliary"}: true,`]),
     ...(weight < 1 ? [`  weight: ${weight},`] : []),
     ...(undrawn.every(isVal)
       ? []
@@ -85,6 +85,15 @@ function donationSource({ target, tokens }: Blueprint, spelling: Spelling): stri
     `  call: (from, args) => ${spelling.variable(name)}.transfer({ from, to: ${to}, ...args }),`,
     "});",
   ]);
+}
+
+function sampleInvariant({ spec }: Wasm, contract: string): string {
+  const total = spec.callable.find(
+    ({ name, inputs, outputs }) => spec.views.includes(name) && inputs.length === 0 && outputs[0] === "i128",
+  );
+  return total
+    ? `invariant("never negative", () => ${contract}${asMember(total.name)}() >= 0n);`
+    : `invariant("what must hold", () => /* read ${contract}, and compare */);`;
 }
 
 /** A suite's set-up. It declares `everyone` and `admins`. */
@@ -124,7 +133,9 @@ export function writeSuiteSource(
     "",
     `const tokens = [${setUp.tokens.join(", ")}];`,
     `const live = liveArguments(world, { actors: everyone, tokens${contracts} });`,
-    ...handlers,
+    "",
+    "// A run may hold although an `optional` handler never succeeds. Take that off each one that must.",
+    ...handlers.slice(1),
     ...donationSource(blueprint, spelling),
     "",
     '// To accept what one of these reports, give it { ...checked, accept: ["the_function"] }.',
@@ -133,7 +144,7 @@ export function writeSuiteSource(
     ...(upgrade === undefined ? [] : [`differential(context, { contract: ${contract}, ${upgrade} });`]),
     "",
     "// Those know nothing of what the contract is for. Say here what else must always hold.",
-    `// invariant("never negative", () => ${contract}.total() >= 0n);`,
+    `// ${sampleInvariant(target.wasm, contract)}`,
   ];
   return suiteFile(target.name, body, [...packs, ...(upgrade === undefined ? [] : ["differential"])], present, layouts);
 }

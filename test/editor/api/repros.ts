@@ -52,6 +52,15 @@ suite("repros", () => {
     assert.equal(tree().at(-1), "    far.squall: failed");
   });
 
+  test("the panel stays on a search when a repro in another folder passes after it", async () => {
+    const { fuzz } = await project({
+      "a.squall.ts": labSuite(SOUND),
+      "old/far.squall": repro(TWICE, "../a.squall.ts"),
+    });
+    await fuzz({ suite: "lab" });
+    assert.deepEqual([squall.runs.all[0].title, squall.runs.shown?.title], ["far.squall", "lab"]);
+  });
+
   test("Debug stops on a breakpoint in a handler, past the suite's timeout, and then gives the verdict", async () => {
     const body = `configure({ timeout: "500ms" });
   interface Unused { typesMoveColumns: true }

@@ -4,4 +4,4 @@ import { labSuite } from "../../support/lab-suite.js";
 export const ENDLESS = `import { writeFileSync } from "node:fs";
 ${labSuite(`configure({ timeout: "1h" });
   handler("spin", { actors: users, call: () => { writeFileSync(__dirname + "/stuck", ""); for (;;); } });
-  invariant("fine", () => true);`)}`;
+  invariant("fine", () => lab.total() >= 0n);`)}`;

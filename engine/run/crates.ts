@@ -1,12 +1,11 @@
 // Which Rust source a Wasm was built from, going by its crate's name.
 import { readFileSync, statSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { globSync } from "tinyglobby";
 import * as z from "zod";
-import { contractNameOf } from "../../engine/soroban/scaffold/source-text.js";
-import { printable } from "../../engine/wording/text.js";
-import { normalPath } from "../paths.js";
+import { contractNameOf } from "../soroban/scaffold/source-text.js";
+import { printable } from "../wording/text.js";
 
 const NOT_SOURCE = ["**/node_modules/**", "**/target/**"];
 const TESTS = ["**/{test,tests,testutils}/**", "**/{test,tests,testutils}.rs", "**/{test_*,*_test,*_tests}.rs"];
@@ -28,7 +27,7 @@ const underscored = (name: string): string => name.replaceAll("-", "_");
 function crateAt(manifest: string): Crate | [] {
   try {
     const { package: own, lib } = manifestSchema.parse(parse(new TextDecoder().decode(readFileSync(manifest))));
-    const folder = dirname(normalPath(dirname(manifest), lib?.path ?? "src/lib.rs"));
+    const folder = dirname(resolve(dirname(manifest), lib?.path ?? "src/lib.rs"));
     return { name: underscored(lib?.name ?? own.name), folder };
   } catch {
     // A workspace's own manifest, or one that is being edited.
@@ -37,7 +36,7 @@ function crateAt(manifest: string): Crate | [] {
 }
 
 const sourcesIn = ({ folder }: Crate): string[] =>
-  globSync("**/*.rs", { cwd: folder, absolute: true, ignore: [...NOT_SOURCE, ...TESTS] }).map((it) => normalPath(it));
+  globSync("**/*.rs", { cwd: folder, absolute: true, ignore: [...NOT_SOURCE, ...TESTS] }).map((it) => resolve(it));
 
 const modifiedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? NaN;
 
