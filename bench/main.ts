@@ -1,4 +1,4 @@
-// `npm run bench -- [speed] [first-finding] [memory] [snapshot] [viewer] [editor] [scaling] [endurance] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
+// `npm run bench -- [speed] [portable] [first-finding] [memory] [snapshot] [viewer] [editor] [scaling] [endurance] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { editor } from "./editor.js";
@@ -6,13 +6,13 @@ import { firstFinding } from "./first-finding.js";
 import { memory } from "./memory.js";
 import { endurance, scaling } from "./scaling.js";
 import { snapshot } from "./snapshot.js";
-import { speed } from "./speed.js";
+import { portable, speed } from "./speed.js";
 import { viewer } from "./viewer.js";
 
 await new Command("bench")
   .addArgument(
     new Argument("[parts...]")
-      .choices(["speed", "first-finding", "memory", "snapshot", "viewer", "editor", "scaling", "endurance"])
+      .choices(["speed", "portable", "first-finding", "memory", "snapshot", "viewer", "editor", "scaling", "endurance"])
       .default(["speed"]),
   )
   .option("--rounds <n>", "interleaved rounds of each speed comparison", Number, 5)
@@ -20,6 +20,7 @@ await new Command("bench")
   .action(async (parts: string[], { rounds, only }: { rounds: number; only?: string }) => {
     console.log(`${cpus().length} × ${cpus()[0]?.model ?? "unknown"}, Node ${process.versions.node}`);
     if (parts.includes("speed")) await speed(rounds, only);
+    if (parts.includes("portable")) await portable(rounds, only);
     if (parts.includes("first-finding")) await firstFinding(only);
     if (parts.includes("memory")) memory();
     if (parts.includes("snapshot")) await snapshot(rounds);

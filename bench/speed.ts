@@ -75,6 +75,25 @@ async function squallRate(
   return report.steps_run / report.timing.seconds;
 }
 
+const ratioText = (ratios: readonly number[]): string =>
+  `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)}–${Math.max(...ratios).toFixed(2)})`;
+
+/** The portable sandbox beside the native one, on one worker. */
+export async function portable(rounds: number, only = ""): Promise<void> {
+  const rows: string[][] = [];
+  for (const comparison of COMPARISONS.filter(({ title }) => title.includes(only))) {
+    const ratios: number[] = [];
+    for (let seed = 1; seed <= rounds; seed++) {
+      const native = await squallRate(comparison, seed, 1);
+      process.env.SQUALL_SANDBOX = "portable";
+      ratios.push((await squallRate(comparison, seed, 1)) / native);
+      delete process.env.SQUALL_SANDBOX;
+    }
+    rows.push([comparison.title, ratioText(ratios)]);
+  }
+  printTable(["Steps per second", "Portable to native"], rows);
+}
+
 export async function speed(rounds: number, only = ""): Promise<void> {
   console.error("Building the peer for release, if it is not built. The first time takes several minutes.");
   execFileSync("cargo", ["build", "--locked", "--release", "--target-dir", "target"], {
@@ -95,10 +114,7 @@ export async function speed(rounds: number, only = ""): Promise<void> {
       });
     }
     const rate = (side: Side): string => median(runs.map((it) => it[side])).toFixed(0);
-    const ratio = (side: Side): string => {
-      const ratios = runs.map((it) => it[side] / it.peer);
-      return `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)}–${Math.max(...ratios).toFixed(2)})`;
-    };
+    const ratio = (side: Side): string => ratioText(runs.map((it) => it[side] / it.peer));
     const ratios = [ratio("one"), ratio("two"), ratio("guidedOne"), ratio("guidedTwo")];
     rows.push([comparison.title, rate("peer"), rate("one"), rate("two"), ...ratios]);
   }
