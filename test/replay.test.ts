@@ -196,7 +196,12 @@ test("a mistake in the suite is neither a fix nor an expected violation", async 
   ];
   const { squall, write, read } = project(t, { "lab.squall.ts": source });
   for (const [at, [body]] of cases.entries()) write(`${at}.squall`, HEAD + body);
-  await squall("replay", "--json", "run.json", "--junit", "run.xml");
+  const { stdout } = await squall("replay", "--json", "run.json", "--junit", "run.xml");
+  assert.match(stdout, /^fixed +1\.squall\n[^]*^fixed +2\.squall +if step 1 is meant to be refused$/m);
+  assert.match(
+    (await squall("export", "1.squall", "--out", "a.rs")).stderr,
+    /no finding to export\. 1\.squall is fixed/,
+  );
   assert.deepEqual(
     JSON.parse(read("run.json")).map(({ replays }: any) => replays[0].status),
     cases.map(([, status]) => status),
