@@ -1,6 +1,6 @@
 import nodeAssert from "node:assert";
 import { trails } from "./checks/trail.js";
-import { SuiteError } from "./errors.js";
+import { isSlip, SuiteError } from "./errors.js";
 
 let assertions = 0;
 
@@ -32,7 +32,7 @@ function counted(original: typeof nodeAssert): typeof nodeAssert {
       try {
         return code();
       } catch (thrown) {
-        if ([TypeError, ReferenceError, SuiteError].some((kind) => thrown instanceof kind)) mistake = thrown;
+        if (isSlip(thrown) || thrown instanceof SuiteError) mistake = thrown;
         throw thrown;
       }
     };

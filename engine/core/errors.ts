@@ -23,6 +23,11 @@ export class Misuse extends TypeError {
   }
 }
 
+/** What a slip in a suite's code throws, such as a misspelt name. */
+export const SLIPS = [TypeError, ReferenceError];
+
+export const isSlip = (thrown: unknown): thrown is Error => SLIPS.some((kind) => thrown instanceof kind);
+
 export type RefusalKind = "contract_error" | "unauthorized" | "panic" | "over_limit";
 
 /** Why a call failed, and where that began. */

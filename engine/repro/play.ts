@@ -1,4 +1,5 @@
 // Plays a parsed repro on a suite.
+import { SLIPS } from "../core/errors.js";
 import { type Gap, NO_GAP } from "../core/gap.js";
 import { type Breach, judgeOutcome, unexpectedOutcome } from "../core/judgement.js";
 import type { Outcome } from "../core/log.js";
@@ -32,7 +33,7 @@ export interface Played extends Pick<Finding, "log" | "starting_watches"> {
   readonly unknown: string | undefined;
 }
 
-const MISTAKES = new Set(["TypeError", "ReferenceError"]);
+const MISTAKES = new Set(SLIPS.map(({ name }) => name));
 
 class Player {
   readonly problems: Problem[] = [];

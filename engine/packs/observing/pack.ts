@@ -14,7 +14,7 @@ import {
 import { suiteContext } from "../options.js";
 import { type CheckOptions, checkOptionsSchema } from "./options.js";
 import type { Past } from "./past.js";
-import { pastOf, type Situation, situationOf } from "./situation.js";
+import { digestOf, type Situation, situationOf } from "./situation.js";
 import { Subject } from "./subject.js";
 
 export interface Remark {
@@ -52,13 +52,11 @@ function hearingOf(
 ): Hearing | undefined {
   const situation = situationOf(subject, observation);
   if (situation) return { subject, function: situation.move.function, judge: () => rules.map((it) => it(situation)) };
-  const call = refusalRule && observation.step?.calls.at(-1);
-  if (!call?.error || call.contract !== subject.address) return undefined;
-  return {
-    subject,
-    function: call.function,
-    judge: () => [refusalRule?.(subject, call, pastOf(subject, observation))],
-  };
+  const { step } = observation;
+  const call = step?.calls.at(-1);
+  if (!refusalRule || !step || !call?.error || call.contract !== subject.address) return undefined;
+  const { past } = digestOf(subject, step, observation);
+  return { subject, function: call.function, judge: () => [refusalRule(subject, call, past)] };
 }
 
 /** Packs that are told the same share their work. */

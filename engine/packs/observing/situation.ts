@@ -38,7 +38,7 @@ function digest(subject: Subject, step: LoggedStep, past: Past, before: Observat
   return { move, past, next: move ? { ...next, moves: [...past.moves, move] } : next };
 }
 
-function digestOf(subject: Subject, step: LoggedStep, observation: Observation): Digest {
+export function digestOf(subject: Subject, step: LoggedStep, observation: Observation): Digest {
   const known = digests.get(subject) ?? new WeakMap<LoggedStep, Digest>();
   digests.set(subject, known);
   if (!known.has(step)) {
@@ -50,10 +50,6 @@ function digestOf(subject: Subject, step: LoggedStep, observation: Observation):
   }
   return known.get(step) as Digest;
 }
-
-/** Up to the step before the one that is observed. */
-export const pastOf = (subject: Subject, observation: Observation): Past =>
-  observation.step ? digestOf(subject, observation.step, observation).past : noPast(subject);
 
 /** Undefined unless the step changed the state by one call, and that to the subject. */
 export function situationOf(subject: Subject, observation: Observation): Situation | undefined {
