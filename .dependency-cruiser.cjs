@@ -42,7 +42,7 @@ module.exports = {
     forbid(
       "chain-knows-no-consumer",
       "An adapter knows nothing of processes or terminals.",
-      { path: "^engine/soroban/" },
+      { path: "^engine/chains/soroban/" },
       {
         path: "^engine/(run|cli|packs|services)/",
       },

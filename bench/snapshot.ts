@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { StrKey } from "@stellar/stellar-sdk";
 import { run } from "squall-fuzz";
 import { addressOf } from "../engine/index.js";
-import { sha256 } from "../engine/soroban/network.js";
+import { sha256 } from "../engine/chains/soroban/network.js";
 import { snapshotOf } from "../test/support/snapshots.js";
 import { median, printTable, ROOT, spreadOf } from "./figures.js";
 

@@ -37,16 +37,16 @@ export type { ServiceOptions, VerificationService } from "./services/facilitator
 export { testFacilitator, type TestFacilitatorOptions } from "./services/facilitator/test-facilitator.js";
 export type { RpcOptions, RpcServer, SentTransaction } from "./services/rpc/options.js";
 export { serveRpc, serveVerification } from "./services/servers.js";
-export { isStrkey } from "./soroban/address.js";
-export { baseAddressOf } from "./soroban/muxed.js";
-export type { Asset, AssetMethods, AssetOptions } from "./soroban/asset.js";
-export type { Account, Actor } from "./soroban/auth/actor.js";
-export type { AccountOptions, SignRequest } from "./soroban/auth/custom-account.js";
-export { type AuthEntry, entryToXdr } from "./soroban/auth/entry.js";
-export type { Multisig, MultisigOptions } from "./soroban/auth/multisig.js";
-export type { SmartAccount, ViaOptions } from "./soroban/auth/smart-account.js";
-export type { ContextRule, RuleSigner } from "./soroban/auth/smart-account-rules.js";
-export type { AccountActor } from "./soroban/auth/via.js";
+export { isStrkey } from "./chains/soroban/address.js";
+export { baseAddressOf } from "./chains/soroban/muxed.js";
+export type { Asset, AssetMethods, AssetOptions } from "./chains/soroban/asset.js";
+export type { Account, Actor } from "./chains/soroban/auth/actor.js";
+export type { AccountOptions, SignRequest } from "./chains/soroban/auth/custom-account.js";
+export { type AuthEntry, entryToXdr } from "./chains/soroban/auth/entry.js";
+export type { Multisig, MultisigOptions } from "./chains/soroban/auth/multisig.js";
+export type { SmartAccount, ViaOptions } from "./chains/soroban/auth/smart-account.js";
+export type { ContextRule, RuleSigner } from "./chains/soroban/auth/smart-account-rules.js";
+export type { AccountActor } from "./chains/soroban/auth/via.js";
 export {
   type Address,
   anyValue,
@@ -57,17 +57,17 @@ export {
   type FunctionSignature,
   functionsOf,
   type UntypedMethods,
-} from "./soroban/client.js";
-export { interfaceOf } from "./soroban/interface.js";
-export type { EntryFilter, LedgerEntry } from "./soroban/ledger-entries.js";
-export { type LiveArguments, liveArguments, type LiveOptions } from "./soroban/live/live-arguments.js";
-export { isInitializerName, type Meaning, meaningOf } from "./soroban/meaning.js";
-export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./soroban/network.js";
-export type { Compared, Operands, SignatureCheck } from "./soroban/operands.js";
-export type { ForkOptions } from "./soroban/origins/fork.js";
-export type { HostError } from "./soroban/spec/decode.js";
-export type { Val } from "./soroban/spec/encode.js";
-export type { Answers, Arities } from "./soroban/stand-in/stand-in.js";
-export { suite, type SuiteContext, type SuiteOptions } from "./soroban/suite.js";
-export type { Twin } from "./soroban/twin.js";
-export type { NetworkSettings, ProbeOptions, SignOptions, World } from "./soroban/world.js";
+} from "./chains/soroban/client.js";
+export { interfaceOf } from "./chains/soroban/interface.js";
+export type { EntryFilter, LedgerEntry } from "./chains/soroban/ledger-entries.js";
+export { type LiveArguments, liveArguments, type LiveOptions } from "./chains/soroban/live/live-arguments.js";
+export { isInitializerName, type Meaning, meaningOf } from "./chains/soroban/meaning.js";
+export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./chains/soroban/network.js";
+export type { Compared, Operands, SignatureCheck } from "./chains/soroban/operands.js";
+export type { ForkOptions } from "./chains/soroban/origins/fork.js";
+export type { HostError } from "./chains/soroban/spec/decode.js";
+export type { Val } from "./chains/soroban/spec/encode.js";
+export type { Answers, Arities } from "./chains/soroban/stand-in/stand-in.js";
+export { suite, type SuiteContext, type SuiteOptions } from "./chains/soroban/suite.js";
+export type { Twin } from "./chains/soroban/twin.js";
+export type { NetworkSettings, ProbeOptions, SignOptions, World } from "./chains/soroban/world.js";

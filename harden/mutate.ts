@@ -1,6 +1,6 @@
 // The inputs of a target, each a function of the seed and its index.
 import type { Random } from "fast-check";
-import { coin, fraction, pick, randomFrom } from "../engine/core/random.js";
+import { coin, fraction, pick, randomFrom } from "../engine/core/values/random.js";
 import { SEED } from "./profiles.js";
 import type { Target } from "./target.js";
 

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { ROOT } from "../bench/figures.js";
-import { inWeightedOrder, randomFrom } from "../engine/core/random.js";
-import { sha256 } from "../engine/soroban/network.js";
+import { inWeightedOrder, randomFrom } from "../engine/core/values/random.js";
+import { sha256 } from "../engine/chains/soroban/network.js";
 import { type Profile, SEED } from "./profiles.js";
 
 /** For each round, a shuffled order and its reverse. */

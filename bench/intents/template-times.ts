@@ -1,10 +1,10 @@
 // How long a template takes to play and judge, once its suite is set up.
-import { NO_LESSONS } from "../../engine/core/rounds.js";
-import { playCase } from "../../engine/core/search.js";
-import { emptyTally } from "../../engine/core/tally.js";
+import { NO_LESSONS } from "../../engine/core/search/rounds.js";
+import { playCase } from "../../engine/core/search/search.js";
+import { emptyTally } from "../../engine/core/search/tally.js";
 import { loadSuites } from "../../engine/run/loader.js";
-import { buildSuite } from "../../engine/soroban/build-suite.js";
-import type { SuiteDefinition } from "../../engine/soroban/suite.js";
+import { buildSuite } from "../../engine/chains/soroban/build-suite.js";
+import type { SuiteDefinition } from "../../engine/chains/soroban/suite.js";
 
 /** In milliseconds: for each sequence of a template, and for each template with all of its sequences. */
 export async function templateTimes(wasm: string): Promise<Record<"sequences" | "templates", number[]>> {

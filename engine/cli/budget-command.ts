@@ -10,7 +10,7 @@ import { strayBudgets } from "../run/budget/stray-budgets.js";
 import { findInputs, isScript } from "../run/inputs.js";
 import { isSameFile } from "../run/same-file.js";
 import { filesWithSuite, type RunOptions } from "../run/run.js";
-import { contractNameOf } from "../soroban/scaffold/source-text.js";
+import { contractNameOf } from "../chains/soroban/scaffold/source-text.js";
 import { commandLine } from "../wording/command-line.js";
 import { counted, grouped, printable } from "../wording/text.js";
 import { EXIT, worstOf } from "./exit-status.js";

@@ -3,7 +3,7 @@ import { version } from "../package/info.js";
 import { modelOptions } from "../run/intents/model-options.js";
 import { runOptions } from "../run/run.js";
 import { rpcOptions } from "../services/rpc/options.js";
-import { rpcUrl } from "../soroban/origins/fork.js";
+import { rpcUrl } from "../chains/soroban/origins/fork.js";
 import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";
 import { checkedFlag, flag, listFlag, wholeNumber, withOutputs } from "./flags.js";

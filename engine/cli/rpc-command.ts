@@ -3,7 +3,7 @@ import { Keypair } from "@stellar/stellar-sdk/base";
 import { SuiteError } from "../core/errors.js";
 import type { RpcOptions } from "../services/rpc/options.js";
 import { serveRpc } from "../services/servers.js";
-import { seedOf } from "../soroban/keys.js";
+import { seedOf } from "../chains/soroban/keys.js";
 import { colorsFor, table } from "../terminal/text.js";
 import { grouped, printable } from "../wording/text.js";
 

@@ -1,5 +1,5 @@
 // A slip on the command line can make a URL or a header into a path, a command or a flag, which an error then quotes.
-import { isLikeUrl, REMOVED, shownUrl } from "../core/request-secrets.js";
+import { isLikeUrl, REMOVED, shownUrl } from "../core/checks/request-secrets.js";
 
 /** Such as "Authorization: Bearer abc". */
 const HEADER_LINE = /^([\w-]{2,}):\s*\S/;

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { SuiteError } from "../core/errors.js";
-import { shownUrl } from "../core/request-secrets.js";
+import { shownUrl } from "../core/checks/request-secrets.js";
 import type { Charge, ServiceOptions } from "../services/facilitator/options.js";
 import { serveVerification } from "../services/servers.js";
 import { printable } from "../wording/text.js";

@@ -1,7 +1,7 @@
 import { getSystemErrorMap, inspect, stripVTControlCharacters } from "node:util";
 import type { SourceLocation } from "../protocol/report.js";
 import { callerLocation } from "./location.js";
-import { withoutFetchEcho } from "./request-secrets.js";
+import { withoutFetchEcho } from "./checks/request-secrets.js";
 
 /** A fault in the suite, its files or the options. It stops the run, and is never a finding. */
 export class SuiteError extends Error {

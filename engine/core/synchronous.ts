@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import type { SourceLocation } from "../protocol/report.js";
 import { SuiteError } from "./errors.js";
-import { isParticipant } from "./participant.js";
+import { isParticipant } from "./chain/participant.js";
 
 const ADVICE = "Contract calls are synchronous and Squall does not wait, so whatever it checks later would be lost.";
 

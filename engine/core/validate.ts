@@ -3,8 +3,8 @@ import { Arbitrary } from "fast-check";
 import { closest, distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { SuiteError } from "./errors.js";
-import { isRecord } from "./plain-data.js";
-import { isLikeUrl } from "./request-secrets.js";
+import { isRecord } from "./values/plain-data.js";
+import { isLikeUrl } from "./checks/request-secrets.js";
 
 /** Options whose values may hold a key, however malformed they are. */
 const SECRET_OPTION = /^(url|rpc|facilitator|allow|allowOrigins|headers?|key|command|env|model|charge)$/;

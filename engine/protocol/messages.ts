@@ -1,17 +1,17 @@
 // Every message between the process that holds the findings and its workers.
 import type { CheckResult } from "../core/checks/verdict.js";
-import type { Conclusion } from "../core/investigation.js";
-import type { Outline } from "../core/outline.js";
-import type { Batch, Discovery } from "../core/rounds.js";
-import type { Peak, Tally } from "../core/tally.js";
-import type { Chart } from "../core/tracer.js";
+import type { Conclusion } from "../core/search/investigation.js";
+import type { Outline } from "../core/suite/outline.js";
+import type { Batch, Discovery } from "../core/search/rounds.js";
+import type { Peak, Tally } from "../core/search/tally.js";
+import type { Chart } from "../core/chain/tracer.js";
 import type { Played } from "../repro/play.js";
 import type { Repro } from "../repro/syntax.js";
 import type { LoadedSources } from "../run/loader.js";
 import type { Review } from "../run/suite-code/review.js";
 import type { SuiteTypes } from "../run/type-check/messages.js";
-import type { Overrides, Provenance } from "../soroban/build-suite.js";
-import type { LedgerImage } from "../soroban/origins/image.js";
+import type { Overrides, Provenance } from "../chains/soroban/build-suite.js";
+import type { LedgerImage } from "../chains/soroban/origins/image.js";
 import type { Optimum, SourceLocation } from "./report.js";
 
 export interface Usage {

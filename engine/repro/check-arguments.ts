@@ -1,10 +1,10 @@
 // Whether a step's arguments are still those that its handler takes. Only its arbitrary knows, so that is sampled.
-import { allowingEmptyRanges } from "../core/amount.js";
-import { isParticipant } from "../core/participant.js";
-import { type Fields, isRecord } from "../core/plain-data.js";
-import { drawFrom, type Playthrough } from "../core/playthrough.js";
-import { randomFrom } from "../core/random.js";
-import type { Step } from "../core/step.js";
+import { allowingEmptyRanges } from "../core/values/amount.js";
+import { isParticipant } from "../core/chain/participant.js";
+import { type Fields, isRecord } from "../core/values/plain-data.js";
+import { drawFrom, type Playthrough } from "../core/search/playthrough.js";
+import { randomFrom } from "../core/values/random.js";
+import type { Step } from "../core/search/step.js";
 import { suggest } from "../core/validate.js";
 import { problemAt } from "./cursor.js";
 import type { CallNode, FieldNode, Problem, Span } from "./syntax.js";

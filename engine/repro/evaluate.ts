@@ -1,4 +1,4 @@
-import { setField } from "../core/plain-data.js";
+import { setField } from "../core/values/plain-data.js";
 import type { FieldNode, ValueNode } from "./syntax.js";
 
 export type NameResolver = (node: Extract<ValueNode, { kind: "name" }>) => unknown;

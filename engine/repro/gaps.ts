@@ -1,5 +1,5 @@
 // What follows `wait`.
-import { type Gap, SECONDS_PER_LEDGER } from "../core/gap.js";
+import { type Gap, SECONDS_PER_LEDGER } from "../core/time/gap.js";
 import { type Cursor, Mistake, problemAt } from "./cursor.js";
 
 const SECONDS_IN = { d: 86_400, h: 3600, m: 60, s: 1 };

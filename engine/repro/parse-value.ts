@@ -1,4 +1,4 @@
-import { DEEPEST_VALUE } from "../core/plain-data.js";
+import { DEEPEST_VALUE } from "../core/values/plain-data.js";
 import { type Cursor, Mistake, problemAt } from "./cursor.js";
 import type { FieldNode, ValueNode } from "./syntax.js";
 import type { Token } from "./tokens.js";

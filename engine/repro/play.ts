@@ -1,16 +1,16 @@
 // Plays a parsed repro on a suite.
-import { doubtsOfAssumptions } from "../core/assumptions.js";
+import { doubtsOfAssumptions } from "../core/chain/assumptions.js";
 import { SLIPS } from "../core/errors.js";
-import { type Gap, NO_GAP } from "../core/gap.js";
-import { type Breach, judgeOutcome, unexpectedOutcome } from "../core/judgement.js";
-import type { Outcome } from "../core/log.js";
-import { identityOf } from "../core/participant.js";
-import { randomFrom } from "../core/random.js";
-import { Recording } from "../core/recording.js";
-import type { Step } from "../core/step.js";
-import type { Suite } from "../core/suite.js";
+import { type Gap, NO_GAP } from "../core/time/gap.js";
+import { type Breach, judgeOutcome, unexpectedOutcome } from "../core/verdict/judgement.js";
+import type { Outcome } from "../core/suite/log.js";
+import { identityOf } from "../core/chain/participant.js";
+import { randomFrom } from "../core/values/random.js";
+import { Recording } from "../core/search/recording.js";
+import type { Step } from "../core/search/step.js";
+import type { Suite } from "../core/suite/suite.js";
 import { suggest } from "../core/validate.js";
-import { waitFor } from "../core/wait.js";
+import { waitFor } from "../core/time/wait.js";
 import type { Finding } from "../protocol/report.js";
 import { checkArguments } from "./check-arguments.js";
 import { problemAt } from "./cursor.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { spell, spellFields, spellKey, spellName } from "../core/spell.js";
+import { spell, spellFields, spellKey, spellName } from "../core/values/spell.js";
 import type { Basis, Finding, ReplayedOn, StepReport } from "../protocol/report.js";
 import { isWait, printable } from "../wording/text.js";
 import { printGap } from "./gaps.js";

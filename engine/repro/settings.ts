@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { suggest } from "../core/validate.js";
-import { type NetworkOptions, networkOptionFields } from "../soroban/network.js";
+import { type NetworkOptions, networkOptionFields } from "../chains/soroban/network.js";
 import { problemAt } from "./cursor.js";
 import { evaluate } from "./evaluate.js";
 import type { Problem, Repro } from "./syntax.js";

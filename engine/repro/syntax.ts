@@ -1,5 +1,5 @@
 // A `.squall` file, parsed. Every part keeps its place, for errors and for an editor.
-import type { Gap } from "../core/gap.js";
+import type { Gap } from "../core/time/gap.js";
 
 export const REPRO_VERSION = 1;
 

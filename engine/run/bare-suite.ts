@@ -1,16 +1,16 @@
 // From Wasm files or a snapshot to the source of their suite.
-import { type Given, type Opening, stuckOpenings } from "../soroban/learn/blueprint.js";
-import { RESERVED_NAMES } from "../soroban/learn/casting.js";
-import { learn } from "../soroban/learn/learn.js";
-import type { Survey } from "../soroban/learn/survey.js";
-import { INTENT_USERS } from "../soroban/scaffold/intents-source.js";
-import { contractNameOf } from "../soroban/scaffold/source-text.js";
-import type { ContractLayout } from "../soroban/scaffold/spelling.js";
-import { writeSuiteSource } from "../soroban/scaffold/suite-source.js";
-import { surveySource } from "../soroban/scaffold/survey-source.js";
-import { readWasm } from "../soroban/wasm-file.js";
+import { type Given, type Opening, stuckOpenings } from "../chains/soroban/learn/blueprint.js";
+import { RESERVED_NAMES } from "../chains/soroban/learn/casting.js";
+import { learn } from "../chains/soroban/learn/learn.js";
+import type { Survey } from "../chains/soroban/learn/survey.js";
+import { INTENT_USERS } from "../chains/soroban/scaffold/intents-source.js";
+import { contractNameOf } from "../chains/soroban/scaffold/source-text.js";
+import type { ContractLayout } from "../chains/soroban/scaffold/spelling.js";
+import { writeSuiteSource } from "../chains/soroban/scaffold/suite-source.js";
+import { surveySource } from "../chains/soroban/scaffold/survey-source.js";
+import { readWasm } from "../chains/soroban/wasm-file.js";
 
-export { survey } from "../soroban/learn/survey.js";
+export { survey } from "../chains/soroban/learn/survey.js";
 
 /** Each with a name that no actor, token or other contract has. */
 export function readContracts(paths: readonly [string, ...string[]]): [Given, ...Given[]] {

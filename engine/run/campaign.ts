@@ -1,8 +1,8 @@
 import type { Corpus } from "../core/guide/corpus.js";
-import type { Conclusion } from "../core/investigation.js";
-import { type Batch, type Discovery, NO_LESSONS, Rounds } from "../core/rounds.js";
-import type { Budget } from "../core/settings.js";
-import type { Tally } from "../core/tally.js";
+import type { Conclusion } from "../core/search/investigation.js";
+import { type Batch, type Discovery, NO_LESSONS, Rounds } from "../core/search/rounds.js";
+import type { Budget } from "../core/suite/settings.js";
+import type { Tally } from "../core/search/tally.js";
 import type { Progress } from "../protocol/events.js";
 import type { Finding } from "../protocol/report.js";
 import { Dismissed, type WorkerProcess } from "./worker-process.js";

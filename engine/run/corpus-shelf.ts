@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod";
-import { BIASES } from "../core/chooser.js";
+import { BIASES } from "../core/search/chooser.js";
 import { SuiteError } from "../core/errors.js";
 import { LONGEST_SCRIPT } from "../core/guide/scout.js";
 import type { Script } from "../core/guide/script.js";

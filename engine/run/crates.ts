@@ -2,7 +2,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import * as z from "zod";
-import { contractNameOf } from "../soroban/scaffold/source-text.js";
+import { contractNameOf } from "../chains/soroban/scaffold/source-text.js";
 import { foldersAbove, tomlOf } from "./cargo/disk.js";
 
 const NOT_SOURCE = ["**/node_modules/**", "**/target/**"];

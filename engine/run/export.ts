@@ -1,10 +1,10 @@
 import { extname } from "node:path";
 import { SuiteError } from "../core/errors.js";
-import { spell } from "../core/spell.js";
+import { spell } from "../core/values/spell.js";
 import { isSuiteFile } from "../protocol/file-names.js";
 import type { Finding, Report } from "../protocol/report.js";
-import { rustTest } from "../soroban/export/rust-test.js";
-import { shellScript } from "../soroban/export/shell-script.js";
+import { rustTest } from "../chains/soroban/export/rust-test.js";
+import { shellScript } from "../chains/soroban/export/shell-script.js";
 import { TITLES } from "../wording/text.js";
 import { reproText } from "./repro/repro-text.js";
 import { withSteps } from "./repro/with-steps.js";

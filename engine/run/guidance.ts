@@ -1,9 +1,9 @@
 import { messageOf } from "../core/errors.js";
 import { Corpus } from "../core/guide/corpus.js";
 import { coverageOf, reachedIn } from "../core/guide/coverage.js";
-import type { Outline } from "../core/outline.js";
-import type { Tally } from "../core/tally.js";
-import type { Chart } from "../core/tracer.js";
+import type { Outline } from "../core/suite/outline.js";
+import type { Tally } from "../core/search/tally.js";
+import type { Chart } from "../core/chain/tracer.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report, ShardPart } from "../protocol/report.js";
 import { CorpusShelf, sequencesFrom, type StoredCorpus } from "./corpus-shelf.js";

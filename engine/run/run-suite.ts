@@ -1,10 +1,10 @@
-import { total as sum } from "../core/arithmetic.js";
-import { bareFinding, type Conclusion } from "../core/investigation.js";
+import { total as sum } from "../core/values/arithmetic.js";
+import { bareFinding, type Conclusion } from "../core/search/investigation.js";
 import { displayPath } from "../core/location.js";
-import { isSearched, type Outline } from "../core/outline.js";
-import { emptyTally, handlerTally, noteSlip, type Peak, type Tally, timesEnded } from "../core/tally.js";
-import { reachVerdict } from "../core/verdict.js";
-import { withDoubts } from "../core/with-doubts.js";
+import { isSearched, type Outline } from "../core/suite/outline.js";
+import { emptyTally, handlerTally, noteSlip, type Peak, type Tally, timesEnded } from "../core/search/tally.js";
+import { reachVerdict } from "../core/verdict/verdict.js";
+import { withDoubts } from "../core/verdict/with-doubts.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Usage } from "../protocol/messages.js";
 import type { Doubt, Optimum, Replay, Report } from "../protocol/report.js";

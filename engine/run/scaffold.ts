@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import type { Given } from "../soroban/learn/blueprint.js";
-import { DECLARATIONS_HEADER, writeDeclarations } from "../soroban/scaffold/declarations.js";
-import { handled } from "../soroban/scaffold/functions.js";
-import type { ContractLayout } from "../soroban/scaffold/spelling.js";
+import type { Given } from "../chains/soroban/learn/blueprint.js";
+import { DECLARATIONS_HEADER, writeDeclarations } from "../chains/soroban/scaffold/declarations.js";
+import { handled } from "../chains/soroban/scaffold/functions.js";
+import type { ContractLayout } from "../chains/soroban/scaffold/spelling.js";
 import { counted } from "../wording/text.js";
 import { suiteFor, suiteSourceOf, survey, type WrittenSuite } from "./bare-suite.js";
 import { writeWhole } from "./files.js";

@@ -2,8 +2,8 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { SuiteError } from "../core/errors.js";
-import { contractOption, NO_CONTRACT } from "../soroban/address.js";
-import type { Deployed } from "../soroban/build-suite.js";
+import { contractOption, NO_CONTRACT } from "../chains/soroban/address.js";
+import type { Deployed } from "../chains/soroban/build-suite.js";
 
 export interface SnapshotOptions {
   /** A ledger snapshot, in which `contracts` are checked with no suite. */

@@ -1,7 +1,7 @@
 // The JSON files that Squall writes and later reads, each of which names its format.
 import type { z } from "zod";
 import { messageOf, SuiteError } from "../core/errors.js";
-import { isRecord } from "../core/plain-data.js";
+import { isRecord } from "../core/values/plain-data.js";
 import { clipped } from "../wording/text.js";
 import { readUpTo } from "./files.js";
 

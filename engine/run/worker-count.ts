@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { positiveCount } from "../core/settings.js";
+import { positiveCount } from "../core/suite/settings.js";
 import { validate } from "../core/validate.js";
 
 const MOST_WORKERS = 256;

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import type { Duplex, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SuiteError } from "../core/errors.js";
-import type { Declared } from "../core/suite.js";
+import type { Declared } from "../core/suite/suite.js";
 import { packagePath } from "../package/info.js";
 import { FORK_FD } from "../protocol/fork.js";
 import {

@@ -1,7 +1,7 @@
 // Mutates the code that decides verdicts and shrinks. Stryker is no dependency, so in a built copy of the checkout:
 //   npm install --no-save @stryker-mutator/core@9 @stryker-mutator/mocha-runner@9
 //   npx stryker run harden/mutation/stryker.config.mjs
-// MUTATION_TESTS names other test files, as in "verdicts steps". Those that run dist/ cannot see a mutant.
+// MUTATION_TESTS names other test files, as in "core/steps". Those that run dist/ cannot see a mutant.
 import { readFileSync } from "node:fs";
 
 /** The lines of the functions or methods that begin with these words. */
@@ -17,10 +17,11 @@ function only(file, ...beginnings) {
 
 export default {
   mutate: [
-    "engine/core/{verdict,idle-handlers,judgement,search,investigation,rounds}.ts",
+    "engine/core/verdict/{verdict,idle-handlers,judgement}.ts",
+    "engine/core/search/{search,investigation,rounds}.ts",
     "engine/core/checks/{verdict,trail,follow}.ts",
-    ...only("engine/core/tally.ts", "export function mergeTally"),
-    ...only("engine/core/playthrough.ts", "perform", "check", "private judge", "private enter"),
+    ...only("engine/core/search/tally.ts", "export function mergeTally"),
+    ...only("engine/core/search/playthrough.ts", "perform", "check", "private judge", "private enter"),
     "engine/cli/exit-status.ts",
     "engine/run/shards/merge-verdict.ts",
     "engine/core/shrink/{shrinker,trial}.ts",
@@ -29,7 +30,7 @@ export default {
     ...only("engine/run/repro/saved.ts", "export function withReplays"),
   ],
   testRunner: "mocha",
-  mochaOptions: { spec: (process.env.MUTATION_TESTS ?? "verdict-*").split(" ").map((it) => `test/${it}.test.js`) },
+  mochaOptions: { spec: (process.env.MUTATION_TESTS ?? "core/verdict/{checks,judgement,merge,replays,rules,search}").split(" ").map((it) => `test/${it}.test.js`) },
   buildCommand: "node harden/mutation/transpile.mjs",
   coverageAnalysis: "perTest",
   ignorePatterns: ["/build", "target"],

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { compile } from "watr";
 import { Refusal, SuiteError } from "../../engine/core/errors.js";
-import { SorobanChain } from "../../engine/soroban/chain.js";
-import { addressFor, create } from "../../engine/soroban/create.js";
-import { ContractSpec } from "../../engine/soroban/spec/contract-spec.js";
-import { customSection } from "../../engine/soroban/stand-in/module.js";
+import { SorobanChain } from "../../engine/chains/soroban/chain.js";
+import { addressFor, create } from "../../engine/chains/soroban/create.js";
+import { ContractSpec } from "../../engine/chains/soroban/spec/contract-spec.js";
+import { customSection } from "../../engine/chains/soroban/stand-in/module.js";
 import type { MakeTarget, Outcome } from "../target.js";
 
 /** Each body works out $r from $n. Between them they have every kind of branch, call and comparison that gets a probe. */

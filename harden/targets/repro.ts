@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { ROOT } from "../../bench/figures.js";
-import { spellFields } from "../../engine/core/spell.js";
+import { spellFields } from "../../engine/core/values/spell.js";
 import { withConfirmation } from "../../engine/repro/confirm.js";
 import { evaluateFields } from "../../engine/repro/evaluate.js";
 import { formatRepro } from "../../engine/repro/format.js";

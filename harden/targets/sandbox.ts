@@ -1,12 +1,12 @@
 // The sandbox's interface, against the host's own e2e_invoke. An input is a request.
 import assert from "node:assert/strict";
 import { addressOf, encode, type Participant } from "../../engine/index.js";
-import { specOf } from "../../engine/soroban/client.js";
-import { invocationHead, type Terms, writeTerms } from "../../engine/soroban/sandbox/request.js";
-import { readDetails, readExecutables, readFailure, SUCCESS } from "../../engine/soroban/sandbox/response.js";
-import { XdrReader, XdrWriter } from "../../engine/soroban/sandbox/xdr.js";
-import { decodeBytes, sliceValue } from "../../engine/soroban/spec/decode.js";
-import { encodeArguments } from "../../engine/soroban/spec/encode.js";
+import { specOf } from "../../engine/chains/soroban/client.js";
+import { invocationHead, type Terms, writeTerms } from "../../engine/chains/soroban/sandbox/request.js";
+import { readDetails, readExecutables, readFailure, SUCCESS } from "../../engine/chains/soroban/sandbox/response.js";
+import { XdrReader, XdrWriter } from "../../engine/chains/soroban/sandbox/xdr.js";
+import { decodeBytes, sliceValue } from "../../engine/chains/soroban/spec/decode.js";
+import { encodeArguments } from "../../engine/chains/soroban/spec/encode.js";
 import { build, laboratory } from "../../test/support/in-process.js";
 import { addonRefusal, type MakeTarget, nestedVec, XDR_DELIMITERS } from "../target.js";
 

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { xdr } from "@stellar/stellar-sdk";
 import { SuiteError } from "../../engine/core/errors.js";
-import { parseSnapshot } from "../../engine/soroban/origins/snapshot.js";
-import { addon, type NativeSnapshot, type StoredEntry } from "../../engine/soroban/sandbox/addon.js";
+import { parseSnapshot } from "../../engine/chains/soroban/origins/snapshot.js";
+import { addon, type NativeSnapshot, type StoredEntry } from "../../engine/chains/soroban/sandbox/addon.js";
 import { snapshotOf } from "../../test/support/snapshots.js";
 import { JSON_DELIMITERS, type MakeTarget, texts } from "../target.js";
 

@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { contract, StrKey } from "@stellar/stellar-sdk";
 import { ROOT } from "../../bench/figures.js";
 import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/universal/orders.js";
-import { interfaceOfSpec } from "../../engine/soroban/interface.js";
-import { XdrWriter } from "../../engine/soroban/sandbox/xdr.js";
-import { writeDeclarations } from "../../engine/soroban/scaffold/declarations.js";
-import { arbitraryOf } from "../../engine/soroban/spec/arbitrary.js";
-import { blankModule, customSection } from "../../engine/soroban/stand-in/module.js";
-import { inspectWasm, type Wasm } from "../../engine/soroban/wasm-file.js";
+import { interfaceOfSpec } from "../../engine/chains/soroban/interface.js";
+import { XdrWriter } from "../../engine/chains/soroban/sandbox/xdr.js";
+import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
+import { arbitraryOf } from "../../engine/chains/soroban/spec/arbitrary.js";
+import { blankModule, customSection } from "../../engine/chains/soroban/stand-in/module.js";
+import { inspectWasm, type Wasm } from "../../engine/chains/soroban/wasm-file.js";
 import { addonRefusal, type MakeTarget, XDR_DELIMITERS } from "../target.js";
 
 const SECTION = "contractspecv0";

@@ -5,7 +5,7 @@ import {
   InsertTextFormat,
   type Position,
 } from "vscode-languageserver";
-import { quote, spellKey, spellName } from "../../engine/core/spell.js";
+import { quote, spellKey, spellName } from "../../engine/core/values/spell.js";
 import { OUTCOME_KINDS } from "../../engine/protocol/report.js";
 import { LINE_KEYWORDS } from "../../engine/repro/parse.js";
 import { bareName } from "../../engine/repro/print.js";

@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { Corpus } from "../../engine/core/guide/corpus.js";
 import { coverageOf } from "../../engine/core/guide/coverage.js";
-import { Investigation } from "../../engine/core/investigation.js";
-import { outlineOf } from "../../engine/core/outline.js";
-import { NO_LESSONS, Rounds } from "../../engine/core/rounds.js";
-import { checkStart, playBatch } from "../../engine/core/search.js";
-import { emptyTally } from "../../engine/core/tally.js";
-import { reachVerdict } from "../../engine/core/verdict.js";
+import { Investigation } from "../../engine/core/search/investigation.js";
+import { outlineOf } from "../../engine/core/suite/outline.js";
+import { NO_LESSONS, Rounds } from "../../engine/core/search/rounds.js";
+import { checkStart, playBatch } from "../../engine/core/search/search.js";
+import { emptyTally } from "../../engine/core/search/tally.js";
+import { reachVerdict } from "../../engine/core/verdict/verdict.js";
 import { attempt, type Finding, type SuiteContext, type World } from "../../engine/index.js";
-import { buildSuite, type Overrides } from "../../engine/soroban/build-suite.js";
+import { buildSuite, type Overrides } from "../../engine/chains/soroban/build-suite.js";
 
 export const CONTRACTS = fileURLToPath(new URL("../contracts/", import.meta.url));
 

@@ -1,6 +1,6 @@
 // A check, as its author writes it: a scenario, where an invariant is a search.
 import type { Arbitrary } from "fast-check";
-import type { Duration } from "../settings.js";
+import type { Duration } from "../suite/settings.js";
 
 export type CheckStatus = "held" | "violated" | "inconclusive" | "skipped";
 

@@ -1,9 +1,9 @@
 // Runs the code of a check, a part or a case, and notes on its trail how it ended.
-import { takeBlindSpot } from "../blind-spots.js";
-import { Concern } from "../concern.js";
+import { takeBlindSpot } from "../verdict/blind-spots.js";
+import { Concern } from "../suite/concern.js";
 import { messageOf, Misuse, SuiteError } from "../errors.js";
-import { describeCall } from "../evidence.js";
-import { spell } from "../spell.js";
+import { describeCall } from "../verdict/evidence.js";
+import { spell } from "../values/spell.js";
 import { brief } from "../validate.js";
 import { Inconclusive, type Ruling } from "./declarations.js";
 import { type Trail, trails } from "./trail.js";

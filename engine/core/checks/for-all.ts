@@ -1,7 +1,7 @@
 // A search inside a check. What it talks to may be timing-dependent, so a failure's evidence is that of when it was seen.
 import type { Arbitrary, Value } from "fast-check";
-import { randomFrom } from "../random.js";
-import type { Budget } from "../settings.js";
+import { randomFrom } from "../values/random.js";
+import type { Budget } from "../suite/settings.js";
 import { shorterLists } from "../shrink/shorter-lists.js";
 import type { Ruling } from "./declarations.js";
 import { follow } from "./follow.js";

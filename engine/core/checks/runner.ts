@@ -1,13 +1,13 @@
 // Runs a suite's checks. What reaches outside the process is handed in.
 import * as z from "zod";
 import type { Evidence, Exchange, Finding } from "../../protocol/report.js";
-import { type Assumption, assuming, assumptionLists } from "../assumptions.js";
+import { type Assumption, assuming, assumptionLists } from "../chain/assumptions.js";
 import { messageOf, SuiteError } from "../errors.js";
-import { isHttpUrl, requestHeaders } from "../request-options.js";
-import { shownUrl } from "../request-secrets.js";
-import { searchOptionFields, toMilliseconds } from "../settings.js";
-import type { Check, Suite } from "../suite.js";
-import { toJson } from "../to-json.js";
+import { isHttpUrl, requestHeaders } from "./request-options.js";
+import { shownUrl } from "./request-secrets.js";
+import { searchOptionFields, toMilliseconds } from "../suite/settings.js";
+import type { Check, Suite } from "../suite/suite.js";
+import { toJson } from "../values/to-json.js";
 import { validate } from "../validate.js";
 import { type CheckContext, type CheckStatus, type HttpReply, type HttpRequest, Inconclusive } from "./declarations.js";
 import { follow, noteCalls, Skip } from "./follow.js";

@@ -1,4 +1,4 @@
-import { isRecord, mapFields } from "../plain-data.js";
+import { isRecord, mapFields } from "../values/plain-data.js";
 import {
   escapeRegExp,
   isPlainHeader,
@@ -7,7 +7,7 @@ import {
   REMOVED,
   SHORTEST_SECRET,
   spellingsOf,
-} from "../request-secrets.js";
+} from "./request-secrets.js";
 
 const SECRET_NAME = /auth(?!enticate)|cookie|secret|passw|token|key|signature|credential/i;
 /** In a body a "token" is as often an asset, and a "key" a ledger's. */

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Evidence, Finding } from "../../protocol/report.js";
-import type { ChainCall } from "../call.js";
+import type { ChainCall } from "../chain/call.js";
 
 /** Checks may run at once, so each assertion and request finds its own by where it was awaited from. */
 export const trails = new AsyncLocalStorage<Trail>();

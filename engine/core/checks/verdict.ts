@@ -1,6 +1,6 @@
 // Checks take their place in a verdict among the invariants.
 import type { Doubt, Evidence, Finding, InvariantReport } from "../../protocol/report.js";
-import type { Outline } from "../outline.js";
+import type { Outline } from "../suite/outline.js";
 import type { CheckStatus } from "./declarations.js";
 
 export interface CheckResult {

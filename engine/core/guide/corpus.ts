@@ -1,6 +1,6 @@
 import type { Random } from "fast-check";
-import { fraction, inWeightedOrder, randomFrom } from "../random.js";
-import { type Tally, timesEnded } from "../tally.js";
+import { fraction, inWeightedOrder, randomFrom } from "../values/random.js";
+import { type Tally, timesEnded } from "../search/tally.js";
 import { type Feature, isBlock, type Known, knownFrom } from "./features.js";
 import { RANK, type Rank } from "./leads.js";
 import type { Briefing } from "./scout.js";

@@ -1,5 +1,5 @@
 import type { ShardPart, WasmCoverage } from "../../protocol/report.js";
-import type { Chart } from "../tracer.js";
+import type { Chart } from "../chain/tracer.js";
 import { blockFeature, type Feature, guardFeature } from "./features.js";
 
 type Reached = NonNullable<ShardPart["reached"]>[number];

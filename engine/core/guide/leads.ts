@@ -1,5 +1,5 @@
 // Where a contract compared an argument with some other number, that number is worth a try.
-import type { Comparison } from "../tracer.js";
+import type { Comparison } from "../chain/tracer.js";
 import { type Choice, valuesOf, type Whole } from "./script.js";
 
 /** Chance soon tries every value of a range this narrow, and a value this small matches operands by accident. */

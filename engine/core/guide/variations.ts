@@ -1,6 +1,6 @@
 // Ways to begin a case from a sequence that was kept.
 import type { Random } from "fast-check";
-import { pick } from "../random.js";
+import { pick } from "../values/random.js";
 import type { Plan, Script, ScriptedStep } from "./script.js";
 
 type Variation = (script: Script, random: Random, another: () => Script) => Plan["steps"];

@@ -1,15 +1,15 @@
 import type { Optimum } from "../../protocol/report.js";
 import { SuiteError } from "../errors.js";
-import { confirm, stepsOfCase } from "../investigation.js";
-import { invariantBreach } from "../judgement.js";
-import { Playthrough } from "../playthrough.js";
-import { randomFrom } from "../random.js";
+import { confirm, stepsOfCase } from "../search/investigation.js";
+import { invariantBreach } from "../verdict/judgement.js";
+import { Playthrough } from "../search/playthrough.js";
+import { randomFrom } from "../values/random.js";
 import { Shrinker } from "../shrink/shrinker.js";
 import { type ShrinkingStep, withDraw } from "../shrink/shrinking-step.js";
 import { Trials } from "../shrink/trial.js";
-import type { Gauge, Invariant, Suite } from "../suite.js";
-import { emptyTally, type Peak, type Sighting } from "../tally.js";
-import { toJson } from "../to-json.js";
+import type { Gauge, Invariant, Suite } from "../suite/suite.js";
+import { emptyTally, type Peak, type Sighting } from "../search/tally.js";
+import { toJson } from "../values/to-json.js";
 import { mutate, type Mutator } from "./mutations.js";
 
 const SAMPLED_GAPS = 256;

@@ -1,9 +1,9 @@
 // Edits that may raise a sequence's value.
 import type { Random } from "fast-check";
-import type { Gap } from "../gap.js";
-import { fork, pick } from "../random.js";
+import type { Gap } from "../time/gap.js";
+import { fork, pick } from "../values/random.js";
 import { numbersOf, type ShrinkingStep, withDraw, withNumbers } from "../shrink/shrinking-step.js";
-import type { Suite } from "../suite.js";
+import type { Suite } from "../suite/suite.js";
 
 export interface Mutator {
   readonly suite: Suite;

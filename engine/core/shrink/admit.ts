@@ -1,12 +1,12 @@
 // A step that is moved to another state may have arguments that its handler would never draw there. Under
 // `expect: "success"`, a withdrawal left behind by its deposit would "fail" for a reason that is no bug.
-import { clamp, type DrawnAmount } from "../amount.js";
-import { isParticipant } from "../participant.js";
-import type { Fields } from "../plain-data.js";
-import { drawFrom } from "../playthrough.js";
-import { randomFrom } from "../random.js";
-import { spellFields } from "../spell.js";
-import type { Draw } from "../step.js";
+import { clamp, type DrawnAmount } from "../values/amount.js";
+import { isParticipant } from "../chain/participant.js";
+import type { Fields } from "../values/plain-data.js";
+import { drawFrom } from "../search/playthrough.js";
+import { randomFrom } from "../values/random.js";
+import { spellFields } from "../values/spell.js";
+import type { Draw } from "../search/step.js";
 import { leavesOf, locateAmounts, type Path, withLeaves } from "./leaves.js";
 import { edit, type ShrinkingStep } from "./shrinking-step.js";
 

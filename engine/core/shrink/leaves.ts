@@ -1,6 +1,6 @@
 // The scalar parts of a step's arguments, found by their paths.
-import type { DrawnAmount } from "../amount.js";
-import { deepCopy, type Fields, isRecord, setField } from "../plain-data.js";
+import type { DrawnAmount } from "../values/amount.js";
+import { deepCopy, type Fields, isRecord, setField } from "../values/plain-data.js";
 
 /** The keys that lead to a leaf, as JSON, so that paths compare by value. */
 export type Path = string;

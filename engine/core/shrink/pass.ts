@@ -1,4 +1,4 @@
-import type { Suite } from "../suite.js";
+import type { Suite } from "../suite/suite.js";
 import type { ShrinkingStep } from "./shrinking-step.js";
 import type { Candidate } from "./trial.js";
 

@@ -1,4 +1,4 @@
-import { addGaps, NO_GAP } from "../gap.js";
+import { addGaps, NO_GAP } from "../time/gap.js";
 import type { Best, Edits } from "./pass.js";
 import { numbersOf, type ShrinkingStep, withNumbers } from "./shrinking-step.js";
 import type { Candidate } from "./trial.js";

@@ -1,6 +1,6 @@
 // fast-check never drops the last item of a list that has a `minLength`.
 import { type Arbitrary, Value } from "fast-check";
-import { isRecord } from "../plain-data.js";
+import { isRecord } from "../values/plain-data.js";
 
 /** What is not on the way to the item keeps its identity, by which fc.constantFrom knows its own. */
 function* withoutOneLastItem(value: unknown, above: readonly unknown[]): Generator {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { Breach } from "../judgement.js";
-import type { Step } from "../step.js";
-import type { Suite } from "../suite.js";
+import type { Breach } from "../verdict/judgement.js";
+import type { Step } from "../search/step.js";
+import type { Suite } from "../suite/suite.js";
 import type { Best, Pass } from "./pass.js";
 import { removeAndRenumber, removeHandlers, removePairs, removeRuns } from "./remove-steps.js";
 import { reorderSteps } from "./reorder-steps.js";

@@ -1,8 +1,8 @@
 import type { Arbitrary, Value } from "fast-check";
-import { identityOf } from "../participant.js";
-import type { Fields } from "../plain-data.js";
-import { spellFields } from "../spell.js";
-import type { Draw, Step } from "../step.js";
+import { identityOf } from "../chain/participant.js";
+import type { Fields } from "../values/plain-data.js";
+import { spellFields } from "../values/spell.js";
+import type { Draw, Step } from "../search/step.js";
 import { leavesOf, locateAmounts, type Path, withLeaves } from "./leaves.js";
 
 /** A step, and what shrinking has learned of its arguments. */

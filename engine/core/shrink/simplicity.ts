@@ -1,6 +1,6 @@
-import { isParticipant, type Participant } from "../participant.js";
-import type { Step } from "../step.js";
-import type { Suite } from "../suite.js";
+import { isParticipant, type Participant } from "../chain/participant.js";
+import type { Step } from "../search/step.js";
+import type { Suite } from "../suite/suite.js";
 import { leavesOf } from "./leaves.js";
 
 export const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);

@@ -1,4 +1,4 @@
-import { isParticipant, type Participant } from "../participant.js";
+import { isParticipant, type Participant } from "../chain/participant.js";
 import { leavesOf } from "./leaves.js";
 import type { Best, Edits } from "./pass.js";
 import { without } from "./remove-steps.js";

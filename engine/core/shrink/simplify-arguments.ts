@@ -1,6 +1,6 @@
 import { Value } from "fast-check";
-import type { Fields } from "../plain-data.js";
-import { Playthrough } from "../playthrough.js";
+import type { Fields } from "../values/plain-data.js";
+import { Playthrough } from "../search/playthrough.js";
 import { leavesOf, withLeaves } from "./leaves.js";
 import type { Best, Edits } from "./pass.js";
 import { shorterLists } from "./shorter-lists.js";

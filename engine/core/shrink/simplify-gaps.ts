@@ -1,4 +1,4 @@
-import { addGaps, type Gap, NO_GAP } from "../gap.js";
+import { addGaps, type Gap, NO_GAP } from "../time/gap.js";
 import { type Best, type Edits, minimise } from "./pass.js";
 import type { Candidate } from "./trial.js";
 

@@ -1,10 +1,10 @@
-import { addGaps, NO_GAP } from "../gap.js";
-import { type Breach, isBreachOf, judgeOutcome } from "../judgement.js";
-import type { Outcome } from "../log.js";
-import { type Known, type Offer, Playthrough } from "../playthrough.js";
-import { randomFrom } from "../random.js";
-import type { Entropy } from "../step.js";
-import type { Suite } from "../suite.js";
+import { addGaps, NO_GAP } from "../time/gap.js";
+import { type Breach, isBreachOf, judgeOutcome } from "../verdict/judgement.js";
+import type { Outcome } from "../suite/log.js";
+import { type Known, type Offer, Playthrough } from "../search/playthrough.js";
+import { randomFrom } from "../values/random.js";
+import type { Entropy } from "../search/step.js";
+import type { Suite } from "../suite/suite.js";
 import { admit } from "./admit.js";
 import { drawnUnderEdits, keyOf, redrawn, type ShrinkingStep, withDraw } from "./shrinking-step.js";
 

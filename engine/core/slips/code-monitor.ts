@@ -1,7 +1,7 @@
 // What the search can learn of the suite's own source. Whoever loads the suite supplies it.
 import type { Doubt } from "../../protocol/report.js";
-import type { Call } from "../call.js";
-import type { Declared } from "../suite.js";
+import type { Call } from "../chain/call.js";
+import type { Declared } from "../suite/suite.js";
 
 /** Which parts of the source some cases ran. Only the monitor can read the keys. */
 export interface CodeUse {

@@ -1,7 +1,7 @@
 import type { Doubt } from "../../protocol/report.js";
-import { stepsOfCase } from "../investigation.js";
-import type { Suite } from "../suite.js";
-import { emptyTally } from "../tally.js";
+import { stepsOfCase } from "../search/investigation.js";
+import type { Suite } from "../suite/suite.js";
+import { emptyTally } from "../search/tally.js";
 import type { Transcript } from "./transcript.js";
 
 function playAgain(suite: Suite, seed: number, first: Transcript): Transcript["steps"] {

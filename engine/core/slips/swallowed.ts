@@ -1,9 +1,9 @@
 // A failure that the suite's own code caught can fail nothing.
 import type { Doubt } from "../../protocol/report.js";
-import { takeFailedAssertion } from "../assert.js";
+import { takeFailedAssertion } from "../suite/assert.js";
 import { messageOf } from "../errors.js";
 import { locationOf } from "../location.js";
-import type { Declared } from "../suite.js";
+import type { Declared } from "../suite/suite.js";
 import type { CodeMonitor, Swallowed } from "./code-monitor.js";
 
 /** What has failed or been caught since this was last called. */

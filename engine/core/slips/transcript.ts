@@ -1,10 +1,10 @@
 // What an early case did. A suite that keeps all its state in ghosts does the same when that case is played again.
 import { createHash } from "node:crypto";
-import type { StepRecord } from "../log.js";
-import type { Lessons } from "../rounds.js";
-import { spell } from "../spell.js";
-import type { Suite } from "../suite.js";
-import { identityOf } from "../participant.js";
+import type { StepRecord } from "../suite/log.js";
+import type { Lessons } from "../search/rounds.js";
+import { spell } from "../values/spell.js";
+import type { Suite } from "../suite/suite.js";
+import { identityOf } from "../chain/participant.js";
 
 const CASES = 4;
 const LONGEST = 64;

@@ -1,6 +1,6 @@
-import { advance } from "../../core/advance.js";
+import { advance } from "../../core/time/advance.js";
 import { budget } from "../../packs/index.js";
-import type { SuiteDefinition } from "../../soroban/suite.js";
+import type { SuiteDefinition } from "../../chains/soroban/suite.js";
 
 /** The suite with the budget pack added last. */
 export function withBudget(definition: SuiteDefinition): SuiteDefinition {

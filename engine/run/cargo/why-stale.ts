@@ -1,7 +1,7 @@
 // Whether a Wasm is still what its sources would build. Each reason ends in what puts it right.
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { contractNameOf } from "../../soroban/scaffold/source-text.js";
+import { contractNameOf } from "../../chains/soroban/scaffold/source-text.js";
 import { underscored } from "../crates.js";
 import { workspaceOf } from "../inputs.js";
 import { type Build, readBuild } from "./build.js";

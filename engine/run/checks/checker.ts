@@ -1,6 +1,6 @@
 import { CheckRunner } from "../../core/checks/runner.js";
-import type { Suite } from "../../core/suite.js";
-import { SECRET_KEYS } from "../../soroban/keys.js";
+import type { Suite } from "../../core/suite/suite.js";
+import { SECRET_KEYS } from "../../chains/soroban/keys.js";
 import { launch } from "./launch.js";
 import { send } from "./send.js";
 

@@ -1,6 +1,6 @@
 // Has one worker run a suite's checks, and tells of each as it ends.
 import type { CheckResult } from "../../core/checks/verdict.js";
-import type { Outline } from "../../core/outline.js";
+import type { Outline } from "../../core/suite/outline.js";
 import type { RunContext } from "../run-suite.js";
 import { Dismissed } from "../worker-process.js";
 

@@ -4,8 +4,8 @@ import type { ReadableStream } from "node:stream/web";
 import readBody from "raw-body";
 import { type HttpReply, type HttpRequest, Inconclusive } from "../../core/checks/declarations.js";
 import { fileFault } from "../../core/errors.js";
-import { withoutRequest } from "../../core/request-secrets.js";
-import { toMilliseconds } from "../../core/settings.js";
+import { withoutRequest } from "../../core/checks/request-secrets.js";
+import { toMilliseconds } from "../../core/suite/settings.js";
 
 const LARGEST_REPLY = 1 << 20;
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { messageOf, SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import type { FetchedEntry, ForkHead } from "../../protocol/fork.js";
-import { addon } from "../../soroban/sandbox/addon.js";
+import { addon } from "../../chains/soroban/sandbox/addon.js";
 import { parseStored, readJson } from "../stored-json.js";
 
 const FORMAT = "squall-fork-v1";

@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pRetry, { AbortError } from "p-retry";
 import * as z from "zod";
 import { messageOf, SuiteError } from "../../core/errors.js";
-import { withoutRequest } from "../../core/request-secrets.js";
+import { withoutRequest } from "../../core/checks/request-secrets.js";
 import type { FetchedEntry, ForkHead, ForkSource } from "../../protocol/fork.js";
-import { addon } from "../../soroban/sandbox/addon.js";
-import { XdrWriter } from "../../soroban/sandbox/xdr.js";
+import { addon } from "../../chains/soroban/sandbox/addon.js";
+import { XdrWriter } from "../../chains/soroban/sandbox/xdr.js";
 import { clipped, counted } from "../../wording/text.js";
 
 export const MOST_KEYS = 200;

@@ -1,6 +1,6 @@
 // One question to a model: which arguments might get this call through?
 import { Inconclusive } from "../../core/checks/declarations.js";
-import { withoutRequest } from "../../core/request-secrets.js";
+import { withoutRequest } from "../../core/checks/request-secrets.js";
 import type { RecoveredBridge } from "../../packs/index.js";
 import { send } from "../checks/send.js";
 import { clipped } from "../../wording/text.js";

@@ -1,11 +1,11 @@
 // From a bridge's Wasm to the source of its suite.
 import { noOrderNote, NO_ORDER } from "../../packs/intents/universal/no-order.js";
 import { candidatesOf, NO_OVERRIDES } from "../../packs/intents/universal/orders.js";
-import { interfaceOfSpec } from "../../soroban/interface.js";
-import { type Given, stuckOpenings } from "../../soroban/learn/blueprint.js";
-import { learn } from "../../soroban/learn/learn.js";
-import { writeIntentsSource } from "../../soroban/scaffold/intents-source.js";
-import type { ContractLayout } from "../../soroban/scaffold/spelling.js";
+import { interfaceOfSpec } from "../../chains/soroban/interface.js";
+import { type Given, stuckOpenings } from "../../chains/soroban/learn/blueprint.js";
+import { learn } from "../../chains/soroban/learn/learn.js";
+import { writeIntentsSource } from "../../chains/soroban/scaffold/intents-source.js";
+import type { ContractLayout } from "../../chains/soroban/scaffold/spelling.js";
 import type { WrittenSuite } from "../bare-suite.js";
 import { type Hints, readHints } from "./hints-file.js";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { headerValue, httpUrlLike } from "../../core/request-options.js";
-import { type Duration, positiveCount, searchOptionFields } from "../../core/settings.js";
+import { headerValue, httpUrlLike } from "../../core/checks/request-options.js";
+import { type Duration, positiveCount, searchOptionFields } from "../../core/suite/settings.js";
 
 /** A model to ask for arguments. There is no default one. */
 export interface ModelOptions {

@@ -1,6 +1,6 @@
 // Keeps each violation on disk from when it is first seen, so that no stop or crash during its shrinking loses it.
 import { readFileSync, rmSync } from "node:fs";
-import type { Conclusion } from "../../core/investigation.js";
+import type { Conclusion } from "../../core/search/investigation.js";
 import type { Finding } from "../../protocol/report.js";
 import { isUnsaved, type SavedFile, type Saving, writeRepro } from "./saved.js";
 

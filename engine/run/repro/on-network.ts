@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { SuiteError } from "../../core/errors.js";
-import { withoutRequest } from "../../core/request-secrets.js";
-import { type Duration, searchOptionFields, toMilliseconds } from "../../core/settings.js";
+import { withoutRequest } from "../../core/checks/request-secrets.js";
+import { type Duration, searchOptionFields, toMilliseconds } from "../../core/suite/settings.js";
 import { validate } from "../../core/validate.js";
-import { requireRebuildable } from "../../soroban/export/operations.js";
-import type { Deed } from "../../soroban/on-network/deed.js";
-import { findDoubt, findObstacle, gapsOf, secondsOf } from "../../soroban/on-network/obstacles.js";
-import { rpcUrl } from "../../soroban/origins/fork.js";
+import { requireRebuildable } from "../../chains/soroban/export/operations.js";
+import type { Deed } from "../../chains/soroban/on-network/deed.js";
+import { findDoubt, findObstacle, gapsOf, secondsOf } from "../../chains/soroban/on-network/obstacles.js";
+import { rpcUrl } from "../../chains/soroban/origins/fork.js";
 import { replay, type ReplayResult } from "./replay.js";
 
 export interface NetworkDeed extends Deed {
@@ -77,9 +77,9 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
   if (obstacle !== undefined) throw new SuiteError(`${sandbox.file} cannot run on a network: ${obstacle}`, null);
   // The SDK takes longer to load than a short run does.
   const [{ Connection, describeFault, explorerLink }, { Enactment }, { keysFor }] = await Promise.all([
-    import("../../soroban/on-network/connection.js"),
-    import("../../soroban/on-network/enactment.js"),
-    import("../../soroban/on-network/keys.js"),
+    import("../../chains/soroban/on-network/connection.js"),
+    import("../../chains/soroban/on-network/enactment.js"),
+    import("../../chains/soroban/on-network/keys.js"),
   ]);
   const [keys, deeds] = [keysFor(report, process.env), [] as NetworkDeed[]];
   try {

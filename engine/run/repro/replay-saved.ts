@@ -1,11 +1,11 @@
 // Replays the repros that a run has given to one suite.
 import { join as shellJoin } from "shlex";
-import { isSameViolation } from "../../core/judgement.js";
+import { isSameViolation } from "../../core/verdict/judgement.js";
 import { displayPath } from "../../core/location.js";
-import { spell } from "../../core/spell.js";
+import { spell } from "../../core/values/spell.js";
 import type { Finding, Replay, ReplayedOn } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
-import type { Overrides } from "../../soroban/build-suite.js";
+import type { Overrides } from "../../chains/soroban/build-suite.js";
 import type { Assignment, OpenedSuite } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import type { Placed } from "./placement.js";

@@ -8,7 +8,7 @@ import { explainDisappearance, type PresentBasis } from "../../repro/disappearan
 import type { Played } from "../../repro/play.js";
 import type { Problem, Repro, Text } from "../../repro/syntax.js";
 import { isReproFile } from "../../protocol/file-names.js";
-import type { Overrides } from "../../soroban/build-suite.js";
+import type { Overrides } from "../../chains/soroban/build-suite.js";
 import { commandLine } from "../../wording/command-line.js";
 import { isWait } from "../../wording/text.js";
 import { type Assignment, type OpenedSuite, reportHead, tryOpen } from "../open-suite.js";

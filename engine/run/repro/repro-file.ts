@@ -6,7 +6,7 @@ import { displayPath } from "../../core/location.js";
 import { parseRepro } from "../../repro/parse.js";
 import { settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
-import type { Overrides } from "../../soroban/build-suite.js";
+import type { Overrides } from "../../chains/soroban/build-suite.js";
 import { readUpTo } from "../files.js";
 
 const LARGEST_FILE = 16 << 20;

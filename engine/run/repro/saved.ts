@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault } from "../../core/errors.js";
-import { isSameViolation, isSurpassed } from "../../core/judgement.js";
+import { isSameViolation, isSurpassed } from "../../core/verdict/judgement.js";
 import { displayPath } from "../../core/location.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Doubt, Finding, InvariantReport, Replay, ReplayedOn, Report } from "../../protocol/report.js";

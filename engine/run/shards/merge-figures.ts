@@ -1,7 +1,7 @@
 // The statistics and coverage of several shards. Their lists are known to be of the same things, in the same order.
-import { total } from "../../core/arithmetic.js";
-import { addValue, emptyDistribution, summarise } from "../../core/distribution.js";
-import { byFrequency } from "../../core/verdict.js";
+import { total } from "../../core/values/arithmetic.js";
+import { addValue, emptyDistribution, summarise } from "../../core/values/distribution.js";
+import { byFrequency } from "../../core/verdict/verdict.js";
 import {
   type HandlerReport,
   type Optimum,

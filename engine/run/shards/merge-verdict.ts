@@ -1,9 +1,9 @@
 // The verdict of several shards. It is never better than one run of all their cases would have got.
-import { isSameViolation, isSurpassed } from "../../core/judgement.js";
-import { idleDoubt, unexercisedDoubt } from "../../core/idle-handlers.js";
-import { outcomeOf, type Verdict } from "../../core/verdict.js";
+import { isSameViolation, isSurpassed } from "../../core/verdict/judgement.js";
+import { idleDoubt, unexercisedDoubt } from "../../core/verdict/idle-handlers.js";
+import { outcomeOf, type Verdict } from "../../core/verdict/verdict.js";
 import type { Doubt, Finding, HandlerReport, InvariantReport, ShardReport } from "../../protocol/report.js";
-import { total } from "../../core/arithmetic.js";
+import { total } from "../../core/values/arithmetic.js";
 import { keyOfCallDoubt } from "../suite-code/review.js";
 
 /** These say that something was never seen, so one shard that saw it answers them. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { total } from "../../core/arithmetic.js";
+import { total } from "../../core/values/arithmetic.js";
 import { SuiteError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import type { Replay, Report, ShardReport } from "../../protocol/report.js";

@@ -1,9 +1,9 @@
 // One of several runs that share a search, and know nothing of each other.
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import { randomFrom } from "../../core/random.js";
-import type { Budget } from "../../core/settings.js";
-import type { Tally } from "../../core/tally.js";
+import { randomFrom } from "../../core/values/random.js";
+import type { Budget } from "../../core/suite/settings.js";
+import type { Tally } from "../../core/search/tally.js";
 import type { ShardPart } from "../../protocol/report.js";
 import { MOST_SHARDS } from "../../protocol/report.js";
 import type { LoadedSources } from "../loader.js";

@@ -1,6 +1,6 @@
 // Which calls in a suite's source reach a contract. One that never ran cannot be asked, so this goes by set-up's values and the specs.
 import type * as t from "@babel/types";
-import { isParticipant } from "../../core/participant.js";
+import { isParticipant } from "../../core/chain/participant.js";
 import { bindingOf, functionNamed } from "./scope.js";
 import type { SetUpVariables } from "./set-up-variables.js";
 import {

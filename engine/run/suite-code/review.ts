@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type * as t from "@babel/types";
 import type { CodeUse } from "../../core/slips/code-monitor.js";
-import type { Handler, Invariant, Suite } from "../../core/suite.js";
+import type { Handler, Invariant, Suite } from "../../core/suite/suite.js";
 import type { Doubt } from "../../protocol/report.js";
 import { constantConditions } from "./constant-conditions.js";
 import { ContractCalls, type Signature } from "./contract-calls.js";

@@ -1,7 +1,7 @@
 // The variables that set-up leaves to handlers and invariants. Nothing restores them, so nothing may change them.
 import type * as t from "@babel/types";
-import { isParticipant } from "../../core/participant.js";
-import { isRecord } from "../../core/plain-data.js";
+import { isParticipant } from "../../core/chain/participant.js";
+import { isRecord } from "../../core/values/plain-data.js";
 
 /** A helper that set-up calls in a loop makes its variables afresh each time. */
 const MOST_COPIES = 64;

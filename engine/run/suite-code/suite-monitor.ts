@@ -1,7 +1,7 @@
 // Hears the probes in a suite's files, for one load of them.
 import type * as t from "@babel/types";
-import type { Call } from "../../core/call.js";
-import { Concern } from "../../core/concern.js";
+import type { Call } from "../../core/chain/call.js";
+import { Concern } from "../../core/suite/concern.js";
 import { isSlip } from "../../core/errors.js";
 import {
   type CodeMonitor,
@@ -11,7 +11,7 @@ import {
   type Swallowed,
 } from "../../core/slips/code-monitor.js";
 import { isCostlyCase } from "../../core/slips/transcript.js";
-import type { Declared, Suite } from "../../core/suite.js";
+import type { Declared, Suite } from "../../core/suite/suite.js";
 import type { Doubt } from "../../protocol/report.js";
 import { onlyLogs } from "./failures.js";
 import { instrument, probeIn, type Probes } from "./instrument.js";

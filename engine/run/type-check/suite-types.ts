@@ -1,10 +1,10 @@
 // A worker's part in the type check: what set-up showed of the suite's contracts.
-import type { SorobanChain } from "../../soroban/chain.js";
-import type { BuiltSuite } from "../../soroban/build-suite.js";
-import { writeResultTypes } from "../../soroban/scaffold/declarations.js";
-import type { ContractSpec } from "../../soroban/spec/contract-spec.js";
-import { STELLAR_ASSET_SPEC } from "../../soroban/spec/stellar-asset.js";
-import { wasmConstants } from "../../soroban/wasm-constants.js";
+import type { SorobanChain } from "../../chains/soroban/chain.js";
+import type { BuiltSuite } from "../../chains/soroban/build-suite.js";
+import { writeResultTypes } from "../../chains/soroban/scaffold/declarations.js";
+import type { ContractSpec } from "../../chains/soroban/spec/contract-spec.js";
+import { STELLAR_ASSET_SPEC } from "../../chains/soroban/spec/stellar-asset.js";
+import { wasmConstants } from "../../chains/soroban/wasm-constants.js";
 import type { SuiteTypes } from "./messages.js";
 
 function specsOf({ directory: { usedCode } }: SorobanChain): ContractSpec[] {

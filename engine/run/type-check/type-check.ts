@@ -1,7 +1,7 @@
 // Checks each suite's types beside its search, and adds what it finds to the report as doubts.
 import { dirname, relative, resolve, sep } from "node:path";
 import { messageOf } from "../../core/errors.js";
-import { withDoubts } from "../../core/with-doubts.js";
+import { withDoubts } from "../../core/verdict/with-doubts.js";
 import { packagePath } from "../../package/info.js";
 import type { Doubt, Report, SourceLocation } from "../../protocol/report.js";
 import { isScript } from "../inputs.js";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Duration, positiveCount, searchOptionFields } from "../../core/settings.js";
+import { type Duration, positiveCount, searchOptionFields } from "../../core/suite/settings.js";
 import { rpcOptions } from "../rpc/options.js";
 
 /** What each request costs, through x402's exact scheme. */

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { withoutRequest } from "../../core/request-secrets.js";
+import { withoutRequest } from "../../core/checks/request-secrets.js";
 import { type Answer, Facilitator, transactionOf } from "../../packs/x402/universal/facilitator.js";
 import type { PaymentRequest, Requirements } from "../../packs/x402/universal/wire.js";
 import { jsonOf, send } from "../../run/checks/send.js";

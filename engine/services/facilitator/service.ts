@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import readBody from "raw-body";
 import * as z from "zod";
 import { messageOf, SuiteError } from "../../core/errors.js";
-import { shownUrl } from "../../core/request-secrets.js";
-import { toMilliseconds } from "../../core/settings.js";
+import { shownUrl } from "../../core/checks/request-secrets.js";
+import { toMilliseconds } from "../../core/suite/settings.js";
 import { validate } from "../../core/validate.js";
 import { chooseRules } from "../../packs/x402/catalogue.js";
 import type { Report } from "../../protocol/report.js";

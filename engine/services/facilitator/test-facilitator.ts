@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { shownUrl } from "../../core/request-secrets.js";
+import { shownUrl } from "../../core/checks/request-secrets.js";
 import { validate } from "../../core/validate.js";
 import { packagePath } from "../../package/info.js";
 import { facilitatorUrl } from "../../packs/x402/facilitator-url.js";

@@ -1,7 +1,7 @@
 // Runs a transaction that has passed its checks. It pays its fee and uses up its sequence number whatever happens.
 import { xdr } from "@stellar/stellar-sdk/base";
-import type { SorobanChain } from "../../soroban/chain.js";
-import { sha256 } from "../../soroban/network.js";
+import type { SorobanChain } from "../../chains/soroban/chain.js";
+import { sha256 } from "../../chains/soroban/network.js";
 import { applyClassic, isClassic } from "./classic.js";
 import { type Envelope, sourceOf } from "./envelope.js";
 import { diagnosticOf, operationResult, transactionResult, type Verdict } from "./results.js";

@@ -1,8 +1,8 @@
 // The ledgers that have closed, for as long as an RPC server keeps them.
 import { xdr } from "@stellar/stellar-sdk/base";
-import type { Now } from "../../core/chain.js";
-import { sha256 } from "../../soroban/network.js";
-import { addon } from "../../soroban/sandbox/addon.js";
+import type { Now } from "../../core/chain/chain.js";
+import { sha256 } from "../../chains/soroban/network.js";
+import { addon } from "../../chains/soroban/sandbox/addon.js";
 import type { Receipt } from "./apply.js";
 import type { Envelope } from "./envelope.js";
 import { BASE_FEE, BASE_RESERVE } from "./reserves.js";

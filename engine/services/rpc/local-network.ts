@@ -1,15 +1,15 @@
 // A network of one validator: the sandbox, a clock, and a ledger for each transaction.
 import { xdr } from "@stellar/stellar-sdk/base";
-import type { Now } from "../../core/chain.js";
+import type { Now } from "../../core/chain/chain.js";
 import { messageOf } from "../../core/errors.js";
-import { type Gap, SECONDS_PER_LEDGER } from "../../core/gap.js";
-import { Stage } from "../../core/stage.js";
-import { createAsset } from "../../soroban/asset.js";
-import { SorobanChain } from "../../soroban/chain.js";
-import { networkNamed } from "../../soroban/network.js";
-import type { LedgerImage } from "../../soroban/origins/image.js";
-import { SetUp } from "../../soroban/set-up.js";
-import { UNKNOWN_TTL } from "../../soroban/unknown-ttl.js";
+import { type Gap, SECONDS_PER_LEDGER } from "../../core/time/gap.js";
+import { Stage } from "../../core/chain/stage.js";
+import { createAsset } from "../../chains/soroban/asset.js";
+import { SorobanChain } from "../../chains/soroban/chain.js";
+import { networkNamed } from "../../chains/soroban/network.js";
+import type { LedgerImage } from "../../chains/soroban/origins/image.js";
+import { SetUp } from "../../chains/soroban/set-up.js";
+import { UNKNOWN_TTL } from "../../chains/soroban/unknown-ttl.js";
 import { applyTransaction } from "./apply.js";
 import { type Envelope, openEnvelope } from "./envelope.js";
 import { History, type Included } from "./history.js";

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Now } from "../../core/chain.js";
-import type { GapLike } from "../../core/gap.js";
-import { type Duration, searchOptionFields } from "../../core/settings.js";
+import type { Now } from "../../core/chain/chain.js";
+import type { GapLike } from "../../core/time/gap.js";
+import { type Duration, searchOptionFields } from "../../core/suite/settings.js";
 import type { StartOptions } from "./starting-state.js";
 
 /** The flags of `squall rpc`. */

@@ -1,8 +1,8 @@
 import { SuiteError } from "../../core/errors.js";
-import { toGap } from "../../core/gap.js";
-import { toMilliseconds } from "../../core/settings.js";
+import { toGap } from "../../core/time/gap.js";
+import { toMilliseconds } from "../../core/suite/settings.js";
 import { validate } from "../../core/validate.js";
-import { NETWORK_PASSPHRASE, PUBLIC_PASSPHRASE } from "../../soroban/network.js";
+import { NETWORK_PASSPHRASE, PUBLIC_PASSPHRASE } from "../../chains/soroban/network.js";
 import { printable } from "../../wording/text.js";
 import { shut } from "../listening.js";
 import { backstageOf } from "./backstage.js";

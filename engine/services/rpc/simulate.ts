@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { xdr } from "@stellar/stellar-sdk/base";
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
-import type { PreflightOptions } from "../../soroban/sandbox/addon.js";
+import type { PreflightOptions } from "../../chains/soroban/sandbox/addon.js";
 import { type Envelope, isSoroban, sourceOf } from "./envelope.js";
 import type { LocalNetwork } from "./local-network.js";
 import { bytesOf, strkeyOf } from "./store.js";

@@ -10,11 +10,11 @@ import { Pool } from "../../run/pool.js";
 import { Replayer } from "../../run/repro/replayer.js";
 import { readRepro } from "../../run/repro/repro-file.js";
 import type { WorkerProcess } from "../../run/worker-process.js";
-import { SorobanChain } from "../../soroban/chain.js";
-import { GENESIS } from "../../soroban/network.js";
-import { imageOf, type LedgerImage } from "../../soroban/origins/image.js";
-import { loadSnapshot } from "../../soroban/origins/snapshot.js";
-import { SetUp } from "../../soroban/set-up.js";
+import { SorobanChain } from "../../chains/soroban/chain.js";
+import { GENESIS } from "../../chains/soroban/network.js";
+import { imageOf, type LedgerImage } from "../../chains/soroban/origins/image.js";
+import { loadSnapshot } from "../../chains/soroban/origins/snapshot.js";
+import { SetUp } from "../../chains/soroban/set-up.js";
 import { wallClock } from "./local-network.js";
 
 export interface StartOptions {

@@ -1,7 +1,7 @@
 // The checks that a transaction must pass to enter a ledger, in the network's order. One that fails pays nothing.
 import type { xdr } from "@stellar/stellar-sdk/base";
-import type { Now } from "../../core/chain.js";
-import type { SorobanChain } from "../../soroban/chain.js";
+import type { Now } from "../../core/chain/chain.js";
+import type { SorobanChain } from "../../chains/soroban/chain.js";
 import { isClassic, isMalformed } from "./classic.js";
 import { type Envelope, isSoroban, sourceOf } from "./envelope.js";
 import { BASE_FEE, spendable } from "./reserves.js";

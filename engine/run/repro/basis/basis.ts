@@ -1,11 +1,11 @@
 // The digests by which a repro records what it was found on.
 import { createHash } from "node:crypto";
-import { spellFields } from "../../../core/spell.js";
+import { spellFields } from "../../../core/values/spell.js";
 import { version } from "../../../package/info.js";
 import type { PresentBasis } from "../../../repro/disappearance.js";
 import { evaluateFields } from "../../../repro/evaluate.js";
 import type { Repro } from "../../../repro/syntax.js";
-import type { Provenance } from "../../../soroban/build-suite.js";
+import type { Provenance } from "../../../chains/soroban/build-suite.js";
 import { isScript } from "../../inputs.js";
 import type { Assignment, OpenedSuite } from "../../open-suite.js";
 import { type Selection, sliceOf } from "./source-slice.js";

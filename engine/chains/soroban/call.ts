@@ -1,0 +1,220 @@
+import type { Authorization, ChainCall, ContractEvent, Frame, Resources, StorageChange } from "../../core/chain/call.js";
+import type { Now, Scope } from "../../core/chain/chain.js";
+import type { CallError } from "../../core/errors.js";
+import type { Fields } from "../../core/values/plain-data.js";
+import type { SourceLocation } from "../../protocol/report.js";
+import type { Directory } from "./directory.js";
+import type { NativeSandbox } from "./sandbox/addon.js";
+import {
+  type Details,
+  type Executables,
+  type Failure,
+  type RawFrame,
+  readDetails,
+  readExecutables,
+  readFailure,
+  SUCCESS,
+} from "./sandbox/response.js";
+import type { Exchange } from "./sandbox/tape.js";
+import { XdrReader } from "./sandbox/xdr.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+import { decodeBytes, decodeValue, type HostError, hostErrorName } from "./spec/decode.js";
+import type { FunctionEntry } from "./spec/entries.js";
+import { argumentsOf, decodeEvent, nameValues } from "./spec/events.js";
+
+/** A function of one contract. */
+export interface Target {
+  readonly name: string;
+  readonly address: string;
+  readonly spec: ContractSpec;
+  readonly entry: FunctionEntry;
+}
+
+interface Surroundings {
+  readonly now: Now;
+  readonly scope: Scope | undefined;
+  readonly directory: Directory;
+  readonly sandbox: NativeSandbox;
+}
+
+const VALUE_OFFSET = 8;
+
+/** A call and its response. All but the result is decoded only if it is asked for, which it seldom is. */
+export class SorobanCall implements ChainCall {
+  readonly value: unknown;
+  readonly error: CallError | undefined;
+  readonly changedState: boolean = false;
+  readonly now: Now;
+  readonly probes: Scope["probes"];
+  rolledBack = false;
+  twin: SorobanCall | undefined;
+  readonly #target: Target;
+  readonly #exchange: Exchange;
+  readonly #chain: Surroundings;
+  readonly #resultEnd: number;
+  #decoded: { readonly executables: Executables; readonly details: Details | undefined } | undefined;
+  #resources: Resources | undefined;
+
+  constructor(
+    target: Target,
+    readonly args: Fields,
+    exchange: Exchange,
+    readonly location: SourceLocation | undefined,
+    chain: Surroundings,
+  ) {
+    this.#target = target;
+    this.#exchange = exchange;
+    this.#chain = chain;
+    this.now = chain.now;
+    this.probes = chain.scope?.probes;
+    const input = new XdrReader(exchange.buffer, exchange.responseStart);
+    const status = input.u32();
+    const failure = status === SUCCESS ? undefined : readFailure(status, input);
+    if (!failure) {
+      this.changedState = input.bool();
+      this.value = decodeValue(input, target.entry.outputs[0], target.spec);
+    }
+    this.#resultEnd = input.offset;
+    this.error = failure && this.#explain(failure);
+  }
+
+  get operation(): "invoke" {
+    return "invoke";
+  }
+
+  get contract(): string {
+    return this.#target.address;
+  }
+
+  get contractName(): string {
+    return this.#target.name;
+  }
+
+  get codeHash(): string | undefined {
+    return this.#chain.directory.hashOf(this.#target.spec);
+  }
+
+  get function(): string {
+    return this.#target.entry.name;
+  }
+
+  get encoded(): ChainCall["encoded"] {
+    const { buffer, functionStart, responseStart, terms } = this.#exchange;
+    const result = this.error ? undefined : buffer.subarray(responseStart + VALUE_OFFSET, this.#resultEnd);
+    return {
+      request: buffer.subarray(functionStart, responseStart),
+      result,
+      auth: typeof terms.auth === "object" ? terms.auth.entries : undefined,
+    };
+  }
+
+  get didWork(): boolean {
+    return this.changedState || (this.#rest.details?.resources.writeEntries ?? 0) > 0;
+  }
+
+  /** A refused call has only the instructions and memory that it had used. */
+  get resources(): Resources | undefined {
+    const { details } = this.#rest;
+    if (!details || this.error) return details?.resources;
+    const { buffer, requestStart, responseStart } = this.#exchange;
+    const request = buffer.subarray(requestStart, responseStart);
+    return (this.#resources ??= { ...details.resources, ...this.#chain.sandbox.meter(request, details.serial) });
+  }
+
+  get touched(): string[] {
+    return [...this.#rest.executables.keys()];
+  }
+
+  get auth(): readonly Authorization[] {
+    return this.#rest.details?.auth ?? [];
+  }
+
+  get storage(): readonly StorageChange[] {
+    return this.#rest.details?.storage ?? [];
+  }
+
+  get events(): ContractEvent[] {
+    return this.#rest.details?.events.map((event) => decodeEvent(event, this.#specOf(event.contract))) ?? [];
+  }
+
+  get tree(): Frame[] {
+    return this.#rest.details?.tree.map((frame) => this.#nameFrame(frame)) ?? [];
+  }
+
+  get #rest(): { readonly executables: Executables; readonly details: Details | undefined } {
+    const { buffer, responseEnd } = this.#exchange;
+    const input = new XdrReader(buffer, this.#resultEnd);
+    return (this.#decoded ??= {
+      executables: input.offset < responseEnd ? readExecutables(input) : new Map(),
+      details: this.#exchange.terms.commit ? readDetails(input) : undefined,
+    });
+  }
+
+  #specOf(contract: string): ContractSpec | undefined {
+    // A contract whose constructor failed has left no trace of its code.
+    const fallback = contract === this.#target.address ? this.#target.spec : undefined;
+    return this.#chain.directory.codeOf(this.#rest.executables.get(contract))?.spec ?? fallback;
+  }
+
+  #errorName(error: HostError, contract: string, functionName: string): string {
+    const own = error.type === "Contract" ? this.#specOf(contract)?.errorName(error.code, functionName) : undefined;
+    return own ?? hostErrorName(error);
+  }
+
+  #explain({ kind, error, origin, message: detail, missingSigner }: Failure): CallError {
+    const { names } = this.#chain.directory;
+    // The fault is the snapshot's, and must pass neither for a finding nor for a refusal.
+    if (kind === "panic")
+      for (const [contract, hash] of this.#rest.executables) this.#chain.directory.requireCode(contract, hash);
+    const { contract: address, function: functionName } = origin ?? {
+      contract: this.contract,
+      function: this.function,
+    };
+    const label = this.#chain.directory.codeOf(this.#rest.executables.get(address))?.label;
+    const contract = address === this.contract ? this.contractName : (names.get(address) ?? label ?? address);
+    const name = this.#errorName(error, address, functionName);
+    const isAbsent =
+      this.#chain.directory.loaded.size > 0 &&
+      this.#rest.executables.has(address) &&
+      !this.#rest.executables.get(address);
+    const signer = missingSigner && (names.get(missingSigner) ?? missingSigner);
+    const code = error.type === "Contract" && kind !== "panic" ? error.code : undefined;
+    const refused = `refused with ${name.startsWith("#") ? `error ${name}` : `${name} (#${error.code})`}`;
+    const unauthorized = code === undefined ? `was not authorised${detail && `: ${detail}`}` : refused;
+    const what = {
+      contract_error: refused,
+      unauthorized: signer ? `needs the signature of ${signer}` : unauthorized,
+      panic: isAbsent
+        ? "was called, and the ledger has no such contract"
+        : `trapped with ${name}${detail && `: ${detail.replace(/^VM call trapped: /, "")}`}`,
+      over_limit: `went over a limit: ${detail}`,
+    }[kind];
+    return Object.freeze({
+      kind,
+      contract,
+      function: functionName,
+      code,
+      name,
+      message: `${contract}.${functionName} ${what}`,
+    });
+  }
+
+  #nameFrame(frame: RawFrame): Frame {
+    const spec = this.#specOf(frame.contract);
+    const entry = spec?.functions.get(frame.function);
+    const values = argumentsOf(frame.args, entry);
+    const { failure, returned } = frame;
+    const failed = failure
+      ? `${this.#errorName(failure.error, frame.contract, frame.function)}: ${failure.message}`
+      : "failed";
+    return {
+      contract: frame.contract,
+      function: frame.function,
+      args: (spec && entry && nameValues(entry.inputs, values, spec)) ?? { args: decodeBytes(frame.args) },
+      value: returned && decodeBytes(returned, entry?.outputs[0], spec),
+      error: returned ? undefined : failed,
+      logs: frame.logs,
+      calls: frame.calls.map((child) => this.#nameFrame(child)),
+    };
+  }
+}

@@ -1,0 +1,100 @@
+// What a contract compared and verified in one call, as sandbox/src/coverage/operands.rs writes it.
+import { toGap } from "../../core/time/gap.js";
+import type { Stage } from "../../core/chain/stage.js";
+import { rejectPromise, requireFunction } from "../../core/synchronous.js";
+import type { Comparison } from "../../core/chain/tracer.js";
+import { addReadings, type Words, wordsOf } from "./comparisons.js";
+import type { NativeSandbox } from "./sandbox/addon.js";
+import { numberInVal, symbolInVal, valOfLetters } from "./sandbox/val.js";
+import { XdrReader } from "./sandbox/xdr.js";
+import { decodeValue } from "./spec/decode.js";
+
+const [SYMBOLS, OBJECTS, SIGNATURE] = [7, 8, 9];
+
+export interface Compared {
+  readonly left: unknown;
+  readonly right: unknown;
+  /** False where the contract tested an order. What it makes of the host's answer is not known, so that is true. */
+  readonly isEquality: boolean;
+}
+
+export interface SignatureCheck {
+  readonly key: Buffer;
+  readonly message: Buffer;
+}
+
+export interface Operands {
+  /**
+   * In the order in which they were compared. Integers are bigints, and the rest is decoded as usual. Two words come
+   * once for each way to read them: signed, unsigned, as tagged values, and as halves of 128-bit numbers.
+   */
+  readonly comparisons: readonly Compared[];
+  /** Each ed25519 signature that it was about to verify, even if that then trapped. */
+  readonly signatures: readonly SignatureCheck[];
+}
+
+function symbolsIn(first: bigint, second: bigint): Compared[] {
+  const left = symbolInVal(first);
+  const right = left === undefined ? undefined : symbolInVal(second);
+  return right === undefined ? [] : [{ left, right, isEquality: true }];
+}
+
+/** The compiler bounds a `u32` inside its `Val`, by a constant whose lower half is all ones. */
+function boundsIn({ left, right, bits, isEquality }: Words): Compared[] {
+  const isBound = bits === 64 && !isEquality && BigInt.asIntN(32, right) === -1n && right !== -1n;
+  const number = isBound ? numberInVal(left) : undefined;
+  return number === undefined ? [] : [{ left: number, right: BigInt.asUintN(32, right >> 32n), isEquality }];
+}
+
+/** @param run Words that were compared one after another. */
+function readingsOf(run: readonly Words[]): Compared[] {
+  return run.flatMap((words, at) => {
+    const numbers: Comparison[] = [];
+    addReadings(words, [run[at - 1], run[at + 1]], numbers);
+    const symbols = words.bits === 64 && words.isEquality ? symbolsIn(words.left, words.right) : [];
+    return [
+      ...numbers.map(({ left, right, isEquality }) => ({ left, right, isEquality })),
+      ...boundsIn(words),
+      ...symbols,
+    ];
+  });
+}
+
+function readOperands(input: XdrReader): Operands {
+  const [parts, signatures, run]: [Compared[][], SignatureCheck[], Words[]] = [[], [], []];
+  const word = (): bigint => input.buffer.readBigInt64BE((input.offset += 8) - 8);
+  const value = (): unknown => {
+    const decoded = decodeValue(input);
+    return typeof decoded === "number" ? BigInt(decoded) : decoded;
+  };
+  while (input.offset < input.buffer.length) {
+    const kind = input.u32();
+    if (kind < SYMBOLS) {
+      run.push(wordsOf(0, kind, word(), word()));
+      continue;
+    }
+    parts.push(readingsOf(run.splice(0)));
+    if (kind === SYMBOLS) parts.push(symbolsIn(valOfLetters(word()), valOfLetters(word())));
+    else if (kind === OBJECTS) parts.push([{ left: value(), right: value(), isEquality: true }]);
+    else if (kind === SIGNATURE) {
+      const [key, message] = [value(), value()];
+      if (Buffer.isBuffer(key) && Buffer.isBuffer(message)) signatures.push({ key, message });
+    }
+  }
+  return { comparisons: [...parts, readingsOf(run)].flat(), signatures };
+}
+
+export function operandsOf(sandbox: NativeSandbox, stage: Stage, calls: () => unknown): Operands {
+  const what = "world.operandsOf";
+  requireFunction(calls, what);
+  let traced: Buffer;
+  sandbox.beginWatch();
+  try {
+    stage.quietProbe(undefined, toGap(0, what), () => {
+      stage.attempt(() => rejectPromise(calls(), `the function given to ${what}`));
+    });
+  } finally {
+    traced = sandbox.endWatch();
+  }
+  return readOperands(new XdrReader(traced));
+}

@@ -1,0 +1,87 @@
+import { readFileSync, statSync } from "node:fs";
+import { fileFault, messageOf, SuiteError } from "../../../core/errors.js";
+import { displayPath } from "../../../core/location.js";
+import { clipped, counted } from "../../../wording/text.js";
+import { networkWithId, sha256 } from "../network.js";
+import { addon, type NativeSnapshot } from "../sandbox/addon.js";
+import type { SetUp } from "../set-up.js";
+import { beginFrom } from "./begin.js";
+import { hashesInUse, requireTimeFor } from "./code-fit.js";
+import { SnapshotGaps } from "./snapshot-gaps.js";
+
+const LARGEST_FILE = 1 << 30;
+
+/** A worker runs a suite's set-up several times. */
+let last: { readonly hash: string; readonly snapshot: NativeSnapshot } | undefined;
+
+/** A suite may load several files. */
+const gapsOf = new WeakMap<SetUp, SnapshotGaps>();
+
+export function parseSnapshot(json: Uint8Array, file: string): NativeSnapshot {
+  const { NativeSnapshot } = addon();
+  try {
+    return new NativeSnapshot(json);
+  } catch (error) {
+    // It may quote the file at any length.
+    throw new SuiteError(`${file} ${clipped(messageOf(error), 500)}`);
+  }
+}
+
+function readSnapshot(path: string, file: string): NonNullable<typeof last> {
+  let json: Buffer;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a file");
+    if (stats.size > LARGEST_FILE)
+      throw new Error(`it has ${stats.size} bytes, and Squall reads up to ${LARGEST_FILE}`);
+    json = readFileSync(path);
+  } catch (error) {
+    throw new SuiteError(`${file} cannot be read: ${fileFault(error)}`);
+  }
+  const hash = sha256(json).toString("hex");
+  return last?.hash === hash ? last : (last = { hash, snapshot: parseSnapshot(json, file) });
+}
+
+function notesOn(unknownTtls: number): string[] {
+  if (unknownTtls === 0) return [];
+  return [
+    `It does not know the TTL of ${counted(unknownTtls, "entry", "entries")}, which never expire here and show no extension.`,
+    "It lacks any entry that is archived. A violation that may rest on one, or on a temporary entry, is inconclusive.",
+  ];
+}
+
+function requireTimeForLoadedCode(setUp: SetUp): void {
+  if (setUp.start.timestamp > 0n) return;
+  for (const hash of hashesInUse(setUp.chain)) {
+    const code = setUp.chain.sandbox.code(Buffer.from(hash, "hex"));
+    if (code) requireTimeFor(setUp, `its code ${hash}`, code);
+  }
+}
+
+export function loadSnapshot(setUp: SetUp, path: string): void {
+  const { chain } = setUp;
+  if (chain.fetcher.isFork) throw new SuiteError("a suite cannot both fork a network and load a snapshot");
+  const file = displayPath(path);
+  const { hash, snapshot } = readSnapshot(path, file);
+  const { ledger, timestamp, networkId, protocol, ttl, entries, unknownTtls } = snapshot.head();
+  // Only `stellar snapshot create` leaves TTLs unknown.
+  const hasGaps = unknownTtls > 0;
+  chain.sandbox.load(snapshot);
+  beginFrom(
+    setUp,
+    { kind: "snapshot", file, hash, entries, notes: notesOn(unknownTtls) },
+    {
+      network: networkWithId(networkId),
+      now: { ledger, timestamp },
+      protocol,
+      ttl: Object.values(ttl).includes(0) ? undefined : ttl,
+      hasGaps,
+    },
+  );
+  const gaps = gapsOf.get(setUp) ?? new SnapshotGaps(chain);
+  gapsOf.set(setUp, gaps);
+  gaps.add(snapshot);
+  if (!hasGaps) return;
+  chain.tape.observer = gaps;
+  requireTimeForLoadedCode(setUp);
+}

@@ -1,0 +1,47 @@
+// The token interface of SEP-41. Contracts name its parameters as they like, so only their order counts.
+import type { Fields } from "../../core/values/plain-data.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+import { isInteger, type Type } from "./spec/entries.js";
+
+/** Each function's arity. */
+export const SEP41 = {
+  allowance: 2,
+  approve: 4,
+  balance: 1,
+  burn: 2,
+  burn_from: 3,
+  decimals: 0,
+  transfer: 3,
+  transfer_from: 4,
+};
+
+function holdsInteger(type: Type | undefined, spec: ContractSpec): boolean {
+  const shape = spec.shapeOf(type ?? "void");
+  if (shape.kind === "result") return holdsInteger(shape.ok, spec);
+  return shape.kind === "option" ? holdsInteger(shape.item, spec) : isInteger(shape.kind);
+}
+
+function hasBalancesAndTransfers(spec: ContractSpec): boolean {
+  const balance = spec.functions.get("balance");
+  return (
+    balance?.inputs.length === SEP41.balance &&
+    balance.inputs[0]?.type === "address" &&
+    holdsInteger(balance.outputs[0], spec) &&
+    spec.functions.get("transfer")?.inputs.length === SEP41.transfer
+  );
+}
+
+export const isToken = (spec: ContractSpec): boolean =>
+  hasBalancesAndTransfers(spec) && spec.functions.get("transfer")?.inputs[2]?.type === "i128";
+
+/** One of SEP-41, or a non-fungible one of SEP-50. */
+export const isAnyToken = (spec: ContractSpec): boolean =>
+  isToken(spec) || (hasBalancesAndTransfers(spec) && spec.functions.has("owner_of"));
+
+/** The arguments of a token's `mint`, if it has the usual one. */
+export function mintOf(spec: ContractSpec): ((to: unknown, amount: unknown) => Fields) | undefined {
+  const [to, amount, ...rest] = (isToken(spec) && spec.functions.get("mint")?.inputs) || [];
+  if ((to?.type !== "address" && to?.type !== "muxed_address") || amount?.type !== "i128" || rest.length > 0)
+    return undefined;
+  return (holder, much) => ({ [to.name]: holder, [amount.name]: much });
+}

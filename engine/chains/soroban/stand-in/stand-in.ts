@@ -1,0 +1,93 @@
+// A contract that gives fixed answers, in place of a dependency whose Wasm is not at hand.
+import * as z from "zod";
+import { SuiteError } from "../../../core/errors.js";
+import { isParticipant } from "../../../core/chain/participant.js";
+import { isRecord } from "../../../core/values/plain-data.js";
+import { brief, validate } from "../../../core/validate.js";
+import { isStrkey } from "../address.js";
+import { XdrWriter } from "../sandbox/xdr.js";
+import { CONSTRUCTOR, ContractSpec } from "../spec/contract-spec.js";
+import { encodeValue, Val } from "../spec/encode.js";
+import { isInteger, type SpecEntry, type Type } from "../spec/entries.js";
+import { type Answering, blankModule, standInModule } from "./module.js";
+
+/**
+ * A bigint is an i128, a number a u32, a record a struct and a list a Vec. Another type is named, as in `{ u64: 5n }`
+ * or `{ symbol: "USD" }`. "now", alone or as a struct's own field, is the ledger's time when it is asked.
+ */
+export type Answers = Readonly<Record<string, { readonly arity: number; readonly returns?: unknown }>>;
+
+export const NOW = "now";
+export const MOST_ARGUMENTS = 32;
+
+const answersSchema = z.record(
+  z.string().regex(/^(?!__)\w{1,32}$/, "expected a function's name"),
+  z.strictObject({ arity: z.int().min(0).max(MOST_ARGUMENTS), returns: z.unknown().optional() }),
+);
+
+function toVal(value: unknown): Val {
+  const spelled = (plain: unknown, type: Type, entries: SpecEntry[] = []): Val => {
+    const out = new XdrWriter();
+    encodeValue(out, plain, type, new ContractSpec(entries), "a stand-in's answer");
+    return new Val(out.finish());
+  };
+  if (value instanceof Val) return value;
+  if (value === undefined) return spelled(value, "void");
+  if (value === NOW) return spelled(0n, "u64");
+  if (isParticipant(value) || isStrkey(value)) return spelled(value, "address");
+  if (value instanceof Uint8Array) return spelled(value, "bytes");
+  if (Array.isArray(value)) return spelled(value.map(toVal), { vec: { element_type: "val" } });
+  if (value instanceof Map)
+    return spelled(
+      [...value].map((pair) => pair.map(toVal)),
+      { map: { key_type: "val", value_type: "val" } },
+    );
+  if (isRecord(value)) {
+    const [[name, only] = [""], ...rest] = Object.entries(value);
+    if (rest.length === 0 && (isInteger(name) || name === "symbol")) return spelled(only, name);
+    return toVal(new Map(Object.entries(value).map(([key, field]) => [{ symbol: key }, field])));
+  }
+  const type = (
+    { bigint: "i128", number: "u32", boolean: "bool", string: "string" } as Record<string, Type | undefined>
+  )[typeof value];
+  if (!type) throw new SuiteError(`a stand-in cannot answer with ${brief(value)}`);
+  return spelled(value, type);
+}
+
+export interface StandInCode {
+  readonly code: Buffer;
+  readonly spec: ContractSpec;
+  readonly args: { readonly answers: readonly Val[] };
+}
+
+export function standInCode(given: Answers): StandInCode {
+  const answers: Val[] = [];
+  const place = (value: unknown): number => answers.push(toVal(value)) - 1;
+  const functions = Object.entries(validate(answersSchema, given, "world.standIn")).map(
+    ([name, { arity, returns }]): Answering => {
+      const clocks = Object.entries(isRecord(returns) ? returns : {}).filter(([, field]) => field === NOW);
+      return {
+        name,
+        arity,
+        answer: returns === NOW ? NOW : place(returns),
+        clocks: clocks.map(([symbol]) => place({ symbol })),
+      };
+    },
+  );
+  const inputs = [{ name: "answers", type: { vec: { element_type: "val" } } }] as const;
+  const spec = new ContractSpec([{ function_v0: { name: CONSTRUCTOR, doc: "", inputs, outputs: [] } }]);
+  return { code: standInModule(functions), spec, args: { answers } };
+}
+
+/** How many arguments each function takes, `__constructor` among them. */
+export type Arities = Readonly<Record<string, number>>;
+
+const aritiesSchema = z.record(
+  z.string().regex(/^\w{1,32}$/, "expected a function's name"),
+  z.int().min(0).max(MOST_ARGUMENTS),
+);
+
+export const blankCode = (arities: Arities): Omit<StandInCode, "args"> => ({
+  code: blankModule(validate(aritiesSchema, arities, "world.uploadBlank")),
+  spec: new ContractSpec([]),
+});

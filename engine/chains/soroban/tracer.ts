@@ -1,0 +1,60 @@
+import { isAbsolute } from "node:path";
+import { displayPath } from "../../core/location.js";
+import type { Chart, Fingerprint, Trace, Tracer } from "../../core/chain/tracer.js";
+import { comparisonsIn } from "./comparisons.js";
+import type { SorobanChain } from "./chain.js";
+import type { SetUp } from "./set-up.js";
+
+/** The standard library, and the crates that Cargo fetched. */
+const OTHERS_SOURCE = /^\/rustc?\/|(^|[/\\])(registry[/\\]src|git[/\\]checkouts|rustlib)[/\\]|^library\//;
+const NONE: readonly number[] = [];
+
+/** Traces calls on copies of their Wasm that have probes, as sandbox/src/coverage makes them. */
+export class SorobanTracer implements Tracer {
+  private readonly room = new Uint32Array(4096);
+
+  constructor(
+    private readonly chain: SorobanChain,
+    private readonly setUp: Pick<SetUp, "wasm" | "loadedWasm">,
+  ) {}
+
+  open(): void {
+    this.chain.sandbox.openJournal();
+  }
+
+  close(): Fingerprint[] {
+    const written = this.chain.sandbox.closeJournal(this.room);
+    const [summary, length] = typeof written === "number" ? [this.room, written] : [written, written.length];
+    const calls: Fingerprint[] = [];
+    for (let at = 0; at < length;) {
+      const [path, canWrite, count] = [summary[at++] as number, summary[at++] === 1, summary[at++] as number];
+      calls.push({ path, canWrite, shapes: count > 0 ? [...summary.subarray(at, (at += count))] : NONE });
+    }
+    return calls;
+  }
+
+  trace(call: number): Trace {
+    const raw = this.chain.sandbox.trace(call);
+    return { blocks: raw.blocks, guards: raw.guards ?? NONE, comparisons: () => comparisonsIn(raw) };
+  }
+
+  charts(): Chart[] {
+    const { sandbox, directory } = this.chain;
+    const { wasm, loadedWasm } = this.setUp;
+    return [...loadedWasm.filter(({ hash }) => !wasm.some((it) => it.hash === hash)), ...wasm].map(({ file, hash }) => {
+      const bytes = Buffer.from(hash, "hex");
+      const chart = JSON.parse(sandbox.chart(bytes)) as Omit<Chart, "file" | "hash">;
+      const functions = directory.codeOf(bytes)?.spec.functions;
+      return {
+        ...chart,
+        file,
+        hash,
+        damage: chart.damage ?? undefined,
+        entries: chart.entries.filter(({ name }) => functions?.has(name)),
+        sources: chart.sources
+          .filter((source) => !OTHERS_SOURCE.test(source.file))
+          .map((source) => ({ ...source, file: isAbsolute(source.file) ? displayPath(source.file) : source.file })),
+      };
+    });
+  }
+}

@@ -1,0 +1,122 @@
+// What a chain tells of one contract call. Addresses are strings, and `nameOf` gives their names.
+import type { SourceLocation } from "../../protocol/report.js";
+import type { Now, Scope } from "./chain.js";
+import type { CallError } from "../errors.js";
+import type { Fields } from "../values/plain-data.js";
+
+export interface ContractEvent {
+  readonly contract: string;
+  /** The name in the contract's spec, or else the first topic. */
+  readonly name: string;
+  /** Topics and data by name. It is empty when the spec does not declare the event. */
+  readonly fields: Fields;
+  readonly topics: readonly unknown[];
+  readonly data: unknown;
+}
+
+export interface AuthorizedCall {
+  /** Undefined when what was authorised is a deployment. */
+  readonly contract: string | undefined;
+  readonly function: string;
+  readonly args: readonly unknown[];
+  readonly calls: readonly AuthorizedCall[];
+}
+
+/** Who had to sign for what. */
+export interface Authorization {
+  readonly signer: string;
+  readonly invocation: AuthorizedCall;
+}
+
+export interface StoredValue {
+  readonly value: unknown;
+  readonly liveUntil: number | undefined;
+  /** A snapshot may leave it out. An invariant that then reads `liveUntil` is inconclusive. */
+  readonly isTtlKnown: boolean;
+}
+
+export interface EntryKey {
+  /** The same text for the same entry, wherever it is met. */
+  readonly id: string;
+  readonly kind: "persistent" | "temporary" | "instance" | "code" | "account" | "trustline";
+  readonly owner: string | undefined;
+  readonly key: unknown;
+}
+
+export interface StorageChange extends EntryKey {
+  /** False when only the TTL changed. Both sides then leave the value out. */
+  readonly valueChanged: boolean;
+  /** Whether the entry was archived until this call. */
+  readonly restored: boolean;
+  readonly before: StoredValue | undefined;
+  readonly after: StoredValue | undefined;
+}
+
+export interface Resources {
+  readonly instructions: number;
+  readonly memoryBytes: number;
+  readonly diskReadEntries: number;
+  readonly diskReadBytes: number;
+  readonly writeEntries: number;
+  readonly writeBytes: number;
+  readonly footprintEntries: number;
+  /** Events and the return value together. */
+  readonly eventBytes: number;
+  /** The estimated resource fee in the chain's least unit, with the rent. */
+  readonly fee: number;
+  readonly rentFee: number;
+}
+
+export interface Frame {
+  readonly contract: string;
+  readonly function: string;
+  readonly args: Fields;
+  readonly value: unknown;
+  readonly error: string | undefined;
+  readonly logs: readonly unknown[];
+  readonly calls: readonly Frame[];
+}
+
+export interface Call {
+  /** Anything but "invoke" is an operation of the network's own, in which no contract runs. */
+  readonly operation: "invoke" | "extend_ttl";
+  readonly contract: string;
+  readonly function: string;
+  readonly args: Fields;
+  readonly value: unknown;
+  readonly error: CallError | undefined;
+  /** Whether it changed a stored value or emitted an event. */
+  readonly changedState: boolean;
+  /** Whether it succeeded and a later refusal undid it. */
+  readonly rolledBack: boolean;
+  /** The contracts that it reached. A read that succeeded lists none. */
+  readonly touched: readonly string[];
+  /** The same call on the suite's twin, if it has one. */
+  readonly twin?: Call;
+  readonly events: readonly ContractEvent[];
+  readonly auth: readonly Authorization[];
+  readonly storage: readonly StorageChange[];
+  /** A read has none. Asking for them runs the call again, through the chain's simulation. */
+  readonly resources: Resources | undefined;
+}
+
+/** The rest, which only the engine sees. The tree and the location exist only while the chain is tracing. */
+export interface ChainCall extends Call {
+  rolledBack: boolean;
+  readonly contractName: string;
+  /** Of the code whose spec the caller went by. A contract that is built in has none. */
+  readonly codeHash: string | undefined;
+  readonly now: Now;
+  readonly probes: Scope["probes"];
+  /** Whether it wrote anything, even a value that was already there. */
+  readonly didWork: boolean;
+  readonly tree: readonly Frame[];
+  readonly location: SourceLocation | undefined;
+  /** The exact bytes, for exporters. */
+  readonly encoded: {
+    readonly request: Uint8Array;
+    readonly result: Uint8Array | undefined;
+    /** Undefined unless signatures were checked. */
+    readonly auth: readonly Uint8Array[] | undefined;
+  };
+}

@@ -1,0 +1,52 @@
+import type { ChainCall } from "./call.js";
+import type { Gap } from "../time/gap.js";
+import type { Participant } from "./participant.js";
+
+export interface Now {
+  readonly ledger: number;
+  /** Seconds since 1970. It is a bigint, as it is to a contract. */
+  readonly timestamp: bigint;
+}
+
+/** The terms on which the suite's code may call contracts for now. */
+export interface Scope {
+  /** A read leaves no trace. */
+  readonly access: "set-up" | "read" | "write";
+  /** Who signs, the sender first. When it is undefined, everyone does. */
+  readonly signers: readonly (Participant | string)[] | undefined;
+  /** The chain adds each call here. */
+  readonly calls: ChainCall[] | undefined;
+  /** And here, those whose signatures were made earlier and are handed in. */
+  readonly handedIn?: (Participant | string)[];
+  /** The probes that enclose it, outermost first. Each is known by a number. */
+  readonly probes?: readonly number[];
+}
+
+/** All that the search knows of a chain. */
+export interface Chain {
+  readonly now: Now;
+  /** While it is undefined, no call may be made. */
+  scope: Scope | undefined;
+  /** Whether calls keep the detail that only a finding needs. */
+  tracing: boolean;
+  /** Checkpoints form a stack. Restoring one keeps those above it. */
+  save(): number;
+  restore(checkpoint: number): void;
+  /** Drops this checkpoint and those above it. */
+  release(checkpoint: number): void;
+  advance(gap: Gap): void;
+  /** Runs code whose calls are neither traced nor counted as coverage. */
+  unobserved<T>(code: () => T): T;
+  /** A new sequence begins, so nothing more will be asked about the calls so far. */
+  forgetCalls(): void;
+  /** The last ledger of each entry that can expire, and the values that contracts have stored. */
+  holdings(): readonly { readonly liveUntil: number; readonly key: unknown; readonly value: unknown }[];
+  /** The actors and contracts that set-up named. */
+  readonly cast: ReadonlyMap<string, Participant>;
+  /** A client for a contract that a step made, if it is there now. */
+  contractAt(address: string, name: string): Participant | undefined;
+  /** While it is set, it is asked each time that entries are listed for a function to tell of the TTLs read from them. */
+  ttlWitness: (() => (entry: { readonly id: string; readonly label: string }, liveUntil: number) => void) | undefined;
+  /** The name that the suite gave an address. */
+  nameOf(address: string): string | undefined;
+}

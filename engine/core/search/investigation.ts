@@ -1,0 +1,92 @@
+import type { Finding } from "../../protocol/report.js";
+import { isBreachOf, judgeOutcome } from "../verdict/judgement.js";
+import { Recording } from "./recording.js";
+import type { Discovery, Lessons } from "./rounds.js";
+import { playCase } from "./search.js";
+import { Shrinker } from "../shrink/shrinker.js";
+import type { Step } from "./step.js";
+import type { Suite } from "../suite/suite.js";
+import { emptyTally, type Peak, type Sighting, type Tally } from "./tally.js";
+
+export interface Conclusion {
+  readonly finding: Finding;
+  /** "unrepeatable" means that the suite is nondeterministic. */
+  readonly status: "confirmed" | "unrepeatable" | "interrupted";
+}
+
+/** What is known of a violation before, or without, its replay. */
+export function bareFinding({ violation, at, effort }: Sighting): Finding {
+  return {
+    violation,
+    failing_step: null,
+    log: { steps: [] },
+    reads: [],
+    starting_watches: {},
+    found_in: at ? { case: at.case, steps: at.step + 1, effort } : null,
+    shrinking: { attempts: 0, complete: !at },
+  };
+}
+
+/** Plays a case again as far as one step. Nothing but numbers came from the worker that played it first. */
+export function stepsOfCase(suite: Suite, seed: number, at: Peak["at"], lessons: Lessons, tally: Tally): Step[] {
+  const steps: Step[] = [];
+  for (const step of playCase(suite, seed, at.case, lessons, tally)) if (steps.push(step) > at.step) break;
+  return steps;
+}
+
+function recoverSteps(suite: Suite, seed: number, { sighting, lessons }: Discovery): Step[] | undefined {
+  if (!sighting.at) return [];
+  const tally = emptyTally();
+  const steps = stepsOfCase(suite, seed, sighting.at, lessons, tally);
+  return tally.sightings.get(sighting.identity)?.at?.step === sighting.at.step ? steps : undefined;
+}
+
+/** Replays from the start in full detail. It gives nothing unless the violation comes at the last step, and only then. */
+export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]): Finding | undefined {
+  const invariant = suite.invariants.find((it) => isBreachOf(sighting, it));
+  return Recording.of(suite, (recording) => {
+    for (const [taken, step] of [undefined, ...steps].entries()) {
+      let result;
+      if (step) {
+        recording.play.wait(step.gap);
+        const offer = recording.play.offer(step.handler, step.actor, step.entropy);
+        // The arguments are given, so it does not matter whether drawing others would have come up empty.
+        if (offer.kind === "skipped" && offer.reason === "when") return undefined;
+        const breach = judgeOutcome(step.handler, recording.take(step, offer).outcome, suite.settings);
+        result = breach && { breach, finding: recording.findingOf(breach) };
+      }
+      if (invariant) result = recording.check(invariant);
+      if (typeof result !== "object" || result.breach.identity !== sighting.identity) continue;
+      return taken < steps.length ? undefined : { ...result.finding, found_in: bareFinding(sighting).found_in };
+    }
+    return undefined;
+  });
+}
+
+/** Takes one violation from its sighting to its finding. */
+export class Investigation {
+  private readonly shrinker: Shrinker | undefined;
+
+  constructor(
+    private readonly suite: Suite,
+    seed: number,
+    private readonly discovery: Discovery,
+  ) {
+    const steps = recoverSteps(suite, seed, discovery);
+    this.shrinker = steps && new Shrinker(suite, discovery.sighting, steps);
+  }
+
+  /** May be left unfinished. */
+  *shrink(): Generator<void> {
+    if (this.shrinker) yield* this.shrinker.run();
+  }
+
+  conclude(): Conclusion {
+    const { suite, shrinker } = this;
+    const { sighting } = this.discovery;
+    const finding = shrinker && confirm(suite, sighting, shrinker.steps);
+    if (!finding) return { finding: bareFinding(sighting), status: "unrepeatable" };
+    const shrinking = { attempts: shrinker.attempts, complete: shrinker.complete || !sighting.at };
+    return { finding: { ...finding, shrinking }, status: "confirmed" };
+  }
+}

@@ -1,0 +1,321 @@
+import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
+import type { Doubt } from "../../protocol/report.js";
+import type { Scene } from "../time/advance.js";
+import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
+import { assertionsSoFar } from "../suite/assert.js";
+import { type BlindSpot, noteBlindSpot, takeBlindSpot } from "../verdict/blind-spots.js";
+import type { ChainCall } from "../chain/call.js";
+import type { Now, Scope } from "../chain/chain.js";
+import { Inconclusive } from "../checks/declarations.js";
+import type { Observation } from "../suite/declarations.js";
+import { messageOf, Misuse, Refusal, SuiteError } from "../errors.js";
+import type { Gap } from "../time/gap.js";
+import type { GhostSnapshot } from "../suite/ghosts.js";
+import { ScriptedRandom } from "../guide/script.js";
+import { requireArbitrary, requireBoolean, requireSpellable } from "../suite/handler-results.js";
+import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "../verdict/judgement.js";
+import { locationOf } from "../location.js";
+import { type Outcome, StepRecord } from "../suite/log.js";
+import { looksSoFar } from "../verdict/looks.js";
+import { asMistake } from "../suite/mistakes.js";
+import { isParticipant, type Participant } from "../chain/participant.js";
+import { deepCopy, type Fields } from "../values/plain-data.js";
+import { swallowedDoubt, takeSwallowed } from "../slips/swallowed.js";
+import type { Checkpoint, Stage } from "../chain/stage.js";
+import { StepObservation } from "../suite/step-observation.js";
+import type { Draw, Entropy, Step } from "./step.js";
+import type { Declared, Gauge, Handler, Invariant, Suite, Watch } from "../suite/suite.js";
+import { rejectPromise, requireFunction } from "../synchronous.js";
+import { brief } from "../validate.js";
+import { WAIT } from "../time/wait.js";
+
+/** What a handler has for an actor in the present state. */
+export type Offer =
+  | { readonly kind: "ready"; readonly draw: Draw | undefined }
+  | { readonly kind: "skipped"; readonly reason: "when" | "empty_range" }
+  | { readonly kind: "threw"; readonly thrown: unknown; readonly part: "when" | "args" };
+
+/** How an invariant stands that is not broken. One that is "constant" passed with no look at the state. */
+export type Standing = "held" | "undecided" | "constant" | "unknown";
+
+export type Known = (invariant: Invariant, subject: string) => boolean;
+
+/** Hears what an invariant reads. */
+export interface ReadListener {
+  readonly calls: ChainCall[];
+  before<T>(read: () => T): T;
+}
+
+const READ: Scope = { access: "read", signers: undefined, calls: undefined };
+const current = new WeakMap<Stage, Playthrough>();
+const ADVANCE: Declared = { id: -1, name: "", label: "the function given to advance.aimed", location: undefined };
+
+/** Draws from an arbitrary. It must be called inside `Playthrough.observe`, since `chain` can read state. */
+export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy): Draw | undefined {
+  const amounts: DrawnAmount[] = [];
+  try {
+    const source = random.clone();
+    const value = trackAmounts(amounts, () => arbitrary.generate(source, bias));
+    return { arbitrary, amounts, value, choices: source instanceof ScriptedRandom ? source.made : [] };
+  } catch (thrown) {
+    if (thrown === EMPTY_RANGE) return undefined;
+    throw thrown;
+  }
+}
+
+/** One sequence being played from the starting state. Search, shrinking and the final replay all go through it. */
+export class Playthrough implements Scene {
+  readonly log: StepRecord[] = [];
+  /** The step that has just been taken. After a wait there is none, and the log leaves waits out. */
+  latest: StepRecord | undefined;
+  blindSpot: string | undefined;
+  /** For each failure that a handler or an invariant has caught. */
+  readonly swallowed: Doubt[] = [];
+  /** What set-up or a handler asked for in vain, and may have left in a ghost for any invariant. */
+  private inherited: BlindSpot | undefined;
+  private ghosts: GhostSnapshot;
+  private beforeCall: Checkpoint;
+
+  /** @param isKnown Whether an invariant need not judge a subject. */
+  constructor(
+    private readonly suite: Suite,
+    private readonly isKnown: Known = () => false,
+  ) {
+    const { stage, start } = suite;
+    current.set(stage, this);
+    this.inherit(suite.blindSpot);
+    stage.restore(start);
+    stage.chain.forgetCalls();
+    stage.chain.release(start.chain + 1);
+    this.ghosts = start.ghosts;
+    this.beforeCall = stage.save(start.ghosts);
+  }
+
+  /** False once another has begun on the same stage, which ends this one. */
+  get isCurrent(): boolean {
+    return current.get(this.suite.stage) === this;
+  }
+
+  /** Returns a function that comes back to this point, until an earlier one is used. The next step must follow. */
+  mark(): () => void {
+    const { stage } = this.suite;
+    const [point, logged] = [stage.save(this.ghosts), this.log.length];
+    this.beforeCall = stage.save(this.ghosts);
+    return () => {
+      stage.restore(point);
+      stage.chain.release(point.chain + 1);
+      [this.ghosts, this.beforeCall, this.log.length] = [point.ghosts, stage.save(point.ghosts), logged];
+    };
+  }
+
+  /** The gap that the suite's `advance` puts before a step. */
+  gapAt(index: number, length: number, random: Random): Gap {
+    return this.suite.settings.advance.gapAt({ index, length, random, scene: this });
+  }
+
+  get now(): Now {
+    return this.suite.stage.chain.now;
+  }
+
+  readonly holdings: Scene["holdings"] = () => this.suite.stage.chain.holdings();
+
+  read(code: () => unknown): unknown {
+    return this.demand(ADVANCE, code);
+  }
+
+  wait(gap: Gap): void {
+    this.suite.stage.chain.advance(gap);
+  }
+
+  /** Runs code of the suite's that may look and not touch. */
+  observe(declared: Declared, code: () => unknown, calls?: ChainCall[]): Ending {
+    const ending = this.enter(declared, calls ? { ...READ, calls } : READ, code);
+    // Undoing the change in silence would leave the author with a check that cannot fail.
+    if (this.suite.stage.ghosts.changedSince(this.ghosts)) {
+      const message = `${declared.label} changed a ghost. Only a handler's \`call\` may; for an old value use before().`;
+      throw new SuiteError(message, declared.location);
+    }
+    return ending;
+  }
+
+  offer(handler: Handler, actor: Participant, entropy: Entropy): Offer {
+    const { when, args } = handler;
+    if (!when && !args) return { kind: "ready", draw: undefined };
+    let part: "when" | "args" = "when";
+    const ending = this.observe(handler, (): Offer => {
+      if (when && !requireBoolean(when(actor), handler)) return { kind: "skipped", reason: "when" };
+      if (!args) return { kind: "ready", draw: undefined };
+      part = "args";
+      const draw = drawFrom(requireArbitrary(args(actor), handler), entropy);
+      if (!draw) return { kind: "skipped", reason: "empty_range" };
+      requireSpellable(draw.value.value_, handler);
+      return { kind: "ready", draw };
+    });
+    if ("returned" in ending) return ending.returned as Offer;
+    return PreconditionFailure.isFailure(ending.thrown)
+      ? { kind: "skipped", reason: "when" }
+      : { kind: "threw", part, ...ending };
+  }
+
+  /** Takes a step whose gap has passed. `offer` is what its handler said in this state. */
+  perform({ handler, actor, args = {}, gap }: Step, offer: Offer): StepRecord {
+    const { stage, settings } = this.suite;
+    stage.chain.release(this.beforeCall.chain);
+    this.beforeCall = stage.save(this.ghosts);
+    const calls: ChainCall[] = [];
+    const handedIn: (Participant | string)[] = [];
+    let outcome: Outcome;
+    const signers = offer.kind === "threw" ? offer : this.signersOf(handler, actor, args);
+    if ("thrown" in signers) {
+      outcome = {
+        kind: "handler_error",
+        thrown: signers.thrown,
+        part: offer.kind === "threw" ? offer.part : "signers",
+      };
+    } else {
+      const scope: Scope = { access: "write", signers, calls, handedIn };
+      takeBlindSpot();
+      const call = (): unknown => deepCopy(this.settle(handler, handler.call(actor, deepCopy(args))));
+      const ending = this.monitored(handler, () => this.enter(handler, scope, call), calls);
+      this.inherit(takeBlindSpot());
+      outcome = outcomeOf(ending, calls, handler.panics ?? settings.panics);
+      if ("thrown" in ending || (outcome.error && !isRefusal(outcome.kind))) {
+        stage.restore(this.beforeCall);
+        for (const call of calls) call.rolledBack = !call.error;
+      } else this.ghosts = stage.ghosts.save();
+    }
+    const record = new StepRecord(
+      this.log.length,
+      handler.name,
+      actor,
+      "thrown" in signers ? [actor] : signers.concat(handedIn),
+      args,
+      gap,
+      stage.chain.now,
+      outcome,
+      calls,
+    );
+    this.latest = handler === WAIT ? undefined : record;
+    if (this.latest) this.log.push(record);
+    return record;
+  }
+
+  /** It is "unknown" if the invariant asked for what the chain cannot know. `blindSpot` then says what. */
+  check(invariant: Invariant, listener?: ReadListener): Breach | Standing {
+    takeBlindSpot();
+    const [result, spot] = [this.judge(invariant, listener), takeBlindSpot() ?? this.inherited];
+    if (!spot || (typeof result === "object" && !spot.misleads)) return result;
+    this.blindSpot = spot.reason;
+    return "unknown";
+  }
+
+  private judge(invariant: Invariant, listener?: ReadListener): Breach | Standing {
+    const [assertions, looks] = [assertionsSoFar(), looksSoFar()];
+    const ending = this.monitored(invariant, () =>
+      this.observe(invariant, () => invariant.check(this.observation(listener, invariant)), listener?.calls),
+    );
+    // After a step, a contract may be to blame for a value of the wrong shape.
+    const mistake =
+      "thrown" in ending && this.log.length === 0 && asMistake(ending.thrown, invariant, this.suite.stage.chain);
+    if (mistake) throw mistake;
+    if ("thrown" in ending && ending.thrown instanceof Inconclusive) {
+      noteBlindSpot({ reason: ending.thrown.message, misleads: false });
+      return "undecided";
+    }
+    if ("thrown" in ending || ending.returned === false) return invariantBreach(invariant, ending);
+    const passed = looksSoFar() > looks ? "held" : "constant";
+    if (ending.returned === true) return passed;
+    if (ending.returned === undefined) return assertionsSoFar() > assertions ? passed : "undecided";
+    const returned = brief(this.settle(invariant, ending.returned));
+    const message = `${invariant.label} returned ${returned}. It must return a boolean, or use assert.`;
+    throw new SuiteError(message, invariant.location);
+  }
+
+  /** A watch that throws has no value at that step: it must not cost the finding that it was to illustrate. */
+  watch(watch: Watch): unknown {
+    const ending = this.observe(watch, () => this.settle(watch, watch.read(this.observation())));
+    return "returned" in ending ? ending.returned : undefined;
+  }
+
+  gauge(gauge: Gauge): number | bigint | undefined {
+    const value = this.demand(gauge, () => gauge.read(this.observation()));
+    if (value === undefined || typeof value === "bigint" || Number.isFinite(value)) return value as number | undefined;
+    throw new SuiteError(`${gauge.label} returned ${brief(value)}, not a number`, gauge.location);
+  }
+
+  /** For code whose failure says nothing about the contract. */
+  private demand(declared: Declared, code: () => unknown): unknown {
+    const ending = this.observe(declared, () => this.settle(declared, code()));
+    if ("returned" in ending) return ending.returned;
+    throw new SuiteError(
+      `${declared.label} threw: ${messageOf(ending.thrown)}`,
+      locationOf(ending.thrown) ?? declared.location ?? null,
+    );
+  }
+
+  private inherit(spot: BlindSpot | undefined): void {
+    this.inherited ??= spot && { ...spot, misleads: false };
+  }
+
+  private settle<T>(declared: Declared, result: T): T {
+    return rejectPromise(result, declared.label, declared.location);
+  }
+
+  private observation(listener?: ReadListener, invariant?: Invariant): Observation {
+    const { stage } = this.suite;
+    const before = <T>(read: () => T): T =>
+      stage.excursion("the function given to before", () => {
+        requireFunction(read, "before");
+        stage.restore(this.beforeCall);
+        return listener ? listener.before(read) : read();
+      });
+    const isKnown = (subject: string): boolean => invariant !== undefined && this.isKnown(invariant, subject);
+    return new StepObservation(this.log, this.latest, before, isKnown);
+  }
+
+  private signersOf(
+    handler: Handler,
+    actor: Participant,
+    args: Fields,
+  ): (Participant | string)[] | { readonly thrown: unknown } {
+    const { signers } = handler;
+    if (!signers) return [actor];
+    const ending = this.observe(handler, () => this.settle(handler, signers(actor, deepCopy(args))));
+    if ("thrown" in ending) return ending;
+    const others = ending.returned;
+    const isSigner = (signer: unknown): signer is Participant | string =>
+      typeof signer === "string" || isParticipant(signer);
+    if (Array.isArray(others) && others.every(isSigner)) return [actor, ...others];
+    throw new SuiteError(
+      `\`signers\` of ${handler.label} returned ${brief(others)}, not a list of actors`,
+      handler.location,
+    );
+  }
+
+  /** Runs a handler's `call` or an invariant's check, which are the parts of a suite that can find something. */
+  private monitored(declared: Handler | Invariant, run: () => Ending, calls?: readonly ChainCall[]): Ending {
+    const { monitor } = this.suite;
+    takeSwallowed(monitor);
+    monitor?.enter(declared, calls);
+    const ending = run();
+    monitor?.leave("thrown" in ending && ending.thrown instanceof Refusal);
+    const swallowed = takeSwallowed(monitor);
+    const hasFailed =
+      "thrown" in ending ? !(ending.thrown instanceof Refusal) : "check" in declared && ending.returned === false;
+    if (swallowed && !hasFailed) this.swallowed.push(swallowedDoubt(declared, swallowed));
+    return ending;
+  }
+
+  private enter(declared: Declared, scope: Scope, code: () => unknown): Ending {
+    this.suite.onEnter(declared);
+    const earlierMisuse = Misuse.latest;
+    try {
+      const returned = this.suite.stage.within(scope, code);
+      // Caught by code that was waiting for a refusal, a misspelt call would pass for one.
+      return Misuse.latest === earlierMisuse ? { returned } : { thrown: Misuse.latest };
+    } catch (thrown) {
+      if (thrown instanceof SuiteError) throw thrown;
+      return { thrown };
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import type { Finding, StepReport } from "../../protocol/report.js";
+import { SequenceAssumptions } from "../chain/assumptions.js";
+import { describeStep } from "../verdict/evidence.js";
+import type { Breach } from "../verdict/judgement.js";
+import type { StepRecord } from "../suite/log.js";
+import type { Fields } from "../values/plain-data.js";
+import { type Offer, Playthrough, type Standing } from "./playthrough.js";
+import { checkAndListReads } from "./read-recorder.js";
+import type { Step } from "./step.js";
+import type { Invariant, Suite } from "../suite/suite.js";
+import { fieldsToJson } from "../values/to-json.js";
+
+/** A sequence played in full detail, for a report. */
+export class Recording {
+  readonly play: Playthrough;
+  private readonly steps: StepReport[] = [];
+  private readonly assumptions = new SequenceAssumptions();
+  private readonly startingWatches: Fields;
+
+  private constructor(private readonly suite: Suite) {
+    this.play = new Playthrough(suite);
+    this.startingWatches = fieldsToJson(this.readWatches());
+  }
+
+  static of<T>(suite: Suite, play: (recording: Recording) => T): T {
+    suite.stage.chain.tracing = true;
+    try {
+      return play(new Recording(suite));
+    } finally {
+      suite.stage.chain.tracing = false;
+    }
+  }
+
+  get soFar(): Pick<Finding, "log" | "starting_watches"> {
+    return { log: { steps: [...this.steps] }, starting_watches: this.startingWatches };
+  }
+
+  /** Takes a step whose gap has passed. */
+  take(step: Step, offer: Offer): StepRecord {
+    const record = this.assumptions.duringStep(() => this.play.perform(step, offer));
+    const described = describeStep(record, step.handler, this.readWatches(), this.suite.stage.chain.cast);
+    this.steps.push({ ...described, index: this.steps.length });
+    return record;
+  }
+
+  check(invariant: Invariant): { readonly breach: Breach; readonly finding: Finding } | Standing {
+    const result = this.assumptions.duringCheck(invariant, () => this.play.check(invariant));
+    if (typeof result === "string") return result;
+    // Listing the reads is slow, so it waits for a failure.
+    const { result: again, reads } = checkAndListReads(this.play, invariant, this.suite.stage);
+    const breach = typeof again === "string" ? result : again;
+    return {
+      breach,
+      finding: { ...this.findingOf(breach), reads, location: invariant.location, rests_on: invariant.source },
+    };
+  }
+
+  /** For a violation by the step just taken. */
+  findingOf({ violation }: Breach): Finding {
+    const last = this.steps.at(-1);
+    const shrinking = { attempts: 0, complete: true };
+    return this.assumptions.qualify({
+      violation,
+      failing_step: last?.index ?? null,
+      ...this.soFar,
+      location: last?.location,
+      reads: [],
+      found_in: null,
+      shrinking,
+    });
+  }
+
+  private readWatches(): Fields {
+    return Object.fromEntries(this.suite.watches.map((watch) => [watch.name, this.play.watch(watch)]));
+  }
+}

@@ -1,0 +1,164 @@
+import { total } from "../values/arithmetic.js";
+import { Chooser } from "./chooser.js";
+import { addValue } from "../values/distribution.js";
+import { type Briefing, Scout } from "../guide/scout.js";
+import { type Breach, invariantIdentity, judgeOutcome, meets, reasonOf } from "../verdict/judgement.js";
+import { type StepRecord, tookEffect } from "../suite/log.js";
+import { Playthrough } from "./playthrough.js";
+import { randomFrom } from "../values/random.js";
+import type { Batch, Lessons } from "./rounds.js";
+import { Reciter } from "./sequence.js";
+import { beginTranscript, isCostlyCase, transcribe } from "../slips/transcript.js";
+import type { Step } from "./step.js";
+import type { Handler, Invariant, Suite } from "../suite/suite.js";
+import {
+  countMet,
+  countOutcome,
+  distribution,
+  effortOf,
+  emptyTally,
+  handlerTally,
+  invariantTally,
+  notePeak,
+  noteSlip,
+  type Peak,
+  type Sighting,
+  type Tally,
+} from "./tally.js";
+import { WAIT } from "../time/wait.js";
+
+/** Checks the invariants, and returns those that are still unbroken. */
+function checkAll(play: Playthrough, invariants: readonly Invariant[], tally: Tally, at: Sighting["at"]): Invariant[] {
+  return invariants.filter((invariant) => {
+    const result = play.check(invariant);
+    const counts = invariantTally(tally, invariant.name);
+    if (result === "unknown") {
+      counts.blindSpot ??= play.blindSpot;
+      return true;
+    }
+    if (result !== "undecided") counts.checks++;
+    // `if (!step) return true` decides nothing about any step.
+    if (result === "held" ? play.latest : typeof result === "object") counts.decisions++;
+    if (result === "constant") counts.wasConstant = true;
+    if (typeof result !== "string") sight(tally, result, at);
+    return typeof result === "string" || result.violation.subject !== undefined;
+  });
+}
+
+function sight(tally: Tally, breach: Breach, at: Sighting["at"]): void {
+  if (!tally.sightings.has(breach.identity))
+    tally.sightings.set(breach.identity, { ...breach, at, effort: effortOf(tally) });
+}
+
+function noteSlips({ monitor }: Suite, play: Playthrough, tally: Tally): void {
+  for (const slip of [...play.swallowed, ...(monitor?.endCase(tally.code) ?? [])]) noteSlip(tally, slip);
+}
+
+/** Every case starts from the same state, so it is checked once. */
+export function checkStart(suite: Suite): Tally {
+  const [play, tally] = [new Playthrough(suite), emptyTally()];
+  const selected = suite.invariants.filter((invariant) => invariant.selected);
+  suite.monitor?.beginCase(undefined);
+  checkAll(play, selected, tally, undefined);
+  for (const watch of suite.watches) play.watch(watch);
+  noteSlips(suite, play, tally);
+  if (suite.tracer) Scout.surveySetUp(suite.tracer, tally);
+  return tally;
+}
+
+function count({ name, expect }: Handler, { outcome, calls }: StepRecord, tally: Tally): void {
+  const counts = handlerTally(tally, name);
+  tally.steps++;
+  countOutcome(counts, outcome.kind, reasonOf(outcome));
+  if (calls.some((call) => call.changedState && tookEffect(call))) counts.stateChanges++;
+  if (!expect || !meets(outcome, expect)) return;
+  const call = outcome.error
+    ? calls.findLast(({ error }) => error)
+    : (calls.findLast((it) => it.changedState) ?? calls.at(-1));
+  const reason = reasonOf(outcome);
+  const example = outcome.error?.message ?? reason;
+  if (call) countMet(counts, { call: `${call.contractName}.${call.function}`, reason, example, count: 1 });
+}
+
+/** How often handlers have given way and invariants have decided. It grows by the same in the same case. */
+function effortsOf({ handlers, invariants }: Tally): number {
+  const skips = [...handlers.values()].map(({ when, empty_range }) => when + empty_range);
+  return total([...skips, ...[...invariants.values()].map(({ decisions }) => decisions)]);
+}
+
+function readGauges(
+  suite: Suite,
+  play: Playthrough,
+  step: StepRecord,
+  where: Pick<Peak, "at" | "lessons">,
+  tally: Tally,
+): void {
+  for (const measure of suite.measures) {
+    const value = play.gauge(measure);
+    if (value !== undefined) addValue(distribution(handlerTally(tally, step.handler), measure.name), Number(value));
+  }
+  for (const objective of suite.objectives) {
+    const value = play.gauge(objective);
+    if (value !== undefined) notePeak(tally, { name: objective.name, value, ...where });
+  }
+}
+
+/**
+ * Plays one case into `tally`, and yields each step once it has been judged.
+ * @param briefing Without one the case takes the same steps, and nothing is traced.
+ */
+export function* playCase(
+  suite: Suite,
+  seed: number,
+  index: number,
+  lessons: Lessons,
+  tally: Tally,
+  briefing?: Briefing,
+): Generator<Step> {
+  const play = new Playthrough(
+    suite,
+    (invariant, subject) => lessons.found.length > 0 && lessons.found.includes(invariantIdentity(invariant, subject)),
+  );
+  const sequence = suite.sequences[index];
+  const chooser: Pick<Chooser, "length" | "next" | "retire"> = sequence
+    ? new Reciter(sequence, play)
+    : new Chooser(suite, play, randomFrom(seed, index), lessons.costly, lessons.plans.get(index), tally);
+  const scout = briefing && suite.tracer && new Scout(suite.tracer, briefing, tally, randomFrom(seed, index, 1));
+  let invariants = suite.invariants.filter(
+    (it) =>
+      it.selected &&
+      !lessons.found.includes(invariantIdentity(it)) &&
+      (!it.costly || sequence !== undefined || isCostlyCase(index)),
+  );
+  const transcript = beginTranscript(suite, index, lessons);
+  const earlierEfforts = transcript ? effortsOf(tally) : 0;
+  if (transcript) tally.transcripts.push(transcript);
+  suite.monitor?.beginCase(index);
+  tally.cases++;
+  for (let turn = 0; turn < chooser.length; turn++) {
+    scout?.beginStep();
+    const choice = chooser.next(turn);
+    const { step, offer, role } = choice;
+    const record = play.perform(step, offer);
+    if (step.handler !== WAIT) count(step.handler, record, tally);
+    if (role !== "new") tally.replayed++;
+    if (record.outcome.kind === "over_limit") chooser.retire(step.handler);
+
+    // The case goes on past a violation, or an easy bug would hide the ones behind it.
+    const at = { case: index, step: turn };
+    const breach = judgeOutcome(step.handler, record.outcome, suite.settings);
+    if (breach) sight(tally, breach, at);
+    invariants = checkAll(play, invariants, tally, at);
+    if (play.latest) readGauges(suite, play, play.latest, { at, lessons }, tally);
+    scout?.endStep(suite, play, choice, record);
+    if (transcript) transcribe(transcript, record, [effortsOf(tally) - earlierEfforts, suite.monitor?.path]);
+    yield step;
+  }
+  noteSlips(suite, play, tally);
+}
+
+/** Yields after each step, so that the caller can give up midway. */
+export function* playBatch(suite: Suite, seed: number, batch: Batch, tally: Tally): Generator<Step> {
+  const { first, count, lessons, briefing } = batch;
+  for (let index = first; index < first + count; index++) yield* playCase(suite, seed, index, lessons, tally, briefing);
+}

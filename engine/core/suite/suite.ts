@@ -1,0 +1,95 @@
+// A suite whose set-up has run, as the search uses it.
+import type { Arbitrary } from "fast-check";
+import type { Doubt, Note, SourceLocation } from "../../protocol/report.js";
+import type { BlindSpot } from "../verdict/blind-spots.js";
+import type { CheckDeclaration } from "../checks/declarations.js";
+import type { Expectation, Observation, WatchOptions } from "./declarations.js";
+import type { Gap } from "../time/gap.js";
+import type { Participant } from "../chain/participant.js";
+import type { Fields } from "../values/plain-data.js";
+import type { PanicPolicy, Settings } from "./settings.js";
+import type { CodeMonitor } from "../slips/code-monitor.js";
+import type { Checkpoint, Stage } from "../chain/stage.js";
+import type { Tracer } from "../chain/tracer.js";
+
+export interface Declared {
+  /** Its place among all of the suite's declarations. */
+  readonly id: number;
+  readonly name: string;
+  /** Such as `handler "deposit"`. */
+  readonly label: string;
+  readonly location: SourceLocation | undefined;
+}
+
+export interface Handler extends Declared {
+  readonly actors: readonly Participant[];
+  readonly weight: number;
+  readonly call: (actor: Participant, args: Fields) => unknown;
+  readonly args?: (actor: Participant) => Arbitrary<Fields>;
+  readonly when?: (actor: Participant) => unknown;
+  readonly signers?: (actor: Participant, args: Fields) => unknown;
+  readonly expect?: Expectation;
+  readonly panics?: PanicPolicy;
+  readonly optional?: boolean;
+  readonly auxiliary?: boolean;
+  readonly changesState?: boolean;
+  readonly spent?: boolean;
+}
+
+export interface Invariant extends Declared {
+  readonly check: (observation: Observation) => unknown;
+  readonly source?: string;
+  readonly undecided?: string;
+  readonly optional?: boolean;
+  readonly costly?: boolean;
+  /** False when the run was asked to check another. */
+  readonly selected: boolean;
+}
+
+export interface Check extends Declared, CheckDeclaration {
+  readonly selected: boolean;
+}
+
+export interface Sequence extends Declared {
+  readonly steps: readonly {
+    readonly handler: Handler;
+    readonly actor: Participant;
+    readonly args: Fields;
+    readonly gap: Gap;
+  }[];
+}
+
+/** A value that is read after each step. */
+export interface Gauge extends Declared {
+  readonly read: (observation: Observation) => unknown;
+}
+
+export interface Watch extends Gauge, WatchOptions {}
+
+export interface Suite {
+  readonly stage: Stage;
+  /** The state that set-up left. */
+  readonly start: Checkpoint;
+  /** What set-up asked for and the chain could not know. */
+  readonly blindSpot: BlindSpot | undefined;
+  readonly settings: Settings;
+  readonly handlers: readonly Handler[];
+  readonly invariants: readonly Invariant[];
+  readonly checks: readonly Check[];
+  /** They are the first cases. */
+  readonly sequences: readonly Sequence[];
+  readonly notes: readonly Note[];
+  /** What set-up left undone. */
+  readonly doubts: readonly Doubt[];
+  /** False if every function of every contract is a view. */
+  readonly hasState: boolean;
+  readonly watches: readonly Watch[];
+  readonly measures: readonly Gauge[];
+  readonly objectives: readonly Gauge[];
+  /** Undefined when the search is not guided. */
+  readonly tracer: Tracer | undefined;
+  /** Undefined unless the suite was loaded from a file of the user's. */
+  readonly monitor?: CodeMonitor;
+  /** Told before each call into the suite's code, so that one that never returns can be named. */
+  readonly onEnter: (declared: Declared) => void;
+}

@@ -1,0 +1,150 @@
+// Steps and calls as the report holds them.
+import type {
+  AuthorizedReport,
+  CallReport,
+  FrameReport,
+  OutcomeReport,
+  ResourcesReport,
+  StepReport,
+} from "../../protocol/report.js";
+import type { AuthorizedCall, ChainCall, Frame, Resources, StorageChange, StoredValue } from "../chain/call.js";
+import { messageOf } from "../errors.js";
+import { locationOf } from "../location.js";
+import { type Outcome, type StepRecord, tookEffect } from "../suite/log.js";
+import { identityOf } from "../chain/participant.js";
+import { type Fields, mapFields } from "../values/plain-data.js";
+import { type Cast, spell, spellFields, spellIn } from "../values/spell.js";
+import type { Handler } from "../suite/suite.js";
+import { fieldsToJson, integerToJson, toJson } from "../values/to-json.js";
+
+const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
+const listToJson = (values: readonly unknown[]): unknown[] => values.map((value) => toJson(value));
+
+function describeOutcome(outcome: Outcome): OutcomeReport {
+  const { kind, error } = outcome;
+  if (outcome.kind === "handler_error")
+    return { kind, value: messageOf(outcome.thrown), message: messageOf(outcome.thrown) };
+  if (!error) return { kind };
+  const { contract, code, name, message } = error;
+  return {
+    kind,
+    value: code ?? message,
+    error: { contract, function: error.function, code: code ?? null, name },
+    message,
+  };
+}
+
+function describeReturn(value: unknown): Pick<StepReport, "return_value" | "return_text"> {
+  return value === undefined ? {} : { return_value: toJson(value), return_text: spell(value) };
+}
+
+function describeResources(all: readonly (Resources | undefined)[]): ResourcesReport {
+  const total = (name: keyof Resources): number => all.reduce((sum, resources) => sum + (resources?.[name] ?? 0), 0);
+  return {
+    instructions: total("instructions"),
+    memory_bytes: total("memoryBytes"),
+    disk_read_entries: total("diskReadEntries"),
+    disk_read_bytes: total("diskReadBytes"),
+    write_entries: total("writeEntries"),
+    write_bytes: total("writeBytes"),
+    footprint_entries: total("footprintEntries"),
+    event_bytes: total("eventBytes"),
+    fee: total("fee"),
+    rent_fee: total("rentFee"),
+  };
+}
+
+function describeFrame(frame: Frame): FrameReport {
+  return {
+    contract: frame.contract,
+    function: frame.function,
+    args: fieldsToJson(frame.args),
+    ...(frame.error === undefined ? { return_value: toJson(frame.value) } : { error: frame.error }),
+    logs: listToJson(frame.logs),
+    calls: frame.calls.map(describeFrame),
+  };
+}
+
+function describeAuthorized(call: AuthorizedCall): AuthorizedReport {
+  const calls = call.calls.map(describeAuthorized);
+  return { contract: call.contract ?? null, function: call.function, args: listToJson(call.args), calls };
+}
+
+function describeChange(change: StorageChange): Omit<StepReport["storage"][number], "call"> {
+  const side = (stored: StoredValue | undefined): StepReport["storage"][number]["before"] =>
+    stored
+      ? { ...(change.valueChanged && { value: toJson(stored.value) }), live_until: stored.liveUntil ?? null }
+      : null;
+  const { kind, owner = null, restored } = change;
+  return { kind, owner, key: toJson(change.key), restored, before: side(change.before), after: side(change.after) };
+}
+
+/** @param metered False leaves out the resources, which take longer to work out than the call took. */
+export function describeCall(call: ChainCall, metered = true): CallReport {
+  const { error, encoded, operation } = call;
+  const resources = metered ? call.resources : undefined;
+  return {
+    operation,
+    contract: call.contract,
+    function: call.function,
+    args: fieldsToJson(call.args),
+    text: `${call.contractName}${operation === "invoke" ? "." : " "}${call.function}(${spellFields(call.args)})`,
+    location: call.location,
+    outcome: describeOutcome(error ? { kind: error.kind, error } : { kind: "success", value: undefined }),
+    ...describeReturn(call.value),
+    wasm: call.codeHash,
+    signers: [...new Set(call.auth.map(({ signer }) => signer))],
+    ledger_sequence: call.now.ledger,
+    timestamp: integerToJson(call.now.timestamp),
+    probes: call.probes && [...call.probes],
+    rolled_back: call.rolledBack,
+    xdr: {
+      request: base64(encoded.request),
+      result: encoded.result && base64(encoded.result),
+      auth: encoded.auth?.map(base64),
+    },
+    resources: resources && describeResources([resources]),
+    tree: call.tree.map(describeFrame),
+  };
+}
+
+/** The line that best explains how a step ended. */
+function decidingLocation({ outcome, calls }: StepRecord, handler: Handler): StepReport["location"] {
+  if (outcome.kind === "handler_error") return locationOf(outcome.thrown) ?? handler.location;
+  const deciding = calls.find((call) => (outcome.error ? call.error === outcome.error : call.changedState));
+  return (deciding ?? calls.at(-1))?.location ?? handler.location;
+}
+
+export function describeStep(record: StepRecord, handler: Handler, watches: Fields, cast: Cast): StepReport {
+  const { name, address } = identityOf(record.actor);
+  const effects = <T extends object>(of: (call: ChainCall) => T[]): (T & { call: number })[] =>
+    record.calls.flatMap((call, index) => (tookEffect(call) ? of(call).map((item) => ({ call: index, ...item })) : []));
+  return {
+    index: record.index,
+    handler: record.handler,
+    actor: { name, strkey: address },
+    args: fieldsToJson(record.args),
+    args_text: mapFields(record.args, (value) => spellIn(value, cast)),
+    gap: record.gap,
+    ledger_sequence: record.ledger,
+    timestamp: integerToJson(record.timestamp),
+    outcome: describeOutcome(record.outcome),
+    ...describeReturn(record.outcome.value),
+    location: decidingLocation(record, handler),
+    calls: record.calls.map((call) => describeCall(call)),
+    auth: effects((call) =>
+      call.auth.map((it) => ({ signer: it.signer, invocation: describeAuthorized(it.invocation) })),
+    ),
+    events: effects((call) =>
+      call.events.map((it) => ({
+        ...it,
+        fields: fieldsToJson(it.fields),
+        topics: listToJson(it.topics),
+        data: toJson(it.data),
+      })),
+    ),
+    storage: effects((call) => call.storage.map(describeChange)),
+    resources: describeResources(record.calls.map((call) => call.resources)),
+    watches: fieldsToJson(watches),
+  };
+}

@@ -1,0 +1,64 @@
+// A handler that never did its part may be the one that would have broken an invariant.
+import type { Doubt, HandlerReport } from "../../protocol/report.js";
+import type { Outline } from "../suite/outline.js";
+
+function didItsPart({ expect, calls, outcomes, changes_state, state_changes }: HandlerReport): boolean {
+  const isMeantToFail = expect !== undefined && expect !== "success";
+  if (isMeantToFail) return calls > 0;
+  return changes_state ? state_changes > 0 : outcomes.success > 0;
+}
+
+function whyIdle(handler: HandlerReport): string | undefined {
+  const { calls, outcomes, refusals, skipped } = handler;
+  if (didItsPart(handler)) return undefined;
+  const reasons = refusals.map(({ reason, count }) => `${reason} ×${count}`).join(", ");
+  if (outcomes.success > 0)
+    return `never changed the state, though it succeeded in ${outcomes.success} of ${calls} calls${reasons && `. The rest: ${reasons}`}`;
+  if (calls > 0) return `never succeeded in ${calls} calls: ${reasons}`;
+  const causes = [skipped.when > 0 && "its `when` was false", skipped.empty_range > 0 && "an amount's range was empty"];
+  return `never ran: ${causes.filter(Boolean).join(", or ") || "no case chose it"}`;
+}
+
+export function idleDoubt(handler: HandlerReport): Doubt | undefined {
+  const { name: source, location } = handler;
+  const why = whyIdle(handler);
+  if (why === undefined) return undefined;
+  return { kind: "handler_never_succeeded", source, location, message: `handler "${source}" ${why}` };
+}
+
+/** Sums up a suite that has a handler for each function, as one that Squall writes does. */
+export function unexercisedDoubt(handlers: readonly HandlerReport[]): Doubt | undefined {
+  const required = handlers.filter(({ optional, spent, expect }) => !optional && !spent && expect === undefined);
+  const idle = required.filter((handler) => !didItsPart(handler)).map(({ name }) => name);
+  if (idle.length === 0 || !handlers.some(({ changes_state }) => changes_state)) return undefined;
+  const share = `${required.length - idle.length} of ${required.length}`;
+  const advice = "Search for longer, or give them what they need in the suite that `squall init` writes.";
+  const message = `only ${share} functions were exercised, so the run says nothing of ${idle.join(", ")}. ${advice}`;
+  return { kind: "functions_unexercised", message };
+}
+
+/** Optional handlers alone show nothing unless one of them, that is not auxiliary, changes the state. */
+export function idleDoubts({ handlers: declared }: Outline, handlers: readonly HandlerReport[]): Doubt[] {
+  const isExcusable = ({ optional, spent }: HandlerReport): boolean => optional === true || spent === true;
+  const counts = (handler: HandlerReport, at: number): boolean =>
+    !declared[at]?.auxiliary &&
+    didItsPart(handler) &&
+    (!isExcusable(handler) || handler.expect !== undefined || handler.state_changes > 0);
+  const isExercised = handlers.some(counts);
+  const isAllExcusable = handlers.length > 0 && handlers.every(isExcusable);
+  const isDoubted = ({ optional, spent }: HandlerReport): boolean => !spent && (!optional || !isExercised);
+  const doubts = handlers.filter(isDoubted).flatMap((handler) => idleDoubt(handler) ?? []);
+  return isAllExcusable && !isExercised
+    ? [...doubts, { kind: "nothing_to_check", message: "no call changed the state" }]
+    : doubts;
+}
+
+/** A suite of `expect`s alone, or of contracts that have only views, can show something with no change. */
+export function noChangeDoubt(outline: Outline, handlers: readonly HandlerReport[]): Doubt | undefined {
+  const judgesState = outline.hasState && outline.invariants.some(({ selected }) => selected);
+  if (!judgesState || handlers.length === 0 || handlers.some(({ state_changes }) => state_changes > 0))
+    return undefined;
+  const advice = "Add a handler whose call changes something, or mend the one that should.";
+  const message = `no step changed the state, so the invariants saw only what set-up left. ${advice}`;
+  return { kind: "nothing_to_check", location: handlers[0]?.location, message };
+}

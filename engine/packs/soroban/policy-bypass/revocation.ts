@@ -1,0 +1,46 @@
+import { assert, fc, nameOf, type Participant, type SuiteContext } from "../../../index.js";
+import type { Cast } from "./cast.js";
+import type { CheckedOptions } from "./options.js";
+import type { RuleManager } from "./rule-manager.js";
+
+export function revocation(
+  { world, handler, invariant }: SuiteContext,
+  cast: Cast,
+  manager: RuleManager | undefined,
+  options: CheckedOptions,
+): void {
+  const revoked = world.ghost(new Set(options.revoked), "revoked");
+  if (manager && cast.owner) {
+    const { keys: ownKeys } = cast.owner;
+    const keys = [...new Set(cast.agents.flatMap((agent) => agent.keys))].filter((key) => !ownKeys.includes(key));
+    const standing = (): Participant[] => keys.filter((key) => !revoked.value.has(key));
+    handler("revoke", {
+      actors: cast.owner,
+      // It ends what a case can spend.
+      weight: 0.3,
+      when: () => standing().length > 0,
+      args: () => fc.record({ key: fc.constantFrom(...standing()) }),
+      call(_, { key }) {
+        if (options.revoke) options.revoke(key);
+        else manager.revoke(key);
+        revoked.value.add(key);
+      },
+    });
+  }
+  invariant(
+    "revoked_never_auths",
+    ({ step }) => {
+      const keys = step && !cast.isByOwner(step) ? cast.signersIn(step).flatMap((signer) => signer.keys) : [];
+      // Together with a key that stands, a revoked one may have counted for nothing.
+      if (!step || keys.length === 0 || !keys.every((key) => revoked.value.has(key))) return undefined;
+      const granted = step.auth.find(({ signer }) => signer === cast.account.address)?.invocation;
+      if (!granted) return step.outcome.kind === "unauthorized" || undefined;
+      const how = cast.signersIn(step).at(-1)?.keys.length === 0 ? " with no signature at all" : "";
+      const what = `${nameOf(granted.contract ?? "")}.${granted.function}`;
+      return assert.fail(
+        `${nameOf(keys[0] as Participant)} was revoked, and ${cast.account.name} still authorised its ${what}${how}`,
+      );
+    },
+    { undecided: "no agent tried anything after its keys were revoked" },
+  );
+}

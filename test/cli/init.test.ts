@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import ts from "typescript";
+import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
+import { writeSuiteSource } from "../../engine/chains/soroban/scaffold/suite-source.js";
+import { ContractSpec } from "../../engine/chains/soroban/spec/contract-spec.js";
+import { built, project, ROOT } from "../support/project.js";
+
+const BUILDS = "target/wasm32v1-none/release";
+
+function typeCheck(cwd: string, files: string[]) {
+  const flags = ["--noEmit", "--strict", "--target", "es2022", "--module", "esnext", "--moduleResolution", "bundler"];
+  return spawnSync(process.execPath, [`${ROOT}node_modules/typescript/bin/tsc`, ...flags, ...files], {
+    cwd,
+    encoding: "utf8",
+  }).stdout;
+}
+
+test("init finds Cargo's builds and writes suites that run and type-check as they stand", async (t) => {
+  const contracts = [
+    "examples/token/token",
+    "examples/amm/comet",
+    "bench/contracts/oz_token",
+    "test/contracts/lab",
+    "test/contracts/relay",
+    "test/contracts/types",
+  ];
+  const names = contracts.map((path) => path.replace(/.*\//, ""));
+  const { squall, folder, write, read } = project(t);
+  contracts.forEach((path, index) => write(`${BUILDS}/${names[index]}.wasm`, built(`${path}.wasm`)));
+  assert.equal((await squall("init")).status, 0);
+
+  const { status, stderr } = await squall("run", "--seed", "1", "--cases", "24", "--json", "run.json");
+  assert.ok(status === 1 || status === 3, stderr);
+  const reports = JSON.parse(read("run.json")) as any[];
+  assert.deepEqual(
+    reports.flatMap((it) => it.findings).filter((it) => it.violation.kind === "handler_error"),
+    [],
+  );
+  const token = reports.find((report) => report.suite === "token");
+  assert.deepEqual(
+    token.handlers.map((it: any) => [it.name, it.outcomes.success > 0]),
+    [
+      ["approve", true],
+      ["burn", true],
+      ["mint", true],
+      ["transfer", true],
+      ["transfer_from", true],
+    ],
+  );
+
+  write(
+    "misuse.ts",
+    `import type { Types } from "./types.contract.js";
+    declare const types: Types;
+    const owner: string = types.echo_struct({ value: { amount: 1n, owner: "G", side: 1 } }).owner;
+    types.echo_i128({ value: "1" });
+    types.echo_union({ value: { tag: "Square" } });`,
+  );
+  const errors = typeCheck(folder, ["misuse.ts", ...names.map((name) => `${name}.squall.ts`)]);
+  assert.deepEqual(errors.match(/^\S+\(\d+/gm), ["misuse.ts(4", "misuse.ts(5"], errors);
+});
+
+test("init refreshes the declarations, and never overwrites a suite or a file of the user's", async (t) => {
+  const { squall, write, read } = project(t, { "lab.squall.ts": "// mine" });
+  await squall("init", "lab.wasm");
+  write("lab.wasm", built("test/contracts/relay.wasm"));
+  await squall("init", "lab.wasm");
+  assert.deepEqual([read("lab.squall.ts"), read("lab.contract.d.ts").includes("survive")], ["// mine", true]);
+  write("lab.contract.d.ts", "// mine too");
+  assert.deepEqual([(await squall("init", "lab.wasm")).status, read("lab.contract.d.ts")], [2, "// mine too"]);
+});
+
+test("a contract's names and docs stay text in the files that init writes", () => {
+  const hostile = '"); evil(); /* */ \\n `${evil()}`';
+  const inputs = [hostile, "__proto__", "class"].map((name) => ({ name, type: { udt: { name: hostile } } }));
+  const spec = new ContractSpec([
+    {
+      function_v0: {
+        name: hostile,
+        doc: "*/ evil(); /* \\xe2\\x80\\xa8 \\n *\\0/ evil() *\\x01/ evil()",
+        inputs,
+        outputs: [],
+      },
+    },
+    { function_v0: { name: "__constructor", doc: "", inputs, outputs: [] } },
+    { udt_union_v0: { name: hostile, cases: [{ void_v0: { name: hostile } }] } },
+  ]);
+  const exports = new Map([[hostile, { calls: false, writes: true, requiresAuth: false }]]);
+  const target = { name: hostile, path: hostile, wasm: { spec, exports, code: Buffer.alloc(0) } };
+  const args = Object.fromEntries(inputs.map(({ name }) => [name, { tag: hostile }]));
+  const openings = [
+    { function: "__constructor", args },
+    { function: hostile, args, refusal: `\n${hostile}\u2028evil()` },
+  ];
+  const usage = new Map([
+    [
+      hostile,
+      new Map([[hostile, { parameters: [hostile, "class"], roles: [hostile], tokenParameters: ["__proto__"] }]]),
+    ],
+  ]);
+  const standIns = new Map([[`${hostile} `, { [hostile]: { arity: 0, returns: hostile } }]]);
+  const cast = {
+    roles: [hostile],
+    tokens: [{ name: "USDC", minter: hostile }],
+    standIns,
+    blank: {},
+    needsAllowances: true,
+  };
+  const blueprint = { ...cast, target, usage, deployments: [{ ...target, openings }] };
+  const suite = writeSuiteSource(blueprint, new Map([[hostile, { path: hostile }]]));
+  for (const source of [suite, writeDeclarations(hostile, spec).source]) {
+    assert.deepEqual(ts.transpileModule(source, { reportDiagnostics: true }).diagnostics, []);
+    const visit = (node: ts.Node) => {
+      assert.ok(!(ts.isIdentifier(node) && node.text === "evil"), source);
+      node.forEachChild(visit);
+    };
+    visit(ts.createSourceFile("it.ts", source, ts.ScriptTarget.Latest));
+  }
+});

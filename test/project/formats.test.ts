@@ -1,0 +1,64 @@
+// One stored file of each format and version, as the release that brought it wrote it. None is ever edited.
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { test, type TestContext } from "node:test";
+import { built, project, ROOT } from "../support/project.js";
+
+function samples(t: TestContext) {
+  const user = project(t, { "toll.wasm": built("test/contracts/toll.wasm") });
+  cpSync(join(ROOT, "test/formats"), user.folder, { recursive: true });
+  async function printed(status: number, ...args: string[]) {
+    const ran = await user.squall(...args);
+    assert.equal(ran.status, status, ran.stdout + ran.stderr);
+    return ran.stdout;
+  }
+  return { ...user, printed };
+}
+
+const FINDING = /bob has under 150[^]*pay\(amount: 10n\)[^]*pay\(amount: 40n\)/;
+
+test("a repro of version 1 replays", async (t) => {
+  assert.match(await samples(t).printed(1, "replay"), FINDING);
+});
+
+test("a repro's record of what it was found on still tells which part of its suite was edited", async (t) => {
+  const { squall, read, write } = samples(t);
+  assert.match((await squall("replay", "recorded/found.squall")).stdout, FINDING);
+  write("asset.squall.ts", read("asset.squall.ts").replace("150n", "250n"));
+  const { stdout, stderr } = await squall("replay", "recorded");
+  assert.match(stdout, /^passed +recorded.confirmed[^]*^unconfirmed +recorded.found/m);
+  assert.match(stderr, /the code has not changed, and the invariant was edited/);
+});
+
+test("a squall-run-v1 report opens whole, and its finding replays", async (t) => {
+  const { printed, report } = samples(t);
+  assert.match(await printed(1, "report", "report.json", "--json", "again.json", "--html", "a.html"), FINDING);
+  assert.deepEqual(report("again.json"), report("report.json"));
+  assert.match(await printed(1, "replay", "report.json"), FINDING);
+});
+
+test("squall-run-v1 reports of shards merge", async (t) => {
+  assert.match(await samples(t).printed(1, "merge", "shard-1.json", "shard-2.json"), /1 finding in 8 cases/);
+});
+
+test("a run begins from a squall-corpus-v1 corpus", async (t) => {
+  const { printed } = samples(t);
+  const stdout = await printed(1, "run", "asset.squall.ts", "--cases", "1", "--corpus", "corpus");
+  assert.match(stdout, /--corpus corpus.asset.e9633d21.1.91b9872f.json/);
+});
+
+test("a squall-budget-v1 budget is checked against", async (t) => {
+  const { printed, read, write } = samples(t);
+  await printed(0, "budget", "asset.squall.ts", "--check");
+  write("asset.budget.json", read("asset.budget.json").replaceAll("252", "100"));
+  assert.match(await printed(1, "budget", "asset.squall.ts", "--check"), /event_bytes/);
+});
+
+test("a squall-fork-v1 cache stands in for its server", async (t) => {
+  assert.match(await samples(t).printed(0, "run", "forked.squall.ts", "--cases", "2"), /13 entries/);
+});
+
+test("squall-hints-v1 hints get a deposit through", async (t) => {
+  await samples(t).printed(0, "intents", "toll.wasm");
+});
