@@ -9,7 +9,8 @@ import { copyExample, workbench } from "../test/editor/support/workbench.js";
 import { startServer } from "../test/support/language-server.js";
 import { printTable, ROOT, spreadOf } from "./figures.js";
 
-const [FILES, EDITS] = [500, 20];
+const FILES = 500;
+const EDITS = 20;
 /** Long enough for TypeScript to load its project, as it has by the time that a person has read the file. */
 const READING_MILLISECONDS = 8000;
 
@@ -24,7 +25,9 @@ async function timeServer(folder: string, source: string): Promise<{ discovery: 
   const server = await startServer(folder);
   try {
     await server.settle();
-    const [discovery, lenses, name] = [performance.now() - started, [] as number[], "0/token.squall.ts"];
+    const discovery = performance.now() - started;
+    const lenses = [] as number[];
+    const name = "0/token.squall.ts";
     const suites = [...server.files.values()].flatMap((it) => it.suites);
     if (suites.length !== FILES * 2) throw new Error(`${suites.length} suites were discovered`);
     await server.type(name);
@@ -53,7 +56,8 @@ async function timeClicks(folder: string): Promise<number[]> {
     await page.locator(".view-line").first().waitFor();
     await openFile("token.squall.ts", 80);
     await until(async () => (await lens("Fuzz").count()) === 4);
-    const [violation, times] = [panel.getByText("the violation"), [] as number[]];
+    const violation = panel.getByText("the violation");
+    const times = [] as number[];
     for (let click = 0; click < 2; click++) {
       await sleep(READING_MILLISECONDS);
       const { x = 0, y = 0 } = (await lens("Fuzz").nth(2).boundingBox()) ?? {};
@@ -72,9 +76,11 @@ async function timeClicks(folder: string): Promise<number[]> {
 
 export async function editor(rounds: number): Promise<void> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "squall-bench-")));
-  const [many, one] = [join(home, "many"), join(home, "token")];
+  const many = join(home, "many");
+  const one = join(home, "token");
   const source = readFileSync(`${ROOT}examples/token/token.squall.ts`, "utf8");
-  const [servers, clicks] = [[] as Awaited<ReturnType<typeof timeServer>>[], [] as number[][]];
+  const servers = [] as Awaited<ReturnType<typeof timeServer>>[];
+  const clicks = [] as number[][];
   try {
     copyExample("token", one);
     for (let file = 0; file < FILES; file++) {

@@ -14,7 +14,8 @@ interface Shape {
 }
 
 const USUAL: Shape = { steps: 100, handlers: 20, entries: 1000 };
-const [STEPS_IN_ALL, REPORTED_STEPS] = [1000, 100];
+const STEPS_IN_ALL = 1000;
+const REPORTED_STEPS = 100;
 const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(0);
 
 const suiteOf = ({ steps, handlers, entries }: Shape): string => `import { advance, fc, suite } from "squall-fuzz";
@@ -92,7 +93,8 @@ export async function endurance(minutes: number): Promise<void> {
   });
   const resident = (pid: string): string =>
     megabytes(1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]));
-  const [pid, rows] = [String(child.pid), [] as string[][]];
+  const pid = String(child.pid);
+  const rows = [] as string[][];
   const sampling = setInterval(() => {
     const [worker = ""] = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ");
     if (worker) rows.push([String(rows.length + 1), resident(pid), resident(worker)]);

@@ -9,13 +9,15 @@ import { sha256 } from "../engine/chains/soroban/network.js";
 import { snapshotOf } from "../test/support/snapshots.js";
 import { median, printTable, ROOT, spreadOf } from "./figures.js";
 
-const [ENTRIES, CASES] = [100_000, 4000];
+const ENTRIES = 100_000;
+const CASES = 4000;
 const WASM = `${ROOT}bench/contracts/minimal_token.wasm`;
 
 /** Nearly all of its entries are other holders' balances of the token that the steps call. */
 function writeSnapshot(file: string): string {
   const { made, json } = snapshotOf(({ world }) => {
-    const [[to], token] = [world.actors("someone"), world.deploy("token", WASM)];
+    const [to] = world.actors("someone");
+    const token = world.deploy("token", WASM);
     token.mint?.({ to, amount: 0n });
     return { token: addressOf(token), holder: to.address };
   });
@@ -33,12 +35,11 @@ function writeSnapshot(file: string): string {
 
 export async function snapshot(rounds: number): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "squall-bench-"));
-  const [state, loaded, empty] = [
-    join(folder, "state.json"),
-    join(folder, "a.squall.ts"),
-    `${ROOT}bench/transfer.squall.ts`,
-  ];
-  const [loads, ratios] = [[] as number[], [] as number[]];
+  const state = join(folder, "state.json");
+  const loaded = join(folder, "a.squall.ts");
+  const empty = `${ROOT}bench/transfer.squall.ts`;
+  const loads = [] as number[];
+  const ratios = [] as number[];
   try {
     const token = writeSnapshot(state);
     const load = `const began = performance.now(); world.load("state.json"); console.log(performance.now() - began);`;

@@ -17,7 +17,8 @@ export async function viewer(rounds: number): Promise<void> {
   const { report } = await replayText(longRepro(), `${ROOT}examples/ttl-archival/long.squall`);
   if (report?.findings[0]?.log.steps.length !== STEPS) throw new Error("the repro did not fail at its last step");
   const browser = await launchChromium();
-  const [writing, showing] = [[] as number[], [] as number[]];
+  const writing = [] as number[];
+  const showing = [] as number[];
   try {
     for (let round = 0; round < rounds; round++) {
       const page = await browser.newPage();

@@ -50,11 +50,9 @@ export class Engine implements vscode.Disposable {
     if (job !== "read") requireTrust();
     if (token?.isCancellationRequested) throw engineError("stopped", "It was stopped before it began.");
     const child = this.start(root);
-    let [lastWords, answer, killer] = [
-      "",
-      undefined as FromEngine | undefined,
-      undefined as NodeJS.Timeout | undefined,
-    ];
+    let lastWords = "";
+    let answer = undefined as FromEngine | undefined;
+    let killer = undefined as NodeJS.Timeout | undefined;
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       lastWords = (lastWords + text).slice(-LONGEST_LAST_WORDS);
     });

@@ -20,7 +20,9 @@ let running: LanguageServer | undefined;
 
 export function activate(context: vscode.ExtensionContext): TestHandle | undefined {
   const controller = vscode.tests.createTestController("squall", "Squall");
-  const [history, runs, tree] = [new History(context.workspaceState), new Runs(), new TestTree(controller)];
+  const history = new History(context.workspaceState);
+  const runs = new Runs();
+  const tree = new TestTree(controller);
   const server = (running = new LanguageServer(context, history));
   const engine = new Engine(context.asAbsolutePath("dist/lib/engine.js"));
   const services = { engine, history, server, runs, tree };

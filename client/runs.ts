@@ -63,12 +63,16 @@ export class Runs {
   /** An earlier verdict leaves the screen, so that it is not taken for this batch's. */
   beginBatch(): void {
     this.countBeforeBatch = this.count;
-    [this.shown, this.faults, this.isPinned, this.isBusy] = [undefined, [], false, true];
+    this.shown = undefined;
+    this.faults = [];
+    this.isPinned = false;
+    this.isBusy = true;
     this.changes.fire({ isTrouble: false });
   }
 
   endBatch(): void {
-    [this.isPinned, this.isBusy] = [false, false];
+    this.isPinned = false;
+    this.isBusy = false;
     this.changes.fire({ isTrouble: false });
   }
 
@@ -93,7 +97,10 @@ export class Runs {
     run.view = { ...run.view, ...change };
     // Whoever asked for a search wants to see it, and not a replay that passed after it.
     const isAside = run.isReplay && !isTrouble(run) && this.shown?.isReplay === false;
-    if (!this.isPinned && !isAside) [this.shown, this.isPinned] = [run, this.isBusy && isTrouble(run)];
+    if (!this.isPinned && !isAside) {
+      this.shown = run;
+      this.isPinned = this.isBusy && isTrouble(run);
+    }
     this.changes.fire({ isTrouble: isTrouble(run) });
   }
 
@@ -107,7 +114,8 @@ export class Runs {
   }
 
   show(run: Run | undefined): void {
-    [this.shown, this.isPinned] = [run, this.isBusy];
+    this.shown = run;
+    this.isPinned = this.isBusy;
     this.changes.fire({ isTrouble: false });
   }
 }

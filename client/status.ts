@@ -20,9 +20,13 @@ export function troubleText({ latest, faults }: Runs): string | undefined {
 /** Shows a run's progress in the status bar, where a click stops it, and afterwards anything short of a clean pass. */
 export function showStatus(runs: Runs): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("progress", vscode.StatusBarAlignment.Left);
-  [item.name, item.command, item.tooltip] = ["Squall", "squall.stop", "Stop Squall"];
+  item.name = "Squall";
+  item.command = "squall.stop";
+  item.tooltip = "Stop Squall";
   const result = vscode.window.createStatusBarItem("result", vscode.StatusBarAlignment.Left);
-  [result.name, result.command, result.tooltip] = ["Squall's result", "squall.showPanel", "Show Squall's panel"];
+  result.name = "Squall's result";
+  result.command = "squall.showPanel";
+  result.tooltip = "Show Squall's panel";
   const setText = (text: string): void => void (item.text = `$(debug-stop) ${text}`);
   const changes = runs.onChange(() => {
     void vscode.commands.executeCommand("setContext", "squall.isBusy", runs.isBusy);

@@ -7,7 +7,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "../bench/figures.js";
 
-const [GRACE_MILLISECONDS, POLL_MILLISECONDS] = [5000, 100];
+const GRACE_MILLISECONDS = 5000;
+const POLL_MILLISECONDS = 100;
 const LONGEST_OUTPUT = 1 << 20;
 
 export interface ChildOptions {
@@ -40,7 +41,8 @@ function processesOf(folder: string): number[] {
 }
 
 export async function runChild(args: readonly string[], { env, deadline, isHung }: ChildOptions): Promise<Ended> {
-  const [folder, faults] = [mkdtempSync(join(tmpdir(), "squall-harden-")), [] as string[]];
+  const folder = mkdtempSync(join(tmpdir(), "squall-harden-"));
+  const faults = [] as string[];
   // Under a test runner, a child's own tests would report to that and not fail the child.
   const environment = { ...process.env, ...env, TMPDIR: folder, NODE_TEST_CONTEXT: undefined };
   const child = spawn(process.execPath, args, { cwd: ROOT, env: environment, stdio: ["ignore", "pipe", "pipe"] });

@@ -5,7 +5,8 @@ import { inputAt } from "./mutate.js";
 import type { Profile } from "./profiles.js";
 import type { Target } from "./target.js";
 
-const [MOST_REFUSALS, LONGEST_REFUSAL] = [100, 4096];
+const MOST_REFUSALS = 100;
+const LONGEST_REFUSAL = 4096;
 
 export interface Failure {
   readonly case: number;
@@ -23,7 +24,8 @@ export interface Examination {
 
 /** Says whether the input was accepted, and throws if a property is broken. */
 export async function examineOne(target: Target, input: Buffer): Promise<boolean> {
-  const [first, second] = [await target.evaluate(Buffer.from(input)), await target.evaluate(Buffer.from(input))];
+  const first = await target.evaluate(Buffer.from(input));
+  const second = await target.evaluate(Buffer.from(input));
   assert.deepEqual(second, first, "it gave another result the second time");
   if (!("refusals" in first)) return true;
   const { refusals } = first;
@@ -69,17 +71,16 @@ export async function examine(
   { cases, largestInput }: Pick<Profile, "cases" | "largestInput">,
   { onInput, mostFailures = 5, mostShrinks = 1500 }: Terms = {},
 ): Promise<Examination> {
-  const [counts, failures] = [{ cases: 0, accepted: 0, refused: 0 }, new Map<string, Failure>()];
+  const counts = { cases: 0, accepted: 0, refused: 0 };
+  const failures = new Map<string, Failure>();
   const watched: Target = { ...target, evaluate: (input) => (onInput?.(input), target.evaluate(input)) };
   for (; counts.cases < cases && failures.size < mostFailures; counts.cases++) {
     const input = inputAt(counts.cases, target, largestInput);
     try {
       counts[(await examineOne(watched, input)) ? "accepted" : "refused"]++;
     } catch (thrown) {
-      const [kind, reason] = [
-        kindOf(thrown),
-        thrown instanceof Error ? (thrown.stack ?? thrown.message) : String(thrown),
-      ];
+      const kind = kindOf(thrown);
+      const reason = thrown instanceof Error ? (thrown.stack ?? thrown.message) : String(thrown);
       if (!failures.has(kind))
         failures.set(kind, {
           case: counts.cases,

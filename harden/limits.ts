@@ -13,7 +13,8 @@ interface Excess {
   readonly refusal: RegExp;
 }
 
-const [MEBIBYTE, CAP_MILLISECONDS] = [1 << 20, 20_000];
+const MEBIBYTE = 1 << 20;
+const CAP_MILLISECONDS = 20_000;
 const nest = (open: string, close: string): string => open.repeat(200_000) + close.repeat(200_000);
 const CONTRACT = "CAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAABSC4";
 const snapshot = ["run", "--contract", CONTRACT, "--snapshot"];

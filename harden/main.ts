@@ -26,11 +26,13 @@ const command = new Command("npm run harden --")
   .addOption(new Option("--only <part...>", "run only these").choices([...TARGETS, "limits", "soak"]))
   .option("--out <folder>", "for the report and the failures (default: build/harden/PROFILE)")
   .parse();
-const [name, { only, out = join(ROOT, "build/harden", command.args[0] ?? "") }] = [
-  command.args[0] as ProfileName,
-  command.opts<{ only?: string[]; out?: string }>(),
-];
-const [profile, failures] = [PROFILES[name], join(out, "failures")];
+const name = command.args[0] as ProfileName;
+const { only, out = join(ROOT, "build/harden", command.args[0] ?? "") } = command.opts<{
+  only?: string[];
+  out?: string;
+}>();
+const profile = PROFILES[name];
+const failures = join(out, "failures");
 const isChosen = (part: string): boolean => only?.includes(part) ?? true;
 
 if (isChosen("soak"))
@@ -42,7 +44,8 @@ const started = performance.now();
 const deadline = started + profile.minutes * 60_000;
 
 async function examineApart(target: TargetName): Promise<Part> {
-  const [input, result] = [join(failures, `${target}-last.input`), join(out, `${target}.result`)];
+  const input = join(failures, `${target}-last.input`);
+  const result = join(out, `${target}.result`);
   const isHung = (): boolean =>
     Date.now() - (statSync(input, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > HANG_MILLISECONDS;
   const { output, faults } = await runChild(

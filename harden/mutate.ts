@@ -57,7 +57,8 @@ const SPECIAL_ONE_IN = 50;
 
 /** The first are the seeds as they are. */
 export function inputAt(index: number, target: Target, largest: number): Buffer {
-  const [seeds, random] = [target.seeds.filter(({ length }) => length <= largest), randomFrom(SEED, index)];
+  const seeds = target.seeds.filter(({ length }) => length <= largest);
+  const random = randomFrom(SEED, index);
   if (index < seeds.length) return Buffer.from(seeds[index] as Uint8Array);
   let input: Buffer = Buffer.from(pick(seeds, random));
   if (index % SPECIAL_ONE_IN === 0)

@@ -9,7 +9,8 @@ const ADDON = "sanitized-sandbox.node";
 /** Builds it, and gives the environment in which Node loads it. */
 export function buildSanitized(): NodeJS.ProcessEnv {
   const host = /host: (\S+)/.exec(execFileSync("rustc", ["-vV"], { encoding: "utf8" }))?.[1] ?? "";
-  const [target, addon] = [join(ROOT, "sandbox/target"), join(ROOT, "build", ADDON)];
+  const target = join(ROOT, "sandbox/target");
+  const addon = join(ROOT, "build", ADDON);
   const args = ["build", "--locked", "--profile", "sanitizer", "--features", "system-allocator", "--target", host];
   // Node is not built with it, so the C compiler's runtime is loaded first. The flags are not yet stable.
   const env = {

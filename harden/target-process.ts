@@ -5,7 +5,8 @@ import { type ProfileName, PROFILES } from "./profiles.js";
 import { loadTarget, type TargetName } from "./target.js";
 
 const [name, profile, inputFile, resultFile] = process.argv.slice(2) as [TargetName, ProfileName, string, string];
-const [target, file] = [await loadTarget(name), openSync(inputFile, "w")];
+const target = await loadTarget(name);
+const file = openSync(inputFile, "w");
 const examination = await examine(target, PROFILES[profile], {
   onInput(input) {
     writeSync(file, input, 0, input.length, 0);

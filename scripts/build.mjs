@@ -51,7 +51,8 @@ const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !PUBLISHED_FILES
 function buildWasm(workspace, flags = []) {
   requireTarget(WASM_TARGET);
   // Every workspace of contracts shares one build of the SDK.
-  const [manifest, target] = [["--manifest-path", join(workspace, "Cargo.toml")], join(root, "target")];
+  const manifest = ["--manifest-path", join(workspace, "Cargo.toml")];
+  const target = join(root, "target");
   run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET, ...manifest, ...flags], {
     CARGO_TARGET_DIR: target,
   });

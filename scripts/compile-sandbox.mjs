@@ -22,10 +22,12 @@ function cargoBuild(profile, target, flags = []) {
 /** Builds it with counters, runs the examples on that, and builds it again for what they did. */
 function compileTuned() {
   const [host, libraries] = ["host-tuple", "target-libdir"].map((it) => outputOf("rustc", ["--print", it]).trim());
-  const [tools, counts] = [join(libraries, "..", "bin"), join(root, "build", "counts")];
+  const tools = join(libraries, "..", "bin");
+  const counts = join(root, "build", "counts");
   const merger = join(tools, process.platform === "win32" ? "llvm-profdata.exe" : "llvm-profdata");
   if (!existsSync(merger)) run("rustup", ["component", "add", "llvm-tools"]);
-  const [counting, profile] = [join(root, "build", "counting-sandbox.node"), join(root, "build", "sandbox.profdata")];
+  const counting = join(root, "build", "counting-sandbox.node");
+  const profile = join(root, "build", "sandbox.profdata");
   rmSync(counts, { recursive: true, force: true });
   place(join(cargoBuild("release", host, [`-Cprofile-generate=${counts}`]), LIBRARY), counting);
   run(process.execPath, ["--import", "tsx", join("bench", "train.ts")], { SQUALL_SANDBOX: counting });

@@ -30,7 +30,8 @@ import { Workspace } from "./workspace.js";
 
 const connection = createConnection(ProposedFeatures.all);
 const documents = new TextDocuments(TextDocument);
-const [workspace, crates] = [new Workspace(), new Crates()];
+const workspace = new Workspace();
+const crates = new Crates();
 const publisher = new Publisher(connection, workspace);
 /** Looks at the disk happen in turn. */
 let looking = Promise.resolve();
@@ -124,7 +125,8 @@ connection.languages.inlayHint.on(({ textDocument }) => outcomeHints(pathOf(text
 connection.onDocumentFormatting(({ textDocument }) => {
   const document = documents.get(textDocument.uri);
   if (!document) return [];
-  const [text, newText] = [document.getText(), formatRepro(document.getText())];
+  const text = document.getText();
+  const newText = formatRepro(document.getText());
   const range = { start: document.positionAt(0), end: document.positionAt(text.length) };
   return newText === text ? [] : [{ range, newText }];
 });

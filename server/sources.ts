@@ -27,7 +27,8 @@ export class Sources {
   }
 
   readonly syntax = (path: string): ts.SourceFile | undefined => {
-    const [text, known] = [this.text(path), this.parsed.get(path)];
+    const text = this.text(path);
+    const known = this.parsed.get(path);
     if (known?.text === text) return known;
     this.parsed.delete(path);
     if (text === undefined) return undefined;

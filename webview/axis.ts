@@ -18,7 +18,8 @@ export function positionsOf(steps: readonly StepReport[], left: number, right: n
 
 /** Which positions have room for a label. The favoured one always has. */
 export function labelled(positions: readonly number[], room: number, favoured = positions.length - 1): Set<number> {
-  const [chosen, reserved] = [new Set([favoured]), positions[favoured] ?? Infinity];
+  const chosen = new Set([favoured]);
+  const reserved = positions[favoured] ?? Infinity;
   let edge = Infinity;
   for (let at = positions.length - 1; at >= 0; at--) {
     const position = positions[at] ?? 0;

@@ -7,7 +7,8 @@ import { useShow } from "./words.js";
 
 /** Each opens on its source and all its evidence. */
 export function CheckList({ report }: { readonly report: Report }): JSX.Element | null {
-  const [show, checks] = [useShow(), report.invariants.filter(({ kind }) => kind === "check")];
+  const show = useShow();
+  const checks = report.invariants.filter(({ kind }) => kind === "check");
   if (checks.length === 0) return null;
   return (
     <section class="checks">

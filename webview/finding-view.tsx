@@ -25,7 +25,8 @@ interface SequenceProps {
 
 export function Sequence({ sequence, watches, failing = null, source }: SequenceProps): JSX.Element {
   const show = useShow();
-  const [{ steps }, controls] = [sequence.log, useControls(sequence)];
+  const { steps } = sequence.log;
+  const controls = useControls(sequence);
   const rank = (watch: Watch): number => (watch.invariant === source ? 2 : 0) + (crossesLimit(watch, sequence) ? 1 : 0);
   const charts = watches
     .filter((watch) => steps.length > 0 && seriesOf(watch, sequence).length > 0)
@@ -71,7 +72,8 @@ export function FindingView({
   readonly watches: readonly Watch[];
 }): JSX.Element {
   const show = useShow();
-  const [{ source, subject, warning, message }, controls] = [finding.violation, useControls(finding)];
+  const { source, subject, warning, message } = finding.violation;
+  const controls = useControls(finding);
   return (
     <section class="finding">
       <h2>

@@ -13,10 +13,13 @@ interface Props {
 }
 
 export function StepList({ steps, failing, controls }: Props): JSX.Element | null {
-  const [id, list, { selected }] = [useId(), useRef<HTMLDivElement>(null), controls];
+  const id = useId();
+  const list = useRef<HTMLDivElement>(null);
+  const { selected } = controls;
   useEffect(() => {
     // The list scrolls, and the page stays where it is.
-    const [box, row] = [list.current, list.current?.children[selected] as HTMLElement | undefined];
+    const box = list.current;
+    const row = list.current?.children[selected] as HTMLElement | undefined;
     if (!box || !row) return;
     const least = row.offsetTop + row.offsetHeight - box.clientHeight;
     box.scrollTop = Math.min(row.offsetTop, Math.max(box.scrollTop, least));

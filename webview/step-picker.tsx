@@ -14,7 +14,8 @@ const OVERHANG = 18;
 /** Lies under a drawing: a band for the selected step, and for each step the area in which a click means it. */
 export function StepPicker({ positions, top, bottom, controls }: Props): JSX.Element | null {
   if (!controls) return null;
-  const [cursor, height] = [positions[controls.selected + 1] ?? 0, bottom - top];
+  const cursor = positions[controls.selected + 1] ?? 0;
+  const height = bottom - top;
   return (
     <>
       <rect class="cursor" x={cursor - 13} y={top} width="26" height={height} rx="4" />

@@ -16,7 +16,8 @@ interface Marking {
 
 export function StepLine({ step, failing, watch }: Marking & { readonly step: StepReport }): JSX.Element {
   const show = useShow();
-  const [tone, { kind, error }] = [toneOf(step, failing), step.outcome];
+  const tone = toneOf(step, failing);
+  const { kind, error } = step.outcome;
   const args = Object.entries(step.args_text).map(([name, value]) => `${name}: ${clipped(spelledText(value))}`);
   const result = kind === "success" && step.return_text ? ` → ${clipped(spelledText(step.return_text), 60)}` : "";
   const outcome = isWait(step) ? "" : show([kind, error?.name].join(" ").trim() + result);

@@ -24,7 +24,8 @@ function fieldsOf(value: unknown): Map<string, unknown> | undefined {
 
 /** The innermost parts of a value that differ, or the whole if it has none. */
 export function changedFields(before: unknown, after: unknown, path: readonly string[] = []): FieldChange[] {
-  const [was, now] = [fieldsOf(before), fieldsOf(after)];
+  const was = fieldsOf(before);
+  const now = fieldsOf(after);
   const keys = was && now ? [...new Set([...was.keys(), ...now.keys()])] : [];
   const changes = keys.flatMap((key) => {
     const [left, right] = [was, now].map((side) => (side?.has(key) ? side.get(key) : ABSENT));

@@ -8,8 +8,11 @@ import { Marker, type Tone } from "./marker.js";
 import { StepPicker } from "./step-picker.js";
 import { useShow } from "./words.js";
 
-const [HEIGHT, LINE] = [92, 52];
-const [LABEL_ROOM, GAP_LABEL_ROOM, MARKER_ROOM] = [170, 150, 14];
+const HEIGHT = 92;
+const LINE = 52;
+const LABEL_ROOM = 170;
+const GAP_LABEL_ROOM = 150;
+const MARKER_ROOM = 14;
 /** Labels need less room where they are drawn at their true size. */
 const UNSCALED = 0.66;
 
@@ -29,7 +32,8 @@ function Gap({
   readonly to: number;
   readonly room: number;
 }): JSX.Element | null {
-  const [middle, duration] = [(from + to) / 2, roughDuration(gap.seconds)];
+  const middle = (from + to) / 2;
+  const duration = roughDuration(gap.seconds);
   if (to - from < MARKER_ROOM * 2) return null;
   const count = gap.ledgers === 0 ? "same ledger" : `+${counted(gap.ledgers, "ledger")}`;
   return (
@@ -53,10 +57,13 @@ export function Timeline({
   readonly failing: number | null;
   readonly controls: Controls | undefined;
 }): JSX.Element {
-  const [show, width, scale] = [useShow(), useContext(Room), controls ? UNSCALED : 1];
+  const show = useShow();
+  const width = useContext(Room);
+  const scale = controls ? UNSCALED : 1;
   const positions = positionsOf(steps, 70 * scale, width - 80 * scale);
   const named = labelled(positions, LABEL_ROOM * scale, controls && controls.selected + 1);
-  const [[start = 0], [first]] = [positions, steps];
+  const [start = 0] = positions;
+  const [first] = steps;
   const size = (width - 150 * scale) / steps.length < MARKER_ROOM ? 2 : 6;
   return (
     <svg
@@ -79,7 +86,8 @@ export function Timeline({
         </>
       )}
       {steps.map((step, at) => {
-        const [from = 0, x = 0] = [positions[at], positions[at + 1]];
+        const from = positions[at] ?? 0;
+        const x = positions[at + 1] ?? 0;
         const tone = toneOf(step, failing);
         return (
           <>

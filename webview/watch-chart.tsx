@@ -8,9 +8,12 @@ import { StepPicker } from "./step-picker.js";
 import { toNumber, useShow, type Watch, watchedText } from "./words.js";
 
 const WIDTH = 520;
-const [LEFT, RIGHT, TOP] = [56, WIDTH - 18, 28];
+const LEFT = 56;
+const RIGHT = WIDTH - 18;
+const TOP = 28;
 /** In the editor a chart shares a narrow column with the steps. */
-const [PAGE_HEIGHT, PANEL_HEIGHT] = [210, 150];
+const PAGE_HEIGHT = 210;
+const PANEL_HEIGHT = 150;
 const MOST_MARKERS = 60;
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
@@ -33,8 +36,10 @@ export function seriesOf(
 
 /** Whether the last value is on the other side of the limit from the first. */
 export function crossesLimit(watch: Watch, sequence: Props["sequence"]): boolean {
-  const [series, limit] = [seriesOf(watch, sequence), toNumber(watch.limit, watch)];
-  const [first, last] = [series[0]?.value, series.at(-1)?.value];
+  const series = seriesOf(watch, sequence);
+  const limit = toNumber(watch.limit, watch);
+  const first = series[0]?.value;
+  const last = series.at(-1)?.value;
   return (
     limit !== undefined &&
     first !== undefined &&
@@ -45,14 +50,17 @@ export function crossesLimit(watch: Watch, sequence: Props["sequence"]): boolean
 }
 
 export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | null {
-  const [show, controls] = [useShow(), useControls(sequence)];
+  const show = useShow();
+  const controls = useControls(sequence);
   const height = controls ? PANEL_HEIGHT : PAGE_HEIGHT;
-  const [series, limit] = [seriesOf(watch, sequence), toNumber(watch.limit, watch)];
+  const series = seriesOf(watch, sequence);
+  const limit = toNumber(watch.limit, watch);
   const last = series.at(-1);
   if (!last) return null;
   const positions = positionsOf(sequence.log.steps, LEFT + 10, RIGHT);
   const values = [0, limit ?? 0, ...series.map(({ value }) => value)];
-  const [low, high] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const high = values.reduce((a, b) => Math.max(a, b));
   const y = scaleLinear([low, high === low ? low + 1 : high], [height - 42, TOP]);
   const points = series.map((point) => ({
     ...point,
@@ -61,14 +69,12 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
   }));
   const isFailing = (at: number): boolean =>
     at - 1 === failing && (watch.invariant === undefined || crossesLimit(watch, sequence));
-  const [numbered, valued] = [
-    labelled(positions, 48, controls && controls.selected + 1),
-    labelled(
-      points.map(({ x }) => x),
-      170,
-      controls && points.findLastIndex(({ at }) => at <= controls.selected + 1),
-    ),
-  ];
+  const numbered = labelled(positions, 48, controls && controls.selected + 1);
+  const valued = labelled(
+    points.map(({ x }) => x),
+    170,
+    controls && points.findLastIndex(({ at }) => at <= controls.selected + 1),
+  );
   const summary = `${show(watchedText(last.raw, watch))}${limit === undefined ? "" : `, against a limit of ${show(watchedText(watch.limit, watch))}`}`;
   return (
     <figure>
@@ -110,7 +116,8 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
         )}
         {points.map(({ at, x, y, raw }, index) => {
           // On the side that the line does not come from, or leave by.
-          const [isRight, falls] = [x > WIDTH * 0.8, y > (points[index - 1]?.y ?? y)];
+          const isRight = x > WIDTH * 0.8;
+          const falls = y > (points[index - 1]?.y ?? y);
           const isBeside = x > WIDTH * 0.4 && (points[index + 1]?.y ?? y) < y;
           return (
             valued.has(index) &&

@@ -47,7 +47,8 @@ export function watchedText(value: unknown, watch: Watch): string {
   const { decimals = 0, unit } = watch;
   let text = String(typeof value === "boolean" ? value : toNumber(value, watch));
   if (isWhole(value)) {
-    const [integer, scale] = [BigInt(value), 10n ** BigInt(decimals)];
+    const integer = BigInt(value);
+    const scale = 10n ** BigInt(decimals);
     const size = integer < 0n ? -integer : integer;
     const fraction = String(size % scale)
       .padStart(decimals, "0")

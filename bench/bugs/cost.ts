@@ -29,14 +29,16 @@ async function settledSpeed(
       if (event.type === "progress" && event.cases >= cases / 2) late.push(event);
     },
   });
-  const [first, last] = [late.at(0), late.at(-1)];
+  const first = late.at(0);
+  const last = late.at(-1);
   return first && last ? (last.steps - first.steps) / (last.seconds - first.seconds) : NaN;
 }
 
 export async function cost(only: readonly string[], pairs: number, workers: number): Promise<void> {
   const rows: string[][] = [];
   for (const subject of SUBJECTS.filter(({ path }) => only.length === 0 || only.some((part) => path.includes(part)))) {
-    const [guided, unguided]: [number[], number[]] = [[], []];
+    const guided: number[] = [];
+    const unguided: number[] = [];
     for (let seed = 1; seed <= pairs; seed++) {
       for (const guide of seed % 2 ? [true, false] : [false, true]) {
         (guide ? guided : unguided).push(await settledSpeed(subject, guide, seed, workers));

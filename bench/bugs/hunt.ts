@@ -49,7 +49,8 @@ const sourcesOf = ({ findings }: Report): string[] =>
 /** Stops at the first sighting, or at the cap. Shrinking is not timed, nor is start-up unless the cap is in seconds. */
 export async function hunt(mode: Mode, name: string, seed: number, cap: number, workers: number): Promise<Hunt> {
   const { path, options } = mode.target(name, false);
-  const [stop, started] = [new AbortController(), performance.now()];
+  const stop = new AbortController();
+  const started = performance.now();
   let seconds = 0;
   const isPast = (steps: number): boolean => (mode.seconds ? seconds > mode.seconds : steps > cap);
   const [report] = await run(path, {

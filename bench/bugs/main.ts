@@ -67,7 +67,8 @@ function summarise(hunts: readonly Hunt[], cap: number, mostMisses: number): Sum
 }
 
 async function measure(modeName: ModeName, name: string, cap: number, { seeds, workers }: Flags): Promise<Summary> {
-  const [mode, hunts]: [Mode, Hunt[]] = [MODES[modeName], []];
+  const mode: Mode = MODES[modeName];
+  const hunts: Hunt[] = [];
   const mostMisses = Math.floor((seeds * mode.missesInTen) / 10);
   for (const seed of seedsTo(seeds)) {
     hunts.push(await hunt(mode, name, seed, cap, workers));
@@ -122,7 +123,8 @@ const program = new Command("npm run bench:bugs --")
   .option("--cost <pairs>", "measure what guidance takes from throughput instead, on the suites named", from(1))
   .option("--published <seeds>", "run other people's contracts with no suite instead, those named or all", from(1))
   .parse();
-const [words, flags] = [program.args, program.opts<Flags>()];
+const words = program.args;
+const flags = program.opts<Flags>();
 
 if (flags.cost) await cost(words, flags.cost, flags.workers);
 else if (flags.published) await published(words, flags.published, flags.workers);

@@ -24,11 +24,13 @@ interface Run {
 
 const folder = mkdtempSync(join(tmpdir(), "squall-intents-"));
 const pathOf = (file: string): string => join(ROOT, "examples/intents/wasm", file);
-const [rows, seconds] = [[] as string[][], [] as number[]];
+const rows = [] as string[][];
+const seconds = [] as number[];
 const recoveries: Record<"contracts" | "functions" | "fields", Counts>[] = [];
 
 function squall(wasm: string): Run {
-  const [json, started] = [join(folder, "run.json"), performance.now()];
+  const json = join(folder, "run.json");
+  const started = performance.now();
   const args = [
     join(ROOT, "dist/lib/cli.js"),
     "intents",
@@ -68,7 +70,8 @@ function cleanWith(gate: string | undefined): (run: Run) => string[] {
 }
 
 function noteRecovery({ recovered }: Run, labels: Bridge["functions"]): void {
-  const [claimed, labelled] = [recovered.functions.length + recovered.stuck.length > 0, Object.keys(labels).length > 0];
+  const claimed = recovered.functions.length + recovered.stuck.length > 0;
+  const labelled = Object.keys(labels).length > 0;
   const contracts = { right: Number(claimed && labelled), claimed: Number(claimed), labelled: Number(labelled) };
   recoveries.push({ contracts, ...recoveryCounts(recovered, labels) });
 }

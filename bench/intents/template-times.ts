@@ -10,9 +10,11 @@ import type { SuiteDefinition } from "../../engine/chains/soroban/suite.js";
 export async function templateTimes(wasm: string): Promise<Record<"sequences" | "templates", number[]>> {
   const [definition] = (await loadSuites(wasm, { pack: "intents" })).suites;
   const { suite } = buildSuite(definition as SuiteDefinition, ".", { guide: false }, () => undefined);
-  const [sequences, templates] = [[] as number[], new Map<string, number>()];
+  const sequences = [] as number[];
+  const templates = new Map<string, number>();
   for (const [index, { name }] of suite.sequences.entries()) {
-    const [template, started] = [name.replace(/ \d+$/, ""), performance.now()];
+    const template = name.replace(/ \d+$/, "");
+    const started = performance.now();
     if (!suite.invariants.some((it) => it.name === template)) continue;
     Array.from(playCase(suite, 1, index, NO_LESSONS, emptyTally()));
     const milliseconds = performance.now() - started;

@@ -15,7 +15,8 @@ export async function chooseOne<T>(choices: readonly Choice<T>[], title: string)
 }
 
 export function findingChoice(known: KnownFinding): Choice<KnownFinding> {
-  const [{ report }, { violation, log }] = [known, known.finding];
+  const { report } = known;
+  const { violation, log } = known.finding;
   return {
     label: label(`${violation.warning ? "warning from" : TITLES[violation.kind]} "${violation.source}"`),
     description: label(`${report.suite}, ${counted(log.steps.length, "step")}`),

@@ -25,8 +25,10 @@ const choiceOf = (failed: FailedSeed): Choice<FailedSeed> => ({
 });
 
 function askForSeed(failed: readonly FailedSeed[]): Promise<FailedSeed | number | undefined> {
-  const [pick, known] = [vscode.window.createQuickPick<Choice<FailedSeed | number>>(), failed.map(choiceOf)];
-  [pick.title, pick.items] = ["Replay seed", known];
+  const pick = vscode.window.createQuickPick<Choice<FailedSeed | number>>();
+  const known = failed.map(choiceOf);
+  pick.title = "Replay seed";
+  pick.items = known;
   pick.placeholder = failed.length > 0 ? "Choose a seed that failed, or type one" : "Type a seed: a whole number";
   pick.onDidChangeValue((text) => {
     const seed = seedIn(text);

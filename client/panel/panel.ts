@@ -54,7 +54,8 @@ export class Panel implements vscode.Disposable {
   }
 
   private async hear(received: unknown): Promise<void> {
-    const [{ data: message }, { runs }] = [fromPanel.safeParse(received), this.services];
+    const { data: message } = fromPanel.safeParse(received);
+    const { runs } = this.services;
     if (!message) return;
     if ("sequence" in message) await act(message, this.services, this.profiles);
     else if (message.action === "show") runs.show(runs.all.find(({ view }) => view.id === message.run));

@@ -25,7 +25,8 @@ export class InputWatch {
   async look(paths: readonly string[]): Promise<string[]> {
     const changed: string[] = [];
     for (const path of new Set(paths)) {
-      const [known, stamp] = [this.seen.get(path), await stampOf(path)];
+      const known = this.seen.get(path);
+      const stamp = await stampOf(path);
       if (known?.stamp === stamp) continue;
       const hash = await hashOf(path);
       this.seen.set(path, { stamp, hash });

@@ -48,7 +48,8 @@ class FuzzJob {
   async perform(): Promise<Target[]> {
     const { session, snapshot, target } = this;
     const { file, suite, invariant } = target;
-    const [workers, save] = [setting("workers", file) ?? undefined, setting("saveFindings", file)];
+    const workers = setting("workers", file) ?? undefined;
+    const save = setting("saveFindings", file);
     const input = {
       file: pathFrom(snapshot.root, file),
       options: { ...this.options, suite, invariant, workers, save },

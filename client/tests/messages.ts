@@ -11,7 +11,8 @@ import { label } from "../text.js";
 const PLAIN = picocolors.createColors(false);
 
 export function messageAt(text: string, location?: SourceLocation, snapshot?: Snapshot): vscode.TestMessage {
-  const [message, site] = [new vscode.TestMessage(text), snapshot?.site(location)];
+  const message = new vscode.TestMessage(text);
+  const site = snapshot?.site(location);
   message.location = site && toLocation(site);
   return message;
 }

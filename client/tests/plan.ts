@@ -25,7 +25,8 @@ function merged(targets: readonly Target[]): Target[] {
 }
 
 export function planOf({ include, exclude = [] }: vscode.TestRunRequest, tree: TestTree): Plan {
-  const [targets, repros] = [[] as Target[], new Set<string>()];
+  const targets = [] as Target[];
+  const repros = new Set<string>();
   function visit(item: vscode.TestItem, isCovered: boolean): void {
     if (exclude.includes(item)) return;
     const node = tree.nodeOf(item);

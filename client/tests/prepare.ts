@@ -12,10 +12,8 @@ export async function saveEdits(files: readonly string[]): Promise<void> {
 }
 
 async function runTask(root: string, command: string, token: vscode.CancellationToken): Promise<number | undefined> {
-  const [scope, shell] = [
-    folderOf(root) ?? vscode.TaskScope.Workspace,
-    new vscode.ShellExecution(command, { cwd: root }),
-  ];
+  const scope = folderOf(root) ?? vscode.TaskScope.Workspace;
+  const shell = new vscode.ShellExecution(command, { cwd: root });
   const task = new vscode.Task({ type: "shell" }, scope, "build", "Squall", shell, []);
   task.presentationOptions = { reveal: vscode.TaskRevealKind.Silent, clear: true, showReuseMessage: false };
   const listeners: vscode.Disposable[] = [];

@@ -80,7 +80,8 @@ export class Profiles {
   }
 
   async replay(what: string | KnownFinding, mode: ReplayMode): Promise<void> {
-    const [{ tree, server }, profile] = [this.services, mode === "debug" ? this.debugging : this.replaying];
+    const { tree, server } = this.services;
+    const profile = mode === "debug" ? this.debugging : this.replaying;
     if (typeof what !== "string") return this.runner.replayFinding(this.request([], profile), what, mode);
     await server.settle();
     await this.runner.replay(this.request([tree.reproItem(what) ?? []].flat(), profile), [what], mode);
@@ -95,7 +96,8 @@ export class Profiles {
     const { tree, server } = this.services;
     return async (request, token) => {
       await server.settle();
-      const [watch, plan] = [new InputWatch(), (): Plan => planOf(request, tree)];
+      const watch = new InputWatch();
+      const plan = (): Plan => planOf(request, tree);
       /** The suite's file of each repro that has been seen, as editing or deleting one may change that suite's verdict. */
       const owners = new Map<string, string | undefined>();
       const inputs = (): string[] => {

@@ -53,7 +53,8 @@ async function perform(
 }
 
 function show(session: Session, title: string, result: ReplayResult, snapshot: Snapshot): void {
-  const [{ report, file, problems, findings, warnings = [] }, { runs }] = [result, session.services];
+  const { report, file, problems, findings, warnings = [] } = result;
+  const { runs } = session.services;
   session.print(
     [
       savedText(result, COLORS),

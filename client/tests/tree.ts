@@ -95,13 +95,15 @@ export class TestTree {
   /** One whose suite is not known goes in its folder, where running it says what is wrong. */
   private place(entry: ReproEntry): void {
     const { file, suite } = entry;
-    const [old, id] = [this.reproItem(file), idOf("repro", file)];
+    const old = this.reproItem(file);
+    const id = idOf("repro", file);
     const owner = suite && this.files.get(suite.file)?.item.children.get(idOf("suite", suite.name));
     const item = this.child(owner?.children ?? this.folder(dirname(file)), id, basename(file), file, {
       kind: "repro",
       ...entry,
     });
-    [item.sortText, item.description] = [`repro ${file}`, "repro"];
+    item.sortText = `repro ${file}`;
+    item.description = "repro";
     this.repros.set(file, { item, entry });
     if (old !== item) this.detach(old);
   }

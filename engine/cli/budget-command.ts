@@ -77,7 +77,8 @@ function check(
     return EXIT.usage;
   };
   const statuses = reports.flatMap((report) => {
-    const [status, budget] = [printMetered(report, colors, false), suites.get(report.suite)];
+    const status = printMetered(report, colors, false);
+    const budget = suites.get(report.suite);
     if (!budget) return printStale(`suite "${report.suite}" is new`);
     const { stale, grown, compared } = compareBudgets(budget, budgetOf(report), tolerance);
     for (const growth of grown) console.log(`${colors.red("✗")} ${growthText(growth)}`);

@@ -21,7 +21,8 @@ export async function networkReplayCommand(
   paths: readonly string[],
   { color, ...options }: NetworkReplayFlags,
 ): Promise<void> {
-  const [[file, ...more], colors] = [paths, colorsFor(process.stdout, color)];
+  const [file, ...more] = paths;
+  const colors = colorsFor(process.stdout, color);
   if (file === undefined || more.length > 0) throw new SuiteError("--rpc takes one .squall file", null);
   const {
     sandbox,

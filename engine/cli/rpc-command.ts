@@ -28,7 +28,8 @@ export async function rpcCommand(
   if (file !== undefined && snapshot !== undefined) throw new SuiteError(`give either ${file} or --snapshot`, null);
   const server = await serveRpc({ ...options, from: file ?? snapshot, onOutput: (text) => process.stderr.write(text) });
   const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  const [{ url, passphrase, addresses, now }, colors] = [server, colorsFor(process.stdout, color)];
+  const { url, passphrase, addresses, now } = server;
+  const colors = colorsFor(process.stdout, color);
   const rows = Object.entries(addresses).map(([name, address]) => [
     printable(name),
     address,

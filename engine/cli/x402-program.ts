@@ -86,7 +86,8 @@ export function addX402(program: Command): void {
 }
 
 export function addServe(program: Command): void {
-  const [own, charge] = [serviceOptions.shape, chargeOptions.shape];
+  const own = serviceOptions.shape;
+  const charge = chargeOptions.shape;
   program
     .command("serve")
     .description("serve POST /verify-facilitator, which runs the x402 checks and replies with the report")

@@ -35,10 +35,8 @@ function compare(
   const problems = fields.flatMap(({ name, value: node }): Problem[] => {
     if (!known.includes(name.text))
       return [problemAt(name, `${owner} has no ${noun} "${name.text}". ${suggest(name.text, known)}`)];
-    const [value, drawn] = [
-      given[name.text],
-      samples.filter((it) => Object.hasOwn(it, name.text)).map((it) => it[name.text]),
-    ];
+    const value = given[name.text];
+    const drawn = samples.filter((it) => Object.hasOwn(it, name.text)).map((it) => it[name.text]);
     const kinds = new Set(drawn.map(kindOf));
     // An arbitrary may draw nothing too seldom for the samples to show it.
     if (!kinds.has(kindOf(value)) && kindOf(value) !== "nothing")

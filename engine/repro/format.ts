@@ -1,7 +1,8 @@
 import { parseRepro } from "./parse.js";
 import { type Token, tokenize } from "./tokens.js";
 
-const [OPENING, CLOSING] = [new Set("([{"), new Set(")]}")];
+const OPENING = new Set("([{");
+const CLOSING = new Set(")]}");
 const HUGGING = new Set("(,:@");
 
 function spaceBetween(left: Token, right: Token): string {
@@ -16,7 +17,8 @@ export function formatRepro(source: string): string {
   const lines = [""];
   /** For each open bracket, how far in its line starts. */
   const open: number[] = [];
-  let [previous, indent] = [undefined as Token | undefined, 0];
+  let previous = undefined as Token | undefined;
+  let indent = 0;
   for (const token of tokenize(source).slice(0, -1)) {
     if (token.kind === "newline") {
       lines.push("");

@@ -11,7 +11,8 @@ export function printGap({ ledgers, seconds }: Gap): string {
     "s",
     1,
   ];
-  const [count, duration] = [`${ledgers} ledger${ledgers === 1 ? "" : "s"}`, `${seconds / size}${unit}`];
+  const count = `${ledgers} ledger${ledgers === 1 ? "" : "s"}`;
+  const duration = `${seconds / size}${unit}`;
   if (seconds !== ledgers * SECONDS_PER_LEDGER) return `${count} ${duration}`;
   return size >= SECONDS_IN.h ? duration : count;
 }

@@ -23,7 +23,8 @@ export type ReproSettings = Pick<NetworkOptions, "auth" | "credentials" | "ttl">
 
 /** What the `with` line says. */
 export function settingsOf(repro: Repro): { readonly settings: ReproSettings; readonly problems: Problem[] } {
-  const [settings, problems] = [{} as Record<string, unknown>, [] as Problem[]];
+  const settings = {} as Record<string, unknown>;
+  const problems = [] as Problem[];
   for (const { name, value } of repro.settings) {
     const known = NAMES.find((it) => it === name.text);
     if (!known) {

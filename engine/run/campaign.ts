@@ -184,7 +184,8 @@ export class Campaign {
   }
 
   private async investigate(worker: WorkerProcess, inquiry: Inquiry): Promise<void> {
-    [inquiry.worker, inquiry.began] = [worker, performance.now()];
+    inquiry.worker = worker;
+    inquiry.began = performance.now();
     inquiry.conclusion = await worker.ask("investigate", { seed: this.plan.seed, discovery: inquiry.discovery });
     inquiry.ended = performance.now();
   }

@@ -3,7 +3,9 @@ import { writeSync } from "node:fs";
 import { type Distress, DISTRESS_FD } from "../protocol/messages.js";
 
 /** Indexes into the memory that they share. */
-export const [BEATS, CURRENT, LIMIT] = [0, 1, 2];
+export const BEATS = 0;
+export const CURRENT = 1;
+export const LIMIT = 2;
 export const CHECK_EVERY_MILLISECONDS = 100;
 
 export interface WatchdogData {

@@ -26,7 +26,8 @@ const learned = new Map<string, string>();
 type Bare = Pick<Overrides, "others" | "pack" | "hints" | "deployed">;
 
 async function generate(file: string, { others = [], pack, hints, deployed }: Bare): Promise<string> {
-  const [key, bare] = [JSON.stringify([file, others, pack, hints, deployed]), await import("./bare-suite.js")];
+  const key = JSON.stringify([file, others, pack, hints, deployed]);
+  const bare = await import("./bare-suite.js");
   const layoutOf = ({ path }: { path: string }): { path: string } => ({ path });
   const write = async (): Promise<string> => {
     if (deployed) return bare.suiteSourceOf(bare.survey(file, deployed.contracts, others), layoutOf, deployed.upgrade);

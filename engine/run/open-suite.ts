@@ -81,7 +81,8 @@ export function reportHead(
   | "wasm"
   | "setup"
 > {
-  const [{ addresses, wasm, setup }, { deployed }] = [provenance, overrides];
+  const { addresses, wasm, setup } = provenance;
+  const { deployed } = overrides;
   const watches = outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
     name,
     limit,

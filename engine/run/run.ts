@@ -210,7 +210,9 @@ export async function run(paths: string | readonly string[], options: RunOptions
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))
       finish(failingOn(report, failOn));
     // A suite that a shard never came to has no report at all, so each of the others says whether there was one.
-    for (const { shard: part } of signal.aborted || errors.hasAny ? [] : reports) if (part) part.finished = true;
+    if (!(signal.aborted || errors.hasAny)) {
+      for (const { shard: part } of reports) if (part) part.finished = true;
+    }
   } catch (error) {
     if (!(error instanceof Dismissed)) throw error;
   } finally {

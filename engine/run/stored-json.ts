@@ -12,7 +12,8 @@ export interface StoredKind<T> {
   readonly schema: z.ZodType<T>;
 }
 
-export const [LARGEST_JSON, DEEPEST_JSON] = [256 << 20, 1000];
+export const LARGEST_JSON = 256 << 20;
+export const DEEPEST_JSON = 1000;
 
 /** Level by level, as what reads the value next would run out of stack. */
 function isTooDeep(json: unknown): boolean {

@@ -39,7 +39,8 @@ function splitExports(source: string): string {
     if (statement.type !== "ExportNamedDeclaration" || statement.declaration?.type !== "VariableDeclaration") continue;
     const { kind, declarations } = statement.declaration;
     for (let at = declarations.length - 1; at > 0; at--) {
-      const [from, to] = [declarations[at - 1]?.end ?? 0, declarations[at]?.start ?? 0];
+      const from = declarations[at - 1]?.end ?? 0;
+      const to = declarations[at]?.start ?? 0;
       result = `${result.slice(0, from)}; export ${kind} ${source.slice(from, to).replace(/[^\n]/g, "")}${result.slice(to)}`;
     }
   }

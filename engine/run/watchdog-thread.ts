@@ -8,13 +8,15 @@ const LEAST_IDLE_LIMIT = 10_000;
 
 const { shared, parent } = workerData as WatchdogData;
 // Counting checks, and not the clock, forgives a machine that was asleep.
-let [lastBeats, silence] = [-1, 0];
+let lastBeats = -1;
+let silence = 0;
 
 setInterval(() => {
   if (process.ppid !== parent) process.kill(process.pid, "SIGKILL");
   // The limit first: one that has just been lowered then comes with the beat before it.
   const limit = Atomics.load(shared, LIMIT);
-  const [beats, activity] = [Atomics.load(shared, BEATS), Atomics.load(shared, CURRENT)];
+  const beats = Atomics.load(shared, BEATS);
+  const activity = Atomics.load(shared, CURRENT);
   const milliseconds = Math.max(limit, activity === ACTIVITY.idle ? LEAST_IDLE_LIMIT : 0);
   silence = beats === lastBeats ? silence + CHECK_EVERY_MILLISECONDS : 0;
   lastBeats = beats;

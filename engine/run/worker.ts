@@ -67,7 +67,8 @@ async function open({ file, suite: name, overrides }: Tasks["open"]["input"]): P
       )}`,
       null,
     );
-  [unused, folder] = [undefined, dirname(file)];
+  unused = undefined;
+  folder = dirname(file);
   watchdog.enter(ACTIVITY.setUp);
   const onEnter = ({ id }: Declared): void => watchdog.enter(id);
   const chosen = overrides.budget ? withBudget(definition) : definition;
@@ -137,7 +138,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   chart: () => Promise.resolve(current().suite.tracer?.charts() ?? []),
 
   async search({ seed, batch }) {
-    const [tally, started] = [emptyTally(), performance.now()];
+    const tally = emptyTally();
+    const started = performance.now();
     const complete = await drive(playBatch(current().suite, seed, batch, tally));
     return { tally, complete, milliseconds: performance.now() - started };
   },

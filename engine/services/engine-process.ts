@@ -34,10 +34,8 @@ const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Na
     (await import("../run/export-beside.js")).exportBeside(report, finding, format),
 
   async init({ wasm }) {
-    const [{ scaffold }, { readContracts }] = [
-      await import("../run/scaffold.js"),
-      await import("../run/bare-suite.js"),
-    ];
+    const { scaffold } = await import("../run/scaffold.js");
+    const { readContracts } = await import("../run/bare-suite.js");
     return scaffold(readContracts([wasm]));
   },
 

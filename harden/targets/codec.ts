@@ -47,7 +47,8 @@ export const target: MakeTarget = (isPlanted) => {
     nested: (depth) => Buffer.concat([Buffer.alloc(4), nestedVec(depth)]),
     evaluate(input) {
       const entry = echoes[(input[3] ?? 0) % echoes.length] as FunctionEntry;
-      const [type, given] = [typeOf(entry), input.subarray(4)];
+      const type = typeOf(entry);
+      const given = input.subarray(4);
       let [bytes, value, ours]: [Buffer?, unknown?, Buffer?] = [];
       try {
         // The engine decodes only what the host has written.

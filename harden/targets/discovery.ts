@@ -26,7 +26,8 @@ export const target: MakeTarget = (isPlanted) => ({
   delimiters: texts("(", ")", "{", "}", "[", "]", "`", "${", '"', "=>", "...", ".a", "/*", "\n", ";", "<", "x+", "f()"),
   nested: (depth) => Buffer.from(`${HEAD}suite("s", ${"(".repeat(depth)}() => {}${")".repeat(depth)});`),
   evaluate(input) {
-    const [text, sources] = [new TextDecoder().decode(input), new Sources()];
+    const text = new TextDecoder().decode(input);
+    const sources = new Sources();
     sources.open.set(FILE, isPlanted ? `\n\n${text}` : text);
     const { suites, syntaxError, isComplete } = discover(FILE, (path) =>
       path === FILE ? sources.syntax(path) : undefined,

@@ -50,14 +50,16 @@ const moduleWith = (body: string): Buffer =>
 const nested = (depth: number): Buffer => moduleWith(`${"block ".repeat(depth)}${"end ".repeat(depth)}`);
 
 export const target: MakeTarget = (isPlanted) => {
-  let [chain, uploads] = [undefined as SorobanChain | undefined, 0];
+  let chain = undefined as SorobanChain | undefined;
+  let uploads = 0;
 
   function compare(on: SorobanChain, code: Buffer): Outcome {
     const hash = on.upload("it", code, spec);
     create(on, "it", hash, spec, {});
     const client = on.clientOf({ name: "it", address: addressFor(on, "it") }, spec);
     const results = ARGUMENTS.map((n) => {
-      const [calls, start] = [on.scope?.calls ?? [], on.save()];
+      const calls = on.scope?.calls ?? [];
+      const start = on.save();
       on.sandbox.openJournal();
       try {
         client.f?.({ n });
@@ -65,8 +67,10 @@ export const target: MakeTarget = (isPlanted) => {
         if (!(thrown instanceof Refusal)) throw thrown;
       }
       on.sandbox.closeJournal(new Uint32Array(64));
-      const [call, { blocks }] = [calls.at(-1), on.sandbox.trace(0)];
-      const [original, copy] = [call?.encoded.result, on.sandbox.tracedResult(0)];
+      const call = calls.at(-1);
+      const { blocks } = on.sandbox.trace(0);
+      const original = call?.encoded.result;
+      const copy = on.sandbox.tracedResult(0);
       if (isPlanted && n > 1000) copy?.fill(1, -1);
       // The copy has more memory and more budget, so it may succeed where the original ran out.
       const isSame = original ? copy?.equals(original) : call?.error?.kind !== "contract_error" || copy === null;
@@ -84,7 +88,10 @@ export const target: MakeTarget = (isPlanted) => {
     ),
     nested,
     evaluate(code) {
-      if (!chain || uploads > MOST_UPLOADS) [chain, uploads] = [new SorobanChain(), 0];
+      if (!chain || uploads > MOST_UPLOADS) {
+        chain = new SorobanChain();
+        uploads = 0;
+      }
       chain.configure({ limits: { instructions: 30_000_000 } });
       chain.scope = { access: "write", signers: undefined, calls: [] };
       const start = chain.save();

@@ -24,11 +24,13 @@ function head(terms: Terms): Buffer {
 }
 
 export const target: MakeTarget = (isPlanted) => {
-  let [calls, source] = [[] as Wanted[], ""];
+  let calls = [] as Wanted[];
+  let source = "";
   const { chain, suite } = build(
     ({ world, configure }) => {
       const { lab, alice, bob } = laboratory(world);
-      const [usdc, relay] = [world.asset("USDC").fund([alice, bob], 100n), world.deploy("relay", "relay.wasm")];
+      const usdc = world.asset("USDC").fund([alice, bob], 100n);
+      const relay = world.deploy("relay", "relay.wasm");
       lab.keep?.({ slot: 1, value: 2 });
       // A mutated count must not make a case slow.
       configure({ limits: { instructions: 10_000_000 } });
@@ -53,10 +55,8 @@ export const target: MakeTarget = (isPlanted) => {
     { ...plain, auth: { entries: [], provisional: true } },
   ];
   const request = (terms: Terms, [contract, name, args]: Wanted): Buffer => {
-    const [spec, out] = [
-      specOf(contract, name),
-      new XdrWriter().raw(head(terms)).raw(invocationHead(addressOf(contract), name)),
-    ];
+    const spec = specOf(contract, name);
+    const out = new XdrWriter().raw(head(terms)).raw(invocationHead(addressOf(contract), name));
     encodeArguments(out, args, spec.functions.get(name)?.inputs ?? [], spec, name);
     return out.finish();
   };

@@ -63,7 +63,8 @@ export const target: MakeTarget = (isPlanted) => ({
     }
     const { spec } = wasm;
     if (isPlanted) spec.functions.delete([...spec.functions.keys()].at(-1) ?? "");
-    const [names, theirs] = [[...spec.functions.keys()], theirFunctions(code)];
+    const names = [...spec.functions.keys()];
+    const theirs = theirFunctions(code);
     // The two spell what is not printable differently.
     if (theirs?.every((name) => /^\w*$/.test(name))) assert.deepEqual(names, theirs, "the SDK finds other functions");
     for (const { inputs } of spec.callable) for (const { type } of inputs) arbitraryOf(type, spec, [SOMEONE]);

@@ -17,7 +17,8 @@ interface Frame {
 
 function siteOf(node: ts.Node): Site {
   const source = node.getSourceFile();
-  const [start, end] = [node.getStart(source), node.end];
+  const start = node.getStart(source);
+  const end = node.end;
   return {
     file: source.fileName,
     range: { start: source.getLineAndCharacterOfPosition(start), end: source.getLineAndCharacterOfPosition(end) },
@@ -83,7 +84,8 @@ export class Evaluator {
     if (ts.isCallExpression(node) || ts.isNewExpression(node)) return this.call(node, frame);
     if (ts.isPropertyAccessExpression(node)) return memberOf(this.evaluate(node.expression, frame), node.name.text);
     if (ts.isElementAccessExpression(node)) {
-      const [owner, key] = [this.evaluate(node.expression, frame), this.keyOf(node.argumentExpression, frame)];
+      const owner = this.evaluate(node.expression, frame);
+      const key = this.keyOf(node.argumentExpression, frame);
       if (key === undefined) escape(owner);
       return memberOf(owner, key);
     }

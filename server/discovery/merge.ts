@@ -50,7 +50,12 @@ export function withLastRuns(outline: FileOutline, runs: readonly SuiteSummary[]
     .filter(isUnseen)
     .map(({ suite, anchor = { file: outline.file, line: 1, text: "" } }): SuiteOutline => ({
       ...reported("suite", suite, places.locate(anchor)),
-      ...{ handlers: [], invariants: [], gauges: [], cast: [], wasm: [], isComplete: false },
+      handlers: [],
+      invariants: [],
+      gauges: [],
+      cast: [],
+      wasm: [],
+      isComplete: false,
     }));
   const suites = [...outline.suites, ...unseen].map((suite) => {
     const lastRun = runs.find((it) => it.suite === suite.name);

@@ -29,7 +29,8 @@ export class Modules {
   load(source: ts.SourceFile): Value {
     const known = this.loaded.get(source.fileName);
     if (known) return known;
-    const [fields, scope] = [new Map<string, Value>(), new Scope()];
+    const fields = new Map<string, Value>();
+    const scope = new Scope();
     const module = { fields, isPartial: true };
     this.loaded.set(source.fileName, module);
     for (const it of source.statements) if (ts.isImportDeclaration(it)) this.bindImport(it, scope);
@@ -44,10 +45,12 @@ export class Modules {
     const name = ts.isStringLiteral(specifier) ? specifier.text : "";
     const stem = normalPath(dirname(specifier.getSourceFile().fileName), name);
     const spellings = [stem.replace(/\.([cm]?)js$/, ".$1ts"), stem, `${stem}.ts`, `${stem}.js`, `${stem}/index.ts`];
-    for (const path of name.startsWith(".") ? spellings.filter((it) => /\.[cm]?[jt]s$/.test(it)) : []) {
-      this.sought.add(normalPath(path));
-      const source = this.read(normalPath(path));
-      if (source) return this.load(source);
+    if (name.startsWith(".")) {
+      for (const path of spellings.filter((it) => /\.[cm]?[jt]s$/.test(it))) {
+        this.sought.add(normalPath(path));
+        const source = this.read(normalPath(path));
+        if (source) return this.load(source);
+      }
     }
     const known = this.packages.get(name);
     if (!known && !/^(node:|squall-fuzz\/)/.test(name)) this.onUnseen();
@@ -56,7 +59,8 @@ export class Modules {
 
   private bindImport({ importClause: clause, moduleSpecifier }: ts.ImportDeclaration, scope: Scope): void {
     if (clause?.phaseModifier === ts.SyntaxKind.TypeKeyword) return;
-    const [module, bindings] = [this.import(moduleSpecifier), clause?.namedBindings];
+    const module = this.import(moduleSpecifier);
+    const bindings = clause?.namedBindings;
     if (clause?.name) scope.declare(clause.name.text, module.fields?.get("default") ?? module);
     if (bindings && ts.isNamespaceImport(bindings)) scope.declare(bindings.name.text, module);
     else

@@ -37,11 +37,15 @@ const spells = (token: Token | undefined, name: string): boolean =>
 
 /** The tokens of the statement so far, and the brackets that are open. */
 function statementOf(before: readonly Token[]): { tokens: Token[]; open: string[] } {
-  let [tokens, open] = [[] as Token[], [] as string[]];
+  let tokens = [] as Token[];
+  let open = [] as string[];
   before.forEach((token, at) => {
     // An earlier line may have left a bracket open by mistake.
     const startsAnew = before[at + 3]?.text === "(" || before[at + 1]?.text === "wait";
-    if (token.kind === "newline" && (open.length === 0 || startsAnew)) [tokens, open] = [[], []];
+    if (token.kind === "newline" && (open.length === 0 || startsAnew)) {
+      tokens = [];
+      open = [];
+    }
     if (token.kind === "newline" || token.kind === "comment") return;
     tokens.push(token);
     if ("([{".includes(token.text)) open.push(token.text);
@@ -70,7 +74,8 @@ function callItem({ name, args }: HandlerOutline, hasBrackets: boolean): Complet
 }
 
 function inCall(tokens: Token[], open: string[], after: Token[], suite: SuiteOutline | undefined): CompletionItem[] {
-  const [[actor, called], last] = [tokens, tokens.at(-1)?.text ?? ""];
+  const [actor, called] = tokens;
+  const last = tokens.at(-1)?.text ?? "";
   const handlers = suite?.handlers ?? [];
   if (!called) {
     const mayTake = ({ actors }: HandlerOutline): boolean =>
@@ -94,7 +99,8 @@ function inCall(tokens: Token[], open: string[], after: Token[], suite: SuiteOut
 }
 
 function candidates(path: string, before: Token[], after: Token[], workspace: Workspace): CompletionItem[] {
-  const [{ tokens, open }, suite] = [statementOf(before), workspace.suiteOf(workspace.repro(path))];
+  const { tokens, open } = statementOf(before);
+  const suite = workspace.suiteOf(workspace.repro(path));
   const words = tokens.map(({ text }) => text);
   switch (words[0]) {
     case undefined:

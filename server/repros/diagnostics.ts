@@ -35,7 +35,8 @@ function checkCall(call: CallNode, { handlers, isComplete }: SuiteOutline): Prob
   if (!handler) return unless(namesOf(handlers, isComplete), call.handler, "the suite has no handler");
   // Two branches of the suite may each declare it.
   if (others.length > 0) return [];
-  const [label, args] = [`handler "${handler.name}"`, handler.args()];
+  const label = `handler "${handler.name}"`;
+  const args = handler.args();
   const unknown = call.args.flatMap(({ name }) => unless(args, name, `${label} has no argument`));
   const missing = args.names.filter((wanted) => !call.args.some(({ name }) => name.text === wanted));
   const lacks = args.isComplete && unknown.length === 0 && missing.length > 0;
@@ -51,7 +52,8 @@ function againstSuite(file: ReproFile, workspace: Workspace): Problem[] {
   if (!repro.suite || suiteFile === undefined) return [];
   if (!existsSync(suiteFile)) return [problemAt(repro.suite.from, `there is no ${repro.suite.from.text}`)];
   if (suiteFile.endsWith(".wasm")) return [];
-  const [{ suites, isComplete }, suite] = [workspace.outline(normalPath(suiteFile)), workspace.suiteOf(file)];
+  const { suites, isComplete } = workspace.outline(normalPath(suiteFile));
+  const suite = workspace.suiteOf(file);
   if (!suite)
     return unless(namesOf(suites, isComplete && suites.length > 0), repro.suite.name, "that file has no suite");
   const sources = namesOf([...suite.invariants, ...suite.handlers], suite.isComplete);
@@ -64,7 +66,8 @@ function againstSuite(file: ReproFile, workspace: Workspace): Problem[] {
 }
 
 export function reproDiagnostics(path: string, workspace: Workspace): Diagnostic[] {
-  const [file, source] = [workspace.repro(path), workspace.sources.text(path)];
+  const file = workspace.repro(path);
+  const source = workspace.sources.text(path);
   if (source === undefined) return [];
   const seen = [...file.problems, ...againstSuite(file, workspace)].map((it) => ({
     range: rangeOf(it),

@@ -62,7 +62,8 @@ function* inSuite({ repro }: ReproFile, suite: SuiteOutline): Generator<Referenc
 }
 
 function* referencesIn(file: ReproFile, workspace: Workspace): Generator<Reference> {
-  const [{ repro, suiteFile = "" }, suite] = [file, workspace.suiteOf(file)];
+  const { repro, suiteFile = "" } = file;
+  const suite = workspace.suiteOf(file);
   const site = { file: normalPath(suiteFile), range: { start: START, end: START } };
   if (repro.suite) yield { span: repro.suite.from, site, lines: [site.file] };
   for (const wait of repro.lines.filter((line) => line.kind === "wait")) {

@@ -19,7 +19,8 @@ function byLine<T>(file: string, all: readonly (readonly [Site, T])[]): { range:
 
 function countsText(handlers: readonly Counts[]): string {
   const sum = (part: "calls" | "successes"): number => handlers.reduce((total, it) => total + it[part], 0);
-  const [calls, names] = [sum("calls"), new Set(handlers.map(({ name }) => name))];
+  const calls = sum("calls");
+  const names = new Set(handlers.map(({ name }) => name));
   const expect = names.size === 1 ? handlers[0]?.expect : undefined;
   const subject = names.size > 1 ? `${counted(names.size, "handler")}: ` : "";
   if (calls === 0) return `${subject}never ran`;

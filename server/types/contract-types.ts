@@ -52,7 +52,8 @@ export function writeContractTypes(typesFolder: string, workspace: Workspace, ch
     if (!open.has(folder)) continue;
     const outlines = workspace.allOutlines.filter(({ file }) => dirname(file) === folder);
     const wasm = outlines.flatMap(({ suites }) => suites.flatMap((suite) => suite.wasm));
-    const [file, text] = [folderModule(typesFolder, folder), moduleText(new Map(wasm.map((it) => [it.name, it.path])))];
+    const file = folderModule(typesFolder, folder);
+    const text = moduleText(new Map(wasm.map((it) => [it.name, it.path])));
     mkdirSync(typesFolder, { recursive: true });
     if (!existsSync(file) || readFileSync(file, "utf8") !== text) writeFileAtomic.sync(file, text, { fsync: false });
   }

@@ -52,7 +52,8 @@ export const createPlugin: ts.server.PluginModuleFactory = ({ typescript }) => {
     },
     onConfigurationChanged(config: ServerOptions) {
       const reload = startAgain;
-      [options, startAgain] = [config, undefined];
+      options = config;
+      startAgain = undefined;
       reload?.();
     },
   };

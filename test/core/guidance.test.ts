@@ -70,7 +70,8 @@ test("an argument that is stored, and compared some steps later, is found", () =
   const { findings } = fuzz(
     ({ world, handler, invariant, configure }) => {
       configure({ steps: [1, 6], advance: advance.still });
-      const [maze, actors] = [world.deploy("maze", "maze.wasm"), world.actors("alice")];
+      const maze = world.deploy("maze", "maze.wasm");
+      const actors = world.actors("alice");
       const args = () => fc.record({ key: amount(0n, 10n ** 15n) });
       handler("store", { actors, args, call: (_, args) => maze.store(args) });
       handler("stored", { actors, call: () => maze.stored() });
@@ -117,7 +118,8 @@ test("a watch's limit draws the search towards it, and a watch with none does no
     fuzz(
       ({ world, handler, invariant, watch, configure }) => {
         configure({ steps: [1, 16] });
-        const [maze, height] = [world.deploy("maze", "maze.wasm"), world.ghost(0)];
+        const maze = world.deploy("maze", "maze.wasm");
+        const height = world.ghost(0);
         handler("climb", {
           actors: world.actors("alice"),
           args: () => fc.record({ hold: fc.constantFrom(0, 1, 2, 3) }),
@@ -138,7 +140,8 @@ test("a guided case keeps to the suite's steps, gaps and preconditions", () => {
   const { status, traces } = fuzz(
     ({ world, handler, invariant, configure }) => {
       configure({ steps: [3, 5], advance: advance.profile([1, 10], [1, 500]) });
-      const [maze, turns] = [world.deploy("maze", "maze.wasm"), world.ghost(0)];
+      const maze = world.deploy("maze", "maze.wasm");
+      const turns = world.ghost(0);
       const actors = world.actors("alice", "bob");
       handler("turn", {
         actors,
@@ -165,7 +168,8 @@ test("no verdict comes from the copy with probes, which would not fit a limit th
     context.configure({ limits: { instructions }, advance: advance.still });
     context.handler("code", { actors: context.world.actors("alice"), expect: "success", call: () => maze.code() });
   };
-  let [tooFew, enough] = [1, 2 ** 21];
+  let tooFew = 1;
+  let enough = 2 ** 21;
   while (enough - tooFew > 1) {
     const middle = (tooFew + enough) >> 1;
     if (fuzz(within(middle), { guide: false, cases: 1, steps: 1 }).status === "held") enough = middle;
@@ -185,7 +189,8 @@ test("tracing changes nothing, and keeps the blocks before a trap", () => {
       else maze.pit({ fall });
     });
     assert.ok(suite.tracer);
-    const [before, calls] = [chain.sandbox.entries(true), suite.tracer.close()];
+    const before = chain.sandbox.entries(true);
+    const calls = suite.tracer.close();
     const traces = calls.map((_, call) => suite.tracer?.trace(call).blocks.length ?? 0);
     assert.deepEqual(chain.sandbox.entries(true), before);
     return traces.at(-1) ?? 0;

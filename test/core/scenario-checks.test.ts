@@ -46,9 +46,18 @@ test("each check ends in its own way, and none stops the rest", async (t) => {
     "junit.xml",
   );
   assert.deepEqual(statuses, {
-    ...{ throws: "violated", true: "held", false: "violated", asserts: "held", silent: "inconclusive" },
-    ...{ truthy: "inconclusive", unsure: "inconclusive", skips: "skipped", warns: "held", slow: "inconclusive" },
-    ...{ parts: "violated", "idle part": "inconclusive" },
+    throws: "violated",
+    true: "held",
+    false: "violated",
+    asserts: "held",
+    silent: "inconclusive",
+    truthy: "inconclusive",
+    unsure: "inconclusive",
+    skips: "skipped",
+    warns: "held",
+    slow: "inconclusive",
+    parts: "violated",
+    "idle part": "inconclusive",
   });
   assert.equal(status, 1);
   assert.deepEqual(
@@ -128,10 +137,8 @@ test("checks stand beside a search, call contracts from set-up's state, and can 
 });
 
 test("requests and replies are evidence, with secrets removed and text kept as text", async (t) => {
-  const [seed, secrets] = [
-    Keypair.random().secret(),
-    ["header-s3cret", "query-s3cret", "body-s3cret", "own/s3cret", "cookie-s3cret"],
-  ];
+  const seed = Keypair.random().secret();
+  const secrets = ["header-s3cret", "query-s3cret", "body-s3cret", "own/s3cret", "cookie-s3cret"];
   const url = await serving(t, ({ headers, url }, response) => {
     response.setHeader("set-cookie", "id=cookie-s3cret");
     replyWith(response, {
@@ -197,7 +204,8 @@ test("forAll shrinks a failure without sliding into another, and repeats from it
       return true;
     })) });
     check("sound", { run: async ({ forAll }) => void (await forAll(fc.nat(), (it) => it >= 0)) });`;
-  const [first, second] = [await ran(t, body, "--cases", "30"), await ran(t, body, "--cases", "30")];
+  const first = await ran(t, body, "--cases", "30");
+  const second = await ran(t, body, "--cases", "30");
   assert.deepEqual(
     first.report.findings.map(({ violation }) => violation.message),
     ["900"],

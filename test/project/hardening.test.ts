@@ -14,7 +14,8 @@ const REGRESSIONS = join(ROOT, "test/regressions");
 
 for (const name of TARGETS) {
   test(`a fault that is planted in the ${name} target is caught, and its regressions stay fixed`, async (t) => {
-    const [planted, sound] = [await loadTarget(name, true), await loadTarget(name)];
+    const planted = await loadTarget(name, true);
+    const sound = await loadTarget(name);
     t.after(() => Promise.all([planted.close?.(), sound.close?.()]));
     const [failure] = (await examine(planted, PROFILES.fast, { mostFailures: 1, mostShrinks: 0 })).failures;
     assert.ok(failure.input, failure.reason);

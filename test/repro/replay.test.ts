@@ -170,7 +170,8 @@ test("what a file demands survives its report and its export", async (t) => {
   }
   assert.match(read("a2.squall"), /add\(amount: 1n\)\nadmin capped\(\) -> contract_error Other /);
 
-  const [before, { status, stderr }] = [read("a.squall"), await squall("export", "b.squall", "--out", "a.squall")];
+  const before = read("a.squall");
+  const { status, stderr } = await squall("export", "b.squall", "--out", "a.squall");
   assert.deepEqual([status, read("a.squall")], [2, before]);
   assert.match(stderr, /a.squall already holds another repro/);
 });

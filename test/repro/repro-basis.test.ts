@@ -46,7 +46,9 @@ function basisOf(t: TestContext, files: Record<string, string>) {
     handlers: labelled("handler", "add", "other", "new"),
     invariants: labelled("invariant", "small", "positive"),
     watches: labelled("watch", "total"),
-    ...{ checks: [], measures: [], objectives: [] },
+    checks: [],
+    measures: [],
+    objectives: [],
   };
   const provenance = { wasm: [], settings: { ttl: {} }, setup: { actions: [] } };
   const assignment = { file: join(project(t, files).folder, "s.squall.ts"), suite: "s" };
@@ -96,7 +98,8 @@ for (const [edit, file, before, after, changes] of EDITS) {
   test(`an edit of ${edit} changes ${changes || "nothing"}`, (t) => {
     const edited = FILES[file].replace(before, after);
     assert.notEqual(edited, FILES[file]);
-    const [old, now] = [basisOf(t, FILES), basisOf(t, { ...FILES, [file]: edited })];
+    const old = basisOf(t, FILES);
+    const now = basisOf(t, { ...FILES, [file]: edited });
     const parts = (["setup", "handlers", "invariant", "steps"] as const).filter(
       (it) => old.digests[it] !== now.digests[it],
     );

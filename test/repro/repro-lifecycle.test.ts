@@ -11,7 +11,8 @@ import { built, labSuite, project } from "../support/project.js";
 const reprosIn = (folder: string) => readdirSync(folder).filter((name) => name.endsWith(".squall"));
 /** Other bytes that do the same: an empty custom section is added. */
 const rebuilt = (wasm: Buffer) => Buffer.concat([wasm, Buffer.from([0, 2, 1, 120])]);
-const [BUGGY, FIXED] = [built("examples/token/token.wasm"), built("examples/token/token_fixed.wasm")];
+const BUGGY = built("examples/token/token.wasm");
+const FIXED = built("examples/token/token_fixed.wasm");
 
 const TOKEN = `import { fc, suite } from "squall-fuzz";
 import { SLACK } from "./slack.js";

@@ -30,7 +30,8 @@ test("three processes merge into one report, with each finding once and every ca
     [1, 1, 1],
   );
   const { status, stdout } = await folder.squall("merge", "shards", "--json", "run.json", "--html", "run.html");
-  const [merged, shards] = [folder.report(), [1, 2, 3].map((index) => folder.report(`shards/${index}.json`))];
+  const merged = folder.report();
+  const shards = [1, 2, 3].map((index) => folder.report(`shards/${index}.json`));
   const sum = (read: (report: Report) => number) => shards.reduce((total, it) => total + read(it), 0);
   assert.equal(status, 1);
   assert.match(stdout, /3 shards/);

@@ -170,7 +170,8 @@ test("a call leads to its contract's own function, and a Wasm older than that so
     "other/src/lib.rs": exported,
     "target/wasm32v1-none/release/lab.wasm": "",
   });
-  const [root, wasm] = [folder, join(folder, "lab.wasm")];
+  const root = folder;
+  const wasm = join(folder, "lab.wasm");
   const find = async (name: string) =>
     (await send("squall/rustFunction", { root, wasm, name, parameters: ["amount"] })).map(
       ({ file, range }: any) => `${basename(join(file, "../.."))}/${basename(file)}:${range.start.line + 1}`,

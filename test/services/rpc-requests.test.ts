@@ -139,7 +139,9 @@ test("a signed transaction with any byte changed is never applied, and never bre
   const alice = await funded();
   const transaction = await server.prepareTransaction(await draft(alice, XLM.call("decimals")));
   transaction.sign(alice);
-  const [bytes, { ledger }, seen] = [Buffer.from(transaction.toXdr(), "base64"), served.now, new Set()];
+  const bytes = Buffer.from(transaction.toXdr(), "base64");
+  const { ledger } = served.now;
+  const seen = new Set();
   const survives = fc.asyncProperty(fc.nat(bytes.length - 1), fc.integer({ min: 1, max: 255 }), async (at, mask) => {
     const params = {
       transaction: Buffer.from(bytes.map((byte, index) => (index === at ? byte ^ mask : byte))).toString("base64"),

@@ -34,7 +34,8 @@ const actor = (name: string) =>
 async function withLab(t: TestContext, options = {}) {
   const net = await network(t, options);
   const { server, served, networkPassphrase, funded, draft, send } = net;
-  const [admin, alice] = [await funded(), await funded()];
+  const admin = await funded();
+  const alice = await funded();
   const upload = await server.prepareTransaction(
     await draft(admin, Operation.uploadContractWasm({ wasm: built("test/contracts/lab.wasm") })),
   );
@@ -123,11 +124,13 @@ test("an archived entry stops a call that does not restore it, until a restore, 
 
 test("signatures, sequence numbers and bounds are checked, and a refused transaction costs nothing", async (t) => {
   const { draft, send, funded, served, server, networkPassphrase } = await network(t);
-  const [alice, bob] = [await funded(), await funded()];
+  const alice = await funded();
+  const bob = await funded();
   const pay = (more = {}) =>
     Operation.payment({ destination: bob.publicKey(), asset: Asset.native(), amount: "1", ...more });
   const before = await server.getAccountEntry(alice.publicKey());
-  const [time, { ledger }] = [Number(served.now.timestamp), served.now];
+  const time = Number(served.now.timestamp);
+  const { ledger } = served.now;
   const from = (sequence: bigint) =>
     new TransactionBuilder(new Account(alice.publicKey(), String(sequence)), { fee: "100", networkPassphrase })
       .addOperation(pay())
@@ -199,11 +202,13 @@ test("footprints, resources, fees and authorisation entries are checked", async 
     ["ERROR", "tx_malformed", (_, tx) => (tx.memo = Memo.text("x").toXdrObject().toJson())],
   ];
   for (const [expected, code, edit] of faults) {
-    const [before, result] = [await balance(alice), await send(edited(await keep(), edit), alice)];
+    const before = await balance(alice);
+    const result = await send(edited(await keep(), edit), alice);
     assert.deepEqual([result.status, result.code.split(" ").at(-1)], [expected, code]);
     assert.equal(before - (await balance(alice)), expected === "FAILED" ? result.fee : 0n);
   }
-  const [before, transaction] = [await balance(alice), await keep()];
+  const before = await balance(alice);
+  const transaction = await keep();
   const { fee } = await send(transaction, alice);
   assert.ok(fee > least && fee < BigInt(transaction.fee), "what was not used is refunded");
   assert.equal(before - (await balance(alice)), fee);
@@ -229,7 +234,8 @@ test("a fee bump pays for a transaction that is not its own", async (t) => {
   };
   assert.equal((await send(await bump(alice), alice)).code, "tx_bad_auth");
   assert.equal((await send(await bump(admin), admin)).code, "tx_fee_bump_inner_failed tx_bad_auth");
-  const [before, outer] = [[await balance(alice), await balance(admin)], await bump(alice)];
+  const before = [await balance(alice), await balance(admin)];
+  const outer = await bump(alice);
   const { code, fee, found } = await send(outer, admin);
   assert.match(code, /^tx_fee_bump_inner_success tx_success/);
   assert.deepEqual([await balance(alice), await balance(admin), found.feeBump], [before[0], before[1] - fee, true]);
@@ -241,7 +247,9 @@ test("a fee bump pays for a transaction that is not its own", async (t) => {
 
 test("accounts, trustlines and payments follow the network's rules, and other operations are refused by name", async (t) => {
   const { draft, send, funded, server, networkPassphrase } = await network(t);
-  const [issuer, alice, poor] = [await funded(), await funded(), Keypair.random()];
+  const issuer = await funded();
+  const alice = await funded();
+  const poor = Keypair.random();
   const asset = new Asset("USD", issuer.publicKey());
   const pay = (to: Keypair, amount: string, what = asset) =>
     Operation.payment({ destination: to.publicKey(), asset: what, amount });
@@ -290,7 +298,9 @@ test("accounts, trustlines and payments follow the network's rules, and other op
 
 test("events are filtered and paged, and those of a failed call are not there", async (t) => {
   const { server, funded, draft, send, networkPassphrase, served } = await network(t);
-  const [alice, bob, xlm] = [await funded(), await funded(), Asset.native().contractId(Networks.TESTNET)];
+  const alice = await funded();
+  const bob = await funded();
+  const xlm = Asset.native().contractId(Networks.TESTNET);
   const startLedger = served.now.ledger;
   const transfer = async (from: Keypair, to: Keypair, amount: bigint) =>
     server.prepareTransaction(
@@ -306,7 +316,8 @@ test("events are filtered and paged, and those of a failed call are not there", 
   );
 
   const amounts = ({ events }: rpc.Api.GetEventsResponse) => events.map(({ value }) => scValToNative(value));
-  const [word, from] = [xdr.ScVal.scvSymbol("transfer").toXdr("base64"), addressOf(alice).toXdr("base64")];
+  const word = xdr.ScVal.scvSymbol("transfer").toXdr("base64");
+  const from = addressOf(alice).toXdr("base64");
   const filtered = async (filter: object) => amounts(await server.getEvents({ startLedger, filters: [filter] }));
   assert.deepEqual(await filtered({ contractIds: [xlm], type: "contract" }), [1n, 2n, 3n, 100_000_000_000n]);
   assert.deepEqual(await filtered({ topics: [[word, from, "*", "*"]] }), [1n, 2n, 3n]);

@@ -15,11 +15,9 @@ import { ROOT } from "./project.js";
 export async function startServer(folder: string) {
   const child = fork(join(ROOT, "build/extension/dist/editor/server.js"), ["--node-ipc"], { execArgv: [] });
   const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
-  const [diagnostics, files, opened] = [
-    new Map<string, Diagnostic[]>(),
-    new Map<string, SuiteFileEntry>(),
-    new Set<string>(),
-  ];
+  const diagnostics = new Map<string, Diagnostic[]>();
+  const files = new Map<string, SuiteFileEntry>();
+  const opened = new Set<string>();
   connection.onRequest(() => null);
   connection.onNotification("textDocument/publishDiagnostics", (it: { uri: string; diagnostics: Diagnostic[] }) => {
     diagnostics.set(relative(folder, pathOf(it.uri)), it.diagnostics);

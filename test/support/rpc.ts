@@ -16,7 +16,8 @@ export async function post(url: string, body: string, headers = {}) {
 export async function network(t: TestContext, options: RpcOptions = {}) {
   const served = await serveRpc({ tick: "never", ...options });
   t.after(() => served.close());
-  const [server, networkPassphrase] = [new rpc.Server(served.url, { allowHttp: true }), served.passphrase];
+  const server = new rpc.Server(served.url, { allowHttp: true });
+  const networkPassphrase = served.passphrase;
   const ask = async (method: string, params?: unknown) =>
     (await post(served.url, JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }))).body;
   async function funded() {

@@ -44,7 +44,8 @@ export async function playAction(workspace: string, inputs: Words) {
   const expandAll = (words: Record<string, string | number | boolean> = {}) =>
     Object.fromEntries(Object.entries(words).map(([name, text]) => [name, expand(String(text))]));
 
-  let [status, log]: [number | null, string] = [0, ""];
+  let status: number | null = 0;
+  let log: string = "";
   for (const step of ACTION.runs.steps) {
     const [, left, right] = /^(\S+) == '(.*)'$/.exec(step.if ?? "") ?? [];
     if (status !== 0 || (step.if && context.get(left) !== right)) continue;
@@ -68,7 +69,8 @@ export async function playAction(workspace: string, inputs: Words) {
           GITHUB_STEP_SUMMARY: summary,
         },
       );
-      [status, log] = [ran.status, log + ran.log];
+      status = ran.status;
+      log = log + ran.log;
       for (const [, key, value] of readFileSync(output, "utf8").matchAll(/^(.+?)=(.*)$/gm))
         context.set(`steps.${step.id}.outputs.${key}`, value);
     }

@@ -45,7 +45,8 @@ function library(): string[] {
     declarations?.some((it) => it.getSourceFile().fileName.startsWith(join(ROOT, "dist"))) ?? false;
   const isPublic = ({ valueDeclaration: it }: ts.Symbol) =>
     !it || !(ts.getCombinedModifierFlags(it) & ts.ModifierFlags.NonPublicAccessibilityModifier);
-  const [lines, reached] = [[] as string[], new Set<ts.Symbol>()];
+  const lines = [] as string[];
+  const reached = new Set<ts.Symbol>();
   function reach(symbol: ts.Symbol | undefined) {
     const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
     const kinds = ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias | ts.SymbolFlags.Class;

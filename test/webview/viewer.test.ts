@@ -24,7 +24,8 @@ test(
   "each pack's page shows the message, the violating step and the chart on its first screen",
   withBrowser,
   async (t) => {
-    const [{ page, open, requests }, { squall, write, folder }] = [await browse(t), project(t)];
+    const { page, open, requests } = await browse(t);
+    const { squall, write, folder } = project(t);
     const wanted = {
       short_window_rolling_cap: ["limit: 100 USDC", "100.0000001 USDC", "2.4 hours", "daily_limit.enforce"],
       stream_no_mid_lifecycle_expiry: ["limit: 0 ledgers", "−1 ledgers", "30 days", "restored from the archive"],

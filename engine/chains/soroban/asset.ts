@@ -51,8 +51,10 @@ export interface AssetMethods {
 
 export type Asset = Contract<AssetMethods>;
 
-const [AUTH_REVOCABLE, AUTH_CLAWBACK_ENABLED] = [2, 8];
-const [TRUSTLINE_AUTHORIZED, TRUSTLINE_CLAWBACK_ENABLED] = [1, 4];
+const AUTH_REVOCABLE = 2;
+const AUTH_CLAWBACK_ENABLED = 8;
+const TRUSTLINE_AUTHORIZED = 1;
+const TRUSTLINE_CLAWBACK_ENABLED = 4;
 const NATIVE_CODE = "XLM";
 const CREATION = { name: "(create)", doc: "", inputs: [], outputs: [] };
 
@@ -93,7 +95,8 @@ const xdrOf = ({ code, issuer }: Issue): Buffer =>
   issuer ? issuedAsset(code, issuer) : new XdrWriter().u32(0).finish();
 
 function clientFor(setUp: SetUp, identity: Identity, issue: Issue): Asset {
-  const [{ chain }, { code, issuer, clawback }] = [setUp, issue];
+  const { chain } = setUp;
+  const { code, issuer, clawback } = issue;
   const give = (to: Address, amount: bigint): void => {
     const strkey = addressOf(to);
     // A snapshot need not hold the account of everyone whom its contracts name.

@@ -116,7 +116,8 @@ export function buildSuite(
   link?: ForkLink,
 ): BuiltSuite {
   const chain = new SorobanChain(overrides.shortcuts);
-  const [stage, setUp] = [new Stage(chain), new SetUp(chain)];
+  const stage = new Stage(chain);
+  const setUp = new SetUp(chain);
   const tracer = new SorobanTracer(chain, setUp);
   tracer.open();
   const builder = new SuiteBuilder(

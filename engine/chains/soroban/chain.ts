@@ -102,8 +102,10 @@ export class SorobanChain implements Chain {
 
   configure(options: NetworkOptions): void {
     const { auth = this.defaultAuth, credentials = "address_v2", ttl, limits } = (this.configured = options);
-    [this.auth, this.credentials] = [auth, credentials];
-    [this.ttl, this.limits] = [resolveTtl(ttl, this.defaults), { ...this.defaults.limits, ...limits }];
+    this.auth = auth;
+    this.credentials = credentials;
+    this.ttl = resolveTtl(ttl, this.defaults);
+    this.limits = { ...this.defaults.limits, ...limits };
     this.sandbox.configure(this.network.id, this.ttl, this.limits);
   }
 
@@ -115,7 +117,8 @@ export class SorobanChain implements Chain {
 
   /** Moves to another network, whose settings apply wherever the suite gives none. */
   inherit(network: Network, defaults: NetworkDefaults): void {
-    [this.network, this.defaults] = [network, defaults];
+    this.network = network;
+    this.defaults = defaults;
     this.configure(this.configured);
   }
 
@@ -151,13 +154,16 @@ export class SorobanChain implements Chain {
   }
 
   unobserved<T>(code: () => T): T {
-    const [wasTracing, wasUnobserved] = [this.tracing, this.isUnobserved];
-    [this.tracing, this.isUnobserved] = [false, true];
+    const wasTracing = this.tracing;
+    const wasUnobserved = this.isUnobserved;
+    this.tracing = false;
+    this.isUnobserved = true;
     this.sandbox.pauseJournal(true);
     try {
       return code();
     } finally {
-      [this.tracing, this.isUnobserved] = [wasTracing, wasUnobserved];
+      this.tracing = wasTracing;
+      this.isUnobserved = wasUnobserved;
       this.sandbox.pauseJournal(wasUnobserved);
     }
   }
@@ -279,7 +285,8 @@ export class SorobanChain implements Chain {
     const relayed = { ...terms, source: this.setUpAccount, signers: signers.map(addressOf) };
     const order = { terms: relayed, hostFunction, signers, entryTerms: this.entryTerms };
     if (!override || "entries" in override) return this.notary.send(order);
-    const [entryTerms, before] = [override.termsOfNext(), this.save()];
+    const entryTerms = override.termsOfNext();
+    const before = this.save();
     override.signed.push(...this.notary.entriesFor({ ...order, entryTerms }));
     // A draft that needs no signature is the call itself.
     this.restore(before);

@@ -59,7 +59,8 @@ export function specOf(contract: Participant, caller: string): ContractSpec {
 
 /** A value for a `Val` parameter. The type is one of the contract's own, or is spelled as in Rust: `Vec<i128>`. */
 export function encode(contract: Participant, type: string, value: unknown): Val {
-  const [spec, out] = [specOf(contract, "encode"), new XdrWriter()];
+  const spec = specOf(contract, "encode");
+  const out = new XdrWriter();
   encodeValue(out, value, parseTypeName(type, spec), spec, `encode(${type})`);
   return new Val(addon().canonicalValue(out.finish()));
 }
@@ -97,7 +98,8 @@ export const errorsOf = (contract: Participant): string[] => specOf(contract, "e
 
 /** Whether a function could be called with these arguments. Calling it with others is a mistake in the suite. */
 export function fitsFunction(contract: Participant, name: string, args: object): boolean {
-  const [spec, earlier] = [specOf(contract, "fitsFunction"), Misuse.latest];
+  const spec = specOf(contract, "fitsFunction");
+  const earlier = Misuse.latest;
   const entry = spec.functions.get(name);
   try {
     if (entry) encodeArguments(new XdrWriter(), args, entry.inputs, spec, name);

@@ -4,7 +4,9 @@ import type { RawTrace } from "./sandbox/addon.js";
 import { isHandleOrSymbol, numberInVal } from "./sandbox/val.js";
 
 /** As `Record` in sandbox/src/coverage/probes.rs numbers them. */
-const [EQUALITY_32, ORDER_64, EQUALITY_64] = [2, 3, 4];
+const EQUALITY_32 = 2;
+const ORDER_64 = 3;
+const EQUALITY_64 = 4;
 
 export interface Words {
   readonly site: number;
@@ -46,7 +48,10 @@ export function addReadings(words: Words, neighbours: readonly (Words | undefine
 
 export function comparisonsIn({ comparisons, operands, objects }: RawTrace): Comparison[] {
   const wordsAt = (at: number): Words | undefined => {
-    const [site, kind, left, right] = [comparisons[at], comparisons[at + 1], operands[at], operands[at + 1]];
+    const site = comparisons[at];
+    const kind = comparisons[at + 1];
+    const left = operands[at];
+    const right = operands[at + 1];
     if (site === undefined || kind === undefined || left === undefined || right === undefined) return undefined;
     return wordsOf(site, kind, left, right);
   };

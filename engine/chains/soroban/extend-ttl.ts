@@ -26,7 +26,9 @@ export function extendTtl(chain: SorobanChain, entry: LedgerEntry, ledgers: numb
   if (chain.scope?.access !== "write" && chain.scope?.access !== "set-up") {
     throw new SuiteError("world.extendTtl changes the ledger: call it in a handler's `call`, in a probe or in set-up");
   }
-  const [request, wanted, label] = [Buffer.from(id, "base64"), chain.now.ledger + ledgers, labelOf(entry, chain)];
+  const request = Buffer.from(id, "base64");
+  const wanted = chain.now.ledger + ledgers;
+  const label = labelOf(entry, chain);
   const before = chain.sandbox.extendTtl(request, wanted);
   if (chain.isMirrored) chain.onTwin(() => chain.sandbox.extendTtl(request, wanted));
   const message = `${label} is not live, so it cannot be extended`;

@@ -6,7 +6,9 @@ import { XdrWriter } from "./sandbox/xdr.js";
 
 const PKCS8_ED25519_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
 const ENVELOPE_TYPE_CONTRACT_ID = 8;
-const [ADDRESS_ACCOUNT, ADDRESS_CONTRACT, KEY_ED25519] = [0, 1, 0];
+const ADDRESS_ACCOUNT = 0;
+const ADDRESS_CONTRACT = 1;
+const KEY_ED25519 = 0;
 
 export interface AccountKey {
   readonly address: string;

@@ -9,7 +9,9 @@ import { numberInVal, symbolInVal, valOfLetters } from "./sandbox/val.js";
 import { XdrReader } from "./sandbox/xdr.js";
 import { decodeValue } from "./spec/decode.js";
 
-const [SYMBOLS, OBJECTS, SIGNATURE] = [7, 8, 9];
+const SYMBOLS = 7;
+const OBJECTS = 8;
+const SIGNATURE = 9;
 
 export interface Compared {
   readonly left: unknown;
@@ -61,7 +63,9 @@ function readingsOf(run: readonly Words[]): Compared[] {
 }
 
 function readOperands(input: XdrReader): Operands {
-  const [parts, signatures, run]: [Compared[][], SignatureCheck[], Words[]] = [[], [], []];
+  const parts: Compared[][] = [];
+  const signatures: SignatureCheck[] = [];
+  const run: Words[] = [];
   const word = (): bigint => input.buffer.readBigInt64BE((input.offset += 8) - 8);
   const value = (): unknown => {
     const decoded = decodeValue(input);
@@ -77,7 +81,8 @@ function readOperands(input: XdrReader): Operands {
     if (kind === SYMBOLS) parts.push(symbolsIn(valOfLetters(word()), valOfLetters(word())));
     else if (kind === OBJECTS) parts.push([{ left: value(), right: value(), isEquality: true }]);
     else if (kind === SIGNATURE) {
-      const [key, message] = [value(), value()];
+      const key = value();
+      const message = value();
       if (Buffer.isBuffer(key) && Buffer.isBuffer(message)) signatures.push({ key, message });
     }
   }

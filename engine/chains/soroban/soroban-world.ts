@@ -39,7 +39,8 @@ import type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.
 
 const pathOf = (what: string): z.ZodType<string | URL> =>
   z.union([z.string().min(1), z.instanceof(URL)], `expected the path of ${what}`);
-const [wasmPath, snapshotPath] = [pathOf("a Wasm file"), pathOf("a snapshot")];
+const wasmPath = pathOf("a Wasm file");
+const snapshotPath = pathOf("a snapshot");
 const entryFilter = z.strictObject({ contract: addressOption.optional(), loaded: z.uint32().optional() });
 const probeOptions = z.strictObject({
   signers: z.union([z.literal("everyone"), z.array(addressOption)], 'expected a list of actors, or "everyone"'),
@@ -57,7 +58,10 @@ export class SorobanWorld implements World {
 
   /** @param site Its folder is what paths are relative to. */
   constructor(setUp: SetUp, stage: Stage, site: ForkSite) {
-    [this.#setUp, this.#chain, this.#stage, this.#site] = [setUp, setUp.chain, stage, site];
+    this.#setUp = setUp;
+    this.#chain = setUp.chain;
+    this.#stage = stage;
+    this.#site = site;
   }
 
   get now(): Now {
@@ -104,7 +108,8 @@ export class SorobanWorld implements World {
     this.#setUp.require("world.account");
     this.#chain.preferRealAuth();
     const client = this.contract<UntypedMethods>(validate(addressOption, contract, "world.account"));
-    const [identity, spec] = [identityOf(client), specOf(client, "world.account")];
+    const identity = identityOf(client);
+    const spec = specOf(client, "world.account");
     if (options)
       return createCustomAccount(this.#setUp, identity, spec, validate(accountOptions, options, "world.account"));
     const account = this.#smartAccounts.get(identity.address) ?? createSmartAccount(this.#setUp, client, spec);
@@ -127,7 +132,8 @@ export class SorobanWorld implements World {
 
   standIn(name: string, answers: Answers): Participant {
     this.#setUp.require("world.standIn");
-    const [address, { code, spec, args }] = [this.#declare(name, "world.standIn"), standInCode(answers)];
+    const address = this.#declare(name, "world.standIn");
+    const { code, spec, args } = standInCode(answers);
     create(this.#chain, name, this.#uploadMade(name, { code, spec }), spec, args);
     return this.contract(address);
   }
@@ -176,7 +182,9 @@ export class SorobanWorld implements World {
     const { directory, fetcher } = this.#chain;
     const address = addressOf(validate(addressOption, where, "world.contract"));
     noteLook();
-    const [hash, known, [origin]] = [fetcher.executable(address), directory.names.get(address), this.#setUp.origins];
+    const hash = fetcher.executable(address);
+    const known = directory.names.get(address);
+    const [origin] = this.#setUp.origins;
     directory.requireCode(address, hash);
     const code = directory.codeOf(hash);
     const place = origin ? ` in ${origin.kind === "fork" ? "the fork" : origin.file}` : "";

@@ -27,7 +27,9 @@ export class SorobanTracer implements Tracer {
     const [summary, length] = typeof written === "number" ? [this.room, written] : [written, written.length];
     const calls: Fingerprint[] = [];
     for (let at = 0; at < length;) {
-      const [path, canWrite, count] = [summary[at++] as number, summary[at++] === 1, summary[at++] as number];
+      const path = summary[at++] as number;
+      const canWrite = summary[at++] === 1;
+      const count = summary[at++] as number;
       calls.push({ path, canWrite, shapes: count > 0 ? [...summary.subarray(at, (at += count))] : NONE });
     }
     return calls;

@@ -16,7 +16,9 @@ export interface Search<T> extends Pick<Budget, "cases" | "milliseconds"> {
 }
 
 async function shrink<T>({ values, run }: Search<T>, first: Value<T>, failed: Trail, at: number): Promise<Trail> {
-  let [value, simplest, attempts] = [first, failed, 0];
+  let value = first;
+  let simplest = failed;
+  let attempts = 0;
   const isCutShort = (): boolean => failed.signal.aborted || attempts >= MOST_SHRINKS;
   for (let isSimpler = true; isSimpler;) {
     isSimpler = false;
@@ -25,7 +27,9 @@ async function shrink<T>({ values, run }: Search<T>, first: Value<T>, failed: Tr
       attempts++;
       const trail = await follow(failed.branch(undefined), () => run(candidate.value));
       if (trail.violation?.identity !== failed.violation?.identity) continue;
-      [value, simplest, isSimpler] = [candidate, trail, true];
+      value = candidate;
+      simplest = trail;
+      isSimpler = true;
       break;
     }
   }
@@ -36,7 +40,8 @@ async function shrink<T>({ values, run }: Search<T>, first: Value<T>, failed: Tr
 
 /** Gives the trail of the last case, or of the simplest failure, with the counts and warnings of them all. */
 export async function searchAll<T>(search: Search<T>, parent: Trail): Promise<Trail> {
-  const [{ seed, values, run, cases, milliseconds }, started] = [search, performance.now()];
+  const { seed, values, run, cases, milliseconds } = search;
+  const started = performance.now();
   const warnings = new Map<string, Failure>();
   let decisions = 0;
   for (let at = 0; ; at++) {

@@ -99,7 +99,8 @@ export class CheckRunner {
   }
 
   private async runOne(check: Check): Promise<CheckResult> {
-    const [{ timeout = "60s" }, lateness] = [check, new AbortController()];
+    const { timeout = "60s" } = check;
+    const lateness = new AbortController();
     const late = new Inconclusive(`it did not end within ${timeout}`);
     const timer = setTimeout(() => lateness.abort(late), Math.min(toMilliseconds(timeout), LONGEST_TIMER));
     const trail = new Trail(undefined, AbortSignal.any([lateness.signal, this.interruption]), () => timer.refresh());
@@ -120,8 +121,15 @@ export class CheckRunner {
       const texts = this.secrets.removeFrom({ subject, message });
       return {
         violation: { kind: "invariant", source: name, ...texts, ...(isWarning && { warning: true }) },
-        ...{ failing_step: null, log: { steps: [] }, location, rests_on: source, reads: [], starting_watches: {} },
-        ...{ found_in, shrinking, evidence: clean(evidence) },
+        failing_step: null,
+        log: { steps: [] },
+        location,
+        rests_on: source,
+        reads: [],
+        starting_watches: {},
+        found_in,
+        shrinking,
+        evidence: clean(evidence),
       };
     });
     const { status, decisions, cases } = trail;
@@ -130,7 +138,9 @@ export class CheckRunner {
   }
 
   private async request(url: string | URL, given: HttpRequest = {}): Promise<HttpReply> {
-    const [{ secrets }, trail, { body: content, ...rest }] = [this, here(), validate(httpRequest, given, "request")];
+    const { secrets } = this;
+    const trail = here();
+    const { body: content, ...rest } = validate(httpRequest, given, "request");
     if (!isHttpUrl(String(url)))
       throw new SuiteError(
         "request takes a whole URL, such as http://127.0.0.1:4022/verify, with any password in a header",

@@ -84,9 +84,13 @@ export class Corpus {
 
   /** For one round. A case with no plan is drawn as it would be without guidance. */
   plan(first: number, count: number, total: Tally): { readonly briefing: Briefing; readonly plans: Map<number, Plan> } {
-    if (this.hasGrown) [this.grewAt, this.hasGrown] = [first, false];
+    if (this.hasGrown) {
+      this.grewAt = first;
+      this.hasGrown = false;
+    }
     for (const entry of this.ranked().slice(MOST_ENTRIES)) this.entries.delete(entry);
-    const [random, idle] = [randomFrom(this.seed, -2, first), first - this.grewAt];
+    const random = randomFrom(this.seed, -2, first);
+    const idle = first - this.grewAt;
     const entries = [...this.entries];
     const rarities = entries.map((entry) => this.timesReached(entry));
     const weights = entries.map(({ picks }, at) => weightOf((rarities[at] as number) + picks));

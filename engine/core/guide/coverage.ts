@@ -15,10 +15,8 @@ export function coverageOf(chart: Chart, wasReached: (feature: Feature) => boole
   const { file, hash, untraceable, damage, entries, sources } = chart;
   if (untraceable) return { file, hash, unguided: untraceable, reached: 0, blocks: 0, functions: [], sources: [] };
   const reached = reachedIn(chart, wasReached);
-  const [all, hit] = [
-    new Set(entries.flatMap(({ blocks }) => blocks)),
-    new Set(reached.flatMap(({ blocks }) => blocks)),
-  ];
+  const all = new Set(entries.flatMap(({ blocks }) => blocks));
+  const hit = new Set(reached.flatMap(({ blocks }) => blocks));
   const functions = entries.map(({ name, blocks, guards }, at) => {
     const own = reached[at] as Reached[number];
     const counts = { name, reached: own.blocks.length, blocks: blocks.length };

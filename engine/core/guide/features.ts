@@ -42,7 +42,8 @@ export function knownFrom(costs: ReadonlyMap<Feature, number>, isFull: boolean):
 
 /** It is infinite for a feature that is new. */
 export function knownCost({ features, costs, isFull }: Known, feature: Feature): number {
-  let [low, high] = [0, features.length];
+  let low = 0;
+  let high = features.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((features[middle] as number) < feature) low = middle + 1;

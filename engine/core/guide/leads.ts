@@ -71,7 +71,8 @@ export function hintsFrom(
 ): { readonly hints: Hint[]; readonly met: number[] } {
   const places = placesByValue(steps);
   const own = [...places].filter(([, { step }]) => step === steps.length - 1).slice(0, MOST_CHOICES_TO_SHIFT);
-  const [hints, met]: [Hint[], number[]] = [[], []];
+  const hints: Hint[] = [];
+  const met: number[] = [];
   const suggest = (place: Place, wanted: bigint, rank: Rank, ...key: number[]): void => {
     const args = withValue(place, wanted);
     if (args) hints.push({ key, rank, step: place.step, args });

@@ -65,7 +65,8 @@ export class Scout {
   }
 
   endStep(suite: Suite, play: Playthrough, chosen: Chosen, record: StepRecord): void {
-    const [calls, { role }] = [this.tracer.close(), chosen];
+    const calls = this.tracer.close();
+    const { role } = chosen;
     const taken = this.remember(chosen, record);
     if (taken) this.reach(featureOf(record.handler, reasonOf(record.outcome)));
     this.gaugeLimits(suite, play);
@@ -94,9 +95,11 @@ export class Scout {
   private remember({ step, gapChoices }: Chosen, { outcome }: StepRecord): Taken | undefined {
     const { seconds } = step.gap;
     if (!this.waited || seconds >= this.waited.seconds) this.waited = { seconds, gap: valuesOf(gapChoices) };
-    const [{ bias }, choices] = [step.entropy, step.draw?.choices ?? []];
+    const { bias } = step.entropy;
+    const choices = step.draw?.choices ?? [];
     if (step.handler === WAIT || bias === undefined) return undefined;
-    const [handler, actor] = [step.handler.name, identityOf(step.actor).name];
+    const handler = step.handler.name;
+    const actor = identityOf(step.actor).name;
     const taken = { choices, bias, scripted: { handler, actor, bias, gap: this.waited.gap, args: valuesOf(choices) } };
     if (outcome.kind === "success") {
       this.waited = undefined;
@@ -175,7 +178,8 @@ export class Scout {
   private reach(feature: Feature, surcharge = 0, weight = 1): void {
     const { hits } = this.tally.survey;
     if (!this.reached.has(feature)) hits.set(feature, (hits.get(feature) ?? 0) + weight);
-    const [cost, least] = [surcharge + this.kept.length, this.costOf(feature)];
+    const cost = surcharge + this.kept.length;
+    const least = this.costOf(feature);
     this.reached.set(feature, Math.min(cost, least));
     if (cost < least) this.gains.set(feature, cost);
   }

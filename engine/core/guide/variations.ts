@@ -24,7 +24,8 @@ const withOneStepRedrawn: Variation = (script, random) => {
 };
 
 const interleaved: Variation = (script, random, another) => {
-  const [left, right] = [[...script], [...another()]];
+  const left = [...script];
+  const right = [...another()];
   const next = (): ScriptedStep | undefined =>
     (random.nextInt(1, left.length + right.length) <= left.length ? left : right).shift();
   return Array.from({ length: left.length + right.length }, next);

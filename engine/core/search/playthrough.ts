@@ -99,12 +99,15 @@ export class Playthrough implements Scene {
   /** Returns a function that comes back to this point, until an earlier one is used. The next step must follow. */
   mark(): () => void {
     const { stage } = this.suite;
-    const [point, logged] = [stage.save(this.ghosts), this.log.length];
+    const point = stage.save(this.ghosts);
+    const logged = this.log.length;
     this.beforeCall = stage.save(this.ghosts);
     return () => {
       stage.restore(point);
       stage.chain.release(point.chain + 1);
-      [this.ghosts, this.beforeCall, this.log.length] = [point.ghosts, stage.save(point.ghosts), logged];
+      this.ghosts = point.ghosts;
+      this.beforeCall = stage.save(point.ghosts);
+      this.log.length = logged;
     };
   }
 
@@ -203,14 +206,16 @@ export class Playthrough implements Scene {
   /** It is "unknown" if the invariant asked for what the chain cannot know. `blindSpot` then says what. */
   check(invariant: Invariant, listener?: ReadListener): Breach | Standing {
     takeBlindSpot();
-    const [result, spot] = [this.judge(invariant, listener), takeBlindSpot() ?? this.inherited];
+    const result = this.judge(invariant, listener);
+    const spot = takeBlindSpot() ?? this.inherited;
     if (!spot || (typeof result === "object" && !spot.misleads)) return result;
     this.blindSpot = spot.reason;
     return "unknown";
   }
 
   private judge(invariant: Invariant, listener?: ReadListener): Breach | Standing {
-    const [assertions, looks] = [assertionsSoFar(), looksSoFar()];
+    const assertions = assertionsSoFar();
+    const looks = looksSoFar();
     const ending = this.monitored(invariant, () =>
       this.observe(invariant, () => invariant.check(this.observation(listener, invariant)), listener?.calls),
     );

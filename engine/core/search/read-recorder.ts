@@ -15,7 +15,8 @@ export function checkAndListReads(
 ): { readonly result: Breach | string; readonly reads: ReadReport[] } {
   const reads: ReadReport[] = [];
   const calls: ChainCall[] = [];
-  let [described, before] = [0, false];
+  let described = 0;
+  let before = false;
   const add = (read: ReadReport): void => {
     // A repeated read says nothing new, but a probe's repeated call does.
     const isSame = (it: ReadReport): boolean =>

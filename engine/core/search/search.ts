@@ -56,7 +56,8 @@ function noteSlips({ monitor }: Suite, play: Playthrough, tally: Tally): void {
 
 /** Every case starts from the same state, so it is checked once. */
 export function checkStart(suite: Suite): Tally {
-  const [play, tally] = [new Playthrough(suite), emptyTally()];
+  const play = new Playthrough(suite);
+  const tally = emptyTally();
   const selected = suite.invariants.filter((invariant) => invariant.selected);
   suite.monitor?.beginCase(undefined);
   checkAll(play, selected, tally, undefined);

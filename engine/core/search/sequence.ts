@@ -31,7 +31,8 @@ const sequenceSteps = z
 export function readSequence(given: unknown, handlers: readonly Handler[], label: string): Sequence["steps"] {
   const names = handlers.map(({ name }) => name);
   return validate(sequenceSteps, given, label).map(({ handler: name, actor, args = {}, after = 0 }, index) => {
-    const [handler, place] = [handlers.find((it) => it.name === name), `${label}, step ${index}`];
+    const handler = handlers.find((it) => it.name === name);
+    const place = `${label}, step ${index}`;
     if (!handler) throw new SuiteError(`${place}: no handler "${name}" is declared before it. ${suggest(name, names)}`);
     if (!handler.actors.includes(actor))
       throw new SuiteError(`${place}: ${identityOf(actor).name} is not among the actors of ${handler.label}`);

@@ -21,7 +21,8 @@ export type Pass = (best: Best) => Edits;
  */
 export function* minimise(best: Best, start: bigint, build: (value: bigint) => Candidate): Edits {
   const { length } = best.steps;
-  let [passing, failing] = [-1n, start];
+  let passing = -1n;
+  let failing = start;
   function* tryValue(value: bigint): Edits<boolean> {
     if (value <= passing || value >= failing || best.steps.length !== length) return false;
     const accepted = yield build(value);

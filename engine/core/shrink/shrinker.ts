@@ -43,7 +43,8 @@ const PASSES: readonly (readonly Pass[])[] = [
 /** Counted in steps and not in seconds, so that where it stops is the same on every machine. */
 const MOST_STEPS_PLAYED = 200_000;
 /** A concern's check makes many calls of its own, and a warning should not hold up the search for findings. */
-const [MOST_FOR_A_CONCERN, MOST_FOR_A_WARNING] = [5000, 1000];
+const MOST_FOR_A_CONCERN = 5000;
+const MOST_FOR_A_WARNING = 1000;
 
 export class Shrinker implements Best {
   steps: readonly ShrinkingStep[];

@@ -41,7 +41,8 @@ function burdenOf(steps: readonly Step[], ranked: readonly Participant[]): bigin
  */
 export function compareSimplicity(left: readonly Step[], right: readonly Step[], suite: Suite): number {
   const ranked = rankedActors(suite);
-  const [ours, theirs] = [burdenOf(left, ranked), burdenOf(right, ranked)];
+  const ours = burdenOf(left, ranked);
+  const theirs = burdenOf(right, ranked);
   const at = ours.findIndex((burden, index) => burden !== theirs[index]);
   return at < 0 ? 0 : (ours[at] as bigint) < (theirs[at] as bigint) ? -1 : 1;
 }

@@ -40,7 +40,8 @@ function equalsOf(best: Best): NumberLeaf[][] {
 /** Makes equal numbers tiny together, and then lowers each alone. Later steps go first, as they rely on earlier ones. */
 export function* lowerNumbers(best: Best): Edits {
   for (const stale of equalsOf(best)) {
-    const [{ steps }, equals] = [best, refresh(best, stale)];
+    const { steps } = best;
+    const equals = refresh(best, stale);
     for (const tiny of TINY) {
       if (equals.some(({ value }) => value <= tiny)) break;
       if (

@@ -143,7 +143,8 @@ export function reachVerdict(
     handlers,
     invariants: outline.invariants
       .map((invariant): InvariantReport => {
-        const [{ name, source, location, selected, undecided }, status] = [invariant, statusOf(invariant)];
+        const { name, source, location, selected, undecided } = invariant;
+        const status = statusOf(invariant);
         const why =
           selected && status === "skipped" ? { why_skipped: undecided ?? "it never had a step to judge" } : {};
         return { name, status, ...why, checks: invariantTally(tally, name).checks, source, location };

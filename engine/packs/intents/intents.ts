@@ -21,25 +21,27 @@ import { candidatesOf } from "./universal/orders.js";
 import { recover, type Recovery, withDeadline } from "./universal/recover.js";
 import { AMOUNT } from "./universal/sources.js";
 
-const [SPARE_FUNDS, ALLOWANCE] = [10n * AMOUNT, 1_000_000n * AMOUNT];
+const SPARE_FUNDS = 10n * AMOUNT;
+const ALLOWANCE = 1_000_000n * AMOUNT;
 
 /** Makes the tokens ready for a bridge that pulls or mints them, and says whether its refusals showed the need. */
 function readyTokens({ world }: SuiteContext, { stuck }: Recovery, { parties, self, tokens }: Bridge): boolean {
   const errors = stuck.flatMap(({ deed }) => deed?.effect.error ?? []);
-  const [pulls, mints] = [
-    errors.some(({ name }) => /allowance/i.test(name)),
-    errors.some((it) => it.function === "mint"),
-  ];
+  const pulls = errors.some(({ name }) => /allowance/i.test(name));
+  const mints = errors.some((it) => it.function === "mint");
   const terms = { spender: self, amount: ALLOWANCE, expiration_ledger: world.now.ledger + world.settings.ttl.max - 1 };
   for (const token of tokens as Asset[]) {
-    for (const from of pulls ? Object.values(parties) : []) attempt(() => token.approve({ from, ...terms }));
+    if (pulls) {
+      for (const from of Object.values(parties)) attempt(() => token.approve({ from, ...terms }));
+    }
     if (mints && "set_admin" in token) attempt(() => token.set_admin({ new_admin: self }));
   }
   return pulls || mints;
 }
 
 function recoverPrepared(context: SuiteContext, bridge: Bridge, options: Options): Recovery {
-  const [prepared, { depositor }] = [[] as Deed[], bridge.parties];
+  const prepared = [] as Deed[];
+  const { depositor } = bridge.parties;
   const once = (onTrial?: string): Recovery => {
     const setting = { bridge, pins: options.arguments, hints: options.hints, chains: { own: [], foreign: [] } };
     const recovery = recover(candidatesOf(bridge.shape, { ...options, onTrial }), setting, options);
@@ -47,8 +49,10 @@ function recoverPrepared(context: SuiteContext, bridge: Bridge, options: Options
     return { ...recovery, prepared };
   };
   // They stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
-  for (const token of options.prepare ? (bridge.tokens as Asset[]) : [])
-    attempt(() => token.transfer({ from: depositor, to: bridge.self, amount: SPARE_FUNDS }));
+  if (options.prepare) {
+    for (const token of bridge.tokens as Asset[])
+      attempt(() => token.transfer({ from: depositor, to: bridge.self, amount: SPARE_FUNDS }));
+  }
   const first = once();
   return withDeadline(options.prepare && readyTokens(context, first, bridge) ? once() : first, bridge, once);
 }

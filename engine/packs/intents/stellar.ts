@@ -31,11 +31,13 @@ const HASHES = new Map([
   ["SHA-256", (bytes: Uint8Array): Uint8Array => createHash("sha256").update(bytes).digest()],
   ["Keccak-256", (bytes: Uint8Array): Uint8Array => Buffer.from(keccak_256(bytes))],
 ]);
-const [KEY_BYTES, ENTRIES_READ] = [32, 64];
+const KEY_BYTES = 32;
+const ENTRIES_READ = 64;
 
 /** SEP-41 has every token announce what it moves. */
 function flowOf({ topics: [name, ...topics], data }: ContractEvent): Flow[] {
-  const [addresses, amount] = [topics.filter(isStrkey), data instanceof Map ? (data.get("amount") as unknown) : data];
+  const addresses = topics.filter(isStrkey);
+  const amount = data instanceof Map ? (data.get("amount") as unknown) : data;
   if (typeof amount !== "bigint" || addresses.length === 0) return [];
   if (name === "transfer") return [{ from: addresses[0], to: addresses[1], amount }];
   if (name === "mint") return [{ from: undefined, to: addresses.at(-1), amount }];
@@ -59,7 +61,8 @@ function emitted({ name, fields, topics, data }: ContractEvent): Output[] {
 }
 
 function effectOf(call: Call, { contract, tokens }: Cast): Effect {
-  const [self, { error, changedState }] = [addressOf(contract), call];
+  const self = addressOf(contract);
+  const { error, changedState } = call;
   const [events, storage] = error ? [[], []] : [call.events, call.storage.filter(({ owner }) => owner === self)];
   const changes = storage.filter(({ valueChanged }) => valueChanged);
   return {
@@ -86,7 +89,11 @@ export function stellarBridge(world: World, cast: Cast): Bridge {
     (it): it is Actor => "publicKey" in it && "sign" in it,
   );
   return {
-    ...{ self: contract, parties, admins, tokens, hashes: HASHES },
+    self: contract,
+    parties,
+    admins,
+    tokens,
+    hashes: HASHES,
     shape: interfaceOf(contract),
     chainNames: ["stellar", "soroban", "xlm"],
     now: () => world.now,

@@ -17,7 +17,8 @@ export function launch(
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "ipc"],
   });
-  let [output, ending] = ["", undefined as string | undefined];
+  let output = "";
+  let ending = undefined as string | undefined;
   for (const stream of [guardian.stdout, guardian.stderr]) {
     stream?.setEncoding("utf8").on("data", (text: string) => {
       output += text;

@@ -20,7 +20,8 @@ export async function runChecks(
   seed: number,
   { pool, signal, emit }: RunContext,
 ): Promise<CheckResult[]> {
-  const [checks, started] = [outline.checks.filter(({ selected }) => selected), performance.now()];
+  const checks = outline.checks.filter(({ selected }) => selected);
+  const started = performance.now();
   const results: CheckResult[] = [];
   if (checks.length === 0) return results;
   try {
@@ -28,7 +29,11 @@ export async function runChecks(
       if (signal.aborted) break;
       emit({
         type: "progress",
-        ...{ cases: 0, steps: 0, stepsPerSecond: 0, shrinking: 0, seconds: (performance.now() - started) / 1000 },
+        cases: 0,
+        steps: 0,
+        stepsPerSecond: 0,
+        shrinking: 0,
+        seconds: (performance.now() - started) / 1000,
         done: results.length / checks.length,
         violations: results.filter(({ status }) => status === "violated").length,
         checking: names.join(", "),

@@ -49,7 +49,8 @@ export class Fork {
   }
 
   async entry(keys: readonly string[]): Promise<FetchedEntry> {
-    const [[key = ""], { head, entries }] = [keys, this.cache as ForkCache];
+    const [key = ""] = keys;
+    const { head, entries } = this.cache as ForkCache;
     const known = entries.get(key);
     if (known) return known;
     if (!this.ahead.has(key)) {
@@ -66,14 +67,16 @@ export class Fork {
 
   save(): void {
     if (this.cache && !this.isSaved) writeWhole(this.source.cache, printCache(this.cache));
-    [this.savedAt, this.isSaved] = [Date.now(), true];
+    this.savedAt = Date.now();
+    this.isSaved = true;
   }
 
   /** As the cache now stands. */
   describe(origin: Origin): Origin {
     this.save();
     const cache = this.cache as ForkCache;
-    const [{ ledger }, entries] = [cache.head, [...cache.entries.values()]];
+    const { ledger } = cache.head;
+    const entries = [...cache.entries.values()];
     const late = entries.filter(({ fetched_at }) => fetched_at > ledger);
     const last = late.reduce((most, { fetched_at }) => Math.max(most, fetched_at), ledger);
     const changed = late.filter((entry) => lastModified(entry) > ledger).length;
@@ -90,7 +93,8 @@ export class Fork {
 
   /** @param need What the cache does not do, as the end of a sentence about it. */
   private async connect(need: string): Promise<RpcClient> {
-    const [{ rpc, cache: path }, file] = [this.source, displayPath(this.source.cache)];
+    const { rpc, cache: path } = this.source;
+    const file = displayPath(this.source.cache);
     if (rpc === undefined) throw new SuiteError(`world.fork has no \`rpc\`, and ${file} ${need}`, null);
     prepareToWrite(path);
     const client = new RpcClient({ ...this.source, rpc }, this.signal);

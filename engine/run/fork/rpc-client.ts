@@ -10,9 +10,11 @@ import { XdrWriter } from "../../chains/soroban/sandbox/xdr.js";
 import { clipped, counted } from "../../wording/text.js";
 
 export const MOST_KEYS = 200;
-const [FIRST_DELAY, LONGEST_DELAY] = [250, 30_000];
+const FIRST_DELAY = 250;
+const LONGEST_DELAY = 30_000;
 const BUSY = new Set([408, 425, 429]);
-const [METHOD_NOT_FOUND, INVALID_PARAMS] = [-32601, -32602];
+const METHOD_NOT_FOUND = -32601;
+const INVALID_PARAMS = -32602;
 
 const ledger = z.int().min(0).max(0xffff_ffff);
 const failure = z.object({ error: z.object({ code: z.number(), message: z.string() }) });

@@ -23,7 +23,8 @@ const HINTS = {
 const fileFor = (wasm: string): string => `${stemOf(wasm)}.hints.json`;
 
 export function readHints(wasm: string): Hints {
-  const [path, shown] = [fileFor(wasm), displayPath(fileFor(wasm))];
+  const path = fileFor(wasm);
+  const shown = displayPath(fileFor(wasm));
   return existsSync(path) ? parseStored(readJson(path, shown), shown, HINTS).functions : {};
 }
 

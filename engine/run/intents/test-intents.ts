@@ -25,10 +25,8 @@ async function consult(
   given: Hints,
   options: RunOptions,
 ): Promise<Hints> {
-  const [{ signal = new AbortController().signal, auth, timeout }, { askModel }] = [
-    options,
-    await import("./ask-model.js"),
-  ];
+  const { signal = new AbortController().signal, auth, timeout } = options;
+  const { askModel } = await import("./ask-model.js");
   const say = (text: string): void => options.onEvent?.({ type: "output", text: `${printable(text)}\n` });
   const recover = async (hints: Hints): Promise<RecoveredBridge | undefined> => {
     const [report] = await run(paths, {
@@ -44,10 +42,12 @@ async function consult(
     });
     return report?.notes?.[0]?.data as RecoveredBridge | undefined;
   };
-  const [asked, failed] = [[] as string[], new Map<string, Hints[string][]>()];
+  const asked = [] as string[];
+  const failed = new Map<string, Hints[string][]>();
   const isOpen = ({ name, arguments: slots }: RecoveredBridge["stuck"][number]): boolean =>
     slots.some(({ tried }) => tried !== undefined) && asked.filter((it) => it === name).length < (model.tries ?? 3);
-  let [kept, bridge] = [given, await recover(given)];
+  let kept = given;
+  let bridge = await recover(given);
   for (let stuck; bridge && asked.length < MOST_QUESTIONS && !signal.aborted && (stuck = bridge.stuck.find(isOpen));) {
     const { name } = stuck;
     asked.push(name);

@@ -81,7 +81,8 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
     import("../../chains/soroban/on-network/enactment.js"),
     import("../../chains/soroban/on-network/keys.js"),
   ]);
-  const [keys, deeds] = [keysFor(report, process.env), [] as NetworkDeed[]];
+  const keys = keysFor(report, process.env);
+  const deeds = [] as NetworkDeed[];
   try {
     const connection = await Connection.open(rpc);
     const { passphrase } = connection;

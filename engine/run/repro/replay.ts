@@ -59,7 +59,8 @@ function reportOf(
   replay: Replay,
   seconds: number,
 ): Report {
-  const [{ outline }, tally] = [opened, emptyTally()];
+  const { outline } = opened;
+  const tally = emptyTally();
   const steps = replay.log.steps.filter((step) => !isWait(step));
   for (const { handler, outcome } of steps)
     countOutcome(handlerTally(tally, handler), outcome.kind, outcome.error?.name ?? outcome.kind);
@@ -106,7 +107,8 @@ async function replayAll(
   const pool = new Pool(1, onOutput);
   try {
     if (onInspector) await pool.first.awaitDebugger(onInspector);
-    const [replayer, results] = [new Replayer(pool.first), [] as ReplayResult[]];
+    const replayer = new Replayer(pool.first);
+    const results = [] as ReplayResult[];
     for (const file of files) {
       if ("status" in file) {
         results.push(file);

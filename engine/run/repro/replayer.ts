@@ -92,7 +92,8 @@ function unconfirmed(path: string, gone: readonly [Text, ...Text[]], doubt: stri
 /** @param basisNow It parses the suite, so it is called only when it is needed. */
 function judge({ path, repro, problems }: ReproFile, played: Played, basisNow: () => PresentBasis): Replay {
   if (problems.length + played.problems.length > 0) return staleReplay(path, [...problems, ...played.problems]);
-  const [file, { log, starting_watches, blocked, idle, faulty }] = [displayPath(path), played];
+  const file = displayPath(path);
+  const { log, starting_watches, blocked, idle, faulty } = played;
   const isOf = (finding: Finding, named: Text): boolean => finding.violation.source === named.text;
   const missed =
     (blocked ?? played.unknown)

@@ -57,7 +57,8 @@ export function mergeHandlers(shards: readonly ShardReport[]): HandlerReport[] {
       copies.flatMap(({ measures }) => measures),
       ({ name }) => name,
     ).map((alike) => {
-      const [{ name }, values] = [alike[0], emptyDistribution()];
+      const { name } = alike[0];
+      const values = emptyDistribution();
       for (const { counts } of measured.filter((it) => it.handler === copies[0].name && it.name === name))
         for (const [value, times] of counts) addValue(values, value, times);
       return { name, ...summarise({ ...values, worst: Math.max(...alike.map(({ worst }) => worst)) }) };

@@ -50,7 +50,8 @@ function shardsOf(group: readonly NamedReport[]): Shards {
     })
     .sort((left, right) => left.report.shard.index - right.report.shard.index);
   sorted.reduce((earlier, later) => {
-    const [both, { suite, shard }] = [`${earlier.from} and ${later.from}`, later.report];
+    const both = `${earlier.from} and ${later.from}`;
+    const { suite, shard } = later.report;
     for (const [what, read] of Object.entries(SHARED)) {
       if (!isDeepStrictEqual(read(earlier.report), read(later.report)))
         throw new SuiteError(`${both} are not shards of one run of suite "${suite}": they differ in ${what}`, null);

@@ -17,7 +17,8 @@ import { HttpRefusal } from "./refusal.js";
 import { testFacilitator } from "./test-facilitator.js";
 
 const ROUTE = "/verify-facilitator";
-const [LARGEST_BODY, LONGEST_TIMER] = [16 << 10, 2 ** 31 - 1];
+const LARGEST_BODY = 16 << 10;
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 const order = z.strictObject(
   {
@@ -85,7 +86,8 @@ class Service {
   }
 
   private async test(url: string, only: string[] | undefined, gone: AbortSignal): Promise<Report> {
-    const [{ time = "2m", onOutput }, late] = [this.options, new AbortController()];
+    const { time = "2m", onOutput } = this.options;
+    const late = new AbortController();
     const timer = setTimeout(() => late.abort(), Math.min(toMilliseconds(time), LONGEST_TIMER));
     const signal = AbortSignal.any([late.signal, gone]);
     try {

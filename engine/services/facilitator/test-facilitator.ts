@@ -37,16 +37,16 @@ function repeatCommand(options: TestFacilitatorOptions, { repeat, seed }: Report
   } = options;
   const ids = [only].flat().join(",");
   const flags = {
-    ...{ config: config && displayPath(config), suite, only: fuzz ? undefined : ids || undefined },
-    ...{
-      command: command && "...",
-      "rpc-port": rpcPort,
-      wait,
-      timeout,
-      asset,
-      "other-assets": otherAssets,
-      "max-fee": maxFee,
-    },
+    config: config && displayPath(config),
+    suite,
+    only: fuzz ? undefined : ids || undefined,
+    command: command && "...",
+    "rpc-port": rpcPort,
+    wait,
+    timeout,
+    asset,
+    "other-assets": otherAssets,
+    "max-fee": maxFee,
     account: [accounts].flat().join(",") || undefined,
     ...(fuzz && { seed, cases: repeat[repeat.lastIndexOf("--cases") + 1] }),
   };

@@ -49,12 +49,15 @@ class Application {
   }
 
   run(): Receipt {
-    const [{ envelope, store, chain }, { tx, payer, sorobanData }] = [this, this.envelope];
-    const [inclusion, resourceFee] = [leastInclusionFee(envelope), sorobanData?.resourceFee ?? 0n];
+    const { envelope, store, chain } = this;
+    const { tx, payer, sorobanData } = this.envelope;
+    const inclusion = leastInclusionFee(envelope);
+    const resourceFee = sorobanData?.resourceFee ?? 0n;
     store.credit(payer, -inclusion - resourceFee);
     const feeChanges = store.takeChanges();
     store.amendAccount(idOf(tx.sourceAccount), () => ({ seqNum: tx.seqNum }));
-    const [txChangesBefore, start] = [store.takeChanges(), chain.save()];
+    const txChangesBefore = store.takeChanges();
+    const start = chain.save();
     const effects = tx.operations.map((it) => ({ ...this.perform(it), body: it.body, changes: store.takeChanges() }));
     const failure = effects.find(({ code }) => code !== "Success");
     if (failure) chain.restore(start);
@@ -101,28 +104,29 @@ class Application {
   }
 
   private perform(operation: xdr.Operation): Effect {
-    const [{ body }, source] = [operation, this.store.account(sourceOf(this.envelope, operation))];
+    const { body } = operation;
+    const source = this.store.account(sourceOf(this.envelope, operation));
     if (!source) return { code: "opNoAccount" };
     if (isClassic(body)) return { code: applyClassic(this.store, body, source, this.chain.now.ledger) };
     return this.performSoroban(body, strkeyOf(source.accountId));
   }
 
   private performSoroban(body: xdr.OperationBody, source: string): Effect {
-    const [{ store, chain, envelope }, data] = [this, this.envelope.sorobanData as xdr.SorobanTransactionData];
+    const { store, chain, envelope } = this;
+    const data = this.envelope.sorobanData as xdr.SorobanTransactionData;
     const applied = JSON.parse(chain.sandbox.apply(body.toXdr(), source, data.toXdr(), envelope.inner.hash)) as Applied;
     const diagnostics = applied.diagnostics.map((it) => xdr.DiagnosticEvent.fromXdr(it, "base64"));
     if (applied.failure) return { ...applied.failure, diagnostics };
     const rent = BigInt(applied.rentFee);
-    const [refundableFee, offered] = [
-      rent + this.resourceFees(applied.eventBytes)[1],
-      data.resourceFee - this.fixedFee,
-    ];
+    const refundableFee = rent + this.resourceFees(applied.eventBytes)[1];
+    const offered = data.resourceFee - this.fixedFee;
     if (refundableFee > offered) {
       const reason = `rent and events cost ${refundableFee} stroops, and the resource fee leaves ${offered} for them`;
       return { code: "InsufficientRefundableFee", reason, diagnostics };
     }
     for (const write of applied.writes) {
-      const [key, liveUntil] = [xdr.LedgerKey.fromXdr(write.key, "base64"), write.liveUntil ?? undefined];
+      const key = xdr.LedgerKey.fromXdr(write.key, "base64");
+      const liveUntil = write.liveUntil ?? undefined;
       if (write.ttlOnly) store.prolong(key, liveUntil);
       else
         store.write(

@@ -7,7 +7,9 @@ import type { LocalNetwork } from "./local-network.js";
 import type { Backstage } from "./options.js";
 import { strkeyOf } from "./store.js";
 
-const [OPENING_STROOPS, MOST, AUTHORIZED] = [100_000_000n, 2n ** 63n - 1n, 1];
+const OPENING_STROOPS = 100_000_000n;
+const MOST = 2n ** 63n - 1n;
+const AUTHORIZED = 1;
 
 const account = z
   .string()
@@ -36,10 +38,8 @@ export function backstageOf({ store, chain, history }: LocalNetwork): Backstage 
       )?.balance;
     },
     setBalance(address, stroops, name) {
-      const [accountId, balance] = [
-        validate(account, address, "setBalance"),
-        validate(z.bigint().min(0n).max(MOST), stroops, "setBalance"),
-      ];
+      const accountId = validate(account, address, "setBalance");
+      const balance = validate(z.bigint().min(0n).max(MOST), stroops, "setBalance");
       const { issuer, line: asset } = validate(issuedAsset.optional(), name, "setBalance") ?? {};
       open(accountId);
       if (issuer && asset) {
@@ -52,7 +52,8 @@ export function backstageOf({ store, chain, history }: LocalNetwork): Backstage 
       store.takeChanges();
     },
     setSigner(address, signer) {
-      const [id, { ed25519 }] = [validate(account, address, "setSigner"), validate(account, signer, "setSigner")];
+      const id = validate(account, address, "setSigner");
+      const { ed25519 } = validate(account, signer, "setSigner");
       open(id);
       const isOwn = address === signer;
       const signers = isOwn ? [] : [new xdr.Signer({ key: xdr.SignerKey.signerKeyTypeEd25519(ed25519), weight: 1 })];

@@ -3,8 +3,10 @@ import { xdr } from "@stellar/stellar-sdk/base";
 import { BASE_RESERVE, room, spendable } from "./reserves.js";
 import { idOf, keyOfTrustline, type Store } from "./store.js";
 
-const [AUTH_REQUIRED, AUTH_CLAWBACK_ENABLED] = [1, 8];
-const [AUTHORIZED, CLAWBACK_ENABLED] = [1, 4];
+const AUTH_REQUIRED = 1;
+const AUTH_CLAWBACK_ENABLED = 8;
+const AUTHORIZED = 1;
+const CLAWBACK_ENABLED = 4;
 const MOST_SUB_ENTRIES = 1000;
 
 export type ClassicBody = Extract<xdr.OperationBody, { type: "createAccount" | "payment" | "changeTrust" }>;
@@ -38,8 +40,16 @@ export function isMalformed(body: ClassicBody, source: xdr.PublicKey): boolean {
 
 export function openAccount(store: Store, accountId: xdr.PublicKey, balance: bigint, ledger: number): void {
   store.putAccount({
-    ...{ accountId, balance, seqNum: BigInt(ledger) << 32n, numSubEntries: 0, inflationDest: null, flags: 0 },
-    ...{ homeDomain: "", thresholds: new xdr.Thresholds("01000000"), signers: [], ext: xdr.AccountEntryExt.v0() },
+    accountId,
+    balance,
+    seqNum: BigInt(ledger) << 32n,
+    numSubEntries: 0,
+    inflationDest: null,
+    flags: 0,
+    homeDomain: "",
+    thresholds: new xdr.Thresholds("01000000"),
+    signers: [],
+    ext: xdr.AccountEntryExt.v0(),
   });
 }
 
@@ -56,7 +66,8 @@ function createAccount(store: Store, source: xdr.AccountEntry, operation: xdr.Cr
 /** Gives the reason if the holder's balance cannot change by so much. An issuer makes and unmakes its own asset. */
 function move(store: Store, holder: xdr.PublicKey, asset: Issued | undefined, change: bigint): string | undefined {
   if (asset && partsOf(asset).issuer.equals(holder)) return undefined;
-  const [holding, side] = [asset ? store.trustline(holder, asset) : store.account(holder), change < 0n ? "Src" : ""];
+  const holding = asset ? store.trustline(holder, asset) : store.account(holder);
+  const side = change < 0n ? "Src" : "";
   if (!holding) return `${side}NoTrust`;
   if (asset && !(holding.flags & AUTHORIZED)) return `${side}NotAuthorized`;
   if (change < 0n ? spendable(holding) < -change : room(holding) < change)
@@ -67,15 +78,18 @@ function move(store: Store, holder: xdr.PublicKey, asset: Issued | undefined, ch
 }
 
 function pay(store: Store, { accountId }: xdr.AccountEntry, { destination, asset, amount }: xdr.PaymentOp): string {
-  const [to, line] = [idOf(destination), issued(asset)];
+  const to = idOf(destination);
+  const line = issued(asset);
   if (!store.account(to) && !(line && partsOf(line).issuer.equals(to))) return "NoDestination";
   if (!line && to.equals(accountId)) return "Success";
   return move(store, to, line, amount) ?? move(store, accountId, line, -amount) ?? "Success";
 }
 
 function changeTrust(store: Store, source: xdr.AccountEntry, { line, limit }: xdr.ChangeTrustOp): string {
-  const [{ accountId }, asset] = [source, issued(line) as Issued];
-  const [present, issuer] = [store.trustline(accountId, asset), store.account(partsOf(asset).issuer)];
+  const { accountId } = source;
+  const asset = issued(line) as Issued;
+  const present = store.trustline(accountId, asset);
+  const issuer = store.account(partsOf(asset).issuer);
   const count = (more: number): void =>
     store.amendAccount(accountId, ({ numSubEntries }) => ({ numSubEntries: numSubEntries + more }));
   if (present ? limit < present.limit - room(present) : limit === 0n) return "InvalidLimit";

@@ -35,7 +35,11 @@ export const sourceOf = ({ tx }: Envelope, { sourceAccount }: xdr.Operation): xd
 function modernised(old: xdr.TransactionV0Envelope): xdr.TransactionV1Envelope {
   const { sourceAccountEd25519, fee, seqNum, timeBounds, memo, operations } = old.tx;
   const tx = new xdr.Transaction({
-    ...{ sourceAccount: xdr.MuxedAccount.keyTypeEd25519(sourceAccountEd25519), fee, seqNum, memo, operations },
+    sourceAccount: xdr.MuxedAccount.keyTypeEd25519(sourceAccountEd25519),
+    fee,
+    seqNum,
+    memo,
+    operations,
     cond: timeBounds ? xdr.Preconditions.precondTime(timeBounds) : xdr.Preconditions.precondNone(),
     ext: xdr.TransactionExt.v0(),
   });

@@ -18,7 +18,8 @@ import { BASE_FEE } from "./reserves.js";
 import { transactionResult } from "./results.js";
 import { preflight } from "./simulate.js";
 
-const [GIFT_XLM, GIFT_STROOPS] = ["10000", 100_000_000_000n];
+const GIFT_XLM = "10000";
+const GIFT_STROOPS = 100_000_000_000n;
 const KEY = Keypair.fromRawEd25519Seed(seedOf("set-up", "friendbot"));
 
 export interface Reply {

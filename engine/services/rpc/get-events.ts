@@ -3,8 +3,11 @@ import * as z from "zod";
 import type { Included } from "./history.js";
 import { encoded, ifValid, invalidParams, invalidRequest, method, rangeOf, xdrFormat } from "./wire.js";
 
-const [DEFAULT_LIMIT, MOST_EVENTS, LEDGERS_SCANNED] = [100, 10_000, 10_000];
-const [MOST_FILTERS, MOST_SEGMENTS] = [5, 4];
+const DEFAULT_LIMIT = 100;
+const MOST_EVENTS = 10_000;
+const LEDGERS_SCANNED = 10_000;
+const MOST_FILTERS = 5;
+const MOST_SEGMENTS = 4;
 const LAST_32 = 0xffff_ffff;
 /** An id holds the ledger, then 20 bits for the transaction, counted from 1, and 12 for the operation. */
 const FIRST_TRANSACTION = 1 << 12;
@@ -87,7 +90,8 @@ export const getEvents = method(
     if (cursor && (startLedger || endLedger)) throw invalidParams("ledger ranges and cursor cannot both be set");
     if (!cursor && !startLedger) throw invalidParams("startLedger must be positive");
     if (limit > MOST_EVENTS) throw invalidParams(`limit must not exceed ${MOST_EVENTS}`);
-    const [first, { oldest, latest }] = [cursor ? Number(BigInt(cursor.slice(0, 19)) >> 32n) : startLedger, history];
+    const first = cursor ? Number(BigInt(cursor.slice(0, 19)) >> 32n) : startLedger;
+    const { oldest, latest } = history;
     if (first < oldest.ledger || first > latest.ledger)
       throw invalidRequest(`startLedger must be within the ledger range: ${oldest.ledger} - ${latest.ledger}`);
     const end = Math.min(first + LEDGERS_SCANNED, latest.ledger + 1, endLedger || Infinity);
@@ -98,12 +102,15 @@ export const getEvents = method(
       .slice(0, limit || DEFAULT_LIMIT);
     return {
       events: page.map(({ id, type, contractId, body, within: { at, hash } }) => ({
-        ...{
-          type,
-          ledger: at.ledger,
-          ledgerClosedAt: new Date(Number(at.timestamp) * 1000).toISOString().replace(".000", ""),
-        },
-        ...{ contractId, id, operationIndex: 0, transactionIndex: 1, txHash: hash, inSuccessfulContractCall: true },
+        type,
+        ledger: at.ledger,
+        ledgerClosedAt: new Date(Number(at.timestamp) * 1000).toISOString().replace(".000", ""),
+        contractId,
+        id,
+        operationIndex: 0,
+        transactionIndex: 1,
+        txHash: hash,
+        inSuccessfulContractCall: true,
         ...encoded(format, { topic: body.topics, value: body.data }),
       })),
       cursor: page.length === (limit || DEFAULT_LIMIT) ? page.at(-1)?.id : idOf(end - 1, LAST_32, LAST_32),

@@ -66,10 +66,19 @@ export class History {
     const { ledger, timestamp } = this.latest;
     const included = this.transactions.slice(-1).filter(({ at }) => at.ledger === ledger);
     const header = new xdr.LedgerHeader({
-      ...{ ledgerVersion: addon().protocol(), ledgerSeq: ledger, ext: xdr.LedgerHeaderExt.v0() },
-      ...{ previousLedgerHash: NO_HASH, txSetResultHash: NO_HASH, bucketListHash: NO_HASH },
-      ...{ totalCoins: 0n, feePool: 0n, inflationSeq: 0, idPool: 0n, maxTxSetSize: 1 },
-      ...{ baseFee: Number(BASE_FEE), baseReserve: Number(BASE_RESERVE) },
+      ledgerVersion: addon().protocol(),
+      ledgerSeq: ledger,
+      ext: xdr.LedgerHeaderExt.v0(),
+      previousLedgerHash: NO_HASH,
+      txSetResultHash: NO_HASH,
+      bucketListHash: NO_HASH,
+      totalCoins: 0n,
+      feePool: 0n,
+      inflationSeq: 0,
+      idPool: 0n,
+      maxTxSetSize: 1,
+      baseFee: Number(BASE_FEE),
+      baseReserve: Number(BASE_RESERVE),
       scpValue: new xdr.StellarValue({
         txSetHash: NO_HASH,
         closeTime: timestamp,
@@ -90,7 +99,9 @@ export class History {
     const closed = new xdr.LedgerCloseMetaV0({
       ledgerHeader: new xdr.LedgerHeaderHistoryEntry({ hash: id, header, ext: xdr.LedgerHeaderHistoryEntryExt.v0() }),
       txSet: new xdr.TransactionSet({ previousLedgerHash: NO_HASH, txs: included.map(({ envelope }) => envelope.xdr) }),
-      ...{ txProcessing, upgradesProcessing: [], scpInfo: [] },
+      txProcessing,
+      upgradesProcessing: [],
+      scpInfo: [],
     });
     return { id, header, meta: xdr.LedgerCloseMeta.v0(closed) };
   }

@@ -44,7 +44,8 @@ export class LocalNetwork {
     { now, ttl, limits, entries }: LedgerImage,
     readonly rules: NetworkRules,
   ) {
-    const [{ chain }, longest] = [this, now.ledger + ttl.max - 1];
+    const { chain } = this;
+    const longest = now.ledger + ttl.max - 1;
     for (const entry of entries)
       chain.sandbox.supply(entry.liveUntil === UNKNOWN_TTL ? { ...entry, liveUntil: longest } : entry, false);
     chain.sandbox.adoptSettings();
@@ -78,7 +79,8 @@ export class LocalNetwork {
   }
 
   submit(envelope: Envelope): Submission {
-    const [{ chain, store, history, rules }, hash] = [this, (envelope.bump ?? envelope.inner).hash.toString("hex")];
+    const { chain, store, history, rules } = this;
+    const hash = (envelope.bump ?? envelope.inner).hash.toString("hex");
     const known = history.find(hash);
     if (known?.hash === hash && known.at === history.latest) return { status: "DUPLICATE", hash, included: known };
     const gap = this.nextGap();

@@ -60,7 +60,8 @@ const getFeeStats = method({}, (_, { history: { latest, oldest, transactions } }
 });
 
 const getLatestLedger = method({}, (_, { history }) => {
-  const [{ id, header, meta }, { ledger, timestamp }] = [history.describeLatest(), history.latest];
+  const { id, header, meta } = history.describeLatest();
+  const { ledger, timestamp } = history.latest;
   const head = {
     id: id.toString("hex"),
     protocolVersion: addon().protocol(),
@@ -109,7 +110,13 @@ export function methodsFor(friendbotUrl: () => string): Record<string, Method> {
       captiveCoreVersion: "",
       protocolVersion: addon().protocol(),
     })),
-    ...{ getLatestLedger, getLedgerEntries, simulateTransaction, sendTransaction, getTransaction, getEvents },
-    ...{ getFeeStats, advanceTime },
+    getLatestLedger,
+    getLedgerEntries,
+    simulateTransaction,
+    sendTransaction,
+    getTransaction,
+    getEvents,
+    getFeeStats,
+    advanceTime,
   };
 }

@@ -40,7 +40,9 @@ export function transactionResult(envelope: Envelope, verdict: Verdict, feeCharg
 export function diagnosticOf(reason: string): xdr.DiagnosticEvent {
   const body = new xdr.ContractEventV0({ topics: [xdr.ScVal.scvSymbol("error")], data: xdr.ScVal.scvString(reason) });
   const event = new xdr.ContractEvent({
-    ...{ ext: xdr.ExtensionPoint.v0(), contractId: null, type: xdr.ContractEventType.diagnostic },
+    ext: xdr.ExtensionPoint.v0(),
+    contractId: null,
+    type: xdr.ContractEventType.diagnostic,
     body: xdr.ContractEventBody.v0(body),
   });
   return new xdr.DiagnosticEvent({ inSuccessfulContractCall: false, event });

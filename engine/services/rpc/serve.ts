@@ -18,10 +18,8 @@ export async function serve(given: RpcOptions): Promise<RpcServer> {
   const options = validate(rpcOptions, given, "serveRpc");
   const { port = 0, timeBounds = "ledger", allowOrigins = [], onOutput = (): void => undefined } = options;
   const { tick = options.from === undefined ? "5s" : "never" } = options;
-  const [image, log] = [
-    await startingState(options, onOutput),
-    (line: string): void => onOutput(`${printable(line)}\n`),
-  ];
+  const image = await startingState(options, onOutput);
+  const log = (line: string): void => onOutput(`${printable(line)}\n`);
   // What a wallet signed for this server could be sent on to the public network.
   const isPublic = image.passphrase === PUBLIC_PASSPHRASE;
   const passphrase = options.passphrase ?? (isPublic ? undefined : image.passphrase) ?? NETWORK_PASSPHRASE;

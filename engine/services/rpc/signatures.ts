@@ -2,8 +2,11 @@ import { Keypair, StrKey, xdr } from "@stellar/stellar-sdk/base";
 import { sha256 } from "../../chains/soroban/network.js";
 import type { Signed } from "./envelope.js";
 
-export const [LOW, MEDIUM] = [1, 2];
-const [MASTER, HINT_BYTES, HEAVIEST] = [0, 4, 255];
+export const LOW = 1;
+export const MEDIUM = 2;
+const MASTER = 0;
+const HINT_BYTES = 4;
+const HEAVIEST = 255;
 
 type Weighted = Pick<xdr.Signer, "key" | "weight">;
 

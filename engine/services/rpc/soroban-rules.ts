@@ -15,12 +15,11 @@ export function resourceFault(
   data: xdr.SorobanTransactionData,
   chain: SorobanChain,
 ): string | undefined {
-  const [{ resources, resourceFee, ext }, { limits }] = [data, chain];
+  const { resources, resourceFee, ext } = data;
+  const { limits } = chain;
   const { readOnly, readWrite } = resources.footprint;
-  const [keys, restored] = [
-    [...readOnly, ...readWrite],
-    ext.type === "resourceExt" ? ext.resourceExt.archivedSorobanEntries : [],
-  ];
+  const keys = [...readOnly, ...readWrite];
+  const restored = ext.type === "resourceExt" ? ext.resourceExt.archivedSorobanEntries : [];
   const isRestore = envelope.tx.operations[0]?.body.type === "restoreFootprint";
   const fromDisk = isRestore ? readWrite.length : keys.filter((key) => !hasTtl(key)).length + restored.length;
   const measures: [string, number, number][] = [

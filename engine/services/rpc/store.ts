@@ -55,7 +55,8 @@ export class Store {
 
   /** Without data it removes the entry. */
   write(key: xdr.LedgerKey, data: xdr.LedgerEntryData | undefined, liveUntil?: number): void {
-    const [before, lastModifiedLedgerSeq] = [this.read(key), this.ledger()];
+    const before = this.read(key);
+    const lastModifiedLedgerSeq = this.ledger();
     const ext = before?.entry.ext ?? xdr.LedgerEntryExt.v0();
     const entry = data && new xdr.LedgerEntry({ lastModifiedLedgerSeq, data, ext });
     this.sandbox.write({ key: bytesOf(key), entry: entry && bytesOf(entry), liveUntil });

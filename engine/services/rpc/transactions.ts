@@ -15,7 +15,8 @@ export const sendTransaction = method(
   ({ transaction, xdrFormat: format }, network) => {
     const given = ifValid(() => xdr.TransactionEnvelope.fromXdr(transaction, "base64"));
     if (!given) throw invalidParams("invalid_xdr");
-    const [envelope, { latest }] = [network.open(given), network.history];
+    const envelope = network.open(given);
+    const { latest } = network.history;
     const { type } = envelope.tx.operations.find(({ body }) => !isSoroban(body) && !isClassic(body))?.body ?? {};
     const refused = type === "changeTrust" ? "changeTrust of a pool's shares" : type;
     if (refused) throw invalidParams(`squall rpc does not run the operation ${refused}. It runs ${SUPPORTED}.`);

@@ -56,8 +56,10 @@ function checkBounds({ tx: { cond } }: Envelope, { next: { ledger, timestamp } }
 
 function checkBid(envelope: Envelope): Verdict | undefined {
   const { tx, fee, bump, sorobanData } = envelope;
-  const [resourceFee, count] = [sorobanData?.resourceFee ?? 0n, BigInt(tx.operations.length)];
-  const [bid, least] = [fee - resourceFee, leastInclusionFee(envelope)];
+  const resourceFee = sorobanData?.resourceFee ?? 0n;
+  const count = BigInt(tx.operations.length);
+  const bid = fee - resourceFee;
+  const least = leastInclusionFee(envelope);
   if (bid < least)
     return refuse("txInsufficientFee", `it bids ${bid} stroops for inclusion, and the least is ${least}`);
   const isOutbid = bump && bid * count < (BigInt(tx.fee) - resourceFee) * (count + 1n);
@@ -78,7 +80,9 @@ function checkSequence(
   source: xdr.AccountEntry,
   around: Circumstances,
 ): Verdict | undefined {
-  const [more, { next }, last] = [cond.type === "precondV2" ? cond.v2 : undefined, around, around.sequencedAt(source)];
+  const more = cond.type === "precondV2" ? cond.v2 : undefined;
+  const { next } = around;
+  const last = around.sequencedAt(source);
   if (source.seqNum >= seqNum || source.seqNum < (more?.minSeqNum ?? seqNum - 1n))
     return refuse("txBadSeq", `its sequence number is ${seqNum}, and the account's next is ${source.seqNum + 1n}`);
   const isHasty =
@@ -100,8 +104,10 @@ function checkOperations(
   { store, chain }: Circumstances,
 ): Verdict | undefined {
   const faultOf = (operation: xdr.Operation): [code: string, reason: string] | undefined => {
-    const [{ body }, id] = [operation, sourceOf(envelope, operation)];
-    const [account, level] = [store.account(id), isClassic(body) || body.type === "invokeHostFunction" ? MEDIUM : LOW];
+    const { body } = operation;
+    const id = sourceOf(envelope, operation);
+    const account = store.account(id);
+    const level = isClassic(body) || body.type === "invokeHostFunction" ? MEDIUM : LOW;
     // An earlier operation may make the account.
     if (!(account ? checker.meets(account, level) : checker.isSignedByKey(id))) return ["opBadAuth", unsigned(id)];
     const fault = isSoroban(body)
@@ -116,8 +122,10 @@ function checkOperations(
 }
 
 function checkTransaction(envelope: Envelope, around: Circumstances): Verdict | undefined {
-  const [{ tx, bump }, id] = [envelope, idOf(envelope.tx.sourceAccount)];
-  const [source, checker] = [around.store.account(id), new SignatureChecker(envelope.inner)];
+  const { tx, bump } = envelope;
+  const id = idOf(envelope.tx.sourceAccount);
+  const source = around.store.account(id);
+  const checker = new SignatureChecker(envelope.inner);
   const early =
     checkShape(envelope, around) ?? checkBounds(envelope, around) ?? (bump ? undefined : checkBid(envelope));
   if (early || !source) return early ?? noAccount(id);
@@ -134,7 +142,8 @@ function checkTransaction(envelope: Envelope, around: Circumstances): Verdict | 
 }
 
 function checkBump(envelope: Envelope, around: Circumstances): Verdict | undefined {
-  const [{ bump, payer }, account] = [envelope, around.store.account(envelope.payer)];
+  const { bump, payer } = envelope;
+  const account = around.store.account(envelope.payer);
   if (!bump) return undefined;
   const checker = new SignatureChecker(bump);
   const verdict =

@@ -44,7 +44,8 @@ test("a missing signature inside try_call is recovered from", () => {
 test("a contract authorises the calls that it makes itself, and no deeper ones", () => {
   inSetUp(({ world }) => {
     const [alice] = world.actors("alice");
-    const [owner, middle] = [world.deploy("owner", "relay.wasm"), world.deploy("middle", "relay.wasm")];
+    const owner = world.deploy("owner", "relay.wasm");
+    const middle = world.deploy("middle", "relay.wasm");
     const lab = world.deploy("lab", "lab.wasm", { admin: owner });
     const direct = { target: lab, function: "admin_add", args: [encode(lab, "i128", 1n)] };
     const args = [encode(lab, "Address", lab), encode(lab, "Symbol", "admin_add"), encode(lab, "Vec<i128>", [1n])];
@@ -66,7 +67,8 @@ test("signers names who signs besides the actor", () => {
 });
 
 test("a step records who had to sign for what", () => {
-  let [step, names]: [LoggedStep | undefined, unknown] = [undefined, undefined];
+  let step: LoggedStep | undefined = undefined;
+  let names: unknown = undefined;
   fuzz(
     ({ world, handler, invariant }) => {
       const { alice, lab } = laboratory(world);

@@ -74,7 +74,8 @@ test("coverage has the functions that set-up, handlers and invariants called, an
 /** The guards of each function that has any, after a run in which each of these is called with each number. */
 function guardsAfter(numbers: Record<string, number[]>, more?: (context: SuiteContext) => void) {
   const { coverage } = fuzz((context) => {
-    const [gate, actors] = [context.world.deploy("gate", "gate.wasm"), context.world.actors("alice")];
+    const gate = context.world.deploy("gate", "gate.wasm");
+    const actors = context.world.actors("alice");
     for (const [name, values] of Object.entries(numbers)) {
       const args = () => fc.record({ n: fc.constantFrom(...values) });
       context.handler(name, { actors, args, call: (_, args) => gate[name](args) });

@@ -49,7 +49,9 @@ test("a fork finds the bug of the suite that is served, on any number of workers
   fork({ rpc: `${spy.url}/secret-key`, headers: { "x-key": "secret-header" } });
   await squall("run", "served", "--seed=1", "--cases=24", "--no-save", "--json=own.json");
   assert.equal((await run("--workers=3")).status, 1);
-  const [own, forked, cache] = [report("own.json"), report(), read("token.fork.json")];
+  const own = report("own.json");
+  const forked = report();
+  const cache = read("token.fork.json");
   assert.deepEqual(
     forked.findings.map(({ violation }) => violation.source),
     ["sums"],

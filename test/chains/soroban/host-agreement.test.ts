@@ -36,7 +36,8 @@ function setUp() {
     cast = { lab, admin, alice, bob, usdc, relay: world.deploy("relay", "relay.wasm"), code: world.upload("lab.wasm") };
   });
   function request(sender: any, contract: any, name: string, args: object, commit: boolean, strict: boolean) {
-    const [address, source] = [addressOf(contract), addressOf(sender)];
+    const address = addressOf(contract);
+    const source = addressOf(sender);
     const spec = chain.directory.codeOf(chain.sandbox.executable(addressToXdr(address)))?.spec;
     assert.ok(spec);
     const out = new XdrWriter();
@@ -48,7 +49,9 @@ function setUp() {
 }
 
 function callsOf({ lab, relay, usdc, admin, alice, bob, code }: any) {
-  const [slot, value, actor] = [fc.nat(2), fc.nat(3), fc.constantFrom(admin, alice, bob)];
+  const slot = fc.nat(2);
+  const value = fc.nat(3);
+  const actor = fc.constantFrom(admin, alice, bob);
   const amount = fc.bigInt(-1n, 80n);
   const call = (contract: any, name: string, args: Record<string, fc.Arbitrary<unknown>> = {}) =>
     fc.record({ contract: fc.constant(contract), name: fc.constant(name), args: fc.record(args) });

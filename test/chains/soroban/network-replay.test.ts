@@ -34,7 +34,9 @@ function lab(t: TestContext, steps: string) {
 
 test("a repro is deployed and played with real transactions, and keys from the environment are never shown", async (t) => {
   const { served, server, funded } = await network(t, { passphrase: Networks.STANDALONE });
-  const [payer, alice, { folder }] = [await funded(), Keypair.random(), project(t)];
+  const payer = await funded();
+  const alice = Keypair.random();
+  const { folder } = project(t);
   const env = { SQUALL_SECRET_KEY: payer.secret(), SQUALL_SECRET_KEY_ALICE: ` ${alice.secret()}\n` };
   // The second time, its accounts are already there.
   for (let round = 0; round < 2; round++) {
@@ -90,11 +92,13 @@ test("auth below the root and a muxed address come out as in the sandbox", async
 
 test("a server that limits its rate is asked again, and is polled once a second at most", async (t) => {
   const { served } = await network(t);
-  const [limited, unseen] = [new Set(["getLedgerEntries", "sendTransaction"]), { left: 0 }];
+  const limited = new Set(["getLedgerEntries", "sendTransaction"]);
+  const unseen = { left: 0 };
   const spy = await goBetween(t, served.url, async ({ method, params }, response, forward) => {
     if (limited.delete(method)) {
       if (method === "sendTransaction") unseen.left = 2;
-      return void response.writeHead(429, { "retry-after": "1" }).end();
+      response.writeHead(429, { "retry-after": "1" }).end();
+      return;
     }
     const answer = await forward();
     if (method !== "getTransaction" || unseen.left-- <= 0) return answer;
@@ -122,7 +126,8 @@ test("an outcome that differs makes the replay inconclusive", async (t) => {
 });
 
 test("a finding that rests on TTLs is not confirmed by a network that has others", async (t) => {
-  const [{ served }, file] = [await network(t), repro("ttl-archival", /instance_alive/)];
+  const { served } = await network(t);
+  const file = repro("ttl-archival", /instance_alive/);
   const { status, stdout } = await project(t).squall("replay", file, "--rpc", served.url, "--advance");
   assert.equal(status, 3);
   assert.match(stdout, /inconclusive: the repro may rest on TTLs, and its settings are \{minPersistent: 518400/);

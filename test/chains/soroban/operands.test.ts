@@ -23,7 +23,9 @@ const partnersOf = (value: unknown, { comparisons }: Operands) =>
 
 test("operandsOf tells what an argument of each kind was compared with", () => {
   inSetUp(({ world }) => {
-    const [gate, maze, [alice]] = [gateOf(world), world.deploy("maze", "maze.wasm"), world.actors("alice")];
+    const gate = gateOf(world);
+    const maze = world.deploy("maze", "maze.wasm");
+    const [alice] = world.actors("alice");
     const cases: [given: unknown, wanted: unknown, call: () => unknown][] = [
       [ZEROS, DIGEST, () => gate.digest({ id: ZEROS, preimage: PREIMAGE })],
       [77n, 1500n, () => gate.chain({ id: 77 })],
@@ -57,7 +59,8 @@ test("comparisons come in order, and say whether they tested an order", () => {
 
 test("a signature is reported whether or not it verifies, and its message can be signed", () => {
   inSetUp(({ world }) => {
-    const [gate, { publicKey, privateKey }] = [gateOf(world), generateKeyPairSync("ed25519")];
+    const gate = gateOf(world);
+    const { publicKey, privateKey } = generateKeyPairSync("ed25519");
     const key = publicKey.export({ format: "der", type: "spki" }).subarray(-32);
     const verify = (signature: Buffer) => () => gate.verify({ key, message: PREIMAGE, signature });
     const { signatures, comparisons } = world.operandsOf(verify(Buffer.alloc(64)));
@@ -87,7 +90,8 @@ test("with no call, or no Wasm that takes probes, there are no operands", (t) =>
   wasm.write("\x06memoir", wasm.indexOf("\x06memory"));
   const { folder } = project(t, { "sealed.wasm": wasm });
   inSetUp(({ world }) => {
-    const [sealed, usd] = [world.deploy("sealed", join(folder, "sealed.wasm")), world.asset("USD")];
+    const sealed = world.deploy("sealed", join(folder, "sealed.wasm"));
+    const usd = world.asset("USD");
     for (const calls of [() => undefined, () => sealed.chain({ id: 7 }), () => usd.decimals()])
       assert.deepEqual(world.operandsOf(calls), NOTHING);
   });
@@ -112,7 +116,8 @@ test("it works in handlers and invariants under any auth, and leaves the search 
   const body =
     (asks: boolean) =>
     ({ world, handler, invariant }: SuiteContext) => {
-      const [gate, { lab, users }] = [gateOf(world), laboratory(world)];
+      const gate = gateOf(world);
+      const { lab, users } = laboratory(world);
       const ask = () => {
         if (!asks) return world.now.ledger > 0;
         const operands = world.operandsOf(() => [

@@ -88,7 +88,8 @@ test("the host refuses a wrong key, a reused nonce, and an expired, altered or m
 test("each signing has nonces of its own, even for the same call", () => {
   underReal(({ world }) => {
     const { lab, admin } = laboratory(world);
-    const [signers, add] = [[admin], () => lab.admin_add({ amount: 1n })];
+    const signers = [admin];
+    const add = () => lab.admin_add({ amount: 1n });
     const entries = [...world.sign({ signers }, add), ...world.sign({ signers }, () => [add(), add()])];
     assert.deepEqual(
       entries.map((entry) => world.submit([entry], add)),
@@ -113,7 +114,8 @@ test("one suite gives the same outcomes under strict and real auth, and only rea
     invariant("no nonce shows", ({ step }) => step?.storage.every(({ kind }) => kind !== "temporary") ?? true);
     invariant("small", () => lab.total() + BigInt(relay.survived()) < 6n);
   };
-  const [strict, real] = [fuzz(body, { auth: "strict" }), fuzz(body, { auth: "real" })];
+  const strict = fuzz(body, { auth: "strict" });
+  const real = fuzz(body, { auth: "real" });
   assert.deepEqual(real.handlers, strict.handlers);
   assert.deepEqual(real.invariants, strict.invariants);
   assert.deepEqual(real.findings.map(({ violation }) => violation.source).sort(), ["small", "trap"]);
@@ -166,7 +168,8 @@ test("a custom account signs through its function, may delegate, and refuses by 
     });
     const pay = (amount: bigint) => () => token.transfer({ from: contract, to: holder, amount });
     assert.throws(() => as([contract], pay(1n)), /keyed must sign, and Squall has no key for it/);
-    const [account, forged] = [signingWith(holder), signingWith(guardian, "forged")];
+    const account = signingWith(holder);
+    const forged = signingWith(guardian, "forged");
     for (const signer of [account, contract, guarded]) as([signer], pay(1n));
     assert.deepEqual(seen, ["transfer", "transfer"]);
     assert.equal(refusalOf(() => as([forged], pay(1n))).kind, "unauthorized");

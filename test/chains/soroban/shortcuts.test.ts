@@ -79,7 +79,8 @@ test("reports, and every value read, are the same with shortcuts as without", ()
   }
   let findings = 0;
   const same = fc.property(fc.nat(), fc.constantFrom(2, 12, 50), (seed, largestGap) => {
-    const [fast, plain] = [outcome(seed, largestGap, true), outcome(seed, largestGap, false)];
+    const fast = outcome(seed, largestGap, true);
+    const plain = outcome(seed, largestGap, false);
     assert.deepEqual(fast.report, plain.report);
     assert.equal(fast.everyRead, plain.everyRead);
     assert.equal(plain.reads.hits, 0);

@@ -42,7 +42,8 @@ const onLab = (file: string, declare: Declare) =>
       const { world, configure, handler } = context;
       world.load(file);
       configure({ advance: advance.fixed(1), steps: 4 });
-      const [contract, actors] = [world.contract(lab.made.lab, { name: "lab" }), world.actors("alice")];
+      const contract = world.contract(lab.made.lab, { name: "lab" });
+      const actors = world.actors("alice");
       handler("add", { actors, call: () => contract.add({ amount: 1n }) });
       declare(context, contract, actors);
     },
@@ -213,10 +214,8 @@ test("Wasm files beside --snapshot supply the code that it lacks, to a run, its 
     "code.wasm": built("examples/token/token.wasm"),
     "other.wasm": built("examples/token/token_fixed.wasm"),
   });
-  const [flags, search] = [
-    ["--snapshot", "s.json", "--contract", made.token],
-    ["--seed=1", "--cases=96"],
-  ];
+  const flags = ["--snapshot", "s.json", "--contract", made.token];
+  const search = ["--seed=1", "--cases=96"];
   const lacking = await squall("run", ...flags);
   assert.equal(lacking.status, 2);
   assert.match(lacking.stderr, /stellar contract fetch --wasm-hash \w{64} --out-file code\.wasm.* beside --snapshot/);

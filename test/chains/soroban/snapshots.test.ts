@@ -135,7 +135,8 @@ test("any address can act, with strict auth, and none can under real auth", (t) 
   const body = ({ world, handler, invariant }: SuiteContext) => {
     world.load(file);
     const token = world.contract(made.token);
-    const [alice, bob] = [world.actor(made.alice, { name: "alice" }), world.actor(made.bob)];
+    const alice = world.actor(made.alice, { name: "alice" });
+    const bob = world.actor(made.bob);
     const purse = world.actor(world.address("purse"));
     token.transfer({ from: alice, to: purse, amount: 100n });
     handler("spend", {
@@ -204,7 +205,8 @@ test("where TTLs are not known, a check on them is inconclusive, and other check
     const { world, handler, invariant, configure } = context;
     world.load(saved(t, text));
     configure({ advance: advance.fixed(1) });
-    const [token, alice] = [world.contract(made.token), world.actor(made.alice)];
+    const token = world.contract(made.token);
+    const alice = world.actor(made.alice);
     handler("burn", { actors: alice, call: (from) => token.burn({ from, amount: 1n }) });
     invariant("live", () => world.entries().every(({ status }) => status === "live"));
     invariant("short", () => world.entries().every(({ liveUntil }) => liveUntil < 10_000_000));
@@ -221,7 +223,8 @@ test("where TTLs are not known, a check on them is inconclusive, and other check
     fuzz((context) => {
       const { world, handler } = context;
       world.load(saved(t, blind));
-      const [token, alice] = [world.contract(made.token), world.actor(made.alice)];
+      const token = world.contract(made.token);
+      const alice = world.actor(made.alice);
       const [to] = world.actors("carol");
       handler("pay", { actors: alice, call: (from) => token.transfer({ from, to, amount: 1n }) });
       ttlArchival(context, { keepAlive: () => keepAlive, invariants: ["no_mid_lifecycle_expiry", "instance_alive"] });
@@ -240,7 +243,9 @@ test("an unknown TTL that set-up, a handler or an upgrade's comparison needs mak
     fuzz((context) => {
       const { world, handler, invariant } = context;
       world.load(file);
-      const [token, alice, last] = [world.contract(made.token), world.actor(made.alice), world.ghost(1)];
+      const token = world.contract(made.token);
+      const alice = world.actor(made.alice);
+      const last = world.ghost(1);
       const note = (here: string) => here === where && (last.value = world.entries({ contract: token })[0].liveUntil);
       note("set-up");
       handler("burn", { actors: alice, call: (from) => [note("handler"), token.burn({ from, amount: 1n })] });

@@ -46,7 +46,8 @@ test("an asset lives in trustlines for accounts, and in storage for contracts", 
 test("an asset's admin can claw back only if the asset allows it", () => {
   inSetUp(({ world }) => {
     const { admin, alice } = laboratory(world);
-    const [plain, regulated] = [world.asset("A", { admin }), world.asset("REGULATED", { admin, clawback: true })];
+    const plain = world.asset("A", { admin });
+    const regulated = world.asset("REGULATED", { admin, clawback: true });
     const clawBack = (asset: typeof plain) => {
       asset.fund(alice, 5n);
       return world.probe({ signers: [admin] }, () => attempt(() => asset.clawback({ from: alice, amount: 5n })).ok);

@@ -74,7 +74,8 @@ test("a check does not end before the parts that it left running, nor before tho
 });
 
 test("a check that is aborted, before it begins or midway, is inconclusive", async () => {
-  const [reason, midway] = [new Inconclusive("too late"), new AbortController()];
+  const reason = new Inconclusive("too late");
+  const midway = new AbortController();
   assert.deepEqual((await followed(() => true, AbortSignal.abort(reason))).doubts, ["too late"]);
   const running = followed(() => nextTurn(true), midway.signal);
   midway.abort(reason);

@@ -3,19 +3,31 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { ChainCall } from "../../../engine/core/chain/call.js";
 import type { CallError } from "../../../engine/core/errors.js";
-import { type Ending, invariantBreach, isSameViolation, judgeOutcome, outcomeOf } from "../../../engine/core/verdict/judgement.js";
+import {
+  type Ending,
+  invariantBreach,
+  isSameViolation,
+  judgeOutcome,
+  outcomeOf,
+} from "../../../engine/core/verdict/judgement.js";
 import type { Outcome } from "../../../engine/core/suite/log.js";
 import type { Settings } from "../../../engine/core/suite/settings.js";
 import type { Handler, Invariant } from "../../../engine/core/suite/suite.js";
 import { Concern, type Expectation, type Finding, Refusal } from "../../../engine/index.js";
 
 const errorOf = (kind: CallError["kind"], rest: Partial<CallError> = {}): CallError => ({
-  ...{ kind, contract: "lab", function: "f", code: undefined, name: "Nope", message: "it failed" },
+  kind,
+  contract: "lab",
+  function: "f",
+  code: undefined,
+  name: "Nope",
+  message: "it failed",
   ...rest,
 });
 
 test("a step's outcome follows from its calls and from how its handler ended", () => {
-  const [read, wrote] = [{ didWork: false }, { didWork: true }];
+  const read = { didWork: false };
+  const wrote = { didWork: true };
   const [refused, trapped, spent] = (["contract_error", "panic", "over_limit"] as const).map((kind) => ({
     error: errorOf(kind),
   }));

@@ -11,7 +11,8 @@ const finding = (source: string, steps: number) => ({
 const doubt = (kind: Doubt["kind"], source?: string, message = "why") => ({ kind, source, message });
 const doubting = (...doubts: object[]) => ({ status: "inconclusive", doubts });
 const violated = (steps: number) => ({ status: "violated", findings: [finding("it", steps)] });
-const [HELD, SKIPPED] = [{ status: "held" }, { status: "skipped" }];
+const HELD = { status: "held" };
+const SKIPPED = { status: "skipped" };
 const IDLE = doubting(doubt("handler_never_succeeded", "add"));
 const UNDECIDED = doubting(doubt("invariant_undecided", "it"));
 const EMPTY = doubting(doubt("nothing_to_check"));

@@ -59,7 +59,8 @@ function raise(thrown: unknown): never {
   throw thrown;
 }
 
-const [ONE, TEN] = ["alice add(amount: 1n)", "alice add(amount: 10n)"];
+const ONE = "alice add(amount: 1n)";
+const TEN = "alice add(amount: 10n)";
 const NOWHERE = "CDLZFC3SYJYDZT7K67VZ75HPJVIEUVNIXF47ZG2FB2RMQQVU2HHGCYSC";
 const mute: Twist = { it: () => () => undefined };
 const atFirst: Twist = { it: (lab) => () => (lab.total() === 0n ? true : undefined) };

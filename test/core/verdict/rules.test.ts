@@ -192,7 +192,10 @@ test("merged tallies add up their counts, and keep the first blind spot", () => 
   }
   assert.deepEqual([total.cases, total.steps, total.replayed, total.traces], [4, 40, 8, 12]);
   assert.deepEqual(handlerTally(total, "h"), {
-    ...{ calls: 20, stateChanges: 4, when: 8, empty_range: 12 },
+    calls: 20,
+    stateChanges: 4,
+    when: 8,
+    empty_range: 12,
     outcomes: new Map([["unauthorized", new Map([["unsigned", 20]])]]),
     metBy: new Map(),
     measures: new Map([["size", { worst: 7, counts: new Map([[7, 4]]) }]]),
@@ -231,7 +234,9 @@ test("rounds hand out every case once, and each learns from all but the one befo
 
 test("a batch that ends early keeps its violations until those before it have ended", () => {
   const rounds = new Rounds(emptyTally(), 99);
-  const [first, second, third] = [take(rounds, 4), take(rounds, 4), take(rounds, 8)];
+  const first = take(rounds, 4);
+  const second = take(rounds, 4);
+  const third = take(rounds, 8);
   assert.equal(rounds.take(1), undefined);
   assert.deepEqual(identities(rounds.finish(third, tallyOf(8, "c", "a"))), []);
   assert.deepEqual(identities(rounds.finish(second, tallyOf(4, "b"))), []);
@@ -241,7 +246,9 @@ test("a batch that ends early keeps its violations until those before it have en
 
 test("an interruption loses no violation of a batch that was stranded or cut short", () => {
   const rounds = new Rounds(emptyTally(), 99);
-  const [first, second, third] = [take(rounds, 2), take(rounds, 2), take(rounds, 2)];
+  const first = take(rounds, 2);
+  const second = take(rounds, 2);
+  const third = take(rounds, 2);
   rounds.finish(second, tallyOf(2, "b"));
   rounds.abandon(third, tallyOf(1, "c"));
   rounds.abandon(first, tallyOf(1, "a"));

@@ -85,7 +85,8 @@ for (const [what, invariant, expected] of INVARIANTS) {
 
 test("a ghost, the clock and the entries each count as a look at the state", () => {
   const { status, invariants } = search((cast) => {
-    const [{ world, invariant, lab }, ghost] = [cast, cast.world.ghost(0)];
+    const { world, invariant, lab } = cast;
+    const ghost = cast.world.ghost(0);
     add(cast);
     invariant("ghost", () => ghost.value === 0);
     invariant("clock", () => world.now.ledger > 0);
@@ -205,7 +206,8 @@ test("an invariant that is not chosen is not checked", () => {
 });
 
 function batchOf(declare: (cast: Cast) => unknown, first: number, count: number, found: string[] = [], steps = 1) {
-  const [{ suite }, tally] = [build(inLab(declare), { ...SMALL, steps }), emptyTally()];
+  const { suite } = build(inLab(declare), { ...SMALL, steps });
+  const tally = emptyTally();
   Array.from(playBatch(suite, 1, { first, count, lessons: { ...NO_LESSONS, found }, briefing: undefined }, tally));
   return { suite, tally, sightings: [...tally.sightings.values()] };
 }

@@ -20,7 +20,8 @@ const results = new Map<string, { state: string; messages: vscode.TestMessage[] 
 const keyOf = (item: vscode.TestItem): string => (item.parent ? keyOf(item.parent) : "") + item.id;
 export const coveredFiles: vscode.FileCoverage[] = [];
 export const runCounts = { begun: 0, ended: 0 };
-let [count, undoings] = [0, [] as (() => unknown)[]];
+let count = 0;
+let undoings = [] as (() => unknown)[];
 
 suiteSetup(async () => {
   squall = (await vscode.extensions.getExtension<TestHandle>("squall.squall-fuzz")?.activate()) as TestHandle;
@@ -57,7 +58,9 @@ teardown(async () => {
   }
   await command("workbench.action.closeAllEditors");
   for (const undo of undoings) await undo();
-  [undoings, runCounts.begun, runCounts.ended] = [[], 0, 0];
+  undoings = [];
+  runCounts.begun = 0;
+  runCounts.ended = 0;
   results.clear();
   await squall.server.settle(true);
 });

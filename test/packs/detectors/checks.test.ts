@@ -47,7 +47,8 @@ function remarks(castOf: typeof bankCast | typeof coinCast, flaw: string, script
   const { findings, warnings, status } = fuzz(
     (context) => {
       const cast = castOf(context, flaw);
-      const [steps, next] = [script(cast), context.world.ghost(0)];
+      const steps = script(cast);
+      const next = context.world.ghost(0);
       context.configure({ auth: "mock", panics: "reject", steps: steps.length, advance: advance.fixed(1) });
       steps.forEach((step, at) => {
         const call = () => (next.value++, step());

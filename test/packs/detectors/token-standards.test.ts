@@ -41,7 +41,8 @@ test("a finding has a muxed address only if it needs one", () => {
 
 test("anyValue draws muxed addresses where the type allows them, and baseAddressOf gives whom they pay", () => {
   inSetUp(({ world }) => {
-    const [[alice], types] = [world.actors("alice"), world.deploy("types", "types.wasm")];
+    const [alice] = world.actors("alice");
+    const types = world.deploy("types", "types.wasm");
     const drawn = (type: string) =>
       new Set(fc.sample(anyValue(types, type, [alice, types]), { numRuns: 200, seed: 1 }));
     const forms = ["0", "1", "18446744073709551615"].map((id) => muxed(alice.address, id));
@@ -61,7 +62,8 @@ function remarksOnItems(flaw: string, script: Script) {
       const nft = world.deploy("nft", "collectible.wasm", { admin, flaw });
       nft.mint({ to: alice, token_id: 7 });
       nft.mint({ to: bob, token_id: 8 });
-      const [steps, next] = [script({ alice, bob, until: 5000 }) as [string, object][], world.ghost(0)];
+      const steps = script({ alice, bob, until: 5000 }) as [string, object][];
+      const next = world.ghost(0);
       configure({ auth: "mock", panics: "reject", steps: steps.length, advance: advance.fixed(1) });
       handler("next", {
         actors: alice,
@@ -120,7 +122,8 @@ test("a balance that is no integer is refused, and not read as zero", () => {
 test("an asset's approve takes its last ledger under stellar-cli's name and under the older one", () => {
   inSetUp(({ world }) => {
     const [from, spender] = world.actors("alice", "bob");
-    const [usdc, terms] = [world.asset("USDC").fund(from, 9n), { from, spender, amount: 1n }];
+    const usdc = world.asset("USDC").fund(from, 9n);
+    const terms = { from, spender, amount: 1n };
     usdc.approve({ ...terms, live_until_ledger: 5000 });
     usdc.approve({ ...terms, from: spender, spender: from, expiration_ledger: 5000 });
     assert.deepEqual([usdc.allowance({ from, spender }), usdc.allowance({ from: spender, spender: from })], [1n, 1n]);

@@ -68,10 +68,8 @@ for (const { file, gate, function: name } of BRIDGES.flatMap(({ gated }) => gate
 }
 
 test("each copy of a field is tampered with alone, and only an unchecked payload is a violation", async () => {
-  const [envelope, payload] = [
-    await examine("courier_envelope_chain_only"),
-    await examine("courier_payload_deadline_only", 200),
-  ];
+  const envelope = await examine("courier_envelope_chain_only");
+  const payload = await examine("courier_payload_deadline_only", 200);
   assert.deepEqual(
     envelope
       .rowsOf("Fields with two")
@@ -124,7 +122,8 @@ test("relative minutes, an allowance, a prelude and Keccak are learned, and a fr
 });
 
 test("a suite can override a function, a field and an argument, and accept a finding", () => {
-  const [path, args] = [bridgePath("settler_fill_wrong_chain"), (operator: object) => ({ operator, chain_id: 1500n })];
+  const path = bridgePath("settler_fill_wrong_chain");
+  const args = (operator: object) => ({ operator, chain_id: 1500n });
   const run = (options: Parameters<typeof examineWith>[1]) => examineWith(path, options, args);
   assert.deepEqual(run({}).sources, ["fill.fill_wrong_chain"]);
   assert.equal(run({ accept: ["fill.fill_wrong_chain"] }).status, "held");

@@ -69,7 +69,8 @@ test("the controls hold, with the same report on one worker and two", async () =
   ]) {
     const on = async (workers: number) =>
       (await run(`${ROOT}examples/${folder}`, { suite, seed: 1, cases: 64, workers }))[0];
-    const [one, two] = [await on(1), await on(2)];
+    const one = await on(1);
+    const two = await on(2);
     assert.equal(one.outcome.status, "held");
     assert.deepEqual(withoutTiming(one), withoutTiming(two));
   }

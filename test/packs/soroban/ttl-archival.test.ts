@@ -166,7 +166,8 @@ test("aimed gaps land on a ledger in storage, a time in an argument, and either 
   const run = fuzz(({ world, handler, invariant, configure }) => {
     configure({ advance: advance.aimed() });
     const { lab, alice } = laboratory(world);
-    const [deadline, ttl] = [world.now.timestamp + 1_234_567n, world.entries()[0].liveUntil];
+    const deadline = world.now.timestamp + 1_234_567n;
+    const ttl = world.entries()[0].liveUntil;
     lab.keep({ slot: 0, value: 777_777 });
     handler("act", {
       actors: alice,

@@ -21,7 +21,8 @@ async function service(t: TestContext, options: ServiceOptions) {
 const decoded = (header: string | null) => JSON.parse(Buffer.from(header ?? "", "base64").toString());
 
 test("squall serve replies with the report, on loopback, and ends on a signal", async (t) => {
-  const [rpcPort, port] = [await sparePort(), await sparePort()];
+  const rpcPort = await sparePort();
+  const port = await sparePort();
   const url = await homeMade(t, rpcPort, "any_version");
   const server = project(t).start("serve", "--allow", url, "--port", String(port), "--rpc-port", String(rpcPort));
   try {
@@ -87,23 +88,20 @@ test("it bounds the tests that run at once, and how long one takes", async (t) =
 });
 
 test("the paid route answers 402 without payment, and serves once for each that settles", async (t) => {
-  const [bank, key, rpcPort] = [
-    await serveRpc({ tick: "never", timeBounds: "wall" }),
-    Keypair.random(),
-    await sparePort(),
-  ];
+  const bank = await serveRpc({ tick: "never", timeBounds: "wall" });
+  const key = Keypair.random();
+  const rpcPort = await sparePort();
   t.after(() => bank.close());
   const sandbox = new Sandbox(bank);
   const usdc = await sandbox.issue(`USDC:${Keypair.random().publicKey()}`);
   const wallet = new StellarAdapter(sandbox, [usdc, usdc, usdc]);
   const parties = await wallet.fund(1000n);
   bank.setBalance(key.publicKey(), FEE_FUNDS);
-  const [facilitator, url] = [
-    await homeMade(t, Number(new URL(bank.url).port), undefined, key),
-    await homeMade(t, rpcPort),
-  ];
+  const facilitator = await homeMade(t, Number(new URL(bank.url).port), undefined, key);
+  const url = await homeMade(t, rpcPort);
   const charge = { amount: "100", asset: usdc.contract, payTo: parties.recipient, facilitator };
-  const [ask, order] = [await service(t, { allow: [url], rpcPort, charge }), { url, only: ["U2"] }];
+  const ask = await service(t, { allow: [url], rpcPort, charge });
+  const order = { url, only: ["U2"] };
   const paying = async (amount: bigint) => ({
     "payment-signature": Buffer.from(
       JSON.stringify((await wallet.build(parties, amount)).request.paymentPayload),

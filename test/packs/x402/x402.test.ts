@@ -220,7 +220,8 @@ test("init writes a configuration, which test uses and flags override", async (t
 });
 
 test("mistakes in the command are named before anything is sent", async (t) => {
-  const [{ squall }, url] = [project(t), await serving(t, () => assert.fail("it was asked"))];
+  const { squall } = project(t);
+  const url = await serving(t, () => assert.fail("it was asked"));
   const mistakes: [string[], RegExp][] = [
     [[], /name the facilitator's URL/],
     [["localhost:4022"], /expected a URL such as/],

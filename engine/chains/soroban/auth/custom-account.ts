@@ -53,7 +53,8 @@ export function createCustomAccount(
   spec: ContractSpec,
   options: AccountOptions,
 ): Account {
-  const [type, place] = [signatureTypeOf(identity.name, spec), `\`sign\` of ${options.name ?? identity.name}`];
+  const type = signatureTypeOf(identity.name, spec);
+  const place = `\`sign\` of ${options.name ?? identity.name}`;
   const xdrOf = (arg: unknown): Uint8Array => {
     if (arg instanceof Val) return arg.xdr;
     throw new Misuse(

@@ -94,7 +94,8 @@ export class Notary {
     const entries: AuthEntry[] = [];
     let count = 0;
     const add = (signer: Address, { xdr, tree }: Invocation, depth: number): void => {
-      const [address, index] = [addressOf(signer), count++];
+      const address = addressOf(signer);
+      const index = count++;
       const nonce = BigInt.asIntN(64, nonceAt(position) + BigInt(index));
       const unsigned = { credentials, address, nonce, expiration, invocation: Buffer.from(xdr) };
       const delegate = (other: Address, args: readonly Uint8Array[]): void => {

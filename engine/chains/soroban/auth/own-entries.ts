@@ -29,7 +29,8 @@ export function signAhead(chain: SorobanChain, stage: Stage, options: SignOption
   requireFunction(calls, "world.sign");
   const signed: AuthEntry[] = [];
   const termsOfNext = (): EntryTerms => {
-    const [usual, earlier] = [chain.entryTerms, BigInt(signed.length)];
+    const usual = chain.entryTerms;
+    const earlier = BigInt(signed.length);
     return {
       credentials: given.credentials ?? usual.credentials,
       expiration: given.expiration ?? usual.expiration,

@@ -32,7 +32,8 @@ const PASSKEY_BYTES = 65;
 const LARGEST_RULE_ID = 100_000;
 
 export function readRules(account: Contract<RuleReader>): ContextRule[] {
-  const [rules, count] = [[] as ContextRule[], account.get_context_rules_count()];
+  const rules = [] as ContextRule[];
+  const count = account.get_context_rules_count();
   for (let id = 0; rules.length < count; id++) {
     if (id > LARGEST_RULE_ID)
       throw new SuiteError(`${nameOf(account)} counts ${count} rules, and gives only ${rules.length}`);

@@ -28,7 +28,9 @@ export type Operation =
   | { readonly kind: "asset"; readonly code: string; readonly issuer: string | undefined }
   | { readonly kind: "extend"; readonly entry: EntryReference; readonly ledgers: number };
 
-const [INVOKE_CONTRACT, FROM_ADDRESS, CONTRACT_CODE] = [0, 0, 7];
+const INVOKE_CONTRACT = 0;
+const FROM_ADDRESS = 0;
+const CONTRACT_CODE = 7;
 
 /** A report is a file, so its XDR may be anything. */
 function readRecorded<T>(base64: string, read: (input: XdrReader) => T): T {
@@ -46,7 +48,8 @@ export const entryOf = (ledgerKey: string): EntryReference => readRecorded(ledge
 
 function readEntry(input: XdrReader): EntryReference {
   if (input.u32() === CONTRACT_CODE) return { kind: "code", hash: input.raw(32).toString("hex") };
-  const [owner, key] = [readAddress(input), readTyped(input)];
+  const owner = readAddress(input);
+  const key = readTyped(input);
   return key.kind === "other"
     ? { kind: "instance", owner }
     : { kind: input.bool() ? "persistent" : "temporary", owner, key };

@@ -173,10 +173,8 @@ export class RustBody {
       frames.some(({ error, calls }) => error?.startsWith("Auth.InvalidAction") === true || lacked(calls));
     const isUnsigned = outcome.kind === "unauthorized" || (signers.length === 0 && lacked(tree));
     if (xdr.auth?.length) {
-      const [name, who] = [
-        `SIGNED_${this.constants.length + 1}`,
-        signers.map((signer) => this.nameOf(signer)).join(" and "),
-      ];
+      const name = `SIGNED_${this.constants.length + 1}`;
+      const who = signers.map((signer) => this.nameOf(signer)).join(" and ");
       const entries = xdr.auth.map((entry) => `    "${wrapped(Buffer.from(entry, "base64").toString("hex"))}",`);
       this.constants.push([`const ${name}: &[&str] = &[`, ...entries, "];"].join("\n"));
       this.say(`signed(&env, ${name});${who && ` // ${printable(`By ${who}.`)}`}`);
@@ -217,7 +215,9 @@ export class RustBody {
   }
 
   private invoke(call: CallReport, args: readonly TypedValue[], role: "set-up" | "step" | "read"): void {
-    const [typing, result, { kind, error, message = "" }] = [this.typingOf(call), resultOf(call), call.outcome];
+    const typing = this.typingOf(call);
+    const result = resultOf(call);
+    const { kind, error, message = "" } = call.outcome;
     const entry = typing?.spec.functions.get(call.function);
     const typedArgs = tryTyping(
       () =>

@@ -70,7 +70,8 @@ export class RustValues {
   private plain(value: TypedValue, suffixed: boolean): string {
     switch (value.kind) {
       case "integer": {
-        const [digits, { type }] = [rustInteger(value.value), value];
+        const digits = rustInteger(value.value);
+        const { type } = value;
         if (type === "timepoint") return `Timepoint::from_unix(&env, ${digits})`;
         if (type === "duration") return `Duration::from_seconds(&env, ${digits})`;
         if (INTEGERS[type].bits < 256) return suffixed ? `${digits}_${type}` : digits;

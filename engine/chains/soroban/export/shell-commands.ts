@@ -24,7 +24,8 @@ import type { TypedValue } from "./typed-value.js";
 /** Ten minutes. */
 const LONGEST_WAIT = 120;
 const FRIENDBOT_STROOPS = 100_000_000_000n;
-const [AUTH_REVOCABLE, AUTH_CLAWBACK_ENABLED] = [2, 8];
+const AUTH_REVOCABLE = 2;
+const AUTH_CLAWBACK_ENABLED = 8;
 
 /** What stellar-cli prints for a call that is refused as this one was, as an extended regular expression. */
 function errorPattern({ outcome: { kind, error } }: CallReport): string {
@@ -51,7 +52,8 @@ export class ShellCommands {
     private readonly report: Report,
     private readonly out: string,
   ) {
-    [this.code, this.show] = [codeOf(report), namer(report.addresses)];
+    this.code = codeOf(report);
+    this.show = namer(report.addresses);
   }
 
   say(line: string): void {
@@ -183,7 +185,8 @@ export class ShellCommands {
   }
 
   private commandOf(call: CallReport, sender: string, isRead: boolean): string {
-    const [operation, spec] = [operationOf(call), specOf(call, this.code)];
+    const operation = operationOf(call);
+    const spec = specOf(call, this.code);
     const guard = call.outcome.kind === "success" ? "" : `must_fail ${quote(errorPattern(call))} `;
     if (operation.kind === "extend")
       return `stellar contract extend --source ${sender} ${this.entryFlags(operation.entry)} --ledgers-to-extend ${operation.ledgers}`;

@@ -119,7 +119,8 @@ function json(value: TypedValue, type: Type, scope: ShellScope): Pieces {
       ),
       "]",
     );
-  const [tag, items] = [symbolOf(value.items[0]) ?? "", value.items.slice(1)];
+  const tag = symbolOf(value.items[0]) ?? "";
+  const items = value.items.slice(1);
   const parts = list(items, (at) => shape.cases.get(tag)?.[at]);
   return parts.length === 0
     ? [jsonString(tag)]

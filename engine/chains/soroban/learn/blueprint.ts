@@ -66,7 +66,8 @@ export interface Blueprint {
 export const USERS = ["alice", "bob"] as const;
 /** A billion tokens of seven decimals. A trustline holds nearly a thousand times that. */
 export const FUNDS = 10n ** 16n;
-export const [ALLOWANCE, ALLOWANCE_LEDGERS] = [100n * FUNDS, 3_000_000];
+export const ALLOWANCE = 100n * FUNDS;
+export const ALLOWANCE_LEDGERS = 3_000_000;
 
 export const isDeployed = ({ openings }: Deployment): boolean => openings[0]?.refusal === undefined;
 

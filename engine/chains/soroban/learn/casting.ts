@@ -54,7 +54,8 @@ export class Casting {
 
   addToken(): Named {
     const others = this.given.slice(1).filter(({ wasm }) => isToken(wasm.spec));
-    const [nth, own] = [this.tokensGiven++, others.length];
+    const nth = this.tokensGiven++;
+    const own = others.length;
     if (nth < own) return new Named("contract", others[nth]?.name ?? "");
     const name = TOKENS[(nth - own) % TOKENS.length] as string;
     if (!this.tokens.includes(name)) this.tokens.push(name);

@@ -46,7 +46,9 @@ class Learner {
   private isFinal = false;
 
   constructor(private readonly given: readonly [Given, ...Given[]]) {
-    [this.target, this.workshop, this.casting] = [given[0], new Workshop(given), new Casting(given)];
+    this.target = given[0];
+    this.workshop = new Workshop(given);
+    this.casting = new Casting(given);
     this.order = [...given.slice(1), this.target];
     for (const it of given) {
       const others = given.filter((other) => other !== it);
@@ -156,9 +158,12 @@ class Learner {
   }
 
   private fund(given: Given): void {
-    const [mint, client] = [mintOf(given.wasm.spec), this.workshop.clientOf(given)];
-    for (const name of mint ? this.casting.everyone : [])
-      this.workshop.observe(() => client.mint?.(mint?.(this.find("actor", name), FUNDS)));
+    const mint = mintOf(given.wasm.spec);
+    const client = this.workshop.clientOf(given);
+    if (mint) {
+      for (const name of this.casting.everyone)
+        this.workshop.observe(() => client.mint?.(mint?.(this.find("actor", name), FUNDS)));
+    }
   }
 
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the kind decides the type
@@ -234,7 +239,8 @@ class Learner {
 
   /** @param redo Sets up again and repeats the call. It gives nothing if set-up no longer stops there. */
   private supply({ given, call }: Trial, redo: () => ChainCall | undefined): boolean {
-    const [{ casting }, lack] = [this, this.lackIn(call)];
+    const { casting } = this;
+    const lack = this.lackIn(call);
     if (this.lacksAllowance(call)) return (this.needsAllowances = true);
     if (!lack) return false;
     const { standIn, frame } = lack;
@@ -254,13 +260,17 @@ class Learner {
     const first = arity === 1 ? undefined : redo();
     if (first && !wasAnswered(frame, first.tree)) arity = 1;
     // An answer of the wrong type traps its caller at once, so the best is the one after which most is done.
-    let [best, furthest] = [candidates[0], 0];
+    let best = candidates[0];
+    let furthest = 0;
     for (const candidate of candidates) {
       answer(candidate);
       const result = redo();
       if (result?.error?.kind !== "panic" || this.lackIn(result)) return true;
       const instructions = result.resources?.instructions ?? 0;
-      if (instructions > furthest * 1.1) [best, furthest] = [candidate, instructions];
+      if (instructions > furthest * 1.1) {
+        best = candidate;
+        furthest = instructions;
+      }
     }
     answer(best);
     return true;

@@ -73,8 +73,11 @@ export class Opener {
       workshop.chain.release(start.chain);
       return call;
     };
-    const [random, errors] = [randomFrom(), new Set<string>()];
-    let [walk, reach, furthest] = [this.dials, 0, 0];
+    const random = randomFrom();
+    const errors = new Set<string>();
+    let walk = this.dials;
+    let reach = 0;
+    let furthest = 0;
     for (let tries = 0; tries < MOST_TRIES && (tries === 0 || this.sizes.size > 0); tries++) {
       const dials = new Map(walk);
       for (let turns = tries === 0 ? 0 : pick([1, 1, 1, 2, 3], random); turns > 0; turns--) {
@@ -88,9 +91,14 @@ export class Opener {
         return;
       }
       const instructions = call.error.kind === "over_limit" ? 0 : (call.resources?.instructions ?? 0);
-      if (instructions >= reach * SETBACK || (!errors.has(call.error.name) && tries % 2 === 0))
-        [walk, reach] = [dials, instructions];
-      if (instructions > furthest / SETBACK) [this.dials, furthest] = [dials, instructions];
+      if (instructions >= reach * SETBACK || (!errors.has(call.error.name) && tries % 2 === 0)) {
+        walk = dials;
+        reach = instructions;
+      }
+      if (instructions > furthest / SETBACK) {
+        this.dials = dials;
+        furthest = instructions;
+      }
       errors.add(call.error.name);
     }
   }

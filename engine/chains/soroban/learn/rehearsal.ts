@@ -11,7 +11,8 @@ import type { Given } from "./blueprint.js";
 import { callerOf, mayBeAsset } from "./caller.js";
 import type { Workshop } from "./workshop.js";
 
-const [ROUNDS, DRAWS] = [3, 6];
+const ROUNDS = 3;
+const DRAWS = 6;
 const READ = { access: "read", signers: undefined, calls: undefined } as const;
 /** After one of these has succeeded, little else would. */
 const DISRUPTIVE = /admin|owner|controller|manager|renounce|pause|freeze|upgrade|kill/;
@@ -39,8 +40,11 @@ export function* rehearse(
   users: readonly Address[],
 ): Generator<[Trial, Trial[]]> {
   const { world, stage, chain } = workshop;
-  const [live, random, past] = [liveArguments(world, options), randomFrom(1), [] as Trial[]];
-  const [{ tokens = [] }, worked] = [options, new Set<FunctionEntry>()];
+  const live = liveArguments(world, options);
+  const random = randomFrom(1);
+  const past = [] as Trial[];
+  const { tokens = [] } = options;
+  const worked = new Set<FunctionEntry>();
   for (let round = 0; round < ROUNDS; round++) {
     for (const given of deployed) {
       const client = workshop.clientOf(given) as Participant & UntypedMethods;
@@ -49,10 +53,8 @@ export function* rehearse(
         const { name } = entry;
         const guesses = round === ROUNDS - 1 && tokens.length > 0 ? tokenGuesses(entry) : [];
         for (let [draw, successes] = [0, 0]; draw < DRAWS * (1 + guesses.length) && successes < 2; draw++) {
-          const [actor, tokenParameters] = [
-            users[draw % users.length] as Address,
-            guesses[Math.floor(draw / DRAWS) - 1],
-          ];
+          const actor = users[draw % users.length] as Address;
+          const tokenParameters = guesses[Math.floor(draw / DRAWS) - 1];
           if (tokenParameters && worked.has(entry)) break;
           const fixed = Object.fromEntries(
             tokenParameters?.map((it, at) => [it, tokens[(draw + at) % tokens.length]]) ?? [],

@@ -130,7 +130,8 @@ export class Guess {
   }
 
   private integer(type: IntegerType, name: string, path: string, nth: number, length: number): bigint | number {
-    const [isNarrow, [min, max]] = [INTEGERS[type].bits === 32, rangeOf(type)];
+    const isNarrow = INTEGERS[type].bits === 32;
+    const [min, max] = rangeOf(type);
     const meaning = type === "timepoint" ? "time" : type === "duration" ? "duration" : meaningOf(name, "number");
     const unit = isNarrow ? 5 : 1;
     let likely = (meaning && LIKELY[meaning]) ?? (isNarrow ? [2, 100] : type === "u64" ? [100] : [1e7, 1000]);

@@ -19,8 +19,11 @@ import { learnUsage } from "./usage.js";
 import { Workshop } from "./workshop.js";
 
 /** More would leave too few steps to each. */
-const [MOST_ADMINS, MOST_HOLDERS, MOST_TOKENS] = [4, 3, 4];
-const [ENTRIES_READ, CONTRACTS_SHOWN] = [256, 8];
+const MOST_ADMINS = 4;
+const MOST_HOLDERS = 3;
+const MOST_TOKENS = 4;
+const ENTRIES_READ = 256;
+const CONTRACTS_SHOWN = 8;
 export const SPARE_ASSET = "SPARE";
 
 export interface Resident {
@@ -105,17 +108,26 @@ class Surveyor {
       const needsAllowances = calls.some(
         ({ error }) => error?.name === "AllowanceError" && error.contract !== target.name,
       );
-      for (const token of needsAllowances ? this.tokens : []) {
-        const terms = {
-          spender: target.address,
-          amount: ALLOWANCE,
-          live_until_ledger: world.now.ledger + world.settings.ttl.max - 1,
-        };
-        for (const from of world.wasmHash(token) ? [] : users) (token as object as Asset).approve({ from, ...terms });
+      if (needsAllowances) {
+        for (const token of this.tokens) {
+          const terms = {
+            spender: target.address,
+            amount: ALLOWANCE,
+            live_until_ledger: world.now.ledger + world.settings.ttl.max - 1,
+          };
+          if (!world.wasmHash(token)) {
+            for (const from of users) (token as object as Asset).approve({ from, ...terms });
+          }
+        }
       }
       const roles = this.admins.map(({ name }) => name);
       return {
-        ...{ target, roles, holders, needsAllowances, contracts: this.contracts, admins: this.admins },
+        target,
+        roles,
+        holders,
+        needsAllowances,
+        contracts: this.contracts,
+        admins: this.admins,
         tokens: (assets.length > 0 ? assets : [SPARE_ASSET]).map((name) => ({ name, minter: undefined })),
         knowsTtls: world.entries({ contract: target.address, loaded: 1 }).every((it) => it.isTtlKnown),
         codeFiles: this.codeFiles,
@@ -159,7 +171,8 @@ class Surveyor {
 
   /** Names a contract and, if it is a token, gives the users some. */
   private enter(address: string, users: readonly Address[]): DeployedContract {
-    const [{ world }, { sandbox, directory }] = [this, this.workshop.chain];
+    const { world } = this;
+    const { sandbox, directory } = this.workshop.chain;
     const hash = world.wasmHash(address);
     const [code] = hash
       ? []
@@ -171,8 +184,11 @@ class Surveyor {
     const client = (hash ? world.contract(address, { name }) : world.asset(address, { name })) as Contract;
     const spec = specOf(client, name);
     if (!hash) attempt(() => (client as object as Asset).fund(users, FUNDS));
-    else
-      for (const user of mintOf(spec) ? users : []) attempt((): unknown => client.mint?.(mintOf(spec)?.(user, FUNDS)));
+    else {
+      if (mintOf(spec)) {
+        for (const user of users) attempt((): unknown => client.mint?.(mintOf(spec)?.(user, FUNDS)));
+      }
+    }
     if (isToken(spec)) this.tokens.push(client);
     const wasm = hash ? inspectWasm(sandbox.code(hash) as Buffer) : STELLAR_ASSET;
     const contract = { name, address, path: this.path, wasm, isAsset: !hash };

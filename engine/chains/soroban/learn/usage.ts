@@ -14,7 +14,8 @@ function sight(workshop: Workshop, { given, call }: Trial): Sighting | undefined
   const { args, error } = call;
   if (!error) return { args, signers: new Set(call.auth.map(({ signer }) => signer)) };
   if (error.kind === "over_limit") return undefined;
-  const [{ world, stage, chain }, signers] = [workshop, [] as string[]];
+  const { world, stage, chain } = workshop;
+  const signers = [] as string[];
   const client = workshop.clientOf(given);
   while (signers.length < MOST_SIGNERS) {
     const refusal = workshop.inSetUp(() =>
@@ -33,7 +34,8 @@ export function learnUsage(
   trials: Iterable<[Trial, unknown]>,
   roles: readonly string[],
 ): Blueprint["usage"] {
-  const [sightings, tokens] = [new Map<string, Sighting[]>(), new Map<string, readonly string[]>()];
+  const sightings = new Map<string, Sighting[]>();
+  const tokens = new Map<string, readonly string[]>();
   for (const [trial] of trials) {
     const key = `${trial.given.name} ${trial.call.function}`;
     sightings.set(key, [sightings.get(key) ?? [], sight(workshop, trial) ?? []].flat());
@@ -45,7 +47,8 @@ export function learnUsage(
   const usagesOf = ({ name, wasm }: Given): Map<string, Usage> =>
     new Map(
       stateChanging(wasm).map((entry) => {
-        const [key, asksAuth] = [`${name} ${entry.name}`, wasm.exports.get(entry.name)?.requiresAuth ?? false];
+        const key = `${name} ${entry.name}`;
+        const asksAuth = wasm.exports.get(entry.name)?.requiresAuth ?? false;
         const signing = signingOf(entry, sightings.get(key) ?? [], addresses, asksAuth);
         return [entry.name, { ...signing, tokenParameters: tokens.get(key) ?? [] }];
       }),

@@ -115,7 +115,14 @@ export function liveArguments(world: World, options: LiveOptions): LiveArguments
       return typeof value === "bigint" || typeof value === "number" ? BigInt(value) : undefined;
     };
     return {
-      ...{ now: world.now, stock: stocked, balance, constants, texts, actor, actors, tokens },
+      now: world.now,
+      stock: stocked,
+      balance,
+      constants,
+      texts,
+      actor,
+      actors,
+      tokens,
       contracts: [contract, ...contracts.filter((it) => addressOf(it) !== address)],
       strangers: () => stocked().addresses.filter((it) => it !== address && !named.has(it)),
       hashes: hashes.length > 0 ? hashes : [world.wasmHash(contract) ?? []].flat(),
@@ -127,7 +134,8 @@ export function liveArguments(world: World, options: LiveOptions): LiveArguments
 
   return ((contract: Participant, name: string, actor: Address, written: Fields = {}): Arbitrary<Fields> => {
     const spec = specOf(contract, "the function from liveArguments");
-    const [repertoire, entry] = [repertoireOf(spec), spec.functions.get(name)];
+    const repertoire = repertoireOf(spec);
+    const entry = spec.functions.get(name);
     if (!entry)
       throw new TypeError(`the contract has no function "${name}". ${suggest(name, [...spec.functions.keys()])}`);
     const given = withoutAliases(written, entry.inputs);

@@ -22,7 +22,8 @@ const REQUEST_MILLISECONDS = 30_000;
 /** A ledger takes five seconds to close, and public servers limit how often they are asked. */
 const POLL_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 60_000;
-const [VALID_SECONDS, SIGNATURE_LEDGERS] = [300, 100];
+const VALID_SECONDS = 300;
+const SIGNATURE_LEDGERS = 100;
 /** A bid, of which a ledger with room takes only the least. */
 const INCLUSION_FEE = "10000";
 
@@ -91,9 +92,13 @@ export class Connection {
   }
 
   async waitUntil(goal: Now): Promise<void> {
-    let [last, lastMoved] = [-1, Date.now()];
+    let last = -1;
+    let lastMoved = Date.now();
     for (let now; (now = await this.latest()).ledger < goal.ledger || now.timestamp < goal.timestamp;) {
-      if (now.ledger !== last) [last, lastMoved] = [now.ledger, Date.now()];
+      if (now.ledger !== last) {
+        last = now.ledger;
+        lastMoved = Date.now();
+      }
       if (Date.now() - lastMoved > PATIENCE_MILLISECONDS)
         throw new Error("no ledger has closed for a minute. For `squall rpc`, give it --tick, or use --advance.");
       await sleep(POLL_MILLISECONDS);
@@ -129,13 +134,15 @@ export class Connection {
     if (!Api.isSimulationSuccess(simulation)) return failureIn(simulation.error);
     if (isRead) return { kind: "success", value: simulation.result?.retval };
     if (body.type === "invokeHostFunction" && simulation.result?.auth.length) {
-      const [asked, until] = [simulation.result.auth, simulation.latestLedger + SIGNATURE_LEDGERS];
+      const asked = simulation.result.auth;
+      const until = simulation.latestLedger + SIGNATURE_LEDGERS;
       const signed = asked.flatMap((entry) => {
         const { address } = inspectAuthEntry(entry);
         const key = keyOf(address ?? payer.publicKey());
         return key ? [authorizeEntry(entry, key, until, this.passphrase)] : [];
       });
-      const [func, auth] = [body.invokeHostFunctionOp.hostFunction, await Promise.all(signed)];
+      const func = body.invokeHostFunctionOp.hostFunction;
+      const auth = await Promise.all(signed);
       transaction = await this.build(payer, Operation.invokeHostFunction({ func, auth }));
       simulation = await this.server.simulateTransaction(transaction, undefined, "enforce");
       if (!Api.isSimulationSuccess(simulation)) return failureIn(simulation.error);

@@ -43,7 +43,8 @@ export class Enactment {
     private readonly skipsGaps: boolean,
     private readonly tell: (deed: Deed) => void,
   ) {
-    [this.translator, this.code] = [new Translator(networkNamed(connection.passphrase)), codeOf(report)];
+    this.translator = new Translator(networkNamed(connection.passphrase));
+    this.code = codeOf(report);
     this.payer = ([...keys.values()][0] as NetworkKey).key;
     for (const [strkey, { key }] of keys) this.translator.addresses.set(strkey, key.publicKey());
     for (const action of report.setup.actions) if (action.kind === "call") this.operationOf(action.call, this.start);
@@ -106,7 +107,8 @@ export class Enactment {
   }
 
   private async openAccount(strkey: string, flags: number): Promise<void> {
-    const [{ connection, payer }, { name, key }] = [this, this.keys.get(strkey) as NetworkKey];
+    const { connection, payer } = this;
+    const { name, key } = this.keys.get(strkey) as NetworkKey;
     if (!(await connection.has(xdr.LedgerKey.account(new xdr.LedgerKeyAccount({ accountId: key.xdrAccountId() }))))) {
       const funding = Operation.createAccount({ destination: key.publicKey(), startingBalance: ALLOWANCE_XLM });
       if (connection.hasFriendbot)
@@ -185,10 +187,8 @@ export class Enactment {
   }
 
   private async call(call: CallReport, actor?: string, isRead = false): Promise<void> {
-    const [{ connection, translator }, contract] = [
-      this,
-      new Address(this.translator.strkey(call.contract)).toScAddress(),
-    ];
+    const { connection, translator } = this;
+    const contract = new Address(this.translator.strkey(call.contract)).toScAddress();
     const instance = {
       contract,
       key: xdr.ScVal.scvLedgerKeyContractInstance(),
@@ -227,7 +227,10 @@ export class Enactment {
         ? isAlike && (expected === undefined || expected.equals(ending.value ?? xdr.ScVal.scvVoid()))
         : isAlike && (kind !== "contract_error" || ending.code === error?.code);
     this.tell({
-      ...{ step: this.step, text: show(text), hash: ending.hash, agrees },
+      step: this.step,
+      text: show(text),
+      hash: ending.hash,
+      agrees,
       network: show(ending.kind === "success" ? succeeded(call && ending.value) : `${ending.kind}, ${ending.detail}`),
       sandbox: show(kind === "success" ? succeeded(expected) : `${kind}, ${error?.name ?? ""}`),
     });

@@ -39,7 +39,8 @@ export function findObstacle(
   for (const { text, signers } of calls) {
     const signer = signers.find((it) => !isAccount(it) || multisigs.includes(it));
     if (signer === undefined) continue;
-    const [who, kind] = [namer(report.addresses)(signer), isAccount(signer) ? "a multisig" : "a contract"];
+    const who = namer(report.addresses)(signer);
+    const kind = isAccount(signer) ? "a multisig" : "a contract";
     return `${clipped(text, 80)} needs the signature of ${who}, which is ${kind}. On a network Squall signs only with single keys.`;
   }
   return undefined;

@@ -75,7 +75,8 @@ export class Translator {
   learn(ours: xdr.ScVal, theirs: xdr.ScVal): void {
     const contractsIn = (value: xdr.ScVal): string[] =>
       JSON.stringify(value.toJson()).match(/(?<="address":")C\w{55}/g) ?? [];
-    const [given, taken] = [contractsIn(theirs), new Set(this.addresses.values())];
+    const given = contractsIn(theirs);
+    const taken = new Set(this.addresses.values());
     contractsIn(ours).forEach((contract, at) => {
       const other = given[at];
       if (other !== undefined && !this.addresses.has(contract) && !taken.has(other))

@@ -32,7 +32,8 @@ export function requireUntouched(setUp: SetUp, what: string): void {
 
 /** The origin's entries are already in the ledger. */
 export function beginFrom(setUp: SetUp, origin: Omit<Origin, "ledger">, beginning: Beginning): void {
-  const [{ chain, origins }, { network, now, protocol }] = [setUp, beginning];
+  const { chain, origins } = setUp;
+  const { network, now, protocol } = beginning;
   const [earlier] = origins;
   if (earlier && !chain.network.id.equals(network.id))
     throw new SuiteError(`${origin.file} is of another network than ${earlier.file}`);

@@ -68,7 +68,8 @@ export function fork(setUp: SetUp, options: ForkOptions, { folder, defaultCache,
   if (!link) throw new SuiteError("world.fork works only in a suite that Squall runs");
   const timeoutMilliseconds = timeoutOf({ timeout });
   const source: ForkSource = { cache: resolve(folder, cache), rpc, headers, timeoutMilliseconds, retries };
-  const [file, { network_passphrase, protocol, ledger, timestamp }] = [displayPath(source.cache), link.open(source)];
+  const file = displayPath(source.cache);
+  const { network_passphrase, protocol, ledger, timestamp } = link.open(source);
   chain.fetcher.fork((keys): StoredEntry => {
     const [key] = keys as [Buffer];
     // Squall's own signatures take a new nonce in each ledger, and have never been sent anywhere.

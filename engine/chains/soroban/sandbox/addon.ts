@@ -132,7 +132,8 @@ export type Backend = "native" | "portable";
 let loaded: { readonly addon: Addon; readonly backend: Backend } | undefined;
 
 function load(): NonNullable<typeof loaded> {
-  const [chosen, require] = [process.env.SQUALL_SANDBOX, createRequire(import.meta.url)];
+  const chosen = process.env.SQUALL_SANDBOX;
+  const require = createRequire(import.meta.url);
   if (chosen && chosen !== "portable") {
     if (!chosen.endsWith(".node"))
       throw new SuiteError(`SQUALL_SANDBOX is "${chosen}". It takes "portable", or the path of an addon.`, null);

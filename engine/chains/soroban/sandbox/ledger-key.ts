@@ -5,7 +5,11 @@ import { TAG } from "../spec/entries.js";
 import { addon } from "./addon.js";
 import { XdrReader, XdrWriter } from "./xdr.js";
 
-const [ACCOUNT, TRUSTLINE, CONTRACT_DATA, CONTRACT_CODE, CONFIG_SETTING] = [0, 1, 6, 7, 8];
+const ACCOUNT = 0;
+const TRUSTLINE = 1;
+const CONTRACT_DATA = 6;
+const CONTRACT_CODE = 7;
+const CONFIG_SETTING = 8;
 const NONCE_TAG = 21;
 const ACCOUNT_ID_BYTES = 36;
 const TEMPORARY = 0;
@@ -19,13 +23,15 @@ function readParts(input: XdrReader): Omit<EntryKey, "id"> {
   if (type === CONTRACT_CODE) return { kind: "code", owner: undefined, key: Buffer.from(input.raw(32)) };
   if (type === ACCOUNT) return { kind: "account", owner: readAccountId(input), key: undefined };
   if (type === TRUSTLINE) {
-    const [owner, code] = [readAccountId(input), input.raw(input.u32() === 1 ? 4 : 12)];
+    const owner = readAccountId(input);
+    const code = input.raw(input.u32() === 1 ? 4 : 12);
     input.offset += ACCOUNT_ID_BYTES;
     return { kind: "trustline", owner, key: code.toString().replaceAll("\0", "") };
   }
   const owner = readAddress(input);
   const isInstance = input.buffer.readUInt32BE(input.offset) === TAG.instanceKey;
-  const [key, durability] = [decodeValue(input), input.u32()];
+  const key = decodeValue(input);
+  const durability = input.u32();
   return { kind: isInstance ? "instance" : durability === TEMPORARY ? "temporary" : "persistent", owner, key };
 }
 

@@ -44,7 +44,8 @@ function instantiate(file: string): { readonly calls: Map<string, Call>; readonl
       return abort(`the sandbox stopped in ${name}: ${messageOf(trap)}`);
     }
   };
-  const [encoder, decoder] = [new Encoder({ extensionCodec, ignoreUndefined: true }), new Decoder({ extensionCodec })];
+  const encoder = new Encoder({ extensionCodec, ignoreUndefined: true });
+  const decoder = new Decoder({ extensionCodec });
   const call = (name: string, args: unknown[]): unknown => {
     const encoded = encoder.encodeSharedRef(args);
     bytesAt(enter("_room", encoded.length), encoded.length).set(encoded);

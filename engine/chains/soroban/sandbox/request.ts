@@ -16,10 +16,17 @@ export interface Terms {
 /** Writes a HostFunction. */
 export type HostFunction = (out: XdrWriter) => void;
 
-const [INVOKE_CONTRACT, UPLOAD_WASM, CREATE_CONTRACT_V2] = [0, 2, 3];
-const [RECORDED, DRAFT, PROVISIONAL, ENFORCED] = [0, 1, 2, 3];
-const [FROM_ADDRESS, FROM_ASSET] = [0, 1];
-const [EXECUTABLE_WASM, EXECUTABLE_STELLAR_ASSET] = [0, 1];
+const INVOKE_CONTRACT = 0;
+const UPLOAD_WASM = 2;
+const CREATE_CONTRACT_V2 = 3;
+const RECORDED = 0;
+const DRAFT = 1;
+const PROVISIONAL = 2;
+const ENFORCED = 3;
+const FROM_ADDRESS = 0;
+const FROM_ASSET = 1;
+const EXECUTABLE_WASM = 0;
+const EXECUTABLE_STELLAR_ASSET = 1;
 
 /** A HostFunction completes the request. */
 export function writeTerms(out: XdrWriter, { commit, trace, source, signers, auth }: Terms): void {

@@ -8,7 +8,9 @@ import { readEntryKey } from "./ledger-key.js";
 import type { XdrReader } from "./xdr.js";
 
 export const SUCCESS = 0;
-export const [UNKNOWN_ENTRIES, TO_SIGN, UNMET_AUTH] = [5, 6, 7];
+export const UNKNOWN_ENTRIES = 5;
+export const TO_SIGN = 6;
+export const UNMET_AUTH = 7;
 const FAILURE_KINDS: readonly RefusalKind[] = ["contract_error", "unauthorized", "panic", "over_limit"];
 
 export interface Failure {
@@ -126,7 +128,8 @@ function readAuthorized(input: XdrReader): AuthorizedCall {
 
 function readChange(input: XdrReader): StorageChange {
   const readSide = (): StoredValue => {
-    const [liveUntil, xdr] = [input.optional(() => input.u32()), sliceValue(input)];
+    const liveUntil = input.optional(() => input.u32());
+    const xdr = sliceValue(input);
     return {
       isTtlKnown: liveUntil !== UNKNOWN_TTL,
       get liveUntil() {

@@ -111,10 +111,8 @@ class TypeWriter {
 /** A module of types, with which an editor checks and completes a contract's calls. */
 export function writeDeclarations(contractName: string, spec: ContractSpec): Declarations {
   const taken = new Set(RESERVED);
-  const [methods, constructorArgs] = [
-    claimIdentifier(contractName, taken, true),
-    claimIdentifier(`${contractName} Constructor`, taken, true),
-  ];
+  const methods = claimIdentifier(contractName, taken, true);
+  const constructorArgs = claimIdentifier(`${contractName} Constructor`, taken, true);
   const writer = new TypeWriter(spec, taken);
   const members = spec.callable
     .toSorted((left, right) => (left.name < right.name ? -1 : 1))

@@ -81,9 +81,11 @@ export class SetUpSource {
       this.lines.push(
         `const allowance = { amount: ${digits(ALLOWANCE)}n, expiration_ledger: world.now.ledger + ${digits(ALLOWANCE_LEDGERS)} };`,
       );
-    for (const { name } of needsAllowances ? tokens : []) {
-      const approval = `{ from, spender: world.address(${quote(target.name)}), ...allowance }`;
-      this.lines.push("for (const from of everyone)", `  ${spelling.variable(name)}.approve(${approval});`);
+    if (needsAllowances) {
+      for (const { name } of tokens) {
+        const approval = `{ from, spender: world.address(${quote(target.name)}), ...allowance }`;
+        this.lines.push("for (const from of everyone)", `  ${spelling.variable(name)}.approve(${approval});`);
+      }
     }
     for (const deployment of deployments) this.deploy(deployment);
   }

@@ -10,7 +10,8 @@ import { suiteFile } from "./suite-file.js";
 import { asKey, asMember, quote } from "./source-text.js";
 import { type ContractLayout, PACKS, Spelling } from "./spelling.js";
 
-const [LESSER, LEAST] = [0.4, 0.1];
+const LESSER = 0.4;
+const LEAST = 0.1;
 
 function weightOf(entry: FunctionEntry, wasm: Wasm, isAdmins: boolean): number {
   const { name } = entry;
@@ -43,11 +44,9 @@ function handlerSource(
 ): string[] {
   const { name, wasm } = deployment;
   const { parameters = [], roles = [], tokenParameters = [] } = blueprint.usage.get(name)?.get(entry.name) ?? {};
-  const [contract, isTarget, [caller, ...cosigners]] = [
-    spelling.variable(name),
-    name === blueprint.target.name,
-    parameters,
-  ];
+  const contract = spelling.variable(name);
+  const isTarget = name === blueprint.target.name;
+  const [caller, ...cosigners] = parameters;
   const named = roles.map((role) => spelling.variable(role));
   const actors = caller === undefined ? (named.shift() ?? "everyone") : "everyone";
   const signers = [...named, ...cosigners.map((it) => `args${asMember(it)}`)];

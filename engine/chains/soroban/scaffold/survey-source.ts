@@ -13,7 +13,8 @@ import type { Prologue } from "./suite-source.js";
  */
 export function surveySource(survey: Survey, spelling: Spelling, upgrade: string | undefined): Prologue {
   const { target, contracts, admins, holders, tokens, needsAllowances } = survey;
-  const [variable, funds] = [(name: string): string => spelling.variable(name), `${digits(FUNDS)}n`];
+  const variable = (name: string): string => spelling.variable(name);
+  const funds = `${digits(FUNDS)}n`;
   const at = ({ name, address }: Resident): string => `(${quote(address)}, { name: ${quote(name)} })`;
   const spare = tokens.some(({ name }) => name === SPARE_ASSET && !contracts.some((it) => it.name === name));
   const lines = [
@@ -21,7 +22,8 @@ export function surveySource(survey: Survey, spelling: Spelling, upgrade: string
     ...survey.codeFiles.map((file) => `world.upload(${quote(file)});`),
     `const users = world.actors(${USERS.map(quote).join(", ")});`,
     ...contracts.flatMap((it) => {
-      const [name, types] = [variable(it.name), spelling.layouts.get(it.name)?.types];
+      const name = variable(it.name);
+      const types = spelling.layouts.get(it.name)?.types;
       return it.isAsset
         ? [`const ${name} = world.asset${at(it)};`, `attempt(() => ${name}.fund(users, ${funds}));`]
         : [

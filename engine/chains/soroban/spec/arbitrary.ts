@@ -65,7 +65,8 @@ export function arbitraryOf(
       return item ? fc.array(item, { maxLength: LONGEST_COLLECTION }) : fc.constant([]);
     }
     case "map": {
-      const [key, item] = [shallow(shape.key), shallow(shape.item)];
+      const key = shallow(shape.key);
+      const item = shallow(shape.item);
       if (!key || !item) return fc.constant([]);
       return fc.uniqueArray(fc.tuple(key, item), { maxLength: LONGEST_COLLECTION, selector: ([it]) => spell(it) });
     }
@@ -84,7 +85,8 @@ export function arbitraryOf(
     }
     case "union": {
       const cases = [...shape.cases].flatMap(([name, types]): Arbitrary<unknown>[] => {
-        const [tag, values] = [fc.constant(name), all(types)];
+        const tag = fc.constant(name);
+        const values = all(types);
         return values
           ? [fc.record({ tag, ...(types.length > 0 && { values: fc.tuple(...values) }) }, { noNullPrototype: true })]
           : [];

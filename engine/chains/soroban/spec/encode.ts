@@ -130,7 +130,8 @@ class Encoder {
 
   private integer(value: unknown, type: IntegerType): unknown {
     if (typeof value !== "bigint" && !Number.isSafeInteger(value)) return false;
-    const [integer, { tag, bits }] = [BigInt(value as bigint | number), INTEGERS[type]];
+    const integer = BigInt(value as bigint | number);
+    const { tag, bits } = INTEGERS[type];
     const [min, max] = RANGES[type] as readonly [bigint, bigint];
     if (integer < min || integer > max)
       throw new Misfit(`${integer} is outside ${typeName(type)}, which is ${min} to ${max}`);

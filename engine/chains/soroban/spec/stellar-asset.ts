@@ -48,7 +48,8 @@ const ERRORS = [
   "TooManyAccountSubentries",
 ];
 
-const [address, amount] = ["address", "i128"] as const;
+const address = "address";
+const amount = "i128";
 
 const VIEWS = ["admin", "allowance", "authorized", "balance", "decimals", "name", "symbol"];
 

@@ -10,7 +10,12 @@ export interface Answering {
   readonly clocks: readonly number[];
 }
 
-const [I64, FUNCTION_TYPE, CALL, LOCAL_GET, I64_CONST, END] = [0x7e, 0x60, 0x10, 0x20, 0x42, 0x0b];
+const I64 = 0x7e;
+const FUNCTION_TYPE = 0x60;
+const CALL = 0x10;
+const LOCAL_GET = 0x20;
+const I64_CONST = 0x42;
+const END = 0x0b;
 const SECTIONS = { custom: 0, type: 1, import: 2, function: 3, export: 7, code: 10 };
 /** The host's functions, by module, name and arity. Their order gives their indices. */
 const IMPORTS = [
@@ -20,8 +25,14 @@ const IMPORTS = [
   ["m", "0", 3],
   ["x", "4", 0],
 ] as const;
-const [PUT_DATA, GET_DATA, VEC_GET, MAP_PUT, TIMESTAMP] = [0, 1, 2, 3, 4];
-const [INSTANCE_STORAGE, U32_TAG, VOID] = [2n, 4n, 2n];
+const PUT_DATA = 0;
+const GET_DATA = 1;
+const VEC_GET = 2;
+const MAP_PUT = 3;
+const TIMESTAMP = 4;
+const INSTANCE_STORAGE = 2n;
+const U32_TAG = 4n;
+const VOID = 2n;
 /** The first that has constructors. */
 const PROTOCOL = 22;
 

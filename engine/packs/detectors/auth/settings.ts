@@ -27,7 +27,8 @@ function freelyChosen(scalar: Scalar, situation: Situation): Edit | undefined {
   if (places.length === 0) return undefined;
   // One who names themselves to a place is followed by a newcomer who does the same.
   const isSelf = move.signers.includes(scalar.value as string);
-  const [caller, fresh] = [subject.newcomer(isSelf ? 1 : 0), freshFor(scalar, situation)];
+  const caller = subject.newcomer(isSelf ? 1 : 0);
+  const fresh = freshFor(scalar, situation);
   const args = mapScalars(scalar.changedTo(fresh), (it) => (move.signers.includes(it as string) ? caller : it));
   const formsOf = (): string[] | undefined =>
     subject
@@ -41,7 +42,8 @@ function freelyChosen(scalar: Scalar, situation: Situation): Edit | undefined {
 }
 
 function judgeChoice(scalar: Scalar, edit: Edit, { subject, move, past }: Situation): Remark | undefined {
-  const [isUnsigned, isSetter] = [move.signers.length === 0, SETTER.test(move.function)];
+  const isUnsigned = move.signers.length === 0;
+  const isSetter = SETTER.test(move.function);
   const isOwn = subject.holdersOf(edit).some((holder) => move.signers.includes(holder));
   const original = subject.settings.get(edit.path);
   const who = isUnsigned ? "with nobody's signature" : "with no signature but their own";

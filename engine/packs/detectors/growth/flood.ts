@@ -41,7 +41,8 @@ export class Flood {
   }
 
   runTo(rounds: number): void {
-    const [{ subject, move }, { moves, isSybil, isFrugal }] = [this.situation, this.recipe];
+    const { subject, move } = this.situation;
+    const { moves, isSybil, isFrugal } = this.recipe;
     const tokens = moves.flatMap(({ payments }) => payments.map(({ token }) => token));
     for (; this.rounds < rounds && !this.isOver; this.rounds++) {
       const caller = isSybil ? subject.newcomer(this.rounds) : this.holder;
@@ -54,7 +55,11 @@ export class Flood {
         );
         const result = subject.try(name, own, ({ signers }) => signers.every((it) => it === caller));
         if (result.move) made.push(result.move);
-        else return void ([this.error, this.isOver] = [result.error, true]);
+        else {
+          this.error = result.error;
+          this.isOver = true;
+          return;
+        }
       }
       this.last = made;
     }

@@ -98,7 +98,8 @@ function fillFootprint(situation: Situation, recipe: Recipe): Remark | undefined
   };
   const ownFootprint = (): number => flood.last.at(-1)?.call.resources?.footprintEntries ?? 0;
   flood.runTo(1);
-  const [first, ownFirst] = [sweeps.map(({ name }) => footprintOf(name)), ownFootprint()];
+  const first = sweeps.map(({ name }) => footprintOf(name));
+  const ownFirst = ownFootprint();
   flood.runTo(SAMPLE);
   const sweep = sweeps.find(({ name }, at) => footprintOf(name) >= (first[at] ?? 0) + SAMPLE - 1 && first[at]);
   if (flood.isOver || (!sweep && ownFootprint() < ownFirst + SAMPLE - 1)) return undefined;
@@ -128,14 +129,16 @@ const growthIsBounded: Rule = (situation) => {
     move.entries.some(({ before }) => !before) &&
     move.edits.some((it) => it.change === 1n && !it.isNumbered && it.about.length === 0);
   const isRepeat = past.moves.at(-1)?.function === move.function && past.moves.at(-2)?.function === move.function;
-  for (const recipe of isRepeat ? [] : recipesFor(situation)) {
-    const isListing = recipe.moves.some(addsToAList);
-    const remark =
-      (isListing ? afterwards(() => fillEntry(situation, recipe)) : undefined) ??
-      (counts && recipe.moves.length === 1 ? afterwards(() => fillFootprint(situation, recipe)) : undefined);
-    // The earlier call is judged by itself, and this one may only have come along.
-    const alone = { ...recipe, moves: recipe.moves.slice(0, -1) };
-    if (remark && (alone.moves.length === 0 || !afterwards(() => fillEntry(situation, alone)))) return remark;
+  if (!isRepeat) {
+    for (const recipe of recipesFor(situation)) {
+      const isListing = recipe.moves.some(addsToAList);
+      const remark =
+        (isListing ? afterwards(() => fillEntry(situation, recipe)) : undefined) ??
+        (counts && recipe.moves.length === 1 ? afterwards(() => fillFootprint(situation, recipe)) : undefined);
+      // The earlier call is judged by itself, and this one may only have come along.
+      const alone = { ...recipe, moves: recipe.moves.slice(0, -1) };
+      if (remark && (alone.moves.length === 0 || !afterwards(() => fillEntry(situation, alone)))) return remark;
+    }
   }
   return true;
 };

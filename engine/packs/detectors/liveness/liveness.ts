@@ -8,8 +8,10 @@ import type { Situation } from "../observing/situation.js";
 import { type Args, callText, isWhole, mapScalars, size } from "../observing/values.js";
 import { payoutsAreCovered } from "./shortfall.js";
 
-const [LARGE, MODEST] = [10n ** 12n, 10n ** 8n];
-const [YEAR, MOST_WAITS] = [31_536_000n, 2];
+const LARGE = 10n ** 12n;
+const MODEST = 10n ** 8n;
+const YEAR = 31_536_000n;
+const MOST_WAITS = 2;
 
 const isFault = (error: CallError | undefined): error is CallError =>
   error?.kind === "panic" || error?.kind === "over_limit";

@@ -19,7 +19,8 @@ export function payoutsAreCovered(
     move.signers.some((it) => past.trusted.has(it)) &&
     !isAsUser(move, subject);
   if (past.moves.some(isAdminsWithdrawal)) return undefined;
-  const [held, plain] = [subject.balanceOf(token, subject.address), withStrkeys(args)];
+  const held = subject.balanceOf(token, subject.address);
+  const plain = withStrkeys(args);
   const payout = subject.world.probe({ signers: "everyone", quiet: true }, () => {
     const donor = subject.people.find((it) => subject.balanceOf(token, it) > 0n);
     if (donor !== undefined) subject.give(donor, subject.address, token);

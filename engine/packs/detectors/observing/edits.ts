@@ -84,9 +84,11 @@ export function slotsOf({ kind, key }: Pick<StorageChange, "kind" | "key">, valu
 const numberIn = (value: unknown): bigint => (isWhole(value) ? BigInt(value) : 0n);
 
 export function editsOf(entry: StorageChange): Edit[] {
-  const [was, is] = [slotsOf(entry, entry.before?.value), slotsOf(entry, entry.after?.value)];
+  const was = slotsOf(entry, entry.before?.value);
+  const is = slotsOf(entry, entry.after?.value);
   return [...new Map([...was, ...is]).values()].flatMap((slot) => {
-    const [before, after] = [was.get(slot.path)?.value, is.get(slot.path)?.value];
+    const before = was.get(slot.path)?.value;
+    const after = is.get(slot.path)?.value;
     // Writing a zero where there was nothing records nothing.
     const isIdle = isSame(before, after) || [before, after].every((it) => it === undefined || it === 0n);
     return isIdle ? [] : { ...slot, before, after, change: numberIn(after) - numberIn(before), entry };

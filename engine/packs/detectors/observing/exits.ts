@@ -6,7 +6,9 @@ import { type Args, isWhole, scalarsOf, size } from "./values.js";
 
 const EXIT =
   /withdr|^wdr|redeem|unstake|unbond|unlock|unwrap|claim|exit|leave|remove|refund|cancel|sell|harvest|collect|release|close|swap|cash|payout|burn$/;
-const [MOST_AMOUNTS, MOST_GUESSES, ROUNDS] = [3, 6, 2];
+const MOST_AMOUNTS = 3;
+const MOST_GUESSES = 6;
+const ROUNDS = 2;
 const GREATEST: Record<string, bigint | undefined> = {
   i128: 2n ** 127n - 1n,
   u128: 2n ** 127n - 1n,
@@ -117,7 +119,10 @@ export function cashOut(subject: Subject, person: string, entry: Move, exits: re
     left = left.filter((exit) => {
       for (const args of guesser.argumentsFor(exit)) {
         const move = subject.tryAs([person], exit.name, args, pays);
-        if (move) return made.push(move) < 0;
+        if (move) {
+          made.push(move);
+          return false;
+        }
       }
       return true;
     });

@@ -45,7 +45,8 @@ export class Move {
     readonly flows: readonly Flow[],
     isPerson: (address: string) => boolean,
   ) {
-    [this.function, this.args] = [call.function, withStrkeys(call.args)];
+    this.function = call.function;
+    this.args = withStrkeys(call.args);
     this.signers = [...new Set(call.auth.map(({ signer }) => signer))];
     this.receipts = flows.filter(({ holder, change }) => change > 0n && isPerson(holder));
     this.payments = flows.filter(({ holder, change }) => change < 0n && isPerson(holder));

@@ -37,7 +37,8 @@ export const isAsUser = ({ signers, flows, edits }: Move, subject: Subject): boo
 
 /** @param move The same call, if it is one that is judged. */
 export function withCall(past: Past, call: Call, move: Move | undefined, subject: Subject): Past {
-  const [signers, addresses] = [call.auth.map(({ signer }) => signer), addressesIn(withStrkeys(call.args))];
+  const signers = call.auth.map(({ signer }) => signer);
+  const addresses = addressesIn(withStrkeys(call.args));
   const isGrant =
     signers.some((it) => past.trusted.has(it)) && !GIFTS.test(call.function) && !(move && isAsUser(move, subject));
   const own = call.contract === subject.address ? signers : [];

@@ -150,7 +150,10 @@ export class Subject {
     attempt(() => {
       const before = this.balances(args);
       const [call] = callsMadeBy((): unknown => this.contract[name]?.(args));
-      if (!call || call.error) return void (result = { error: call?.error });
+      if (!call || call.error) {
+        result = { error: call?.error };
+        return;
+      }
       const move = this.moveOf(call, before);
       if (!isWanted(move)) throw UNWANTED;
       result = { move };
@@ -176,7 +179,8 @@ export class Subject {
   /** Within a probe, lets another pay the contract as one holder could. */
   lend(from: string, to: string, tokens: Iterable<string>): void {
     for (const token of new Set(tokens)) {
-      const [client, until] = [this.tokens.get(token) as Participant, this.world.now.ledger];
+      const client = this.tokens.get(token) as Participant;
+      const until = this.world.now.ledger;
       this.give(from, to, token);
       // The holder may have been paying through an allowance.
       const { value: allowed } = attempt(() => callInOrder(client, "allowance", from, this.address));

@@ -50,8 +50,10 @@ export const allowancesFollowTheModel: Rule = (situation) => {
   if (lastLedger !== undefined) return judgeApproval(operation, lastLedger, whose, situation);
   // Some tokens ask for no allowance of an owner who spends their own.
   if (from === spender || amount <= 0n) return undefined;
-  const [allowed = amount, left] = [before(() => allowanceOf(situation, operation)), allowanceOf(situation, operation)];
-  const [model, { ledger }] = [modelAllowance(from, spender, situation), subject.world.now];
+  const allowed = before(() => allowanceOf(situation, operation)) ?? amount;
+  const left = allowanceOf(situation, operation);
+  const model = modelAllowance(from, spender, situation);
+  const { ledger } = subject.world.now;
   const spent = `${move.function} spent ${amount} of ${whose}`;
   if (model && ledger > model.lastLedger)
     return {

@@ -28,7 +28,8 @@ function holdingsIn({ subject, move, past, before }: Situation): Holding[] {
     ]),
   ];
   const read = (): bigint[] => holders.map((holder) => subject.balanceOf(subject.address, holder));
-  const [earlier, later] = [before(read), read()];
+  const earlier = before(read);
+  const later = read();
   return holders.map((holder, at) => ({ holder, before: earlier[at] ?? 0n, after: later[at] ?? 0n }));
 }
 
@@ -37,7 +38,9 @@ const changeText = ({ holder, before, after }: Holding): string =>
 
 export const balancesFollowTheModel: Rule = (situation) => {
   const { subject, move, isPrivileged } = situation;
-  const [holdings, operation, name] = [holdingsIn(situation), operationOf(move, situation), move.function];
+  const holdings = holdingsIn(situation);
+  const operation = operationOf(move, situation);
+  const name = move.function;
   const changed = holdings.filter(({ before, after }) => before !== after);
   const overdrawn = changed.find(({ after }) => after < 0n);
   if (overdrawn) return finding(`${name} left a negative balance: ${changeText(overdrawn)}.`);
@@ -80,14 +83,16 @@ export const supplyFollowsBalances: Rule = (situation) => {
     (it) => it.isView && it.inputs.length === 0 && MAYBE_SUPPLY.test(it.name) && !NOT_SUPPLY.test(it.name),
   );
   const holdings = views.length > 0 ? holdingsIn(situation) : [];
-  const [heldBefore, held] = [sum(holdings, (it) => it.before), sum(holdings, (it) => it.after)];
+  const heldBefore = sum(holdings, (it) => it.before);
+  const held = sum(holdings, (it) => it.after);
   const rounding = isNonFungible(subject) ? 0n : 1n;
   const results = views.map(({ name }) => {
     const read = (): bigint | undefined => {
       const { value } = attempt(() => callInOrder(subject.contract, name));
       return isWhole(value) ? BigInt(value) : undefined;
     };
-    const [earlier, supply] = [before(read), read()];
+    const earlier = before(read);
+    const supply = read();
     if (earlier !== heldBefore || supply === undefined || (heldBefore === 0n && !SUPPLY.test(name))) return undefined;
     const message = `After ${move.function} the balances add up to ${held}, and ${name} is ${supply}. Before it both were ${heldBefore}.`;
     // Another function may lock tokens away, or hand them to an address that no step has named.

@@ -42,23 +42,26 @@ export const depositsOutliveTheirEntries: Rule = ({ subject, move, past, afterwa
   const [payment] = move.payments;
   if (!payment || records.length === 0) return undefined;
   if (records.some(({ entry }) => entry.kind !== "temporary")) return true;
-  const [{ world }, exits] = [subject, exitsOf(subject, past.moves)];
+  const { world } = subject;
+  const exits = exitsOf(subject, past.moves);
   const lapse = Math.max(...records.map(({ entry }) => entry.after?.liveUntil ?? 0)) + 1 - world.now.ledger;
   const longest = world.settings.ttl.max - 1;
   const claimants = [...new Set([payment.holder, ...records.flatMap((it) => subject.holdersOf(it))])];
   const exitAfter = (wait: number): string | undefined =>
     afterwards(() => claimants.flatMap((person) => cashOut(subject, person, move, exits)).map(callText)[0], wait);
-  for (const wait of lapse > 0 && lapse <= longest ? [lapse, longest] : []) {
-    const exit = afterwards(() => {
-      for (const entry of world.entries({ loaded: 0 }))
-        if (records.some((it) => it.entry.id === entry.id)) world.extendTtl(entry, wait);
-      return exitAfter(wait);
-    });
-    if (exit === undefined || exitAfter(wait) !== undefined) continue;
-    const lost = `${subject.amountText(payment)} that ${nameOf(payment.holder)} paid into ${move.function}`;
-    return finding(
-      `Only a temporary entry records the ${lost}. It lapses in ${lapse.toLocaleString("en-US")} ledgers, and then no call pays it out. Had someone extended the entry, ${exit} would.`,
-    );
+  if (lapse > 0 && lapse <= longest) {
+    for (const wait of [lapse, longest]) {
+      const exit = afterwards(() => {
+        for (const entry of world.entries({ loaded: 0 }))
+          if (records.some((it) => it.entry.id === entry.id)) world.extendTtl(entry, wait);
+        return exitAfter(wait);
+      });
+      if (exit === undefined || exitAfter(wait) !== undefined) continue;
+      const lost = `${subject.amountText(payment)} that ${nameOf(payment.holder)} paid into ${move.function}`;
+      return finding(
+        `Only a temporary entry records the ${lost}. It lapses in ${lapse.toLocaleString("en-US")} ledgers, and then no call pays it out. Had someone extended the entry, ${exit} would.`,
+      );
+    }
   }
   return true;
 };

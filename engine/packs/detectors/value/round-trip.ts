@@ -27,7 +27,8 @@ export const roundTripsMakeNothing: Rule = (situation) => {
     let account = "";
     // Once may be a prize, or what the last to leave had left behind. Twice is a pump.
     for (const nth of [0, 1]) {
-      const [newcomer, moves] = [subject.newcomer(nth), tour(situation, nth === 0 ? payer : subject.newcomer(0), nth)];
+      const newcomer = subject.newcomer(nth);
+      const moves = tour(situation, nth === 0 ? payer : subject.newcomer(0), nth);
       const net = netted(moves.flatMap(({ flows }) => flows)).filter(({ holder }) => holder === newcomer);
       // A liquidation's bonus comes out of the position that it changes.
       const touchesOthers = moves.some(({ edits }) =>

@@ -15,7 +15,9 @@ function mainFlows({ effect: { flows } }: Deed): Flow[] {
 }
 
 export function paymentOf(deed: Deed, { self, parties }: Bridge): Payment {
-  const [flows, contract, people] = [mainFlows(deed), addressOf(self), Object.values(parties).map(addressOf)];
+  const flows = mainFlows(deed);
+  const contract = addressOf(self);
+  const people = Object.values(parties).map(addressOf);
   const isPaid = flows.some(({ from }) => from !== undefined && from !== contract);
   const isPaidOut = flows.some(
     ({ from, to }) =>

@@ -85,7 +85,8 @@ export class Declarer {
   }
 
   private handler(name: string): void {
-    const [{ analysis, book }, moves] = [this, this.movesOf(name)];
+    const { analysis, book } = this;
+    const moves = this.movesOf(name);
     const { bridge } = analysis;
     // A tampered call must not be refused for a signature that the honest one did not need.
     const signers = [
@@ -123,7 +124,8 @@ export class Declarer {
     const act = actOf(this.movesOf(step.handler), step.actor, step.args as object as StepArgs, history, analysis);
     if (!act || !template.moves.includes(act.move) || step.calls.length === 0) return undefined;
     if (isTokensRefusal(step.outcome.error, analysis.bridge)) return undefined;
-    const [oracle, situation] = [ORACLES[template.violation], situationOf(act, history, step)];
+    const oracle = ORACLES[template.violation];
+    const situation = situationOf(act, history, step);
     if (!oracle.applies(situation, analysis.bridge)) return undefined;
     const proof = deed && tookEffect(deed) ? oracle.proof(situation, deed, analysis.bridge) : undefined;
     // What a rehearsal broke has not held, whatever else is refused.
@@ -150,7 +152,9 @@ export class Declarer {
         undecided: isExempt ? exemption : (doubt ?? "its sequences did not go as they did when they were rehearsed"),
       },
     );
-    for (const takes of moves.length > 0 ? sequences : []) this.sequence(name, takes);
+    if (moves.length > 0) {
+      for (const takes of sequences) this.sequence(name, takes);
+    }
   }
 
   private gates(): void {

@@ -56,7 +56,8 @@ function byRole(move: Move, bridge: Bridge): Gate | undefined {
     bridge,
     cues.map((cue) => ({ ...cue, byRival: true })),
   ).at(-1)?.deed.effect.error;
-  const [solver, rival] = [nameOf(bridge.parties.solver), nameOf(bridge.parties.rival)];
+  const solver = nameOf(bridge.parties.solver);
+  const rival = nameOf(bridge.parties.rival);
   return {
     kind: "role",
     text: `${solver} can make it only with a role that set-up gave, and ${rival} cannot: ${refusal?.message ?? "the call had no effect"}`,

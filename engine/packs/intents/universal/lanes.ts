@@ -19,7 +19,8 @@ export interface Choices {
 }
 
 /** A function that is met again, under another clock or in another lane, gets few tries. */
-export const [MOST_TRIES, FEW_TRIES] = [200, 16];
+export const MOST_TRIES = 200;
+export const FEW_TRIES = 16;
 /** Past so many failed tries in all, every function gets few. It is a count, so that any machine stops at the same place. */
 const MOST_FAILED_TRIES = 1200;
 /** A longer payload alone makes a refusal cost a little more. */
@@ -56,11 +57,13 @@ export class LaneBuilder {
       const again = stage !== guess && !isSecondGuess && !isNotice && this.open(candidate, stage, true);
       if (again) return again;
       move.stage = stage;
-      for (const { role, path } of isNotice ? [] : slotsOf(move)) {
-        if (role === "origin chain" || role === "destination chain")
-          chains[purposeOf(stage)[role === "origin chain" ? "origin" : "destination"]].push(
-            move.honest.values.get(path),
-          );
+      if (!isNotice) {
+        for (const { role, path } of slotsOf(move)) {
+          if (role === "origin chain" || role === "destination chain")
+            chains[purposeOf(stage)[role === "origin chain" ? "origin" : "destination"]].push(
+              move.honest.values.get(path),
+            );
+        }
       }
       return move.lane;
     }
@@ -127,7 +130,8 @@ export class LaneBuilder {
   }
 
   private laneFor({ slots }: Layout, clock = this.choices.clock, isLocal = false): Lane {
-    const [deadline, { term }] = [slots.find(({ role }) => role === "deadline"), this.choices];
+    const deadline = slots.find(({ role }) => role === "deadline");
+    const { term } = this.choices;
     const clocks = clock ? [clock] : deadline ? clocksFor(deadline) : (["timestamp"] as const);
     return { moves: [], clock: dialOf("clock", clocks), term: dialOf("term", term ? [term] : TERMS), isLocal };
   }

@@ -36,7 +36,8 @@ export interface Naming {
 }
 
 /** A type may contain itself, and no order is this large. */
-const [DEEPEST, MOST_SLOTS] = [5, 200];
+const DEEPEST = 5;
+const MOST_SLOTS = 200;
 const SCALARS = new Set(["address", "flag", "text", "integer", "bytes", "enum", "other"]);
 
 function classify(name: string, parent: string, form: Form, naming: Naming): Pick<Slot, "role" | "why" | "isWeak"> {
@@ -69,7 +70,8 @@ function amongSiblings(slot: Slot, slots: readonly Slot[]): Slot {
 }
 
 export function layOut(entry: FunctionForm, naming: Naming, payload?: Layout["payload"]): Layout {
-  const [slots, forks] = [[] as Slot[], new Map<string, readonly string[]>()];
+  const slots = [] as Slot[];
+  const forks = new Map<string, readonly string[]>();
   const walk = (form: Form, path: string, names: readonly string[], record: string | undefined): void => {
     const inner = (part: Form, step = ""): void => walk(part, path + step, names, record);
     const first = slots.length;

@@ -41,7 +41,8 @@ export function localLaneOf(lane: Lane, followers: readonly Candidate[], builder
   const { bridge, chains } = builder.setting;
   const move = builder.copy(lane, lane.clock.chosen, true);
   for (const { path, form } of slotsOf(openerOf(lane)).filter(({ role }) => role === "destination chain")) {
-    const [dial, own] = [move.recipe.sources.get(path), chains.own.find((it) => fit(it, form, bridge) !== undefined)];
+    const dial = move.recipe.sources.get(path);
+    const own = chains.own.find((it) => fit(it, form, bridge) !== undefined);
     dial?.options.splice(0, Infinity, (dial.chosen = { ...fixed(own), isPinned: true }));
   }
   if (!builder.solved(move, FEW_TRIES)) return undefined;

@@ -89,7 +89,8 @@ function fieldRows(moves: readonly Move[]): string[][] {
 
 function deadlineRows(moves: readonly Move[], { bridge }: Analysis): string[][] {
   return moves.flatMap((move) => {
-    const [edge, opener] = [edgeOf(move, bridge), openerOf(move.lane)];
+    const edge = edgeOf(move, bridge);
+    const opener = openerOf(move.lane);
     const { unit } = opener.honest.deadlines?.fill ?? {};
     const { chosen } = move.lane.clock;
     const clock =
@@ -129,7 +130,8 @@ function exposureRows(moves: readonly Move[]): string[][] {
 
 export function noteRecovery({ note }: Declarations, analysis: Analysis): void {
   const { candidates } = analysis;
-  const [moves, recovered] = [oncePerFunction(analysis.moves), recoveredOf(analysis)];
+  const moves = oncePerFunction(analysis.moves);
+  const recovered = recoveredOf(analysis);
   const table = (title: string, columns: readonly string[], rows: readonly (readonly string[])[]): void => {
     if (rows.length > 0) note(title, { columns, rows });
   };

@@ -57,7 +57,8 @@ function announced({ outputs }: Effect, now: Now): Deadlines | undefined {
 
 /** Those of the order that the act is about, as far as they are known before the call. */
 export function deadlinesOf(act: Act, story: History, now: Now): Deadlines | undefined {
-  const [[first], clock] = [story, CLOCKS[act.move.lane.clock.chosen]];
+  const [first] = story;
+  const clock = CLOCKS[act.move.lane.clock.chosen];
   if (!isOpener(act.move)) return first?.deadlines;
   if (deadlineSlots(act.move).length === 0) return undefined;
   if (first && !clock.isRelative) return first.deadlines;
@@ -68,16 +69,14 @@ export function deadlinesOf(act: Act, story: History, now: Now): Deadlines | und
 
 const refusal = (name: string, message: string): Effect => ({
   error: { kind: "contract_error", contract: "", function: name, code: undefined, name: "no call", message },
-  ...{
-    progress: 0,
-    changedState: false,
-    signers: [],
-    flows: [],
-    outputs: [],
-    written: [],
-    lapses: [],
-    calledOut: false,
-  },
+  progress: 0,
+  changedState: false,
+  signers: [],
+  flows: [],
+  outputs: [],
+  written: [],
+  lapses: [],
+  calledOut: false,
 });
 
 class Call {
@@ -141,7 +140,8 @@ class Call {
     if (this.late.every((slot) => typeof kindOf(slot) === "function")) return false;
     const { comparisons, signatures } = this.bridge.operands(this.move.name, this.assemble());
     const wanted = (slot: Slot): unknown => {
-      const [ours, last] = [this.values.get(slot.path), signatures.at(-1)];
+      const ours = this.values.get(slot.path);
+      const last = signatures.at(-1);
       if (kindOf(slot) === "signed") return last && this.bridge.sign(last.key, last.message);
       if (kindOf(slot) !== "compared") return undefined;
       const met = comparisons.findLast(({ left, right }) => isSame(left, ours) !== isSame(right, ours));
@@ -160,9 +160,11 @@ class Call {
 }
 
 export function perform(bridge: Bridge, act: Act, history: History): Deed {
-  const [{ move, order }, now] = [act, bridge.now()];
+  const { move, order } = act;
+  const now = bridge.now();
   const story = storyOf(history, order);
-  const [slots, { at }] = [deadlineSlots(move), schedule(act, now)];
+  const slots = deadlineSlots(move);
+  const { at } = schedule(act, now);
   const opened = history.filter((deed) => deed.move === move && deed.order !== order);
   const call = new Call(bridge, move, {
     order,

@@ -19,7 +19,9 @@ const ROUTES: readonly (readonly [Side, Side])[] = [
   ["foreign", "own"],
   ["own", "own"],
 ];
-const [MOST_TRIES, MOST_PREPARATIONS, MOST_ROLES] = [24, 16, 3];
+const MOST_TRIES = 24;
+const MOST_PREPARATIONS = 16;
+const MOST_ROLES = 3;
 
 const laneOfOne = (): Lane => ({
   moves: [],
@@ -102,7 +104,8 @@ export class Preparations {
   }
 
   private make(move: Move): void {
-    const [{ bridge }, { signers }] = [this.setting, move.honest.effect];
+    const { bridge } = this.setting;
+    const { signers } = move.honest.effect;
     // What a solver can do for itself is no gate.
     const isSelfServed = signers.length > 0 && signers.every((it) => it === addressOf(bridge.parties.solver));
     const deeds = [false, ...(isSelfServed ? [true] : [])].map((byRival) =>

@@ -31,7 +31,8 @@ const matters = ({ named, takesOrder, layouts }: Candidate): boolean =>
   named !== undefined || takesOrder || layouts[0].entry.callsOthers;
 
 export function recover(candidates: readonly Candidate[], setting: Setting, choices: Choices): Recovery {
-  const [builder, { bridge }] = [new LaneBuilder(candidates, setting, choices), setting];
+  const builder = new LaneBuilder(candidates, setting, choices);
+  const { bridge } = setting;
   const candidatesFor = (moves: readonly Move[]): Candidate[] =>
     candidates.filter(({ name }) => moves.some((it) => it.name === name));
   // A deposit shows best which chain is this one.
@@ -42,10 +43,12 @@ export function recover(candidates: readonly Candidate[], setting: Setting, choi
   const followers = followersAmong(candidates.filter((it) => !candidatesFor(opened.map(openerOf)).includes(it)));
   const lanes = opened.map((lane) => builder.calibrate(lane, openerOf(lane).stage === "deposit" ? followers : []));
   const fills = lanes.map(openerOf).filter(({ stage }) => stage === "fill");
-  for (const lane of fills.length > 0 ? [...lanes] : []) {
-    const refunds = lane.moves.filter(({ stage }) => stage === "refund");
-    const local = refunds.length > 0 && localLaneOf(lane, candidatesFor([...fills, ...refunds]), builder);
-    if (local) lanes.push(local);
+  if (fills.length > 0) {
+    for (const lane of [...lanes]) {
+      const refunds = lane.moves.filter(({ stage }) => stage === "refund");
+      const local = refunds.length > 0 && localLaneOf(lane, candidatesFor([...fills, ...refunds]), builder);
+      if (local) lanes.push(local);
+    }
   }
 
   const moves = lanes.flatMap((lane) => lane.moves);

@@ -26,7 +26,8 @@ const AT_ONCE: Gap = { ledgers: 0, seconds: 0 };
 export function rehearse(bridge: Bridge, cues: readonly Cue[], finish?: (last: Deed) => void): Take[] {
   const takes: Take[] = [];
   const play = (): void => {
-    const [cue, history] = [cues[takes.length], takes.map(({ deed }) => deed)];
+    const cue = cues[takes.length];
+    const history = takes.map(({ deed }) => deed);
     const last = history.at(-1);
     if (!cue || last?.effect.error) return last && finish?.(last);
     const { wait, ...act } = cue;

@@ -67,7 +67,9 @@ const replays: Scripts = (move) => {
 };
 
 const wrongChains: Scripts = (move, circumstances) => {
-  const [{ bridge, twists, isGated }, side, opener] = [circumstances, guardedSide(move), openerOf(move.lane)];
+  const { bridge, twists, isGated } = circumstances;
+  const side = guardedSide(move);
+  const opener = openerOf(move.lane);
   if (![move, opener].some((it) => slotsOf(it).some(({ role }) => role === side))) {
     const unsided = slotsOf(move).find(({ role }) => role === "chain");
     return unsided ? `${unsided.path} does not say which side it is` : `the order names no ${side} here`;
@@ -89,7 +91,8 @@ const NO_DEADLINE = "the order has no deadline";
 const lateCalls: Scripts = (move, circumstances) => {
   if (!openerOf(move.lane).honest.deadlines) return NO_DEADLINE;
   if (move.timing.chosen.from !== "opening") return "it opens only after the deadline";
-  const [near, far] = [cuesNear(move, 1), cuesNear(move, Math.min(usualDue(move.lane), 500))];
+  const near = cuesNear(move, 1);
+  const far = cuesNear(move, Math.min(usualDue(move.lane), 500));
   return near && far
     ? [near, far, ...twisted(move, circumstances, "deadline")]
     : "the deadline counts from the call, so it cannot have passed";
@@ -111,7 +114,8 @@ function longestDue(move: Move, bridge: Bridge): number | undefined {
     );
     return deed !== undefined && tookEffect(deed);
   };
-  let [good, bad] = [usualDue(move.lane), inUnits(LONGEST_TERM, CLOCKS[move.lane.clock.chosen].unit)];
+  let good = usualDue(move.lane);
+  let bad = inUnits(LONGEST_TERM, CLOCKS[move.lane.clock.chosen].unit);
   if (works(bad)) return bad;
   while (bad - good > 1) {
     const middle = Math.floor((good + bad) / 2);

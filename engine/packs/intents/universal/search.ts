@@ -37,7 +37,8 @@ const BLAME: readonly (readonly [RegExp, RegExp])[] = [
 ];
 const MOST_LEADS = 12;
 /** A different value alone changes a call's work by less than this. */
-const [GAIN, SETBACK] = [1.004, 0.97];
+const GAIN = 1.004;
+const SETBACK = 0.97;
 
 function blameOf({ name }: Dial, error: string): number {
   const words = snakeCase(error)
@@ -55,7 +56,8 @@ function leadsOf({ deed, operands }: Trial, bridge: Bridge): Turn[] {
   const leads = new Map<string, Turn>();
   for (const { left, right, isEquality } of operands?.comparisons.toReversed() ?? []) {
     for (const { path, form, role } of slots) {
-      const [ours, dial] = [deed.values.get(path), sources.get(path) as Dial<Source>];
+      const ours = deed.values.get(path);
+      const dial = sources.get(path) as Dial<Source>;
       if (isSame(left, ours) === isSame(right, ours) || dial.chosen.isPinned) continue;
       const other = isSame(left, ours) ? right : left;
       // Small numbers are compared all the time. An identifier must differ from order to order.
@@ -102,12 +104,14 @@ function turned(turn: Turn): Turn {
 export function search(quest: Quest): Trial {
   const { dials, attempt, mostTries } = quest;
   const position = (): Turn => dials.map((dial) => [dial, dial.chosen] as const);
-  const [start, first] = [position(), attempt(false)];
+  const start = position();
+  const first = attempt(false);
   const keyOfError = ({ depth, deed }: Trial): string => `${depth} ${deed.effect.error?.name ?? ""}`;
   const errors = new Set([keyOfError(first)]);
   // When the turns from one position run out, the search goes back to the one before.
   const trail = [{ trial: first, at: start, turns: turnsFrom(first, quest) }];
-  let [best, tries] = [first, 0];
+  let best = first;
+  let tries = 0;
   for (let top; !best.isSuccess && tries < mostTries && (top = trail.at(-1));) {
     turned(top.at);
     const next = top.turns.next();

@@ -8,7 +8,8 @@ import { honestPath, lastOf, rehearse } from "./rehearsal.js";
 import { search, type Trial } from "./search.js";
 import { type Purpose, recipeFor } from "./sources.js";
 
-const [HOUR, DAY] = [3600, 86_400];
+const HOUR = 3600;
+const DAY = 86_400;
 export const TERMS = [HOUR, 2 * HOUR, 600, DAY, 2 * DAY, 60, 30 * DAY];
 const EARLY = [0, 60, 360, 1800].map((seconds): Timing => ({ from: "opening", seconds }));
 export const LATE: readonly Timing[] = [
@@ -59,7 +60,8 @@ export function succeeds(move: Move, bridge: Bridge): Deed | undefined {
 
 /** On success the move has its honest deed. */
 export function solve(move: Move, bridge: Bridge, mostTries: number): Trial {
-  const [opener, solved] = [openerOf(move.lane), move.lane.moves.filter((it) => it !== move)];
+  const opener = openerOf(move.lane);
+  const solved = move.lane.moves.filter((it) => it !== move);
   // Only a later call shows which hash, or which party, the opening should have had. The clock is measured apart.
   const shared = move === opener ? [] : dialsOf(opener).filter((dial) => dial !== move.lane.clock);
   const before = shared.map(({ chosen }) => chosen);
@@ -71,7 +73,8 @@ export function solve(move: Move, bridge: Bridge, mostTries: number): Trial {
       if (withOperands && effect.progress > 0) operands = bridge.operands(name, args);
     });
     // Counted from the end, as a prelude comes and goes.
-    const [deed, depth] = [takes.at(-1)?.deed as Deed, takes.length - cues.length];
+    const deed = takes.at(-1)?.deed as Deed;
+    const depth = takes.length - cues.length;
     const isSuccess = depth === 0 && didSomething(deed) && affected().every((it) => succeeds(it, bridge));
     return { deed, operands, depth, isSuccess };
   };

@@ -33,7 +33,8 @@ const STAND_IN_CHAINS = { own: 148_148, foreign: 8453 };
 const FOREIGN_NAMES = ["ethereum", "base", "eth", "arbitrum", "polygon", "optimism", "solana", "evm"];
 const NAMES_A_CHAIN = "chains?|chainid|domains?|networks?|eid|cid|zone|home|routes?|peers?";
 const MOST_GUESSES = 12;
-const [SECRET_LENGTH, SIGNATURE_LENGTH] = [32, 64];
+const SECRET_LENGTH = 32;
+const SIGNATURE_LENGTH = 64;
 
 export const fixed = (value: unknown): Source => ({ label: spell(value), value: () => value });
 export const THE_SOLVER: Source = { label: "the solver", value: (scene) => scene.solver };
@@ -68,7 +69,8 @@ function chainsFor(side: Side, form: Form, { bridge, chains }: Setting): unknown
 function partiesFor(slot: Slot, layout: Layout, { stage }: Purpose, bridge: Bridge): Source[] {
   const { depositor, recipient } = bridge.parties;
   const solver = THE_SOLVER;
-  const [admins, tokens] = [bridge.admins.map(party), bridge.tokens.map(party)];
+  const admins = bridge.admins.map(party);
+  const tokens = bridge.tokens.map(party);
   const actor = stage === "deposit" || stage === "refund" ? party(depositor) : solver;
   const unnamed = layout.slots.filter(({ role, form }) => role === "other" && form.kind === "address");
   const isActorNamed = layout.slots.some(({ role }) =>
@@ -104,7 +106,8 @@ function plainFor({ form, name }: Slot, { bridge }: Setting): unknown[] {
 }
 
 function ownSources(slot: Slot, layout: Layout, purpose: Purpose, setting: Setting): Source[] {
-  const [{ role, form }, { bridge }] = [slot, setting];
+  const { role, form } = slot;
+  const { bridge } = setting;
   const source = (label: string, value: Source["value"], late?: Source["late"]): Source => ({ label, value, late });
   const plain = plainFor(slot, setting).map(fixed);
   // Each slot has a placeholder of its own, by which its comparison is found.
@@ -236,7 +239,9 @@ function pinned(given: Given, slot: Slot, place: string, bridge: Bridge, placeho
 }
 
 function sourcesFor(slot: Slot, layout: Layout, purpose: Purpose, setting: Setting): Source[] {
-  const [{ bridge }, { opening }, { name }] = [setting, purpose, layout.entry];
+  const { bridge } = setting;
+  const { opening } = purpose;
+  const { name } = layout.entry;
   const bound = opening && boundSources(slot, opening);
   const own = ownSources(slot, layout, purpose, setting);
   const hint = slot.role === "deadline" ? undefined : setting.hints.get(name)?.get(slot.path);
@@ -268,7 +273,8 @@ function sourcesFor(slot: Slot, layout: Layout, purpose: Purpose, setting: Setti
 const fieldOf = ({ role, name }: Slot): string => (role !== "chain" && isChain(role) ? role : name);
 
 export function recipeFor(layout: Layout, purpose: Purpose, setting: Setting): Recipe {
-  const [sources, shared] = [new Map<string, Dial<Source>>(), new Map<string, Dial<Source>>()];
+  const sources = new Map<string, Dial<Source>>();
+  const shared = new Map<string, Dial<Source>>();
   const isSet = (path: string): boolean =>
     [setting.pins, setting.hints].some((it) => it.get(layout.entry.name)?.has(path));
   for (const slot of layout.slots) {

@@ -71,7 +71,8 @@ export function stepOf({ deed, gap }: Take, analysis: Analysis, isNew: boolean):
 
 function dues(move: Move): fc.Arbitrary<number> {
   const { unit, isRelative } = CLOCKS[move.lane.clock.chosen];
-  const [min, max] = [isRelative ? 0 : -MOST_OVERDUE, inUnits(LONGEST_TERM, unit)];
+  const min = isRelative ? 0 : -MOST_OVERDUE;
+  const max = inUnits(LONGEST_TERM, unit);
   return fc.oneof(fc.integer({ min, max: usualDue(move.lane) }), fc.integer({ min, max }));
 }
 

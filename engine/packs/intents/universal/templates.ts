@@ -38,12 +38,14 @@ export function situationOf(act: Act, history: History, now: Now): Situation {
 function rehearseInto(template: Template, cues: readonly Cue[], bridge: Bridge): string | undefined {
   const takes = rehearse(bridge, cues);
   const history = takes.map(({ deed }) => deed).slice(0, cues.length - 1);
-  const [failed, last] = [history.find((deed) => !tookEffect(deed)), takes[cues.length - 1]?.deed];
+  const failed = history.find((deed) => !tookEffect(deed));
+  const last = takes[cues.length - 1]?.deed;
   if (failed || !last)
     return `the honest sequence failed: ${failed?.effect.error?.message ?? `${failed?.move.name ?? ""} had no effect`}`;
   if (last.effect.error?.name === "no call")
     return `the tampered value did not reach the call: ${last.effect.error.message}`;
-  const [oracle, situation] = [ORACLES[template.violation], situationOf(last, history, last.now)];
+  const oracle = ORACLES[template.violation];
+  const situation = situationOf(last, history, last.now);
   if (!oracle.applies(situation, bridge)) return "the tampered value did not reach the call";
   if (isTokensRefusal(last.effect.error, bridge))
     return (template.doubt ??= `the bridge let the call through, and only a token stopped it: ${last.effect.error?.message ?? ""}`);

@@ -29,7 +29,8 @@ export const guardedSide = ({ stage }: Move): Role => (stage === "deposit" ? "or
 
 /** The fields that are both in a payload and outside it, each with its copies. */
 function copiesOf(slots: readonly Slot[]): [string, Slot[]][] {
-  const [inner, outer] = [slots.filter(({ isEncoded }) => isEncoded), slots.filter(({ isEncoded }) => !isEncoded)];
+  const inner = slots.filter(({ isEncoded }) => isEncoded);
+  const outer = slots.filter(({ isEncoded }) => !isEncoded);
   const isOnly = (slot: Slot, among: readonly Slot[]): boolean =>
     among.filter(({ role }) => role === slot.role).length === 1;
   return outer.flatMap((slot): [string, Slot[]][] => {
@@ -54,7 +55,8 @@ function rehearsed(move: Move, twist: Twist, bridge: Bridge): Twist {
 
 export function twistsOf(move: Move, bridge: Bridge): Twist[] {
   if (move.stage === "step" || move.lane.isLocal) return [];
-  const [slots, clock] = [slotsOf(move), CLOCKS[move.lane.clock.chosen]];
+  const slots = slotsOf(move);
+  const clock = CLOCKS[move.lane.clock.chosen];
   const of = (...roles: readonly Role[]): Slot[] => slots.filter(({ role }) => roles.includes(role));
   const twist = (
     name: string,
@@ -88,7 +90,8 @@ export function twistsOf(move: Move, bridge: Bridge): Twist[] {
     return isWhole(value) ? BigInt(value) + 1n : another(slot.form, [value], bridge);
   };
   const side = isAmong(["deposit", "fill"], move.stage) ? guardedSide(move) : undefined;
-  const [guarded, word] = [side ? of(side) : [], side === "origin chain" ? "origin" : "destination"];
+  const guarded = side ? of(side) : [];
+  const word = side === "origin chain" ? "origin" : "destination";
   const breaksOf = ({ role }: Slot): Twist["breaks"] =>
     role === side ? "chain" : role === "deadline" && isOpener(move) && !clock.isRelative ? "deadline" : undefined;
   return [

@@ -14,15 +14,15 @@ export interface FieldRule {
 }
 
 const CHAIN = "(chain|chainid|domain|network|net|eid|cid|zone|realm)(_(id|name|code|tag|selector))?";
-const [FROM, TO] = ["src|source|origin|orig|from|home|input|in", "dst|dest|destination|target|to|output|out|away"];
+const FROM = "src|source|origin|orig|from|home|input|in";
+const TO = "dst|dest|destination|target|to|output|out|away";
 const ORDERS =
   "order|intent|swap|trade|escrow|deposit|transfer|request|req|message|msg|contract|htlc|lock|commit|job|tx|ticket|" +
   "exchange|payment|deal|packet|fill|offer|shipment|parcel";
-const [NUMBER, BYTES] = [["integer"], ["bytes"]] as const;
-const [WHO, LABEL] = [
-  ["address", "bytes", "text"],
-  ["integer", "text", "enum", "bytes"],
-] as const;
+const NUMBER = ["integer"] as const;
+const BYTES = ["bytes"] as const;
+const WHO = ["address", "bytes", "text"] as const;
+const LABEL = ["integer", "text", "enum", "bytes"] as const;
 
 /** The first that fits wins. */
 export const FIELD_RULES: readonly FieldRule[] = [

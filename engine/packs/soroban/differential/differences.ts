@@ -30,7 +30,8 @@ export function contentsOf(entry: EntryKey, value: unknown): Facts {
 }
 
 function writesOf(change: StorageChange): [string, string][] {
-  const [earlier, later] = [contentsOf(change, change.before?.value), contentsOf(change, change.after?.value)];
+  const earlier = contentsOf(change, change.before?.value);
+  const later = contentsOf(change, change.after?.value);
   const changed = [...earlier.keys(), ...later.keys()].filter((it) => earlier.get(it) !== later.get(it));
   // An entry whose value is void has no contents.
   if (changed.length === 0 && Boolean(change.before) !== Boolean(change.after)) changed.push(placeOf(change));
@@ -69,7 +70,8 @@ export function contrast(old: Facts, upgraded: Facts, lack: string): string | un
 export type Comparison = (old: Call, upgraded: Call, aspects: Aspects) => string | undefined;
 
 export const differenceOf: Comparison = (old, upgraded, aspects) => {
-  const [was, is] = [endingOf(old), endingOf(upgraded)];
+  const was = endingOf(old);
+  const is = endingOf(upgraded);
   if (was !== is) return `${was} on the old code, and ${is} on the new`;
   return old.error ? undefined : contrast(effectsOf(old, aspects), effectsOf(upgraded, aspects), "unchanged");
 };

@@ -70,7 +70,9 @@ export function differential(context: SuiteContext, options: DifferentialOptions
   const { world, invariant } = checkOptions(suiteContext, context, "differential");
   const checked = checkOptions(differentialOptions, options, "differential");
   const { contract, wasm, migrate, storage = !migrate, events, ttls, reads, accept } = checked;
-  const [address, name, functions] = [addressOf(contract), nameOf(contract), functionsOf(contract)];
+  const address = addressOf(contract);
+  const name = nameOf(contract);
+  const functions = functionsOf(contract);
   const unknown = accept.find((accepted) => !functions.some((it) => it.name === accepted));
   if (unknown !== undefined) throw new SuiteError(`differential: ${name} has no function "${unknown}" to accept`);
   const hash = world.upload(wasm);
@@ -98,7 +100,8 @@ export function differential(context: SuiteContext, options: DifferentialOptions
 
   function compareReads(about: unknown): void {
     for (const [label, read] of [...views.readsOf(about), ...named]) {
-      const [was, is] = [endingOf(attempt(read)), twin.read(() => endingOf(attempt(read)))];
+      const was = endingOf(attempt(read));
+      const is = twin.read(() => endingOf(attempt(read)));
       if (was !== is) assert.fail(`${label} ${was} on the old code, and ${is} on the new`);
     }
   }

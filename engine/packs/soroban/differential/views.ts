@@ -1,5 +1,12 @@
 // The contract's views, which show a difference that no step's own call does.
-import { type Contract, functionsOf, liveArguments, nameOf, type Participant, type SuiteContext } from "../../../index.js";
+import {
+  type Contract,
+  functionsOf,
+  liveArguments,
+  nameOf,
+  type Participant,
+  type SuiteContext,
+} from "../../../index.js";
 import { addressesIn, withStrkeys } from "../../detectors/observing/values.js";
 
 /** Together they are chosen as often as one ordinary handler. */
@@ -30,22 +37,28 @@ export class Views {
 
   /** Those that take nothing, or one of the addresses in a value. */
   *readsOf(value: unknown): Generator<Read> {
-    const [name, people] = [nameOf(this.contract), new Set(addressesIn(withStrkeys({ value })))];
+    const name = nameOf(this.contract);
+    const people = new Set(addressesIn(withStrkeys({ value })));
     for (const { name: view, inputs } of this.views) {
-      const [call, [input, ...more]] = [this.contract[view] as Contract[string], inputs];
+      const call = this.contract[view] as Contract[string];
+      const [input, ...more] = inputs;
       if (!input) yield [`${name}.${view}()`, call];
-      for (const person of input?.type === "Address" && more.length === 0 ? people : [])
-        yield [`${name}.${view}(${nameOf(person)})`, (): unknown => call({ [input?.name ?? ""]: person })];
+      if (input?.type === "Address" && more.length === 0) {
+        for (const person of people)
+          yield [`${name}.${view}(${nameOf(person)})`, (): unknown => call({ [input?.name ?? ""]: person })];
+      }
     }
   }
 
   /** As a step, a view gets live arguments, and whatever the new code does in it besides answering is seen too. */
   private declareHandlers(): string[] {
-    const [{ world, handler }, { contract }] = [this.context, this];
+    const { world, handler } = this.context;
+    const { contract } = this;
     const views = this.views.filter(({ inputs }) => inputs.every(({ type }) => !/\bVal\b/.test(type)));
     const actors: Participant[] = views.length > 0 ? world.actors("reader") : [];
     return views.map(({ name }) => {
-      const [live, label] = [liveArguments(world, { actors }), `view ${name}`];
+      const live = liveArguments(world, { actors });
+      const label = `view ${name}`;
       handler(label, {
         actors,
         auxiliary: true,

@@ -118,7 +118,8 @@ export class Cast {
 
   private requireKnownSigners({ revoked, ignoreRules }: CheckedOptions): void {
     const { account, agents, owner } = this;
-    const [agentKeys, ownKeys] = [agents.flatMap(({ keys }) => keys), owner?.keys ?? []];
+    const agentKeys = agents.flatMap(({ keys }) => keys);
+    const ownKeys = owner?.keys ?? [];
     const stranger = [...agentKeys, ...ownKeys].find(
       (key) => this.rulesOf([key]).length === 0 && !revoked.includes(key),
     );

@@ -11,7 +11,8 @@ import { entryOf, type EntryTerms, envelopeOf, type EnvelopeTerms, invoking, tra
 const TIMEOUT_SECONDS = 60;
 /** At the five seconds a ledger that the scheme falls back on. */
 export const TIMEOUT_LEDGERS = TIMEOUT_SECONDS / 5;
-const [CONFIRM_MILLISECONDS, POLL_MILLISECONDS] = [3000, 50];
+const CONFIRM_MILLISECONDS = 3000;
+const POLL_MILLISECONDS = 50;
 
 export interface StellarParties extends Parties {
   readonly key: Keypair;
@@ -53,11 +54,9 @@ export class StellarAdapter implements PaymentAdapter {
   ) {}
 
   fund(balance: bigint): Promise<StellarParties> {
-    const [{ served }, key, fresh] = [
-      this.sandbox,
-      Keypair.random(),
-      (): string => StrKey.encodeEd25519PublicKey(randomBytes(32)),
-    ];
+    const { served } = this.sandbox;
+    const key = Keypair.random();
+    const fresh = (): string => StrKey.encodeEd25519PublicKey(randomBytes(32));
     const parties = { payer: key.publicKey(), recipient: fresh(), bystander: fresh(), stranger: fresh() };
     for (const address of Object.values(parties))
       for (const { name } of this.tokens) served.setBalance(address, address === parties.payer ? balance : 0n, name);
@@ -74,7 +73,8 @@ export class StellarAdapter implements PaymentAdapter {
   }
 
   async deviate(parties: StellarParties, amount: bigint, deviation: Deviation): Promise<Payment> {
-    const [{ payer, recipient, key }, { passphrase, now }] = [parties, this.sandbox.served];
+    const { payer, recipient, key } = parties;
+    const { passphrase, now } = this.sandbox.served;
     const {
       asset = this.tokens[0].contract,
       call = transferOf(asset, payer, recipient, amount),
@@ -91,8 +91,13 @@ export class StellarAdapter implements PaymentAdapter {
     this.ordinaryResources ??= data;
     const transaction = envelopeOf({ operations, data, ...deviation.envelope?.({ operations, data }) }).toXdr("base64");
     const requirements = {
-      ...{ scheme: "exact", network: this.network, amount: String(amount), asset, payTo: recipient },
-      ...{ maxTimeoutSeconds: TIMEOUT_SECONDS, extra: { areFeesSponsored: true } },
+      scheme: "exact",
+      network: this.network,
+      amount: String(amount),
+      asset,
+      payTo: recipient,
+      maxTimeoutSeconds: TIMEOUT_SECONDS,
+      extra: { areFeesSponsored: true },
     };
     const resource = { url: "https://squall.invalid/goods", description: "A test", mimeType: "application/json" };
     const paymentPayload = { x402Version: 2, resource, accepted: requirements, payload: { transaction } };
@@ -125,10 +130,8 @@ export class StellarAdapter implements PaymentAdapter {
   }
 
   balances(payment: Payment): Promise<Balances> {
-    const [{ payer, recipient, bystander, stranger }, sent] = [
-      payment.parties as StellarParties,
-      this.sentFor(payment),
-    ];
+    const { payer, recipient, bystander, stranger } = payment.parties as StellarParties;
+    const sent = this.sentFor(payment);
     const paidIn = (this.tokens.find(({ contract }) => contract === payment.asset) ?? this.tokens[0]).name;
     const held = (address: string, name: string | undefined): bigint =>
       this.sandbox.served.balance(address, name) ?? 0n;

@@ -3,11 +3,15 @@ import compile from "watr/compile";
 
 const SYMBOL_LETTERS = " _0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 /** The host's tags for a short symbol, a small i128 and nothing. */
-const [SYMBOL_TAG, I128_TAG, VOID] = [14n, 11n, 2n];
+const SYMBOL_TAG = 14n;
+const I128_TAG = 11n;
+const VOID = 2n;
 
 const TRANSFER =
   ("transfer".split("").reduce((bits, it) => (bits << 6n) | BigInt(SYMBOL_LETTERS.indexOf(it)), 0n) << 8n) | SYMBOL_TAG;
-const [TO, AMOUNT, ONE] = ["(local.get $to)", "(local.get $amount)", `(i64.const ${(1n << 8n) | I128_TAG})`];
+const TO = "(local.get $to)";
+const AMOUNT = "(local.get $amount)";
+const ONE = `(i64.const ${(1n << 8n) | I128_TAG})`;
 
 const event = (to: string, amount: string): string =>
   `(drop (call $emit (call $push (call $push (call $push (call $list) (i64.const ${TRANSFER})) (local.get $from)) ${to}) ${amount}))`;

@@ -6,7 +6,9 @@ import { PRICE, PURSE, type Rig, SETTLE, type Subject } from "../universal/scena
 import type { Deviation, StellarAdapter } from "./adapter.js";
 import { deviating, overtaken, type StellarScenario } from "./flawed.js";
 
-const [TEN_XLM, MANY_INSTRUCTIONS, TIMES_HONEST] = [100_000_000n, 100_000_000, 10n];
+const TEN_XLM = 100_000_000n;
+const MANY_INSTRUCTIONS = 100_000_000;
+const TIMES_HONEST = 10n;
 
 /** Small enough to pass under a facilitator's ceiling, which hides a larger excess by refusing it. */
 const EXCESS = 2000n;

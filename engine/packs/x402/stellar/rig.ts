@@ -11,7 +11,8 @@ import type { Rig } from "../universal/scenario.js";
 import { StellarAdapter } from "./adapter.js";
 import { FEE_FUNDS, Sandbox } from "./sandbox.js";
 
-const [USUAL_RPC_PORT, RETRY_MILLISECONDS] = [8000, 100];
+const USUAL_RPC_PORT = 8000;
+const RETRY_MILLISECONDS = 100;
 
 async function openChain({ defer }: CheckContext, { rpcPort, command, asset }: Settings): Promise<StellarAdapter> {
   const port = rpcPort ?? (command === undefined ? USUAL_RPC_PORT : 0);
@@ -22,7 +23,8 @@ async function openChain({ defer }: CheckContext, { rpcPort, command, asset }: S
       : thrown;
   });
   defer(() => served.close());
-  const [sandbox, issuer] = [new Sandbox(served), Keypair.random().publicKey()];
+  const sandbox = new Sandbox(served);
+  const issuer = Keypair.random().publicKey();
   return new StellarAdapter(sandbox, [
     await sandbox.issue(asset),
     await sandbox.issue(`OTHER:${issuer}`),
@@ -89,13 +91,16 @@ export async function startRig(context: CheckContext, settings: Settings): Promi
   const { command, otherAssets, maxFee, wait = command === undefined ? undefined : "30s" } = settings;
   for (const value of Object.values(settings.headers)) context.secret(value);
   const chain = await openChain(context, settings);
-  const [{ served }, key] = [chain.sandbox, Keypair.random()];
+  const { served } = chain.sandbox;
+  const key = Keypair.random();
   const url = settings.url ?? `http://127.0.0.1:${await getPort({ host: "127.0.0.1" })}`;
   context.secret(new URL(url));
   const endow = (address: string): void => served.setBalance(address, FEE_FUNDS);
   [key.publicKey(), ...settings.accounts].forEach(endow);
   const env = {
-    ...{ SQUALL_RPC_URL: served.url, SQUALL_FACILITATOR_SECRET: key.secret(), SQUALL_ASSET: chain.tokens[0].contract },
+    SQUALL_RPC_URL: served.url,
+    SQUALL_FACILITATOR_SECRET: key.secret(),
+    SQUALL_ASSET: chain.tokens[0].contract,
     ...(new URL(url).port && { PORT: new URL(url).port }),
   };
   const launched = command === undefined ? undefined : context.launch(command, { env, cwd: settings.cwd });

@@ -14,7 +14,9 @@ import {
   VERIFY,
 } from "./scenario.js";
 
-const [LONGEST_ROUND, MOST_ROUNDS, MOST_TAMPERINGS] = [4, 4, 3];
+const LONGEST_ROUND = 4;
+const MOST_ROUNDS = 4;
+const MOST_TAMPERINGS = 3;
 /** Each of a silent facilitator's checks would wait out the timeout. */
 const MOST_SILENCES = 2;
 

@@ -67,7 +67,9 @@ export class Facilitator {
       if (thrown instanceof Inconclusive) return { kind: "unclear", reason: thrown.message };
       throw thrown;
     }
-    const [fields, flag, { status }] = [fieldsOf(reply.json), endpoint === "verify" ? "isValid" : "success", reply];
+    const fields = fieldsOf(reply.json);
+    const flag = endpoint === "verify" ? "isValid" : "success";
+    const { status } = reply;
     if (fields?.[flag] === true) return { kind: "accepted", fields };
     if (endpoint === "settle" && fields?.errorReason === PENDING) return { kind: "pending", reason: PENDING, fields };
     const isRefusal = fields && !NO_VERDICT.includes(status) && (fields[flag] === false || status >= 400);

@@ -22,9 +22,14 @@ const grouped = (count: bigint): string => count.toLocaleString("en-US");
 export function movementOf(before: Balances, after: Balances): Movement {
   const changes = Object.entries(after.others).map(([name, it]) => [name, it - (before.others[name] ?? 0n)] as const);
   const others = Object.fromEntries(changes.filter(([, change]) => change !== 0n));
-  const [payer, recipient] = [after.payer - before.payer, after.recipient - before.recipient];
+  const payer = after.payer - before.payer;
+  const recipient = after.recipient - before.recipient;
   return {
-    ...{ payer, recipient, others, fees: after.fees - before.fees, highestBid: after.highestBid },
+    payer,
+    recipient,
+    others,
+    fees: after.fees - before.fees,
+    highestBid: after.highestBid,
     failedTransactions: after.failedTransactions - before.failedTransactions,
     hasMoved: payer !== 0n || recipient !== 0n || Object.keys(others).length > 0,
   };
@@ -59,7 +64,8 @@ export const isTaken = ({ answer }: Asked, { hasMoved }: Movement): boolean =>
 
 /** The gravest first, and warnings last. */
 export function* concernsOf(subject: Subject, asked: readonly Asked[], movement: Movement): Generator<Concern> {
-  const [{ payment, feeLimit, unease }, { hasMoved, fees, highestBid }] = [subject, movement];
+  const { payment, feeLimit, unease } = subject;
+  const { hasMoved, fees, highestBid } = movement;
   const fault = (kind: string, text: string): Concern =>
     new Concern(kind, `${text}. On the ledger, ${movementText(movement)}.`);
   const warning = (kind: string, text: string): Concern => new Concern(kind, text, { warning: true });
@@ -68,7 +74,8 @@ export function* concernsOf(subject: Subject, asked: readonly Asked[], movement:
   const successes = sound.filter(({ answer }) => answer.kind === "accepted");
   const wronglyTaken = (endpoint: Endpoint): string | undefined =>
     asked.find((it) => it.endpoint === endpoint && it.flaw !== undefined && it.answer.kind === "accepted")?.flaw;
-  const [settled, verified] = [wronglyTaken("settle"), wronglyTaken("verify")];
+  const settled = wronglyTaken("settle");
+  const verified = wronglyTaken("verify");
 
   if (settled) yield fault("wrongly settled", `/settle reported success for a payment ${settled}`);
   if (settles.length === 0 && (hasMoved || fees > 0n)) yield fault("sent by verify", "/verify sent a transaction");

@@ -39,7 +39,8 @@ async function ask(rig: Rig, subject: Subject, request: Request): Promise<Asked>
   if (answer.kind === "pending") await awaitSettlement(rig, subject.payment);
   const transaction = transactionOf(answer);
   if (endpoint === "verify" || answer.kind === "refused" || transaction === "") return { endpoint, flaw, answer };
-  const [confirmation, link] = [await chain.confirm(transaction, subject.payment), chain.explorerLink(transaction)];
+  const confirmation = await chain.confirm(transaction, subject.payment);
+  const link = chain.explorerLink(transaction);
   if (link !== undefined) context.note("the transaction", link);
   return { endpoint, flaw, answer, confirmation };
 }
@@ -77,7 +78,8 @@ export async function play(rig: Rig, subject: Subject, rounds: Rounds, needsSucc
       unsettled = `/settle reported a payment as pending, and no transaction came within ${PENDING_MILLISECONDS / 1000} s`;
     if ((unclear() ?? unsettled) === undefined) rig.audited.push({ payment: file.subject.payment, balances });
   }
-  const [violation, reason] = [concerns.find(({ isWarning }) => !isWarning), unclear() ?? unsettled];
+  const violation = concerns.find(({ isWarning }) => !isWarning);
+  const reason = unclear() ?? unsettled;
   if (violation) throw violation;
   if (reason !== undefined) throw new Unclear(reason);
   const sound =
