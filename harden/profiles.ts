@@ -11,8 +11,17 @@ export interface Profile {
 /** Every input follows from it. */
 export const SEED = 20_261_229;
 
-const IN_PROCESS = ["ghosts", "world", "sequences"];
-const ALL = [...IN_PROCESS, "steps", "verdicts", "shortcuts", "snapshots", "workers", "replay", "faults"];
+const IN_PROCESS = ["core/ghosts", "chains/soroban/world", "core/sequences"];
+const ALL = [
+  ...IN_PROCESS,
+  "core/steps",
+  "core/verdict/verdicts",
+  "chains/soroban/shortcuts",
+  "chains/soroban/snapshots",
+  "run/workers",
+  "repro/replay",
+  "run/faults",
+];
 
 export const PROFILES = {
   fast: { cases: 500, largestInput: 4 << 10, soakRounds: 1, soaked: IN_PROCESS, minutes: 2, isSanitized: false },
@@ -20,7 +29,7 @@ export const PROFILES = {
     cases: 2500,
     largestInput: 16 << 10,
     soakRounds: 1,
-    soaked: [...IN_PROCESS, "steps"],
+    soaked: [...IN_PROCESS, "core/steps"],
     minutes: 45,
     isSanitized: true,
   },

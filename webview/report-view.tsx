@@ -9,6 +9,7 @@ import { DoubtList } from "./doubt-list.js";
 import { FindingView, OptimumView, Sequence } from "./finding-view.js";
 import { NoteList } from "./note-list.js";
 import { Naming } from "./words.js";
+import { settingsInWords } from "../engine/wording/chain-terms.js";
 
 interface Props {
   readonly report: Report;
@@ -45,7 +46,7 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
       `only ${report.invariants.find((it) => it.status !== "skipped")?.name ?? ""}`,
     ...effortOf(report),
     ["run", "intents"].includes(report.repeat[1] ?? "") && `seed ${report.seed}`,
-    ...(report.checks_only ? [] : [`${settings.auth} auth`, `${settings.ttl.name} TTLs`]),
+    ...(report.checks_only ? [] : settingsInWords(settings)),
     report.file,
   ];
   return (
@@ -93,8 +94,8 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
         <CheckList report={report} />
         <Coverage report={report} />
         <footer class="quiet">
-          Repeat with <code>{printable(commandLine(report.repeat))}</code> · Squall {printable(report.version)},
-          protocol {settings.protocol}
+          Repeat with <code>{printable(commandLine(report.repeat))}</code> · Squall {printable(report.version)}
+          {settings.protocol !== undefined && `, protocol ${settings.protocol}`}
           {report.wasm.map(({ file, hash }) => (
             <div>
               {printable(file)} <code>{printable(hash)}</code>

@@ -6,6 +6,7 @@ import { Link } from "./link.js";
 import { ABSENT, changedFields } from "./storage-changes.js";
 import { Table } from "./table.js";
 import { fieldsText, useShow, valueText } from "./words.js";
+import { resourcesInWords } from "../engine/wording/chain-terms.js";
 
 type Change = StepReport["storage"][number];
 
@@ -108,15 +109,7 @@ export function StepDetail({
       ({ path, before, after }) => [show([entryText(change), ...path].join(" › ")), stored(before), stored(after)],
     );
   const lastLedger = (side: Change["before"]): string => (side?.live_until == null ? "" : grouped(side.live_until));
-  const figures = [
-    `${grouped(resources.instructions)} instructions`,
-    `${grouped(resources.memory_bytes)} bytes of memory`,
-    `${counted(resources.disk_read_entries, "disk read")} of ${grouped(resources.disk_read_bytes)} bytes`,
-    `${counted(resources.write_entries, "write")} of ${grouped(resources.write_bytes)} bytes`,
-    `a footprint of ${grouped(resources.footprint_entries)}`,
-    `${grouped(resources.event_bytes)} bytes of events`,
-    `a fee of ${grouped(resources.fee)} stroops`,
-  ];
+  const figures = resourcesInWords(resources);
   return (
     <div class="detail">
       {outcome.message !== undefined && <p>{show(outcome.message)}</p>}

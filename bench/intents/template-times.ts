@@ -3,8 +3,8 @@ import { NO_LESSONS } from "../../engine/core/search/rounds.js";
 import { playCase } from "../../engine/core/search/search.js";
 import { emptyTally } from "../../engine/core/search/tally.js";
 import { loadSuites } from "../../engine/run/loader.js";
-import { buildSuite } from "../../engine/chains/soroban/build-suite.js";
-import type { SuiteDefinition } from "../../engine/chains/soroban/suite.js";
+import { buildSuite } from "../../engine/contract/build-suite.js";
+import type { SuiteDefinition } from "../../engine/contract/declare-suite.js";
 
 /** In milliseconds: for each sequence of a template, and for each template with all of its sequences. */
 export async function templateTimes(wasm: string): Promise<Record<"sequences" | "templates", number[]>> {

@@ -9,9 +9,9 @@ export type {
   Authorization,
   AuthorizedCall,
   Call,
+  ChainTypes,
   ContractEvent,
   EntryKey,
-  Resources,
   StorageChange,
   StoredValue,
 } from "./chain/call.js";

@@ -1,6 +1,6 @@
 // What the packs' options have in common.
 import * as z from "zod";
-import { type Address, isParticipant, isStrkey, type Participant, type SuiteContext } from "../index.js";
+import { type Address, isParticipant, isStrkey, type Participant, type SuiteContext } from "../chains/soroban/index.js";
 
 export const code = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "expected a function");
 

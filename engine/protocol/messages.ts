@@ -9,15 +9,13 @@ import type { Played } from "../repro/play.js";
 import type { Repro } from "../repro/syntax.js";
 import type { LoadedSources } from "../run/loader.js";
 import type { Review } from "../run/suite-code/review.js";
-import type { SuiteTypes } from "../run/type-check/messages.js";
-import type { Overrides, Provenance } from "../chains/soroban/build-suite.js";
-import type { LedgerImage } from "../chains/soroban/origins/image.js";
+import type { SuiteTypes } from "./suite-types.js";
+import type { Overrides } from "../contract/overrides.js";
+import type { ChainUsage, Provenance } from "../contract/driver.js";
 import type { Optimum, SourceLocation } from "./report.js";
 
-export interface Usage {
-  readonly sandbox: "native" | "portable";
+export interface Usage extends ChainUsage {
   readonly peakMemoryBytes: number;
-  readonly readCache: { readonly hits: number; readonly misses: number };
 }
 
 export interface Fault {
@@ -39,8 +37,8 @@ export interface Tasks {
       | { refusal: Fault };
   };
   replay: { input: { repro: Repro }; output: Played };
-  /** The ledger as set-up, or the last replay, left it. */
-  image: { input: object; output: LedgerImage };
+  /** The state as set-up or the last replay left it, in the chain's own form. Not every chain has one. */
+  image: { input: object; output: unknown };
   /** Runs these checks at once. What they share stays until `endChecks`, which gives the faults of cleaning up. */
   check: { input: { seed: number; names: readonly string[] }; output: CheckResult[] };
   endChecks: { input: object; output: string[] };

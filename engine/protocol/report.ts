@@ -22,6 +22,7 @@ export const reportSchema = z
   .object({
     format: z.literal(REPORT_FORMAT),
     version: z.string(),
+    chain: z.string().optional().meta({ description: "Such as `evm`. It is absent for Soroban." }),
     suite: z.string(),
     file: z.string(),
     others: z
@@ -98,17 +99,19 @@ export const reportSchema = z
     guidance: guidance.optional().meta({ description: "Absent when the search was not guided, as is `coverage`." }),
     coverage: z.array(coverage).optional(),
     replays: z.array(replay),
-    settings: z.object({
-      steps: z.tuple([count, count]),
-      advance: z.string(),
-      panics: z.enum(["violation", "reject"]),
-      auth: z.string(),
-      credentials: z.string(),
-      protocol: count,
-      network_passphrase: z.string(),
-      ttl: z.object({ name: z.string(), min_persistent: count, min_temporary: count, max: count }),
-      limits: z.record(z.string(), count),
-    }),
+    settings: z
+      .object({
+        steps: z.tuple([count, count]),
+        advance: z.string(),
+        panics: z.enum(["violation", "reject"]),
+        auth: z.string().optional(),
+        credentials: z.string().optional(),
+        protocol: count.optional(),
+        network_passphrase: z.string().optional(),
+        ttl: z.object({ name: z.string(), min_persistent: count, min_temporary: count, max: count }).optional(),
+        limits: z.record(z.string(), count),
+      })
+      .meta({ description: "Only Soroban has `auth`, `credentials`, `protocol`, `network_passphrase` and `ttl`." }),
     addresses: z.record(strkey, z.string()).meta({ description: "The name that the suite gave each address." }),
     wasm: z.array(z.object({ file: z.string(), hash: z.string() })),
     setup: z.object({

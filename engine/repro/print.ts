@@ -7,14 +7,18 @@ import { REPRO_VERSION } from "./syntax.js";
 
 export const bareName = (name: string): string => spellName(name).replace(/^@/, "");
 
-function printSettings({ auth, credentials, ttl }: ReplayedOn["settings"]): string {
-  const custom = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
-  const signing = auth === "real" && credentials !== "address_v2" ? `, credentials: ${spellName(credentials)}` : "";
+/** A chain that has none of these gives nothing. */
+function printSettings({ auth, credentials, ttl }: ReplayedOn["settings"]): string[] {
+  const printed: string[] = [];
+  if (auth !== undefined) printed.push(`auth: ${spellName(auth)}`);
+  if (auth === "real" && credentials !== undefined && credentials !== "address_v2")
+    printed.push(`credentials: ${spellName(credentials)}`);
   // A snapshot or a fork gives its own again.
-  const lives = ["snapshot", "network"].includes(ttl.name)
-    ? ""
-    : `, ttl: ${ttl.name === "custom" ? spell(custom) : spellName(ttl.name)}`;
-  return `auth: ${spellName(auth)}${signing}${lives}`;
+  if (ttl && !["snapshot", "network"].includes(ttl.name)) {
+    const custom = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
+    printed.push(`ttl: ${ttl.name === "custom" ? spell(custom) : spellName(ttl.name)}`);
+  }
+  return printed;
 }
 
 function printStep(step: StepReport, previous: StepReport | undefined): string[] {
@@ -51,11 +55,12 @@ export function printRepro(
     others: others.length > 0 && others.map(beside),
     contracts: deployed?.contracts,
     upgrade: deployed?.upgrade && beside(deployed.upgrade),
-  }).map(([name, value]) => (value ? `, ${name}: ${spell(value)}` : ""));
+  }).flatMap(([name, value]) => (value ? `${name}: ${spell(value)}` : []));
+  const terms = [...printSettings(settings), ...(pack ? [`pack: ${pack}`] : []), ...inputs];
   return [
     `squall ${REPRO_VERSION}`,
     `suite ${spell(suite)} from ${spell(from)}`,
-    `with ${printSettings(settings)}${pack ? `, pack: ${pack}` : ""}${inputs.join("")}`,
+    ...(terms.length > 0 ? [`with ${terms.join(", ")}`] : []),
     "",
     ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1])),
     ...expected.map((source) => `expect violation ${bareName(source)}`),

@@ -1,20 +1,20 @@
 import * as z from "zod";
 import { suggest } from "../core/validate.js";
-import { type NetworkOptions, networkOptionFields } from "../chains/soroban/network.js";
+import { type ChainFlags, chainFlagFields } from "../chains/registry.js";
 import { problemAt } from "./cursor.js";
 import { evaluate } from "./evaluate.js";
 import type { Problem, Repro } from "./syntax.js";
 
 const NAMES = ["auth", "credentials", "ttl", "others", "pack", "contracts", "upgrade"] as const;
 const FIELDS = {
-  ...networkOptionFields,
+  ...chainFlagFields,
   others: z.array(z.string("expected a path in quotes"), "expected a list of Wasm files"),
   pack: z.literal("intents", "expected intents"),
   contracts: z.array(z.string().regex(/^C[A-Z2-7]{55}$/, "expected an address"), "expected a list of addresses").min(1),
   upgrade: z.string("expected a path in quotes"),
 };
 
-export type ReproSettings = Pick<NetworkOptions, "auth" | "credentials" | "ttl"> & {
+export type ReproSettings = ChainFlags & {
   readonly others?: readonly string[];
   readonly pack?: "intents";
   readonly contracts?: readonly string[];

@@ -4,7 +4,7 @@ import { displayPath } from "../core/location.js";
 import { version } from "../package/info.js";
 import type { Tasks } from "../protocol/messages.js";
 import { type Report, REPORT_FORMAT } from "../protocol/report.js";
-import type { Overrides } from "../chains/soroban/build-suite.js";
+import type { Overrides } from "../contract/overrides.js";
 import type { WorkerProcess } from "./worker-process.js";
 
 export interface Assignment {

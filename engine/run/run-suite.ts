@@ -67,13 +67,13 @@ function repeatCommand(
   cases: number,
   corpus: string | undefined,
 ): string[] {
-  const { steps, auth, invariant, timeout, guide } = overrides;
+  const { steps, invariant, timeout, guide } = overrides;
   const flags = {
     suite: siblings.length > 1 ? suite : undefined,
     seed,
     cases,
     steps: typeof steps === "object" ? steps.join("..=") : steps,
-    auth,
+    auth: overrides.chain?.auth as string | undefined,
     invariant,
     timeout,
     corpus,

@@ -6,8 +6,8 @@ import { searchOptionFields } from "../core/suite/settings.js";
 import { suggest, validate } from "../core/validate.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
-import type { Overrides } from "../chains/soroban/build-suite.js";
-import { networkOptionFields } from "../chains/soroban/network.js";
+import type { Overrides } from "../contract/overrides.js";
+import { type ChainFlags, chainFlagFields, withChainApart } from "../chains/registry.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
 import { findInputs, isScript } from "./inputs.js";
 import { type Assignment, openSuite } from "./open-suite.js";
@@ -23,7 +23,8 @@ import { defaultWorkerCount, workerCount } from "./worker-count.js";
 import { Dismissed } from "./worker-process.js";
 
 /** The flags of `squall run`. They override what a suite configures. */
-export interface RunOptions extends Omit<Overrides, "others" | "deployed">, SnapshotOptions, FailOnOption {
+export interface RunOptions
+  extends Omit<Overrides, "others" | "deployed" | "chain">, ChainFlags, SnapshotOptions, FailOnOption {
   /** The default is SQUALL_WORKERS, or else one a core. The number changes nothing but `timing`. */
   readonly workers?: number;
   /** Runs only the suites of this name. */
@@ -45,9 +46,7 @@ export interface RunOptions extends Omit<Overrides, "others" | "deployed">, Snap
 
 export const runOptions = z.strictObject({
   ...searchOptionFields,
-  auth: networkOptionFields.auth,
-  credentials: networkOptionFields.credentials,
-  ttl: networkOptionFields.ttl,
+  ...chainFlagFields,
   ...snapshotOptionFields,
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
@@ -164,8 +163,9 @@ export async function run(paths: string | readonly string[], options: RunOptions
     snapshot,
     contracts,
     upgrade,
-    ...given
+    ...flags
   } = validate(runOptions, options, "run");
+  const given = withChainApart(flags);
   if (corpus !== undefined && given.guide === false) {
     throw new SuiteError("a corpus is for guidance, which is turned off. Leave out one of the two options.", null);
   }

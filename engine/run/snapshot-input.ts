@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { SuiteError } from "../core/errors.js";
 import { contractOption, NO_CONTRACT } from "../chains/soroban/address.js";
-import type { Deployed } from "../chains/soroban/build-suite.js";
+import type { Deployed } from "../contract/overrides.js";
 
 export interface SnapshotOptions {
   /** A ledger snapshot, in which `contracts` are checked with no suite. */

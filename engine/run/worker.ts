@@ -16,15 +16,13 @@ import { emptyTally } from "../core/search/tally.js";
 import { suggest } from "../core/validate.js";
 import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } from "../protocol/messages.js";
 import { playRepro } from "../repro/play.js";
-import { buildSuite, type BuiltSuite, type Overrides } from "../chains/soroban/build-suite.js";
-import { imageOf } from "../chains/soroban/origins/image.js";
-import { backend } from "../chains/soroban/sandbox/addon.js";
+import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
+import type { Overrides } from "../contract/overrides.js";
 import { withBudget } from "./budget/metered-suite.js";
 import { linkToParent } from "./fork/link.js";
 import { isScript } from "./inputs.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
 import { mapSources } from "./transpile.js";
-import { suiteTypesOf, undeclaredEventNames } from "./type-check/suite-types.js";
 import { Watchdog } from "./watchdog.js";
 
 const LISTEN_EVERY_MILLISECONDS = 50;
@@ -114,7 +112,7 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
 
-  image: () => Promise.resolve(imageOf(current().chain)),
+  image: () => Promise.resolve(current().opened.image?.()),
 
   async check({ seed, names }) {
     const { suite } = current();
@@ -129,9 +127,9 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     return (await runner?.cleanUp()) ?? [];
   },
 
-  types: () => Promise.resolve(suiteTypesOf(current())),
+  types: () => Promise.resolve(current().opened.types()),
 
-  undeclaredEvents: () => Promise.resolve(undeclaredEventNames(current())),
+  undeclaredEvents: () => Promise.resolve(current().opened.undeclaredEventNames()),
 
   checkStart: () => Promise.resolve(checkStart(current().suite)),
 
@@ -159,12 +157,10 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   },
 
   async review({ seed, code, transcripts }) {
-    const { suite, chain } = current();
+    const { suite } = current();
     const monitor = loaded?.monitor;
     if (!monitor) return { doubts: [], callsRun: [] };
-    const signatures = chain.directory.specsInUse.flatMap(({ callable, views }) =>
-      callable.map(({ name, inputs }) => ({ name, inputs: inputs.map((it) => it.name), isView: views.includes(name) })),
-    );
+    const signatures = current().opened.functions();
     const { doubts, callsRun } = (await import("./suite-code/review.js")).reviewSource(
       suite,
       monitor,
@@ -176,9 +172,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   usage: () =>
     Promise.resolve({
-      sandbox: backend(),
+      ...current().opened.usage(),
       peakMemoryBytes: process.resourceUsage().maxRSS * 1024,
-      readCache: current().chain.sandbox.readCounts(),
     }),
 };
 

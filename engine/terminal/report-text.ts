@@ -15,6 +15,7 @@ import { coverageLines } from "./coverage-text.js";
 import { findingText, optimumText } from "./finding-text.js";
 import { savedText } from "./replay-text.js";
 import { type Colors, table } from "./text.js";
+import { settingsInWords } from "../wording/chain-terms.js";
 
 type Status = Standing | "skipped";
 
@@ -43,8 +44,8 @@ export function headingText(
   start: Pick<Report, "suite" | "file" | "seed" | "settings" | "checks_only" | "notes" | "addresses">,
   colors: Colors,
 ): string {
-  const { auth, ttl } = start.settings;
-  const details = `${start.file}, seed ${start.seed}${start.checks_only ? "" : `, ${auth} auth, ${ttl.name} TTLs`}`;
+  const settings = start.checks_only ? [] : settingsInWords(start.settings);
+  const details = [start.file, `seed ${start.seed}`, ...settings].join(", ");
   const show = namer(start.addresses);
   const notes = (start.notes ?? []).flatMap(({ title, columns, rows }) => {
     const cells = rows.map((row) => row.map(show));

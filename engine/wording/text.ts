@@ -46,7 +46,7 @@ export const TITLES: Record<Finding["violation"]["kind"], string> = {
 
 export const titleOf = ({ violation, evidence }: Finding): string => (evidence ? "check" : TITLES[violation.kind]);
 
-export const isWait = (step: StepReport): boolean => step.actor.strkey === "";
+export const isWait = (step: StepReport): boolean => step.actor.name === "";
 
 /** Undefined for less than an hour. */
 export function roughDuration(seconds: number): string | undefined {

@@ -69,7 +69,8 @@ export const target: MakeTarget = (isPlanted) => {
       on.sandbox.closeJournal(new Uint32Array(64));
       const call = calls.at(-1);
       const { blocks } = on.sandbox.trace(0);
-      const original = call?.encoded.result;
+      const result = call?.reportBytes().xdr?.result;
+      const original = result === undefined ? undefined : Buffer.from(result, "base64");
       const copy = on.sandbox.tracedResult(0);
       if (isPlanted && n > 1000) copy?.fill(1, -1);
       // The copy has more memory and more budget, so it may succeed where the original ran out.

@@ -10,12 +10,19 @@ import { checkStart, playBatch } from "../../engine/core/search/search.js";
 import { emptyTally } from "../../engine/core/search/tally.js";
 import { reachVerdict } from "../../engine/core/verdict/verdict.js";
 import { attempt, type Finding, type SuiteContext, type World } from "../../engine/index.js";
-import { buildSuite, type Overrides } from "../../engine/chains/soroban/build-suite.js";
+import { buildSuite } from "../../engine/contract/build-suite.js";
+import type { Overrides } from "../../engine/contract/overrides.js";
+import { type ChainFlags, withChainApart } from "../../engine/chains/registry.js";
+import { sorobanDriver } from "../../engine/chains/soroban/driver.js";
 
 export const CONTRACTS = fileURLToPath(new URL("../contracts/", import.meta.url));
 
-export function build(body: (context: SuiteContext) => unknown, overrides: Overrides = {}) {
-  return buildSuite({ name: "test", location: undefined, body }, CONTRACTS, overrides, () => undefined);
+export type Flags = Overrides & ChainFlags;
+
+export function build(body: (context: SuiteContext) => unknown, overrides: Flags = {}) {
+  const definition = { name: "test", location: undefined, driver: sorobanDriver, body };
+  const built = buildSuite(definition, CONTRACTS, withChainApart(overrides), () => undefined);
+  return { ...built, chain: built.opened.chain };
 }
 
 /** Gives what `body` returns. It runs as set-up, so its calls commit and are authorised. */
@@ -25,7 +32,7 @@ export function inSetUp<T>(body: (context: SuiteContext) => T): T {
   return result as T;
 }
 
-export function fuzz(body: (context: SuiteContext) => unknown, overrides: Overrides = {}) {
+export function fuzz(body: (context: SuiteContext) => unknown, overrides: Flags = {}) {
   const { suite, chain } = build(body, { cases: 40, ...overrides });
   const seed = overrides.seed ?? 1;
   const start = checkStart(suite);

@@ -1,8 +1,9 @@
-import type { Authorization, ChainCall, ContractEvent, Frame, Resources, StorageChange } from "../../core/chain/call.js";
+import type { Authorization, ContractEvent, Frame } from "../../core/chain/call.js";
+import type { ChainCall, Resources, StorageChange } from "./call-types.js";
 import type { Now, Scope } from "../../core/chain/chain.js";
 import type { CallError } from "../../core/errors.js";
 import type { Fields } from "../../core/values/plain-data.js";
-import type { SourceLocation } from "../../protocol/report.js";
+import type { CallReport, SourceLocation } from "../../protocol/report.js";
 import type { Directory } from "./directory.js";
 import type { NativeSandbox } from "./sandbox/addon.js";
 import {
@@ -98,13 +99,20 @@ export class SorobanCall implements ChainCall {
     return this.#target.entry.name;
   }
 
-  get encoded(): ChainCall["encoded"] {
-    const { buffer, functionStart, responseStart, terms } = this.#exchange;
-    const result = this.error ? undefined : buffer.subarray(responseStart + VALUE_OFFSET, this.#resultEnd);
+  get request(): Buffer {
+    const { buffer, functionStart, responseStart } = this.#exchange;
+    return buffer.subarray(functionStart, responseStart);
+  }
+
+  reportBytes(): Pick<CallReport, "xdr"> {
+    const { buffer, responseStart, terms } = this.#exchange;
+    const entries = typeof terms.auth === "object" ? terms.auth.entries : undefined;
     return {
-      request: buffer.subarray(functionStart, responseStart),
-      result,
-      auth: typeof terms.auth === "object" ? terms.auth.entries : undefined,
+      xdr: {
+        request: this.request.toString("base64"),
+        result: this.error ? undefined : buffer.toString("base64", responseStart + VALUE_OFFSET, this.#resultEnd),
+        auth: entries?.map((entry) => Buffer.from(entry).toString("base64")),
+      },
     };
   }
 

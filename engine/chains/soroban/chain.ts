@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Chain, Now, Scope } from "../../core/chain/chain.js";
+import type { Chain, ChainReporting, Now, Scope } from "../../core/chain/chain.js";
 import { Refusal, SuiteError } from "../../core/errors.js";
 import type { Gap } from "../../core/time/gap.js";
 import { callingLine } from "../../core/location.js";
@@ -10,6 +10,7 @@ import { isAccount, tryAddressToXdr } from "./address.js";
 import type { AuthEntry } from "./auth/entry.js";
 import type { Keyring } from "./auth/keyring.js";
 import { type EntryTerms, Notary } from "./auth/notary.js";
+import { RESOURCE_NAMES } from "./call-types.js";
 import { SorobanCall, type Target } from "./call.js";
 import { type Contract, createClient } from "./client.js";
 import { NO_CONSTRUCTOR } from "./create.js";
@@ -56,6 +57,10 @@ function whyRejected(message: string): string {
 
 /** A Soroban ledger in the native sandbox. */
 export class SorobanChain implements Chain {
+  readonly reporting: ChainReporting = {
+    resources: RESOURCE_NAMES,
+    actor: ({ name, address }) => ({ name, strkey: address }),
+  };
   now: Now = GENESIS;
   scope: Scope | undefined;
   tracing = false;

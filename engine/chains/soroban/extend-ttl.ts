@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { ChainCall } from "../../core/chain/call.js";
+import type { ChainCall } from "./call-types.js";
 import { Refusal, SuiteError } from "../../core/errors.js";
 import { callerLocation } from "../../core/location.js";
 import { validate } from "../../core/validate.js";
@@ -68,7 +68,8 @@ export function extendTtl(chain: SorobanChain, entry: LedgerEntry, ledgers: numb
     resources: undefined,
     tree: [],
     location: chain.tracing ? callerLocation() : undefined,
-    encoded: { request, result: undefined, auth: undefined },
+    request,
+    reportBytes: () => ({ xdr: { request: Buffer.from(request).toString("base64") } }),
   };
   chain.scope.calls?.push(call);
   if (call.error) throw new Refusal(call.error);

@@ -1,5 +1,5 @@
 import { noteBlindSpot } from "../../core/verdict/blind-spots.js";
-import type { EntryKey } from "../../core/chain/call.js";
+import type { EntryKey } from "./call-types.js";
 import { addressOf } from "../../core/chain/participant.js";
 import { addressToXdr } from "./address.js";
 import type { SorobanChain } from "./chain.js";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import type { Resources } from "../../core/chain/call.js";
+import type { Resources } from "./call-types.js";
 import type { Now } from "../../core/chain/chain.js";
 
 export const sha256 = (data: string | Uint8Array): Buffer => createHash("sha256").update(data).digest();

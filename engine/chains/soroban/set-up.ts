@@ -1,4 +1,4 @@
-import type { ChainCall } from "../../core/chain/call.js";
+import type { ChainCall } from "./call-types.js";
 import type { Scope } from "../../core/chain/chain.js";
 import { SuiteError } from "../../core/errors.js";
 import { describeCall } from "../../core/verdict/evidence.js";

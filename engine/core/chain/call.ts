@@ -1,8 +1,18 @@
 // What a chain tells of one contract call. Addresses are strings, and `nameOf` gives their names.
-import type { SourceLocation } from "../../protocol/report.js";
+import type { CallReport, SourceLocation } from "../../protocol/report.js";
 import type { Now, Scope } from "./chain.js";
 import type { CallError } from "../errors.js";
 import type { Fields } from "../values/plain-data.js";
+
+/** The parts of a call that each chain describes in its own terms. */
+export interface ChainTypes {
+  /** What a call used, by name. */
+  readonly resources: Readonly<Record<string, number>>;
+  /** The kinds of storage. */
+  readonly entryKind: string;
+  /** "invoke", and any operation of the network's own, in which no contract runs. */
+  readonly operation: string;
+}
 
 export interface ContractEvent {
   readonly contract: string;
@@ -30,41 +40,27 @@ export interface Authorization {
 
 export interface StoredValue {
   readonly value: unknown;
+  /** The last ledger in which it is live. It is undefined for what never expires. */
   readonly liveUntil: number | undefined;
   /** A snapshot may leave it out. An invariant that then reads `liveUntil` is inconclusive. */
   readonly isTtlKnown: boolean;
 }
 
-export interface EntryKey {
+export interface EntryKey<Types extends ChainTypes = ChainTypes> {
   /** The same text for the same entry, wherever it is met. */
   readonly id: string;
-  readonly kind: "persistent" | "temporary" | "instance" | "code" | "account" | "trustline";
+  readonly kind: Types["entryKind"];
   readonly owner: string | undefined;
   readonly key: unknown;
 }
 
-export interface StorageChange extends EntryKey {
+export interface StorageChange<Types extends ChainTypes = ChainTypes> extends EntryKey<Types> {
   /** False when only the TTL changed. Both sides then leave the value out. */
   readonly valueChanged: boolean;
   /** Whether the entry was archived until this call. */
   readonly restored: boolean;
   readonly before: StoredValue | undefined;
   readonly after: StoredValue | undefined;
-}
-
-export interface Resources {
-  readonly instructions: number;
-  readonly memoryBytes: number;
-  readonly diskReadEntries: number;
-  readonly diskReadBytes: number;
-  readonly writeEntries: number;
-  readonly writeBytes: number;
-  readonly footprintEntries: number;
-  /** Events and the return value together. */
-  readonly eventBytes: number;
-  /** The estimated resource fee in the chain's least unit, with the rent. */
-  readonly fee: number;
-  readonly rentFee: number;
 }
 
 export interface Frame {
@@ -77,9 +73,8 @@ export interface Frame {
   readonly calls: readonly Frame[];
 }
 
-export interface Call {
-  /** Anything but "invoke" is an operation of the network's own, in which no contract runs. */
-  readonly operation: "invoke" | "extend_ttl";
+export interface Call<Types extends ChainTypes = ChainTypes> {
+  readonly operation: Types["operation"];
   readonly contract: string;
   readonly function: string;
   readonly args: Fields;
@@ -92,16 +87,16 @@ export interface Call {
   /** The contracts that it reached. A read that succeeded lists none. */
   readonly touched: readonly string[];
   /** The same call on the suite's twin, if it has one. */
-  readonly twin?: Call;
+  readonly twin?: Call<Types>;
   readonly events: readonly ContractEvent[];
   readonly auth: readonly Authorization[];
-  readonly storage: readonly StorageChange[];
-  /** A read has none. Asking for them runs the call again, through the chain's simulation. */
-  readonly resources: Resources | undefined;
+  readonly storage: readonly StorageChange<Types>[];
+  /** A read has none. Asking for them may run the call again, through the chain's simulation. */
+  readonly resources: Types["resources"] | undefined;
 }
 
 /** The rest, which only the engine sees. The tree and the location exist only while the chain is tracing. */
-export interface ChainCall extends Call {
+export interface ChainCall<Types extends ChainTypes = ChainTypes> extends Call<Types> {
   rolledBack: boolean;
   readonly contractName: string;
   /** Of the code whose spec the caller went by. A contract that is built in has none. */
@@ -112,11 +107,8 @@ export interface ChainCall extends Call {
   readonly didWork: boolean;
   readonly tree: readonly Frame[];
   readonly location: SourceLocation | undefined;
-  /** The exact bytes, for exporters. */
-  readonly encoded: {
-    readonly request: Uint8Array;
-    readonly result: Uint8Array | undefined;
-    /** Undefined unless signatures were checked. */
-    readonly auth: readonly Uint8Array[] | undefined;
-  };
+  /** What was sent, exactly. */
+  readonly request: Uint8Array;
+  /** The fields of a report that hold its exact bytes, for exporters. */
+  reportBytes(): Partial<CallReport>;
 }

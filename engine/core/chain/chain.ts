@@ -1,6 +1,7 @@
+import type { StepReport } from "../../protocol/report.js";
 import type { ChainCall } from "./call.js";
 import type { Gap } from "../time/gap.js";
-import type { Participant } from "./participant.js";
+import type { Identity, Participant } from "./participant.js";
 
 export interface Now {
   readonly ledger: number;
@@ -22,8 +23,16 @@ export interface Scope {
   readonly probes?: readonly number[];
 }
 
+/** The parts of a report that each chain words in its own way. */
+export interface ChainReporting {
+  /** The resources that its calls use. A step reports each, even if it made no call. */
+  readonly resources: readonly string[];
+  actor(identity: Identity): StepReport["actor"];
+}
+
 /** All that the search knows of a chain. */
 export interface Chain {
+  readonly reporting: ChainReporting;
   readonly now: Now;
   /** While it is undefined, no call may be made. */
   scope: Scope | undefined;

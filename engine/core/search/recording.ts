@@ -38,7 +38,7 @@ export class Recording {
   /** Takes a step whose gap has passed. */
   take(step: Step, offer: Offer): StepRecord {
     const record = this.assumptions.duringStep(() => this.play.perform(step, offer));
-    const described = describeStep(record, step.handler, this.readWatches(), this.suite.stage.chain.cast);
+    const described = describeStep(record, step.handler, this.readWatches(), this.suite.stage.chain);
     this.steps.push({ ...described, index: this.steps.length });
     return record;
   }

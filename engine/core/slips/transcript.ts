@@ -31,6 +31,6 @@ export function transcribe({ steps }: Transcript, step: StepRecord, extra: reado
   if (steps.length === LONGEST) return;
   const { handler, actor, args, gap, outcome, calls } = step;
   const hash = createHash("sha256").update(spell([identityOf(actor).name, args, gap, outcome.kind, extra]));
-  for (const { encoded } of calls) hash.update(encoded.request);
+  for (const { request } of calls) hash.update(request);
   steps.push({ handler, digest: hash.digest("base64") });
 }

@@ -1,5 +1,6 @@
 // What a suite declares, as its author writes it.
 import type { Arbitrary } from "fast-check";
+import type { ChainTypes } from "../chain/call.js";
 import type { CheckDeclaration } from "../checks/declarations.js";
 import type { GapLike } from "../time/gap.js";
 import type { LoggedStep } from "./log.js";
@@ -34,11 +35,11 @@ export interface HandlerOptions<Who extends Participant = Participant, Args exte
   readonly spent?: boolean;
 }
 
-export interface Observation {
+export interface Observation<Types extends ChainTypes = ChainTypes> {
   /** The case's steps so far. */
-  readonly log: readonly LoggedStep[];
+  readonly log: readonly LoggedStep<Types>[];
   /** The last of them. It is undefined on the starting state. */
-  readonly step: LoggedStep | undefined;
+  readonly step: LoggedStep<Types> | undefined;
   /** Runs `read` on the state after the step's gap and before its call. */
   readonly before: <T>(read: () => T) => T;
   /** Whether judging this subject of a `Concern` is wasted: it already has a finding, or another's is being shrunk. */
@@ -46,8 +47,10 @@ export interface Observation {
 }
 
 /** Returns a boolean, or uses `assert`. */
-// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a function that only asserts returns void
-export type InvariantCheck = (observation: Observation) => boolean | void;
+export type InvariantCheck<Types extends ChainTypes = ChainTypes> = (
+  observation: Observation<Types>,
+  // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a function that only asserts returns void
+) => boolean | void;
 
 export interface InvariantOptions {
   /** The spec or report that the invariant rests on. It is printed with a failure. */
@@ -73,7 +76,9 @@ export interface WatchOptions {
 }
 
 /** Returns undefined for a step that has no such number. */
-export type Reading = (observation: Observation) => bigint | number | undefined;
+export type Reading<Types extends ChainTypes = ChainTypes> = (
+  observation: Observation<Types>,
+) => bigint | number | undefined;
 
 export interface SequenceStep {
   /** The name of one that is already declared. */
@@ -92,12 +97,12 @@ export interface NoteContents {
 }
 
 /** The functions through which a suite, or a pack, says what to try and what must hold. */
-export interface Declarations {
+export interface Declarations<Types extends ChainTypes = ChainTypes> {
   readonly handler: <Who extends Participant, Args extends object = Record<string, never>>(
     name: string,
     options: HandlerOptions<Who, Args>,
   ) => void;
-  readonly invariant: (name: string, check: InvariantCheck, options?: InvariantOptions) => void;
+  readonly invariant: (name: string, check: InvariantCheck<Types>, options?: InvariantOptions) => void;
   /** A fixed scenario, which may be async. It runs once, before the search. */
   readonly check: (name: string, check: CheckDeclaration) => void;
   /** Steps that every search plays as one of its first cases. They are judged and shrunk like any others. */
@@ -110,9 +115,13 @@ export interface Declarations {
    */
   readonly unsolved: <T>(advice: string, setUp: () => T) => T | undefined;
   /** Records a value at each step of a finding. */
-  readonly watch: (name: string, read: (observation: Observation) => WatchedValue, options?: WatchOptions) => void;
+  readonly watch: (
+    name: string,
+    read: (observation: Observation<Types>) => WatchedValue,
+    options?: WatchOptions,
+  ) => void;
   /** Reads a number after each step, and reports its median and its greatest for each handler. */
-  readonly measure: (name: string, read: Reading) => void;
+  readonly measure: (name: string, read: Reading<Types>) => void;
   /** Searches for the sequence after which a number is greatest, and reports it. */
-  readonly maximize: (name: string, read: Reading) => void;
+  readonly maximize: (name: string, read: Reading<Types>) => void;
 }

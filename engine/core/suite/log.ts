@@ -1,4 +1,4 @@
-import type { Authorization, Call, ChainCall, ContractEvent, StorageChange } from "../chain/call.js";
+import type { Authorization, Call, ChainCall, ChainTypes, ContractEvent, StorageChange } from "../chain/call.js";
 import type { Now } from "../chain/chain.js";
 import type { CallError } from "../errors.js";
 import type { Gap } from "../time/gap.js";
@@ -19,7 +19,7 @@ export type Outcome =
   | { readonly kind: "no_call"; readonly value?: undefined; readonly error?: undefined };
 
 /** A step that has run, as an invariant sees it. */
-export interface LoggedStep extends Now {
+export interface LoggedStep<Types extends ChainTypes = ChainTypes> extends Now {
   readonly index: number;
   readonly handler: string;
   readonly actor: Participant;
@@ -29,11 +29,11 @@ export interface LoggedStep extends Now {
   readonly gap: Gap;
   readonly outcome: Outcome;
   /** Every call that the handler made, refused ones too. */
-  readonly calls: readonly Call[];
+  readonly calls: readonly Call<Types>[];
   /** These three hold only what took effect. */
   readonly events: readonly ContractEvent[];
   readonly auth: readonly Authorization[];
-  readonly storage: readonly StorageChange[];
+  readonly storage: readonly StorageChange<Types>[];
 }
 
 export const tookEffect = (call: Call): boolean => !call.error && !call.rolledBack;

@@ -22,3 +22,6 @@ export function toJson(value: unknown, ancestors: readonly object[] = []): unkno
 export function fieldsToJson(fields: Fields): Record<string, unknown> {
   return mapFields(fields, (value) => toJson(value));
 }
+
+/** A field's name as a report spells it: `memoryBytes` is `memory_bytes`. */
+export const reportKey = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);

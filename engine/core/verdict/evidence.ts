@@ -7,17 +7,17 @@ import type {
   ResourcesReport,
   StepReport,
 } from "../../protocol/report.js";
-import type { AuthorizedCall, ChainCall, Frame, Resources, StorageChange, StoredValue } from "../chain/call.js";
+import type { AuthorizedCall, ChainCall, ChainTypes, Frame, StorageChange, StoredValue } from "../chain/call.js";
+import type { Chain } from "../chain/chain.js";
 import { messageOf } from "../errors.js";
 import { locationOf } from "../location.js";
 import { type Outcome, type StepRecord, tookEffect } from "../suite/log.js";
 import { identityOf } from "../chain/participant.js";
 import { type Fields, mapFields } from "../values/plain-data.js";
-import { type Cast, spell, spellFields, spellIn } from "../values/spell.js";
+import { spell, spellFields, spellIn } from "../values/spell.js";
 import type { Handler } from "../suite/suite.js";
-import { fieldsToJson, integerToJson, toJson } from "../values/to-json.js";
+import { fieldsToJson, integerToJson, reportKey, toJson } from "../values/to-json.js";
 
-const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 const listToJson = (values: readonly unknown[]): unknown[] => values.map((value) => toJson(value));
 
 function describeOutcome(outcome: Outcome): OutcomeReport {
@@ -38,20 +38,13 @@ function describeReturn(value: unknown): Pick<StepReport, "return_value" | "retu
   return value === undefined ? {} : { return_value: toJson(value), return_text: spell(value) };
 }
 
-function describeResources(all: readonly (Resources | undefined)[]): ResourcesReport {
-  const total = (name: keyof Resources): number => all.reduce((sum, resources) => sum + (resources?.[name] ?? 0), 0);
-  return {
-    instructions: total("instructions"),
-    memory_bytes: total("memoryBytes"),
-    disk_read_entries: total("diskReadEntries"),
-    disk_read_bytes: total("diskReadBytes"),
-    write_entries: total("writeEntries"),
-    write_bytes: total("writeBytes"),
-    footprint_entries: total("footprintEntries"),
-    event_bytes: total("eventBytes"),
-    fee: total("fee"),
-    rent_fee: total("rentFee"),
-  };
+/** The sum of each of the named resources. */
+function describeResources(
+  names: readonly string[],
+  all: readonly (ChainTypes["resources"] | undefined)[],
+): ResourcesReport {
+  const total = (name: string): number => all.reduce((sum, resources) => sum + (resources?.[name] ?? 0), 0);
+  return Object.fromEntries(names.map((name) => [reportKey(name), total(name)]));
 }
 
 function describeFrame(frame: Frame): FrameReport {
@@ -81,7 +74,7 @@ function describeChange(change: StorageChange): Omit<StepReport["storage"][numbe
 
 /** @param metered False leaves out the resources, which take longer to work out than the call took. */
 export function describeCall(call: ChainCall, metered = true): CallReport {
-  const { error, encoded, operation } = call;
+  const { error, operation } = call;
   const resources = metered ? call.resources : undefined;
   return {
     operation,
@@ -98,12 +91,8 @@ export function describeCall(call: ChainCall, metered = true): CallReport {
     timestamp: integerToJson(call.now.timestamp),
     probes: call.probes && [...call.probes],
     rolled_back: call.rolledBack,
-    xdr: {
-      request: base64(encoded.request),
-      result: encoded.result && base64(encoded.result),
-      auth: encoded.auth?.map(base64),
-    },
-    resources: resources && describeResources([resources]),
+    ...call.reportBytes(),
+    resources: resources && describeResources(Object.keys(resources), [resources]),
     tree: call.tree.map(describeFrame),
   };
 }
@@ -115,14 +104,18 @@ function decidingLocation({ outcome, calls }: StepRecord, handler: Handler): Ste
   return (deciding ?? calls.at(-1))?.location ?? handler.location;
 }
 
-export function describeStep(record: StepRecord, handler: Handler, watches: Fields, cast: Cast): StepReport {
-  const { name, address } = identityOf(record.actor);
+export function describeStep(
+  record: StepRecord,
+  handler: Handler,
+  watches: Fields,
+  { cast, reporting }: Chain,
+): StepReport {
   const effects = <T extends object>(of: (call: ChainCall) => T[]): (T & { call: number })[] =>
     record.calls.flatMap((call, index) => (tookEffect(call) ? of(call).map((item) => ({ call: index, ...item })) : []));
   return {
     index: record.index,
     handler: record.handler,
-    actor: { name, strkey: address },
+    actor: reporting.actor(identityOf(record.actor)),
     args: fieldsToJson(record.args),
     args_text: mapFields(record.args, (value) => spellIn(value, cast)),
     gap: record.gap,
@@ -144,7 +137,10 @@ export function describeStep(record: StepRecord, handler: Handler, watches: Fiel
       })),
     ),
     storage: effects((call) => call.storage.map(describeChange)),
-    resources: describeResources(record.calls.map((call) => call.resources)),
+    resources: describeResources(
+      reporting.resources,
+      record.calls.map((call) => call.resources),
+    ),
     watches: fieldsToJson(watches),
   };
 }

@@ -7,7 +7,7 @@ import {
   Inconclusive,
   type Participant,
   type SuiteContext,
-} from "../../index.js";
+} from "../../chains/soroban/index.js";
 import { suiteContext } from "../options.js";
 import { checkNames, type IntentsOptions, intentsOptions, type Options, requireKnown } from "./options.js";
 import { stellarBridge } from "./stellar.js";

@@ -1,6 +1,12 @@
 import ms from "ms";
 import * as z from "zod";
-import { type ContractInterface, type Duration, type Participant, suggest, SuiteError } from "../../index.js";
+import {
+  type ContractInterface,
+  type Duration,
+  type Participant,
+  suggest,
+  SuiteError,
+} from "../../chains/soroban/index.js";
 import { listOf, participant } from "../options.js";
 import { type ClockName, CLOCKS } from "./universal/clocks.js";
 import type { Candidate } from "./universal/orders.js";

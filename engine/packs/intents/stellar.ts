@@ -16,7 +16,7 @@ import {
   type Participant,
   type StorageChange,
   type World,
-} from "../../index.js";
+} from "../../chains/soroban/index.js";
 import type { Bridge, Effect, Flow, Output } from "./universal/adapter.js";
 import { keyOf, outputsOf } from "./universal/values.js";
 

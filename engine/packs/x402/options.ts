@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Duration } from "../../index.js";
+import type { Duration } from "../../chains/soroban/index.js";
 import { listOf } from "../options.js";
 import { facilitatorUrl } from "./facilitator-url.js";
 

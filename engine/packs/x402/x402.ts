@@ -1,4 +1,4 @@
-import { type CheckContext, checkOptions, type SuiteContext, SuiteError } from "../../index.js";
+import { type CheckContext, checkOptions, type SuiteContext, SuiteError } from "../../chains/soroban/index.js";
 import { suiteContext } from "../options.js";
 import { chooseRules, type ListedRule } from "./catalogue.js";
 import { type X402Options, x402Options } from "./options.js";

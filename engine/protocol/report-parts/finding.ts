@@ -54,9 +54,9 @@ const replayedOn = z
     pack: z.literal("intents").optional(),
     deployed: z.object({ contracts: z.array(z.string()), upgrade: z.string().optional() }).optional(),
     settings: z.object({
-      auth: z.string(),
-      credentials: z.string(),
-      ttl: z.object({ name: z.string(), min_persistent: count, min_temporary: count, max: count }),
+      auth: z.string().optional(),
+      credentials: z.string().optional(),
+      ttl: z.object({ name: z.string(), min_persistent: count, min_temporary: count, max: count }).optional(),
     }),
   })
   .meta({ id: "replayed_on", description: "What a repro was played on, where that is not what the run was on." });

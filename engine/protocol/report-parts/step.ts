@@ -38,8 +38,10 @@ const resources = z
     event_bytes: count,
     fee: count.meta({ description: "The estimated resource fee in stroops, with the rent." }),
     rent_fee: count,
+    gas: count,
   })
-  .meta({ id: "resources" });
+  .partial()
+  .meta({ id: "resources", description: "The EVM's calls have `gas`, and Soroban's have all the rest." });
 
 const frame = z
   .object({
@@ -70,7 +72,7 @@ const storageSide = z.object({ value: value.optional(), live_until: count.nullab
 
 export const call = z
   .object({
-    operation: z.enum(["invoke", "extend_ttl"]),
+    operation: z.string().meta({ description: "`invoke`, or an operation in which no contract runs: `extend_ttl`." }),
     contract: strkey,
     function: z.string(),
     args: named,
@@ -88,11 +90,14 @@ export const call = z
       .optional()
       .meta({ description: "Numbers that stand for the probes that it was made in, outermost first." }),
     rolled_back: z.boolean(),
-    xdr: z.object({ request: z.base64(), result: z.base64().optional(), auth: z.array(z.base64()).optional() }).meta({
-      description:
-        "The HostFunction that ran or the LedgerKey that was extended, the ScVal that it returned, and the " +
-        "SorobanAuthorizationEntry values that it was sent with if signatures were checked.",
-    }),
+    xdr: z
+      .object({ request: z.base64(), result: z.base64().optional(), auth: z.array(z.base64()).optional() })
+      .optional()
+      .meta({
+        description:
+          "On Soroban, the HostFunction that ran or the LedgerKey that was extended, the ScVal that it returned, and the " +
+          "SorobanAuthorizationEntry values that it was sent with if signatures were checked.",
+      }),
     resources: resources.optional(),
     tree: z.array(frame),
   })
@@ -104,7 +109,9 @@ export const step = z
   .object({
     index: count,
     handler: z.string(),
-    actor: z.object({ name: z.string(), strkey }),
+    actor: z
+      .object({ name: z.string(), strkey: strkey.optional(), address: strkey.optional() })
+      .meta({ description: "It has a `strkey` on Soroban, and an `address` on any other chain." }),
     args: named,
     args_text: z.record(z.string(), spelled),
     gap,
@@ -133,7 +140,9 @@ export const step = z
     storage: z.array(
       z.object({
         call: indexOfCall,
-        kind: z.enum(["persistent", "temporary", "instance", "code", "account", "trustline"]),
+        kind: z
+          .string()
+          .meta({ description: "On Soroban: persistent, temporary, instance, code, account or trustline." }),
         owner: strkey.nullable(),
         key: value,
         restored: z.boolean(),

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { SuiteError } from "../../core/errors.js";
 import { RESOURCES } from "../../packs/index.js";
 import { BUDGET_FORMAT, type BudgetFile, budgetSchema, type SuiteBudget } from "../../protocol/budget.js";
 import type { Report } from "../../protocol/report.js";
@@ -11,6 +12,7 @@ export function readBudget(path: string): BudgetFile | undefined {
 }
 
 export function budgetOf({ settings: { auth, ttl, advance, steps }, handlers }: Report): SuiteBudget {
+  if (auth === undefined || !ttl) throw new SuiteError("a report with no auth mode or TTLs has no budget", null);
   const figuresOf = ({ measures }: Report["handlers"][number]): SuiteBudget["handlers"][string] =>
     Object.fromEntries(
       measures.flatMap(({ name, median, worst }) =>

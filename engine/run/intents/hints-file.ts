@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import { displayPath } from "../../core/location.js";
-import type { Overrides } from "../../chains/soroban/build-suite.js";
+import type { Overrides } from "../../contract/overrides.js";
 import { writeWhole } from "../files.js";
 import { stemOf } from "../inputs.js";
 import { parseStored, readJson } from "../stored-json.js";

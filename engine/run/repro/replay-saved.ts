@@ -5,27 +5,30 @@ import { displayPath } from "../../core/location.js";
 import { spell } from "../../core/values/spell.js";
 import type { Finding, Replay, ReplayedOn } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
-import type { Overrides } from "../../chains/soroban/build-suite.js";
+import type { Overrides } from "../../contract/overrides.js";
 import type { Assignment, OpenedSuite } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import type { Placed } from "./placement.js";
 import { asArgument, playedOn, type Replayed, Replayer, staleReplay } from "./replayer.js";
 import { pathFrom, type ReproFile } from "./repro-file.js";
 
-const ttlText = ({ name, min_persistent, min_temporary, max }: ReplayedOn["settings"]["ttl"]): string =>
+const ttlText = ({ name, min_persistent, min_temporary, max }: NonNullable<ReplayedOn["settings"]["ttl"]>): string =>
   name === "custom" ? `{minPersistent: ${min_persistent}, minTemporary: ${min_temporary}, max: ${max}}` : name;
 
 function differencesOf(repro: ReplayedOn, run: ReplayedOn): string[] {
-  const wordsOf = ({ settings: { auth, credentials, ttl }, others = [] }: ReplayedOn): Record<string, string> => ({
+  const wordsOf = ({
+    settings: { auth, credentials, ttl },
+    others = [],
+  }: ReplayedOn): Record<string, string | undefined> => ({
     auth,
     credentials,
-    ttl: ttlText(ttl),
+    ttl: ttl && ttlText(ttl),
     others: `[${others.join(", ")}]`,
   });
   const ofRun = wordsOf(run);
   return Object.entries(wordsOf(repro))
     .filter(([name, value]) => value !== ofRun[name])
-    .map(([name, value]) => `played with ${name}: ${value}, where this run has ${ofRun[name] ?? ""}`);
+    .map(([name, value]) => `played with ${name}: ${value ?? ""}, where this run has ${ofRun[name] ?? ""}`);
 }
 
 class SavedReplays {
@@ -38,9 +41,9 @@ class SavedReplays {
     private readonly assignment: Assignment,
     opened: OpenedSuite,
   ) {
-    const { invariant, timeout, shortcuts, auth, parameters } = assignment.overrides;
+    const { invariant, timeout, shortcuts, chain, parameters } = assignment.overrides;
     this.replayer = new Replayer(worker);
-    this.overrides = { invariant, timeout, shortcuts, auth, parameters };
+    this.overrides = { invariant, timeout, shortcuts, chain: { auth: chain?.auth }, parameters };
     this.run = playedOn(assignment, opened);
   }
 
@@ -69,8 +72,9 @@ class SavedReplays {
 
   /** Mocked auth lets through calls that no network would, so what it finds counts only if the run's own auth shows it. */
   private async replayUnmocked(file: ReproFile, mocked: Replay, remarks: readonly string[]): Promise<Replay> {
-    const auth = this.run.settings.auth as Overrides["auth"];
-    const replayed = await this.replayer.replay({ ...file, settings: { ...file.settings, auth } }, this.overrides);
+    const { auth } = this.run.settings;
+    const settings = { ...file.settings, chain: { ...file.settings.chain, auth } };
+    const replayed = await this.replayer.replay({ ...file, settings }, this.overrides);
     const again = this.compared(replayed, remarks);
     // What the file demands of its steps was written for mocked auth.
     const hasDemands =

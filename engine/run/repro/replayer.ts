@@ -8,7 +8,7 @@ import { explainDisappearance, type PresentBasis } from "../../repro/disappearan
 import type { Played } from "../../repro/play.js";
 import type { Problem, Repro, Text } from "../../repro/syntax.js";
 import { isReproFile } from "../../protocol/file-names.js";
-import type { Overrides } from "../../chains/soroban/build-suite.js";
+import type { Overrides } from "../../contract/overrides.js";
 import { commandLine } from "../../wording/command-line.js";
 import { isWait } from "../../wording/text.js";
 import { type Assignment, type OpenedSuite, reportHead, tryOpen } from "../open-suite.js";
@@ -160,7 +160,7 @@ export class Replayer {
       file: suiteFile,
       suite: repro.suite.name.text,
       siblings: [],
-      overrides: { ...overrides, ...file.settings },
+      overrides: { ...overrides, ...file.settings, chain: { ...overrides.chain, ...file.settings.chain } },
     };
     if (!this.last || !isDeepStrictEqual(this.last.assignment, assignment))
       this.last = { assignment, opened: await tryOpen(this.worker, assignment) };

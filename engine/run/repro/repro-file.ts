@@ -6,7 +6,7 @@ import { displayPath } from "../../core/location.js";
 import { parseRepro } from "../../repro/parse.js";
 import { settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
-import type { Overrides } from "../../chains/soroban/build-suite.js";
+import type { Overrides } from "../../contract/overrides.js";
 import { readUpTo } from "../files.js";
 
 const LARGEST_FILE = 16 << 20;
@@ -39,9 +39,10 @@ export function reproFrom(path: string, source: string): ReproFile {
   const folder = folderOf(path, repro.suite?.from.text);
   const beside = (file: string): string => resolve(folder, withSlashes(file));
   const suiteFile = repro.suite && beside(repro.suite.from.text);
-  const { others, contracts, upgrade, ...network } = written;
+  const { others, contracts, upgrade, pack, ...chain } = written;
   const settings = {
-    ...network,
+    chain,
+    ...(pack && { pack }),
     ...(others && { others: others.map(beside) }),
     ...(contracts && { deployed: { contracts, ...(upgrade !== undefined && { upgrade: beside(upgrade) }) } }),
   };

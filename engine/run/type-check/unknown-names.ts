@@ -1,6 +1,7 @@
 // Text that a suite compares with the name of a handler, an event, an error or a function, and that names none.
 import { quote } from "../../core/values/spell.js";
-import type { NameKind, NameUse, Slip } from "./messages.js";
+import type { NameKind } from "../../protocol/suite-types.js";
+import type { NameUse, Slip } from "./messages.js";
 import { nearMiss } from "./near-miss.js";
 
 export interface KnownNames {

@@ -77,7 +77,8 @@ export async function startingState(
   const pool = new Pool(1, onOutput);
   try {
     await (isRepro ? playRepro(pool.first, resolve(from), step) : setUpSuite(pool.first, resolve(from), suite));
-    return await pool.first.ask("image", {});
+    const image = await pool.first.ask("image", {});
+    return (image as LedgerImage | undefined) ?? refuse(`${from} is not for Soroban, so Stellar RPC cannot serve it`);
   } finally {
     await pool.close();
   }

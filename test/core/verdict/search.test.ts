@@ -18,7 +18,7 @@ import {
   type SuiteContext,
   SuiteError,
 } from "../../../engine/index.js";
-import type { Overrides } from "../../../engine/chains/soroban/build-suite.js";
+import type { Overrides } from "../../../engine/contract/overrides.js";
 import { build, fuzz, laboratory, story } from "../../support/in-process.js";
 
 function raise(thrown: unknown): never {

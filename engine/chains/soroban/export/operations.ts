@@ -9,6 +9,7 @@ import type { ContractSpec } from "../spec/contract-spec.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
 import { readWasm } from "../wasm-file.js";
 import { readTyped, type TypedValue } from "./typed-value.js";
+import { xdrOf } from "../reported.js";
 
 export type EntryReference =
   | { readonly kind: "code"; readonly hash: string }
@@ -55,7 +56,9 @@ function readEntry(input: XdrReader): EntryReference {
     : { kind: input.bool() ? "persistent" : "temporary", owner, key };
 }
 
-export function operationOf({ operation, xdr, args }: CallReport): Operation {
+export function operationOf(call: CallReport): Operation {
+  const { operation, args } = call;
+  const xdr = xdrOf(call);
   if (operation === "extend_ttl") return { kind: "extend", entry: entryOf(xdr.request), ledgers: Number(args.ledgers) };
   return readRecorded(xdr.request, readOperation);
 }
@@ -77,8 +80,10 @@ function readOperation(input: XdrReader): Operation {
   return { kind: "asset", code, issuer: addon().addressToStrkey(new XdrWriter().u32(0).raw(input.raw(36)).finish()) };
 }
 
-export const resultOf = ({ xdr }: CallReport): TypedValue | undefined =>
-  xdr.result === undefined ? undefined : readRecorded(xdr.result, readTyped);
+export function resultOf(call: CallReport): TypedValue | undefined {
+  const { result } = xdrOf(call);
+  return result === undefined ? undefined : readRecorded(result, readTyped);
+}
 
 export interface Code {
   readonly file: string;

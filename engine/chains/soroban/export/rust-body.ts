@@ -172,15 +172,15 @@ export class RustBody {
     const lacked = (frames: CallReport["tree"]): boolean =>
       frames.some(({ error, calls }) => error?.startsWith("Auth.InvalidAction") === true || lacked(calls));
     const isUnsigned = outcome.kind === "unauthorized" || (signers.length === 0 && lacked(tree));
-    if (xdr.auth?.length) {
+    if (xdr?.auth?.length) {
       const name = `SIGNED_${this.constants.length + 1}`;
       const who = signers.map((signer) => this.nameOf(signer)).join(" and ");
       const entries = xdr.auth.map((entry) => `    "${wrapped(Buffer.from(entry, "base64").toString("hex"))}",`);
       this.constants.push([`const ${name}: &[&str] = &[`, ...entries, "];"].join("\n"));
       this.say(`signed(&env, ${name});${who && ` // ${printable(`By ${who}.`)}`}`);
-    } else if (xdr.auth ?? isUnsigned) this.say("env.set_auths(&[]); // The signature that it needs is not given.");
+    } else if (xdr?.auth ?? isUnsigned) this.say("env.set_auths(&[]); // The signature that it needs is not given.");
     else if (!this.isMocking) this.say(MOCK);
-    this.isMocking = !xdr.auth && !isUnsigned;
+    this.isMocking = !xdr?.auth && !isUnsigned;
   }
 
   private creation(call: CallReport, operation: Extract<Operation, { kind: "asset" | "deploy" }>): string {

@@ -201,7 +201,7 @@ export class ShellCommands {
     const [source = signers[0], ...others] = signers.filter((signer) => !named.includes(signer));
     const unsignable = signers.find((signer) => !isAccount(signer) || this.multisigs.has(signer)) ?? others[0];
     if (unsignable !== undefined) throw new Unsayable(`the signature of ${unsignable}`);
-    if (call.xdr.auth?.length && guard)
+    if (call.xdr?.auth?.length && guard)
       this.caveats.add(
         "A refused call is sent with the signatures that stellar-cli makes, and not with the finding's entries.",
       );

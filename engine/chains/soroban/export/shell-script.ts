@@ -3,6 +3,7 @@ import type { Finding, Report } from "../../../protocol/report.js";
 import { clipped, printable, stepText, TITLES } from "../../../wording/text.js";
 import { lastingCalls, requireRebuildable } from "./operations.js";
 import { ShellCommands } from "./shell-commands.js";
+import { settingsOf } from "../reported.js";
 
 const PRELUDE = `set -euo pipefail
 cd "$(dirname "$0")"
@@ -79,7 +80,7 @@ export function shellScript(report: Report, finding: Finding, out: string): { te
     if (step.index === failing_step) read(true);
     script.announce(`Step ${step.index}${step.index === failing_step ? ", the violating one" : ""}: ${stepText(step)}`);
     for (const call of lastingCalls(step, step.index === failing_step))
-      script.call(call, script.senderOf(step.actor.strkey));
+      script.call(call, script.senderOf(step.actor.strkey ?? ""));
   }
   script.say("");
   read(false);
@@ -89,9 +90,9 @@ export function shellScript(report: Report, finding: Finding, out: string): { te
     ...script.caveats,
     "Every call lands in a ledger of its own, so a gap is at least as long as the finding's and no two steps share a ledger.",
     "Accounts get Friendbot's 10,000 XLM and pay fees from it, so XLM balances differ. So do keys and addresses.",
-    ...(report.settings.ttl.name === "testnet"
+    ...(settingsOf(report).ttl.name === "testnet"
       ? []
-      : [`The finding ran under ${report.settings.ttl.name} TTLs, and a live network has its own.`]),
+      : [`The finding ran under ${settingsOf(report).ttl.name} TTLs, and a live network has its own.`]),
   ];
   const header = [
     `Suite "${report.suite}": ${TITLES[violation.kind]} "${violation.source}".`,

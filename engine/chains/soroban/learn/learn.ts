@@ -1,5 +1,6 @@
 // Works out a contract's set-up by trying it. No seed comes into it, so a repro of a bare Wasm needs none.
-import type { ChainCall, Frame } from "../../../core/chain/call.js";
+import type { ChainCall } from "../call-types.js";
+import type { Frame } from "../../../core/chain/call.js";
 import { type Participant } from "../../../core/chain/participant.js";
 import type { Asset } from "../asset.js";
 import type { Address } from "../client.js";

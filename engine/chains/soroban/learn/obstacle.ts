@@ -1,7 +1,7 @@
 // Which argument a refused constructor or initialiser objects to, and what its user can do about that.
 import { isDeepStrictEqual } from "node:util";
 import type { CallError } from "../../../core/errors.js";
-import type { ChainCall } from "../../../core/chain/call.js";
+import type { ChainCall } from "../call-types.js";
 import { addressOf, isParticipant } from "../../../core/chain/participant.js";
 import type { Compared } from "../operands.js";
 import { typeName } from "../spec/type-names.js";

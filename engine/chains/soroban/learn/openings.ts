@@ -1,5 +1,5 @@
 // Gets past a contract's constructor and its initialiser.
-import type { ChainCall } from "../../../core/chain/call.js";
+import type { ChainCall } from "../call-types.js";
 import { pick, randomFrom } from "../../../core/values/random.js";
 import { NO_CONSTRUCTOR } from "../create.js";
 import { isInitializerName, meaningOf } from "../meaning.js";

@@ -1,5 +1,5 @@
 // Calls each function a few times with likely arguments, to see what it needs.
-import type { ChainCall } from "../../../core/chain/call.js";
+import type { ChainCall } from "../call-types.js";
 import { type Participant } from "../../../core/chain/participant.js";
 import type { Fields } from "../../../core/values/plain-data.js";
 import { randomFrom } from "../../../core/values/random.js";

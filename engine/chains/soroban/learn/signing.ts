@@ -1,5 +1,5 @@
 // Who must sign each function, going by the auth that its trial calls recorded.
-import type { ChainCall } from "../../../core/chain/call.js";
+import type { ChainCall } from "../call-types.js";
 import { addressOf, isParticipant } from "../../../core/chain/participant.js";
 import { callerOf } from "./caller.js";
 import type { FunctionEntry } from "../spec/entries.js";

@@ -1,5 +1,5 @@
 // A ledger of its own, on which set-up is tried again and again.
-import type { ChainCall } from "../../../core/chain/call.js";
+import type { ChainCall } from "../call-types.js";
 import { type Fields, isRecord, mapFields } from "../../../core/values/plain-data.js";
 import { type Checkpoint, Stage } from "../../../core/chain/stage.js";
 import type { Asset } from "../asset.js";

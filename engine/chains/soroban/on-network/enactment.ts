@@ -22,6 +22,7 @@ import type { Connection, Ending } from "./connection.js";
 import type { Deed } from "./deed.js";
 import { type NetworkKey, PAYER_VARIABLE } from "./keys.js";
 import { Translator } from "./translator.js";
+import { xdrOf } from "../reported.js";
 
 /** With no friendbot, each fresh account gets this from the payer. */
 const ALLOWANCE_XLM = "100";
@@ -152,14 +153,14 @@ export class Enactment {
     const { translator, start } = this;
     if (call.operation === "extend_ttl") {
       const key = xdr.LedgerKey.fromJson(
-        JSON.parse(JSON.stringify(xdr.LedgerKey.fromXdr(call.xdr.request, "base64")), (_, part: unknown) =>
+        JSON.parse(JSON.stringify(xdr.LedgerKey.fromXdr(xdrOf(call).request, "base64")), (_, part: unknown) =>
           typeof part === "string" ? translator.strkey(part) : part,
         ) as string,
       );
       const operation = Operation.extendFootprintTtl({ extendTo: Number(call.args.ledgers) });
       return { operation, data: new SorobanDataBuilder().setReadOnly([key]).build() };
     }
-    const given = xdr.HostFunction.fromXdr(call.xdr.request, "base64");
+    const given = xdr.HostFunction.fromXdr(xdrOf(call).request, "base64");
     const moments = { start, now, then: { ledger: call.ledger_sequence, timestamp: BigInt(call.timestamp) } };
     const argsOf = (name: string, values: readonly xdr.ScVal[]): xdr.ScVal[] => {
       const inputs = specOf(call, this.code)?.functions.get(name)?.inputs;
@@ -207,7 +208,8 @@ export class Enactment {
     const latest = await connection.latest();
     const request = this.operationOf(call, isRead ? latest : { ...latest, ledger: latest.ledger + 1 });
     const ending = await connection.invoke(this.payer, { ...request, keyOf, isRead });
-    const result = call.xdr.result === undefined ? undefined : xdr.ScVal.fromXdr(call.xdr.result, "base64");
+    const recorded = xdrOf(call).result;
+    const result = recorded === undefined ? undefined : xdr.ScVal.fromXdr(recorded, "base64");
     if (result && ending.kind === "success" && ending.value) translator.learn(result, ending.value);
     this.judge(isRead ? `read ${call.text}` : call.text, ending, call, result && translator.value(result));
   }

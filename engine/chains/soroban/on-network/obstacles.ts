@@ -7,6 +7,7 @@ import { clipped, describeGap, namer } from "../../../wording/text.js";
 import { isAccount } from "../address.js";
 import { lastingCalls } from "../export/operations.js";
 import type { TtlSettings } from "../network.js";
+import { settingsOf } from "../reported.js";
 
 export const secondsOf = ({ ledgers, seconds }: Gap): number => Math.max(seconds, ledgers * SECONDS_PER_LEDGER);
 
@@ -48,10 +49,11 @@ export function findObstacle(
 
 /** Why the same outcomes may not show that the same happened. No outcome tells whether an entry was archived. */
 export function findDoubt(
-  { settings: { ttl } }: Report,
+  report: Report,
   replay: Pick<Replay, "log" | "findings">,
   theirs: TtlSettings | undefined,
 ): string | undefined {
+  const { ttl } = settingsOf(report);
   const ours = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
   const isUnread = ({ violation, reads }: Finding): boolean =>
     violation.kind === "invariant" && (reads.some(({ entry }) => entry) || !reads.some(({ call }) => call));

@@ -1,7 +1,7 @@
 // `stellar snapshot create` reads no archived entry and no TTL, and lately no account or trustline. So an entry that
 // its file lacks may exist, and a temporary one that it has may have expired.
 import { type Assumption, assumptionLists } from "../../../core/chain/assumptions.js";
-import type { EntryKey } from "../../../core/chain/call.js";
+import type { EntryKey } from "../call-types.js";
 import { spell } from "../../../core/values/spell.js";
 import { isAccount } from "../address.js";
 import type { SorobanChain } from "../chain.js";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import type { Resources } from "../../../core/chain/call.js";
+import type { Resources } from "../call-types.js";
 import { SuiteError } from "../../../core/errors.js";
 import { packagePath } from "../../../package/info.js";
 import type { ResourceLimits, TtlSettings } from "../network.js";

@@ -1,4 +1,4 @@
-import type { EntryKey } from "../../../core/chain/call.js";
+import type { EntryKey } from "../call-types.js";
 import { addressToXdr, readAddress } from "../address.js";
 import { decodeValue } from "../spec/decode.js";
 import { TAG } from "../spec/entries.js";

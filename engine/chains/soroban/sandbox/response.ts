@@ -1,5 +1,6 @@
 // The answer to a call, as sandbox/src/response.rs writes it.
-import type { Authorization, AuthorizedCall, Resources, StorageChange, StoredValue } from "../../../core/chain/call.js";
+import type { Authorization, AuthorizedCall, StoredValue } from "../../../core/chain/call.js";
+import type { Resources, StorageChange } from "../call-types.js";
 import type { RefusalKind } from "../../../core/errors.js";
 import { readAddress } from "../address.js";
 import { decodeBytes, decodeValue, type HostError, readHostError, sliceValue } from "../spec/decode.js";

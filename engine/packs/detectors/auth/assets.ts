@@ -1,5 +1,5 @@
 // Nobody's tokens or records should be at the disposal of someone who has not their signature.
-import { isStrkey, nameOf } from "../../../index.js";
+import { isStrkey, nameOf } from "../../../chains/soroban/index.js";
 import { type Edit, slotText } from "../observing/edits.js";
 import type { Move } from "../observing/move.js";
 import { finding, type Rule } from "../observing/pack.js";

@@ -1,5 +1,5 @@
 // What a contract pays out should not be at the disposal of a newcomer.
-import { anyValue, fc, isStrkey, nameOf, spell, sum } from "../../../index.js";
+import { anyValue, fc, isStrkey, nameOf, spell, sum } from "../../../chains/soroban/index.js";
 import type { Move } from "../observing/move.js";
 import { finding, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";

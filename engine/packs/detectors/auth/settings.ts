@@ -1,5 +1,5 @@
 // What set-up or an admin decides should not be open to everyone.
-import { isInitializerName, isStrkey, nameOf } from "../../../index.js";
+import { isInitializerName, isStrkey, nameOf } from "../../../chains/soroban/index.js";
 import { type Edit, slotText } from "../observing/edits.js";
 import { finding, type Remark, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";

@@ -1,5 +1,5 @@
 // Repeats a user's calls, as someone would who meant to fill a contract up.
-import { type CallError, isStrkey } from "../../../index.js";
+import { type CallError, isStrkey } from "../../../chains/soroban/index.js";
 import type { Move } from "../observing/move.js";
 import type { Situation } from "../observing/situation.js";
 import { type Args, isAmount, mapScalars } from "../observing/values.js";

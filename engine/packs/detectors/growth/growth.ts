@@ -1,4 +1,4 @@
-import type { StorageChange, SuiteContext } from "../../../index.js";
+import type { StorageChange, SuiteContext } from "../../../chains/soroban/index.js";
 import { slotsOf, slotText } from "../observing/edits.js";
 import type { Move } from "../observing/move.js";
 import type { CheckOptions } from "../observing/options.js";

@@ -1,5 +1,5 @@
 // A trap looks the same whether it is an overflow or a refusal. So these rules compare it with when there was none.
-import { attempt, type CallError, meaningOf, type SuiteContext } from "../../../index.js";
+import { attempt, type CallError, meaningOf, type SuiteContext } from "../../../chains/soroban/index.js";
 import { exitsOf, Guesser } from "../observing/exits.js";
 import type { Move } from "../observing/move.js";
 import type { CheckOptions } from "../observing/options.js";

@@ -1,4 +1,4 @@
-import { type Call, nameOf } from "../../../index.js";
+import { type Call, nameOf } from "../../../chains/soroban/index.js";
 import type { Move } from "../observing/move.js";
 import { type Remark, warning } from "../observing/pack.js";
 import { isAsUser, type Past } from "../observing/past.js";

@@ -1,5 +1,5 @@
 // What a call did to a contract's storage, one scalar at a time. No spec describes storage, so it is read by its form.
-import { isStrkey, spell, type StorageChange } from "../../../index.js";
+import { isStrkey, spell, type StorageChange } from "../../../chains/soroban/index.js";
 import { isSame, isWhole } from "./values.js";
 
 export interface Slot {

@@ -1,5 +1,5 @@
 // The ways out of a contract, found by trying its functions with the numbers that an entry left behind.
-import { type FunctionSignature, meaningOf } from "../../../index.js";
+import { type FunctionSignature, meaningOf } from "../../../chains/soroban/index.js";
 import type { Move } from "./move.js";
 import type { Subject } from "./subject.js";
 import { type Args, isWhole, scalarsOf, size } from "./values.js";

@@ -1,5 +1,5 @@
 // One call that succeeded, as the checks see it: who signed, what it stored, and which tokens it moved.
-import { type Call, isStrkey } from "../../../index.js";
+import { type Call, isStrkey } from "../../../chains/soroban/index.js";
 import { type Edit, editsOf } from "./edits.js";
 import { type Args, type Scalar, scalarsOf, withStrkeys } from "./values.js";
 

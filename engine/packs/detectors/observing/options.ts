@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Address, Participant } from "../../../index.js";
+import type { Address, Participant } from "../../../chains/soroban/index.js";
 import { address, listOf, participant } from "../../options.js";
 
 /** What the checks that need no model are told. */

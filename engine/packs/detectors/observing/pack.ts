@@ -12,7 +12,7 @@ import {
   type Observation,
   type SuiteContext,
   SuiteError,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { suiteContext } from "../../options.js";
 import { type CheckOptions, checkOptionsSchema } from "./options.js";
 import type { Past } from "./past.js";

@@ -1,5 +1,5 @@
 // What the earlier steps of a case have made legitimate.
-import type { Call } from "../../../index.js";
+import type { Call } from "../../../chains/soroban/index.js";
 import type { Move } from "./move.js";
 import type { Subject } from "./subject.js";
 import { addressesIn, withStrkeys } from "./values.js";

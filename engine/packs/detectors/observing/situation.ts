@@ -1,5 +1,5 @@
 // One step, ready to be judged. It is worked out once, however many checks look at it.
-import type { Call, GapLike, LoggedStep, Observation } from "../../../index.js";
+import type { Call, GapLike, LoggedStep, Observation } from "../../../chains/soroban/index.js";
 import type { Move } from "./move.js";
 import { noPast, type Past, withCall } from "./past.js";
 import type { Subject } from "./subject.js";

@@ -15,7 +15,7 @@ import {
   spell,
   SuiteError,
   type World,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { type Slot, slotsOf } from "./edits.js";
 import { type Flow, flowsInEvents, Move, netted } from "./move.js";
 import type { Cast } from "./options.js";

@@ -1,5 +1,5 @@
 // Looking into, and changing, the arguments of a call whose types are not known beforehand.
-import { baseAddressOf, type Call, isParticipant, isStrkey, meaningOf, spell } from "../../../index.js";
+import { baseAddressOf, type Call, isParticipant, isStrkey, meaningOf, spell } from "../../../chains/soroban/index.js";
 
 export type Args = Call["args"];
 

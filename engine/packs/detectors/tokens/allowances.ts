@@ -1,4 +1,4 @@
-import { attempt, nameOf } from "../../../index.js";
+import { attempt, nameOf } from "../../../chains/soroban/index.js";
 import { finding, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { callInOrder } from "../observing/subject.js";

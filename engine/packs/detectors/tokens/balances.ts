@@ -1,4 +1,4 @@
-import { attempt, isStrkey, nameOf, sum } from "../../../index.js";
+import { attempt, isStrkey, nameOf, sum } from "../../../chains/soroban/index.js";
 import { finding, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { callInOrder } from "../observing/subject.js";

@@ -1,5 +1,5 @@
 // What SEP-50 says of who owns a non-fungible token, and of who may move it.
-import { attempt, nameOf } from "../../../index.js";
+import { attempt, nameOf } from "../../../chains/soroban/index.js";
 import { finding, type Rule } from "../observing/pack.js";
 import { callInOrder, type Subject } from "../observing/subject.js";
 import { hasFunction, operationOf } from "./model.js";

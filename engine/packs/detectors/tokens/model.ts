@@ -1,5 +1,5 @@
 // What SEP-41 and SEP-50 say that each of their calls does.
-import { isStrkey } from "../../../index.js";
+import { isStrkey } from "../../../chains/soroban/index.js";
 import type { Move } from "../observing/move.js";
 import type { Situation } from "../observing/situation.js";
 import type { Subject } from "../observing/subject.js";

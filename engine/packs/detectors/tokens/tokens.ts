@@ -1,4 +1,4 @@
-import { nameOf, type SuiteContext, SuiteError } from "../../../index.js";
+import { nameOf, type SuiteContext, SuiteError } from "../../../chains/soroban/index.js";
 import type { CheckOptions } from "../observing/options.js";
 import { declareChecks } from "../observing/pack.js";
 import type { Subject } from "../observing/subject.js";

@@ -1,5 +1,5 @@
 // Arguments that bookkeeping often forgets: one address twice, and an amount below zero.
-import { isStrkey, nameOf, spell } from "../../../index.js";
+import { isStrkey, nameOf, spell } from "../../../chains/soroban/index.js";
 import { slotText } from "../observing/edits.js";
 import { finding, type Rule } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";

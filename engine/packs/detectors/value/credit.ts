@@ -1,5 +1,5 @@
 // What someone pays in should stay theirs.
-import { meaningOf, nameOf } from "../../../index.js";
+import { meaningOf, nameOf } from "../../../chains/soroban/index.js";
 import { cashOut, exitsOf } from "../observing/exits.js";
 import type { Move } from "../observing/move.js";
 import { finding, type Rule } from "../observing/pack.js";

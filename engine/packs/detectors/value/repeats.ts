@@ -1,5 +1,5 @@
 // A payment that uses nothing up can be had again and again.
-import { nameOf } from "../../../index.js";
+import { nameOf } from "../../../chains/soroban/index.js";
 import type { Move } from "../observing/move.js";
 import { finding, type Rule } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";

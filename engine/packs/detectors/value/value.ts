@@ -1,4 +1,4 @@
-import type { SuiteContext } from "../../../index.js";
+import type { SuiteContext } from "../../../chains/soroban/index.js";
 import type { CheckOptions } from "../observing/options.js";
 import { declareChecks } from "../observing/pack.js";
 import { amountsAreNotNegative, reservesAreHeld, sendingToOneselfMakesNothing } from "./books.js";

@@ -1,5 +1,12 @@
 import * as z from "zod";
-import { assert, checkOptions, type LoggedStep, type Resources, type SuiteContext, type World } from "../../../index.js";
+import {
+  assert,
+  checkOptions,
+  type LoggedStep,
+  type Resources,
+  type SuiteContext,
+  type World,
+} from "../../../chains/soroban/index.js";
 import { grouped, listOf, suiteContext } from "../../options.js";
 
 const FIELDS = {

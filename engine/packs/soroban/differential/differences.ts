@@ -1,5 +1,5 @@
 // How a call on the old code differs from the same call on the new.
-import { type Call, type EntryKey, nameOf, spell, type StorageChange } from "../../../index.js";
+import { type Call, type EntryKey, nameOf, spell, type StorageChange } from "../../../chains/soroban/index.js";
 
 export interface Aspects {
   readonly events: boolean;

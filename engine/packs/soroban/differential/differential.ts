@@ -12,7 +12,7 @@ import {
   type Participant,
   type SuiteContext,
   SuiteError,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { code, participant, suiteContext } from "../../options.js";
 import {
   type Comparison,

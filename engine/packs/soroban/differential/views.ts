@@ -6,7 +6,7 @@ import {
   nameOf,
   type Participant,
   type SuiteContext,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { addressesIn, withStrkeys } from "../../detectors/observing/values.js";
 
 /** Together they are chosen as often as one ordinary handler. */

@@ -15,7 +15,7 @@ import {
   spell,
   SuiteError,
   type World,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { grouped } from "../../options.js";
 import type { CheckedOptions } from "./options.js";
 import { type Positional, positional } from "./positional.js";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Address, Participant, Val } from "../../../index.js";
+import type { Address, Participant, Val } from "../../../chains/soroban/index.js";
 import { address, code, listOf, participant } from "../../options.js";
 
 /** No more than this in any run of so many ledgers. */

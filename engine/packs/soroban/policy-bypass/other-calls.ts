@@ -1,5 +1,13 @@
 // An agent's calls of contracts that its policy was never meant to cover.
-import { type AccountActor, amount, anyValue, type Contract, fc, functionsOf, type SuiteContext } from "../../../index.js";
+import {
+  type AccountActor,
+  amount,
+  anyValue,
+  type Contract,
+  fc,
+  functionsOf,
+  type SuiteContext,
+} from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 
 interface OtherCall {

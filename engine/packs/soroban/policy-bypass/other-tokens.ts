@@ -1,4 +1,11 @@
-import { type AccountActor, addressOf, type Contract, fc, functionsOf, type SuiteContext } from "../../../index.js";
+import {
+  type AccountActor,
+  addressOf,
+  type Contract,
+  fc,
+  functionsOf,
+  type SuiteContext,
+} from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 import { positional } from "./positional.js";
 import { least } from "./spending.js";

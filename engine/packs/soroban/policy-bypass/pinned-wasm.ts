@@ -1,4 +1,4 @@
-import { addressOf, assert, nameOf, type SuiteContext } from "../../../index.js";
+import { addressOf, assert, nameOf, type SuiteContext } from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 import type { CheckedOptions } from "./options.js";
 

@@ -1,4 +1,4 @@
-import { addressOf, checkOptions, type SuiteContext, SuiteError } from "../../../index.js";
+import { addressOf, checkOptions, type SuiteContext, SuiteError } from "../../../chains/soroban/index.js";
 import { suiteContext } from "../../options.js";
 import { allowlistOnly } from "./allowlist.js";
 import { Cast } from "./cast.js";

@@ -1,4 +1,4 @@
-import { type Contract, functionsOf, nameOf, SuiteError } from "../../../index.js";
+import { type Contract, functionsOf, nameOf, SuiteError } from "../../../chains/soroban/index.js";
 
 /** Calls a function with its arguments in order, since one interface's contracts name them differently. */
 export type Positional = (name: string, ...values: readonly unknown[]) => unknown;

@@ -1,4 +1,4 @@
-import { assert, fc, nameOf, type Participant, type SuiteContext } from "../../../index.js";
+import { assert, fc, nameOf, type Participant, type SuiteContext } from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 import type { CheckedOptions } from "./options.js";
 import type { RuleManager } from "./rule-manager.js";

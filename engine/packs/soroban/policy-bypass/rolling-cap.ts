@@ -6,7 +6,7 @@ import {
   type Observation,
   type SuiteContext,
   SuiteError,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { span } from "../../options.js";
 import type { Cast } from "./cast.js";
 import type { Cap } from "./options.js";

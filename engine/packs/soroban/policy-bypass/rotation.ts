@@ -1,4 +1,11 @@
-import { type AccountActor, addressOf, type ContextRule, type Contract, fc, type SuiteContext } from "../../../index.js";
+import {
+  type AccountActor,
+  addressOf,
+  type ContextRule,
+  type Contract,
+  fc,
+  type SuiteContext,
+} from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 import type { RuleManager } from "./rule-manager.js";
 

@@ -9,7 +9,7 @@ import {
   SuiteError,
   type Val,
   type World,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 import { type Positional, positional } from "./positional.js";
 

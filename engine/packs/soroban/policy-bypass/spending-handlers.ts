@@ -9,7 +9,7 @@ import {
   fc,
   functionsOf,
   type SuiteContext,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import type { Cast } from "./cast.js";
 import type { Cap, CheckedOptions } from "./options.js";
 import { positional } from "./positional.js";

@@ -1,5 +1,5 @@
 // The invariants on how long entries live.
-import { assert, type SuiteContext } from "../../../index.js";
+import { assert, type SuiteContext } from "../../../chains/soroban/index.js";
 import { grouped, span } from "../../options.js";
 import type { Lifecycle, Need } from "./lifecycle.js";
 

@@ -1,4 +1,4 @@
-import { addressOf, type LedgerEntry, nameOf, spell, SuiteError, type World } from "../../../index.js";
+import { addressOf, type LedgerEntry, nameOf, spell, SuiteError, type World } from "../../../chains/soroban/index.js";
 import type { CheckedOptions } from "./options.js";
 
 const SECONDS_PER_LEDGER = 5;

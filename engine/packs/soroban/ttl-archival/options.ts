@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Address, LedgerEntry, Moment, Participant } from "../../../index.js";
+import type { Address, LedgerEntry, Moment, Participant } from "../../../chains/soroban/index.js";
 import { address, code, listOf, participant } from "../../options.js";
 
 export const TTL_INVARIANTS = [

@@ -1,5 +1,5 @@
 // The invariants on what happens once entries are archived.
-import { assert, type Attempt, attempt, type SuiteContext } from "../../../index.js";
+import { assert, type Attempt, attempt, type SuiteContext } from "../../../chains/soroban/index.js";
 import { grouped } from "../../options.js";
 import { withKnownTtl } from "./lifecycle.js";
 import type { CheckedOptions, RestoreBudget } from "./options.js";

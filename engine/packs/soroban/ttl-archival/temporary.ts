@@ -1,4 +1,4 @@
-import { assert, attempt, type LedgerEntry, spell, type SuiteContext } from "../../../index.js";
+import { assert, attempt, type LedgerEntry, spell, type SuiteContext } from "../../../chains/soroban/index.js";
 import { type Lifecycle, withKnownTtl } from "./lifecycle.js";
 
 /**

@@ -6,7 +6,7 @@ import {
   type Participant,
   type SuiteContext,
   SuiteError,
-} from "../../../index.js";
+} from "../../../chains/soroban/index.js";
 import { suiteContext } from "../../options.js";
 import { noUnboundedExtension, staysAlive } from "./expiry.js";
 import { Lifecycle, withKnownTtl } from "./lifecycle.js";

@@ -2,7 +2,8 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Keypair, StrKey, Transaction, type xdr } from "@stellar/stellar-sdk/base";
-import { Inconclusive, type SentTransaction } from "../../../index.js";
+import { Inconclusive } from "../../../chains/soroban/index.js";
+import type { SentTransaction } from "../../../services/rpc/options.js";
 import type { Balances, Parties, Payment, PaymentAdapter, Tampering } from "../universal/adapter.js";
 import { withTerms } from "../universal/wire.js";
 import type { Sandbox, Token } from "./sandbox.js";

@@ -1,5 +1,5 @@
 // Ways to write a scenario for a payment that must be refused.
-import { Inconclusive } from "../../../index.js";
+import { Inconclusive } from "../../../chains/soroban/index.js";
 import { awaitSettlement } from "../universal/play.js";
 import { honest, PRICE, PURSE, type Rig, type Scenario, type Subject } from "../universal/scenario.js";
 import type { PaymentRequest } from "../universal/wire.js";

@@ -1,6 +1,6 @@
 // Payments that test the fee, and those that the state of the ledger spoils.
 import { Keypair, xdr } from "@stellar/stellar-sdk/base";
-import { Inconclusive } from "../../../index.js";
+import { Inconclusive } from "../../../chains/soroban/index.js";
 import { playOrdinary } from "../universal/play.js";
 import { PRICE, PURSE, type Rig, SETTLE, type Subject } from "../universal/scenario.js";
 import type { Deviation, StellarAdapter } from "./adapter.js";

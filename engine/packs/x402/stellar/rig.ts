@@ -4,12 +4,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Keypair, StrKey } from "@stellar/stellar-sdk/base";
 import getPort from "get-port";
 import ms from "ms";
-import { type CheckContext, Inconclusive, type Launched, type Send, serveRpc, SuiteError } from "../../../index.js";
+import {
+  type CheckContext,
+  Inconclusive,
+  type Launched,
+  type Send,
+  SuiteError,
+} from "../../../chains/soroban/index.js";
 import type { Settings } from "../options.js";
 import { Facilitator, type Supported } from "../universal/facilitator.js";
 import type { Rig } from "../universal/scenario.js";
 import { StellarAdapter } from "./adapter.js";
 import { FEE_FUNDS, Sandbox } from "./sandbox.js";
+import { serveRpc } from "../../../services/servers.js";
 
 const USUAL_RPC_PORT = 8000;
 const RETRY_MILLISECONDS = 100;

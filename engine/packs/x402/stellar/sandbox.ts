@@ -11,7 +11,8 @@ import {
   type xdr,
 } from "@stellar/stellar-sdk/base";
 import { Api, assembleTransaction, Server } from "@stellar/stellar-sdk/rpc";
-import { Inconclusive, type RpcServer } from "../../../index.js";
+import { Inconclusive } from "../../../chains/soroban/index.js";
+import type { RpcServer } from "../../../services/rpc/options.js";
 
 export const FEE_FUNDS = 100_000n * 10_000_000n;
 

@@ -5,7 +5,7 @@ import { version } from "../../../package/info.js";
 import type { PresentBasis } from "../../../repro/disappearance.js";
 import { evaluateFields } from "../../../repro/evaluate.js";
 import type { Repro } from "../../../repro/syntax.js";
-import type { Provenance } from "../../../chains/soroban/build-suite.js";
+import type { Provenance } from "../../../contract/driver.js";
 import { isScript } from "../../inputs.js";
 import type { Assignment, OpenedSuite } from "../../open-suite.js";
 import { type Selection, sliceOf } from "./source-slice.js";
@@ -25,7 +25,7 @@ function effectsOfSetUp({ settings, setup, wasm }: Provenance): string {
     if (it.kind === "advance") return [it.gap.ledgers, it.gap.seconds];
     return [it.kind, "strkey" in it && it.strkey, "hash" in it && it.hash];
   });
-  const text = JSON.stringify([settings.auth, settings.ttl.name, originsOf(setup), actions]);
+  const text = JSON.stringify([settings.auth, settings.ttl?.name, originsOf(setup), actions]);
   return wasm.reduce((rest, { hash }) => rest.replaceAll(hash, "a Wasm"), text);
 }
 

@@ -1,7 +1,8 @@
 // Gives each client the types of the Wasm that set-up really gave it, whatever the source says of its path or its type.
 import { basename } from "node:path";
 import ts from "typescript";
-import type { CheckRequest, ClientSite } from "../messages.js";
+import type { CheckRequest } from "../messages.js";
+import type { ClientSite } from "../../../protocol/suite-types.js";
 import { clientFunction, codeModule, methodsOf, UNTYPED } from "./contract-modules.js";
 import { calleeName, isNamedSuite, lineOf, nodesIn, parse, withCalls } from "./syntax.js";
 import type { UserFile, UserFiles } from "./user-files.js";

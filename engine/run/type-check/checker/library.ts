@@ -17,19 +17,19 @@ export const PACKAGES: ReadonlyMap<string, string> = new Map([
 
 /** Where the check knows more than the published types say: a declaration, a member of it, and that member's type. */
 const REFINEMENTS = [
-  ["core/log", "interface LoggedStep", "handler", '$Text<"handler">'],
-  ["core/log", "interface LoggedStep", "args", "$StepArgs"],
-  ["core/log", "type Outcome", "value", "$StepValue"],
-  ["core/call", "interface ContractEvent", "name", '$Text<"event">'],
-  ["core/call", "interface ContractEvent", "contract", '$Text<"address">'],
-  ["core/call", "interface ContractEvent", "fields", "$AnyEventFields"],
-  ["core/call", "interface Authorization", "signer", '$Text<"address">'],
-  ["core/call", "interface Call", "contract", '$Text<"address">'],
-  ["core/call", "interface Call", "function", '$Text<"function">'],
+  ["core/suite/log", "interface LoggedStep", "handler", '$Text<"handler">'],
+  ["core/suite/log", "interface LoggedStep", "args", "$StepArgs"],
+  ["core/suite/log", "type Outcome", "value", "$StepValue"],
+  ["core/chain/call", "interface ContractEvent", "name", '$Text<"event">'],
+  ["core/chain/call", "interface ContractEvent", "contract", '$Text<"address">'],
+  ["core/chain/call", "interface ContractEvent", "fields", "$AnyEventFields"],
+  ["core/chain/call", "interface Authorization", "signer", '$Text<"address">'],
+  ["core/chain/call", "interface Call", "contract", '$Text<"address">'],
+  ["core/chain/call", "interface Call", "function", '$Text<"function">'],
   ["core/errors", "interface CallError", "name", '$Text<"error">'],
   ["core/errors", "interface CallError", "function", '$Text<"function">'],
-  ["soroban/auth/actor", "interface Account", "name", '$Text<"actor">'],
-  ["soroban/auth/actor", "interface Account", "address", '$Text<"address">'],
+  ["chains/soroban/auth/actor", "interface Account", "name", '$Text<"actor">'],
+  ["chains/soroban/auth/actor", "interface Account", "address", '$Text<"address">'],
 ] as const;
 
 /** A result may be a Buffer, and that is all that the check needs of Node's types, which are slow to read. */
@@ -51,8 +51,8 @@ export class Library {
     this.texts.set(`${JAVASCRIPT}node.d.ts`, nodeDeclarations());
     for (const [module, owner, member, type] of REFINEMENTS)
       this.refine(module, new RegExp(`(\\b${owner}\\b[^]*?readonly ${member}: )[^;]+`), type);
-    this.refine("core/participant", /(function addressOf\(.*\): )string/, '$Text<"address">');
-    this.refine("soroban/client", /(type UntypedMethods = )/, "$KnownMethods & ");
+    this.refine("core/chain/participant", /(function addressOf\(.*\): )string/, '$Text<"address">');
+    this.refine("chains/soroban/client", /(type UntypedMethods = )/, "$KnownMethods & ");
   }
 
   /** The files that declare what needs no import. */

@@ -1,7 +1,8 @@
 // One suite's code with its types, and the slips that are found in it.
 import ts from "typescript";
 import type { SourceLocation } from "../../../protocol/report.js";
-import type { CheckRequest, NameKind, NameUse, Slip } from "../messages.js";
+import type { CheckRequest, NameUse, Slip } from "../messages.js";
+import type { NameKind } from "../../../protocol/suite-types.js";
 import { reachableNodes } from "./reachable.js";
 import { isNamedSuite, isSuiteCall, lineOf, nodesIn } from "./syntax.js";
 import type { UserFiles } from "./user-files.js";

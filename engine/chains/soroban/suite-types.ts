@@ -1,11 +1,11 @@
 // A worker's part in the type check: what set-up showed of the suite's contracts.
-import type { SorobanChain } from "../../chains/soroban/chain.js";
-import type { BuiltSuite } from "../../chains/soroban/build-suite.js";
-import { writeResultTypes } from "../../chains/soroban/scaffold/declarations.js";
-import type { ContractSpec } from "../../chains/soroban/spec/contract-spec.js";
-import { STELLAR_ASSET_SPEC } from "../../chains/soroban/spec/stellar-asset.js";
-import { wasmConstants } from "../../chains/soroban/wasm-constants.js";
-import type { SuiteTypes } from "./messages.js";
+import type { SorobanChain } from "./chain.js";
+import type { SetUp } from "./set-up.js";
+import { writeResultTypes } from "./scaffold/declarations.js";
+import type { ContractSpec } from "./spec/contract-spec.js";
+import { STELLAR_ASSET_SPEC } from "./spec/stellar-asset.js";
+import { wasmConstants } from "./wasm-constants.js";
+import type { SuiteTypes } from "../../protocol/suite-types.js";
 
 function specsOf({ directory: { usedCode } }: SorobanChain): ContractSpec[] {
   return [...new Set([...usedCode.clients.map(({ spec }) => spec), ...usedCode.uploads, STELLAR_ASSET_SPEC])];
@@ -13,14 +13,14 @@ function specsOf({ directory: { usedCode } }: SorobanChain): ContractSpec[] {
 
 const eventNamesOf = ({ events }: ContractSpec): string[] => events.map(({ name }) => name);
 
-export function suiteTypesOf({ chain, provenance }: BuiltSuite): SuiteTypes {
+export function suiteTypesOf({ chain, origins }: SetUp): SuiteTypes {
   const specs = specsOf(chain);
   const { clients, uploads } = chain.directory.usedCode;
   const namesBy = (namesOf: (spec: ContractSpec) => string[]): string[] => [...new Set(specs.flatMap(namesOf))];
   return {
     codes: specs.map((spec) => ({ source: writeResultTypes(spec), mayReplace: uploads.has(spec) })),
     clients: clients.map(({ location, name, spec }) => ({ location, name, code: specs.indexOf(spec) })),
-    isAllCodeKnown: provenance.setup.origins === undefined,
+    isAllCodeKnown: origins.length === 0,
     names: {
       event: namesBy((spec) => (spec === STELLAR_ASSET_SPEC ? [] : eventNamesOf(spec))),
       error: namesBy(({ errorNames }) => errorNames),
@@ -33,7 +33,7 @@ export function suiteTypesOf({ chain, provenance }: BuiltSuite): SuiteTypes {
  * The names of the events that no Wasm declares: an asset's, any that was seen, and any text in the code.
  * The first topic of a declared event is in the code too, but that event goes by its declared name.
  */
-export function undeclaredEventNames({ chain }: BuiltSuite): string[] {
+export function undeclaredEventNames(chain: SorobanChain): string[] {
   const inCode = specsOf(chain).flatMap(({ code, events }) => {
     const prefixes = events.flatMap(({ prefix_topics }) => prefix_topics);
     return code ? wasmConstants(code).texts.filter((text) => !prefixes.includes(text)) : [];

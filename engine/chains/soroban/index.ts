@@ -1,0 +1,48 @@
+// All that a Soroban suite or pack may use. The package's root adds the runner to it.
+export * from "../../core/index.js";
+export {
+  type Call,
+  callsMadeBy,
+  type Declarations,
+  type EntryKey,
+  type InvariantCheck,
+  type LoggedStep,
+  type Observation,
+  type Reading,
+  type Resources,
+  type StorageChange,
+} from "./call-types.js";
+export { isStrkey } from "./address.js";
+export { baseAddressOf } from "./muxed.js";
+export type { Asset, AssetMethods, AssetOptions } from "./asset.js";
+export type { Account, Actor } from "./auth/actor.js";
+export type { AccountOptions, SignRequest } from "./auth/custom-account.js";
+export { type AuthEntry, entryToXdr } from "./auth/entry.js";
+export type { Multisig, MultisigOptions } from "./auth/multisig.js";
+export type { SmartAccount, ViaOptions } from "./auth/smart-account.js";
+export type { ContextRule, RuleSigner } from "./auth/smart-account-rules.js";
+export type { AccountActor } from "./auth/via.js";
+export {
+  type Address,
+  anyValue,
+  type Contract,
+  encode,
+  errorsOf,
+  fitsFunction,
+  type FunctionSignature,
+  functionsOf,
+  type UntypedMethods,
+} from "./client.js";
+export { interfaceOf } from "./interface.js";
+export type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
+export { type LiveArguments, liveArguments, type LiveOptions } from "./live/live-arguments.js";
+export { isInitializerName, type Meaning, meaningOf } from "./meaning.js";
+export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
+export type { Compared, Operands, SignatureCheck } from "./operands.js";
+export type { ForkOptions } from "./origins/fork.js";
+export type { HostError } from "./spec/decode.js";
+export type { Val } from "./spec/encode.js";
+export type { Answers, Arities } from "./stand-in/stand-in.js";
+export { suite, type SuiteContext, type SuiteOptions } from "./suite.js";
+export type { Twin } from "./twin.js";
+export type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.js";
