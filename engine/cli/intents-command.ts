@@ -3,6 +3,7 @@ import { FIELD_RULES, FUNCTION_RULES, ORDER_SCORE, WEIGHTS } from "../packs/inte
 import { testIntents } from "../run/intents/test-intents.js";
 import { colorsFor, table } from "../terminal/text.js";
 import { present, type RunFlags } from "./run-command.js";
+import { WORDS } from "../infer/words/table.js";
 
 export interface IntentsFlags extends RunFlags {
   readonly rules?: boolean;
@@ -14,14 +15,14 @@ export interface IntentsFlags extends RunFlags {
 
 function rulesText(color: boolean): string {
   const colors = colorsFor(process.stdout, color);
-  const fields = FIELD_RULES.map(({ role, kinds, words, isWeak, needsSecret }) => [
+  const fields = FIELD_RULES.map(({ role, kinds, topics, isWeak, needsSecret }) => [
     role + (isWeak ? " (scores nothing)" : needsSecret ? " (if a secret is taken)" : ""),
     kinds.join(", "),
-    words,
+    topics.map((topic) => WORDS[topic]).join("|"),
   ]);
   return [
     "A field has the first class whose types it has, and whose pattern matches whole words of its name, or else of its",
-    "parent's name and its own.",
+    "parent's name and its own. In a pattern, * is any more letters of a word.",
     ...table(["class", "types", "pattern"], fields, [], colors),
     `A function's arguments are an order if they score ${ORDER_SCORE}, and it is not named like a setting.`,
     ...table(
@@ -33,7 +34,7 @@ function rulesText(color: boolean): string {
     "A function is classed by which way it moves tokens. Its name says what to try first, and decides where that cannot.",
     ...table(
       ["class", "pattern"],
-      FUNCTION_RULES.map(({ stage, words }) => [stage, words]),
+      FUNCTION_RULES.map(({ stage, topic }) => [stage, WORDS[topic]]),
       [],
       colors,
     ),

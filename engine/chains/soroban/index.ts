@@ -36,7 +36,7 @@ export {
 export { interfaceOf } from "./interface.js";
 export type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 export { type LiveArguments, liveArguments, type LiveOptions } from "./live/live-arguments.js";
-export { isInitializerName, type Meaning, meaningOf } from "./meaning.js";
+export { isInitializerName, type Meaning, meaningOf } from "../../infer/words/meaning.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
 export type { Compared, Operands, SignatureCheck } from "./operands.js";
 export type { ForkOptions } from "./origins/fork.js";

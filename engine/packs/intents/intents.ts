@@ -20,6 +20,7 @@ import { noteRecovery } from "./universal/notes.js";
 import { candidatesOf } from "./universal/orders.js";
 import { recover, type Recovery, withDeadline } from "./universal/recover.js";
 import { AMOUNT } from "./universal/sources.js";
+import { says } from "../../infer/words/says.js";
 
 const SPARE_FUNDS = 10n * AMOUNT;
 const ALLOWANCE = 1_000_000n * AMOUNT;
@@ -27,7 +28,7 @@ const ALLOWANCE = 1_000_000n * AMOUNT;
 /** Makes the tokens ready for a bridge that pulls or mints them, and says whether its refusals showed the need. */
 function readyTokens({ world }: SuiteContext, { stuck }: Recovery, { parties, self, tokens }: Bridge): boolean {
   const errors = stuck.flatMap(({ deed }) => deed?.effect.error ?? []);
-  const pulls = errors.some(({ name }) => /allowance/i.test(name));
+  const pulls = errors.some(({ name }) => says(name, "allowance"));
   const mints = errors.some((it) => it.function === "mint");
   const terms = { spender: self, amount: ALLOWANCE, expiration_ledger: world.now.ledger + world.settings.ttl.max - 1 };
   for (const token of tokens as Asset[]) {

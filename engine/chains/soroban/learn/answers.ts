@@ -1,9 +1,11 @@
 // What a missing dependency might answer, likeliest first.
-import { meaningOf } from "../meaning.js";
+import { meaningOf } from "../../../infer/words/meaning.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import { isInteger, type Type } from "../spec/entries.js";
 import { NOW } from "../stand-in/stand-in.js";
 import type { Named } from "./blueprint.js";
+import { wordsOf } from "../../../infer/words/split.js";
+import { says } from "../../../infer/words/says.js";
 
 const ONE = 10_000_000n;
 const MOST_STRUCTS = 12;
@@ -42,7 +44,7 @@ function sample(type: Type, name: string, spec: ContractSpec, address: Named, de
 
 /** @param caller Its spec has the structs that it expects of others too. */
 export function answersFor(name: string, caller: ContractSpec, address: Named): unknown[] {
-  const words = name.toLowerCase().split("_");
+  const words = wordsOf(name);
   const closeness = (type: string): number =>
     words.filter((word) => type.toLowerCase().includes(word.replace(/^last/, ""))).length;
   const structs = [...caller.types]
@@ -51,15 +53,15 @@ export function answersFor(name: string, caller: ContractSpec, address: Named): 
     .slice(0, MOST_STRUCTS)
     .map(([type]) => sample({ udt: { name: type } }, "", caller, address));
   const likely = [
-    [/^(is|has|can)_|valid|verif|allowed|check/, [!/paus|froz|block|black|den(y|ied)|ban|sanction/.test(name)]],
-    [/decimal/, [7]],
-    [/prices/, [[PRICE_DATA]]],
-    [/price|twap|rate|quote/, [PRICE_DATA, ONE]],
-    [/time/, [NOW]],
+    ["question", [!says(name, "flag that blocks")]],
+    ["decimals", [7]],
+    ["prices", [[PRICE_DATA]]],
+    ["price or rate", [PRICE_DATA, ONE]],
+    ["clock", [NOW]],
   ] as const;
   const plain = [undefined, ONE, true, 1, address, { u128: ONE }, { u64: 1n }, [], [ONE, ONE]];
   return [
-    ...likely.flatMap(([pattern, answers]): readonly unknown[] => (pattern.test(name) ? answers : [])),
+    ...likely.flatMap(([topic, answers]): readonly unknown[] => (says(name, topic) ? answers : [])),
     ...plain,
     ...structs,
   ];

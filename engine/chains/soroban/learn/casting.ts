@@ -1,8 +1,10 @@
 // Decides what each address that set-up asks for is: a token, a person, a given contract, or a stand-in.
-import { meaningOf } from "../meaning.js";
+import { meaningOf } from "../../../infer/words/meaning.js";
 import { isToken } from "../sep41.js";
 import type { Answers } from "../stand-in/stand-in.js";
 import { type Given, Named, USERS } from "./blueprint.js";
+import { wordsOf } from "../../../infer/words/split.js";
+import { says } from "../../../infer/words/says.js";
 
 const TOKENS = ["USDC", "EURC", "GOLD", "SILVER"];
 /** More would leave too few steps to the users. */
@@ -10,17 +12,14 @@ const MOST_ROLES = 3;
 export const ADMIN = new Named("actor", "admin");
 export const RESERVED_NAMES = [ADMIN.name, ...TOKENS];
 
-export const wordsOf = (name: string): string[] =>
-  name
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter((word) => word !== "" && !/^(id|addr|address|contract|wasm|hash|mock|soroban|\d+)$/.test(word));
+/** The words of a name that tell it from another. */
+export const keywordsOf = (name: string): string[] => wordsOf(name).filter((word) => !says(word, "filler"));
 
 /** The one whose name shares the most words with a parameter's, and then has the fewest others. */
 export function likeliest(name: string, candidates: readonly Given[]): Given | undefined {
   const scoreOf = (given: Given): number => {
-    const words = wordsOf(given.name);
-    const shared = words.filter((word) => wordsOf(name).includes(word)).length;
+    const words = keywordsOf(given.name);
+    const shared = words.filter((word) => keywordsOf(name).includes(word)).length;
     return shared === 0 ? 0 : shared * 100 - words.length;
   };
   return candidates.filter((it) => scoreOf(it) > 0).sort((left, right) => scoreOf(right) - scoreOf(left))[0];
@@ -46,7 +45,7 @@ export class Casting {
 
   /** @param nth Its place, if it is in a list. */
   partFor(name: string, nth: number | undefined, asker: Given): Named {
-    const key = `${[...wordsOf(name), ...(/_(\d+)$/.exec(name)?.slice(1) ?? [])].join("_") || "address"}${nth ? `_${nth + 1}` : ""}`;
+    const key = `${[...keywordsOf(name), ...(/_(\d+)$/.exec(name)?.slice(1) ?? [])].join("_") || "address"}${nth ? `_${nth + 1}` : ""}`;
     const part = this.parts.get(key) ?? this.guess(key, name, asker);
     this.parts.set(key, part);
     return part;

@@ -6,7 +6,7 @@ import { addressOf, isParticipant } from "../../../core/chain/participant.js";
 import type { Compared } from "../operands.js";
 import { typeName } from "../spec/type-names.js";
 import { Named, type Opening } from "./blueprint.js";
-import { wordsOf } from "./casting.js";
+import { keywordsOf } from "./casting.js";
 import { framesOf } from "./lacks.js";
 import type { Opener } from "./openings.js";
 import type { Workshop } from "./workshop.js";
@@ -66,9 +66,9 @@ function aboutDependency(workshop: Workshop, opener: Opener, { contract, tree }:
 }
 
 function namedByError(opener: Opener, { name, code }: CallError): string[] {
-  const words = code === undefined ? [] : wordsOf(name.replace(/(?<=[a-z\d])[A-Z]/g, "_$&"));
+  const words = code === undefined ? [] : keywordsOf(name);
   const shared = (path: string): number =>
-    wordsOf(path.split(".").at(-1) ?? "").filter((it) => words.includes(it)).length;
+    keywordsOf(path.split(".").at(-1) ?? "").filter((it) => words.includes(it)).length;
   const most = Math.max(1, ...[...opener.parts.keys()].map(shared));
   return pathsWhere(opener, (_, path) => shared(path) === most);
 }

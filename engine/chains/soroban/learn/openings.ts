@@ -2,7 +2,7 @@
 import type { ChainCall } from "../call-types.js";
 import { pick, randomFrom } from "../../../core/values/random.js";
 import { NO_CONSTRUCTOR } from "../create.js";
-import { isInitializerName, meaningOf } from "../meaning.js";
+import { isInitializerName, meaningOf } from "../../../infer/words/meaning.js";
 import { SEP41 } from "../sep41.js";
 import { CONSTRUCTOR } from "../spec/contract-spec.js";
 import type { FunctionEntry } from "../spec/entries.js";
@@ -10,6 +10,7 @@ import type { Given, Opening } from "./blueprint.js";
 import type { Casting } from "./casting.js";
 import { type Dials, Guess } from "./settings-guess.js";
 import type { Workshop } from "./workshop.js";
+import { says } from "../../../infer/words/says.js";
 
 const MOST_TRIES = 500;
 /** A longer refusal got further. One that is only a little shorter may be on the way to a longer. */
@@ -21,7 +22,7 @@ function initializerOf({ wasm: { spec, exports } }: Given): FunctionEntry | unde
   const named = writers.find(({ name }) => isInitializerName(name));
   if (named || spec.functions.has(CONSTRUCTOR)) return named;
   const namesAdmin = ({ name, inputs }: FunctionEntry): boolean =>
-    /^(init|set|config)/.test(name) &&
+    says(name, "perhaps an initializer") &&
     inputs.some((it) => it.type === "address" && meaningOf(it.name, "address") === "admin");
   return writers.filter(namesAdmin).sort((left, right) => right.inputs.length - left.inputs.length)[0];
 }

@@ -10,12 +10,12 @@ import type { FunctionEntry } from "../spec/entries.js";
 import type { Given } from "./blueprint.js";
 import { callerOf, mayBeAsset } from "./caller.js";
 import type { Workshop } from "./workshop.js";
+import { says } from "../../../infer/words/says.js";
 
 const ROUNDS = 3;
 const DRAWS = 6;
 const READ = { access: "read", signers: undefined, calls: undefined } as const;
 /** After one of these has succeeded, little else would. */
-const DISRUPTIVE = /admin|owner|controller|manager|renounce|pause|freeze|upgrade|kill/;
 
 export interface Trial {
   readonly given: Given;
@@ -69,7 +69,7 @@ export function* rehearse(
           const end = stage.save();
           stage.restore(start);
           yield [trial, past];
-          const isKept = !trial.call.error && !DISRUPTIVE.test(name);
+          const isKept = !trial.call.error && !says(name, "disruptive");
           stage.restore(isKept ? end : start);
           chain.release(start.chain);
           if (isKept) past.push(trial);

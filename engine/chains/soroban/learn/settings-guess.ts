@@ -1,11 +1,12 @@
 // Arguments for a constructor or an initialiser. Each choice is a dial, whose first position is the likeliest.
 import { isRecord } from "../../../core/values/plain-data.js";
 import { Val } from "../spec/encode.js";
-import { type Meaning, meaningOf } from "../meaning.js";
+import { type Meaning, meaningOf } from "../../../infer/words/meaning.js";
 import { GENESIS } from "../network.js";
 import { type Field, INTEGERS, type IntegerType, isInteger, rangeOf, type Type } from "../spec/entries.js";
 import { type Given, Named } from "./blueprint.js";
 import { ADMIN, type Casting, likeliest } from "./casting.js";
+import { says } from "../../../infer/words/says.js";
 
 const DAY = 86_400;
 const DEEPEST = 8;
@@ -21,8 +22,6 @@ const LIKELY: Partial<Record<Meaning, readonly number[]>> = {
 };
 /** What weights may have to add up to. */
 const WHOLES = [1e7, 10_000, 100, 1e18];
-const NAMES_A_KEY =
-  /key|pk$|signer|attest|validator|guardian|notary|witness|oracle|relayer|operator|authority|verifier/i;
 const VOID = new Val(Uint8Array.of(0, 0, 0, 1));
 
 export type Dials = ReadonlyMap<string, number>;
@@ -81,24 +80,21 @@ export class Guess {
           : this.turn(path, [part, ADMIN]);
       }
       case "bool":
-        return this.turn(path, /pause|froz|freeze|lock|disable/i.test(name) ? [false, true] : [true, false]);
+        return this.turn(path, says(name, "flag that blocks") ? [false, true] : [true, false]);
       case "string":
       case "symbol":
-        return (
-          this.turn(path, /symbol|ticker/i.test(name) ? ["TKN", "example"] : ["example", "a"]) +
-          (nth ? String(nth) : "")
-        );
+        return this.turn(path, says(name, "symbol") ? ["TKN", "example"] : ["example", "a"]) + (nth ? String(nth) : "");
       case "bytes":
       case "bytes_n": {
         const size = shape.kind === "bytes_n" ? shape.length : 32;
         const plain = new Uint8Array(size).fill(1 + (nth ?? 0));
-        if (size === 32 && /wasm|code|hash/i.test(name)) {
+        if (size === 32 && says(name, "hash of code")) {
           const others = new Set([likeliest(name, this.others) ?? [], this.others].flat());
           const [code, ...rest] = [...[...others].map((it) => new Named("hash", it.name)), new Named("blank", name)];
           return this.turn<unknown>(path, [code, plain, ...rest]);
         }
         // With a key that an actor holds, a call can be signed.
-        const key = size === 32 && !nth && NAMES_A_KEY.test(name) ? [new Named("key", ADMIN.name)] : [];
+        const key = size === 32 && !nth && says(name, "signing key") ? [new Named("key", ADMIN.name)] : [];
         return this.turn<unknown>(path, [...key, plain, new Uint8Array(size)]);
       }
       case "option":
@@ -138,10 +134,12 @@ export class Guess {
     if (meaning === "weight")
       likely = WHOLES.map((whole) => Math.floor(whole / length) + (nth === 0 ? whole % length : 0));
     else if (meaning === "duration")
-      likely = /day/i.test(name) ? [7] : [DAY, 3600, 7 * DAY, 30 * DAY].map((span) => (span * ++this.moments) / unit);
+      likely = says(name, "in days")
+        ? [7]
+        : [DAY, 3600, 7 * DAY, 30 * DAY].map((span) => (span * ++this.moments) / unit);
     else if (meaning === "time" || meaning === "ledger") {
       const now = isNarrow || meaning === "ledger" ? GENESIS.ledger : Number(GENESIS.timestamp);
-      const spans = /start|begin|open/i.test(name) ? [0, 3600] : [7 * DAY * ++this.moments, DAY];
+      const spans = says(name, "start") ? [0, 3600] : [7 * DAY * ++this.moments, DAY];
       likely = spans.map((span) => now + span / (now === GENESIS.ledger ? 5 : 1));
     }
     const positions = [...new Set([...likely, ...ANY])].map(BigInt).filter((value) => value >= min && value <= max);

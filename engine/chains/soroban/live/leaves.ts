@@ -5,9 +5,10 @@ import { addressOf, isParticipant } from "../../../core/chain/participant.js";
 import { coin, pick } from "../../../core/values/random.js";
 import { isAccount, isStrkey } from "../address.js";
 import type { Address } from "../client.js";
-import type { Meaning } from "../meaning.js";
+import type { Meaning } from "../../../infer/words/meaning.js";
 import { MUXED_IDS, muxedStrkey, parseMuxed } from "../muxed.js";
 import type { Known } from "./numbers.js";
+import { says } from "../../../infer/words/says.js";
 
 export interface Scene extends Known {
   readonly actor: Address;
@@ -58,11 +59,10 @@ const ADDRESS_ODDS: Partial<Record<Meaning | "unknown" | "person", readonly numb
   unknown: [25, 20, 8, 30, 5, 2, 10],
   person: [25, 30, 10, 1, 5, 1, 28],
 };
-const VAGUE = /^_?(.|addr|address|addresses|id|key)$/;
 
 export function pickAddress(name: string, meaning: Meaning | undefined, scene: Scene, random: Random): Address {
   const { actor, actors, addresses, tokens, contracts, strangers } = scene;
-  const odds = ADDRESS_ODDS[meaning ?? (VAGUE.test(name) ? "unknown" : "person")] ?? ADDRESS_ODDS.person ?? [];
+  const odds = ADDRESS_ODDS[meaning ?? (says(name, "any address") ? "unknown" : "person")] ?? ADDRESS_ODDS.person ?? [];
   const newTokens = (): readonly Address[] => {
     const unused = tokens.filter((token) => !addresses.includes(token));
     return unused.length > 0 ? unused : tokens;
@@ -123,8 +123,8 @@ export function pickBytes(
   random: Random,
 ): Uint8Array {
   const style = random.nextInt(0, 9);
-  const isHash = /hash|digest|commit|root|lock/i.test(name);
-  const named = /wasm|code/i.test(name) ? hashes : isHash ? [...DIGESTS, ...hashes] : [];
+  const isHash = says(name, "hash");
+  const named = says(name, "code") ? hashes : isHash ? [...DIGESTS, ...hashes] : [];
   const group = (style < 7 && named.length > 0 ? named : style < 4 || style === 7 ? stock().bytes : []).filter(
     (bytes) => bytes.length === (length ?? bytes.length),
   );

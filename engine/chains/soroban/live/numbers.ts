@@ -2,7 +2,7 @@
 import type { Random } from "fast-check";
 import type { Now } from "../../../core/chain/chain.js";
 import { coin, pick } from "../../../core/values/random.js";
-import type { Meaning } from "../meaning.js";
+import type { Meaning } from "../../../infer/words/meaning.js";
 import type { IntegerType } from "../spec/entries.js";
 import type { Stock } from "./stock.js";
 

@@ -3,7 +3,7 @@ import fc, { Arbitrary, type Random, type Stream, type Value } from "fast-check"
 import { favouring } from "../../../core/values/amount.js";
 import { pick } from "../../../core/values/random.js";
 import { spell } from "../../../core/values/spell.js";
-import { meaningOf } from "../meaning.js";
+import { meaningOf } from "../../../infer/words/meaning.js";
 import { parseMuxed } from "../muxed.js";
 import { arbitraryOf } from "../spec/arbitrary.js";
 import type { ContractSpec } from "../spec/contract-spec.js";

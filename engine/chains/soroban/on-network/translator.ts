@@ -4,7 +4,7 @@ import { xdr } from "@stellar/stellar-sdk/base";
 import type { Now } from "../../../core/chain/chain.js";
 import { addressToXdr } from "../address.js";
 import { contractAddress } from "../keys.js";
-import { meaningOf } from "../meaning.js";
+import { meaningOf } from "../../../infer/words/meaning.js";
 import { muxedStrkey, parseMuxed } from "../muxed.js";
 import { type Network, sha256 } from "../network.js";
 import { addon } from "../sandbox/addon.js";

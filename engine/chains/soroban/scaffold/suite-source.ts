@@ -1,6 +1,6 @@
 // The suite that `squall init` writes, and that a bare Wasm runs.
 import { type Blueprint, type Deployment, isDeployed } from "../learn/blueprint.js";
-import { isInitializerName } from "../meaning.js";
+import { isInitializerName } from "../../../infer/words/meaning.js";
 import { isAnyToken, SEP41 } from "../sep41.js";
 import type { Field, FunctionEntry } from "../spec/entries.js";
 import type { Wasm } from "../wasm-file.js";
@@ -9,6 +9,7 @@ import { contextLine, onceDeployed, SetUpSource } from "./set-up-source.js";
 import { suiteFile } from "./suite-file.js";
 import { asKey, asMember, quote } from "./source-text.js";
 import { type ContractLayout, PACKS, Spelling } from "./spelling.js";
+import { says } from "../../../infer/words/says.js";
 
 const LESSER = 0.4;
 const LEAST = 0.1;
@@ -16,8 +17,8 @@ const LEAST = 0.1;
 function weightOf(entry: FunctionEntry, wasm: Wasm, isAdmins: boolean): number {
   const { name } = entry;
   // An admin's wild setting can spoil the rest of a case.
-  if (isLikelyAView(entry, wasm) || (isAdmins && /^(renounce|pause|upgrade)/.test(name))) return LEAST;
-  if (isAdmins && /^(set|update|transfer|freeze|propose)/.test(name)) return LESSER;
+  if (isLikelyAView(entry, wasm) || (isAdmins && says(name, "rare for an admin"))) return LEAST;
+  if (isAdmins && says(name, "occasional for an admin")) return LESSER;
   // A token's own functions are seldom where the bugs of a larger contract are.
   const isBoilerplate = Object.hasOwn(SEP41, name) && stateChanging(wasm).length > Object.keys(SEP41).length + 2;
   return isBoilerplate ? LESSER : 1;

@@ -5,6 +5,7 @@ import type { Move } from "../observing/move.js";
 import { finding, type Rule } from "../observing/pack.js";
 import { agentsOf } from "../observing/past.js";
 import { isAmount, size, TELLING } from "../observing/values.js";
+import { says } from "../../../infer/words/says.js";
 
 const signedBy = ({ signers }: Move): string =>
   signers.length === 0 ? "nobody's signature" : `the signature of only ${signers.map(nameOf).join(" and ")}`;
@@ -44,9 +45,9 @@ export const lowersOnlyOwnRecords: Rule = ({ subject, move, past, isPrivileged }
 
 /** Of numbered things, such as NFTs. Only a transfer counts, as what has expired may be anyone's to take. */
 export const handsOverOnlyOwnItems: Rule = ({ subject, move, past, isPrivileged }) => {
-  if (!/transfer|send/.test(move.function) || isPrivileged || move.payments.length > 0) return undefined;
+  if (!says(move.function, "sends") || isPrivileged || move.payments.length > 0) return undefined;
   const isHandedOver = ({ before, after, isNumbered, form }: Edit): boolean =>
-    isNumbered && /owner|holder/i.test(form) && isStrkey(before) && isStrkey(after) && subject.isPerson(before);
+    isNumbered && says(form, "holder") && isStrkey(before) && isStrkey(after) && subject.isPerson(before);
   const items = move.edits.filter(isHandedOver);
   const taken = items.find(
     ({ before }) => !move.signers.some((signer) => agentsOf(before as string, past).has(signer)),

@@ -4,10 +4,10 @@ import type { Move } from "../observing/move.js";
 import { finding, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { type Args, callText, isAmount, mapScalars, TELLING } from "../observing/values.js";
+import { says } from "../../../infer/words/says.js";
 
 const DRAINS = 5;
 /** These pay out what was sent in beforehand, or is to be paid back. */
-const OPEN_BY_DESIGN = /skim|swap|flash|faucet|drip/;
 
 /** The step's arguments with a newcomer in place of these people. */
 const asNewcomer = ({ move, subject }: Situation, people: readonly string[]): Args =>
@@ -15,7 +15,7 @@ const asNewcomer = ({ move, subject }: Situation, people: readonly string[]): Ar
 
 export const paysNoNewcomer: Rule = (situation) => {
   const { subject, move, past, isPrivileged, instead } = situation;
-  if (move.receipts.length === 0 || move.payments.length > 0 || isPrivileged || OPEN_BY_DESIGN.test(move.function))
+  if (move.receipts.length === 0 || move.payments.length > 0 || isPrivileged || says(move.function, "pays anyone"))
     return undefined;
   // Bytes or text may be a secret or a proof, which is authority enough.
   if (move.scalars.some(({ value }) => value instanceof Uint8Array || (typeof value === "string" && !isStrkey(value))))

@@ -4,10 +4,7 @@ import { type Edit, slotText } from "../observing/edits.js";
 import { finding, type Remark, type Rule, warning } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { isSame, isWhole, mapScalars, type Scalar } from "../observing/values.js";
-
-const SETTER = /^(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)(_|$)/;
-const POWER = /grant|role|admin|minter|pauser|manager|whitelist|allowlist|blacklist|blocklist|freeze|^mint$/;
-const SWITCH = /^((un)?pause|shut_?down|kill|emergency_(stop|halt|pause|shut_?down)|renounce_\w+)$/;
+import { says } from "../../../infer/words/says.js";
 
 /** One that no step has used, so that finding it in storage is no coincidence. */
 function freshFor({ value }: Scalar, { subject }: Situation): unknown {
@@ -43,7 +40,7 @@ function freelyChosen(scalar: Scalar, situation: Situation): Edit | undefined {
 
 function judgeChoice(scalar: Scalar, edit: Edit, { subject, move, past }: Situation): Remark | undefined {
   const isUnsigned = move.signers.length === 0;
-  const isSetter = SETTER.test(move.function);
+  const isSetter = says(move.function, "setter");
   const isOwn = subject.holdersOf(edit).some((holder) => move.signers.includes(holder));
   const original = subject.settings.get(edit.path);
   const who = isUnsigned ? "with nobody's signature" : "with no signature but their own";
@@ -53,7 +50,7 @@ function judgeChoice(scalar: Scalar, edit: Edit, { subject, move, past }: Situat
   if (isOwn) return undefined;
   if (original && (isUnsigned || isSetter) && isSame(edit.after, scalar.value))
     return finding(`${what} Set-up had decided that.`);
-  const isSetting = isUnsigned || subject.isPooled(edit) ? isSetter : POWER.test(move.function);
+  const isSetting = isUnsigned || subject.isPooled(edit) ? isSetter : says(move.function, "gives power");
   // To choose whose record is brought up to date is not to choose what it holds. A pair mints for what was sent to it.
   const isOnlyAKey = !isSame(edit.after, scalar.value);
   if (isOnlyAKey && (!isSetting || (past.wasDonatedTo && move.function.startsWith("mint")))) return undefined;
@@ -62,7 +59,7 @@ function judgeChoice(scalar: Scalar, edit: Edit, { subject, move, past }: Situat
     subject.admins.some((it) => value === it || path.includes(it)),
   );
   // Many lists are open to all, so adding to one shows little unless it gives a power.
-  const isGuarded = POWER.test(move.function) || !move.function.startsWith("add");
+  const isGuarded = says(move.function, "gives power") || !says(move.function, "adds");
   if (isSetting && hasStoredAdmin && isGuarded) return finding(`${what} The contract has an admin, who was not asked.`);
   return isUnsigned || isSetting ? warning(what) : undefined;
 }
@@ -74,7 +71,7 @@ export const settingsNeedAnAdmin: Rule = (situation) => {
   if (move.call.events.some(({ topics }) => topics[0] === "executable_update"))
     return finding(`${move.function} replaced the contract's code, and no admin had to sign.`);
   if (
-    SWITCH.test(move.function) &&
+    says(move.function, "stops the contract") &&
     subject.admins.length > 0 &&
     move.edits.length > 0 &&
     move.edits.every((it) => subject.isPooled(it))
@@ -82,8 +79,8 @@ export const settingsNeedAnAdmin: Rule = (situation) => {
     return finding(`${move.function} changed the contract for everyone, and no admin had to sign.`);
   const mayMatter = (edit: Edit): boolean =>
     move.signers.length === 0 ||
-    SETTER.test(move.function) ||
-    POWER.test(move.function) ||
+    says(move.function, "setter") ||
+    says(move.function, "gives power") ||
     subject.admins.includes(edit.before as string);
   const remarks = (move.edits.some(mayMatter) ? move.scalars : []).flatMap((scalar) => {
     const edit = freelyChosen(scalar, situation);

@@ -3,9 +3,8 @@ import { type FunctionSignature, meaningOf } from "../../../chains/soroban/index
 import type { Move } from "./move.js";
 import type { Subject } from "./subject.js";
 import { type Args, isWhole, scalarsOf, size } from "./values.js";
+import { says } from "../../../infer/words/says.js";
 
-const EXIT =
-  /withdr|^wdr|redeem|unstake|unbond|unlock|unwrap|claim|exit|leave|remove|refund|cancel|sell|harvest|collect|release|close|swap|cash|payout|burn$/;
 const MOST_AMOUNTS = 3;
 const MOST_GUESSES = 6;
 const ROUNDS = 2;
@@ -104,7 +103,7 @@ export class Guesser {
 export const exitsOf = ({ functions }: Subject, earlier: readonly Move[]): FunctionSignature[] =>
   functions.filter(
     ({ name, isView }) =>
-      !isView && (EXIT.test(name) || earlier.some((it) => it.function === name && it.receipts.length > 0)),
+      !isView && (says(name, "exit") || earlier.some((it) => it.function === name && it.receipts.length > 0)),
   );
 
 /** Within a probe, takes out all that a person can by themselves. It gives the calls that paid them. */

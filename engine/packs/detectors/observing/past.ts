@@ -3,9 +3,9 @@ import type { Call } from "../../../chains/soroban/index.js";
 import type { Move } from "./move.js";
 import type { Subject } from "./subject.js";
 import { addressesIn, withStrkeys } from "./values.js";
+import { says } from "../../../infer/words/says.js";
 
 /** To be given tokens is not to be given a part. */
-const GIFTS = /^(mint|transfer|transfer_from|approve|burn|burn_from)$/;
 
 export interface Past {
   /** The admins, and whoever they have named in a call. Any of those may have been given a role. */
@@ -40,7 +40,9 @@ export function withCall(past: Past, call: Call, move: Move | undefined, subject
   const signers = call.auth.map(({ signer }) => signer);
   const addresses = addressesIn(withStrkeys(call.args));
   const isGrant =
-    signers.some((it) => past.trusted.has(it)) && !GIFTS.test(call.function) && !(move && isAsUser(move, subject));
+    signers.some((it) => past.trusted.has(it)) &&
+    !says(call.function, "token's own function") &&
+    !(move && isAsUser(move, subject));
   const own = call.contract === subject.address ? signers : [];
   return {
     ...past,

@@ -4,11 +4,10 @@ import type { Situation } from "../observing/situation.js";
 import { callInOrder } from "../observing/subject.js";
 import { addressesIn, isAmount, isWhole } from "../observing/values.js";
 import { expectedChange, isNonFungible, operationOf } from "./model.js";
+import { says } from "../../../infer/words/says.js";
 
 const SUPPLY = /^(get_)?(total_?)?supply$/;
 /** One of these counts as the supply only while it has been seen to equal the balances. */
-const MAYBE_SUPPLY = /supply|circulat|outstanding|total_?(shares|issued|tokens|balance)/;
-const NOT_SUPPLY = /max|min|cap|limit|initial/;
 
 interface Holding {
   readonly holder: string;
@@ -80,7 +79,7 @@ export const balancesFollowTheModel: Rule = (situation) => {
 export const supplyFollowsBalances: Rule = (situation) => {
   const { subject, move, before } = situation;
   const views = subject.functions.filter(
-    (it) => it.isView && it.inputs.length === 0 && MAYBE_SUPPLY.test(it.name) && !NOT_SUPPLY.test(it.name),
+    (it) => it.isView && it.inputs.length === 0 && says(it.name, "supply") && !says(it.name, "bound on supply"),
   );
   const holdings = views.length > 0 ? holdingsIn(situation) : [];
   const heldBefore = sum(holdings, (it) => it.before);

@@ -4,6 +4,7 @@ import type { Move } from "../observing/move.js";
 import type { Situation } from "../observing/situation.js";
 import type { Subject } from "../observing/subject.js";
 import { isWhole } from "../observing/values.js";
+import { says } from "../../../infer/words/says.js";
 
 export interface Operation {
   /** Who loses the amount, who gains it, and whose allowance it uses or sets. */
@@ -42,7 +43,7 @@ export const hasFunction = ({ functions }: Subject, name: string): boolean => fu
 /** SEP-50's `transfer` takes a token's id where SEP-41's takes an amount, and an id may be an integer of any width. */
 export function isNonFungible(subject: Subject): boolean {
   const last = subject.functions.find(({ name }) => name === "transfer")?.inputs[2];
-  return /(^|_)id$/.test(last?.name ?? "") || (last?.type !== "i128" && hasFunction(subject, "owner_of"));
+  return says(last?.name ?? "", "item's id") || (last?.type !== "i128" && hasFunction(subject, "owner_of"));
 }
 
 /** Undefined for a value that cannot play the part. */

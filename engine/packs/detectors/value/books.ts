@@ -4,8 +4,7 @@ import { slotText } from "../observing/edits.js";
 import { finding, type Rule } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { isAmount, type Scalar, size, TELLING } from "../observing/values.js";
-
-const SIGNED_BY_DESIGN = /adjust|modify|delta|change|update|report|rebalance|pnl|profit|offset|position|size/;
+import { says } from "../../../infer/words/says.js";
 
 /** Each that repeats an earlier one. */
 const aliasesIn = ({ move: { scalars } }: Situation): Scalar[] =>
@@ -63,11 +62,11 @@ export const amountsAreNotNegative: Rule = ({ subject, move, isPrivileged }) => 
     const edit = move.edits.find(
       (it) => size(it.change) === -value && subject.holdersOf(it).length > 0 && !subject.isPooled(it),
     );
-    if (!edit || SIGNED_BY_DESIGN.test(`${move.function} ${name}`) || move.function === "approve") continue;
+    if (!edit || says(`${move.function} ${name}`, "signed change") || move.function === "approve") continue;
     const message = `${move.function} accepted ${value} for \`${name}\`, and ${slotText(edit)} went from ${spell(edit.before ?? 0n)} to ${spell(edit.after ?? 0n)}.`;
     // A limit or a score that an admin sets below zero may do no harm. Where tokens move, it is money.
-    const isMoney = move.flows.length > 0 || /amount|amt|shares/.test(name) || edit.change > 0n;
-    return { message, isCertain: isMoney && (!isPrivileged || move.flows.length > 0 || !/^set/.test(move.function)) };
+    const isMoney = move.flows.length > 0 || says(name, "money") || edit.change > 0n;
+    return { message, isCertain: isMoney && (!isPrivileged || move.flows.length > 0 || !says(move.function, "sets")) };
   }
   return true;
 };

@@ -4,8 +4,7 @@ import type { Move } from "../observing/move.js";
 import { finding, type Rule } from "../observing/pack.js";
 import type { Situation } from "../observing/situation.js";
 import { isAmount, mapScalars } from "../observing/values.js";
-
-const ONCE_ONLY = /claim|refund|withdraw|redeem|release/;
+import { says } from "../../../infer/words/says.js";
 
 /** Undefined if the step is no payout, or is an admin's to make as often as they like. */
 function payeesOf({ subject, move, past, isPrivileged }: Situation): string[] | undefined {
@@ -102,5 +101,5 @@ export const lapsesPayNothing: Rule = (situation) => {
   if (wait >= world.settings.ttl.max || !afterwards(paysAgain, wait) || afterwards(paysIfKept)) return true;
   const message = `Only a temporary entry records that ${move.function} has paid. When it lapses, in ${wait.toLocaleString("en-US")} ledgers, the same call pays again.`;
   // A daily limit or a faucet's pause may be meant to lapse.
-  return { message, isCertain: ONCE_ONLY.test(move.function) && !move.scalars.some(isAmount) };
+  return { message, isCertain: says(move.function, "pays once") && !move.scalars.some(isAmount) };
 };

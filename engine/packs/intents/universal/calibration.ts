@@ -6,7 +6,7 @@ import { isOpener, type Lane, type Move, openerOf } from "./model.js";
 import { deadlineSlots } from "./perform.js";
 import { type Cue, lastOf, leadUpTo, nearDeadline } from "./rehearsal.js";
 import { isSame } from "./values.js";
-import { says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 const FAR = 20 * 365 * 86_400;
 

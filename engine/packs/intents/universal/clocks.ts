@@ -1,7 +1,7 @@
 // The ways in which a number can be a deadline.
 import { type Gap, type Now, SECONDS_PER_LEDGER } from "../../../core/index.js";
 import type { Slot } from "./layout.js";
-import { says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 export type Unit = "seconds" | "ledgers";
 
@@ -35,17 +35,18 @@ export type ClockName = keyof typeof CLOCKS;
 /** The likeliest first, going by the slot's name and width. Only trying them tells. */
 export function clocksFor({ name, form }: Slot): ClockName[] {
   const isNarrow = form.kind === "integer" && form.max < 2n ** 32n;
-  const named = (["minutes", "hours", "days"] as const).filter((unit) => says(name, `${unit}?|${unit.slice(0, 3)}s`));
-  const inLedgers =
-    says(name, "ledgers?|blocks?|seq|sequence|height") || (isNarrow && !says(name, "seconds|secs|timestamp"));
-  const isRelative = says(name, "duration|seconds|secs|ledgers|blocks|ttl|window|period|delay|lifetime|in");
+  const named = (["minutes", "hours", "days"] as const).filter((unit) => says(name, `in ${unit}`));
+  const inLedgers = says(name, "in ledgers") || (isNarrow && !says(name, "in seconds"));
+  const isRelative = says(name, "relative time");
   const unlikeliness = (it: ClockName): number =>
     Number((CLOCKS[it].unit === "ledgers") !== inLedgers) + Number(CLOCKS[it].isRelative !== isRelative) * 1.5;
   const usual = (["timestamp", "ledger", "seconds", "ledgers"] as const).toSorted(
     (a, b) => unlikeliness(a) - unlikeliness(b),
   );
   const fine = "timestamp in milliseconds";
-  return says(name, "ms|millis\\w*") ? [fine, ...usual] : [...named, ...usual, ...(isNarrow ? [] : ([fine] as const))];
+  return says(name, "in milliseconds")
+    ? [fine, ...usual]
+    : [...named, ...usual, ...(isNarrow ? [] : ([fine] as const))];
 }
 
 const reading = (unit: Unit, now: Now): bigint => (unit === "seconds" ? now.timestamp : BigInt(now.ledger));
@@ -81,10 +82,8 @@ export const spanText = (count: number, unit: Unit): string =>
 
 /** Where an order has several deadlines: 0 for its deposit, 1 for its fill, and more for its refund. */
 export function rankOf({ name }: Slot, deadlines: readonly Slot[]): number {
-  if (says(name, "open|init\\w*|deposit|submit|permit")) return 0;
+  if (says(name, "opening")) return 0;
   if (says(name, "fill")) return 1;
-  const isLater =
-    says(name, "cancel\\w*|refund\\w*|reclaim\\w*") ||
-    (says(name, "expir\\w*") && deadlines.some((it) => says(it.name, "fill")));
+  const isLater = says(name, "taking back") || (says(name, "expiry") && deadlines.some((it) => says(it.name, "fill")));
   return (isLater ? 2 : 1) + Number(says(name, "public"));
 }

@@ -1,7 +1,8 @@
 // A function's arguments as a flat list of slots, each with what it probably is, and the way back to arguments.
 import type { ContractInterface, Form, FunctionForm, NamedForm } from "../../../core/index.js";
 import type { Role } from "./taxonomy.js";
-import { FIELD_RULES, says, wordsIn } from "./vocabulary.js";
+import { FIELD_RULES } from "./vocabulary.js";
+import { says, wordsAbout } from "../../../infer/words/says.js";
 
 type RecordForm = ContractInterface["records"][number];
 
@@ -44,8 +45,11 @@ function classify(name: string, parent: string, form: Form, naming: Naming): Pic
   if (name === naming.onTrial && form.kind === "integer")
     return { role: "deadline", why: "an answer changes at that time", isWeak: false };
   const [own, joined] = [name, `${parent}_${name}`].map((text) => {
-    for (const { role, words, kinds, isWeak = false, needsSecret } of FIELD_RULES) {
-      const found = kinds.includes(form.kind) && (!needsSecret || naming.hasSecret) && wordsIn(text, words);
+    for (const { role, topics, kinds, isWeak = false, needsSecret } of FIELD_RULES) {
+      const found =
+        kinds.includes(form.kind) &&
+        (!needsSecret || naming.hasSecret) &&
+        topics.map((topic) => wordsAbout(text, topic)).find(Boolean);
       if (found) return { role, why: `named "${found}"`, isWeak };
     }
     return undefined;
@@ -59,8 +63,8 @@ function classify(name: string, parent: string, form: Form, naming: Naming): Pic
 
 /** `withdrawal` opens a window where a cancellation closes it, and is otherwise the end of one. */
 function amongSiblings(slot: Slot, slots: readonly Slot[]): Slot {
-  const isWithdrawal = slot.role === "moment" && says(slot.name, "withdraw\\w*") && !says(slot.name, "start|after");
-  if (isWithdrawal && !slots.some(({ name }) => says(name, "cancel\\w*"))) return { ...slot, role: "deadline" };
+  const isWithdrawal = slot.role === "moment" && says(slot.name, "withdrawal") && !says(slot.name, "start of a window");
+  if (isWithdrawal && !slots.some(({ name }) => says(name, "cancellation"))) return { ...slot, role: "deadline" };
   const isLoneDestination =
     slot.role === "destination chain" &&
     slot.form.kind === "text" &&

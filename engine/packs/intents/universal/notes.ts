@@ -10,7 +10,8 @@ import { deadlineSlots } from "./perform.js";
 import type { Stuck } from "./recover.js";
 import { EXPOSED_CLASSES, GUARDED_CLASSES, isAmong, type Role, type Stage } from "./taxonomy.js";
 import { stuckReason } from "./templates.js";
-import { ORDER_SCORE, says } from "./vocabulary.js";
+import { ORDER_SCORE } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 /** The `data` of the first note. */
 export interface RecoveredBridge {
@@ -32,7 +33,6 @@ export interface RecoveredBridge {
 }
 
 const LISTED: readonly Role[] = [...GUARDED_CLASSES, ...EXPOSED_CLASSES, "hashlock", "secret", "chain"];
-const INPUT_SIDE = "src|source|origin|input|in|sell|from|offer|give|burn";
 
 const oncePerFunction = (moves: readonly Move[]): Move[] =>
   moves.filter((move) => moves.find(({ name }) => name === move.name) === move);
@@ -122,7 +122,7 @@ function copyRows(moves: readonly Move[], { twists }: Analysis): string[][] {
 function exposureRows(moves: readonly Move[]): string[][] {
   const exposed = (move: Move): string[][] =>
     slotsOf(move)
-      .filter(({ role, path }) => isAmong(EXPOSED_CLASSES, role) && !says(path, INPUT_SIDE))
+      .filter(({ role, path }) => isAmong(EXPOSED_CLASSES, role) && !says(path, "input side"))
       .map(({ role, path }) => [role === "recipient" ? role : `output ${role}`, path, move.name]);
   const atFill = moves.filter(({ stage }) => stage === "fill").flatMap(exposed);
   return atFill.length > 0 ? atFill : moves.filter(({ stage }) => stage === "deposit").flatMap(exposed);

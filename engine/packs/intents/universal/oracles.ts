@@ -7,7 +7,7 @@ import { type Act, type Deadlines, type Deed, type History, isOpener, type Move,
 import type { Violation } from "./taxonomy.js";
 import { guardedSide, OTHER_DESTINATION } from "./twists.js";
 import { isSame, keyOf } from "./values.js";
-import { says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 /** A call that is about to be made, with what its order has been through. */
 export interface Situation extends Act {
@@ -48,7 +48,7 @@ const hasLapsed = ({ effect }: Deed, now: Now): boolean => effect.lapses.some((l
 function givenIdentifier({ effect: { outputs, written } }: Deed): string[] {
   const returned = outputs.filter(({ path, value }) => path === "return" && typeof value !== "boolean");
   const named = outputs.filter(
-    ({ path, name }) => !path.startsWith("stored") && says(name, "id|hash|nonce") && !says(name, "chain"),
+    ({ path, name }) => !path.startsWith("stored") && says(name, "identifier") && !says(name, "about a chain"),
   );
   return [returned, named].find((it) => it.length > 0)?.map(({ value }) => keyOf(value)) ?? [...written];
 }

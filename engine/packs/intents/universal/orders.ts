@@ -2,7 +2,8 @@
 import type { ContractInterface, FunctionForm } from "../../../core/index.js";
 import { type Layout, layOut, type Naming, type Slot } from "./layout.js";
 import { isAmong, isChain, type Role, type Stage } from "./taxonomy.js";
-import { ORDER_SCORE, says, stageByName, WEIGHTS } from "./vocabulary.js";
+import { ORDER_SCORE, stageByName, WEIGHTS } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 /** What a suite says, which no rule then questions. */
 export interface Overrides {
@@ -64,13 +65,13 @@ function layoutsOf(
   const taken = new Set(slots.map(({ record }) => record));
   const encoded = shape.records
     .filter(({ name }) =>
-      typeOf(holder) ? name === typeOf(holder) : !taken.has(name) && !says(name, "event|key|config"),
+      typeOf(holder) ? name === typeOf(holder) : !taken.has(name) && !says(name, "type that is no data"),
     )
     .map((record) => {
       const layout = layOut(entry, naming, { path: holder.path, record });
       const inside = layout.slots.filter(({ isEncoded }) => isEncoded);
       // What has a status is what the contract stores, and not what it is sent.
-      const isStored = inside.some(({ name }) => says(name, "status|state|filled|claimed|refunded"));
+      const isStored = inside.some(({ name }) => says(name, "order's status"));
       return { layout, worth: scoreOf(inside, false).total - (isStored ? 1.5 : 0) };
     })
     .filter(({ worth }) => worth >= 2 || typeOf(holder) !== undefined)
@@ -96,8 +97,7 @@ export function candidatesOf(shape: ContractInterface, given: Overrides): Candid
     const stage = given.functions.get(name) as Stage | undefined;
     const has = (part: keyof typeof WEIGHTS): boolean => score.parts.includes(part);
     // An escrow of one order takes it in its initialiser. A bridge's settings name a chain and a token too.
-    const isSettings =
-      says(name, "^(init|initiali[sz]e|setup)$") && !has("a hashlock") && !(has("amount") && has("deadline"));
+    const isSettings = says(name, "initializer") && !has("a hashlock") && !(has("amount") && has("deadline"));
     const named = stage ?? (isSettings ? "setting" : stageByName(name));
     const takesOrder = stage === "deposit" || (score.total >= ORDER_SCORE && named !== "setting");
     return { name, layouts, score, takesOrder, named, given: stage };

@@ -16,7 +16,7 @@ import {
 } from "./model.js";
 import { THE_SOLVER } from "./sources.js";
 import { fit, isSame, isWhole } from "./values.js";
-import { FIELD_RULES, says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 /** A signature may cover a digest that is itself compared. */
 const MOST_TRACES = 3;
@@ -45,9 +45,8 @@ function schedule(
 
 /** For a contract that sets the deadline itself, and stores or emits it. */
 function announced({ outputs }: Effect, now: Now): Deadlines | undefined {
-  const words = FIELD_RULES.find(({ role }) => role === "deadline")?.words ?? "";
   for (const { name, value } of outputs) {
-    if (!isWhole(value) || !says(name, words)) continue;
+    if (!isWhole(value) || !says(name, "deadline")) continue;
     const moment: Moment = { unit: value >= EARLIEST_TIMESTAMP ? "seconds" : "ledgers", at: BigInt(value) };
     if (moment.at > (moment.unit === "seconds" ? now.timestamp : now.ledger))
       return { opening: moment, fill: moment, last: moment };

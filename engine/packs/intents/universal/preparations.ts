@@ -9,11 +9,8 @@ import { draftMove, solve, succeeds } from "./solve.js";
 import { fixed, type Side } from "./sources.js";
 import { isAmong, isChain } from "./taxonomy.js";
 import { keyOf } from "./values.js";
-import { says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
-const OPENS_A_WAY = "^(set|add|register|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)";
-const CLOSES_A_WAY = "admin|owner|ownership|pause|paused|fees?|min|max|limit|block\\w*|deny\\w*|blacklist\\w*|wasm";
-const NAMES_A_SOLVER = "solvers?|relayers?|fillers?|resolvers?|executors?|keepers?|operators?";
 const ROUTES: readonly (readonly [Side, Side])[] = [
   ["own", "foreign"],
   ["foreign", "own"],
@@ -35,7 +32,7 @@ function* drafts(layout: Layout, setting: Setting): Generator<Move> {
   const isRole = ({ name, form }: Slot): boolean => says(name, "role") && isAmong(["text", "enum"], form.kind);
   const slot = layout.slots.find(isRole);
   const names = slot?.form.kind === "enum" ? slot.form.cases : setting.bridge.shape.constants.texts;
-  const roles = slot ? names.filter((it) => says(it, `^(${NAMES_A_SOLVER})(_role)?$`)).slice(0, MOST_ROLES) : [];
+  const roles = slot ? names.filter((it) => says(it, "solver's role")).slice(0, MOST_ROLES) : [];
   for (const [origin, destination] of layout.slots.some(({ role }) => isChain(role)) ? ROUTES : ROUTES.slice(0, 1)) {
     for (const role of roles.length > 0 ? roles : [undefined]) {
       const move = draftMove(layout, laneOfOne(), { stage: "step", origin, destination }, setting);
@@ -58,7 +55,7 @@ export class Preparations {
   ) {
     const seen = new Set<string>();
     let pending = candidates
-      .filter(({ name, named }) => named === "setting" && says(name, OPENS_A_WAY) && !says(name, CLOSES_A_WAY))
+      .filter(({ name, named }) => named === "setting" && says(name, "opens a way") && !says(name, "closes a way"))
       .flatMap(({ layouts }) => [...drafts(layouts.find(({ payload }) => !payload) as Layout, setting)])
       .slice(0, MOST_PREPARATIONS);
     // A route may need its chain, whichever the spec lists first.

@@ -10,7 +10,7 @@ import { type Cue, honestCue, honestPath, lastOf, leadUpTo, nearDeadline, type W
 import { THE_SOLVER } from "./sources.js";
 import type { Violation } from "./taxonomy.js";
 import { guardedSide, OTHER_DESTINATION } from "./twists.js";
-import { says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
 
 export interface Circumstances {
   readonly bridge: Bridge;
@@ -48,7 +48,7 @@ export const rivalCanCall = ({ stage, recipe }: Move): boolean =>
 /** The caller's, or one that the contract gives out or stores. */
 const hasIdentifier = (move: Move): boolean =>
   slotsOf(move).some(({ role }) => role === "uniqueness") ||
-  move.honest.effect.outputs.some(({ path, name }) => /^(return|stored)/.test(path) || says(name, "id|hash|nonce"));
+  move.honest.effect.outputs.some(({ path, name }) => /^(return|stored)/.test(path) || says(name, "identifier"));
 
 const replays: Scripts = (move) => {
   if (move.stage === "deposit" && isOpener(move) && !hasIdentifier(move)) return "an order has no identifier here";
@@ -80,7 +80,7 @@ const wrongChains: Scripts = (move, circumstances) => {
   if (move.stage === "deposit") return direct.length > 0 ? direct : `${opener.name} names the chains`;
   const isDelivery =
     paymentOf(move.honest, bridge) === "delivers" ||
-    (direct.length > 0 && says(move.name, "fill|fulfill?|deliver") && !isGated(move));
+    (direct.length > 0 && says(move.name, "delivery") && !isGated(move));
   if (!isDelivery) return "it only releases a deposit, which is right on the origin chain";
   const twist = twists.get(opener)?.find(({ name }) => name === OTHER_DESTINATION);
   return [...direct, ...(twist ? [[...leadUpTo(move, 1, { twist }), honestCue(move)]] : [])];

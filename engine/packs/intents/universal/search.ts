@@ -4,7 +4,8 @@ import type { Deed, Dial, Source } from "./model.js";
 import { fixed } from "./sources.js";
 import { isAmong } from "./taxonomy.js";
 import { fit, isSame, isWhole, keyOf } from "./values.js";
-import { snakeCase } from "./vocabulary.js";
+import { says, type Topic } from "../../../infer/words/says.js";
+import { plainName } from "../../../infer/words/split.js";
 
 export interface Trial {
   /** The call that is sought, or the one before it that was refused. */
@@ -25,15 +26,15 @@ export interface Quest {
 }
 
 /** The words of an error, and those of the dials that may be at fault. */
-const BLAME: readonly (readonly [RegExp, RegExp])[] = [
-  [/chain|domain|network|route|peer|origin|destination|source|support/, /chain/],
-  [/expir|deadline|time|late|early|soon|due|window|lock|matur/, /clock|term|timing|moment/],
-  [/amount|balance|insufficient|low|small|large|fund|fee|deposit/, /amount|fee/],
-  [/token|asset|trustline/, /token/],
-  [/secret|preimage|hash/, /hashlock|uniqueness/],
-  [/nonce|found|unknown|exist|missing|id|mismatch/, /uniqueness/],
-  [/auth|allow|permi|role|solver|relayer|resolver|caller|sender|regist|signer/, /solver|caller|depositor|authority/],
-  [/stat(e|us)|accept|open|pending|ready|funded/, /prelude/],
+const BLAME: readonly (readonly [Topic, RegExp])[] = [
+  ["blames a chain", /chain/],
+  ["blames the time", /clock|term|timing|moment/],
+  ["blames an amount", /amount|fee/],
+  ["blames a token", /token/],
+  ["blames a secret", /hashlock|uniqueness/],
+  ["blames an id", /uniqueness/],
+  ["blames the caller", /solver|caller|depositor|authority/],
+  ["blames the status", /prelude/],
 ];
 const MOST_LEADS = 12;
 /** A different value alone changes a call's work by less than this. */
@@ -41,11 +42,11 @@ const GAIN = 1.004;
 const SETBACK = 0.97;
 
 function blameOf({ name }: Dial, error: string): number {
-  const words = snakeCase(error)
+  const words = plainName(error)
     .split(/[^a-z]+/)
     .filter((word) => word.length > 2);
-  const shared = words.filter((word) => snakeCase(name).includes(word)).length;
-  return shared + BLAME.filter(([cause, dial]) => cause.test(error.toLowerCase()) && dial.test(name)).length;
+  const shared = words.filter((word) => plainName(name).includes(word)).length;
+  return shared + BLAME.filter(([cause, dial]) => says(error, cause) && dial.test(name)).length;
 }
 
 /** For a value of the call's that was compared with another: that other, the latest first. */

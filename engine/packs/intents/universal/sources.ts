@@ -14,7 +14,8 @@ import {
 } from "./model.js";
 import { isAmong, isChain, type Stage } from "./taxonomy.js";
 import { fit, isWhole, keyOf, numbered } from "./values.js";
-import { says } from "./vocabulary.js";
+import { says } from "../../../infer/words/says.js";
+import { wordsOf } from "../../../infer/words/split.js";
 
 export type Side = "own" | "foreign";
 
@@ -31,7 +32,6 @@ export const AMOUNT = 1_000_000_000n;
 /** Unlikely to be compared by chance, so that a comparison with one shows what it was taken for. */
 const STAND_IN_CHAINS = { own: 148_148, foreign: 8453 };
 const FOREIGN_NAMES = ["ethereum", "base", "eth", "arbitrum", "polygon", "optimism", "solana", "evm"];
-const NAMES_A_CHAIN = "chains?|chainid|domains?|networks?|eid|cid|zone|home|routes?|peers?";
 const MOST_GUESSES = 12;
 const SECRET_LENGTH = 32;
 const SIGNATURE_LENGTH = 64;
@@ -49,13 +49,13 @@ export const secretOf = (order: number, form: Form, word = "secret"): string | B
 function chainsFor(side: Side, form: Form, { bridge, chains }: Setting): unknown[] {
   const { texts, integers } = bridge.shape.constants;
   const stored = bridge.stored();
-  const named = stored.filter(({ path }) => says(path, NAMES_A_CHAIN));
+  const named = stored.filter(({ path }) => says(path, "about a chain"));
   const isListed = ({ path }: Output): boolean => /\.\d+$| key/.test(path);
   const storedOn = (it: Side): unknown[] =>
     named.filter((out) => isListed(out) === (it === "foreign")).map(({ value }) => value);
   const words = side === "own" ? bridge.chainNames : FOREIGN_NAMES;
   const literals = [...texts, ...(form.kind === "enum" ? form.cases : [])];
-  const spelled = words.flatMap((word) => literals.filter((text) => text.length < 20 && says(text, word)));
+  const spelled = words.flatMap((word) => literals.filter((text) => text.length < 20 && wordsOf(text).includes(word)));
   const own = new Set([...chains.own, ...storedOn("own")].map(keyOf));
   const likely = [...chains[side], ...storedOn(side), ...spelled, numbered(STAND_IN_CHAINS[side], form, words[0])];
   const rest = [...stored.map(({ value }) => value), 1, 2, ...integers.filter((it) => it > 2n && it < 2n ** 20n)];
@@ -95,9 +95,9 @@ function partiesFor(slot: Slot, layout: Layout, { stage }: Purpose, bridge: Brid
 }
 
 function plainFor({ form, name }: Slot, { bridge }: Setting): unknown[] {
-  if (form.kind === "flag") return says(name, "pause\\w*|unwrap|native|contract") ? [false, true] : [true, false];
+  if (form.kind === "flag") return says(name, "flag for a special path") ? [false, true] : [true, false];
   if (form.kind === "enum") return [...form.cases];
-  if (form.kind === "integer") return says(name, "decimals?") ? [7, 6, 18] : [1, 0, 2, 100, 1000, 10_000, AMOUNT];
+  if (form.kind === "integer") return says(name, "decimals") ? [7, 6, 18] : [1, 0, 2, 100, 1000, 10_000, AMOUNT];
   if (form.kind === "text") return ["text", "", ...bridge.shape.constants.texts.slice(0, MOST_GUESSES * 3)];
   const length = form.kind === "bytes" ? form.length : undefined;
   return length === undefined
@@ -119,7 +119,7 @@ function ownSources(slot: Slot, layout: Layout, purpose: Purpose, setting: Setti
     const side =
       role === "origin chain"
         ? purpose.origin
-        : role === "chain" && says(slot.name, "local|own|this")
+        : role === "chain" && says(slot.name, "local")
           ? "own"
           : purpose.destination;
     const sides = [side, ...(["own", "foreign"] as const).filter((it) => it !== side)];
@@ -137,11 +137,11 @@ function ownSources(slot: Slot, layout: Layout, purpose: Purpose, setting: Setti
       return [source("the deadline", (scene) => scene.deadlineOf(slot))];
     case "moment": {
       // A window that opens to the public opens after the one that does not.
-      const offset = says(slot.name, "withdraw\\w*") ? (says(slot.name, "public") ? 300 : 30) : 10;
+      const offset = says(slot.name, "withdrawal") ? (says(slot.name, "public") ? 300 : 30) : 10;
       const now = [source("the time", (it) => it.now.timestamp), source("the ledger", (it) => it.now.ledger)];
-      return says(slot.name, "exclusiv\\w*")
+      return says(slot.name, "exclusivity")
         ? [fixed(0), ...now]
-        : says(slot.name, "withdraw\\w*|finality")
+        : says(slot.name, "withdrawal", "finality")
           ? [fixed(offset), ...now, fixed(0)]
           : [...now, fixed(0)];
     }
@@ -196,7 +196,7 @@ function boundSources(slot: Slot, opening: Deed): { readonly likely: Source[]; r
   const isId = role === "uniqueness" || (role === "other" && record === undefined && form.kind !== "address");
   const ids = [
     ...outputs.filter(({ path }) => path === "return"),
-    ...outputs.filter((it) => says(it.name, "id|hash|key|nonce")),
+    ...outputs.filter((it) => says(it.name, "identifier", "key")),
   ].map(output);
   const alike = inputs.filter((it) => it.role === role && role !== "other").map(input);
   const isCaller = record === undefined && isAmong(["solver", "caller", "authority", "depositor"], role);

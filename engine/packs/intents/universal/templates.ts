@@ -8,8 +8,8 @@ import { deadlinesOf } from "./perform.js";
 import type { Recovery, Stuck } from "./recover.js";
 import { type Cue, rehearse, type Take } from "./rehearsal.js";
 import { type Circumstances, SCRIPTS } from "./scripts.js";
-import { says } from "./vocabulary.js";
 import { isAmong, isChain, type Stage, type Violation, VIOLATIONS_AT } from "./taxonomy.js";
+import { says, type Topic } from "../../../infer/words/says.js";
 
 export interface Template {
   readonly function: string;
@@ -71,14 +71,10 @@ function addMove(template: Template, move: Move, circumstances: Circumstances): 
 function unrecognised(violation: Violation, lanes: readonly Lane[], { shape }: Bridge): string | undefined {
   const moves = lanes.flatMap((lane) => lane.moves);
   const isSided = (move: Move): boolean => slotsOf(move).some(({ role }) => role !== "chain" && isChain(role));
-  const [field, words, isFound] = violation.endsWith("wrong_chain")
-    ? ["origin or destination", "chain|domain|network", moves.some(isSided)]
-    : [
-        "deadline",
-        "expir\\w*|deadline|timeout|timelock|late",
-        !/expired|early/.test(violation) || moves.some(({ honest }) => honest.deadlines),
-      ];
-  const error = isFound ? undefined : shape.errors.find((name) => says(name, words));
+  const [field, topic, isFound]: [string, Topic, boolean] = violation.endsWith("wrong_chain")
+    ? ["origin or destination", "wrong chain", moves.some(isSided)]
+    : ["deadline", "too late", !/expired|early/.test(violation) || moves.some(({ honest }) => honest.deadlines)];
+  const error = isFound ? undefined : shape.errors.find((name) => says(name, topic));
   return (
     error && `the contract has the error ${error}, and no field was taken for its ${field}. Name it in \`fields\`.`
   );

@@ -1,0 +1,182 @@
+// Every word by which Squall guesses what a name means. A word belongs here only if many contracts use it that way.
+//
+// A pattern matches whole words of a name in snake case. `*` is any more letters of the same word, `^` is the name's
+// start, and `$` is its end.
+
+const CHAIN = "(chain|chainid|domain|network|net|eid|cid|zone|realm)(_(id|name|code|tag|selector))?";
+const FROM = "src|source|origin|orig|from|home|input|in";
+const TO = "dst|dest|destination|target|to|output|out|away";
+const ORDER =
+  "order|intent|swap|trade|escrow|deposit|transfer|request|req|message|msg|contract|htlc|lock|commit|job|tx|ticket|" +
+  "exchange|payment|deal|packet|fill|offer";
+
+/** Who or what an address is. */
+const PARTIES = {
+  admin: "(admin|controller|governance|governor|manager|authority|deployer|issuer)s?",
+  /** Of a contract, it is its admin. Of an order or a record, it is the user whose it is. */
+  owner: "(owner|creator)s?",
+  holder: "*owner*|*holder*",
+  token: "(token[ab]?|tok|asset|currency|ccy|coin|denom)s?",
+  "token by its part": "(underlying|collateral|stablecoin|usdc|xlm|native|base|quote|path)s?",
+  contract: "(oracle|pool|factory|router|registry|feed|contract|strategy|vault|pair|verifier|gateway|adapter|hook)s?",
+  caller: "caller|invoker|who|account|by",
+  "likely caller": "^(from|caller|sender|spender|user|owner|operator|admin|depositor|account|voter|payer|signer)$",
+  "never the caller": "^(to|new_.+|recipient|receiver|beneficiary|id)$",
+  "any address": "^(.|addr|address|addresses|id|key)$",
+  depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client",
+  recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO})_(addr|address|account|wallet)`,
+  seller: "seller|worker|provider",
+  solver: "(solver|relayer|resolver|filler|fulfiller|taker|executor|keeper)s?|repayment|lp|mm",
+  "solver's role": "^(solver|relayer|resolver|filler|executor|keeper|operator)s?(_role)?$",
+  "trusted party": "operator|arbiter|oracle",
+  role: "role",
+  /** What a parameter's name and a contract's may share without being about the same thing. */
+  filler: "^(id|addr|address|contract|wasm|hash|mock|soroban|\\d+)$",
+} as const;
+
+/** What a number measures. */
+const QUANTITIES = {
+  amount: "(amount|value|quantity|qty)s?",
+  holding: "(share|asset|balance|liquidity|deposit|payment|reward|supply|total|token|unit)s?",
+  "order's amount": "val|sum|size|price|payout|reward|bond|stake",
+  "side of a trade": "min|max|give|want|pay|get|input|output|in|out",
+  "input side": "src|source|origin|input|in|sell|from|offer|give|burn",
+  money: "*amount*|*shares",
+  decimals: "(decimal|precision)s?",
+  rate: "(bp|percent|percentage|pct|rate|factor|ratio|apr|apy|ltv|util)s?",
+  fee: "fees?",
+  tip: "tip|gas|safety|bounty|premium",
+  floor: "(min|minimum|least)s?",
+  ceiling: "(max|maximum|cap|limit)s?",
+  counter: "(id|index|idx|nonce|number|round|epoch|slot|type|kind|status|level|tier|version|count)s?",
+  weight: "weights?",
+  price: "prices?",
+  prices: "*prices",
+  "price or rate": "*price*|*twap*|*rate*|*quote*",
+  supply: "*supply*|circulat*|outstanding|total_?(shares|issued|tokens|balance)",
+  "bound on supply": "max*|min|minimum|mintable|cap*|limit*|initial*",
+  "signed change": "adjust*|modify*|delta*|*change*|update*|report*|rebalanc*|pnl|profit*|offset*|position*|*size*",
+  setting: "decimals?|bps|version|threshold|treasury|fee_(recipient|to)",
+} as const;
+
+const TIMES = {
+  duration:
+    "(duration|period|delay|interval|window|cooldown|timeout|ttl|resolution|second|sec|day|ledgers|cliff|term)s?",
+  "relative time": "duration|seconds|secs|ledgers|blocks|ttl|window|period|delay|lifetime|in",
+  ledger: "(ledger|live_until|block|sequence)s?",
+  time: "(deadline|expiry|expiration|expire|timestamp|time|at|start|end|until|maturity|date|ts|unlock)s?",
+  clock: "*time*",
+  deadline:
+    "deadlines?|dl|expir*|exp|timeout|time_?locks?|lock_?time|until|till?|ttl|due|cut_?off|valid_(to|before|thru)|" +
+    "not_after|good_(thru|through)|by|cancel*|refund*|reclaim*|last_(ledger|block)",
+  "perhaps a deadline": "ends?|before|duration|window|lifetime|maturity|unlocks?",
+  "opening time": "exclusiv*|created|issued|deployed|quote|finality|valid_(after|from)|not_before",
+  "perhaps a moment": "timestamp|ts|time|at|start|withdraw*",
+  start: "start*|begin*|open*",
+  "start of a window": "start|after",
+  expiry: "expir*",
+  exclusivity: "exclusiv*",
+  finality: "finality",
+  "in ledgers": "ledgers?|blocks?|seq|sequence|height",
+  "in seconds": "seconds|secs|timestamp",
+  "in milliseconds": "ms|millis*",
+  "in minutes": "minutes?|mins",
+  "in hours": "hours?|hrs",
+  "in days": "days?",
+} as const;
+
+/** What bytes, text and flags hold. */
+const CONTENTS = {
+  hash: "*hash*|digest*|commit*|*root*|*lock*",
+  code: "*wasm*|*code*",
+  "hash of code": "*wasm*|*code*|*hash*",
+  "signing key":
+    "*key*|*pk$|*signer*|attest*|validator*|guardian*|notary|witness*|oracle*|relayer*|operator*|authority|verifier*",
+  "public key": "pub_?key|public_key|pk|signer",
+  signature: "sig|signature|attestation",
+  hashlock: "hash_?lock|(secret|preimage|lock|payment)_(hash|digest)|hashed_secret",
+  "bare hash": "^(hash|digest|image|commitment|lock)$",
+  secret: "secret|pre_?image|reveal",
+  salt: "salt",
+  identifier: "id|hash|nonce",
+  key: "key",
+  "item's id": "id$",
+  "order's id": `nonce|salt|guid|uuid|uid|nullifier|serial|(${ORDER})_(id|hash|key|ref|no|num|number)|^(id|seq|sequence|ref|reference|ticket|key|hash|digest)$`,
+  "order's status": "status|state|filled|claimed|refunded",
+  payload: "payload|data|message|msg|body|order|intent|encoded|blob|bytes|packet|content|terms|xdr",
+  symbol: "*symbol*|ticker*",
+  "flag that blocks": "*paus*|*froz*|*freeze*|*lock*|disable*|black*|deny*|denied|ban|banned|sanction*",
+  "flag for a special path": "pause*|unwrap|native|contract",
+  "type that is no data": "event|key|config",
+  public: "public",
+} as const;
+
+const CHAINS = {
+  chain: `${CHAIN}$`,
+  "about a chain": "chains?|chainid|domains?|networks?|eid|cid|zone|home|routes?|peers?",
+  "origin chain": `((${FROM})_${CHAIN}|${CHAIN}_(${FROM}))$`,
+  "destination chain": `((${TO})_${CHAIN}|${CHAIN}_(${TO}))$`,
+  origin: "^(src|source|origin|orig)(_id)?$",
+  destination: "^(dst|dest|destination|target)(_id)?$",
+  local: "local|own|this",
+} as const;
+
+/** What a function does. */
+const ACTIONS = {
+  /** Of the whole contract, and not of one of its pools or markets. */
+  initializer: "^(init|initiali[sz]e|set_?up|construct(or)?|instantiate)(_contract)?$",
+  "perhaps an initializer": "^(init|set|config)*",
+  setter: "^(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)",
+  sets: "^set*",
+  adds: "^add*",
+  administration:
+    "^(set|add|remove|update|register|unregister|deregister|allow|whitelist|enable|disable|grant|revoke|support|" +
+    "configure|authori[sz]e|appoint|pause|unpause|upgrade|migrate|renounce|rescue|sweep|emergency|get|quote|" +
+    "preview|compute|extend|bump)|admin$|ownership|fees$",
+  "gives power": "grant*|*role*|*admin*|minter*|pauser*|manager*|(white|allow|black|block)list*|*freeze*|^mint$",
+  "stops the contract": "^((un)?pause|shut_?down|kill|emergency_(stop|halt|pause|shut_?down)|renounce_.+)$",
+  disruptive: "*admin*|*owner*|controller*|manager*|renounce*|*pause*|*freeze*|upgrade*|kill*",
+  "rare for an admin": "^(renounce|pause|upgrade)*",
+  "occasional for an admin": "^(set|update|transfer|freeze|propose)*",
+  "opens a way": "^(set|add|register|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)",
+  "closes a way": "admin|owner|ownership|pause|paused|fees?|min|max|limit|block*|deny*|blacklist*|wasm",
+  "token's own function": "^(mint|transfer|transfer_from|approve|burn|burn_from)$",
+  sends: "*transfer*|send*",
+  exit:
+    "*withdraw*|redeem*|unstake*|unbond*|unlock*|unwrap*|*claim*|exit*|leave*|remove*|refund*|cancel*|sell*|harvest*|" +
+    "collect*|release*|close*|*swap*|cash*|payout*|burn$",
+  "pays once": "*claim*|refund*|*withdraw*|redeem*|release*",
+  "pays anyone": "skim*|*swap*|flash*|faucet*|drip*",
+  question: "^(is|has|can)_.+|*valid*|*verif*|*allowed|check*",
+  deposit: "deposit|open|create|submit|lock|initiate|commit|place|post|send|bridge|dispatch|escrow$|new|fund|deploy",
+  opening: "open|init*|deposit|submit|permit",
+  fill: "fill",
+  delivery: "fill|fulfill?|deliver",
+  completion:
+    "fill|filled|fulfill?|fulfilled|execute|deliver|redeem|claim|receive|complete|relay|withdraw|unlock|release|" +
+    "settle|finali[sz]e",
+  withdrawal: "withdraw*",
+  cancellation: "cancel*",
+  refund: "refund*",
+  "taking back": "cancel*|refund*|reclaim*",
+  undoing: "refund|cancel|reclaim|expire|revert|abort|unwind|timeout|take_back",
+} as const;
+
+/** What an error's name complains of. */
+const ERRORS = {
+  "wrong chain": "chain|domain|network",
+  "too late": "expir*|deadline|timeout|timelock|late",
+  allowance: "*allowance*",
+  "blames a chain": "*chain*|domain*|network*|route*|peer*|origin*|destination*|source*|*support*",
+  "blames the time": "*expir*|deadline*|*time*|late|early|soon|*due|window*|*lock*|*matur*",
+  "blames an amount": "amount*|balance*|insufficient|*low|small*|large*|*fund*|fee*|deposit*",
+  "blames a token": "token*|asset*|trustline*",
+  "blames a secret": "secret*|preimage*|*hash*",
+  "blames an id": "nonce*|found|unknown|*exist*|missing|id|invalid|mismatch*",
+  "blames the caller": "*auth*|*allow*|permi*|role*|solver*|relayer*|resolver*|caller*|sender*|*regist*|signer*",
+  "blames the status": "state|status|accept*|open*|pending|ready|*funded",
+} as const;
+
+export const WORDS = { ...PARTIES, ...QUANTITIES, ...TIMES, ...CONTENTS, ...CHAINS, ...ACTIONS, ...ERRORS } as const;
+
+export type Topic = keyof typeof WORDS;
