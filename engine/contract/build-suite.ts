@@ -7,7 +7,7 @@ import type { Gauge, Suite } from "../core/suite/suite.js";
 import { SuiteBuilder } from "../core/suite/suite-builder.js";
 import { rejectPromise } from "../core/synchronous.js";
 import { suggest, validate } from "../core/validate.js";
-import { takeBlindSpot } from "../core/verdict/blind-spots.js";
+import { Activity } from "../core/verdict/activity.js";
 import type { ForkLink } from "../protocol/fork.js";
 import type { SourceLocation } from "../protocol/report.js";
 import type { SuiteDefinition } from "./declare-suite.js";
@@ -80,8 +80,9 @@ export function buildSuite<Opened extends OpenChain>(
     opened.configure(checked);
     configured = { ...configured, ...checked };
   };
-  takeBlindSpot();
-  runBody(definition, opened, { ...builder.declarations, ...opened.context, configure, prefer, parameters });
+  const context = { ...builder.declarations, ...opened.context, configure, prefer, parameters };
+  const setUp = new Activity();
+  setUp.record(() => runBody(definition, opened, context));
 
   const { handlers, invariants, checks, sequences, notes, doubts, watches, measures } = builder;
   const objectives = chooseObjectives(builder, overrides);
@@ -101,7 +102,7 @@ export function buildSuite<Opened extends OpenChain>(
     hasState: opened.functions().some(({ isView }) => !isView),
     stage,
     start: stage.save(),
-    blindSpot: takeBlindSpot(),
+    blindSpot: setUp.blindSpot,
     settings,
     tracer: settings.guide ? tracer : undefined,
     onEnter,

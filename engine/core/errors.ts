@@ -2,6 +2,7 @@ import { getSystemErrorMap, inspect, stripVTControlCharacters } from "node:util"
 import type { SourceLocation } from "../protocol/report.js";
 import { callerLocation } from "./location.js";
 import { withoutFetchEcho } from "./checks/request-secrets.js";
+import { noteMisuse } from "./verdict/activity.js";
 
 /** A fault in the suite, its files or the options. It stops the run, and is never a finding. */
 export class SuiteError extends Error {
@@ -16,11 +17,9 @@ export class SuiteError extends Error {
 
 /** A call that could not be made, as its arguments do not fit. It counts against the suite even if that catches it. */
 export class Misuse extends TypeError {
-  static latest: Misuse | undefined;
-
   constructor(message: string) {
     super(message);
-    Misuse.latest = this;
+    noteMisuse(this);
   }
 }
 

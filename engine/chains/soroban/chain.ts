@@ -3,7 +3,7 @@ import type { Chain, ChainReporting, Now, Scope } from "../../core/chain/chain.j
 import { Refusal, SuiteError } from "../../core/errors.js";
 import type { Gap } from "../../core/time/gap.js";
 import { callingLine } from "../../core/location.js";
-import { noteLook } from "../../core/verdict/looks.js";
+import { noteLook } from "../../core/verdict/activity.js";
 import { addressOf, type Identity, type Participant } from "../../core/chain/participant.js";
 import type { Fields } from "../../core/values/plain-data.js";
 import { isAccount, tryAddressToXdr } from "./address.js";

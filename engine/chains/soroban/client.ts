@@ -2,6 +2,7 @@ import type { Arbitrary } from "fast-check";
 import { Misuse } from "../../core/errors.js";
 import { asParticipant, type Identity, type Participant } from "../../core/chain/participant.js";
 import { type Fields, setField } from "../../core/values/plain-data.js";
+import { unrecorded } from "../../core/verdict/activity.js";
 import { brief } from "../../core/validate.js";
 import type { SorobanChain } from "./chain.js";
 import { addon } from "./sandbox/addon.js";
@@ -99,14 +100,12 @@ export const errorsOf = (contract: Participant): string[] => specOf(contract, "e
 /** Whether a function could be called with these arguments. Calling it with others is a mistake in the suite. */
 export function fitsFunction(contract: Participant, name: string, args: object): boolean {
   const spec = specOf(contract, "fitsFunction");
-  const earlier = Misuse.latest;
   const entry = spec.functions.get(name);
   try {
-    if (entry) encodeArguments(new XdrWriter(), args, entry.inputs, spec, name);
+    if (entry) unrecorded(() => encodeArguments(new XdrWriter(), args, entry.inputs, spec, name));
     return entry !== undefined;
   } catch (error) {
     if (!(error instanceof Misuse)) throw error;
-    Misuse.latest = earlier;
     return false;
   }
 }

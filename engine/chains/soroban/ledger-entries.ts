@@ -1,4 +1,4 @@
-import { noteBlindSpot } from "../../core/verdict/blind-spots.js";
+import { noteBlindSpot } from "../../core/verdict/activity.js";
 import type { EntryKey } from "./call-types.js";
 import { addressOf } from "../../core/chain/participant.js";
 import { addressToXdr } from "./address.js";

@@ -6,7 +6,7 @@ import { SuiteError } from "../../core/errors.js";
 import { type GapLike, toGap } from "../../core/time/gap.js";
 import type { Ghost } from "../../core/suite/ghosts.js";
 import { displayPath } from "../../core/location.js";
-import { noteLook } from "../../core/verdict/looks.js";
+import { noteLook } from "../../core/verdict/activity.js";
 import { addressOf, identityOf, type Participant } from "../../core/chain/participant.js";
 import type { Stage } from "../../core/chain/stage.js";
 import { declaredName } from "../../core/suite/suite-builder.js";

@@ -1,4 +1,4 @@
-import { noteBlindSpot } from "../../core/verdict/blind-spots.js";
+import { noteBlindSpot } from "../../core/verdict/activity.js";
 
 /** What stellar-cli writes for a TTL that it does not know. */
 export const UNKNOWN_TTL = 0xffff_ffff;

@@ -1,7 +1,7 @@
 // Runs the code of a check, a part or a case, and notes on its trail how it ended.
-import { takeBlindSpot } from "../verdict/blind-spots.js";
+import { Activity } from "../verdict/activity.js";
 import { Concern } from "../suite/concern.js";
-import { messageOf, Misuse, SuiteError } from "../errors.js";
+import { messageOf, SuiteError } from "../errors.js";
 import { describeCall } from "../verdict/evidence.js";
 import { spell } from "../values/spell.js";
 import { brief } from "../validate.js";
@@ -47,7 +47,7 @@ export async function follow(trail: Trail, run: () => Ruling): Promise<Trail> {
       shrinking: { attempts: 0, complete: true },
     });
   };
-  const earlierMisuse = Misuse.latest;
+  const activity = new Activity();
   const toItsEnd = async (): Promise<unknown> => {
     try {
       return await trails.run(trail, run);
@@ -57,9 +57,9 @@ export async function follow(trail: Trail, run: () => Ruling): Promise<Trail> {
   };
   trail.renewTime();
   try {
-    const returned = await unlessAborted(trail.signal, toItsEnd);
+    const returned = await activity.recordUntilDone(() => unlessAborted(trail.signal, toItsEnd));
     // Caught by code that was waiting for a refusal, a misspelt call would pass for one.
-    if (Misuse.latest !== earlierMisuse) trail.doubts.push(named(messageOf(Misuse.latest)));
+    if (activity.misuse) trail.doubts.push(named(messageOf(activity.misuse)));
     else if (returned === false) fail("returned false");
     else if (returned !== true && returned !== undefined)
       trail.doubts.push(named(`it returned ${brief(returned)}. It must return a boolean, or use assert.`));
@@ -73,8 +73,9 @@ export async function follow(trail: Trail, run: () => Ruling): Promise<Trail> {
     else if (thrown instanceof Inconclusive || thrown instanceof SuiteError) trail.doubts.push(named(thrown.message));
     else fail(messageOf(thrown), thrown);
   }
-  const spot = takeBlindSpot();
-  if (spot) trail.doubts.push(named(spot.reason));
+  const spot = activity.blindSpot;
+  // One of its parts may have told of it.
+  if (spot && !trail.doubts.some((doubt) => doubt.endsWith(spot.reason))) trail.doubts.push(named(spot.reason));
   noteCalls(trail);
   return trail;
 }

@@ -2,13 +2,12 @@ import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
 import type { Doubt } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
-import { assertionsSoFar } from "../suite/assert.js";
-import { type BlindSpot, noteBlindSpot, takeBlindSpot } from "../verdict/blind-spots.js";
+import { Activity, type BlindSpot } from "../verdict/activity.js";
 import type { ChainCall } from "../chain/call.js";
 import type { Now, Scope } from "../chain/chain.js";
 import { Inconclusive } from "../checks/declarations.js";
 import type { Observation } from "../suite/declarations.js";
-import { messageOf, Misuse, Refusal, SuiteError } from "../errors.js";
+import { messageOf, Refusal, SuiteError } from "../errors.js";
 import type { Gap } from "../time/gap.js";
 import type { GhostSnapshot } from "../suite/ghosts.js";
 import { ScriptedRandom } from "../guide/script.js";
@@ -16,11 +15,10 @@ import { requireArbitrary, requireBoolean, requireSpellable } from "../suite/han
 import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "../verdict/judgement.js";
 import { locationOf } from "../location.js";
 import { type Outcome, StepRecord } from "../suite/log.js";
-import { looksSoFar } from "../verdict/looks.js";
 import { asMistake } from "../suite/mistakes.js";
 import { isParticipant, type Participant } from "../chain/participant.js";
 import { deepCopy, type Fields } from "../values/plain-data.js";
-import { swallowedDoubt, takeSwallowed } from "../slips/swallowed.js";
+import { swallowedDoubt, swallowedIn } from "../slips/swallowed.js";
 import type { Checkpoint, Stage } from "../chain/stage.js";
 import { StepObservation } from "../suite/step-observation.js";
 import type { Draw, Entropy, Step } from "./step.js";
@@ -131,8 +129,8 @@ export class Playthrough implements Scene {
   }
 
   /** Runs code of the suite's that may look and not touch. */
-  observe(declared: Declared, code: () => unknown, calls?: ChainCall[]): Ending {
-    const ending = this.enter(declared, calls ? { ...READ, calls } : READ, code);
+  observe(declared: Declared, code: () => unknown, calls?: ChainCall[], activity = new Activity()): Ending {
+    const ending = this.enter(declared, calls ? { ...READ, calls } : READ, activity, code);
     // Undoing the change in silence would leave the author with a check that cannot fail.
     if (this.suite.stage.ghosts.changedSince(this.ghosts)) {
       const message = `${declared.label} changed a ghost. Only a handler's \`call\` may; for an old value use before().`;
@@ -177,10 +175,10 @@ export class Playthrough implements Scene {
       };
     } else {
       const scope: Scope = { access: "write", signers, calls, handedIn };
-      takeBlindSpot();
+      const activity = new Activity();
       const call = (): unknown => deepCopy(this.settle(handler, handler.call(actor, deepCopy(args))));
-      const ending = this.monitored(handler, () => this.enter(handler, scope, call), calls);
-      this.inherit(takeBlindSpot());
+      const ending = this.monitored(handler, activity, () => this.enter(handler, scope, activity, call), calls);
+      this.inherit(activity.blindSpot);
       outcome = outcomeOf(ending, calls, handler.panics ?? settings.panics);
       if ("thrown" in ending || (outcome.error && !isRefusal(outcome.kind))) {
         stage.restore(this.beforeCall);
@@ -205,32 +203,29 @@ export class Playthrough implements Scene {
 
   /** It is "unknown" if the invariant asked for what the chain cannot know. `blindSpot` then says what. */
   check(invariant: Invariant, listener?: ReadListener): Breach | Standing {
-    takeBlindSpot();
-    const result = this.judge(invariant, listener);
-    const spot = takeBlindSpot() ?? this.inherited;
+    const activity = new Activity();
+    const result = this.judge(invariant, activity, listener);
+    const spot = activity.blindSpot ?? this.inherited;
     if (!spot || (typeof result === "object" && !spot.misleads)) return result;
     this.blindSpot = spot.reason;
     return "unknown";
   }
 
-  private judge(invariant: Invariant, listener?: ReadListener): Breach | Standing {
-    const assertions = assertionsSoFar();
-    const looks = looksSoFar();
-    const ending = this.monitored(invariant, () =>
-      this.observe(invariant, () => invariant.check(this.observation(listener, invariant)), listener?.calls),
-    );
+  private judge(invariant: Invariant, activity: Activity, listener?: ReadListener): Breach | Standing {
+    const check = (): unknown => invariant.check(this.observation(listener, invariant));
+    const ending = this.monitored(invariant, activity, () => this.observe(invariant, check, listener?.calls, activity));
     // After a step, a contract may be to blame for a value of the wrong shape.
     const mistake =
       "thrown" in ending && this.log.length === 0 && asMistake(ending.thrown, invariant, this.suite.stage.chain);
     if (mistake) throw mistake;
     if ("thrown" in ending && ending.thrown instanceof Inconclusive) {
-      noteBlindSpot({ reason: ending.thrown.message, misleads: false });
+      activity.meet({ reason: ending.thrown.message, misleads: false });
       return "undecided";
     }
     if ("thrown" in ending || ending.returned === false) return invariantBreach(invariant, ending);
-    const passed = looksSoFar() > looks ? "held" : "constant";
+    const passed = activity.hasLooked ? "held" : "constant";
     if (ending.returned === true) return passed;
-    if (ending.returned === undefined) return assertionsSoFar() > assertions ? passed : "undecided";
+    if (ending.returned === undefined) return activity.hasAsserted ? passed : "undecided";
     const returned = brief(this.settle(invariant, ending.returned));
     const message = `${invariant.label} returned ${returned}. It must return a boolean, or use assert.`;
     throw new SuiteError(message, invariant.location);
@@ -298,26 +293,30 @@ export class Playthrough implements Scene {
   }
 
   /** Runs a handler's `call` or an invariant's check, which are the parts of a suite that can find something. */
-  private monitored(declared: Handler | Invariant, run: () => Ending, calls?: readonly ChainCall[]): Ending {
+  private monitored(
+    declared: Handler | Invariant,
+    activity: Activity,
+    run: () => Ending,
+    calls?: readonly ChainCall[],
+  ): Ending {
     const { monitor } = this.suite;
-    takeSwallowed(monitor);
+    if (monitor) monitor.swallowed = undefined;
     monitor?.enter(declared, calls);
     const ending = run();
     monitor?.leave("thrown" in ending && ending.thrown instanceof Refusal);
-    const swallowed = takeSwallowed(monitor);
+    const swallowed = swallowedIn(activity, monitor);
     const hasFailed =
       "thrown" in ending ? !(ending.thrown instanceof Refusal) : "check" in declared && ending.returned === false;
     if (swallowed && !hasFailed) this.swallowed.push(swallowedDoubt(declared, swallowed));
     return ending;
   }
 
-  private enter(declared: Declared, scope: Scope, code: () => unknown): Ending {
+  private enter(declared: Declared, scope: Scope, activity: Activity, code: () => unknown): Ending {
     this.suite.onEnter(declared);
-    const earlierMisuse = Misuse.latest;
     try {
-      const returned = this.suite.stage.within(scope, code);
+      const returned = activity.record(() => this.suite.stage.within(scope, code));
       // Caught by code that was waiting for a refusal, a misspelt call would pass for one.
-      return Misuse.latest === earlierMisuse ? { returned } : { thrown: Misuse.latest };
+      return activity.misuse ? { thrown: activity.misuse } : { returned };
     } catch (thrown) {
       if (thrown instanceof SuiteError) throw thrown;
       return { thrown };

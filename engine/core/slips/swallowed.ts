@@ -1,17 +1,17 @@
 // A failure that the suite's own code caught can fail nothing.
 import type { Doubt } from "../../protocol/report.js";
-import { takeFailedAssertion } from "../suite/assert.js";
+import type { Activity } from "../verdict/activity.js";
 import { messageOf } from "../errors.js";
 import { locationOf } from "../location.js";
 import type { Declared } from "../suite/suite.js";
 import type { CodeMonitor, Swallowed } from "./code-monitor.js";
 
-/** What has failed or been caught since this was last called. */
-export function takeSwallowed(monitor: CodeMonitor | undefined): Swallowed | undefined {
-  const thrown = takeFailedAssertion();
-  const caught = monitor?.swallowed;
-  if (monitor) monitor.swallowed = undefined;
-  return thrown === undefined ? caught : { thrown, location: locationOf(thrown) };
+/** The assertion that failed in one run of a handler or an invariant, or else what its `catch` clauses caught. */
+export function swallowedIn(
+  { failedAssertion: thrown }: Activity,
+  monitor: CodeMonitor | undefined,
+): Swallowed | undefined {
+  return thrown === undefined ? monitor?.swallowed : { thrown, location: locationOf(thrown) };
 }
 
 export function swallowedDoubt({ name, label, location }: Declared, swallowed: Swallowed): Doubt {

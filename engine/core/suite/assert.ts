@@ -1,36 +1,13 @@
 import nodeAssert from "node:assert";
 import { trails } from "../checks/trail.js";
 import { isSlip, SuiteError } from "../errors.js";
-
-let assertions = 0;
-let failed: unknown;
-
-/** An invariant that returns nothing has decided something only if this rose while it ran. */
-export function assertionsSoFar(): number {
-  return assertions;
-}
-
-/** The latest assertion that failed. Code that ends without throwing it has caught it. */
-export function takeFailedAssertion(): unknown {
-  const failure = failed;
-  failed = undefined;
-  return failure;
-}
+import { noteAssertion } from "../verdict/activity.js";
 
 function asserting<T>(assertion: () => T): T {
-  assertions++;
+  // Of the checks that run at once, only the one that asserted has decided anything.
   const trail = trails.getStore();
   if (trail) trail.hasAsserted = true;
-  const earlier = failed;
-  try {
-    const result = assertion();
-    // One that fails inside `assert.throws` is meant to.
-    failed = earlier;
-    return result;
-  } catch (thrown) {
-    failed = thrown;
-    throw thrown;
-  }
+  return noteAssertion(assertion);
 }
 
 function counted(original: typeof nodeAssert): typeof nodeAssert {

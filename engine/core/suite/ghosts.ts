@@ -1,7 +1,7 @@
 import type { SourceLocation } from "../../protocol/report.js";
 import { SuiteError } from "../errors.js";
 import { callerLocation } from "../location.js";
-import { noteLook } from "../verdict/looks.js";
+import { noteLook } from "../verdict/activity.js";
 import { isParticipant } from "../chain/participant.js";
 import { isRecord, setField } from "../values/plain-data.js";
 import { brief } from "../validate.js";

@@ -1,6 +1,6 @@
 import type { Observation } from "./declarations.js";
 import type { StepRecord } from "./log.js";
-import { noteLook } from "../verdict/looks.js";
+import { noteLook } from "../verdict/activity.js";
 
 /** What an invariant or a watch receives. */
 export class StepObservation implements Observation {

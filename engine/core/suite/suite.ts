@@ -1,7 +1,7 @@
 // A suite whose set-up has run, as the search uses it.
 import type { Arbitrary } from "fast-check";
 import type { Doubt, Note, SourceLocation } from "../../protocol/report.js";
-import type { BlindSpot } from "../verdict/blind-spots.js";
+import type { BlindSpot } from "../verdict/activity.js";
 import type { CheckDeclaration } from "../checks/declarations.js";
 import type { Expectation, Observation, WatchOptions } from "./declarations.js";
 import type { Gap } from "../time/gap.js";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { noteBlindSpot, takeBlindSpot } from "../../../engine/core/verdict/blind-spots.js";
+import { noteBlindSpot } from "../../../engine/core/verdict/activity.js";
 import { follow, Skip } from "../../../engine/core/checks/follow.js";
 import { Trail } from "../../../engine/core/checks/trail.js";
 import { Misuse } from "../../../engine/core/errors.js";
@@ -12,7 +12,6 @@ type Run = (trail: Trail) => Ruling;
 
 function followed(run: Run, signal = new AbortController().signal) {
   const trail = new Trail(undefined, signal, () => undefined);
-  takeBlindSpot();
   return follow(trail, () => run(trail));
 }
 

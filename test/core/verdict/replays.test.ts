@@ -1,7 +1,7 @@
 // The status of a replayed file, and what it does to a run's verdict.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { noteBlindSpot } from "../../../engine/core/verdict/blind-spots.js";
+import { noteBlindSpot } from "../../../engine/core/verdict/activity.js";
 import { outlineOf } from "../../../engine/core/suite/outline.js";
 import { Concern, fc, type InvariantCheck, type InvariantOptions, type SuiteContext } from "../../../engine/index.js";
 import type { Finding, Replay, Report, Violation } from "../../../engine/protocol/report.js";

@@ -1,7 +1,7 @@
 // From a violation to a finding: searching, shrinking and the final replay, on cases of a few steps.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { noteBlindSpot } from "../../../engine/core/verdict/blind-spots.js";
+import { noteBlindSpot } from "../../../engine/core/verdict/activity.js";
 import { confirm, Investigation, stepsOfCase } from "../../../engine/core/search/investigation.js";
 import { NO_LESSONS } from "../../../engine/core/search/rounds.js";
 import { playBatch } from "../../../engine/core/search/search.js";
