@@ -23,7 +23,7 @@ export {
   type NetworkReplay,
   type NetworkReplayOptions,
   replayOnNetwork,
-} from "./run/repro/on-network.js";
+} from "./services/network-replay.js";
 export {
   replay,
   type ReplayFileOptions,

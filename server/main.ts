@@ -16,7 +16,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { ServerOptions, ToServer } from "../engine/protocol/editor.js";
 import { OUR_FILES_GLOB } from "../engine/protocol/file-names.js";
 import { formatRepro } from "../engine/repro/format.js";
-import { Crates } from "../engine/run/crates.js";
+import { Crates } from "../engine/chains/soroban/cargo/crates.js";
 import { isReproFile, pathOf } from "./paths.js";
 import { Publisher } from "./publisher.js";
 import { staleWarning } from "./stale-warning.js";

@@ -1,4 +1,4 @@
-import { whyStale } from "../engine/run/cargo/why-stale.js";
+import { whyStale } from "../engine/chains/soroban/cargo/why-stale.js";
 import { printable } from "../engine/wording/text.js";
 
 /** By the rule that makes a run inconclusive. @param all The Wasm files of its suite. */

@@ -1,6 +1,26 @@
 // What the runner may know of the chains before a suite has chosen one. It is the only way from run/ to a chain.
 import type { ChainOptions } from "../contract/overrides.js";
 import { networkOptionFields, type NetworkOptions } from "./soroban/network.js";
+import type { ChainTools, RemoteState } from "../contract/chain-tools.js";
+import type { ForkSource } from "../protocol/fork.js";
+import { sorobanTools } from "./soroban/tools.js";
+
+/** A report that names no chain is Soroban's. */
+const DEFAULT_CHAIN = "soroban";
+
+const TOOLS = new Map<string, ChainTools>([
+  ["soroban", sorobanTools],
+  // A stale artifact is refused when it is read, and a key looks like any hash.
+  ["evm", { title: "the EVM" }],
+]);
+
+export const toolsOf = (chain = DEFAULT_CHAIN): ChainTools => TOOLS.get(chain) ?? { title: chain };
+
+export const allChainTools = (): ChainTools[] => [...TOOLS.values()];
+
+/** Only Soroban can be forked. */
+export const openFork = async (source: ForkSource, closing: AbortSignal): Promise<RemoteState> =>
+  new (await import("./soroban/fork/fork.js")).Fork(source, closing);
 
 /** The chains' own options that a run, or a repro's `with` line, may override. */
 export type ChainFlags = Pick<NetworkOptions, "auth" | "credentials" | "ttl">;

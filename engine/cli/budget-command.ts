@@ -10,15 +10,15 @@ import { strayBudgets } from "../run/budget/stray-budgets.js";
 import { findInputs, isScript } from "../run/inputs.js";
 import { isSameFile } from "../run/same-file.js";
 import { filesWithSuite, type RunOptions } from "../run/run.js";
-import { contractNameOf } from "../chains/soroban/scaffold/source-text.js";
 import { commandLine } from "../wording/command-line.js";
 import { counted, grouped, printable } from "../wording/text.js";
 import { EXIT, worstOf } from "./exit-status.js";
-import { prepareToWrite, writeWhole } from "../run/files.js";
+import { prepareToWrite, writeWhole } from "../disk/files.js";
 import { findingText, optimumText } from "../terminal/finding-text.js";
 import { runWithProgress } from "./progress.js";
 import { headingText, measureLines } from "../terminal/report-text.js";
 import { type Colors, colorsFor } from "../terminal/text.js";
+import { contractNameOf } from "../protocol/file-names.js";
 
 export interface BudgetFlags extends Pick<
   RunOptions,

@@ -1,5 +1,5 @@
 import { SuiteError } from "../core/errors.js";
-import { type NetworkDeed, type NetworkReplayOptions, replayOnNetwork } from "../run/repro/on-network.js";
+import { type NetworkDeed, type NetworkReplayOptions, replayOnNetwork } from "../services/network-replay.js";
 import { type Colors, colorsFor, table } from "../terminal/text.js";
 import { clipped, counted, printable } from "../wording/text.js";
 import { EXIT } from "./exit-status.js";

@@ -18,7 +18,7 @@ export interface Progress {
 
 export type SuiteStart = Pick<
   Report,
-  "suite" | "file" | "seed" | "checks_only" | "settings" | "addresses" | "watches" | "wasm" | "notes"
+  "chain" | "suite" | "file" | "seed" | "checks_only" | "settings" | "addresses" | "watches" | "wasm" | "notes"
 >;
 
 export type RunEvent =

@@ -1,4 +1,5 @@
 // Which files are Squall's, for the command and the editor alike. Many disks ignore case, so these do too.
+import { basename } from "node:path";
 
 export const isSuiteFile = (path: string): boolean => /\.squall\.[cm]?[jt]s$/i.test(path);
 
@@ -9,3 +10,7 @@ export const isUnloadableSuite = (path: string): boolean => /\.squall\.[jt]sx$/i
 
 /** Matches every suite file and repro. The editor's globs heed case, and do not nest. */
 export const OUR_FILES_GLOB = "**/*.[sS][qQ][uU][aA][lL]{[lL],[lL].[tTjJ][sS],[lL].[cCmM][tTjJ][sS]}";
+
+/** `target/my_vault.optimized.wasm` gives `my_vault`. */
+export const contractNameOf = (path: string): string =>
+  basename(path).replace(/(\.optimized)?\.wasm$/i, "") || "contract";

@@ -4,11 +4,11 @@ import { RESERVED_NAMES } from "../chains/soroban/learn/casting.js";
 import { learn } from "../chains/soroban/learn/learn.js";
 import type { Survey } from "../chains/soroban/learn/survey.js";
 import { INTENT_USERS } from "../chains/soroban/scaffold/intents-source.js";
-import { contractNameOf } from "../chains/soroban/scaffold/source-text.js";
 import type { ContractLayout } from "../chains/soroban/scaffold/spelling.js";
 import { writeSuiteSource } from "../chains/soroban/scaffold/suite-source.js";
 import { surveySource } from "../chains/soroban/scaffold/survey-source.js";
 import { readWasm } from "../chains/soroban/wasm-file.js";
+import { contractNameOf } from "../protocol/file-names.js";
 
 export { survey } from "../chains/soroban/learn/survey.js";
 

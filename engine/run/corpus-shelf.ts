@@ -10,9 +10,9 @@ import type { Script } from "../core/guide/script.js";
 import { displayPath } from "../core/location.js";
 import { validate } from "../core/validate.js";
 import { slug } from "../wording/text.js";
-import { prepareToWrite, writeWhole } from "./files.js";
+import { prepareToWrite, writeWhole } from "../disk/files.js";
 import type { Assignment } from "./open-suite.js";
-import { parseStored, readJson } from "./stored-json.js";
+import { parseStored, readJson } from "../disk/stored-json.js";
 
 const FORMAT = "squall-corpus-v1";
 const MOST_SEQUENCES = 256;

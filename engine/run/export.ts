@@ -3,19 +3,13 @@ import { SuiteError } from "../core/errors.js";
 import { spell } from "../core/values/spell.js";
 import { isSuiteFile } from "../protocol/file-names.js";
 import type { Finding, Report } from "../protocol/report.js";
-import { rustTest } from "../chains/soroban/export/rust-test.js";
-import { shellScript } from "../chains/soroban/export/shell-script.js";
+import { allChainTools, toolsOf } from "../chains/registry.js";
+import type { Exported, Exporter } from "../contract/chain-tools.js";
 import { TITLES } from "../wording/text.js";
 import { reproText } from "./repro/repro-text.js";
 import { withSteps } from "./repro/with-steps.js";
 
-export interface Exported {
-  readonly text: string;
-  /** How to run it, and what it cannot reproduce. */
-  readonly notes: readonly string[];
-}
-
-type Exporter = (report: Report, finding: Finding, out: string) => Exported;
+export type { Exported };
 
 const typescriptTest: Exporter = (report, finding, out) => {
   const { kind, source, subject, warning, message } = finding.violation;
@@ -44,10 +38,14 @@ void test(${spell(`${report.suite}: ${warning ? "warning from" : TITLES[kind]} "
   return { text, notes: ["Run it with vitest, or with node --import tsx --test. It needs squall-fuzz installed."] };
 };
 
-/** These rebuild the report's set-up, which is not the one that such a finding began from. */
-const onReportsSetUp =
-  (exporter: Exporter): Exporter =>
+/** A chain's own exporter rebuilds the report's set-up, which is not the one that a replayed finding may have begun from. */
+const chainExporter =
+  (extension: string): Exporter =>
   (report, finding, out) => {
+    const { title, exporters } = toolsOf(report.chain);
+    const exporter = exporters?.get(extension);
+    if (!exporter)
+      throw new SuiteError(`a finding on ${title} has no ${extension} export. Write .squall or .ts.`, null);
     if (!finding.replayed_on) return exporter(report, finding, out);
     const file = finding.replayed_from ?? "";
     throw new SuiteError(
@@ -56,12 +54,13 @@ const onReportsSetUp =
     );
   };
 
+const CHAIN_EXTENSIONS = allChainTools().flatMap(({ exporters }) => [...(exporters?.keys() ?? [])]);
+
 const EXPORTERS = new Map<string, Exporter>([
   [".squall", (report, finding, out) => ({ text: reproText(report, finding, out), notes: [] })],
   [".ts", typescriptTest],
   [".mts", typescriptTest],
-  [".rs", onReportsSetUp(rustTest)],
-  [".sh", onReportsSetUp(shellScript)],
+  ...CHAIN_EXTENSIONS.map((extension) => [extension, chainExporter(extension)] as const),
 ]);
 
 export function exporterFor(out: string): (report: Report, finding: Finding) => Exported {

@@ -4,13 +4,10 @@ import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { isReproFile, isSuiteFile } from "../protocol/file-names.js";
 import { type UnreadableFolder, walk } from "./walk.js";
+import { workspaceOf } from "../disk/build-folder.js";
 
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
-
-/** The folder that has the Cargo build folder in which a file lies, if it lies in one. */
-export const workspaceOf = (file: string): string | undefined =>
-  /^(.+)[\\/]target[\\/]wasm32[^\\/]*[\\/]/.exec(resolve(file))?.[1];
 
 /** Where an input's repros and other files go: beside it, but not where `cargo clean` would delete them. */
 export const homeOf = (file: string): string => workspaceOf(file) ?? dirname(resolve(file));

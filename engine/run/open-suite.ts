@@ -68,6 +68,7 @@ export function reportHead(
   Report,
   | "format"
   | "version"
+  | "chain"
   | "suite"
   | "file"
   | "others"
@@ -81,7 +82,7 @@ export function reportHead(
   | "wasm"
   | "setup"
 > {
-  const { addresses, wasm, setup } = provenance;
+  const { chain, addresses, wasm, setup } = provenance;
   const { deployed } = overrides;
   const watches = outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
     name,
@@ -94,6 +95,7 @@ export function reportHead(
   const head = {
     format: REPORT_FORMAT,
     version,
+    chain,
     suite,
     file: displayPath(file),
     others: overrides.others?.map(displayPath),

@@ -172,10 +172,10 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
   const passedOver = context.placement.takePassedOver();
   if (passedOver.notes.length > 0) head.notes = [...(head.notes ?? []), ...passedOver.notes];
-  const { suite, file, notes } = head;
-  emit({ type: "suite-started", suite, file, ...scope, settings, addresses, watches, wasm, notes });
+  const { chain, suite, file, notes } = head;
+  emit({ type: "suite-started", chain, suite, file, ...scope, settings, addresses, watches, wasm, notes });
   // Before the search, since a build during it would hide that it ran on the old code.
-  const staleWasm = staleWasmDoubts(wasm);
+  const staleWasm = staleWasmDoubts(opened.provenance);
   const replays = context.replay ? await replayFirst(assignment, opened, context) : [];
   const guidance = isSearched(outline) ? await Guidance.begin(assignment, outline, seed, context) : undefined;
   const started = performance.now();

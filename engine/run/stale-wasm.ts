@@ -1,13 +1,14 @@
 // What a stale Wasm does to a verdict: nothing holds, and nothing is fixed, on code that is no longer the user's.
 import { resolve } from "node:path";
 import type { Doubt, Replay, Report } from "../protocol/report.js";
-import { whyStale } from "./cargo/why-stale.js";
+import { toolsOf } from "../chains/registry.js";
 
-export function staleWasmDoubts(wasm: Report["wasm"]): Doubt[] {
+export function staleWasmDoubts({ chain, wasm }: Pick<Report, "chain" | "wasm">): Doubt[] {
+  const { whyStale } = toolsOf(chain);
   const paths = wasm.map(({ file }) => resolve(file));
   return wasm.flatMap(({ file }) => {
     const companions = paths.filter((path) => path !== resolve(file));
-    const message = whyStale(resolve(file), { roots: [process.cwd()], companions, mayWrite: true });
+    const message = whyStale?.(resolve(file), companions);
     return message === undefined ? [] : { kind: "stale_wasm", source: file, message };
   });
 }

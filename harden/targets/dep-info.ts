@@ -1,6 +1,6 @@
 // Reading Cargo's dep-info. What was read is written as Cargo writes it, and must then read the same.
 import assert from "node:assert/strict";
-import { type DepInfo, parseDepInfo } from "../../engine/run/cargo/dep-info.js";
+import { type DepInfo, parseDepInfo } from "../../engine/chains/soroban/cargo/dep-info.js";
 import { type MakeTarget, texts } from "../target.js";
 
 const escaped = (path: string): string => path.replaceAll(" ", "\\ ");

@@ -3,7 +3,7 @@ import type { Site, ToServer } from "../../engine/protocol/editor.js";
 import { linesOf } from "../anchor.js";
 import { normalPath } from "../paths.js";
 import type { Workspace } from "../workspace.js";
-import type { Crates } from "../../engine/run/crates.js";
+import type { Crates } from "../../engine/chains/soroban/cargo/crates.js";
 
 type Query = ToServer["squall/rustFunction"]["input"];
 

@@ -5,7 +5,6 @@ import writeFileAtomic from "write-file-atomic";
 import { SuiteError } from "../../engine/core/errors.js";
 import { quote } from "../../engine/core/values/spell.js";
 import { type Declarations, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
-import { contractNameOf } from "../../engine/chains/soroban/scaffold/source-text.js";
 import { readWasm } from "../../engine/chains/soroban/wasm-file.js";
 import { isSuiteFile } from "../paths.js";
 import type { Workspace } from "../workspace.js";
@@ -34,6 +33,7 @@ function moduleText(wasm: ReadonlyMap<string, string>): string {
   );
   return `${UNTYPED_MODULE}import type * as squall from "${PACKAGE}";
 import type { ${IMPORTS.join(", ")} } from "${PACKAGE}";
+import { contractNameOf } from "../../engine/protocol/file-names.js";
 ${contracts.map(({ body }, at) => `declare namespace Wasm${at} {\n${body}}`).join("\n")}
 interface Deploy {
 ${overloads.join("\n")}

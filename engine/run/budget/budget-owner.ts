@@ -6,11 +6,11 @@ import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import type { BudgetFile } from "../../protocol/budget.js";
 import { isSuiteFile } from "../../protocol/file-names.js";
-import { contractNameOf } from "../../chains/soroban/scaffold/source-text.js";
 import { homeOf, isScript, stemOf } from "../inputs.js";
 import { suitesIn } from "../run.js";
 import { isSameFile } from "../same-file.js";
 import { readBudget } from "./budget-file.js";
+import { contractNameOf } from "../../protocol/file-names.js";
 
 export const BUDGET_ENDING = ".budget.json";
 

@@ -1,18 +1,19 @@
 import { resolve } from "node:path";
 import type { FetchedEntry, ForkHead, ForkQuestion } from "../../protocol/fork.js";
 import type { Report } from "../../protocol/report.js";
-import type { Fork } from "./fork.js";
+import { openFork } from "../../chains/registry.js";
+import type { RemoteState } from "../../contract/chain-tools.js";
 
 /** The parent's end of every fork in a run. */
 export class Forks {
-  private readonly forks = new Map<string, Fork>();
+  private readonly forks = new Map<string, RemoteState>();
   private readonly closing = new AbortController();
   /** After a failure it stays rejected, so that no other worker goes through the same tries. */
   private queue: Promise<unknown> = Promise.resolve();
 
   answer({ source, keys }: ForkQuestion): Promise<ForkHead | FetchedEntry> {
     const answer = this.queue.then(async (): Promise<ForkHead | FetchedEntry> => {
-      const fork = this.forks.get(source.cache) ?? new (await import("./fork.js")).Fork(source, this.closing.signal);
+      const fork = this.forks.get(source.cache) ?? (await openFork(source, this.closing.signal));
       this.forks.set(source.cache, fork);
       return keys ? fork.entry(keys) : fork.head();
     });

@@ -95,7 +95,7 @@ function reportOf(
       read_cache: { hits: 0, misses: 0 },
     },
   };
-  return withDoubts(withReplays(bare, [replay]), staleWasmDoubts(bare.wasm));
+  return withDoubts(withReplays(bare, [replay]), staleWasmDoubts(bare));
 }
 
 async function replayAll(

@@ -174,7 +174,7 @@ export class Replayer {
     const played = await this.worker.ask("replay", { repro });
     const judged = onStaleWasm(
       judge(file, played, () => basis.of(repro)),
-      staleWasmDoubts(opened.provenance.wasm),
+      staleWasmDoubts(opened.provenance),
     );
     const recorded = (finding: Finding): Finding => withBasis(finding, on, basis);
     const replay = {

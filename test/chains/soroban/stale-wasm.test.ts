@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { merge, replay, run } from "../../../engine/index.js";
-import { parseDepInfo } from "../../../engine/run/cargo/dep-info.js";
-import { whyStale } from "../../../engine/run/cargo/why-stale.js";
+import { parseDepInfo } from "../../../engine/chains/soroban/cargo/dep-info.js";
+import { whyStale } from "../../../engine/chains/soroban/cargo/why-stale.js";
 import { BUILT, cargoBuild, cargoProject } from "../../support/cargo.js";
 import { built, labSuite, project } from "../../support/project.js";
 

@@ -1,5 +1,4 @@
 // A contract's names and docs are text from a stranger. These keep them text in generated TypeScript.
-import { basename } from "node:path";
 import { isWord, quote } from "../../../core/values/spell.js";
 
 const RESERVED = new Set(
@@ -41,10 +40,6 @@ export function asDocComment(doc: string, indent: string): string[] {
     return [`${indent}/**`, ...clean.map((line) => `${indent} * ${line}`.trimEnd()), `${indent} */`];
   return clean[0] ? [`${indent}/** ${clean[0]} */`] : [];
 }
-
-/** `target/my_vault.optimized.wasm` gives `my_vault`. */
-export const contractNameOf = (path: string): string =>
-  basename(path).replace(/(\.optimized)?\.wasm$/i, "") || "contract";
 
 export const asComment = (text: string): string => `// ${text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")}`;
 

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { isRecord } from "../../core/values/plain-data.js";
-import { crateAt } from "../crates.js";
+import { isRecord } from "../../../core/values/plain-data.js";
+import { crateAt } from "./crates.js";
 import type { Build } from "./build.js";
 import { foldersAbove, statsOf, textOf, tomlOf } from "./disk.js";
 

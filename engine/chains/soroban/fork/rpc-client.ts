@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry, { AbortError } from "p-retry";
 import * as z from "zod";
-import { messageOf, SuiteError } from "../../core/errors.js";
-import { withoutRequest } from "../../core/checks/request-secrets.js";
-import type { FetchedEntry, ForkHead, ForkSource } from "../../protocol/fork.js";
-import { addon } from "../../chains/soroban/sandbox/addon.js";
-import { XdrWriter } from "../../chains/soroban/sandbox/xdr.js";
-import { clipped, counted } from "../../wording/text.js";
+import { messageOf, SuiteError } from "../../../core/errors.js";
+import { withoutRequest } from "../../../core/checks/request-secrets.js";
+import type { FetchedEntry, ForkHead, ForkSource } from "../../../protocol/fork.js";
+import { addon } from "../sandbox/addon.js";
+import { XdrWriter } from "../sandbox/xdr.js";
+import { clipped, counted } from "../../../wording/text.js";
 
 export const MOST_KEYS = 200;
 const FIRST_DELAY = 250;

@@ -1,8 +1,8 @@
 // What Squall has seen of a build, kept in its build folder. Cargo keeps no earlier text of a manifest to compare with.
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { SuiteError } from "../../core/errors.js";
-import { prepareToWrite, writeWhole } from "../files.js";
+import { SuiteError } from "../../../core/errors.js";
+import { prepareToWrite, writeWhole } from "../../../disk/files.js";
 import type { Build } from "./build.js";
 import { jsonOf } from "./disk.js";
 

@@ -2,8 +2,8 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import * as z from "zod";
-import { contractNameOf } from "../chains/soroban/scaffold/source-text.js";
-import { foldersAbove, tomlOf } from "./cargo/disk.js";
+import { foldersAbove, tomlOf } from "./disk.js";
+import { contractNameOf } from "../../../protocol/file-names.js";
 
 const NOT_SOURCE = ["**/node_modules/**", "**/target/**"];
 const TESTS = ["**/{test,tests,testutils}/**", "**/{test,tests,testutils}.rs", "**/{test_*,*_test,*_tests}.rs"];

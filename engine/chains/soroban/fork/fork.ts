@@ -1,14 +1,14 @@
-import type { EntryKey } from "../../core/chain/call.js";
-import { SuiteError } from "../../core/errors.js";
-import { displayPath } from "../../core/location.js";
-import { spell } from "../../core/values/spell.js";
-import type { FetchedEntry, ForkHead, ForkSource } from "../../protocol/fork.js";
-import type { Origin } from "../../protocol/report.js";
-import { sha256 } from "../../chains/soroban/network.js";
-import { isSetting, readEntryKey } from "../../chains/soroban/sandbox/ledger-key.js";
-import { XdrReader } from "../../chains/soroban/sandbox/xdr.js";
-import { counted, grouped } from "../../wording/text.js";
-import { prepareToWrite, writeWhole } from "../files.js";
+import type { EntryKey } from "../../../core/chain/call.js";
+import { SuiteError } from "../../../core/errors.js";
+import { displayPath } from "../../../core/location.js";
+import { spell } from "../../../core/values/spell.js";
+import type { FetchedEntry, ForkHead, ForkSource } from "../../../protocol/fork.js";
+import type { Origin } from "../../../protocol/report.js";
+import { sha256 } from "../network.js";
+import { isSetting, readEntryKey } from "../sandbox/ledger-key.js";
+import { XdrReader } from "../sandbox/xdr.js";
+import { counted, grouped } from "../../../wording/text.js";
+import { prepareToWrite, writeWhole } from "../../../disk/files.js";
 import { type ForkCache, printCache, readCache } from "./cache-file.js";
 import { MOST_KEYS, RpcClient } from "./rpc-client.js";
 

@@ -1,15 +1,15 @@
 // Whether a Wasm is still what its sources would build. Each reason ends in what puts it right.
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { contractNameOf } from "../../chains/soroban/scaffold/source-text.js";
-import { underscored } from "../crates.js";
-import { workspaceOf } from "../inputs.js";
+import { underscored } from "./crates.js";
+import { workspaceOf } from "../../../disk/build-folder.js";
 import { type Build, readBuild } from "./build.js";
 import { buildFoldersNear, isBuildFolder } from "./build-folders.js";
 import { changedManifest } from "./changed-manifest.js";
 import { bytesOf, modifiedAt, pathsIn, statsOf } from "./disk.js";
 import { isInCrate } from "./manifests.js";
 import { addNotes, readNotes } from "./notes.js";
+import { contractNameOf } from "../../../protocol/file-names.js";
 
 export interface Surroundings {
   /** The user's working folders. Paths are shown from the first. */

@@ -1,11 +1,11 @@
 // The file that keeps what a fork has read.
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import { messageOf, SuiteError } from "../../core/errors.js";
-import { displayPath } from "../../core/location.js";
-import type { FetchedEntry, ForkHead } from "../../protocol/fork.js";
-import { addon } from "../../chains/soroban/sandbox/addon.js";
-import { parseStored, readJson } from "../stored-json.js";
+import { messageOf, SuiteError } from "../../../core/errors.js";
+import { displayPath } from "../../../core/location.js";
+import type { FetchedEntry, ForkHead } from "../../../protocol/fork.js";
+import { addon } from "../sandbox/addon.js";
+import { parseStored, readJson } from "../../../disk/stored-json.js";
 
 const FORMAT = "squall-fork-v1";
 

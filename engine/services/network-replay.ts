@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { SuiteError } from "../../core/errors.js";
-import { withoutRequest } from "../../core/checks/request-secrets.js";
-import { type Duration, searchOptionFields, toMilliseconds } from "../../core/suite/settings.js";
-import { validate } from "../../core/validate.js";
-import { requireRebuildable } from "../../chains/soroban/export/operations.js";
-import type { Deed } from "../../chains/soroban/on-network/deed.js";
-import { findDoubt, findObstacle, gapsOf, secondsOf } from "../../chains/soroban/on-network/obstacles.js";
-import { rpcUrl } from "../../chains/soroban/origins/fork.js";
-import { replay, type ReplayResult } from "./replay.js";
+import { SuiteError } from "../core/errors.js";
+import { withoutRequest } from "../core/checks/request-secrets.js";
+import { type Duration, searchOptionFields, toMilliseconds } from "../core/suite/settings.js";
+import { validate } from "../core/validate.js";
+import { requireRebuildable } from "../chains/soroban/export/operations.js";
+import type { Deed } from "../chains/soroban/on-network/deed.js";
+import { findDoubt, findObstacle, gapsOf, secondsOf } from "../chains/soroban/on-network/obstacles.js";
+import { rpcUrl } from "../chains/soroban/origins/fork.js";
+import { replay, type ReplayResult } from "../run/repro/replay.js";
 
 export interface NetworkDeed extends Deed {
   /** The transaction's page in an explorer, if the network has one. */
@@ -72,14 +72,16 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
   } = validate(networkReplayOptions, options, "replayOnNetwork");
   const sandbox = await replayOne(file, timeout);
   const { report, log, findings } = sandbox;
+  if (report.chain !== undefined)
+    throw new SuiteError(`${sandbox.file} is not for Soroban, so it cannot run on a Stellar network`, null);
   requireRebuildable(report, "a replay on a network");
   const obstacle = findObstacle(report, log.steps, advance ? Infinity : toMilliseconds(maxWait) / 1000);
   if (obstacle !== undefined) throw new SuiteError(`${sandbox.file} cannot run on a network: ${obstacle}`, null);
   // The SDK takes longer to load than a short run does.
   const [{ Connection, describeFault, explorerLink }, { Enactment }, { keysFor }] = await Promise.all([
-    import("../../chains/soroban/on-network/connection.js"),
-    import("../../chains/soroban/on-network/enactment.js"),
-    import("../../chains/soroban/on-network/keys.js"),
+    import("../chains/soroban/on-network/connection.js"),
+    import("../chains/soroban/on-network/enactment.js"),
+    import("../chains/soroban/on-network/keys.js"),
   ]);
   const keys = keysFor(report, process.env);
   const deeds = [] as NetworkDeed[];

@@ -1,0 +1,15 @@
+import type { ChainTools } from "../../contract/chain-tools.js";
+import { whyStale } from "./cargo/why-stale.js";
+import { rustTest } from "./export/rust-test.js";
+import { shellScript } from "./export/shell-script.js";
+import { SECRET_KEYS } from "./keys.js";
+
+export const sorobanTools: ChainTools = {
+  title: "Soroban",
+  exporters: new Map([
+    [".rs", rustTest],
+    [".sh", shellScript],
+  ]),
+  secretKeys: SECRET_KEYS,
+  whyStale: (file, companions) => whyStale(file, { roots: [process.cwd()], companions, mayWrite: true }),
+};

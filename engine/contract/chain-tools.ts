@@ -1,0 +1,35 @@
+// What a chain does for the runner outside any suite. Each part is optional, as not every chain has it.
+import type { FetchedEntry, ForkHead, ForkSource } from "../protocol/fork.js";
+import type { Finding, Origin, Report } from "../protocol/report.js";
+
+export interface Exported {
+  readonly text: string;
+  /** How to run it, and what it cannot reproduce. */
+  readonly notes: readonly string[];
+}
+
+/** @param out Where the text will be written. */
+export type Exporter = (report: Report, finding: Finding, out: string) => Exported;
+
+/** A network's state, which the parent fetches for its workers and keeps in a file. */
+export interface RemoteState {
+  head(): Promise<ForkHead>;
+  entry(keys: readonly string[]): Promise<FetchedEntry>;
+  /** Adds what is known only after a run. */
+  describe(origin: Origin): Origin;
+  save(): void;
+}
+
+export interface ChainTools {
+  /** As a person writes it. */
+  readonly title: string;
+  /** By file extension. Each rebuilds the report's set-up in another language. */
+  readonly exporters?: ReadonlyMap<string, Exporter>;
+  /** Matches a secret key, so that none is kept as evidence. */
+  readonly secretKeys?: RegExp;
+  /**
+   * Why a file of code is out of date, if it is.
+   * @param companions The other files of code that the suite used.
+   */
+  readonly whyStale?: (file: string, companions: readonly string[]) => string | undefined;
+}
