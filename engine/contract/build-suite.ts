@@ -11,7 +11,7 @@ import { Activity } from "../core/verdict/activity.js";
 import type { ForkLink } from "../protocol/fork.js";
 import type { SourceLocation } from "../protocol/report.js";
 import type { SuiteDefinition } from "./declare-suite.js";
-import type { OpenChain, Provenance } from "./driver.js";
+import type { OpenChain, Provenance, SuiteSite } from "./driver.js";
 import type { Overrides } from "./overrides.js";
 
 export interface BuiltSuite<Opened extends OpenChain = OpenChain> {
@@ -56,10 +56,11 @@ export function buildSuite<Opened extends OpenChain>(
   overrides: Overrides,
   onEnter: Suite["onEnter"],
   link?: ForkLink,
+  excusing: SuiteSite["excusing"] = (work) => work(),
 ): BuiltSuite<Opened> {
   const { driver, name, location } = definition;
   const { chain = {}, shortcuts = true, parameters = {} } = overrides;
-  const opened = driver.open({ suite: name, folder, overrides: chain, shortcuts, link });
+  const opened = driver.open({ suite: name, folder, overrides: chain, shortcuts, link, excusing });
   const { stage, tracer } = opened;
   const requireSetUp = (what: string, advice = "call it from the suite's body"): void => {
     if (stage.chain.scope !== opened.setUpScope) throw new SuiteError(`${what} is for set-up only: ${advice}`);

@@ -30,6 +30,8 @@ export interface SuiteSite {
   readonly shortcuts: boolean;
   /** For fetching a network's state through the parent process. */
   readonly link: ForkLink | undefined;
+  /** Runs work that must not count towards the suite's timeout, such as a compile. */
+  readonly excusing: <T>(work: () => T) => T;
 }
 
 /** The parts of a report that come from the chain. */

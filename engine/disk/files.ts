@@ -1,7 +1,9 @@
-import { accessSync, constants, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault, SuiteError } from "../core/errors.js";
+
+export { readUpTo } from "../disk/read-up-to.js";
 
 function explainingFailure(file: string, write: () => void): void {
   try {
@@ -26,15 +28,4 @@ export function writeWhole(file: string, text: string, mode?: number): void {
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
     else writeFileAtomic.sync(file, text, { mode });
   });
-}
-
-/** One that is larger is refused unread. @param file What to call it. */
-export function readUpTo(largest: number, path: string, file: string): Buffer {
-  try {
-    const { size } = statSync(path);
-    if (size > largest) throw new Error(`it has ${size} bytes, and Squall reads up to ${largest}`);
-    return readFileSync(path);
-  } catch (error) {
-    throw new SuiteError(`${file} cannot be read: ${fileFault(error)}`, null);
-  }
 }

@@ -32,13 +32,15 @@ export class Watchdog {
     this.isLifted = true;
   }
 
-  /** Time that is spent waiting for the parent is not the suite's. */
+  /** Time that is spent waiting for the parent or a compiler is not the suite's. */
   excusing<T>(wait: () => T): T {
     const limit = Atomics.exchange(this.shared, LIMIT, 2 ** 31 - 1);
-    const result = wait();
-    Atomics.add(this.shared, BEATS, 1);
-    Atomics.store(this.shared, LIMIT, limit);
-    return result;
+    try {
+      return wait();
+    } finally {
+      Atomics.add(this.shared, BEATS, 1);
+      Atomics.store(this.shared, LIMIT, limit);
+    }
   }
 
   /** Work that waits is stuck only if it keeps the main thread from turning. */

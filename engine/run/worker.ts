@@ -70,7 +70,9 @@ async function open({ file, suite: name, overrides }: Tasks["open"]["input"]): P
   watchdog.enter(ACTIVITY.setUp);
   const onEnter = ({ id }: Declared): void => watchdog.enter(id);
   const chosen = overrides.budget ? withBudget(definition) : definition;
-  const built = buildSuite(chosen, folder, overrides, onEnter, linkToParent(watchdog));
+  const built = buildSuite(chosen, folder, overrides, onEnter, linkToParent(watchdog), (work) =>
+    watchdog.excusing(work),
+  );
   const { monitor } = loaded;
   monitor?.endSetUp(built.suite);
   return { ...built, suite: { ...built.suite, monitor } };

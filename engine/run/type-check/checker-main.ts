@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
 import { packagePath } from "../../package/info.js";
-import { readEntry, writeEntry } from "./cache-folder.js";
+import { checkerCache } from "./checker-cache.js";
 import type * as Checker from "./checker/index.js";
 import type { FromChecker, ToChecker } from "./messages.js";
 
@@ -17,7 +17,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => undefined);
 
 // Node 20 has no compile cache for `require`, so the bundle is given by hand what a CommonJS module expects.
 const source = `(function (module, require, __filename, __dirname) {${readFileSync(BUNDLE, "utf8")}\n})`;
-const script = new Script(source, { filename: BUNDLE, cachedData: readEntry(BYTECODE) });
+const script = new Script(source, { filename: BUNDLE, cachedData: checkerCache.read(BYTECODE) });
 const bundle = { exports: {} as typeof Checker };
 (script.runInThisContext() as (...args: unknown[]) => void)(bundle, createRequire(BUNDLE), BUNDLE, dirname(BUNDLE));
 let isBytecodeCached = script.cachedDataRejected === false;
@@ -29,7 +29,7 @@ function answer({ folder, request }: ToChecker): FromChecker {
     library ??= new bundle.exports.Library(dirname(BUNDLE));
     const result = bundle.exports.checkSuite(folder, request, library);
     // V8 compiles a function when it is first called, so only now does it have those that a check needs.
-    if (!isBytecodeCached) writeEntry(BYTECODE, script.createCachedData());
+    if (!isBytecodeCached) checkerCache.write(BYTECODE, script.createCachedData());
     isBytecodeCached = true;
     return { result };
   } catch (error) {

@@ -1,6 +1,6 @@
 // Results of the type check, kept by the content of all that was checked.
 import { resolve } from "node:path";
-import { readEntry, writeEntry } from "./cache-folder.js";
+import { checkerCache } from "./checker-cache.js";
 import { digestOf, digestOfInput, readInput } from "./input-file.js";
 import type { CheckRequest, CheckResult } from "./messages.js";
 
@@ -8,7 +8,7 @@ const entryFor = (request: CheckRequest): string => digestOf(JSON.stringify(requ
 
 /** @param folder The suite's. */
 export function cachedResult(folder: string, request: CheckRequest): CheckResult | undefined {
-  const entry = readEntry(entryFor(request));
+  const entry = checkerCache.read(entryFor(request));
   if (!entry) return undefined;
   const result = JSON.parse(entry.toString()) as CheckResult;
   const isCurrent = Object.entries(result.inputs).every(
@@ -18,5 +18,5 @@ export function cachedResult(folder: string, request: CheckRequest): CheckResult
 }
 
 export function cacheResult(request: CheckRequest, result: CheckResult): void {
-  writeEntry(entryFor(request), Buffer.from(JSON.stringify(result)));
+  checkerCache.write(entryFor(request), Buffer.from(JSON.stringify(result)));
 }

@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { Crates } from "./crates.js";
 import { workspaceOf } from "../../../disk/build-folder.js";
 import { type DepInfo, parseDepInfo } from "./dep-info.js";
-import { modifiedAt, pathsIn, statsOf, textOf } from "./disk.js";
+import { modifiedAt, pathsIn, statsOf, textOf } from "../../../disk/optional-reads.js";
 
 export interface Build {
   readonly wasm: string;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { SuiteError } from "../../../core/errors.js";
 import { prepareToWrite, writeWhole } from "../../../disk/files.js";
 import type { Build } from "./build.js";
-import { jsonOf } from "./disk.js";
+import { jsonOf } from "../../../disk/optional-reads.js";
 
 const notesSchema = z.object({
   /** The `startedAt` of the build that `manifests` is of. */

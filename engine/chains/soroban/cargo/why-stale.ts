@@ -6,7 +6,7 @@ import { workspaceOf } from "../../../disk/build-folder.js";
 import { type Build, readBuild } from "./build.js";
 import { buildFoldersNear, isBuildFolder } from "./build-folders.js";
 import { changedManifest } from "./changed-manifest.js";
-import { bytesOf, modifiedAt, pathsIn, statsOf } from "./disk.js";
+import { bytesOf, modifiedAt, pathsIn, statsOf } from "../../../disk/optional-reads.js";
 import { isInCrate } from "./manifests.js";
 import { addNotes, readNotes } from "./notes.js";
 import { contractNameOf } from "../../../protocol/file-names.js";

@@ -1,0 +1,12 @@
+export interface ContractPath {
+  readonly path: string;
+  readonly contractName: string | undefined;
+}
+
+/** Reads "./Token.sol:Token", which is how Foundry names one contract of a file. The name may be left out. */
+export function splitContractPath(text: string): ContractPath {
+  const [, path = text, contractName] = /^(.+\.(?:sol|json)):([\w$]+)$/is.exec(text) ?? [];
+  return { path, contractName };
+}
+
+export const isSolidityFile = (path: string): boolean => /\.sol$/i.test(path);

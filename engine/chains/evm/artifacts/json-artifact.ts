@@ -1,0 +1,65 @@
+// The artifact in a file that Foundry or Hardhat wrote.
+import { basename, dirname, join } from "node:path";
+import { SuiteError } from "../../../core/errors.js";
+import { displayPath } from "../../../core/location.js";
+import { foldersAbove } from "../../../disk/optional-reads.js";
+import type { Artifact } from "./artifact.js";
+import { type ArtifactFile, parseArtifactFile } from "./artifact-file.js";
+import { buildRecordOf } from "./build-record.js";
+import { hashOfCode, linksOf, withoutPlaceholders } from "./bytecode.js";
+import { isInPackage } from "./project.js";
+import { isFile, readText } from "./read-text.js";
+import { requireFresh } from "./stale-artifact.js";
+
+/** One with its syntax tree has a few megabytes. */
+const LARGEST_ARTIFACT = 64 << 20;
+
+export const readArtifactFile = (path: string): ArtifactFile =>
+  parseArtifactFile(readText(path, LARGEST_ARTIFACT), path);
+
+/** Hardhat's folders repeat a source's whole path. Foundry's have as much of its end as tells it from other sources. */
+function findLibrary(user: string, source: string, name: string): string {
+  const parts = source.replace(/^project\//, "").split("/");
+  const endings = parts.map((_, from) => join(...parts.slice(from), `${name}.json`));
+  const isFromSource = (path: string): boolean => {
+    const { metadata, origin } = readArtifactFile(path);
+    const units = metadata ? Object.keys(metadata.settings.compilationTarget) : origin && [origin.unit, origin.source];
+    return units?.includes(source) ?? true;
+  };
+  const found = [...endings, `${name}.json`]
+    .flatMap((ending) => foldersAbove(dirname(user)).map((folder) => join(folder, ending)))
+    .find((path) => isFile(path) && isFromSource(path));
+  if (found !== undefined) return found;
+  const advice = `Put ${name}.json beside it, or deploy the .sol file.`;
+  throw new SuiteError(`${displayPath(user)} needs the library ${name} of ${basename(source)}. ${advice}`);
+}
+
+/** @param users The artifacts that are waiting for this one as their library. */
+export function jsonArtifact(path: string, contractName: string | undefined, users: readonly string[] = []): Artifact {
+  const file = readArtifactFile(path);
+  const { name, abi } = file;
+  if (users.includes(path)) throw new SuiteError(`the library ${name} cannot be linked, as it needs its own address`);
+  if (contractName !== undefined && contractName !== name)
+    throw new SuiteError(`${displayPath(path)} is the artifact of ${name}, and not of ${contractName}`);
+  const creationCode = withoutPlaceholders(file.creationCode);
+  if (creationCode === "0x")
+    throw new SuiteError(`${displayPath(path)} has no code: ${name} is an interface or an abstract contract`);
+
+  // A package is not built where it is installed.
+  const record = isInPackage(path) ? undefined : buildRecordOf(path, file);
+  const sources = record ? requireFresh(path, record) : [];
+  const links = linksOf(file.linkReferences, (source, library) =>
+    jsonArtifact(findLibrary(path, source, library), undefined, [...users, path]),
+  );
+  return {
+    name,
+    abi,
+    creationCode,
+    deployedCode: withoutPlaceholders(file.deployedCode),
+    storageLayout: file.storageLayout ?? record?.storageLayout,
+    links,
+    files: [...new Set([path, ...sources, ...links.flatMap(({ library }) => library.files)])],
+    hash: hashOfCode(creationCode, links),
+    related: [],
+  };
+}
