@@ -1,5 +1,8 @@
 // What one call did, across all the contracts that it reached. Addresses are strings.
+import type { ContractEvent } from "../core/chain/call.js";
 import type { CallError } from "../core/errors.js";
+import type { Fields } from "../core/values/plain-data.js";
+import type { EntryWrite } from "./storage.js";
 
 /** Tokens that moved. What is minted has no `from`, and what is burned no `to`. */
 export interface Transfer {
@@ -9,35 +12,33 @@ export interface Transfer {
   readonly amount: bigint;
 }
 
-/** One key of one contract's storage, and what is under it. */
-export interface StoredItem {
-  readonly contract: string;
-  /** The same text for the same entry, wherever it is met. Several items may share an entry. */
-  readonly entry: string;
-  /** A name, or a list of a name and what the item is filed under. */
-  readonly key: unknown;
-  /** A record is a Map from its fields' names. */
-  readonly value: unknown;
-}
-
-/** A stored value that changed. A side on which there was none is undefined. */
-export interface Write extends Omit<StoredItem, "value"> {
-  readonly before: unknown;
-  readonly after: unknown;
-  /** The last ledger before it is gone for good, on a chain where that can happen. */
-  readonly expires?: number;
-}
-
-/** A chain may work out each part only when it is read. */
+/** A chain may work out each part only when it is read. The lists of a refused call are empty. */
 export interface Effects {
+  readonly contract: string;
+  readonly function: string;
+  /** Under the names that the contract's interface has. */
+  readonly args: Fields;
+  /** The chain's own coin that was sent with it, on a chain where a call can carry some. */
+  readonly attached?: bigint;
+  readonly returned: unknown;
   readonly error: CallError | undefined;
+  /** Whose signature it was refused for want of, where the chain can tell. */
+  readonly missingSigner?: string;
+  /** Whether it changed a stored value or emitted an event. */
   readonly changedState: boolean;
-  /** For a refused call, a figure that grows the further it got. */
+  /** For a refused call, a figure that grows the further it got, such as instructions or gas. Otherwise zero. */
   readonly progress: number;
-  /** Those whose authority it used, each once. */
+  /** How many entries of storage it read or wrote. It may be slow to work out. */
+  readonly entriesUsed: number;
+  /** Those whose authority it used, each once. On a chain where a call has one sender, that is the sender. */
   readonly authorizers: readonly string[];
-  /** The contracts that it made. */
+  /** The contracts that ran. */
+  readonly reached: readonly string[];
+  /** The contracts that it made, and those whose code it replaced. */
   readonly created: readonly string[];
+  readonly upgraded: readonly string[];
+  readonly events: readonly ContractEvent[];
+  /** As tokens announced them. A token may lie or keep silent, unless `WorldPort.reportsTransfers` says otherwise. */
   readonly transfers: readonly Transfer[];
-  readonly writes: readonly Write[];
+  readonly writes: readonly EntryWrite[];
 }

@@ -44,6 +44,8 @@ const VALUE_OFFSET = 8;
 export class SorobanCall implements ChainCall {
   readonly value: unknown;
   readonly error: CallError | undefined;
+  /** Whose signature it was refused for want of. */
+  readonly missingSigner: string | undefined;
   readonly changedState: boolean = false;
   readonly now: Now;
   readonly probes: Scope["probes"];
@@ -76,6 +78,7 @@ export class SorobanCall implements ChainCall {
       this.value = decodeValue(input, target.entry.outputs[0], target.spec);
     }
     this.#resultEnd = input.offset;
+    this.missingSigner = failure?.missingSigner;
     this.error = failure && this.#explain(failure);
   }
 
@@ -97,6 +100,10 @@ export class SorobanCall implements ChainCall {
 
   get function(): string {
     return this.#target.entry.name;
+  }
+
+  get inputs(): FunctionEntry["inputs"] {
+    return this.#target.entry.inputs;
   }
 
   get request(): Buffer {

@@ -38,7 +38,7 @@ export type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 export { type LiveArguments, liveArguments, type LiveOptions } from "./live/live-arguments.js";
 export { isInitializerName, type Meaning, meaningOf } from "../../infer/words/meaning.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
-export type { Compared, Operands, SignatureCheck } from "./operands.js";
+export type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
 export type { ForkOptions } from "./origins/fork.js";
 export type { HostError } from "./spec/decode.js";
 export type { Val } from "./spec/encode.js";

@@ -1,27 +1,35 @@
-// A contract's spec, in the core's terms.
-import type { ContractInterface, Form, NamedForm } from "../../contract/interface.js";
+// A contract's spec, in terms that know no chain.
+import type { ContractInterface, Form, IntegerForm, NamedForm } from "../../contract/interface.js";
 import type { Participant } from "../../core/chain/participant.js";
 import { specOf } from "./client.js";
-import type { ContractSpec } from "./spec/contract-spec.js";
-import { type Field, isInteger, rangeOf, type Type } from "./spec/entries.js";
+import { CONSTRUCTOR, type ContractSpec } from "./spec/contract-spec.js";
+import { Val } from "./spec/encode.js";
+import { type Field, INTEGERS, type IntegerType, isInteger, rangeOf, TAG, type Type } from "./spec/entries.js";
 import { typeName } from "./spec/type-names.js";
 import { wasmConstants } from "./wasm-constants.js";
 import { inspectWasm } from "./wasm-file.js";
 
-const namedForms = (fields: readonly Field[], spec: ContractSpec): NamedForm[] =>
-  fields.map(({ name, type }) => ({ name, form: formOf(type, spec) }));
+const VOID = new Val(Uint8Array.of(0, 0, 0, TAG.void));
+const MEASURES: Partial<Record<IntegerType, IntegerForm["measures"]>> = { timepoint: "time", duration: "duration" };
 
-function formOf(type: Type, spec: ContractSpec): Form {
+const namedForms = (fields: readonly Field[], spec: ContractSpec): NamedForm[] =>
+  fields.map(({ name, type, alias }) => ({ name, form: formOf(type, spec), ...(alias !== undefined && { alias }) }));
+
+function integerForm(type: IntegerType): IntegerForm {
+  const [min, max] = rangeOf(type);
+  const measures = MEASURES[type];
+  return { kind: "integer", min, max, isNarrow: INTEGERS[type].bits === 32, ...(measures && { measures }) };
+}
+
+export function formOf(type: Type, spec: ContractSpec): Form {
   const shape = spec.shapeOf(type);
   const inner = (part: Type): Form => formOf(part, spec);
-  if (isInteger(shape.kind)) {
-    const [min, max] = rangeOf(shape.kind);
-    return { kind: "integer", min, max };
-  }
+  if (isInteger(shape.kind)) return integerForm(shape.kind);
   switch (shape.kind) {
     case "address":
-    case "muxed_address":
       return { kind: "address" };
+    case "muxed_address":
+      return { kind: "address", takesAliases: true };
     case "bool":
       return { kind: "flag" };
     case "string":
@@ -32,7 +40,16 @@ function formOf(type: Type, spec: ContractSpec): Form {
     case "bytes_n":
       return { kind: "bytes", length: shape.kind === "bytes_n" ? shape.length : undefined };
     case "enum":
-      return { kind: "enum", cases: shape.cases.map(({ name }) => name) };
+    case "error_enum": {
+      const cases = shape.cases.map(({ name }) => name);
+      return { kind: "enum", cases, values: shape.kind === "enum" ? shape.cases.map(({ value }) => value) : cases };
+    }
+    case "result":
+      return inner(shape.ok);
+    case "error":
+      return { kind: "other", sample: { type: "Contract", code: 1 }, isUntyped: false };
+    case "val":
+      return { kind: "other", sample: VOID, isUntyped: true };
     case "option":
     case "vec":
       return { kind: shape.kind === "vec" ? "list" : "optional", item: inner(shape.item) };
@@ -61,25 +78,43 @@ function formOf(type: Type, spec: ContractSpec): Form {
         },
       };
     default:
-      return { kind: "other" };
+      return { kind: "other", sample: undefined, isUntyped: false };
   }
 }
 
-export function interfaceOfSpec(spec: ContractSpec): ContractInterface {
+function outputOf([type]: readonly Type[], spec: ContractSpec): Form | undefined {
+  const form = type && formOf(type, spec);
+  const isVoid = form?.kind === "other" && form.sample === undefined;
+  return isVoid ? undefined : form;
+}
+
+function describe(spec: ContractSpec): ContractInterface {
+  let constants: ContractInterface["constants"] | undefined;
   const exports = spec.code && inspectWasm(spec.code).exports;
   return {
-    functions: spec.callable.map(({ name, inputs }) => ({
+    functions: spec.callable.map(({ name, inputs, outputs }) => ({
       name,
       inputs: namedForms(inputs, spec),
+      output: outputOf(outputs, spec),
       isView: spec.views.includes(name),
       callsOthers: exports?.get(name)?.calls ?? false,
     })),
+    constructorInputs: namedForms(spec.functions.get(CONSTRUCTOR)?.inputs ?? [], spec),
     records: [...spec.types.keys()].map((name) => formOf({ udt: { name } }, spec)).filter((it) => it.kind === "record"),
     errors: spec.errorNames,
-    constants: spec.code ? wasmConstants(spec.code) : { integers: [], texts: [] },
+    get constants() {
+      return (constants ??= spec.code ? wasmConstants(spec.code) : { integers: [], texts: [] });
+    },
   };
 }
 
+const interfaces = new WeakMap<ContractSpec, ContractInterface>();
+
+export function interfaceOfSpec(spec: ContractSpec): ContractInterface {
+  const known = interfaces.get(spec) ?? describe(spec);
+  interfaces.set(spec, known);
+  return known;
+}
+
 /** A contract's functions, types, errors and constants, in terms that know no chain. */
-export const interfaceOf = (contract: Participant): ContractInterface =>
-  interfaceOfSpec(specOf(contract, "interfaceOf"));
+export const interfaceOf = (contract: Participant): ContractInterface => describe(specOf(contract, "interfaceOf"));

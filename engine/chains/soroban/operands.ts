@@ -1,4 +1,5 @@
 // What a contract compared and verified in one call, as sandbox/src/coverage/operands.rs writes it.
+import type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
 import { toGap } from "../../core/time/gap.js";
 import type { Stage } from "../../core/chain/stage.js";
 import { rejectPromise, requireFunction } from "../../core/synchronous.js";
@@ -12,28 +13,6 @@ import { decodeValue } from "./spec/decode.js";
 const SYMBOLS = 7;
 const OBJECTS = 8;
 const SIGNATURE = 9;
-
-export interface Compared {
-  readonly left: unknown;
-  readonly right: unknown;
-  /** False where the contract tested an order. What it makes of the host's answer is not known, so that is true. */
-  readonly isEquality: boolean;
-}
-
-export interface SignatureCheck {
-  readonly key: Buffer;
-  readonly message: Buffer;
-}
-
-export interface Operands {
-  /**
-   * In the order in which they were compared. Integers are bigints, and the rest is decoded as usual. Two words come
-   * once for each way to read them: signed, unsigned, as tagged values, and as halves of 128-bit numbers.
-   */
-  readonly comparisons: readonly Compared[];
-  /** Each ed25519 signature that it was about to verify, even if that then trapped. */
-  readonly signatures: readonly SignatureCheck[];
-}
 
 function symbolsIn(first: bigint, second: bigint): Compared[] {
   const left = symbolInVal(first);

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
+import type { Operands } from "../../contract/operands.js";
+import { registerPort } from "../../contract/port.js";
 import type { Now } from "../../core/chain/chain.js";
 import { SuiteError } from "../../core/errors.js";
 import { type GapLike, toGap } from "../../core/time/gap.js";
@@ -25,11 +27,12 @@ import { addressFor, create } from "./create.js";
 import { extendTtl } from "./extend-ttl.js";
 import { type EntryFilter, type LedgerEntry, listEntries } from "./ledger-entries.js";
 import { sha256 } from "./network.js";
-import { type Operands, operandsOf } from "./operands.js";
+import { operandsOf } from "./operands.js";
 import { requireUntouched } from "./origins/begin.js";
 import { fitUploadedCode } from "./origins/code-fit.js";
 import { fork, type ForkOptions, type ForkSite } from "./origins/fork.js";
 import { loadSnapshot } from "./origins/snapshot.js";
+import { SorobanPort } from "./port/port.js";
 import type { SetUp } from "./set-up.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { type Answers, type Arities, blankCode, type StandInCode, standInCode } from "./stand-in/stand-in.js";
@@ -62,6 +65,7 @@ export class SorobanWorld implements World {
     this.#chain = setUp.chain;
     this.#stage = stage;
     this.#site = site;
+    registerPort(this, new SorobanPort(this, this.#chain, stage));
   }
 
   get now(): Now {

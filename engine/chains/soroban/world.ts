@@ -11,7 +11,7 @@ import type { SmartAccount } from "./auth/smart-account.js";
 import type { Address, Contract, UntypedMethods } from "./client.js";
 import type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 import type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
-import type { Operands } from "./operands.js";
+import type { Operands } from "../../contract/operands.js";
 import type { ForkOptions } from "./origins/fork.js";
 import type { Answers, Arities } from "./stand-in/stand-in.js";
 import type { Twin } from "./twin.js";

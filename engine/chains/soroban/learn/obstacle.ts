@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallError } from "../../../core/errors.js";
 import type { ChainCall } from "../call-types.js";
 import { addressOf, isParticipant } from "../../../core/chain/participant.js";
-import type { Compared } from "../operands.js";
+import type { Compared } from "../../../contract/operands.js";
 import { typeName } from "../spec/type-names.js";
 import { Named, type Opening } from "./blueprint.js";
 import { keywordsOf } from "./casting.js";

@@ -7,7 +7,7 @@ import type { Actor } from "../auth/actor.js";
 import { SorobanChain } from "../chain.js";
 import type { Contract } from "../client.js";
 import { create } from "../create.js";
-import type { Compared } from "../operands.js";
+import type { Compared } from "../../../contract/operands.js";
 import { NOWHERE } from "../origins/fork.js";
 import { SetUp } from "../set-up.js";
 import { SorobanWorld } from "../soroban-world.js";

@@ -95,7 +95,10 @@ export function layOut(entry: FunctionForm, naming: Naming, payload?: Layout["pa
       for (const [tag, items] of whole.cases) items.forEach((item, at) => inner(item, `.${tag}${at || ""}`));
       forks.set(`${path}:union`, [...whole.cases.keys()]);
     } else if (whole.kind !== "map") {
-      const leaf: Form = whole.kind === "union" ? { kind: "enum", cases: [...whole.cases.keys()] } : whole;
+      const leaf: Form =
+        whole.kind === "union"
+          ? { kind: "enum", cases: [...whole.cases.keys()], values: [...whole.cases.keys()] }
+          : whole;
       const [name = "", parent = ""] = names;
       const given = [`${entry.name}.${path}`, path, name].map((key) => naming.fields.get(key)).find(Boolean);
       const meaning = given ? { role: given, why: "the suite", isWeak: false } : classify(name, parent, leaf, naming);

@@ -1,0 +1,16 @@
+// The chain-free model of a running contract. It is internal: no public entry point exports it.
+export type { CommonContext } from "./declare-suite.js";
+export type { Effects, Transfer } from "./effects.js";
+export type { ContractInterface, Form, FunctionForm, IntegerForm, NamedForm } from "./interface.js";
+export type { Compared, Operands, SignatureCheck } from "./operands.js";
+export {
+  type AddressRules,
+  type CallRequest,
+  type Capability,
+  type Cryptography,
+  type EntryLifetimes,
+  portOf,
+  registerPort,
+  type WorldPort,
+} from "./port.js";
+export type { EntryIdentity, EntryWrite, StoredEntry, StoredItem } from "./storage.js";

@@ -1,0 +1,113 @@
+// All that inference and the detectors know of a running chain. Each chain implements it once, for a suite's `world`.
+import type { Call } from "../core/chain/call.js";
+import type { Now } from "../core/chain/chain.js";
+import type { Participant } from "../core/chain/participant.js";
+import type { Attempt, Stage } from "../core/chain/stage.js";
+import { SuiteError } from "../core/errors.js";
+import type { Fields } from "../core/values/plain-data.js";
+import type { Effects } from "./effects.js";
+import type { ContractInterface } from "./interface.js";
+import type { Operands } from "./operands.js";
+import type { StoredEntry } from "./storage.js";
+
+export interface CallRequest {
+  readonly contract: Participant;
+  readonly function: string;
+  readonly args: Fields;
+  /**
+   * Who sends it, on a chain where a call has one sender. The default is the present scope's first signer. A chain that
+   * records who had to sign ignores it, so to learn whose authority a call used, read `Effects.authorizers`.
+   */
+  readonly sender?: string;
+  /** The chain's own coin to send with it, for a function that `isPayable`. */
+  readonly attached?: bigint;
+}
+
+export interface AddressRules {
+  /** Whether it is an address as text, in the one spelling that the chain's results have. An alias is not. */
+  readonly isAddress: (value: unknown) => value is string;
+  /** Whether a key controls it, and no code. */
+  readonly isAccount: (address: string) => boolean;
+  /** The address that holds what is sent to an actor, a contract or an alias. Any other text is returned as it is. */
+  readonly baseOf: (value: Participant | string) => string;
+  /** Further addresses that pay into this one, such as Stellar's muxed ones, the simplest first. */
+  readonly aliasesOf: (address: string) => readonly string[];
+  /** An address as a contract would hold it in bytes. */
+  readonly bytesOf: (address: string) => Uint8Array;
+  /** The address that has this name, or an unused one that follows from it. Set-up's calls give it the name. */
+  readonly named: (name: string) => string;
+}
+
+export interface Cryptography {
+  /** The hash functions that contracts have, by name, the likeliest first. */
+  readonly hashes: ReadonlyMap<string, (bytes: Uint8Array) => Uint8Array>;
+  /** A value of one of the contract's records, in the bytes that the contract would hash. */
+  readonly encode: (contract: Participant, record: string, value: unknown) => Uint8Array;
+  /** Undefined unless the key is an actor's. */
+  readonly sign: (key: Uint8Array, message: Uint8Array) => Uint8Array | undefined;
+}
+
+export interface EntryLifetimes {
+  /** The most ledgers that an entry can be made to last, counting the present one. */
+  readonly longest: number;
+  /** Makes these entries last at least so many ledgers more, as anyone may. */
+  extend(ids: readonly string[], ledgers: number): void;
+}
+
+/**
+ * "storage": stored values with their names and types, in `entriesOf` and `Effects.writes`.
+ * "limits": a bound on one call's resources, past which it is refused as `over_limit`, and `Effects.entriesUsed`.
+ */
+export type Capability = "storage" | "limits";
+
+export interface WorldPort {
+  /** Words that a contract might use for this chain, the likeliest first. */
+  readonly chainNames: readonly string[];
+  /** What its fungible and non-fungible token standards are called, for messages. */
+  readonly tokenStandards: { readonly fungible: string; readonly nonFungible: string };
+  /** For probes and checkpoints. In `stage.quietProbe(undefined, …)` everyone signs. */
+  readonly stage: Stage;
+  readonly now: Now;
+  readonly addresses: AddressRules;
+  readonly cryptography: Cryptography;
+  /** Undefined on a chain whose storage never expires. */
+  readonly lifetimes: EntryLifetimes | undefined;
+  /** Why the chain cannot give this for the contract, as a clause for the report. Undefined if it can. */
+  lacks(capability: Capability, contract: Participant): string | undefined;
+
+  /** The same object for the same code. */
+  interfaceOf(contract: Participant): ContractInterface;
+  /** A client for the contract that is there now, whoever made it. */
+  contractAt(address: string): Participant | undefined;
+  /** Undefined for a contract that is built into the chain. */
+  codeHashOf(contract: Participant): Uint8Array | undefined;
+  /** Whether the chain itself sees to it that `Effects.transfers` has all that this token moves, and nothing else. */
+  reportsTransfers(token: Participant): boolean;
+  /** Those that have not lapsed. Of the entries that a snapshot or a fork gave, it lists about `sample`. */
+  entriesOf(contract: Participant, sample: number): StoredEntry[];
+
+  /** Making a call whose arguments do not fit is a mistake in the suite. */
+  fits(request: CallRequest): boolean;
+  /** Makes a call in the present scope, which must allow writes. A refusal is returned, and not thrown. */
+  call(request: CallRequest): Effects;
+  /** As `call`, in any scope, when only the result is wanted. */
+  read(request: CallRequest): Attempt<unknown>;
+  /** For a call that a step or set-up made. Undefined for an operation of the network's own, in which no contract ran. */
+  effectsOf(call: Call): Effects | undefined;
+  /** What the last of these calls compared, in a probe. Undefined on a chain that cannot see into its contracts. */
+  readonly operandsOf: ((calls: () => unknown) => Operands) | undefined;
+}
+
+// Kept outside the worlds, whose properties are public.
+const ports = new WeakMap<object, WorldPort>();
+
+export function registerPort(world: object, port: WorldPort): void {
+  ports.set(world, port);
+}
+
+/** @param what The pack or function that asks, for the error. */
+export function portOf(world: object, what: string): WorldPort {
+  const port = ports.get(world);
+  if (!port) throw new SuiteError(`${what} does not work on this suite's chain`);
+  return port;
+}
