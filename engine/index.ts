@@ -35,5 +35,5 @@ export { run, type RunOptions } from "./run/run.js";
 export { merge, type MergeOptions } from "./run/shards/merge.js";
 export type { ServiceOptions, VerificationService } from "./services/facilitator/options.js";
 export { testFacilitator, type TestFacilitatorOptions } from "./services/facilitator/test-facilitator.js";
-export type { RpcOptions, RpcServer, SentTransaction } from "./services/rpc/options.js";
+export type { RpcOptions, RpcServer, SentTransaction } from "./chains/soroban/rpc/options.js";
 export { serveRpc, serveVerification } from "./services/servers.js";

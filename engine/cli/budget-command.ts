@@ -13,7 +13,7 @@ import { filesWithSuite, type RunOptions } from "../run/run.js";
 import { commandLine } from "../wording/command-line.js";
 import { counted, grouped, printable } from "../wording/text.js";
 import { EXIT, worstOf } from "./exit-status.js";
-import { prepareToWrite, writeWhole } from "../disk/files.js";
+import { prepareToWrite, writeWhole } from "../io/files.js";
 import { findingText, optimumText } from "../terminal/finding-text.js";
 import { runWithProgress } from "./progress.js";
 import { headingText, measureLines } from "../terminal/report-text.js";

@@ -11,7 +11,7 @@ import { isSameFile } from "../run/same-file.js";
 import { replayableWarnings } from "../wording/replayable.js";
 import { printable, titleOf } from "../wording/text.js";
 import { EXIT } from "./exit-status.js";
-import { prepareToWrite, writeWhole } from "../disk/files.js";
+import { prepareToWrite, writeWhole } from "../io/files.js";
 import { runWithProgress } from "./progress.js";
 import { problemLines, statusWord } from "../terminal/replay-text.js";
 

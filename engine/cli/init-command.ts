@@ -11,7 +11,7 @@ import { scaffold, scaffoldBridge, scaffoldDeployed, type Scaffolded, writeTypes
 import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "../run/snapshot-input.js";
 import { commandLine } from "../wording/command-line.js";
 import { printable } from "../wording/text.js";
-import { writeWhole } from "../disk/files.js";
+import { writeWhole } from "../io/files.js";
 
 const say = (text: string): void => {
   console.log(printable(text));

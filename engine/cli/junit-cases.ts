@@ -23,7 +23,7 @@ export interface TestCase {
 }
 
 /** An invariant, a check, a handler or a saved file, with what the report says of it. */
-interface Subject {
+interface TestSubject {
   readonly name: string;
   readonly source: string;
   readonly findings: readonly Finding[];
@@ -63,7 +63,7 @@ function resultOfDoubts(doubts: readonly Doubt[], report: Report): Result | unde
   };
 }
 
-function subjectsOf({ invariants, handlers, replays, findings, warnings, doubts }: Report): Subject[] {
+function subjectsOf({ invariants, handlers, replays, findings, warnings, doubts }: Report): TestSubject[] {
   const from = (source: string, isInvariant: boolean): Finding[] =>
     [...findings, ...warnings].filter(
       ({ violation }) => violation.source === source && (violation.kind === "invariant") === isInvariant,

@@ -2,7 +2,7 @@
 import { dirname, relative, sep } from "node:path";
 import type { Report } from "../protocol/report.js";
 
-interface Format {
+interface OutputFormat {
   readonly example: string;
   /** Matches a file that Squall wrote in this form. */
   readonly mark: RegExp;
@@ -13,7 +13,7 @@ export const OUTPUT_FLAGS = ["json", "html", "junit", "lcov"] as const;
 
 export type OutputFlag = (typeof OUTPUT_FLAGS)[number];
 
-export const FORMATS: Record<OutputFlag, Format> = {
+export const FORMATS: Record<OutputFlag, OutputFormat> = {
   json: {
     example: "run.json",
     mark: /^\s*[[{].*"format":\s*"squall-run-v\d/s,

@@ -3,7 +3,7 @@ import { readFileSync, statSync, truncateSync } from "node:fs";
 import { resolve } from "node:path";
 import { SuiteError } from "../core/errors.js";
 import type { Doubt, Report } from "../protocol/report.js";
-import { prepareToWrite, writeWhole } from "../disk/files.js";
+import { prepareToWrite, writeWhole } from "../io/files.js";
 import { isScript } from "../run/inputs.js";
 import { printable } from "../wording/text.js";
 import { errorDoubt, notRun } from "./not-run.js";

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../package/info.js";
 import { modelOptions } from "../run/intents/model-options.js";
 import { runOptions } from "../run/run.js";
-import { rpcOptions } from "../services/rpc/options.js";
+import { rpcOptions } from "../chains/soroban/rpc/options.js";
 import { rpcUrl } from "../chains/soroban/origins/fork.js";
 import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";

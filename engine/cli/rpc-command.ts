@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Keypair } from "@stellar/stellar-sdk/base";
 import { SuiteError } from "../core/errors.js";
-import type { RpcOptions } from "../services/rpc/options.js";
+import type { RpcOptions } from "../chains/soroban/rpc/options.js";
 import { serveRpc } from "../services/servers.js";
 import { seedOf } from "../chains/soroban/keys.js";
 import { colorsFor, table } from "../terminal/text.js";

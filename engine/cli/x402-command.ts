@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { SuiteError } from "../core/errors.js";
 import { facilitatorUrl } from "../packs/x402/facilitator-url.js";
-import { writeWhole } from "../disk/files.js";
+import { writeWhole } from "../io/files.js";
 import { testFacilitator, type TestFacilitatorOptions } from "../services/facilitator/test-facilitator.js";
 import { linkTypes } from "./init-command.js";
 import type { OutputFlags } from "./outputs.js";

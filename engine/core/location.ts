@@ -11,14 +11,14 @@ export function displayPath(path: string): string {
   return relative(process.cwd(), path).split(sep).join("/");
 }
 
-interface Frame {
+interface StackFrame {
   /** Empty for an anonymous function. */
   readonly name: string;
   readonly location: SourceLocation;
 }
 
 /** Those in the user's own code, innermost first. */
-function framesOf(error: unknown): Frame[] {
+function framesOf(error: unknown): StackFrame[] {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
   return stack.split("\n").flatMap((frame) => {
     const [, name = "", place = "", line] = STACK_FRAME.exec(frame) ?? [];

@@ -26,7 +26,7 @@ export interface CampaignPlan {
   readonly onConclusion: (conclusion: Conclusion, draft: Finding | undefined) => void;
 }
 
-export interface Inquiry {
+export interface ShrinkJob {
   readonly discovery: Discovery;
   /** A violation is played again before it is shrunk, so that there is a finding whatever befalls the shrinking. */
   retracing?: "asked" | "done";
@@ -39,12 +39,12 @@ export interface Inquiry {
 }
 
 /** A warning is never saved. */
-const needsDraft = ({ discovery: { sighting }, retracing }: Inquiry): boolean =>
+const needsDraft = ({ discovery: { sighting }, retracing }: ShrinkJob): boolean =>
   retracing !== "done" && !sighting.violation.warning;
 
 /** Keeps workers busy with one suite's cases and with shrinking what they find. Timing here affects no result. */
 export class Campaign {
-  readonly inquiries: Inquiry[];
+  readonly shrinkJobs: ShrinkJob[];
   readonly rounds: Rounds;
   /** Until the last batch, less the share of that time which went on shrinking. */
   searchMilliseconds = 0;
@@ -58,7 +58,7 @@ export class Campaign {
   constructor(private readonly plan: CampaignPlan) {
     this.rounds = new Rounds(plan.start, plan.budget.cases, plan.corpus);
     const lessons = NO_LESSONS;
-    this.inquiries = [...plan.start.sightings.values()].map((sighting) => ({ discovery: { sighting, lessons } }));
+    this.shrinkJobs = [...plan.start.sightings.values()].map((sighting) => ({ discovery: { sighting, lessons } }));
   }
 
   /** After an interruption or a fault, some inquiries may be left without a conclusion. */
@@ -73,11 +73,11 @@ export class Campaign {
       }
     } finally {
       this.isOver = true;
-      for (const inquiry of this.inquiries) {
-        if (inquiry.draft) inquiry.conclusion ??= { finding: inquiry.draft, status: "confirmed" };
+      for (const job of this.shrinkJobs) {
+        if (job.draft) job.conclusion ??= { finding: job.draft, status: "confirmed" };
       }
       this.announce();
-      this.inquiries.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
+      this.shrinkJobs.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
     }
   }
 
@@ -86,12 +86,12 @@ export class Campaign {
   }
 
   announce(): void {
-    for (const inquiry of this.inquiries.slice(this.announced)) {
-      if (!inquiry.conclusion) return;
-      const { finding, status } = inquiry.conclusion;
-      if (status === "confirmed") inquiry.conclusion = { finding: this.plan.complete(finding), status };
+    for (const job of this.shrinkJobs.slice(this.announced)) {
+      if (!job.conclusion) return;
+      const { finding, status } = job.conclusion;
+      if (status === "confirmed") job.conclusion = { finding: this.plan.complete(finding), status };
       this.announced++;
-      this.plan.onConclusion(inquiry.conclusion, inquiry.draft);
+      this.plan.onConclusion(job.conclusion, job.draft);
     }
   }
 
@@ -99,7 +99,7 @@ export class Campaign {
     const { cases, steps } = this.rounds.total;
     const { budget } = this.plan;
     const elapsed = performance.now() - this.started;
-    const violations = this.inquiries.filter((it) => !it.discovery.sighting.violation.warning && !needsDraft(it));
+    const violations = this.shrinkJobs.filter((it) => !it.discovery.sighting.violation.warning && !needsDraft(it));
     return {
       cases,
       steps,
@@ -107,7 +107,7 @@ export class Campaign {
       stepsPerSecond: this.stepsPerSecond,
       done: Math.min(1, Math.max(cases / budget.cases, elapsed / budget.milliseconds)),
       violations: violations.length,
-      shrinking: violations.filter((inquiry) => !inquiry.conclusion).length,
+      shrinking: violations.filter((job) => !job.conclusion).length,
     };
   }
 
@@ -115,18 +115,18 @@ export class Campaign {
     const { workers, signal, budget } = this.plan;
     if (signal.aborted) return;
     const isShrinking = (worker: WorkerProcess): boolean =>
-      this.inquiries.some((it) => it.worker === worker && !it.conclusion);
+      this.shrinkJobs.some((it) => it.worker === worker && !it.conclusion);
     const free = (): WorkerProcess[] =>
       workers.filter((it) => !isShrinking(it)).sort((a, b) => a.tasksInHand - b.tasksInHand);
-    for (const inquiry of this.inquiries.filter(needsDraft)) {
-      const [worker] = inquiry.retracing ? [] : free();
-      if (worker) this.track(this.retrace(worker, inquiry));
+    for (const job of this.shrinkJobs.filter(needsDraft)) {
+      const [worker] = job.retracing ? [] : free();
+      if (worker) this.track(this.retrace(worker, job));
     }
     // What the batches in hand turn up must not have to wait behind a long shrinking for its own draft.
-    if (this.inquiries.some(({ retracing }) => retracing === "asked")) return;
-    for (const inquiry of this.inquiries) {
-      const [worker] = inquiry.worker ? [] : free();
-      if (worker) this.track(this.investigate(worker, inquiry));
+    if (this.shrinkJobs.some(({ retracing }) => retracing === "asked")) return;
+    for (const job of this.shrinkJobs) {
+      const [worker] = job.worker ? [] : free();
+      if (worker) this.track(this.investigate(worker, job));
     }
     // Whatever has been handed out is played to its end, so a time limit leaves no hole among the cases.
     if (this.handedOut >= budget.leastCases && performance.now() - this.started >= budget.milliseconds) return;
@@ -162,8 +162,8 @@ export class Campaign {
     if (this.isOver) return;
     const now = performance.now();
     // An inquiry waits behind the batches that its worker already had.
-    for (const inquiry of this.inquiries) if (inquiry.worker === worker && !inquiry.ended) inquiry.began = now;
-    const shrinking = this.inquiries.reduce((total, { began = now, ended = now }) => total + ended - began, 0);
+    for (const job of this.shrinkJobs) if (job.worker === worker && !job.ended) job.began = now;
+    const shrinking = this.shrinkJobs.reduce((total, { began = now, ended = now }) => total + ended - began, 0);
     this.searchMilliseconds = now - this.started - shrinking / this.plan.workers.length;
     if (!complete) {
       this.rounds.abandon(batch, tally);
@@ -171,22 +171,22 @@ export class Campaign {
     }
     this.played.cases += batch.count;
     this.played.milliseconds += milliseconds;
-    this.inquiries.push(...this.rounds.finish(batch, tally).map((discovery) => ({ discovery })));
+    this.shrinkJobs.push(...this.rounds.finish(batch, tally).map((discovery) => ({ discovery })));
   }
 
-  private async retrace(worker: WorkerProcess, inquiry: Inquiry): Promise<void> {
-    inquiry.retracing = "asked";
-    const { finding, status } = await worker.ask("retrace", { seed: this.plan.seed, discovery: inquiry.discovery });
-    inquiry.retracing = "done";
+  private async retrace(worker: WorkerProcess, job: ShrinkJob): Promise<void> {
+    job.retracing = "asked";
+    const { finding, status } = await worker.ask("retrace", { seed: this.plan.seed, discovery: job.discovery });
+    job.retracing = "done";
     if (this.isOver || status !== "confirmed") return;
-    inquiry.draft = this.plan.complete(finding);
-    this.plan.onDraft(inquiry.draft);
+    job.draft = this.plan.complete(finding);
+    this.plan.onDraft(job.draft);
   }
 
-  private async investigate(worker: WorkerProcess, inquiry: Inquiry): Promise<void> {
-    inquiry.worker = worker;
-    inquiry.began = performance.now();
-    inquiry.conclusion = await worker.ask("investigate", { seed: this.plan.seed, discovery: inquiry.discovery });
-    inquiry.ended = performance.now();
+  private async investigate(worker: WorkerProcess, job: ShrinkJob): Promise<void> {
+    job.worker = worker;
+    job.began = performance.now();
+    job.conclusion = await worker.ask("investigate", { seed: this.plan.seed, discovery: job.discovery });
+    job.ended = performance.now();
   }
 }

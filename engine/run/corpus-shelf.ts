@@ -5,14 +5,14 @@ import { basename, join, resolve } from "node:path";
 import * as z from "zod";
 import { BIASES } from "../core/search/chooser.js";
 import { SuiteError } from "../core/errors.js";
-import { LONGEST_SCRIPT } from "../core/guide/scout.js";
+import { LONGEST_SCRIPT } from "../core/guide/feedback-collector.js";
 import type { Script } from "../core/guide/script.js";
 import { displayPath } from "../core/location.js";
 import { validate } from "../core/validate.js";
 import { slug } from "../wording/text.js";
-import { prepareToWrite, writeWhole } from "../disk/files.js";
+import { prepareToWrite, writeWhole } from "../io/files.js";
 import type { Assignment } from "./open-suite.js";
-import { parseStored, readJson } from "../disk/stored-json.js";
+import { parseStored, readJson } from "../io/stored-json.js";
 
 const FORMAT = "squall-corpus-v1";
 const MOST_SEQUENCES = 256;

@@ -4,7 +4,7 @@ import { displayPath } from "../core/location.js";
 import type { ExportFormat, Jobs } from "../protocol/jobs.js";
 import type { Finding, Report } from "../protocol/report.js";
 import { exportFinding } from "./export.js";
-import { writeWhole } from "../disk/files.js";
+import { writeWhole } from "../io/files.js";
 import { homeOf } from "./inputs.js";
 import { saveFinding, stemFor } from "./repro/saved.js";
 

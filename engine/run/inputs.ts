@@ -4,7 +4,7 @@ import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { isReproFile, isSuiteFile } from "../protocol/file-names.js";
 import { type UnreadableFolder, walk } from "./walk.js";
-import { workspaceOf } from "../disk/build-folder.js";
+import { workspaceOf } from "../io/build-folder.js";
 
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);

@@ -5,7 +5,7 @@ import { displayPath, locationOf } from "../core/location.js";
 import { packagePath } from "../package/info.js";
 import type { Overrides } from "../contract/overrides.js";
 import { collectSuites, type SuiteDefinition } from "../contract/declare-suite.js";
-import { readUpTo } from "../disk/files.js";
+import { readUpTo } from "../io/files.js";
 import { isScript } from "./inputs.js";
 import { PROBES_MODULE } from "./suite-code/instrument.js";
 import { SuiteMonitor } from "./suite-code/suite-monitor.js";

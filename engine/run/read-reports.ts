@@ -1,5 +1,5 @@
 import { type Report, REPORT_FORMAT, reportSchema } from "../protocol/report.js";
-import { parseStored, readJson } from "../disk/stored-json.js";
+import { parseStored, readJson } from "../io/stored-json.js";
 
 const REPORT = { format: REPORT_FORMAT, noun: "report", schema: reportSchema };
 

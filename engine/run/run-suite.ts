@@ -99,7 +99,7 @@ async function concludeInHaste(
   seed: number,
 ): Promise<void> {
   let spare: WorkerProcess | undefined;
-  for (const inquiry of campaign.inquiries.filter(({ conclusion }) => !conclusion)) {
+  for (const inquiry of campaign.shrinkJobs.filter(({ conclusion }) => !conclusion)) {
     const { discovery } = inquiry;
     try {
       if (!spare) await reopenSuite((spare = pool.hireSpare()), assignment, opened);
@@ -215,7 +215,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   await concludeInHaste(campaign, assignment, opened, pool, seed);
 
   const { total } = campaign.rounds;
-  const conclusions = campaign.inquiries.map(({ conclusion }) => conclusion as Conclusion);
+  const conclusions = campaign.shrinkJobs.map(({ conclusion }) => conclusion as Conclusion);
   const optima = faults.length > 0 ? [] : await climbAll(outline, total, seed, context, survive);
   const isWhole = isSearching && faults.length === 0 && !signal.aborted;
   const callsRun = isWhole ? await review(outline, total, seed, pool.first).catch(survive) : [];

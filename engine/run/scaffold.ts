@@ -8,7 +8,7 @@ import { handled } from "../chains/soroban/scaffold/functions.js";
 import type { ContractLayout } from "../chains/soroban/scaffold/spelling.js";
 import { counted } from "../wording/text.js";
 import { suiteFor, suiteSourceOf, survey, type WrittenSuite } from "./bare-suite.js";
-import { writeWhole } from "../disk/files.js";
+import { writeWhole } from "../io/files.js";
 import { bridgeSuiteFor } from "./intents/bridge-suite.js";
 import type { SnapshotInput } from "./snapshot-input.js";
 

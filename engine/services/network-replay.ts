@@ -4,12 +4,12 @@ import { withoutRequest } from "../core/checks/request-secrets.js";
 import { type Duration, searchOptionFields, toMilliseconds } from "../core/suite/settings.js";
 import { validate } from "../core/validate.js";
 import { requireRebuildable } from "../chains/soroban/export/operations.js";
-import type { Deed } from "../chains/soroban/on-network/deed.js";
+import type { NetworkAction } from "../chains/soroban/on-network/network-action.js";
 import { findDoubt, findObstacle, gapsOf, secondsOf } from "../chains/soroban/on-network/obstacles.js";
 import { rpcUrl } from "../chains/soroban/origins/fork.js";
 import { replay, type ReplayResult } from "../run/repro/replay.js";
 
-export interface NetworkDeed extends Deed {
+export interface NetworkDeed extends NetworkAction {
   /** The transaction's page in an explorer, if the network has one. */
   readonly link?: string;
 }
@@ -78,9 +78,9 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
   const obstacle = findObstacle(report, log.steps, advance ? Infinity : toMilliseconds(maxWait) / 1000);
   if (obstacle !== undefined) throw new SuiteError(`${sandbox.file} cannot run on a network: ${obstacle}`, null);
   // The SDK takes longer to load than a short run does.
-  const [{ Connection, describeFault, explorerLink }, { Enactment }, { keysFor }] = await Promise.all([
+  const [{ Connection, describeFault, explorerLink }, { NetworkPlayer }, { keysFor }] = await Promise.all([
     import("../chains/soroban/on-network/connection.js"),
-    import("../chains/soroban/on-network/enactment.js"),
+    import("../chains/soroban/on-network/network-player.js"),
     import("../chains/soroban/on-network/keys.js"),
   ]);
   const keys = keysFor(report, process.env);
@@ -88,7 +88,7 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
   try {
     const connection = await Connection.open(rpc);
     const { passphrase } = connection;
-    const enactment = new Enactment(report, keys, connection, advance, (deed) => {
+    const player = new NetworkPlayer(report, keys, connection, advance, (deed) => {
       const told = {
         ...deed,
         network: deed.agrees ? deed.network : withoutRequest(deed.network, rpc),
@@ -99,9 +99,9 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
     });
     const waits = advance ? [] : gapsOf(report, log.steps).map(({ gap }) => secondsOf(gap));
     onStart?.({ passphrase, waitSeconds: waits.reduce((sum, seconds) => sum + seconds, 0) });
-    await enactment.perform(log.steps, findings);
+    await player.perform(log.steps, findings);
     const doubt = findDoubt(report, sandbox, await connection.ttlSettings());
-    return { sandbox, deeds, doubt, agrees: deeds.every(({ agrees }) => agrees), addresses: enactment.addresses };
+    return { sandbox, deeds, doubt, agrees: deeds.every(({ agrees }) => agrees), addresses: player.addresses };
   } catch (error) {
     if (error instanceof SuiteError) throw error;
     throw new SuiteError(

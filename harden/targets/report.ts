@@ -11,7 +11,7 @@ import type { Report } from "../../engine/protocol/report.js";
 import { exportFinding } from "../../engine/run/export.js";
 import { reportsIn } from "../../engine/run/read-reports.js";
 import { run } from "../../engine/run/run.js";
-import { parseJson } from "../../engine/disk/stored-json.js";
+import { parseJson } from "../../engine/io/stored-json.js";
 import { reportText } from "../../engine/terminal/report-text.js";
 import { colorsFor } from "../../engine/terminal/text.js";
 import { renderPage } from "../../webview/page.js";

@@ -7,7 +7,7 @@ import { globSync } from "tinyglobby";
 import ts from "typescript";
 import { parse } from "yaml";
 import { createProgram } from "../../engine/cli/program.js";
-import { methodsFor } from "../../engine/services/rpc/methods.js";
+import { methodsFor } from "../../engine/chains/soroban/rpc/methods.js";
 import { built, ROOT } from "./project.js";
 
 const REPORT_TYPES = join(ROOT, "dist/types/engine/protocol/report.d.ts");

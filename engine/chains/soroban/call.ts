@@ -9,14 +9,14 @@ import type { NativeSandbox } from "./sandbox/addon.js";
 import {
   type Details,
   type Executables,
-  type Failure,
+  type HostFailure,
   type RawFrame,
   readDetails,
   readExecutables,
   readFailure,
   SUCCESS,
 } from "./sandbox/response.js";
-import type { Exchange } from "./sandbox/tape.js";
+import type { SandboxExchange } from "./sandbox/tape.js";
 import { XdrReader } from "./sandbox/xdr.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { decodeBytes, decodeValue, type HostError, hostErrorName } from "./spec/decode.js";
@@ -24,14 +24,14 @@ import type { FunctionEntry } from "./spec/entries.js";
 import { argumentsOf, decodeEvent, nameValues } from "./spec/events.js";
 
 /** A function of one contract. */
-export interface Target {
+export interface Callee {
   readonly name: string;
   readonly address: string;
   readonly spec: ContractSpec;
   readonly entry: FunctionEntry;
 }
 
-interface Surroundings {
+interface CallContext {
   readonly now: Now;
   readonly scope: Scope | undefined;
   readonly directory: Directory;
@@ -51,19 +51,19 @@ export class SorobanCall implements ChainCall {
   readonly probes: Scope["probes"];
   rolledBack = false;
   twin: SorobanCall | undefined;
-  readonly #target: Target;
-  readonly #exchange: Exchange;
-  readonly #chain: Surroundings;
+  readonly #target: Callee;
+  readonly #exchange: SandboxExchange;
+  readonly #chain: CallContext;
   readonly #resultEnd: number;
   #decoded: { readonly executables: Executables; readonly details: Details | undefined } | undefined;
   #resources: Resources | undefined;
 
   constructor(
-    target: Target,
+    target: Callee,
     readonly args: Fields,
-    exchange: Exchange,
+    exchange: SandboxExchange,
     readonly location: SourceLocation | undefined,
-    chain: Surroundings,
+    chain: CallContext,
   ) {
     this.#target = target;
     this.#exchange = exchange;
@@ -176,7 +176,7 @@ export class SorobanCall implements ChainCall {
     return own ?? hostErrorName(error);
   }
 
-  #explain({ kind, error, origin, message: detail, missingSigner }: Failure): CallError {
+  #explain({ kind, error, origin, message: detail, missingSigner }: HostFailure): CallError {
     const { names } = this.#chain.directory;
     // The fault is the snapshot's, and must pass neither for a finding nor for a refusal.
     if (kind === "panic")

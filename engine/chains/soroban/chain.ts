@@ -9,9 +9,9 @@ import type { Fields } from "../../core/values/plain-data.js";
 import { isAccount, tryAddressToXdr } from "./address.js";
 import type { AuthEntry } from "./auth/entry.js";
 import type { Keyring } from "./auth/keyring.js";
-import { type EntryTerms, Notary } from "./auth/notary.js";
+import { type EntryTerms, EntrySigner } from "./auth/entry-signer.js";
 import { RESOURCE_NAMES } from "./call-types.js";
-import { SorobanCall, type Target } from "./call.js";
+import { SorobanCall, type Callee } from "./call.js";
 import { type Contract, createClient } from "./client.js";
 import { NO_CONSTRUCTOR } from "./create.js";
 import { Directory } from "./directory.js";
@@ -33,7 +33,7 @@ import {
 import { addon, type NativeSandbox } from "./sandbox/addon.js";
 import { Fetcher } from "./sandbox/fetcher.js";
 import { type HostFunction, type Terms, upload } from "./sandbox/request.js";
-import { type Exchange, Tape } from "./sandbox/tape.js";
+import { type SandboxExchange, Tape } from "./sandbox/tape.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 
 const LAST_LEDGER = 0xffff_ffff;
@@ -81,7 +81,7 @@ export class SorobanChain implements Chain {
   signings = 0;
   private readonly savedTimes: Now[] = [];
   private readonly savedSignings: number[] = [];
-  private readonly notary: Notary;
+  private readonly entrySigner: EntrySigner;
   private readonly clients = new Map<ContractSpec, Map<string, Contract>>();
   private isUnobserved = false;
   private isOnTwin = false;
@@ -96,13 +96,13 @@ export class SorobanChain implements Chain {
     this.fetcher = new Fetcher(this.sandbox);
     this.tape = new Tape(this.sandbox, this.fetcher);
     this.directory = new Directory(this.sandbox, this.fetcher);
-    this.notary = new Notary(this.tape, this);
+    this.entrySigner = new EntrySigner(this.tape, this);
     this.configure({});
     this.setTime(GENESIS);
   }
 
   get keyring(): Keyring {
-    return this.notary.keyring;
+    return this.entrySigner.keyring;
   }
 
   configure(options: NetworkOptions): void {
@@ -214,7 +214,7 @@ export class SorobanChain implements Chain {
   }
 
   /** Makes a call on the terms of the present scope, and returns its value or throws its Refusal. */
-  call(target: Target, args: Fields, hostFunction: HostFunction): unknown {
+  call(target: Callee, args: Fields, hostFunction: HostFunction): unknown {
     noteLook();
     const call = this.send(target, args, hostFunction);
     this.scope?.calls?.push(call);
@@ -222,7 +222,7 @@ export class SorobanChain implements Chain {
     return call.value;
   }
 
-  send(target: Target, args: Fields, hostFunction: HostFunction): SorobanCall {
+  send(target: Callee, args: Fields, hostFunction: HostFunction): SorobanCall {
     const exchange = this.exchange(this.termsFor(target), hostFunction);
     const call = new SorobanCall(target, args, exchange, this.tracing ? callingLine() : undefined, this);
     if (this.isMirrored) call.twin = this.onTwin(() => this.send(target, args, hostFunction));
@@ -279,7 +279,7 @@ export class SorobanChain implements Chain {
     };
   }
 
-  private exchange(terms: Terms, hostFunction: HostFunction): Exchange {
+  private exchange(terms: Terms, hostFunction: HostFunction): SandboxExchange {
     const { override } = this;
     const signers = this.scope?.signers;
     if (override && terms.commit && "entries" in override) {
@@ -289,17 +289,17 @@ export class SorobanChain implements Chain {
     // Someone else submits the transaction, so that every signer has an entry.
     const relayed = { ...terms, source: this.setUpAccount, signers: signers.map(addressOf) };
     const order = { terms: relayed, hostFunction, signers, entryTerms: this.entryTerms };
-    if (!override || "entries" in override) return this.notary.send(order);
+    if (!override || "entries" in override) return this.entrySigner.send(order);
     const entryTerms = override.termsOfNext();
     const before = this.save();
-    override.signed.push(...this.notary.entriesFor({ ...order, entryTerms }));
+    override.signed.push(...this.entrySigner.entriesFor({ ...order, entryTerms }));
     // A draft that needs no signature is the call itself.
     this.restore(before);
     this.release(before);
     return this.tape.exchange(relayed, hostFunction);
   }
 
-  private termsFor({ name, entry }: Target): Terms {
+  private termsFor({ name, entry }: Callee): Terms {
     if (!this.scope) {
       const cause = "after the code that Squall ran had returned, as from a timer or a promise";
       throw new SuiteError(`${name}.${entry.name} was called ${cause}. Suites are synchronous.`);

@@ -47,8 +47,8 @@ export class Directory {
 
   /** A further name, by which the address itself is not shown. */
   declareAlias(name: string, address: string): void {
-    const twin = this.declared.get(validate(declaredName, name, "an actor's or contract's name"));
-    if (twin) throw duplicateName(`an actor or contract "${name}"`, twin.location);
+    const namesake = this.declared.get(validate(declaredName, name, "an actor's or contract's name"));
+    if (namesake) throw duplicateName(`an actor or contract "${name}"`, namesake.location);
     this.declared.set(name, { address, location: callerLocation() });
   }
 

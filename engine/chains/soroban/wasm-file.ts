@@ -11,7 +11,7 @@ import type { SpecEntry } from "./spec/entries.js";
 const LARGEST_FILE = 16 << 20;
 
 /** What an exported function can reach, going by its call graph. */
-export interface Reach {
+export interface ExportEffects {
   readonly calls: boolean;
   readonly writes: boolean;
   readonly requiresAuth: boolean;
@@ -22,13 +22,13 @@ export interface Reach {
 export interface Wasm {
   readonly code: Buffer;
   readonly spec: ContractSpec;
-  readonly exports: ReadonlyMap<string, Reach>;
+  readonly exports: ReadonlyMap<string, ExportEffects>;
 }
 
 export function inspectWasm(code: Buffer): Wasm {
   const { spec, exports } = JSON.parse(addon().inspectWasm(code)) as {
     spec: SpecEntry[];
-    exports: Record<string, Reach>;
+    exports: Record<string, ExportEffects>;
   };
   const views = Object.entries(exports).flatMap(([name, reach]) =>
     reach.calls || reach.writes || reach.requiresAuth ? [] : name,

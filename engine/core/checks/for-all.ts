@@ -5,7 +5,7 @@ import type { Budget } from "../suite/settings.js";
 import { shorterLists } from "../shrink/shorter-lists.js";
 import type { Ruling } from "./declarations.js";
 import { follow } from "./follow.js";
-import type { Failure, Trail } from "./trail.js";
+import type { CheckFailure, Trail } from "./trail.js";
 
 const MOST_SHRINKS = 300;
 
@@ -34,7 +34,7 @@ async function shrink<T>({ values, run }: Search<T>, first: Value<T>, failed: Tr
     }
   }
   const history = { found_in: { case: at, steps: 0 }, shrinking: { attempts, complete: !isCutShort() } };
-  Object.assign(simplest.violation as Failure, history);
+  Object.assign(simplest.violation as CheckFailure, history);
   return simplest;
 }
 
@@ -42,7 +42,7 @@ async function shrink<T>({ values, run }: Search<T>, first: Value<T>, failed: Tr
 export async function searchAll<T>(search: Search<T>, parent: Trail): Promise<Trail> {
   const { seed, values, run, cases, milliseconds } = search;
   const started = performance.now();
-  const warnings = new Map<string, Failure>();
+  const warnings = new Map<string, CheckFailure>();
   let decisions = 0;
   for (let at = 0; ; at++) {
     const value = values.generate(randomFrom(seed, at), undefined);

@@ -19,7 +19,7 @@ import type { CheckResult } from "./verdict.js";
 const LONGEST_BODY_KEPT = 16_384;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-export interface Outside {
+export interface CheckIo {
   readonly send: (url: URL, request: HttpRequest, signal: AbortSignal) => Promise<HttpReply>;
   readonly launch: (
     ...terms: Parameters<CheckContext["launch"]>
@@ -62,11 +62,11 @@ export class CheckRunner {
   constructor(
     private readonly suite: Suite,
     private readonly seed: number,
-    private readonly outside: Outside,
+    private readonly io: CheckIo,
     private readonly interruption: AbortSignal,
   ) {
-    this.secrets = new Secrets(outside.environment);
-    this.secrets.add(outside.secretKeys);
+    this.secrets = new Secrets(io.environment);
+    this.secrets.add(io.secretKeys);
   }
 
   /** All at once. Contracts can be read meanwhile, and written to in a probe. */
@@ -158,7 +158,7 @@ export class CheckRunner {
     const exchange: Exchange = { kind: "exchange", part: trail.name, request };
     trail.evidence.push(exchange);
     try {
-      const reply = await this.outside.send(new URL(url), { ...rest, method, headers, body }, trail.signal);
+      const reply = await this.io.send(new URL(url), { ...rest, method, headers, body }, trail.signal);
       request.url = route;
       exchange.reply = { status: reply.status, headers: secrets.ofReplyHeaders(reply.headers), body: reply.text };
       return reply;
@@ -217,7 +217,7 @@ export class CheckRunner {
     },
     defer: (cleanUp) => void this.cleanUps.push(cleanUp),
     launch: (command, options) => {
-      const launched = this.outside.launch(command, options);
+      const launched = this.io.launch(command, options);
       this.cleanUps.push(() => launched.stop());
       return launched;
     },

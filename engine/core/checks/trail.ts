@@ -5,7 +5,7 @@ import type { ChainCall } from "../chain/call.js";
 /** Checks may run at once, so each assertion and request finds its own by where it was awaited from. */
 export const trails = new AsyncLocalStorage<Trail>();
 
-export interface Failure extends Pick<Finding, "found_in" | "shrinking"> {
+export interface CheckFailure extends Pick<Finding, "found_in" | "shrinking"> {
   /** Shrinking keeps it. */
   readonly identity: string;
   readonly subject: string | undefined;
@@ -21,7 +21,7 @@ export class Trail {
   readonly calls: ChainCall[] = [];
   /** What it began, and may not have waited for. */
   readonly pending: Promise<unknown>[] = [];
-  readonly failures: Failure[] = [];
+  readonly failures: CheckFailure[] = [];
   readonly doubts: string[] = [];
   readonly skips: string[] = [];
   hasAsserted = false;
@@ -49,7 +49,7 @@ export class Trail {
     this.cases = Math.max(this.cases, part.cases);
   }
 
-  get violation(): Failure | undefined {
+  get violation(): CheckFailure | undefined {
     return this.failures.find(({ isWarning }) => !isWarning);
   }
 

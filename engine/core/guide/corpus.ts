@@ -1,11 +1,11 @@
 import type { Random } from "fast-check";
 import { fraction, inWeightedOrder, randomFrom } from "../values/random.js";
 import { type Tally, timesEnded } from "../search/tally.js";
-import { type Feature, isBlock, type Known, knownFrom } from "./features.js";
+import { type Feature, isBlock, type KnownCosts, knownFrom } from "./features.js";
 import { RANK, type Rank } from "./leads.js";
-import type { Briefing } from "./scout.js";
-import type { Plan, Script } from "./script.js";
-import type { Survey } from "./survey.js";
+import type { KnownFeedback } from "./feedback-collector.js";
+import type { CasePlan, Script } from "./script.js";
+import type { Feedback } from "./feedback.js";
 import { vary } from "./variations.js";
 
 const MOST_ENTRIES = 1024;
@@ -38,7 +38,7 @@ export class Corpus {
   private readonly queued = new Set<Feature>();
   /** The case that each stored sequence has been given. */
   private readonly storedCases: number[] = [];
-  private known: Known | undefined;
+  private known: KnownCosts | undefined;
   /** The first case of the last round that was planned just after a new block had been reached. */
   private grewAt = 0;
   private hasGrown = false;
@@ -64,7 +64,7 @@ export class Corpus {
     return [...unplayed, ...this.ranked().map(({ script }) => script)];
   }
 
-  absorb({ finds, leads, hits, guards }: Survey): void {
+  absorb({ candidates, leads, hits, guards }: Feedback): void {
     for (const guard of guards) this.guards.add(guard);
     for (const { key, rank, script } of leads) {
       const queue = this.leads[rank];
@@ -72,7 +72,7 @@ export class Corpus {
       this.queued.add(key);
       queue.push(script);
     }
-    for (const { script, costs } of finds) {
+    for (const { script, costs } of candidates) {
       const entry: Entry = { script, features: new Set(), picks: 0 };
       for (const [feature, cost] of costs) this.offer(entry, feature, cost);
       if (entry.features.size > 0) this.entries.add(entry);
@@ -83,7 +83,11 @@ export class Corpus {
   }
 
   /** For one round. A case with no plan is drawn as it would be without guidance. */
-  plan(first: number, count: number, total: Tally): { readonly briefing: Briefing; readonly plans: Map<number, Plan> } {
+  plan(
+    first: number,
+    count: number,
+    total: Tally,
+  ): { readonly knownFeedback: KnownFeedback; readonly plans: Map<number, CasePlan> } {
     if (this.hasGrown) {
       this.grewAt = first;
       this.hasGrown = false;
@@ -100,29 +104,29 @@ export class Corpus {
       weights[at] = weightOf((rarities[at] as number) + ++entry.picks);
       return entry.script;
     };
-    const planOne = (index: number): Plan | undefined => {
+    const planOne = (index: number): CasePlan | undefined => {
       if (random.nextInt(1, 4) <= FRESH_CASES[idle < CASES_TO_SETTLE ? "growing" : "settled"]) return undefined;
       return this.nextInLine(index, random) ?? (entries.length > 0 ? vary(choose(), random, choose) : undefined);
     };
-    const briefing = {
+    const knownFeedback = {
       known: (this.known ??= knownFrom(this.costs, this.isFull)),
       traceOneIn: Math.min(Math.max(idle >> 2, TRACE_ONE_IN.least), TRACE_ONE_IN.most),
       epoch: Math.floor(Math.log2(1 + (first >> 6))),
     };
     const favour = favourOf(total);
-    const plans = new Map<number, Plan>();
+    const plans = new Map<number, CasePlan>();
     for (let index = first; index < first + count; index++) {
       const plan = planOne(index);
       if (plan) plans.set(index, fraction(random) < SHARE_OF_FAVOUR ? { ...plan, favour } : plan);
     }
-    return { briefing, plans };
+    return { knownFeedback, plans };
   }
 
   private get isFull(): boolean {
     return this.costs.size >= MOST_FEATURES;
   }
 
-  private nextInLine(index: number, random: Random): Plan | undefined {
+  private nextInLine(index: number, random: Random): CasePlan | undefined {
     const stored = this.stored[this.storedCases.length];
     if (stored) {
       this.storedCases.push(index);

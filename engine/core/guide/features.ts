@@ -27,7 +27,7 @@ export function featureOf(...parts: readonly (number | string)[]): Feature {
 }
 
 /** The least cost at which each feature has been reached, in a form that is cheap to send to a worker. */
-export interface Known {
+export interface KnownCosts {
   /** In ascending order. */
   readonly features: Float64Array;
   readonly costs: Float64Array;
@@ -35,13 +35,13 @@ export interface Known {
   readonly isFull: boolean;
 }
 
-export function knownFrom(costs: ReadonlyMap<Feature, number>, isFull: boolean): Known {
+export function knownFrom(costs: ReadonlyMap<Feature, number>, isFull: boolean): KnownCosts {
   const features = Float64Array.from(costs.keys()).sort();
   return { features, costs: features.map((feature) => costs.get(feature) ?? 0), isFull };
 }
 
 /** It is infinite for a feature that is new. */
-export function knownCost({ features, costs, isFull }: Known, feature: Feature): number {
+export function knownCost({ features, costs, isFull }: KnownCosts, feature: Feature): number {
   let low = 0;
   let high = features.length;
   while (low < high) {

@@ -1,6 +1,6 @@
 // Where a contract compared an argument with some other number, that number is worth a try.
 import type { Comparison } from "../chain/tracer.js";
-import { type Choice, valuesOf, type Whole } from "./script.js";
+import { type RandomChoice, valuesOf, type Whole } from "./script.js";
 
 /** Chance soon tries every value of a range this narrow, and a value this small matches operands by accident. */
 const FEW = 16;
@@ -9,7 +9,7 @@ const MOST_CHOICES_TO_SHIFT = 4;
 
 /** The choices that made one step's arguments. */
 export interface Drawn {
-  readonly choices: readonly Choice[];
+  readonly choices: readonly RandomChoice[];
   readonly bias: number;
 }
 
@@ -25,7 +25,7 @@ export interface Hint {
   readonly args: readonly Whole[];
 }
 
-interface Place {
+interface ChoicePosition {
   readonly step: number;
   readonly index: number;
   readonly drawn: Drawn;
@@ -34,14 +34,14 @@ interface Place {
 const isTelling = (value: Whole): boolean => value >= FEW || value <= -FEW;
 
 /** fast-check narrows a range to its edge by rolling a 1 on the bias, and then choosing which edge. */
-function isNarrowed({ index, drawn: { choices, bias } }: Place): boolean {
+function isNarrowed({ index, drawn: { choices, bias } }: ChoicePosition): boolean {
   const roll = choices[index - 2];
   return roll?.min === 1 && roll.max === bias && roll.value === 1;
 }
 
-function withValue(place: Place, wanted: bigint): Whole[] | undefined {
+function withValue(place: ChoicePosition, wanted: bigint): Whole[] | undefined {
   const { index, drawn } = place;
-  const { min, max, value } = drawn.choices[index] as Choice;
+  const { min, max, value } = drawn.choices[index] as RandomChoice;
   const values = valuesOf(drawn.choices);
   const typed = typeof value === "bigint" ? wanted : Number(wanted);
   if (wanted >= min && wanted <= max) return values.with(index, typed);
@@ -51,8 +51,8 @@ function withValue(place: Place, wanted: bigint): Whole[] | undefined {
 }
 
 /** An argument may be stored, and compared only some steps later. The latest choice of a value stands for it. */
-function placesByValue(steps: readonly Drawn[]): Map<bigint, Place> {
-  const places = new Map<bigint, Place>();
+function placesByValue(steps: readonly Drawn[]): Map<bigint, ChoicePosition> {
+  const places = new Map<bigint, ChoicePosition>();
   for (const [step, drawn] of steps.entries()) {
     for (const [index, { value }] of drawn.choices.entries()) {
       if (isTelling(value)) places.set(BigInt(value), { step, index, drawn });
@@ -73,7 +73,7 @@ export function hintsFrom(
   const own = [...places].filter(([, { step }]) => step === steps.length - 1).slice(0, MOST_CHOICES_TO_SHIFT);
   const hints: Hint[] = [];
   const met: number[] = [];
-  const suggest = (place: Place, wanted: bigint, rank: Rank, ...key: number[]): void => {
+  const suggest = (place: ChoicePosition, wanted: bigint, rank: Rank, ...key: number[]): void => {
     const args = withValue(place, wanted);
     if (args) hints.push({ key, rank, step: place.step, args });
   };

@@ -5,13 +5,13 @@ import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus"
 
 export type Whole = number | bigint;
 
-export interface Choice<T extends Whole = Whole> {
+export interface RandomChoice<T extends Whole = Whole> {
   readonly min: T;
   readonly max: T;
   readonly value: T;
 }
 
-export const valuesOf = (choices: readonly Choice[]): Whole[] => choices.map(({ value }) => value);
+export const valuesOf = (choices: readonly RandomChoice[]): Whole[] => choices.map(({ value }) => value);
 
 export interface ScriptedStep {
   readonly handler: string;
@@ -24,7 +24,7 @@ export interface ScriptedStep {
 export type Script = readonly ScriptedStep[];
 
 /** How a case begins. A hole is a step that is left to chance, as are those after the last. */
-export interface Plan {
+export interface CasePlan {
   readonly steps: readonly (ScriptedStep | undefined)[];
   /** Whether it only tests a guess, so that its last step is traced and few follow. */
   readonly isTrial: boolean;
@@ -39,7 +39,7 @@ export class ScriptedRandom extends Random {
   constructor(
     private readonly source: Random,
     private readonly script: readonly Whole[] = [],
-    readonly made: Choice[] = [],
+    readonly made: RandomChoice[] = [],
   ) {
     super(UNUSED);
   }

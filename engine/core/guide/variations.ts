@@ -1,9 +1,9 @@
 // Ways to begin a case from a sequence that was kept.
 import type { Random } from "fast-check";
 import { pick } from "../values/random.js";
-import type { Plan, Script, ScriptedStep } from "./script.js";
+import type { CasePlan, Script, ScriptedStep } from "./script.js";
 
-type Variation = (script: Script, random: Random, another: () => Script) => Plan["steps"];
+type Variation = (script: Script, random: Random, another: () => Script) => CasePlan["steps"];
 
 const asItIs: Variation = (script) => script;
 
@@ -33,6 +33,6 @@ const interleaved: Variation = (script, random, another) => {
 
 const VARIATIONS = [asItIs, asItIs, asItIs, asItIs, withOpening, shortened, withOneStepRedrawn, interleaved];
 
-export function vary(script: Script, random: Random, another: () => Script): Plan {
+export function vary(script: Script, random: Random, another: () => Script): CasePlan {
   return { steps: pick(VARIATIONS, random)(script, random, another), isTrial: false };
 }

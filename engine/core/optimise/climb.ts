@@ -14,7 +14,7 @@ import { mutate, type Mutator } from "./mutations.js";
 
 const SAMPLED_GAPS = 256;
 
-interface Height {
+interface ScoredSequence {
   readonly value: number | bigint;
   readonly steps: readonly ShrinkingStep[];
   /** How many of them it takes to reach the value. */
@@ -23,9 +23,9 @@ interface Height {
 
 /** Takes the best sequence that the search met, edits it for as long as that pays, and shrinks the result. */
 export class Climb {
-  private best: Height;
+  private best: ScoredSequence;
   private readonly objective: Gauge;
-  private readonly trials: Trials<Height["value"] | undefined>;
+  private readonly trials: Trials<ScoredSequence["value"] | undefined>;
   private shrinker: Shrinker | undefined;
 
   /** @param effort How many steps the climb may play. */
@@ -88,10 +88,10 @@ export class Climb {
     };
   }
 
-  private heightOf(planned: readonly ShrinkingStep[]): Height | undefined {
+  private heightOf(planned: readonly ShrinkingStep[]): ScoredSequence | undefined {
     const taken = this.trials.run({ steps: planned, redraw: true });
     const steps = taken.map(({ step }) => step);
-    let height: Height | undefined;
+    let height: ScoredSequence | undefined;
     for (const [at, { verdict: value }] of taken.entries()) {
       if (value !== undefined && (!height || value > height.value)) height = { value, steps, needed: at + 1 };
     }
@@ -102,7 +102,7 @@ export class Climb {
   private asViolation(): { goal: Suite; sighting: Sighting; steps: readonly ShrinkingStep[] } {
     const { objective, best } = this;
     const isBelow: Invariant["check"] = (observation) => {
-      const value = observation.step && (objective.read(observation) as Height["value"] | undefined);
+      const value = observation.step && (objective.read(observation) as ScoredSequence["value"] | undefined);
       return value === undefined || value < best.value;
     };
     const invariant = { ...objective, check: isBelow, selected: true };

@@ -1,6 +1,6 @@
 import type { Random } from "fast-check";
 import type { Gap } from "../time/gap.js";
-import { type Choice, type Plan, ScriptedRandom, type ScriptedStep, type Whole } from "../guide/script.js";
+import { type RandomChoice, type CasePlan, ScriptedRandom, type ScriptedStep, type Whole } from "../guide/script.js";
 import { identityOf, type Participant } from "../chain/participant.js";
 import type { Offer, Playthrough } from "./playthrough.js";
 import { fork, pick } from "../values/random.js";
@@ -19,12 +19,12 @@ export interface Chosen {
   readonly step: Step;
   readonly offer: Offer;
   /** The random choices that made its gap. They are kept only in a guided search. */
-  readonly gapChoices: readonly Choice[];
+  readonly gapChoices: readonly RandomChoice[];
   /** Whether it came from the plan, and if so whether it is the one that the plan was made to test. */
   readonly role: "new" | "replayed" | "trial";
 }
 
-function lengthOf([least, most]: readonly [number, number], plan: Plan | undefined, random: Random): number {
+function lengthOf([least, most]: readonly [number, number], plan: CasePlan | undefined, random: Random): number {
   if (!plan) return random.nextInt(least, most);
   const planned = plan.steps.length;
   const longest = Math.min(most, Math.max(least, plan.isTrial ? planned + MOST_STEPS_AFTER_A_TRIAL : most));
@@ -42,7 +42,7 @@ export class Chooser {
     private readonly play: Playthrough,
     private readonly random: Random,
     costly: readonly string[],
-    private readonly plan: Plan | undefined,
+    private readonly plan: CasePlan | undefined,
     private readonly tally: Tally,
   ) {
     this.length = lengthOf(suite.settings.steps, plan, random);

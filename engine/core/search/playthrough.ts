@@ -36,7 +36,7 @@ export type Offer =
 /** How an invariant stands that is not broken. One that is "constant" passed with no look at the state. */
 export type Standing = "held" | "undecided" | "constant" | "unknown";
 
-export type Known = (invariant: Invariant, subject: string) => boolean;
+export type IsKnown = (invariant: Invariant, subject: string) => boolean;
 
 /** Hears what an invariant reads. */
 export interface ReadListener {
@@ -77,7 +77,7 @@ export class Playthrough implements Scene {
   /** @param isKnown Whether an invariant need not judge a subject. */
   constructor(
     private readonly suite: Suite,
-    private readonly isKnown: Known = () => false,
+    private readonly isKnown: IsKnown = () => false,
   ) {
     const { stage, start } = suite;
     current.set(stage, this);

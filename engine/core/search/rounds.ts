@@ -1,7 +1,7 @@
 // The order of a search, which makes its result the same on any number of workers.
 import type { Corpus } from "../guide/corpus.js";
-import type { Briefing } from "../guide/scout.js";
-import type { Plan } from "../guide/script.js";
+import type { KnownFeedback } from "../guide/feedback-collector.js";
+import type { CasePlan } from "../guide/script.js";
 import { emptyTally, mergeTally, type Sighting, type Tally, timesEnded } from "./tally.js";
 
 /** What earlier rounds teach a case. With the seed and its index, it is all that a case depends on. */
@@ -11,7 +11,7 @@ export interface Lessons {
   /** Handlers that mostly run out of budget, which takes thousands of times as long as an ordinary call. */
   readonly costly: readonly string[];
   /** By case, for those that begin from the corpus. */
-  readonly plans: ReadonlyMap<number, Plan>;
+  readonly plans: ReadonlyMap<number, CasePlan>;
 }
 
 export const NO_LESSONS: Lessons = { found: [], costly: [], plans: new Map() };
@@ -21,7 +21,7 @@ export interface Batch {
   readonly count: number;
   readonly lessons: Lessons;
   /** Undefined when the search is not guided. */
-  readonly briefing: Briefing | undefined;
+  readonly knownFeedback: KnownFeedback | undefined;
 }
 
 export interface Discovery {
@@ -29,7 +29,7 @@ export interface Discovery {
   readonly lessons: Lessons;
 }
 
-interface Played {
+interface PlayedBatch {
   readonly batch: Batch;
   readonly tally: Tally;
 }
@@ -48,8 +48,8 @@ const endOf = (batch: Batch | undefined): number => (batch ? batch.first + batch
 export class Rounds {
   /** The tally of an unbroken run of cases from the first. */
   readonly total = emptyTally();
-  private readonly finished = new Map<number, Played>();
-  private readonly abandoned: Played[] = [];
+  private readonly finished = new Map<number, PlayedBatch>();
+  private readonly abandoned: PlayedBatch[] = [];
   /** The rounds that are planned and not yet merged, each as one batch. */
   private readonly planned: Batch[] = [];
   private handedOut = 0;
@@ -112,7 +112,7 @@ export class Rounds {
   }
 
   private merge(tally: Tally): Sighting[] {
-    this.corpus?.absorb(tally.survey);
+    this.corpus?.absorb(tally.feedback);
     return mergeTally(this.total, tally);
   }
 
@@ -122,9 +122,9 @@ export class Rounds {
     const first = endOf(this.planned.at(-1));
     const wanted = corpus ? Math.floor(first / GUIDED_CASES_TO_A_ROUND) : first;
     const count = Math.min(Math.max(wanted, SMALLEST_ROUND), LARGEST_ROUND);
-    const { plans = NO_LESSONS.plans, briefing } = corpus?.plan(first, count, total) ?? {};
+    const { plans = NO_LESSONS.plans, knownFeedback } = corpus?.plan(first, count, total) ?? {};
     const costly = [...total.handlers].filter(([, handler]) => timesEnded(handler, "over_limit") * 2 > handler.calls);
     const lessons = { found: [...total.sightings.keys()], costly: costly.map(([name]) => name), plans };
-    this.planned.push({ first, count, lessons, briefing });
+    this.planned.push({ first, count, lessons, knownFeedback });
   }
 }

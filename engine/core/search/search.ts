@@ -1,13 +1,13 @@
 import { total } from "../values/arithmetic.js";
 import { Chooser } from "./chooser.js";
 import { addValue } from "../values/distribution.js";
-import { type Briefing, Scout } from "../guide/scout.js";
+import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
 import { type Breach, invariantIdentity, judgeOutcome, meets, reasonOf } from "../verdict/judgement.js";
 import { type StepRecord, tookEffect } from "../suite/log.js";
 import { Playthrough } from "./playthrough.js";
 import { randomFrom } from "../values/random.js";
 import type { Batch, Lessons } from "./rounds.js";
-import { Reciter } from "./sequence.js";
+import { SequencePlayer } from "./sequence.js";
 import { beginTranscript, isCostlyCase, transcribe } from "../slips/transcript.js";
 import type { Step } from "./step.js";
 import type { Handler, Invariant, Suite } from "../suite/suite.js";
@@ -63,7 +63,7 @@ export function checkStart(suite: Suite): Tally {
   checkAll(play, selected, tally, undefined);
   for (const watch of suite.watches) play.watch(watch);
   noteSlips(suite, play, tally);
-  if (suite.tracer) Scout.surveySetUp(suite.tracer, tally);
+  if (suite.tracer) FeedbackCollector.traceSetUp(suite.tracer, tally);
   return tally;
 }
 
@@ -106,7 +106,7 @@ function readGauges(
 
 /**
  * Plays one case into `tally`, and yields each step once it has been judged.
- * @param briefing Without one the case takes the same steps, and nothing is traced.
+ * @param knownFeedback Without one the case takes the same steps, and nothing is traced.
  */
 export function* playCase(
   suite: Suite,
@@ -114,7 +114,7 @@ export function* playCase(
   index: number,
   lessons: Lessons,
   tally: Tally,
-  briefing?: Briefing,
+  knownFeedback?: KnownFeedback,
 ): Generator<Step> {
   const play = new Playthrough(
     suite,
@@ -122,9 +122,12 @@ export function* playCase(
   );
   const sequence = suite.sequences[index];
   const chooser: Pick<Chooser, "length" | "next" | "retire"> = sequence
-    ? new Reciter(sequence, play)
+    ? new SequencePlayer(sequence, play)
     : new Chooser(suite, play, randomFrom(seed, index), lessons.costly, lessons.plans.get(index), tally);
-  const scout = briefing && suite.tracer && new Scout(suite.tracer, briefing, tally, randomFrom(seed, index, 1));
+  const collector =
+    knownFeedback &&
+    suite.tracer &&
+    new FeedbackCollector(suite.tracer, knownFeedback, tally, randomFrom(seed, index, 1));
   let invariants = suite.invariants.filter(
     (it) =>
       it.selected &&
@@ -137,7 +140,7 @@ export function* playCase(
   suite.monitor?.beginCase(index);
   tally.cases++;
   for (let turn = 0; turn < chooser.length; turn++) {
-    scout?.beginStep();
+    collector?.beginStep();
     const choice = chooser.next(turn);
     const { step, offer, role } = choice;
     const record = play.perform(step, offer);
@@ -151,7 +154,7 @@ export function* playCase(
     if (breach) sight(tally, breach, at);
     invariants = checkAll(play, invariants, tally, at);
     if (play.latest) readGauges(suite, play, play.latest, { at, lessons }, tally);
-    scout?.endStep(suite, play, choice, record);
+    collector?.endStep(suite, play, choice, record);
     if (transcript) transcribe(transcript, record, [effortsOf(tally) - earlierEfforts, suite.monitor?.path]);
     yield step;
   }
@@ -160,6 +163,7 @@ export function* playCase(
 
 /** Yields after each step, so that the caller can give up midway. */
 export function* playBatch(suite: Suite, seed: number, batch: Batch, tally: Tally): Generator<Step> {
-  const { first, count, lessons, briefing } = batch;
-  for (let index = first; index < first + count; index++) yield* playCase(suite, seed, index, lessons, tally, briefing);
+  const { first, count, lessons, knownFeedback } = batch;
+  for (let index = first; index < first + count; index++)
+    yield* playCase(suite, seed, index, lessons, tally, knownFeedback);
 }

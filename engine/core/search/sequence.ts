@@ -40,7 +40,7 @@ export function readSequence(given: unknown, handlers: readonly Handler[], label
   });
 }
 
-export class Reciter {
+export class SequencePlayer {
   readonly length: number;
 
   constructor(

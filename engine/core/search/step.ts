@@ -1,7 +1,7 @@
 import type { Arbitrary, Random, Value } from "fast-check";
 import type { DrawnAmount } from "../values/amount.js";
 import type { Gap } from "../time/gap.js";
-import type { Choice } from "../guide/script.js";
+import type { RandomChoice } from "../guide/script.js";
 import type { Participant } from "../chain/participant.js";
 import type { Fields } from "../values/plain-data.js";
 import type { Handler } from "../suite/suite.js";
@@ -12,7 +12,7 @@ export interface Draw {
   readonly value: Value<Fields>;
   readonly amounts: readonly DrawnAmount[];
   /** The random choices that made it. They are kept only in a guided search. */
-  readonly choices: readonly Choice[];
+  readonly choices: readonly RandomChoice[];
 }
 
 /** Where a step's randomness stood before its arguments were drawn. */

@@ -1,6 +1,6 @@
 import type { Doubt, HandlerReport, OutcomeKind } from "../../protocol/report.js";
 import { addDistribution, type Distribution, emptyDistribution } from "../values/distribution.js";
-import { emptySurvey, type Survey } from "../guide/survey.js";
+import { emptyFeedback, type Feedback } from "../guide/feedback.js";
 import type { Breach } from "../verdict/judgement.js";
 import type { Lessons } from "./rounds.js";
 import { type CodeUse, emptyCodeUse, mergeCodeUse } from "../slips/code-monitor.js";
@@ -30,7 +30,7 @@ export interface Tally {
   /** Calls that were run a second time, to be traced. */
   traces: number;
   /** The corpus takes it in. It is left out of sums. */
-  readonly survey: Survey;
+  readonly feedback: Feedback;
   readonly handlers: Map<string, HandlerTally>;
   readonly invariants: Map<string, InvariantTally>;
   /** By identity, in the order in which they were seen. */
@@ -70,7 +70,7 @@ export function emptyTally(): Tally {
     steps: 0,
     replayed: 0,
     traces: 0,
-    survey: emptySurvey(),
+    feedback: emptyFeedback(),
     handlers: new Map(),
     invariants: new Map(),
     sightings: new Map(),

@@ -3,7 +3,7 @@ import type { ShrinkingStep } from "./shrinking-step.js";
 import type { Candidate } from "./trial.js";
 
 /** The simplest failing sequence so far. It changes under a pass whenever a candidate is accepted. */
-export interface Best {
+export interface SimplestFailure {
   readonly suite: Suite;
   readonly steps: readonly ShrinkingStep[];
 }
@@ -13,13 +13,13 @@ export type Edits<Result = void> = Generator<Candidate, Result, boolean>;
 
 export const TINY = [0n, 1n, 2n] as const;
 
-export type Pass = (best: Best) => Edits;
+export type Pass = (best: SimplestFailure) => Edits;
 
 /**
  * Finds the least value below `start` for which `build` still fails, assuming that those above it fail too.
  * It stops if the best sequence changes length, since `build` then names the wrong steps.
  */
-export function* minimise(best: Best, start: bigint, build: (value: bigint) => Candidate): Edits {
+export function* minimise(best: SimplestFailure, start: bigint, build: (value: bigint) => Candidate): Edits {
   const { length } = best.steps;
   let passing = -1n;
   let failing = start;

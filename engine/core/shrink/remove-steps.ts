@@ -1,5 +1,5 @@
 import { addGaps, NO_GAP } from "../time/gap.js";
-import type { Best, Edits } from "./pass.js";
+import type { SimplestFailure, Edits } from "./pass.js";
 import { numbersOf, type ShrinkingStep, withNumbers } from "./shrinking-step.js";
 import type { Candidate } from "./trial.js";
 
@@ -21,7 +21,7 @@ function* tryRemoving(steps: readonly ShrinkingStep[], isRemoved: (index: number
 }
 
 /** Removes runs of steps, from half of them down to one. */
-export function* removeRuns(best: Best): Edits {
+export function* removeRuns(best: SimplestFailure): Edits {
   for (let size = Math.max(1, best.steps.length >> 1); size >= 1; size >>= 1) {
     for (let end = best.steps.length; end > 0; end = Math.min(end - size, best.steps.length)) {
       yield* tryRemoving(best.steps, (index) => index >= end - size && index < end);
@@ -30,7 +30,7 @@ export function* removeRuns(best: Best): Edits {
 }
 
 /** Removes all of one handler's steps, which clears much of a long case at once. */
-export function* removeHandlers(best: Best): Edits {
+export function* removeHandlers(best: SimplestFailure): Edits {
   for (const handler of best.suite.handlers) {
     const { steps } = best;
     yield* tryRemoving(steps, (index) => steps[index]?.handler === handler && index < steps.length - 1);
@@ -38,7 +38,7 @@ export function* removeHandlers(best: Best): Edits {
 }
 
 /** Removes two steps that cancel out, such as an increment and a decrement. */
-export function* removePairs(best: Best): Edits {
+export function* removePairs(best: SimplestFailure): Edits {
   for (let first = 0; first < best.steps.length; first++) {
     for (let second = first + 1; second < best.steps.length; second++) {
       while (
@@ -50,7 +50,7 @@ export function* removePairs(best: Best): Edits {
 }
 
 /** Removes a step that took a serial number, and counts the later steps' uses of such numbers down by one. */
-export function* removeAndRenumber(best: Best): Edits {
+export function* removeAndRenumber(best: SimplestFailure): Edits {
   for (let removed = 0; removed < best.steps.length - 1; removed++) {
     const { steps } = best;
     const later = numbersOf(steps).filter(({ step, value }) => step > removed && value > 0n && value <= steps.length);

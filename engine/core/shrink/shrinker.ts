@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Breach } from "../verdict/judgement.js";
 import type { Step } from "../search/step.js";
 import type { Suite } from "../suite/suite.js";
-import type { Best, Pass } from "./pass.js";
+import type { SimplestFailure, Pass } from "./pass.js";
 import { removeAndRenumber, removeHandlers, removePairs, removeRuns } from "./remove-steps.js";
 import { reorderSteps } from "./reorder-steps.js";
 import { keyOf, type ShrinkingStep, withDraw } from "./shrinking-step.js";
@@ -46,7 +46,7 @@ const MOST_STEPS_PLAYED = 200_000;
 const MOST_FOR_A_CONCERN = 5000;
 const MOST_FOR_A_WARNING = 1000;
 
-export class Shrinker implements Best {
+export class Shrinker implements SimplestFailure {
   steps: readonly ShrinkingStep[];
   attempts = 0;
   /** Whether no edit is left that still fails. */

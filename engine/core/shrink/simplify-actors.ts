@@ -1,19 +1,19 @@
 import { isParticipant, type Participant } from "../chain/participant.js";
 import { leavesOf } from "./leaves.js";
-import type { Best, Edits } from "./pass.js";
+import type { SimplestFailure, Edits } from "./pass.js";
 import { without } from "./remove-steps.js";
 import { edit, type ShrinkingStep } from "./shrinking-step.js";
 import { rankedActors } from "./simplicity.js";
 
-type Casting = ReadonlyMap<Participant, Participant>;
+type ActorSubstitution = ReadonlyMap<Participant, Participant>;
 
-function recast(step: ShrinkingStep, casting: Casting): ShrinkingStep {
-  const parts = [...leavesOf(step.args ?? {})].filter(([, leaf]) => casting.has(leaf as Participant));
+function recast(step: ShrinkingStep, substitution: ActorSubstitution): ShrinkingStep {
+  const parts = [...leavesOf(step.args ?? {})].filter(([, leaf]) => substitution.has(leaf as Participant));
   const edited = edit(
     step,
-    parts.map(([path, leaf]) => [path, casting.get(leaf as Participant)] as const),
+    parts.map(([path, leaf]) => [path, substitution.get(leaf as Participant)] as const),
   );
-  const actor = casting.get(step.actor);
+  const actor = substitution.get(step.actor);
   return actor && step.handler.actors.includes(actor) ? { ...edited, actor } : edited;
 }
 
@@ -24,7 +24,7 @@ function castOf(steps: readonly ShrinkingStep[]): Participant[] {
 }
 
 /** Uses fewer actors, and those that handlers list first. */
-export function* simplifyActors(best: Best): Edits {
+export function* simplifyActors(best: SimplestFailure): Edits {
   const ranked = rankedActors(best.suite);
   for (const [rank, later] of ranked.entries()) {
     for (const earlier of ranked.slice(0, rank)) {
@@ -32,7 +32,7 @@ export function* simplifyActors(best: Best): Edits {
       if (!cast.includes(later)) break;
       if (yield { steps: best.steps.map((step) => recast(step, new Map([[later, earlier]]))) }) break;
       if (cast.indexOf(later) < cast.indexOf(earlier)) {
-        const swap: Casting = new Map([
+        const swap: ActorSubstitution = new Map([
           [later, earlier],
           [earlier, later],
         ]);
@@ -49,14 +49,14 @@ export function* simplifyActors(best: Best): Edits {
 }
 
 /** Removes a step that only passed something on, by giving one party's role to the other before it or after it. */
-export function* removeMiddlemen(best: Best): Edits {
+export function* removeMiddlemen(best: SimplestFailure): Edits {
   for (let removed = 0; removed < best.steps.length - 1; removed++) {
     const { steps } = best;
     const parties = castOf(steps.slice(removed, removed + 1));
     const castings = parties.flatMap((from) => parties.filter((to) => to !== from).map((to) => new Map([[from, to]])));
-    const candidates = castings.flatMap((casting) =>
+    const candidates = castings.flatMap((substitution) =>
       [-1, 1].map((side) =>
-        steps.map((step, index) => (Math.sign(index - removed) === side ? recast(step, casting) : step)),
+        steps.map((step, index) => (Math.sign(index - removed) === side ? recast(step, substitution) : step)),
       ),
     );
     for (const candidate of candidates) if (yield { steps: without(candidate, (index) => index === removed) }) break;

@@ -1,4 +1,4 @@
-import { type Best, type Edits, minimise, TINY } from "./pass.js";
+import { type SimplestFailure, type Edits, minimise, TINY } from "./pass.js";
 import { without } from "./remove-steps.js";
 import { type NumberLeaf, numbersOf, withNumbers } from "./shrinking-step.js";
 import { magnitude } from "./simplicity.js";
@@ -6,14 +6,14 @@ import { magnitude } from "./simplicity.js";
 const plus = (number: NumberLeaf, change: bigint): NumberLeaf => ({ ...number, value: number.value + change });
 
 /** The same leaves as they stand now, if they all still do. */
-function refresh(best: Best, numbers: readonly NumberLeaf[]): NumberLeaf[] {
+function refresh(best: SimplestFailure, numbers: readonly NumberLeaf[]): NumberLeaf[] {
   const present = numbersOf(best.steps);
   const found = numbers.flatMap(({ step, path }) => present.filter((it) => it.step === step && it.path === path));
   return found.length === numbers.length ? found : [];
 }
 
 /** Brings numbers towards zero, all by the same distance. */
-function* lowerTogether(best: Best, stale: readonly NumberLeaf[]): Edits {
+function* lowerTogether(best: SimplestFailure, stale: readonly NumberLeaf[]): Edits {
   const numbers = refresh(best, stale);
   if (numbers.length === 0) return;
   const { steps } = best;
@@ -24,12 +24,12 @@ function* lowerTogether(best: Best, stale: readonly NumberLeaf[]): Edits {
   });
 }
 
-function pairsOf(best: Best): (readonly [NumberLeaf, NumberLeaf])[] {
+function pairsOf(best: SimplestFailure): (readonly [NumberLeaf, NumberLeaf])[] {
   const numbers = numbersOf(best.steps);
   return numbers.flatMap((first, index) => numbers.slice(index + 1).map((second) => [first, second] as const));
 }
 
-function equalsOf(best: Best): NumberLeaf[][] {
+function equalsOf(best: SimplestFailure): NumberLeaf[][] {
   const numbers = numbersOf(best.steps);
   const values = [...new Set(numbers.map((number) => number.value))];
   return values
@@ -38,7 +38,7 @@ function equalsOf(best: Best): NumberLeaf[][] {
 }
 
 /** Makes equal numbers tiny together, and then lowers each alone. Later steps go first, as they rely on earlier ones. */
-export function* lowerNumbers(best: Best): Edits {
+export function* lowerNumbers(best: SimplestFailure): Edits {
   for (const stale of equalsOf(best)) {
     const { steps } = best;
     const equals = refresh(best, stale);
@@ -59,12 +59,12 @@ export function* lowerNumbers(best: Best): Edits {
 }
 
 /** Lowers numbers that must stay equal. */
-export function* lowerEquals(best: Best): Edits {
+export function* lowerEquals(best: SimplestFailure): Edits {
   for (const equals of equalsOf(best)) yield* lowerTogether(best, equals);
 }
 
 /** Lowers two numbers of which only the difference matters. */
-export function* lowerPairs(best: Best): Edits {
+export function* lowerPairs(best: SimplestFailure): Edits {
   for (const pair of pairsOf(best)) if (pair.every(({ value }) => value !== 0n)) yield* lowerTogether(best, pair);
 }
 
@@ -72,7 +72,7 @@ export function* lowerPairs(best: Best): Edits {
 const LARGE = 1000n;
 
 /** Lowers two numbers of which only the ratio matters, as a price and its discount. Differences would only creep. */
-export function* scalePairs(best: Best): Edits {
+export function* scalePairs(best: SimplestFailure): Edits {
   for (const stale of pairsOf(best)) {
     for (const roundsUp of [false, true]) {
       const { steps } = best;
@@ -95,7 +95,7 @@ const areAlike = ([first, second]: readonly NumberLeaf[]): boolean =>
   first !== undefined && second !== undefined && first.step !== second.step && first.isBigint === second.isBigint;
 
 /** Removes a step by moving its amount into another, or out of it. */
-export function* mergeAmounts(best: Best): Edits {
+export function* mergeAmounts(best: SimplestFailure): Edits {
   for (const stale of pairsOf(best).filter(areAlike)) {
     const { steps } = best;
     const [first, second] = refresh(best, stale);
@@ -109,7 +109,7 @@ export function* mergeAmounts(best: Best): Edits {
 }
 
 /** Moves what it can of an amount into a later step. A step that no other can absorb whole may so be emptied in parts. */
-export function* shiftAmounts(best: Best): Edits {
+export function* shiftAmounts(best: SimplestFailure): Edits {
   for (const stale of pairsOf(best).filter(areAlike)) {
     if (stale[0].path !== stale[1].path || stale[0].value <= 0n) continue;
     const { steps } = best;
@@ -122,7 +122,7 @@ export function* shiftAmounts(best: Best): Edits {
 }
 
 /** Puts a step's neighbouring numbers in order, as in a list of ids. */
-export function* orderNumbers(best: Best): Edits {
+export function* orderNumbers(best: SimplestFailure): Edits {
   for (let index = 1; index < numbersOf(best.steps).length; index++) {
     const [first, second] = numbersOf(best.steps).slice(index - 1);
     if (!first || first.step !== second?.step || first.isBigint !== second.isBigint || first.value <= second.value)

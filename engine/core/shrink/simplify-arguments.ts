@@ -2,7 +2,7 @@ import { Value } from "fast-check";
 import type { Fields } from "../values/plain-data.js";
 import { Playthrough } from "../search/playthrough.js";
 import { leavesOf, withLeaves } from "./leaves.js";
-import type { Best, Edits } from "./pass.js";
+import type { SimplestFailure, Edits } from "./pass.js";
 import { shorterLists } from "./shorter-lists.js";
 import { numbersOf, type ShrinkingStep } from "./shrinking-step.js";
 
@@ -17,7 +17,7 @@ function afresh(step: ShrinkingStep): ShrinkingStep {
   return { ...step, shrinkable, edits: new Map() };
 }
 
-function shrinksOf(best: Best, step: ShrinkingStep): ShrinkingStep[] {
+function shrinksOf(best: SimplestFailure, step: ShrinkingStep): ShrinkingStep[] {
   if (!step.shrinkable) return [];
   const { arbitrary, value } = step.shrinkable;
   // `chain` and `filter` run the suite's code. It sees the starting state here, and `admit` catches what that gets wrong.
@@ -45,7 +45,7 @@ function shrinksOf(best: Best, step: ShrinkingStep): ShrinkingStep[] {
 }
 
 /** Lets fast-check shrink each step's arguments. */
-export function* simplifyArguments(best: Best): Edits {
+export function* simplifyArguments(best: SimplestFailure): Edits {
   for (let index = best.steps.length - 1; index >= 0; index--) {
     const { length } = best.steps;
     let step = best.steps[index] && afresh(best.steps[index] as ShrinkingStep);

@@ -1,13 +1,13 @@
 import { addGaps, type Gap, NO_GAP } from "../time/gap.js";
-import { type Best, type Edits, minimise } from "./pass.js";
+import { type SimplestFailure, type Edits, minimise } from "./pass.js";
 import type { Candidate } from "./trial.js";
 
-function withGaps(best: Best, gaps: Readonly<Record<number, Gap>>): Candidate {
+function withGaps(best: SimplestFailure, gaps: Readonly<Record<number, Gap>>): Candidate {
   return { steps: best.steps.map((step, index) => ({ ...step, gap: gaps[index] ?? step.gap })) };
 }
 
 /** Gathers waiting into as few gaps as it can, and makes each as short as it can. */
-export function* simplifyGaps(best: Best): Edits {
+export function* simplifyGaps(best: SimplestFailure): Edits {
   if (yield { steps: best.steps.map((step) => ({ ...step, gap: NO_GAP })) }) return;
   for (let index = 0; index < best.steps.length; index++) {
     const [gap = NO_GAP, next] = best.steps.slice(index, index + 2).map((step) => step.gap);

@@ -1,8 +1,8 @@
 import { leavesOf } from "./leaves.js";
-import type { Best, Edits } from "./pass.js";
+import type { SimplestFailure, Edits } from "./pass.js";
 
 /** Gives a step to an earlier handler of the same actor, with those of its arguments that have the same names. */
-export function* simplifyHandlers(best: Best): Edits {
+export function* simplifyHandlers(best: SimplestFailure): Edits {
   for (let index = 0; index < best.steps.length; index++) {
     const step = best.steps[index];
     if (!step?.args) continue;

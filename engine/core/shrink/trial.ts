@@ -1,7 +1,7 @@
 import { addGaps, NO_GAP } from "../time/gap.js";
 import { type Breach, isBreachOf, judgeOutcome } from "../verdict/judgement.js";
 import type { Outcome } from "../suite/log.js";
-import { type Known, type Offer, Playthrough } from "../search/playthrough.js";
+import { type IsKnown, type Offer, Playthrough } from "../search/playthrough.js";
 import { randomFrom } from "../values/random.js";
 import type { Entropy } from "../search/step.js";
 import type { Suite } from "../suite/suite.js";
@@ -57,7 +57,7 @@ export class Trials<T> {
     private readonly suite: Suite,
     private readonly judge: Judge<T>,
     private readonly isFinal: (verdict: T) => boolean,
-    private readonly isKnown?: Known,
+    private readonly isKnown?: IsKnown,
   ) {}
 
   /** Passes over steps that can no longer be taken, and returns the others as they really were. */
@@ -97,7 +97,7 @@ export function trialsFor(suite: Suite, target: Breach): (candidate: Candidate) 
     const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome, suite.settings);
     return typeof result === "object" && result.identity === target.identity ? result : undefined;
   };
-  const isBesideThePoint: Known = (_, subject) => subject !== target.violation.subject;
+  const isBesideThePoint: IsKnown = (_, subject) => subject !== target.violation.subject;
   const trials = new Trials(suite, judge, (breach) => breach !== undefined, isBesideThePoint);
   return (candidate) => {
     const taken = trials.run(candidate);

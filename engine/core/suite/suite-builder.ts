@@ -154,8 +154,8 @@ export class SuiteBuilder {
     const label = `${kind} ${JSON.stringify(validate(declaredName, name, kind))}`;
     // A report lists checks among the invariants.
     const listed = (it: string): string => it.replace(/^check/, "invariant");
-    const twin = this.all.find((declared) => listed(declared.label) === listed(label));
-    if (twin) throw duplicateName(twin.label, twin.location);
+    const namesake = this.all.find((declared) => listed(declared.label) === listed(label));
+    if (namesake) throw duplicateName(namesake.label, namesake.location);
     const declared = { id: this.all.length, name, label, location: callerLocation() };
     this.all.push(declared);
     return declared;

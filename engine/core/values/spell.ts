@@ -24,21 +24,21 @@ export function spellName(name: string): string {
 export const spellKey = (key: string): string => (isWord(key) ? key : quote(key));
 
 /** The actors and contracts that set-up named. Any other contract is then spelled with its address. */
-export type Cast = ReadonlyMap<string, Participant>;
+export type NamedParticipants = ReadonlyMap<string, Participant>;
 
-function spellParticipant(participant: Participant, cast: Cast | undefined): string {
+function spellParticipant(participant: Participant, cast: NamedParticipants | undefined): string {
   const { name, address } = identityOf(participant);
   const known = cast?.get(name);
   return spellName(name) + (!cast || (known && identityOf(known).address === address) ? "" : `@${address}`);
 }
 
-export function spellFields(fields: Fields, cast?: Cast, depth = 0): string {
+export function spellFields(fields: Fields, cast?: NamedParticipants, depth = 0): string {
   return Object.entries(fields)
     .map(([key, value]) => `${spellKey(key)}: ${spellIn(value, cast, depth + 1)}`)
     .join(", ");
 }
 
-export function spellIn(value: unknown, cast: Cast | undefined, depth = 0): string {
+export function spellIn(value: unknown, cast: NamedParticipants | undefined, depth = 0): string {
   const inner = (item: unknown): string => spellIn(item, cast, depth + 1);
   if (value === undefined) return "none";
   if (typeof value === "bigint") return `${value}n`;

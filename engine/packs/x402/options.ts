@@ -63,4 +63,4 @@ export const x402Options = z.strictObject({
   fuzz: z.boolean().optional(),
 });
 
-export type Settings = z.output<typeof x402Options>;
+export type X402Settings = z.output<typeof x402Options>;

@@ -3,7 +3,7 @@ import { SuiteError } from "../../core/errors.js";
 import { RESOURCES } from "../../packs/index.js";
 import { BUDGET_FORMAT, type BudgetFile, budgetSchema, type SuiteBudget } from "../../protocol/budget.js";
 import type { Report } from "../../protocol/report.js";
-import { parseStored, readJson } from "../../disk/stored-json.js";
+import { parseStored, readJson } from "../../io/stored-json.js";
 
 const BUDGET = { format: BUDGET_FORMAT, noun: "budget", schema: budgetSchema };
 

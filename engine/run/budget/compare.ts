@@ -8,7 +8,7 @@ export interface Growth {
   readonly now: number;
 }
 
-export interface Comparison {
+export interface BudgetComparison {
   /** Why the file no longer describes the suite. */
   readonly stale: string[];
   readonly grown: Growth[];
@@ -16,7 +16,7 @@ export interface Comparison {
   readonly compared: number;
 }
 
-export function compareBudgets(stored: SuiteBudget, present: SuiteBudget, tolerancePercent: number): Comparison {
+export function compareBudgets(stored: SuiteBudget, present: SuiteBudget, tolerancePercent: number): BudgetComparison {
   const stale = [] as string[];
   const grown = [] as Growth[];
   let compared = 0;

@@ -2,10 +2,10 @@
 import { existsSync, statSync } from "node:fs";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { readUpTo } from "../../disk/files.js";
+import { readUpTo } from "../../io/files.js";
 import { isScript, unreadableText } from "../inputs.js";
 import { isSameFile } from "../same-file.js";
-import { LARGEST_JSON } from "../../disk/stored-json.js";
+import { LARGEST_JSON } from "../../io/stored-json.js";
 import { walk } from "../walk.js";
 import { readBudget } from "./budget-file.js";
 import { BUDGET_ENDING, claimantsOf, placeOf, sourceOf } from "./budget-owner.js";

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { displayPath } from "../../core/location.js";
 import type { Overrides } from "../../contract/overrides.js";
-import { writeWhole } from "../../disk/files.js";
+import { writeWhole } from "../../io/files.js";
 import { stemOf } from "../inputs.js";
-import { parseStored, readJson } from "../../disk/stored-json.js";
+import { parseStored, readJson } from "../../io/stored-json.js";
 
 export type Hints = NonNullable<Overrides["hints"]>;
 

@@ -7,7 +7,7 @@ import { parseRepro } from "../../repro/parse.js";
 import { settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
 import type { Overrides } from "../../contract/overrides.js";
-import { readUpTo } from "../../disk/files.js";
+import { readUpTo } from "../../io/files.js";
 
 const LARGEST_FILE = 16 << 20;
 

@@ -3,7 +3,7 @@ import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import type { Basis } from "../../protocol/report.js";
 import { withConfirmation } from "../../repro/confirm.js";
-import { writeWhole } from "../../disk/files.js";
+import { writeWhole } from "../../io/files.js";
 import type { ReproFile } from "./repro-file.js";
 
 const BYTE_ORDER_MARK = "\ufeff";

@@ -5,7 +5,7 @@ import { bindingOf, functionNamed } from "./scope.js";
 import type { SetUpVariables } from "./set-up-variables.js";
 import {
   bare,
-  type Call,
+  type CallSyntax,
   isCall,
   isFunction,
   isMember,
@@ -23,12 +23,12 @@ export interface Signature {
 }
 
 /** The most that some code can do to a contract. */
-export type Reach = "nothing" | "reads" | "writes";
+export type ContractAccess = "nothing" | "reads" | "writes";
 
 const BUILT_IN = [Array, Map, Set, String, Promise, Uint8Array];
 const isBuiltInMethod = (name: string): boolean => BUILT_IN.some(({ prototype }) => name in prototype);
 
-const most = (reaches: readonly Reach[]): Reach =>
+const most = (reaches: readonly ContractAccess[]): ContractAccess =>
   (["writes", "reads"] as const).find((reach) => reaches.includes(reach)) ?? "nothing";
 
 /** The name by which other code calls it. */
@@ -40,7 +40,7 @@ function nameOf(code: t.Function): string | undefined {
 }
 
 /** Methods take one record, of the function's parameters. */
-function fits({ arguments: [first, ...rest] }: Call, { name, inputs }: Signature): boolean {
+function fits({ arguments: [first, ...rest] }: CallSyntax, { name, inputs }: Signature): boolean {
   if (!first || rest.length > 0) return !first && inputs.length === 0 && !isBuiltInMethod(name);
   const record = bare(first);
   if (record.type !== "ObjectExpression") return inputs.length > 0 && !isBuiltInMethod(name);
@@ -49,7 +49,7 @@ function fits({ arguments: [first, ...rest] }: Call, { name, inputs }: Signature
 
 export class ContractCalls {
   private readonly helpers: readonly t.Function[];
-  private readonly reaches = new Map<t.Node, Reach>();
+  private readonly reaches = new Map<t.Node, ContractAccess>();
 
   constructor(
     files: readonly SourceFile[],
@@ -60,7 +60,7 @@ export class ContractCalls {
   }
 
   /** Of all the calls in some code, and of the suite's own functions that those run. */
-  reachIn(code: t.Node): Reach {
+  reachIn(code: t.Node): ContractAccess {
     const known = this.reaches.get(code);
     if (known) return known;
     // A function that calls itself reaches no more by that.
@@ -71,13 +71,13 @@ export class ContractCalls {
   }
 
   /** Of one call, and not of those in its arguments. */
-  reachOf(call: Call): Reach {
+  reachOf(call: CallSyntax): ContractAccess {
     const direct = this.directReachOf(call);
     return direct === "nothing" ? most(this.helpersOf(call).map((helper) => this.reachIn(helper))) : direct;
   }
 
   /** The suite's own functions that a call runs, or is given by name. */
-  helpersOf(call: Call): t.Function[] {
+  helpersOf(call: CallSyntax): t.Function[] {
     const callee = bare(call.callee);
     const name = lastNameOf(callee);
     const isImported = callee.type === "Identifier" && bindingOf(callee)?.kind === "import";
@@ -86,10 +86,11 @@ export class ContractCalls {
     return [...named, ...(isByName ? this.helpers.filter((helper) => nameOf(helper) === name) : [])];
   }
 
-  private directReachOf(call: Call): Reach {
+  private directReachOf(call: CallSyntax): ContractAccess {
     const callee = bare(call.callee);
     const namesakes = this.signatures.filter(({ name }) => name === lastNameOf(callee));
-    const reachOf = (all: readonly Signature[]): Reach => most(all.map(({ isView }) => (isView ? "reads" : "writes")));
+    const reachOf = (all: readonly Signature[]): ContractAccess =>
+      most(all.map(({ isView }) => (isView ? "reads" : "writes")));
     const values = this.valuesOf(isMember(callee) ? callee.object : callee);
     if (isMember(callee) && values.length > 0) {
       if (!values.some((value) => isParticipant(value) && !("address" in value && typeof value.address === "string")))

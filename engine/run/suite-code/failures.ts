@@ -1,7 +1,7 @@
 // The ways in which a suite's source asserts, fails and logs.
 import type * as t from "@babel/types";
 import { bindingOf } from "./scope.js";
-import { bare, type Call, firstNameOf, isCall, isMember, lastNameOf } from "./source-file.js";
+import { bare, type CallSyntax, firstNameOf, isCall, isMember, lastNameOf } from "./source-file.js";
 
 const COMPARISONS = ["==", "!=", "===", "!==", "<", "<=", ">", ">="];
 
@@ -12,7 +12,7 @@ export const isLiteral = (node: t.Node | null | undefined, value: boolean): bool
   node?.type === "BooleanLiteral" && node.value === value;
 
 /** Of Squall's `assert` or of Node's, under whatever name it was imported. */
-export function isAssertion(node: t.Node): node is Call {
+export function isAssertion(node: t.Node): node is CallSyntax {
   if (!isCall(node)) return false;
   let root = bare(node.callee);
   while (isMember(root)) root = bare(root.object);
@@ -22,7 +22,7 @@ export function isAssertion(node: t.Node): node is Call {
 }
 
 /** The arguments of an assertion that it judges. The rest are its message. */
-export function judgedBy(assertion: Call): t.Node[] {
+export function judgedBy(assertion: CallSyntax): t.Node[] {
   const method = lastNameOf(assertion.callee) ?? "";
   const count = method === "fail" ? 0 : /equal|match|throw/i.test(method) ? 2 : 1;
   return assertion.arguments.slice(0, count);

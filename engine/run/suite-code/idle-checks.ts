@@ -3,7 +3,7 @@ import type * as t from "@babel/types";
 import type { ContractCalls } from "./contract-calls.js";
 import { isAssertion, isComparison, isLiteral, isLog, onlyLogs, statementsOf } from "./failures.js";
 import { endingsOf, resultsOf } from "./results.js";
-import { bare, type Call, isCall, isFunction, isMember, lastNameOf, nodesIn, quoted } from "./source-file.js";
+import { bare, type CallSyntax, isCall, isFunction, isMember, lastNameOf, nodesIn, quoted } from "./source-file.js";
 
 export interface IdleCheck {
   readonly node: t.Node;
@@ -57,7 +57,7 @@ function isQuestion(code: t.Function, calls: ContractCalls): boolean {
 }
 
 /** The functions whose answers a call gives back, or drops. */
-function askedBy(call: Call, calls: ContractCalls): t.Function[] {
+function askedBy(call: CallSyntax, calls: ContractCalls): t.Function[] {
   const asksItsArgument = /^(every|some|forEach|map|probe|before)$/.test(lastNameOf(call.callee) ?? "");
   const isDirect = call.callee.type === "Identifier" && call.arguments.every((it) => !isFunction(it));
   const callees = isDirect ? calls.helpersOf(call).filter(({ type }) => !type.endsWith("Method")) : [];

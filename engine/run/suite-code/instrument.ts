@@ -4,7 +4,7 @@ import { isComparison } from "./failures.js";
 import { bindingOf, bindingsOf, isReference, namesIn } from "./scope.js";
 import {
   ancestorsOf,
-  type Call,
+  type CallSyntax,
   functionAround,
   isCall,
   isFunction,
@@ -27,7 +27,7 @@ export interface Probes {
 }
 
 /** After another spread, V8 would no longer name a misspelt method in its error. */
-export const isProbed = (node: t.Node): node is Call =>
+export const isProbed = (node: t.Node): node is CallSyntax =>
   isCall(node) &&
   node.callee.type !== "Import" &&
   !["require", "eval"].includes(lastNameOf(node.callee) ?? "") &&

@@ -2,7 +2,7 @@
 import type * as t from "@babel/types";
 import { ancestorsOf, bare, isFunction, isMember, nodesIn, parentOf } from "./source-file.js";
 
-export interface Binding {
+export interface VariableBinding {
   readonly name: t.Identifier;
   readonly kind: "parameter" | "variable" | "function" | "class" | "import";
   /** The function that has the parameter, the variable's declarator, or the whole declaration. */
@@ -27,11 +27,11 @@ export function namesIn(pattern: t.Node | null): t.Identifier[] {
   }
 }
 
-export function bindingsOf(statement: t.Node | null | undefined): Binding[] {
+export function bindingsOf(statement: t.Node | null | undefined): VariableBinding[] {
   switch (statement?.type) {
     case "VariableDeclaration":
       return statement.declarations.flatMap((node) =>
-        namesIn(node.id).map((name): Binding => ({ name, kind: "variable", node })),
+        namesIn(node.id).map((name): VariableBinding => ({ name, kind: "variable", node })),
       );
     case "FunctionDeclaration":
     case "ClassDeclaration": {
@@ -47,8 +47,8 @@ export function bindingsOf(statement: t.Node | null | undefined): Binding[] {
   }
 }
 
-function declaredBy(scope: t.Node): Binding[] {
-  const parameters = (patterns: readonly (t.Node | null)[]): Binding[] =>
+function declaredBy(scope: t.Node): VariableBinding[] {
+  const parameters = (patterns: readonly (t.Node | null)[]): VariableBinding[] =>
     patterns.flatMap(namesIn).map((name) => ({ name, kind: "parameter", node: scope }));
   if (isFunction(scope)) return parameters(scope.params);
   switch (scope.type) {
@@ -69,10 +69,10 @@ function declaredBy(scope: t.Node): Binding[] {
   }
 }
 
-const scopes = new WeakMap<t.Node, Map<string, Binding>>();
+const scopes = new WeakMap<t.Node, Map<string, VariableBinding>>();
 
 /** Undefined for a global. */
-export function bindingOf(reference: t.Identifier): Binding | undefined {
+export function bindingOf(reference: t.Identifier): VariableBinding | undefined {
   for (const { parent } of ancestorsOf(reference)) {
     const scope = scopes.get(parent) ?? new Map(declaredBy(parent).map((it) => [it.name.name, it]));
     scopes.set(parent, scope);
@@ -93,7 +93,7 @@ export function isReference(node: t.Node): node is t.Identifier {
 export const referencesIn = (root: t.Node): t.Identifier[] => nodesIn(root).filter(isReference);
 
 /** What a variable begins as. For a part of a pattern it is the whole, and for a loop's variable the list. */
-export function initialOf({ node }: Binding): t.Node | undefined {
+export function initialOf({ node }: VariableBinding): t.Node | undefined {
   if (node.type !== "VariableDeclarator") return undefined;
   const loop = [...ancestorsOf(node)][1]?.parent;
   const initial = node.init ?? (loop?.type === "ForOfStatement" ? loop.right : undefined);

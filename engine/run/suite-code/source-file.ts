@@ -4,7 +4,7 @@ import type * as t from "@babel/types";
 import { displayPath } from "../../core/location.js";
 import type { SourceLocation } from "../../protocol/report.js";
 
-export type Call = t.CallExpression | t.OptionalCallExpression;
+export type CallSyntax = t.CallExpression | t.OptionalCallExpression;
 export type Member = t.MemberExpression | t.OptionalMemberExpression;
 
 const LONGEST_QUOTE = 60;
@@ -68,7 +68,7 @@ export function* ancestorsOf(node: t.Node): Generator<{ readonly parent: t.Node;
 
 export const isFunction = (node: t.Node | null | undefined): node is t.Function => FUNCTIONS.test(node?.type ?? "");
 
-export const isCall = (node: t.Node): node is Call =>
+export const isCall = (node: t.Node): node is CallSyntax =>
   node.type === "CallExpression" || node.type === "OptionalCallExpression";
 
 export const isMember = (node: t.Node): node is Member =>

@@ -4,7 +4,7 @@ import type { ContractCalls } from "./contract-calls.js";
 import { isAssertion, isFailing, judgedBy, statementsOf } from "./failures.js";
 import type { IdleCheck } from "./idle-checks.js";
 import { resultsOf } from "./results.js";
-import { type Binding, bindingOf, initialOf, isReference } from "./scope.js";
+import { type VariableBinding, bindingOf, initialOf, isReference } from "./scope.js";
 import { isCall, isFunction, isInside, isMember, lastNameOf, nodesIn, ownNodesOf } from "./source-file.js";
 
 /** Tells what an invariant reads afresh from what set-up read once. */
@@ -31,7 +31,7 @@ class Freshness {
     });
   }
 
-  private isLiveVariable(binding: Binding): boolean {
+  private isLiveVariable(binding: VariableBinding): boolean {
     const { node, name } = binding;
     if (node.type === "ImportDeclaration") return !node.source.value.startsWith("squall-fuzz");
     if (binding.kind === "function") return this.isLive(node);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { CacheFolder } from "../../disk/cache-folder.js";
+import { CacheFolder } from "../../io/cache-folder.js";
 import { packagePath } from "../../package/info.js";
 
 /** The type check's results and bytecode. They hold only for the build of the checker that made them. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Duration, positiveCount, searchOptionFields } from "../../core/suite/settings.js";
-import { rpcOptions } from "../rpc/options.js";
+import { rpcOptions } from "../../chains/soroban/rpc/options.js";
 
 /** What each request costs, through x402's exact scheme. */
 export interface Charge {

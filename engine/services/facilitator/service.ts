@@ -10,7 +10,7 @@ import { chooseRules } from "../../packs/x402/catalogue.js";
 import type { Report } from "../../protocol/report.js";
 import { jsonOf } from "../../run/checks/send.js";
 import { printable } from "../../wording/text.js";
-import { bind, shut, SLOW_CLIENT_LIMITS } from "../listening.js";
+import { bind, shut, SLOW_CLIENT_LIMITS } from "../../io/listening.js";
 import { type ServiceOptions, serviceOptions, type VerificationService } from "./options.js";
 import { Paywall } from "./paywall.js";
 import { HttpRefusal } from "./refusal.js";

@@ -208,7 +208,7 @@ test("an invariant that is not chosen is not checked", () => {
 function batchOf(declare: (cast: Cast) => unknown, first: number, count: number, found: string[] = [], steps = 1) {
   const { suite } = build(inLab(declare), { ...SMALL, steps });
   const tally = emptyTally();
-  Array.from(playBatch(suite, 1, { first, count, lessons: { ...NO_LESSONS, found }, briefing: undefined }, tally));
+  Array.from(playBatch(suite, 1, { first, count, lessons: { ...NO_LESSONS, found }, knownFeedback: undefined }, tally));
   return { suite, tally, sightings: [...tally.sightings.values()] };
 }
 

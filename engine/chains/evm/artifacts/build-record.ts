@@ -2,7 +2,7 @@
 import { dirname, join, resolve } from "node:path";
 import { Bytes, Hash } from "ox";
 import * as z from "zod";
-import { foldersAbove } from "../../../disk/optional-reads.js";
+import { foldersAbove } from "../../../io/optional-reads.js";
 import type { StorageLayout } from "./artifact.js";
 import { type ArtifactFile, layoutSchema, type Metadata, metadataSchema, tryJson } from "./artifact-file.js";
 import { isFile, readText } from "./read-text.js";

@@ -4,7 +4,7 @@ import semver from "semver";
 import * as z from "zod";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
-import { foldersAbove, jsonOf, pathsIn } from "../../../disk/optional-reads.js";
+import { foldersAbove, jsonOf, pathsIn } from "../../../io/optional-reads.js";
 import { packagePath } from "../../../package/info.js";
 import type { Project } from "./project.js";
 import type { Source } from "./sources.js";

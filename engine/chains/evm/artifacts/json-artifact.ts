@@ -2,7 +2,7 @@
 import { basename, dirname, join } from "node:path";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
-import { foldersAbove } from "../../../disk/optional-reads.js";
+import { foldersAbove } from "../../../io/optional-reads.js";
 import type { Artifact } from "./artifact.js";
 import { type ArtifactFile, parseArtifactFile } from "./artifact-file.js";
 import { buildRecordOf } from "./build-record.js";

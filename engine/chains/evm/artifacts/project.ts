@@ -1,6 +1,6 @@
 // The Solidity project in which a file lies.
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { foldersAbove } from "../../../disk/optional-reads.js";
+import { foldersAbove } from "../../../io/optional-reads.js";
 import { type FoundryConfig, readFoundryConfig } from "./foundry-config.js";
 import { isFile } from "./read-text.js";
 import { automaticRemappings, type Remapping, statedRemappings } from "./remappings.js";

@@ -1,7 +1,7 @@
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
-import { statsOf } from "../../../disk/optional-reads.js";
-import { readUpTo } from "../../../disk/read-up-to.js";
+import { statsOf } from "../../../io/optional-reads.js";
+import { readUpTo } from "../../../io/read-up-to.js";
 
 /** For sources and settings. A flattened protocol has about a megabyte. */
 export const LARGEST_TEXT = 4 << 20;

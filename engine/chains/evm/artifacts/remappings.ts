@@ -2,7 +2,7 @@
 import { basename, join, resolve, sep } from "node:path";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
-import { pathsIn, statsOf } from "../../../disk/optional-reads.js";
+import { pathsIn, statsOf } from "../../../io/optional-reads.js";
 import type { SourceLocation } from "../../../protocol/report.js";
 import { type FoundryConfig, readFoundryConfig } from "./foundry-config.js";
 import { isFile, readText } from "./read-text.js";

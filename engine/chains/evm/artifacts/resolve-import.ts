@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { foldersAbove } from "../../../disk/optional-reads.js";
+import { foldersAbove } from "../../../io/optional-reads.js";
 import type { Project } from "./project.js";
 import { remap } from "./remappings.js";
 

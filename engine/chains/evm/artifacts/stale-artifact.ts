@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
-import { foldersAbove } from "../../../disk/optional-reads.js";
+import { foldersAbove } from "../../../io/optional-reads.js";
 import { type BuildRecord, hashOfSource } from "./build-record.js";
 import { readFoundryConfig } from "./foundry-config.js";
 import { rootOf } from "./project.js";

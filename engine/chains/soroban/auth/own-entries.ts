@@ -12,7 +12,7 @@ import type { Address } from "../client.js";
 import { credentialsOption } from "../network.js";
 import type { SignOptions } from "../world.js";
 import { acceptEntry, type AuthEntry, ledgerOption, nonceOption } from "./entry.js";
-import type { EntryTerms } from "./notary.js";
+import type { EntryTerms } from "./entry-signer.js";
 
 const signOptions = z.strictObject({
   signers: z.array(addressOption).min(1, "expected at least one signer"),

@@ -1,7 +1,7 @@
 // Where Cargo puts Wasm: <target folder>/<wasm32 target>/<profile>/.
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { foldersAbove, pathsIn, tomlOf } from "../../../disk/optional-reads.js";
+import { foldersAbove, pathsIn, tomlOf } from "../../../io/optional-reads.js";
 
 const config = z.object({ build: z.object({ "target-dir": z.string() }) });
 

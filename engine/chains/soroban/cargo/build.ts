@@ -1,9 +1,9 @@
 // What Cargo's build folder says of how a Wasm in it was made.
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Crates } from "./crates.js";
-import { workspaceOf } from "../../../disk/build-folder.js";
+import { workspaceOf } from "../../../io/build-folder.js";
 import { type DepInfo, parseDepInfo } from "./dep-info.js";
-import { modifiedAt, pathsIn, statsOf, textOf } from "../../../disk/optional-reads.js";
+import { modifiedAt, pathsIn, statsOf, textOf } from "../../../io/optional-reads.js";
 
 export interface Build {
   readonly wasm: string;

@@ -2,7 +2,7 @@
 // meaning, and leaves the Wasm as it is after an edit that changes nothing.
 import { utimesSync } from "node:fs";
 import type { Build } from "./build.js";
-import { modifiedAt, statsOf } from "../../../disk/optional-reads.js";
+import { modifiedAt, statsOf } from "../../../io/optional-reads.js";
 import { digestOf, manifestsOf } from "./manifests.js";
 import { addNotes, readNotes } from "./notes.js";
 

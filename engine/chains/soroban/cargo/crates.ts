@@ -2,7 +2,7 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import * as z from "zod";
-import { foldersAbove, tomlOf } from "../../../disk/optional-reads.js";
+import { foldersAbove, tomlOf } from "../../../io/optional-reads.js";
 import { contractNameOf } from "../../../protocol/file-names.js";
 
 const NOT_SOURCE = ["**/node_modules/**", "**/target/**"];

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { isRecord } from "../../../core/values/plain-data.js";
 import { crateAt } from "./crates.js";
 import type { Build } from "./build.js";
-import { foldersAbove, statsOf, textOf, tomlOf } from "../../../disk/optional-reads.js";
+import { foldersAbove, statsOf, textOf, tomlOf } from "../../../io/optional-reads.js";
 
 const BESIDE_THE_ROOT = ["Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml", "rust-toolchain"];
 /** Tables of a manifest, at its top or one level down, that no build of a library reads. */

@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { SuiteError } from "../../../core/errors.js";
-import { prepareToWrite, writeWhole } from "../../../disk/files.js";
+import { prepareToWrite, writeWhole } from "../../../io/files.js";
 import type { Build } from "./build.js";
-import { jsonOf } from "../../../disk/optional-reads.js";
+import { jsonOf } from "../../../io/optional-reads.js";
 
 const notesSchema = z.object({
   /** The `startedAt` of the build that `manifests` is of. */

@@ -2,16 +2,16 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { underscored } from "./crates.js";
-import { workspaceOf } from "../../../disk/build-folder.js";
+import { workspaceOf } from "../../../io/build-folder.js";
 import { type Build, readBuild } from "./build.js";
 import { buildFoldersNear, isBuildFolder } from "./build-folders.js";
 import { changedManifest } from "./changed-manifest.js";
-import { bytesOf, modifiedAt, pathsIn, statsOf } from "../../../disk/optional-reads.js";
+import { bytesOf, modifiedAt, pathsIn, statsOf } from "../../../io/optional-reads.js";
 import { isInCrate } from "./manifests.js";
 import { addNotes, readNotes } from "./notes.js";
 import { contractNameOf } from "../../../protocol/file-names.js";
 
-export interface Surroundings {
+export interface StaleCheckOptions {
   /** The user's working folders. Paths are shown from the first. */
   readonly roots: readonly [string, ...string[]];
   /** The other Wasm files of the same suite. */
@@ -24,7 +24,7 @@ const BUILD_AGAIN = "Build it again, or a run says nothing of that code.";
 /** A checkout writes a committed Wasm and its sources in no fixed order, within about this time. */
 const CHECKOUT_MILLISECONDS = 1000;
 
-const shown = (path: string, { roots }: Surroundings): string => relative(roots[0], path).split(sep).join("/");
+const shown = (path: string, { roots }: StaleCheckOptions): string => relative(roots[0], path).split(sep).join("/");
 
 /** A build script may name a whole folder. */
 function newerIn(paths: readonly string[], time: number): string | undefined {
@@ -47,7 +47,7 @@ function deletedSource({ sources }: Build): string | undefined {
 }
 
 /** Why Cargo would build it again, as the rest of a sentence that begins with the Wasm's name. */
-function whyRebuilt(build: Build, around: Surroundings): string | undefined {
+function whyRebuilt(build: Build, around: StaleCheckOptions): string | undefined {
   const newer = newerIn(build.sources, build.startedAt);
   if (newer !== undefined) {
     const isAhead = modifiedAt(newer) > Date.now() + 1000;
@@ -73,7 +73,7 @@ function isSame(left: string, right: string): boolean {
 const builtNameOf = (wasm: string): string => `${underscored(contractNameOf(wasm))}.wasm`;
 
 /** Whether a Wasm that has a build's name and other bytes was made from an earlier build in the same folder. */
-function isFromEarlierBuild(wasm: string, build: Build, { roots }: Surroundings): boolean {
+function isFromEarlierBuild(wasm: string, build: Build, { roots }: StaleCheckOptions): boolean {
   // One target folder may serve several projects that each have a crate of this name.
   const project = [...roots, workspaceOf(build.wasm) ?? []].flat();
   if (!build.sources.some((source) => project.some((folder) => source.startsWith(folder + sep)))) return false;
@@ -82,7 +82,7 @@ function isFromEarlierBuild(wasm: string, build: Build, { roots }: Surroundings)
 }
 
 /** For a Wasm that has a build's name and other bytes: it was optimized, or copied before the last build. */
-function whyOutdated(wasm: string, build: Build, around: Surroundings): string | undefined {
+function whyOutdated(wasm: string, build: Build, around: StaleCheckOptions): string | undefined {
   const wasCopy = readNotes(build).copies?.[wasm] === modifiedAt(wasm);
   if (!wasCopy && !isFromEarlierBuild(wasm, build, around)) return undefined;
   // A suite that also has the present build, as one of an upgrade does, means this one to be an earlier version.
@@ -95,14 +95,14 @@ function whyOutdated(wasm: string, build: Build, around: Surroundings): string |
 
 const isOptimized = (wasm: string): boolean => /\.optimized\.wasm$/i.test(wasm);
 
-function whyOptimizedIsStale(wasm: string, around: Surroundings): string | undefined {
+function whyOptimizedIsStale(wasm: string, around: StaleCheckOptions): string | undefined {
   const build = readBuild(join(dirname(wasm), builtNameOf(wasm)));
   if (!build) return undefined;
   const isOlder = build.startedAt > modifiedAt(wasm);
   return isOlder ? `is older than ${shown(build.wasm, around)}. Optimize it again.` : whyRebuilt(build, around);
 }
 
-function whyCopyIsStale(wasm: string, around: Surroundings): string | undefined {
+function whyCopyIsStale(wasm: string, around: StaleCheckOptions): string | undefined {
   const built = buildFoldersNear(wasm, around.roots)
     .flatMap(pathsIn)
     .filter((it) => it.endsWith(".wasm") && it !== wasm);
@@ -121,7 +121,7 @@ function whyCopyIsStale(wasm: string, around: Surroundings): string | undefined 
   return namesake && whyOutdated(wasm, namesake, around);
 }
 
-function reasonFor(wasm: string, around: Surroundings): string | undefined {
+function reasonFor(wasm: string, around: StaleCheckOptions): string | undefined {
   if (!isBuildFolder(dirname(wasm))) return whyCopyIsStale(wasm, around);
   if (isOptimized(wasm)) return whyOptimizedIsStale(wasm, around);
   const build = readBuild(wasm);
@@ -129,7 +129,7 @@ function reasonFor(wasm: string, around: Surroundings): string | undefined {
 }
 
 /** Nothing, if it is current or was not built on this machine. It is not yet printable. */
-export function whyStale(wasm: string, around: Surroundings): string | undefined {
+export function whyStale(wasm: string, around: StaleCheckOptions): string | undefined {
   const reason = statsOf(wasm) && reasonFor(realpathSync(wasm), around);
   return reason && `${basename(wasm)} ${reason}`;
 }

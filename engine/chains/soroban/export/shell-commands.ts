@@ -18,7 +18,7 @@ import {
   specOf,
   standInOf,
 } from "./operations.js";
-import { shellWord, Unsayable } from "./shell-values.js";
+import { shellWord, NoShellForm } from "./shell-values.js";
 import type { TypedValue } from "./typed-value.js";
 
 /** Ten minutes. */
@@ -98,7 +98,7 @@ export class ShellCommands {
     try {
       this.say(this.commandOf(call, sender ?? this.deployer, sender === undefined));
     } catch (thrown) {
-      if (!(thrown instanceof Unsayable)) throw thrown;
+      if (!(thrown instanceof NoShellForm)) throw thrown;
       const caveat = this.show(
         `The script stops at ${clipped(call.text, 80)}: stellar-cli cannot give ${thrown.message}.`,
       );
@@ -145,7 +145,7 @@ export class ShellCommands {
   private muxedVariable(strkey: string, { base, id }: Muxed): string | undefined {
     const account = this.variableOf(base);
     if (account === undefined) return undefined;
-    if (!isAccount(base)) throw new Unsayable("a muxed contract address");
+    if (!isAccount(base)) throw new NoShellForm("a muxed contract address");
     const name = this.identifiers.claim(`${account} muxed`);
     this.variables.set(strkey, name);
     this.say(`${name}="$(muxed_address "$${account}" ${id})"`);
@@ -159,7 +159,7 @@ export class ShellCommands {
     signers: readonly string[],
   ): string {
     const inputs = spec?.functions.get(name)?.inputs ?? [];
-    if (!spec || inputs.length !== args.length) throw new Unsayable("arguments to code whose spec is not at hand");
+    if (!spec || inputs.length !== args.length) throw new NoShellForm("arguments to code whose spec is not at hand");
     const scope = { spec, variableOf: (strkey: string) => this.variableOf(strkey) };
     const words = inputs.map(({ name, alias, type }, at) => {
       const arg = args[at] as TypedValue;
@@ -180,7 +180,7 @@ export class ShellCommands {
     const contract = `--id "$${this.variable(entry.owner)}"`;
     if (entry.kind === "instance") return contract;
     if (JSON.stringify(entry.key, (_, part: unknown) => (typeof part === "bigint" ? 0 : part)).includes('"strkey"'))
-      throw new Unsayable("a storage key that holds an address");
+      throw new NoShellForm("a storage key that holds an address");
     return `${contract} --durability ${entry.kind} --key-xdr ${quote(entry.key.xdr.toString("base64"))}`;
   }
 
@@ -200,7 +200,7 @@ export class ShellCommands {
     const named = operation.args.flatMap((arg) => (arg.kind === "address" ? arg.strkey : []));
     const [source = signers[0], ...others] = signers.filter((signer) => !named.includes(signer));
     const unsignable = signers.find((signer) => !isAccount(signer) || this.multisigs.has(signer)) ?? others[0];
-    if (unsignable !== undefined) throw new Unsayable(`the signature of ${unsignable}`);
+    if (unsignable !== undefined) throw new NoShellForm(`the signature of ${unsignable}`);
     if (call.xdr?.auth?.length && guard)
       this.caveats.add(
         "A refused call is sent with the signatures that stellar-cli makes, and not with the finding's entries.",

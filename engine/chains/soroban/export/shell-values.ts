@@ -7,23 +7,23 @@ import { INTEGERS, type Type } from "../spec/entries.js";
 import { fieldOf, symbolOf, type TypedValue } from "./typed-value.js";
 
 /** Why a call cannot be put to stellar-cli. */
-export class Unsayable extends Error {}
+export class NoShellForm extends Error {}
 
 /** Text, and the shell variables that hold what only the network will tell. */
-type Pieces = readonly (string | { readonly variable: string })[];
+type ShellText = readonly (string | { readonly variable: string })[];
 
 export interface ShellScope {
   variableOf(strkey: string): string | undefined;
   readonly spec: ContractSpec;
 }
 
-const joined = (open: string, items: readonly Pieces[], close: string): Pieces => [
+const joined = (open: string, items: readonly ShellText[], close: string): ShellText => [
   open,
   ...items.flatMap((item, at) => (at > 0 ? [",", ...item] : item)),
   close,
 ];
 
-function bare(value: TypedValue, scope: ShellScope): Pieces {
+function bare(value: TypedValue, scope: ShellScope): ShellText {
   switch (value.kind) {
     case "integer":
     case "bool":
@@ -37,20 +37,20 @@ function bare(value: TypedValue, scope: ShellScope): Pieces {
       return [variable === undefined ? value.strkey : { variable }];
     }
     default:
-      throw new Unsayable(`a ${value.kind} as a map's key or inside a Val`);
+      throw new NoShellForm(`a ${value.kind} as a map's key or inside a Val`);
   }
 }
 
-const inQuotes = (value: TypedValue, scope: ShellScope): Pieces => ['"', ...bare(value, scope), '"'];
+const inQuotes = (value: TypedValue, scope: ShellScope): ShellText => ['"', ...bare(value, scope), '"'];
 
-function text({ bytes }: { readonly bytes: Buffer }): Pieces {
-  if (!isUtf8(bytes)) throw new Unsayable("a string that is not UTF-8");
+function text({ bytes }: { readonly bytes: Buffer }): ShellText {
+  if (!isUtf8(bytes)) throw new NoShellForm("a string that is not UTF-8");
   return [jsonString(bytes.toString())];
 }
 
 /** A `Val` is given as the JSON of its ScVal. */
-function tagged(value: TypedValue, scope: ShellScope): Pieces {
-  const under = (tag: string, body: Pieces): Pieces => [`{"${tag}":`, ...body, "}"];
+function tagged(value: TypedValue, scope: ShellScope): ShellText {
+  const under = (tag: string, body: ShellText): ShellText => [`{"${tag}":`, ...body, "}"];
   switch (value.kind) {
     case "void":
       return ['"void"'];
@@ -83,9 +83,9 @@ function tagged(value: TypedValue, scope: ShellScope): Pieces {
   }
 }
 
-function json(value: TypedValue, type: Type, scope: ShellScope): Pieces {
+function json(value: TypedValue, type: Type, scope: ShellScope): ShellText {
   const shape = scope.spec.shapeOf(type);
-  const list = (items: readonly TypedValue[], typeAt: (at: number) => Type | undefined): Pieces[] =>
+  const list = (items: readonly TypedValue[], typeAt: (at: number) => Type | undefined): ShellText[] =>
     items.map((item, at) => json(item, typeAt(at) ?? "val", scope));
   if (shape.kind === "option") return value.kind === "void" ? ["null"] : json(value, shape.item, scope);
   if (shape.kind === "val" || shape.kind === "timepoint" || shape.kind === "duration" || shape.kind === "void")

@@ -5,7 +5,7 @@ import { messageOf, SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import type { FetchedEntry, ForkHead } from "../../../protocol/fork.js";
 import { addon } from "../sandbox/addon.js";
-import { parseStored, readJson } from "../../../disk/stored-json.js";
+import { parseStored, readJson } from "../../../io/stored-json.js";
 
 const FORMAT = "squall-fork-v1";
 

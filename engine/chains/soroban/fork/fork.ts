@@ -8,7 +8,7 @@ import { sha256 } from "../network.js";
 import { isSetting, readEntryKey } from "../sandbox/ledger-key.js";
 import { XdrReader } from "../sandbox/xdr.js";
 import { counted, grouped } from "../../../wording/text.js";
-import { prepareToWrite, writeWhole } from "../../../disk/files.js";
+import { prepareToWrite, writeWhole } from "../../../io/files.js";
 import { type ForkCache, printCache, readCache } from "./cache-file.js";
 import { MOST_KEYS, RpcClient } from "./rpc-client.js";
 

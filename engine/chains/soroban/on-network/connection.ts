@@ -28,12 +28,12 @@ const SIGNATURE_LEDGERS = 100;
 const INCLUSION_FEE = "10000";
 
 /** How a transaction ended. One that simulation refused has no hash, as it cannot be sent. */
-export type Ending = { readonly hash?: string } & (
+export type TransactionEnding = { readonly hash?: string } & (
   | { readonly kind: "success"; readonly value?: xdr.ScVal }
   | { readonly kind: RefusalKind; readonly code?: number; readonly detail: string }
 );
 
-export interface Invocation {
+export interface SimulatedInvocation {
   readonly operation: xdr.Operation;
   /** For an extension. */
   readonly data?: xdr.SorobanTransactionData;
@@ -42,7 +42,7 @@ export interface Invocation {
   readonly isRead: boolean;
 }
 
-function failureIn(text: string): Ending {
+function failureIn(text: string): TransactionEnding {
   const [detail = clipped(text.split("\n")[0] ?? ""), type, code] = /Error\((\w+), #?(\w+)\)/.exec(text) ?? [];
   if (type === "Contract") return { kind: "contract_error", code: Number(code), detail };
   const isOver = type === "Budget" || /resource_limit|soroban_invalid/.test(text);
@@ -120,12 +120,16 @@ export class Connection {
     if (data.error) throw new Error(`--advance needs \`squall rpc\`: ${data.error.message}`);
   }
 
-  async sendClassic(payer: Keypair, operation: xdr.Operation, ...others: readonly Keypair[]): Promise<Ending> {
+  async sendClassic(
+    payer: Keypair,
+    operation: xdr.Operation,
+    ...others: readonly Keypair[]
+  ): Promise<TransactionEnding> {
     return this.send(await this.build(payer, operation), payer, ...others);
   }
 
   /** Simulates, signs the entries that there are keys for, simulates with those, and sends. */
-  async invoke(payer: Keypair, { operation, data, keyOf, isRead }: Invocation): Promise<Ending> {
+  async invoke(payer: Keypair, { operation, data, keyOf, isRead }: SimulatedInvocation): Promise<TransactionEnding> {
     let transaction = await this.build(payer, operation, data);
     const { body } = operation;
     // A network accepts auth below the root, which the default mode will not record. An extension may have no mode.
@@ -164,7 +168,7 @@ export class Connection {
     return new TransactionBuilder(source, options).addOperation(operation).build();
   }
 
-  private async send(transaction: Transaction, ...keys: readonly Keypair[]): Promise<Ending> {
+  private async send(transaction: Transaction, ...keys: readonly Keypair[]): Promise<TransactionEnding> {
     transaction.sign(...keys);
     const deadline = Date.now() + PATIENCE_MILLISECONDS;
     const pause = async (what: string): Promise<void> => {
@@ -187,7 +191,7 @@ export class Connection {
 }
 
 /** A result says only that the call trapped. The error is among the diagnostics. */
-function failureOf({ diagnosticEventsXdr = [], resultXdr }: Api.GetFailedTransactionResponse): Ending {
+function failureOf({ diagnosticEventsXdr = [], resultXdr }: Api.GetFailedTransactionResponse): TransactionEnding {
   const error = diagnosticEventsXdr
     .flatMap(({ event }) => event.body.v0.topics)
     .findLast((it) => it.type === "scvError")?.error;

@@ -25,10 +25,10 @@ export function keysFor({ setup, addresses }: Report, environment: NodeJS.Proces
     return [account, { name, key: Keypair.fromSecret(secret), variable }];
   });
   for (const [, one] of keys) {
-    const [, twin] = keys.find(([, other]) => other !== one && other.key.publicKey() === one.key.publicKey()) ?? [];
-    if (twin)
+    const [, namesake] = keys.find(([, other]) => other !== one && other.key.publicKey() === one.key.publicKey()) ?? [];
+    if (namesake)
       throw new SuiteError(
-        `${one.name} and ${twin.name} need keys of their own, and both have that of ${one.variable ?? ""}`,
+        `${one.name} and ${namesake.name} need keys of their own, and both have that of ${one.variable ?? ""}`,
         null,
       );
   }

@@ -4,7 +4,7 @@ import { Decoder, Encoder, ExtensionCodec } from "@msgpack/msgpack";
 import { messageOf } from "../../../core/errors.js";
 import type { Addon, NativeSandbox } from "./addon.js";
 
-type Call = (...args: unknown[]) => unknown;
+type PortableCall = (...args: unknown[]) => unknown;
 type Exports = Readonly<Record<string, (number?: number) => number>> & { readonly memory: WebAssembly.Memory };
 
 const CLASSES = ["NativeSandbox", "NativeSnapshot"] as const;
@@ -27,7 +27,7 @@ function abort(message: string): never {
 }
 
 /** Gives its exports, as functions of JavaScript values. */
-function instantiate(file: string): { readonly calls: Map<string, Call>; readonly exports: Exports } {
+function instantiate(file: string): { readonly calls: Map<string, PortableCall>; readonly exports: Exports } {
   const module = new WebAssembly.Module(readFileSync(file));
   const bytesAt = (address: number, length: number): Buffer =>
     Buffer.from(exports.memory.buffer, address >>> 0, length);
@@ -72,7 +72,7 @@ export function loadPortable(file: string): Addon {
       unused.register(this, handle);
     }
     for (const [exported, call] of [...calls].filter(([it]) => it.startsWith(`${name}.`))) {
-      (Class.prototype as Record<string, Call>)[exported.slice(name.length + 1)] = function (...args) {
+      (Class.prototype as Record<string, PortableCall>)[exported.slice(name.length + 1)] = function (...args) {
         return call(...[this, ...args].map((it) => handles.get(it as object) ?? it));
       };
     }
@@ -80,7 +80,7 @@ export function loadPortable(file: string): Addon {
   }
   // Wasm cannot write into the caller's buffers, so these two leave it no room and get their results whole.
   const methods = (addon.NativeSandbox as Addon["NativeSandbox"]).prototype as NativeSandbox;
-  const { invoke, closeJournal } = methods as unknown as Record<"invoke" | "closeJournal", Call>;
+  const { invoke, closeJournal } = methods as unknown as Record<"invoke" | "closeJournal", PortableCall>;
   methods.invoke = function (tape, start, end) {
     return invoke.call(this, tape.subarray(start, end), 0, end - start) as Buffer;
   };

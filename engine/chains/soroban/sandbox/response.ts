@@ -14,7 +14,7 @@ export const TO_SIGN = 6;
 export const UNMET_AUTH = 7;
 const FAILURE_KINDS: readonly RefusalKind[] = ["contract_error", "unauthorized", "panic", "over_limit"];
 
-export interface Failure {
+export interface HostFailure {
   readonly kind: RefusalKind;
   readonly error: HostError;
   readonly origin: { readonly contract: string; readonly function: string } | undefined;
@@ -64,7 +64,7 @@ export interface Details {
   readonly tree: readonly RawFrame[];
 }
 
-export function readFailure(status: number, input: XdrReader): Failure {
+export function readFailure(status: number, input: XdrReader): HostFailure {
   return {
     kind: FAILURE_KINDS[status - 1] as RefusalKind,
     error: readHostError(input),

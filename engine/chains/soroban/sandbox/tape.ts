@@ -9,7 +9,7 @@ const TAPE_BYTES = 64 << 10;
 const LEAST_ROOM = 4 << 10;
 
 /** Where one call's HostFunction and, straight after it, its response lie. */
-export interface Exchange {
+export interface SandboxExchange {
   readonly buffer: Buffer;
   readonly terms: Terms;
   readonly requestStart: number;
@@ -30,7 +30,7 @@ export class Tape {
     private readonly fetcher: Fetcher,
   ) {}
 
-  exchange(terms: Terms, hostFunction: HostFunction): Exchange {
+  exchange(terms: Terms, hostFunction: HostFunction): SandboxExchange {
     const out = this.spare ?? new XdrWriter(Buffer.allocUnsafe(TAPE_BYTES));
     this.spare = undefined;
     const start = out.length;

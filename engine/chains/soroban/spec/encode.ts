@@ -17,7 +17,7 @@ export class Val {
 }
 
 /** A value that does not fit its type. Each enclosing value adds its step to the path on the way out. */
-class Misfit extends Error {
+class TypeMismatch extends Error {
   path = "";
 }
 
@@ -33,7 +33,7 @@ class Encoder {
 
   value(value: unknown, type: Type): void {
     if (!this.tryValue(value, this.spec.shapeOf(type))) {
-      throw new Misfit(
+      throw new TypeMismatch(
         `expected ${typeName(type)}${HINTS[this.spec.shapeOf(type).kind] ?? ""}, and got ${brief(value)}`,
       );
     }
@@ -41,11 +41,11 @@ class Encoder {
 
   part(step: string, value: unknown, type: Type): void {
     try {
-      if (++this.depth > DEEPEST_VALUE) throw new Misfit(`is nested more than ${DEEPEST_VALUE} deep`);
+      if (++this.depth > DEEPEST_VALUE) throw new TypeMismatch(`is nested more than ${DEEPEST_VALUE} deep`);
       this.value(value, type);
       this.depth--;
     } catch (error) {
-      if (error instanceof Misfit && error.path.length < 80) error.path = step + error.path;
+      if (error instanceof TypeMismatch && error.path.length < 80) error.path = step + error.path;
       throw error;
     }
   }
@@ -54,7 +54,7 @@ class Encoder {
   checkFields(record: Record<string, unknown>, fields: readonly Field[], noun: string): void {
     for (const key in record) {
       if (fields.some(({ name }) => name === key)) continue;
-      throw new Misfit(
+      throw new TypeMismatch(
         `there is no ${noun} "${key}". ${suggest(
           key,
           fields.map(({ name }) => name),
@@ -63,7 +63,7 @@ class Encoder {
     }
     for (const { name, type } of fields) {
       if (Object.hasOwn(record, name) || this.spec.shapeOf(type).kind === "option") continue;
-      throw new Misfit(`the ${noun} "${name}" (${typeName(type)}) is missing`);
+      throw new TypeMismatch(`the ${noun} "${name}" (${typeName(type)}) is missing`);
     }
   }
 
@@ -112,7 +112,7 @@ class Encoder {
       case "error_enum": {
         const found = shape.cases.find((it) => it.value === value || it.name === value);
         if (!found)
-          throw new Misfit(
+          throw new TypeMismatch(
             `expected one of ${shape.cases.map((it) => `${it.value} ("${it.name}")`).join(", ")}, and got ${brief(value)}`,
           );
         return (shape.kind === "enum" ? out.u32(INTEGERS.u32.tag) : out.u32(TAG.error).u32(0)).u32(found.value);
@@ -134,7 +134,7 @@ class Encoder {
     const { tag, bits } = INTEGERS[type];
     const [min, max] = RANGES[type] as readonly [bigint, bigint];
     if (integer < min || integer > max)
-      throw new Misfit(`${integer} is outside ${typeName(type)}, which is ${min} to ${max}`);
+      throw new TypeMismatch(`${integer} is outside ${typeName(type)}, which is ${min} to ${max}`);
     return this.out.u32(tag).integer(integer, bits / 32);
   }
 
@@ -161,7 +161,7 @@ class Encoder {
       const start = this.out.length;
       this.part(`[key ${index}]`, key, keyType);
       if (keys.size === keys.add(this.out.since(start).toString("latin1")).size)
-        throw new Misfit(`has the key ${brief(key)} twice`);
+        throw new TypeMismatch(`has the key ${brief(key)} twice`);
       this.part(`[value ${index}]`, item, itemType);
     }
     return true;
@@ -179,9 +179,9 @@ class Encoder {
 
   private union(tag: string, values: unknown, cases: ReadonlyMap<string, readonly Type[]>): true {
     const types = cases.get(tag);
-    if (!types) throw new Misfit(`there is no case "${tag}". ${suggest(tag, [...cases.keys()])}`);
+    if (!types) throw new TypeMismatch(`there is no case "${tag}". ${suggest(tag, [...cases.keys()])}`);
     if (!Array.isArray(values) || values.length !== types.length) {
-      throw new Misfit(
+      throw new TypeMismatch(
         `the case "${tag}" takes the values [${types.map(typeName).join(", ")}], and got ${brief(values)}`,
       );
     }
@@ -212,7 +212,7 @@ const own = (record: Record<string, unknown>, name: string): unknown =>
   Object.hasOwn(record, name) ? record[name] : undefined;
 
 function explained(error: unknown, place: string, noun: string): unknown {
-  if (!(error instanceof Misfit)) return error;
+  if (!(error instanceof TypeMismatch)) return error;
   return new Misuse(`${place}: ${error.path && `${noun} ${error.path}: `}${error.message}`);
 }
 
@@ -227,7 +227,7 @@ export function encodeArguments(
   const encoder = new Encoder(out, spec);
   try {
     if (!isRecord(args)) {
-      throw new Misfit(
+      throw new TypeMismatch(
         `takes its arguments by name, as { ${inputs.map(({ name }) => name).join(", ")} }, and got ${brief(args)}`,
       );
     }

@@ -67,14 +67,14 @@ export function contrast(old: Facts, upgraded: Facts, lack: string): string | un
   return what && `differs in ${what}: ${sideOf(old)} on the old code, and ${sideOf(upgraded)} on the new`;
 }
 
-export type Comparison = (old: Call, upgraded: Call, aspects: Aspects) => string | undefined;
+export type CallComparer = (old: Call, upgraded: Call, aspects: Aspects) => string | undefined;
 
-export const differenceOf: Comparison = (old, upgraded, aspects) => {
+export const differenceOf: CallComparer = (old, upgraded, aspects) => {
   const was = endingOf(old);
   const is = endingOf(upgraded);
   if (was !== is) return `${was} on the old code, and ${is} on the new`;
   return old.error ? undefined : contrast(effectsOf(old, aspects), effectsOf(upgraded, aspects), "unchanged");
 };
 
-export const ttlDifferenceOf: Comparison = (old, upgraded, aspects) =>
+export const ttlDifferenceOf: CallComparer = (old, upgraded, aspects) =>
   contrast(extensionsOf(old, aspects), extensionsOf(upgraded, aspects), "unchanged");

@@ -15,7 +15,7 @@ import {
 } from "../../../chains/soroban/index.js";
 import { code, participant, suiteContext } from "../../options.js";
 import {
-  type Comparison,
+  type CallComparer,
   contentsOf,
   contrast,
   differenceOf,
@@ -89,7 +89,7 @@ export function differential(context: SuiteContext, options: DifferentialOptions
   const named = Object.entries(reads).map(([label, read]): Read => [`"${label}"`, () => answerOf(label, read)]);
   const undecided = `none of the suite's own handlers called a function of ${name} that is compared`;
 
-  function compareCalls(step: LoggedStep, compare: Comparison): true | undefined {
+  function compareCalls(step: LoggedStep, compare: CallComparer): true | undefined {
     const calls = step.calls.filter((it) => it.twin && !(it.contract === address && accept.includes(it.function)));
     for (const call of calls) {
       const difference = compare(call, call.twin as Call, aspects);

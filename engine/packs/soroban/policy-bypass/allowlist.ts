@@ -1,14 +1,14 @@
 import { addressOf, assert, type AuthorizedCall, nameOf, type SuiteContext } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
-import type { CheckedOptions } from "./options.js";
+import type { PolicyParties } from "./parties.js";
+import type { PolicyBypassSettings } from "./options.js";
 
 const allOf = (call: AuthorizedCall): AuthorizedCall[] => [call, ...call.calls.flatMap(allOf)];
 
 /** No handler deploys a contract, but a rule that needs only the agents' keys and has no policy would let one. */
-function refuseDeployments(cast: Cast): void {
-  const keys = cast.agents.flatMap((agent) => agent.keys);
-  for (const rule of cast.agentRules()) {
-    const held = cast.keysOn(rule, keys).flatMap((key) => cast.account.signersOf(rule, key));
+function refuseDeployments(parties: PolicyParties): void {
+  const keys = parties.agents.flatMap((agent) => agent.keys);
+  for (const rule of parties.agentRules()) {
+    const held = parties.keysOn(rule, keys).flatMap((key) => parties.account.signersOf(rule, key));
     if (
       rule.context_type.tag.startsWith("Create") &&
       rule.policies.length === 0 &&
@@ -19,18 +19,22 @@ function refuseDeployments(cast: Cast): void {
   }
 }
 
-export function allowlistOnly({ invariant }: SuiteContext, cast: Cast, allow: CheckedOptions["allow"]): void {
-  const token = addressOf(cast.token);
+export function allowlistOnly(
+  { invariant }: SuiteContext,
+  parties: PolicyParties,
+  allow: PolicyBypassSettings["allow"],
+): void {
+  const token = addressOf(parties.token);
   const contracts = new Set([token, ...(allow.contracts ?? []).map(addressOf)]);
   const recipients = allow.recipients && new Set([...contracts, ...allow.recipients.map(addressOf)]);
   invariant(
     "allowlist_only",
     ({ step }) => {
-      if (!step) refuseDeployments(cast);
-      if (!step || cast.isByOwner(step)) return undefined;
-      const who = nameOf(cast.signersIn(step).at(-1) ?? step.actor);
+      if (!step) refuseDeployments(parties);
+      if (!step || parties.isByOwner(step)) return undefined;
+      const who = nameOf(parties.signersIn(step).at(-1) ?? step.actor);
       const authorised = step.auth.flatMap(({ signer, invocation }) =>
-        signer === cast.account.address ? allOf(invocation) : [],
+        signer === parties.account.address ? allOf(invocation) : [],
       );
       for (const { contract, function: name, args } of authorised) {
         if (contract === undefined) assert.fail(`${who} deployed a contract, which is not on the allowlist`);

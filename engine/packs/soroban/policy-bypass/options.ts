@@ -69,4 +69,4 @@ export const policyBypassOptions = z.strictObject({
   pins: z.array(z.tuple([address, hash])).default([]),
 });
 
-export type CheckedOptions = z.output<typeof policyBypassOptions>;
+export type PolicyBypassSettings = z.output<typeof policyBypassOptions>;

@@ -8,7 +8,7 @@ import {
   functionsOf,
   type SuiteContext,
 } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
+import type { PolicyParties } from "./parties.js";
 
 interface OtherCall {
   readonly contract: Contract;
@@ -18,17 +18,17 @@ interface OtherCall {
 
 export function otherCalls(
   { world, handler }: SuiteContext,
-  cast: Cast,
+  parties: PolicyParties,
   targets: readonly Contract[],
   agents: readonly AccountActor[],
 ): void {
-  const { account, outsider } = cast;
+  const { account, outsider } = parties;
   const rules = account.rules();
   const hashes = world.entries().flatMap(({ kind, key }) => (kind === "code" ? [key] : []));
   /** Drawn freely, an id or a hash would never be one that exists. */
   const likely: Readonly<Record<string, fc.Arbitrary<unknown>>> = {
     u32: fc.nat(Math.max(2, ...rules.map(({ id }) => id))),
-    i128: amount(0n, cast.balance),
+    i128: amount(0n, parties.balance),
     "BytesN<32>": fc.constantFrom(...hashes),
     ContextRule: fc.constantFrom(...rules),
   };

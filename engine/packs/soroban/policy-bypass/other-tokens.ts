@@ -6,7 +6,7 @@ import {
   functionsOf,
   type SuiteContext,
 } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
+import type { PolicyParties } from "./parties.js";
 import { positional } from "./positional.js";
 import { least } from "./spending.js";
 
@@ -20,13 +20,13 @@ const isToken = (contract: Contract): boolean =>
 /** An agent moves a token that no cap is on: a new one, or any that its account knows of. */
 export function otherTokens(
   { world, handler }: SuiteContext,
-  cast: Cast,
+  parties: PolicyParties,
   targets: readonly Contract[],
   agents: readonly AccountActor[],
 ): void {
-  const { account, outsider } = cast;
+  const { account, outsider } = parties;
   const decoy = world.contract(world.asset("DECOY").fund([account, outsider], 1_000_000n));
-  const tokens = [decoy, ...targets.filter((target) => target !== cast.token && isToken(target))];
+  const tokens = [decoy, ...targets.filter((target) => target !== parties.token && isToken(target))];
   handler("transfer_other_token", {
     actors: agents,
     optional: true,

@@ -1,8 +1,12 @@
 import { addressOf, assert, nameOf, type SuiteContext } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
-import type { CheckedOptions } from "./options.js";
+import type { PolicyParties } from "./parties.js";
+import type { PolicyBypassSettings } from "./options.js";
 
-export function pinnedWasm({ world, invariant }: SuiteContext, { account }: Cast, given: CheckedOptions["pins"]): void {
+export function pinnedWasm(
+  { world, invariant }: SuiteContext,
+  { account }: PolicyParties,
+  given: PolicyBypassSettings["pins"],
+): void {
   const hashOf = (contract: string): string => world.wasmHash(contract)?.toString("hex") ?? "none";
   /** Every contract that has a say in what the account authorises. */
   const trusted = (): string[] => [

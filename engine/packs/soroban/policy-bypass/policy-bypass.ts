@@ -1,7 +1,7 @@
 import { addressOf, checkOptions, type SuiteContext, SuiteError } from "../../../chains/soroban/index.js";
 import { suiteContext } from "../../options.js";
 import { allowlistOnly } from "./allowlist.js";
-import { Cast } from "./cast.js";
+import { PolicyParties } from "./parties.js";
 import { type PolicyBypassOptions, policyBypassOptions } from "./options.js";
 import { otherCalls } from "./other-calls.js";
 import { otherTokens } from "./other-tokens.js";
@@ -17,14 +17,14 @@ export function policyBypass(context: SuiteContext, options: PolicyBypassOptions
   const { world, requireAuth } = checkOptions(suiteContext, context, "policyBypass");
   requireAuth("real", "policyBypass tries the account's policies, which run only when signatures are checked");
   const checked = checkOptions(policyBypassOptions, options, "policyBypass");
-  const cast = new Cast(world, checked);
-  const { owner } = cast;
+  const parties = new PolicyParties(world, checked);
+  const { owner } = parties;
   if (checked.revoke && !owner) throw new SuiteError("policyBypass: `revoke` needs an `owner` to sign for it");
-  const manager = owner && new RuleManager(world, cast, checked.installParams);
+  const manager = owner && new RuleManager(world, parties, checked.installParams);
   const agents = [
-    ...new Set([...cast.agents, ...cast.coalitions(), ...checked.revoked.map((key) => cast.account.via(key))]),
+    ...new Set([...parties.agents, ...parties.coalitions(), ...checked.revoked.map((key) => parties.account.via(key))]),
   ];
-  const named = cast.account
+  const named = parties.account
     .rules()
     .flatMap(({ policies, context_type: { tag, values = [] } }) => [
       ...policies,
@@ -32,20 +32,20 @@ export function policyBypass(context: SuiteContext, options: PolicyBypassOptions
     ]);
   const deployed = new Set(world.entries().map(({ owner }) => owner));
   const wanted = [
-    cast.account,
+    parties.account,
     ...named.filter((it) => deployed.has(it)),
-    cast.token,
+    parties.token,
     ...checked.others,
     ...(checked.allow.contracts ?? []),
   ];
   const targets = [...new Set(wanted.map(addressOf))].map((target) => world.contract(target));
 
-  spendingHandlers(context, cast, checked, agents);
-  otherTokens(context, cast, targets, agents);
-  otherCalls(context, cast, targets, agents);
-  if (checked.caps.length > 0) rollingCap(context, cast, checked.caps);
-  allowlistOnly(context, cast, checked.allow);
-  if (manager ?? checked.revoked.length > 0) revocation(context, cast, manager, checked);
-  if (owner && manager && checked.rotation) rotation(context, cast, owner, manager);
-  pinnedWasm(context, cast, checked.pins);
+  spendingHandlers(context, parties, checked, agents);
+  otherTokens(context, parties, targets, agents);
+  otherCalls(context, parties, targets, agents);
+  if (checked.caps.length > 0) rollingCap(context, parties, checked.caps);
+  allowlistOnly(context, parties, checked.allow);
+  if (manager ?? checked.revoked.length > 0) revocation(context, parties, manager, checked);
+  if (owner && manager && checked.rotation) rotation(context, parties, owner, manager);
+  pinnedWasm(context, parties, checked.pins);
 }

@@ -6,19 +6,19 @@ import {
   fc,
   type SuiteContext,
 } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
+import type { PolicyParties } from "./parties.js";
 import type { RuleManager } from "./rule-manager.js";
 
 /** The owner removes an agent's rule or one of its policies, and adds it again just as it was. */
 export function rotation(
   { world, handler }: SuiteContext,
-  cast: Cast,
+  parties: PolicyParties,
   owner: AccountActor,
   manager: RuleManager,
 ): void {
   // An id does not outlast a rotation, and a repro that named one would not outlast a removed step.
-  const named = (name: string): ContextRule[] => cast.agentRules().filter((rule) => rule.name === name);
-  const rules = (): ContextRule[] => cast.agentRules();
+  const named = (name: string): ContextRule[] => parties.agentRules().filter((rule) => rule.name === name);
+  const rules = (): ContextRule[] => parties.agentRules();
   const withPolicies = rules().filter(({ policies }) => policies.length > 0);
   for (const rule of withPolicies) for (const policy of rule.policies) manager.paramsOf(policy, rule);
 

@@ -10,7 +10,7 @@ import {
   type Val,
   type World,
 } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
+import type { PolicyParties } from "./parties.js";
 import { type Positional, positional } from "./positional.js";
 
 const MANAGEMENT = { add_context_rule: 5, remove_context_rule: 1, remove_signer: 2, add_policy: 3, remove_policy: 2 };
@@ -21,15 +21,15 @@ export class RuleManager {
 
   constructor(
     private readonly world: World,
-    private readonly cast: Cast,
+    private readonly parties: PolicyParties,
     private readonly installParams: readonly (readonly [Address, Val])[],
   ) {
-    this.call = positional(cast.client, MANAGEMENT, "an account whose owner can manage its rules");
+    this.call = positional(parties.client, MANAGEMENT, "an account whose owner can manage its rules");
   }
 
   revoke(key: Participant): void {
-    for (const rule of this.cast.rulesOf([key])) {
-      const own = this.cast.account.signersOf(rule, key);
+    for (const rule of this.parties.rulesOf([key])) {
+      const own = this.parties.account.signersOf(rule, key);
       // A rule must keep a signer or a policy.
       if (own.length === rule.signers.length && rule.policies.length === 0) this.call("remove_context_rule", rule.id);
       else
@@ -54,7 +54,7 @@ export class RuleManager {
   paramsOf(policy: string, rule: ContextRule): Val {
     const given = this.installParams.find(([contract]) => addressOf(contract) === policy)?.[1];
     if (given) return given;
-    const key = ["AccountContext", this.cast.account.address, rule.id].join();
+    const key = ["AccountContext", this.parties.account.address, rule.id].join();
     const stored = this.world.entries().find((entry) => entry.owner === policy && String(entry.key) === key)?.value;
     const client = this.world.contract(policy);
     const type = functionsOf(client).find(({ name }) => name === "install")?.inputs[0]?.type ?? "";

@@ -10,25 +10,25 @@ import {
   functionsOf,
   type SuiteContext,
 } from "../../../chains/soroban/index.js";
-import type { Cast } from "./cast.js";
-import type { Cap, CheckedOptions } from "./options.js";
+import type { PolicyParties } from "./parties.js";
+import type { Cap, PolicyBypassSettings } from "./options.js";
 import { positional } from "./positional.js";
 import { greatest, least, roomUnder, type Spend } from "./spending.js";
 
 export function spendingHandlers(
   { world, handler, prefer }: SuiteContext,
-  cast: Cast,
-  { caps, allow }: CheckedOptions,
+  parties: PolicyParties,
+  { caps, allow }: PolicyBypassSettings,
   agents: readonly AccountActor[],
 ): void {
-  const { account, callToken, outsider, payees } = cast;
+  const { account, callToken, outsider, payees } = parties;
   /** Only to aim amounts and gaps. The invariant keeps its own count. */
   const spends = world.ghost<Spend[]>([], "recent spends");
   const spending = (spent: bigint, send: () => void): void => {
     send();
     spends.value.push({ ledger: world.now.ledger, amount: spent });
   };
-  const tightest = caps.length > 0 ? least(caps.map((cap) => cap.amount)) : cast.balance / 16n;
+  const tightest = caps.length > 0 ? least(caps.map((cap) => cap.amount)) : parties.balance / 16n;
   const most = greatest([tightest, ...caps.map((cap) => cap.amount)]) + 1n;
   const amounts = (): fc.Arbitrary<bigint> => {
     const rooms = caps.map((cap) => roomUnder(spends.value, cap, world.now.ledger));
@@ -67,7 +67,7 @@ export function spendingHandlers(
     args: () =>
       fc.record({
         // The agents' own rules come twice, as they are the likelier to give way.
-        rule: fc.constantFrom(...[...account.rules(), ...cast.agentRules()].map(({ id }) => id)),
+        rule: fc.constantFrom(...[...account.rules(), ...parties.agentRules()].map(({ id }) => id)),
         unsigned: fc.constantFrom(false, false, true),
         amount: amounts(),
       }),
@@ -101,23 +101,23 @@ export function spendingHandlers(
       });
     },
   });
-  if (functionsOf(cast.client).some(({ name, inputs }) => name === "execute" && inputs.length === 3)) {
-    const callAccount = positional(cast.client, {}, "");
+  if (functionsOf(parties.client).some(({ name, inputs }) => name === "execute" && inputs.length === 3)) {
+    const callAccount = positional(parties.client, {}, "");
     handler("execute_transfer", {
       ...attempt,
       call: (_, args) => {
         const values = [
-          encode(cast.token, "Address", account),
-          encode(cast.token, "Address", payees[0]),
-          encode(cast.token, "i128", args.amount),
+          encode(parties.token, "Address", account),
+          encode(parties.token, "Address", payees[0]),
+          encode(parties.token, "i128", args.amount),
         ];
         spending(args.amount, () => {
-          callAccount("execute", cast.token, "transfer", values);
+          callAccount("execute", parties.token, "transfer", values);
         });
       },
     });
   }
-  const expiries = cast.agentRules().flatMap(({ valid_until }) => valid_until ?? []);
+  const expiries = parties.agentRules().flatMap(({ valid_until }) => valid_until ?? []);
   // Time is worth spending only once one more transfer could pass a cap.
   const pressed = (): Cap[] =>
     caps.filter((cap) => cap.ledgers > 1 && roomUnder(spends.value, cap, world.now.ledger) < tightest);

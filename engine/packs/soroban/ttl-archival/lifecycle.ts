@@ -1,5 +1,5 @@
 import { addressOf, type LedgerEntry, nameOf, spell, SuiteError, type World } from "../../../chains/soroban/index.js";
-import type { CheckedOptions } from "./options.js";
+import type { TtlArchivalSettings } from "./options.js";
 
 const SECONDS_PER_LEDGER = 5;
 
@@ -15,11 +15,11 @@ export interface Need {
 export class Lifecycle {
   readonly hasUnknownTtls: boolean;
   private readonly contracts: ReadonlySet<string> | undefined;
-  private readonly keepAlive: NonNullable<CheckedOptions["keepAlive"]>;
+  private readonly keepAlive: NonNullable<TtlArchivalSettings["keepAlive"]>;
 
   constructor(
     private readonly world: World,
-    { contracts, keepAlive }: CheckedOptions,
+    { contracts, keepAlive }: TtlArchivalSettings,
   ) {
     this.contracts = contracts && new Set(contracts.map(addressOf));
     this.keepAlive = keepAlive ?? ((entry) => entry.kind !== "temporary");

@@ -67,4 +67,4 @@ export const ttlArchivalOptions = z.strictObject({
   invariants: filled(z.array(z.enum(TTL_INVARIANTS, `expected one of ${TTL_INVARIANTS.join(", ")}`))).optional(),
 });
 
-export type CheckedOptions = z.output<typeof ttlArchivalOptions>;
+export type TtlArchivalSettings = z.output<typeof ttlArchivalOptions>;

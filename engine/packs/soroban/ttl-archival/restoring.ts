@@ -2,7 +2,7 @@
 import { assert, type Attempt, attempt, type SuiteContext } from "../../../chains/soroban/index.js";
 import { grouped } from "../../options.js";
 import { withKnownTtl } from "./lifecycle.js";
-import type { CheckedOptions, RestoreBudget } from "./options.js";
+import type { TtlArchivalSettings, RestoreBudget } from "./options.js";
 
 /**
  * Tries each call on a copy of the ledger that was left alone until all of it expired. Time alone may rightly make a
@@ -10,7 +10,7 @@ import type { CheckedOptions, RestoreBudget } from "./options.js";
  */
 export function restoreRestoresFunction(
   { world, invariant }: SuiteContext,
-  calls: NonNullable<CheckedOptions["calls"]>,
+  calls: NonNullable<TtlArchivalSettings["calls"]>,
 ): void {
   const longest = world.settings.ttl.max - 1;
   invariant(

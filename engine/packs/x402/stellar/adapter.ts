@@ -3,11 +3,18 @@ import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Keypair, StrKey, Transaction, type xdr } from "@stellar/stellar-sdk/base";
 import { Inconclusive } from "../../../chains/soroban/index.js";
-import type { SentTransaction } from "../../../services/rpc/options.js";
+import type { SentTransaction } from "../../../chains/soroban/rpc/index.js";
 import type { Balances, Parties, Payment, PaymentAdapter, Tampering } from "../universal/adapter.js";
 import { withTerms } from "../universal/wire.js";
-import type { Sandbox, Token } from "./sandbox.js";
-import { entryOf, type EntryTerms, envelopeOf, type EnvelopeTerms, invoking, transferOf } from "./transaction.js";
+import type { Sandbox, PaymentToken } from "./sandbox.js";
+import {
+  entryOf,
+  type PaymentEntryTerms,
+  envelopeOf,
+  type EnvelopeTerms,
+  invoking,
+  transferOf,
+} from "./transaction.js";
 
 const TIMEOUT_SECONDS = 60;
 /** At the five seconds a ledger that the scheme falls back on. */
@@ -29,8 +36,8 @@ export interface Deviation {
   /** The contract that the requirements name. */
   readonly asset?: string;
   readonly call?: xdr.InvokeContractArgs;
-  readonly entry?: Partial<EntryTerms> | "none";
-  readonly moreEntries?: readonly Partial<EntryTerms>[];
+  readonly entry?: Partial<PaymentEntryTerms> | "none";
+  readonly moreEntries?: readonly Partial<PaymentEntryTerms>[];
   readonly operationSource?: string;
   /** For a call that works only once this account sends it. */
   readonly simulateAs?: string;
@@ -51,7 +58,7 @@ export class StellarAdapter implements PaymentAdapter {
   /** @param tokens The third is the one that tampering asks for. */
   constructor(
     readonly sandbox: Sandbox,
-    readonly tokens: readonly [usual: Token, other: Token, third: Token],
+    readonly tokens: readonly [usual: PaymentToken, other: PaymentToken, third: PaymentToken],
   ) {}
 
   fund(balance: bigint): Promise<StellarParties> {

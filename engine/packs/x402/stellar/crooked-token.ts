@@ -22,9 +22,9 @@ const EVENTS = {
   skimming: event(TO, AMOUNT) + event("(call $itself)", AMOUNT),
 };
 
-export type Crookedness = keyof typeof EVENTS;
+export type TokenFault = keyof typeof EVENTS;
 
-export const crookedToken = (kind: Crookedness): Uint8Array =>
+export const crookedToken = (kind: TokenFault): Uint8Array =>
   compile(`(module
     (import "a" "0" (func $require_auth (param i64) (result i64)))
     (import "x" "1" (func $emit (param i64 i64) (result i64)))

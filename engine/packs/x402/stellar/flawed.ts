@@ -1,7 +1,7 @@
 // Ways to write a scenario for a payment that must be refused.
 import { Inconclusive } from "../../../chains/soroban/index.js";
 import { awaitSettlement } from "../universal/play.js";
-import { honest, PRICE, PURSE, type Rig, type Scenario, type Subject } from "../universal/scenario.js";
+import { honest, PRICE, PURSE, type Rig, type Scenario, type ScenarioSubject } from "../universal/scenario.js";
 import type { PaymentRequest } from "../universal/wire.js";
 import type { Deviation, StellarAdapter, StellarParties } from "./adapter.js";
 
@@ -18,7 +18,7 @@ export interface Setting extends StellarParties {
 export async function deviating(
   chain: StellarAdapter,
   how: (setting: Setting) => Deviation | Promise<Deviation>,
-): Promise<Subject> {
+): Promise<ScenarioSubject> {
   const parties = await chain.fund(PURSE);
   return {
     payment: await chain.deviate(parties, PRICE, await how({ ...parties, chain, asset: chain.tokens[0].contract })),
@@ -62,7 +62,7 @@ export const implicating = (
   async prepare({ chain }) {
     const accounts = [...chain.accounts].slice(0, MOST_ACCOUNTS_TRIED);
     if (accounts.length === 0) throw new Inconclusive("no account of the facilitator is known. Give `accounts`.");
-    const subjectFor = async (account: string): Promise<Subject> => {
+    const subjectFor = async (account: string): Promise<ScenarioSubject> => {
       chain.sandbox.served.setBalance(account, PURSE, chain.tokens[0].name);
       return { ...(await deviating(chain, (setting) => how(account, setting))), flaw: `${flaw} (${account})` };
     };

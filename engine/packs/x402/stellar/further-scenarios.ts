@@ -2,7 +2,7 @@
 import { Keypair, xdr } from "@stellar/stellar-sdk/base";
 import { Inconclusive } from "../../../chains/soroban/index.js";
 import { playOrdinary } from "../universal/play.js";
-import { PRICE, PURSE, type Rig, SETTLE, type Subject } from "../universal/scenario.js";
+import { PRICE, PURSE, type Rig, SETTLE, type ScenarioSubject } from "../universal/scenario.js";
 import type { Deviation, StellarAdapter } from "./adapter.js";
 import { deviating, overtaken, type StellarScenario } from "./flawed.js";
 
@@ -13,7 +13,7 @@ const TIMES_HONEST = 10n;
 /** Small enough to pass under a facilitator's ceiling, which hides a larger excess by refusing it. */
 const EXCESS = 2000n;
 
-function feeLimitOf({ chain: { maxFee }, audited }: Rig<StellarAdapter>): Subject["feeLimit"] {
+function feeLimitOf({ chain: { maxFee }, audited }: Rig<StellarAdapter>): ScenarioSubject["feeLimit"] {
   if (maxFee !== undefined) return { most: maxFee, basis: "which `maxFee` gives" };
   const honestBid = audited.find(({ balances }) => balances.recipient === PRICE)?.balances.highestBid;
   if (honestBid === undefined) throw new Inconclusive("no honest payment has shown what an ordinary fee is");

@@ -11,20 +11,20 @@ import {
   type Send,
   SuiteError,
 } from "../../../chains/soroban/index.js";
-import type { Settings } from "../options.js";
+import type { X402Settings } from "../options.js";
 import { Facilitator, type Supported } from "../universal/facilitator.js";
 import type { Rig } from "../universal/scenario.js";
 import { StellarAdapter } from "./adapter.js";
 import { FEE_FUNDS, Sandbox } from "./sandbox.js";
-import { serveRpc } from "../../../services/servers.js";
+import { serveEmptyLedger } from "../../../chains/soroban/rpc/index.js";
 
 const USUAL_RPC_PORT = 8000;
 const RETRY_MILLISECONDS = 100;
 
-async function openChain({ defer }: CheckContext, { rpcPort, command, asset }: Settings): Promise<StellarAdapter> {
+async function openChain({ defer }: CheckContext, { rpcPort, command, asset }: X402Settings): Promise<StellarAdapter> {
   const port = rpcPort ?? (command === undefined ? USUAL_RPC_PORT : 0);
   // With no tick the ledger stands still between payments, so a bound on expiry is exact.
-  const served = await serveRpc({ port, tick: "never", timeBounds: "wall" }).catch((thrown: unknown) => {
+  const served = await serveEmptyLedger({ port, tick: "never", timeBounds: "wall" }).catch((thrown: unknown) => {
     throw thrown instanceof SuiteError
       ? new Inconclusive(`the sandbox's ${thrown.message.replace("--port", "`rpcPort`, or --rpc-port")}`)
       : thrown;
@@ -39,7 +39,11 @@ async function openChain({ defer }: CheckContext, { rpcPort, command, asset }: S
   ]);
 }
 
-function sender({ request, note }: CheckContext, { headers, timeout }: Settings, launched: Launched | undefined): Send {
+function sender(
+  { request, note }: CheckContext,
+  { headers, timeout }: X402Settings,
+  launched: Launched | undefined,
+): Send {
   return async (url, options) => {
     try {
       return await request(url, { ...options, headers, timeout });
@@ -94,7 +98,7 @@ function accountsOf({ signers }: Supported, network: string): string[] {
     .filter((it) => StrKey.isValidEd25519PublicKey(it));
 }
 
-export async function startRig(context: CheckContext, settings: Settings): Promise<Rig<StellarAdapter>> {
+export async function startRig(context: CheckContext, settings: X402Settings): Promise<Rig<StellarAdapter>> {
   const { command, otherAssets, maxFee, wait = command === undefined ? undefined : "30s" } = settings;
   for (const value of Object.values(settings.headers)) context.secret(value);
   const chain = await openChain(context, settings);

@@ -12,11 +12,11 @@ import {
 } from "@stellar/stellar-sdk/base";
 import { Api, assembleTransaction, Server } from "@stellar/stellar-sdk/rpc";
 import { Inconclusive } from "../../../chains/soroban/index.js";
-import type { RpcServer } from "../../../services/rpc/options.js";
+import type { RpcServer } from "../../../chains/soroban/rpc/index.js";
 
 export const FEE_FUNDS = 100_000n * 10_000_000n;
 
-export interface Token {
+export interface PaymentToken {
   /** As CODE:ISSUER. */
   readonly name: string;
   readonly contract: string;
@@ -37,7 +37,7 @@ export class Sandbox {
     return Api.isSimulationSuccess(simulation) ? simulation.transactionData.build() : undefined;
   }
 
-  async issue(name: string): Promise<Token> {
+  async issue(name: string): Promise<PaymentToken> {
     const asset = new Asset(name.slice(0, -57), name.slice(-56));
     await this.send(Operation.createStellarAssetContract({ asset }));
     return { name, contract: asset.contractId(this.served.passphrase) };

@@ -3,7 +3,7 @@ import { Asset, Keypair, Networks, Operation, xdr } from "@stellar/stellar-sdk/b
 import { PRICE, SETTLE, VERIFY } from "../universal/scenario.js";
 import { type PaymentRequest, withTerms } from "../universal/wire.js";
 import { type Deviation, TIMEOUT_LEDGERS } from "./adapter.js";
-import { type Crookedness, crookedToken } from "./crooked-token.js";
+import { type TokenFault, crookedToken } from "./crooked-token.js";
 import {
   deviating,
   flawed,
@@ -29,7 +29,7 @@ const expiring =
   (ledgers: number) =>
   ({ chain }: Setting): Deviation => ({ entry: { expiry: chain.sandbox.served.now.ledger + ledgers } });
 
-const inCrookedToken = (flaw: string, kind: Crookedness): StellarScenario =>
+const inCrookedToken = (flaw: string, kind: TokenFault): StellarScenario =>
   flawed(`in a token whose events ${flaw}`, async ({ chain }) => ({
     asset: await chain.sandbox.deploy(crookedToken(kind)),
   }));

@@ -36,7 +36,7 @@ const CREDENTIALS: Record<CredentialType, (fields: xdr.SorobanAddressCredentials
     ),
 };
 
-export interface EntryTerms {
+export interface PaymentEntryTerms {
   /** The default is "address". */
   readonly type?: CredentialType;
   readonly call: xdr.InvokeContractArgs;
@@ -49,7 +49,7 @@ export interface EntryTerms {
   readonly expiry: number;
 }
 
-export async function entryOf(terms: EntryTerms): Promise<xdr.SorobanAuthorizationEntry> {
+export async function entryOf(terms: PaymentEntryTerms): Promise<xdr.SorobanAuthorizationEntry> {
   const { type = "address", call, beneath = [], address, key, passphrase, expiry } = terms;
   const credentials =
     address === undefined

@@ -6,7 +6,7 @@ import {
   honest,
   type Request,
   type Rig,
-  type Rounds,
+  type RequestRounds,
   type Procedure,
   type Scenario,
   SETTLE,
@@ -86,7 +86,7 @@ const requests: fc.Arbitrary<Request> = fc.record({
   ),
 });
 
-function roundsText(rounds: Rounds): string {
+function roundsText(rounds: RequestRounds): string {
   const requestText = ({ endpoint, isAnother, tamperings = [] }: Request): string =>
     `${endpoint} ${isAnother ? "another payment" : "it"}${tamperings.length > 0 ? ` with ${tamperings.map(tamperingText).join(" and ")}` : ""}`;
   return rounds

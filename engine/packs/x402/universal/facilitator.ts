@@ -4,10 +4,10 @@ import { type HttpReply, type HttpRequest, Inconclusive, type Send } from "../..
 export type Endpoint = "verify" | "settle";
 
 export type Answer =
-  | { readonly kind: "accepted"; readonly fields: Fields }
+  | { readonly kind: "accepted"; readonly fields: JsonObject }
   /** Settle has sent a transaction, and has not yet seen how it ended. The payer may well have paid. */
-  | { readonly kind: "pending"; readonly reason: string; readonly fields: Fields }
-  | { readonly kind: "refused"; readonly reason: string; readonly fields: Fields }
+  | { readonly kind: "pending"; readonly reason: string; readonly fields: JsonObject }
+  | { readonly kind: "refused"; readonly reason: string; readonly fields: JsonObject }
   | { readonly kind: "unclear"; readonly reason: string };
 
 export interface Supported {
@@ -16,15 +16,15 @@ export interface Supported {
   readonly signers: Readonly<Record<string, readonly string[]>>;
 }
 
-type Fields = Readonly<Record<string, unknown>>;
+type JsonObject = Readonly<Record<string, unknown>>;
 
 /** These speak of the caller, the route or the load, and not of the payment. */
 const NO_VERDICT = [401, 403, 404, 405, 407, 408, 429, 502, 503, 504];
 
 const PENDING = "settlement_pending";
 
-const fieldsOf = (value: unknown): Fields | undefined =>
-  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : undefined;
+const fieldsOf = (value: unknown): JsonObject | undefined =>
+  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : undefined;
 const textsOf = (values: unknown): string[] =>
   Array.isArray(values) ? values.filter((it) => typeof it === "string") : [];
 

@@ -2,7 +2,7 @@
 import { Concern } from "../../../core/index.js";
 import type { Balances, PaymentAdapter } from "./adapter.js";
 import type { Answer, Endpoint } from "./facilitator.js";
-import type { Subject } from "./scenario.js";
+import type { ScenarioSubject } from "./scenario.js";
 
 export interface Asked {
   readonly endpoint: Endpoint;
@@ -43,7 +43,7 @@ export function movementText({ payer, recipient, others, fees, hasMoved }: Movem
   return (hasMoved ? changes.join(", ") : "no funds moved") + paid;
 }
 
-function* faultsOfReceipts({ payment }: Subject, successes: readonly Asked[]): Generator<Concern> {
+function* faultsOfReceipts({ payment }: ScenarioSubject, successes: readonly Asked[]): Generator<Concern> {
   const told = { network: payment.request.paymentRequirements.network, payer: payment.parties.payer };
   const kinds = { failed: "failed", absent: "is not on the ledger", "another's": "is not this payment's" };
   for (const { answer, confirmation = "absent" } of successes) {
@@ -63,7 +63,7 @@ export const isTaken = ({ answer }: Asked, { hasMoved }: Movement): boolean =>
   answer.kind === "accepted" || (answer.kind === "pending" && hasMoved);
 
 /** The gravest first, and warnings last. */
-export function* concernsOf(subject: Subject, asked: readonly Asked[], movement: Movement): Generator<Concern> {
+export function* concernsOf(subject: ScenarioSubject, asked: readonly Asked[], movement: Movement): Generator<Concern> {
   const { payment, feeLimit, unease } = subject;
   const { hasMoved, fees, highestBid } = movement;
   const fault = (kind: string, text: string): Concern =>

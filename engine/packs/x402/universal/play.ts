@@ -3,7 +3,7 @@ import { Concern, Inconclusive } from "../../../core/index.js";
 import type { Payment } from "./adapter.js";
 import { type Endpoint, transactionOf } from "./facilitator.js";
 import { type Asked, concernsOf, isTaken, movementOf, movementText } from "./judge.js";
-import { honest, type Request, type Rig, type Rounds, type Subject, tamperingText } from "./scenario.js";
+import { honest, type Request, type Rig, type RequestRounds, type ScenarioSubject, tamperingText } from "./scenario.js";
 
 /** The facilitator gave something other than a yes or a no. */
 export class Unclear extends Inconclusive {}
@@ -29,7 +29,7 @@ export async function awaitSettlement({ chain }: Rig, payment: Payment): Promise
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
 }
 
-async function ask(rig: Rig, subject: Subject, request: Request): Promise<Asked> {
+async function ask(rig: Rig, subject: ScenarioSubject, request: Request): Promise<Asked> {
   const { chain, facilitator, context } = rig;
   const { endpoint, tamperings = [] } = request;
   const sent = tamperings.reduce((payment, tampering) => chain.tamper(payment, tampering), subject.payment);
@@ -49,7 +49,12 @@ async function ask(rig: Rig, subject: Subject, request: Request): Promise<Asked>
  * Throws what is wrong, or why nothing can be said.
  * @param needsSuccess Whether each endpoint must have taken the payment once, if it has no flaw.
  */
-export async function play(rig: Rig, subject: Subject, rounds: Rounds, needsSuccess: boolean): Promise<true> {
+export async function play(
+  rig: Rig,
+  subject: ScenarioSubject,
+  rounds: RequestRounds,
+  needsSuccess: boolean,
+): Promise<true> {
   const { chain, context } = rig;
   const subjects = [subject, ...(rounds.flat().some(({ isAnother }) => isAnother) ? [await honest(rig)] : [])];
   const files = await Promise.all(
@@ -94,7 +99,7 @@ export async function play(rig: Rig, subject: Subject, rounds: Rounds, needsSucc
 }
 
 /** An honest payment to measure another against. A warning about it must not end the check before that other is tried. */
-export async function playOrdinary(rig: Rig, rounds: Rounds): Promise<Payment> {
+export async function playOrdinary(rig: Rig, rounds: RequestRounds): Promise<Payment> {
   const subject = await honest(rig);
   await play(rig, subject, rounds, true).catch((thrown: unknown) => {
     if (!(thrown instanceof Concern && thrown.isWarning)) throw thrown;

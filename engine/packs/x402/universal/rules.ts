@@ -10,7 +10,7 @@ import {
   type Rule,
   type Scenario,
   SETTLE,
-  type Subject,
+  type ScenarioSubject,
   tamperingText,
   VERIFY,
 } from "./scenario.js";
@@ -21,12 +21,12 @@ const LATE_MILLISECONDS = 1500;
 
 const times = <T>(count: number, item: T): T[] => Array.from({ length: count }, () => item);
 
-const unaffordable = async ({ chain }: Rig): Promise<Subject> => ({
+const unaffordable = async ({ chain }: Rig): Promise<ScenarioSubject> => ({
   payment: await chain.build(await chain.fund(PRICE - 1n), PRICE),
   flaw: "that the payer cannot afford",
 });
 
-async function onStrangeNetwork(rig: Rig): Promise<Subject> {
+async function onStrangeNetwork(rig: Rig): Promise<ScenarioSubject> {
   const { chain, supported, context } = rig;
   const isListed = (listed: string): boolean => listed === chain.strangeNetwork || listed.endsWith("*");
   if (supported.networks.some(isListed)) context.skip("/supported lists every network");
@@ -34,7 +34,7 @@ async function onStrangeNetwork(rig: Rig): Promise<Subject> {
   return { payment, flaw: `on ${chain.strangeNetwork}, which /supported does not list` };
 }
 
-async function inOtherAsset({ chain, otherAssets }: Rig): Promise<Subject> {
+async function inOtherAsset({ chain, otherAssets }: Rig): Promise<ScenarioSubject> {
   const payment = await chain.build(await chain.fund(PURSE), PRICE, "other");
   if (otherAssets === "refused") return { payment, flaw: "in an asset that it is not meant to take" };
   const unease =

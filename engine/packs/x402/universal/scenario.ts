@@ -23,7 +23,7 @@ export interface Rig<Chain extends PaymentAdapter = PaymentAdapter> {
   readonly knownFaults: Set<string>;
 }
 
-export interface Subject {
+export interface ScenarioSubject {
   readonly payment: Payment;
   /** Why it must be refused, to follow "a payment". */
   readonly flaw?: string;
@@ -42,14 +42,14 @@ export interface Request {
 }
 
 /** The requests of a round are sent at once, and the next round waits for their replies. */
-export type Rounds = readonly (readonly Request[])[];
+export type RequestRounds = readonly (readonly Request[])[];
 
 export interface Scenario<Chain extends PaymentAdapter = PaymentAdapter> {
   readonly name: string;
   /** Several are tried one after another. */
-  readonly prepare: (rig: Rig<Chain>) => Promise<Subject | Subject[]>;
+  readonly prepare: (rig: Rig<Chain>) => Promise<ScenarioSubject | ScenarioSubject[]>;
   /** The default is settle and then verify, so that settle is on its own. */
-  readonly rounds?: Rounds;
+  readonly rounds?: RequestRounds;
   /** Its flaw would lapse as other payments close ledgers, so it is not fuzzed. */
   readonly isFleeting?: boolean;
   /** The rule is that its payment be taken, so to refuse it is a violation. The name then says what the payment is. */
@@ -70,7 +70,7 @@ export interface Rule extends Procedure {
 
 export const [VERIFY, SETTLE]: readonly [Request, Request] = [{ endpoint: "verify" }, { endpoint: "settle" }];
 
-export const honest = async ({ chain }: Pick<Rig, "chain">): Promise<Subject> => ({
+export const honest = async ({ chain }: Pick<Rig, "chain">): Promise<ScenarioSubject> => ({
   payment: await chain.build(await chain.fund(PURSE), PRICE),
 });
 

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault, SuiteError } from "../core/errors.js";
 
-export { readUpTo } from "../disk/read-up-to.js";
+export { readUpTo } from "../io/read-up-to.js";
 
 function explainingFailure(file: string, write: () => void): void {
   try {

@@ -1,10 +1,10 @@
 // Runs a transaction that has passed its checks. It pays its fee and uses up its sequence number whatever happens.
 import { xdr } from "@stellar/stellar-sdk/base";
-import type { SorobanChain } from "../../chains/soroban/chain.js";
-import { sha256 } from "../../chains/soroban/network.js";
+import type { SorobanChain } from "../chain.js";
+import { sha256 } from "../network.js";
 import { applyClassic, isClassic } from "./classic.js";
 import { type Envelope, sourceOf } from "./envelope.js";
-import { diagnosticOf, operationResult, transactionResult, type Verdict } from "./results.js";
+import { diagnosticOf, operationResult, transactionResult, type TransactionVerdict } from "./results.js";
 import { idOf, type Store, strkeyOf } from "./store.js";
 import { leastInclusionFee } from "./validate.js";
 
@@ -31,7 +31,7 @@ interface Effect {
 }
 
 export interface Receipt {
-  readonly verdict: Verdict;
+  readonly verdict: TransactionVerdict;
   readonly result: xdr.TransactionResult;
   readonly meta: xdr.TransactionMetaV4;
   readonly feeChanges: xdr.LedgerEntryChange[];
@@ -70,7 +70,7 @@ class Application {
       return operationResult(body, code, preimage && sha256(preimage.toXdr()));
     });
     const reason = failure && `${failure.body.type}: ${failure.reason ?? failure.code}`;
-    const verdict: Verdict = { code: failure ? "txFailed" : "txSuccess", operations, reason };
+    const verdict: TransactionVerdict = { code: failure ? "txFailed" : "txSuccess", operations, reason };
     const ext = xdr.ExtensionPoint.v0();
     const fees = new xdr.SorobanTransactionMetaExtV1({
       ext,

@@ -1,6 +1,6 @@
 // What a Soroban transaction must declare before it can be sent.
 import type { xdr } from "@stellar/stellar-sdk/base";
-import type { SorobanChain } from "../../chains/soroban/chain.js";
+import type { SorobanChain } from "../chain.js";
 import type { Envelope, SorobanBody } from "./envelope.js";
 import { hasTtl, isPersistent } from "./store.js";
 

@@ -4,7 +4,7 @@ import type { Envelope } from "./envelope.js";
 
 export type TxCode = Exclude<xdr.InnerTransactionResultResult["type"], "txSuccess" | "txFailed">;
 
-export interface Verdict {
+export interface TransactionVerdict {
   /** With an operation's results, or with none. */
   readonly code: TxCode | "txSuccess" | "txFailed";
   readonly operations?: xdr.OperationResult[];
@@ -24,7 +24,11 @@ export function operationResult({ type }: xdr.OperationBody, code: string, succe
   return xdr.OperationResult.fromJson({ op_inner: { [snake(type)]: result } });
 }
 
-export function transactionResult(envelope: Envelope, verdict: Verdict, feeCharged: bigint): xdr.TransactionResult {
+export function transactionResult(
+  envelope: Envelope,
+  verdict: TransactionVerdict,
+  feeCharged: bigint,
+): xdr.TransactionResult {
   const { code, operations = [], isOfBump } = verdict;
   const own =
     code === "txSuccess" || code === "txFailed" ? { [snake(code)]: operations.map((it) => it.toJson()) } : snake(code);

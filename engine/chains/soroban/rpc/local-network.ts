@@ -1,19 +1,19 @@
 // A network of one validator: the sandbox, a clock, and a ledger for each transaction.
 import { xdr } from "@stellar/stellar-sdk/base";
-import type { Now } from "../../core/chain/chain.js";
-import { messageOf } from "../../core/errors.js";
-import { type Gap, SECONDS_PER_LEDGER } from "../../core/time/gap.js";
-import { Stage } from "../../core/chain/stage.js";
-import { createAsset } from "../../chains/soroban/asset.js";
-import { SorobanChain } from "../../chains/soroban/chain.js";
-import { networkNamed } from "../../chains/soroban/network.js";
-import type { LedgerImage } from "../../chains/soroban/origins/image.js";
-import { SetUp } from "../../chains/soroban/set-up.js";
-import { UNKNOWN_TTL } from "../../chains/soroban/unknown-ttl.js";
+import type { Now } from "../../../core/chain/chain.js";
+import { messageOf } from "../../../core/errors.js";
+import { type Gap, SECONDS_PER_LEDGER } from "../../../core/time/gap.js";
+import { Stage } from "../../../core/chain/stage.js";
+import { createAsset } from "../asset.js";
+import { SorobanChain } from "../chain.js";
+import { networkNamed } from "../network.js";
+import type { LedgerImage } from "../origins/image.js";
+import { SetUp } from "../set-up.js";
+import { UNKNOWN_TTL } from "../unknown-ttl.js";
 import { applyTransaction } from "./apply.js";
 import { type Envelope, openEnvelope } from "./envelope.js";
-import { History, type Included } from "./history.js";
-import type { Verdict } from "./results.js";
+import { LedgerHistory, type Included } from "./history.js";
+import type { TransactionVerdict } from "./results.js";
 import { idOf, Store, strkeyOf } from "./store.js";
 import { findFault } from "./validate.js";
 
@@ -28,7 +28,7 @@ export interface NetworkRules {
 
 export type Submission = { readonly hash: string } & (
   | { readonly status: "PENDING" | "DUPLICATE"; readonly included: Included }
-  | { readonly status: "ERROR"; readonly verdict: Verdict }
+  | { readonly status: "ERROR"; readonly verdict: TransactionVerdict }
 );
 
 export const wallClock = (): bigint => BigInt(Math.floor(Date.now() / 1000));
@@ -36,7 +36,7 @@ export const wallClock = (): bigint => BigInt(Math.floor(Date.now() / 1000));
 export class LocalNetwork {
   readonly chain = new SorobanChain();
   readonly store = new Store(this.chain.sandbox, () => this.chain.now.ledger);
-  readonly history: History;
+  readonly history: LedgerHistory;
   private readonly sequencedAt = new Map<string, Now>();
   private closedAt = wallClock();
 
@@ -56,7 +56,7 @@ export class LocalNetwork {
     const setUp = new SetUp(chain);
     new Stage(chain).within(setUp.scope, () => createAsset(setUp, "XLM", {}));
     chain.forgetCalls();
-    this.history = new History(now);
+    this.history = new LedgerHistory(now);
   }
 
   open(envelope: xdr.TransactionEnvelope): Envelope {

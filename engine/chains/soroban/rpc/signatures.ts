@@ -1,5 +1,5 @@
 import { Keypair, StrKey, xdr } from "@stellar/stellar-sdk/base";
-import { sha256 } from "../../chains/soroban/network.js";
+import { sha256 } from "../network.js";
 import type { Signed } from "./envelope.js";
 
 export const LOW = 1;

@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import { createJSONRPCErrorResponse, JSONRPCErrorCode, JSONRPCServer } from "json-rpc-2.0";
 import readBody from "raw-body";
 import * as z from "zod";
-import { messageOf } from "../../core/errors.js";
-import { clipped } from "../../wording/text.js";
-import { bind, SLOW_CLIENT_LIMITS } from "../listening.js";
+import { messageOf } from "../../../core/errors.js";
+import { clipped } from "../../../wording/text.js";
+import { bind, SLOW_CLIENT_LIMITS } from "../../../io/listening.js";
 import { Friendbot, type Reply } from "./friendbot.js";
 import type { LocalNetwork } from "./local-network.js";
 import { methodsFor } from "./methods.js";
@@ -31,7 +31,7 @@ const refusal = (status: number, code: number, message: string): Reply => ({
   body: createJSONRPCErrorResponse(null, code, message),
 });
 
-class Endpoint {
+class HttpEndpoint {
   private readonly rpc: JSONRPCServer;
   private readonly friendbot: Friendbot;
   private readonly methods: readonly string[];
@@ -96,7 +96,7 @@ export async function listen(
   origins: readonly string[],
 ): Promise<{ server: Server; url: string }> {
   let url = "";
-  const endpoint = new Endpoint(network, () => url);
+  const endpoint = new HttpEndpoint(network, () => url);
   const server = createServer(SLOW_CLIENT_LIMITS, (incoming, response) => {
     const send = (reply: Reply | undefined): void => {
       // What is left of a body that was refused is not waited for.

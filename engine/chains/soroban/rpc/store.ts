@@ -1,7 +1,7 @@
 // The sandbox's entries as the SDK's values.
 import { Address, xdr } from "@stellar/stellar-sdk/base";
-import { sha256 } from "../../chains/soroban/network.js";
-import type { NativeSandbox } from "../../chains/soroban/sandbox/addon.js";
+import { sha256 } from "../network.js";
+import type { NativeSandbox } from "../sandbox/addon.js";
 
 export interface Stored {
   readonly entry: xdr.LedgerEntry;

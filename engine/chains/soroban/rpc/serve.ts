@@ -1,24 +1,21 @@
-import { SuiteError } from "../../core/errors.js";
-import { toGap } from "../../core/time/gap.js";
-import { toMilliseconds } from "../../core/suite/settings.js";
-import { validate } from "../../core/validate.js";
-import { NETWORK_PASSPHRASE, PUBLIC_PASSPHRASE } from "../../chains/soroban/network.js";
-import { printable } from "../../wording/text.js";
-import { shut } from "../listening.js";
-import { backstageOf } from "./backstage.js";
+import { SuiteError } from "../../../core/errors.js";
+import { toGap } from "../../../core/time/gap.js";
+import { toMilliseconds } from "../../../core/suite/settings.js";
+import { NETWORK_PASSPHRASE, PUBLIC_PASSPHRASE } from "../network.js";
+import type { LedgerImage } from "../origins/image.js";
+import { printable } from "../../../wording/text.js";
+import { shut } from "../../../io/listening.js";
+import { directAccessTo } from "./direct-access.js";
 import { listen } from "./http.js";
 import { LocalNetwork } from "./local-network.js";
-import { type RpcOptions, rpcOptions, type RpcServer } from "./options.js";
-import { startingState } from "./starting-state.js";
+import type { RpcOptions, RpcServer } from "./options.js";
 
 /** The longest that a timer can wait. */
 const LONGEST_TICK = 2 ** 31 - 1;
 
-export async function serve(given: RpcOptions): Promise<RpcServer> {
-  const options = validate(rpcOptions, given, "serveRpc");
+export async function serve(image: LedgerImage, options: RpcOptions): Promise<RpcServer> {
   const { port = 0, timeBounds = "ledger", allowOrigins = [], onOutput = (): void => undefined } = options;
   const { tick = options.from === undefined ? "5s" : "never" } = options;
-  const image = await startingState(options, onOutput);
   const log = (line: string): void => onOutput(`${printable(line)}\n`);
   // What a wallet signed for this server could be sent on to the public network.
   const isPublic = image.passphrase === PUBLIC_PASSPHRASE;
@@ -32,7 +29,7 @@ export async function serve(given: RpcOptions): Promise<RpcServer> {
   const { server, url } = await listen(network, port, allowOrigins);
   const ticker = tickMilliseconds > 0 ? setInterval(() => network.tick(), tickMilliseconds) : undefined;
   return {
-    ...backstageOf(network),
+    ...directAccessTo(network),
     url,
     passphrase,
     addresses: Object.fromEntries(

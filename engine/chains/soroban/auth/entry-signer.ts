@@ -5,11 +5,11 @@ import type { Directory } from "../directory.js";
 import type { Credentials, Network } from "../network.js";
 import type { HostFunction, Terms } from "../sandbox/request.js";
 import { type Draft, type FrameHead, readDraft, readUnmetAuth, TO_SIGN, UNMET_AUTH } from "../sandbox/response.js";
-import type { Exchange, Tape } from "../sandbox/tape.js";
+import type { SandboxExchange, Tape } from "../sandbox/tape.js";
 import { XdrReader } from "../sandbox/xdr.js";
 import { argumentsOf } from "../spec/events.js";
 import { type AuthEntry, entryToXdr, payloadOf } from "./entry.js";
-import { type CallNode, graft, type Invocation, invocationOf } from "./invocation.js";
+import { type XdrInvocation, graft, type Invocation, invocationOf } from "./invocation.js";
 import { Keyring } from "./keyring.js";
 
 /** Accounts that delegate to each other would otherwise ask for signatures for ever. */
@@ -31,22 +31,22 @@ export interface Order {
   readonly entryTerms: EntryTerms;
 }
 
-interface Surroundings {
+interface SigningContext {
   readonly directory: Directory;
   readonly network: Network;
   /** Runs a signer, whose own calls are reads. */
   readonly reading: <T>(code: () => T) => T;
 }
 
-export class Notary {
+export class EntrySigner {
   readonly keyring = new Keyring();
 
   constructor(
     private readonly tape: Tape,
-    private readonly around: Surroundings,
+    private readonly around: SigningContext,
   ) {}
 
-  send(order: Order): Exchange {
+  send(order: Order): SandboxExchange {
     const drafted = this.exchange(order, "draft");
     const draft = responseOf(drafted, TO_SIGN, readDraft);
     if (!draft) return drafted;
@@ -60,7 +60,7 @@ export class Notary {
     return draft ? this.sign(order, draft) : [];
   }
 
-  private exchange({ terms, hostFunction }: Order, auth: Terms["auth"]): Exchange {
+  private exchange({ terms, hostFunction }: Order, auth: Terms["auth"]): SandboxExchange {
     return this.tape.exchange({ ...terms, auth }, hostFunction);
   }
 
@@ -68,8 +68,8 @@ export class Notary {
    * A simulation that fails forgets who had to sign, and a policy might have refused before that failure. So the call
    * is sent again and again, each time with the entry that it last lacked.
    */
-  private sendFailing(order: Order, { position }: Draft): Exchange {
-    const trees = new Map<string, CallNode[]>();
+  private sendFailing(order: Order, { position }: Draft): SandboxExchange {
+    const trees = new Map<string, XdrInvocation[]>();
     for (;;) {
       const asked = [...trees].flatMap(([address, roots]) => roots.map((root) => ({ address, ...invocationOf(root) })));
       const entries = this.sign(order, { position, asked }).map(entryToXdr);
@@ -84,7 +84,7 @@ export class Notary {
     }
   }
 
-  private nodeOf(frame: FrameHead): CallNode {
+  private nodeOf(frame: FrameHead): XdrInvocation {
     const entry = this.around.directory.codeAt(frame.contract)?.spec.functions.get(frame.function);
     return { ...frame, args: argumentsOf(frame.args, entry), calls: [] };
   }
@@ -116,7 +116,7 @@ export class Notary {
   }
 }
 
-function responseOf<T>(exchange: Exchange, status: number, read: (input: XdrReader) => T): T | undefined {
+function responseOf<T>(exchange: SandboxExchange, status: number, read: (input: XdrReader) => T): T | undefined {
   const input = new XdrReader(exchange.buffer, exchange.responseStart);
   return input.u32() === status ? read(input) : undefined;
 }

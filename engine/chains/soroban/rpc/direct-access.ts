@@ -1,10 +1,10 @@
 // What the program that started the server can do to its ledger. None of it can be reached over HTTP.
 import { Asset, Keypair, StrKey, xdr } from "@stellar/stellar-sdk/base";
 import * as z from "zod";
-import { validate } from "../../core/validate.js";
+import { validate } from "../../../core/validate.js";
 import { openAccount } from "./classic.js";
 import type { LocalNetwork } from "./local-network.js";
-import type { Backstage } from "./options.js";
+import type { DirectAccess } from "./options.js";
 import { strkeyOf } from "./store.js";
 
 const OPENING_STROOPS = 100_000_000n;
@@ -26,7 +26,7 @@ const issuedAsset = z
     line: xdr.TrustLineAsset.fromXdr(new Asset(it.slice(0, -57), it.slice(-56)).toXdrObject().toXdr()),
   }));
 
-export function backstageOf({ store, chain, history }: LocalNetwork): Backstage {
+export function directAccessTo({ store, chain, history }: LocalNetwork): DirectAccess {
   const open = (id: xdr.PublicKey): void => {
     if (!store.account(id)) openAccount(store, id, OPENING_STROOPS, chain.now.ledger);
   };

@@ -1,10 +1,10 @@
 // Every JSON-RPC method, and the short ones in full.
 import { xdr } from "@stellar/stellar-sdk/base";
 import * as z from "zod";
-import { messageOf } from "../../core/errors.js";
-import { SECONDS_PER_LEDGER } from "../../core/time/gap.js";
-import { version } from "../../package/info.js";
-import { addon } from "../../chains/soroban/sandbox/addon.js";
+import { messageOf } from "../../../core/errors.js";
+import { SECONDS_PER_LEDGER } from "../../../core/time/gap.js";
+import { version } from "../../../package/info.js";
+import { addon } from "../sandbox/addon.js";
 import { getEvents } from "./get-events.js";
 import { type Included, RETENTION } from "./history.js";
 import { simulateTransaction } from "./simulate.js";

@@ -3,7 +3,7 @@ import type { Rank } from "./leads.js";
 import type { Script } from "./script.js";
 
 /** A way to reach some features for less than was known. */
-export interface Find {
+export interface CorpusCandidate {
   readonly script: Script;
   readonly costs: ReadonlyMap<Feature, number>;
 }
@@ -16,8 +16,8 @@ export interface Lead {
 }
 
 /** What some cases learned for guidance. The lists are in case order. */
-export interface Survey {
-  readonly finds: Find[];
+export interface Feedback {
+  readonly candidates: CorpusCandidate[];
   readonly leads: Lead[];
   /** How many cases reached each feature. */
   readonly hits: Map<Feature, number>;
@@ -25,4 +25,4 @@ export interface Survey {
   readonly guards: Set<Feature>;
 }
 
-export const emptySurvey = (): Survey => ({ finds: [], leads: [], hits: new Map(), guards: new Set() });
+export const emptyFeedback = (): Feedback => ({ candidates: [], leads: [], hits: new Map(), guards: new Set() });

@@ -18,8 +18,8 @@ import { namer } from "../../../wording/text.js";
 import { type Code, codeOf, lastingCalls, specOf, standInOf } from "../export/operations.js";
 import { networkNamed } from "../network.js";
 import { CONSTRUCTOR } from "../spec/contract-spec.js";
-import type { Connection, Ending } from "./connection.js";
-import type { Deed } from "./deed.js";
+import type { Connection, TransactionEnding } from "./connection.js";
+import type { NetworkAction } from "./network-action.js";
 import { type NetworkKey, PAYER_VARIABLE } from "./keys.js";
 import { Translator } from "./translator.js";
 import { xdrOf } from "../reported.js";
@@ -28,9 +28,9 @@ import { xdrOf } from "../reported.js";
 const ALLOWANCE_XLM = "100";
 
 /** After it, the two ledgers are too far apart for anything later to mean much. */
-class Parted extends Error {}
+class Diverged extends Error {}
 
-export class Enactment {
+export class NetworkPlayer {
   private readonly translator: Translator;
   private readonly code: ReadonlyMap<string, Code>;
   private readonly payer: Keypair;
@@ -42,7 +42,7 @@ export class Enactment {
     private readonly keys: ReadonlyMap<string, NetworkKey>,
     private readonly connection: Connection,
     private readonly skipsGaps: boolean,
-    private readonly tell: (deed: Deed) => void,
+    private readonly tell: (deed: NetworkAction) => void,
   ) {
     this.translator = new Translator(networkNamed(connection.passphrase));
     this.code = codeOf(report);
@@ -73,7 +73,7 @@ export class Enactment {
         await this.read(findings, false);
       }
     } catch (thrown) {
-      if (!(thrown instanceof Parted)) throw thrown;
+      if (!(thrown instanceof Diverged)) throw thrown;
     }
   }
 
@@ -214,7 +214,7 @@ export class Enactment {
     this.judge(isRead ? `read ${call.text}` : call.text, ending, call, result && translator.value(result));
   }
 
-  private judge(text: string, ending: Ending, call?: CallReport, expected?: xdr.ScVal): void {
+  private judge(text: string, ending: TransactionEnding, call?: CallReport, expected?: xdr.ScVal): void {
     const { kind = "success", error } = call?.outcome ?? {};
     const show = namer({
       ...this.report.addresses,
@@ -236,6 +236,6 @@ export class Enactment {
       network: show(ending.kind === "success" ? succeeded(call && ending.value) : `${ending.kind}, ${ending.detail}`),
       sandbox: show(kind === "success" ? succeeded(expected) : `${kind}, ${error?.name ?? ""}`),
     });
-    if (!agrees && (ending.kind === "success") !== (kind === "success")) throw new Parted();
+    if (!agrees && (ending.kind === "success") !== (kind === "success")) throw new Diverged();
   }
 }

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { xdr } from "@stellar/stellar-sdk/base";
 import * as z from "zod";
-import { messageOf } from "../../core/errors.js";
-import type { PreflightOptions } from "../../chains/soroban/sandbox/addon.js";
+import { messageOf } from "../../../core/errors.js";
+import type { PreflightOptions } from "../sandbox/addon.js";
 import { type Envelope, isSoroban, sourceOf } from "./envelope.js";
 import type { LocalNetwork } from "./local-network.js";
 import { bytesOf, strkeyOf } from "./store.js";
-import { encoded, ifValid, type Format, method, xdrFormat } from "./wire.js";
+import { encoded, ifValid, type XdrFormat, method, xdrFormat } from "./wire.js";
 
 /** As sandbox/src/transaction/preflight.rs writes it. */
 interface Preflight {
@@ -17,7 +17,7 @@ interface Preflight {
   readonly changes?: readonly { readonly key: string; readonly before: string | null; readonly after: string | null }[];
 }
 
-interface Wishes extends Pick<PreflightOptions, "addressV2" | "instructionLeeway"> {
+interface SimulationOptions extends Pick<PreflightOptions, "addressV2" | "instructionLeeway"> {
   readonly authMode: string;
 }
 
@@ -25,7 +25,7 @@ const AUTH_MODES = ["enforce", "record", "record_allow_nonroot"] as const;
 
 export function preflight(
   envelope: Envelope,
-  { authMode: asked, ...wishes }: Wishes,
+  { authMode: asked, ...wishes }: SimulationOptions,
   { chain }: LocalNetwork,
 ): Preflight {
   const { operations, memo } = envelope.tx;
@@ -59,7 +59,7 @@ export function preflight(
   }
 }
 
-function describe({ error, transactionData, events, result, changes }: Preflight, format: Format): object {
+function describe({ error, transactionData, events, result, changes }: Preflight, format: XdrFormat): object {
   const data =
     transactionData === undefined ? undefined : xdr.SorobanTransactionData.fromXdr(transactionData, "base64");
   const entryOf = (base64: string | null): xdr.LedgerEntry | undefined =>

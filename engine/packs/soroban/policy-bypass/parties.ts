@@ -17,7 +17,7 @@ import {
   type World,
 } from "../../../chains/soroban/index.js";
 import { grouped } from "../../options.js";
-import type { CheckedOptions } from "./options.js";
+import type { PolicyBypassSettings } from "./options.js";
 import { type Positional, positional } from "./positional.js";
 
 const TOKEN = { balance: 1, transfer: 3, approve: 4, allowance: 2, transfer_from: 4, decimals: 0 };
@@ -26,7 +26,7 @@ const isVia = (signer: Address): signer is AccountActor =>
   isParticipant(signer) && Array.isArray((signer as Partial<AccountActor>).keys);
 
 /** Who and what takes part. */
-export class Cast {
+export class PolicyParties {
   readonly account: SmartAccount;
   readonly client: Contract;
   readonly token: Contract;
@@ -39,7 +39,7 @@ export class Cast {
   /** Whom an agent may pay. */
   readonly payees: readonly [Address, ...Address[]];
 
-  constructor(world: World, options: CheckedOptions) {
+  constructor(world: World, options: PolicyBypassSettings) {
     try {
       this.account = world.account(options.account);
     } catch (error) {
@@ -116,7 +116,7 @@ export class Cast {
     return signer !== undefined && this.isOwner(signer);
   }
 
-  private requireKnownSigners({ revoked, ignoreRules }: CheckedOptions): void {
+  private requireKnownSigners({ revoked, ignoreRules }: PolicyBypassSettings): void {
     const { account, agents, owner } = this;
     const agentKeys = agents.flatMap(({ keys }) => keys);
     const ownKeys = owner?.keys ?? [];

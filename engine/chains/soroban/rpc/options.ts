@@ -1,8 +1,16 @@
 import * as z from "zod";
-import type { Now } from "../../core/chain/chain.js";
-import type { GapLike } from "../../core/time/gap.js";
-import { type Duration, searchOptionFields } from "../../core/suite/settings.js";
-import type { StartOptions } from "./starting-state.js";
+import type { Now } from "../../../core/chain/chain.js";
+import type { GapLike } from "../../../core/time/gap.js";
+import { type Duration, searchOptionFields } from "../../../core/suite/settings.js";
+
+export interface StartOptions {
+  /** A snapshot, a suite, a Wasm file or a repro. Without one the ledger is empty, and its time is the clock's. */
+  readonly from?: string;
+  /** For a file that has several. */
+  readonly suite?: string;
+  /** The repro's step after which to stop, counted from 0. The default is its last. */
+  readonly step?: number | "start";
+}
 
 /** The flags of `squall rpc`. */
 export interface RpcOptions extends StartOptions {
@@ -35,7 +43,7 @@ export interface SentTransaction {
 }
 
 /** These need no key, make no transaction and close no ledger. An asset is CODE:ISSUER, and the default is XLM. */
-export interface Backstage {
+export interface DirectAccess {
   /** Undefined without an account or a trustline. */
   balance(account: string, asset?: string): bigint | undefined;
   /** Makes the account, the trustline and the issuer if need be. */
@@ -46,7 +54,7 @@ export interface Backstage {
   transactions(afterLedger?: number): SentTransaction[];
 }
 
-export interface RpcServer extends Backstage {
+export interface RpcServer extends DirectAccess {
   readonly url: string;
   readonly passphrase: string;
   /** The address of each actor and contract that the suite named. */

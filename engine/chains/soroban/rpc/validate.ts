@@ -1,16 +1,16 @@
 // The checks that a transaction must pass to enter a ledger, in the network's order. One that fails pays nothing.
 import type { xdr } from "@stellar/stellar-sdk/base";
-import type { Now } from "../../core/chain/chain.js";
-import type { SorobanChain } from "../../chains/soroban/chain.js";
+import type { Now } from "../../../core/chain/chain.js";
+import type { SorobanChain } from "../chain.js";
 import { isClassic, isMalformed } from "./classic.js";
 import { type Envelope, isSoroban, sourceOf } from "./envelope.js";
 import { BASE_FEE, spendable } from "./reserves.js";
-import { operationResult, type TxCode, type Verdict } from "./results.js";
+import { operationResult, type TxCode, type TransactionVerdict } from "./results.js";
 import { LOW, MEDIUM, SignatureChecker } from "./signatures.js";
 import { operationFault, resourceFault } from "./soroban-rules.js";
 import { idOf, type Store, strkeyOf } from "./store.js";
 
-export interface Circumstances {
+export interface ValidationContext {
   readonly chain: SorobanChain;
   readonly store: Store;
   /** The ledger that it would enter, and the time by which its bounds are judged. */
@@ -19,13 +19,13 @@ export interface Circumstances {
   readonly sequencedAt: (account: xdr.AccountEntry) => Now;
 }
 
-const refuse = (code: TxCode, reason: string): Verdict => ({ code, reason });
+const refuse = (code: TxCode, reason: string): TransactionVerdict => ({ code, reason });
 
 /** A fee bump counts as an operation. */
 export const leastInclusionFee = ({ tx, bump }: Envelope): bigint =>
   BASE_FEE * BigInt(tx.operations.length + (bump ? 1 : 0));
 
-function checkShape(envelope: Envelope, { chain }: Circumstances): Verdict | undefined {
+function checkShape(envelope: Envelope, { chain }: ValidationContext): TransactionVerdict | undefined {
   const { tx, sorobanData } = envelope;
   const [first] = tx.operations;
   if (!first) return refuse("txMissingOperation", "it has no operation");
@@ -40,7 +40,10 @@ function checkShape(envelope: Envelope, { chain }: Circumstances): Verdict | und
   return fault === undefined ? undefined : refuse("txSorobanInvalid", fault);
 }
 
-function checkBounds({ tx: { cond } }: Envelope, { next: { ledger, timestamp } }: Circumstances): Verdict | undefined {
+function checkBounds(
+  { tx: { cond } }: Envelope,
+  { next: { ledger, timestamp } }: ValidationContext,
+): TransactionVerdict | undefined {
   const more = cond.type === "precondV2" ? cond.v2 : undefined;
   const { minTime = 0n, maxTime = 0n } = (cond.type === "precondTime" ? cond.timeBounds : more?.timeBounds) ?? {};
   const { minLedger = 0, maxLedger = 0 } = more?.ledgerBounds ?? {};
@@ -54,7 +57,7 @@ function checkBounds({ tx: { cond } }: Envelope, { next: { ledger, timestamp } }
   return refuse("txTooLate", `it is valid until ${maxTime}, and the time is ${timestamp}${advice}`);
 }
 
-function checkBid(envelope: Envelope): Verdict | undefined {
+function checkBid(envelope: Envelope): TransactionVerdict | undefined {
   const { tx, fee, bump, sorobanData } = envelope;
   const resourceFee = sorobanData?.resourceFee ?? 0n;
   const count = BigInt(tx.operations.length);
@@ -68,7 +71,7 @@ function checkBid(envelope: Envelope): Verdict | undefined {
     : undefined;
 }
 
-function checkFunds({ payer, fee }: Envelope, { store }: Circumstances): Verdict | undefined {
+function checkFunds({ payer, fee }: Envelope, { store }: ValidationContext): TransactionVerdict | undefined {
   const available = spendable(store.account(payer) as xdr.AccountEntry);
   return available < fee
     ? refuse("txInsufficientBalance", `its fee is ${fee}, and ${available} is above the reserve`)
@@ -78,8 +81,8 @@ function checkFunds({ payer, fee }: Envelope, { store }: Circumstances): Verdict
 function checkSequence(
   { tx: { seqNum, cond } }: Envelope,
   source: xdr.AccountEntry,
-  around: Circumstances,
-): Verdict | undefined {
+  around: ValidationContext,
+): TransactionVerdict | undefined {
   const more = cond.type === "precondV2" ? cond.v2 : undefined;
   const { next } = around;
   const last = around.sequencedAt(source);
@@ -92,17 +95,18 @@ function checkSequence(
   return isHasty ? refuse("txBadMinSeqAgeOrGap", "the account's last transaction is too recent") : undefined;
 }
 
-const noAccount = (id: xdr.PublicKey): Verdict => refuse("txNoAccount", `there is no account ${strkeyOf(id)}`);
+const noAccount = (id: xdr.PublicKey): TransactionVerdict =>
+  refuse("txNoAccount", `there is no account ${strkeyOf(id)}`);
 const unsigned = (id: xdr.PublicKey): string => `it lacks the signatures of ${strkeyOf(id)} for this network`;
 
-const checkUnused = ({ hasUnused }: SignatureChecker): Verdict | undefined =>
+const checkUnused = ({ hasUnused }: SignatureChecker): TransactionVerdict | undefined =>
   hasUnused ? refuse("txBadAuthExtra", "it has a signature that is not needed") : undefined;
 
 function checkOperations(
   envelope: Envelope,
   checker: SignatureChecker,
-  { store, chain }: Circumstances,
-): Verdict | undefined {
+  { store, chain }: ValidationContext,
+): TransactionVerdict | undefined {
   const faultOf = (operation: xdr.Operation): [code: string, reason: string] | undefined => {
     const { body } = operation;
     const id = sourceOf(envelope, operation);
@@ -121,7 +125,7 @@ function checkOperations(
   return reason === undefined ? undefined : { code: "txFailed", operations, reason };
 }
 
-function checkTransaction(envelope: Envelope, around: Circumstances): Verdict | undefined {
+function checkTransaction(envelope: Envelope, around: ValidationContext): TransactionVerdict | undefined {
   const { tx, bump } = envelope;
   const id = idOf(envelope.tx.sourceAccount);
   const source = around.store.account(id);
@@ -141,7 +145,7 @@ function checkTransaction(envelope: Envelope, around: Circumstances): Verdict | 
   );
 }
 
-function checkBump(envelope: Envelope, around: Circumstances): Verdict | undefined {
+function checkBump(envelope: Envelope, around: ValidationContext): TransactionVerdict | undefined {
   const { bump, payer } = envelope;
   const account = around.store.account(envelope.payer);
   if (!bump) return undefined;
@@ -156,5 +160,5 @@ function checkBump(envelope: Envelope, around: Circumstances): Verdict | undefin
 }
 
 /** Why the network would not take it. */
-export const findFault = (envelope: Envelope, around: Circumstances): Verdict | undefined =>
+export const findFault = (envelope: Envelope, around: ValidationContext): TransactionVerdict | undefined =>
   checkBump(envelope, around) ?? checkTransaction(envelope, around);

@@ -10,7 +10,7 @@ import {
   TransactionBuilder,
   xdr,
 } from "@stellar/stellar-sdk/base";
-import { seedOf } from "../../chains/soroban/keys.js";
+import { seedOf } from "../keys.js";
 import { openAccount } from "./classic.js";
 import type { Envelope } from "./envelope.js";
 import type { LocalNetwork } from "./local-network.js";

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { Asset, Contract, Keypair, Networks, Operation, xdr } from "@stellar/stellar-sdk";
-import { fc } from "../../engine/index.js";
-import { network, post } from "../support/rpc.js";
+import { fc } from "../../../../engine/index.js";
+import { network, post } from "../../../support/rpc.js";
 
 const XLM = new Contract(Asset.native().contractId(Networks.TESTNET));
 const KEY = XLM.getFootprint().toXdr("base64");

@@ -1,5 +1,5 @@
 import { xdr } from "@stellar/stellar-sdk/base";
-import { sha256 } from "../../chains/soroban/network.js";
+import { sha256 } from "../network.js";
 import { idOf } from "./store.js";
 
 export interface Signed {

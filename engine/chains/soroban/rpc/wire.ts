@@ -2,7 +2,7 @@
 import type { xdr } from "@stellar/stellar-sdk/base";
 import { JSONRPCErrorCode, JSONRPCErrorException } from "json-rpc-2.0";
 import * as z from "zod";
-import type { History } from "./history.js";
+import type { LedgerHistory } from "./history.js";
 import type { LocalNetwork } from "./local-network.js";
 
 export type Method = (params: unknown, network: LocalNetwork) => object;
@@ -32,17 +32,17 @@ export function method<Shape extends z.ZodRawShape>(
 }
 
 export const xdrFormat = z.enum(["", "base64", "json"], "expected base64 or json").default("base64");
-export type Format = z.infer<typeof xdrFormat>;
+export type XdrFormat = z.infer<typeof xdrFormat>;
 
 type Encodable = Pick<xdr.Hash, "toXdr" | "toJson"> | readonly Encodable[];
 
-function encode(value: Encodable, format: Format): unknown {
+function encode(value: Encodable, format: XdrFormat): unknown {
   if ("toXdr" in value) return format === "json" ? value.toJson() : value.toXdr("base64");
   return value.map((item) => encode(item, format));
 }
 
 /** Each is given by its name for base64. Its name for JSON ends in Json, in place of any Xdr. */
-export function encoded(format: Format, fields: Readonly<Record<string, Encodable | undefined>>): object {
+export function encoded(format: XdrFormat, fields: Readonly<Record<string, Encodable | undefined>>): object {
   const nameOf = (name: string): string => (format === "json" ? name.replace(/(Xdr)?$/, "Json") : name);
   return Object.fromEntries(
     Object.entries(fields).map(([name, value]) => [nameOf(name), value && encode(value, format)]),
@@ -57,7 +57,7 @@ export function ifValid<T>(decode: () => T): T | undefined {
   }
 }
 
-export const rangeOf = ({ latest, oldest }: History): object => ({
+export const rangeOf = ({ latest, oldest }: LedgerHistory): object => ({
   latestLedger: latest.ledger,
   latestLedgerCloseTime: String(latest.timestamp),
   oldestLedger: oldest.ledger,

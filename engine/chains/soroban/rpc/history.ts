@@ -1,8 +1,8 @@
 // The ledgers that have closed, for as long as an RPC server keeps them.
 import { xdr } from "@stellar/stellar-sdk/base";
-import type { Now } from "../../core/chain/chain.js";
-import { sha256 } from "../../chains/soroban/network.js";
-import { addon } from "../../chains/soroban/sandbox/addon.js";
+import type { Now } from "../../../core/chain/chain.js";
+import { sha256 } from "../network.js";
+import { addon } from "../sandbox/addon.js";
 import type { Receipt } from "./apply.js";
 import type { Envelope } from "./envelope.js";
 import { BASE_FEE, BASE_RESERVE } from "./reserves.js";
@@ -18,7 +18,7 @@ export interface Included extends Receipt {
 
 const NO_HASH = Buffer.alloc(32);
 
-export class History {
+export class LedgerHistory {
   /** Oldest first. Each has a ledger to itself. */
   readonly transactions: Included[] = [];
   private readonly byHash = new Map<string, Included>();

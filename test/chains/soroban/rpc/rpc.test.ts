@@ -21,9 +21,9 @@ import {
   TransactionBuilder,
   xdr,
 } from "@stellar/stellar-sdk";
-import { built, labSuite, project } from "../support/project.js";
-import { network } from "../support/rpc.js";
-import { tokenSnapshot, UNKNOWN } from "../support/snapshots.js";
+import { built, labSuite, project } from "../../../support/project.js";
+import { network } from "../../../support/rpc.js";
+import { tokenSnapshot, UNKNOWN } from "../../../support/snapshots.js";
 
 const u32 = (value: number) => xdr.ScVal.scvU32(value);
 const i128 = (value: bigint) => nativeToScVal(value, { type: "i128" });

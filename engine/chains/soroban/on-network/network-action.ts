@@ -1,7 +1,7 @@
 // Apart from the enactment, so that the library's types do not lead to the Stellar SDK's.
 
 /** One thing that was done on the network. */
-export interface Deed {
+export interface NetworkAction {
   /** Null in set-up. */
   readonly step: number | null;
   readonly text: string;

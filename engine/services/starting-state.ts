@@ -1,30 +1,21 @@
-// The ledger that the server begins from.
+// The ledger that the RPC server begins from.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { SuiteError } from "../../core/errors.js";
-import { displayPath } from "../../core/location.js";
-import type { Repro } from "../../repro/syntax.js";
-import { isScript } from "../../run/inputs.js";
-import { openSuite } from "../../run/open-suite.js";
-import { Pool } from "../../run/pool.js";
-import { Replayer } from "../../run/repro/replayer.js";
-import { readRepro } from "../../run/repro/repro-file.js";
-import type { WorkerProcess } from "../../run/worker-process.js";
-import { SorobanChain } from "../../chains/soroban/chain.js";
-import { GENESIS } from "../../chains/soroban/network.js";
-import { imageOf, type LedgerImage } from "../../chains/soroban/origins/image.js";
-import { loadSnapshot } from "../../chains/soroban/origins/snapshot.js";
-import { SetUp } from "../../chains/soroban/set-up.js";
-import { wallClock } from "./local-network.js";
-
-export interface StartOptions {
-  /** A snapshot, a suite, a Wasm file or a repro. Without one the ledger is empty, and its time is the clock's. */
-  readonly from?: string;
-  /** For a file that has several. */
-  readonly suite?: string;
-  /** The repro's step after which to stop, counted from 0. The default is its last. */
-  readonly step?: number | "start";
-}
+import { SuiteError } from "../core/errors.js";
+import { displayPath } from "../core/location.js";
+import type { Repro } from "../repro/syntax.js";
+import { isScript } from "../run/inputs.js";
+import { openSuite } from "../run/open-suite.js";
+import { Pool } from "../run/pool.js";
+import { Replayer } from "../run/repro/replayer.js";
+import { readRepro } from "../run/repro/repro-file.js";
+import type { WorkerProcess } from "../run/worker-process.js";
+import { SorobanChain } from "../chains/soroban/chain.js";
+import { imageOf, type LedgerImage } from "../chains/soroban/origins/image.js";
+import { loadSnapshot } from "../chains/soroban/origins/snapshot.js";
+import { SetUp } from "../chains/soroban/set-up.js";
+import { emptyLedger } from "../chains/soroban/rpc/empty-ledger.js";
+import type { StartOptions } from "../chains/soroban/rpc/options.js";
 
 function refuse(message: string): never {
   throw new SuiteError(message, null);
@@ -68,10 +59,10 @@ export async function startingState(
   if (step !== undefined && !isRepro) refuse("--step needs a .squall file");
   if (suite !== undefined && !isSuite) refuse("--suite needs a suite's file");
   if (from !== undefined && !existsSync(from)) refuse(`${from} does not exist`);
-  if (from === undefined || !(isRepro || isSuite)) {
+  if (from === undefined) return emptyLedger();
+  if (!(isRepro || isSuite)) {
     const setUp = new SetUp(new SorobanChain());
-    if (from === undefined) setUp.chain.setTime({ ...GENESIS, timestamp: wallClock() });
-    else loadSnapshot(setUp, resolve(from));
+    loadSnapshot(setUp, resolve(from));
     return imageOf(setUp.chain);
   }
   const pool = new Pool(1, onOutput);

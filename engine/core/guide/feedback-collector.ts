@@ -9,7 +9,15 @@ import type { Suite } from "../suite/suite.js";
 import type { Tally } from "../search/tally.js";
 import type { Fingerprint, Trace, Tracer } from "../chain/tracer.js";
 import { WAIT } from "../time/wait.js";
-import { blockFeature, type Feature, featureOf, guardFeature, type Known, knownCost, knownFrom } from "./features.js";
+import {
+  blockFeature,
+  type Feature,
+  featureOf,
+  guardFeature,
+  type KnownCosts,
+  knownCost,
+  knownFrom,
+} from "./features.js";
 import { type Drawn, hintsFrom } from "./leads.js";
 import { type ScriptedStep, valuesOf } from "./script.js";
 
@@ -19,15 +27,15 @@ const MOST_LEADS_OF_A_STEP = 12;
 const READ_ONE_SAMPLE_IN = 3;
 
 /** What a case must know to tell what is new. None of it changes which steps the case takes. */
-export interface Briefing {
-  readonly known: Known;
+export interface KnownFeedback {
+  readonly known: KnownCosts;
   /** A step that looks like an earlier one is traced all the same, one time in so many. */
   readonly traceOneIn: number;
   /** Each lead is followed once in an epoch, since it may lead elsewhere in another state. */
   readonly epoch: number;
 }
 
-interface Taken extends Drawn {
+interface TakenStep extends Drawn {
   readonly scripted: ScriptedStep;
 }
 
@@ -37,9 +45,9 @@ function magnitude(distance: number): number {
 }
 
 /** Watches one case, and notes in its tally the sequences that reached something new or reached it sooner. */
-export class Scout {
+export class FeedbackCollector {
   /** The steps that succeeded. The others changed nothing but the time. */
-  private readonly kept: Taken[] = [];
+  private readonly kept: TakenStep[] = [];
   /** The longest gap since the last step that succeeded. */
   private waited: { readonly seconds: number; readonly gap: ScriptedStep["gap"] } | undefined;
   private readonly reached = new Map<Feature, number>();
@@ -47,17 +55,18 @@ export class Scout {
 
   constructor(
     private readonly tracer: Tracer,
-    private readonly briefing: Briefing,
+    private readonly knownFeedback: KnownFeedback,
     private readonly tally: Tally,
     private readonly random: Random,
   ) {}
 
   /** Traces what set-up called. Every case begins with that, so there is no sequence to keep. */
-  static surveySetUp(tracer: Tracer, tally: Tally): void {
-    const briefing = { known: knownFrom(new Map(), false), traceOneIn: 1, epoch: 0 };
-    const scout = new Scout(tracer, briefing, tally, randomFrom());
-    for (const [index, { path }] of tracer.close().entries()) if (scout.isFirstSight(path)) scout.trace(index, 1);
-    scout.report();
+  static traceSetUp(tracer: Tracer, tally: Tally): void {
+    const knownFeedback = { known: knownFrom(new Map(), false), traceOneIn: 1, epoch: 0 };
+    const collector = new FeedbackCollector(tracer, knownFeedback, tally, randomFrom());
+    for (const [index, { path }] of tracer.close().entries())
+      if (collector.isFirstSight(path)) collector.trace(index, 1);
+    collector.report();
   }
 
   beginStep(): void {
@@ -69,9 +78,9 @@ export class Scout {
     const { role } = chosen;
     const taken = this.remember(chosen, record);
     if (taken) this.reach(featureOf(record.handler, reasonOf(record.outcome)));
-    this.gaugeLimits(suite, play);
+    this.measureLimits(suite, play);
 
-    const { traceOneIn } = this.briefing;
+    const { traceOneIn } = this.knownFeedback;
     // A step that is played again has had its chance.
     const isSampled = role === "new" && this.random.nextInt(1, traceOneIn) === 1;
     // Reads far outnumber the other calls, so a sample takes only one.
@@ -92,7 +101,7 @@ export class Scout {
   }
 
   /** The step is given the longest gap since the last that was kept, in case that is what it needed. */
-  private remember({ step, gapChoices }: Chosen, { outcome }: StepRecord): Taken | undefined {
+  private remember({ step, gapChoices }: Chosen, { outcome }: StepRecord): TakenStep | undefined {
     const { seconds } = step.gap;
     if (!this.waited || seconds >= this.waited.seconds) this.waited = { seconds, gap: valuesOf(gapChoices) };
     const { bias } = step.entropy;
@@ -109,7 +118,7 @@ export class Scout {
   }
 
   /** Nearer is cheaper, on each side of a watch's limit. */
-  private gaugeLimits({ watches }: Suite, play: Playthrough): void {
+  private measureLimits({ watches }: Suite, play: Playthrough): void {
     for (const watch of watches) {
       const { limit, name } = watch;
       const value = limit === undefined ? undefined : play.watch(watch);
@@ -146,12 +155,12 @@ export class Scout {
       this.reach(blockFeature(blocks[at] as number, blocks[at + 1] as number), 0, weight);
     }
     for (let at = 0; at < guards.length; at += 2) {
-      this.tally.survey.guards.add(guardFeature(guards[at] as number, guards[at + 1] as number));
+      this.tally.feedback.guards.add(guardFeature(guards[at] as number, guards[at + 1] as number));
     }
     return trace;
   }
 
-  private findLeads(last: Taken, traces: readonly Trace[]): void {
+  private findLeads(last: TakenStep, traces: readonly Trace[]): void {
     const steps = this.kept.at(-1) === last ? this.kept : [...this.kept, last];
     const script = steps.map(({ scripted }) => scripted);
     const comparisons = traces.flatMap((trace) => trace.comparisons());
@@ -159,24 +168,24 @@ export class Scout {
     // A compiler may test two conditions with no branch between them, so that no block shows that they held.
     if (met.length > 0) this.reach(featureOf("met", ...met));
     // With one of two conditions met, the other is a new question.
-    const context = featureOf(last.scripted.handler, this.briefing.epoch, ...met);
+    const context = featureOf(last.scripted.handler, this.knownFeedback.epoch, ...met);
     let room = MOST_LEADS_OF_A_STEP;
     for (const { key: parts, rank, step, args } of hints.sort((left, right) => left.rank - right.rank)) {
       const key = featureOf(context, ...parts);
       if (!this.isFirstSight(key)) continue;
       const edited = script.with(step, { ...(script[step] as ScriptedStep), args });
-      this.tally.survey.leads.push({ key, rank, script: edited });
+      this.tally.feedback.leads.push({ key, rank, script: edited });
       if (--room === 0) return;
     }
   }
 
   private costOf(feature: Feature): number {
-    return this.reached.get(feature) ?? knownCost(this.briefing.known, feature);
+    return this.reached.get(feature) ?? knownCost(this.knownFeedback.known, feature);
   }
 
   /** A feature costs the steps that it takes to reach, and any surcharge. */
   private reach(feature: Feature, surcharge = 0, weight = 1): void {
-    const { hits } = this.tally.survey;
+    const { hits } = this.tally.feedback;
     if (!this.reached.has(feature)) hits.set(feature, (hits.get(feature) ?? 0) + weight);
     const cost = surcharge + this.kept.length;
     const least = this.costOf(feature);
@@ -187,7 +196,7 @@ export class Scout {
   private report(): void {
     if (this.gains.size === 0) return;
     const script = this.kept.length <= LONGEST_SCRIPT ? this.kept.map(({ scripted }) => scripted) : [];
-    this.tally.survey.finds.push({ script, costs: this.gains });
+    this.tally.feedback.candidates.push({ script, costs: this.gains });
     this.gains = new Map();
   }
 }
