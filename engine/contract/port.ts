@@ -90,7 +90,7 @@ export interface WorldPort {
   fits(request: CallRequest): boolean;
   /** Makes a call in the present scope, which must allow writes. A refusal is returned, and not thrown. */
   call(request: CallRequest): Effects;
-  /** As `call`, in any scope, when only the result is wanted. */
+  /** As `call`, when only the result is wanted. In a scope that allows no writes it changes nothing. */
   read(request: CallRequest): Attempt<unknown>;
   /** For a call that a step or set-up made. Undefined for an operation of the network's own, in which no contract ran. */
   effectsOf(call: Call): Effects | undefined;

@@ -1,12 +1,15 @@
 import { basename } from "node:path";
+import type { StoredItem } from "../../contract/storage.js";
 import type { Chain, ChainReporting, Now, Scope } from "../../core/chain/chain.js";
 import { Refusal, SuiteError } from "../../core/errors.js";
+import type { Moment } from "../../core/time/aimed.js";
 import type { Gap } from "../../core/time/gap.js";
 import { callingLine } from "../../core/location.js";
 import { noteLook } from "../../core/verdict/activity.js";
 import { addressOf, type Identity, type Participant } from "../../core/chain/participant.js";
 import type { Fields } from "../../core/values/plain-data.js";
-import { isAccount, tryAddressToXdr } from "./address.js";
+import { momentsIn } from "../../infer/state/index.js";
+import { isAccount, isStrkey, tryAddressToXdr } from "./address.js";
 import type { AuthEntry } from "./auth/entry.js";
 import type { Keyring } from "./auth/keyring.js";
 import { type EntryTerms, EntrySigner } from "./auth/entry-signer.js";
@@ -188,6 +191,10 @@ export class SorobanChain implements Chain {
   holdings(): LedgerEntry[] {
     const loaded = [...this.directory.loaded].flatMap((contract) => listEntries(this, { contract, loaded: SAMPLE }));
     return [...listEntries(this, { loaded: 0 }), ...loaded];
+  }
+
+  momentsIn(items: readonly StoredItem[]): Moment[] {
+    return momentsIn(items, isStrkey);
   }
 
   get cast(): ReadonlyMap<string, Participant> {

@@ -4,7 +4,6 @@ import type { Advance, Position, Scene } from "./advance.js";
 import type { Now } from "../chain/chain.js";
 import { SuiteError } from "../errors.js";
 import { days, type Gap, NO_GAP, SECONDS_PER_LEDGER } from "./gap.js";
-import { isParticipant } from "../chain/participant.js";
 import { coin } from "../values/random.js";
 import { requireFunction } from "../synchronous.js";
 import { brief } from "../validate.js";
@@ -19,30 +18,16 @@ const LAST_AIMED_LEDGER = 2 ** 31;
 const JUMP_IN_ONE_STEP_OF = 3;
 const DEFAULT_JUMP_IN_ONE_STEP_OF = 24;
 const ONE_LEDGER: Gap = Object.freeze({ ledgers: 1, seconds: SECONDS_PER_LEDGER });
-const NAMES_A_LEDGER = /ledger|seq|expir|until|deadline/i;
 
 const secondsTo = (moment: Moment, now: Now): number =>
   typeof moment === "bigint" ? Number(moment - now.timestamp) : (moment - now.ledger) * SECONDS_PER_LEDGER;
 
-function* momentsIn(value: unknown, name = ""): Generator<Moment> {
-  if (typeof value === "number") yield value;
-  else if (typeof value === "bigint") {
-    yield value;
-    // Amounts are bigints too, so only its name can show that one counts ledgers.
-    if (NAMES_A_LEDGER.test(name)) yield Number(value);
-  } else if (typeof value === "object" && value !== null && !isParticipant(value) && !(value instanceof Uint8Array)) {
-    for (const [key, item] of value instanceof Map ? (value as Map<unknown, unknown>) : Object.entries(value)) {
-      if (value instanceof Map) yield* momentsIn(key);
-      yield* momentsIn(item, Array.isArray(value) ? name : String(key));
-    }
-  }
-}
-
-function momentsSeen({ holdings, log }: Scene): Moment[][] {
+/** Two groups: when entries expire, and the numbers that contracts have stored or the case's steps have given. */
+function momentsSeen({ holdings, momentsIn, log }: Scene): Moment[][] {
   const entries = holdings();
-  const stored = entries.flatMap(({ key, value }) => [...momentsIn([key, value], String(key))]);
-  const given = log.flatMap((step) => [...momentsIn([step.args, step.calls.map((call) => call.args)])]);
-  return [entries.map((entry) => entry.liveUntil), [...stored, ...given]];
+  const stored = entries.map(({ key, value }) => [key, value] as const);
+  const given = log.flatMap((step) => [step, ...step.calls]).flatMap(({ args }) => Object.entries(args));
+  return [entries.map((entry) => entry.liveUntil), momentsIn([...stored, ...given])];
 }
 
 function requireMoments(result: unknown): Moment[] {

@@ -77,6 +77,7 @@ const TIMES = {
   expiry: "expir*",
   exclusivity: "exclusiv*",
   finality: "finality",
+  "may count ledgers": "*ledger*|blocks?|seq*|expir*|*until|deadline*",
   "in ledgers": "ledgers?|blocks?|seq|sequence|height",
   "in seconds": "seconds|secs|timestamp",
   "in milliseconds": "ms|millis*",
@@ -127,6 +128,8 @@ const ACTIONS = {
   initializer: "^(init|initiali[sz]e|set_?up|construct(or)?|instantiate)(_contract)?$",
   "perhaps an initializer": "^(init|set|config)*",
   setter: "^(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)",
+  mints: "^mint*",
+  burns: "^burn*",
   sets: "^set*",
   adds: "^add*",
   administration:
@@ -162,6 +165,22 @@ const ACTIONS = {
   undoing: "refund|cancel|reclaim|expire|revert|abort|unwind|timeout|take_back",
 } as const;
 
+/** The functions that token standards share. */
+const TOKEN_FUNCTIONS = {
+  "token's balance": "^balance(_of)?$",
+  "token's allowance": "^allowance$",
+  "token's supply": "^(get_)?(total_?)?supply$",
+  "token's transfer": "^transfer$",
+  "token's transfer for another": "^transfer_from$",
+  "token's approval": "^approve$",
+  "token's burn": "^burn$",
+  "token's burn for another": "^burn_from$",
+  "token's mint": "^mint$",
+  "item's owner": "^owner_of$",
+  "item's approval": "^get_approved$",
+  "approval for all items": "^is_approved_for_all$",
+} as const;
+
 /** What an error's name complains of. */
 const ERRORS = {
   "wrong chain": "chain|domain|network",
@@ -177,6 +196,15 @@ const ERRORS = {
   "blames the status": "state|status|accept*|open*|pending|ready|*funded",
 } as const;
 
-export const WORDS = { ...PARTIES, ...QUANTITIES, ...TIMES, ...CONTENTS, ...CHAINS, ...ACTIONS, ...ERRORS } as const;
+export const WORDS = {
+  ...PARTIES,
+  ...QUANTITIES,
+  ...TIMES,
+  ...CONTENTS,
+  ...CHAINS,
+  ...ACTIONS,
+  ...TOKEN_FUNCTIONS,
+  ...ERRORS,
+} as const;
 
 export type Topic = keyof typeof WORDS;

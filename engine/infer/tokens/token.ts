@@ -1,0 +1,65 @@
+// Reads and moves a token's balances, whatever its standard calls the functions and their parameters.
+import type { CallRequest, FunctionForm, WorldPort } from "../../contract/index.js";
+import { addressOf, identityOf, type Participant } from "../../core/chain/participant.js";
+import { SuiteError } from "../../core/errors.js";
+import { spell } from "../../core/values/spell.js";
+import { isWhole } from "../state/index.js";
+import { type TokenFunctions, tokenFunctionsOf, type TokenRole } from "./standard.js";
+
+/** How many parameters these have where they name the party that acts. */
+const NAMED_TRANSFER_INPUTS = 3;
+const NAMED_APPROVAL_INPUTS = 4;
+
+export class Token {
+  readonly address: string;
+  readonly functions: TokenFunctions;
+
+  constructor(
+    private readonly port: WorldPort,
+    readonly contract: Participant,
+  ) {
+    this.address = addressOf(contract);
+    this.functions = tokenFunctionsOf(port.interfaceOf(contract));
+  }
+
+  /** Takes the arguments in order. It gives undefined if there is no such function, or the call is refused. */
+  read(role: TokenRole, ...values: readonly unknown[]): unknown {
+    const called = this.functions[role];
+    return called && this.port.read(this.request(called, values)).value;
+  }
+
+  /** A token may refuse, or give nothing, for an address that has never held any. That counts as zero. */
+  balanceOf(holder: string): bigint {
+    const value = this.read("balance", holder);
+    if (value === undefined || isWhole(value)) return BigInt(value ?? 0);
+    const called = `${identityOf(this.contract).name}.${this.functions.balance?.name ?? ""}`;
+    throw new SuiteError(`${called} returned ${spell(value)}, and the checks can judge only an integer`);
+  }
+
+  allowance(owner: string, spender: string): bigint | undefined {
+    const value = this.read("allowance", owner, spender);
+    return isWhole(value) ? BigInt(value) : undefined;
+  }
+
+  /** For a probe or set-up, in which everyone signs. It says whether the token agreed. */
+  transfer(from: string, to: string, amount: bigint): boolean {
+    const namesSender = this.functions.transfer?.inputs.length === NAMED_TRANSFER_INPUTS;
+    return this.send("transfer", from, namesSender ? [from, to, amount] : [to, amount]);
+  }
+
+  /** As `transfer`. Where an allowance has an end, that is `lastLedger`. */
+  approve(owner: string, spender: string, amount: bigint, lastLedger: number): boolean {
+    const namesOwner = this.functions.approve?.inputs.length === NAMED_APPROVAL_INPUTS;
+    return this.send("approve", owner, namesOwner ? [owner, spender, amount, lastLedger] : [spender, amount]);
+  }
+
+  private send(role: TokenRole, sender: string, values: readonly unknown[]): boolean {
+    const called = this.functions[role];
+    return called !== undefined && this.port.read({ ...this.request(called, values), sender }).ok;
+  }
+
+  private request({ name, inputs }: FunctionForm, values: readonly unknown[]): CallRequest {
+    const args = Object.fromEntries(inputs.map((input, at) => [input.name, values[at]]));
+    return { contract: this.contract, function: name, args };
+  }
+}
