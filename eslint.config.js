@@ -17,6 +17,18 @@ export default defineConfig(
         { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
       ],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true, allowBoolean: true }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "VariableDeclarator[id.type='ArrayPattern'] > ArrayExpression.init[elements.length>1]:not(:has(> SpreadElement))",
+          message: "Write one declaration a line.",
+        },
+        {
+          selector: "ForOfStatement > ConditionalExpression.right[alternate.elements.length=0]",
+          message: "Put the loop in an `if`.",
+        },
+      ],
       // A check that is not awaited cannot fail. The test runner awaits its own.
       "@typescript-eslint/no-floating-promises": [
         "error",

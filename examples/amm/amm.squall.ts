@@ -120,7 +120,8 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
   invariant(
     "no step costs a share a billionth of its worth",
     ({ before }) => {
-      const [was, is] = [before(worth), worth()];
+      const was = before(worth);
+      const is = worth();
       return is.product * was.shares * BILLION ** 5n >= was.product * is.shares * (BILLION - 1n) ** 5n;
     },
     { source: "The value function of a weighted pool, which only fees should change" },

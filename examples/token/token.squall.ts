@@ -42,7 +42,8 @@ function tokenSuite(wasm: string): (context: SuiteContext) => void {
     });
 
     const spendable = (from: Actor, spender: Actor): bigint => {
-      const [balance, allowance] = [token.balance({ id: from }), token.allowance({ from, spender })];
+      const balance = token.balance({ id: from });
+      const allowance = token.allowance({ from, spender });
       return balance < allowance ? balance : allowance;
     };
     const owners = (spender: Actor): Actor[] => users.filter((from) => spendable(from, spender) > 0n);

@@ -69,7 +69,8 @@ export class HomeMade implements Routes<Request> {
   }
 
   async settle(request: Request): Promise<object> {
-    const [{ fault, pending }, id] = [this, request.paymentPayload.payload.transaction];
+    const { fault, pending } = this;
+    const id = request.paymentPayload.payload.transaction;
     const { network } = request.paymentRequirements;
     if (pending.has(id)) return { success: fault === "pending_is_success", transaction: "", network };
     pending.add(id);

@@ -49,7 +49,9 @@ export const target: MakeTarget = (isPlanted) => {
       const entry = echoes[(input[3] ?? 0) % echoes.length] as FunctionEntry;
       const type = typeOf(entry);
       const given = input.subarray(4);
-      let [bytes, value, ours]: [Buffer?, unknown?, Buffer?] = [];
+      let bytes: Buffer | undefined;
+      let value: unknown;
+      let ours: Buffer | undefined;
       try {
         // The engine decodes only what the host has written.
         bytes = addon().canonicalValue(given);

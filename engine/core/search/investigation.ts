@@ -30,7 +30,10 @@ export function bareFinding({ violation, at, effort }: Sighting): Finding {
 /** Plays a case again as far as one step. Nothing but numbers came from the worker that played it first. */
 export function stepsOfCase(suite: Suite, seed: number, at: Peak["at"], lessons: Lessons, tally: Tally): Step[] {
   const steps: Step[] = [];
-  for (const step of playCase(suite, seed, at.case, lessons, tally)) if (steps.push(step) > at.step) break;
+  for (const step of playCase(suite, seed, at.case, lessons, tally)) {
+    steps.push(step);
+    if (steps.length > at.step) break;
+  }
   return steps;
 }
 

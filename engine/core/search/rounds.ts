@@ -84,7 +84,9 @@ export class Rounds {
   finish(batch: Batch, tally: Tally): Discovery[] {
     this.finished.set(batch.first, { batch, tally });
     const discoveries: Discovery[] = [];
-    for (let next; (next = this.finished.get(this.total.cases));) {
+    for (;;) {
+      const next = this.finished.get(this.total.cases);
+      if (!next) break;
       const { first, lessons } = next.batch;
       this.finished.delete(first);
       discoveries.push(...this.merge(next.tally).map((sighting) => ({ sighting, lessons })));

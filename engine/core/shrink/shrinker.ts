@@ -110,5 +110,7 @@ export class Shrinker implements SimplestFailure {
 const digest = (steps: readonly Step[]): string => createHash("sha1").update(keyOf(steps)).digest("base64");
 
 function addNew(set: Set<string>, key: string): boolean {
-  return set.size < set.add(key).size;
+  const isNew = !set.has(key);
+  set.add(key);
+  return isNew;
 }

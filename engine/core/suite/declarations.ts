@@ -59,7 +59,7 @@ export interface InvariantOptions {
   readonly undecided?: string;
   /** Whether a run may hold although this never decided. It is then reported as skipped. */
   readonly optional?: boolean;
-  /** For one that takes far longer than a step. The search checks it in the cases whose number is a square. */
+  /** For one that takes far longer than a step. The search checks it in fewer cases as a run goes on. */
   readonly costly?: boolean;
 }
 

@@ -54,5 +54,7 @@ export function graft(roots: XdrInvocation[], path: readonly XdrInvocation[]): b
   const call = path.at(-1) as XdrInvocation;
   const isSame = (it: XdrInvocation): boolean =>
     sameFunction(it, call) && Buffer.concat(it.args).equals(Buffer.concat(call.args));
-  return !siblings.some(isSame) && siblings.push(call) > 0;
+  if (siblings.some(isSame)) return false;
+  siblings.push(call);
+  return true;
 }

@@ -71,7 +71,11 @@ function readOperation(input: XdrReader): Operation {
     return { kind: "invoke", args: readArgs() };
   }
   if (input.u32() === FROM_ADDRESS) {
-    const [deployer, salt, , hash] = [readAddress(input), input.raw(32), input.u32(), input.raw(32)];
+    const deployer = readAddress(input);
+    const salt = input.raw(32);
+    // The kind of executable, which for a deployer's contract is Wasm.
+    input.u32();
+    const hash = input.raw(32);
     return { kind: "deploy", deployer, salt, hash: hash.toString("hex"), args: readArgs() };
   }
   const length = [0, 4, 12][input.u32()];

@@ -88,7 +88,9 @@ export class RustBody {
       case "trustline": {
         const [code = "", issuer = ""] = action.asset.split(":");
         const line = `trustline(&env, &${this.address(action.strkey)}, ${rustString(code)}, &${this.address(issuer)}, ${action.flags});`;
-        if (this.trustlines.size < this.trustlines.add(`${action.strkey} ${action.asset}`).size) this.say(line);
+        const trustline = `${action.strkey} ${action.asset}`;
+        if (!this.trustlines.has(trustline)) this.say(line);
+        this.trustlines.add(trustline);
         break;
       }
       case "upload":

@@ -166,7 +166,9 @@ export function helpersFor(body: string): string[] {
   const used = new Set<string>();
   const visit = (source: string): void => {
     for (const [, name = ""] of bare(source).matchAll(/(?<![\w.:])(\w+)(?:::<\d+>)?\(/g)) {
-      if (Object.hasOwn(HELPERS, name) && used.size < used.add(name).size) visit(HELPERS[name] ?? "");
+      if (!Object.hasOwn(HELPERS, name) || used.has(name)) continue;
+      used.add(name);
+      visit(HELPERS[name] ?? "");
     }
   };
   visit(body);

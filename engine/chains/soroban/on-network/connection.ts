@@ -94,7 +94,9 @@ export class Connection {
   async waitUntil(goal: Now): Promise<void> {
     let last = -1;
     let lastMoved = Date.now();
-    for (let now; (now = await this.latest()).ledger < goal.ledger || now.timestamp < goal.timestamp;) {
+    for (;;) {
+      const now = await this.latest();
+      if (now.ledger >= goal.ledger && now.timestamp >= goal.timestamp) return;
       if (now.ledger !== last) {
         last = now.ledger;
         lastMoved = Date.now();

@@ -33,7 +33,11 @@ export class Fetcher {
   /** The hash of a contract's Wasm, which is then at hand if it exists. A Stellar Asset Contract's is empty. */
   executable(address: string): Buffer | null {
     const xdr = addressToXdr(address);
-    for (let key; this.isFork && (key = this.sandbox.unknownOfContract(xdr));) this.fetch([key]);
+    while (this.isFork) {
+      const key = this.sandbox.unknownOfContract(xdr);
+      if (!key) break;
+      this.fetch([key]);
+    }
     return this.sandbox.executable(xdr);
   }
 }

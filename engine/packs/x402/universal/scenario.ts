@@ -68,7 +68,8 @@ export interface Rule extends Procedure {
   readonly source: string;
 }
 
-export const [VERIFY, SETTLE]: readonly [Request, Request] = [{ endpoint: "verify" }, { endpoint: "settle" }];
+export const VERIFY: Request = { endpoint: "verify" };
+export const SETTLE: Request = { endpoint: "settle" };
 
 export const honest = async ({ chain }: Pick<Rig, "chain">): Promise<ScenarioSubject> => ({
   payment: await chain.build(await chain.fund(PURSE), PRICE),
