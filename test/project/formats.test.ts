@@ -1,13 +1,15 @@
 // One stored file of each format and version, as the release that brought it wrote it. None is ever edited.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { built, project, ROOT } from "../support/project.js";
 
 function samples(t: TestContext) {
   const user = project(t, { "toll.wasm": built("test/contracts/toll.wasm") });
-  cpSync(join(ROOT, "test/formats"), user.folder, { recursive: true });
+  // Those have tests of their own, in test/repro/planless.test.ts.
+  const filter = (path: string) => basename(path) !== "no-suite";
+  cpSync(join(ROOT, "test/formats"), user.folder, { recursive: true, filter });
   async function printed(status: number, ...args: string[]) {
     const ran = await user.squall(...args);
     assert.equal(ran.status, status, ran.stdout + ran.stderr);
