@@ -38,7 +38,7 @@ export class Snapshot {
     readonly root: string,
     files: readonly string[] = [],
   ) {
-    for (const file of files) if (!file.endsWith(".wasm")) this.text(file);
+    for (const file of files) if (!/\.(wasm|json)$/.test(file)) this.text(file);
   }
 
   path(file: string): string {

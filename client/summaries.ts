@@ -1,23 +1,27 @@
 // What the language server is told of a run or a replay.
 import type { ReplaySummary, SuiteSummary, ViolationSummary } from "../engine/protocol/editor.js";
 import type { Doubt, Finding, Replay, Report, SourceLocation, StepReport } from "../engine/protocol/report.js";
-import { clipped, describeGap, isWait, namer, stepText } from "../engine/wording/text.js";
+import { clipped, describeGap, isWait, namer, type ReportTerms, stepText } from "../engine/wording/text.js";
 import type { Snapshot } from "./places.js";
 
 /** As many as are worth listing under a diagnostic or a test's message. */
 export const MOST_STEPS_LISTED = 100;
 
-type Show = (text: string) => string;
-
 const outcomeText = ({ outcome: { kind, error }, return_text: result }: StepReport): string =>
   kind === "success" ? `success${result ? ` → ${clipped(result, 60)}` : ""}` : `${kind} ${error?.name ?? ""}`.trim();
 
-export function stepLabel(step: StepReport, show: Show): string {
-  const remarks = [describeGap(step.gap), step.outcome.kind !== "success" && !isWait(step) && outcomeText(step)];
+export function stepLabel(step: StepReport, { addresses, chain }: ReportTerms): string {
+  const show = namer(addresses);
+  const remarks = [describeGap(step.gap, chain), step.outcome.kind !== "success" && !isWait(step) && outcomeText(step)];
   return show([`${step.index}: ${stepText(step)}`, ...remarks].filter(Boolean).join(" · "));
 }
 
-function summariseViolation({ violation, location, log }: Finding, show: Show, snapshot: Snapshot): ViolationSummary {
+function summariseViolation(
+  { violation, location, log }: Finding,
+  terms: ReportTerms,
+  snapshot: Snapshot,
+): ViolationSummary {
+  const show = namer(terms.addresses);
   return {
     kind: violation.kind,
     source: violation.source,
@@ -26,7 +30,7 @@ function summariseViolation({ violation, location, log }: Finding, show: Show, s
     anchor: snapshot.anchor(location),
     steps: log.steps
       .slice(-MOST_STEPS_LISTED)
-      .map((step) => ({ text: stepLabel(step, show), anchor: snapshot.anchor(step.location) })),
+      .map((step) => ({ text: stepLabel(step, terms), anchor: snapshot.anchor(step.location) })),
   };
 }
 
@@ -69,7 +73,7 @@ export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteS
     invariants: report.invariants.map(({ name, location }) => ({ name, anchor: snapshot.anchor(location) })),
     violations: [
       ...[...report.findings, ...report.warnings.filter((it) => it.violation.warning)].map((finding) =>
-        summariseViolation(finding, show, snapshot),
+        summariseViolation(finding, report, snapshot),
       ),
       ...(earlier?.violations.filter(isUnchecked) ?? []),
     ],
@@ -83,7 +87,7 @@ export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteS
   };
 }
 
-export function summariseReplay(replay: Replay, addresses: Report["addresses"], snapshot: Snapshot): ReplaySummary {
+export function summariseReplay(replay: Replay, { addresses }: ReportTerms, snapshot: Snapshot): ReplaySummary {
   const show = namer(addresses);
   const { steps } = replay.log;
   const outcomes = steps.flatMap((step, at) => {

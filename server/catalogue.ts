@@ -16,12 +16,13 @@ function problemOf({ file, suites, syntaxError, sources, isComplete }: FileOutli
   }
   if (sources.length === 0) return `It cannot be read, or has more than ${LARGEST_SOURCE} bytes.`;
   if (suites.length > 0) return undefined;
-  return isComplete ? 'It declares no suite. Import suite from "squall-fuzz".' : "Run it to see its suites.";
+  return isComplete
+    ? 'It declares no suite. Import suite from "squall-fuzz" or "squall-fuzz/evm".'
+    : "Run it to see its suites.";
 }
 
-function suiteFileEntry(outline: FileOutline): SuiteFileEntry {
+function suiteFileEntry(workspace: Workspace, outline: FileOutline): SuiteFileEntry {
   const { file, suites, sources } = outline;
-  const wasm = suites.flatMap((it) => [...it.wasm.map(({ path }) => path), ...(it.lastRun?.wasm ?? [])]);
   return {
     file,
     problem: problemOf(outline),
@@ -30,7 +31,7 @@ function suiteFileEntry(outline: FileOutline): SuiteFileEntry {
       site,
       invariants: firstOfEachName(invariants).map((it) => ({ name: it.name, site: it.site })),
     })),
-    inputs: [...new Set([...sources, ...wasm])],
+    inputs: [...new Set([...sources, ...workspace.contractInputsOf(outline)])],
   };
 }
 
@@ -48,7 +49,7 @@ export function takeChange(workspace: Workspace): CatalogueChange {
   workspace.changes.clear();
   const present = changes.map(([path]) => path).filter((path) => workspace.files.has(path));
   return {
-    suiteFiles: present.filter(isSuiteFile).map((path) => suiteFileEntry(workspace.outline(path))),
+    suiteFiles: present.filter(isSuiteFile).map((path) => suiteFileEntry(workspace, workspace.outline(path))),
     repros: present.filter(isReproFile).map((path) => reproEntry(workspace, path)),
     removed: changes.map(([path]) => path).filter((path) => !workspace.files.has(path)),
     outdated: changes.filter(([, isEdit]) => isEdit).map(([path]) => path),

@@ -17,13 +17,14 @@ import type { ServerOptions, ToServer } from "../engine/protocol/editor.js";
 import { OUR_FILES_GLOB } from "../engine/protocol/file-names.js";
 import { formatRepro } from "../engine/repro/format.js";
 import { Crates } from "../engine/chains/soroban/cargo/crates.js";
-import { isReproFile, pathOf } from "./paths.js";
+import { isEvmFile, isReproFile, pathOf } from "./paths.js";
 import { Publisher } from "./publisher.js";
 import { staleWarning } from "./stale-warning.js";
 import { complete } from "./repros/completion.js";
 import { outcomeHints, reproLenses } from "./repros/hints.js";
 import { definition, hover } from "./repros/reference.js";
 import { findRustFunction } from "./rust/functions.js";
+import { findSolidityFunction } from "./solidity/functions.js";
 import { suiteLenses } from "./suites/lenses.js";
 import { documentSymbols, workspaceSymbols } from "./suites/symbols.js";
 import { Workspace } from "./workspace.js";
@@ -54,7 +55,8 @@ function answer<Name extends keyof ToServer>(
 }
 
 connection.onInitialize(({ workspaceFolders, initializationOptions }) => {
-  publisher.typesFolder = (initializationOptions as ServerOptions | undefined)?.typesFolder;
+  const { typesFolder } = (initializationOptions ?? {}) as ServerOptions;
+  if (typesFolder !== undefined) publisher.writeTypesTo(typesFolder);
   void look(() => workspace.scan((workspaceFolders ?? []).map(({ uri }) => pathOf(uri))));
   return {
     capabilities: {
@@ -78,7 +80,8 @@ connection.onInitialized(() => {
   void connection.client.register(DocumentFormattingRequest.type, { documentSelector });
   void connection.client.register(DidChangeWatchedFilesNotification.type, {
     watchers: [
-      { globPattern: "**/*.{ts,mts,cts,js,mjs,cjs,wasm,rs,toml}", kind: WatchKind.Change },
+      { globPattern: "**/*.{ts,mts,cts,js,mjs,cjs,wasm,rs,toml,sol,json}", kind: WatchKind.Change },
+      { globPattern: "**/remappings.txt", kind: WatchKind.Change },
       { globPattern: OUR_FILES_GLOB, kind: WatchKind.Change },
       { globPattern: "**", kind: WatchKind.Create | WatchKind.Delete },
     ],
@@ -96,6 +99,7 @@ connection.onDidChangeWatchedFiles(({ changes }) => {
     path.endsWith(".wasm") || !/[\\/](target|node_modules|\.git)[\\/]/.test(path.slice(workspace.rootOf(path).length));
   const relevant = [...paths].filter(matters);
   if (relevant.some((path) => !/\.(ts|squall|wasm|rs)$/.test(path))) crates.forget();
+  if (relevant.some((path) => /\.(json|toml|txt|lock|yaml)$/.test(path))) workspace.inspections.forgetProblems();
   if (relevant.length > 0) void look(() => relevant.forEach((path) => workspace.changedOnDisk(path)));
 });
 
@@ -149,9 +153,15 @@ answer("squall/settle", async ({ rescan }) => {
   publisher.now();
   return null;
 });
-answer("squall/rustFunction", (query) => findRustFunction(query, workspace, crates));
+answer("squall/contractFunction", (query) =>
+  query.code !== undefined && isEvmFile(query.code)
+    ? findSolidityFunction(query, query.code, workspace)
+    : findRustFunction(query, workspace, crates),
+);
 answer("squall/staleWasm", ({ root, wasm }) =>
-  wasm.flatMap((path) => staleWarning(path, wasm, [root, ...workspace.folders]) ?? []),
+  wasm
+    .filter((path) => !isEvmFile(path))
+    .flatMap((path) => staleWarning(path, wasm, [root, ...workspace.folders]) ?? []),
 );
 
 documents.listen(connection);

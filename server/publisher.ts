@@ -7,13 +7,13 @@ import { isReproFile, uriOf } from "./paths.js";
 import { reproDiagnostics } from "./repros/diagnostics.js";
 import { staleWarning } from "./stale-warning.js";
 import { suiteDiagnostics } from "./suites/diagnostics.js";
-import { writeContractTypes } from "./types/contract-types.js";
+import { ContractTypes } from "./types/contract-types.js";
 import type { Workspace } from "./workspace.js";
 
 const QUIET_MILLISECONDS = 150;
 
 export class Publisher {
-  typesFolder: string | undefined;
+  private types: ContractTypes | undefined;
   private timer: NodeJS.Timeout | undefined;
   private published = new Map<string, Diagnostic[]>();
 
@@ -21,6 +21,10 @@ export class Publisher {
     private readonly connection: Connection,
     private readonly workspace: Workspace,
   ) {}
+
+  writeTypesTo(folder: string): void {
+    this.types = new ContractTypes(folder, this.workspace, (error) => this.connection.console.error(String(error)));
+  }
 
   soon(): void {
     clearTimeout(this.timer);
@@ -42,7 +46,7 @@ export class Publisher {
         void connection.sendDiagnostics({ uri: uriOf(file), diagnostics });
     }
     this.published = current;
-    if (this.typesFolder !== undefined) writeContractTypes(this.typesFolder, workspace, changed);
+    this.types?.update(changed);
   }
 
   private diagnostics(): Map<string, Diagnostic[]> {
@@ -50,7 +54,7 @@ export class Publisher {
     const byFile = new Map<string, Diagnostic[]>();
     for (const outline of workspace.allOutlines) {
       const roots = [workspace.rootOf(outline.file), ...workspace.folders] as const;
-      for (const { file, diagnostic } of suiteDiagnostics(outline, workspace.sources, (it, all) =>
+      for (const { file, diagnostic } of suiteDiagnostics(outline, workspace, (it, all) =>
         staleWarning(it, all, roots),
       )) {
         // Suites that share a helper share its mistakes.

@@ -7,7 +7,8 @@ import { isListedIn, walk } from "../engine/run/walk.js";
 import { discover } from "./discovery/discover.js";
 import { withLastRuns } from "./discovery/merge.js";
 import type { FileOutline, SuiteOutline } from "./discovery/outline.js";
-import { isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import { isEvmFile, isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import { Inspections } from "./solidity/inspections.js";
 import { Sources } from "./sources.js";
 
 const isWithin = (folder: string, path: string): boolean => path === folder || path.startsWith(folder + sep);
@@ -16,6 +17,7 @@ const oursUnder = (folders: readonly string[]): string[] => walk(folders, isOurs
 
 export class Workspace {
   readonly sources = new Sources();
+  readonly inspections = new Inspections();
   folders: readonly string[] = [];
   /** The suite files and repros in the folders, and any other that is open. */
   readonly files = new Set<string>();
@@ -65,10 +67,19 @@ export class Workspace {
     if (!outline) {
       const runs = [...(this.runs.get(path)?.values() ?? [])];
       const found = withLastRuns(discover(path, this.sources.syntax), runs, this.sources);
-      outline = { ...found, dependencies: new Set([...found.dependencies, ...runs.flatMap(({ wasm }) => wasm)]) };
+      outline = { ...found, dependencies: new Set([...found.dependencies, ...this.contractInputsOf(found)]) };
       this.outlines.set(path, outline);
     }
     return outline;
+  }
+
+  /** The files that its suites deploy, by their text or their last run, and for Solidity all that those rest on. */
+  contractInputsOf({ suites }: FileOutline): string[] {
+    return suites.flatMap(({ contractFiles, lastRun }) => {
+      const ran = (lastRun?.wasm ?? []).filter((path) => !contractFiles.some((it) => it.path === path));
+      const files = [...contractFiles, ...ran.map((path) => ({ path, contractName: undefined }))];
+      return files.flatMap((file) => (isEvmFile(file.path) ? this.inspections.of(file).files : file.path));
+    });
   }
 
   get allOutlines(): FileOutline[] {

@@ -8,7 +8,7 @@ import { Coverage, Status } from "./coverage.js";
 import { DoubtList } from "./doubt-list.js";
 import { FindingView, OptimumView, Sequence } from "./finding-view.js";
 import { NoteList } from "./note-list.js";
-import { Naming } from "./words.js";
+import { Terms } from "./words.js";
 import { settingsInWords } from "../engine/wording/chain-terms.js";
 
 interface Props {
@@ -50,7 +50,7 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
     report.file,
   ];
   return (
-    <Naming.Provider value={show}>
+    <Terms.Provider value={report}>
       <article>
         <header>
           <h1>
@@ -103,6 +103,6 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
           ))}
         </footer>
       </article>
-    </Naming.Provider>
+    </Terms.Provider>
   );
 }

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import type { AuthorizedReport, CallReport, FrameReport, StepReport } from "../engine/protocol/report.js";
-import { counted, grouped, place } from "../engine/wording/text.js";
+import { blockNoun, grouped, place } from "../engine/wording/text.js";
 import type { Controls } from "./controls.js";
 import { Link } from "./link.js";
 import { ABSENT, changedFields } from "./storage-changes.js";
 import { Table } from "./table.js";
-import { fieldsText, useShow, valueText } from "./words.js";
+import { fieldsText, useChain, useShow, valueText } from "./words.js";
 import { resourcesInWords } from "../engine/wording/chain-terms.js";
 
 type Change = StepReport["storage"][number];
@@ -27,7 +27,7 @@ function Frame({
   return (
     <li>
       <code>
-        <Link open={open && (() => open(path))} title="Open the Rust function">
+        <Link open={open && (() => open(path))} title="Open the function">
           {show(contract)}.<b>{show(frame.function)}</b>
         </Link>
         ({show(fieldsText(args))})
@@ -101,6 +101,7 @@ export function StepDetail({
   readonly controls?: Controls;
 }): JSX.Element {
   const show = useShow();
+  const noun = blockNoun(useChain());
   const { calls, auth, events, storage, resources, outcome } = step;
   const stored = (value: unknown): JSX.Element | string =>
     value === ABSENT ? "absent" : <code>{show(valueText(value))}</code>;
@@ -162,7 +163,8 @@ export function StepDetail({
         </>
       )}
       <p class="quiet">
-        Ledger {grouped(step.ledger_sequence)}, time {step.timestamp}. {place(step.location)}
+        {noun.charAt(0).toUpperCase() + noun.slice(1)} {grouped(step.ledger_sequence)}, time {step.timestamp}.{" "}
+        {place(step.location)}
       </p>
     </div>
   );

@@ -3,7 +3,7 @@ import type { StepReport } from "../engine/protocol/report.js";
 import { clipped, describeGap, isWait } from "../engine/wording/text.js";
 import { StepDetail } from "./step-detail.js";
 import { toneOf } from "./timeline.js";
-import { spelledText, toNumber, useShow, type Watch, watchedText } from "./words.js";
+import { spelledText, toNumber, useChain, useShow, type Watch, watchedText } from "./words.js";
 
 const GROUP = 25;
 const SIGNS = { good: "●", refused: "○", bad: "✗", plain: "▮" };
@@ -16,6 +16,7 @@ interface Marking {
 
 export function StepLine({ step, failing, watch }: Marking & { readonly step: StepReport }): JSX.Element {
   const show = useShow();
+  const chain = useChain();
   const tone = toneOf(step, failing);
   const { kind, error } = step.outcome;
   const args = Object.entries(step.args_text).map(([name, value]) => `${name}: ${clipped(spelledText(value))}`);
@@ -37,7 +38,7 @@ export function StepLine({ step, failing, watch }: Marking & { readonly step: St
           </code>
         )}
         <small>
-          {[describeGap(step.gap), outcome, reading].filter(Boolean).join(" · ")}
+          {[describeGap(step.gap, chain), outcome, reading].filter(Boolean).join(" · ")}
           {tone === "bad" && <b class="bad"> · the violation</b>}
         </small>
       </span>

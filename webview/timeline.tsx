@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { StepReport } from "../engine/protocol/report.js";
-import { clipped, counted, grouped, isWait, roughDuration } from "../engine/wording/text.js";
+import { blockNoun, clipped, counted, grouped, isWait, roughDuration } from "../engine/wording/text.js";
 import { labelled, LONGEST_TRUE_GAP, positionsOf } from "./axis.js";
 import { type Controls, Room } from "./controls.js";
 import { Marker, type Tone } from "./marker.js";
 import { StepPicker } from "./step-picker.js";
-import { useShow } from "./words.js";
+import { useChain, useShow } from "./words.js";
 
 const HEIGHT = 92;
 const LINE = 52;
@@ -32,10 +32,11 @@ function Gap({
   readonly to: number;
   readonly room: number;
 }): JSX.Element | null {
+  const noun = blockNoun(useChain());
   const middle = (from + to) / 2;
   const duration = roughDuration(gap.seconds);
   if (to - from < MARKER_ROOM * 2) return null;
-  const count = gap.ledgers === 0 ? "same ledger" : `+${counted(gap.ledgers, "ledger")}`;
+  const count = gap.ledgers === 0 ? `same ${noun}` : `+${counted(gap.ledgers, noun)}`;
   return (
     <>
       {gap.ledgers > LONGEST_TRUE_GAP && <path class="break" d={`M${middle - 9} ${LINE + 8}l8 -16h7l-8 16z`} />}
@@ -58,6 +59,7 @@ export function Timeline({
   readonly controls: Controls | undefined;
 }): JSX.Element {
   const show = useShow();
+  const noun = blockNoun(useChain());
   const width = useContext(Room);
   const scale = controls ? UNSCALED : 1;
   const positions = positionsOf(steps, 70 * scale, width - 80 * scale);
@@ -81,7 +83,7 @@ export function Timeline({
             start
           </text>
           <text class="quiet" x={start} y={LINE + 28}>
-            ledger {grouped(first.ledger_sequence - first.gap.ledgers)}
+            {noun} {grouped(first.ledger_sequence - first.gap.ledgers)}
           </text>
         </>
       )}
@@ -99,7 +101,7 @@ export function Timeline({
                   {step.index} · {isWait(step) ? "wait" : clipped(show(step.handler), 15)}
                 </text>
                 <text class="quiet" x={x} y={LINE + 28}>
-                  ledger {grouped(step.ledger_sequence)}
+                  {noun} {grouped(step.ledger_sequence)}
                 </text>
               </>
             )}

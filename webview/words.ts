@@ -1,15 +1,21 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Report } from "../engine/protocol/report.js";
-import { clipped, grouped, printable } from "../engine/wording/text.js";
+import { clipped, grouped, namer, type ReportTerms } from "../engine/wording/text.js";
 
 const LONGEST_VALUE = 2000;
 /** Keys, hashes and signatures are known by their ends. */
 const LONGEST_HEX = 34;
+/** An address stays whole, so that it can be replaced by its name. */
+const HEX_ADDRESS_LENGTH = 42;
+
+/** Of the report that is being drawn. */
+export const Terms = createContext<ReportTerms>({ addresses: {} });
 
 /** Makes a suite's or a contract's text safe to read, with addresses by name. */
-export const Naming = createContext<(text: string) => string>(printable);
-export const useShow = (): ((text: string) => string) => useContext(Naming);
+export const useShow = (): ((text: string) => string) => namer(useContext(Terms).addresses);
+
+export const useChain = (): Report["chain"] => useContext(Terms).chain;
 
 const isWhole = (value: unknown): value is number | string =>
   Number.isInteger(value) || (typeof value === "string" && /^-?\d{16,}$/.test(value));
@@ -20,7 +26,9 @@ function spellJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(spellJson).join(", ")}]`;
   if (typeof value === "object") return `{${fieldsText(value)}}`;
   if (typeof value !== "string" || !/^0x[\da-f]*$/.test(value)) return JSON.stringify(value);
-  return value.length > LONGEST_HEX ? `${value.slice(0, 10)}…${value.slice(-8)}` : value;
+  return value.length > LONGEST_HEX && value.length !== HEX_ADDRESS_LENGTH
+    ? `${value.slice(0, 10)}…${value.slice(-8)}`
+    : value;
 }
 
 /** A value of the report's. */

@@ -13,6 +13,9 @@ const FORMATS: readonly Choice<ExportFormat>[] = [
   { label: "Shell script", description: ".sh", detail: "The same calls through stellar-cli", value: "sh" },
 ];
 
+/** The others rebuild a Soroban set-up. */
+const ON_ANY_CHAIN: readonly ExportFormat[] = ["squall", "ts"];
+
 export async function exportRepro({ engine, runs }: Services, given?: KnownFinding): Promise<void> {
   const onShow = runs.findings.filter(({ report }) => report === runs.shown?.view.report);
   const candidates = given ? [given] : onShow.length > 0 ? onShow : runs.findings;
@@ -21,7 +24,8 @@ export async function exportRepro({ engine, runs }: Services, given?: KnownFindi
     return;
   }
   const known = await chooseOne(candidates.map(findingChoice), "The finding to export");
-  const format = known && (await chooseOne(FORMATS, "Export repro as"));
+  const formats = FORMATS.filter(({ value }) => known?.report.chain === undefined || ON_ANY_CHAIN.includes(value));
+  const format = known && (await chooseOne(formats, "Export repro as"));
   if (!known || !format) return;
   const { report, finding, snapshot } = known;
   const { file, notes } = await engine.perform(snapshot.root, "export", { report, finding, format });

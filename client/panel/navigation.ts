@@ -45,21 +45,21 @@ export async function openFunction(
 ): Promise<void> {
   const inSetUp = report?.setup.actions.flatMap((action) => (action.kind === "call" ? action.call : [])) ?? [];
   const known = [...calls, ...inSetUp].filter(({ contract }) => contract === frame.contract);
-  const wasm = start.wasm.find(({ hash }) => hash === known.find((call) => call.wasm !== undefined)?.wasm)?.file;
+  const code = start.wasm.find(({ hash }) => hash === known.find((call) => call.wasm !== undefined)?.wasm)?.file;
   const name = `${namer(start.addresses)(frame.contract)}.${frame.function}`;
-  if (known.length > 0 && wasm === undefined) {
-    inform(`${name} is not from a Wasm file of the suite's, so it has no source here.`);
+  if (known.length > 0 && code === undefined) {
+    inform(`${name} is not from a file of the suite's, so it has no source here.`);
     return;
   }
   const query = {
     root: snapshot.root,
-    wasm: wasm && snapshot.path(wasm),
+    code: code && snapshot.path(code),
     name: frame.function,
     parameters: Object.keys(frame.args),
   };
-  const sites = await server.ask("squall/rustFunction", query);
+  const sites = await server.ask("squall/contractFunction", query);
   if (sites.length === 0) {
-    inform(`The Rust source of ${name} is not in the workspace.`);
+    inform(`The ${start.chain === "evm" ? "Solidity" : "Rust"} source of ${name} is not in the workspace.`);
     return;
   }
   const choices = sites.map((value) => ({

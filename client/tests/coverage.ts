@@ -3,6 +3,9 @@ import * as vscode from "vscode";
 import type { Report } from "../../engine/protocol/report.js";
 import type { Snapshot } from "../places.js";
 
+const RUST_ADVICE =
+  'To see Rust lines, build the Wasm with debug = "line-tables-only" and strip = "none". The panel has its coverage by function.';
+
 const details = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
 
 export const loadDetails = (_: vscode.TestRun, file: vscode.FileCoverage): Promise<vscode.FileCoverageDetail[]> =>
@@ -11,11 +14,12 @@ export const loadDetails = (_: vscode.TestRun, file: vscode.FileCoverage): Promi
 /** A line is hit if it was in any suite. */
 export class LineHits {
   private readonly files = new Map<string, Map<number, boolean>>();
-  /** Whether any suite has reported. */
-  hasRun = false;
+  /** What to say if there are no lines. Undefined until a suite has reported. */
+  advice: string | undefined;
 
-  add({ coverage = [] }: Report, snapshot: Snapshot): void {
-    this.hasRun = true;
+  add({ chain, coverage = [] }: Report, snapshot: Snapshot): void {
+    if (this.advice !== RUST_ADVICE)
+      this.advice = chain === undefined ? RUST_ADVICE : "Only Rust has coverage by line.";
     for (const { file, lines } of coverage.flatMap(({ sources }) => sources)) {
       const hits = this.files.get(snapshot.path(file)) ?? new Map<number, boolean>();
       for (const [line, hit] of lines) hits.set(line, hit > 0 || hits.get(line) === true);

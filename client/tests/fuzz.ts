@@ -91,13 +91,13 @@ class FuzzJob {
     else if (event.type === "suite-started") this.begin(event);
     if (!current) return;
     const { results, run } = current;
-    const { addresses } = run.view.start;
+    const terms = run.view.start;
     if (event.type === "progress") session.services.runs.noteProgress(run, event);
     else if (event.type === "replayed") {
       session.print(`${savedText(event.replay, COLORS)}\n`);
-      session.noteReplay(event.replay, addresses, snapshot);
+      session.noteReplay(event.replay, terms, snapshot);
     } else if (event.type === "finding") {
-      session.print(`${findingText(event.finding, addresses, COLORS)}\n`);
+      session.print(`${findingText(event.finding, terms, COLORS)}\n`);
       results.noteFinding(event.finding);
       session.services.runs.update(run, { findings: [...run.view.findings, event.finding] });
     } else if (event.type === "suite-finished") this.finish(event.report, results, run);

@@ -58,7 +58,7 @@ function show(session: Session, title: string, result: ReplayResult, snapshot: S
   session.print(
     [
       savedText(result, COLORS),
-      ...[...findings, ...warnings].map((it) => findingText(it, report?.addresses ?? {}, COLORS)),
+      ...[...findings, ...warnings].map((it) => findingText(it, report ?? { addresses: {} }, COLORS)),
     ].join("\n"),
   );
   if (report) runs.addFinished(title, report, snapshot, true);
@@ -88,7 +88,7 @@ export async function replayFiles(
         session.print(`Confirmed ${printable(result.file)}\n`);
         snapshot.forget(result.file);
       }
-      session.noteReplay(result, result.report?.addresses ?? {}, snapshot);
+      session.noteReplay(result, result.report ?? { addresses: {} }, snapshot);
       show(session, basename(result.file), result, snapshot);
     }
   }

@@ -1,6 +1,7 @@
 // One run of the Test Explorer's. Every item that it takes on ends in a state, and only a verdict makes one green.
 import * as vscode from "vscode";
-import type { Replay, Report } from "../../engine/protocol/report.js";
+import type { Replay } from "../../engine/protocol/report.js";
+import type { ReportTerms } from "../../engine/wording/text.js";
 import { EngineError } from "../engine.js";
 import type { Snapshot } from "../places.js";
 import type { Services } from "../services.js";
@@ -74,12 +75,12 @@ export class Session {
     return text;
   }
 
-  noteReplay(replay: Replay, addresses: Report["addresses"], snapshot: Snapshot): void {
+  noteReplay(replay: Replay, terms: ReportTerms, snapshot: Snapshot): void {
     const { tree, server } = this.services;
-    void server.ask("squall/replayed", summariseReplay(replay, addresses, snapshot));
+    void server.ask("squall/replayed", summariseReplay(replay, terms, snapshot));
     const item = tree.reproItem(snapshot.path(replay.file));
     if (!item) return;
-    const messages = replayMessages(replay, addresses, snapshot);
+    const messages = replayMessages(replay, terms, snapshot);
     const isClean = (replay.status === "fixed" || replay.status === "passed") && messages.length === 0;
     if (isClean) this.conclude(item, "passed");
     else this.conclude(item, replay.status === "violated" ? "failed" : "errored", messages);
@@ -97,10 +98,8 @@ export class Session {
     this.restateFailures();
     const files = this.showsCoverage ? this.lines.toFiles() : [];
     for (const file of files) this.testRun.addCoverage(file);
-    if (this.showsCoverage && this.lines.hasRun && files.length === 0)
-      inform(
-        'To see Rust lines, build the Wasm with debug = "line-tables-only" and strip = "none". The panel has its coverage by function.',
-      );
+    const { advice } = this.lines;
+    if (this.showsCoverage && advice !== undefined && files.length === 0) inform(advice);
     this.testRun.end();
     this.stopping.dispose();
   }

@@ -101,6 +101,6 @@ export class SuiteResults {
   }
 
   private messageOf(finding: Finding): vscode.TestMessage {
-    return findingMessage(finding, this.start.addresses, this.snapshot);
+    return findingMessage(finding, this.start, this.snapshot);
   }
 }

@@ -38,7 +38,7 @@ function printMetered(report: Report, colors: Colors, withFigures: boolean): num
   const overLimit = report.findings.filter(({ violation }) => violation.kind === "over_limit");
   const unmetered = report.handlers.filter(({ measures }) => measures.length === 0);
   console.log(headingText(report, colors));
-  for (const finding of overLimit) console.log(findingText(finding, report.addresses, colors));
+  for (const finding of overLimit) console.log(findingText(finding, report, colors));
   if (withFigures) console.log(measureLines(report, colors).join("\n"));
   const idle = unmetered.filter(({ optional, expect }) => !optional && (expect ?? "success") === "success");
   for (const { name } of idle)
@@ -156,7 +156,7 @@ async function maximize(
   return worstOf(
     reports.map((report) => {
       const status = printMetered(report, colors, false);
-      for (const optimum of report.optima) console.log(optimumText(optimum, report.addresses, colors));
+      for (const optimum of report.optima) console.log(optimumText(optimum, report, colors));
       if (report.optima.length > 0) return status;
       console.log(`${colors.yellow("!")} no step had a value for "${printable(maximize ?? "")}"`);
       return worstOf([status, EXIT.inconclusive]);

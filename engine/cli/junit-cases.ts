@@ -43,7 +43,7 @@ function resultOfFindings(findings: readonly Finding[], report: Report): Result 
   const worst = findings.find(isFailure) ?? findings.find((it) => !it.violation.warning) ?? findings[0];
   if (!worst) return undefined;
   const { kind, message, warning } = worst.violation;
-  const details = findings.map((it) => findingText(it, report.addresses, PLAIN)).join("\n");
+  const details = findings.map((it) => findingText(it, report, PLAIN)).join("\n");
   const shown = { details, location: worst.location };
   if (isFailure(worst)) return { element: "failure", type: warning ? "warning" : kind, message, ...shown };
   if (!warning) return { ...inconclusive(`it failed, and that could not be replayed: ${message}`), ...shown };

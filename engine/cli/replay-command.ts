@@ -16,14 +16,14 @@ export interface ReplayFlags extends OutputFlags, FailOnOption {
 }
 
 function print(result: ReplayResult, colors: Colors): void {
-  const addresses = result.report?.addresses ?? {};
+  const terms = result.report ?? { addresses: {} };
   console.log(`${replayLine(result, colors)}\n`);
   if (result.report?.settings.auth === "mock")
     console.log(colors.yellow("  It is played with auth: mock, under which no signature is checked.\n"));
   const shown = [...result.findings, ...(result.warnings ?? [])];
-  for (const finding of shown) console.log(findingText(finding, addresses, colors));
+  for (const finding of shown) console.log(findingText(finding, terms, colors));
   const isShownWhole = result.findings.length > 0 || result.status === "warned";
-  const steps = isShownWhole ? [] : stepLines(result, addresses, colors);
+  const steps = isShownWhole ? [] : stepLines(result, terms, colors);
   if (steps.length > 0) console.log(`${indent(steps).join("\n")}\n`);
   if (result.status === "stale") console.error(`${problemLines(result).join("\n")}\n`);
   if (result.confirmed) console.error(`Confirmed ${printable(result.file)}\n`);

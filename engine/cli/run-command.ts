@@ -2,7 +2,7 @@ import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import { run, type RunOptions } from "../run/run.js";
 import type { FailedSuite } from "../run/suite-errors.js";
-import { printable } from "../wording/text.js";
+import { printable, type ReportTerms } from "../wording/text.js";
 import { exitStatusOf } from "./exit-status.js";
 import { endedBy, errorDoubt, notRun } from "./not-run.js";
 import { printError } from "./print-error.js";
@@ -66,7 +66,7 @@ export async function present(
   });
   const outputs = await prepareOutputs(flags);
   const reports: Report[] = [];
-  let addresses: Report["addresses"] = {};
+  let terms: ReportTerms = { addresses: {} };
 
   const onEvent = (event: RunEvent): void => {
     if (event.type === "progress") {
@@ -75,13 +75,13 @@ export async function present(
     }
     progress.clear();
     if (event.type === "output") process.stderr.write(event.text);
-    else if (event.type === "finding") console.log(findingText(event.finding, addresses, colors));
+    else if (event.type === "finding") console.log(findingText(event.finding, terms, colors));
     else if (event.type === "replayed") console.log(savedText(event.replay, colors));
     else if (event.type === "saved") console.error(`Saved ${printable(event.file)}`);
     else if (event.type === "not-saved")
       console.error(printable(`The finding of "${event.source}" could not be saved: ${event.reason}`));
     else if (event.type === "suite-started") {
-      addresses = event.addresses;
+      terms = event;
       console.log((reports.length > 0 ? "\n" : "") + headingText(event, colors));
     } else {
       reports.push(event.report);

@@ -108,9 +108,9 @@ export interface ToServer {
   "squall/replayed": { input: ReplaySummary; output: null };
   /** Answers once all that it has been told of is in a `squall/catalogue`. */
   "squall/settle": { input: { rescan: boolean }; output: null };
-  /** The likeliest Rust functions for a contract call. */
-  "squall/rustFunction": {
-    input: { root: string; wasm: string | undefined; name: string; parameters: readonly string[] };
+  /** The likeliest functions, in Rust or Solidity, for a contract call. `code` is the file that was deployed. */
+  "squall/contractFunction": {
+    input: { root: string; code: string | undefined; name: string; parameters: readonly string[] };
     output: Site[];
   };
   /** A warning for each Wasm that is older than its source. */

@@ -1,6 +1,17 @@
-import type { Finding, Optimum, Report, StepReport } from "../protocol/report.js";
+import type { Finding, Optimum, StepReport } from "../protocol/report.js";
 import { evidenceLine } from "../wording/evidence.js";
-import { clipped, describeGap, grouped, isWait, namer, originOf, place, printable, titleOf } from "../wording/text.js";
+import {
+  clipped,
+  describeGap,
+  grouped,
+  isWait,
+  namer,
+  originOf,
+  place,
+  printable,
+  type ReportTerms,
+  titleOf,
+} from "../wording/text.js";
 import { type Colors, columns, indent } from "./text.js";
 
 const MOST_READS = 40;
@@ -17,17 +28,17 @@ function describeOutcome(step: StepReport, show: (text: string) => string, color
 
 export function stepLines(
   finding: Pick<Finding, "log"> & Partial<Pick<Finding, "failing_step">>,
-  addresses: Report["addresses"],
+  terms: ReportTerms,
   colors: Colors,
 ): string[] {
-  const show = namer(addresses);
+  const show = namer(terms.addresses);
   const rows = finding.log.steps.map((step) => {
     const args = Object.entries(step.args_text).map(([name, value]) => `${show(name)}: ${clipped(show(value))}`);
     return [
       step.index === finding.failing_step ? colors.red(`> ${step.index}`) : String(step.index),
       colors.cyan(show(step.actor.name)),
       isWait(step) ? "wait" : `${colors.bold(show(step.handler))}(${args.join(", ")})`,
-      describeGap(step.gap),
+      describeGap(step.gap, terms.chain),
       isWait(step) ? "" : describeOutcome(step, show, colors),
       colors.dim(place(step.location)),
     ];
@@ -51,8 +62,8 @@ function evidenceLines({ evidence = [] }: Finding, show: (text: string) => strin
   return evidence.length > 0 ? ["Evidence:", ...indent([...more, ...columns(rows)])] : [];
 }
 
-export function findingText(finding: Finding, addresses: Report["addresses"], colors: Colors): string {
-  const show = namer(addresses);
+export function findingText(finding: Finding, terms: ReportTerms, colors: Colors): string {
+  const show = namer(terms.addresses);
   const { source, subject, warning, message } = finding.violation;
   const name = `"${show(source)}"${subject === undefined ? "" : `${finding.evidence ? "," : " in"} ${show(subject)}`}`;
   const title = warning
@@ -64,21 +75,21 @@ export function findingText(finding: Finding, addresses: Report["addresses"], co
     "",
     ...[show(originOf(finding)).replace(/\.$/, finding.log.steps.length > 0 ? ":" : ".")].filter(Boolean),
     ...evidenceLines(finding, show),
-    ...indent(stepLines(finding, addresses, colors)),
+    ...indent(stepLines(finding, terms, colors)),
     ...readLines(finding, show, colors),
   ];
   return [`${title}  ${colors.dim(place(finding.location))}`.trimEnd(), ...indent(body), ""].join("\n");
 }
 
-export function optimumText(optimum: Optimum, addresses: Report["addresses"], colors: Colors): string {
-  const show = namer(addresses);
+export function optimumText(optimum: Optimum, terms: ReportTerms, colors: Colors): string {
+  const show = namer(terms.addresses);
   const value = /^-?\d+$/.test(String(optimum.value))
     ? grouped(BigInt(String(optimum.value)))
     : show(String(optimum.value));
   const title = colors.bold(`▲ the greatest "${show(optimum.name)}" that was found: ${value}`);
   return [
     `${title}  ${colors.dim(place(optimum.location))}`.trimEnd(),
-    ...indent(indent(stepLines(optimum, addresses, colors))),
+    ...indent(indent(stepLines(optimum, terms, colors))),
     "",
   ].join("\n");
 }

@@ -147,9 +147,9 @@ export function summaryText(report: Report, colors: Colors): string {
   const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}${timing.sandbox ? `, ${timing.sandbox} sandbox` : ""}`;
   return [
     ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
-      findingText(it, report.addresses, colors),
+      findingText(it, report, colors),
     ),
-    ...report.optima.map((optimum) => optimumText(optimum, report.addresses, colors)),
+    ...report.optima.map((optimum) => optimumText(optimum, report, colors)),
     ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4], colors),
     ...expectationLines(report, show, colors),
     ...measureLines(report, colors),
@@ -180,7 +180,7 @@ export function reportText(report: Report, colors: Colors): string {
   if (report.not_run) return notRunText(report, colors);
   const findings = report.findings
     .filter((it) => it.replayed_from === undefined)
-    .map((finding) => findingText(finding, report.addresses, colors));
+    .map((finding) => findingText(finding, report, colors));
   const saved = report.replays.map((replay) => savedText(replay, colors));
   return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors)].join("\n");
 }

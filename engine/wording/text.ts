@@ -4,6 +4,9 @@ import type { Finding, Origin, Report, SourceLocation, StepReport } from "../pro
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
+const ADDRESS = /(["']?)\b([GC][A-Z2-7]{55}|0x[\da-fA-F]{40})\b\1/g;
+/** As in `pair@0x…`, which is how a contract that a step made is spelled. */
+const ADDRESS_AFTER_NAME = /(?<=\S)@(C[A-Z2-7]{55}|0x[\da-f]{40})\b/g;
 
 /** One line that is shown and not obeyed: control characters and those that reorder text are escaped. */
 export function printable(text: string): string {
@@ -31,10 +34,16 @@ export const clipped = (text: string, longest = 200): string =>
 
 /** Text from a suite or a contract, with addresses as the names that the suite gave them. */
 export function namer(addresses: Report["addresses"]): (text: string) => string {
-  const name = (match: string, _quote: string, strkey: string): string => addresses[strkey] ?? match;
-  return (text) =>
-    printable(text.replace(/(?<=\S)@C[A-Z2-7]{55}\b/g, "").replace(/(["']?)\b([GC][A-Z2-7]{55})\b\1/g, name));
+  const name = (match: string, _quote: string, address: string): string =>
+    addresses[address] ?? addresses[address.toLowerCase()] ?? match;
+  return (text) => printable(text.replace(ADDRESS_AFTER_NAME, "").replace(ADDRESS, name));
 }
+
+/** What a report's words depend on, besides the part that is being shown. */
+export type ReportTerms = Pick<Report, "chain" | "addresses">;
+
+/** What a chain calls one step of its clock. A report that names no chain is Soroban's. */
+export const blockNoun = (chain: Report["chain"]): string => (chain === undefined ? "ledger" : "block");
 
 export const TITLES: Record<Finding["violation"]["kind"], string> = {
   invariant: "invariant",
@@ -54,10 +63,10 @@ export function roughDuration(seconds: number): string | undefined {
   return seconds >= HOUR ? counted(Math.round((seconds / unit) * 10) / 10, noun) : undefined;
 }
 
-export function describeGap({ ledgers, seconds }: StepReport["gap"]): string {
+export function describeGap({ ledgers, seconds }: StepReport["gap"], chain?: Report["chain"]): string {
   if (ledgers === 0) return seconds === 0 ? "" : `+${seconds} s`;
   const duration = roughDuration(seconds) ?? (seconds === ledgers * 5 ? undefined : `${seconds} s`);
-  return `+${counted(ledgers, "ledger")}${duration ? ` (${duration})` : ""}`;
+  return `+${counted(ledgers, blockNoun(chain))}${duration ? ` (${duration})` : ""}`;
 }
 
 /** Such as `alice deposit(amount: 1n)`. It is not yet printable. */

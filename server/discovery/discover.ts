@@ -1,6 +1,7 @@
-// `squall-fuzz` as the evaluator sees it: functions that only note what they were given.
+// Squall's packages as the evaluator sees them: functions that only note what they were given.
 import { dirname } from "node:path";
 import ts from "typescript";
+import { splitContractPath } from "../../engine/chains/evm/artifacts/contract-path.js";
 import type { Site } from "../../engine/protocol/editor.js";
 import { normalPath } from "../paths.js";
 import { Evaluator } from "./evaluator.js";
@@ -42,12 +43,16 @@ class Discovery {
         },
       },
     });
-    const suite: Value = {
-      call: (args, site) => this.suite(args, site),
-      onEscape: () => (this.isComplete = false),
+    const packageOf = (chain: SuiteOutline["chain"]): Value => {
+      const suite: Value = {
+        call: (args, site) => this.suite(chain, args, site),
+        onEscape: () => (this.isComplete = false),
+      };
+      return { ...recordOf({ suite, fc }), isPartial: true };
     };
     return new Map([
-      ["squall-fuzz", { ...recordOf({ suite, fc }), isPartial: true }],
+      ["squall-fuzz", packageOf("soroban")],
+      ["squall-fuzz/evm", packageOf("evm")],
       ["fast-check", { ...fc, isPartial: true }],
     ]);
   }
@@ -57,14 +62,14 @@ class Discovery {
     return name?.text?.value ? { kind, name: name.text.value, nameSite: name.text.site, site, isCertain } : undefined;
   }
 
-  private suite([name, body]: readonly Value[], site: Site): Value {
+  private suite(chain: SuiteOutline["chain"], [name, body]: readonly Value[], site: Site): Value {
     const declared = this.declaration("suite", name, site);
     if (!declared) {
       this.isComplete = false;
       return UNKNOWN;
     }
-    const parts = { handlers: [], invariants: [], gauges: [], cast: [], wasm: [] };
-    const suite: SuiteOutline = { ...declared, ...parts, isComplete: body?.call !== undefined };
+    const parts = { handlers: [], invariants: [], gauges: [], cast: [], contractFiles: [] };
+    const suite: SuiteOutline = { ...declared, ...parts, chain, isComplete: body?.call !== undefined };
     this.suites.push(suite);
     body?.call?.([this.context(suite)], site);
     return UNKNOWN;
@@ -113,31 +118,49 @@ class Discovery {
     }
   }
 
-  private world({ cast, wasm }: SuiteOutline): Value {
+  private world({ chain, cast, contractFiles }: SuiteOutline): Value {
     const enlist = (kind: "actor" | "contract", { text }: Value = UNKNOWN): Value => {
       if (text) cast.push({ kind, name: text.value, site: text.site });
       return kind === "actor" ? { actor: text?.value } : UNKNOWN;
     };
     const load = ({ text }: Value = UNKNOWN): Value => {
+      if (!text) return UNKNOWN;
+      const { path, contractName } = splitContractPath(text.value);
       const { isCertain } = this.evaluator;
-      if (text) wasm.push({ name: text.value, site: text.site, path: normalPath(this.folder, text.value), isCertain });
+      contractFiles.push({
+        name: text.value,
+        site: text.site,
+        path: normalPath(this.folder, path),
+        contractName,
+        isCertain,
+      });
       return UNKNOWN;
     };
     const deploy: Value["call"] = ([name, path]) => {
       enlist("contract", name);
       return load(path);
     };
-    const world = recordOf({
+    const common: Record<string, Value> = {
       actors: { call: (names) => ({ items: names.map((name) => enlist("actor", name)) }) },
       actor: { call: ([, options]) => enlist("actor", memberOf(options ?? UNKNOWN, "name")) },
+      deploy: { call: deploy },
+    };
+    const soroban: Record<string, Value> = {
       upgrade: { call: ([, path]) => load(path) },
       multisig: { call: ([name]) => enlist("actor", name) },
       asset: { call: ([code]) => enlist("contract", code) },
       contract: { call: ([, options]) => enlist("contract", memberOf(options, "name")) },
       upload: { call: ([path]) => load(path) },
-      deploy: { call: deploy },
-    });
-    return { ...world, isPartial: true };
+    };
+    const evm: Record<string, Value> = {
+      contract: {
+        call: ([, path, options = UNKNOWN], site) => deploy([memberOf(options, "name"), path ?? UNKNOWN], site),
+      },
+      artifact: { call: ([path]) => load(path) },
+      addChain: { call: () => world },
+    };
+    const world: Value = { ...recordOf({ ...common, ...(chain === "evm" ? evm : soroban) }), isPartial: true };
+    return world;
   }
 }
 
@@ -156,13 +179,13 @@ export function discover(file: string, read: SourceReader): FileOutline {
     syntaxError = { message: "The code is nested too deeply to read.", site: { file, range: { start, end: start } } };
   }
   if (syntaxError || evaluator.isExhausted) for (const it of [discovery, ...suites]) it.isComplete = false;
-  const wasm = suites.flatMap((suite) => suite.wasm.map(({ path }) => path));
+  const contracts = suites.flatMap((suite) => suite.contractFiles.map(({ path }) => path));
   return {
     file,
     suites,
     isComplete: discovery.isComplete,
     syntaxError,
     sources: [...modules.loaded.keys()],
-    dependencies: new Set([file, ...modules.sought, ...wasm]),
+    dependencies: new Set([file, ...modules.sought, ...contracts]),
   };
 }

@@ -54,7 +54,8 @@ export function withLastRuns(outline: FileOutline, runs: readonly SuiteSummary[]
       invariants: [],
       gauges: [],
       cast: [],
-      wasm: [],
+      chain: undefined,
+      contractFiles: [],
       isComplete: false,
     }));
   const suites = [...outline.suites, ...unseen].map((suite) => {

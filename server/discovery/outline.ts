@@ -21,14 +21,23 @@ export interface HandlerOutline extends Declaration {
   readonly args: () => Names;
 }
 
+/** A Wasm, a .sol file or an artifact. Its name is its path as the suite spells it. */
+export interface ContractFile extends Named {
+  readonly path: string;
+  /** As in "./Token.sol:Token". */
+  readonly contractName: string | undefined;
+  readonly isCertain: boolean;
+}
+
 export interface SuiteOutline extends Declaration {
+  /** Undefined for a suite that only a run has shown. */
+  readonly chain: "soroban" | "evm" | undefined;
   readonly handlers: HandlerOutline[];
   /** Checks too. */
   readonly invariants: Declaration[];
   readonly gauges: Declaration[];
   readonly cast: (Named & { readonly kind: "actor" | "contract" })[];
-  /** Each Wasm's path as the suite spells it. */
-  readonly wasm: (Named & { readonly path: string; readonly isCertain: boolean })[];
+  readonly contractFiles: ContractFile[];
   /** False if a pack, or other code that cannot be followed, may declare more. */
   isComplete: boolean;
   readonly lastRun?: SuiteSummary;

@@ -5,7 +5,7 @@ import { normalPath } from "../paths.js";
 import type { Workspace } from "../workspace.js";
 import type { Crates } from "../../engine/chains/soroban/cargo/crates.js";
 
-type Query = ToServer["squall/rustFunction"]["input"];
+type Query = ToServer["squall/contractFunction"]["input"];
 
 const blanked = (text: string): string => text.replace(/[^\r\n]/g, " ");
 
@@ -29,7 +29,7 @@ function definitionsIn(file: string, source: string, { name, parameters }: Query
 
 export function findRustFunction(query: Query, workspace: Workspace, crates: Crates): Site[] {
   const roots = [query.root, ...workspace.folders];
-  const own = query.wasm === undefined ? undefined : crates.sourcesOf(query.wasm, roots);
+  const own = query.code === undefined ? undefined : crates.sourcesOf(query.code, roots);
   // A Wasm that has been renamed names no crate. Then only a function that fits in every way will do.
   const found = (own ?? crates.allSources(roots))
     .map((file) => normalPath(file))

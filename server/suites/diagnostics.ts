@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { isSolidityFile } from "../../engine/chains/evm/artifacts/contract-path.js";
 import type { Site } from "../../engine/protocol/editor.js";
 import { printable } from "../../engine/wording/text.js";
 import type { Declaration, FileOutline, SuiteOutline } from "../discovery/outline.js";
 import { uriOf } from "../paths.js";
 import type { Sources } from "../sources.js";
+import type { Workspace } from "../workspace.js";
 
 export interface Remark {
   readonly file: string;
@@ -65,35 +67,35 @@ function fromLastRun({ lastRun, handlers, invariants, isComplete }: SuiteOutline
   return [...violations, ...idle, ...doubts];
 }
 
-/** @param staleness Why a Wasm is out of date, if it is. */
-export function suiteDiagnostics(
-  { suites }: FileOutline,
-  sources: Sources,
-  staleness: (wasm: string, all: readonly string[]) => string | undefined,
-): Remark[] {
-  const ofWasm = (
-    { path, name, site, isCertain }: SuiteOutline["wasm"][number],
-    _: number,
-    all: SuiteOutline["wasm"],
-  ): Remark | [] => {
+/** Why a Wasm is out of date, if it is. */
+type Staleness = (wasm: string, all: readonly string[]) => string | undefined;
+
+function ofContractFiles({ chain, contractFiles }: SuiteOutline, workspace: Workspace, staleness: Staleness): Remark[] {
+  const paths = contractFiles.map(({ path }) => path);
+  return contractFiles.flatMap((file): Remark | [] => {
+    const { path, name, site, isCertain } = file;
     if (!existsSync(path)) {
-      const message = `There is no ${printable(name)}. Build the contract, or correct the path, which starts at the suite's folder.`;
-      return remark(site, isCertain ? ERROR : WARNING, "missing-wasm", message);
+      const remedy = isSolidityFile(path) ? "Correct" : "Build the contract, or correct";
+      const message = `There is no ${printable(name)}. ${remedy} the path, which starts at the suite's folder.`;
+      return remark(site, isCertain ? ERROR : WARNING, chain === "evm" ? "missing-contract" : "missing-wasm", message);
     }
-    const warning = sources.open.has(site.file)
-      ? staleness(
-          path,
-          all.map((it) => it.path),
-        )
-      : undefined;
+    if (!workspace.sources.open.has(site.file)) return [];
+    if (chain === "evm") {
+      const { problem } = workspace.inspections.of(file);
+      return problem === undefined ? [] : remark(site, WARNING, "unusable-contract", printable(problem));
+    }
+    const warning = staleness(path, paths);
     return warning === undefined ? [] : remark(site, WARNING, "stale-wasm", warning);
-  };
+  });
+}
+
+export function suiteDiagnostics({ suites }: FileOutline, workspace: Workspace, staleness: Staleness): Remark[] {
   return [
     ...duplicates(suites),
     ...suites.flatMap((suite) => [
       ...duplicates([...suite.handlers, ...suite.invariants, ...suite.gauges]),
-      ...suite.wasm.flatMap(ofWasm),
-      ...fromLastRun(suite, sources),
+      ...ofContractFiles(suite, workspace, staleness),
+      ...fromLastRun(suite, workspace.sources),
     ]),
   ];
 }

@@ -1,60 +1,69 @@
-// Gives `world.deploy` an overload for each Wasm that a folder's suites name, so that a client has its methods' types.
+// Writes the declarations that stand for Squall's packages in a folder, in which a client has its methods' types.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { SuiteError } from "../../engine/core/errors.js";
-import { quote } from "../../engine/core/values/spell.js";
-import { type Declarations, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
-import { readWasm } from "../../engine/chains/soroban/wasm-file.js";
+import type { ContractFile, SuiteOutline } from "../discovery/outline.js";
 import { isSuiteFile } from "../paths.js";
+import { Abis } from "../solidity/abis.js";
 import type { Workspace } from "../workspace.js";
-import { folderModule, PACKAGE, UNTYPED_MODULE } from "./folder-module.js";
+import { evmModuleText } from "./evm-module.js";
+import { EVM_PACKAGE, folderModule, PACKAGE } from "./folder-module.js";
+import { sorobanModuleText } from "./soroban-module.js";
 
-function declarationsOf(path: string): Declarations | [] {
-  try {
-    return writeDeclarations(contractNameOf(path), readWasm(path).spec);
-  } catch (error) {
-    // It stays untyped, and a run says what is wrong with it.
-    if (error instanceof SuiteError) return [];
-    throw error;
+export class ContractTypes {
+  private readonly abis: Abis;
+
+  constructor(
+    private readonly typesFolder: string,
+    private readonly workspace: Workspace,
+    private readonly onFault: (error: unknown) => void,
+  ) {
+    this.abis = new Abis(workspace.inspections);
   }
-}
 
-/** @param wasm Each absolute path, by the way that a suite spells it. */
-function moduleText(wasm: ReadonlyMap<string, string>): string {
-  const contracts = [...wasm].flatMap(([spelled, path]) =>
-    [declarationsOf(path)].flat().map((it) => ({ ...it, spelled })),
-  );
-  if (contracts.length === 0) return UNTYPED_MODULE;
-  // With any other arguments the call would fall to the untyped overload, and lose its methods.
-  const overloads = contracts.map(
-    ({ spelled, methods, constructorArgs }, at) =>
-      `  (name: string, wasm: ${quote(spelled)}, args?: Wasm${at}.${constructorArgs} | object): squall.Contract<Wasm${at}.${methods}>;`,
-  );
-  return `${UNTYPED_MODULE}import type * as squall from "${PACKAGE}";
-import type { ${IMPORTS.join(", ")} } from "${PACKAGE}";
-import { contractNameOf } from "../../engine/protocol/file-names.js";
-${contracts.map(({ body }, at) => `declare namespace Wasm${at} {\n${body}}`).join("\n")}
-interface Deploy {
-${overloads.join("\n")}
-}
-export interface World extends squall.World { deploy: Deploy & squall.World["deploy"] }
-export interface SuiteContext extends squall.SuiteContext { readonly world: World }
-/** Declares a suite. Its body runs once in each worker, and what it leaves is the start of every case. */
-export function suite(name: string, body: (context: SuiteContext) => void): void;
-`;
-}
+  /** For the folders that have an open file. */
+  update(changed: readonly string[]): void {
+    for (const folder of new Set(changed.filter(isSuiteFile).map(dirname))) {
+      if (!this.isOpen(folder)) continue;
+      const wasm = this.filesOf(folder, "soroban").map(({ name, path }) => [name, path] as const);
+      this.write(folder, PACKAGE, sorobanModuleText(new Map(wasm)));
+      this.updateEvm(folder);
+    }
+  }
 
-/** For the folders that have an open file. */
-export function writeContractTypes(typesFolder: string, workspace: Workspace, changed: readonly string[]): void {
-  const open = new Set([...workspace.sources.open.keys()].map(dirname));
-  for (const folder of new Set(changed.filter(isSuiteFile).map(dirname))) {
-    if (!open.has(folder)) continue;
-    const outlines = workspace.allOutlines.filter(({ file }) => dirname(file) === folder);
-    const wasm = outlines.flatMap(({ suites }) => suites.flatMap((suite) => suite.wasm));
-    const file = folderModule(typesFolder, folder);
-    const text = moduleText(new Map(wasm.map((it) => [it.name, it.path])));
-    mkdirSync(typesFolder, { recursive: true });
+  private isOpen(folder: string): boolean {
+    return [...this.workspace.sources.open.keys()].some((path) => dirname(path) === folder);
+  }
+
+  private updateEvm(folder: string): void {
+    const files = this.filesOf(folder, "evm");
+    if (files.length === 0 && !existsSync(folderModule(this.typesFolder, folder, EVM_PACKAGE))) return;
+    const abis = files.flatMap((file) => {
+      const abi = this.abis.of(file, () => this.updateEvmFolders());
+      return abi ? [[file.name, abi] as const] : [];
+    });
+    this.write(folder, EVM_PACKAGE, evmModuleText(new Map(abis)));
+  }
+
+  /** Suites in several folders may deploy the contract whose ABI has come. */
+  private updateEvmFolders(): void {
+    try {
+      for (const folder of new Set([...this.workspace.sources.open.keys()].map(dirname))) this.updateEvm(folder);
+    } catch (error) {
+      this.onFault(error);
+    }
+  }
+
+  private filesOf(folder: string, chain: SuiteOutline["chain"]): ContractFile[] {
+    return this.workspace.allOutlines
+      .filter(({ file }) => dirname(file) === folder)
+      .flatMap(({ suites }) => suites.filter((suite) => suite.chain === chain))
+      .flatMap(({ contractFiles }) => contractFiles);
+  }
+
+  private write(folder: string, packageName: string, text: string): void {
+    const file = folderModule(this.typesFolder, folder, packageName);
+    mkdirSync(this.typesFolder, { recursive: true });
     if (!existsSync(file) || readFileSync(file, "utf8") !== text) writeFileAtomic.sync(file, text, { fsync: false });
   }
 }

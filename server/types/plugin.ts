@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type ts from "typescript";
 import type { ServerOptions } from "../../engine/protocol/editor.js";
 import { normalPath } from "../paths.js";
-import { folderModule, PACKAGE, UNTYPED_MODULE } from "./folder-module.js";
+import { EVM_PACKAGE, folderModule, PACKAGE, untypedModule } from "./folder-module.js";
 
 /** From the extension's node_modules. */
 const ROOT = join(__dirname, "..", "..");
@@ -12,17 +12,19 @@ const SHIPPED = new Map([
   [PACKAGE, "dist/types/engine/index.d.ts"],
   [`${PACKAGE}/core`, "dist/types/engine/core/index.d.ts"],
   [`${PACKAGE}/packs`, "dist/types/engine/packs/index.d.ts"],
+  [EVM_PACKAGE, "dist/types/engine/chains/evm/index.d.ts"],
 ]);
 
 function declarationsFor(name: string, importer: string, { typesFolder }: ServerOptions): string | undefined {
   const shipped = SHIPPED.get(name);
   if (shipped === undefined) return undefined;
-  if (name !== PACKAGE || typesFolder === undefined || normalPath(importer, "..") === normalPath(typesFolder))
+  const hasWorld = name === PACKAGE || name === EVM_PACKAGE;
+  if (!hasWorld || typesFolder === undefined || normalPath(importer, "..") === normalPath(typesFolder))
     return join(ROOT, shipped);
   // The language server fills it in, and TypeScript then sees it change.
-  const file = folderModule(typesFolder, dirname(importer));
+  const file = folderModule(typesFolder, dirname(importer), name);
   mkdirSync(typesFolder, { recursive: true });
-  if (!existsSync(file)) writeFileSync(file, UNTYPED_MODULE, { flag: "a" });
+  if (!existsSync(file)) writeFileSync(file, untypedModule(name), { flag: "a" });
   return file;
 }
 

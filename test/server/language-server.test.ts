@@ -173,7 +173,7 @@ test("a call leads to its contract's own function, and a Wasm older than that so
   const root = folder;
   const wasm = join(folder, "lab.wasm");
   const find = async (name: string) =>
-    (await send("squall/rustFunction", { root, wasm, name, parameters: ["amount"] })).map(
+    (await send("squall/contractFunction", { root, code: wasm, name, parameters: ["amount"] })).map(
       ({ file, range }: any) => `${basename(join(file, "../.."))}/${basename(file)}:${range.start.line + 1}`,
     );
   assert.deepEqual([await find("add"), await find("subtract")], [["lab/lib.rs:4"], []]);

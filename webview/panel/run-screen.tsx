@@ -9,7 +9,7 @@ import { namer, progressText } from "../../engine/wording/text.js";
 import { Controlling, type Controls } from "../controls.js";
 import { FindingView } from "../finding-view.js";
 import { ReportView } from "../report-view.js";
-import { Naming } from "../words.js";
+import { Terms } from "../words.js";
 import { recall, remember, send } from "./host.js";
 import { Button } from "./toolkit.js";
 
@@ -38,7 +38,7 @@ function Buttons({ sequence, obstacle }: { sequence: SequencePlace; obstacle: st
   );
   return (
     <div class="buttons">
-      {button("replay", "Replay", "Play these steps on the suite and the Wasm as they are now")}
+      {button("replay", "Replay", "Play these steps on the suite and its contracts as they are now")}
       {button("debug", "Debug", "Replay, and stop on breakpoints in the suite")}
       {button("export", "Export…", "Write these steps as a repro, a test or a script")}
     </div>
@@ -48,7 +48,7 @@ function Buttons({ sequence, obstacle }: { sequence: SequencePlace; obstacle: st
 function Unfinished({ run: { start, findings, fault }, progress }: Omit<Props, "isTrusted">): JSX.Element {
   const show = namer(start.addresses);
   return (
-    <Naming.Provider value={show}>
+    <Terms.Provider value={start}>
       <header>
         <h1>{show(start.suite)}</h1>
         <p class="quiet">
@@ -68,7 +68,7 @@ function Unfinished({ run: { start, findings, fault }, progress }: Omit<Props, "
       {findings.map((finding) => (
         <FindingView finding={finding} watches={start.watches} />
       ))}
-    </Naming.Provider>
+    </Terms.Provider>
   );
 }
 

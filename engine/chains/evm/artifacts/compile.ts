@@ -37,7 +37,7 @@ export interface CompilerOutput {
 
 const LONGEST_COMPILE_MINUTES = 20;
 const LARGEST_COMPILER = 64 << 20;
-const LARGEST_OUTPUT = 256 << 20;
+export const LARGEST_OUTPUT = 256 << 20;
 
 const cache = new CacheFolder("solc", { mostEntries: 500 });
 const compilerHashes = new Map<string, string>();
@@ -54,12 +54,21 @@ function identityOf({ path, version }: Compiler): string {
   return hash;
 }
 
+/** For Node. The process reads `compilerInput`, and writes a `CompilerOutput`. */
+export const compilerArguments = ({ path }: Compiler): string[] => [packagePath("dist/lib/solc.js"), path];
+
+export function compilerInput(sources: readonly Source[], settings: object): string {
+  const units = Object.fromEntries(sources.map(({ unit, text }) => [unit, { content: text }]));
+  return JSON.stringify({ language: "Solidity", sources: units, settings });
+}
+
 function runCompiler(compiler: Compiler, input: string, file: string): Buffer {
-  const { status, signal, error, stdout, stderr } = spawnSync(
-    process.execPath,
-    [packagePath("dist/lib/solc.js"), compiler.path],
-    { input, maxBuffer: LARGEST_OUTPUT, timeout: LONGEST_COMPILE_MINUTES * 60_000, windowsHide: true },
-  );
+  const { status, signal, error, stdout, stderr } = spawnSync(process.execPath, compilerArguments(compiler), {
+    input,
+    maxBuffer: LARGEST_OUTPUT,
+    timeout: LONGEST_COMPILE_MINUTES * 60_000,
+    windowsHide: true,
+  });
   if (status === 0 && stdout.subarray(0, 1).toString() === "{") return stdout;
   const isTooSlow = (error as NodeJS.ErrnoException | undefined)?.code === "ETIMEDOUT";
   const thrown = /^\w*Error\b.{0,200}/m.exec(String(stderr))?.[0];
@@ -70,11 +79,7 @@ function runCompiler(compiler: Compiler, input: string, file: string): Buffer {
 }
 
 export function compile(compiler: Compiler, sources: readonly Source[], settings: object): CompilerOutput {
-  const input = JSON.stringify({
-    language: "Solidity",
-    sources: Object.fromEntries(sources.map(({ unit, text }) => [unit, { content: text }])),
-    settings,
-  });
+  const input = compilerInput(sources, settings);
   const key = createHash("sha256").update(identityOf(compiler)).update(input).digest("hex");
   const output = cache.readOrMake(key, () => runCompiler(compiler, input, (sources[0] as Source).path));
   return JSON.parse(output.toString()) as CompilerOutput;

@@ -1,0 +1,42 @@
+// Gives `world.deploy` an overload for each Wasm that a folder's suites name, so that a client has its methods' types.
+import { SuiteError } from "../../engine/core/errors.js";
+import { quote } from "../../engine/core/values/spell.js";
+import { type Declarations, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
+import { readWasm } from "../../engine/chains/soroban/wasm-file.js";
+import { contractNameOf } from "../../engine/protocol/file-names.js";
+import { PACKAGE, untypedModule } from "./folder-module.js";
+
+function declarationsOf(path: string): Declarations | [] {
+  try {
+    return writeDeclarations(contractNameOf(path), readWasm(path).spec);
+  } catch (error) {
+    // It stays untyped, and a run says what is wrong with it.
+    if (error instanceof SuiteError) return [];
+    throw error;
+  }
+}
+
+/** @param wasm Each absolute path, by the way that a suite spells it. */
+export function sorobanModuleText(wasm: ReadonlyMap<string, string>): string {
+  const contracts = [...wasm].flatMap(([spelled, path]) =>
+    [declarationsOf(path)].flat().map((it) => ({ ...it, spelled })),
+  );
+  if (contracts.length === 0) return untypedModule(PACKAGE);
+  // With any other arguments the call would fall to the untyped overload, and lose its methods.
+  const overloads = contracts.map(
+    ({ spelled, methods, constructorArgs }, at) =>
+      `  (name: string, wasm: ${quote(spelled)}, args?: Wasm${at}.${constructorArgs} | object): squall.Contract<Wasm${at}.${methods}>;`,
+  );
+  return `${untypedModule(PACKAGE)}import type * as squall from "${PACKAGE}";
+import type { ${IMPORTS.join(", ")} } from "${PACKAGE}";
+import { contractNameOf } from "../../engine/protocol/file-names.js";
+${contracts.map(({ body }, at) => `declare namespace Wasm${at} {\n${body}}`).join("\n")}
+interface Deploy {
+${overloads.join("\n")}
+}
+export interface World extends squall.World { deploy: Deploy & squall.World["deploy"] }
+export interface SuiteContext extends squall.SuiteContext { readonly world: World }
+/** Declares a suite. Its body runs once in each worker, and what it leaves is the start of every case. */
+export function suite(name: string, body: (context: SuiteContext) => void): void;
+`;
+}
