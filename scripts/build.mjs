@@ -1,7 +1,7 @@
 // Installs and builds whatever is missing or out of date. Name steps to run only those.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { compileNative, compilePortable } from "./compile-sandbox.mjs";
+import { join, sep } from "node:path";
+import { compileEvm, compileNative, compilePortable } from "./compile-sandbox.mjs";
 import { licensesOfCrates } from "./licenses.mjs";
 import { fetchPublished, PUBLISHED_FILES } from "./published-wasm.mjs";
 import { filesUnder, unlessCurrent } from "./stamps.mjs";
@@ -11,6 +11,8 @@ const WASM_TARGET = "wasm32v1-none";
 const BRIDGES = join("examples", "intents");
 const addon = join("dist", "native", `sandbox-${process.platform}-${process.arch}.node`);
 const PORTABLE = join("dist", "native", "sandbox.wasm");
+const EVM_CRATE = join("sandbox", "evm");
+const EVM = join("dist", "native", "evm.wasm");
 
 const announce = (what) => console.error(`Building ${what}`);
 
@@ -19,13 +21,16 @@ function packages() {
   return unlessCurrent("packages", files, () => run("npm", ["ci", "--include=dev", "--ignore-scripts"]));
 }
 
+/** The EVM's crate lies inside the folder of Soroban's, and is no part of it. */
+const sorobanSandboxFiles = (built) => filesUnder("sandbox", built).filter((file) => !file.startsWith(EVM_CRATE + sep));
+
 function sandbox() {
   const profile = process.env.SQUALL_SANDBOX_PROFILE ?? "release";
   const build = () => {
     announce("the sandbox. The first time takes several minutes.");
     place(compileNative(profile), join(root, addon));
   };
-  return unlessCurrent(`sandbox-${profile}`, () => filesUnder("sandbox", addon), build);
+  return unlessCurrent(`sandbox-${profile}`, () => sorobanSandboxFiles(addon), build);
 }
 
 function portable() {
@@ -33,16 +38,25 @@ function portable() {
     announce("the portable sandbox. The first time takes several minutes.");
     place(compilePortable(), join(root, PORTABLE));
   };
-  return unlessCurrent("portable", () => filesUnder("sandbox", PORTABLE), build);
+  return unlessCurrent("portable", () => sorobanSandboxFiles(PORTABLE), build);
+}
+
+function evm() {
+  const build = () => {
+    announce("the EVM. The first time takes a minute or two.");
+    place(compileEvm(), join(root, EVM));
+  };
+  return unlessCurrent("evm", () => filesUnder(EVM_CRATE, EVM), build);
 }
 
 function notices() {
+  const crates = ["sandbox", EVM_CRATE];
   const file = join("dist", "native", "THIRD-PARTY-LICENSES.txt");
   const write = () => {
     mkdirSync(join(root, file, ".."), { recursive: true });
-    writeFileSync(join(root, file), licensesOfCrates(join("sandbox", "Cargo.toml")));
+    writeFileSync(join(root, file), licensesOfCrates(...crates.map((crate) => join(crate, "Cargo.toml"))));
   };
-  return unlessCurrent("notices", () => filesUnder(join("sandbox", "Cargo.lock"), file), write);
+  return unlessCurrent("notices", () => filesUnder(...crates.map((crate) => join(crate, "Cargo.lock")), file), write);
 }
 
 const isRust = (file) => /\.(rs|toml|lock|wasm)$/.test(file) && !PUBLISHED_FILES.includes(file);
@@ -147,7 +161,7 @@ function extension() {
 if (process.versions.node.localeCompare("20.19.0", "en", { numeric: true }) < 0) {
   fail(`Node.js 20.19 or later is needed, and this is ${process.versions.node}. Get it from https://nodejs.org.`);
 }
-const steps = { packages, contracts, bugs, intents, published, engine, sandbox, portable, notices, extension };
+const steps = { packages, contracts, bugs, intents, published, engine, sandbox, portable, evm, notices, extension };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
   if (!Object.hasOwn(steps, name)) fail(`There is no step ${name}. The steps are ${Object.keys(steps).join(", ")}.`);
   await steps[name]();

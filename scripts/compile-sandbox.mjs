@@ -1,4 +1,4 @@
-// The builds of the sandbox crate. Each gives the path of what it made.
+// The builds of the sandbox crates. Each gives the path of what it made.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { outputOf, place, requireRust, requireTarget, root, run } from "./tools.mjs";
@@ -44,4 +44,12 @@ export function compileNative(profile) {
 export function compilePortable() {
   requireTarget(PORTABLE_TARGET);
   return join(cargoBuild("release", PORTABLE_TARGET), "squall_sandbox.wasm");
+}
+
+export function compileEvm() {
+  requireTarget(PORTABLE_TARGET);
+  const crate = join(root, "sandbox", "evm");
+  const args = ["build", "--locked", "--release", "--target", PORTABLE_TARGET];
+  run("cargo", [...args, "--manifest-path", join(crate, "Cargo.toml")], { CARGO_TARGET_DIR: join(crate, "target") });
+  return join(crate, "target", PORTABLE_TARGET, "release", "squall_evm.wasm");
 }

@@ -31,12 +31,14 @@ export function licensesOf(...metafiles) {
   );
 }
 
-/** Of the crates that a manifest needs on any platform. */
-export function licensesOfCrates(manifest) {
+function cratesOf(manifest) {
   const metadata = outputOf("cargo", ["metadata", "--locked", "--format-version", "1", "--manifest-path", manifest]);
-  return noticesOf(
-    JSON.parse(metadata)
-      .packages.filter(({ source }) => source)
-      .map((it) => ({ name: `${it.name} ${it.version}`, folder: dirname(it.manifest_path), license: it.license })),
-  );
+  return JSON.parse(metadata)
+    .packages.filter(({ source }) => source)
+    .map((it) => ({ name: `${it.name} ${it.version}`, folder: dirname(it.manifest_path), license: it.license }));
+}
+
+/** Of the crates that some manifests need on any platform, each once. */
+export function licensesOfCrates(...manifests) {
+  return noticesOf(new Map(manifests.flatMap(cratesOf).map((crate) => [crate.name, crate])).values());
 }

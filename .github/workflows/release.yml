@@ -61,7 +61,7 @@ jobs:
           pattern: addon-*
           merge-multiple: true
           path: dist/native
-      - run: node scripts/build.mjs packages contracts engine portable notices extension
+      - run: node scripts/build.mjs packages contracts engine portable evm notices extension
       - run: node scripts/package.mjs
       - run: node scripts/test.mjs --kind package
       - uses: actions/upload-artifact@v4

@@ -1,0 +1,182 @@
+//! revm, and the state that it runs on, as a Wasm module. One instance is one world.
+//!
+//! engine/chains/evm/sandbox is the other end. It writes a request at the address that `reserve` gives, and calls an
+//! export. An export that replies gives the address of the reply, which begins with its length.
+
+mod frames;
+mod known_code;
+mod machine;
+mod preimages;
+mod reply;
+mod state;
+
+use std::cell::RefCell;
+
+use revm::primitives::{Address, Bytes, U256};
+
+use machine::{Block, Machine, Mode, Transaction};
+use reply::Reply;
+
+#[derive(Default)]
+struct Instance {
+    machine: Machine,
+    request: Vec<u8>,
+    reply: Reply,
+}
+
+thread_local! {
+    static INSTANCE: RefCell<Instance> = RefCell::default();
+}
+
+fn with_machine<T>(work: impl FnOnce(&mut Machine) -> T) -> T {
+    INSTANCE.with_borrow_mut(|instance| work(&mut instance.machine))
+}
+
+fn answer(work: impl FnOnce(&mut Machine, &[u8], &mut Reply)) -> *const u8 {
+    INSTANCE.with_borrow_mut(|Instance { machine, request, reply }| {
+        reply.begin();
+        work(machine, request, reply);
+        reply.finish()
+    })
+}
+
+fn split_address(bytes: &[u8]) -> (Address, &[u8]) {
+    (Address::from_slice(&bytes[..20]), &bytes[20..])
+}
+
+fn split_word(bytes: &[u8]) -> (U256, &[u8]) {
+    (U256::from_be_slice(&bytes[..32]), &bytes[32..])
+}
+
+/// Makes room for a request of this length.
+#[unsafe(no_mangle)]
+pub extern "C" fn reserve(length: usize) -> *mut u8 {
+    INSTANCE.with_borrow_mut(|instance| {
+        instance.request.resize(length, 0);
+        instance.request.as_mut_ptr()
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn set_limits(gas: u32, code_bytes: usize) {
+    with_machine(|machine| machine.set_limits(gas.into(), code_bytes));
+}
+
+/// Chooses the chain and the block of the calls that follow. The floats are whole numbers below 2^53.
+#[unsafe(no_mangle)]
+pub extern "C" fn enter_block(chain: u32, chain_id: f64, number: f64, timestamp: f64) {
+    let block = Block { chain, chain_id: chain_id as u64, number: number as u64, timestamp: timestamp as u64 };
+    with_machine(|machine| machine.enter_block(block));
+}
+
+/// The request is the sender, the receiver, the value and the data. Only a deployment uses `nonce`.
+#[unsafe(no_mangle)]
+pub extern "C" fn transact(mode: u32, commit: bool, nonce: f64) -> *const u8 {
+    answer(|machine, request, reply| {
+        let (from, rest) = split_address(request);
+        let (to, rest) = split_address(rest);
+        let (value, data) = split_word(rest);
+        let mode = match mode {
+            0 => Mode::Invoke,
+            1 => Mode::Send,
+            _ => Mode::Deploy { nonce: nonce as u64 },
+        };
+        machine.transact(&Transaction { mode, from, to, value, data: Bytes::copy_from_slice(data) }, commit, reply);
+    })
+}
+
+/// Takes back the transaction that has just been committed.
+#[unsafe(no_mangle)]
+pub extern "C" fn undo() {
+    with_machine(Machine::undo);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn save() -> usize {
+    with_machine(Machine::save)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn restore(checkpoint: usize) {
+    with_machine(|machine| machine.restore(checkpoint));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn release(checkpoint: usize) {
+    with_machine(|machine| machine.release(checkpoint));
+}
+
+/// The request is a contract's deployed code, as its compiler gave it. Replies name it by the order of these calls.
+#[unsafe(no_mangle)]
+pub extern "C" fn add_known_code() -> *const u8 {
+    answer(|machine, request, _| machine.known_code.add(request))
+}
+
+/// The request is an address and its new balance.
+#[unsafe(no_mangle)]
+pub extern "C" fn set_balance(chain: u32) -> *const u8 {
+    answer(|machine, request, _| {
+        let (address, rest) = split_address(request);
+        machine.state_mut().set_balance(chain, address, split_word(rest).0);
+    })
+}
+
+/// The request is an address. The reply is its balance, which known code it has, and the length of its code.
+#[unsafe(no_mangle)]
+pub extern "C" fn account(chain: u32) -> *const u8 {
+    answer(|machine, request, reply| {
+        let account = machine.state().account(chain, split_address(request).0).cloned().unwrap_or_default();
+        reply.word(account.info.balance);
+        reply.index(machine.known_code.identify(account.info.code_hash, account.code()));
+        reply.count(account.code().len());
+    })
+}
+
+/// The request is an address.
+#[unsafe(no_mangle)]
+pub extern "C" fn code(chain: u32) -> *const u8 {
+    answer(|machine, request, reply| {
+        reply.bytes(machine.state().account(chain, split_address(request).0).map_or(&[], |account| account.code()));
+    })
+}
+
+/// The request is an address and a slot.
+#[unsafe(no_mangle)]
+pub extern "C" fn storage_at(chain: u32) -> *const u8 {
+    answer(|machine, request, reply| {
+        let (address, rest) = split_address(request);
+        reply.word(machine.state().stored(chain, address, split_word(rest).0));
+    })
+}
+
+/// The request is an address and a nonce in a word. The reply is the address of what it would create.
+#[unsafe(no_mangle)]
+pub extern "C" fn created_address() -> *const u8 {
+    answer(|_, request, reply| {
+        let (creator, rest) = split_address(request);
+        reply.address(creator.create(split_word(rest).0.saturating_to()));
+    })
+}
+
+/// Every account of every chain, in order, with its slots.
+#[unsafe(no_mangle)]
+pub extern "C" fn accounts() -> *const u8 {
+    answer(|machine, _, reply| {
+        let state = machine.state().clone();
+        reply.count(state.accounts.size());
+        for ((chain, address), account) in &state.accounts {
+            reply.u32(*chain);
+            reply.address(*address);
+            reply.word(account.info.balance);
+            reply.word(U256::from(account.info.nonce));
+            reply.word(account.info.code_hash.into());
+            reply.index(machine.known_code.identify(account.info.code_hash, account.code()));
+            reply.count(account.storage.size());
+            for (slot, stored) in &account.storage {
+                reply.word(*slot);
+                reply.word(stored.value);
+                reply.bytes(&stored.path);
+            }
+        }
+    })
+}

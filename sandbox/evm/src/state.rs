@@ -1,0 +1,100 @@
+//! The accounts of every chain in a world. The maps are persistent, so a checkpoint is a copy in constant time.
+
+use std::convert::Infallible;
+use std::rc::Rc;
+
+use revm::Database;
+use revm::bytecode::Bytecode;
+use revm::primitives::{Address, B256, U256, keccak256};
+use revm::state::AccountInfo;
+use rpds::RedBlackTreeMap;
+
+/// A slot that is not zero.
+#[derive(Clone)]
+pub struct Stored {
+    pub value: U256,
+    /// How the contract worked out the slot's number. See `Preimages::path_to`.
+    pub path: Rc<[u8]>,
+}
+
+#[derive(Clone, Default)]
+pub struct Account {
+    pub info: AccountInfo,
+    pub storage: RedBlackTreeMap<U256, Stored>,
+}
+
+impl Account {
+    pub fn code(&self) -> &[u8] {
+        self.info.code.as_ref().map_or(&[], Bytecode::original_byte_slice)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct State {
+    /// By the chain's place in the world, and the address.
+    pub accounts: RedBlackTreeMap<(u32, Address), Account>,
+}
+
+impl State {
+    pub fn account(&self, chain: u32, address: Address) -> Option<&Account> {
+        self.accounts.get(&(chain, address))
+    }
+
+    pub fn stored(&self, chain: u32, address: Address, slot: U256) -> U256 {
+        let stored = self.account(chain, address).and_then(|account| account.storage.get(&slot));
+        stored.map_or(U256::ZERO, |stored| stored.value)
+    }
+
+    /// An empty account is removed, as EIP-161 has it.
+    pub fn put(&mut self, chain: u32, address: Address, account: Account) {
+        if account.info.is_empty() {
+            self.accounts.remove_mut(&(chain, address));
+        } else {
+            self.accounts.insert_mut((chain, address), account);
+        }
+    }
+
+    pub fn set_balance(&mut self, chain: u32, address: Address, balance: U256) {
+        let mut account = self.account(chain, address).cloned().unwrap_or_default();
+        account.info.balance = balance;
+        self.put(chain, address, account);
+    }
+}
+
+/// One chain of the state, as revm reads it.
+#[derive(Default)]
+pub struct ChainView {
+    pub state: State,
+    pub chain: u32,
+    /// The sender of a deployment, and the nonce that it is to have for it.
+    pub deployer: Option<(Address, u64)>,
+}
+
+/// Stands in for what a real block would have at random. It is the same in every run.
+pub fn block_digest(purpose: &str, chain: u32, number: u64) -> B256 {
+    keccak256([purpose.as_bytes(), &chain.to_be_bytes(), &number.to_be_bytes()].concat())
+}
+
+impl Database for ChainView {
+    type Error = Infallible;
+
+    fn basic(&mut self, address: Address) -> Result<Option<AccountInfo>, Infallible> {
+        let info = self.state.account(self.chain, address).map(|account| account.info.clone());
+        Ok(match self.deployer {
+            Some((deployer, nonce)) if deployer == address => Some(info.unwrap_or_default().with_nonce(nonce)),
+            _ => info,
+        })
+    }
+
+    fn code_by_hash(&mut self, _: B256) -> Result<Bytecode, Infallible> {
+        unreachable!("every account carries its code")
+    }
+
+    fn storage(&mut self, address: Address, slot: U256) -> Result<U256, Infallible> {
+        Ok(self.state.stored(self.chain, address, slot))
+    }
+
+    fn block_hash(&mut self, number: u64) -> Result<B256, Infallible> {
+        Ok(block_digest("hash", self.chain, number))
+    }
+}
