@@ -98,6 +98,16 @@ export const call = z
           "On Soroban, the HostFunction that ran or the LedgerKey that was extended, the ScVal that it returned, and the " +
           "SorobanAuthorizationEntry values that it was sent with if signatures were checked.",
       }),
+    evm: z
+      .object({
+        chain_id: count,
+        from: z.string(),
+        value: value.meta({ description: "The wei that it carried." }),
+        data: z.string().optional().meta({ description: "Its calldata. A deployment's is left out." }),
+        result: z.string().optional(),
+      })
+      .optional()
+      .meta({ description: "On the EVM, the transaction that was sent and the bytes that it returned." }),
     resources: resources.optional(),
     tree: z.array(frame),
   })

@@ -1,0 +1,111 @@
+// How the runner opens the EVM for a suite.
+import { createHash } from "node:crypto";
+import type {
+  CallableFunction,
+  ChainDriver,
+  ChainUsage,
+  OpenChain,
+  Provenance,
+  SuiteSite,
+} from "../../contract/driver.js";
+import type { Scope } from "../../core/chain/chain.js";
+import { Stage } from "../../core/chain/stage.js";
+import { SuiteError } from "../../core/errors.js";
+import { tookEffect } from "../../core/suite/log.js";
+import { integerToJson, toJson } from "../../core/values/to-json.js";
+import { describeCall } from "../../core/verdict/evidence.js";
+import type { SuiteTypes } from "../../protocol/suite-types.js";
+import type { ContractAbi } from "./abi/contract-abi.js";
+import { EvmChain, FIRST_BLOCK } from "./evm-chain.js";
+import { EvmWorld } from "./evm-world.js";
+import { evmOptionFields, type EvmOptions } from "./options.js";
+import { EvmSetUp } from "./set-up.js";
+import type { World } from "./world.js";
+
+export class OpenEvm implements OpenChain {
+  readonly chain = new EvmChain();
+  readonly stage = new Stage(this.chain);
+  readonly setUpScope: Scope;
+  readonly context: { readonly world: World };
+  readonly tracer = undefined;
+  private readonly setUp: EvmSetUp;
+
+  constructor(site: SuiteSite) {
+    const [foreign] = Object.entries(site.overrides).find(([, value]) => value !== undefined) ?? [];
+    if (foreign !== undefined)
+      throw new SuiteError(
+        `suite "${site.suite}" runs on the EVM, which has no "${foreign}" setting. Leave it out.`,
+        null,
+      );
+    this.setUp = new EvmSetUp(this.chain, site);
+    this.setUpScope = this.setUp.scope;
+    this.context = { world: new EvmWorld(this.setUp, this.stage) };
+  }
+
+  configure({ chainId, limits, solidityPanics }: EvmOptions): void {
+    const { first, slots, rules } = this.chain;
+    if (chainId !== undefined) {
+      // A constructor may keep the id, as EIP-712's domains do.
+      if (this.setUp.calls.length > 0 || slots.length > 1)
+        throw new SuiteError("configure({ chainId }) must come before anything is deployed, and before world.addChain");
+      first.chainId = chainId;
+    }
+    this.chain.setRules({
+      limits: { gas: limits?.gas ?? rules.limits.gas, codeBytes: limits?.codeBytes ?? rules.limits.codeBytes },
+      solidityPanics: solidityPanics ?? rules.solidityPanics,
+    });
+  }
+
+  finishSetUp(): void {
+    this.setUp.finish();
+  }
+
+  provenance(): Provenance {
+    const { rules, nameBook, sandbox, now, slots } = this.chain;
+    const start = this.setUp.calls[0]?.now ?? FIRST_BLOCK;
+    const changes = this.setUp.calls.filter((call) => tookEffect(call) && call.changedState);
+    const state = JSON.stringify(toJson([now, slots, sandbox.accounts()]));
+    return {
+      chain: evmDriver.id,
+      settings: { limits: { gas: rules.limits.gas, code_bytes: rules.limits.codeBytes } },
+      addresses: Object.fromEntries(nameBook.names),
+      wasm: this.setUp.files,
+      setup: {
+        ledger_sequence: start.ledger,
+        timestamp: integerToJson(start.timestamp),
+        actions: changes.map((call) => ({ kind: "call", call: describeCall(call, false) })),
+      },
+      fingerprint: createHash("sha256").update(state).digest("hex"),
+    };
+  }
+
+  functions(): CallableFunction[] {
+    return this.abisInUse.flatMap(({ functions, hasFallback }) => [
+      ...functions.map(({ name, inputs, isView }) => ({ name, inputs: inputs.fields.map((it) => it.name), isView })),
+      ...(hasFallback ? [{ name: "fallback", inputs: [], isView: false }] : []),
+    ]);
+  }
+
+  types(): SuiteTypes {
+    return { codes: [], clients: [], isAllCodeKnown: false, names: { event: [], error: [], function: [] } };
+  }
+
+  undeclaredEventNames(): string[] {
+    return [];
+  }
+
+  usage(): ChainUsage {
+    return { sandbox: "portable", readCache: { hits: 0, misses: 0 } };
+  }
+
+  private get abisInUse(): ContractAbi[] {
+    return [...new Set(this.setUp.clients.map(({ abi }) => abi))];
+  }
+}
+
+export const evmDriver: ChainDriver<OpenEvm> = {
+  id: "evm",
+  optionFields: evmOptionFields,
+  hasBudgets: false,
+  open: (site) => new OpenEvm(site),
+};
