@@ -1,19 +1,12 @@
 // Runs a suite written as a closure, in this process. The tests of workers and of the CLI use the real processes.
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { Corpus } from "../../engine/core/guide/corpus.js";
-import { coverageOf } from "../../engine/core/guide/coverage.js";
-import { Investigation } from "../../engine/core/search/investigation.js";
-import { outlineOf } from "../../engine/core/suite/outline.js";
-import { NO_LESSONS, Rounds } from "../../engine/core/search/rounds.js";
-import { checkStart, playBatch } from "../../engine/core/search/search.js";
-import { emptyTally } from "../../engine/core/search/tally.js";
-import { reachVerdict } from "../../engine/core/verdict/verdict.js";
 import { attempt, type Finding, type SuiteContext, type World } from "../../engine/index.js";
 import { buildSuite } from "../../engine/contract/build-suite.js";
 import type { Overrides } from "../../engine/contract/overrides.js";
 import { type ChainFlags, withChainApart } from "../../engine/chains/registry.js";
 import { sorobanDriver } from "../../engine/chains/soroban/driver.js";
+import { searchInProcess } from "./search.js";
 
 export const CONTRACTS = fileURLToPath(new URL("../contracts/", import.meta.url));
 
@@ -34,35 +27,7 @@ export function inSetUp<T>(body: (context: SuiteContext) => T): T {
 
 export function fuzz(body: (context: SuiteContext) => unknown, overrides: Flags = {}) {
   const { suite, chain } = build(body, { cases: 40, ...overrides });
-  const seed = overrides.seed ?? 1;
-  const start = checkStart(suite);
-  const corpus = suite.tracer && new Corpus(seed);
-  const rounds = new Rounds(start, suite.settings.budget.cases, corpus);
-  const discoveries = [...start.sightings.values()].map((sighting) => ({
-    sighting,
-    lessons: NO_LESSONS,
-  }));
-  for (let batch; (batch = rounds.take(Infinity));) {
-    const tally = emptyTally();
-    Array.from(playBatch(suite, seed, batch, tally));
-    discoveries.push(...rounds.finish(batch, tally));
-  }
-  const conclusions = discoveries.map((discovery) => {
-    const investigation = new Investigation(suite, seed, discovery);
-    Array.from(investigation.shrink());
-    return investigation.conclude();
-  });
-  const verdict = reachVerdict(outlineOf(suite), rounds.total, conclusions, false);
-  const coverage = suite.tracer?.charts().map((chart) => coverageOf(chart, (it) => corpus?.has(it) ?? false)) ?? [];
-  return {
-    ...verdict,
-    coverage,
-    notes: suite.notes,
-    traces: rounds.total.traces,
-    status: verdict.outcome.status,
-    steps: rounds.total.steps,
-    reads: chain.sandbox.readCounts(),
-  };
+  return { ...searchInProcess(suite, overrides.seed), reads: chain.sandbox.readCounts() };
 }
 
 /** An admin, two users and the lab contract. */
