@@ -63,8 +63,10 @@ export type Capability = "storage" | "limits";
 export interface WorldPort {
   /** Words that a contract might use for this chain, the likeliest first. */
   readonly chainNames: readonly string[];
-  /** What its fungible and non-fungible token standards are called, for messages. */
-  readonly tokenStandards: { readonly fungible: string; readonly nonFungible: string };
+  /** For messages: what its token standards are called, and how they declare the function that gives a balance. */
+  readonly tokenStandards: { readonly fungible: string; readonly nonFungible: string; readonly balance: string };
+  /** Whether a call has one sender, whom its contract can see. If not, a function's arguments name who must sign. */
+  readonly hasSender: boolean;
   /** For probes and checkpoints. In `stage.quietProbe(undefined, …)` everyone signs. */
   readonly stage: Stage;
   readonly now: Now;

@@ -6,10 +6,6 @@ import { spell } from "../../core/values/spell.js";
 import { isWhole } from "../state/index.js";
 import { type TokenFunctions, tokenFunctionsOf, type TokenRole } from "./standard.js";
 
-/** How many parameters these have where they name the party that acts. */
-const NAMED_TRANSFER_INPUTS = 3;
-const NAMED_APPROVAL_INPUTS = 4;
-
 export class Token {
   readonly address: string;
   readonly functions: TokenFunctions;
@@ -43,19 +39,18 @@ export class Token {
 
   /** For a probe or set-up, in which everyone signs. It says whether the token agreed. */
   transfer(from: string, to: string, amount: bigint): boolean {
-    const namesSender = this.functions.transfer?.inputs.length === NAMED_TRANSFER_INPUTS;
-    return this.send("transfer", from, namesSender ? [from, to, amount] : [to, amount]);
+    return this.send("transfer", from, this.port.hasSender ? [to, amount] : [from, to, amount]);
   }
 
   /** As `transfer`. Where an allowance has an end, that is `lastLedger`. */
   approve(owner: string, spender: string, amount: bigint, lastLedger: number): boolean {
-    const namesOwner = this.functions.approve?.inputs.length === NAMED_APPROVAL_INPUTS;
-    return this.send("approve", owner, namesOwner ? [owner, spender, amount, lastLedger] : [spender, amount]);
+    return this.send("approve", owner, this.port.hasSender ? [spender, amount] : [owner, spender, amount, lastLedger]);
   }
 
   private send(role: TokenRole, sender: string, values: readonly unknown[]): boolean {
     const called = this.functions[role];
-    return called !== undefined && this.port.read({ ...this.request(called, values), sender }).ok;
+    const request = called && { ...this.request(called, values), sender };
+    return request !== undefined && this.port.fits(request) && this.port.read(request).ok;
   }
 
   private request({ name, inputs }: FunctionForm, values: readonly unknown[]): CallRequest {

@@ -40,7 +40,8 @@ export function memoryPort(chain: MemoryChain, stage: Stage): WorldPort {
   const invoke = ({ contract, function: name, args, sender }: CallRequest) => (contract as Client)[name](args, sender);
   return {
     chainNames: ["memory"],
-    tokenStandards: { fungible: "ERC-20", nonFungible: "ERC-721" },
+    tokenStandards: { fungible: "ERC-20", nonFungible: "ERC-721", balance: "balanceOf(address)" },
+    hasSender: true,
     stage,
     get now() {
       return chain.now;

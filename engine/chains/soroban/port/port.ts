@@ -42,7 +42,8 @@ const invoke = ({ contract, function: name, args }: CallRequest): unknown => (co
 
 export class SorobanPort implements WorldPort {
   readonly chainNames = ["stellar", "soroban", "xlm"];
-  readonly tokenStandards = { fungible: "SEP-41", nonFungible: "SEP-50" };
+  readonly tokenStandards = { fungible: "SEP-41", nonFungible: "SEP-50", balance: "balance(Address)" };
+  readonly hasSender = false;
 
   readonly addresses: AddressRules = {
     isAddress: isStrkey,
