@@ -1,6 +1,6 @@
 // The ABIs from which clients get their types. A .sol file's takes seconds, so it is compiled in the background.
 import { execFile } from "node:child_process";
-import type { Abi } from "ox";
+import type { Abi } from "../../engine/chains/evm/artifacts/artifact.js";
 import { carriedCompiler } from "../../engine/chains/evm/artifacts/choose-compiler.js";
 import { chooseContract } from "../../engine/chains/evm/artifacts/choose-contract.js";
 import {
@@ -20,7 +20,7 @@ import type { Inspections } from "./inspections.js";
 const LONGEST_COMPILE_MILLISECONDS = 120_000;
 
 /** Always by the compiler that Squall carries, whatever the pragmas say: the project's own is code from the workspace. */
-async function compileAbi({ path, contractName }: ContractFile): Promise<Abi.Abi | undefined> {
+async function compileAbi({ path, contractName }: ContractFile): Promise<Abi | undefined> {
   const sources = collectSources(projectOf(path), path).map((source) => ({
     ...source,
     text: source.text.replace(/^[ \t]*pragma\s+solidity\b[^;\n]*;/gm, ""),
@@ -44,7 +44,7 @@ async function compileAbi({ path, contractName }: ContractFile): Promise<Abi.Abi
   return (JSON.parse(output) as CompilerOutput).contracts?.[entry.unit]?.[name]?.abi;
 }
 
-async function readAbi(file: ContractFile): Promise<Abi.Abi | undefined> {
+async function readAbi(file: ContractFile): Promise<Abi | undefined> {
   try {
     return isSolidityFile(file.path) ? await compileAbi(file) : readArtifactFile(file.path).abi;
   } catch {
@@ -54,7 +54,7 @@ async function readAbi(file: ContractFile): Promise<Abi.Abi | undefined> {
 }
 
 export class Abis {
-  private readonly latest = new Map<string, Abi.Abi>();
+  private readonly latest = new Map<string, Abi>();
   private readonly asked = new WeakSet<Inspection>();
   /** One compiler runs at a time. */
   private queue = Promise.resolve();
@@ -62,7 +62,7 @@ export class Abis {
   constructor(private readonly inspections: Inspections) {}
 
   /** The last that could be read, so that types outlast a half-made edit. `onNewer` is called when there is a newer one. */
-  of(file: ContractFile, onNewer: () => void): Abi.Abi | undefined {
+  of(file: ContractFile, onNewer: () => void): Abi | undefined {
     const key = JSON.stringify([file.path, file.contractName]);
     const inspection = this.inspections.of(file);
     if (!this.asked.has(inspection)) {

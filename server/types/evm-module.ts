@@ -1,11 +1,11 @@
 // Gives the EVM's `world.deploy` an overload for each contract that a folder's suites name.
-import type { Abi } from "ox";
+import type { Abi } from "../../engine/chains/evm/artifacts/artifact.js";
 import { clientTypesOf } from "../../engine/chains/evm/artifacts/declarations.js";
 import { quote } from "../../engine/core/values/spell.js";
 import { EVM_PACKAGE, untypedModule } from "./folder-module.js";
 
 /** @param abis By the way that a suite spells each path. */
-export function evmModuleText(abis: ReadonlyMap<string, Abi.Abi>): string {
+export function evmModuleText(abis: ReadonlyMap<string, Abi>): string {
   if (abis.size === 0) return untypedModule(EVM_PACKAGE);
   const contracts = [...abis].map(([spelled, abi]) => ({ path: quote(spelled), ...clientTypesOf(abi) }));
   // With any other arguments the call would fall to the untyped overload, and lose its methods.

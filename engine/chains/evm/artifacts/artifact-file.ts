@@ -1,23 +1,16 @@
 // The JSON that Foundry and Hardhat write for one contract.
 import { basename, extname } from "node:path";
-import type { Abi } from "ox";
 import * as z from "zod";
 import { messageOf, SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import { validate } from "../../../core/validate.js";
-import type { StorageLayout, StorageVariable } from "./artifact.js";
+import type { Abi, AbiParameter, StorageLayout, StorageVariable } from "./artifact.js";
 import { ADDRESS_BYTES, countPlaceholders, type LinkReferences } from "./bytecode.js";
 
 /** Real types are a few levels deep, and the schema and the codecs recurse. */
 const DEEPEST_JSON = 500;
 
-interface Parameter {
-  type: string;
-  name?: string | undefined;
-  components?: Parameter[] | undefined;
-}
-
-const parameters: z.ZodType<Parameter[]> = z.array(
+const parameters: z.ZodType<AbiParameter[]> = z.array(
   z.looseObject({ type: z.string(), name: z.string().optional(), components: z.lazy(() => parameters).optional() }),
 );
 const abiSchema = z.array(
@@ -80,7 +73,7 @@ const fileSchema = z.object({
 
 export interface ArtifactFile {
   readonly name: string;
-  readonly abi: Abi.Abi;
+  readonly abi: Abi;
   /** These two have their placeholders. */
   readonly creationCode: string;
   readonly deployedCode: string;
@@ -146,7 +139,7 @@ export function parseArtifactFile(text: string, path: string): ArtifactFile {
   const [compiledName] = Object.values(metadata?.settings.compilationTarget ?? {});
   return {
     name: read.contractName ?? compiledName ?? basename(path, extname(path)),
-    abi: read.abi as Abi.Abi,
+    abi: read.abi,
     creationCode,
     deployedCode,
     linkReferences,

@@ -1,5 +1,23 @@
 // A compiled contract, whichever tool compiled it.
-import type { Abi, Hex } from "ox";
+
+export type Hex = `0x${string}`;
+
+export interface AbiParameter {
+  readonly type: string;
+  readonly name?: string;
+  readonly components?: readonly AbiParameter[];
+  readonly indexed?: boolean;
+}
+
+/** A function, a constructor, an event, an error, a fallback or a receive, as the ABI's JSON has it. */
+export interface AbiItem {
+  readonly type: string;
+  readonly name?: string;
+  readonly inputs?: readonly AbiParameter[];
+  readonly outputs?: readonly AbiParameter[];
+}
+
+export type Abi = readonly AbiItem[];
 
 /** The compiler's own description of where state variables lie. */
 export interface StorageLayout {
@@ -37,15 +55,15 @@ export interface LibraryLink {
 
 export interface CompiledContract {
   readonly name: string;
-  readonly abi: Abi.Abi;
+  readonly abi: Abi;
   /** It has zeros for its immutables and its libraries' addresses. "0x" if it is abstract, or the code is not known. */
-  readonly deployedCode: Hex.Hex;
+  readonly deployedCode: Hex;
   readonly storageLayout: StorageLayout | undefined;
 }
 
 export interface Artifact extends CompiledContract {
   /** It has zeros for its libraries' addresses, which `linkedCode` fills in. */
-  readonly creationCode: Hex.Hex;
+  readonly creationCode: Hex;
   readonly links: readonly LibraryLink[];
   /** The absolute paths of the files that it rests on. The first is the one that was asked for. */
   readonly files: readonly string[];
@@ -56,7 +74,7 @@ export interface Artifact extends CompiledContract {
 }
 
 /** The creation code, ready to deploy. `addressOf` deploys a library, or gives the address that it already has. */
-export function linkedCode({ creationCode, links }: Artifact, addressOf: (library: Artifact) => Hex.Hex): Hex.Hex {
+export function linkedCode({ creationCode, links }: Artifact, addressOf: (library: Artifact) => Hex): Hex {
   const code = Buffer.from(creationCode.slice(2), "hex");
   for (const { library, offsets } of links) {
     const address = addressOf(library).slice(2);

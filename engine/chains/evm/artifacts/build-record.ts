@@ -1,6 +1,6 @@
 // Which sources a JSON artifact was built from, and what they then held.
 import { dirname, join, resolve } from "node:path";
-import { Bytes, Hash } from "ox";
+import { keccak_256 } from "@noble/hashes/sha3.js";
 import * as z from "zod";
 import { foldersAbove } from "../../../io/optional-reads.js";
 import type { StorageLayout } from "./artifact.js";
@@ -26,7 +26,7 @@ const outputSchema = z.object({
 });
 const builtSchema = z.object({ metadata: z.string().optional(), storageLayout: layoutSchema.optional() });
 
-export const hashOfSource = (text: string): string => Hash.keccak256(Bytes.fromString(text), { as: "Hex" });
+export const hashOfSource = (text: string): string => `0x${Buffer.from(keccak_256(Buffer.from(text))).toString("hex")}`;
 
 const hashesIn = ({ sources }: Metadata): Map<string, string> =>
   new Map(Object.entries(sources).map(([unit, { keccak256 }]) => [unit, keccak256]));

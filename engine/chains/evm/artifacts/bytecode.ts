@@ -1,7 +1,6 @@
 // Code as solc gives it, with placeholders where its libraries' addresses belong.
 import { createHash } from "node:crypto";
-import type { Hex } from "ox";
-import type { Artifact, LibraryLink } from "./artifact.js";
+import type { Artifact, Hex, LibraryLink } from "./artifact.js";
 
 /** By a library's source, and then by its name. */
 export type LinkReferences = Readonly<Record<string, Readonly<Record<string, readonly { readonly start: number }[]>>>>;
@@ -10,7 +9,7 @@ export const ADDRESS_BYTES = 20;
 const PLACEHOLDER = /__.{36}__/g;
 
 /** With zeros for the placeholders, which hold a hash of a path. */
-export function withoutPlaceholders(code: string): Hex.Hex {
+export function withoutPlaceholders(code: string): Hex {
   return `0x${code.replace(/^0x/, "").replace(PLACEHOLDER, "00".repeat(ADDRESS_BYTES)).toLowerCase()}`;
 }
 
@@ -30,7 +29,7 @@ export function linksOf(
   return links.sort((left, right) => (left.offsets[0] ?? 0) - (right.offsets[0] ?? 0));
 }
 
-export function hashOfCode(creationCode: Hex.Hex, links: readonly LibraryLink[]): string {
+export function hashOfCode(creationCode: Hex, links: readonly LibraryLink[]): string {
   const hash = createHash("sha256").update(Buffer.from(creationCode.slice(2), "hex"));
   for (const { library } of links) hash.update(library.hash);
   return hash.digest("hex");

@@ -1,13 +1,12 @@
 // Runs solc, or finds its answer in the cache. The key is all that the compiler is given, so no answer can be stale.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import type { Abi } from "ox";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import { CacheFolder } from "../../../io/cache-folder.js";
 import { readUpTo } from "../../../io/read-up-to.js";
 import { packagePath } from "../../../package/info.js";
-import type { StorageLayout } from "./artifact.js";
+import type { Abi, StorageLayout } from "./artifact.js";
 import type { LinkReferences } from "./bytecode.js";
 import type { Compiler } from "./choose-compiler.js";
 import type { Source } from "./sources.js";
@@ -21,7 +20,7 @@ export interface CompilerMessage {
 }
 
 export interface ContractOutput {
-  readonly abi: Abi.Abi;
+  readonly abi: Abi;
   readonly storageLayout?: StorageLayout;
   readonly evm: {
     readonly bytecode: { readonly object: string; readonly linkReferences?: LinkReferences };

@@ -1,17 +1,5 @@
 // An ABI as TypeScript: for the type check of a run, and for an editor.
-import type { Abi } from "ox";
-
-interface Parameter {
-  readonly type: string;
-  readonly name?: string | undefined;
-  readonly components?: readonly Parameter[] | undefined;
-}
-
-interface AbiFunction {
-  readonly name: string;
-  readonly inputs: readonly Parameter[];
-  readonly outputs: readonly Parameter[];
-}
+import type { Abi, AbiItem, AbiParameter } from "./artifact.js";
 
 /** How the types that differ by use are written. A call takes more than it gives back. */
 interface Spelling {
@@ -30,7 +18,7 @@ const ARGUMENTS: Spelling = {
 const RESULTS: Spelling = { address: "string", integer: "bigint", bytes: "Buffer", list: "Array" };
 const CHECKED_RESULTS: Spelling = { ...RESULTS, address: '$Text<"address">' };
 
-function typeOf({ type, components = [] }: Parameter, spelling: Spelling): string {
+function typeOf({ type, components = [] }: AbiParameter, spelling: Spelling): string {
   const bracket = type.indexOf("[");
   const base = bracket < 0 ? type : type.slice(0, bracket);
   const dimensions = type.split("[").length - 1;
@@ -47,18 +35,18 @@ function scalarOf(type: string, spelling: Spelling): string {
 }
 
 /** One that has no name, or repeats another's, goes by its position. */
-function namesOf(parameters: readonly Parameter[]): string[] {
+function namesOf(parameters: readonly AbiParameter[]): string[] {
   return parameters.map(({ name }, at) =>
     name && parameters.findIndex((it) => it.name === name) === at ? name : `arg${at}`,
   );
 }
 
-function recordOf(parameters: readonly Parameter[], spelling: Spelling): string {
+function recordOf(parameters: readonly AbiParameter[], spelling: Spelling): string {
   const names = namesOf(parameters);
   return `{ ${parameters.map((it, at) => `${JSON.stringify(names[at])}: ${typeOf(it, spelling)}`).join("; ")} }`;
 }
 
-function resultOf({ outputs }: AbiFunction, spelling: Spelling): string {
+function resultOf({ outputs = [] }: AbiItem, spelling: Spelling): string {
   const [first] = outputs;
   if (first === undefined) return "undefined";
   if (outputs.length === 1) return typeOf(first, spelling);
@@ -66,29 +54,31 @@ function resultOf({ outputs }: AbiFunction, spelling: Spelling): string {
   return `[${outputs.map((it) => typeOf(it, spelling)).join(", ")}]`;
 }
 
-function canonicalTypes(parameters: readonly Parameter[]): string {
+function canonicalTypes(parameters: readonly AbiParameter[]): string {
   return `(${parameters.map(({ type, components = [] }) => type.replace(/^tuple/, () => canonicalTypes(components))).join(",")})`;
 }
 
 /** By each name that a client has for them. An overload is also there under its signature. */
-function methodsOf(abi: Abi.Abi): Map<string, AbiFunction[]> {
-  const methods = new Map<string, AbiFunction[]>();
-  for (const item of abi) {
-    if (item.type === "function") methods.set(item.name, [...(methods.get(item.name) ?? []), item]);
+function methodsOf(abi: Abi): Map<string, AbiItem[]> {
+  const methods = new Map<string, AbiItem[]>();
+  const functions = abi.filter(({ type }) => type === "function");
+  for (const item of functions) {
+    const { name = "", inputs = [] } = item;
+    const overloads = functions.filter((other) => other.name === name);
+    methods.set(name, overloads);
+    if (overloads.length > 1) methods.set(name + canonicalTypes(inputs), [item]);
   }
-  const overloads = [...methods.values()].filter(({ length }) => length > 1).flat();
-  for (const overload of overloads) methods.set(overload.name + canonicalTypes(overload.inputs), [overload]);
   return methods;
 }
 
 /** A module for the type check of a run: what each function returns, as `$Methods`, and each event's `$EventFields`. */
-export function declarationsOf(abi: Abi.Abi): string {
+export function declarationsOf(abi: Abi): string {
   const methods = [...methodsOf(abi)].map(([name, overloads]) => {
     const results = new Set(overloads.map((it) => resultOf(it, CHECKED_RESULTS)));
     return `${JSON.stringify(name)}(args?: any, options?: any): ${[...results].join(" | ")};`;
   });
-  const events = abi.flatMap((item) =>
-    item.type === "event" && item.inputs.length > 0 ? recordOf(item.inputs.map(asLogged), CHECKED_RESULTS) : [],
+  const events = abi.flatMap(({ type, inputs = [] }) =>
+    type === "event" && inputs.length > 0 ? recordOf(inputs.map(asLogged), CHECKED_RESULTS) : [],
   );
   return [
     `export interface $Methods { ${methods.join(" ")} }`,
@@ -97,7 +87,7 @@ export function declarationsOf(abi: Abi.Abi): string {
 }
 
 /** A log has only the hash of an indexed value that does not fit a word. */
-function asLogged(parameter: Parameter & { readonly indexed?: boolean | undefined }): Parameter {
+function asLogged(parameter: AbiParameter): AbiParameter {
   const isHashed = parameter.indexed === true && /^(string|tuple)|\]$/.test(parameter.type);
   return isHashed ? { name: parameter.name, type: "bytes32" } : parameter;
 }
@@ -109,9 +99,10 @@ export interface ClientTypes {
 }
 
 /** With these an editor checks and completes a contract's calls. */
-export function clientTypesOf(abi: Abi.Abi): ClientTypes {
-  const signature = (name: string, it: AbiFunction): string => {
-    const args = it.inputs.length > 0 ? `args: ${recordOf(it.inputs, ARGUMENTS)}` : "args?: Record<string, never>";
+export function clientTypesOf(abi: Abi): ClientTypes {
+  const signature = (name: string, it: AbiItem): string => {
+    const { inputs = [] } = it;
+    const args = inputs.length > 0 ? `args: ${recordOf(inputs, ARGUMENTS)}` : "args?: Record<string, never>";
     const result = resultOf(it, RESULTS).replace(/^undefined$/, "void");
     return `  ${JSON.stringify(name)}(${args}, options?: squall.CallOptions): ${result};\n`;
   };
