@@ -34,6 +34,7 @@ export async function compileEngine() {
       index: "engine/index.ts",
       core: "engine/core/index.ts",
       packs: "engine/packs/index.ts",
+      evm: "engine/chains/evm/index.ts",
       cli: "engine/cli/main.ts",
       engine: "engine/services/engine-process.ts",
       worker: "engine/run/worker.ts",

@@ -7,7 +7,12 @@ import ts from "typescript";
 import { root } from "./tools.mjs";
 
 const OUTPUT = join(root, "dist", "type-check");
-const ENTRIES = ["engine/index.d.ts", "engine/core/index.d.ts", "engine/packs/index.d.ts"];
+const ENTRIES = [
+  "engine/index.d.ts",
+  "engine/core/index.d.ts",
+  "engine/packs/index.d.ts",
+  "engine/chains/evm/index.d.ts",
+];
 /** What programs use and a suite's steps do not. Left out, their names have the type `any`. */
 const NOT_FOR_SUITES = /^engine\/(run|services|protocol)\//;
 

@@ -5,7 +5,8 @@ import { createVSIX } from "@vscode/vsce";
 import { STAGE } from "./compile-extension.mjs";
 import { fail, outputOf, root, run } from "./tools.mjs";
 
-const MOST_BYTES = 15e6;
+/** The Solidity compiler is 8 MB of it. */
+const MOST_BYTES = 24e6;
 const [tarball, vsix] = ["squall-fuzz.tgz", "squall.vsix"].map((name) => join(root, "build", name));
 
 function pack(folder) {
@@ -14,6 +15,7 @@ function pack(folder) {
 }
 
 if (!existsSync(join(root, "dist", "native", "sandbox.wasm"))) fail("the portable sandbox is not built.");
+if (!existsSync(join(root, "dist", "native", "evm.wasm"))) fail("the EVM is not built.");
 pack(root);
 // npm warns whoever installs a package that has a `prepare` script, which only an install from git needs.
 const unpacked = join(root, "build", "package");

@@ -27,4 +27,6 @@ export interface SuiteTypes {
   /** False on a snapshot or a fork, where a step may reach code that set-up never saw. */
   readonly isAllCodeKnown: boolean;
   readonly names: Readonly<Record<Exclude<NameKind, "handler">, readonly string[]>>;
+  /** The kinds that have more names than any list could hold. Only a near miss is then taken for a slip. */
+  readonly openNames?: readonly NameKind[];
 }

@@ -9,7 +9,7 @@ import { readUpTo } from "../io/files.js";
 import { isScript } from "./inputs.js";
 import { PROBES_MODULE } from "./suite-code/instrument.js";
 import { SuiteMonitor } from "./suite-code/suite-monitor.js";
-import { SUPPLIED_MODULES } from "./supplied-modules.js";
+import { suppliedModules } from "../package/supplied-modules.js";
 import { transpile } from "./transpile.js";
 
 const LARGEST_SUITE = 16 << 20;
@@ -66,7 +66,7 @@ export async function loadSuites(file: string, bare: Bare = {}): Promise<LoadedS
     },
     fsCache: false,
     moduleCache: false,
-    virtualModules: { ...SUPPLIED_MODULES, [PROBES_MODULE]: { probesOf: monitor?.probesOf } },
+    virtualModules: suppliedModules({ [PROBES_MODULE]: { probesOf: monitor?.probesOf } }),
   });
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
   const load = (): unknown =>

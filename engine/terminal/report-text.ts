@@ -144,7 +144,9 @@ export function summaryText(report: Report, colors: Colors): string {
   ].filter(Boolean);
   const effort = effortOf(report).join(", ");
   const rate = `, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
-  const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}${timing.sandbox ? `, ${timing.sandbox} sandbox` : ""}`;
+  // Only Soroban has two sandboxes to tell apart.
+  const sandbox = timing.sandbox && report.chain === undefined ? `, ${timing.sandbox} sandbox` : "";
+  const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}${sandbox}`;
   return [
     ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
       findingText(it, report, colors),

@@ -1,4 +1,5 @@
 // Gives the EVM's `world.deploy` an overload for each contract that a folder's suites name.
+import { ContractAbi } from "../../engine/chains/evm/abi/contract-abi.js";
 import type { Abi } from "../../engine/chains/evm/artifacts/artifact.js";
 import { clientTypesOf } from "../../engine/chains/evm/artifacts/declarations.js";
 import { quote } from "../../engine/core/values/spell.js";
@@ -7,7 +8,10 @@ import { EVM_PACKAGE, untypedModule } from "./folder-module.js";
 /** @param abis By the way that a suite spells each path. */
 export function evmModuleText(abis: ReadonlyMap<string, Abi>): string {
   if (abis.size === 0) return untypedModule(EVM_PACKAGE);
-  const contracts = [...abis].map(([spelled, abi]) => ({ path: quote(spelled), ...clientTypesOf(abi) }));
+  const contracts = [...abis].map(([spelled, abi]) => ({
+    path: quote(spelled),
+    ...clientTypesOf(new ContractAbi(spelled, { name: spelled, abi, deployedCode: "0x", storageLayout: undefined })),
+  }));
   // With any other arguments the call would fall to the untyped overload, and lose its methods.
   const deploys = contracts.map(
     ({ path, constructorArgs }, at) =>
@@ -25,10 +29,14 @@ ${deploys.join("\n")}
 interface Attach {
 ${attaches.join("\n")}
 }
+export interface Blockchain extends squall.Blockchain {
+  deploy: Deploy & squall.Blockchain["deploy"];
+  contract: Attach & squall.Blockchain["contract"];
+}
 export interface World extends squall.World {
   deploy: Deploy & squall.World["deploy"];
   contract: Attach & squall.World["contract"];
-  addChain(...args: Parameters<squall.World["addChain"]>): World;
+  addChain(options: squall.AddChainOptions): Blockchain;
 }
 export interface SuiteContext extends squall.SuiteContext { readonly world: World }
 /** Declares a suite. Its body runs once in each worker, and what it leaves is the start of every case. */

@@ -20,6 +20,7 @@ import { EvmChain, FIRST_BLOCK } from "./evm-chain.js";
 import { EvmWorld } from "./evm-world.js";
 import { evmOptionFields, type EvmOptions } from "./options.js";
 import { EvmSetUp } from "./set-up.js";
+import { suiteTypesOf } from "./suite-types.js";
 import type { World } from "./world.js";
 
 export class OpenEvm implements OpenChain {
@@ -87,7 +88,7 @@ export class OpenEvm implements OpenChain {
   }
 
   types(): SuiteTypes {
-    return { codes: [], clients: [], isAllCodeKnown: false, names: { event: [], error: [], function: [] } };
+    return suiteTypesOf(this.setUp);
   }
 
   undeclaredEventNames(): string[] {

@@ -3,7 +3,9 @@ import type { SourceLocation } from "../../protocol/report.js";
 import type { NameKind, SuiteTypes } from "../../protocol/suite-types.js";
 
 /** With the files that the suite imports, this decides the whole of a result. Its paths are relative to the suite's folder. */
-export interface CheckRequest extends Omit<SuiteTypes, "names"> {
+export interface CheckRequest extends Omit<SuiteTypes, "names" | "openNames"> {
+  /** As a report names it. */
+  readonly chain: string | undefined;
   readonly file: string;
   readonly text: string;
   /** Where `suite` was called. */

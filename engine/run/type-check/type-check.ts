@@ -32,6 +32,7 @@ function requestFor({ file, siblings }: Assignment, opened: OpenedSuite, types: 
   if (text === undefined) throw new Error("its file is gone");
   return {
     file: fromFolder(file),
+    chain: opened.provenance.chain,
     text,
     declaredAt: opened.location && moved(opened.location),
     hasSiblings: siblings.length > 1,
@@ -103,7 +104,7 @@ export class TypeCheck {
     answer: Promise<FromChecker>,
     { file }: Assignment,
     { outline, location }: OpenedSuite,
-    { names, isAllCodeKnown }: SuiteTypes,
+    { names, openNames = [], isAllCodeKnown }: SuiteTypes,
   ): Promise<Doubt[]> {
     const answered = await this.waitFor(answer, Math.max(this.patience, outline.budget.timeoutMilliseconds));
     if ("fault" in answered) {
@@ -113,7 +114,7 @@ export class TypeCheck {
     const { slips, nameUses } = answered.result;
     const declared = { ...names, handler: outline.handlers.map(({ name }) => name) };
     const undeclaredEvents = await this.undeclaredEvents(nameUses, names.event);
-    const misnamed = unknownNames(nameUses, { declared, undeclaredEvents, isAllCodeKnown });
+    const misnamed = unknownNames(nameUses, { declared, undeclaredEvents, openNames, isAllCodeKnown });
     return slipDoubts([...slips, ...misnamed], dirname(file));
   }
 

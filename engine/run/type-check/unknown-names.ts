@@ -8,6 +8,7 @@ export interface KnownNames {
   readonly declared: Readonly<Record<NameKind, readonly string[]>>;
   /** What an event that no Wasm declares may be called. */
   readonly undeclaredEvents: readonly string[];
+  readonly openNames?: readonly NameKind[];
   readonly isAllCodeKnown: boolean;
 }
 
@@ -28,7 +29,8 @@ export function unknownNames(uses: readonly NameUse[], known: KnownNames): Slip[
     if (name === "" || possible.includes(name) || (kind !== "handler" && !isPlainName(name))) return [];
     const meant = nearMiss(name, possible);
     // The name may be right for another suite, for code that set-up never saw, or for a function of the host's.
-    const isListComplete = !isShared && (kind === "handler" || (known.isAllCodeKnown && kind !== "function"));
+    const isOpen = kind === "function" || (known.openNames?.includes(kind) ?? false);
+    const isListComplete = !isShared && (kind === "handler" || (known.isAllCodeKnown && !isOpen));
     if (!isListComplete && meant === undefined) return [];
     // One line may serve a contract that declares `Transfer` and another that only publishes `transfer`.
     if (kind === "event" && uses.some((it) => it.name === meant && it.name.toLowerCase() === name.toLowerCase()))

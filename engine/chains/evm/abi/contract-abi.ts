@@ -29,7 +29,7 @@ export class AbiFunction {
   readonly outputs: ParameterCodec;
   readonly isView: boolean;
   readonly isPayable: boolean;
-  private readonly namesOutputs: boolean;
+  readonly namesOutputs: boolean;
 
   constructor(item: RawItem) {
     const { name = item.type, inputs = [], outputs = [], stateMutability } = item;
@@ -64,6 +64,12 @@ export class AbiEvent {
     this.topic = anonymous ? undefined : hashOf(signatureOf(name, this.fields));
     this.indexed = this.fields.filter((_, index) => inputs[index]?.indexed);
     this.data = new ParameterCodec(this.fields.filter((_, index) => !inputs[index]?.indexed));
+  }
+
+  /** With the types of what `decode` gives. */
+  get loggedFields(): AbiField[] {
+    const hash = { kind: "fixed bytes", text: "bytes32", length: 32 } as const;
+    return this.fields.map((it) => (this.indexed.includes(it) && !isWordType(it.type) ? { ...it, type: hash } : it));
   }
 
   /** Undefined if the log is not this event's. An indexed string, array or struct is only its hash. */

@@ -1,8 +1,8 @@
 // Which sources a JSON artifact was built from, and what they then held.
 import { dirname, join, resolve } from "node:path";
-import { keccak_256 } from "@noble/hashes/sha3.js";
 import * as z from "zod";
 import { foldersAbove } from "../../../io/optional-reads.js";
+import { keccakOf } from "../hex.js";
 import type { StorageLayout } from "./artifact.js";
 import { type ArtifactFile, layoutSchema, type Metadata, metadataSchema, tryJson } from "./artifact-file.js";
 import { isFile, readText } from "./read-text.js";
@@ -26,7 +26,7 @@ const outputSchema = z.object({
 });
 const builtSchema = z.object({ metadata: z.string().optional(), storageLayout: layoutSchema.optional() });
 
-export const hashOfSource = (text: string): string => `0x${Buffer.from(keccak_256(Buffer.from(text))).toString("hex")}`;
+export const hashOfSource = (text: string): string => `0x${keccakOf(Buffer.from(text))}`;
 
 const hashesIn = ({ sources }: Metadata): Map<string, string> =>
   new Map(Object.entries(sources).map(([unit, { keccak256 }]) => [unit, keccak256]));

@@ -1,95 +1,79 @@
 // An ABI as TypeScript: for the type check of a run, and for an editor.
-import type { Abi, AbiItem, AbiParameter } from "./artifact.js";
+import type { AbiField, AbiType } from "../abi/abi-type.js";
+import type { AbiFunction, ContractAbi } from "../abi/contract-abi.js";
 
 /** How the types that differ by use are written. A call takes more than it gives back. */
-interface Spelling {
+interface TypeSpelling {
   readonly address: string;
   readonly integer: string;
   readonly bytes: string;
   readonly list: string;
 }
 
-const ARGUMENTS: Spelling = {
+const ARGUMENTS: TypeSpelling = {
   address: "squall.Address",
   integer: "bigint | number",
-  bytes: "Uint8Array | `0x${string}`",
+  bytes: "Uint8Array | string",
   list: "ReadonlyArray",
 };
-const RESULTS: Spelling = { address: "string", integer: "bigint", bytes: "Buffer", list: "Array" };
-const CHECKED_RESULTS: Spelling = { ...RESULTS, address: '$Text<"address">' };
+const RESULTS: TypeSpelling = { address: "string", integer: "bigint", bytes: "Buffer", list: "Array" };
+const CHECKED_RESULTS: TypeSpelling = { ...RESULTS, address: '$Text<"address">' };
 
-function typeOf({ type, components = [] }: AbiParameter, spelling: Spelling): string {
-  const bracket = type.indexOf("[");
-  const base = bracket < 0 ? type : type.slice(0, bracket);
-  const dimensions = type.split("[").length - 1;
-  const item = base === "tuple" ? recordOf(components, spelling) : scalarOf(base, spelling);
-  return `${`${spelling.list}<`.repeat(dimensions)}${item}${">".repeat(dimensions)}`;
+function typeText(type: AbiType, spelling: TypeSpelling): string {
+  switch (type.kind) {
+    case "address":
+    case "integer":
+      return spelling[type.kind];
+    case "bytes":
+    case "fixed bytes":
+      return spelling.bytes;
+    case "bool":
+      return "boolean";
+    case "string":
+      return "string";
+    case "array":
+      return `${spelling.list}<${typeText(type.item, spelling)}>`;
+    case "struct":
+      return recordText(type.fields, spelling);
+    case "unsupported":
+      return "unknown";
+  }
 }
 
-function scalarOf(type: string, spelling: Spelling): string {
-  if (type === "address") return spelling.address;
-  if (type === "bool") return "boolean";
-  if (type === "string") return "string";
-  if (/^u?int\d*$/.test(type)) return spelling.integer;
-  return /^(bytes\d*|function)$/.test(type) ? spelling.bytes : "unknown";
+function recordText(fields: readonly AbiField[], spelling: TypeSpelling): string {
+  return `{ ${fields.map(({ name, type }) => `${JSON.stringify(name)}: ${typeText(type, spelling)}`).join("; ")} }`;
 }
 
-/** One that has no name, or repeats another's, goes by its position. */
-function namesOf(parameters: readonly AbiParameter[]): string[] {
-  return parameters.map(({ name }, at) =>
-    name && parameters.findIndex((it) => it.name === name) === at ? name : `arg${at}`,
-  );
-}
-
-function recordOf(parameters: readonly AbiParameter[], spelling: Spelling): string {
-  const names = namesOf(parameters);
-  return `{ ${parameters.map((it, at) => `${JSON.stringify(names[at])}: ${typeOf(it, spelling)}`).join("; ")} }`;
-}
-
-function resultOf({ outputs = [] }: AbiItem, spelling: Spelling): string {
-  const [first] = outputs;
-  if (first === undefined) return "undefined";
-  if (outputs.length === 1) return typeOf(first, spelling);
-  if (outputs.every(({ name }) => name)) return recordOf(outputs, spelling);
-  return `[${outputs.map((it) => typeOf(it, spelling)).join(", ")}]`;
-}
-
-function canonicalTypes(parameters: readonly AbiParameter[]): string {
-  return `(${parameters.map(({ type, components = [] }) => type.replace(/^tuple/, () => canonicalTypes(components))).join(",")})`;
+function resultText({ outputs: { fields }, namesOutputs }: AbiFunction, spelling: TypeSpelling): string {
+  const types = fields.map(({ type }) => typeText(type, spelling));
+  if (types.length <= 1) return types[0] ?? "undefined";
+  return namesOutputs ? recordText(fields, spelling) : `[${types.join(", ")}]`;
 }
 
 /** By each name that a client has for them. An overload is also there under its signature. */
-function methodsOf(abi: Abi): Map<string, AbiItem[]> {
-  const methods = new Map<string, AbiItem[]>();
-  const functions = abi.filter(({ type }) => type === "function");
-  for (const item of functions) {
-    const { name = "", inputs = [] } = item;
-    const overloads = functions.filter((other) => other.name === name);
-    methods.set(name, overloads);
-    if (overloads.length > 1) methods.set(name + canonicalTypes(inputs), [item]);
+function functionsByMethod({ functions }: ContractAbi): Map<string, AbiFunction[]> {
+  const methods = new Map<string, AbiFunction[]>();
+  for (const own of functions) {
+    const overloads = functions.filter(({ name }) => name === own.name);
+    methods.set(own.name, overloads);
+    if (overloads.length > 1) methods.set(own.signature, [own]);
   }
   return methods;
 }
 
 /** A module for the type check of a run: what each function returns, as `$Methods`, and each event's `$EventFields`. */
-export function declarationsOf(abi: Abi): string {
-  const methods = [...methodsOf(abi)].map(([name, overloads]) => {
-    const results = new Set(overloads.map((it) => resultOf(it, CHECKED_RESULTS)));
+export function resultTypesOf(abi: ContractAbi): string {
+  const methods = [...functionsByMethod(abi)].map(([name, overloads]) => {
+    const results = new Set(overloads.map((it) => resultText(it, CHECKED_RESULTS)));
     return `${JSON.stringify(name)}(args?: any, options?: any): ${[...results].join(" | ")};`;
   });
-  const events = abi.flatMap(({ type, inputs = [] }) =>
-    type === "event" && inputs.length > 0 ? recordOf(inputs.map(asLogged), CHECKED_RESULTS) : [],
-  );
+  const events = abi.events
+    .filter(({ loggedFields }) => loggedFields.length > 0)
+    .map(({ loggedFields }) => recordText(loggedFields, CHECKED_RESULTS));
   return [
     `export interface $Methods { ${methods.join(" ")} }`,
     `export type $EventFields = ${events.join(" | ") || "undefined"};`,
   ].join("\n");
-}
-
-/** A log has only the hash of an indexed value that does not fit a word. */
-function asLogged(parameter: AbiParameter): AbiParameter {
-  const isHashed = parameter.indexed === true && /^(string|tuple)|\]$/.test(parameter.type);
-  return isHashed ? { name: parameter.name, type: "bytes32" } : parameter;
 }
 
 export interface ClientTypes {
@@ -98,15 +82,20 @@ export interface ClientTypes {
   readonly constructorArgs: string;
 }
 
+function signatureText(name: string, called: AbiFunction): string {
+  const { fields } = called.inputs;
+  const args = fields.length > 0 ? `args: ${recordText(fields, ARGUMENTS)}` : "args?: Record<string, never>";
+  const result = resultText(called, RESULTS).replace(/^undefined$/, "void");
+  return `  ${JSON.stringify(name)}(${args}, options?: squall.CallOptions): ${result};\n`;
+}
+
 /** With these an editor checks and completes a contract's calls. */
-export function clientTypesOf(abi: Abi): ClientTypes {
-  const signature = (name: string, it: AbiItem): string => {
-    const { inputs = [] } = it;
-    const args = inputs.length > 0 ? `args: ${recordOf(inputs, ARGUMENTS)}` : "args?: Record<string, never>";
-    const result = resultOf(it, RESULTS).replace(/^undefined$/, "void");
-    return `  ${JSON.stringify(name)}(${args}, options?: squall.CallOptions): ${result};\n`;
+export function clientTypesOf(abi: ContractAbi): ClientTypes {
+  const methods = [...functionsByMethod(abi)].flatMap(([name, overloads]) =>
+    overloads.map((it) => signatureText(name, it)),
+  );
+  return {
+    methods: `{\n${methods.join("")}}`,
+    constructorArgs: recordText(abi.constructorFunction.inputs.fields, ARGUMENTS),
   };
-  const methods = [...methodsOf(abi)].flatMap(([name, overloads]) => overloads.map((it) => signature(name, it)));
-  const inputs = abi.find((item) => item.type === "constructor")?.inputs ?? [];
-  return { methods: `{\n${methods.join("")}}`, constructorArgs: recordOf(inputs, ARGUMENTS) };
 }

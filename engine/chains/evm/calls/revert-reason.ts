@@ -47,6 +47,13 @@ const REFUSING_HALTS = new Map([
   ["PrecompileError", "was refused by a precompile"],
 ]);
 
+/** The names that a suite is likeliest to compare with, besides a contract's own. */
+export const BUILT_IN_ERRORS = [
+  ...[...CHECKED_PANICS.values()].map(([name]) => name),
+  ...REFUSING_HALTS.keys(),
+  ...["AssertionFailed", "Revert", "Error", OUT_OF_GAS],
+];
+
 export function shortened(text: string): string {
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).replace(/\p{Cs}$/u, "")}…` : text;
 }

@@ -1,6 +1,7 @@
 // The declarations that are written for one suite, from the specs of the code that its set-up used.
 import type ts from "typescript";
 import type { CheckRequest } from "../messages.js";
+import { dialectOf } from "./dialects.js";
 import { VIRTUAL } from "./library.js";
 
 export const GLOBALS = `${VIRTUAL}globals.d.ts`;
@@ -19,7 +20,6 @@ const exportOf = (code: number, name: string): string => `import("${codeModule(c
 
 /** The check's own names start with a dollar sign, as no name from a spec does. */
 const COMMON = `declare function ${UNTYPED}(value: unknown): any;
-declare function require(name: "squall-fuzz"): typeof import("squall-fuzz");
 declare function require(name: string): any;
 type $Text<Kind> = string & { readonly $names?: Kind };
 interface $StepArgs { readonly [name: string]: unknown }
@@ -40,9 +40,11 @@ export function methodsOf(code: number, { codes }: CheckRequest): string {
 /** By path. @param clients The sets of codes for which a `clientFunction` is called. */
 export function contractModules(request: CheckRequest, clients: readonly (readonly number[])[]): Map<string, string> {
   const { codes, isAllCodeKnown } = request;
+  const { packageName } = dialectOf(request.chain);
   const ofAny = (name: string): string => codes.map((_, code) => exportOf(code, name)).join(" | ");
-  const clientOf = (code: number): string => `import("squall-fuzz").Contract<${methodsOf(code, request)}>`;
+  const clientOf = (code: number): string => `import("${packageName}").Contract<${methodsOf(code, request)}>`;
   const globals = [
+    `declare function require(name: "${packageName}"): typeof import("${packageName}");`,
     COMMON,
     // A client that set-up did not make is for one of the codes that it used.
     `type $KnownMethods = ${isAllCodeKnown ? `$AnyOf<${ofAny("$Methods")}>` : "unknown"};`,

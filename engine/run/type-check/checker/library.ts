@@ -12,6 +12,7 @@ export const PACKAGES: ReadonlyMap<string, string> = new Map([
   ["squall-fuzz", `${VIRTUAL}engine/index.d.ts`],
   ["squall-fuzz/core", `${VIRTUAL}engine/core/index.d.ts`],
   ["squall-fuzz/packs", `${VIRTUAL}engine/packs/index.d.ts`],
+  ["squall-fuzz/evm", `${VIRTUAL}engine/chains/evm/index.d.ts`],
   ["fast-check", `${VIRTUAL}fast-check.d.ts`],
 ]);
 
@@ -30,6 +31,8 @@ const REFINEMENTS = [
   ["core/errors", "interface CallError", "function", '$Text<"function">'],
   ["chains/soroban/auth/actor", "interface Account", "name", '$Text<"actor">'],
   ["chains/soroban/auth/actor", "interface Account", "address", '$Text<"address">'],
+  ["chains/evm/actor", "interface Account", "name", '$Text<"actor">'],
+  ["chains/evm/actor", "interface Account", "address", '$Text<"address">'],
 ] as const;
 
 /** A result may be a Buffer, and that is all that the check needs of Node's types, which are slow to read. */
@@ -52,7 +55,8 @@ export class Library {
     for (const [module, owner, member, type] of REFINEMENTS)
       this.refine(module, new RegExp(`(\\b${owner}\\b[^]*?readonly ${member}: )[^;]+`), type);
     this.refine("core/chain/participant", /(function addressOf\(.*\): )string/, '$Text<"address">');
-    this.refine("chains/soroban/client", /(type UntypedMethods = )/, "$KnownMethods & ");
+    for (const chain of ["soroban", "evm"])
+      this.refine(`chains/${chain}/client`, /(type UntypedMethods = )/, "$KnownMethods & ");
   }
 
   /** The files that declare what needs no import. */

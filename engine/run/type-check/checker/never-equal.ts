@@ -11,24 +11,23 @@ import type { SuiteSource } from "./suite-source.js";
 import { calleeName, isOperation, LOGICAL, quoted, unwrapped } from "./syntax.js";
 import type { Types, ValueTypes } from "./value-types.js";
 
-const STRKEY = /^[A-Z2-7]{56,}$/;
-
 /** Whether `==` or `<` can make something meaningful of a record, as of a Date. */
 export const convertsItself = (type: ts.Type): boolean =>
   type.getProperties().some(({ name }) => /^(valueOf|toString|__@toPrimitive@\d+)$/.test(name));
 
-function textsMayMatch(left: ts.Type, right: ts.Type, { checker }: ValueTypes): boolean {
+function textsMayMatch(left: ts.Type, right: ts.Type, { values: { checker }, dialect }: SuiteSource): boolean {
   if (subjectOf(left, checker) !== "address") return true;
   const text = literalOf(right);
-  return typeof text === "string" ? text === "" || STRKEY.test(text) : subjectOf(right, checker) !== "actor";
+  return typeof text === "string" ? text === "" || dialect.address.test(text) : subjectOf(right, checker) !== "actor";
 }
 
 /** Each case is written for one order of the two types, and is asked in both. */
-function mayEqual(left: ts.Type, right: ts.Type, { isLoose, isDeep }: Equality, values: ValueTypes): boolean {
+function mayEqual(left: ts.Type, right: ts.Type, { isLoose, isDeep }: Equality, source: SuiteSource): boolean {
+  const { values } = source;
   const kind = values.kindOf(left);
   const other = values.kindOf(right);
   if (isNothing(kind) || isNothing(other)) return kind === other || (isLoose && isNothing(kind) && isNothing(other));
-  if (kind === other) return kind !== "text" || textsMayMatch(left, right, values);
+  if (kind === other) return kind !== "text" || textsMayMatch(left, right, source);
   if (isPrimitive(kind) && isPrimitive(other)) return isLoose;
   if (!isPrimitive(kind) && !isPrimitive(other)) return kind === "record" || other === "record";
   if (isPrimitive(kind)) return true;
@@ -44,13 +43,12 @@ function said({ node, types, isContents }: Operand, { checker }: ValueTypes): st
   return isContents ? `each entry of ${quoted(node)} is ${noun}` : `${quoted(node)} is ${noun}`;
 }
 
-function adviceFor({ operands }: Comparison, values: ValueTypes): string {
+function adviceFor({ operands }: Comparison, { values, dialect }: SuiteSource): string {
   const types = operands.flatMap((it) => values.present(it.types));
   const has = (kind: Kind): boolean => types.some((type) => values.kindOf(type) === kind);
-  if (has("number") && has("bigint"))
-    return "Make both numbers or both bigints: a 32-bit integer is a number, as in 7, and a wider one a bigint, as in 7n.";
+  if (has("number") && has("bigint")) return dialect.integerAdvice;
   const isAddress = types.some((type) => subjectOf(type, values.checker) === "address");
-  if (isAddress && !has("function")) return "Compare an address with addressOf(...) of the actor or the contract.";
+  if (isAddress && !has("function")) return dialect.addressAdvice;
   const [advice] = operands.flatMap((it) => adviceOn(it.types, values) ?? []);
   return advice ?? "Compare values of one type.";
 }
@@ -131,12 +129,12 @@ function check(comparison: Comparison, source: SuiteSource): void {
   }
   const pairs = left.types.flatMap((one) => right.types.map((other) => [one, other] as const));
   const matching = pairs.filter(
-    ([one, other]) => mayEqual(one, other, comparison, values) && mayEqual(other, one, comparison, values),
+    ([one, other]) => mayEqual(one, other, comparison, source) && mayEqual(other, one, comparison, source),
   );
   const isValue = (kind: Kind): boolean => isPrimitive(kind) && !isNothing(kind);
   if (values.present(matching.flat()).length === 0) {
     const facts = `${said(left, values)} and ${said(right, values)}`;
-    source.report(comparison.node, `${facts}, so this comparison can never match. ${adviceFor(comparison, values)}`);
+    source.report(comparison.node, `${facts}, so this comparison can never match. ${adviceFor(comparison, source)}`);
   } else if (!comparison.isDeep && !matching.flat().map(values.kindOf).some(isValue)) checkIdentity(comparison, source);
   for (const [variable, constant] of orders) {
     checkChoices(comparison, variable, constant, source);

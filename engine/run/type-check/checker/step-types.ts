@@ -22,7 +22,7 @@ function handlerOptions(call: ts.CallExpression, checker: ts.TypeChecker): ts.Ty
 export function stepTypesOf(nodes: readonly ts.Node[], checker: ts.TypeChecker): StepTypes | undefined {
   const importsPack = nodes.filter(ts.isImportDeclaration).some(({ moduleSpecifier }) => {
     const { text } = moduleSpecifier as ts.StringLiteral;
-    return !/^(\.|node:|fast-check$|squall-fuzz(\/core)?$)/.test(text);
+    return !/^(\.|node:|fast-check$|squall-fuzz(\/core|\/evm)?$)/.test(text);
   });
   const all = nodes.filter(ts.isCallExpression).map((call) => handlerOptions(call, checker));
   if (importsPack || all.includes(null)) return undefined;

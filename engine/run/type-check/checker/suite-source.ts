@@ -3,6 +3,7 @@ import ts from "typescript";
 import type { SourceLocation } from "../../../protocol/report.js";
 import type { CheckRequest, NameUse, Slip } from "../messages.js";
 import type { NameKind } from "../../../protocol/suite-types.js";
+import { type Dialect, dialectOf } from "./dialects.js";
 import { reachableNodes } from "./reachable.js";
 import { isNamedSuite, isSuiteCall, lineOf, nodesIn } from "./syntax.js";
 import type { UserFiles } from "./user-files.js";
@@ -47,6 +48,10 @@ export class SuiteSource {
       foreign,
     );
     this.values = new ValueTypes(program.getTypeChecker(), this.nodes);
+  }
+
+  get dialect(): Dialect {
+    return dialectOf(this.request.chain);
   }
 
   report(node: ts.Node, message: string, misspelt?: Slip["misspelt"]): void {
