@@ -1,6 +1,11 @@
 // What a contract says of itself, in terms that any chain's types can be put in.
 
-export interface IntegerForm {
+interface AnyForm {
+  /** As the contract's own language spells the type, for messages. */
+  readonly typeName?: string;
+}
+
+export interface IntegerForm extends AnyForm {
   readonly kind: "integer";
   readonly min: bigint;
   readonly max: bigint;
@@ -10,24 +15,32 @@ export interface IntegerForm {
   readonly measures?: "time" | "duration";
 }
 
-export type Form =
-  | { readonly kind: "address"; readonly takesAliases?: boolean }
-  | { readonly kind: "flag" }
-  /** A call takes the sample. It is a poor guess for an untyped value, whose real type only the suite's author knows. */
-  | { readonly kind: "other"; readonly sample: unknown; readonly isUntyped: boolean }
-  | { readonly kind: "text"; readonly pattern?: RegExp }
-  | IntegerForm
-  /** The length is undefined unless it is fixed. */
-  | { readonly kind: "bytes"; readonly length: number | undefined }
-  /** A call takes a case's name or its value, which is how it is given back. */
-  | { readonly kind: "enum"; readonly cases: readonly string[]; readonly values: readonly (number | string)[] }
-  | { readonly kind: "optional" | "list"; readonly item: Form }
-  | { readonly kind: "map"; readonly key: Form; readonly item: Form }
-  | { readonly kind: "tuple"; readonly items: readonly Form[] }
-  /** A type may contain itself, so its parts are worked out when they are read. */
-  | { readonly kind: "record"; readonly name: string; readonly fields: readonly NamedForm[] }
-  /** A value is `{ tag }`, with `values` if the case has any. */
-  | { readonly kind: "union"; readonly cases: ReadonlyMap<string, readonly Form[]> };
+export type Form = AnyForm &
+  (
+    | { readonly kind: "address"; readonly takesAliases?: boolean }
+    | { readonly kind: "flag" }
+    /** A call takes the sample. It is a poor guess for an untyped value, whose real type only the suite's author knows. */
+    | {
+        readonly kind: "other";
+        readonly sample: unknown;
+        readonly isUntyped: boolean;
+        /** What to draw from, where the sample is not the only value. */
+        readonly variants?: readonly unknown[];
+      }
+    | { readonly kind: "text"; readonly pattern?: RegExp }
+    | IntegerForm
+    /** The length is undefined unless it is fixed. */
+    | { readonly kind: "bytes"; readonly length: number | undefined }
+    /** A call takes a case's name or its value, which is how it is given back. */
+    | { readonly kind: "enum"; readonly cases: readonly string[]; readonly values: readonly (number | string)[] }
+    | { readonly kind: "optional" | "list"; readonly item: Form }
+    | { readonly kind: "map"; readonly key: Form; readonly item: Form }
+    | { readonly kind: "tuple"; readonly items: readonly Form[] }
+    /** A type may contain itself, so its parts are worked out when they are read. */
+    | { readonly kind: "record"; readonly name: string; readonly fields: readonly NamedForm[] }
+    /** A value is `{ tag }`, with `values` if the case has any. */
+    | { readonly kind: "union"; readonly cases: ReadonlyMap<string, readonly Form[]> }
+  );
 
 export interface NamedForm {
   readonly name: string;

@@ -8,7 +8,9 @@ import { Misuse } from "../../engine/core/errors.js";
 import { deriveAccount } from "../../engine/chains/soroban/keys.js";
 import { addon } from "../../engine/chains/soroban/sandbox/addon.js";
 import { XdrWriter } from "../../engine/chains/soroban/sandbox/xdr.js";
-import { arbitraryOf } from "../../engine/chains/soroban/spec/arbitrary.js";
+import { formOf } from "../../engine/chains/soroban/interface.js";
+import { muxedFormsOf } from "../../engine/chains/soroban/muxed.js";
+import { anyOf } from "../../engine/infer/values/index.js";
 import { decodeBytes } from "../../engine/chains/soroban/spec/decode.js";
 import { encodeValue } from "../../engine/chains/soroban/spec/encode.js";
 import type { FunctionEntry, Type } from "../../engine/chains/soroban/spec/entries.js";
@@ -33,7 +35,7 @@ export const target: MakeTarget = (isPlanted) => {
     return isPlanted && typeof value === "bigint" ? BigInt(Number(value)) : value;
   };
   const seeds = echoes.flatMap((entry, at) => {
-    const values = arbitraryOf(typeOf(entry), spec, [deriveAccount("actor", "alice").address]);
+    const values = anyOf(formOf(typeOf(entry), spec), [deriveAccount("actor", "alice").address], muxedFormsOf);
     return (values ? sample(values, { seed: SEED, numRuns: 4 }) : []).map((value) =>
       new XdrWriter()
         .u32(at)

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { contract, StrKey } from "@stellar/stellar-sdk";
 import { ROOT } from "../../bench/figures.js";
 import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/universal/orders.js";
-import { interfaceOfSpec } from "../../engine/chains/soroban/interface.js";
+import { formOf, interfaceOfSpec } from "../../engine/chains/soroban/interface.js";
 import { XdrWriter } from "../../engine/chains/soroban/sandbox/xdr.js";
 import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
-import { arbitraryOf } from "../../engine/chains/soroban/spec/arbitrary.js";
+import { anyOf } from "../../engine/infer/values/index.js";
 import { blankModule, customSection } from "../../engine/chains/soroban/stand-in/module.js";
 import { inspectWasm, type Wasm } from "../../engine/chains/soroban/wasm-file.js";
 import { addonRefusal, type MakeTarget, XDR_DELIMITERS } from "../target.js";
@@ -67,7 +67,7 @@ export const target: MakeTarget = (isPlanted) => ({
     const theirs = theirFunctions(code);
     // The two spell what is not printable differently.
     if (theirs?.every((name) => /^\w*$/.test(name))) assert.deepEqual(names, theirs, "the SDK finds other functions");
-    for (const { inputs } of spec.callable) for (const { type } of inputs) arbitraryOf(type, spec, [SOMEONE]);
+    for (const { inputs } of spec.callable) for (const { type } of inputs) anyOf(formOf(type, spec), [SOMEONE]);
     const scores = candidatesOf(interfaceOfSpec(spec), NO_OVERRIDES).map(({ score }) => score.total);
     return { digest: [names, scores, writeDeclarations("a", spec).source] };
   },

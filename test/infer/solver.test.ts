@@ -112,6 +112,38 @@ test("a value that is among no candidates is taken from what the contract compar
   }
 });
 
+test("checks that are too cheap to show in a call's work are passed by what they compare", () => {
+  const parameters = [parameter("a", upTo(3)), parameter("b", [20, 21])];
+  const checks = Object.entries({ a: 977, b: 4242 }).map(([name, value]): Check => ({
+    ...equals(name, value),
+    compares: (args) => [args[name], value, true],
+  }));
+  const attempt = (assignment: Assignment): Trial => {
+    const trial = trialOf(checks, argsOf(parameters, assignment));
+    return { ...trial, effects: { ...trial.effects, progress: 1e6 + trial.effects.progress } };
+  };
+  assert.deepEqual(argsOf(parameters, solve(parameters, attempt, { mostTries: 5 }).assignment), { a: 977, b: 4242 });
+});
+
+test("a new error is followed up though it cost a little less, and is not taken for the furthest", () => {
+  const parameters = [parameter("a", upTo(2)), parameter("b", upTo(3))];
+  const solveFor = (wanted: number) => {
+    const checks = [equals("a", 11, "BadA"), equals("b", wanted, "BadB")];
+    const attempt = (assignment: Assignment): Trial => {
+      const { error } = trialOf(checks, argsOf(parameters, assignment)).effects;
+      return { effects: { error, progress: error?.name === "BadA" ? 1000 : 990 } };
+    };
+    return argsOf(parameters, solve(parameters, attempt, { mostTries: 3 }).assignment);
+  };
+  assert.deepEqual(
+    [solveFor(12), solveFor(99)],
+    [
+      { a: 11, b: 12 },
+      { a: 10, b: 10 },
+    ],
+  );
+});
+
 test("a likely candidate is preferred to a bound that was compared, where both are accepted", () => {
   const checks: Check[] = [{ passes: ({ fee }) => fee <= 99, compares: ({ fee }) => [fee, 99, false] }];
   const { args, tried } = run([parameter("fee", [1000, 500, 30])], checks);

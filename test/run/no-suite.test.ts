@@ -140,6 +140,7 @@ test("a stuck set-up is told of by its call and argument, and goes through once 
   assert.match((await squall("init", "picky.wasm")).stdout, stuck);
   const source = read("picky.squall.ts");
   assert.doesNotMatch(source, /one that worked/);
+  assert.match(source, /rounds: 977\b/);
   assert.match((await squall("run")).stdout, /^! picky\.squall\.ts:\d+: set-up is stuck/m);
   write("picky.squall.ts", source.replace(/code: \d+/, "code: 48_271"));
   assert.equal((await squall("run", ...bounded(8))).status, 0);

@@ -1,4 +1,3 @@
-import type { Arbitrary } from "fast-check";
 import { Misuse } from "../../core/errors.js";
 import { asParticipant, type Identity, type Participant } from "../../core/chain/participant.js";
 import { type Fields, setField } from "../../core/values/plain-data.js";
@@ -8,7 +7,6 @@ import type { SorobanChain } from "./chain.js";
 import { addon } from "./sandbox/addon.js";
 import { invocationHead } from "./sandbox/request.js";
 import { XdrWriter } from "./sandbox/xdr.js";
-import { arbitraryOf } from "./spec/arbitrary.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { encodeArguments, encodeValue, Val } from "./spec/encode.js";
 import { parseTypeName, typeName } from "./spec/type-names.js";
@@ -64,18 +62,6 @@ export function encode(contract: Participant, type: string, value: unknown): Val
   const out = new XdrWriter();
   encodeValue(out, value, parseTypeName(type, spec), spec, `encode(${type})`);
   return new Val(addon().canonicalValue(out.finish()));
-}
-
-/** An arbitrary of any value of a type, named as for `encode`. Addresses are drawn from those given. */
-export function anyValue<T = never>(
-  contract: Participant,
-  type: string,
-  addresses: readonly Address[] = [],
-): Arbitrary<T> {
-  const spec = specOf(contract, "anyValue");
-  const arbitrary = arbitraryOf(parseTypeName(type, spec), spec, addresses);
-  if (!arbitrary) throw new TypeError(`anyValue cannot draw ${type}: it needs a Val, whose type only you know`);
-  return arbitrary as Arbitrary<T>;
 }
 
 const signatures = new WeakMap<ContractSpec, readonly FunctionSignature[]>();

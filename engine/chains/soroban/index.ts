@@ -1,4 +1,11 @@
 // All that a Soroban suite or pack may use. The package's root adds the runner to it.
+import type { Arbitrary } from "fast-check";
+import type { Participant } from "../../core/index.js";
+import { requireAnyOf } from "../../infer/values/index.js";
+import type { Address } from "./client.js";
+import { formNamed } from "./interface.js";
+import { muxedFormsOf } from "./muxed.js";
+
 export * from "../../core/index.js";
 export {
   type Call,
@@ -24,7 +31,6 @@ export type { ContextRule, RuleSigner } from "./auth/smart-account-rules.js";
 export type { AccountActor } from "./auth/via.js";
 export {
   type Address,
-  anyValue,
   type Contract,
   encode,
   errorsOf,
@@ -35,7 +41,7 @@ export {
 } from "./client.js";
 export { interfaceOf } from "./interface.js";
 export type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
-export { type LiveArguments, liveArguments, type LiveOptions } from "./live/live-arguments.js";
+export { type LiveArguments, liveArguments, type LiveOptions } from "../../infer/values/index.js";
 export { isInitializerName, type Meaning, meaningOf } from "../../infer/words/meaning.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
 export type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
@@ -46,3 +52,12 @@ export type { Answers, Arities } from "./stand-in/stand-in.js";
 export { suite, type SuiteContext, type SuiteOptions } from "./suite.js";
 export type { Twin } from "./twin.js";
 export type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.js";
+
+/** An arbitrary of any value of a type, named as for `encode`. Addresses are drawn from those given. */
+export function anyValue<T = never>(
+  contract: Participant,
+  type: string,
+  addresses: readonly Address[] = [],
+): Arbitrary<T> {
+  return requireAnyOf(formNamed(contract, type, "anyValue"), addresses, muxedFormsOf) as Arbitrary<T>;
+}

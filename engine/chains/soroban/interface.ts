@@ -5,14 +5,15 @@ import { specOf } from "./client.js";
 import { CONSTRUCTOR, type ContractSpec } from "./spec/contract-spec.js";
 import { Val } from "./spec/encode.js";
 import { type Field, INTEGERS, type IntegerType, isInteger, rangeOf, TAG, type Type } from "./spec/entries.js";
-import { typeName } from "./spec/type-names.js";
+import { parseTypeName, typeName } from "./spec/type-names.js";
 import { wasmConstants } from "./wasm-constants.js";
 import { inspectWasm } from "./wasm-file.js";
 
 const VOID = new Val(Uint8Array.of(0, 0, 0, TAG.void));
+const CONTRACT_ERRORS = Array.from({ length: 10 }, (_, code) => ({ type: "Contract", code }));
 const MEASURES: Partial<Record<IntegerType, IntegerForm["measures"]>> = { timepoint: "time", duration: "duration" };
 
-const namedForms = (fields: readonly Field[], spec: ContractSpec): NamedForm[] =>
+export const namedForms = (fields: readonly Field[], spec: ContractSpec): NamedForm[] =>
   fields.map(({ name, type, alias }) => ({ name, form: formOf(type, spec), ...(alias !== undefined && { alias }) }));
 
 function integerForm(type: IntegerType): IntegerForm {
@@ -21,7 +22,7 @@ function integerForm(type: IntegerType): IntegerForm {
   return { kind: "integer", min, max, isNarrow: INTEGERS[type].bits === 32, ...(measures && { measures }) };
 }
 
-export function formOf(type: Type, spec: ContractSpec): Form {
+function structureOf(type: Type, spec: ContractSpec): Form {
   const shape = spec.shapeOf(type);
   const inner = (part: Type): Form => formOf(part, spec);
   if (isInteger(shape.kind)) return integerForm(shape.kind);
@@ -47,7 +48,7 @@ export function formOf(type: Type, spec: ContractSpec): Form {
     case "result":
       return inner(shape.ok);
     case "error":
-      return { kind: "other", sample: { type: "Contract", code: 1 }, isUntyped: false };
+      return { kind: "other", sample: CONTRACT_ERRORS[1], isUntyped: false, variants: CONTRACT_ERRORS };
     case "val":
       return { kind: "other", sample: VOID, isUntyped: true };
     case "option":
@@ -80,6 +81,16 @@ export function formOf(type: Type, spec: ContractSpec): Form {
     default:
       return { kind: "other", sample: undefined, isUntyped: false };
   }
+}
+
+// Spreading would read the parts of a type that contains itself.
+export const formOf = (type: Type, spec: ContractSpec): Form =>
+  Object.assign(structureOf(type, spec), { typeName: typeName(type) });
+
+/** For a type that is named as for `encode`. */
+export function formNamed(contract: Participant, type: string, caller: string): Form {
+  const spec = specOf(contract, caller);
+  return formOf(parseTypeName(type, spec), spec);
 }
 
 function outputOf([type]: readonly Type[], spec: ContractSpec): Form | undefined {

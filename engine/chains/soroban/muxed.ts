@@ -1,6 +1,6 @@
 // A muxed address is an account or a contract with a 64-bit id beside it. What is sent to it goes to that base address.
 import { addressOf, type Participant } from "../../core/chain/participant.js";
-import { addressToXdr, tryAddressToXdr } from "./address.js";
+import { addressToXdr, isAccount, tryAddressToXdr } from "./address.js";
 import { addon } from "./sandbox/addon.js";
 import { XdrReader, XdrWriter } from "./sandbox/xdr.js";
 
@@ -38,6 +38,10 @@ export function muxedStrkey({ base, id }: Muxed): string {
   const type = xdr.readUInt32BE(0) === ACCOUNT ? MUXED_ACCOUNT : MUXED_CONTRACT;
   return addon().addressToStrkey(new XdrWriter().u32(type).integer(id, 2).raw(xdr.subarray(-KEY_BYTES)).finish());
 }
+
+/** An account with each of a few ids. Networks before protocol 30 know no muxed contracts. */
+export const muxedFormsOf = (base: string): string[] =>
+  isAccount(base) ? MUXED_IDS.map((id) => muxedStrkey({ base, id })) : [];
 
 /** As `addressOf`, but a muxed address gives the account or contract that it pays. */
 export const baseAddressOf = (address: Participant | string): string => parseMuxed(address)?.base ?? addressOf(address);

@@ -1,5 +1,6 @@
 // Where a refused call compared one of its arguments with another value, that value is worth a try.
-import { isSame, isWhole, scalarKey } from "../values/compare.js";
+import { isWhole } from "../state/index.js";
+import { isSame, scalarKey } from "../values/compare.js";
 import { type Assignment, type Parameter, reassigned } from "./parameter.js";
 import type { TriedAssignment } from "./trial.js";
 

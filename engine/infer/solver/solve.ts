@@ -1,10 +1,12 @@
-// The one search for a call that a contract accepts. It is a best-first search: it changes one parameter at a time, and
-// goes on from whichever try got further. It takes no seed and reads no clock, so every run finds the same solution.
+// The one search for a call that a contract accepts. It changes one parameter at a time, goes on from any try that got
+// further, and backtracks when that leads nowhere. It takes no seed and reads no clock, so every run finds the same.
+import type { Compared } from "../../contract/index.js";
 import { randomFrom } from "../../core/values/random.js";
 import { scalarKey } from "../values/compare.js";
 import { type Assignment, LIKELIEST, type Parameter, reassigned, selectionOf } from "./parameter.js";
 import { jointChanges, singleChanges } from "./proposals.js";
-import { gotFurther, isAccepted, type Trial, type TriedAssignment } from "./trial.js";
+import { gotFurther, mayBeFurther, refusalKey } from "./progress.js";
+import { isAccepted, type Trial, type TriedAssignment } from "./trial.js";
 
 /** A function, where one choice decides which others there are, as a union's case does. */
 export type ParameterList = readonly Parameter[] | ((assignment: Assignment) => readonly Parameter[]);
@@ -26,9 +28,31 @@ function assignmentKey(assignment: Assignment): string {
   return parts.sort().join();
 }
 
-const errorKey = ({ depth = 0, effects }: Trial): string => `${depth} ${effects.error?.name ?? ""}`;
+/** How many proposals a try gets at once if it only may be further. Most such tries broke an earlier check. */
+const PATIENCE = 16;
+
+/** A refused try that the search goes on from. */
+interface Branch {
+  readonly proposals: Iterator<Assignment>;
+  /** What a proposal must get further than. */
+  readonly toBeat: TriedAssignment;
+  /** How many more proposals it gets before the other branches have had theirs. */
+  patience: number;
+}
+
+const branchFrom = (tried: TriedAssignment): Branch => ({
+  proposals: singleChanges(tried),
+  toBeat: tried,
+  patience: Infinity,
+});
 
 const isLast = (trial: Trial): boolean => trial.endsSearch === true || isAccepted(trial);
+
+function withComparisonsKept<T extends Trial>(trial: T): T {
+  const { comparisons } = trial;
+  let kept: readonly Compared[] | undefined;
+  return comparisons ? { ...trial, comparisons: () => (kept ??= comparisons()) } : trial;
+}
 
 class Solver<T extends Trial> {
   private readonly tried = new Set<string>();
@@ -42,34 +66,32 @@ class Solver<T extends Trial> {
   search(start: Assignment): TriedAssignment<T> {
     let best = this.try(start);
     if (isLast(best.trial)) return best;
-    const errors = new Set([errorKey(best.trial)]);
+    const refusals = new Set([refusalKey(best.trial)]);
     const random = randomFrom();
-    // When the proposals from one try run out, the search goes back to the try that led to it.
-    const trail = [{ from: best, proposals: singleChanges(best) }];
+    const branches = [branchFrom(best)];
     let changedJointly: TriedAssignment<T> | undefined;
 
     while (this.tried.size <= this.mostTries) {
-      const top = trail.at(-1);
-      if (!top) {
-        if (changedJointly === best) break;
+      if (branches.length === 0 && changedJointly !== best) {
         changedJointly = best;
-        trail.push({ from: best, proposals: jointChanges(best, 2 * this.mostTries, random) });
-        continue;
+        branches.push({ ...branchFrom(best), proposals: jointChanges(best, 2 * this.mostTries, random) });
       }
-      const proposal = top.proposals.next();
-      if (proposal.done) {
-        trail.pop();
-        continue;
-      }
-      if (this.wasTried(proposal.value)) continue;
+      const branch = branches.pop();
+      if (!branch) break;
+      const assignment = this.nextOf(branch);
+      if (!assignment) continue;
+      branch.patience--;
+      if (branch.patience > 0) branches.push(branch);
+      else branches.unshift({ ...branch, patience: Infinity });
 
-      const next = this.try(proposal.value);
+      const next = this.try(assignment);
       if (isLast(next.trial)) return next;
-      const hasNewError = !errors.has(errorKey(next.trial));
-      errors.add(errorKey(next.trial));
-      if (gotFurther(next.trial, best.trial, hasNewError)) best = next;
-      if (gotFurther(next.trial, top.from.trial, hasNewError))
-        trail.push({ from: next, proposals: singleChanges(next) });
+      const hasNewError = !refusals.has(refusalKey(next.trial));
+      refusals.add(refusalKey(next.trial));
+      if (gotFurther(next, best, hasNewError)) best = next;
+      if (gotFurther(next, branch.toBeat, hasNewError)) branches.push(branchFrom(next));
+      else if (hasNewError && mayBeFurther(next, branch.toBeat))
+        branches.push({ ...branchFrom(next), toBeat: branch.toBeat, patience: PATIENCE });
     }
     return best;
   }
@@ -93,13 +115,20 @@ class Solver<T extends Trial> {
     return simplest;
   }
 
+  private nextOf({ proposals }: Branch): Assignment | undefined {
+    for (let proposal = proposals.next(); !proposal.done; proposal = proposals.next()) {
+      if (!this.wasTried(proposal.value)) return proposal.value;
+    }
+    return undefined;
+  }
+
   private wasTried(assignment: Assignment): boolean {
     return this.tried.has(assignmentKey(assignment));
   }
 
   private try(assignment: Assignment): TriedAssignment<T> {
     this.tried.add(assignmentKey(assignment));
-    const trial = this.attempt(assignment);
+    const trial = withComparisonsKept(this.attempt(assignment));
     const parameters = typeof this.parameters === "function" ? this.parameters(assignment) : this.parameters;
     return { assignment, parameters, trial };
   }

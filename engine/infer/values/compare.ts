@@ -1,9 +1,6 @@
 // Compares scalars by what they stand for: an actor equals its address, and a number equals the same bigint.
 import { addressOf, isParticipant } from "../../core/chain/participant.js";
 
-export const isWhole = (value: unknown): value is bigint | number =>
-  typeof value === "bigint" || Number.isSafeInteger(value);
-
 /** The same text for equal scalars, however they are spelled. */
 export function scalarKey(value: unknown): string {
   if (isParticipant(value)) return `"${addressOf(value)}`;

@@ -1,4 +1,4 @@
-//! Takes a setting that no guess would hit.
+//! Takes two settings that no guess would hit. A comparison gives one away, and not the other.
 #![no_std]
 use soroban_sdk::{Address, Env, contract, contractimpl, contracttype, symbol_short};
 
@@ -14,9 +14,9 @@ pub struct Picky;
 #[contractimpl]
 impl Picky {
     pub fn __constructor(env: Env, admin: Address, terms: Terms, rounds: u32) {
-        assert!(terms.limit > 0 && rounds > 0);
+        assert!(terms.limit > 0 && rounds == 977);
         env.storage().instance().set(&symbol_short!("admin"), &admin);
-        assert!(terms.code == 48_271);
+        assert!(terms.code.wrapping_mul(terms.code) == 48_271 * 48_271);
     }
 
     pub fn set_rounds(env: Env, rounds: u32) {

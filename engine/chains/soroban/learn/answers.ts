@@ -1,45 +1,72 @@
-// What a missing dependency might answer, likeliest first.
+// What a missing dependency might answer, likeliest first. A stand-in has no spec, so each value shows its own type.
+import type { IntegerForm } from "../../../contract/interface.js";
+import {
+  type Builder,
+  type FormPlace,
+  type LeafForm,
+  likelyAnswer,
+  type Made,
+  placeOfParameter,
+  valueBuilder,
+  walk,
+} from "../../../infer/values/index.js";
 import { meaningOf } from "../../../infer/words/meaning.js";
+import { says } from "../../../infer/words/says.js";
+import { wordsOf } from "../../../infer/words/split.js";
+import { interfaceOfSpec } from "../interface.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
-import { isInteger, type Type } from "../spec/entries.js";
 import { NOW } from "../stand-in/stand-in.js";
 import type { Named } from "./blueprint.js";
-import { wordsOf } from "../../../infer/words/split.js";
-import { says } from "../../../infer/words/says.js";
 
 const ONE = 10_000_000n;
 const MOST_STRUCTS = 12;
 /** SEP-40's, which a caller's spec may leave out. */
 const PRICE_DATA = { price: ONE, timestamp: NOW };
 
-function sample(type: Type, name: string, spec: ContractSpec, address: Named, depth = 0): unknown {
-  const shape = spec.shapeOf(type);
-  const inner = (part: Type, own = name): unknown =>
-    depth < 4 ? sample(part, own, spec, address, depth + 1) : undefined;
-  if (isInteger(shape.kind)) {
-    const meaning = meaningOf(name, "number");
-    if (shape.kind === "u64" && meaning === "time" && depth === 1) return NOW;
-    if (shape.kind === "u32") return meaning === "decimals" ? 7 : 1;
-    const value = meaning === "rate" ? 0n : meaning === "price" ? ONE : ONE * ONE;
-    return shape.kind === "i128" ? value : { [shape.kind]: shape.kind === "i32" ? 1 : value };
+function integerAnswer(form: IntegerForm, { name, depth }: FormPlace): unknown {
+  const { typeName = "" } = form;
+  // A stand-in can put the present time only in a struct's own field.
+  if (typeName === "u64" && depth === 1 && meaningOf(name, "number") === "time") return NOW;
+  const value = likelyAnswer(form, name);
+  if (typeName === "u32") return Number(value);
+  return typeName === "i128" ? value : { [typeName.toLowerCase()]: value };
+}
+
+function leafAnswer(form: LeafForm, place: FormPlace, address: Named): unknown {
+  switch (form.kind) {
+    case "integer":
+      return integerAnswer(form, place);
+    case "address":
+      return address;
+    case "flag":
+      return true;
+    case "text":
+      return form.pattern ? { symbol: "example" } : "example";
+    case "bytes":
+      return new Uint8Array(form.length ?? 0);
+    case "enum":
+      return form.values[0];
+    case "other":
+      return undefined;
   }
-  if (shape.kind === "struct")
-    return Object.fromEntries(shape.fields.map((field) => [field.name, inner(field.type, field.name)]));
-  if (shape.kind === "tuple") return shape.items.map((item) => inner(item));
-  if (shape.kind === "enum") return shape.cases[0]?.value;
-  if (shape.kind === "union")
-    return [...shape.cases].slice(0, 1).flatMap(([symbol, types]) => [{ symbol }, ...types.map((it) => inner(it))]);
-  if (shape.kind === "bytes_n") return new Uint8Array(shape.length);
-  const plain = {
-    address,
-    bool: true,
-    string: "example",
-    symbol: { symbol: "example" },
-    bytes: new Uint8Array(),
-    vec: [],
-    map: new Map(),
+}
+
+/** The least that has the form: collections are empty, and optional values absent. */
+function answerBuilder(address: Named): Builder<Made> {
+  return {
+    ...valueBuilder({
+      deepest: 4,
+      leaf: (form, place) => ({ value: leafAnswer(form, place, address) }),
+      isPresent: () => false,
+      lengthOf: () => 0,
+      caseOf: ([first]) => first,
+    }),
+    map: () => ({ value: new Map() }),
+    union([first]) {
+      const values = first?.build();
+      return values && { value: [{ symbol: first?.tag }, ...values.map(({ value }) => value)] };
+    },
   };
-  return (plain as Record<string, unknown>)[shape.kind];
 }
 
 /** @param caller Its spec has the structs that it expects of others too. */
@@ -47,11 +74,12 @@ export function answersFor(name: string, caller: ContractSpec, address: Named): 
   const words = wordsOf(name);
   const closeness = (type: string): number =>
     words.filter((word) => type.toLowerCase().includes(word.replace(/^last/, ""))).length;
-  const structs = [...caller.types]
-    .filter(([type, { kind }]) => kind === "struct" && !/Key$|Event$/.test(type))
-    .sort(([left], [right]) => closeness(right) - closeness(left))
+  const structs = interfaceOfSpec(caller)
+    .records.filter((record) => !/Key$|Event$/.test(record.name))
+    .sort((left, right) => closeness(right.name) - closeness(left.name))
     .slice(0, MOST_STRUCTS)
-    .map(([type]) => sample({ udt: { name: type } }, "", caller, address));
+    .flatMap((record) => walk(record, placeOfParameter(""), answerBuilder(address)) ?? [])
+    .map(({ value }) => value);
   const likely = [
     ["question", [!says(name, "flag that blocks")]],
     ["decimals", [7]],

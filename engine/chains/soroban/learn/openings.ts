@@ -1,6 +1,10 @@
 // Gets past a contract's constructor and its initialiser.
 import type { ChainCall } from "../call-types.js";
-import { pick, randomFrom } from "../../../core/values/random.js";
+import type { NamedForm } from "../../../contract/interface.js";
+import type { Fields } from "../../../core/values/plain-data.js";
+import { alternatives, type Assignment, LIKELIEST, solveArguments, type Trial } from "../../../infer/solver/index.js";
+import { type ArgumentPart, type ArgumentSources, chooseArguments } from "../../../infer/values/index.js";
+import { namedForms } from "../interface.js";
 import { NO_CONSTRUCTOR } from "../create.js";
 import { isInitializerName, meaningOf } from "../../../infer/words/meaning.js";
 import { SEP41 } from "../sep41.js";
@@ -8,13 +12,11 @@ import { CONSTRUCTOR } from "../spec/contract-spec.js";
 import type { FunctionEntry } from "../spec/entries.js";
 import type { Given, Opening } from "./blueprint.js";
 import type { Casting } from "./casting.js";
-import { type Dials, Guess } from "./settings-guess.js";
+import { setUpSources } from "./set-up-sources.js";
 import type { Workshop } from "./workshop.js";
 import { says } from "../../../infer/words/says.js";
 
 const MOST_TRIES = 500;
-/** A longer refusal got further. One that is only a little shorter may be on the way to a longer. */
-const SETBACK = 0.97;
 
 /** With neither a constructor nor such a name, it is what first gives the contract an admin. */
 function initializerOf({ wasm: { spec, exports } }: Given): FunctionEntry | undefined {
@@ -33,82 +35,59 @@ export function openingsOf(given: Given): FunctionEntry[] {
 }
 
 export class Opener {
-  private dials: Dials = new Map();
-  private sizes: ReadonlyMap<string, number> = new Map();
+  private assignment: Assignment = LIKELIEST;
+  private readonly inputs: readonly NamedForm[];
+  private readonly sources: ArgumentSources;
 
   constructor(
     readonly given: Given,
     private readonly entry: FunctionEntry,
-    private readonly others: readonly Given[],
-    private readonly casting: Casting,
-  ) {}
+    others: readonly Given[],
+    casting: Casting,
+  ) {
+    this.inputs = namedForms(entry.inputs, given.wasm.spec);
+    this.sources = setUpSources(given, others, casting);
+  }
 
-  /** The best so far. Asking casts every address that it needs. */
-  opening(dials = this.dials): Opening {
-    const guess = new Guess(this.given, this.others, this.casting, dials);
-    const args = guess.fields(this.entry.inputs);
-    this.sizes = guess.sizes;
-    return { function: this.entry.name, args };
+  /** The best so far. Asking gives a part to every address that it needs. */
+  opening(assignment = this.assignment): Opening {
+    return { function: this.entry.name, args: chooseArguments(this.inputs, assignment, this.sources).args };
   }
 
   /** The parts of the best arguments so far. */
-  get parts(): Guess["parts"] {
-    const guess = new Guess(this.given, this.others, this.casting, this.dials);
-    guess.fields(this.entry.inputs);
-    return guess.parts;
+  get parts(): readonly ArgumentPart[] {
+    return chooseArguments(this.inputs, this.assignment, this.sources).parts;
   }
 
-  /** The best so far with one dial moved on, for each of its dials. */
-  neighbours(): Map<string, Opening> {
-    this.opening();
-    const turned = (dial: string): Dials => new Map(this.dials).set(dial, (this.dials.get(dial) ?? 0) + 1);
-    return new Map([...this.sizes.keys()].map((dial) => [dial, this.opening(turned(dial))]));
+  /** By the path of each part that could be otherwise: the best so far with that part changed. */
+  neighbours(): [path: string, opening: Opening][] {
+    const { parameters } = chooseArguments(this.inputs, this.assignment, this.sources);
+    return parameters.flatMap((parameter): [string, Opening][] => {
+      const [changed] = alternatives(this.assignment, parameter);
+      const isOfOnePart = parameter.id.startsWith(parameter.name);
+      return changed && isOfOnePart ? [[parameter.name, this.opening(changed)]] : [];
+    });
   }
 
-  /** Turns the dials until the call succeeds or shows that something else is missing. It leaves the ledger as it was. */
+  /** Seeks arguments with which the call succeeds, or shows that something else is missing. It leaves the ledger as it was. */
   search(workshop: Workshop, isTelling: (call: ChainCall) => boolean): void {
-    const attempt = (dials: Dials): ChainCall => {
+    const attempt = (args: Fields): Trial => {
+      const opening = { function: this.entry.name, args };
       const start = workshop.stage.save();
-      const call = workshop.open(this.given, this.opening(dials));
+      const call = workshop.open(this.given, opening);
       workshop.stage.restore(start);
       workshop.chain.release(start.chain);
-      return call;
+      const { error } = call;
+      return {
+        effects: { error, progress: error ? (call.resources?.instructions ?? 0) : 0 },
+        endsSearch: error !== undefined && isTelling(call),
+        comparisons: () => workshop.comparisonsOf(this.given, opening),
+      };
     };
-    const random = randomFrom();
-    const errors = new Set<string>();
-    let walk = this.dials;
-    let reach = 0;
-    let furthest = 0;
-    for (let tries = 0; tries < MOST_TRIES && (tries === 0 || this.sizes.size > 0); tries++) {
-      const dials = new Map(walk);
-      for (let turns = tries === 0 ? 0 : pick([1, 1, 1, 2, 3], random); turns > 0; turns--) {
-        const [dial, size] = pick([...this.sizes], random);
-        dials.set(dial, random.nextInt(0, size - 1));
-      }
-      const call = attempt(dials);
-      if (!call.error || isTelling(call)) {
-        this.dials = dials;
-        if (!call.error) this.relax((it) => !attempt(it).error);
-        return;
-      }
-      const instructions = call.error.kind === "over_limit" ? 0 : (call.resources?.instructions ?? 0);
-      if (instructions >= reach * SETBACK || (!errors.has(call.error.name) && tries % 2 === 0)) {
-        walk = dials;
-        reach = instructions;
-      }
-      if (instructions > furthest / SETBACK) {
-        this.dials = dials;
-        furthest = instructions;
-      }
-      errors.add(call.error.name);
-    }
-  }
-
-  /** Puts back each dial that need not have been turned, or as far back as it will go. */
-  private relax(passes: (dials: Dials) => boolean): void {
-    for (const [dial, position] of this.dials) {
-      const earlier = Array.from({ length: position }, (_, at) => new Map(this.dials).set(dial, at)).find(passes);
-      this.dials = earlier ?? this.dials;
-    }
+    const solution = solveArguments(this.inputs, this.sources, attempt, {
+      mostTries: MOST_TRIES,
+      start: this.assignment,
+    });
+    this.assignment = solution?.assignment ?? this.assignment;
   }
 }

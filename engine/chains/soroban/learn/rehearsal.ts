@@ -4,7 +4,7 @@ import { type Participant } from "../../../core/chain/participant.js";
 import type { Fields } from "../../../core/values/plain-data.js";
 import { randomFrom } from "../../../core/values/random.js";
 import type { Address, UntypedMethods } from "../client.js";
-import { liveArguments, type LiveOptions } from "../live/live-arguments.js";
+import { liveArguments, type LiveOptions } from "../../../infer/values/index.js";
 import { needsVal, stateChanging } from "../scaffold/functions.js";
 import type { FunctionEntry } from "../spec/entries.js";
 import type { Given } from "./blueprint.js";

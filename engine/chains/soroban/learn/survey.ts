@@ -3,10 +3,11 @@ import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import { addressOf } from "../../../core/chain/participant.js";
 import { attempt } from "../../../core/chain/stage.js";
-import { isAccount, shortNameOf } from "../address.js";
+import { StateIndex } from "../../../infer/state/index.js";
+import { isAccount, isStrkey, shortNameOf } from "../address.js";
 import type { Asset } from "../asset.js";
 import { type Address, type Contract, specOf } from "../client.js";
-import { Stock } from "../live/stock.js";
+import { storedEntryOf, isContractData } from "../port/storage.js";
 import { sha256 } from "../network.js";
 import { hashesInUse } from "../origins/code-fit.js";
 import { isToken, mintOf } from "../sep41.js";
@@ -145,7 +146,7 @@ class Surveyor {
     const inUse = hashesInUse(chain);
     // A factory stores the hash of what it will deploy.
     const entries = addresses.flatMap((contract) => world.entries({ contract, loaded: ENTRIES_READ }));
-    const stored = new Stock(entries, "").bytes;
+    const stored = new StateIndex(entries.filter(isContractData).map(storedEntryOf), isStrkey).bytes;
     for (const file of this.codeFiles) {
       const hash = sha256(readWasm(file).code);
       if (!inUse.has(hash.toString("hex")) && !stored.some((bytes) => hash.equals(bytes))) {

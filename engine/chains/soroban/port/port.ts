@@ -21,7 +21,7 @@ import { SorobanCall } from "../call.js";
 import type { SorobanChain } from "../chain.js";
 import { type Contract, encode, fitsFunction, specOf } from "../client.js";
 import { interfaceOfSpec } from "../interface.js";
-import { baseAddressOf, MUXED_IDS, muxedStrkey } from "../muxed.js";
+import { baseAddressOf, muxedFormsOf } from "../muxed.js";
 import { sha256 } from "../network.js";
 import type { World } from "../world.js";
 import { SorobanEffects } from "./effects.js";
@@ -49,8 +49,7 @@ export class SorobanPort implements WorldPort {
     isAddress: isStrkey,
     isAccount,
     baseOf: baseAddressOf,
-    // Networks before protocol 30 know no muxed contracts.
-    aliasesOf: (base) => (isAccount(base) ? MUXED_IDS.map((id) => muxedStrkey({ base, id })) : []),
+    aliasesOf: muxedFormsOf,
     bytesOf: (address) => Buffer.from(addressToXdr(address).subarray(-KEY_BYTES)),
     named: (name) => this.world.address(name),
   };

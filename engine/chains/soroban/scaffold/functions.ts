@@ -1,4 +1,5 @@
-import { arbitraryOf } from "../spec/arbitrary.js";
+import { isDrawable } from "../../../infer/values/index.js";
+import { formOf } from "../interface.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import type { Field, FunctionEntry } from "../spec/entries.js";
 import type { Wasm } from "../wasm-file.js";
@@ -22,7 +23,7 @@ export function isLikelyAView({ name, outputs }: FunctionEntry, { spec, exports 
   return !writes && !requiresAuth && !pays && !isNothing;
 }
 
-export const canDraw = ({ type }: Field, spec: ContractSpec): boolean => arbitraryOf(type, spec, [""]) !== undefined;
+export const canDraw = ({ type }: Field, spec: ContractSpec): boolean => isDrawable(formOf(type, spec));
 
 export const needsVal = ({ inputs }: FunctionEntry, spec: ContractSpec): boolean =>
   !inputs.every((it) => canDraw(it, spec));
