@@ -11,7 +11,7 @@ import { Activity } from "../core/verdict/activity.js";
 import type { ForkLink } from "../protocol/fork.js";
 import type { SourceLocation } from "../protocol/report.js";
 import type { SuiteDefinition } from "./declare-suite.js";
-import type { OpenChain, Provenance, SuiteSite } from "./driver.js";
+import type { ChainDriver, OpenChain, Provenance, SuiteSite } from "./driver.js";
 import type { Overrides } from "./overrides.js";
 
 export interface BuiltSuite<Opened extends OpenChain = OpenChain> {
@@ -34,6 +34,13 @@ function chooseObjectives({ objectives, measures }: SuiteBuilder, { budget }: Ov
     )}`,
     null,
   );
+}
+
+/** Every step of such a handler would be a finding. */
+function refuseUnmeetable({ handlers }: SuiteBuilder, { whyNeverUnauthorized }: ChainDriver): void {
+  const handler = handlers.find(({ expect }) => expect === "unauthorized");
+  if (handler && whyNeverUnauthorized !== undefined)
+    throw new SuiteError(`${handler.label} expects "unauthorized". ${whyNeverUnauthorized}`, handler.location);
 }
 
 function runBody(definition: SuiteDefinition, opened: OpenChain, context: object): void {
@@ -84,6 +91,7 @@ export function buildSuite<Opened extends OpenChain>(
   const context = { ...builder.declarations, ...opened.context, configure, prefer, parameters };
   const setUp = new Activity();
   setUp.record(() => runBody(definition, opened, context));
+  refuseUnmeetable(builder, driver);
 
   const { handlers, invariants, checks, sequences, notes, doubts, watches, measures } = builder;
   const objectives = chooseObjectives(builder, overrides);

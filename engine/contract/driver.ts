@@ -15,6 +15,8 @@ export interface ChainDriver<Opened extends OpenChain = OpenChain> {
   readonly optionFields: z.ZodRawShape;
   /** Whether the budget pack knows its resources. */
   readonly hasBudgets: boolean;
+  /** Why no call is ever `unauthorized`, on a chain that cannot tell that from any other refusal. */
+  readonly whyNeverUnauthorized?: string;
   /** Makes a chain with nothing on it. */
   open(site: SuiteSite): Opened;
 }

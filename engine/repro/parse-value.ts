@@ -48,6 +48,11 @@ function parsePair(cursor: Cursor): [ValueNode, ValueNode] {
   return [key, parseValue(cursor)];
 }
 
+/** One that begins with 0x is a number to the tokenizer. */
+function parseAddress(cursor: Cursor): string {
+  return /^0x/.test(cursor.peek().text) ? cursor.take().text : cursor.name("an address").text;
+}
+
 function parseValue(cursor: Cursor): ValueNode {
   const token = cursor.peek();
   const spanning = <const T extends object>(node: T): T & Pick<Token, "start" | "end"> => ({
@@ -68,5 +73,5 @@ function parseValue(cursor: Cursor): ValueNode {
   }
   if (/^['‘“”]/.test(token.text)) cursor.fail("a value", "Text goes in straight double quotes.");
   const name = cursor.name("a value").text;
-  return spanning({ kind: "name", name, address: cursor.takeIf("@") ? cursor.name("an address").text : undefined });
+  return spanning({ kind: "name", name, address: cursor.takeIf("@") ? parseAddress(cursor) : undefined });
 }

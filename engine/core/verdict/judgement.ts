@@ -68,10 +68,11 @@ function expectationText(expect: Expectation): string {
 
 export function meets(outcome: Outcome, expect: Expectation): boolean {
   if (expect === "success" || expect === "unauthorized") return outcome.kind === expect;
-  return (
-    isRefusal(outcome.kind) &&
-    (expect === "refused" || (outcome.error?.name.split("|").includes(expect.error) ?? false))
-  );
+  if (!isRefusal(outcome.kind)) return false;
+  if (expect === "refused") return true;
+  // Errors that share a code are joined by a bar, and a contract's own text may hold one too.
+  const name = outcome.error?.name;
+  return name === expect.error || (name?.split("|").includes(expect.error) ?? false);
 }
 
 function breach(violation: Violation, flavour: string, trap?: CallError): Breach {
