@@ -38,12 +38,17 @@ interface ClientParts {
 }
 
 const NO_ARGS: Fields = Object.freeze({});
+const methodsByAbi = new WeakMap<ContractAbi, ReadonlyMap<string, AbiFunction>>();
 const clients = new WeakMap<object, ClientParts>();
 
 /** Each function under the name that means only it. */
-function methodsOf({ functions }: ContractAbi): Map<string, AbiFunction> {
+export function methodsOf(abi: ContractAbi): ReadonlyMap<string, AbiFunction> {
+  const { functions } = abi;
   const isOverloaded = (own: AbiFunction): boolean => functions.some((it) => it !== own && it.name === own.name);
-  return new Map(functions.map((it) => [isOverloaded(it) ? it.signature : it.name, it]));
+  const methods =
+    methodsByAbi.get(abi) ?? new Map(functions.map((it) => [isOverloaded(it) ? it.signature : it.name, it]));
+  methodsByAbi.set(abi, methods);
+  return methods;
 }
 
 function chooseOverload(overloads: readonly FunctionTarget[], args: unknown): FunctionTarget {

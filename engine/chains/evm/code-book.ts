@@ -4,7 +4,7 @@ import { type AbiFunction, ContractAbi } from "./abi/contract-abi.js";
 import type { CompiledContract } from "./artifacts/artifact.js";
 import { bytesOf, SELECTOR_DIGITS } from "./hex.js";
 import type { EvmSandbox } from "./sandbox/evm-sandbox.js";
-import type { RawLog } from "./sandbox/replies.js";
+import type { CallFrame, RawLog } from "./sandbox/replies.js";
 
 /** Only set-up adds to it. If a step could, what a case reports would depend on the cases before it on its worker. */
 export class CodeBook {
@@ -42,6 +42,11 @@ export class CodeBook {
   /** @param code The number by which the sandbox names it. */
   known(code: number | undefined): ContractAbi | undefined {
     return code === undefined ? undefined : this.all[code];
+  }
+
+  /** The known codes that ran on an account's storage, in the order in which they began. */
+  ranAt(address: string, frames: readonly CallFrame[]): ContractAbi[] {
+    return [...new Set(frames.flatMap(({ to, code }) => (to === address && this.known(code)) || []))];
   }
 
   labelled(label: string): ContractAbi | undefined {

@@ -8,6 +8,7 @@ import type {
   Provenance,
   SuiteSite,
 } from "../../contract/driver.js";
+import { registerPort } from "../../contract/port.js";
 import type { Scope } from "../../core/chain/chain.js";
 import { Stage } from "../../core/chain/stage.js";
 import { SuiteError } from "../../core/errors.js";
@@ -19,6 +20,7 @@ import type { ContractAbi } from "./abi/contract-abi.js";
 import { EvmChain, FIRST_BLOCK } from "./evm-chain.js";
 import { EvmWorld } from "./evm-world.js";
 import { evmOptionFields, type EvmOptions } from "./options.js";
+import { EvmPort } from "./port/evm-port.js";
 import { EvmSetUp } from "./set-up.js";
 import { suiteTypesOf } from "./suite-types.js";
 import type { World } from "./world.js";
@@ -40,7 +42,9 @@ export class OpenEvm implements OpenChain {
       );
     this.setUp = new EvmSetUp(this.chain, site);
     this.setUpScope = this.setUp.scope;
-    this.context = { world: new EvmWorld(this.setUp, this.stage) };
+    const world = new EvmWorld(this.setUp, this.stage);
+    registerPort(world, new EvmPort(world, this.chain, this.stage));
+    this.context = { world };
   }
 
   configure({ chainId, limits, solidityPanics }: EvmOptions): void {
@@ -108,5 +112,7 @@ export const evmDriver: ChainDriver<OpenEvm> = {
   id: "evm",
   optionFields: evmOptionFields,
   hasBudgets: false,
+  whyNeverUnauthorized:
+    'On the EVM a wrong sender is refused by the contract itself. Expect its error, as in { error: "NotOwner" }, or "refused".',
   open: (site) => new OpenEvm(site),
 };

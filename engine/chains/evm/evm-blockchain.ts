@@ -112,11 +112,7 @@ export class EvmBlockchain implements Blockchain {
       return this.#enrol(name, address, abi) as Contract<Methods>;
     }
     if (this.#setUp.isRunning) this.#noteClient(abi.label, address, abi);
-    const named = name === undefined ? undefined : nameBook.participants.get(name);
-    if (named && clientPartsOf(named)?.abi === abi && identityOf(named).address === address)
-      return named as Contract<Methods>;
-    // A repro spells it as this label and its address, and the label says which methods it has.
-    return this.#chain.clientOf({ name: abi.label, address }, this.#slot, abi) as Contract<Methods>;
+    return this.#chain.clientAt(address, abi) as Contract<Methods>;
   }
 
   balance(address: Address): bigint {

@@ -17,7 +17,7 @@ import type { CallTarget, ChainSlot } from "./calls/call-target.js";
 import type { CallSurroundings } from "./calls/call-tree.js";
 import { EvmCall } from "./calls/evm-call.js";
 import type { FailureRules } from "./calls/revert-reason.js";
-import { type Contract, createClient, type Invoke } from "./client.js";
+import { clientPartsOf, type Contract, createClient, type Invoke } from "./client.js";
 import { CodeBook } from "./code-book.js";
 import { NameBook } from "./name-book.js";
 import { DEFAULT_CHAIN_ID, DEFAULT_LIMITS } from "./options.js";
@@ -140,11 +140,20 @@ export class EvmChain implements Chain, CallSurroundings {
   /** @param name A contract that a step made is named after its source, which says what its methods are. */
   contractAt(where: string, name: string): Contract | undefined {
     const address = canonicalAddress(where);
-    if (address === undefined) return undefined;
+    return address === undefined ? undefined : this.clientAt(address, this.codeBook.labelled(name));
+  }
+
+  /** Undefined if no chain has code there, or if no ABI is given and the code is not known. */
+  clientAt(address: string, given?: ContractAbi): Contract | undefined {
     for (const slot of this.slots) {
       const { code, hasCode } = this.sandbox.account(slot.index, address);
-      const abi = hasCode ? (this.codeBook.labelled(name) ?? this.codeBook.known(code)) : undefined;
-      if (abi) return this.clientOf({ name, address }, slot, abi);
+      const abi = hasCode ? (given ?? this.codeBook.boundTo(address) ?? this.codeBook.known(code)) : undefined;
+      if (!abi) continue;
+      const name = this.nameOf(address);
+      const named = name === undefined ? undefined : this.cast.get(name);
+      if (named && clientPartsOf(named)?.abi === abi) return named as Contract;
+      // A repro spells it as this label and its address.
+      return this.clientOf({ name: abi.label, address }, slot, abi);
     }
     return undefined;
   }

@@ -158,25 +158,36 @@ pub extern "C" fn created_address() -> *const u8 {
     })
 }
 
+/// The request is an address. The reply is that account, with its slots.
+#[unsafe(no_mangle)]
+pub extern "C" fn account_state(chain: u32) -> *const u8 {
+    answer(|machine, request, reply| write_account(machine, chain, split_address(request).0, reply))
+}
+
 /// Every account of every chain, in order, with its slots.
 #[unsafe(no_mangle)]
 pub extern "C" fn accounts() -> *const u8 {
     answer(|machine, _, reply| {
-        let state = machine.state().clone();
-        reply.count(state.accounts.size());
-        for ((chain, address), account) in &state.accounts {
-            reply.u32(*chain);
-            reply.address(*address);
-            reply.word(account.info.balance);
-            reply.word(U256::from(account.info.nonce));
-            reply.word(account.info.code_hash.into());
-            reply.index(machine.known_code.identify(account.info.code_hash, account.code()));
-            reply.count(account.storage.size());
-            for (slot, stored) in &account.storage {
-                reply.word(*slot);
-                reply.word(stored.value);
-                reply.bytes(&stored.path);
-            }
+        let accounts = machine.state().accounts.clone();
+        reply.count(accounts.size());
+        for &(chain, address) in accounts.keys() {
+            write_account(machine, chain, address, reply);
         }
     })
+}
+
+fn write_account(machine: &mut Machine, chain: u32, address: Address, reply: &mut Reply) {
+    let account = machine.state().account(chain, address).cloned().unwrap_or_default();
+    reply.u32(chain);
+    reply.address(address);
+    reply.word(account.info.balance);
+    reply.word(U256::from(account.info.nonce));
+    reply.word(account.info.code_hash.into());
+    reply.index(machine.known_code.identify(account.info.code_hash, account.code()));
+    reply.count(account.storage.size());
+    for (slot, stored) in &account.storage {
+        reply.word(*slot);
+        reply.word(stored.value);
+        reply.bytes(&stored.path);
+    }
 }

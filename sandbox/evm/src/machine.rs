@@ -193,7 +193,7 @@ impl Machine {
         *self.state_mut() = self.before_last_commit.clone();
     }
 
-    /// The reply is a summary, and then the frames, the logs and the changes. A read that succeeds has only a summary.
+    /// The reply is a summary, and then the details. A read that succeeds has only a summary.
     pub fn transact(&mut self, transaction: &Transaction, commit: bool, reply: &mut Reply) {
         if transaction.mode == Mode::Invoke && !self.has_code(transaction.to) {
             return Summary::rejected("NoCode").write(reply);
@@ -208,6 +208,7 @@ impl Machine {
             (Ok(result), touched) => (result, touched),
             (Err(reason), _) => return Summary::rejected(reason).write(reply),
         };
+        let slots_used = touched.values().map(|account| account.storage.len()).sum();
         let succeeded = result.is_success();
         let changes = if succeeded { self.commit(transaction, touched) } else { Vec::new() };
         let logs = if succeeded { result.logs() } else { &[] };
@@ -221,6 +222,7 @@ impl Machine {
             output: result.output().filter(|_| succeeded && !is_deployment).map_or(&[], |output| output),
         }
         .write(reply);
+        reply.count(slots_used);
         self.evm.inspector.write(&mut self.known_code, reply);
         write_logs(logs, reply);
         write_changes(&changes, reply);

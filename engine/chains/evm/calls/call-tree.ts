@@ -76,10 +76,9 @@ export class CallTree {
   events(): ContractEvent[] {
     const { frames, logs } = this.execution;
     const { codeBook } = this.world;
-    return logs.map((log) => {
-      const codes = new Set(frames.filter(({ to }) => to === log.address).map(({ code }) => codeBook.known(code)));
-      return codeBook.decodeEvent(log, [...codes, codeBook.boundTo(log.address)]);
-    });
+    return logs.map((log) =>
+      codeBook.decodeEvent(log, [...codeBook.ranAt(log.address, frames), codeBook.boundTo(log.address)]),
+    );
   }
 
   named(): Frame[] {

@@ -73,8 +73,8 @@ export class EvmCall implements ChainCall<EvmTypes> {
     return this.#sent.args;
   }
 
-  get sender(): string {
-    return this.#sent.transaction.from;
+  get sent(): SentTransaction {
+    return this.#sent;
   }
 
   get codeHash(): undefined {
@@ -122,7 +122,7 @@ export class EvmCall implements ChainCall<EvmTypes> {
   get auth(): Authorization[] {
     if (this.error || !this.#sent.transaction.commit) return [];
     const invocation = { contract: this.contract, function: this.function, args: Object.values(this.args), calls: [] };
-    return [{ signer: this.sender, invocation }];
+    return [{ signer: this.#sent.transaction.from, invocation }];
   }
 
   get events(): ContractEvent[] {

@@ -3,13 +3,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { messageOf, SuiteError } from "../../../core/errors.js";
 import { packagePath } from "../../../package/info.js";
 import { wordOf } from "../hex.js";
-import { type AccountState, readAccounts, readReceipt, type Receipt } from "./replies.js";
+import { type AccountState, readAccount, readReceipt, type Receipt } from "./replies.js";
 import { ReplyReader } from "./reply-reader.js";
 
 type WasmFunction = (first?: number, second?: number, third?: number, fourth?: number) => number;
 
 type ExportName =
   | "account"
+  | "account_state"
   | "accounts"
   | "add_known_code"
   | "code"
@@ -124,7 +125,12 @@ export class EvmSandbox {
 
   /** Those of every chain, in order. */
   accounts(): AccountState[] {
-    return readAccounts(this.ask(this.exports.accounts, ""));
+    const reply = this.ask(this.exports.accounts, "");
+    return reply.list(() => readAccount(reply));
+  }
+
+  accountState(chain: number, address: string): AccountState {
+    return readAccount(this.ask(this.exports.account_state, address.slice(2), chain));
   }
 
   /** A view is emptied when the memory grows. */

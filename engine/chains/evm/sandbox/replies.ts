@@ -53,6 +53,8 @@ export interface AccountChange {
 }
 
 export interface Execution {
+  /** How many slots of storage it read or wrote. */
+  readonly slotsUsed: number;
   /** In the order in which they began, so the first is the root of the tree. */
   readonly frames: readonly CallFrame[];
   readonly logs: readonly RawLog[];
@@ -115,9 +117,10 @@ function readFrames(reply: ReplyReader): CallFrame[] {
 }
 
 export function readExecution({ execution }: Receipt): Execution {
-  if (!execution) return { frames: [], logs: [], changes: [] };
+  if (!execution) return { slotsUsed: 0, frames: [], logs: [], changes: [] };
   const reply = new ReplyReader(execution);
   return {
+    slotsUsed: reply.u32(),
     frames: readFrames(reply),
     logs: reply.list(() => ({ address: reply.address(), topics: reply.list(() => reply.word()), data: reply.hex() })),
     changes: reply.list(() => ({
@@ -129,8 +132,8 @@ export function readExecution({ execution }: Receipt): Execution {
   };
 }
 
-export function readAccounts(reply: ReplyReader): AccountState[] {
-  return reply.list(() => ({
+export function readAccount(reply: ReplyReader): AccountState {
+  return {
     chain: reply.u32(),
     address: reply.address(),
     balance: reply.integer(),
@@ -138,7 +141,7 @@ export function readAccounts(reply: ReplyReader): AccountState[] {
     codeHash: reply.word(),
     code: reply.index(),
     slots: reply.list(() => ({ slot: reply.word(), value: reply.word(), path: reply.hex() })),
-  }));
+  };
 }
 
 export function readSlotPath(path: string): SlotPath {

@@ -9,6 +9,8 @@ import type { HashStep, SlotPath } from "../sandbox/replies.js";
 export interface SlotVariable {
   /** The variable's name, and then each key, index or field on the way. */
   readonly key: readonly unknown[];
+  /** How many parts at the end of the key are fields of structs. */
+  readonly fields: number;
   /** In bytes, from the slot's least significant end. */
   readonly offset: number;
   read(word: string): unknown;
@@ -21,6 +23,7 @@ interface SlotSearch {
   /** The hashes that are still to be followed. */
   readonly steps: readonly HashStep[];
   readonly key: readonly unknown[];
+  readonly fields?: number;
 }
 
 const SLOT_BYTES = 32n;
@@ -69,7 +72,7 @@ export function unnamedVariable({ root, steps }: SlotPath): SlotVariable {
     if (step.key === "") key.push(step.distance);
     else key.push(guessKey(step.key), ...(step.distance > 0n ? [`+${step.distance}`] : []));
   }
-  return { key, offset: 0, read: integerOf };
+  return { key, fields: 0, offset: 0, read: integerOf };
 }
 
 export class SlotNames {
@@ -105,10 +108,13 @@ export class SlotNames {
       this.arrayStarts.push({ slot, start: integerOf(keccakOf(bytesOf(wordOf(slot)))) });
   }
 
-  private inMembers(members: readonly StorageVariable[], { distance, steps, key }: SlotSearch): SlotVariable[] {
-    return members.flatMap(({ label, slot, offset, type }) =>
-      this.inValue(this.typeOf(type), offset, { distance: distance - BigInt(slot), steps, key: [...key, label] }),
-    );
+  private inMembers(members: readonly StorageVariable[], search: SlotSearch): SlotVariable[] {
+    const { distance, steps, key } = search;
+    const fields = key.length === 0 ? 0 : (search.fields ?? 0) + 1;
+    return members.flatMap(({ label, slot, offset, type }) => {
+      const inner = { distance: distance - BigInt(slot), steps, key: [...key, label], fields };
+      return this.inValue(this.typeOf(type), offset, inner);
+    });
   }
 
   private inElements(base: StorageType | undefined, { distance, steps, key }: SlotSearch): SlotVariable[] {
@@ -126,7 +132,7 @@ export class SlotNames {
   }
 
   private inValue(type: StorageType | undefined, offset: number, search: SlotSearch): SlotVariable[] {
-    const { distance, steps, key } = search;
+    const { distance, steps, key, fields = 0 } = search;
     if (!type || distance < 0n || distance >= slotsOf(type) || key.length > LONGEST_KEY) return [];
     if (type.encoding !== "inplace") return this.inHashed(type, search);
     if (type.members) return this.inMembers(type.members, search);
@@ -134,11 +140,11 @@ export class SlotNames {
     const end = WORD_DIGITS - offset * 2;
     const start = end - Number(type.numberOfBytes) * 2;
     if (steps.length > 0 || start < 0 || end > WORD_DIGITS) return [];
-    return [{ key, offset, read: (word) => readScalar(word.slice(start, end), type.label) }];
+    return [{ key, fields, offset, read: (word) => readScalar(word.slice(start, end), type.label) }];
   }
 
   /** In a mapping, a dynamic array, a string or bytes. */
-  private inHashed(type: StorageType, { steps: [step, ...steps], key }: SlotSearch): SlotVariable[] {
+  private inHashed(type: StorageType, { steps: [step, ...steps], key, fields = 0 }: SlotSearch): SlotVariable[] {
     if (type.encoding === "mapping") {
       const keyType = this.typeOf(type.key);
       const part = step && keyType && readMappingKey(step.key, keyType);
@@ -147,10 +153,10 @@ export class SlotNames {
     }
     if (step && step.key !== "") return [];
     if (type.encoding === "dynamic_array") {
-      if (!step) return [{ key: [...key, "length"], offset: 0, read: integerOf }];
+      if (!step) return [{ key: [...key, "length"], fields: 0, offset: 0, read: integerOf }];
       return this.inElements(this.typeOf(type.base), { distance: step.distance, steps, key });
     }
-    if (!step) return [{ key, offset: 0, read: (word) => readShortBytes(word, type.label) }];
-    return steps.length === 0 ? [{ key: [...key, step.distance], offset: 0, read: bytesOf }] : [];
+    if (!step) return [{ key, fields, offset: 0, read: (word) => readShortBytes(word, type.label) }];
+    return steps.length === 0 ? [{ key: [...key, step.distance], fields: 0, offset: 0, read: bytesOf }] : [];
   }
 }

@@ -1,20 +1,36 @@
 // What contracts have stored, and what a call changed of it, by the names of their variables.
 import { isDeepStrictEqual } from "node:util";
-import type { StoredValue } from "../../../core/chain/call.js";
+import type { EntryKey, StoredValue } from "../../../core/chain/call.js";
 import type { ContractAbi } from "../abi/contract-abi.js";
-import type { StorageChange } from "../calls/call-types.js";
+import type { EvmTypes, StorageChange } from "../calls/call-types.js";
 import type { CodeBook } from "../code-book.js";
-import { bytesOf, keccakOf } from "../hex.js";
-import { type AccountState, type Execution, readSlotPath } from "../sandbox/replies.js";
+import { bytesOf, keccakOf, wordOf } from "../hex.js";
+import {
+  type AccountChange,
+  type AccountState,
+  type CallFrame,
+  type Execution,
+  readSlotPath,
+} from "../sandbox/replies.js";
 import { SlotNames, type SlotVariable, unnamedVariable } from "./slot-names.js";
 
-/** A variable in a slot that is not zero. */
+/** A variable that is not zero. */
 export interface StoredVariable {
   readonly id: string;
   readonly variable: SlotVariable;
   readonly value: unknown;
 }
 
+/** A variable that a call changed, with its slot's word on each side. */
+export interface VariableWrite {
+  readonly id: string;
+  readonly owner: string;
+  readonly variable: SlotVariable;
+  readonly before: string;
+  readonly after: string;
+}
+
+const EMPTY_SLOT = wordOf(0n);
 const HASH_OF_NO_CODE = keccakOf(new Uint8Array());
 const MOST_SLOTS_REMEMBERED = 10_000;
 
@@ -41,41 +57,54 @@ function variablesAt(path: string, candidates: readonly (ContractAbi | undefined
   return [unnamedVariable(readSlotPath(path))];
 }
 
-const keyOf = ({ key }: SlotVariable): unknown => (key.length === 1 ? key[0] : [...key]);
+/** A lone name stands for itself. */
+export const keyFrom = (parts: readonly unknown[]): unknown => (parts.length === 1 ? parts[0] : [...parts]);
 
-const entryOf = (chain: number, address: string, part: string): string => `${chain} ${address} ${part}`;
+const entryId = (chain: number, address: string, part: string): string => `${chain} ${address} ${part}`;
 
-const stored = (value: unknown): StoredValue | undefined =>
-  value === undefined ? undefined : { value, liveUntil: undefined, isTtlKnown: true };
+const differs = (variable: SlotVariable, left: string, right: string): boolean =>
+  !isDeepStrictEqual(variable.read(left), variable.read(right));
 
+export const isZeroIn = (word: string, variable: SlotVariable): boolean => !differs(variable, word, EMPTY_SLOT);
+
+export function variableWritesOf(
+  { address: owner, slots }: AccountChange,
+  frames: readonly CallFrame[],
+  chain: number,
+  book: CodeBook,
+): VariableWrite[] {
+  const candidates = [book.boundTo(owner), ...book.ranAt(owner, frames).reverse()];
+  return slots.flatMap(({ slot, path, before, after }) =>
+    variablesAt(path, candidates)
+      .filter((variable) => differs(variable, before, after))
+      .map((variable) => ({ id: entryId(chain, owner, `${slot} ${variable.offset}`), owner, variable, before, after })),
+  );
+}
+
+function storageChange(entry: EntryKey<EvmTypes>, before: unknown, after: unknown): StorageChange {
+  const side = (value: unknown): StoredValue | undefined =>
+    value === undefined ? undefined : { value, liveUntil: undefined, isTtlKnown: true };
+  return { ...entry, valueChanged: true, restored: false, before: side(before), after: side(after) };
+}
+
+/** For each account: its code, its balance, and then its variables. */
 export function storageChangesOf({ frames, changes }: Execution, chain: number, book: CodeBook): StorageChange[] {
-  return changes.flatMap(({ address: owner, before, after, slots }) => {
+  return changes.flatMap((change) => {
+    const { address: owner, before, after } = change;
+    const entryOf = (kind: "code" | "balance"): EntryKey<EvmTypes> => ({
+      id: entryId(chain, owner, kind),
+      kind,
+      owner,
+      key: kind,
+    });
+    const hashOf = (hash: string): Buffer | undefined => (hash === HASH_OF_NO_CODE ? undefined : bytesOf(hash));
     const found: StorageChange[] = [];
-    const add = (kind: StorageChange["kind"], part: string, key: unknown, old: unknown, fresh: unknown): void => {
-      if (isDeepStrictEqual(old, fresh)) return;
-      const id = entryOf(chain, owner, part);
-      found.push({
-        id,
-        kind,
-        owner,
-        key,
-        valueChanged: true,
-        restored: false,
-        before: stored(old),
-        after: stored(fresh),
-      });
-    };
-    const hashOf = (codeHash: string): Buffer | undefined =>
-      codeHash === HASH_OF_NO_CODE ? undefined : bytesOf(codeHash);
-    add("code", "code", "code", hashOf(before.codeHash), hashOf(after.codeHash));
-    add("balance", "balance", "balance", before.balance, after.balance);
-    const codes = new Set(frames.filter(({ to }) => to === owner).map(({ code }) => book.known(code)));
-    const candidates = [book.boundTo(owner), ...[...codes].reverse()];
-    for (const write of slots) {
-      for (const variable of variablesAt(write.path, candidates)) {
-        const part = `${write.slot} ${variable.offset}`;
-        add("storage", part, keyOf(variable), variable.read(write.before), variable.read(write.after));
-      }
+    if (before.codeHash !== after.codeHash)
+      found.push(storageChange(entryOf("code"), hashOf(before.codeHash), hashOf(after.codeHash)));
+    if (before.balance !== after.balance) found.push(storageChange(entryOf("balance"), before.balance, after.balance));
+    for (const { id, variable, ...words } of variableWritesOf(change, frames, chain, book)) {
+      const entry = { id, kind: "storage", owner, key: keyFrom(variable.key) } as const;
+      found.push(storageChange(entry, variable.read(words.before), variable.read(words.after)));
     }
     return found;
   });
@@ -83,11 +112,14 @@ export function storageChangesOf({ frames, changes }: Execution, chain: number, 
 
 export function storedVariablesOf({ chain, address, code, slots }: AccountState, book: CodeBook): StoredVariable[] {
   const candidates = [book.boundTo(address), book.known(code)];
-  return slots.flatMap(({ slot, value, path }) =>
-    variablesAt(path, candidates).map((variable) => ({
-      id: entryOf(chain, address, `${slot} ${variable.offset}`),
-      variable,
-      value: variable.read(value),
-    })),
-  );
+  return slots.flatMap(({ slot, value, path }) => {
+    const variables = variablesAt(path, candidates);
+    return variables
+      .filter((variable) => variables.length === 1 || !isZeroIn(value, variable))
+      .map((variable) => ({
+        id: entryId(chain, address, `${slot} ${variable.offset}`),
+        variable,
+        value: variable.read(value),
+      }));
+  });
 }

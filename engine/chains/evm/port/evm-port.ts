@@ -1,0 +1,155 @@
+// An EVM world, as inference and the detectors see it.
+import { createHash } from "node:crypto";
+import type {
+  AddressRules,
+  CallRequest,
+  Capability,
+  ContractInterface,
+  Cryptography,
+  Effects,
+  StoredEntry,
+  WorldPort,
+} from "../../../contract/index.js";
+import type { Call } from "../../../core/chain/call.js";
+import type { Now } from "../../../core/chain/chain.js";
+import { addressOf, type Participant } from "../../../core/chain/participant.js";
+import type { Attempt, Stage } from "../../../core/chain/stage.js";
+import { Misuse } from "../../../core/errors.js";
+import { noteLook, unrecorded } from "../../../core/verdict/activity.js";
+import { ParameterCodec } from "../abi/parameter-codec.js";
+import type { Actor } from "../actor.js";
+import { canonicalAddress, isAddress } from "../address.js";
+import { EvmCall } from "../calls/evm-call.js";
+import { abiOf, clientPartsOf, type Contract, methodsOf } from "../client.js";
+import type { EvmChain } from "../evm-chain.js";
+import { bytesOf, keccakOf } from "../hex.js";
+import { storedVariablesOf } from "../storage/stored-values.js";
+import type { World } from "../world.js";
+import { EvmEffects, storedItemOf } from "./evm-effects.js";
+import { interfaceOfAbi, structsOf } from "./evm-interface.js";
+
+const HASH_BYTES = 32;
+
+const HASHES: Cryptography["hashes"] = new Map([
+  ["Keccak-256", (bytes: Uint8Array): Uint8Array => bytesOf(keccakOf(bytes))],
+  ["SHA-256", (bytes: Uint8Array): Uint8Array => createHash("sha256").update(bytes).digest()],
+]);
+
+const isActor = (participant: Participant): participant is Actor =>
+  !clientPartsOf(participant) && "sign" in participant;
+
+function invoke({ contract, function: name, args, sender, attached }: CallRequest): unknown {
+  const method = (contract as Contract)[name];
+  if (!method) throw new Misuse(`the contract has no function "${name}"`);
+  return method(args, { ...(sender !== undefined && { from: sender }), value: attached ?? 0n });
+}
+
+/** As `abi.encode` gives it. */
+function encodeStruct(contract: Participant, record: string, value: unknown): Uint8Array {
+  const type = structsOf(abiOf(contract, "encode")).get(record);
+  if (!type) throw new Misuse(`the contract has no struct "${record}"`);
+  return bytesOf(new ParameterCodec([{ name: record, type }]).encode({ [record]: value }, "encode"));
+}
+
+export class EvmPort implements WorldPort {
+  readonly chainNames = ["evm", "ethereum", "eth"];
+  readonly tokenStandards = { fungible: "ERC-20", nonFungible: "ERC-721", balance: "balanceOf(address)" };
+  readonly hasSender = true;
+  readonly lifetimes = undefined;
+  readonly operandsOf = undefined;
+
+  readonly addresses: AddressRules = {
+    isAddress,
+    isAccount: (address) => this.chain.slots.every(({ index }) => !this.chain.sandbox.account(index, address).hasCode),
+    baseOf: (value) => canonicalAddress(value) ?? addressOf(value),
+    aliasesOf: () => [],
+    bytesOf: (address) => bytesOf(address.slice(2)),
+    named: (name) => this.world.address(name),
+  };
+
+  readonly cryptography: Cryptography = {
+    hashes: HASHES,
+    encode: encodeStruct,
+    // `ecrecover` gives an address, so that is what a contract holds in place of a key.
+    sign: (key, message) => {
+      const address = `0x${Buffer.from(key).toString("hex")}`;
+      const signer = [...this.chain.cast.values()].filter(isActor).find((actor) => actor.address === address);
+      return message.length === HASH_BYTES ? signer?.sign(message).bytes : undefined;
+    },
+  };
+
+  constructor(
+    private readonly world: World,
+    private readonly chain: EvmChain,
+    readonly stage: Stage,
+  ) {}
+
+  get now(): Now {
+    return this.world.now;
+  }
+
+  lacks(capability: Capability, contract: Participant): string | undefined {
+    const hasLayout = abiOf(contract, "lacks").compiled.storageLayout !== undefined;
+    return capability === "storage" && !hasLayout ? "its artifact has no storage layout" : undefined;
+  }
+
+  interfaceOf(contract: Participant): ContractInterface {
+    return interfaceOfAbi(abiOf(contract, "interfaceOf"));
+  }
+
+  contractAt(address: string): Participant | undefined {
+    noteLook();
+    return isAddress(address) ? this.chain.clientAt(address) : undefined;
+  }
+
+  codeHashOf(contract: Participant): Uint8Array {
+    noteLook();
+    return bytesOf(keccakOf(bytesOf(this.chain.sandbox.code(this.chainOf(contract), addressOf(contract)))));
+  }
+
+  /** Any contract may emit what it likes. */
+  reportsTransfers(): boolean {
+    return false;
+  }
+
+  entriesOf(contract: Participant): StoredEntry[] {
+    noteLook();
+    const address = addressOf(contract);
+    const account = this.chain.sandbox.accountState(this.chainOf(contract), address);
+    return storedVariablesOf(account, this.chain.codeBook).map(({ id, variable, value }) => ({
+      contract: address,
+      id,
+      isBundle: false,
+      items: [storedItemOf(variable, value)],
+    }));
+  }
+
+  fits({ contract, function: name, args, attached = 0n }: CallRequest): boolean {
+    const called = methodsOf(abiOf(contract, "fits")).get(name);
+    if (!called || (attached > 0n && !called.isPayable)) return false;
+    try {
+      unrecorded(() => called.inputs.encode(args, name));
+      return true;
+    } catch (error) {
+      if (error instanceof Misuse) return false;
+      throw error;
+    }
+  }
+
+  call(request: CallRequest): Effects {
+    const [call] = this.stage.callsMadeBy(() => invoke(request));
+    return new EvmEffects(call as EvmCall, this.chain.codeBook);
+  }
+
+  read(request: CallRequest): Attempt<unknown> {
+    return this.stage.attempt(() => invoke(request));
+  }
+
+  effectsOf(call: Call): Effects | undefined {
+    return call instanceof EvmCall ? new EvmEffects(call, this.chain.codeBook) : undefined;
+  }
+
+  private chainOf(contract: Participant): number {
+    return clientPartsOf(contract)?.chain.index ?? 0;
+  }
+}
