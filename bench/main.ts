@@ -1,7 +1,8 @@
-// `npm run bench -- [speed] [portable] [first-finding] [memory] [snapshot] [viewer] [editor] [scaling] [endurance] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
+// `npm run bench -- [speed] [evm] [portable] [first-finding] [memory] [snapshot] [viewer] [editor] [scaling] [endurance] [--rounds N] [--only TEXT]`. docs/performance.md has the method.
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { editor } from "./editor.js";
+import { evm, EVM_COMPARISON } from "./evm/compare.js";
 import { firstFinding } from "./first-finding.js";
 import { memory } from "./memory.js";
 import { endurance, scaling } from "./scaling.js";
@@ -12,14 +13,26 @@ import { viewer } from "./viewer.js";
 await new Command("bench")
   .addArgument(
     new Argument("[parts...]")
-      .choices(["speed", "portable", "first-finding", "memory", "snapshot", "viewer", "editor", "scaling", "endurance"])
-      .default(["speed"]),
+      .choices([
+        "speed",
+        "evm",
+        "portable",
+        "first-finding",
+        "memory",
+        "snapshot",
+        "viewer",
+        "editor",
+        "scaling",
+        "endurance",
+      ])
+      .default(["speed", "evm"]),
   )
   .option("--rounds <n>", "interleaved rounds of each speed comparison", Number, 5)
   .option("--only <text>", "only the comparisons or examples whose names contain this")
   .action(async (parts: string[], { rounds, only }: { rounds: number; only?: string }) => {
     console.log(`${cpus().length} × ${cpus()[0]?.model ?? "unknown"}, Node ${process.versions.node}`);
     if (parts.includes("speed")) await speed(rounds, only);
+    if (parts.includes("evm") && EVM_COMPARISON.includes(only ?? "")) await evm(rounds);
     if (parts.includes("portable")) await portable(rounds, only);
     if (parts.includes("first-finding")) await firstFinding(only);
     if (parts.includes("memory")) memory();

@@ -1,7 +1,7 @@
 // Steps per second beside soroban-breakwater. The machine's speed drifts, so each ratio is of two neighbouring runs.
 import { execFileSync } from "node:child_process";
 import { run } from "squall-fuzz";
-import { median, printTable, ROOT } from "./figures.js";
+import { median, printTable, ratioText, ROOT } from "./figures.js";
 
 const PEER = `${ROOT}bench/peer/target/release/peer`;
 const MINIMAL = `${ROOT}bench/contracts/minimal_token.wasm`;
@@ -74,9 +74,6 @@ async function squallRate(
   if (report?.outcome.status !== "held") throw new Error(`the suite "${suite}" did not hold`);
   return report.steps_run / report.timing.seconds;
 }
-
-const ratioText = (ratios: readonly number[]): string =>
-  `${median(ratios).toFixed(2)}× (${Math.min(...ratios).toFixed(2)}–${Math.max(...ratios).toFixed(2)})`;
 
 /** The portable sandbox beside the native one, on one worker. */
 export async function portable(rounds: number, only = ""): Promise<void> {
