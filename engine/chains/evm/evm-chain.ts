@@ -1,7 +1,5 @@
 // A world's EVM chains as the search sees them: one state, one clock and one stack of checkpoints.
-import type { StoredItem } from "../../contract/index.js";
-import type { Moment } from "../../core/time/aimed.js";
-import { momentsIn } from "../../infer/state/index.js";
+import { says } from "../../infer/words/says.js";
 import type { Chain, ChainReporting, Now, Scope } from "../../core/chain/chain.js";
 import type { Identity, Participant } from "../../core/chain/participant.js";
 import { Misuse, Refusal, SuiteError } from "../../core/errors.js";
@@ -11,7 +9,7 @@ import type { Fields } from "../../core/values/plain-data.js";
 import { noteLook } from "../../core/verdict/activity.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
 import { type Actor, createActor } from "./actor.js";
-import { canonicalAddress, isAddress } from "./address.js";
+import { canonicalAddress } from "./address.js";
 import { checkCallOptions, type CheckedCallOptions, defaultSender, requireSigner } from "./calls/call-options.js";
 import type { CallTarget, ChainSlot } from "./calls/call-target.js";
 import type { CallSurroundings } from "./calls/call-tree.js";
@@ -129,8 +127,8 @@ export class EvmChain implements Chain, CallSurroundings {
     return items.map(({ variable, value }) => ({ liveUntil: -1, key: variable.key, value }));
   }
 
-  momentsIn(items: readonly StoredItem[]): Moment[] {
-    return momentsIn(items, isAddress);
+  countsLedgers(name: string): boolean {
+    return says(name, "may count ledgers");
   }
 
   get cast(): ReadonlyMap<string, Participant> {

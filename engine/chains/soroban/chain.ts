@@ -1,15 +1,13 @@
 import { basename } from "node:path";
-import type { StoredItem } from "../../contract/storage.js";
 import type { Chain, ChainReporting, Now, Scope } from "../../core/chain/chain.js";
 import { Refusal, SuiteError } from "../../core/errors.js";
-import type { Moment } from "../../core/time/aimed.js";
 import type { Gap } from "../../core/time/gap.js";
 import { callingLine } from "../../core/location.js";
 import { noteLook } from "../../core/verdict/activity.js";
 import { addressOf, type Identity, type Participant } from "../../core/chain/participant.js";
 import type { Fields } from "../../core/values/plain-data.js";
-import { momentsIn } from "../../infer/state/index.js";
-import { isAccount, isStrkey, tryAddressToXdr } from "./address.js";
+import { says } from "../../infer/words/says.js";
+import { isAccount, tryAddressToXdr } from "./address.js";
 import type { AuthEntry } from "./auth/entry.js";
 import type { Keyring } from "./auth/keyring.js";
 import { type EntryTerms, EntrySigner } from "./auth/entry-signer.js";
@@ -193,8 +191,8 @@ export class SorobanChain implements Chain {
     return [...listEntries(this, { loaded: 0 }), ...loaded];
   }
 
-  momentsIn(items: readonly StoredItem[]): Moment[] {
-    return momentsIn(items, isStrkey);
+  countsLedgers(name: string): boolean {
+    return says(name, "may count ledgers");
   }
 
   get cast(): ReadonlyMap<string, Participant> {

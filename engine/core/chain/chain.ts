@@ -1,6 +1,5 @@
 import type { StepReport } from "../../protocol/report.js";
 import type { ChainCall } from "./call.js";
-import type { Moment } from "../time/aimed.js";
 import type { Gap } from "../time/gap.js";
 import type { Identity, Participant } from "./participant.js";
 
@@ -51,8 +50,8 @@ export interface Chain {
   forgetCalls(): void;
   /** The last ledger of each entry that can expire, and the values that contracts have stored. */
   holdings(): readonly { readonly liveUntil: number; readonly key: unknown; readonly value: unknown }[];
-  /** The numbers in these keys and values that may be ledgers or timestamps. */
-  momentsIn(items: readonly (readonly [key: unknown, value: unknown])[]): Moment[];
+  /** Whether a bigint that is stored or passed under this name may be a ledger's number. */
+  countsLedgers(name: string): boolean;
   /** The actors and contracts that set-up named. */
   readonly cast: ReadonlyMap<string, Participant>;
   /** A client for a contract that a step made, if it is there now. */

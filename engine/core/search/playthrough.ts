@@ -119,7 +119,7 @@ export class Playthrough implements Scene {
   }
 
   readonly holdings: Scene["holdings"] = () => this.suite.stage.chain.holdings();
-  readonly momentsIn: Scene["momentsIn"] = (items) => this.suite.stage.chain.momentsIn(items);
+  readonly countsLedgers: Scene["countsLedgers"] = (name) => this.suite.stage.chain.countsLedgers(name);
 
   read(code: () => unknown): unknown {
     return this.demand(ADVANCE, code);

@@ -13,7 +13,7 @@ export interface Scene {
   readonly now: Now;
   readonly log: readonly LoggedStep[];
   readonly holdings: Chain["holdings"];
-  readonly momentsIn: Chain["momentsIn"];
+  readonly countsLedgers: Chain["countsLedgers"];
   /** Runs code that may read contracts and ghosts. */
   readonly read: (code: () => unknown) => unknown;
 }

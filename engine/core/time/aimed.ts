@@ -5,6 +5,7 @@ import type { Now } from "../chain/chain.js";
 import { SuiteError } from "../errors.js";
 import { days, type Gap, NO_GAP, SECONDS_PER_LEDGER } from "./gap.js";
 import { coin } from "../values/random.js";
+import { walkSlots } from "../values/slots.js";
 import { requireFunction } from "../synchronous.js";
 import { brief } from "../validate.js";
 
@@ -23,11 +24,19 @@ const secondsTo = (moment: Moment, now: Now): number =>
   typeof moment === "bigint" ? Number(moment - now.timestamp) : (moment - now.ledger) * SECONDS_PER_LEDGER;
 
 /** Two groups: when entries expire, and the numbers that contracts have stored or the case's steps have given. */
-function momentsSeen({ holdings, momentsIn, log }: Scene): Moment[][] {
+function momentsSeen({ holdings, countsLedgers, log }: Scene): Moment[][] {
   const entries = holdings();
   const stored = entries.map(({ key, value }) => [key, value] as const);
   const given = log.flatMap((step) => [step, ...step.calls]).flatMap(({ args }) => Object.entries(args));
-  return [entries.map((entry) => entry.liveUntil), momentsIn([...stored, ...given])];
+  const mentioned: Moment[] = [];
+  walkSlots([...stored, ...given], {}, (slot) => {
+    for (const value of [...slot.keyData, slot.value]) {
+      if (typeof value === "number" || typeof value === "bigint") mentioned.push(value);
+      // Amounts and timestamps are bigints too, so only its name can show that one counts ledgers.
+      if (typeof value === "bigint" && countsLedgers(slot.name)) mentioned.push(Number(value));
+    }
+  });
+  return [entries.map((entry) => entry.liveUntil), mentioned];
 }
 
 function requireMoments(result: unknown): Moment[] {

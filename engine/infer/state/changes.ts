@@ -1,6 +1,6 @@
 // What a call did to storage, one scalar at a time.
 import type { EntryWrite, StoredItem } from "../../contract/index.js";
-import { type IsAddress, isWhole, scalarSlots, type Slot } from "./slot.js";
+import { type IsAddress, isWhole, scalarSlots, type Slot } from "../../core/values/slots.js";
 
 export interface SlotChange {
   /** As the call left it, or as it was if the call removed it. */

@@ -2,7 +2,7 @@
 import type { Effects, StoredEntry, StoredItem } from "../../contract/index.js";
 import type { ContractEvent } from "../../core/chain/call.js";
 import { spell } from "../../core/values/spell.js";
-import { type IsAddress, type Slot, walkSlots } from "./slot.js";
+import { type IsAddress, type Slot, walkSlots } from "../../core/values/slots.js";
 
 /** Of one value, event or entry. */
 const MOST_VALUES = 400;

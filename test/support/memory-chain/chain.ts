@@ -1,5 +1,5 @@
 // A chain that shares nothing with Soroban: a call has one sender, addresses are hex, and nothing expires.
-import type { Effects, EntryWrite, StoredItem, Transfer } from "../../../engine/contract/index.js";
+import type { Effects, EntryWrite, Transfer } from "../../../engine/contract/index.js";
 import type { Call, ChainCall } from "../../../engine/core/chain/call.js";
 import type { Chain, ChainReporting, Now, Scope } from "../../../engine/core/chain/chain.js";
 import { addressOf, asParticipant, type Participant } from "../../../engine/core/chain/participant.js";
@@ -8,7 +8,7 @@ import type { Gap } from "../../../engine/core/time/gap.js";
 import type { Fields } from "../../../engine/core/values/plain-data.js";
 import { spell } from "../../../engine/core/values/spell.js";
 import { noteLook } from "../../../engine/core/verdict/activity.js";
-import { momentsIn } from "../../../engine/infer/state/index.js";
+import { says } from "../../../engine/infer/words/says.js";
 import type { MemoryContract, MemoryFunction } from "./contract.js";
 import { type Deployed, Execution, type Storage } from "./execution.js";
 import { addressFor, convertFields, isAddress, ZERO_ADDRESS } from "./values.js";
@@ -82,8 +82,8 @@ export class MemoryChain implements Chain {
     return [...this.storage.values()].map(({ item: [key, value] }) => ({ key, value, liveUntil: 0 }));
   }
 
-  momentsIn(items: readonly StoredItem[]) {
-    return momentsIn(items, isAddress);
+  countsLedgers(name: string): boolean {
+    return says(name, "may count ledgers");
   }
 
   contractAt(address: string): Client | undefined {

@@ -1,9 +1,10 @@
 // The one walker of stored values. No interface describes storage, so a value is read by its structure.
-import type { AddressRules, StoredItem } from "../../contract/index.js";
-import { isRecord } from "../../core/values/plain-data.js";
-import { spell } from "../../core/values/spell.js";
+import { isRecord } from "./plain-data.js";
+import { spell } from "./spell.js";
 
-export type IsAddress = AddressRules["isAddress"];
+export type IsAddress = (value: unknown) => value is string;
+
+type KeyAndValue = readonly [key: unknown, value: unknown];
 
 /** A short list is taken for a tuple or a variant, whose items belong together. */
 const LONGEST_TUPLE = 4;
@@ -102,15 +103,18 @@ export class Slot {
 
 const textOf = (part: unknown): string => (typeof part === "string" ? part : spell(part));
 
+const NO_ADDRESSES = (() => false) as unknown as IsAddress;
+
 export interface WalkOptions {
-  readonly isAddress: IsAddress;
+  /** Without it, no slot is about anyone. */
+  readonly isAddress?: IsAddress;
   /** Of a longer list, only so many items are visited, from its two ends. */
   readonly mostListItems?: number;
 }
 
 /** Visits every slot in these items, each before its parts. */
-export function walkSlots(items: Iterable<StoredItem>, options: WalkOptions, visit: (slot: Slot) => void): void {
-  const { isAddress, mostListItems = Infinity } = options;
+export function walkSlots(items: Iterable<KeyAndValue>, options: WalkOptions, visit: (slot: Slot) => void): void {
+  const { isAddress = NO_ADDRESSES, mostListItems = Infinity } = options;
 
   function enterList(parent: Slot, list: readonly unknown[]): void {
     const isTuple = list.length <= LONGEST_TUPLE && !list.every(isAddress);
@@ -121,7 +125,7 @@ export function walkSlots(items: Iterable<StoredItem>, options: WalkOptions, vis
     });
   }
 
-  function enterMap(parent: Slot, pairs: readonly StoredItem[]): void {
+  function enterMap(parent: Slot, pairs: readonly KeyAndValue[]): void {
     const isFields = pairs.every(([key]) => typeof key === "string" && !isAddress(key));
     const neighbours = isFields ? pairs.map(([, item]) => item).filter(isAddress) : [];
     for (const [key, item] of pairs) enter(new Slot(parent, key, item, false, neighbours, isAddress));
@@ -139,7 +143,7 @@ export function walkSlots(items: Iterable<StoredItem>, options: WalkOptions, vis
 }
 
 /** The slots that hold a scalar. */
-export function scalarSlots(items: Iterable<StoredItem>, isAddress: IsAddress): Slot[] {
+export function scalarSlots(items: Iterable<KeyAndValue>, isAddress: IsAddress): Slot[] {
   const slots: Slot[] = [];
   walkSlots(items, { isAddress }, (slot) => {
     if (slot.isScalar) slots.push(slot);
