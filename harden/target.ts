@@ -33,6 +33,8 @@ export const TARGETS = [
   "dep-info",
   "probes",
   "model-reply",
+  "solidity",
+  "artifact",
 ] as const;
 export type TargetName = (typeof TARGETS)[number];
 

@@ -3,7 +3,7 @@ import type { AuthorizedReport, CallReport, FrameReport, StepReport } from "../e
 import { blockNoun, grouped, place } from "../engine/wording/text.js";
 import type { Controls } from "./controls.js";
 import { Link } from "./link.js";
-import { ABSENT, changedFields } from "./storage-changes.js";
+import { ABSENT, changedFields, keyText } from "./storage-changes.js";
 import { Table } from "./table.js";
 import { fieldsText, useChain, useShow, valueText } from "./words.js";
 import { resourcesInWords } from "../engine/wording/chain-terms.js";
@@ -86,8 +86,13 @@ function Authorized({ call }: { readonly call: AuthorizedReport }): JSX.Element 
   );
 }
 
-const entryText = ({ kind, owner, key }: Change): string =>
-  [owner, kind, key === null ? "" : valueText(key)].join(" ").trim();
+function entryText({ kind, owner, key }: Change): string {
+  if (kind === "balance") return `${owner} balance`;
+  // The EVM's key is the path to a state variable, through mappings and structs.
+  if (kind === "storage") return [owner, ...[key].flat().map(keyText)].join(" › ");
+  return [owner, kind, key === null ? "" : valueText(key)].join(" ").trim();
+}
+
 const hasValue = ({ before, after }: Change): boolean =>
   [before, after].some((side) => side !== null && "value" in side);
 const movesTtl = ({ before, after, restored }: Change): boolean =>
@@ -101,7 +106,8 @@ export function StepDetail({
   readonly controls?: Controls;
 }): JSX.Element {
   const show = useShow();
-  const noun = blockNoun(useChain());
+  const chain = useChain();
+  const noun = blockNoun(chain);
   const { calls, auth, events, storage, resources, outcome } = step;
   const stored = (value: unknown): JSX.Element | string =>
     value === ABSENT ? "absent" : <code>{show(valueText(value))}</code>;
@@ -125,7 +131,7 @@ export function StepDetail({
         </>
       )}
       <Table
-        title="Who signed what"
+        title={chain === "evm" ? "Who sent what" : "Who signed what"}
         head={[]}
         rows={auth.map(({ signer, invocation }) => [
           <b>{show(signer)}</b>,

@@ -12,7 +12,7 @@ export interface FieldChange {
 export const ABSENT = Symbol("absent");
 
 const isPair = (item: unknown): item is [unknown, unknown] => Array.isArray(item) && item.length === 2;
-const keyText = (key: unknown): string => (typeof key === "string" ? key : valueText(key));
+export const keyText = (key: unknown): string => (typeof key === "string" ? key : valueText(key));
 
 function fieldsOf(value: unknown): Map<string, unknown> | undefined {
   if (typeof value !== "object" || value === null) return undefined;

@@ -47,19 +47,20 @@ export async function openFunction(
   const known = [...calls, ...inSetUp].filter(({ contract }) => contract === frame.contract);
   const code = start.wasm.find(({ hash }) => hash === known.find((call) => call.wasm !== undefined)?.wasm)?.file;
   const name = `${namer(start.addresses)(frame.contract)}.${frame.function}`;
-  if (known.length > 0 && code === undefined) {
+  const isEvm = start.chain === "evm";
+  if (!isEvm && known.length > 0 && code === undefined) {
     inform(`${name} is not from a file of the suite's, so it has no source here.`);
     return;
   }
-  const query = {
-    root: snapshot.root,
-    code: code && snapshot.path(code),
-    name: frame.function,
-    parameters: Object.keys(frame.args),
-  };
-  const sites = await server.ask("squall/contractFunction", query);
+  const query = { root: snapshot.root, name: frame.function, parameters: Object.keys(frame.args) };
+  // On the EVM a call does not say which file its code is from, so all of the suite's are searched.
+  const files = isEvm ? start.wasm.map(({ file }) => file) : [code];
+  const answers = await Promise.all(
+    files.map((file) => server.ask("squall/contractFunction", { ...query, code: file && snapshot.path(file) })),
+  );
+  const sites = [...new Map(answers.flat().map((site) => [JSON.stringify(site), site])).values()];
   if (sites.length === 0) {
-    inform(`The ${start.chain === "evm" ? "Solidity" : "Rust"} source of ${name} is not in the workspace.`);
+    inform(`The ${isEvm ? "Solidity" : "Rust"} source of ${name} is not in the workspace.`);
     return;
   }
   const choices = sites.map((value) => ({

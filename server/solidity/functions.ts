@@ -19,7 +19,7 @@ function definitionsIn(file: string, source: string, { name, parameters }: Query
       const lines = linesOf(code.slice(0, index));
       const start = { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
       const words = signature?.split(/[^\w$]+/);
-      const fits = parameters.every((it) => /^arg\d+$/.test(it) || (words?.includes(it) ?? true));
+      const fits = parameters.every((it) => /^(arg\d+|msg\.value)$/.test(it) || (words?.includes(it) ?? true));
       return { site: { file, range: { start, end: start } }, fits };
     });
 }

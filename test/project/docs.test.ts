@@ -8,6 +8,7 @@ import { globSync } from "tinyglobby";
 import { replayText } from "../../engine/index.js";
 import { built, project, ROOT } from "../support/project.js";
 import { tokenSnapshot } from "../support/snapshots.js";
+import { installOpenZeppelin } from "../support/solidity.js";
 
 const NEEDED = [
   "token/token.wasm",
@@ -38,6 +39,18 @@ for (const page of [
     assert.equal(status, 0, stdout + stderr);
   });
 }
+
+test("the suites in docs/evm.md hold", async (t) => {
+  const page = built("docs/evm.md").toString();
+  // A Solidity sample's first line is a comment with its path.
+  const contracts = [...page.matchAll(/```solidity\n(\/\/ (\S+)\n[^]*?)```/g)].map(([, text, path]) => [path, text]);
+  const suites = [...page.matchAll(/```ts\n([^]*?)```/g)].map(([, text], at) => [`${at}.squall.ts`, text]);
+  const { folder, squall } = project(t, Object.fromEntries([...contracts, ...suites]));
+  installOpenZeppelin(folder);
+  const { status, stdout, stderr } = await squall("run", "--seed", "1", "--cases", "30");
+  assert.equal(status, 0, stdout + stderr);
+  assert.match(stdout, /^3 suites: 3 held$/m);
+});
 
 test("the suite in docs/real-state.md holds", async (t) => {
   const { status, stdout, stderr } = await project(t, {

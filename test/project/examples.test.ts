@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { run } from "../../engine/index.js";
+import { replay, run } from "../../engine/index.js";
 import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
 import { readWasm } from "../../engine/chains/soroban/wasm-file.js";
 import { EXAMPLE_SEEDS, story } from "../support/in-process.js";
@@ -29,6 +29,27 @@ test("the token's bug shrinks to three steps of one unit from each seed", async 
 test("the fixed token holds", async () => {
   const [report] = await run(`${ROOT}examples/token`, { suite: "token-fixed", seed: 1, cases: 400 });
   assert.equal(report.outcome.status, "held");
+});
+
+test("the staking contract's bug shrinks to four steps of one wei from each seed, and its repro shows it", async () => {
+  const minimum = [
+    "alice stake(value: 1n)",
+    "alice requestExit(amount: 1n)",
+    "alice cancelExit()",
+    "alice cancelExit()",
+  ];
+  for (const seed of EXAMPLE_SEEDS) {
+    const [report] = await run(`${ROOT}examples/evm`, { suite: "staking", seed, cases: 64, workers: 1, replay: false });
+    assert.deepEqual(report.findings.map(story), [minimum], `seed ${seed}`);
+  }
+  const [{ findings }] = await replay([`${ROOT}examples/evm`]);
+  assert.deepEqual(findings.map(story), [minimum]);
+});
+
+test("the fixed staking contract holds, with withdrawals that succeed", async () => {
+  const [report] = await run(`${ROOT}examples/evm`, { suite: "staking-fixed", seed: 1 });
+  assert.deepEqual([report.outcome.status, report.doubts], ["held", []]);
+  assert.ok(report.handlers.every(({ outcomes }) => outcomes.success > 50));
 });
 
 test("the Comet pool holds, with joins, exits and swaps that mostly succeed", async () => {

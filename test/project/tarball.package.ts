@@ -19,7 +19,8 @@ void run("token", { seed: "one" });
 
 test("the tarball installs with no registry, and works with no Rust", async (t) => {
   const { folder } = project(t, { "package.json": `{ "type": "module" }`, "program.ts": PROGRAM });
-  const env = { ...process.env, PATH: PATH_WITHOUT_RUST, npm_config_cache: join(folder, "cache") };
+  const cache = join(folder, "cache");
+  const env = { ...process.env, PATH: PATH_WITHOUT_RUST, npm_config_cache: cache, XDG_CACHE_HOME: cache };
   const start = (program: string, ...args: string[]) =>
     spawnSync(program, args, { cwd: folder, env, encoding: "utf8" });
   assert.ok(start("cargo", "--version").error);
@@ -46,9 +47,18 @@ test("the tarball installs with no registry, and works with no Rust", async (t) 
     findsTheBug("portable");
   });
 
-  await t.test("a program and the example's suite type-check, and so do the declarations", () => {
+  await t.test("it compiles Solidity with the compiler that it carries, and finds the EVM example's bug", () => {
+    cpSync(join(installed, "examples/evm"), join(folder, "evm"), { recursive: true });
+    const flags = ["--suite", "staking", "--seed", "1", "--cases", "30", "--no-save"];
+    const { status, stdout, stderr } = start("node_modules/.bin/squall", "run", "evm", ...flags);
+    assert.equal(status, 1, stderr);
+    assert.match(stdout, /every stake is backed by ether[^]*shrunk to 4/);
+    assert.doesNotMatch(stderr, /warning/i);
+  });
+
+  await t.test("a program and the examples' suites type-check, and so do the declarations", () => {
     const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
-    const files = ["program.ts", "token/token.squall.ts"];
+    const files = ["program.ts", "token/token.squall.ts", "evm/staking.squall.ts"];
     const { status, stdout } = start(
       process.execPath,
       join(ROOT, "node_modules/typescript/bin/tsc"),
@@ -63,5 +73,7 @@ test("the tarball installs with no registry, and works with no Rust", async (t) 
     assert.match(text("LICENSE"), /Apache License/);
     assert.match(text("dist/THIRD-PARTY-LICENSES.txt"), /^commander \d/m);
     assert.match(text("dist/native/THIRD-PARTY-LICENSES.txt"), /^soroban-env-host \d/m);
+    assert.match(text("dist/native/THIRD-PARTY-LICENSES.txt"), /^revm \d/m);
+    assert.match(text("dist/solc/LICENSE.txt"), /Its source is at [^]*GNU GENERAL PUBLIC LICENSE/);
   });
 });

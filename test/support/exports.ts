@@ -16,7 +16,9 @@ export async function exampleFindings() {
   const examples = `${ROOT}examples`;
   const files = readdirSync(examples, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".squall"));
   const results = await replay(files.sort().map((name) => `${examples}/${name}`));
-  return results.map(({ file, report, findings }) => {
+  // Only Soroban's can be exported in every form.
+  const onSoroban = results.filter(({ report }) => report?.chain === undefined);
+  return onSoroban.map(({ file, report, findings }) => {
     const finding = findings.find(({ violation }) => file.includes(violation.source.replaceAll(" ", "-")));
     if (!report || !finding) throw new Error(`${file} does not show its violation`);
     return { report, finding, name: `${report.suite}_${finding.violation.source}`.replace(/\W/g, "_") };

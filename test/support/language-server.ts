@@ -8,27 +8,33 @@ import {
   IPCMessageReader,
   IPCMessageWriter,
 } from "vscode-languageserver/node";
-import type { CatalogueChange, SuiteFileEntry } from "../../engine/protocol/editor.js";
+import type { CatalogueChange, ServerOptions, SuiteFileEntry } from "../../engine/protocol/editor.js";
 import { pathOf, uriOf } from "../../server/paths.js";
 import { ROOT } from "./project.js";
 
-export async function startServer(folder: string) {
+export async function startServer(folder: string, initializationOptions: ServerOptions = {}) {
   const child = fork(join(ROOT, "build/extension/dist/editor/server.js"), ["--node-ipc"], { execArgv: [] });
   const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
   const diagnostics = new Map<string, Diagnostic[]>();
   const files = new Map<string, SuiteFileEntry>();
+  const outdated: string[] = [];
   const opened = new Set<string>();
   connection.onRequest(() => null);
   connection.onNotification("textDocument/publishDiagnostics", (it: { uri: string; diagnostics: Diagnostic[] }) => {
     diagnostics.set(relative(folder, pathOf(it.uri)), it.diagnostics);
   });
-  connection.onNotification("squall/catalogue", ({ suiteFiles, removed }: CatalogueChange) => {
+  connection.onNotification("squall/catalogue", ({ suiteFiles, removed, ...change }: CatalogueChange) => {
+    outdated.push(...change.outdated.map((file) => relative(folder, file)));
     for (const entry of suiteFiles) files.set(relative(folder, entry.file), entry);
     for (const file of removed) files.delete(relative(folder, file));
   });
   connection.listen();
   const capabilities = { workspace: { workspaceFolders: true } };
-  await connection.sendRequest("initialize", { capabilities, workspaceFolders: [{ uri: uriOf(folder), name: "" }] });
+  await connection.sendRequest("initialize", {
+    capabilities,
+    initializationOptions,
+    workspaceFolders: [{ uri: uriOf(folder), name: "" }],
+  });
   await connection.sendNotification("initialized", {});
   const send = (method: string, input: object): Promise<any> => connection.sendRequest(method, input);
   const settle = () => send("squall/settle", { rescan: false });
@@ -37,6 +43,7 @@ export async function startServer(folder: string) {
 
   return {
     files,
+    outdated,
     send,
     settle,
     ask: (method: string, name: string, more = {}) =>

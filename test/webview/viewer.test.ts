@@ -102,3 +102,28 @@ test("with nothing found the page is about the handlers, and JUnit makes a doubt
   );
   assert.match((await squall("run", "--html", "a.squall.ts")).stderr, /--html will not write a report to a.squall.ts/);
 });
+
+test("an EVM finding has names for addresses, blocks and gas, and nothing of Soroban's", withBrowser, async (t) => {
+  const { page, open } = await browse(t);
+  const { squall, folder } = project(t, {
+    "Staking.sol": built("examples/evm/Staking.sol"),
+    "a.squall.ts": built("examples/evm/staking.squall.ts")
+      .toString()
+      .replace(/^suite\("staking-fixed.*/m, ""),
+    "late.squall": `squall 1
+suite "staking" from "./a.squall.ts"
+bob stake(value: 5n)
+bob requestExit(amount: 5n)
+bob cancelExit()
+wait 2d
+bob withdraw()
+`,
+  });
+  const { stdout } = await squall("replay", "late.squall", "--html", "run.html");
+  assert.match(stdout, /bob +withdraw\(\) +\+34,560 blocks \(2 days\)/);
+  await open(join(folder, "run.html"));
+  const text = (await page.locator("article").textContent()) ?? "";
+  for (const part of ["staking › exitOf › bob › amount", "staker: bob", "bob balance", "Block 1,034,560", " gas"])
+    assert.ok(text.includes(part), part);
+  assert.doesNotMatch(stdout + text, /0x[\da-f]{8}|ledger|TTL|wasm|signed|stroop/i);
+});

@@ -16,22 +16,24 @@ function locationOf({ sourceLocation }: CompilerMessage, sources: readonly Sourc
   return { file: displayPath(source.path), line: lineAt(before, before.length) };
 }
 
-function describe(error: CompilerMessage, sources: readonly Source[]): string {
-  const location = locationOf(error, sources);
-  const place = location ? `${location.file}:${location.line}: ` : "";
-  const message = error.message
+function describe({ type, message }: CompilerMessage, sources: readonly Source[]): string {
+  const said = message
+    .replace(/ \(referenced as "[^"]*"\)/, "")
     .replace(UNIT_NAME, (name) => displayPath(sources.find(({ unit }) => unit === name)?.path ?? name))
     .replace(COMPILER_ADVICE, ` ${STACK_ADVICE}`);
-  return `${place}${error.type}: ${message.trim()}`;
+  return `${type}: ${said.trim()}`;
 }
 
 /** Warnings are passed over: they are for the project's own build to show. */
 export function throwCompilerErrors({ errors = [] }: CompilerOutput, sources: readonly Source[]): void {
-  const faults = errors.filter(({ severity }) => severity === "error");
-  const [first] = faults;
+  const [first, ...rest] = errors.filter(({ severity }) => severity === "error");
   if (!first) return;
-  const lines = faults.slice(0, MOST_SHOWN).map((fault) => describe(fault, sources));
-  if (faults.length > MOST_SHOWN) lines.push(`and ${faults.length - MOST_SHOWN} more`);
-  const title = `${displayPath((sources[0] as Source).path)} does not compile:`;
-  throw new SuiteError([title, ...lines].join("\n  "), locationOf(first, sources));
+  const others = rest.slice(0, MOST_SHOWN - 1).map((error) => {
+    const location = locationOf(error, sources);
+    return `${location ? `${location.file}:${location.line}: ` : ""}${describe(error, sources)}`;
+  });
+  if (rest.length > others.length) others.push(`and ${rest.length - others.length} more`);
+  const location = locationOf(first, sources);
+  const subject = location ? "" : `${displayPath((sources[0] as Source).path)} does not compile: `;
+  throw new SuiteError([subject + describe(first, sources), ...others].join("\n"), location);
 }

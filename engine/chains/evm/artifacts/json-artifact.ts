@@ -1,4 +1,5 @@
 // The artifact in a file that Foundry or Hardhat wrote.
+import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
@@ -45,9 +46,10 @@ export function jsonArtifact(path: string, contractName: string | undefined, use
   if (creationCode === "0x")
     throw new SuiteError(`${displayPath(path)} has no code: ${name} is an interface or an abstract contract`);
 
-  // A package is not built where it is installed.
-  const record = isInPackage(path) ? undefined : buildRecordOf(path, file);
-  const sources = record ? requireFresh(path, record) : [];
+  // A package is not built where it is installed. One of the user's own workspace is only linked there.
+  const home = isInPackage(path) ? realpathSync(path) : path;
+  const record = isInPackage(home) ? undefined : buildRecordOf(home, file);
+  const sources = record ? requireFresh(home, record) : [];
   const links = linksOf(file.linkReferences, (source, library) =>
     jsonArtifact(findLibrary(path, source, library), undefined, [...users, path]),
   );

@@ -61,8 +61,11 @@ export function requireFresh(path: string, record: BuildRecord): string[] {
   const own = sources.get(unit);
   if (own === undefined) return isBuilt ? refuse(`is out of date: its source ${unit} is gone`) : [];
   if (!hashes) return refuse(`may be older than ${displayPath(own)}, as it has no build-info`);
-  for (const [name, source] of sources) {
-    if (!matches(source, hashes.get(name) ?? ""))
+  for (const [name, hash] of hashes) {
+    const source = sources.get(name);
+    // A package manager may have put a package's source where only Hardhat would find it.
+    if (source === undefined && isBuilt && tool === "forge") refuse(`is out of date: its source ${name} is gone`);
+    if (source !== undefined && !matches(source, hash))
       refuse(`is out of date: ${displayPath(source)} has changed since it was built`);
   }
   return [...sources.values()];
