@@ -77,7 +77,7 @@ export class Workspace {
   contractInputsOf({ suites }: FileOutline): string[] {
     return suites.flatMap(({ contractFiles, lastRun }) => {
       const ran = (lastRun?.wasm ?? []).filter((path) => !contractFiles.some((it) => it.path === path));
-      const files = [...contractFiles, ...ran.map((path) => ({ path, contractName: undefined }))];
+      const files = [...contractFiles, ...ran.map((path) => ({ path }))];
       return files.flatMap((file) => (isEvmFile(file.path) ? this.inspections.of(file).files : file.path));
     });
   }

@@ -123,7 +123,7 @@ class Discovery {
       if (text) cast.push({ kind, name: text.value, site: text.site });
       return kind === "actor" ? { actor: text?.value } : UNKNOWN;
     };
-    const load = ({ text }: Value = UNKNOWN): Value => {
+    const load = ({ text }: Value = UNKNOWN, forCalls = false): Value => {
       if (!text) return UNKNOWN;
       const { path, contractName } = splitContractPath(text.value);
       const { isCertain } = this.evaluator;
@@ -132,6 +132,7 @@ class Discovery {
         site: text.site,
         path: normalPath(this.folder, path),
         contractName,
+        forCalls,
         isCertain,
       });
       return UNKNOWN;
@@ -154,9 +155,12 @@ class Discovery {
     };
     const evm: Record<string, Value> = {
       contract: {
-        call: ([, path, options = UNKNOWN], site) => deploy([memberOf(options, "name"), path ?? UNKNOWN], site),
+        call: ([, path, options = UNKNOWN]) => {
+          enlist("contract", memberOf(options, "name"));
+          return load(path, true);
+        },
       },
-      artifact: { call: ([path]) => load(path) },
+      artifact: { call: ([path]) => load(path, true) },
       addChain: { call: () => world },
     };
     const world: Value = { ...recordOf({ ...common, ...(chain === "evm" ? evm : soroban) }), isPartial: true };

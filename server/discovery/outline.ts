@@ -1,4 +1,5 @@
 // What a suite's file declares, as far as its text and its last run tell.
+import type { ContractChoice } from "../../engine/chains/evm/artifacts/contract-path.js";
 import type { Named, Site, SuiteSummary } from "../../engine/protocol/editor.js";
 
 export interface Declaration extends Named {
@@ -22,10 +23,8 @@ export interface HandlerOutline extends Declaration {
 }
 
 /** A Wasm, a .sol file or an artifact. Its name is its path as the suite spells it. */
-export interface ContractFile extends Named {
+export interface ContractFile extends Named, ContractChoice {
   readonly path: string;
-  /** As in "./Token.sol:Token". */
-  readonly contractName: string | undefined;
   readonly isCertain: boolean;
 }
 

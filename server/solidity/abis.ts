@@ -15,18 +15,18 @@ import { readArtifactFile } from "../../engine/chains/evm/artifacts/json-artifac
 import { projectOf } from "../../engine/chains/evm/artifacts/project.js";
 import { collectSources, type Source } from "../../engine/chains/evm/artifacts/sources.js";
 import type { ContractFile } from "../discovery/outline.js";
-import type { Inspections } from "./inspections.js";
+import { type Inspections, keyOf } from "./inspections.js";
 
 const LONGEST_COMPILE_MILLISECONDS = 120_000;
 
 /** Always by the compiler that Squall carries, whatever the pragmas say: the project's own is code from the workspace. */
-async function compileAbi({ path, contractName }: ContractFile): Promise<Abi | undefined> {
-  const sources = collectSources(projectOf(path), path).map((source) => ({
+async function compileAbi(file: ContractFile): Promise<Abi | undefined> {
+  const sources = collectSources(projectOf(file.path), file.path).map((source) => ({
     ...source,
     text: source.text.replace(/^[ \t]*pragma\s+solidity\b[^;\n]*;/gm, ""),
   }));
   const entry = sources[0] as Source;
-  const name = chooseContract(entry, contractName);
+  const name = chooseContract(entry, file);
   const options = {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
     maxBuffer: LARGEST_OUTPUT,
@@ -63,7 +63,7 @@ export class Abis {
 
   /** The last that could be read, so that types outlast a half-made edit. `onNewer` is called when there is a newer one. */
   of(file: ContractFile, onNewer: () => void): Abi | undefined {
-    const key = JSON.stringify([file.path, file.contractName]);
+    const key = keyOf(file);
     const inspection = this.inspections.of(file);
     if (!this.asked.has(inspection)) {
       this.asked.add(inspection);

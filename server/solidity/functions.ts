@@ -26,7 +26,7 @@ function definitionsIn(file: string, source: string, { name, parameters }: Query
 
 /** Those of the first source that has any, since a contract comes before what it inherits from. */
 export function findSolidityFunction(query: Query, code: string, workspace: Workspace): Site[] {
-  const sources = workspace.inspections.of({ path: code, contractName: undefined }).files.filter(isSolidityFile);
+  const sources = workspace.inspections.of({ path: code }).files.filter(isSolidityFile);
   const found = sources.flatMap((file) => definitionsIn(file, workspace.sources.text(file) ?? "", query));
   const fitting = found.filter(({ fits }) => fits);
   const sites = (fitting.length > 0 ? fitting : found).map(({ site }) => site);

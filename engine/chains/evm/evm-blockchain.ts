@@ -94,7 +94,7 @@ export class EvmBlockchain implements Blockchain {
   ): Contract<Methods> {
     const { codeBook, nameBook, sandbox } = this.#chain;
     const address = requireAddress(where, "world.contract");
-    const given = source === undefined ? undefined : this.#setUp.load(source, "world.contract").abi;
+    const given = source === undefined ? undefined : this.#setUp.load(source, "world.contract", true).abi;
     const chosenName = options && validate(nameOption, options, "world.contract").name;
     if (chosenName !== undefined) this.#setUp.require("a name for world.contract", "a step must leave it out");
     noteLook();

@@ -75,7 +75,7 @@ export class EvmWorld extends EvmBlockchain implements World {
 
   artifact(source: ContractSource): void {
     this.#setUp.require("world.artifact");
-    this.#setUp.load(source, "world.artifact");
+    this.#setUp.load(source, "world.artifact", true);
   }
 
   addChain(options: AddChainOptions): Blockchain {

@@ -56,7 +56,8 @@ export class EvmSetUp {
     this.isOver = true;
   }
 
-  load(source: ContractSource, what: string): LoadedArtifact {
+  /** @param forCalls Whether an interface will do, as nothing is to be deployed. */
+  load(source: ContractSource, what: string, forCalls = false): LoadedArtifact {
     const given = validate(sourceSchema, source, what);
     const { path, contractName } = splitContractPath(typeof given === "string" ? given : fileURLToPath(given));
     const file = resolve(this.site.folder, path);
@@ -69,7 +70,7 @@ export class EvmSetUp {
         `${what}: set-up has not read ${spelled}. Add world.artifact(${spelled}) to the suite's body.`,
       );
     }
-    const artifact = readArtifact(file, contractName, { excusing: this.site.excusing });
+    const artifact = readArtifact(file, contractName, { excusing: this.site.excusing, forCalls });
     const loaded = { artifact, abi: this.chain.codeBook.add(artifact) };
     for (const related of artifact.related) this.chain.codeBook.add(related);
     this.loaded.set(key, loaded);

@@ -3,7 +3,7 @@ import { SuiteError } from "../../../core/errors.js";
 import { buildRecordOf } from "./build-record.js";
 import { chooseCompiler } from "./choose-compiler.js";
 import { chooseContract } from "./choose-contract.js";
-import { isSolidityFile } from "./contract-path.js";
+import { type ContractChoice, isSolidityFile } from "./contract-path.js";
 import { jsonArtifact, readArtifactFile } from "./json-artifact.js";
 import { projectOf } from "./project.js";
 import { collectSources, MissingImport, type Source } from "./sources.js";
@@ -16,17 +16,17 @@ export interface Inspection {
   readonly problem: string | undefined;
 }
 
-function inspectSource(path: string, contractName: string | undefined, files: Set<string>): void {
+function inspectSource(path: string, choice: ContractChoice, files: Set<string>): void {
   const project = projectOf(path);
   const sources = collectSources(project, path, (file) => files.add(file));
   for (const file of project.files) files.add(file);
-  chooseContract(sources[0] as Source, contractName);
+  chooseContract(sources[0] as Source, choice);
   chooseCompiler(project, sources);
 }
 
-function inspectJson(path: string, contractName: string | undefined, files: Set<string>): void {
+function inspectJson(path: string, choice: ContractChoice, files: Set<string>): void {
   try {
-    for (const file of jsonArtifact(path, contractName).files) files.add(file);
+    for (const file of jsonArtifact(path, choice).files) files.add(file);
   } catch (error) {
     // Undoing the edit would make it fresh again.
     const record = buildRecordOf(path, readArtifactFile(path));
@@ -35,11 +35,11 @@ function inspectJson(path: string, contractName: string | undefined, files: Set<
   }
 }
 
-export function inspectArtifact(path: string, contractName: string | undefined): Inspection {
+export function inspectArtifact(path: string, choice: ContractChoice): Inspection {
   const files = new Set([path]);
   try {
-    if (isSolidityFile(path)) inspectSource(path, contractName, files);
-    else inspectJson(path, contractName, files);
+    if (isSolidityFile(path)) inspectSource(path, choice, files);
+    else inspectJson(path, choice, files);
     return { files: [...files], problem: undefined };
   } catch (error) {
     if (!(error instanceof SuiteError)) throw error;

@@ -8,6 +8,7 @@ import type { Artifact } from "./artifact.js";
 import { type ArtifactFile, parseArtifactFile } from "./artifact-file.js";
 import { buildRecordOf } from "./build-record.js";
 import { hashOfCode, linksOf, withoutPlaceholders } from "./bytecode.js";
+import type { ContractChoice } from "./contract-path.js";
 import { isInPackage } from "./project.js";
 import { isFile, readText } from "./read-text.js";
 import { requireFresh } from "./stale-artifact.js";
@@ -36,14 +37,15 @@ function findLibrary(user: string, source: string, name: string): string {
 }
 
 /** @param users The artifacts that are waiting for this one as their library. */
-export function jsonArtifact(path: string, contractName: string | undefined, users: readonly string[] = []): Artifact {
+export function jsonArtifact(path: string, choice: ContractChoice, users: readonly string[] = []): Artifact {
+  const { contractName, forCalls } = choice;
   const file = readArtifactFile(path);
   const { name, abi } = file;
   if (users.includes(path)) throw new SuiteError(`the library ${name} cannot be linked, as it needs its own address`);
   if (contractName !== undefined && contractName !== name)
     throw new SuiteError(`${displayPath(path)} is the artifact of ${name}, and not of ${contractName}`);
   const creationCode = withoutPlaceholders(file.creationCode);
-  if (creationCode === "0x")
+  if (creationCode === "0x" && !forCalls)
     throw new SuiteError(`${displayPath(path)} has no code: ${name} is an interface or an abstract contract`);
 
   // A package is not built where it is installed. One of the user's own workspace is only linked there.
@@ -51,7 +53,7 @@ export function jsonArtifact(path: string, contractName: string | undefined, use
   const record = isInPackage(home) ? undefined : buildRecordOf(home, file);
   const sources = record ? requireFresh(home, record) : [];
   const links = linksOf(file.linkReferences, (source, library) =>
-    jsonArtifact(findLibrary(path, source, library), undefined, [...users, path]),
+    jsonArtifact(findLibrary(path, source, library), { contractName: undefined, forCalls: false }, [...users, path]),
   );
   return {
     name,

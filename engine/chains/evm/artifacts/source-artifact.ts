@@ -8,6 +8,7 @@ import { chooseContract } from "./choose-contract.js";
 import { compile, type ContractOutput } from "./compile.js";
 import { throwCompilerErrors } from "./compiler-errors.js";
 import { compilerSettings } from "./compiler-settings.js";
+import type { ContractChoice } from "./contract-path.js";
 import { projectOf } from "./project.js";
 import { collectSources, type Source } from "./sources.js";
 
@@ -15,7 +16,7 @@ function compiledContract(name: string, { abi, storageLayout, evm }: ContractOut
   return { name, abi, storageLayout, deployedCode: withoutPlaceholders(evm.deployedBytecode.object) };
 }
 
-export function sourceArtifact(path: string, contractName: string | undefined): Artifact {
+export function sourceArtifact(path: string, choice: ContractChoice): Artifact {
   const project = projectOf(path);
   const sources = collectSources(project, path);
   const compiler = chooseCompiler(project, sources);
@@ -29,7 +30,7 @@ export function sourceArtifact(path: string, contractName: string | undefined): 
   const artifactOf = (unit: string, name: string, users: readonly string[]): Artifact => {
     const found = all.find((it) => it.unit === unit && it.contract.name === name);
     // Before 0.6 a contract was abstract without saying so.
-    if (!found?.built.evm.bytecode.object)
+    if (!found || (found.built.evm.bytecode.object === "" && !choice.forCalls))
       throw new SuiteError(`${name} in ${displayPath(path)} is an abstract contract, which cannot be deployed`);
     const id = `${unit}:${name}`;
     if (users.includes(id)) throw new SuiteError(`the library ${name} cannot be linked, as it needs its own address`);
@@ -40,5 +41,5 @@ export function sourceArtifact(path: string, contractName: string | undefined): 
     return { ...found.contract, creationCode, links, files, hash: hashOfCode(creationCode, links), related };
   };
   const entry = sources[0] as Source;
-  return artifactOf(entry.unit, chooseContract(entry, contractName), []);
+  return artifactOf(entry.unit, chooseContract(entry, choice), []);
 }

@@ -25,9 +25,9 @@ function open(t: TestContext, files: Record<string, string | Uint8Array>) {
         .map(({ path }) => relative(made.folder, path))
         .slice(1),
     compiler: (name = "A.sol") => chooseCompiler(projectOf(join(made.folder, name)), sourcesOf(name)),
-    problem(spelled: string) {
+    problem(spelled: string, forCalls = false) {
       const { path, contractName } = splitContractPath(spelled);
-      return inspectArtifact(join(made.folder, path), contractName).problem;
+      return inspectArtifact(join(made.folder, path), { contractName, forCalls }).problem;
     },
   };
 }
@@ -133,6 +133,7 @@ test("a file that cannot be used is refused with its cause", (t) => {
   };
   for (const [spelled, pattern] of Object.entries(wanted))
     assert.match(problem(spelled) ?? "", pattern ?? /^$/, spelled);
+  assert.deepEqual([problem("Base.sol", true), problem("Kinds.sol:I", true)], [undefined, undefined]);
 });
 
 test("a mistake in the settings is shown with its place", (t) => {
