@@ -8,7 +8,7 @@ export { ttlArchival } from "./soroban/ttl-archival/ttl-archival.js";
 export { authChecks } from "./detectors/auth/auth.js";
 export { growthChecks } from "./detectors/growth/growth.js";
 export { livenessChecks } from "./detectors/liveness/liveness.js";
-export type { CheckOptions } from "./detectors/observing/options.js";
+export type { CheckOptions } from "./detectors/framework/options.js";
 export { tokenChecks } from "./detectors/tokens/tokens.js";
 export { valueChecks } from "./detectors/value/value.js";
 export type { X402Options } from "./x402/options.js";

@@ -1,22 +1,18 @@
 // What the packs' options have in common.
 import * as z from "zod";
-import { type Address, isParticipant, isStrkey, type Participant, type SuiteContext } from "../chains/soroban/index.js";
+import type { CommonContext } from "../contract/index.js";
+import { isParticipant, type Participant } from "../core/index.js";
 
 export const code = <T>(): z.ZodType<T> => z.custom<T>((value) => typeof value === "function", "expected a function");
 
 export const participant = <T extends Participant = Participant>(expected: string): z.ZodType<T> =>
   z.custom<T>(isParticipant, `expected ${expected}`);
 
-export const address = z.custom<Address>(
-  (value) => isParticipant(value) || isStrkey(value),
-  "expected an actor, a contract or a strkey",
-);
-
 /** One alone stands for a list of one. */
 export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> => z.preprocess((value) => [value].flat(), z.array(item));
 
-export const suiteContext = z.custom<SuiteContext>(
-  (value) => typeof (value as Partial<SuiteContext> | undefined)?.prefer === "function",
+export const suiteContext = z.custom<CommonContext>(
+  (value) => typeof (value as Partial<CommonContext> | undefined)?.prefer === "function",
   'expected all that the suite\'s body is given, as in suite("name", (context) => { ... })',
 );
 

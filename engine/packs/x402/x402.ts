@@ -17,7 +17,8 @@ async function procedureOf(rule: ListedRule): Promise<Procedure<StellarAdapter>>
 
 /** Checks an x402 facilitator over HTTP, against a sandbox that it uses as its Stellar RPC. */
 export function x402(context: SuiteContext, options: X402Options = {}): void {
-  const { check, prefer, parameters } = checkOptions(suiteContext, context, "x402");
+  checkOptions(suiteContext, context, "x402");
+  const { check, prefer, parameters } = context;
   // `squall x402` hands its flags in as parameters, and they override the suite.
   const flags = (parameters.x402 ?? {}) as X402Options;
   const { headers } = checkOptions(x402Options, options, "x402");

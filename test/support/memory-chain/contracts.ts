@@ -131,7 +131,7 @@ export function vaultCode(flaw?: VaultFlaw): MemoryContract {
       joinQueue: {
         run(env) {
           const queue: string[] = env.get("queue") ?? [];
-          env.require(flaw === "endlessList" || queue.length < 20, "Full");
+          env.require(flaw === "endlessList" || queue.length < 12, "Full");
           env.set("queue", [...queue, env.sender]);
         },
       },

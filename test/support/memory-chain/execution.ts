@@ -4,8 +4,9 @@ import { type ContractEvent, type Now, Refusal, type RefusalKind, spell } from "
 import { deepCopy, type Fields } from "../../../engine/core/values/plain-data.js";
 import type { Environment, Key, MemoryContract, MemoryFunction } from "./contract.js";
 
-/** The chain's only limit. */
-export const MOST_ENTRIES = 200;
+/** The chain's limits: on the entries that one call uses, and on the length of a stored list. */
+const MOST_ENTRIES = 200;
+const LONGEST_LIST = 40;
 
 export interface Deployed {
   readonly name: string;
@@ -52,6 +53,7 @@ export class Execution {
       get: (key) => deepCopy(this.storage.get(use(key))?.item[1]),
       set: (key, value) => {
         const id = use(key);
+        if (Array.isArray(value) && value.length > LONGEST_LIST) throw refusal("over_limit", "EntryTooLarge");
         this.entriesWritten.add(id);
         if (value === undefined) this.storage.delete(id);
         else this.storage.set(id, { contract: self, item: [key, deepCopy(value)] });

@@ -1,59 +1,65 @@
 // Nobody's tokens or records should be at the disposal of someone who has not their signature.
-import { isStrkey, nameOf } from "../../../chains/soroban/index.js";
-import { type Edit, slotText } from "../observing/edits.js";
-import type { Move } from "../observing/move.js";
-import { finding, type Rule } from "../observing/pack.js";
-import { agentsOf } from "../observing/past.js";
-import { isAmount, size, TELLING } from "../observing/values.js";
+import { nameOf } from "../../../core/index.js";
+import type { SlotChange } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
+import { isAmount } from "../../arguments.js";
+import { finding, type StepRule } from "../framework/detector.js";
+import { absolute, amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import { isSignedFor } from "../model/history.js";
 
-const signedBy = ({ signers }: Move): string =>
+const signatureText = ({ signers }: ExecutedCall): string =>
   signers.length === 0 ? "nobody's signature" : `the signature of only ${signers.map(nameOf).join(" and ")}`;
 
-export const paysOnlyWhoSigned: Rule = ({ subject, move, past, isPrivileged }) => {
-  if (move.payments.length === 0 || isPrivileged) return undefined;
+export const takesOnlyFromSigners: StepRule = ({ call, history, isPrivileged }) => {
+  if (call.payments.length === 0 || isPrivileged) return undefined;
   // One who has called before may have agreed to it then, as to a subscription.
-  const taken = move.payments.find(
-    ({ holder }) => !move.signers.includes(holder) && !past.named.has(holder) && !past.trusted.has(holder),
+  const taken = call.payments.find(
+    ({ holder }) => !call.signers.includes(holder) && !history.named.has(holder) && !history.trusted.has(holder),
   );
   if (!taken) return true;
   return finding(
-    `${move.function} took ${subject.amountText(taken)} from ${nameOf(taken.holder)}, through an allowance, with ${signedBy(move)}.`,
+    `${call.function} took ${amountText(taken)} from ${nameOf(taken.holder)}, through an allowance, with ${signatureText(call)}.`,
   );
 };
 
-export const lowersOnlyOwnRecords: Rule = ({ subject, move, past, isPrivileged }) => {
-  const amounts = move.scalars
+export const lowersOnlyOwnRecords: StepRule = ({ checked: { records }, call, history, isPrivileged }) => {
+  const amounts = call.scalars
     .filter(isAmount)
-    .map(({ value }) => size(value))
-    .filter((it) => it >= TELLING);
-  if (amounts.length === 0 || isPrivileged || move.payments.length > 0) return undefined;
+    .map(({ value }) => absolute(value))
+    .filter((amount) => amount >= LEAST_DISTINCTIVE_AMOUNT);
+  if (amounts.length === 0 || isPrivileged || call.payments.length > 0) return undefined;
   // One who gives something up may be repaying another's debt, or liquidating it.
-  if (move.edits.some((it) => it.change < 0n && subject.holdersOf(it).some((holder) => move.signers.includes(holder))))
-    return true;
-  for (const edit of move.edits) {
-    const [holder, ...others] = subject.holdersOf(edit);
-    if (holder === undefined || others.length > 0 || !amounts.includes(-edit.change) || subject.isPooled(edit))
-      continue;
-    if (move.signers.some((signer) => agentsOf(holder, past).has(signer))) continue;
+  const costsSigner = (change: SlotChange): boolean =>
+    change.delta < 0n && records.holdersOf(change).some((holder) => call.signers.includes(holder));
+  if (call.changes.some(costsSigner)) return true;
+
+  for (const change of call.changes) {
+    const [holder, ...others] = records.holdersOf(change);
+    if (holder === undefined || others.length > 0 || records.isGlobal(change)) continue;
+    if (!amounts.includes(-change.delta) || isSignedFor(holder, call, history)) continue;
     return finding(
-      `${move.function} lowered a record of ${nameOf(holder)}'s, ${slotText(edit)}, by the caller's own choice of ${-edit.change}, with ${signedBy(move)}.`,
+      `${call.function} lowered a record of ${nameOf(holder)}'s, ${call.placeOf(change)}, by the caller's own choice of ${-change.delta}, with ${signatureText(call)}.`,
     );
   }
   return true;
 };
 
 /** Of numbered things, such as NFTs. Only a transfer counts, as what has expired may be anyone's to take. */
-export const handsOverOnlyOwnItems: Rule = ({ subject, move, past, isPrivileged }) => {
-  if (!says(move.function, "sends") || isPrivileged || move.payments.length > 0) return undefined;
-  const isHandedOver = ({ before, after, isNumbered, form }: Edit): boolean =>
-    isNumbered && says(form, "holder") && isStrkey(before) && isStrkey(after) && subject.isPerson(before);
-  const items = move.edits.filter(isHandedOver);
-  const taken = items.find(
-    ({ before }) => !move.signers.some((signer) => agentsOf(before as string, past).has(signer)),
-  );
-  if (!taken) return items.length > 0 || undefined;
+export const handsOverOnlyOwnItems: StepRule = ({ checked, call, history, isPrivileged }) => {
+  if (!says(call.function, "sends") || isPrivileged || call.payments.length > 0) return undefined;
+  const { isAddress } = checked.port.addresses;
+  const changesHolder = ({ slot, before, after }: SlotChange): boolean =>
+    slot.isNumbered &&
+    says(slot.pattern, "holder") &&
+    isAddress(before) &&
+    isAddress(after) &&
+    checked.people.isPerson(before);
+  const items = call.changes.filter(changesHolder);
+  if (items.length === 0) return undefined;
+  const taken = items.find(({ before }) => !isSignedFor(before as string, call, history));
+  if (!taken) return true;
   return finding(
-    `${move.function} took ${slotText(taken)} from ${nameOf(taken.before as string)}, with ${signedBy(move)}.`,
+    `${call.function} took ${call.placeOf(taken)} from ${nameOf(taken.before as string)}, with ${signatureText(call)}.`,
   );
 };

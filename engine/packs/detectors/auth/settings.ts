@@ -1,99 +1,120 @@
 // What set-up or an admin decides should not be open to everyone.
-import { isInitializerName, isStrkey, nameOf } from "../../../chains/soroban/index.js";
-import { type Edit, slotText } from "../observing/edits.js";
-import { finding, type Remark, type Rule, warning } from "../observing/pack.js";
-import type { Situation } from "../observing/situation.js";
-import { isSame, isWhole, mapScalars, type Scalar } from "../observing/values.js";
+import { nameOf } from "../../../core/index.js";
+import { isSameScalar, isWhole, type SlotChange } from "../../../infer/state/index.js";
+import { isInitializerName } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
+import { type ScalarArgument, withAddressReplaced } from "../../arguments.js";
+import { type Diagnosis, finding, type StepRule, warning, worstOf } from "../framework/detector.js";
+import type { CheckedContract } from "../model/checked-contract.js";
+import type { JudgedStep } from "../model/judged-step.js";
 
-/** One that no step has used, so that finding it in storage is no coincidence. */
-function freshFor({ value }: Scalar, { subject }: Situation): unknown {
-  if (isStrkey(value)) return subject.newcomer(1);
-  if (isWhole(value)) return typeof value === "bigint" ? value + (value > 1n ? -1n : 1n) : value + (value > 1 ? -1 : 1);
-  if (typeof value === "string") return `${value.slice(0, 30)}q`;
+/** With one more letter, it still fits the shortest kind of text that a chain has. */
+const KEPT_LETTERS = 30;
+const MOST_PLACES_SHOWN = 3;
+
+/** A value like this one that no step has used, so that finding it in storage is no coincidence. */
+function freshValueLike(value: unknown, { port, people }: CheckedContract): unknown {
+  if (port.addresses.isAddress(value)) return people.newcomer(1);
+  if (typeof value === "bigint") return value > 1n ? value - 1n : value + 1n;
+  if (typeof value === "number") return value > 1 ? value - 1 : value + 1;
+  if (typeof value === "string") return `${value.slice(0, KEPT_LETTERS)}q`;
   if (value instanceof Uint8Array) return value.map((byte) => byte ^ 0x55);
   return typeof value === "boolean" ? !value : value;
 }
 
+/** Whether the value was stored there, or is an address that the slot is filed under. */
+const holds = ({ slot, after }: SlotChange, value: unknown): boolean =>
+  isSameScalar(after, value) || slot.filedUnder.includes(value as string);
+
+const placeKey = ({ write, slot }: SlotChange): string => write.contract + slot.pattern;
+
 /** Where the argument ends up, if a newcomer who follows this call with one of their own can put what they like there. */
-function freelyChosen(scalar: Scalar, situation: Situation): Edit | undefined {
-  const { subject, move, afterwards } = situation;
-  const holds = (edit: Edit, value: unknown): boolean =>
-    isSame(edit.after, value) || (isStrkey(value) && edit.path.includes(value));
-  const places = move.edits.filter((edit) => holds(edit, scalar.value));
+function freelyChosenPlace(scalar: ScalarArgument, step: JudgedStep): SlotChange | undefined {
+  const { checked, call, afterwards, instead } = step;
+  const places = call.changes.filter((change) => holds(change, scalar.value));
   if (places.length === 0) return undefined;
   // One who names themselves to a place is followed by a newcomer who does the same.
-  const isSelf = move.signers.includes(scalar.value as string);
-  const caller = subject.newcomer(isSelf ? 1 : 0);
-  const fresh = freshFor(scalar, situation);
-  const args = mapScalars(scalar.changedTo(fresh), (it) => (move.signers.includes(it as string) ? caller : it));
-  const formsOf = (): string[] | undefined =>
-    subject
-      .tryAs([caller], move.function, args)
-      ?.edits.filter((edit) => holds(edit, fresh))
-      .map(({ form }) => form);
+  const namesSelf = call.signers.includes(scalar.value as string);
+  const caller = checked.people.newcomer(namesSelf ? 1 : 0);
+  const fresh = freshValueLike(scalar.value, checked);
+  const args = withAddressReplaced(scalar.changedTo(fresh), call.signers, caller);
+  const placesReached = (): string[] | undefined =>
+    checked
+      .tryAs([caller], call.function, args)
+      ?.changes.filter((change) => holds(change, fresh))
+      .map(placeKey);
   // Following the call shows that a number is set and not added to. A place that is taken once cannot be followed.
-  const followed = afterwards(formsOf) ?? (isWhole(scalar.value) ? undefined : situation.instead(formsOf)) ?? [];
-  const chosen = places.filter((edit) => followed.includes(edit.form));
-  return chosen.find((edit) => subject.admins.includes(edit.before as string)) ?? chosen[0];
+  const reached = afterwards(placesReached) ?? (isWhole(scalar.value) ? undefined : instead(placesReached)) ?? [];
+  const chosen = places.filter((change) => reached.includes(placeKey(change)));
+  return chosen.find(({ before }) => checked.people.isAdmin(before)) ?? chosen[0];
 }
 
-function judgeChoice(scalar: Scalar, edit: Edit, { subject, move, past }: Situation): Remark | undefined {
-  const isUnsigned = move.signers.length === 0;
-  const isSetter = says(move.function, "setter");
-  const isOwn = subject.holdersOf(edit).some((holder) => move.signers.includes(holder));
-  const original = subject.settings.get(edit.path);
-  const who = isUnsigned ? "with nobody's signature" : "with no signature but their own";
-  const what = `${move.function} lets anyone choose what is stored in ${slotText(edit)}, through \`${scalar.name}\` and ${who}.`;
-  if (subject.admins.includes(original as string) && isStrkey(edit.after) && edit.after !== edit.before)
-    return finding(`${what} Set-up had put ${nameOf(original as string)} there.`);
-  if (isOwn) return undefined;
-  if (original && (isUnsigned || isSetter) && isSame(edit.after, scalar.value))
-    return finding(`${what} Set-up had decided that.`);
-  const isSetting = isUnsigned || subject.isPooled(edit) ? isSetter : says(move.function, "gives power");
+/** A contract that never stored an admin may have meant to have none. */
+const hasStoredAdmin = ({ records, people, address }: CheckedContract): boolean =>
+  records.initialSlotsOf(address).some(({ value, filedUnder }) => [value, ...filedUnder].some(people.isAdmin));
+
+function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedStep): Diagnosis | undefined {
+  const { checked, call, history } = step;
+  const { records, people, port } = checked;
+  const isUnsigned = call.signers.length === 0;
+  const isSetter = says(call.function, "setter");
+  const givesPower = says(call.function, "gives power");
+  const isStoredAsGiven = isSameScalar(change.after, scalar.value);
+  const initial = records.initialValueOf(change);
+  const signature = isUnsigned ? "with nobody's signature" : "with no signature but their own";
+  const message = `${call.function} lets anyone choose what is stored in ${call.placeOf(change)}, through \`${scalar.name}\` and ${signature}.`;
+
+  if (people.isAdmin(initial) && port.addresses.isAddress(change.after) && change.after !== change.before)
+    return finding(`${message} Set-up had put ${nameOf(initial as string)} there.`);
+  const isSignersOwn = records.holdersOf(change).some((holder) => call.signers.includes(holder));
+  if (isSignersOwn) return undefined;
+  if (initial && (isUnsigned || isSetter) && isStoredAsGiven) return finding(`${message} Set-up had decided that.`);
+
+  const isSetting = isUnsigned || records.isGlobal(change) ? isSetter : givesPower;
   // To choose whose record is brought up to date is not to choose what it holds. A pair mints for what was sent to it.
-  const isOnlyAKey = !isSame(edit.after, scalar.value);
-  if (isOnlyAKey && (!isSetting || (past.wasDonatedTo && move.function.startsWith("mint")))) return undefined;
-  // A contract that never stored an admin may have meant to have none.
-  const hasStoredAdmin = [...subject.settings].some(([path, value]) =>
-    subject.admins.some((it) => value === it || path.includes(it)),
-  );
+  const mintsForDonation = history.wasDonatedTo && says(call.function, "mints");
+  if (!isStoredAsGiven && (!isSetting || mintsForDonation)) return undefined;
   // Many lists are open to all, so adding to one shows little unless it gives a power.
-  const isGuarded = says(move.function, "gives power") || !says(move.function, "adds");
-  if (isSetting && hasStoredAdmin && isGuarded) return finding(`${what} The contract has an admin, who was not asked.`);
-  return isUnsigned || isSetting ? warning(what) : undefined;
+  const needsAdmin = givesPower || !says(call.function, "adds");
+  if (isSetting && needsAdmin && hasStoredAdmin(checked))
+    return finding(`${message} The contract has an admin, who was not asked.`);
+  return isUnsigned || isSetting ? warning(message) : undefined;
 }
 
-export const settingsNeedAnAdmin: Rule = (situation) => {
-  const { subject, move, isPrivileged } = situation;
+export const settingsNeedAnAdmin: StepRule = (step) => {
+  const { checked, call, isPrivileged } = step;
+  const { people, records } = checked;
+  if (isPrivileged) return true;
   // What is paid for is bought, like the lead in an auction.
-  if (isPrivileged || move.payments.length > 0 || isInitializerName(move.function)) return isPrivileged || undefined;
-  if (move.call.events.some(({ topics }) => topics[0] === "executable_update"))
-    return finding(`${move.function} replaced the contract's code, and no admin had to sign.`);
-  if (
-    says(move.function, "stops the contract") &&
-    subject.admins.length > 0 &&
-    move.edits.length > 0 &&
-    move.edits.every((it) => subject.isPooled(it))
-  )
-    return finding(`${move.function} changed the contract for everyone, and no admin had to sign.`);
-  const mayMatter = (edit: Edit): boolean =>
-    move.signers.length === 0 ||
-    says(move.function, "setter") ||
-    says(move.function, "gives power") ||
-    subject.admins.includes(edit.before as string);
-  const remarks = (move.edits.some(mayMatter) ? move.scalars : []).flatMap((scalar) => {
-    const edit = freelyChosen(scalar, situation);
-    return (edit && judgeChoice(scalar, edit, situation)) ?? [];
+  if (call.payments.length > 0 || isInitializerName(call.function)) return undefined;
+  if (call.effects.upgraded.length > 0)
+    return finding(`${call.function} replaced the contract's code, and no admin had to sign.`);
+  if (call.changes.length === 0) return true;
+  if (says(call.function, "stops the contract") && people.admins.length > 0 && call.changes.every(records.isGlobal))
+    return finding(`${call.function} changed the contract for everyone, and no admin had to sign.`);
+
+  const mayBeSetting =
+    call.signers.length === 0 ||
+    says(call.function, "setter", "gives power") ||
+    call.changes.some(({ before }) => people.isAdmin(before));
+  if (!mayBeSetting) return true;
+  const results = call.scalars.map((scalar) => {
+    const change = freelyChosenPlace(scalar, step);
+    return change && judgeChoice(scalar, change, step);
   });
-  return remarks.find(({ isCertain }) => isCertain) ?? remarks[0] ?? true;
+  return worstOf(results) ?? true;
 };
 
-export const initializesOnce: Rule = ({ subject, move, past, isPrivileged }) => {
-  if (!subject.functions.some(({ name }) => isInitializerName(name))) return undefined;
+export const initializesOnce: StepRule = ({ checked, call, history, isPrivileged }) => {
+  if (!checked.functions.some(({ name }) => isInitializerName(name))) return undefined;
+  if (!isInitializerName(call.function)) return true;
+  // A first call may well change another contract's settings, as when it registers there.
+  const changes = call.ownChanges;
   const wasCalled =
-    past.moves.some((it) => it.function === move.function) || move.edits.some(({ path }) => subject.settings.has(path));
-  if (!isInitializerName(move.function) || !wasCalled || move.edits.length === 0) return true;
-  const message = `${move.function} worked a second time, and changed ${move.edits.slice(0, 3).map(slotText).join(", ")}.`;
+    history.calls.some((earlier) => earlier.function === call.function) ||
+    changes.some((change) => checked.records.initialValueOf(change) !== undefined);
+  if (!wasCalled || changes.length === 0) return true;
+  const places = changes.slice(0, MOST_PLACES_SHOWN).map((change) => call.placeOf(change));
+  const message = `${call.function} worked a second time, and changed ${places.join(", ")}.`;
   return isPrivileged ? warning(`${message} An admin had to sign.`) : finding(`${message} No admin had to sign.`);
 };

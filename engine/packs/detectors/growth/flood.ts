@@ -1,67 +1,90 @@
 // Repeats a user's calls, as someone would who meant to fill a contract up.
-import { type CallError, isStrkey } from "../../../chains/soroban/index.js";
-import type { Move } from "../observing/move.js";
-import type { Situation } from "../observing/situation.js";
-import { type Args, isAmount, mapScalars } from "../observing/values.js";
+import type { CallError } from "../../../core/index.js";
+import { type CallArguments, isAmount, mapScalars, withAddressReplaced } from "../../arguments.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import type { JudgedStep } from "../model/judged-step.js";
 
-export interface Recipe {
-  readonly moves: readonly Move[];
+/** With a round's mark, it still fits the shortest kind of text that a chain has. */
+const KEPT_LETTERS = 24;
+
+export interface FloodPlan {
+  /** Those of one round. */
+  readonly calls: readonly ExecutedCall[];
   /** Whether each round has a caller of its own, to get past a limit for each user. */
   readonly isSybil: boolean;
   /** Whether each amount is made one unit, so that the caller does not run out. */
-  readonly isFrugal: boolean;
+  readonly usesUnitAmounts: boolean;
 }
 
-/** Names, keys and the like must differ from round to round. */
-function varied(args: Args, round: number, isFrugal: boolean): Args {
-  const mark = round.toString(36);
-  return mapScalars(args, (value, name) => {
-    if (typeof value === "string" && !isStrkey(value)) return `${(value as string).slice(0, 24)}n${mark}`;
-    if (value instanceof Uint8Array)
-      return value.map((byte, at) => byte ^ (at < 4 ? ((round + 1) * 0x01010101 + (round >> 8)) >> (8 * at) : 0x5a));
-    return isFrugal && isAmount({ name, value, changedTo: () => args }) ? 1n : value;
-  });
+/** The first four bytes tell the round, and the rest differ from any that a step has used. */
+function markedBytes(bytes: Uint8Array, round: number): Uint8Array {
+  const mark = (round + 1) * 0x01010101 + (round >> 8);
+  return bytes.map((byte, at) => byte ^ (at < 4 ? mark >> (8 * at) : 0x5a));
 }
 
 /** Within a probe. It goes on from where it last stopped. */
 export class Flood {
   rounds = 0;
   /** The calls of the last whole round. */
-  last: Move[] = [];
+  lastRound: ExecutedCall[] = [];
   /** What ended it, if the contract or the network did. */
   error: CallError | undefined;
   isOver = false;
-  private holder: string | undefined;
+  /** Who holds the tokens that the calls pay with. */
+  private caller: string | undefined;
 
   constructor(
-    private readonly situation: Situation,
-    private readonly recipe: Recipe,
+    private readonly step: JudgedStep,
+    private readonly plan: FloodPlan,
   ) {
-    this.holder = situation.move.signers[0];
+    this.caller = step.call.signers[0];
   }
 
   runTo(rounds: number): void {
-    const { subject, move } = this.situation;
-    const { moves, isSybil, isFrugal } = this.recipe;
-    const tokens = moves.flatMap(({ payments }) => payments.map(({ token }) => token));
-    for (; this.rounds < rounds && !this.isOver; this.rounds++) {
-      const caller = isSybil ? subject.newcomer(this.rounds) : this.holder;
-      if (isSybil && this.holder !== undefined && caller !== undefined) subject.lend(this.holder, caller, tokens);
-      this.holder = caller;
-      const made: Move[] = [];
-      for (const { function: name, args } of moves) {
-        const own = mapScalars(varied(args, this.rounds, isFrugal), (it) =>
-          move.signers.includes(it as string) ? caller : it,
-        );
-        const result = subject.try(name, own, ({ signers }) => signers.every((it) => it === caller));
-        if (result.move) made.push(result.move);
-        else {
-          this.error = result.error;
-          this.isOver = true;
-          return;
-        }
-      }
-      this.last = made;
+    while (this.rounds < rounds && !this.isOver) {
+      if (this.plan.isSybil) this.changeCaller();
+      const made = this.playRound();
+      if (made) {
+        this.lastRound = made;
+        this.rounds++;
+      } else this.isOver = true;
     }
+  }
+
+  private changeCaller(): void {
+    const { checked } = this.step;
+    const next = checked.people.newcomer(this.rounds);
+    const tokens = this.plan.calls.flatMap(({ payments }) => payments.map(({ token }) => token));
+    if (this.caller !== undefined) checked.handOverFunds(this.caller, next, tokens);
+    this.caller = next;
+  }
+
+  /** Undefined if a call was refused, or needed another's signature. */
+  private playRound(): ExecutedCall[] | undefined {
+    const { caller } = this;
+    const made: ExecutedCall[] = [];
+    for (const call of this.plan.calls) {
+      const varied = this.varied(call.args);
+      const args = caller === undefined ? varied : withAddressReplaced(varied, this.step.call.signers, caller);
+      const { effects, kept } = this.step.checked.try(
+        { function: call.function, args, sender: caller },
+        ({ signers }) => signers.every((signer) => signer === caller),
+      );
+      this.error = effects?.error;
+      if (!kept) return undefined;
+      made.push(kept);
+    }
+    return made;
+  }
+
+  /** Names, keys and the like must differ from round to round. */
+  private varied(args: CallArguments): CallArguments {
+    const { isAddress } = this.step.checked.port.addresses;
+    return mapScalars(args, (value, name) => {
+      if (isAddress(value)) return value;
+      if (typeof value === "string") return `${value.slice(0, KEPT_LETTERS)}n${this.rounds.toString(36)}`;
+      if (value instanceof Uint8Array) return markedBytes(value, this.rounds);
+      return this.plan.usesUnitAmounts && isAmount({ name, value }) ? 1n : value;
+    });
   }
 }

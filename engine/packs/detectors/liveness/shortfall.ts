@@ -1,34 +1,33 @@
-import { type Call, nameOf } from "../../../chains/soroban/index.js";
-import type { Move } from "../observing/move.js";
-import { type Remark, warning } from "../observing/pack.js";
-import { isAsUser, type Past } from "../observing/past.js";
-import type { Subject } from "../observing/subject.js";
-import { callText, isAmount, scalarsOf, withStrkeys } from "../observing/values.js";
+import { nameOf } from "../../../core/index.js";
+import { says } from "../../../infer/words/says.js";
+import { callText, isAmount, scalarsOf, withBaseAddresses } from "../../arguments.js";
+import { type Diagnosis, type RefusedStep, warning } from "../framework/detector.js";
+import { amountText } from "../model/amounts.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import { actsAsUser } from "../model/history.js";
 
 /** A payout whose size the contract chose, and which is refused only because the contract holds too little. */
-export function payoutsAreCovered(
-  subject: Subject,
-  { function: name, args, error }: Call,
-  past: Past,
-): Remark | undefined {
-  const token = [...subject.tokens.keys()].find((it) => nameOf(it) === error?.contract);
+export function payoutsAreCovered({ checked, effects, sender, history }: RefusedStep): Diagnosis | undefined {
+  const { error } = effects;
+  if (!error || !says(error.function, "token's transfer")) return undefined;
+  const token = [...checked.tokens.keys()].find((address) => nameOf(address) === error.contract);
   // Whoever names an amount can ask for too much.
-  if (token === undefined || error?.function !== "transfer" || scalarsOf(args).some(isAmount)) return undefined;
-  const isAdminsWithdrawal = (move: Move): boolean =>
-    move.changeFor(subject.address, token) < 0n &&
-    move.signers.some((it) => past.trusted.has(it)) &&
-    !isAsUser(move, subject);
-  if (past.moves.some(isAdminsWithdrawal)) return undefined;
-  const held = subject.balanceOf(token, subject.address);
-  const plain = withStrkeys(args);
-  const payout = subject.world.probe({ signers: "everyone", quiet: true }, () => {
-    const donor = subject.people.find((it) => subject.balanceOf(token, it) > 0n);
-    if (donor !== undefined) subject.give(donor, subject.address, token);
-    return subject.try(name, plain).move?.changeFor(subject.address, token) ?? 0n;
+  if (token === undefined || scalarsOf(effects.args).some(isAmount)) return undefined;
+  const isAdminsWithdrawal = (call: ExecutedCall): boolean =>
+    call.changeFor(checked.address, token) < 0n &&
+    call.signers.some((signer) => history.trusted.has(signer)) &&
+    !actsAsUser(call, checked);
+  if (history.calls.some(isAdminsWithdrawal)) return undefined;
+
+  const held = checked.balanceOf(token, checked.address);
+  const trial = { function: effects.function, args: withBaseAddresses(effects.args, checked.port.addresses), sender };
+  const owed = checked.probe(() => {
+    const donor = checked.people.all.find((person) => checked.balanceOf(token, person) > 0n);
+    if (donor !== undefined) checked.transferAll(donor, checked.address, token);
+    return -(checked.try(trial).kept?.changeFor(checked.address, token) ?? 0n);
   });
-  if (-payout <= held) return undefined;
-  const [owed, has] = [payout, held].map((change) => subject.amountText({ token, change }));
+  if (owed <= held) return undefined;
   return warning(
-    `${callText({ function: name, args: plain })} is refused: it would pay ${owed}, and the contract has ${has}.`,
+    `${callText(trial)} is refused: it would pay ${amountText({ token, change: owed })}, and the contract has ${amountText({ token, change: held })}.`,
   );
 }

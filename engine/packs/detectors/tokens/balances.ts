@@ -1,102 +1,125 @@
-import { attempt, isStrkey, nameOf, sum } from "../../../chains/soroban/index.js";
-import { finding, type Rule, warning } from "../observing/pack.js";
-import type { Situation } from "../observing/situation.js";
-import { callInOrder } from "../observing/subject.js";
-import { addressesIn, isAmount, isWhole } from "../observing/values.js";
-import { expectedChange, isNonFungible, operationOf } from "./model.js";
+// A token's balances should change as its standard says, and its supply with them.
+import { nameOf, sum } from "../../../core/index.js";
+import { isWhole } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
+import { isAmount } from "../../arguments.js";
+import { finding, type RuleResult, type StepRule, warning, worstOf } from "../framework/detector.js";
+import type { JudgedStep } from "../model/judged-step.js";
+import { expectedChange, hasItems, operationOf, type TokenOperation } from "./operation.js";
 
-const SUPPLY = /^(get_)?(total_?)?supply$/;
-/** One of these counts as the supply only while it has been seen to equal the balances. */
-
-interface Holding {
+interface BalanceChange {
   readonly holder: string;
   readonly before: bigint;
   readonly after: bigint;
 }
 
-/** Everyone who can have been given any. */
-function holdingsIn({ subject, move, past, before }: Situation): Holding[] {
-  const stored = [...subject.settings.values()].filter(isStrkey);
-  const holders = [
-    ...new Set([
-      ...subject.people,
-      subject.address,
-      ...stored,
-      ...[...past.moves, move].flatMap(({ args }) => addressesIn(args)),
-    ]),
-  ];
-  const read = (): bigint[] => holders.map((holder) => subject.balanceOf(subject.address, holder));
+/** Of everyone who can have been given any, whether it changed or not. */
+function balancesIn({ checked, call, history, before }: JudgedStep): BalanceChange[] {
+  const { address, people, records, port } = checked;
+  const stored = records
+    .initialSlotsOf(address)
+    .map(({ value }) => value)
+    .filter(port.addresses.isAddress);
+  const named = [...history.calls, call].flatMap(({ addresses }) => addresses);
+  const holders = [...new Set([...people.all, address, ...stored, ...named])];
+  const read = (): bigint[] => holders.map((holder) => checked.asToken.balanceOf(holder));
   const earlier = before(read);
   const later = read();
   return holders.map((holder, at) => ({ holder, before: earlier[at] ?? 0n, after: later[at] ?? 0n }));
 }
 
-const changeText = ({ holder, before, after }: Holding): string =>
+const changeText = ({ holder, before, after }: BalanceChange): string =>
   `${nameOf(holder)}'s balance went from ${before} to ${after}`;
 
-export const balancesFollowTheModel: Rule = (situation) => {
-  const { subject, move, isPrivileged } = situation;
-  const holdings = holdingsIn(situation);
-  const operation = operationOf(move, situation);
-  const name = move.function;
-  const changed = holdings.filter(({ before, after }) => before !== after);
-  const overdrawn = changed.find(({ after }) => after < 0n);
-  if (overdrawn) return finding(`${name} left a negative balance: ${changeText(overdrawn)}.`);
-  const amounts = operation ? [operation.amount] : move.scalars.filter(isAmount).map(({ value }) => value);
+function judgeMint(amounts: readonly bigint[], changed: readonly BalanceChange[], step: JudgedStep): RuleResult {
+  const { checked, call, isPrivileged } = step;
   const gained = changed.find(({ before, after }) => after > before && amounts.includes(after - before));
-  const isFree =
-    move.payments.length === 0 && move.edits.every(({ change }) => change >= 0n) && move.flows.length === 0;
-  if (name === "mint" && gained && isFree && !isPrivileged && subject.admins.length > 0)
-    return finding(`Anyone can mint: ${changeText(gained)}, with no payment and no admin's signature.`);
-  if (!operation && name === "transfer")
-    return warning("transfer has the parameters of neither SEP-41 nor SEP-50, so what it moves cannot be judged.");
-  if (!operation) return true;
+  if (!gained || isPrivileged || checked.people.admins.length === 0) return undefined;
+  const isPaidFor =
+    call.flows.length > 0 || (call.effects.attached ?? 0n) > 0n || call.changes.some(({ delta }) => delta < 0n);
+  if (isPaidFor) return undefined;
+  return {
+    message: `Anyone can mint: ${changeText(gained)}, with no payment and no admin's signature.`,
+    // It may have used up a record that cannot be seen.
+    isCertain: checked.port.lacks("storage", checked.contract) === undefined,
+  };
+}
 
-  const { from, spender, amount, item, lastLedger } = operation;
-  if (amount < 0n && (changed.length > 0 || lastLedger !== undefined))
-    return {
-      isCertain: changed.length > 0,
-      message: `${name} accepted the negative amount ${amount}${changed.map((it) => `, and ${changeText(it)}`).join("")}.`,
-    };
-  const needed = lastLedger === undefined ? (spender ?? from) : from;
-  if (needed !== undefined && amount > 0n && !move.signers.includes(needed) && !isPrivileged)
-    return finding(`${name} did not need the signature of ${nameOf(needed)}.`);
-  const wrong = holdings.filter((it) => it.after - it.before !== expectedChange(operation, it.holder));
+/** Holds each balance against what the operation should have made it. */
+function judgeBalances(operation: TokenOperation, balances: readonly BalanceChange[], name: string): RuleResult {
+  const { from, amount, item } = operation;
+  const expected = ({ holder, before }: BalanceChange): bigint => before + expectedChange(operation, holder);
+  const wrong = balances.filter((balance) => balance.after !== expected(balance));
   if (wrong.length === 0) return true;
-  const message = `${name} of ${item === undefined ? amount : `token ${item}`}: ${wrong.map((it) => `${changeText(it)}, and not to ${it.before + expectedChange(operation, it.holder)}`).join("; ")}.`;
+  const faults = wrong.map((balance) => `${changeText(balance)}, and not to ${expected(balance)}`);
+  const message = `${name} of ${item === undefined ? amount : `token ${item}`}: ${faults.join("; ")}.`;
   if (item !== undefined) return finding(message);
   // A fee on transfers loses tokens, and a rebasing token rounds by a unit either way.
-  const surplus = sum(holdings, (it) => it.after - it.before - expectedChange(operation, it.holder));
-  const isRobbed = wrong.some((it) => it.holder !== from && it.after < it.before - 1n);
-  return (surplus > 1n && name !== "mint") || isRobbed
-    ? finding(message)
-    : surplus === 1n || surplus === -1n
-      ? true
-      : warning(message);
+  const surplus = sum(balances, (balance) => balance.after - expected(balance));
+  const robsThirdParty = wrong.some(({ holder, before, after }) => holder !== from && after < before - 1n);
+  if (robsThirdParty || (surplus > 1n && !says(name, "token's mint"))) return finding(message);
+  return surplus === 1n || surplus === -1n ? true : warning(message);
+}
+
+export const balancesFollowTheModel: StepRule = (step) => {
+  const { checked, call, isPrivileged } = step;
+  const name = call.function;
+  const balances = balancesIn(step);
+  const changed = balances.filter(({ before, after }) => before !== after);
+  const overdrawn = changed.find(({ after }) => after < 0n);
+  if (overdrawn) return finding(`${name} left a negative balance: ${changeText(overdrawn)}.`);
+
+  const operation = operationOf(call, checked);
+  if (says(name, "token's mint")) {
+    const amounts = operation ? [operation.amount] : call.scalars.filter(isAmount).map(({ value }) => value);
+    const result = judgeMint(amounts, changed, step);
+    if (result) return result;
+  }
+  if (!operation) {
+    if (!says(name, "token's transfer")) return true;
+    const { fungible, nonFungible } = checked.port.tokenStandards;
+    return warning(
+      `${name} has the parameters of neither ${fungible} nor ${nonFungible}, so what it moves cannot be judged.`,
+    );
+  }
+
+  const { isApproval, from, spender, amount } = operation;
+  if (amount < 0n && (changed.length > 0 || isApproval)) {
+    const effects = changed.map((balance) => `, and ${changeText(balance)}`).join("");
+    return { isCertain: changed.length > 0, message: `${name} accepted the negative amount ${amount}${effects}.` };
+  }
+  const mustSign = isApproval ? from : (spender ?? from);
+  if (mustSign !== undefined && amount > 0n && !call.signers.includes(mustSign) && !isPrivileged)
+    return finding(`${name} did not need the signature of ${nameOf(mustSign)}.`);
+  return judgeBalances(operation, balances, name);
 };
 
-export const supplyFollowsBalances: Rule = (situation) => {
-  const { subject, move, before } = situation;
-  const views = subject.functions.filter(
-    (it) => it.isView && it.inputs.length === 0 && says(it.name, "supply") && !says(it.name, "bound on supply"),
+/** A view that is named like a supply counts as the supply only while it has been seen to equal the balances. */
+export const supplyFollowsBalances: StepRule = (step) => {
+  const { checked, call, before } = step;
+  const views = checked.functions.filter(
+    ({ name, isView, inputs }) =>
+      isView && inputs.length === 0 && says(name, "supply") && !says(name, "bound on supply"),
   );
-  const holdings = views.length > 0 ? holdingsIn(situation) : [];
-  const heldBefore = sum(holdings, (it) => it.before);
-  const held = sum(holdings, (it) => it.after);
-  const rounding = isNonFungible(subject) ? 0n : 1n;
-  const results = views.map(({ name }) => {
+  if (views.length === 0) return undefined;
+  const balances = balancesIn(step);
+  const heldBefore = sum(balances, (balance) => balance.before);
+  const held = sum(balances, (balance) => balance.after);
+  const rounding = hasItems(checked) ? 0n : 1n;
+
+  const results = views.map(({ name }): RuleResult => {
     const read = (): bigint | undefined => {
-      const { value } = attempt(() => callInOrder(subject.contract, name));
+      const { value } = checked.read(name);
       return isWhole(value) ? BigInt(value) : undefined;
     };
-    const earlier = before(read);
+    const hasUsualName = says(name, "token's supply");
     const supply = read();
-    if (earlier !== heldBefore || supply === undefined || (heldBefore === 0n && !SUPPLY.test(name))) return undefined;
-    const message = `After ${move.function} the balances add up to ${held}, and ${name} is ${supply}. Before it both were ${heldBefore}.`;
-    // Another function may lock tokens away, or hand them to an address that no step has named.
-    const isWrong = held > supply + rounding || (held < supply - rounding && move.function.startsWith("burn"));
-    return isWrong ? { message, isCertain: SUPPLY.test(name) || views.length === 1 } : true;
+    if (before(read) !== heldBefore || supply === undefined || (heldBefore === 0n && !hasUsualName)) return undefined;
+    // Any function but a burn may lock tokens away, or hand them to an address that no step has named.
+    const isWrong = held > supply + rounding || (held < supply - rounding && says(call.function, "burns"));
+    if (!isWrong) return true;
+    const message = `After ${call.function} the balances add up to ${held}, and ${name} is ${supply}. Before it both were ${heldBefore}.`;
+    return { message, isCertain: hasUsualName || views.length === 1 };
   });
-  return results.find((it) => typeof it === "object") ?? results.find(Boolean);
+  return worstOf(results);
 };

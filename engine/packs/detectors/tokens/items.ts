@@ -1,47 +1,41 @@
-// What SEP-50 says of who owns a non-fungible token, and of who may move it.
-import { attempt, nameOf } from "../../../chains/soroban/index.js";
-import { finding, type Rule } from "../observing/pack.js";
-import { callInOrder, type Subject } from "../observing/subject.js";
-import { hasFunction, operationOf } from "./model.js";
+// What the standards say of who owns a non-fungible token, and of who may move it.
+import { nameOf } from "../../../core/index.js";
+import { type Diagnosis, finding, type StepRule } from "../framework/detector.js";
+import { operationOf } from "./operation.js";
 
-/** Undefined if the call is refused, as `owner_of` is for a token that does not exist. */
-const read = ({ contract }: Subject, name: string, ...values: readonly unknown[]): unknown =>
-  attempt(() => callInOrder(contract, name, ...values)).value;
-
+/** Asking who owns an item that does not exist is refused, which gives undefined. */
 const ownerText = (owner: unknown): string => (typeof owner === "string" ? nameOf(owner) : "nobody");
 
-export const itemsChangeHands: Rule = (situation) => {
-  const { subject, move, before, isPrivileged } = situation;
-  const { item, from, to, lastLedger } = operationOf(move, situation) ?? {};
-  if (item === undefined || from === undefined || lastLedger !== undefined) return undefined;
-  if (!hasFunction(subject, "owner_of")) return undefined;
-  const earlier = before(() => read(subject, "owner_of", item));
-  const later = read(subject, "owner_of", item);
-  const taken = `${move.function} took token ${item} from ${nameOf(from)}`;
+export const itemsChangeHands: StepRule = ({ checked, call, before, isPrivileged }) => {
+  const token = checked.asToken;
+  const { item, from, to, isApproval } = operationOf(call, checked) ?? {};
+  if (item === undefined || from === undefined || isApproval || !token.functions.ownerOf) return undefined;
+  const earlier = before(() => token.read("ownerOf", item));
+  const later = token.read("ownerOf", item);
+  const taken = `${call.function} took token ${item} from ${nameOf(from)}`;
   if (earlier !== from) return { isCertain: !isPrivileged, message: `${taken}, and ${ownerText(earlier)} owned it.` };
   // A burnt token may be left with an address that nobody controls.
   const hasArrived = to === undefined ? later !== from : later === to;
   return hasArrived || finding(`${taken}, and left it with ${ownerText(later)}.`);
 };
 
-export const itemsNeedApproval: Rule = (situation) => {
-  const { subject, move, before, isPrivileged } = situation;
-  const { item, from, spender, lastLedger } = operationOf(move, situation) ?? {};
-  if (item === undefined || from === undefined || spender === undefined) return undefined;
-  if (!hasFunction(subject, "owner_of")) return undefined;
-  const owner = before(() => read(subject, "owner_of", item));
+export const itemsNeedApproval: StepRule = ({ checked, call, before, isPrivileged }) => {
+  const token = checked.asToken;
+  const { item, from, spender, isApproval } = operationOf(call, checked) ?? {};
+  if (item === undefined || from === undefined || spender === undefined || !token.functions.ownerOf) return undefined;
+  const owner = before(() => token.read("ownerOf", item));
   const actsForOwner = (address: string): boolean =>
     address === owner ||
-    (typeof owner === "string" && before(() => read(subject, "is_approved_for_all", owner, address)) === true);
-  const unapproved = (address: string): ReturnType<Rule> => ({
+    (typeof owner === "string" && before(() => token.read("isApprovedForAll", owner, address)) === true);
+  const unapproved = (address: string): Diagnosis => ({
     isCertain: !isPrivileged,
-    message: `${nameOf(address)} could ${move.function} token ${item}, which ${ownerText(owner)} owned, with no approval.`,
+    message: `${nameOf(address)} could ${call.function} token ${item}, which ${ownerText(owner)} owned, with no approval.`,
   });
-  if (lastLedger !== undefined) {
-    if (!move.signers.includes(from) && !isPrivileged)
-      return finding(`${move.function} did not need the signature of ${nameOf(from)}.`);
+  if (isApproval) {
+    if (!call.signers.includes(from) && !isPrivileged)
+      return finding(`${call.function} did not need the signature of ${nameOf(from)}.`);
     return actsForOwner(from) || unapproved(from);
   }
-  if (!hasFunction(subject, "get_approved")) return undefined;
-  return actsForOwner(spender) || before(() => read(subject, "get_approved", item)) === spender || unapproved(spender);
+  if (!token.functions.approvedFor) return undefined;
+  return actsForOwner(spender) || before(() => token.read("approvedFor", item)) === spender || unapproved(spender);
 };

@@ -1,72 +1,80 @@
 // Arguments that bookkeeping often forgets: one address twice, and an amount below zero.
-import { isStrkey, nameOf, spell } from "../../../chains/soroban/index.js";
-import { slotText } from "../observing/edits.js";
-import { finding, type Rule } from "../observing/pack.js";
-import type { Situation } from "../observing/situation.js";
-import { isAmount, type Scalar, size, TELLING } from "../observing/values.js";
+import { nameOf, spell } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
+import { isAmount, type ScalarArgument } from "../../arguments.js";
+import { finding, type StepRule } from "../framework/detector.js";
+import { absolute, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
+import type { JudgedStep } from "../model/judged-step.js";
 
-/** Each that repeats an earlier one. */
-const aliasesIn = ({ move: { scalars } }: Situation): Scalar[] =>
-  scalars.filter(({ value }, at) => isStrkey(value) && scalars.slice(0, at).some((it) => it.value === value));
+type AddressArgument = ScalarArgument & { readonly value: string };
 
-export const sendingToOneselfMakesNothing: Rule = (situation) => {
-  const { subject, move, instead } = situation;
-  const alias = aliasesIn(situation).find(({ value }) => subject.isPerson(value as string));
-  if (!alias || move.flows.length > 0) return undefined;
-  const gain = move.edits.find(
-    (it) =>
-      it.change > 0n &&
-      it.path.includes(alias.value as string) &&
-      move.scalars.some((scalar) => isAmount(scalar) && scalar.value === it.change),
+/** Each address that the call has already had: as an earlier argument, or as its sender where a call has one. */
+function repeatedAddresses({ checked: { port }, call }: JudgedStep): AddressArgument[] {
+  const addresses = call.scalars.filter((scalar): scalar is AddressArgument => port.addresses.isAddress(scalar.value));
+  const implied = port.hasSender ? call.signers : [];
+  return addresses.filter(
+    ({ value }, at) => implied.includes(value) || addresses.slice(0, at).some((earlier) => earlier.value === value),
   );
-  if (!gain || move.edits.some(({ change }) => change < 0n)) return true;
+}
+
+export const sendingToOneselfMakesNothing: StepRule = (step) => {
+  const { checked, call, instead } = step;
+  const repeated = repeatedAddresses(step).find(({ value }) => checked.people.isPerson(value));
+  if (!repeated || call.flows.length > 0) return undefined;
+  const amounts = call.scalars.filter(isAmount).map(({ value }) => value);
+  const gain = call.changes.find(
+    ({ slot, delta }) => delta > 0n && slot.filedUnder.includes(repeated.value) && amounts.includes(delta),
+  );
+  if (!gain || call.changes.some(({ delta }) => delta < 0n)) return true;
+
+  const args = repeated.changedTo(checked.people.newcomer(0));
   const isTransfer = instead(() => {
-    const changes = subject
-      .try(move.function, alias.changedTo(subject.newcomer(0)))
-      .move?.edits.filter(({ form }) => form === gain.form)
-      .map(({ change }) => change);
-    return changes?.includes(gain.change) && changes.includes(-gain.change);
+    const changes = checked.try({ function: call.function, args, sender: call.signers[0] }).kept?.changes ?? [];
+    const deltas = changes.filter(({ slot }) => slot.pattern === gain.slot.pattern).map(({ delta }) => delta);
+    return deltas.includes(gain.delta) && deltas.includes(-gain.delta);
   });
   if (!isTransfer) return true;
   return finding(
-    `With ${nameOf(alias.value as string)} on both sides, ${move.function} raised ${slotText(gain)} by ${gain.change} and lowered nothing. With two addresses it moves that amount from one to the other.`,
+    `With ${nameOf(repeated.value)} on both sides, ${call.function} raised ${call.placeOf(gain)} by ${gain.delta} and lowered nothing. With two addresses it moves that amount from one to the other.`,
   );
 };
 
-export const reservesAreHeld: Rule = (situation) => {
-  const { subject, move } = situation;
-  const token = aliasesIn(situation).find(({ value }) => subject.tokens.has(value as string))?.value as
-    string | undefined;
+export const reservesAreHeld: StepRule = (step) => {
+  const { checked, call } = step;
+  const token = repeatedAddresses(step).find(({ value }) => checked.tokens.has(value))?.value;
   if (token === undefined) return undefined;
-  const held = subject.balanceOf(token, subject.address);
-  const heldBefore = held - move.changeFor(subject.address, token);
-  const book = move.edits.find(
-    (it) =>
-      subject.holdersOf(it).length === 0 &&
-      heldBefore >= TELLING &&
-      it.before === heldBefore &&
-      heldBefore + it.change > held,
+  const held = checked.balanceOf(token, checked.address);
+  const heldBefore = held - call.changeFor(checked.address, token);
+  if (heldBefore < LEAST_DISTINCTIVE_AMOUNT) return true;
+  const reserve = call.ownChanges.find(
+    (change) =>
+      checked.records.holdersOf(change).length === 0 &&
+      change.before === heldBefore &&
+      heldBefore + change.delta > held,
   );
-  if (!book) return true;
+  if (!reserve) return true;
   return finding(
-    `With ${nameOf(token)} on both sides, ${move.function} left ${slotText(book)} at ${heldBefore + book.change}, and the contract holds ${held}. Before it both were ${heldBefore}.`,
+    `With ${nameOf(token)} on both sides, ${call.function} left ${call.placeOf(reserve)} at ${heldBefore + reserve.delta}, and the contract holds ${held}. Before it both were ${heldBefore}.`,
   );
 };
 
-export const amountsAreNotNegative: Rule = ({ subject, move, isPrivileged }) => {
-  const amounts = move.scalars.filter(isAmount);
+export const amountsAreNotNegative: StepRule = ({ checked: { records }, call, isPrivileged }) => {
+  const amounts = call.scalars.filter(isAmount);
   if (amounts.length === 0) return undefined;
-  // A small one may be matched by chance.
-  for (const { name, value } of amounts.filter((it) => it.value <= -TELLING)) {
-    const edit = move.edits.find(
-      (it) => size(it.change) === -value && subject.holdersOf(it).length > 0 && !subject.isPooled(it),
+  for (const { name, value } of amounts) {
+    // A small one may be matched by chance.
+    if (value > -LEAST_DISTINCTIVE_AMOUNT) continue;
+    if (says(`${call.function} ${name}`, "signed change") || says(call.function, "token's approval")) continue;
+    const record = call.changes.find(
+      (change) =>
+        absolute(change.delta) === -value && records.holdersOf(change).length > 0 && !records.isGlobal(change),
     );
-    if (!edit || says(`${move.function} ${name}`, "signed change") || move.function === "approve") continue;
-    const message = `${move.function} accepted ${value} for \`${name}\`, and ${slotText(edit)} went from ${spell(edit.before ?? 0n)} to ${spell(edit.after ?? 0n)}.`;
+    if (!record) continue;
+    const message = `${call.function} accepted ${value} for \`${name}\`, and ${call.placeOf(record)} went from ${spell(record.before ?? 0n)} to ${spell(record.after ?? 0n)}.`;
     // A limit or a score that an admin sets below zero may do no harm. Where tokens move, it is money.
-    const isMoney = move.flows.length > 0 || says(name, "money") || edit.change > 0n;
-    return { message, isCertain: isMoney && (!isPrivileged || move.flows.length > 0 || !says(move.function, "sets")) };
+    const movesTokens = call.flows.length > 0;
+    const isAdminsSetting = isPrivileged && says(call.function, "sets");
+    return { message, isCertain: movesTokens || (!isAdminsSetting && (says(name, "money") || record.delta > 0n)) };
   }
   return true;
 };

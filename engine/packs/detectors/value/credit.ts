@@ -1,67 +1,69 @@
 // What someone pays in should stay theirs.
-import { meaningOf, nameOf } from "../../../chains/soroban/index.js";
-import { cashOut, exitsOf } from "../observing/exits.js";
-import type { Move } from "../observing/move.js";
-import { finding, type Rule } from "../observing/pack.js";
-import { callText, isAmount } from "../observing/values.js";
+import { nameOf } from "../../../core/index.js";
+import { meaningOf } from "../../../infer/words/meaning.js";
+import { callText, isAmount } from "../../arguments.js";
+import { grouped } from "../../options.js";
+import { finding, type StepRule } from "../framework/detector.js";
+import { amountText } from "../model/amounts.js";
+import type { CheckedContract } from "../model/checked-contract.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import { cashOut, exitsOf } from "../model/exits.js";
+import { extendEntries, ledgersUntilLapse, longestExtension } from "../model/expiry.js";
 
 /** One token of seven decimals. Less than that may round away. */
 const WORTH_SOMETHING = 10_000_000n;
+const MUCH_MORE = 1000n;
 
-export const paymentsAreCredited: Rule = ({ subject, move, past, isPrivileged, instead }) => {
-  const [payment] = move.payments;
-  const amount = move.scalars.filter(isAmount).find(({ value }) => value === -(payment?.change ?? 0n));
+function creditsSomeone(call: ExecutedCall, { address, records, tokens }: CheckedContract): boolean {
+  if (call.receipts.length > 0) return true;
+  if (call.changes.some((change) => change.delta !== 0n && !records.isGlobal(change))) return true;
+  // Its shares may be a token of their own.
+  return call.effects.writes.some(({ contract }) => contract !== address && !tokens.has(contract));
+}
+
+export const paymentsAreCredited: StepRule = ({ checked, call, history, isPrivileged, instead }) => {
+  const [payment] = call.payments;
+  const amount = payment && call.scalars.filter(isAmount).find(({ value }) => value === -payment.change);
   // One who can name the least that they will take has agreed to what they got.
-  if (!payment || !amount || move.scalars.some(({ name }) => meaningOf(name, "number") === "floor")) return undefined;
-  const credits = ({ receipts, edits, call }: Move): boolean =>
-    receipts.length > 0 ||
-    edits.some((it) => !subject.isPooled(it) && it.change !== 0n) ||
-    // Its shares may be a token of their own.
-    call.storage.some(
-      ({ owner, valueChanged, kind }) =>
-        valueChanged &&
-        kind !== "trustline" &&
-        kind !== "account" &&
-        owner !== subject.address &&
-        !subject.tokens.has(owner ?? ""),
-    );
-  if (amount.value < WORTH_SOMETHING || credits(move)) return true;
+  if (!amount || call.scalars.some(({ name }) => meaningOf(name, "number") === "floor")) return undefined;
+  const isCredited = (made: ExecutedCall): boolean => creditsSomeone(made, checked);
+  if (amount.value < WORTH_SOMETHING || isCredited(call)) return true;
+
   const isCreditedForMore = instead(() => {
-    const all = subject.balanceOf(payment.token, payment.holder);
-    return [amount.value * 1000n, all].some(
-      (more) => more > amount.value && subject.tryAs(move.signers, move.function, amount.changedTo(more), credits),
+    const larger = [amount.value * MUCH_MORE, checked.balanceOf(payment.token, payment.holder)];
+    return larger.some(
+      (more) => more > amount.value && checked.tryAs(call.signers, call.function, amount.changedTo(more), isCredited),
     );
   });
   if (!isCreditedForMore) return true;
-  const message = `${nameOf(payment.holder)} paid ${subject.amountText(payment)} into ${move.function} and was credited with nothing, though a larger payment is credited.`;
-  return { message, isCertain: !isPrivileged && !past.wasHelped };
+  const message = `${nameOf(payment.holder)} paid ${amountText(payment)} into ${call.function} and was credited with nothing, though a larger payment is credited.`;
+  return { message, isCertain: !isPrivileged && !history.wasReconfigured };
 };
 
-export const depositsOutliveTheirEntries: Rule = ({ subject, move, past, afterwards }) => {
-  const records = move.edits.filter((it) => !subject.isPooled(it));
-  const [payment] = move.payments;
-  if (!payment || records.length === 0) return undefined;
-  if (records.some(({ entry }) => entry.kind !== "temporary")) return true;
-  const { world } = subject;
-  const exits = exitsOf(subject, past.moves);
-  const lapse = Math.max(...records.map(({ entry }) => entry.after?.liveUntil ?? 0)) + 1 - world.now.ledger;
-  const longest = world.settings.ttl.max - 1;
-  const claimants = [...new Set([payment.holder, ...records.flatMap((it) => subject.holdersOf(it))])];
+export const depositsOutliveTheirEntries: StepRule = ({ checked, call, history, afterwards }) => {
+  const [payment] = call.payments;
+  if (!payment) return undefined;
+  const credits = call.changes.filter((change) => !checked.records.isGlobal(change));
+  if (credits.length === 0) return undefined;
+  if (!credits.every(({ write }) => write.isTemporary)) return true;
+  const lapse = ledgersUntilLapse(checked, credits);
+  const longest = longestExtension(checked);
+  if (lapse <= 0 || lapse > longest) return true;
+
+  const exits = exitsOf(checked, history.calls);
+  const claimants = [...new Set([payment.holder, ...credits.flatMap((change) => checked.records.holdersOf(change))])];
   const exitAfter = (wait: number): string | undefined =>
-    afterwards(() => claimants.flatMap((person) => cashOut(subject, person, move, exits)).map(callText)[0], wait);
-  if (lapse > 0 && lapse <= longest) {
-    for (const wait of [lapse, longest]) {
-      const exit = afterwards(() => {
-        for (const entry of world.entries({ loaded: 0 }))
-          if (records.some((it) => it.entry.id === entry.id)) world.extendTtl(entry, wait);
-        return exitAfter(wait);
-      });
-      if (exit === undefined || exitAfter(wait) !== undefined) continue;
-      const lost = `${subject.amountText(payment)} that ${nameOf(payment.holder)} paid into ${move.function}`;
-      return finding(
-        `Only a temporary entry records the ${lost}. It lapses in ${lapse.toLocaleString("en-US")} ledgers, and then no call pays it out. Had someone extended the entry, ${exit} would.`,
-      );
-    }
+    afterwards(() => claimants.flatMap((person) => cashOut(checked, person, call, exits)).map(callText)[0], wait);
+  for (const wait of [lapse, longest]) {
+    const exitIfExtended = afterwards(() => {
+      extendEntries(checked, credits, wait);
+      return exitAfter(wait);
+    });
+    if (exitIfExtended === undefined || exitAfter(wait) !== undefined) continue;
+    const lost = `${amountText(payment)} that ${nameOf(payment.holder)} paid into ${call.function}`;
+    return finding(
+      `Only a temporary entry records the ${lost}. It lapses in ${grouped(lapse)} ledgers, and then no call pays it out. Had someone extended the entry, ${exitIfExtended} would.`,
+    );
   }
   return true;
 };

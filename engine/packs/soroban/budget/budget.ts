@@ -50,7 +50,8 @@ function usedBy(step: LoggedStep | undefined, resource: Resource): number | unde
 
 /** Meters every step that succeeds, and reports each handler's median and worst. */
 export function budget(context: SuiteContext, options: BudgetOptions = {}): void {
-  const { world, measure, maximize, invariant } = checkOptions(suiteContext, context, "budget");
+  checkOptions(suiteContext, context, "budget");
+  const { world, measure, maximize, invariant } = context;
   const { limits, maximize: wanted } = checkOptions(budgetOptions, options, "budget");
   if (!metered.has(world)) for (const resource of RESOURCES) measure(resource, ({ step }) => usedBy(step, resource));
   metered.add(world);

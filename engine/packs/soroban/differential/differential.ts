@@ -67,7 +67,8 @@ function answerOf(label: string, read: () => unknown): unknown {
 
 /** Runs each sequence on a contract's present code and on new code, and reports the first difference. */
 export function differential(context: SuiteContext, options: DifferentialOptions): void {
-  const { world, invariant } = checkOptions(suiteContext, context, "differential");
+  checkOptions(suiteContext, context, "differential");
+  const { world, invariant } = context;
   const checked = checkOptions(differentialOptions, options, "differential");
   const { contract, wasm, migrate, storage = !migrate, events, ttls, reads, accept } = checked;
   const address = addressOf(contract);

@@ -7,7 +7,8 @@ import {
   type Participant,
   type SuiteContext,
 } from "../../../chains/soroban/index.js";
-import { addressesIn, withStrkeys } from "../../detectors/observing/values.js";
+import { type AddressRules, portOf } from "../../../contract/index.js";
+import { addressesIn } from "../../arguments.js";
 
 /** Together they are chosen as often as one ordinary handler. */
 const WEIGHT = 1;
@@ -19,12 +20,14 @@ export class Views {
   /** The names of the handlers that call them. */
   readonly handlers: readonly string[];
   private readonly views: ReturnType<typeof functionsOf>;
+  private readonly addresses: AddressRules;
 
   constructor(
     private readonly context: SuiteContext,
     private readonly contract: Contract,
     accept: readonly string[],
   ) {
+    this.addresses = portOf(context.world, "differential").addresses;
     this.views = functionsOf(contract).filter((it) => it.isView && !accept.includes(it.name));
     this.handlers = this.declareHandlers();
   }
@@ -32,13 +35,13 @@ export class Views {
   /** Those whom the contract's storage names. */
   holders(): string[] {
     const entries = this.context.world.entries({ contract: this.contract, loaded: MOST_HOLDERS });
-    return addressesIn({ stored: entries.map(({ key, value }) => [key, value]) });
+    return addressesIn({ stored: entries.map(({ key, value }) => [key, value]) }, this.addresses);
   }
 
   /** Those that take nothing, or one of the addresses in a value. */
   *readsOf(value: unknown): Generator<Read> {
     const name = nameOf(this.contract);
-    const people = new Set(addressesIn(withStrkeys({ value })));
+    const people = new Set(addressesIn({ value }, this.addresses));
     for (const { name: view, inputs } of this.views) {
       const call = this.contract[view] as Contract[string];
       const [input, ...more] = inputs;

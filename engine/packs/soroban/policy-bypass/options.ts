@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Address, Participant, Val } from "../../../chains/soroban/index.js";
-import { address, code, listOf, participant } from "../../options.js";
+import { code, listOf, participant } from "../../options.js";
+import { address } from "../address-option.js";
 
 /** No more than this in any run of so many ledgers. */
 export interface Cap {

@@ -14,7 +14,8 @@ import { spendingHandlers } from "./spending-handlers.js";
 
 /** Looks for a way past the policy that a smart account's owner intended. Call it once the account is set up. */
 export function policyBypass(context: SuiteContext, options: PolicyBypassOptions): void {
-  const { world, requireAuth } = checkOptions(suiteContext, context, "policyBypass");
+  checkOptions(suiteContext, context, "policyBypass");
+  const { world, requireAuth } = context;
   requireAuth("real", "policyBypass tries the account's policies, which run only when signatures are checked");
   const checked = checkOptions(policyBypassOptions, options, "policyBypass");
   const parties = new PolicyParties(world, checked);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Address, LedgerEntry, Moment, Participant } from "../../../chains/soroban/index.js";
-import { address, code, listOf, participant } from "../../options.js";
+import { code, listOf, participant } from "../../options.js";
+import { address } from "../address-option.js";
 
 export const TTL_INVARIANTS = [
   "no_mid_lifecycle_expiry",

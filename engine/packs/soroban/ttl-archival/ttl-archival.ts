@@ -47,7 +47,8 @@ function doubting(context: SuiteContext, lifecycle: Lifecycle): SuiteContext {
 
 /** Checks that a contract survives the expiry, restoring and outside extension of its entries. Call it last. */
 export function ttlArchival(given: SuiteContext, options: TtlArchivalOptions = {}): void {
-  const { world, prefer } = checkOptions(suiteContext, given, "ttlArchival");
+  checkOptions(suiteContext, given, "ttlArchival");
+  const { world, prefer } = given;
   const checked = checkOptions(ttlArchivalOptions, options, "ttlArchival");
   const {
     keepAlive,

@@ -1,0 +1,128 @@
+// Turns detectors into a suite's invariants.
+import { type CommonContext, portOf } from "../../../contract/index.js";
+import {
+  addressOf,
+  type Call,
+  checkOptions,
+  Concern,
+  Inconclusive,
+  type InvariantCheck,
+  type LoggedStep,
+  nameOf,
+  type Observation,
+  SuiteError,
+} from "../../../core/index.js";
+import { suiteContext } from "../../options.js";
+import type { CheckedContract } from "../model/checked-contract.js";
+import { analysisOf, judgedStepOf, stateChangingCalls } from "../model/judged-step.js";
+import { checkedContractsOf } from "./checked-set.js";
+import { type Detector, type DetectorNeed, type RuleResult, worstOf } from "./detector.js";
+import { type CheckOptions, readCheckOptions } from "./options.js";
+
+export interface DetectorPack {
+  /** That of the function that a suite calls. */
+  readonly name: string;
+  readonly detectors: readonly Detector[];
+  /** Throws for a contract that the pack is not for. */
+  readonly requireFit?: (checked: CheckedContract) => void;
+}
+
+/** The call of a step that a detector has rules for. They are slow, so they run only if its finding would be new. */
+interface PendingJudgement {
+  readonly checked: CheckedContract;
+  readonly function: string;
+  readonly judge: () => RuleResult;
+}
+
+function pendingJudgement(
+  { rules, refusalRule }: Detector,
+  checked: CheckedContract,
+  observation: Observation,
+): PendingJudgement | undefined {
+  const judged = judgedStepOf(checked, observation);
+  if (judged)
+    return { checked, function: judged.call.function, judge: () => worstOf(rules.map((rule) => rule(judged))) };
+
+  const { step } = observation;
+  const last = step?.calls.at(-1);
+  if (!refusalRule || !step || !last?.error || last.contract !== checked.address) return undefined;
+  const effects = checked.port.effectsOf(last);
+  if (!effects) return undefined;
+  const { history } = analysisOf(checked, step, observation);
+  const refused = { checked, effects, history, sender: addressOf(step.actor) };
+  return { checked, function: effects.function, judge: () => refusalRule(refused) };
+}
+
+/** One of several calls cannot be tried again from the state before the step, which is how the rules judge it. */
+function requireOneChange(step: LoggedStep, contracts: readonly CheckedContract[], accept: readonly string[]): void {
+  const calls = stateChangingCalls(step);
+  const isChecked = (call: Call): boolean =>
+    contracts.some(({ address }) => address === call.contract) && !accept.includes(call.function);
+  const unjudged = calls.length > 1 ? calls.find(isChecked) : undefined;
+  if (!unjudged) return;
+  const what = `${nameOf(unjudged.contract)}.${unjudged.function}`;
+  throw new Inconclusive(
+    `handler "${step.handler}" changes the state by several calls, so ${what} was not judged there. Give each call a handler of its own.`,
+  );
+}
+
+function whyUnmet(need: DetectorNeed, { port, contract }: CheckedContract): string | undefined {
+  if (need !== "payments") return port.lacks(need, contract);
+  const payable = port.interfaceOf(contract).functions.find(({ isPayable }) => isPayable);
+  return payable && `${payable.name} takes the chain's own coin, and the checks follow only tokens`;
+}
+
+/** Why the chain cannot serve the detector for this contract, if it cannot. */
+function obstacleTo({ needs }: Detector, checked: CheckedContract): string | undefined {
+  const reason = needs.map((need) => whyUnmet(need, checked)).find((why) => why !== undefined);
+  return reason && `${nameOf(checked.contract)} was not judged, as ${reason}`;
+}
+
+function checkOf(
+  pack: string,
+  detector: Detector,
+  contracts: readonly CheckedContract[],
+  accept: readonly string[],
+): InvariantCheck {
+  const obstacles = contracts.map((checked) => obstacleTo(detector, checked));
+  const obstacle = obstacles.find((reason) => reason !== undefined);
+  const served = contracts.filter((_, at) => obstacles[at] === undefined);
+
+  function judge(observation: Observation): true | undefined {
+    // Every contract is asked, so that each one's history has every step.
+    const [pending] = served.flatMap((checked) => pendingJudgement(detector, checked, observation) ?? []);
+    if (observation.step) requireOneChange(observation.step, served, accept);
+    if (!pending || accept.includes(pending.function)) return undefined;
+    const subject = `${nameOf(pending.checked.contract)}.${pending.function}`;
+    if (observation.isKnown(subject)) return undefined;
+    const result = pending.judge();
+    if (typeof result !== "object") return result;
+    const advice = `If that is meant, give ${pack} accept: ["${pending.function}"] in the suite. \`squall init\` writes one.`;
+    throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain });
+  }
+
+  return (observation) => {
+    const result = judge(observation);
+    if (obstacle !== undefined) throw new Inconclusive(obstacle);
+    return result;
+  };
+}
+
+export function declareDetectors(context: CommonContext, options: CheckOptions, pack: DetectorPack): void {
+  checkOptions(suiteContext, context, pack.name);
+  const port = portOf(context.world, pack.name);
+  const settings = readCheckOptions(pack.name, options, port);
+  const contracts = checkedContractsOf(port, settings);
+  for (const checked of contracts) pack.requireFit?.(checked);
+
+  const functions = settings.contracts.flatMap((contract) => port.interfaceOf(contract).functions);
+  const unknown = settings.accept.find((accepted) => !functions.some(({ name }) => name === accepted));
+  if (unknown !== undefined)
+    throw new SuiteError(`${pack.name}: \`accept\` has "${unknown}", and no contract has such a function`);
+
+  for (const detector of pack.detectors) {
+    const { name, undecided, costly } = detector;
+    const check = checkOf(pack.name, detector, contracts, settings.accept);
+    context.invariant(name, check, { undecided, optional: true, costly });
+  }
+}

@@ -1,0 +1,49 @@
+// A detector is one invariant, made of rules that each judge one step.
+import type { Capability, Effects } from "../../../contract/index.js";
+import type { CheckedContract } from "../model/checked-contract.js";
+import type { CaseHistory } from "../model/history.js";
+import type { JudgedStep } from "../model/judged-step.js";
+
+export interface Diagnosis {
+  readonly message: string;
+  /** False makes it a warning. */
+  readonly isCertain: boolean;
+}
+
+export const finding = (message: string): Diagnosis => ({ message, isCertain: true });
+export const warning = (message: string): Diagnosis => ({ message, isCertain: false });
+
+/** True for a step that passed, and undefined for one that the rule has no bearing on. */
+export type RuleResult = Diagnosis | true | undefined;
+
+export type StepRule = (step: JudgedStep) => RuleResult;
+
+/** A step whose last call, to a checked contract, was refused. */
+export interface RefusedStep {
+  readonly checked: CheckedContract;
+  readonly effects: Effects;
+  /** The step's actor. */
+  readonly sender: string;
+  readonly history: CaseHistory;
+}
+
+/** "payments" is sight of all that a contract is paid and pays, which only tokens give. */
+export type DetectorNeed = Capability | "payments";
+
+export interface Detector {
+  /** The invariant's. Repros have it, so it must not change. */
+  readonly name: string;
+  readonly rules: readonly StepRule[];
+  readonly refusalRule?: (step: RefusedStep) => Diagnosis | undefined;
+  /** Without any of these it would miss bugs, or accuse a sound contract. It is then inconclusive. */
+  readonly needs: readonly DetectorNeed[];
+  /** Why a run may have had no step for it to judge. */
+  readonly undecided: string;
+  readonly costly?: boolean;
+}
+
+/** A finding before a warning, and a warning before a pass. */
+export function worstOf(results: readonly RuleResult[]): RuleResult {
+  const diagnoses = results.filter((result) => typeof result === "object");
+  return diagnoses.find(({ isCertain }) => isCertain) ?? diagnoses[0] ?? results.find((result) => result === true);
+}

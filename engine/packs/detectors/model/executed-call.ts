@@ -1,0 +1,83 @@
+// One call that succeeded, as the rules see it: who signed, what it stored, and which tokens it moved.
+import type { Effects, EntryWrite } from "../../../contract/index.js";
+import { nameOf } from "../../../core/index.js";
+import { changesIn, type SlotChange } from "../../../infer/state/index.js";
+import type { Flow } from "../../../infer/tokens/index.js";
+import { type CallArguments, type ScalarArgument, scalarsOf, withBaseAddresses } from "../../arguments.js";
+import type { CheckedContract } from "./checked-contract.js";
+
+export class ExecutedCall {
+  readonly function: string;
+  /** Each address is its base address, as text. */
+  readonly args: CallArguments;
+  readonly signers: readonly string[];
+  /** What people gained, and what they lost. */
+  readonly receipts: readonly Flow[];
+  readonly payments: readonly Flow[];
+  private knownChanges: SlotChange[] | undefined;
+  private knownScalars: ScalarArgument[] | undefined;
+
+  constructor(
+    private readonly checked: CheckedContract,
+    readonly effects: Effects,
+    readonly flows: readonly Flow[],
+  ) {
+    const { isPerson } = checked.people;
+    this.function = effects.function;
+    this.args = withBaseAddresses(effects.args, checked.port.addresses);
+    this.signers = effects.authorizers;
+    this.receipts = flows.filter(({ holder, change }) => change > 0n && isPerson(holder));
+    this.payments = flows.filter(({ holder, change }) => change < 0n && isPerson(holder));
+  }
+
+  /** Its writes to any checked contract. Those of the tokens that it deals in are left to `flows`. */
+  get writes(): EntryWrite[] {
+    const { contracts, tokens } = this.checked;
+    return this.effects.writes.filter(({ contract }) => contracts.has(contract) && !tokens.has(contract));
+  }
+
+  /** What those writes changed. */
+  get changes(): readonly SlotChange[] {
+    return (this.knownChanges ??= this.changesOf(this.writes));
+  }
+
+  /** Those in the contract that was called. */
+  get ownChanges(): SlotChange[] {
+    return this.changes.filter(({ write }) => write.contract === this.checked.address);
+  }
+
+  /** What it changed in contracts that are neither checked nor tokens. That can excuse a call, and never accuses it. */
+  get uncheckedChanges(): SlotChange[] {
+    const { contracts, tokens } = this.checked;
+    return this.changesOf(
+      this.effects.writes.filter(({ contract }) => !contracts.has(contract) && !tokens.has(contract)),
+    );
+  }
+
+  get scalars(): readonly ScalarArgument[] {
+    return (this.knownScalars ??= scalarsOf(this.args));
+  }
+
+  /** The addresses among its arguments. */
+  get addresses(): string[] {
+    return this.scalars.map(({ value }) => value).filter(this.checked.port.addresses.isAddress);
+  }
+
+  /** The people whom it paid. */
+  get payees(): string[] {
+    return this.receipts.map(({ holder }) => holder);
+  }
+
+  changeFor(holder: string, token: string): bigint {
+    return this.flows.find((flow) => flow.holder === holder && flow.token === token)?.change ?? 0n;
+  }
+
+  /** Where a change was, for a message. Another contract's slot is given with that contract's name. */
+  placeOf({ slot, write }: Pick<SlotChange, "slot" | "write">): string {
+    return write.contract === this.checked.address ? slot.text : `${nameOf(write.contract)}.${slot.text}`;
+  }
+
+  private changesOf(writes: readonly EntryWrite[]): SlotChange[] {
+    return writes.flatMap((write) => changesIn(write, this.checked.port.addresses.isAddress));
+  }
+}
