@@ -26,8 +26,8 @@ import { suiteTypesOf } from "./suite-types.js";
 import type { World } from "./world.js";
 
 export class OpenEvm implements OpenChain {
-  readonly chain = new EvmChain();
-  readonly stage = new Stage(this.chain);
+  readonly chain: EvmChain;
+  readonly stage: Stage;
   readonly setUpScope: Scope;
   readonly context: { readonly world: World };
   readonly tracer = undefined;
@@ -40,6 +40,8 @@ export class OpenEvm implements OpenChain {
         `suite "${site.suite}" runs on the EVM, which has no "${foreign}" setting. Leave it out.`,
         null,
       );
+    this.chain = new EvmChain(site.shortcuts);
+    this.stage = new Stage(this.chain);
     this.setUp = new EvmSetUp(this.chain, site);
     this.setUpScope = this.setUp.scope;
     const world = new EvmWorld(this.setUp, this.stage);
@@ -100,7 +102,7 @@ export class OpenEvm implements OpenChain {
   }
 
   usage(): ChainUsage {
-    return { sandbox: "portable", readCache: { hits: 0, misses: 0 } };
+    return { sandbox: "portable", readCache: this.chain.sandbox.readCounts };
   }
 
   private get abisInUse(): ContractAbi[] {

@@ -44,9 +44,9 @@ export class EvmChain implements Chain, CallSurroundings {
   tracing = false;
   ttlWitness: Chain["ttlWitness"];
   rules: FailureRules = { limits: DEFAULT_LIMITS, solidityPanics: "assert" };
-  readonly sandbox = new EvmSandbox();
+  readonly sandbox: EvmSandbox;
   readonly nameBook = new NameBook();
-  readonly codeBook = new CodeBook(this.sandbox);
+  readonly codeBook: CodeBook;
   readonly deployer: Actor = createActor("deployer");
   readonly first: ChainSlot = { index: 0, chainId: DEFAULT_CHAIN_ID, blocksAhead: 0, secondsAhead: 0n };
   readonly slots: ChainSlot[] = [this.first];
@@ -56,7 +56,9 @@ export class EvmChain implements Chain, CallSurroundings {
   /** The block that the sandbox was last told of. */
   private entered = { index: -1, chainId: 0, ledger: 0, timestamp: 0n };
 
-  constructor() {
+  constructor(shortcuts: boolean) {
+    this.sandbox = new EvmSandbox(shortcuts);
+    this.codeBook = new CodeBook(this.sandbox);
     this.setRules(this.rules);
   }
 

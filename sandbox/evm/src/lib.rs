@@ -3,7 +3,9 @@
 //! engine/chains/evm/sandbox is the other end. It writes a request at the address that `reserve` gives, and calls an
 //! export. An export that replies gives the address of the reply, which begins with its length.
 
+mod dependencies;
 mod frames;
+mod instructions;
 mod known_code;
 mod machine;
 mod preimages;
@@ -70,8 +72,9 @@ pub extern "C" fn enter_block(chain: u32, chain_id: f64, number: f64, timestamp:
 }
 
 /// The request is the sender, the receiver, the value and the data. Only a deployment uses `nonce`.
+/// A read with a number other than zero can be asked about in `is_read_current`.
 #[unsafe(no_mangle)]
-pub extern "C" fn transact(mode: u32, commit: bool, nonce: f64) -> *const u8 {
+pub extern "C" fn transact(mode: u32, commit: bool, nonce: f64, read_number: usize) -> *const u8 {
     answer(|machine, request, reply| {
         let (from, rest) = split_address(request);
         let (to, rest) = split_address(rest);
@@ -82,7 +85,16 @@ pub extern "C" fn transact(mode: u32, commit: bool, nonce: f64) -> *const u8 {
             _ => Mode::Deploy { nonce: nonce as u64 },
         };
         machine.transact(&Transaction { mode, from, to, value, data: Bytes::copy_from_slice(data) }, commit, reply);
+        if read_number > 0 {
+            machine.remember_read(read_number);
+        }
     })
+}
+
+/// Whether the read that last had this number would give the same result now.
+#[unsafe(no_mangle)]
+pub extern "C" fn is_read_current(number: usize) -> bool {
+    with_machine(|machine| machine.is_read_current(number))
 }
 
 /// Takes back the transaction that has just been committed.

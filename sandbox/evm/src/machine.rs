@@ -2,49 +2,21 @@
 
 use std::rc::Rc;
 
-use revm::bytecode::opcode;
 use revm::context::result::{EVMError, ExecutionResult, InvalidTransaction};
-use revm::context::{BlockEnv, CfgEnv, TxEnv};
-use revm::interpreter::instructions::{host, system};
-use revm::interpreter::interpreter::EthInterpreter;
-use revm::interpreter::{Instruction, InstructionContext, InstructionExecResult};
+use revm::context::{CfgEnv, TxEnv};
 use revm::primitives::hardfork::SpecId;
 use revm::primitives::{Address, Bytes, KECCAK_EMPTY, Log, TxKind, U256};
 use revm::state::EvmState;
-use revm::{Context, ExecuteEvm, InspectEvm, Journal, MainBuilder, MainContext, MainnetEvm};
+use revm::{Context, ExecuteEvm, InspectEvm, MainBuilder, MainContext, MainnetEvm};
 
+use crate::dependencies::Dependencies;
 use crate::frames::Frames;
+use crate::instructions::{Host, Notes, add_notes};
 use crate::known_code::KnownCode;
-use crate::preimages::Preimages;
 use crate::reply::Reply;
 use crate::state::{Account, ChainView, State, Stored, block_digest};
 
-/// What is noted of a transaction's instructions.
-#[derive(Default)]
-struct Notes {
-    preimages: Preimages,
-    has_stored: bool,
-}
-
-type Host = Context<BlockEnv, TxEnv, CfgEnv, ChainView, Journal<ChainView>, Notes>;
-type Step<'a> = InstructionContext<'a, Host, EthInterpreter>;
-
-fn keccak_and_note(Step { interpreter, host }: Step) -> InstructionExecResult {
-    let offset = interpreter.stack.peek(0)?;
-    let length = interpreter.stack.peek(1)?.saturating_to();
-    system::keccak256(Step { interpreter, host })?;
-    if host.chain.preimages.wants(length) {
-        host.chain.preimages.add(interpreter.stack.peek(0)?, &interpreter.memory.slice_len(offset.to(), length));
-    }
-    Ok(())
-}
-
-fn store_and_note(step: Step) -> InstructionExecResult {
-    step.host.chain.has_stored = true;
-    host::sstore(step)
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Block {
     pub chain: u32,
     pub chain_id: u64,
@@ -117,9 +89,12 @@ struct AccountChange {
 
 pub struct Machine {
     evm: MainnetEvm<Host, Frames>,
+    block: Block,
     pub known_code: KnownCode,
     checkpoints: Vec<State>,
     before_last_commit: State,
+    /// By the number that the caller gave each read.
+    reads: Vec<Option<Dependencies>>,
 }
 
 impl Default for Machine {
@@ -131,10 +106,15 @@ impl Default for Machine {
         settings.disable_fee_charge = true;
         let host = Context::mainnet().with_cfg(settings).with_db(ChainView::default()).with_chain(Notes::default());
         let mut evm = host.build_mainnet_with_inspector(Frames::default());
-        let instructions = evm.instruction.instruction_table_mut();
-        instructions[usize::from(opcode::KECCAK256)] = Instruction::new(keccak_and_note);
-        instructions[usize::from(opcode::SSTORE)] = Instruction::new(store_and_note);
-        Self { evm, known_code: KnownCode::default(), checkpoints: Vec::new(), before_last_commit: State::default() }
+        add_notes(evm.instruction.instruction_table_mut());
+        Self {
+            evm,
+            block: Block::default(),
+            known_code: KnownCode::default(),
+            checkpoints: Vec::new(),
+            before_last_commit: State::default(),
+            reads: Vec::new(),
+        }
     }
 }
 
@@ -168,6 +148,7 @@ impl Machine {
     }
 
     pub fn enter_block(&mut self, block: Block) {
+        self.block = block;
         self.view().chain = block.chain;
         let host = &mut self.evm.ctx;
         host.cfg.chain_id = block.chain_id;
@@ -228,6 +209,20 @@ impl Machine {
         write_changes(&changes, reply);
     }
 
+    /// Keeps what the read that has just run depended on.
+    pub fn remember_read(&mut self, number: usize) {
+        if self.reads.len() <= number {
+            self.reads.resize_with(number + 1, || None);
+        }
+        let host = &self.evm.ctx;
+        self.reads[number] =
+            Dependencies::new(&host.journaled_state.database.reads, self.block, host.chain.has_read_clock);
+    }
+
+    pub fn is_read_current(&self, number: usize) -> bool {
+        self.reads[number].as_ref().is_some_and(|dependencies| dependencies.are_unchanged(self.state(), self.block))
+    }
+
     fn has_code(&mut self, address: Address) -> bool {
         let view = self.view();
         view.state.account(view.chain, address).is_some_and(|account| account.info.code_hash != KECCAK_EMPTY)
@@ -242,8 +237,8 @@ impl Machine {
         self.view().deployer = nonce.map(|nonce| (from, nonce));
         self.evm.inspector.clear();
         let host = &mut self.evm.ctx;
-        host.chain.preimages.clear();
-        host.chain.has_stored = false;
+        host.chain.clear();
+        host.journaled_state.database.reads.clear();
         let request = TxEnv {
             caller: from,
             gas_limit: host.block.gas_limit,

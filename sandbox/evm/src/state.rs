@@ -9,6 +9,8 @@ use revm::primitives::{Address, B256, U256, keccak256};
 use revm::state::AccountInfo;
 use rpds::RedBlackTreeMap;
 
+use crate::dependencies::StateRead;
+
 /// A slot that is not zero.
 #[derive(Clone)]
 pub struct Stored {
@@ -68,6 +70,8 @@ pub struct ChainView {
     pub chain: u32,
     /// The sender of a deployment, and the nonce that it is to have for it.
     pub deployer: Option<(Address, u64)>,
+    /// What the present transaction has been told.
+    pub reads: Vec<StateRead>,
 }
 
 /// Stands in for what a real block would have at random. It is the same in every run.
@@ -80,6 +84,7 @@ impl Database for ChainView {
 
     fn basic(&mut self, address: Address) -> Result<Option<AccountInfo>, Infallible> {
         let info = self.state.account(self.chain, address).map(|account| account.info.clone());
+        self.reads.push(StateRead::Account(address, info.as_ref().map(Into::into)));
         Ok(match self.deployer {
             Some((deployer, nonce)) if deployer == address => Some(info.unwrap_or_default().with_nonce(nonce)),
             _ => info,
@@ -91,7 +96,9 @@ impl Database for ChainView {
     }
 
     fn storage(&mut self, address: Address, slot: U256) -> Result<U256, Infallible> {
-        Ok(self.state.stored(self.chain, address, slot))
+        let value = self.state.stored(self.chain, address, slot);
+        self.reads.push(StateRead::Slot(address, slot, value));
+        Ok(value)
     }
 
     fn block_hash(&mut self, number: u64) -> Result<B256, Infallible> {

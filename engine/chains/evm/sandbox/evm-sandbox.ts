@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { messageOf, SuiteError } from "../../../core/errors.js";
 import { packagePath } from "../../../package/info.js";
 import { wordOf } from "../hex.js";
+import { ReadCache } from "./read-cache.js";
 import { type AccountState, readAccount, readReceipt, type Receipt } from "./replies.js";
 import { ReplyReader } from "./reply-reader.js";
 
@@ -16,6 +17,7 @@ type ExportName =
   | "code"
   | "created_address"
   | "enter_block"
+  | "is_read_current"
   | "release"
   | "reserve"
   | "restore"
@@ -66,8 +68,19 @@ export class EvmSandbox {
   private view = Buffer.from(this.exports.memory.buffer);
   /** A trap leaves the module halfway through a change, so every later use fails too, even if a suite caught it. */
   private fault: SuiteError | undefined;
+  private readonly cache: ReadCache | undefined;
+
+  /** @param shortcuts Off, it remembers no reads. The results are the same. */
+  constructor(shortcuts: boolean) {
+    this.cache = shortcuts ? new ReadCache() : undefined;
+  }
+
+  get readCounts(): ReadCache["counts"] {
+    return { hits: 0, misses: 0, ...this.cache?.counts };
+  }
 
   setLimits(gas: number, codeBytes: number): void {
+    this.cache?.clear();
     this.enter(this.exports.set_limits, gas, codeBytes);
   }
 
@@ -77,7 +90,17 @@ export class EvmSandbox {
 
   transact({ mode, from, to, value, data, commit, nonce }: EvmTransaction): Receipt {
     const request = from.slice(2) + to.slice(2) + (value === 0n ? NO_VALUE : wordOf(value)) + data;
-    return readReceipt(this.ask(this.exports.transact, request, MODES[mode], commit ? 1 : 0, nonce));
+    const { cache, exports } = this;
+    const read = commit || mode !== "invoke" ? undefined : cache?.entryFor(request);
+    if (!cache || !read) return readReceipt(this.ask(exports.transact, request, MODES[mode], commit ? 1 : 0, nonce));
+    if (read.receipt && this.enter(exports.is_read_current, read.number) === 1) {
+      cache.counts.hits++;
+      return read.receipt;
+    }
+    cache.counts.misses++;
+    const receipt = readReceipt(this.ask(exports.transact, request, MODES.invoke, 0, 0, read.number));
+    cache.keep(read, receipt);
+    return receipt;
   }
 
   /** Takes back the transaction that has just been committed. */
@@ -140,10 +163,10 @@ export class EvmSandbox {
   }
 
   /** The reply must be read before the sandbox is used again. */
-  private ask(answer: WasmFunction, request: string, first?: number, second?: number, third?: number): ReplyReader {
+  private ask(answer: WasmFunction, request: string, first = 0, second = 0, third = 0, fourth = 0): ReplyReader {
     const room = this.enter(this.exports.reserve, request.length / 2);
     this.memory.write(request, room, request.length / 2, "hex");
-    const start = this.enter(answer, first, second, third) + 4;
+    const start = this.enter(answer, first, second, third, fourth) + 4;
     const { memory } = this;
     return new ReplyReader(memory, start, start + memory.readUInt32LE(start - 4));
   }
