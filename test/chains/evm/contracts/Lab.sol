@@ -225,6 +225,23 @@ contract Lab {
         return (msg.sender, block.number, block.timestamp, block.chainid);
     }
 
+    /// One thing that a view can depend on.
+    function observe(uint8 what, address who) external view returns (uint256 seen) {
+        if (what == 0) return block.number;
+        if (what == 1) return block.timestamp;
+        if (what == 2) return block.prevrandao;
+        if (what == 3) return uint256(blockhash(1_000_002));
+        if (what == 4) return who.balance;
+        if (what == 5) return address(this).balance;
+        if (what == 6) return deposits[msg.sender];
+        if (what == 7) return block.chainid;
+        if (what == 8) return who.code.length;
+        if (what == 9) return uint256(who.codehash);
+        // What a call that fails has read decides the result too.
+        (bool isDone,) = address(this).staticcall(abi.encodeCall(this.marks, (0)));
+        return isDone ? 1 : 0;
+    }
+
     function recover(bytes32 hash, uint8 v, bytes32 r, bytes32 s) external pure returns (address) {
         return ecrecover(hash, v, r, s);
     }
