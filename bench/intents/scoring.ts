@@ -1,7 +1,7 @@
 // Holds what was found and recovered against the catalogue.
 import type { Finding } from "../../engine/index.js";
 import type { RecoveredBridge } from "../../engine/packs/index.js";
-import { EXPOSED_CLASSES, GUARDED_CLASSES, isAmong } from "../../engine/packs/intents/universal/taxonomy.js";
+import { EXPOSED_CLASSES, GUARDED_CLASSES, isAmong } from "../../engine/packs/intents/taxonomy.js";
 import type { Bridge, Mutant } from "./catalogue.js";
 
 export interface Counts {

@@ -1,5 +1,5 @@
 import { SuiteError } from "../core/errors.js";
-import { FIELD_RULES, FUNCTION_RULES, ORDER_SCORE, WEIGHTS } from "../packs/intents/universal/vocabulary.js";
+import { FIELD_RULES, FUNCTION_RULES, ORDER_SCORE, WEIGHTS } from "../packs/intents/interface/rules.js";
 import { testIntents } from "../run/intents/test-intents.js";
 import { colorsFor, table } from "../terminal/text.js";
 import { present, type RunFlags } from "./run-command.js";

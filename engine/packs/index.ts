@@ -15,4 +15,4 @@ export type { X402Options } from "./x402/options.js";
 export { x402 } from "./x402/x402.js";
 export { intents } from "./intents/intents.js";
 export type { IntentArguments, IntentsOptions } from "./intents/options.js";
-export type { RecoveredBridge } from "./intents/universal/notes.js";
+export type { RecoveredBridge } from "./intents/suite/notes.js";

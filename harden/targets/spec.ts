@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { contract, StrKey } from "@stellar/stellar-sdk";
 import { ROOT } from "../../bench/figures.js";
-import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/universal/orders.js";
+import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/interface/candidates.js";
 import { formOf, interfaceOfSpec } from "../../engine/chains/soroban/interface.js";
 import { XdrWriter } from "../../engine/chains/soroban/sandbox/xdr.js";
 import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";

@@ -16,17 +16,17 @@ export interface Parameter<T = unknown> {
 }
 
 /** A place among a parameter's candidates, or a value that the contract showed. */
-export type Selection = { readonly rank: number } | { readonly operand: unknown };
+export type ParameterChoice = { readonly rank: number } | { readonly operand: unknown };
 
 /**
  * By parameter's id. One that is absent has its likeliest candidate. It holds ranks and not values, so it stays
  * meaningful when the candidates are made again, as they are once set-up has learned what an address is for.
  */
-export type Assignment = ReadonlyMap<string, Selection>;
+export type Assignment = ReadonlyMap<string, ParameterChoice>;
 
 export const LIKELIEST: Assignment = new Map();
 
-export const selectionOf = ({ id }: Parameter, assignment: Assignment): Selection => assignment.get(id) ?? { rank: 0 };
+export const selectionOf = ({ id }: Parameter, assignment: Assignment): ParameterChoice => assignment.get(id) ?? { rank: 0 };
 
 export function valueOf<T>(parameter: Parameter<T>, assignment: Assignment): T {
   const { candidates, fromOperand } = parameter;
@@ -35,7 +35,7 @@ export function valueOf<T>(parameter: Parameter<T>, assignment: Assignment): T {
   return fromOperand?.(selection.operand) ?? (candidates[0] as T);
 }
 
-export function reassigned(assignment: Assignment, { id }: Parameter, selection: Selection): Assignment {
+export function reassigned(assignment: Assignment, { id }: Parameter, selection: ParameterChoice): Assignment {
   const changed = new Map(assignment);
   if ("rank" in selection && selection.rank === 0) changed.delete(id);
   else changed.set(id, selection);

@@ -31,7 +31,7 @@ export interface FormPlace {
   readonly position: ItemPosition | undefined;
 }
 
-export interface UnionCase<T> {
+export interface CaseBuilder<T> {
   readonly tag: string;
   /** How many values it holds. */
   readonly size: number;
@@ -50,7 +50,7 @@ export interface Builder<T> {
   map(entry: (position?: ItemPosition) => T[] | undefined, place: FormPlace): T;
   tuple(items: readonly T[]): T;
   record(fields: readonly (readonly [name: string, value: T])[]): T;
-  union(cases: readonly UnionCase<T>[], place: FormPlace): T | undefined;
+  union(cases: readonly CaseBuilder<T>[], place: FormPlace): T | undefined;
 }
 
 export function placeOfParameter(name: string): FormPlace {

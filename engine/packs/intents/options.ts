@@ -1,16 +1,12 @@
 import ms from "ms";
 import * as z from "zod";
-import {
-  type ContractInterface,
-  type Duration,
-  type Participant,
-  suggest,
-  SuiteError,
-} from "../../chains/soroban/index.js";
+import type { ContractInterface } from "../../contract/index.js";
+import { type Duration, type Participant, suggest, SuiteError } from "../../core/index.js";
 import { listOf, participant } from "../options.js";
-import { type ClockName, CLOCKS } from "./universal/clocks.js";
-import type { Candidate } from "./universal/orders.js";
-import { type Role, ROLES, type Stage, STAGES } from "./universal/taxonomy.js";
+import { type ClockName, CLOCKS } from "./calls/clocks.js";
+import type { FunctionCandidate } from "./interface/candidates.js";
+import type { ArgumentField } from "./interface/layout.js";
+import { type FieldRole, type OrderStage, ROLES, STAGES } from "./taxonomy.js";
 
 /** By function, and then by the path of an argument, such as `order.nonce`. */
 export type IntentArguments = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
@@ -23,9 +19,9 @@ export interface IntentsOptions {
   readonly admins?: readonly Participant[] | Participant;
   /** Orders are in the first, unless the contract refuses that. */
   readonly tokens: readonly Participant[] | Participant;
-  readonly functions?: Readonly<Record<string, Stage | "ignore">>;
+  readonly functions?: Readonly<Record<string, OrderStage | "ignore">>;
   /** By a field's name, its path, or `function.path`. */
-  readonly fields?: Readonly<Record<string, Role>>;
+  readonly fields?: Readonly<Record<string, FieldRole>>;
   /** The struct whose XDR some bytes hold. They are named as for `fields`. */
   readonly payloads?: Readonly<Record<string, string>>;
   /** Values that stay as given. A function is given `{ args, order }`, and gives the value. */
@@ -77,7 +73,7 @@ export const intentsOptions = z.strictObject({
   accept: z.array(z.string()).default([]),
 });
 
-export type Options = z.output<typeof intentsOptions>;
+export type CheckedOptions = z.output<typeof intentsOptions>;
 
 export function requireKnown(option: string, noun: string, given: Iterable<string>, known: readonly string[]): void {
   for (const name of given)
@@ -86,11 +82,15 @@ export function requireKnown(option: string, noun: string, given: Iterable<strin
 }
 
 /** A misspelt override would otherwise change nothing, in silence. */
-export function checkNames(options: Options, shape: ContractInterface, candidates: readonly Candidate[]): void {
+export function checkNames(
+  options: CheckedOptions,
+  shape: ContractInterface,
+  candidates: readonly FunctionCandidate[],
+): void {
   const writers = shape.functions.filter(({ isView }) => !isView).map(({ name }) => name);
-  const slotsOf = ({ layouts }: Candidate): Candidate["layouts"][0]["slots"] => layouts.flatMap(({ slots }) => slots);
+  const allFieldsOf = ({ layouts }: FunctionCandidate): ArgumentField[] => layouts.flatMap(({ fields }) => fields);
   const fields = candidates.flatMap((it) =>
-    slotsOf(it).flatMap(({ path, name }) => [name, path, `${it.name}.${path}`]),
+    allFieldsOf(it).flatMap(({ path, name }) => [name, path, `${it.name}.${path}`]),
   );
   requireKnown("functions", "function", options.functions.keys(), writers);
   requireKnown(
@@ -107,6 +107,6 @@ export function checkNames(options: Options, shape: ContractInterface, candidate
       `arguments.${it.name}`,
       "argument",
       options.arguments.get(it.name)?.keys() ?? [],
-      slotsOf(it).map(({ path }) => path),
+      allFieldsOf(it).map(({ path }) => path),
     );
 }

@@ -1,6 +1,6 @@
 // From a bridge's Wasm to the source of its suite.
-import { noOrderNote, NO_ORDER } from "../../packs/intents/universal/no-order.js";
-import { candidatesOf, NO_OVERRIDES } from "../../packs/intents/universal/orders.js";
+import { noOrderNote, NO_ORDER } from "../../packs/intents/suite/no-order.js";
+import { candidatesOf, NO_OVERRIDES } from "../../packs/intents/interface/candidates.js";
 import { interfaceOfSpec } from "../../chains/soroban/interface.js";
 import { type Given, stuckOpenings } from "../../chains/soroban/learn/blueprint.js";
 import { learn } from "../../chains/soroban/learn/learn.js";

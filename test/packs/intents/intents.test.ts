@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { BRIDGES } from "../../../bench/intents/catalogue.js";
 import { faultsOf, recoveryCounts } from "../../../bench/intents/scoring.js";
 import type { Participant, SuiteContext } from "../../../engine/index.js";
-import { VIOLATIONS } from "../../../engine/packs/intents/universal/taxonomy.js";
+import { VIOLATIONS } from "../../../engine/packs/intents/taxonomy.js";
 import { bridgePath, examine, examineWith } from "../../support/bridges.js";
 import { story } from "../../support/in-process.js";
 import { project } from "../../support/project.js";

@@ -83,7 +83,7 @@ interface DrawnInput extends NamedForm {
 }
 
 /** What is worked out once for each code. */
-interface KnownCode extends Pick<DrawContext, "constants" | "texts"> {
+interface CodeDraws extends Pick<DrawContext, "constants" | "texts"> {
   readonly shape: ContractInterface;
   readonly inputs: Map<string, readonly DrawnInput[]>;
 }
@@ -103,7 +103,7 @@ function byOwnName(given: Fields, name: string, inputs: readonly NamedForm[]): M
 }
 
 class LiveSource {
-  private readonly codes = new Map<ContractInterface, KnownCode>();
+  private readonly codes = new Map<ContractInterface, CodeDraws>();
   private readonly named: ReadonlySet<string>;
   private readonly tokens: readonly Token[];
   /** That of the draw in progress. The arbitraries of leaves are made once, so they reach it through here. */
@@ -133,7 +133,7 @@ class LiveSource {
     });
   }
 
-  private codeOf(contract: Participant): KnownCode {
+  private codeOf(contract: Participant): CodeDraws {
     const shape = this.port.interfaceOf(contract);
     const code = this.codes.get(shape) ?? {
       shape,
@@ -145,7 +145,7 @@ class LiveSource {
     return code;
   }
 
-  private inputsOf({ shape, inputs }: KnownCode, name: string): readonly DrawnInput[] {
+  private inputsOf({ shape, inputs }: CodeDraws, name: string): readonly DrawnInput[] {
     const known = inputs.get(name);
     if (known) return known;
     const called = shape.functions.find((it) => it.name === name);
@@ -162,7 +162,7 @@ class LiveSource {
   private contextFor(
     contract: Participant,
     actor: Participant | string,
-    code: KnownCode,
+    code: CodeDraws,
     isActorGiven: boolean,
   ): DrawContext {
     const { port } = this;

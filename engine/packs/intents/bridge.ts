@@ -1,0 +1,32 @@
+// The contract that is tested, and those who use it. All that the pack knows of the chain is its port.
+import type { CallRequest, ContractInterface, Operands, WorldPort } from "../../contract/index.js";
+import type { Gap, Participant } from "../../core/index.js";
+
+/** The rival is a second solver, whom set-up gives no part. */
+export type OrderParty = "depositor" | "solver" | "recipient" | "rival";
+
+export interface BridgeUnderTest {
+  readonly port: WorldPort;
+  readonly contract: Participant;
+  readonly shape: ContractInterface;
+  readonly tokens: readonly Participant[];
+  readonly parties: Readonly<Record<OrderParty, Participant>>;
+  readonly admins: readonly Participant[];
+}
+
+export const NO_WAIT: Gap = { ledgers: 0, seconds: 0 };
+
+/** Lets time pass and runs code whose calls everyone signs. Then it undoes both. */
+export function inProbe<T>({ port }: BridgeUnderTest, wait: Gap, code: () => T): T {
+  // A probe copies what it returns, and a result here is known by its identity.
+  let result: T | undefined;
+  port.stage.quietProbe(undefined, wait, () => {
+    result = code();
+  });
+  return result as T;
+}
+
+/** What the call would compare and verify. Nothing changes. A chain that cannot see into its contracts shows none. */
+export function operandsOf({ port }: BridgeUnderTest, request: CallRequest): Operands {
+  return port.operandsOf?.(() => port.read(request)) ?? { comparisons: [], signatures: [] };
+}

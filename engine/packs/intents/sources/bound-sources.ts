@@ -1,0 +1,55 @@
+// The values that a later call may take from the call that opened its order: what that was given, and what it gave out.
+import type { NamedValue } from "../../../infer/state/index.js";
+import { says } from "../../../infer/words/says.js";
+import type { ExecutedCall } from "../calls/order-call.js";
+import type { ArgumentField } from "../interface/layout.js";
+import { isAmong } from "../taxonomy.js";
+import type { ValueSource } from "./value-source.js";
+
+export interface BoundSources {
+  /** These come before the values that the field's role suggests. */
+  readonly likely: readonly ValueSource[];
+  readonly possible: readonly ValueSource[];
+}
+
+const fromInput = ({ path }: ArgumentField): ValueSource => ({
+  label: `the opening's ${path}`,
+  value: ({ opening }) => opening?.values.get(path),
+});
+
+const fromOutput = ({ path }: NamedValue): ValueSource => ({
+  label: `the opening's ${path}`,
+  value: ({ opening }) => opening?.outcome.outputs.find((output) => output.path === path)?.value,
+});
+
+const lastTwoSteps = (path: string): string => path.split(".").slice(-2).join();
+
+export function boundSources(field: ArgumentField, opening: ExecutedCall): BoundSources {
+  const { role, name, record, form } = field;
+  const inputs = opening.transition.plan.layout.fields.filter(({ path }) => opening.values.has(path));
+  const { outputs } = opening.outcome;
+
+  const namesakes = inputs.filter((it) => it.name === name);
+  const ofSameRecord = namesakes.filter((it) => record !== undefined && it.record === record);
+  // An order may hold one type twice, as its input and its output, and then the parent's name tells them apart.
+  const ofSameParent = ofSameRecord.filter((it) => lastTwoSteps(it.path) === lastTwoSteps(field.path));
+  const exact = [...ofSameParent, ...ofSameRecord].map(fromInput);
+
+  const namedInputs = namesakes.map(fromInput);
+  const namedOutputs = outputs.filter((it) => it.name === name).map(fromOutput);
+  // A deadline may go in as a span of time, and come out as the time that later calls must repeat.
+  const named = role === "deadline" ? [...namedOutputs, ...namedInputs] : [...namedInputs, ...namedOutputs];
+  const ofSameRole = inputs.filter((it) => it.role === role && role !== "other").map(fromInput);
+  const returned = outputs.filter(({ path }) => path === "return");
+  const ids = [...returned, ...outputs.filter((it) => says(it.name, "identifier", "key"))].map(fromOutput);
+
+  const isCaller = record === undefined && isAmong(["solver", "caller", "authority", "depositor"], role);
+  if (isCaller) return { likely: exact, possible: named };
+  // These belong to the later call itself, whatever the opening call had under their names.
+  if (isAmong(["secret", "signature", "public key", "fee"], role)) return { likely: exact, possible: [] };
+  const mayBeId = role === "uniqueness" || (role === "other" && record === undefined && form.kind !== "address");
+  return {
+    likely: [...exact, ...named, ...(role === "uniqueness" ? ids : []), ...ofSameRole],
+    possible: mayBeId || role === "payload" ? [...ids, ...outputs.map(fromOutput), ...inputs.map(fromInput)] : [],
+  };
+}

@@ -1,0 +1,26 @@
+// The values that the templates make up for an order.
+import type { Form } from "../../../contract/index.js";
+
+/** A hundred tokens of seven decimals. */
+export const AMOUNT = 1_000_000_000n;
+/** How many of a contract's constants and stored values are worth trying for one field. */
+export const MOST_GUESSES = 12;
+const USUAL_LENGTH = 32;
+
+/** A value of the form that stands for this number, and for no other that is near. */
+export function numbered(number: number, form: Form, text = `id${number}`): unknown {
+  if (form.kind === "integer") return BigInt(number);
+  if (form.kind === "text") return text;
+  if (form.kind === "enum") return form.cases[number % form.cases.length];
+  if (form.kind !== "bytes") return undefined;
+  const bytes = Buffer.alloc(form.length ?? USUAL_LENGTH);
+  const width = Math.min(bytes.length, 4);
+  if (width > 0) bytes.writeUIntBE(number % 256 ** width, bytes.length - width, width);
+  return bytes;
+}
+
+/** Its bytes are text, so that one hashlock fits whether the contract takes the secret as text or as bytes. */
+export function secretOf(order: number, form: Form, word = "secret"): string | Buffer {
+  const text = `the_${word}_of_order_${order}`.padEnd(USUAL_LENGTH, "_");
+  return form.kind === "text" ? text : Buffer.from(text);
+}

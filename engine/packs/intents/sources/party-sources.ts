@@ -1,0 +1,66 @@
+// Who an address in a call may be, and who may send the call.
+import { addressOf, nameOf, type Participant } from "../../../core/index.js";
+import type { BridgeUnderTest } from "../bridge.js";
+import type { ArgumentField, ArgumentLayout } from "../interface/layout.js";
+import type { FieldRole, OrderStage } from "../taxonomy.js";
+import { THE_SOLVER, type ValueSource } from "./value-source.js";
+
+export const party = (who: Participant): ValueSource => ({ label: nameOf(who), value: () => who });
+
+const usualCaller = (stage: OrderStage, { parties }: BridgeUnderTest): ValueSource =>
+  stage === "deposit" || stage === "refund" ? party(parties.depositor) : THE_SOLVER;
+
+/** Bytes of any length may hold an address as text. */
+function asText(source: ValueSource): ValueSource {
+  return {
+    label: `${source.label} as text`,
+    value: (context) => Buffer.from(addressOf(source.value(context) as Participant)),
+  };
+}
+
+/** Where a function must name its caller and no field's name does, the first such address is taken for the caller. */
+function likelyForUnnamed(
+  field: ArgumentField,
+  { fields }: ArgumentLayout,
+  stage: OrderStage,
+  bridge: BridgeUnderTest,
+): ValueSource {
+  const caller = usualCaller(stage, bridge);
+  const callersRole = caller === THE_SOLVER ? "solver" : "depositor";
+  const isCallerKnown = bridge.port.hasSender || fields.some(({ role }) => role === "caller" || role === callersRole);
+  const isFirst = field === fields.find(({ role, form }) => role === "other" && form.kind === "address");
+  if (isFirst && !isCallerKnown) return caller;
+  return stage === "step" ? THE_SOLVER : party(bridge.parties.recipient);
+}
+
+export function partySources(
+  field: ArgumentField,
+  layout: ArgumentLayout,
+  stage: OrderStage,
+  bridge: BridgeUnderTest,
+): ValueSource[] {
+  const depositor = party(bridge.parties.depositor);
+  const recipient = party(bridge.parties.recipient);
+  const admins = bridge.admins.map(party);
+  const tokens = bridge.tokens.map(party);
+  const byRole: Partial<Record<FieldRole, ValueSource[]>> = {
+    depositor: [depositor],
+    recipient: [recipient],
+    solver: [THE_SOLVER],
+    caller: [usualCaller(stage, bridge)],
+    authority: admins,
+    token: tokens,
+    other: [likelyForUnnamed(field, layout, stage, bridge)],
+  };
+  const likely = byRole[field.role] ?? [];
+  const everyone = [depositor, THE_SOLVER, recipient, ...admins, ...tokens, party(bridge.contract)];
+  return [...likely, ...likely.map(asText), ...everyone];
+}
+
+/** For a chain on which a call has one sender. An admin comes last, so one is chosen only if nobody else will do. */
+export function senderSources(stage: OrderStage, bridge: BridgeUnderTest): ValueSource[] {
+  const { depositor, recipient } = bridge.parties;
+  const usual = usualCaller(stage, bridge);
+  const other = usual === THE_SOLVER ? party(depositor) : THE_SOLVER;
+  return [usual, other, party(recipient), ...bridge.admins.map(party)];
+}
