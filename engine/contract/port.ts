@@ -56,9 +56,10 @@ export interface EntryLifetimes {
 
 /**
  * "storage": stored values with their names and types, in `entriesOf` and `Effects.writes`.
- * "limits": a bound on one call's resources, past which it is refused as `over_limit`, and `Effects.entriesUsed`.
+ * "limits": a call that uses a few hundred entries is refused as `over_limit`, and `Effects.entriesUsed` counts them.
+ * "payments": all that the contract is paid and pays is in tokens, whose balances can be read.
  */
-export type Capability = "storage" | "limits";
+export type Capability = "storage" | "limits" | "payments";
 
 export interface WorldPort {
   /** Words that a contract might use for this chain, the likeliest first. */

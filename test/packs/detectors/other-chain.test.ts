@@ -2,12 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { portOf } from "../../../engine/contract/index.js";
-import { amount, fc, oneOf, type Participant } from "../../../engine/core/index.js";
 import { authChecks, growthChecks, livenessChecks, tokenChecks, valueChecks } from "../../../engine/packs/index.js";
 import {
   ADDRESS,
   buildInMemory,
-  type Client,
   fuzzInMemory,
   type MemoryContext,
   type MemoryContract,
@@ -17,18 +15,9 @@ import {
   vaultCode,
   type VaultFlaw,
 } from "../../support/memory-chain/index.js";
+import { declareHandlers, reportedBy } from "./support.js";
 
 const ALL_BUT_TOKENS = [authChecks, valueChecks, livenessChecks, growthChecks];
-
-function declareHandlers({ world, handler }: MemoryContext, contract: Client, actors: Participant[]) {
-  for (const { name, inputs, isView } of portOf(world, "the test").interfaceOf(contract).functions) {
-    if (isView) continue;
-    const fields = () =>
-      inputs.map((input) => [input.name, input.form.kind === "address" ? oneOf(actors) : amount(0n, 5000n)]);
-    const args = () => fc.record<object>(Object.fromEntries(fields()));
-    handler(name, { actors, args, optional: true, call: (_, drawn) => contract[name](drawn) });
-  }
-}
 
 /** Everyone holds a token, and the admin deployed it. */
 function castOf({ world }: MemoryContext, flaw?: TokenFlaw) {
@@ -62,10 +51,7 @@ function tokenSuite(flaw?: TokenFlaw) {
 
 function search(body: (context: MemoryContext) => void) {
   const result = fuzzInMemory(body, { cases: 4, steps: 25 });
-  const lines = [...result.findings, ...result.warnings].map(
-    ({ violation }) => `${violation.source}: ${violation.message.split("\n")[0]}`,
-  );
-  return { ...result, text: lines.join("\n") };
+  return { ...result, text: reportedBy(result) };
 }
 
 const VAULT_FLAWS: [VaultFlaw, RegExp][] = [
@@ -143,14 +129,6 @@ test("a detector that the chain cannot serve is inconclusive, and says why", () 
       ),
     ),
   );
-});
-
-test("so is one that would miss payments in the chain's own coin", () => {
-  const code = vaultCode();
-  const functions = { ...code.functions, deposit: { ...code.functions.deposit, isPayable: true } };
-  const { status, doubts } = search(vaultSuite({ ...code, functions }));
-  assert.equal(status, "inconclusive");
-  assert.match(doubts.map(({ message }) => message).join(), /deposit takes the chain's own coin/);
 });
 
 /** It keeps an owner and balances for one other contract, which alone may change them. */

@@ -23,8 +23,6 @@ export interface MemoryFunction {
   readonly inputs?: Readonly<Record<string, Form>>;
   readonly output?: Form;
   readonly isView?: boolean;
-  /** Only its interface says so, as the chain has no coin. */
-  readonly isPayable?: boolean;
   /** Addresses arrive as text, and integers as bigints. */
   run(environment: Environment, args: any): unknown;
 }

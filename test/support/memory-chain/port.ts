@@ -17,7 +17,6 @@ export function interfaceOfCode(code: MemoryContract): ContractInterface {
     inputs: inputsOf(called),
     output: called.output,
     isView: called.isView ?? false,
-    isPayable: called.isPayable,
     callsOthers: !called.isView,
   }));
   const forms = new Set(functions.flatMap(({ inputs }) => inputs.map(({ form }) => form)));

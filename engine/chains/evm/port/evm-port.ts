@@ -89,8 +89,11 @@ export class EvmPort implements WorldPort {
   }
 
   lacks(capability: Capability, contract: Participant): string | undefined {
-    const hasLayout = abiOf(contract, "lacks").compiled.storageLayout !== undefined;
-    return capability === "storage" && !hasLayout ? "its artifact has no storage layout" : undefined;
+    const { compiled, functions, constructorFunction, hasFallback } = abiOf(contract, "lacks");
+    if (capability === "limits") return "it takes thousands of stored values to reach the EVM's gas limit";
+    if (capability === "storage") return compiled.storageLayout ? undefined : "its artifact has no storage layout";
+    const takesEther = hasFallback || [constructorFunction, ...functions].some(({ isPayable }) => isPayable);
+    return takesEther ? "it can be sent ether, and the checks follow only tokens" : undefined;
   }
 
   interfaceOf(contract: Participant): ContractInterface {

@@ -16,7 +16,7 @@ import { suiteContext } from "../../options.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import { analysisOf, judgedStepOf, stateChangingCalls } from "../model/judged-step.js";
 import { checkedContractsOf } from "./checked-set.js";
-import { type Detector, type DetectorNeed, type RuleResult, worstOf } from "./detector.js";
+import { type Detector, type RuleResult, worstOf } from "./detector.js";
 import { type CheckOptions, readCheckOptions } from "./options.js";
 
 export interface DetectorPack {
@@ -66,15 +66,9 @@ function requireOneChange(step: LoggedStep, contracts: readonly CheckedContract[
   );
 }
 
-function whyUnmet(need: DetectorNeed, { port, contract }: CheckedContract): string | undefined {
-  if (need !== "payments") return port.lacks(need, contract);
-  const payable = port.interfaceOf(contract).functions.find(({ isPayable }) => isPayable);
-  return payable && `${payable.name} takes the chain's own coin, and the checks follow only tokens`;
-}
-
 /** Why the chain cannot serve the detector for this contract, if it cannot. */
 function obstacleTo({ needs }: Detector, checked: CheckedContract): string | undefined {
-  const reason = needs.map((need) => whyUnmet(need, checked)).find((why) => why !== undefined);
+  const reason = needs.map((need) => checked.port.lacks(need, checked.contract)).find((why) => why !== undefined);
   return reason && `${nameOf(checked.contract)} was not judged, as ${reason}`;
 }
 

@@ -27,16 +27,13 @@ export interface RefusedStep {
   readonly history: CaseHistory;
 }
 
-/** "payments" is sight of all that a contract is paid and pays, which only tokens give. */
-export type DetectorNeed = Capability | "payments";
-
 export interface Detector {
   /** The invariant's. Repros have it, so it must not change. */
   readonly name: string;
   readonly rules: readonly StepRule[];
   readonly refusalRule?: (step: RefusedStep) => Diagnosis | undefined;
   /** Without any of these it would miss bugs, or accuse a sound contract. It is then inconclusive. */
-  readonly needs: readonly DetectorNeed[];
+  readonly needs: readonly Capability[];
   /** Why a run may have had no step for it to judge. */
   readonly undecided: string;
   readonly costly?: boolean;
