@@ -6,7 +6,7 @@ import type { BridgeUnderTest } from "./bridge.js";
 import type { ExecutedCall } from "./calls/order-call.js";
 import { candidatesOf } from "./interface/candidates.js";
 import { type CheckedOptions, checkNames, intentsOptions, type IntentsOptions, requireKnown } from "./options.js";
-import { giveSpareFunds, readyTokens } from "./recovery/ready-tokens.js";
+import { prepareTokens, readyTokens } from "./recovery/ready-tokens.js";
 import { recover, type Recovery, withDeadline } from "./recovery/recover.js";
 import { callLogOf, momentsIn } from "./suite/call-log.js";
 import { Declarer } from "./suite/declare.js";
@@ -24,7 +24,7 @@ function recoverPrepared(bridge: BridgeUnderTest, options: CheckedOptions): Reco
     prepared.push(...recovery.prepared);
     return { ...recovery, prepared };
   };
-  if (options.prepare) giveSpareFunds(bridge);
+  if (options.prepare) prepareTokens(bridge);
   let recovery = recoverOnce();
   if (options.prepare && readyTokens(recovery, bridge)) recovery = recoverOnce();
   return withDeadline(recovery, bridge, recoverOnce);

@@ -9,12 +9,6 @@ import type { Recovery } from "./recover.js";
 const SPARE_FUNDS = 10n * AMOUNT;
 const ALLOWANCE = 1_000_000n * AMOUNT;
 
-/** They stand for other people's deposits. An empty contract would refuse a second payout for want of funds. */
-export function giveSpareFunds({ port, contract, tokens, parties }: BridgeUnderTest): void {
-  for (const token of tokens)
-    new Token(port, token).transfer(addressOf(parties.depositor), addressOf(contract), SPARE_FUNDS);
-}
-
 function approveBridge(token: Participant, { port, contract, parties }: BridgeUnderTest): void {
   const lastLedger = port.now.ledger + (port.lifetimes?.longest ?? 1) - 1;
   for (const owner of Object.values(parties))
@@ -29,6 +23,18 @@ function makeBridgeAdmin(token: Participant, { port, contract, admins }: BridgeU
   const sender = admins[0] && addressOf(admins[0]);
   const request = { contract: token, function: setter.name, args: { [input.name]: contract }, sender };
   if (port.fits(request)) port.read(request);
+}
+
+/** What the tokens need whatever the bridge does. */
+export function prepareTokens(bridge: BridgeUnderTest): void {
+  const { port, contract, tokens, parties } = bridge;
+  for (const token of tokens) {
+    // These stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
+    new Token(port, token).transfer(addressOf(parties.depositor), addressOf(contract), SPARE_FUNDS);
+    // Where a call has one sender, a contract can take tokens only through an allowance. If only an admin had given
+    // one, the solver would have the admin send every call, and the bridge would seem to be gated.
+    if (port.hasSender) approveBridge(token, bridge);
+  }
 }
 
 /** Readies the tokens for a bridge that pulls or mints them, and says whether its refusals showed the need. */
