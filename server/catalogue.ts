@@ -36,10 +36,10 @@ function suiteFileEntry(workspace: Workspace, outline: FileOutline): SuiteFileEn
 }
 
 function reproEntry(workspace: Workspace, file: string): ReproEntry {
-  const { repro, suiteFile } = workspace.repro(file);
+  const { repro, target } = workspace.repro(file);
   return {
     file,
-    suite: repro.suite && { file: normalPath(suiteFile ?? ""), name: repro.suite.name.text },
+    suite: repro.suite && { file: normalPath(target?.file ?? ""), name: repro.suite.name.text },
     about: [...repro.found, ...repro.expected].map(({ text }) => text),
   };
 }

@@ -97,9 +97,9 @@ export class Workspace {
     return repro;
   }
 
-  suiteOf({ repro, suiteFile }: ReproFile): SuiteOutline | undefined {
-    if (suiteFile === undefined || suiteFile.endsWith(".wasm")) return undefined;
-    return this.outline(normalPath(suiteFile)).suites.find(({ name }) => name === repro.suite?.name.text);
+  suiteOf({ repro, target }: ReproFile): SuiteOutline | undefined {
+    if (target?.kind !== "suite") return undefined;
+    return this.outline(normalPath(target.file)).suites.find(({ name }) => name === repro.suite?.name.text);
   }
 
   /** As `squall run` would look. */

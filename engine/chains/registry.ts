@@ -1,5 +1,6 @@
 // What the runner may know of the chains before a suite has chosen one. It is the only way from run/ to a chain.
 import type { ChainOptions } from "../contract/overrides.js";
+import type { Scaffolder } from "../contract/scaffolder.js";
 import { networkOptionFields, type NetworkOptions } from "./soroban/network.js";
 import type { ChainTools, RemoteState } from "../contract/chain-tools.js";
 import type { ForkSource } from "../protocol/fork.js";
@@ -21,6 +22,13 @@ export const allChainTools = (): ChainTools[] => [...TOOLS.values()];
 /** Only Soroban can be forked. */
 export const openFork = async (source: ForkSource, closing: AbortSignal): Promise<RemoteState> =>
   new (await import("./soroban/fork/fork.js")).Fork(source, closing);
+
+/** Only Soroban's contracts can be run with no suite. */
+export const loadScaffolder = async (): Promise<Scaffolder> =>
+  (await import("./soroban/scaffold/scaffolder.js")).sorobanScaffolder;
+
+/** The address of a contract in a snapshot. */
+export { contractOption as snapshotContract, NO_CONTRACT as NO_SNAPSHOT_CONTRACT } from "./soroban/address.js";
 
 /** The chains' own options that a run, or a repro's `with` line, may override. */
 export type ChainFlags = Pick<NetworkOptions, "auth" | "credentials" | "ttl">;

@@ -3,12 +3,13 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import * as z from "zod";
+import type { ContractsTarget } from "../contract/target.js";
 import { fileFault, SuiteError } from "../core/errors.js";
 import { validate } from "../core/validate.js";
 import { packagePath } from "../package/info.js";
-import { readContracts } from "../run/bare-suite.js";
-import { scaffold, scaffoldBridge, scaffoldDeployed, type Scaffolded, writeTypes } from "../run/scaffold.js";
-import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "../run/snapshot-input.js";
+import { requireNoSource } from "../run/inputs.js";
+import { requireContracts, scaffold, type Scaffolded, writeTypes } from "../run/scaffold.js";
+import { snapshotOptionFields, type SnapshotOptions, snapshotTarget } from "../run/snapshot-input.js";
 import { commandLine } from "../wording/command-line.js";
 import { printable } from "../wording/text.js";
 import { writeWhole } from "../io/files.js";
@@ -51,26 +52,33 @@ export interface InitFlags extends SnapshotOptions {
   readonly intents?: boolean;
 }
 
-/** Files that are named go together, as in `squall run`. Those that are found each get a suite. */
-async function fromWasm(given: readonly string[], typesOnly: boolean, write: typeof scaffold): Promise<Scaffolded[]> {
+async function contractFiles(given: readonly string[]): Promise<string[]> {
   const paths = [...new Set((given.length > 0 ? given : await findBuilds()).map((path) => resolve(path)))];
-  // All are read first, so that a bad one leaves nothing half written.
-  const contracts = readContracts(paths as [string, ...string[]]);
-  if (!typesOnly) return (given.length > 0 ? [contracts] : contracts.map((it) => [it] as const)).map(write);
-  contracts.map(writeTypes).forEach(say);
-  return [];
+  paths.forEach(requireNoSource);
+  await requireContracts(paths);
+  return paths;
+}
+
+/** Files that are named go together, as in `squall run`. Those that are found each get a suite. */
+async function contractTargets(given: readonly string[], pack: ContractsTarget["pack"]): Promise<ContractsTarget[]> {
+  const paths = await contractFiles(given);
+  const groups = given.length > 0 ? [paths] : paths.map((path) => [path]);
+  return groups.map(([file = "", ...others]) => ({ kind: "contracts", file, others, pack }));
 }
 
 export async function initCommand(
   given: readonly string[],
   { typesOnly = false, intents = false, ...flags }: InitFlags,
 ): Promise<void> {
-  const bare = snapshotInput(validate(z.object(snapshotOptionFields), flags, "init"), given);
-  if (bare && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot", null);
-  const suites = bare
-    ? [scaffoldDeployed(bare)]
-    : await fromWasm(given, typesOnly, intents ? scaffoldBridge : scaffold);
-  if (typesOnly) return;
+  const inSnapshot = snapshotTarget(validate(z.object(snapshotOptionFields), flags, "init"), given);
+  if (inSnapshot && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot", null);
+  if (typesOnly) {
+    (await writeTypes(await contractFiles(given))).forEach(say);
+    return;
+  }
+  const targets = inSnapshot ? [inSnapshot] : await contractTargets(given, intents ? "intents" : undefined);
+  const suites: Scaffolded[] = [];
+  for (const target of targets) suites.push(await scaffold(target));
   for (const { notes, obstacles } of suites) [...notes, ...obstacles].forEach(say);
   linkTypes();
   const first = suites.some(({ obstacles }) => obstacles.length > 0) ? "finish" : "read";

@@ -52,3 +52,14 @@ export async function collectSuites(load: () => unknown): Promise<SuiteDefinitio
     collected = undefined;
   }
 }
+
+/** As `collectSuites`, for a module that awaits nothing. */
+export function collectSuitesNow(load: () => unknown): SuiteDefinition[] {
+  const definitions: SuiteDefinition[] = (collected = []);
+  try {
+    load();
+    return definitions;
+  } finally {
+    collected = undefined;
+  }
+}

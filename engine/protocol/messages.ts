@@ -1,4 +1,6 @@
 // Every message between the process that holds the findings and its workers.
+import type { SetupPlan } from "../contract/set-up-plan.js";
+import type { GeneratedTarget, PlannedTarget, ReadyTarget } from "../contract/target.js";
 import type { CheckResult } from "../core/checks/verdict.js";
 import type { Conclusion } from "../core/search/investigation.js";
 import type { Outline } from "../core/suite/outline.js";
@@ -23,15 +25,25 @@ export interface Fault {
   readonly location: SourceLocation | undefined;
 }
 
+/** The plan on which a repro shows what it records, or else the one on which it comes nearest. */
+export interface FittedPlan {
+  readonly plan: SetupPlan;
+  readonly showsRecord: boolean;
+}
+
 /** A worker does its tasks one at a time, in the order in which they were sent. */
 export interface Tasks {
   /** Opens Node's inspector on loopback, and returns once a debugger has attached. */
   awaitDebugger: { input: object; output: null };
-  /** Names the suites in a file. */
-  list: { input: { file: string; overrides: Overrides }; output: string[] };
+  /** One worker learns a plan, and the others are sent it. */
+  learn: { input: { target: GeneratedTarget }; output: { plan: SetupPlan } | { refusal: Fault } };
+  /** For a repro that carries no plan: varies the learned one until the file's steps show what it records. */
+  fitPlan: { input: { target: PlannedTarget; repro: Repro; overrides: Overrides }; output: FittedPlan };
+  /** Names a target's suites. */
+  list: { input: { target: ReadyTarget; overrides: Overrides }; output: string[] };
   /** Runs a suite's set-up. Later tasks are about this suite. */
   open: {
-    input: { file: string; suite: string; overrides: Overrides };
+    input: { target: ReadyTarget; suite: string; overrides: Overrides };
     output:
       | { outline: Outline; provenance: Provenance; location: SourceLocation | undefined; sources: LoadedSources }
       | { refusal: Fault };

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { coverage, guidance } from "./report-parts/coverage.js";
 import { doubt, evidence, finding, findingFields, optimum, replay } from "./report-parts/finding.js";
 import { count, location, strkey, timestamp, value } from "./report-parts/scalars.js";
-import { note, origin, setupAction } from "./report-parts/set-up.js";
+import { note, origin, plan, setupAction } from "./report-parts/set-up.js";
 import { merged, shardPart } from "./report-parts/shards.js";
 import { outcomeKind } from "./report-parts/step.js";
 
@@ -34,6 +34,7 @@ export const reportSchema = z
       .object({ contracts: z.array(strkey), upgrade: z.string().optional() })
       .optional()
       .meta({ description: "What was checked in `file`, if that is a snapshot." }),
+    plan: plan.optional(),
     location: location.optional().meta({ description: "Where the suite is declared." }),
     not_run: z.literal(true).optional().meta({
       description: "Present when it stands for what did not run. Its doubt says why, and its figures are empty.",

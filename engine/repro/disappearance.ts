@@ -22,7 +22,7 @@ const isComplete = (record: BasisNode | undefined): record is BasisNode =>
 function editSince(record: BasisNode, { digests, isGenerated }: PresentBasis): string | undefined {
   const part = SUITE_PARTS.find((it) => record.digests.get(it) !== digests[it]);
   const edits = {
-    setup: isGenerated ? "Squall sets the contract up differently" : "the set-up was edited",
+    setup: isGenerated ? "the contracts are set up differently" : "the set-up was edited",
     handlers: isGenerated ? "Squall is of another version" : "a handler of its steps was edited",
     invariant: "the invariant was edited",
     steps: "its steps were edited",

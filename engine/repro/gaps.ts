@@ -3,15 +3,16 @@ import { type Gap, SECONDS_PER_LEDGER } from "../core/time/gap.js";
 import { type Cursor, Mistake, problemAt } from "./cursor.js";
 
 const SECONDS_IN = { d: 86_400, h: 3600, m: 60, s: 1 };
-const UNIT = /^(?:(ledgers?)|(d)(?:ays?)?|(h)(?:ours?)?|(m)(?:in|inutes?)?|(s)(?:ec|econds?)?)$/;
+const UNIT = /^(?:(ledgers?|blocks?)|(d)(?:ays?)?|(h)(?:ours?)?|(m)(?:in|inutes?)?|(s)(?:ec|econds?)?)$/;
 const MOST_LEDGERS = 0xffff_ffff;
 
-export function printGap({ ledgers, seconds }: Gap): string {
+/** @param noun What the chain calls one of its ledgers. */
+export function printGap({ ledgers, seconds }: Gap, noun = "ledger"): string {
   const [unit, size] = Object.entries(SECONDS_IN).find(([, length]) => seconds > 0 && seconds % length === 0) ?? [
     "s",
     1,
   ];
-  const count = `${ledgers} ledger${ledgers === 1 ? "" : "s"}`;
+  const count = `${ledgers} ${noun}${ledgers === 1 ? "" : "s"}`;
   const duration = `${seconds / size}${unit}`;
   if (seconds !== ledgers * SECONDS_PER_LEDGER) return `${count} ${duration}`;
   return size >= SECONDS_IN.h ? duration : count;
@@ -36,7 +37,7 @@ export function parseGap(cursor: Cursor): Gap {
           ),
         );
       }
-      if (name.startsWith("ledger")) totals.ledgers = (totals.ledgers ?? 0) + Number(count);
+      if (/^(ledger|block)/.test(name)) totals.ledgers = (totals.ledgers ?? 0) + Number(count);
       else
         totals.seconds =
           (totals.seconds ?? 0) + Math.round(Number(count) * SECONDS_IN[name as keyof typeof SECONDS_IN] * 1e3) / 1e3;

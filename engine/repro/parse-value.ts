@@ -53,7 +53,7 @@ function parseAddress(cursor: Cursor): string {
   return /^0x/.test(cursor.peek().text) ? cursor.take().text : cursor.name("an address").text;
 }
 
-function parseValue(cursor: Cursor): ValueNode {
+export function parseValue(cursor: Cursor): ValueNode {
   const token = cursor.peek();
   const spanning = <const T extends object>(node: T): T & Pick<Token, "start" | "end"> => ({
     ...node,

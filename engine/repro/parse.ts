@@ -2,8 +2,9 @@ import { suggest } from "../core/validate.js";
 import { OUTCOME_KINDS } from "../protocol/report.js";
 import { Cursor, Mistake, problemAt } from "./cursor.js";
 import { parseGap } from "./gaps.js";
+import { parseSetUpLine } from "./parse-set-up.js";
 import { noteRepeats, parseField, parseFields } from "./parse-value.js";
-import { type BasisNode, type CallNode, type Repro, REPRO_VERSION } from "./syntax.js";
+import { type BasisNode, type CallNode, type Repro, REPRO_VERSION, SET_UP_VERSION } from "./syntax.js";
 import { type Token, tokenize } from "./tokens.js";
 
 /** A file that is no repro has one on every line. */
@@ -40,14 +41,14 @@ function parseFound(cursor: Cursor, repro: Repro, keyword: Token): void {
 
 const KEYWORDS = new Map<string, LineParser>(
   Object.entries<LineParser>({
-    squall(cursor) {
+    squall(cursor, repro) {
       if (!/^\d+$/.test(cursor.peek().text)) cursor.fail(`the format's version, ${REPRO_VERSION}`);
       const version = cursor.take();
-      if (Number(version.text) !== REPRO_VERSION)
-        cursor.note(
-          version,
-          `this is format ${version.text}, and this Squall reads format ${REPRO_VERSION}. Upgrade Squall.`,
-        );
+      repro.version = Number(version.text);
+      if (repro.version !== REPRO_VERSION && repro.version !== SET_UP_VERSION) {
+        const known = `formats ${REPRO_VERSION} and ${SET_UP_VERSION}`;
+        cursor.note(version, `this is format ${version.text}, and this Squall reads ${known}. Upgrade Squall.`);
+      }
     },
     suite(cursor, repro, keyword) {
       const name = cursor.name("the suite's name");
@@ -59,6 +60,11 @@ const KEYWORDS = new Map<string, LineParser>(
     with(cursor, repro) {
       do repro.settings.push(parseField(cursor));
       while (cursor.takeIf(",") && !cursor.isAtLineEnd);
+    },
+    setup(cursor, repro, keyword) {
+      repro.setUp.push(parseSetUpLine(cursor, keyword));
+      if (repro.version === REPRO_VERSION && repro.setUp.length === 1)
+        cursor.note(keyword, `a file with \`setup\` lines starts with the line: squall ${SET_UP_VERSION}`);
     },
     wait(cursor, repro, { start }) {
       repro.lines.push({ kind: "wait", gap: parseGap(cursor), start, end: cursor.last.end });
@@ -99,8 +105,8 @@ function parseCall(cursor: Cursor): CallNode {
 
 function parseLine(cursor: Cursor, repro: Repro): void {
   const { text } = cursor.peek();
-  // Unlike the other keywords, this one may be an actor's name without quotes.
-  const isActor = text === "confirmed" && cursor.tokens[cursor.index + 2]?.text === "(";
+  // Unlike the other keywords, these may be an actor's name without quotes, as they were before they had a meaning.
+  const isActor = ["confirmed", "setup"].includes(text) && cursor.tokens[cursor.index + 2]?.text === "(";
   const parser = isActor ? undefined : KEYWORDS.get(text);
   if (parser) parser(cursor, repro, cursor.take());
   else repro.lines.push(parseCall(cursor));
@@ -126,8 +132,10 @@ export function parseRepro(source: string): Repro {
   const all = tokenize(source);
   const comments = all.filter(({ kind }) => kind === "comment");
   const repro: Repro = {
+    version: undefined,
     suite: undefined,
     settings: [],
+    setUp: [],
     lines: [],
     found: [],
     expected: [],

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { spell, spellFields, spellKey, spellName } from "../core/values/spell.js";
 import type { Basis, Finding, ReplayedOn, StepReport } from "../protocol/report.js";
-import { isWait, printable } from "../wording/text.js";
+import { blockNoun, isWait, printable } from "../wording/text.js";
 import { printGap } from "./gaps.js";
-import { REPRO_VERSION } from "./syntax.js";
+import { REPRO_VERSION, SET_UP_VERSION } from "./syntax.js";
 
 export const bareName = (name: string): string => spellName(name).replace(/^@/, "");
 
@@ -21,7 +21,7 @@ function printSettings({ auth, credentials, ttl }: ReplayedOn["settings"]): stri
   return printed;
 }
 
-function printStep(step: StepReport, previous: StepReport | undefined): string[] {
+function printStep(step: StepReport, previous: StepReport | undefined, chain: ReplayedOn["chain"]): string[] {
   const { actor, handler, args_text, gap, outcome, stated } = step;
   // A wait is a step of its own only if no call comes straight after it.
   const waits = gap.ledgers > 0 || gap.seconds > 0 || isWait(step) || (previous !== undefined && isWait(previous));
@@ -30,7 +30,7 @@ function printStep(step: StepReport, previous: StepReport | undefined): string[]
   const remark =
     outcome.kind === "success" ? "" : `   # ${printable([outcome.kind, outcome.error?.name].join(" ").trim())}`;
   return [
-    ...(waits ? [`wait ${printGap(gap)}`] : []),
+    ...(waits ? [`wait ${printGap(gap, blockNoun(chain))}`] : []),
     ...(isWait(step) ? [] : [`${spellName(actor.name)} ${spellName(handler)}(${args.join(", ")})${demand}${remark}`]),
   ];
 }
@@ -41,7 +41,16 @@ export const printBasis = ({ code, setup, handlers, invariant, steps }: Basis): 
 
 /** @param from The suite's file, relative to where the repro will lie. */
 export function printRepro(
-  { suite, settings, file = "", others = [], pack, deployed }: Omit<ReplayedOn, "file"> & { readonly file?: string },
+  {
+    chain,
+    suite,
+    settings,
+    file = "",
+    others = [],
+    pack,
+    deployed,
+    plan = [],
+  }: Omit<ReplayedOn, "file"> & { readonly file?: string },
   { log, violation, expected = [], found_on: basis }: Pick<Finding, "log" | "violation" | "expected" | "found_on">,
   from: string,
 ): string {
@@ -58,11 +67,12 @@ export function printRepro(
   }).flatMap(([name, value]) => (value ? `${name}: ${spell(value)}` : []));
   const terms = [...printSettings(settings), ...(pack ? [`pack: ${pack}`] : []), ...inputs];
   return [
-    `squall ${REPRO_VERSION}`,
+    `squall ${plan.length > 0 ? SET_UP_VERSION : REPRO_VERSION}`,
     `suite ${spell(suite)} from ${spell(from)}`,
     ...(terms.length > 0 ? [`with ${terms.join(", ")}`] : []),
     "",
-    ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1])),
+    ...(plan.length > 0 ? [...plan.map((line) => `setup ${line}`), ""] : []),
+    ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1], chain)),
     ...expected.map((source) => `expect violation ${bareName(source)}`),
     ...(expected.includes(violation.source) ? [] : found),
     "",

@@ -2,6 +2,8 @@
 import type { Gap } from "../core/time/gap.js";
 
 export const REPRO_VERSION = 1;
+/** A reader that passed over `setup` lines would play the steps on another state, so a file with any is of this version. */
+export const SET_UP_VERSION = 2;
 
 /** Lines and columns count from 1, and columns in UTF-16 units. */
 export interface Place {
@@ -52,6 +54,18 @@ export interface CallNode extends Span {
   readonly outcome: { readonly kind: Text; readonly error: Text | undefined } | undefined;
 }
 
+/** A `setup` line, other than a wait. */
+export interface SetUpNode extends Span {
+  readonly kind: "setup";
+  readonly verb: Text;
+  readonly subject: Text;
+  /** For a line that is about one of the subject's functions. */
+  readonly function: Text | undefined;
+  readonly args: readonly FieldNode[];
+  /** What follows the arguments, such as `by [admin]`. */
+  readonly clauses: readonly FieldNode[];
+}
+
 /** A `found on` or `confirmed on` line. */
 export interface BasisNode extends Span {
   /** By the name of the part. */
@@ -60,8 +74,10 @@ export interface BasisNode extends Span {
 
 /** What could be read of a file. A line with an error is left out. */
 export interface Repro {
+  version: number | undefined;
   suite: { readonly name: Text; readonly from: Text } | undefined;
   readonly settings: FieldNode[];
+  readonly setUp: (SetUpNode | WaitNode)[];
   readonly lines: (WaitNode | CallNode)[];
   /** The sources of the violations that `found` records, and of those that `expect` demands. */
   readonly found: Text[];

@@ -11,7 +11,6 @@ import { displayPath } from "../core/location.js";
 import { validate } from "../core/validate.js";
 import { slug } from "../wording/text.js";
 import { prepareToWrite, writeWhole } from "../io/files.js";
-import type { Assignment } from "./open-suite.js";
 import { parseStored, readJson } from "../io/stored-json.js";
 
 const FORMAT = "squall-corpus-v1";
@@ -68,9 +67,9 @@ export class CorpusShelf {
   /** @param place A folder, or one file that is only to be read. */
   constructor(
     private readonly place: string,
-    private readonly assignment: Pick<Assignment, "file" | "suite">,
+    private readonly owner: { readonly file: string; readonly suite: string },
   ) {
-    const { file, suite } = assignment;
+    const { file, suite } = owner;
     this.stem = `${slug(suite)}.${sha256(`${basename(file)}\n${suite}`).slice(0, 8)}`;
     this.isOneFile = place.endsWith(".json") && !statSync(place, { throwIfNoEntry: false })?.isDirectory();
     if (!this.isOneFile) prepareToWrite(join(place, `${this.stem}.json`));
@@ -95,7 +94,7 @@ export class CorpusShelf {
     const earlier = this.generations();
     // The hash keeps apart two runs that end together.
     const name = `${this.stem}.${(earlier[0]?.number ?? 0) + 1}.${hashOf(lines).slice(0, 8)}.json`;
-    const head = `"format": "${FORMAT}", "suite": ${JSON.stringify(this.assignment.suite)}`;
+    const head = `"format": "${FORMAT}", "suite": ${JSON.stringify(this.owner.suite)}`;
     writeWhole(join(this.place, name), `{${head}, "sequences": [\n${lines.join(",\n")}\n]}\n`);
     for (const { path } of earlier.slice(FILES_KEPT - 1)) rmSync(path, { force: true });
   }

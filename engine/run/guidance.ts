@@ -32,7 +32,10 @@ export class Guidance {
     { pool, corpus }: { readonly pool: Pool; readonly corpus: string | undefined },
   ): Promise<Guidance | undefined> {
     if (!outline.guide) return undefined;
-    const shelf = corpus === undefined ? undefined : new CorpusShelf(corpus, assignment);
+    const shelf =
+      corpus === undefined
+        ? undefined
+        : new CorpusShelf(corpus, { file: assignment.target.file, suite: assignment.suite });
     return new Guidance(seed, shelf, await pool.first.ask("chart", {}));
   }
 

@@ -6,6 +6,9 @@ import { isReproFile, isSuiteFile } from "../protocol/file-names.js";
 import { type UnreadableFolder, walk } from "./walk.js";
 import { workspaceOf } from "../io/build-folder.js";
 
+const JSON_ADVICE =
+  "For a snapshot, use --snapshot and --contract. A Foundry or Hardhat artifact needs a suite, as docs/evm.md shows.";
+
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
 
@@ -18,12 +21,20 @@ export const stemOf = (file: string): string => join(homeOf(file), basename(file
 export const unreadableText = ({ path, reason }: UnreadableFolder): string =>
   `the folder ${displayPath(path) || "."} cannot be read: ${reason}`;
 
+/** Solidity needs a suite, since only Soroban's contracts are set up without one. */
+export function requireNoSource(file: string): void {
+  const [, name] = /^(.+)\.sol$/i.exec(basename(file)) ?? [];
+  if (name === undefined) return;
+  const advice = `write ${name}.squall.ts with import { suite } from "squall-fuzz/evm", as docs/evm.md shows`;
+  throw new SuiteError(`${displayPath(file)} needs a suite: ${advice}`, null);
+}
+
 function filesAt(path: string): string[] {
   if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
   if (isReproFile(path) && statSync(path).isFile())
     throw new SuiteError(`${path} is a repro, which \`squall replay\` runs`, null);
   if (/\.json$/i.test(path) && statSync(path).isFile())
-    throw new SuiteError(`${path} is no suite or contract. For a snapshot, use --snapshot and --contract.`, null);
+    throw new SuiteError(`${path} is no suite or contract. ${JSON_ADVICE}`, null);
   if (!statSync(path).isDirectory()) return [resolve(path)];
   const { files, unreadable } = walk([path], isSuiteFile);
   if (files.length > 0) return files;

@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
+import type { ReadyTarget } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { version } from "../package/info.js";
 import type { Tasks } from "../protocol/messages.js";
 import { type Report, REPORT_FORMAT } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
+import { reportedTarget } from "./targets.js";
 import type { WorkerProcess } from "./worker-process.js";
 
 export interface Assignment {
-  readonly file: string;
+  readonly target: ReadyTarget;
   readonly suite: string;
   /** The names of all the suites in the file. */
   readonly siblings: readonly string[];
@@ -17,7 +19,7 @@ export interface Assignment {
 
 export type OpenedSuite = Exclude<Tasks["open"]["output"], { refusal: unknown }>;
 
-const titleOf = ({ suite, file }: Assignment): string => `suite "${suite}" in ${displayPath(file)}`;
+const titleOf = ({ suite, target }: Assignment): string => `suite "${suite}" in ${displayPath(target.file)}`;
 
 /** Runs the suite's set-up in one worker, which lives on if that fails. */
 export async function tryOpen(worker: WorkerProcess, assignment: Assignment): Promise<OpenedSuite | SuiteError> {
@@ -62,7 +64,7 @@ export async function reopenSuite(worker: WorkerProcess, assignment: Assignment,
 
 /** The parts of a report that are known before any step. */
 export function reportHead(
-  { suite, file, overrides }: Pick<Assignment, "suite" | "file" | "overrides">,
+  { suite, target }: Pick<Assignment, "suite" | "target">,
   { outline, provenance, location }: OpenedSuite,
 ): Pick<
   Report,
@@ -74,6 +76,7 @@ export function reportHead(
   | "others"
   | "pack"
   | "deployed"
+  | "plan"
   | "notes"
   | "location"
   | "watches"
@@ -83,7 +86,6 @@ export function reportHead(
   | "setup"
 > {
   const { chain, addresses, wasm, setup } = provenance;
-  const { deployed } = overrides;
   const watches = outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
     name,
     limit,
@@ -97,14 +99,8 @@ export function reportHead(
     version,
     chain,
     suite,
-    file: displayPath(file),
-    others: overrides.others?.map(displayPath),
-    pack: overrides.pack,
+    ...reportedTarget(target),
     notes: outline.notes.length > 0 ? [...outline.notes] : undefined,
-    deployed: deployed && {
-      contracts: [...deployed.contracts],
-      upgrade: deployed.upgrade && displayPath(deployed.upgrade),
-    },
     location,
   } as const;
   return { ...head, watches, settings, addresses, wasm, setup };

@@ -1,6 +1,5 @@
 import { total as sum } from "../core/values/arithmetic.js";
 import { bareFinding, type Conclusion } from "../core/search/investigation.js";
-import { displayPath } from "../core/location.js";
 import { isSearched, type Outline } from "../core/suite/outline.js";
 import { emptyTally, handlerTally, noteSlip, type Peak, type Tally, timesEnded } from "../core/search/tally.js";
 import { reachVerdict } from "../core/verdict/verdict.js";
@@ -21,6 +20,7 @@ import { withBasis } from "./repro/repro-text.js";
 import { withReplays } from "./repro/saved.js";
 import { budgetOf, measuresOf, type Shard, sourceDigestOf } from "./shards/shard.js";
 import { staleWasmDoubts } from "./stale-wasm.js";
+import { commandWordsOf } from "./targets.js";
 import type { WorkerProcess } from "./worker-process.js";
 
 export interface RunContext {
@@ -47,22 +47,8 @@ export class CutShort extends Error {
   }
 }
 
-function inputWords(file: string, { others = [], deployed }: Assignment["overrides"]): string[] {
-  const word = (path: string): string => displayPath(path).replace(/^-/, "./-");
-  if (!deployed) return [file, ...others].map(word);
-  const { contracts, upgrade } = deployed;
-  const flags = [
-    "--snapshot",
-    word(file),
-    "--contract",
-    ...contracts,
-    ...(upgrade ? ["--upgrade", word(upgrade)] : []),
-  ];
-  return [...others.map(word), ...flags];
-}
-
 function repeatCommand(
-  { file, suite, siblings, overrides }: Assignment,
+  { target, suite, siblings, overrides }: Assignment,
   seed: number,
   cases: number,
   corpus: string | undefined,
@@ -83,8 +69,7 @@ function repeatCommand(
   );
   return [
     "squall",
-    overrides.pack ?? "run",
-    ...inputWords(file, overrides),
+    ...commandWordsOf(target),
     ...words,
     ...(guide === undefined ? [] : [guide ? "--guide" : "--no-guide"]),
   ];

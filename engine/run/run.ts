@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import * as z from "zod";
+import type { Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { searchOptionFields } from "../core/suite/settings.js";
@@ -9,22 +10,26 @@ import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
 import { type ChainFlags, chainFlagFields, withChainApart } from "../chains/registry.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
-import { findInputs, isScript } from "./inputs.js";
+import { findInputs } from "./inputs.js";
 import { type Assignment, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
 import { Placement } from "./repro/placement.js";
 import { saveFindings } from "./repro/saved.js";
 import { CutShort, type RunContext, runSuite } from "./run-suite.js";
 import { shardFrom, shardOption } from "./shards/shard.js";
-import { snapshotInput, snapshotOptionFields, type SnapshotOptions } from "./snapshot-input.js";
+import { snapshotOptionFields, type SnapshotOptions, snapshotTarget } from "./snapshot-input.js";
 import { type OnSuiteError, SuiteErrors } from "./suite-errors.js";
+import { planned, targetsOf } from "./targets.js";
 import { TypeCheck } from "./type-check/type-check.js";
 import { defaultWorkerCount, workerCount } from "./worker-count.js";
 import { Dismissed } from "./worker-process.js";
 
 /** The flags of `squall run`. They override what a suite configures. */
-export interface RunOptions
-  extends Omit<Overrides, "others" | "deployed" | "chain">, ChainFlags, SnapshotOptions, FailOnOption {
+export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, SnapshotOptions, FailOnOption {
+  /** For a Wasm file that is run with no suite: the pack to apply, in place of the checks that need no model. */
+  readonly pack?: "intents";
+  /** With that pack: arguments to try first, by function and then by path, in place of those saved beside the Wasm. */
+  readonly hints?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** The default is SQUALL_WORKERS, or else one a core. The number changes nothing but `timing`. */
   readonly workers?: number;
   /** Runs only the suites of this name. */
@@ -66,24 +71,32 @@ export const runOptions = z.strictObject({
   failOn: failOnOption,
 });
 
+/** A search with no suite has no number of cases of its own. */
+function overridesFor(target: Target, given: Overrides): Overrides {
+  const hasOwnBudget = target.kind === "suite" || (target.kind === "contracts" && target.pack !== undefined);
+  return hasOwnBudget || given.cases !== undefined ? given : { ...given, time: given.time ?? "30s" };
+}
+
+async function assignmentsOf(pool: Pool, given: Target, overrides: Overrides): Promise<Assignment[]> {
+  const target = await planned(pool.first, given);
+  for (const worker of pool.workers) worker.subject = { title: displayPath(target.file), declared: [] };
+  // Every worker loads it, so that none has its first and slowest load still to do.
+  const [names = []] = await Promise.all(pool.workers.map((worker) => worker.ask("list", { target, overrides })));
+  return names.map((suite) => ({ target, suite, siblings: names, overrides }));
+}
+
 async function listSuites(
   pool: Pool,
-  files: readonly string[],
+  targets: readonly Target[],
   given: Overrides,
   errors = new SuiteErrors(pool),
 ): Promise<Assignment[]> {
   const assignments: Assignment[] = [];
-  // Wasm files make one suite, which the first names.
-  const others = files.filter((file) => !isScript(file)).slice(1);
-  for (const file of files.filter((it) => !others.includes(it))) {
-    const overrides = isScript(file) || others.length === 0 ? given : { ...given, others };
-    for (const worker of pool.workers) worker.subject = { title: displayPath(file), declared: [] };
-    // Every worker loads it, so that none has its first and slowest load still to do.
-    const listing = Promise.all(pool.workers.map((worker) => worker.ask("list", { file, overrides })));
-    const [names = []] = (await listing.catch((error: unknown) => errors.survive(error, { file }))) ?? [];
-    const isBare = !isScript(file) && overrides.cases === undefined && overrides.pack === undefined;
-    const own = isBare ? { ...overrides, time: overrides.time ?? "30s" } : overrides;
-    assignments.push(...names.map((suite) => ({ file, suite, siblings: names, overrides: own })));
+  for (const target of targets) {
+    const listing = assignmentsOf(pool, target, overridesFor(target, given));
+    assignments.push(
+      ...((await listing.catch((error: unknown) => errors.survive(error, { file: target.file }))) ?? []),
+    );
   }
   return assignments;
 }
@@ -103,7 +116,7 @@ function select(all: readonly Assignment[], only: string | undefined): Assignmen
 async function declaredIn(files: readonly string[]): Promise<Assignment[]> {
   const pool = new Pool(1, () => undefined);
   try {
-    return await listSuites(pool, files, {});
+    return await listSuites(pool, targetsOf(files), {});
   } finally {
     await pool.close();
   }
@@ -111,7 +124,7 @@ async function declaredIn(files: readonly string[]): Promise<Assignment[]> {
 
 /** Those of these files that declare a suite of this name. */
 export const filesWithSuite = async (files: readonly string[], name: string): Promise<string[]> =>
-  select(await declaredIn(files), name).map(({ file }) => file);
+  select(await declaredIn(files), name).map(({ target }) => target.file);
 
 export const suitesIn = async (path: string): Promise<string[]> =>
   (await declaredIn(await findInputs([path]))).map(({ suite }) => suite);
@@ -136,7 +149,10 @@ async function* reportsOf(
         yield await context.types.beside(assignment, opened, () => runSuite(assignment, opened, context));
     } catch (error) {
       if (error instanceof CutShort) yield error.report;
-      await errors.survive(error instanceof CutShort ? error.fault : error, assignment);
+      await errors.survive(error instanceof CutShort ? error.fault : error, {
+        file: assignment.target.file,
+        suite: assignment.suite,
+      });
     }
   }
   if (wanted !== undefined && !errors.hasAny && !invariants.has(wanted)) {
@@ -163,6 +179,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     snapshot,
     contracts,
     upgrade,
+    pack,
+    hints,
     ...flags
   } = validate(runOptions, options, "run");
   const given = withChainApart(flags);
@@ -170,14 +188,12 @@ export async function run(paths: string | readonly string[], options: RunOptions
     throw new SuiteError("a corpus is for guidance, which is turned off. Leave out one of the two options.", null);
   }
   const named = validate(z.array(z.string()), [paths].flat(), "run: paths");
-  const bare = snapshotInput({ snapshot, contracts, upgrade }, named);
-  const [files, overrides] = bare
-    ? [[bare.file], { ...given, deployed: bare.deployed, others: bare.others }]
-    : [await findInputs(named), given];
-  const unfit = given.pack && (bare ? bare.file : files.find(isScript));
+  const inSnapshot = snapshotTarget({ snapshot, contracts, upgrade }, named);
+  const targets = inSnapshot ? [inSnapshot] : targetsOf(await findInputs(named), { pack, hints });
+  const unfit = pack && targets.find(({ kind }) => kind !== "contracts");
   if (unfit) {
     const advice = "A suite applies the pack itself, and `squall run` runs that.";
-    throw new SuiteError(`${displayPath(unfit)} is no Wasm file. ${advice}`, null);
+    throw new SuiteError(`${displayPath(unfit.file)} is no Wasm file. ${advice}`, null);
   }
   const emit = (event: RunEvent): void => onEvent?.(event);
   const pool = new Pool(workers ?? defaultWorkerCount(), (text) => {
@@ -191,7 +207,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     save,
     corpus,
     shard: shard === undefined ? undefined : shardFrom(shard),
-    replay: replay && !overrides.budget,
+    replay: replay && !given.budget,
     freshSeed: randomInt(2 ** 32),
     types: new TypeCheck(pool, signal),
   };
@@ -204,9 +220,9 @@ export async function run(paths: string | readonly string[], options: RunOptions
   };
   signal.addEventListener("abort", interrupt);
   try {
-    const all = await listSuites(pool, files, overrides, errors);
+    const all = await listSuites(pool, targets, given, errors);
     const isWhole = suite === undefined && given.invariant === undefined;
-    const placement = new Placement(bare ? files : named, all, { isWhole, replays: context.replay });
+    const placement = new Placement(inSnapshot ? [inSnapshot.file] : named, all, { isWhole, replays: context.replay });
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))
       finish(failingOn(report, failOn));
     // A suite that a shard never came to has no report at all, so each of the others says whether there was one.

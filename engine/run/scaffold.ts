@@ -1,16 +1,16 @@
 // What `squall init` writes for a contract, in the working folder.
 import { existsSync, readFileSync } from "node:fs";
+import { loadScaffolder } from "../chains/registry.js";
+import type { Scaffolder, TypesFile } from "../contract/scaffolder.js";
+import { stuckCallsOf } from "../contract/set-up-plan.js";
+import type { ContractsTarget, GeneratedTarget, PlannedTarget } from "../contract/target.js";
+import { nameCodeFiles } from "../contract/usual-names.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import type { Given } from "../chains/soroban/learn/blueprint.js";
-import { DECLARATIONS_HEADER, writeDeclarations } from "../chains/soroban/scaffold/declarations.js";
-import { handled } from "../chains/soroban/scaffold/functions.js";
-import type { ContractLayout } from "../chains/soroban/scaffold/spelling.js";
-import { counted } from "../wording/text.js";
-import { suiteFor, suiteSourceOf, survey, type WrittenSuite } from "./bare-suite.js";
 import { writeWhole } from "../io/files.js";
-import { bridgeSuiteFor } from "./intents/bridge-suite.js";
-import type { SnapshotInput } from "./snapshot-input.js";
+import { counted } from "../wording/text.js";
+import { writeSuite } from "./no-suite/generated-source.js";
+import { learn, planBridge } from "./no-suite/learn.js";
 
 export interface Scaffolded {
   readonly suiteFile: string;
@@ -20,65 +20,62 @@ export interface Scaffolded {
   readonly obstacles: readonly string[];
 }
 
-export function writeTypes({ name, wasm }: Given): string {
-  const file = `${name}.contract.d.ts`;
-  if (existsSync(file) && !readFileSync(file, "utf8").includes(DECLARATIONS_HEADER))
-    throw new SuiteError(`${file} exists and squall init did not write it. Move it away first.`, null);
-  writeWhole(file, writeDeclarations(name, wasm.spec).source);
-  return `Wrote ${file}, which types the contract's calls.`;
-}
-
 const pathHere = (path: string): string => displayPath(path).replace(/^(?!\.\.\/|\w:)/, "./");
 
-const layoutOf = (given: Given): ContractLayout => ({
-  path: pathHere(given.path),
-  types: { ...writeDeclarations(given.name, given.wasm.spec), module: `./${given.name}.contract.js` },
-});
-
-function writeSuite(
-  suiteFile: string,
-  typed: readonly string[],
-  contents: string,
-  make: () => WrittenSuite,
-): Scaffolded {
-  if (existsSync(suiteFile)) return { suiteFile, notes: [...typed, `Left ${suiteFile} as it is.`], obstacles: [] };
-  const { source, stuck } = make();
-  writeWhole(suiteFile, source);
-  const obstacles = stuck.map(
-    ({ refusal = "", advice = "" }) =>
-      `Its set-up is stuck: ${refusal}. ${advice}, or mend the call inside \`unsolved\` in ${suiteFile}.`,
-  );
-  return { suiteFile, notes: [...typed, `Wrote ${suiteFile}, ${contents}.`], obstacles };
+function writeTypesFile({ typesHeader }: Scaffolder, { name, source }: TypesFile): string {
+  if (existsSync(name) && !readFileSync(name, "utf8").includes(typesHeader))
+    throw new SuiteError(`${name} exists and squall init did not write it. Move it away first.`, null);
+  writeWhole(name, source);
+  return `Wrote ${name}, which types the contract's calls.`;
 }
 
-const handlersOf = (contracts: readonly Given[]): string =>
-  `with handlers for ${counted(contracts.flatMap(({ wasm }) => handled(wasm)).length, "function")}`;
+/** @throws SuiteError if a file is no contract's, before anything is written. */
+export async function requireContracts(paths: readonly string[]): Promise<void> {
+  const scaffolder = await loadScaffolder();
+  for (const path of paths) scaffolder.readInterface(path);
+}
 
-/** @param contracts The one that names the suite comes first. */
-export const scaffold = (contracts: readonly [Given, ...Given[]]): Scaffolded =>
-  writeSuite(`${contracts[0].name}.squall.ts`, contracts.map(writeTypes), handlersOf(contracts), () =>
-    suiteFor(contracts, layoutOf),
+/** Says what it did, in sentences. */
+export async function writeTypes(paths: readonly string[]): Promise<string[]> {
+  const scaffolder = await loadScaffolder();
+  const files = nameCodeFiles(paths).map((file) => scaffolder.typesFileOf(file));
+  return files.map((file) => writeTypesFile(scaffolder, file));
+}
+
+function leftAsItIs(suiteFile: string, typed: readonly string[]): Scaffolded {
+  return { suiteFile, notes: [...typed, `Left ${suiteFile} as it is.`], obstacles: [] };
+}
+
+function saveSuite(suiteFile: string, source: string, { plan }: PlannedTarget, notes: readonly string[]): Scaffolded {
+  writeWhole(suiteFile, source);
+  const obstacles = stuckCallsOf(plan).map(
+    ({ refusal, advice }) =>
+      `Its set-up is stuck: ${refusal}. ${advice}, or mend the call inside \`unsolved\` in ${suiteFile}.`,
   );
+  return { suiteFile, notes, obstacles };
+}
 
-export const scaffoldBridge = (contracts: readonly [Given, ...Given[]]): Scaffolded =>
-  writeSuite(
-    `${contracts[0].name}.intents.squall.ts`,
-    contracts.map(writeTypes),
-    "which applies the intents pack",
-    () => bridgeSuiteFor(contracts, layoutOf, undefined, true),
-  );
+const withHandlers = (count: number): string => `with handlers for ${counted(count, "function")}`;
 
-export function scaffoldDeployed({ file, deployed: { contracts, upgrade }, others }: SnapshotInput): Scaffolded {
-  const found = survey(file, contracts, others);
-  const typed = found.contracts.slice(0, contracts.length).filter(({ isAsset }) => !isAsset);
-  const layoutIfTyped = (given: Given): ContractLayout =>
-    typed.some(({ name }) => name === given.name) ? layoutOf(given) : { path: pathHere(given.path) };
-  return writeSuite(`${found.target.name}.squall.ts`, typed.map(writeTypes), handlersOf(found.deployments), () => ({
-    source: suiteSourceOf(
-      { ...found, codeFiles: found.codeFiles.map(pathHere) },
-      layoutIfTyped,
-      upgrade && pathHere(upgrade),
-    ),
-    stuck: [],
-  }));
+async function scaffoldContracts(scaffolder: Scaffolder, target: ContractsTarget): Promise<Scaffolded> {
+  const name = nameCodeFiles([target.file])[0]?.name ?? "";
+  const suiteFile = target.pack ? `${name}.${target.pack}.squall.ts` : `${name}.squall.ts`;
+  const typed = await writeTypes([target.file, ...target.others]);
+  if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
+  // A bridge in which no order is found is set up all the same, for its user to say where the order is.
+  const planned = { ...target, plan: target.pack ? planBridge(scaffolder, target) : await learn(target) };
+  const { source, functionCount } = writeSuite(scaffolder, planned, pathHere);
+  const contents = target.pack ? `which applies the ${target.pack} pack` : withHandlers(functionCount);
+  return saveSuite(suiteFile, source, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`]);
+}
+
+export async function scaffold(target: GeneratedTarget): Promise<Scaffolded> {
+  const scaffolder = await loadScaffolder();
+  if (target.kind === "contracts") return scaffoldContracts(scaffolder, target);
+  const planned = { ...target, plan: await learn(target) };
+  const { name, source, typesFiles, functionCount } = writeSuite(scaffolder, planned, pathHere);
+  const suiteFile = `${name}.squall.ts`;
+  const typed = typesFiles.map((file) => writeTypesFile(scaffolder, file));
+  if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
+  return saveSuite(suiteFile, source, planned, [...typed, `Wrote ${suiteFile}, ${withHandlers(functionCount)}.`]);
 }

@@ -1,6 +1,9 @@
 // A worker process: the suite, the search and the sandbox. It holds nothing that cannot be made again.
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { SetupPlan } from "../contract/set-up-plan.js";
+import type { GeneratedTarget, ReadyTarget } from "../contract/target.js";
+import { isDeepStrictEqual } from "node:util";
 import { Inconclusive } from "../core/checks/declarations.js";
 import type { CheckRunner } from "../core/checks/runner.js";
 import { messageOf, SuiteError } from "../core/errors.js";
@@ -14,13 +17,19 @@ import { replayEarlyCases } from "../core/slips/replay-early-cases.js";
 import type { Declared } from "../core/suite/suite.js";
 import { emptyTally } from "../core/search/tally.js";
 import { suggest } from "../core/validate.js";
-import { ACTIVITY, type FromWorker, type TaskName, type Tasks, type ToWorker } from "../protocol/messages.js";
+import {
+  ACTIVITY,
+  type Fault,
+  type FromWorker,
+  type TaskName,
+  type Tasks,
+  type ToWorker,
+} from "../protocol/messages.js";
 import { playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
 import { withBudget } from "./budget/metered-suite.js";
 import { linkToParent } from "./fork/link.js";
-import { isScript } from "./inputs.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
 import { mapSources } from "./transpile.js";
 import { Watchdog } from "./watchdog.js";
@@ -31,7 +40,9 @@ const SET_UP_TIMEOUTS = 3;
 
 const watchdog = new Watchdog(Number(process.argv[2]));
 /** A file that has been loaded and not yet used. Each suite starts from fresh module state, whichever ran before it. */
-let unused: (LoadedSuites & { readonly key: string }) | undefined;
+let unused: (LoadedSuites & { readonly target: ReadyTarget }) | undefined;
+/** The repros of a run mostly name what the run itself does, so their plan is not learned again. */
+const plans = new Map<string, SetupPlan>();
 let opened: BuiltSuite | undefined;
 /** The load that the open suite came from. */
 let loaded: LoadedSuites | undefined;
@@ -44,17 +55,40 @@ function current(): BuiltSuite {
   return opened;
 }
 
-async function load(file: string, overrides: Overrides): Promise<LoadedSuites> {
-  // Learning a set-up runs none of the user's code, and always ends.
-  watchdog.limit = isScript(file) ? timeoutOf(overrides) * SET_UP_TIMEOUTS : Infinity;
+/** Learning and what Squall writes run none of the user's code, and always end. */
+function enterLoading(limit = Infinity): void {
+  watchdog.limit = limit;
   watchdog.enter(ACTIVITY.loading);
-  const key = JSON.stringify([file, overrides.others, overrides.pack, overrides.hints, overrides.deployed]);
-  if (unused?.key !== key) unused = { key, ...(await loadSuites(file, overrides)) };
+}
+
+async function learn(target: GeneratedTarget): Promise<SetupPlan> {
+  enterLoading();
+  const { kind, file, others } = target;
+  const key = JSON.stringify([kind, file, others, kind === "snapshot" ? target.contracts : target.pack]);
+  const plan = plans.get(key) ?? (await (await import("./no-suite/learn.js")).learn(target));
+  plans.set(key, plan);
+  return plan;
+}
+
+/** An error in a suite or its files is the task's answer, and the worker lives on. */
+async function orRefusal<T>(work: () => Promise<T>): Promise<T | { refusal: Fault }> {
+  try {
+    return await work();
+  } catch (thrown) {
+    if (!(thrown instanceof SuiteError)) throw thrown;
+    return { refusal: { message: thrown.message, location: thrown.location } };
+  }
+}
+
+async function load(target: ReadyTarget, overrides: Overrides): Promise<LoadedSuites> {
+  enterLoading(target.kind === "suite" ? timeoutOf(overrides) * SET_UP_TIMEOUTS : undefined);
+  if (!unused || !isDeepStrictEqual(unused.target, target)) unused = { target, ...(await loadSuites(target)) };
   return unused;
 }
 
-async function open({ file, suite: name, overrides }: Tasks["open"]["input"]): Promise<BuiltSuite> {
-  loaded = await load(file, overrides);
+async function open({ target, suite: name, overrides }: Tasks["open"]["input"]): Promise<BuiltSuite> {
+  const { file } = target;
+  loaded = await load(target, overrides);
   const definitions = loaded.suites;
   const definition = definitions.find((it) => it.name === name);
   if (!definition)
@@ -99,18 +133,21 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     return null;
   },
 
-  list: async ({ file, overrides }) => (await load(file, overrides)).suites.map(({ name }) => name),
+  learn: ({ target }) => orRefusal(async () => ({ plan: await learn(target) })),
 
-  async open(input) {
-    try {
+  async fitPlan({ target, repro, overrides }) {
+    enterLoading();
+    return (await import("./repro/planless/fit-plan.js")).fitPlan(target, repro, overrides);
+  },
+
+  list: async ({ target, overrides }) => (await load(target, overrides)).suites.map(({ name }) => name),
+
+  open: (input) =>
+    orRefusal(async () => {
       const { suite, provenance, location } = (opened = await open(input));
       watchdog.limit = suite.settings.budget.timeoutMilliseconds;
-      return { outline: outlineOf(suite), provenance, location, sources: loaded?.sources ?? new Map() };
-    } catch (thrown) {
-      if (!(thrown instanceof SuiteError)) throw thrown;
-      return { refusal: { message: thrown.message, location: thrown.location } };
-    }
-  },
+      return { outline: outlineOf(suite), provenance, location, sources: loaded?.sources ?? new Map<string, string>() };
+    }),
 
   replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
 

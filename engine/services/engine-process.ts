@@ -1,5 +1,6 @@
 // The process in which an editor has the engine do one job.
 import { constants, getPriority, setPriority } from "node:os";
+import { resolve } from "node:path";
 import { messageOf, SuiteError } from "../core/errors.js";
 import type { FromEngine, JobEvent, JobName, Jobs, ToEngine } from "../protocol/jobs.js";
 import { run } from "../run/run.js";
@@ -35,8 +36,7 @@ const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Na
 
   async init({ wasm }) {
     const { scaffold } = await import("../run/scaffold.js");
-    const { readContracts } = await import("../run/bare-suite.js");
-    return scaffold(readContracts([wasm]));
+    return scaffold({ kind: "contracts", file: resolve(wasm), others: [] });
   },
 
   read: async ({ file }) => (await import("../run/read-reports.js")).readReports(file),

@@ -1,6 +1,7 @@
 // The ledger that the RPC server begins from.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isReady, type Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import type { Repro } from "../repro/syntax.js";
@@ -9,6 +10,7 @@ import { openSuite } from "../run/open-suite.js";
 import { Pool } from "../run/pool.js";
 import { Replayer } from "../run/repro/replayer.js";
 import { readRepro } from "../run/repro/repro-file.js";
+import { planned, targetsOf } from "../run/targets.js";
 import type { WorkerProcess } from "../run/worker-process.js";
 import { SorobanChain } from "../chains/soroban/chain.js";
 import { imageOf, type LedgerImage } from "../chains/soroban/origins/image.js";
@@ -22,11 +24,12 @@ function refuse(message: string): never {
 }
 
 async function setUpSuite(worker: WorkerProcess, file: string, wanted: string | undefined): Promise<void> {
-  const siblings = await worker.ask("list", { file, overrides: {} });
+  const target = await planned(worker, targetsOf([file])[0] as Target);
+  const siblings = await worker.ask("list", { target, overrides: {} });
   const suite = wanted ?? (siblings.length === 1 ? siblings[0] : undefined);
   if (suite === undefined)
     refuse(`${displayPath(file)} has the suites ${siblings.join(", ")}. Choose one with --suite.`);
-  await openSuite([worker], { file, suite, siblings, overrides: {} });
+  await openSuite([worker], { target, suite, siblings, overrides: {} });
 }
 
 /** Where each step ends. A wait is a step of its own only if no call comes straight after it. */
@@ -40,7 +43,10 @@ async function playRepro(worker: WorkerProcess, path: string, step: StartOptions
   if (count > ends.length && file.problems.length === 0)
     refuse(`${displayPath(path)} has no step ${count - 1}. It has ${ends.length}, counted from 0.`);
   const repro = { ...file.repro, lines: file.repro.lines.slice(0, ends[count - 1] ?? 0), found: [], expected: [] };
-  const { replay } = await new Replayer(worker).replay({ ...file, repro }, {});
+  const replayer = new Replayer(worker);
+  // It takes the whole of a file that carries no set-up to tell which one it needs.
+  const whole = file.target && !isReady(file.target) ? await replayer.replay(file, {}) : undefined;
+  const { replay } = await replayer.replay({ ...file, repro, target: whole?.target ?? file.target }, {});
   const [problem] = replay.problems;
   if (replay.cause === "error" || replay.log.steps.length < count)
     refuse(

@@ -3,11 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { ROOT } from "../../bench/figures.js";
+import { chainFlagFields } from "../../engine/chains/registry.js";
 import { spellFields } from "../../engine/core/values/spell.js";
 import { withConfirmation } from "../../engine/repro/confirm.js";
 import { evaluateFields } from "../../engine/repro/evaluate.js";
 import { formatRepro } from "../../engine/repro/format.js";
 import { parseRepro } from "../../engine/repro/parse.js";
+import { printPlan } from "../../engine/repro/print-plan.js";
+import { planOf } from "../../engine/repro/read-plan.js";
 import { settingsOf } from "../../engine/repro/settings.js";
 import type { FieldNode, Repro } from "../../engine/repro/syntax.js";
 import { type MakeTarget, texts } from "../target.js";
@@ -24,6 +27,25 @@ found on code: "00000001", setup: "00000002", handlers: "00000003", invariant: "
 confirmed on code: "00000006", later: "00000007"   # by hand
 `;
 
+const WITH_SET_UP = `squall 2
+suite "s" from "./s.wasm"
+setup user alice
+setup admin @"the admin" at "GA"
+setup token USDC
+setup stand_in oracle(price: {arity: 1, returns: {at: "now", of: USDC, n: map {1 => 0x00}}})
+setup blank child(start: 2)
+setup fund USDC(to: [alice, @"the admin"], amount: 10n)
+setup approve USDC(from: [alice], spender: s, amount: 5n, ledgers: 100)
+setup deploy s(key: alice@public_key, own: s@code, other: child@blank, any: empty@opaque)
+setup deploy second() from s stuck {refusal: "no", advice: "mend it"}
+setup initialize s init(rate: 3) by [@"the admin"]
+setup wait 1h
+setup call s create()
+setup adopt pool from s
+setup handler pool swap(signers: ["to"], admins: [@"the admin"], tokens: ["sell"])
+setup deposit(amount: 1n)
+`;
+
 const BASIS = { code: "1", setup: "2", handlers: "3", invariant: "4", steps: "5" };
 
 const commentsOf = ({ comments }: Repro): string[] => comments.map(({ text }) => text);
@@ -31,7 +53,12 @@ const commentsOf = ({ comments }: Repro): string[] => comments.map(({ text }) =>
 const valuesOf = (fields: readonly FieldNode[]): Record<string, unknown> => evaluateFields(fields, ({ name }) => name);
 
 /** All that it says, without where. */
-const meaningOf = ({ suite, settings, lines, found, expected, warned, foundOn }: Repro): unknown => [
+function meaningOf(repro: Repro): unknown {
+  const { plan } = planOf(repro);
+  return [plan && printPlan(plan), meaningOfSteps(repro)];
+}
+
+const meaningOfSteps = ({ suite, settings, lines, found, expected, warned, foundOn }: Repro): unknown => [
   [suite?.name.text, suite?.from.text, spellFields(valuesOf(settings))],
   lines.map((it) =>
     it.kind === "wait"
@@ -46,7 +73,7 @@ export const target: MakeTarget = (isPlanted) => {
   const format = isPlanted ? (source: string): string => formatRepro(source).replace(/^wait .*$/m, "") : formatRepro;
   return {
     seeds: [
-      ...texts(EVERYTHING),
+      ...texts(EVERYTHING, WITH_SET_UP),
       ...globSync("examples/*/*.squall", { cwd: ROOT, absolute: true })
         .sort()
         .map((file) => readFileSync(file)),
@@ -72,13 +99,16 @@ export const target: MakeTarget = (isPlanted) => {
       " ",
       "(\n",
       "wait ",
+      "setup ",
     ),
     nested: (depth) => Buffer.from(`${HEAD}alice f(a: ${"[".repeat(depth)}${"]".repeat(depth)})`),
     evaluate(input) {
       const source = new TextDecoder().decode(input);
       const repro = parseRepro(source);
       const lines = source.split(/\r\n?|\n/);
-      for (const { start, end } of [...repro.problems, ...settingsOf(repro).problems, ...repro.lines]) {
+      const { plan, problems: ofPlan } = planOf(repro);
+      const ofSettings = settingsOf(repro, chainFlagFields).problems;
+      for (const { start, end } of [...repro.problems, ...ofSettings, ...ofPlan, ...repro.setUp, ...repro.lines]) {
         assert.ok(
           start.offset >= 0 && start.offset <= end.offset && end.offset <= source.length,
           "a span is outside the text",
@@ -89,6 +119,16 @@ export const target: MakeTarget = (isPlanted) => {
         );
       }
       if (repro.problems.length > 0) return { refusals: repro.problems.map(({ message }) => message) };
+      if (plan && ofPlan.length === 0) {
+        const printed = printPlan(plan);
+        const again = parseRepro(['squall 2\nsuite s from "s.wasm"', ...printed].join("\nsetup "));
+        const read = planOf(again);
+        assert.deepEqual(
+          [again.problems, read.problems, read.plan && printPlan(read.plan)],
+          [[], [], printed],
+          "its set-up does not read back",
+        );
+      }
       const formatted = format(source);
       assert.deepEqual(meaningOf(parseRepro(formatted)), meaningOf(repro), "formatting changed what it says");
       assert.equal(format(formatted), formatted, "formatting twice differs from once");

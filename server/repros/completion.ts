@@ -7,11 +7,13 @@ import {
 } from "vscode-languageserver";
 import { quote, spellKey, spellName } from "../../engine/core/values/spell.js";
 import { OUTCOME_KINDS } from "../../engine/protocol/report.js";
+import { SET_UP_FORMS, SET_UP_VERBS } from "../../engine/repro/parse-set-up.js";
 import { LINE_KEYWORDS } from "../../engine/repro/parse.js";
 import { bareName } from "../../engine/repro/print.js";
+import { declarationsOf, DECLARING_VERBS } from "../../engine/repro/read-plan.js";
 import { REPRO_VERSION } from "../../engine/repro/syntax.js";
 import { type Token, tokenize } from "../../engine/repro/tokens.js";
-import { pathFrom } from "../../engine/run/repro/repro-file.js";
+import { pathFrom, type ReproFile } from "../../engine/run/repro/repro-file.js";
 import type { HandlerOutline, SuiteOutline } from "../discovery/outline.js";
 import type { Workspace } from "../workspace.js";
 import { compare, positionOf, rangeOf } from "./spans.js";
@@ -26,8 +28,8 @@ const SETTINGS = new Map([
   ["upgrade", []],
 ]);
 
-/** The version has its own place, and only `squall replay --confirm` can write a confirmation. */
-const TYPED_KEYWORDS = LINE_KEYWORDS.filter((keyword) => keyword !== "squall" && keyword !== "confirmed");
+/** The version has its own place, only `--confirm` can write a confirmation, and a suite has a set-up of its own. */
+const TYPED_KEYWORDS = LINE_KEYWORDS.filter((keyword) => !["squall", "confirmed", "setup"].includes(keyword));
 
 const items = (kind: Kind, labels: readonly string[]): CompletionItem[] =>
   [...new Set(labels)].map((label) => ({ label, kind }));
@@ -41,7 +43,7 @@ function statementOf(before: readonly Token[]): { tokens: Token[]; open: string[
   let open = [] as string[];
   before.forEach((token, at) => {
     // An earlier line may have left a bracket open by mistake.
-    const startsAnew = before[at + 3]?.text === "(" || before[at + 1]?.text === "wait";
+    const startsAnew = before[at + 3]?.text === "(" || ["wait", "setup"].includes(before[at + 1]?.text ?? "");
     if (token.kind === "newline" && (open.length === 0 || startsAnew)) {
       tokens = [];
       open = [];
@@ -98,14 +100,35 @@ function inCall(tokens: Token[], open: string[], after: Token[], suite: SuiteOut
   return wantsValue ? [...items(Kind.Variable, castOf(suite)), ...items(Kind.Keyword, ["none", "true", "false"])] : [];
 }
 
+const unitsOf = (suite: SuiteOutline | undefined): CompletionItem[] =>
+  items(Kind.Unit, [suite?.chain === "evm" ? "blocks" : "ledgers", "days", "hours", "minutes", "seconds"]);
+
+function inSetUp(words: readonly string[], open: readonly string[], { repro }: ReproFile): CompletionItem[] {
+  const [, verb] = words;
+  if (verb === undefined) return items(Kind.Keyword, SET_UP_VERBS);
+  if (verb === "wait") return words.length > 2 ? unitsOf(undefined) : [];
+  const last = words.at(-1) ?? "";
+  const wantsSubject = words.length === 2 && !DECLARING_VERBS.includes(verb);
+  const wantsValue = [":", "=>", "["].includes(last) || (last === "," && open.at(-1) === "[");
+  if (wantsSubject || wantsValue) return items(Kind.Variable, [...declarationsOf(repro).keys()].map(spellName));
+  const form = SET_UP_FORMS.get(verb);
+  const wantsClause = open.length === 0 && (last === ")" || (form?.takes === "nothing" && words.length === 3));
+  return wantsClause ? items(Kind.Keyword, form?.clauses ?? []) : [];
+}
+
 function candidates(path: string, before: Token[], after: Token[], workspace: Workspace): CompletionItem[] {
   const { tokens, open } = statementOf(before);
-  const suite = workspace.suiteOf(workspace.repro(path));
+  const file = workspace.repro(path);
+  const suite = workspace.suiteOf(file);
   const words = tokens.map(({ text }) => text);
   switch (words[0]) {
     case undefined:
       if (before.every(({ kind }) => kind === "newline" || kind === "comment"))
         return items(Kind.Keyword, [`squall ${REPRO_VERSION}`]);
+      if (file.target && file.target.kind !== "suite") {
+        const actors = file.target.plan?.actors.map(({ name }) => spellName(name)) ?? [];
+        return [...items(Kind.Variable, actors), ...items(Kind.Keyword, [...TYPED_KEYWORDS, "setup"])];
+      }
       return [...items(Kind.Variable, castOf(suite, "actor")), ...items(Kind.Keyword, TYPED_KEYWORDS)];
     case "suite": {
       const lines = workspace.allOutlines.flatMap(({ file, suites }) =>
@@ -115,7 +138,8 @@ function candidates(path: string, before: Token[], after: Token[], workspace: Wo
     }
     case "with":
       if (words.at(-1) === ":") return items(Kind.EnumMember, SETTINGS.get(words.at(-2) ?? "") ?? []);
-      return open.length > 0 ? [] : items(Kind.Field, [...SETTINGS.keys()]);
+      // All of them are Soroban's.
+      return open.length > 0 || suite?.chain === "evm" ? [] : items(Kind.Field, [...SETTINGS.keys()]);
     case "found":
     case "expect": {
       if (words.length === 1)
@@ -127,7 +151,11 @@ function candidates(path: string, before: Token[], after: Token[], workspace: Wo
       );
     }
     case "wait":
-      return words.length > 1 ? items(Kind.Unit, ["ledgers", "days", "hours", "minutes", "seconds"]) : [];
+      return words.length > 1 ? unitsOf(suite) : [];
+    case "setup":
+      // It is also a name that an actor may have.
+      if (words[2] === "(" || castOf(suite, "actor").includes("setup")) return inCall(tokens, open, after, suite);
+      return inSetUp(words, open, file);
     default:
       return inCall(tokens, open, after, suite);
   }

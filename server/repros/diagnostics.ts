@@ -48,11 +48,11 @@ function checkCall(call: CallNode, { handlers, isComplete }: SuiteOutline): Prob
 }
 
 function againstSuite(file: ReproFile, workspace: Workspace): Problem[] {
-  const { repro, suiteFile } = file;
-  if (!repro.suite || suiteFile === undefined) return [];
-  if (!existsSync(suiteFile)) return [problemAt(repro.suite.from, `there is no ${repro.suite.from.text}`)];
-  if (suiteFile.endsWith(".wasm")) return [];
-  const { suites, isComplete } = workspace.outline(normalPath(suiteFile));
+  const { repro, target } = file;
+  if (!repro.suite || !target) return [];
+  if (!existsSync(target.file)) return [problemAt(repro.suite.from, `there is no ${repro.suite.from.text}`)];
+  if (target.kind !== "suite") return [];
+  const { suites, isComplete } = workspace.outline(normalPath(target.file));
   const suite = workspace.suiteOf(file);
   if (!suite)
     return unless(namesOf(suites, isComplete && suites.length > 0), repro.suite.name, "that file has no suite");

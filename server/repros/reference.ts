@@ -1,6 +1,7 @@
 // What a word of a repro stands for, for hover and for going to its definition.
 import { type Hover, type Location, MarkupKind, type Position } from "vscode-languageserver";
 import type { Site } from "../../engine/protocol/editor.js";
+import { declarationsOf } from "../../engine/repro/read-plan.js";
 import type { Span, Text, ValueNode } from "../../engine/repro/syntax.js";
 import type { ReproFile } from "../../engine/run/repro/repro-file.js";
 import { counted, grouped, percentOf, printable, roughDuration } from "../../engine/wording/text.js";
@@ -61,12 +62,34 @@ function* inSuite({ repro }: ReproFile, suite: SuiteOutline): Generator<Referenc
   }
 }
 
+/** With no suite, a name stands for what a `setup` line of the file itself declares. */
+function* inSetUp({ path, repro }: ReproFile): Generator<Reference> {
+  const declarations = declarationsOf(repro);
+  function* member(span: Span, name: string): Generator<Reference> {
+    const line = declarations.get(name);
+    if (!line) return;
+    const kind = ["deploy", "adopt"].includes(line.verb.text) ? "contract" : line.verb.text;
+    yield { span, site: { file: normalPath(path), range: rangeOf(line.subject) }, lines: [`${kind} ${name}`] };
+  }
+  for (const line of [...repro.setUp, ...repro.lines]) {
+    if (line.kind === "wait") continue;
+    const subject = line.kind === "call" ? line.actor : line.subject;
+    yield* member(subject, subject.text);
+    const fields = line.kind === "call" ? line.args : [...line.args, ...line.clauses];
+    for (const part of fields.flatMap(({ value }) => partsOf(value))) {
+      if (part.kind === "name") yield* member(part, part.name);
+      else if (part.kind === "literal" && typeof part.value === "bigint")
+        yield { span: part, lines: [grouped(part.value)] };
+    }
+  }
+}
+
 function* referencesIn(file: ReproFile, workspace: Workspace): Generator<Reference> {
-  const { repro, suiteFile = "" } = file;
+  const { repro, target } = file;
   const suite = workspace.suiteOf(file);
-  const site = { file: normalPath(suiteFile), range: { start: START, end: START } };
+  const site = { file: normalPath(target?.file ?? ""), range: { start: START, end: START } };
   if (repro.suite) yield { span: repro.suite.from, site, lines: [site.file] };
-  for (const wait of repro.lines.filter((line) => line.kind === "wait")) {
+  for (const wait of [...repro.setUp, ...repro.lines].filter((line) => line.kind === "wait")) {
     const { ledgers, seconds } = wait.gap;
     const rough = roughDuration(seconds);
     yield {
@@ -74,7 +97,7 @@ function* referencesIn(file: ReproFile, workspace: Workspace): Generator<Referen
       lines: [`${counted(ledgers, "ledger")}, ${counted(seconds, "second")}${rough ? ` (${rough})` : ""}`],
     };
   }
-  if (suite) yield* inSuite(file, suite);
+  yield* suite ? inSuite(file, suite) : inSetUp(file);
 }
 
 function referenceAt(path: string, position: Position, workspace: Workspace): Reference | undefined {

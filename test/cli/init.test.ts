@@ -3,8 +3,11 @@ import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import ts from "typescript";
 import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
+import { Spelling } from "../../engine/chains/soroban/scaffold/spelling.js";
 import { writeSuiteSource } from "../../engine/chains/soroban/scaffold/suite-source.js";
 import { ContractSpec } from "../../engine/chains/soroban/spec/contract-spec.js";
+import { referenceTo, type SetupPlan } from "../../engine/contract/set-up-plan.js";
+import { isDrawable } from "../../engine/infer/values/index.js";
 import { built, project, ROOT } from "../support/project.js";
 
 const BUILDS = "target/wasm32v1-none/release";
@@ -88,28 +91,43 @@ test("a contract's names and docs stay text in the files that init writes", () =
     { udt_union_v0: { name: hostile, cases: [{ void_v0: { name: hostile } }] } },
   ]);
   const exports = new Map([[hostile, { calls: false, writes: true, requiresAuth: false }]]);
-  const target = { name: hostile, path: hostile, wasm: { spec, exports, code: Buffer.alloc(0) } };
-  const args = Object.fromEntries(inputs.map(({ name }) => [name, { tag: hostile }]));
-  const openings = [
-    { function: "__constructor", args },
-    { function: hostile, args, refusal: `\n${hostile}\u2028evil()` },
-  ];
-  const usage = new Map([
-    [
-      hostile,
-      new Map([[hostile, { parameters: [hostile, "class"], roles: [hostile], tokenParameters: ["__proto__"] }]]),
+  const wasm = { spec, exports, code: Buffer.alloc(1) };
+  const values = [{ tag: hostile }, new Map([[hostile, referenceTo(hostile, "code")]]), referenceTo(hostile, "blank")];
+  const args = Object.fromEntries(inputs.map(({ name }, at) => [name, values[at]]));
+  const [admin, token, standIn, child] = ["admin", "token", "stand-in", "child"].map((part) => `${hostile} ${part}`);
+  const stuck = { refusal: hostile, advice: `\n${hostile}\u2028evil()` };
+  const called = { contract: hostile, function: hostile };
+  const plan: SetupPlan = {
+    actors: [
+      { name: admin, isAdmin: true },
+      { name: `${hostile} user`, isAdmin: false, address: hostile },
     ],
-  ]);
-  const standIns = new Map([[`${hostile} `, { [hostile]: { arity: 0, returns: hostile } }]]);
-  const cast = {
-    roles: [hostile],
-    tokens: [{ name: "USDC", minter: hostile }],
-    standIns,
-    blank: {},
-    needsAllowances: true,
+    tokens: [{ name: token }],
+    standIns: [{ name: standIn, answers: { [hostile]: { arity: 0, returns: hostile } } }],
+    blanks: [{ name: hostile, arities: { [hostile]: 0 } }],
+    actions: [
+      { kind: "fund", token, holders: [admin, hostile], amount: 1n },
+      { kind: "approve", token, owners: [admin], spender: hostile, amount: 1n },
+      { kind: "deploy", name: hostile, code: hostile, args },
+      { kind: "call", ...called, args, stuck },
+      { kind: "call", ...called, args, signers: [admin] },
+      { kind: "adopt", name: child, code: hostile, address: hostile },
+    ],
+    usage: [
+      { ...called, signingParameters: [hostile, "class"], signingAdmins: [admin], tokenParameters: ["__proto__"] },
+    ],
   };
-  const blueprint = { ...cast, target, usage, deployments: [{ ...target, openings }] };
-  const suite = writeSuiteSource(blueprint, new Map([[hostile, { path: hostile }]]));
+  const main = { name: hostile, code: hostile, wasm, isDeployed: true, initializers: [] };
+  const subject = {
+    name: hostile,
+    plan,
+    main,
+    files: [{ name: hostile, path: hostile, wasm }],
+    contracts: [main, { ...main, name: child }],
+    storedTokens: new Map(),
+    isDrawable,
+  };
+  const suite = writeSuiteSource(subject, new Spelling((path) => path, new Map()));
   for (const source of [suite, writeDeclarations(hostile, spec).source]) {
     assert.deepEqual(ts.transpileModule(source, { reportDiagnostics: true }).diagnostics, []);
     const visit = (node: ts.Node) => {

@@ -7,8 +7,8 @@ import { built, project, ROOT } from "../support/project.js";
 
 function samples(t: TestContext) {
   const user = project(t, { "toll.wasm": built("test/contracts/toll.wasm") });
-  // Those have tests of their own, in test/repro/planless.test.ts.
-  const filter = (path: string) => basename(path) !== "no-suite";
+  // Those have tests of their own, in test/repro.
+  const filter = (path: string) => !["no-suite", "with-set-up"].includes(basename(path));
   cpSync(join(ROOT, "test/formats"), user.folder, { recursive: true, filter });
   async function printed(status: number, ...args: string[]) {
     const ran = await user.squall(...args);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { chainFlagFields } from "../../engine/chains/registry.js";
 import { spellFields } from "../../engine/core/values/spell.js";
 import { anyValue, fc, functionsOf } from "../../engine/index.js";
 import { evaluateFields } from "../../engine/repro/evaluate.js";
@@ -140,7 +141,7 @@ test("line ends, tabs, blank lines, trailing commas, a BOM and a missing last ne
   ];
   const meaning = (source: string) => [
     sequenceOf(source),
-    settingsOf(parseRepro(source)),
+    settingsOf(parseRepro(source), chainFlagFields),
     parseRepro(source).found.map(({ text }) => text),
   ];
   assert.equal(sequenceOf(CLEAN).length, 3);
@@ -196,7 +197,7 @@ bob pay 5
       (line) => line.kind === "call" && line.handler.text === "good" && line.end.line === 10,
     ),
   );
-  assert.match(problemsOf(HEAD.replace("1", "2")).join(), /^1:8 this is format 2/);
+  assert.match(problemsOf(HEAD.replace("1", "3")).join(), /^1:8 this is format 3/);
   assert.match(problemsOf("").join(), /starts with the line: squall 1.*names its suite/);
 });
 

@@ -152,6 +152,22 @@ test("a repro completes actors, handlers and arguments, and its words lead to th
   assert.equal((await ask("codeLens", "r.squall"))[0].command.command, "squall.replay");
 });
 
+test("a repro with no suite has its names checked, completed and found in its own `setup` lines", async (t) => {
+  const { ask, type, problems } = await serve(t, { "r.squall": "" });
+  const head = 'squall 2\nsuite "lab" from "./lab.wasm"\nsetup admin boss\n';
+  async function at(method: string, marked: string) {
+    await type("r.squall", head + marked.replace("|", ""));
+    return ask(method, "r.squall", { position: { line: 3, character: marked.indexOf("|") } });
+  }
+  const offered = async (marked: string) => (await at("completion", marked)).map((it: any) => it.textEdit.newText);
+  assert.ok((await offered("setup |")).includes("deploy"));
+  assert.deepEqual(await offered("setup deploy lab(admin: |)"), ["boss"]);
+  assert.deepEqual(await offered("setup deploy lab() |"), ["from", "stuck"]);
+  assert.equal((await at("definition", "bo|ss add(amount: 1n)")).range.start.line, 2);
+  await type("r.squall", `${head}setup deploy lab(admin: bos)`);
+  assert.match((await problems("r.squall")).join("\n"), /^4: set-up has no actor or contract "bos"/);
+});
+
 test("formatting spaces a repro, keeps its comments, and leaves a saved or a broken one alone", () => {
   const formatted = formatRepro(`${HEAD}\n\n\n  alice   add ( amount :1n,to:[ 1,2 ] )->success # why\nwait  1d`);
   assert.equal(formatted, `${HEAD}\nalice add(amount: 1n, to: [1, 2]) -> success   # why\nwait 1d\n`);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Participant, SuiteContext } from "../../engine/index.js";
 import { intents, type IntentsOptions, type RecoveredBridge } from "../../engine/packs/index.js";
 import { loadSuites } from "../../engine/run/loader.js";
+import { learn } from "../../engine/run/no-suite/learn.js";
 import { fuzz } from "./in-process.js";
 import { ROOT } from "./project.js";
 
@@ -20,7 +21,8 @@ function described(result: ReturnType<typeof fuzz>) {
 
 /** As `squall intents` runs it. One case leaves only the sequences. */
 export async function examine(name: string, cases = 1) {
-  const [{ body }] = (await loadSuites(bridgePath(name), { pack: "intents" })).suites;
+  const target = { kind: "contracts", file: bridgePath(name), others: [], pack: "intents" } as const;
+  const [{ body }] = (await loadSuites({ ...target, plan: await learn(target) })).suites;
   return described(fuzz(body, { cases }));
 }
 

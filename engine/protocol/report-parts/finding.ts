@@ -1,6 +1,7 @@
 // What a run found, and what it could not decide.
 import * as z from "zod";
 import { count, location, named, value } from "./scalars.js";
+import { plan } from "./set-up.js";
 import { call, step } from "./step.js";
 
 const violation = z
@@ -48,11 +49,13 @@ const basis = z
 
 const replayedOn = z
   .object({
+    chain: z.string().optional(),
     suite: z.string(),
     file: z.string(),
     others: z.array(z.string()).optional(),
     pack: z.literal("intents").optional(),
     deployed: z.object({ contracts: z.array(z.string()), upgrade: z.string().optional() }).optional(),
+    plan: plan.optional(),
     settings: z.object({
       auth: z.string().optional(),
       credentials: z.string().optional(),

@@ -23,6 +23,10 @@ export const setupAction = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("twin") }),
 ]);
 
+export const plan = z.array(z.string()).meta({
+  description: "With no suite, the set-up that was learned: the `setup` lines of a repro, each without that word.",
+});
+
 export const origin = z
   .object({
     kind: z.enum(["snapshot", "fork"]),

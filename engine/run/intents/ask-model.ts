@@ -1,10 +1,10 @@
 // One question to a model: which arguments might get this call through?
+import type { Hints } from "../../contract/target.js";
 import { Inconclusive } from "../../core/checks/declarations.js";
 import { withoutRequest } from "../../core/checks/request-secrets.js";
 import type { RecoveredBridge } from "../../packs/index.js";
 import { send } from "../checks/send.js";
 import { clipped } from "../../wording/text.js";
-import type { Hints } from "./hints-file.js";
 import type { ModelOptions } from "./model-options.js";
 import { argumentsIn, errorTextOf } from "./model-reply.js";
 

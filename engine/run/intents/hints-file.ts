@@ -2,12 +2,10 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import { displayPath } from "../../core/location.js";
-import type { Overrides } from "../../contract/overrides.js";
+import type { Hints } from "../../contract/target.js";
 import { writeWhole } from "../../io/files.js";
 import { stemOf } from "../inputs.js";
 import { parseStored, readJson } from "../../io/stored-json.js";
-
-export type Hints = NonNullable<Overrides["hints"]>;
 
 export const hintValues = z.record(
   z.string(),

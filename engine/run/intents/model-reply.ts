@@ -1,8 +1,9 @@
 // Reads the reply of an OpenAI-compatible server.
 import * as z from "zod";
+import type { Hints } from "../../contract/target.js";
 import { type HttpReply, Inconclusive } from "../../core/checks/declarations.js";
 import { jsonOf } from "../checks/send.js";
-import { type Hints, hintValues } from "./hints-file.js";
+import { hintValues } from "./hints-file.js";
 
 /** An answer is flat and comes last, so only this many of the last braces of each kind are tried. */
 const MOST_BRACES = 16;

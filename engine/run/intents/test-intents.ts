@@ -1,13 +1,14 @@
 // The intents pack as one call, with the model that a user may have named.
 import { resolve } from "node:path";
 import * as z from "zod";
+import type { Hints } from "../../contract/target.js";
 import { Inconclusive } from "../../core/checks/declarations.js";
 import { validate } from "../../core/validate.js";
 import type { RecoveredBridge } from "../../packs/index.js";
 import type { Report } from "../../protocol/report.js";
 import { printable } from "../../wording/text.js";
 import { run, type RunOptions } from "../run.js";
-import { type Hints, readHints, writeHints } from "./hints-file.js";
+import { readHints, writeHints } from "./hints-file.js";
 import { type ModelOptions, modelOptions } from "./model-options.js";
 
 export interface TestIntentsOptions extends Omit<RunOptions, "pack" | "snapshot" | "contracts" | "upgrade"> {
@@ -94,7 +95,7 @@ export async function testIntents(
   const known = model && (rest.hints ?? readHints(wasm));
   const hints = model && known ? await consult(files, model, known, rest) : rest.hints;
   if (hints && known && hints !== known && rest.save) rest.onEvent?.({ type: "saved", file: writeHints(wasm, hints) });
-  // Each worker learns the bridge for itself, which takes longer than the usual cases do.
+  // The pack recovers the bridge in each worker, which takes longer than the usual cases do.
   const workers = rest.workers ?? (rest.time === undefined && rest.cases === undefined ? 1 : undefined);
   return (await run(files, { ...rest, pack: "intents", hints, workers }))[0];
 }

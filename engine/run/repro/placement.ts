@@ -3,9 +3,10 @@ import { existsSync, lstatSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Target } from "../../contract/target.js";
 import { messageOf } from "../../core/errors.js";
 import { isReproFile } from "../../protocol/file-names.js";
-import { homeOf, isScript } from "../inputs.js";
+import { homeOf } from "../inputs.js";
 import type { Assignment, OpenedSuite } from "../open-suite.js";
 import { isSameFile } from "../same-file.js";
 import { isListedIn, isWithin, type Listing, walk } from "../walk.js";
@@ -63,13 +64,12 @@ function read(path: string): Saved | [] {
 }
 
 /** One snapshot holds many contracts, and one Wasm is run with a pack or without. */
-function namesSameInput({ suiteFile = "", settings }: ReproFile, { file, overrides }: Assignment): boolean {
-  return (
-    isSameFile(suiteFile, file) &&
-    settings.pack === overrides.pack &&
-    isDeepStrictEqual(settings.deployed?.contracts, overrides.deployed?.contracts) &&
-    isSameFile(settings.deployed?.upgrade ?? "", overrides.deployed?.upgrade ?? "")
-  );
+function isSameInput(left: Target, right: Target): boolean {
+  if (!isSameFile(left.file, right.file)) return false;
+  if (left.kind === "contracts" && right.kind === "contracts") return left.pack === right.pack;
+  if (left.kind === "snapshot" && right.kind === "snapshot")
+    return isDeepStrictEqual(left.contracts, right.contracts) && isSameFile(left.upgrade ?? "", right.upgrade ?? "");
+  return left.kind === right.kind;
 }
 
 const isFirstOfFile = ({ suite, siblings }: Assignment): boolean => suite === siblings[0];
@@ -98,7 +98,7 @@ export class Placement {
   ) {
     const given = (paths.length > 0 ? paths : ["."]).map((path) => resolve(path));
     this.folders = given.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-    this.homes = [...new Set(all.map(({ file }) => homeOf(file)))];
+    this.homes = [...new Set(all.map(({ target }) => homeOf(target.file)))];
     const roots = scope.replays ? [...this.folders, ...this.homes, ...this.homes.map(projectOf)] : this.folders;
     this.listing = walk(roots, (name) => /\.squall(\.|$)/i.test(name), "all");
   }
@@ -107,7 +107,7 @@ export class Placement {
   takePassedOver(): PassedOver {
     const listing = this.hasReported ? { files: [], unreadable: [] } : this.listing;
     this.hasReported = true;
-    const inputs = this.all.map(({ file }) => file);
+    const inputs = this.all.map(({ target }) => target.file);
     return passedOverIn(listing, this.folders, inputs);
   }
 
@@ -126,12 +126,11 @@ export class Placement {
     assignment: Assignment,
     opened: OpenedSuite,
   ): Exclude<Placed["kind"], "unreadable"> | undefined {
-    const { path, suiteFile } = file;
-    if (suiteFile === undefined || !existsSync(suiteFile))
-      return this.finders(path, file).includes(assignment) ? "lost" : undefined;
-    const owners = this.owners(file);
+    const { path, target } = file;
+    if (!target || !existsSync(target.file)) return this.finders(path, file).includes(assignment) ? "lost" : undefined;
+    const owners = this.owners(file, target);
     if (owners.length > 0) return owners.includes(assignment) ? "own" : undefined;
-    if (!isScript(suiteFile) && isScript(assignment.file) && uses(opened, suiteFile)) {
+    if (target.kind !== "suite" && assignment.target.kind === "suite" && uses(opened, target.file)) {
       this.adopted.add(file);
       return "adopted";
     }
@@ -141,10 +140,10 @@ export class Placement {
   }
 
   /** A file that no longer has the suite gives the repro to its first, which says so. */
-  private owners(file: ReproFile): Assignment[] {
-    const sameFile = this.all.filter((it) => namesSameInput(file, it));
+  private owners(file: ReproFile, target: Target): Assignment[] {
+    const sameFile = this.all.filter((it) => isSameInput(target, it.target));
     // Links to one suite from two folders are two suites, each with the Wasm beside it.
-    const samePath = sameFile.filter((it) => it.file === file.suiteFile);
+    const samePath = sameFile.filter((it) => it.target.file === target.file);
     const suites = samePath.length > 0 ? samePath : sameFile;
     const named = suites.filter(({ suite }) => suite === file.repro.suite?.name.text);
     return named.length > 0 ? named : suites.filter(isFirstOfFile);
@@ -154,12 +153,12 @@ export class Placement {
   private finders(path: string, file: ReproFile | undefined): Assignment[] {
     const isNear = [...this.folders, ...this.homes].some((folder) => isListedIn(folder, path));
     const namesakes = this.all.filter(({ suite }) => suite === file?.repro.suite?.name.text);
-    const wanted = basename(file?.suiteFile ?? "").toLowerCase();
-    const moved = namesakes.filter((it) => basename(it.file).toLowerCase() === wanted);
+    const wanted = basename(file?.target?.file ?? "").toLowerCase();
+    const moved = namesakes.filter((it) => basename(it.target.file).toLowerCase() === wanted);
     if (!isNear) return this.homes.some((home) => isListedIn(projectOf(home), path)) ? moved : [];
     const firsts = this.all.filter(isFirstOfFile);
-    const beside = firsts.filter((it) => homeOf(it.file) === dirname(path));
-    const above = firsts.filter((it) => isWithin(homeOf(it.file), path)).slice(0, 1);
+    const beside = firsts.filter((it) => homeOf(it.target.file) === dirname(path));
+    const above = firsts.filter((it) => isWithin(homeOf(it.target.file), path)).slice(0, 1);
     return [moved, namesakes, beside, above].find((suites) => suites.length > 0) ?? firsts.slice(0, 1);
   }
 }

@@ -1,5 +1,7 @@
 // Replays the repros that a run has given to one suite.
+import { isDeepStrictEqual } from "node:util";
 import { join as shellJoin } from "shlex";
+import type { Target } from "../../contract/target.js";
 import { isSameViolation } from "../../core/verdict/judgement.js";
 import { displayPath } from "../../core/location.js";
 import { spell } from "../../core/values/spell.js";
@@ -26,9 +28,16 @@ function differencesOf(repro: ReplayedOn, run: ReplayedOn): string[] {
     others: `[${others.join(", ")}]`,
   });
   const ofRun = wordsOf(run);
-  return Object.entries(wordsOf(repro))
+  const settings = Object.entries(wordsOf(repro))
     .filter(([name, value]) => value !== ofRun[name])
     .map(([name, value]) => `played with ${name}: ${value ?? ""}, where this run has ${ofRun[name] ?? ""}`);
+  const hasOtherPlan = run.plan !== undefined && !isDeepStrictEqual(repro.plan, run.plan);
+  return hasOtherPlan ? [...settings, "played on its own set-up, where this run has learned another"] : settings;
+}
+
+/** What a repro is played on if its own file has become this one. A plan is of use only on files of code. */
+function movedTo(present: Target, own: Target | undefined): Target {
+  return present.kind === "contracts" && own?.kind === "contracts" ? { ...own, file: present.file } : present;
 }
 
 class SavedReplays {
@@ -55,11 +64,11 @@ class SavedReplays {
   }
 
   /** The suite's set-up and handlers may have parted from the generated ones, so it takes the user to move the file. */
-  private adoption({ path, suiteFile = "" }: ReproFile): string[] {
-    const line = `suite ${spell(this.assignment.suite)} from ${spell(pathFrom(path, this.assignment.file))}`;
-    return [
-      `played on ${displayPath(suiteFile)} with no suite, as it was found. To play it on this one, write: ${line}`,
-    ];
+  private adoption({ path, repro, target }: ReproFile): string[] {
+    const line = `suite ${spell(this.assignment.suite)} from ${spell(pathFrom(path, this.assignment.target.file))}`;
+    const edit = repro.setUp.length > 0 ? "delete its `setup` lines and write" : "write";
+    const origin = displayPath(target?.file ?? "");
+    return [`played on ${origin} with no suite, as it was found. To play it on this one, ${edit}: ${line}`];
   }
 
   private async replayOwn(file: ReproFile, remarks: readonly string[] = []): Promise<Replay> {
@@ -73,8 +82,7 @@ class SavedReplays {
   /** Mocked auth lets through calls that no network would, so what it finds counts only if the run's own auth shows it. */
   private async replayUnmocked(file: ReproFile, mocked: Replay, remarks: readonly string[]): Promise<Replay> {
     const { auth } = this.run.settings;
-    const settings = { ...file.settings, chain: { ...file.settings.chain, auth } };
-    const replayed = await this.replayer.replay({ ...file, settings }, this.overrides);
+    const replayed = await this.replayer.replay({ ...file, chain: { ...file.chain, auth } }, this.overrides);
     const again = this.compared(replayed, remarks);
     // What the file demands of its steps was written for mocked auth.
     const hasDemands =
@@ -96,21 +104,21 @@ class SavedReplays {
   private async replayLost(file: ReproFile): Promise<Replay> {
     const { assignment } = this;
     const { suite } = file.repro;
-    if (suite?.name.text !== assignment.suite || file.settings.deployed)
+    if (suite?.name.text !== assignment.suite || file.target?.kind === "snapshot")
       return (await this.replayer.replay(file, this.overrides)).replay;
-    const lack = `there is no ${displayPath(file.suiteFile ?? "")}`;
-    const advice = `If its suite has moved, write: from ${spell(pathFrom(file.path, assignment.file))}`;
-    const guessed = await this.replayOwn({ ...file, suiteFile: assignment.file });
+    const lack = `there is no ${displayPath(file.target?.file ?? "")}`;
+    const advice = `If its suite has moved, write: from ${spell(pathFrom(file.path, assignment.target.file))}`;
+    const guessed = await this.replayOwn({ ...file, target: movedTo(assignment.target, file.target) });
     if (guessed.status !== "violated")
       return staleReplay(file.path, [...file.problems, problemAt(suite.from, `${lack}. ${advice}`)]);
-    const difference = `played on ${displayPath(assignment.file)}, as ${lack}. ${advice}`;
+    const difference = `played on ${displayPath(assignment.target.file)}, as ${lack}. ${advice}`;
     return { ...guessed, differences: [difference, ...(guessed.differences ?? [])] };
   }
 
   /** Its violation is not this suite's, and yet the run must not hold while it lies among the run's files. */
   private async replayForeign(file: ReproFile): Promise<Replay> {
     const replay = await this.replayOwn(file);
-    const owner = `it is for ${displayPath(file.suiteFile ?? "")}, which is not part of this run`;
+    const owner = `it is for ${displayPath(file.target?.file ?? "")}, which is not part of this run`;
     if (replay.status !== "violated") return { ...replay, differences: [owner], warnings: undefined };
     const message = `${owner}, and is still violated. To see how: ${shellJoin(["squall", "replay", asArgument(replay.file)])}`;
     return staleReplay(
@@ -123,7 +131,7 @@ class SavedReplays {
   /** Says how the file's settings differ from the run's. Its findings keep them, so that they can be played again. */
   private compared({ replay, on }: Replayed, remarks: readonly string[]): Replay {
     if (!on) return replay;
-    const differences = [...remarks, ...differencesOf(on, this.run)];
+    const differences = [...remarks, ...(replay.differences ?? []), ...differencesOf(on, this.run)];
     if (differences.length === 0) return replay;
     const marked = (finding: Finding): Finding => ({ ...finding, replayed_on: on });
     return { ...replay, differences, findings: replay.findings.map(marked), warnings: replay.warnings?.map(marked) };

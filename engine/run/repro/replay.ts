@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
+import type { ReadyTarget } from "../../contract/target.js";
 import { fileFault, messageOf, SuiteError } from "../../core/errors.js";
 import { searchOptionFields } from "../../core/suite/settings.js";
 import { countOutcome, emptyTally, handlerTally } from "../../core/search/tally.js";
@@ -54,7 +55,8 @@ const replayOptions = z.strictObject({
 });
 
 function reportOf(
-  { suiteFile = "", repro, settings }: ReproFile,
+  { repro }: ReproFile,
+  target: ReadyTarget,
   opened: OpenedSuite,
   replay: Replay,
   seconds: number,
@@ -67,7 +69,7 @@ function reportOf(
   const status = replay.status === "stale" ? "inconclusive" : "held";
   const isExpected = (name: string): boolean => repro.expected.some(({ text }) => text === name);
   const bare: Report = {
-    ...reportHead({ file: suiteFile, suite: repro.suite?.name.text ?? "", overrides: settings }, opened),
+    ...reportHead({ target, suite: repro.suite?.name.text ?? "" }, opened),
     seed: 0,
     cases_run: 1,
     steps_run: steps.length,
@@ -119,8 +121,8 @@ async function replayAll(
       const toConfirm = confirm ? first.toConfirm : undefined;
       if (toConfirm) writeConfirmation(file, toConfirm);
       // A confirmed file is played as it now stands, so the result is what any later replay will give.
-      const { replay, opened } = toConfirm ? await replayer.replay(readRepro(file.path), { timeout }) : first;
-      const report = opened && reportOf(file, opened, replay, (performance.now() - started) / 1000);
+      const { replay, target, opened } = toConfirm ? await replayer.replay(readRepro(file.path), { timeout }) : first;
+      const report = target && opened && reportOf(file, target, opened, replay, (performance.now() - started) / 1000);
       results.push({
         ...replay,
         confirmed: toConfirm && true,

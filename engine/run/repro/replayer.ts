@@ -1,20 +1,23 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { isReady, type PlannedTarget, type ReadyTarget } from "../../contract/target.js";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import { type Basis, type Finding, OUTCOME_KINDS, type Replay, type ReplayedOn } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
 import { explainDisappearance, type PresentBasis } from "../../repro/disappearance.js";
 import type { Played } from "../../repro/play.js";
+import { recordedSources, showsRecord } from "../../repro/record.js";
 import type { Problem, Repro, Text } from "../../repro/syntax.js";
 import { isReproFile } from "../../protocol/file-names.js";
 import type { Overrides } from "../../contract/overrides.js";
 import { commandLine } from "../../wording/command-line.js";
 import { isWait } from "../../wording/text.js";
-import { type Assignment, type OpenedSuite, reportHead, tryOpen } from "../open-suite.js";
+import { type Assignment, type OpenedSuite, tryOpen } from "../open-suite.js";
 import { onStaleWasm, staleWasmDoubts } from "../stale-wasm.js";
+import { reportedTarget, tryPlanning } from "../targets.js";
 import type { WorkerProcess } from "../worker-process.js";
-import { SuiteBasis } from "./basis/basis.js";
+import { codeDigestOf, SuiteBasis } from "./basis/basis.js";
 import type { ReproFile } from "./repro-file.js";
 import { withBasis } from "./repro-text.js";
 
@@ -22,10 +25,9 @@ import { withBasis } from "./repro-text.js";
 export const asArgument = (path: string): string => path.replace(/^-/, "./-");
 
 /** All that a repro must say of a suite to be played on it again. */
-export function playedOn(assignment: Assignment, opened: OpenedSuite): ReplayedOn {
-  const { suite, file, others, pack, deployed, settings } = reportHead(assignment, opened);
-  const { auth, credentials, ttl } = settings;
-  return { suite, file, others, pack, deployed, settings: { auth, credentials, ttl } };
+export function playedOn({ suite, target }: Assignment, opened: OpenedSuite): ReplayedOn {
+  const { auth, credentials, ttl } = opened.provenance.settings;
+  return { chain: opened.provenance.chain, suite, ...reportedTarget(target), settings: { auth, credentials, ttl } };
 }
 
 export function staleReplay(
@@ -136,12 +138,38 @@ function judge({ path, repro, problems }: ReproFile, played: Played, basisNow: (
 
 export interface Replayed {
   readonly replay: Replay;
-  /** This and the next are absent when the file's suite could not be set up. */
+  /** These four are absent when the file's suite could not be set up. */
+  readonly target?: ReadyTarget;
+  readonly played?: Played;
   readonly opened?: OpenedSuite;
   readonly on?: ReplayedOn;
   /** What an unconfirmed file was played on, which is what confirming it records. */
   readonly toConfirm?: Basis;
 }
+
+const refusal = ({ path, problems }: ReproFile, span: Text, message: string): Replayed => ({
+  replay: staleReplay(path, [...problems, problemAt(span, message)]),
+});
+
+function refusalText({ location, message }: SuiteError, { setUp }: Repro): string {
+  if (setUp.length === 0) return location ? `${location.file}:${location.line}: ${message}` : message;
+  return `${message.replace(/\.$/, "")}. Mend the file's \`setup\` lines, or delete them to have a set-up learned anew.`;
+}
+
+const VARIED = "played on a set-up that Squall varied until the file's steps fitted it, as the file carries none";
+
+/** Whether a file that carries no set-up might fare otherwise on another than the one that is learned today. */
+function mayNeedOtherPlan({ repro, problems }: ReproFile, { replay, played, opened }: Replayed): boolean {
+  if (problems.length > 0) return false;
+  if (!played || !opened || played.problems.length > 0) return true;
+  if (recordedSources(repro).length === 0 || showsRecord(repro, played)) return false;
+  // The user has vouched that this very code is free of the bug.
+  const isVouchedFor = repro.confirmedOn?.digests.get("code") === codeDigestOf(opened.provenance);
+  return !isVouchedFor || replay.status === "stale";
+}
+
+const brokeSomething = ({ findings }: Replay): boolean =>
+  findings.some(({ violation }) => violation.kind !== "unexpected_outcome");
 
 /** Replays files on one worker, each under its own settings. The suite that the worker had open is lost. */
 export class Replayer {
@@ -149,26 +177,45 @@ export class Replayer {
 
   constructor(private readonly worker: WorkerProcess) {}
 
-  async replay(file: ReproFile, overrides: Overrides): Promise<Replayed> {
-    const { path, repro, suiteFile, problems } = file;
-    if (!repro.suite || suiteFile === undefined) return { replay: staleReplay(path, problems) };
-    const refuse = (span: Text, message: string): Replayed => ({
-      replay: staleReplay(path, [...problems, problemAt(span, message)]),
-    });
-    if (!existsSync(suiteFile)) return refuse(repro.suite.from, `there is no ${displayPath(suiteFile)}`);
-    const assignment = {
-      file: suiteFile,
-      suite: repro.suite.name.text,
-      siblings: [],
-      overrides: { ...overrides, ...file.settings, chain: { ...overrides.chain, ...file.settings.chain } },
-    };
+  async replay(file: ReproFile, given: Overrides): Promise<Replayed> {
+    const { path, repro, target, problems } = file;
+    if (!repro.suite || !target) return { replay: staleReplay(path, problems) };
+    if (!existsSync(target.file)) return refusal(file, repro.suite.from, `there is no ${displayPath(target.file)}`);
+    // A line that could not be read would leave a hole in the plan.
+    if (repro.setUp.length > 0 && problems.length > 0) return { replay: staleReplay(path, problems) };
+    const overrides = { ...given, chain: { ...given.chain, ...file.chain } };
+    const { name } = repro.suite;
+    if (isReady(target)) return this.play(file, name, target, overrides);
+    const learned = await tryPlanning(this.worker, target);
+    if (learned instanceof SuiteError) return refusal(file, name, learned.message);
+    return this.replayPlanless(file, name, learned as PlannedTarget, overrides);
+  }
+
+  private async replayPlanless(
+    file: ReproFile,
+    suite: Text,
+    target: PlannedTarget,
+    overrides: Overrides,
+  ): Promise<Replayed> {
+    const first = await this.play(file, suite, target, overrides);
+    if (!mayNeedOtherPlan(file, first)) return first;
+    const { plan, showsRecord: shows } = await this.worker.ask("fitPlan", { target, repro: file.repro, overrides });
+    const hasFitted = first.played?.problems.length === 0;
+    if (hasFitted && !shows) return first;
+    const second = await this.play(file, suite, { ...target, plan }, overrides);
+    // The errors of a file that fits nothing are told in the learned plan's names, and no violation is given up.
+    const isWorse = second.replay.cause === "error" || (brokeSomething(first.replay) && !brokeSomething(second.replay));
+    if (isWorse) return this.play(file, suite, target, overrides);
+    return { ...second, replay: { ...second.replay, differences: [VARIED] } };
+  }
+
+  private async play(file: ReproFile, suite: Text, target: ReadyTarget, overrides: Overrides): Promise<Replayed> {
+    const { repro } = file;
+    const assignment = { target, suite: suite.text, siblings: [], overrides };
     if (!this.last || !isDeepStrictEqual(this.last.assignment, assignment))
       this.last = { assignment, opened: await tryOpen(this.worker, assignment) };
     const { opened } = this.last;
-    if (opened instanceof SuiteError) {
-      const { location, message } = opened;
-      return refuse(repro.suite.name, location ? `${location.file}:${location.line}: ${message}` : message);
-    }
+    if (opened instanceof SuiteError) return refusal(file, suite, refusalText(opened, repro));
     const basis = new SuiteBasis(assignment, opened);
     const on = playedOn(assignment, opened);
     const played = await this.worker.ask("replay", { repro });
@@ -182,6 +229,6 @@ export class Replayer {
       findings: judged.findings.map(recorded),
       ...(judged.warnings && { warnings: judged.warnings.map(recorded) }),
     };
-    return { replay, opened, on, toConfirm: replay.unconfirmed && basis.of(repro).digests };
+    return { replay, target, played, opened, on, toConfirm: replay.unconfirmed && basis.of(repro).digests };
   }
 }

@@ -1,13 +1,19 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
+import { chainFlagFields } from "../../chains/registry.js";
+import type { ChainOptions } from "../../contract/overrides.js";
+import type { SetupPlan } from "../../contract/set-up-plan.js";
+import type { Target } from "../../contract/target.js";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
+import { problemAt } from "../../repro/cursor.js";
 import { parseRepro } from "../../repro/parse.js";
-import { settingsOf } from "../../repro/settings.js";
+import { planOf } from "../../repro/read-plan.js";
+import { type ReproSettings, settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
-import type { Overrides } from "../../contract/overrides.js";
 import { readUpTo } from "../../io/files.js";
+import { isScript } from "../inputs.js";
 
 const LARGEST_FILE = 16 << 20;
 
@@ -18,11 +24,12 @@ export interface ReproFile {
   readonly path: string;
   readonly source: string;
   readonly repro: Repro;
-  readonly settings: Overrides;
+  /** What its `with` line overrides. */
+  readonly chain: ChainOptions;
   /** All that is wrong with it, whatever its suite is like. */
   readonly problems: readonly Problem[];
-  /** The absolute path of its suite's file. */
-  readonly suiteFile: string | undefined;
+  /** What it is to be played on. A file with no `suite` line has none. */
+  readonly target: Target | undefined;
 }
 
 /** The folder from which a repro's paths start. One that is reached through a link may name them from its real place. */
@@ -33,20 +40,32 @@ function folderOf(path: string, from: string | undefined): string {
   return reaches(real) ? real : dirname(path);
 }
 
+/** @param beside Makes absolute a path that the file gives. */
+function targetOf(
+  from: string,
+  { others: named = [], pack, contracts, upgrade }: ReproSettings["target"],
+  plan: SetupPlan | undefined,
+  beside: (path: string) => string,
+): Target {
+  const file = beside(from);
+  if (isScript(file)) return { kind: "suite", file };
+  const others = named.map(beside);
+  if (!contracts) return { kind: "contracts", file, others, pack, plan };
+  return { kind: "snapshot", file, contracts, others, upgrade: upgrade && beside(upgrade), plan };
+}
+
 export function reproFrom(path: string, source: string): ReproFile {
   const repro = parseRepro(source);
-  const { settings: written, problems } = settingsOf(repro);
+  const settings = settingsOf(repro, chainFlagFields);
+  const { plan, problems: ofPlan } = planOf(repro);
   const folder = folderOf(path, repro.suite?.from.text);
   const beside = (file: string): string => resolve(folder, withSlashes(file));
-  const suiteFile = repro.suite && beside(repro.suite.from.text);
-  const { others, contracts, upgrade, pack, ...chain } = written;
-  const settings = {
-    chain,
-    ...(pack && { pack }),
-    ...(others && { others: others.map(beside) }),
-    ...(contracts && { deployed: { contracts, ...(upgrade !== undefined && { upgrade: beside(upgrade) }) } }),
-  };
-  return { path: resolve(path), source, repro, settings, problems: [...repro.problems, ...problems], suiteFile };
+  const target = repro.suite && targetOf(repro.suite.from.text, settings.target, plan, beside);
+  const problems = [...repro.problems, ...settings.problems, ...ofPlan];
+  const [firstSetUp] = repro.setUp;
+  if (firstSetUp && target?.kind === "suite")
+    problems.push(problemAt(firstSetUp, "a suite has a set-up of its own, so delete the `setup` lines"));
+  return { path: resolve(path), source, repro, chain: settings.chain, problems, target };
 }
 
 export function readRepro(path: string): ReproFile {

@@ -4,7 +4,6 @@ import { messageOf } from "../../core/errors.js";
 import { withDoubts } from "../../core/verdict/with-doubts.js";
 import { packagePath } from "../../package/info.js";
 import type { Doubt, Report, SourceLocation } from "../../protocol/report.js";
-import { isScript } from "../inputs.js";
 import type { Assignment, OpenedSuite } from "../open-suite.js";
 import type { Pool } from "../pool.js";
 import { Dismissed } from "../worker-process.js";
@@ -22,10 +21,10 @@ const PATIENCE_MILLISECONDS = 180_000;
 const INTERRUPTED: Doubt = { kind: "interrupted", message: "the run was interrupted before its types were checked" };
 
 /** Squall writes the suite of a Wasm file, a snapshot or a facilitator itself, and a budget checks no invariant. */
-const needsCheck = ({ file, overrides }: Assignment): boolean =>
-  isScript(file) && !file.startsWith(packagePath("dist/")) && !overrides.budget;
+const needsCheck = ({ target, overrides }: Assignment): boolean =>
+  target.kind === "suite" && !target.file.startsWith(packagePath("dist/")) && !overrides.budget;
 
-function requestFor({ file, siblings }: Assignment, opened: OpenedSuite, types: SuiteTypes): CheckRequest {
+function requestFor({ target: { file }, siblings }: Assignment, opened: OpenedSuite, types: SuiteTypes): CheckRequest {
   const fromFolder = (path: string): string => relative(dirname(file), resolve(path)).split(sep).join("/");
   const moved = (location: SourceLocation): SourceLocation => ({ ...location, file: fromFolder(location.file) });
   const text = readInput(file);
@@ -73,7 +72,7 @@ export class TypeCheck {
 
   private async check(assignment: Assignment, opened: OpenedSuite, types: SuiteTypes): Promise<FromChecker> {
     try {
-      const folder = dirname(assignment.file);
+      const folder = dirname(assignment.target.file);
       const request = requestFor(assignment, opened, types);
       const result = cachedResult(folder, request);
       if (result) return { result };
@@ -102,7 +101,7 @@ export class TypeCheck {
 
   private async doubtsOf(
     answer: Promise<FromChecker>,
-    { file }: Assignment,
+    { target: { file } }: Assignment,
     { outline, location }: OpenedSuite,
     { names, openNames = [], isAllCodeKnown }: SuiteTypes,
   ): Promise<Doubt[]> {

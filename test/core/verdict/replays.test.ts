@@ -47,7 +47,7 @@ async function replay(lines: string, twist: Twist = {}): Promise<Replay> {
     Promise.resolve(
       task === "open" ? { outline: outlineOf(suite), provenance, sources: new Map() } : playRepro(suite, repro),
     );
-  const source = `squall 1\nsuite "test" from "./lab.wasm"\n${lines.replaceAll("; ", "\n")}\n`;
+  const source = `squall 1\nsuite "test" from "../support/lab-suite.ts"\n${lines.replaceAll("; ", "\n")}\n`;
   const play = (text: string) =>
     new Replayer({ ask } as unknown as WorkerProcess).replay(reproFrom(`${CONTRACTS}test.squall`, text), {});
   const { replay, toConfirm } = await play(source);

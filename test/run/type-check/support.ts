@@ -60,9 +60,10 @@ export async function checkWithoutSearch(files: string[], patience?: number, sig
   const reports: Report[] = [];
   try {
     for (const file of files) {
-      const siblings = await pool.first.ask("list", { file, overrides: {} });
+      const target = { kind: "suite", file } as const;
+      const siblings = await pool.first.ask("list", { target, overrides: {} });
       for (const suite of siblings) {
-        const assignment = { file, suite, siblings, overrides: {} };
+        const assignment = { target, suite, siblings, overrides: {} };
         const opened = await openSuite(pool.workers, assignment);
         reports.push(await types.beside(assignment, opened, () => Promise.resolve(held)));
       }

@@ -1,7 +1,4 @@
-import { isDrawable } from "../../../infer/values/index.js";
-import { formOf } from "../interface.js";
-import type { ContractSpec } from "../spec/contract-spec.js";
-import type { Field, FunctionEntry } from "../spec/entries.js";
+import type { FunctionEntry } from "../spec/entries.js";
 import type { Wasm } from "../wasm-file.js";
 
 /** A function that only calls other contracts may be a view. It is included: a handler too many hides no bug. */
@@ -22,8 +19,3 @@ export function isLikelyAView({ name, outputs }: FunctionEntry, { spec, exports 
   const isNothing = answer.kind === "void" || (answer.kind === "tuple" && answer.items.length === 0);
   return !writes && !requiresAuth && !pays && !isNothing;
 }
-
-export const canDraw = ({ type }: Field, spec: ContractSpec): boolean => isDrawable(formOf(type, spec));
-
-export const needsVal = ({ inputs }: FunctionEntry, spec: ContractSpec): boolean =>
-  !inputs.every((it) => canDraw(it, spec));

@@ -1,27 +1,22 @@
 // The suite that `squall intents` runs, and `squall init --intents` writes.
-import { type Blueprint, type Deployment, USERS } from "../learn/blueprint.js";
-import { contextLine, onceDeployed, SetUpSource } from "./set-up-source.js";
-import { type ContractLayout, Spelling } from "./spelling.js";
+import type { Hints } from "../../../contract/target.js";
+import { contextLine, onceDeployed, setUpSource } from "./set-up-source.js";
+import type { Spelling } from "./spelling.js";
+import { type SuiteSubject, tokensOf } from "./suite-contracts.js";
 import { suiteFile } from "./suite-file.js";
 
-export const INTENT_USERS = [...USERS, "carol", "dave"];
-
-export function writeIntentsSource(
-  blueprint: Blueprint,
-  layouts: ReadonlyMap<string, ContractLayout>,
-  hints: object,
-): string {
-  const { target, deployments } = blueprint;
-  const spelling = new Spelling(layouts);
-  const contract = spelling.variable(target.name);
-  const setUp = new SetUpSource(blueprint, spelling, INTENT_USERS);
+export function writeIntentsSource(subject: SuiteSubject, spelling: Spelling, hints: Hints): string {
+  const { plan, main } = subject;
+  const contract = spelling.variable(main.name);
+  const setUp = setUpSource(subject, spelling);
+  const tokens = tokensOf(subject).all.map((name) => spelling.variable(name));
   const pack = [
     "intents(context, {",
     `  contract: ${contract},`,
     "  // The first four are the depositor, the solver, the recipient and a second solver.",
     "  actors: everyone,",
     "  admins,",
-    `  tokens: [${setUp.tokens.join(", ")}],`,
+    `  tokens: [${tokens.join(", ")}],`,
     ...(Object.keys(hints).length > 0 ? [`  hints: ${JSON.stringify(hints)},`] : []),
     '  // functions: { settle: "settlement", sweep: "ignore" },',
     '  // fields: { "order.tag": "uniqueness" },',
@@ -29,12 +24,12 @@ export function writeIntentsSource(
     "});",
   ];
   const body = [
-    contextLine(blueprint, ["world", "configure"]),
+    contextLine(plan, ["world", "configure"]),
     'configure({ cases: 128, overLimit: "reject" });',
     "",
-    ...setUp.lines,
+    ...setUp,
     "",
-    ...onceDeployed(deployments.find(({ name }) => name === target.name) as Deployment, spelling, pack),
+    ...onceDeployed(main, spelling, pack),
   ];
-  return suiteFile(target.name, body, ["intents"], deployments, layouts);
+  return suiteFile(subject.name, body, ["intents"], spelling);
 }

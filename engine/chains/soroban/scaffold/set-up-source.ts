@@ -1,160 +1,272 @@
-// The part of a suite that sets the world up as Squall learned to.
-import { isRecord } from "../../../core/values/plain-data.js";
+// The one printer of plans: a plan as the set-up of a suite. It declares `everyone` and `admins`.
 import {
-  ALLOWANCE,
-  ALLOWANCE_LEDGERS,
-  type Blueprint,
-  type Deployment,
-  FUNDS,
-  isDeployed,
-  Named,
-  type Opening,
-  stuckOpenings,
-  USERS,
-} from "../learn/blueprint.js";
+  type AdoptAction,
+  type ApproveAction,
+  type CallAction,
+  type DeployAction,
+  type FundAction,
+  type PlanAction,
+  type PlannedActor,
+  type Reference,
+  referencesIn,
+  referenceTo,
+  type SetupPlan,
+  type StuckCall,
+  stuckCallsOf,
+} from "../../../contract/set-up-plan.js";
+import { SuiteError } from "../../../core/errors.js";
 import { GENESIS } from "../network.js";
-import { isToken, mintOf } from "../sep41.js";
-import type { ContractSpec } from "../spec/contract-spec.js";
-import { Val } from "../spec/encode.js";
+import { mintOf } from "../sep41.js";
+import type { Wasm } from "../wasm-file.js";
 import { asKey, asMember, bracketed, quote } from "./source-text.js";
 import type { Spelling } from "./spelling.js";
+import { fileOf, isAsset, type SuiteContract, type SuiteSubject } from "./suite-contracts.js";
+import { digits, fieldsSource, type ValueContext, valueSource } from "./value-source.js";
 
-const TEN_YEARS = 315_360_000n;
-
-export const digits = (value: bigint | number): string =>
-  String(value).length > 5 ? String(value).replace(/\B(?=(\d{3})+$)/g, "_") : String(value);
-
-/** None, unless it is a token with the usual `mint`. */
-export function mintLines(token: string, spec: ContractSpec, holders: string): string[] {
-  const args = mintOf(spec)?.("holder", `${digits(FUNDS)}n`);
-  const fields = Object.entries(args ?? {}).map(([key, source]) => `${asKey(key)}: ${source as string}`);
-  return args ? [`for (const holder of ${holders}) attempt(() => ${token}.mint({ ${fields.join(", ")} }));`] : [];
-}
+/** In set-up everyone signs, so a call that fewer are to sign is first tried with only those. */
+const SIGNED_BY = [
+  'const signedBy = <T>(signers: Parameters<typeof world.probe>[0]["signers"], call: () => T): T => {',
+  "  world.probe({ signers }, call);",
+  "  return call();",
+  "};",
+];
 
 /** The first line of a suite's body. */
-export function contextLine(blueprint: Blueprint, members: readonly string[]): string {
-  return `const { ${[...members, ...(stuckOpenings(blueprint).length > 0 ? ["unsolved"] : [])].join(", ")} } = context;`;
+export function contextLine(plan: SetupPlan, members: readonly string[]): string {
+  return `const { ${[...members, ...(stuckCallsOf(plan).length > 0 ? ["unsolved"] : [])].join(", ")} } = context;`;
 }
 
 /** Code that needs a contract whose constructor may be refused. */
-export function onceDeployed(deployment: Deployment, spelling: Spelling, lines: readonly string[]): string[] {
-  if (isDeployed(deployment) || lines.length === 0) return [...lines];
-  return [`if (${spelling.variable(deployment.name)}) {`, ...lines.map((line) => line && `  ${line}`), "}"];
+export function onceDeployed(contract: SuiteContract, spelling: Spelling, lines: readonly string[]): string[] {
+  if (contract.isDeployed || lines.length === 0) return [...lines];
+  return [`if (${spelling.variable(contract.name)}) {`, ...lines.map((line) => line && `  ${line}`), "}"];
 }
 
-export class SetUpSource {
-  /** The contracts that have a variable by now. */
-  private readonly deployed = new Set<string>();
+/** The code that the actions upload in passing, before any time has gone by. A refused call undoes its uploads. */
+function uploadedInPassing(actions: readonly PlanAction[]): Set<string> {
+  const codes = new Set<string>();
+  for (const action of actions) {
+    if (action.kind === "wait") break;
+    if (!("args" in action) || action.stuck) continue;
+    if (action.kind === "deploy") codes.add(action.code);
+    for (const { $ref, name } of referencesIn(action.args)) if ($ref === "code") codes.add(name);
+  }
+  return codes;
+}
+
+class SetUpPrinter implements ValueContext {
   readonly lines: string[] = [];
+  now: bigint | undefined;
+  /** The names that have a variable by now, and those among them that are contracts. */
+  private readonly declared = new Set<string>();
+  private readonly clients: string[] = [];
+  /** The variable with the result of the last call, if that is an address to adopt. */
+  private returned = "";
+  /** The terms of the last approval, which the next may share. */
+  private allowance: { readonly terms: string; readonly variable: string } | undefined;
 
   constructor(
-    private readonly blueprint: Blueprint,
+    private readonly subject: SuiteSubject,
     private readonly spelling: Spelling,
-    users: readonly string[] = USERS,
   ) {
-    const { roles, tokens, standIns, deployments, needsAllowances, target } = blueprint;
-    const cast = (names: readonly string[]): string => names.map(quote).join(", ");
-    const named = roles.map((name) => spelling.variable(name));
-    this.lines.push(
-      stuckOpenings(blueprint).length > 0
-        ? "// This set-up is not finished: each call inside `unsolved` was refused. No run holds until it goes through."
-        : "// This set-up is one that worked. Put in the values that you will deploy with.",
-      `const admins = world.actors(${cast(roles)});`,
-      `const [${named.join(", ")}] = admins;`,
-      `const everyone = [...world.actors(${cast(users)}), ...admins];`,
-    );
-    for (const { name, minter } of tokens) {
-      this.lines.push(
-        `const ${spelling.variable(name)} = world.asset(${quote(name)}).fund(everyone, ${digits(FUNDS)}n);`,
+    this.now = subject.snapshot ? undefined : GENESIS.timestamp;
+  }
+
+  print(): void {
+    const { plan, files, snapshot } = this.subject;
+    const { lines, spelling } = this;
+    if (snapshot) lines.push(`world.load(${spelling.path(snapshot.path)});`);
+    else if (stuckCallsOf(plan).length > 0)
+      lines.push(
+        "// This set-up is not finished: each call inside `unsolved` was refused. No run holds until it goes through.",
       );
-      if (minter !== undefined)
-        this.lines.push(`${spelling.variable(name)}.set_admin({ new_admin: world.address(${quote(minter)}) });`);
+    else lines.push("// This set-up is one that worked. Put in the values that you will deploy with.");
+    const uploaded = uploadedInPassing(plan.actions);
+    for (const { name, path } of files) if (!uploaded.has(name)) lines.push(`world.upload(${spelling.path(path)});`);
+    this.actors();
+    for (const { name, address } of plan.tokens) {
+      const made = `world.asset(${quote(name)})`;
+      this.declareClient(name, address === undefined ? made : this.existing(name, quote(address)));
     }
-    for (const [name, answers] of standIns) {
-      const fields = Object.entries(answers).map(([it, answer]) => `${asKey(it)}: ${this.value(answer)}`);
-      this.lines.push("// It stands in for a contract that was not given. Deploy the real one if you have it.");
-      this.lines.push(
-        ...bracketed(`const ${spelling.variable(name)} = world.standIn(${quote(name)}, {`, fields, "});"),
-      );
+    for (const { name, answers } of plan.standIns) {
+      lines.push("// It stands in for a contract that was not given. Deploy the real one if you have it.");
+      const start = `const ${spelling.variable(name)} = world.standIn(${quote(name)}, {`;
+      lines.push(...bracketed(start, fieldsSource(answers, this), "});"));
+      this.declared.add(name);
     }
-    if (needsAllowances)
-      this.lines.push(
-        `const allowance = { amount: ${digits(ALLOWANCE)}n, expiration_ledger: world.now.ledger + ${digits(ALLOWANCE_LEDGERS)} };`,
-      );
-    if (needsAllowances) {
-      for (const { name } of tokens) {
-        const approval = `{ from, spender: world.address(${quote(target.name)}), ...allowance }`;
-        this.lines.push("for (const from of everyone)", `  ${spelling.variable(name)}.approve(${approval});`);
+    if (plan.actions.some((it) => it.kind === "call" && it.signers)) lines.push(...SIGNED_BY);
+    plan.actions.forEach((action, at) => this.action(action, plan.actions[at + 1]));
+  }
+
+  reference({ $ref, name }: Reference): string {
+    const { spelling, subject } = this;
+    switch ($ref) {
+      case "address":
+        return this.declared.has(name) ? spelling.variable(name) : `world.address(${quote(name)})`;
+      case "public_key":
+        return `${spelling.variable(name)}.publicKey`;
+      case "code":
+        return `world.upload(${spelling.path(fileOf(subject, name).path)})`;
+      case "blank":
+        return `world.uploadBlank(${valueSource(subject.plan.blanks.find((it) => it.name === name)?.arities ?? {}, this)})`;
+      case "opaque": {
+        const [client] = this.clients;
+        if (client === undefined) throw new SuiteError("set-up needs a token before it can pass an opaque value", null);
+        return `encode(${spelling.variable(client)}, "()", undefined)`;
       }
     }
-    for (const deployment of deployments) this.deploy(deployment);
   }
 
-  /** The variables of the tokens that the target deals in. */
-  get tokens(): string[] {
-    const { tokens, deployments, target } = this.blueprint;
-    const given = deployments.filter((it) => it.name !== target.name && isDeployed(it) && isToken(it.wasm.spec));
-    return [...given, ...tokens].map(({ name }) => this.spelling.variable(name));
-  }
-
-  value(value: unknown): string {
-    if (value instanceof Named) {
-      if (value.kind === "blank") return `world.uploadBlank(${this.value(this.blueprint.blank[value.name] ?? {})})`;
-      if (value.kind === "hash") return `world.upload(${quote(this.spelling.pathOf(value.name))})`;
-      if (value.kind === "key") return `${this.spelling.variable(value.name)}.publicKey`;
-      const isAhead = value.kind === "contract" && !this.deployed.has(value.name);
-      return isAhead ? `world.address(${quote(value.name)})` : this.spelling.variable(value.name);
+  private actors(): void {
+    const { actors } = this.subject.plan;
+    const admins = actors.filter(({ isAdmin }) => isAdmin);
+    const users = actors.filter(({ isAdmin }) => !isAdmin);
+    const variablesOf = (some: readonly PlannedActor[]): string[] =>
+      some.map(({ name }) => this.spelling.variable(name));
+    for (const group of [admins, users]) {
+      const made = group.filter(({ address }) => address === undefined);
+      const names = made.map(({ name }) => quote(name)).join(", ");
+      if (made.length > 0) this.lines.push(`const [${variablesOf(made).join(", ")}] = world.actors(${names});`);
+      if (group === admins && made.length < group.length)
+        this.lines.push("// The contract's settings name these, or its calls asked for their signatures.");
+      for (const { name, address } of group) {
+        if (address === undefined) this.declared.add(name);
+        else this.declare(name, `world.actor(${quote(address)}, { name: ${quote(name)} })`);
+      }
     }
-    if (value instanceof Val)
-      return `encode(${this.spelling.variable(this.blueprint.tokens[0]?.name ?? "")}, "()", undefined)`;
-    if (value instanceof Uint8Array) return `new Uint8Array(${value.length})${value[0] ? `.fill(${value[0]})` : ""}`;
-    if (value instanceof Map) return "new Map()";
-    if (Array.isArray(value)) return `[${value.map((item) => this.value(item)).join(", ")}]`;
-    if (isRecord(value)) return `{ ${this.fields(value).join(", ")} }`;
-    if (typeof value !== "bigint")
-      return typeof value === "string" ? quote(value) : typeof value === "number" ? digits(value) : String(value);
-    const ahead = value - GENESIS.timestamp;
-    return ahead >= 0n && ahead < TEN_YEARS
-      ? `world.now.timestamp${ahead > 0n ? ` + ${digits(ahead)}n` : ""}`
-      : `${digits(value)}n`;
+    this.lines.push(
+      `const admins = [${variablesOf(admins).join(", ")}];`,
+      `const everyone = [${[...variablesOf(users), "...admins"].join(", ")}];`,
+    );
   }
 
-  private fields(record: object): string[] {
-    return Object.entries(record).map(([key, field]) =>
-      `${asKey(key)}: ${this.value(field)}`.replace(/^(\w+): \1$/, "$1"),
-    );
+  private action(action: PlanAction, next: PlanAction | undefined): void {
+    switch (action.kind) {
+      case "deploy":
+        return this.deploy(action);
+      case "call":
+        return this.call(action, next?.kind === "adopt" && next.address === undefined ? next.name : undefined);
+      case "adopt":
+        return this.adopt(action);
+      case "fund":
+        return this.fund(action);
+      case "approve":
+        return this.approve(action);
+      case "wait": {
+        const { ledgers, seconds } = action.gap;
+        this.lines.push(`world.advance({ ledgers: ${digits(ledgers)}, seconds: ${digits(seconds)} });`);
+        if (this.now !== undefined) this.now += BigInt(seconds);
+        this.allowance = undefined;
+      }
+    }
+  }
+
+  private deploy({ name, code, args, stuck }: DeployAction): void {
+    const { spelling } = this;
+    const types = spelling.types.get(code);
+    const generics = types ? `<${types.methods}, ${types.constructorArgs}>` : "";
+    const head = `world.deploy${generics}(${quote(name)}, ${spelling.path(fileOf(this.subject, code).path)}`;
+    this.statement(`const ${spelling.variable(name)} = `, { head, separator: ", ", args, tail: ")" }, stuck);
+    if (stuck) return;
+    this.declared.add(name);
+    this.clients.push(name);
+  }
+
+  /** @param adopted The name that is about to be given to what it returns. */
+  private call(action: CallAction, adopted: string | undefined): void {
+    const { contract, args, signers, stuck } = action;
+    if (adopted !== undefined) this.returned = this.spelling.fresh(`${adopted} address`);
+    const method = `${this.spelling.variable(contract)}${asMember(action.function)}(`;
+    const head = signers ? `signedBy(${this.listOf(signers)}, () => ${method}` : method;
+    const start = adopted === undefined ? "" : `const ${this.returned} = `;
+    this.statement(start, { head, separator: "", args, tail: signers ? "))" : ")" }, stuck);
+  }
+
+  private adopt({ name, address }: AdoptAction): void {
+    this.declareClient(name, this.existing(name, address === undefined ? this.returned : quote(address)));
+  }
+
+  private fund({ token, holders, amount }: FundAction): void {
+    const variable = this.spelling.variable(token);
+    const wasm = this.wasmOf(token);
+    const funding = `${variable}.fund(${this.listOf(holders)}, ${digits(amount)}n)`;
+    if (!wasm || isAsset(wasm)) {
+      this.lines.push(wasm ? `attempt(() => ${funding});` : `${funding};`);
+      return;
+    }
+    const args = mintOf(wasm.spec)?.("holder", `${digits(amount)}n`);
+    if (!args) return;
+    const fields = Object.entries(args).map(([key, source]) => `${asKey(key)}: ${source as string}`);
+    const mint = `${variable}.mint({ ${fields.join(", ")} })`;
+    this.lines.push(`for (const holder of ${this.listOf(holders)}) attempt(() => ${mint});`);
+  }
+
+  private approve({ token, owners, spender, amount, ledgers }: ApproveAction): void {
+    const lifetime = ledgers === undefined ? "world.settings.ttl.max - 1" : digits(ledgers);
+    const terms = `{ amount: ${digits(amount)}n, expiration_ledger: world.now.ledger + ${lifetime} }`;
+    if (this.allowance?.terms !== terms) {
+      this.allowance = { terms, variable: this.spelling.fresh("allowance") };
+      this.lines.push(`const ${this.allowance.variable} = ${terms};`);
+    }
+    const args = `{ from, spender: ${this.reference(referenceTo(spender))}, ...${this.allowance.variable} }`;
+    this.lines.push(`for (const from of ${this.listOf(owners)}) ${this.spelling.variable(token)}.approve(${args});`);
   }
 
   /** A call that was refused stays in the suite, for its user to put right. */
-  private attempted(start: string, { args, advice }: Opening, call: string): string[] {
-    const fields = this.fields(args);
-    const lines = (before: string, after: string): string[] =>
+  private statement(
+    start: string,
+    { head, separator, args, tail }: { head: string; separator: string; args: object; tail: string },
+    stuck: StuckCall | undefined,
+  ): void {
+    const fields = fieldsSource(args, this);
+    const between = (before: string, after: string): string[] =>
       fields.length > 0
-        ? bracketed(`${before}${call}${call.endsWith("(") ? "" : ", "}{`, fields, `})${after}`)
-        : [`${before}${call})${after}`];
-    if (advice === undefined) return lines(start, ";");
-    const inner = [`${quote(`${advice}${this.whereToMend}.`)},`, ...lines("() => ", ",")];
-    return [`${start}unsolved(`, ...inner.map((line) => `  ${line}`), ");"];
+        ? bracketed(`${before}${head}${separator}{`, fields, `}${tail}${after}`)
+        : [`${before}${head}${tail}${after}`];
+    if (!stuck) {
+      this.lines.push(...between(start, ";"));
+      return;
+    }
+    const isKept = this.spelling.types.size > 0;
+    const remedy = isKept ? "mend this call" : "run `squall init` and mend this call in the suite that it writes";
+    const inner = [`${quote(`${stuck.advice}, or ${remedy}.`)},`, ...between("() => ", ",")];
+    this.lines.push(`${start}unsolved(`, ...inner.map((line) => `  ${line}`), ");");
   }
 
-  private get whereToMend(): string {
-    const isWritten = [...this.spelling.layouts.values()].some(({ types }) => types);
-    return isWritten ? ", or mend this call" : ", or run `squall init` and mend this call in the suite that it writes";
+  /** @param address As source. */
+  private existing(name: string, address: string): string {
+    const wasm = this.wasmOf(name);
+    const contract = this.subject.contracts.find((it) => it.name === name);
+    const types = contract && this.spelling.types.get(contract.code);
+    const method = wasm && isAsset(wasm) ? "asset" : `contract${types ? `<${types.methods}>` : ""}`;
+    return `world.${method}(${address}, { name: ${quote(name)} })`;
   }
 
-  private deploy(deployment: Deployment): void {
-    const { name, wasm, openings } = deployment;
-    const { spelling, lines } = this;
-    const [constructor, initializer] = openings as [Opening, Opening?];
-    const variable = spelling.variable(name);
-    const deploy = `world.deploy${spelling.genericsOf(name)}(${quote(name)}, ${quote(spelling.pathOf(name))}`;
-    // Another contract may deploy it, and a refused constructor would undo the upload.
-    if (!isDeployed(deployment)) lines.push(`world.upload(${quote(spelling.pathOf(name))});`);
-    lines.push(...this.attempted(`const ${variable} = `, constructor, deploy));
-    if (!isDeployed(deployment)) return;
-    this.deployed.add(name);
-    if (initializer) lines.push(...this.attempted("", initializer, `${variable}${asMember(initializer.function)}(`));
-    const isFunded = name !== this.blueprint.target.name && initializer?.refusal === undefined;
-    if (isFunded) lines.push(...mintLines(variable, wasm.spec, "everyone"));
+  /** Undefined for a token that the plan makes. */
+  private wasmOf(name: string): Wasm | undefined {
+    return this.subject.storedTokens.get(name) ?? this.subject.contracts.find((it) => it.name === name)?.wasm;
   }
+
+  private listOf(names: readonly string[]): string {
+    const { actors } = this.subject.plan;
+    const everyone = [...actors.filter((it) => !it.isAdmin), ...actors.filter((it) => it.isAdmin)];
+    if (names.length === everyone.length && everyone.every(({ name }, at) => names[at] === name)) return "everyone";
+    return `[${names.map((name) => this.reference(referenceTo(name))).join(", ")}]`;
+  }
+
+  private declare(name: string, source: string): void {
+    this.lines.push(`const ${this.spelling.variable(name)} = ${source};`);
+    this.declared.add(name);
+  }
+
+  private declareClient(name: string, source: string): void {
+    this.declare(name, source);
+    this.clients.push(name);
+  }
+}
+
+export function setUpSource(subject: SuiteSubject, spelling: Spelling): string[] {
+  const printer = new SetUpPrinter(subject, spelling);
+  printer.print();
+  return printer.lines;
 }

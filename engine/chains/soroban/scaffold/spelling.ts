@@ -1,44 +1,44 @@
 // How a written suite refers to its contracts, actors and files.
 import type { Declarations } from "./declarations.js";
-import { claimIdentifier } from "./source-text.js";
+import { claimIdentifier, quote } from "./source-text.js";
 
-export interface ContractLayout {
-  /** The Wasm's path as the suite is to spell it. */
-  readonly path: string;
-  readonly types?: Declarations & { readonly module: string };
-}
+/** A contract's types, and the module that a suite imports them from. */
+export type ImportedTypes = Declarations & { readonly module: string };
 
 export const HELPERS = ["advance", "amount", "attempt", "encode", "fc", "liveArguments", "oneOf", "suite"];
 export const PACKS = ["authChecks", "growthChecks", "livenessChecks", "tokenChecks", "valueChecks"];
-const LOCALS =
-  "allowance differential intents users context world handler invariant unsolved configure everyone admins tokens live checked actor args from holder token".split(
-    " ",
-  );
+const LOCALS = `differential intents users context world handler invariant unsolved configure everyone admins
+  tokens live checked actor args from holder token signedBy require module exports`.split(/\s+/);
 
 export class Spelling {
   private readonly taken = new Set([...HELPERS, ...PACKS, ...LOCALS]);
   private readonly variables = new Map<string, string>();
 
-  /** @param layouts By the contract's name. */
-  constructor(readonly layouts: ReadonlyMap<string, ContractLayout>) {}
+  /** @param types By the code's name. A suite that nobody will read has none. */
+  constructor(
+    private readonly pathOf: (path: string) => string,
+    readonly types: ReadonlyMap<string, ImportedTypes>,
+  ) {}
 
   variable(name: string): string {
-    const plain = /^[A-Z]+$|^C[A-Z\d]{3}_[A-Z\d]{6}$/.test(name)
-      ? name.toLowerCase()
-      : this.taken.has(name)
-        ? `${name} contract`
-        : name;
-    const variable = this.variables.get(name) ?? claimIdentifier(plain, this.taken, false);
+    const variable = this.variables.get(name) ?? claimIdentifier(this.wordsFor(name), this.taken, false);
     this.variables.set(name, variable);
     return variable;
   }
 
-  pathOf(name: string): string {
-    return this.layouts.get(name)?.path ?? "";
+  /** A variable for something that has no name in the plan. */
+  fresh(words: string): string {
+    return claimIdentifier(words, this.taken, false);
   }
 
-  genericsOf(name: string): string {
-    const types = this.layouts.get(name)?.types;
-    return types ? `<${types.methods}, ${types.constructorArgs}>` : "";
+  /** In quotes. */
+  path(path: string): string {
+    return quote(this.pathOf(path));
+  }
+
+  private wordsFor(name: string): string {
+    const isAssetCodeOrAddress = /^[A-Z]+$|^C[A-Z\d]{3}_[A-Z\d]{6}$/.test(name);
+    if (isAssetCodeOrAddress) return name.toLowerCase();
+    return this.taken.has(name) ? `${name} contract` : name;
   }
 }

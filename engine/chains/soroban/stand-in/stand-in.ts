@@ -1,5 +1,6 @@
 // A contract that gives fixed answers, in place of a dependency whose Wasm is not at hand.
 import * as z from "zod";
+import { ANSWER_NOW as NOW } from "../../../contract/set-up-plan.js";
 import { SuiteError } from "../../../core/errors.js";
 import { isParticipant } from "../../../core/chain/participant.js";
 import { isRecord } from "../../../core/values/plain-data.js";
@@ -17,7 +18,6 @@ import { type Answering, blankModule, standInModule } from "./module.js";
  */
 export type Answers = Readonly<Record<string, { readonly arity: number; readonly returns?: unknown }>>;
 
-export const NOW = "now";
 export const MOST_ARGUMENTS = 32;
 
 const answersSchema = z.record(

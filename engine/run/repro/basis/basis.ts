@@ -4,9 +4,9 @@ import { spellFields } from "../../../core/values/spell.js";
 import { version } from "../../../package/info.js";
 import type { PresentBasis } from "../../../repro/disappearance.js";
 import { evaluateFields } from "../../../repro/evaluate.js";
+import { printPlan } from "../../../repro/print-plan.js";
 import type { Repro } from "../../../repro/syntax.js";
 import type { Provenance } from "../../../contract/driver.js";
-import { isScript } from "../../inputs.js";
 import type { Assignment, OpenedSuite } from "../../open-suite.js";
 import { type Selection, sliceOf } from "./source-slice.js";
 import { SuiteModules } from "./suite-modules.js";
@@ -17,6 +17,9 @@ const digestOf = (...parts: unknown[]): string =>
 /** Real state holds both code and data, and new state may differ in either. A fork's cache grows as it is read. */
 const originsOf = ({ origins }: Provenance["setup"]): unknown[] | undefined =>
   origins?.map(({ kind, hash, ledger }) => (kind === "snapshot" ? hash : ledger));
+
+export const codeDigestOf = ({ wasm, setup }: Provenance): string =>
+  digestOf([...wasm.map(({ hash }) => hash), ...(originsOf(setup) ?? [])]);
 
 /** What set-up did, which its source does not show if Squall wrote that, or if it loads a snapshot. */
 function effectsOfSetUp({ settings, setup, wasm }: Provenance): string {
@@ -46,21 +49,23 @@ export class SuiteBasis {
   private readonly modules: SuiteModules;
 
   constructor(
-    private readonly assignment: Pick<Assignment, "file" | "suite">,
+    private readonly assignment: Pick<Assignment, "target" | "suite">,
     private readonly opened: OpenedSuite,
   ) {
     this.modules = new SuiteModules(opened.sources);
   }
 
   of(repro: Repro): PresentBasis {
-    const { file } = this.assignment;
+    const { target } = this.assignment;
+    const { file } = target;
     const { provenance } = this.opened;
-    const code = digestOf([...provenance.wasm.map(({ hash }) => hash), ...(originsOf(provenance.setup) ?? [])]);
+    const code = codeDigestOf(provenance);
     const effects = effectsOfSetUp(provenance);
     const steps = digestOf(stepsOf(repro));
-    if (!isScript(file)) {
-      // Nobody can edit a generated suite: it follows from the code, and from the release of Squall.
-      const digests = { code, setup: digestOf(effects), handlers: digestOf(version), invariant: digestOf(), steps };
+    if (target.kind !== "suite") {
+      // The rest of a generated suite follows from the code, and from the release of Squall.
+      const setup = digestOf(printPlan(target.plan), effects);
+      const digests = { code, setup, handlers: digestOf(version), invariant: digestOf(), steps };
       return { digests, unseenInput: undefined, isGenerated: true };
     }
     const sources = repro.found.map(({ text }) => text);

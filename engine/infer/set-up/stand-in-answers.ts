@@ -1,5 +1,6 @@
 // What a missing dependency might answer, likeliest first. A stand-in has no spec, so each value shows its own type.
-import type { IntegerForm } from "../../../contract/interface.js";
+import type { ContractInterface, IntegerForm } from "../../contract/interface.js";
+import { ANSWER_NOW as NOW, type Reference } from "../../contract/set-up-plan.js";
 import {
   type Builder,
   type FormPlace,
@@ -9,14 +10,10 @@ import {
   placeOfParameter,
   valueBuilder,
   walk,
-} from "../../../infer/values/index.js";
-import { meaningOf } from "../../../infer/words/meaning.js";
-import { says } from "../../../infer/words/says.js";
-import { wordsOf } from "../../../infer/words/split.js";
-import { interfaceOfSpec } from "../interface.js";
-import type { ContractSpec } from "../spec/contract-spec.js";
-import { NOW } from "../stand-in/stand-in.js";
-import type { Named } from "./blueprint.js";
+} from "../values/index.js";
+import { meaningOf } from "../words/meaning.js";
+import { says } from "../words/says.js";
+import { wordsOf } from "../words/split.js";
 
 const ONE = 10_000_000n;
 const MOST_STRUCTS = 12;
@@ -32,7 +29,7 @@ function integerAnswer(form: IntegerForm, { name, depth }: FormPlace): unknown {
   return typeName === "i128" ? value : { [typeName.toLowerCase()]: value };
 }
 
-function leafAnswer(form: LeafForm, place: FormPlace, address: Named): unknown {
+function leafAnswer(form: LeafForm, place: FormPlace, address: Reference): unknown {
   switch (form.kind) {
     case "integer":
       return integerAnswer(form, place);
@@ -52,7 +49,7 @@ function leafAnswer(form: LeafForm, place: FormPlace, address: Named): unknown {
 }
 
 /** The least that has the form: collections are empty, and optional values absent. */
-function answerBuilder(address: Named): Builder<Made> {
+function answerBuilder(address: Reference): Builder<Made> {
   return {
     ...valueBuilder({
       deepest: 4,
@@ -69,13 +66,13 @@ function answerBuilder(address: Named): Builder<Made> {
   };
 }
 
-/** @param caller Its spec has the structs that it expects of others too. */
-export function answersFor(name: string, caller: ContractSpec, address: Named): unknown[] {
+/** @param caller It declares the structs that it expects of others too. */
+export function likelyAnswers(name: string, caller: ContractInterface, address: Reference): unknown[] {
   const words = wordsOf(name);
   const closeness = (type: string): number =>
     words.filter((word) => type.toLowerCase().includes(word.replace(/^last/, ""))).length;
-  const structs = interfaceOfSpec(caller)
-    .records.filter((record) => !/Key$|Event$/.test(record.name))
+  const structs = caller.records
+    .filter((record) => !/Key$|Event$/.test(record.name))
     .sort((left, right) => closeness(right.name) - closeness(left.name))
     .slice(0, MOST_STRUCTS)
     .flatMap((record) => walk(record, placeOfParameter(""), answerBuilder(address)) ?? [])

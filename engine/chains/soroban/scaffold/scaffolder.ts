@@ -1,0 +1,43 @@
+// Soroban's part in running contracts that have no suite.
+import type { Scaffolder, TypesFile, WritingOptions, WrittenSuite } from "../../../contract/scaffolder.js";
+import type { PlannedTarget } from "../../../contract/target.js";
+import { interfaceOfSpec } from "../interface.js";
+import { SorobanScratchLedger } from "../scratch/scratch-ledger.js";
+import { SorobanSnapshotLedger } from "../scratch/snapshot-ledger.js";
+import { readWasm } from "../wasm-file.js";
+import { type Declarations, DECLARATIONS_HEADER, writeDeclarations } from "./declarations.js";
+import { handled } from "./functions.js";
+import { writeIntentsSource } from "./intents-source.js";
+import { type ImportedTypes, Spelling } from "./spelling.js";
+import { isAsset, subjectOf } from "./suite-contracts.js";
+import { writeSuiteSource } from "./suite-source.js";
+
+const typesFile = (code: string, { source }: Declarations): TypesFile => ({ name: `${code}.contract.d.ts`, source });
+
+function writeSuite(target: PlannedTarget, { isDrawable, keptPathOf }: WritingOptions): WrittenSuite {
+  const subject = subjectOf(target, isDrawable);
+  const types = new Map<string, ImportedTypes>();
+  const typed = keptPathOf ? subject.contracts.filter(({ wasm }) => !isAsset(wasm)) : [];
+  for (const { code, wasm } of typed)
+    types.set(code, { ...writeDeclarations(code, wasm.spec), module: `./${code}.contract.js` });
+  const spelling = new Spelling(keptPathOf ?? ((path) => path), types);
+  const source =
+    target.kind === "contracts" && target.pack === "intents"
+      ? writeIntentsSource(subject, spelling, target.hints ?? {})
+      : writeSuiteSource(subject, spelling);
+  return {
+    name: subject.name,
+    source,
+    typesFiles: [...types].map(([code, declarations]) => typesFile(code, declarations)),
+    functionCount: subject.contracts.flatMap(({ wasm }) => handled(wasm)).length,
+  };
+}
+
+export const sorobanScaffolder: Scaffolder = {
+  typesHeader: DECLARATIONS_HEADER,
+  readInterface: (path) => interfaceOfSpec(readWasm(path).spec),
+  typesFileOf: ({ name, path }) => typesFile(name, writeDeclarations(name, readWasm(path).spec)),
+  openLedger: (files) => new SorobanScratchLedger(files),
+  openSnapshot: (target) => new SorobanSnapshotLedger(target),
+  writeSuite,
+};

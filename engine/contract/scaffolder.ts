@@ -1,0 +1,39 @@
+// What a chain does for contracts that have no suite. The registry loads it only when one is run.
+import type { ContractInterface, Form } from "./interface.js";
+import type { ScratchLedger, SnapshotLedger } from "./scratch-ledger.js";
+import type { PlannedTarget, SnapshotTarget } from "./target.js";
+import type { CodeFile } from "./usual-names.js";
+
+/** A file that types a contract's calls. */
+export interface TypesFile {
+  /** It lies beside the suite. */
+  readonly name: string;
+  readonly source: string;
+}
+
+export interface WrittenSuite {
+  readonly name: string;
+  readonly source: string;
+  /** Those that the source imports. */
+  readonly typesFiles: readonly TypesFile[];
+  /** How many functions have a handler. */
+  readonly functionCount: number;
+}
+
+export interface WritingOptions {
+  /** Whether a step can make up an argument of this form. */
+  readonly isDrawable: (form: Form) => boolean;
+  /** For a suite that the user is to keep, which is then typed: how it is to spell a path. */
+  readonly keptPathOf: ((path: string) => string) | undefined;
+}
+
+export interface Scaffolder {
+  /** Every file of types has this line, so that none of the user's is overwritten. */
+  readonly typesHeader: string;
+  readInterface(path: string): ContractInterface;
+  typesFileOf(file: CodeFile): TypesFile;
+  openLedger(files: readonly CodeFile[]): ScratchLedger;
+  /** @throws SuiteError if the snapshot lacks one of the contracts, or has no use for one of the files of code. */
+  openSnapshot(target: SnapshotTarget): SnapshotLedger;
+  writeSuite(target: PlannedTarget, options: WritingOptions): WrittenSuite;
+}

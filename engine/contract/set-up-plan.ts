@@ -1,0 +1,178 @@
+// Set-up as data: what is done to a ledger before a suite's first step. A plan is learned once, and then sent to the
+// workers, printed as a suite and saved with a repro. It is plain data, and refers to everything by name.
+import type { Gap } from "../core/time/gap.js";
+import { type Fields, isRecord, mapFields } from "../core/values/plain-data.js";
+
+/**
+ * address: that of an actor, a token, a stand-in or a contract, which need not be deployed yet.
+ * public_key: an actor's.
+ * code: the hash of one of the files that the plan is run with.
+ * blank: the hash of one of the plan's `blanks`.
+ * opaque: an empty value, for a parameter whose type the contract does not declare.
+ */
+export const REFERENCE_KINDS = ["address", "public_key", "code", "blank", "opaque"] as const;
+
+/** Stands in an argument for a value that only a ledger can give. No contract language allows a field such a name. */
+export interface Reference {
+  readonly $ref: (typeof REFERENCE_KINDS)[number];
+  readonly name: string;
+}
+
+export interface PlannedActor {
+  readonly name: string;
+  /** Whether set-up gives it authority. The checks then do not take what it does for an attack. */
+  readonly isAdmin: boolean;
+  /** For one that a snapshot already has. */
+  readonly address?: string;
+}
+
+/** A token that is used, and not tested. With no address it is a new one, of the kind that is built into the chain. */
+export interface PlannedToken {
+  readonly name: string;
+  readonly address?: string;
+}
+
+/** As an answer, or as a field of one: the ledger's time when it is asked. */
+export const ANSWER_NOW = "now";
+
+/** An answer has no declared type. A bigint or a number has the chain's usual one, and `{ u64: 5n }` names another. */
+export type StandInAnswers = Readonly<Record<string, { readonly arity: number; readonly returns?: unknown }>>;
+
+/** A contract with one fixed answer for each function, in place of a dependency whose code was not given. */
+export interface PlannedStandIn {
+  readonly name: string;
+  readonly answers: StandInAnswers;
+}
+
+/** Code whose functions do nothing, in place of what a factory would deploy. It is uploaded where it is referred to. */
+export interface PlannedBlank {
+  readonly name: string;
+  /** How many arguments each function takes. */
+  readonly arities: Readonly<Record<string, number>>;
+}
+
+/** A call that no arguments got through. It stays in the plan for the user to mend, and no run holds until then. */
+export interface StuckCall {
+  readonly refusal: string;
+  /** Which argument is probably at fault, and what to supply. */
+  readonly advice: string;
+}
+
+export interface DeployAction {
+  readonly kind: "deploy";
+  readonly name: string;
+  readonly code: string;
+  readonly args: Fields;
+  readonly stuck?: StuckCall;
+}
+
+export interface CallAction {
+  readonly kind: "call";
+  readonly contract: string;
+  readonly function: string;
+  readonly args: Fields;
+  /** The sender first. By default everyone signs. */
+  readonly signers?: readonly string[];
+  /** Whether it is meant to work only once, so that a run need not exercise the function. */
+  readonly isInitializer?: boolean;
+  readonly stuck?: StuckCall;
+}
+
+/** Gives a name, handlers and checks to a contract that a call created, or that a snapshot holds. */
+export interface AdoptAction {
+  readonly kind: "adopt";
+  readonly name: string;
+  /** The file whose code it runs. A snapshot has the code of its own contracts. */
+  readonly code?: string;
+  /** By default, what the call just before it returned. */
+  readonly address?: string;
+}
+
+/** Only a token that the plan made is sure to pay. Any other is asked to mint, and may refuse. */
+export interface FundAction {
+  readonly kind: "fund";
+  readonly token: string;
+  readonly holders: readonly string[];
+  readonly amount: bigint;
+}
+
+export interface ApproveAction {
+  readonly kind: "approve";
+  readonly token: string;
+  readonly owners: readonly string[];
+  readonly spender: string;
+  readonly amount: bigint;
+  /** How long the allowance lasts. By default, as long as the chain lets it. */
+  readonly ledgers?: number;
+}
+
+export interface WaitAction {
+  readonly kind: "wait";
+  readonly gap: Gap;
+}
+
+export type PlanAction = DeployAction | CallAction | AdoptAction | FundAction | ApproveAction | WaitAction;
+
+/** How a function's handler is to call it. With no such record any actor calls it, and nobody else signs. */
+export interface FunctionUsage {
+  readonly contract: string;
+  readonly function: string;
+  /** The parameters whose addresses must sign. The first is the step's actor. */
+  readonly signingParameters: readonly string[];
+  readonly signingAdmins: readonly string[];
+  /** The parameters that take tokens, although their names do not say so. */
+  readonly tokenParameters: readonly string[];
+}
+
+/** What exists before the first action, as does the code of every file that the plan is run with. */
+export interface PlanDeclarations {
+  readonly actors: readonly PlannedActor[];
+  readonly tokens: readonly PlannedToken[];
+  readonly standIns: readonly PlannedStandIn[];
+  readonly blanks: readonly PlannedBlank[];
+}
+
+export interface SetupPlan extends PlanDeclarations {
+  readonly actions: readonly PlanAction[];
+  readonly usage: readonly FunctionUsage[];
+}
+
+export const EMPTY_PLAN: SetupPlan = { actors: [], tokens: [], standIns: [], blanks: [], actions: [], usage: [] };
+
+export const referenceTo = (name: string, kind: Reference["$ref"] = "address"): Reference => ({ $ref: kind, name });
+
+export const isReference = (value: unknown): value is Reference =>
+  isRecord(value) && REFERENCE_KINDS.some((kind) => kind === value.$ref) && typeof value.name === "string";
+
+/** A copy of a value, with each reference in it replaced. */
+export function mapReferences(value: unknown, replace: (reference: Reference) => unknown): unknown {
+  const inner = (part: unknown): unknown => mapReferences(part, replace);
+  if (isReference(value)) return replace(value);
+  if (Array.isArray(value)) return value.map(inner);
+  if (value instanceof Map) return new Map([...value].map(([key, item]) => [inner(key), inner(item)]));
+  return isRecord(value) ? mapFields(value, inner) : value;
+}
+
+export function referencesIn(value: unknown): Reference[] {
+  const found: Reference[] = [];
+  mapReferences(value, (reference) => found.push(reference));
+  return found;
+}
+
+/** The actions that each give the suite a contract to test. */
+export const contractsOf = ({ actions }: Pick<SetupPlan, "actions">): (DeployAction | AdoptAction)[] =>
+  actions.filter((action) => action.kind === "deploy" || action.kind === "adopt");
+
+export const stuckCallsOf = ({ actions }: Pick<SetupPlan, "actions">): StuckCall[] =>
+  actions.flatMap((action) => ("stuck" in action && action.stuck) || []);
+
+/**
+ * The name of the contract that a suite is mainly about.
+ * @param origin The name of the first file's code, or the first address that was asked for in a snapshot.
+ */
+export const mainContractOf = (plan: SetupPlan, origin: string): string | undefined =>
+  contractsOf(plan).find((it) => it.code === origin || (it.kind === "adopt" && it.address === origin))?.name;
+
+/** Repros name handlers, so this must never change. */
+export const handlerNameOf = (contract: string, name: string, mainContract: string | undefined): string =>
+  contract === mainContract ? name : `${contract}.${name}`;

@@ -1,0 +1,49 @@
+// What is to be run. Every path is absolute.
+import type { SetupPlan } from "./set-up-plan.js";
+
+/** Arguments for the intents pack to try first, by function and then by path. */
+export type Hints = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+
+/** A file that declares suites. */
+export interface SuiteTarget {
+  readonly kind: "suite";
+  readonly file: string;
+}
+
+/** Files of code, for which Squall writes the suite. */
+export interface ContractsTarget {
+  readonly kind: "contracts";
+  /** It names the suite. */
+  readonly file: string;
+  readonly others: readonly string[];
+  /** The pack to apply, in place of the checks that need no model. */
+  readonly pack?: "intents";
+  /** With that pack, in place of those saved beside the file. */
+  readonly hints?: Hints;
+  /** Without one, it is learned. */
+  readonly plan?: SetupPlan;
+}
+
+/** Contracts in a snapshot of a ledger, for which Squall writes the suite. */
+export interface SnapshotTarget {
+  readonly kind: "snapshot";
+  readonly file: string;
+  /** The first names the suite. The rest are called too. */
+  readonly contracts: readonly string[];
+  /** Files with code that the snapshot lacks. */
+  readonly others: readonly string[];
+  /** New code to compare the first contract's with. */
+  readonly upgrade?: string;
+  readonly plan?: SetupPlan;
+}
+
+export type GeneratedTarget = ContractsTarget | SnapshotTarget;
+
+export type Target = SuiteTarget | GeneratedTarget;
+
+export type PlannedTarget = GeneratedTarget & { readonly plan: SetupPlan };
+
+/** One that a worker can load. */
+export type ReadyTarget = SuiteTarget | PlannedTarget;
+
+export const isReady = (target: Target): target is ReadyTarget => target.kind === "suite" || target.plan !== undefined;

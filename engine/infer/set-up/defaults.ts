@@ -1,0 +1,8 @@
+// What a learned plan gives its actors.
+import { USER_NAMES } from "../../contract/usual-names.js";
+
+export const USERS = USER_NAMES.slice(0, 2);
+/** A billion tokens of seven decimals. A Stellar trustline holds nearly a thousand times that. */
+export const FUNDS = 10n ** 16n;
+export const ALLOWANCE = 100n * FUNDS;
+export const ALLOWANCE_LEDGERS = 3_000_000;

@@ -1,0 +1,8 @@
+// Learning a set-up, and running one.
+export { FUNDS } from "./defaults.js";
+export { namesIn, renamed, withActor, withToken } from "./edit-plan.js";
+export { learnPlan } from "./learn-plan.js";
+export { namesakeOf } from "./likeness.js";
+export { withSettings } from "./plan-settings.js";
+export { planSnapshot } from "./plan-snapshot.js";
+export { PlanRunner } from "./run-plan.js";

@@ -1,0 +1,61 @@
+// A target, to and from the fields that a command, a report and a repro have for it.
+import { type ContractsTarget, isReady, type ReadyTarget, type Target } from "../contract/target.js";
+import { SuiteError } from "../core/errors.js";
+import { displayPath } from "../core/location.js";
+import type { ReplayedOn } from "../protocol/report.js";
+import { printPlan } from "../repro/print-plan.js";
+import { isScript, requireNoSource } from "./inputs.js";
+import type { WorkerProcess } from "./worker-process.js";
+
+/** Each suite file is a target. All the files of code together are one more, which the first of them names. */
+export function targetsOf(files: readonly string[], options: Pick<ContractsTarget, "pack" | "hints"> = {}): Target[] {
+  const [main, ...others] = files.filter((file) => !isScript(file));
+  return files.flatMap((file): Target | [] => {
+    if (isScript(file)) return { kind: "suite", file };
+    requireNoSource(file);
+    return file === main ? { kind: "contracts", file, others, ...options } : [];
+  });
+}
+
+/** Has the worker learn a plan, if the target needs one. */
+export async function tryPlanning(worker: WorkerProcess, target: Target): Promise<ReadyTarget | SuiteError> {
+  if (isReady(target)) return target;
+  worker.subject = { title: displayPath(target.file), declared: [] };
+  const learned = await worker.ask("learn", { target });
+  if ("refusal" in learned) return new SuiteError(learned.refusal.message, learned.refusal.location ?? null);
+  return { ...target, plan: learned.plan };
+}
+
+export async function planned(worker: WorkerProcess, target: Target): Promise<ReadyTarget> {
+  const ready = await tryPlanning(worker, target);
+  if (ready instanceof SuiteError) throw ready;
+  return ready;
+}
+
+/** What a report says of it. */
+export function reportedTarget(target: Target): Pick<ReplayedOn, "file" | "others" | "pack" | "deployed" | "plan"> {
+  const file = displayPath(target.file);
+  if (target.kind === "suite") return { file };
+  const others = target.others.length > 0 ? target.others.map(displayPath) : undefined;
+  const lines = target.plan ? printPlan(target.plan) : [];
+  const plan = lines.length > 0 ? lines : undefined;
+  if (target.kind === "contracts") return { file, others, pack: target.pack, plan };
+  const deployed = { contracts: [...target.contracts], upgrade: target.upgrade && displayPath(target.upgrade) };
+  return { file, others, deployed, plan };
+}
+
+/** The words after `squall` that run it. */
+export function commandWordsOf(target: Target): string[] {
+  const word = (path: string): string => displayPath(path).replace(/^-/, "./-");
+  switch (target.kind) {
+    case "suite":
+      return ["run", word(target.file)];
+    case "contracts":
+      return [target.pack ?? "run", ...[target.file, ...target.others].map(word)];
+    case "snapshot": {
+      const { file, others, contracts, upgrade } = target;
+      const upgrading = upgrade === undefined ? [] : ["--upgrade", word(upgrade)];
+      return ["run", ...others.map(word), "--snapshot", word(file), "--contract", ...contracts, ...upgrading];
+    }
+  }
+}
