@@ -37,9 +37,12 @@ const storageType = z.object({
 export const layoutSchema = z.object({ storage: variables, types: z.record(z.string(), storageType).nullable() });
 
 /** What solc records of a contract's making. */
-export const metadataSchema = z.object({
+const metadataSchema = z.object({
   sources: z.record(z.string(), z.object({ keccak256: z.string() })),
-  settings: z.object({ compilationTarget: z.record(z.string(), z.string()) }),
+  settings: z.object({
+    compilationTarget: z.record(z.string(), z.string()),
+    remappings: z.array(z.string()).optional(),
+  }),
 });
 export type Metadata = z.output<typeof metadataSchema>;
 

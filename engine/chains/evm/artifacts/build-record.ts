@@ -4,7 +4,7 @@ import * as z from "zod";
 import { foldersAbove } from "../../../io/optional-reads.js";
 import { keccakOf } from "../hex.js";
 import type { StorageLayout } from "./artifact.js";
-import { type ArtifactFile, layoutSchema, type Metadata, metadataSchema, tryJson } from "./artifact-file.js";
+import { type ArtifactFile, layoutSchema, type Metadata, tryJson } from "./artifact-file.js";
 import { isFile, readText } from "./read-text.js";
 
 export interface BuildRecord {
@@ -13,6 +13,8 @@ export interface BuildRecord {
   /** The Keccak-256 of each source. Undefined if the artifact's build-info is gone. */
   readonly hashes: ReadonlyMap<string, string> | undefined;
   readonly storageLayout: StorageLayout | undefined;
+  /** Those in force at the build, if it says. */
+  readonly remappings?: readonly string[];
   readonly tool: "forge" | "hardhat";
 }
 
@@ -21,10 +23,14 @@ const LARGEST_BUILD_INFO = 500 << 20;
 
 const debugSchema = z.object({ buildInfo: z.string() });
 const inputSchema = z.object({ input: z.object({ sources: z.record(z.string(), z.object({ content: z.string() })) }) });
+const treeSchema = z.object({ ast: z.object({ nodes: z.array(z.object({ absolutePath: z.string().optional() })) }) });
 const outputSchema = z.object({
-  output: z.object({ contracts: z.record(z.string(), z.record(z.string(), z.unknown())) }),
+  output: z.object({
+    contracts: z.record(z.string(), z.record(z.string(), z.unknown())),
+    sources: z.record(z.string(), z.unknown()).optional(),
+  }),
 });
-const builtSchema = z.object({ metadata: z.string().optional(), storageLayout: layoutSchema.optional() });
+const builtSchema = z.object({ storageLayout: layoutSchema });
 
 export const hashOfSource = (text: string): string => `0x${keccakOf(Buffer.from(text))}`;
 
@@ -47,21 +53,35 @@ function buildInfoOf(path: string, buildId: string | undefined): { input: unknow
   return { input: jsonAt(input), output: jsonAt(input?.replace(/\.json$/, ".output.json")) };
 }
 
+/**
+ * A unit and all that it imports, or undefined if the build kept no syntax trees. One build has many contracts, and
+ * Hardhat does not build this one again when another's source changes.
+ */
+function importClosure(unit: string, trees: Readonly<Record<string, unknown>>): string[] | undefined {
+  const units = new Set([unit]);
+  for (const importer of units) {
+    const nodes = treeSchema.safeParse(trees[importer]).data?.ast.nodes;
+    if (!nodes) return undefined;
+    for (const { absolutePath } of nodes) if (absolutePath !== undefined) units.add(absolutePath);
+  }
+  return [...units];
+}
+
 /** Undefined for an artifact that does not say where it came from. */
 export function buildRecordOf(path: string, { name, metadata, origin }: ArtifactFile): BuildRecord | undefined {
   if (metadata) {
     const [unit = ""] = Object.keys(metadata.settings.compilationTarget);
-    return { unit, hashes: hashesIn(metadata), storageLayout: undefined, tool: "forge" };
+    const { remappings } = metadata.settings;
+    return { unit, hashes: hashesIn(metadata), remappings, storageLayout: undefined, tool: "forge" };
   }
   if (!origin) return undefined;
   const { unit } = origin;
   const { input, output } = buildInfoOf(path, origin.buildId);
-  const built = builtSchema.safeParse(outputSchema.safeParse(output).data?.output.contracts[unit]?.[name]).data;
-  const record = { unit, storageLayout: built?.storageLayout, tool: "hardhat" } as const;
-  // One build has many contracts, and only the metadata tells which of its sources are this one's.
-  const own = metadataSchema.safeParse(tryJson(built?.metadata ?? "")).data;
-  if (own) return { ...record, hashes: hashesIn(own) };
+  const built = outputSchema.safeParse(output).data?.output;
+  const storageLayout = builtSchema.safeParse(built?.contracts[unit]?.[name]).data?.storageLayout;
   const sources = inputSchema.safeParse(input).data?.input.sources;
-  const hashes = sources && Object.entries(sources).map(([it, { content }]) => [it, hashOfSource(content)] as const);
-  return { ...record, hashes: hashes && new Map(hashes) };
+  if (!sources) return { unit, hashes: undefined, storageLayout, tool: "hardhat" };
+  const units = importClosure(unit, built?.sources ?? {}) ?? Object.keys(sources);
+  const hashes = new Map(units.map((it) => [it, hashOfSource(sources[it]?.content ?? "")]));
+  return { unit, hashes, storageLayout, tool: "hardhat" };
 }

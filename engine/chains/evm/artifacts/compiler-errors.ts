@@ -18,6 +18,7 @@ function locationOf({ sourceLocation }: CompilerMessage, sources: readonly Sourc
 
 function describe({ type, message }: CompilerMessage, sources: readonly Source[]): string {
   const said = message
+    .replace(/^Compiler error \(\S+\): ?/, "")
     .replace(/ \(referenced as "[^"]*"\)/, "")
     .replace(UNIT_NAME, (name) => displayPath(sources.find(({ unit }) => unit === name)?.path ?? name))
     .replace(COMPILER_ADVICE, ` ${STACK_ADVICE}`);

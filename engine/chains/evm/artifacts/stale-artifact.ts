@@ -8,6 +8,7 @@ import { type BuildRecord, hashOfSource } from "./build-record.js";
 import { readFoundryConfig } from "./foundry-config.js";
 import { rootOf } from "./project.js";
 import { isFile, readText } from "./read-text.js";
+import { statedRemappings } from "./remappings.js";
 
 /** Hardhat 3 calls its sources project/contracts/Token.sol and npm/@scope/name@1.0.0/Token.sol. */
 function findSource(root: string, unit: string): string | undefined {
@@ -43,6 +44,18 @@ export function sourcesOnDisk(path: string, { unit, hashes }: BuildRecord): Map<
   return new Map(found.filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
 
+/** The prefix of a remapping that led to one of the build's sources, and that the project now points elsewhere. */
+function movedPrefix(root: string, { remappings = [] }: BuildRecord, sources: readonly string[]): string | undefined {
+  const stated = statedRemappings(root, readFoundryConfig(root)?.config).filter(({ context }) => context === "");
+  return stated.find(({ prefix, target }, at) => {
+    const isOverridden = stated.findIndex((other) => other.prefix === prefix) < at;
+    const recorded = remappings.map((text) => text.replace(/^:/, "")).find((text) => text.startsWith(`${prefix}=`));
+    if (isOverridden || recorded === undefined) return false;
+    const former = resolve(root, recorded.slice(prefix.length + 1));
+    return former !== target && sources.some((source) => (source + sep).startsWith(former + sep));
+  })?.prefix;
+}
+
 /** Gives the sources that it compared. An artifact whose own source is elsewhere, such as another team's, is believed. */
 export function requireFresh(path: string, record: BuildRecord): string[] {
   const { unit, hashes, tool } = record;
@@ -68,5 +81,7 @@ export function requireFresh(path: string, record: BuildRecord): string[] {
     if (source !== undefined && !matches(source, hash))
       refuse(`is out of date: ${displayPath(source)} has changed since it was built`);
   }
+  const moved = isBuilt ? movedPrefix(root, record, [...sources.values()]) : undefined;
+  if (moved !== undefined) refuse(`is out of date: the remapping of ${moved} has changed since it was built`);
   return [...sources.values()];
 }

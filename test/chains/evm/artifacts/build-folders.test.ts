@@ -4,7 +4,6 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { linkedCode } from "../../../../engine/chains/evm/artifacts/artifact.js";
-import { hashOfSource } from "../../../../engine/chains/evm/artifacts/build-record.js";
 import { installOpenZeppelin, sol } from "../../../support/solidity.js";
 import { forge, solidityProject } from "./support.js";
 
@@ -55,6 +54,8 @@ remappings = ["mapped/=lib/plain/other/"]`,
   assert.equal(artifact("kept/Lab.json").hash, built.hash);
 
   write("vendor/D.sol", constant("D", 4));
+  write("remappings.txt", "");
+  assert.throws(() => artifact("out/Lab.sol/Lab.json"), /the remapping of mapped\/ has changed/);
   rmSync(join(folder, "lib/plain/src/A.sol"));
   assert.throws(() => artifact("out/Lab.sol/Lab.json"), /out of date: its source lib\/plain\/src\/A.sol is gone/);
 });
@@ -67,12 +68,12 @@ const HARDHAT_SOURCES = {
 const LAYOUT = { storage: [{ label: "total", slot: "0", offset: 0, type: "t_uint256" }], types: null };
 
 function buildInfo(own: string, base: string, other: string) {
-  const metadata = JSON.stringify({
-    sources: { [own]: { keccak256: hashOfSource("lab\n") }, [base]: { keccak256: hashOfSource("base\n") } },
-    settings: { compilationTarget: { [own]: "Lab" } },
+  const importing = (...units: string[]) => ({
+    ast: { nodes: [{}, ...units.map((absolutePath) => ({ absolutePath }))] },
   });
+  const trees = { [own]: importing(base), [base]: importing(), [other]: importing(own) };
   const sources = { [own]: { content: "lab\n" }, [base]: { content: "base\n" }, [other]: { content: "other\n" } };
-  return { input: { sources }, output: { contracts: { [own]: { Lab: { metadata, storageLayout: LAYOUT } } } } };
+  return { input: { sources }, output: { contracts: { [own]: { Lab: { storageLayout: LAYOUT } } }, sources: trees } };
 }
 
 const HARDHAT_ARTIFACT = {
