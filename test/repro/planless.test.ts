@@ -74,7 +74,8 @@ function replayerWith(t: TestContext, change: (plan: SetupPlan) => SetupPlan) {
   return new Replayer({ ask } as WorkerProcess);
 }
 
-const PERTURBED = /^(airdrop|cbs7|crowdfund|game_token|htlc|share_vault|stability_pool\.pay|swap_pair|vesting|with-others.reward)/;
+const PERTURBED =
+  /^(airdrop|cbs7|crowdfund|game_token|htlc|share_vault|stability_pool\.pay|swap_pair|vesting|with-others.reward)/;
 
 test("the samples still reproduce when the learner makes other calls, with other numbers and names", async (t) => {
   const { folder, files } = planlessSamples(t);
@@ -97,7 +98,9 @@ test("a name that the learner no longer gives is matched, or else supplied", asy
     const withTwo = withActor(plan, { name: "first", isAdmin: true });
     return { ...withTwo, actors: withTwo.actors.toReversed() };
   });
-  const source = read(sample).replace(/^admin /m, "distributor ").replace("bob", "carol");
+  const source = read(sample)
+    .replace(/^admin /m, "distributor ")
+    .replace("bob", "carol");
   const { replay } = await replayer.replay(reproFrom(join(folder, sample), source), {});
   assert.deepEqual([replay.status, replay.findings[0]?.violation.source], ["violated", "no_free_payout"]);
 });
@@ -109,10 +112,25 @@ test("with another learner, corrected code is still neither accused nor called f
   assert.deepEqual([replay.status, replay.unconfirmed?.sources], ["stale", ["payments_are_credited"]]);
 });
 
+/** The campaign must stay open, which takes a goal above the likeliest. */
+const SHORT_OF_ITS_GOAL = `squall 1
+suite "crowdfund" from "./crowdfund.wasm"
+alice pledge(backer: alice, amount: 50_000_000n)
+founder finalize()`;
+
+test("settings are varied until the file's steps end as recorded and its violation shows", async (t) => {
+  const { folder } = planlessSamples(t);
+  const rest = `   # contract_error GoalNotMet
+alice USDC.transfer(amount: 50_000_000n)
+alice refund(backer: alice)
+found violation no_free_payout`;
+  const { status, log, report } = await replayText(SHORT_OF_ITS_GOAL + rest, join(folder, "a.squall"));
+  assert.deepEqual([status, log.steps[1].outcome.error?.name], ["violated", "GoalNotMet"]);
+  assert.ok(BigInt(/goal: (\d+)n/.exec(report?.plan?.join() ?? "")?.[1] ?? 0) > 50_000_000n);
+});
+
 test("settings are never varied to make a file pass", async (t) => {
-  const { folder, files, read } = planlessSamples(t);
-  const sample = files.find((file) => file.startsWith("crowdfund")) ?? "";
-  // With a goal of 1n the refund would be refused, as the file demands.
-  const source = read(sample).replace(/\)\nfound.*/, ") -> contract_error");
-  assert.equal((await replayText(source, join(folder, sample))).status, "violated");
+  const { folder } = planlessSamples(t);
+  const { status } = await replayText(`${SHORT_OF_ITS_GOAL} -> contract_error GoalNotMet`, join(folder, "a.squall"));
+  assert.equal(status, "violated");
 });

@@ -16,6 +16,7 @@ import {
 } from "../../../contract/set-up-plan.js";
 import { SuiteError } from "../../../core/errors.js";
 import { GENESIS } from "../network.js";
+import { assetCodeFor } from "../scratch/asset-code.js";
 import { mintOf } from "../sep41.js";
 import type { Wasm } from "../wasm-file.js";
 import { asKey, asMember, bracketed, quote } from "./source-text.js";
@@ -85,7 +86,8 @@ class SetUpPrinter implements ValueContext {
     for (const { name, path } of files) if (!uploaded.has(name)) lines.push(`world.upload(${spelling.path(path)});`);
     this.actors();
     for (const { name, address } of plan.tokens) {
-      const made = `world.asset(${quote(name)})`;
+      const code = assetCodeFor(name);
+      const made = `world.asset(${quote(code)}${code === name ? "" : `, { name: ${quote(name)} }`})`;
       this.declareClient(name, address === undefined ? made : this.existing(name, quote(address)));
     }
     for (const { name, answers } of plan.standIns) {

@@ -33,6 +33,7 @@ import { TAG } from "../spec/entries.js";
 import { standInConventions } from "../stand-in/conventions.js";
 import { type Answers, type Arities, standInCode } from "../stand-in/stand-in.js";
 import { type ExportEffects, readWasm, type Wasm } from "../wasm-file.js";
+import { assetCodeFor } from "./asset-code.js";
 
 export function namedCodeOf(name: string, { spec, exports }: Wasm): NamedCode {
   const reaching = (what: keyof ExportEffects): Set<string> =>
@@ -101,7 +102,10 @@ export class SorobanScratchLedger implements ScratchLedger {
       for (const { name, address } of actors.filter((it) => !lasting.has(it.name)))
         lasting.set(name, address === undefined ? world.actors(name)[0] : world.actor(address, { name }));
       for (const { name, address } of tokens.filter((it) => !lasting.has(it.name))) {
-        lasting.set(name, address === undefined ? world.asset(name) : this.storedContract(name, address));
+        lasting.set(
+          name,
+          address === undefined ? world.asset(assetCodeFor(name), { name }) : this.storedContract(name, address),
+        );
         if (address === undefined) this.madeTokens.add(name);
       }
     });
