@@ -10,6 +10,9 @@ const FOLDER = `${ROOT}bench/evm`;
 /** Of 20 calls each, which gives either side a few seconds. */
 const CASES = 4000;
 const SECONDS_IN: Readonly<Record<string, number>> = { m: 60, s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9 };
+const SQUALL_SIDES = ["one", "two", "guidedOne", "guidedTwo"] as const;
+
+type SquallSide = (typeof SQUALL_SIDES)[number];
 
 interface ForgeTest {
   readonly status: string;
@@ -55,15 +58,30 @@ export async function evm(rounds: number): Promise<void> {
   console.error("Compiling the token for both sides, unless that is cached.");
   forge(["build", "--quiet"]);
   await squallRate(1, 1, false, 1);
-  const runs: Record<"forge" | "one" | "two", number>[] = [];
+  const runs: Record<"forge" | SquallSide, number>[] = [];
   for (let seed = 1; seed <= rounds; seed++) {
     console.error(`${EVM_COMPARISON}: round ${seed} of ${rounds}`);
-    runs.push({ one: await squallRate(seed, 1, false), forge: forgeRate(seed), two: await squallRate(seed, 2, false) });
+    runs.push({
+      guidedOne: await squallRate(seed, 1, true),
+      one: await squallRate(seed, 1, false),
+      forge: forgeRate(seed),
+      two: await squallRate(seed, 2, false),
+      guidedTwo: await squallRate(seed, 2, true),
+    });
   }
   const rates = (["forge", "one", "two"] as const).map((side) => median(runs.map((it) => it[side])).toFixed(0));
-  const ratios = (["one", "two"] as const).map((side) => ratioText(runs.map((it) => it[side] / it.forge)));
+  const ratios = SQUALL_SIDES.map((side) => ratioText(runs.map((it) => it[side] / it.forge)));
   printTable(
-    ["Calls per second", "forge", "One worker", "Two workers", "Ratio, one", "Ratio, two"],
+    [
+      "Calls per second",
+      "forge",
+      "One worker",
+      "Two workers",
+      "Ratio, one",
+      "Ratio, two",
+      "Guided, one",
+      "Guided, two",
+    ],
     [[EVM_COMPARISON, ...rates, ...ratios]],
   );
 }

@@ -19,6 +19,7 @@ import type { SuiteTypes } from "../../protocol/suite-types.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
 import { EvmChain, FIRST_BLOCK } from "./evm-chain.js";
 import { EvmWorld } from "./evm-world.js";
+import { EvmTracer } from "./guidance/evm-tracer.js";
 import { evmOptionFields, type EvmOptions } from "./options.js";
 import { EvmPort } from "./port/evm-port.js";
 import { EvmSetUp } from "./set-up.js";
@@ -30,7 +31,7 @@ export class OpenEvm implements OpenChain {
   readonly stage: Stage;
   readonly setUpScope: Scope;
   readonly context: { readonly world: World };
-  readonly tracer = undefined;
+  readonly tracer: EvmTracer;
   private readonly setUp: EvmSetUp;
 
   constructor(site: SuiteSite) {
@@ -44,6 +45,8 @@ export class OpenEvm implements OpenChain {
     this.stage = new Stage(this.chain);
     this.setUp = new EvmSetUp(this.chain, site);
     this.setUpScope = this.setUp.scope;
+    this.tracer = new EvmTracer(this.chain, this.setUp);
+    this.tracer.open();
     const world = new EvmWorld(this.setUp, this.stage);
     registerPort(world, new EvmPort(world, this.chain, this.stage));
     this.context = { world };

@@ -13,13 +13,14 @@ import { canonicalAddress } from "./address.js";
 import { checkCallOptions, type CheckedCallOptions, defaultSender, requireSigner } from "./calls/call-options.js";
 import type { CallTarget, ChainSlot } from "./calls/call-target.js";
 import type { CallSurroundings } from "./calls/call-tree.js";
-import { EvmCall } from "./calls/evm-call.js";
+import { EvmCall, type SentTransaction } from "./calls/evm-call.js";
 import type { FailureRules } from "./calls/revert-reason.js";
 import { clientPartsOf, type Contract, createClient, type Invoke } from "./client.js";
 import { CodeBook } from "./code-book.js";
 import { NameBook } from "./name-book.js";
 import { DEFAULT_CHAIN_ID, DEFAULT_LIMITS } from "./options.js";
 import { EvmSandbox, type EvmTransaction } from "./sandbox/evm-sandbox.js";
+import type { TransactionTrace } from "./sandbox/replies.js";
 import { storedVariablesOf } from "./storage/stored-values.js";
 
 /** The first second of 2026. */
@@ -27,6 +28,8 @@ export const FIRST_BLOCK: Now = Object.freeze({ ledger: 1_000_000, timestamp: 1_
 
 const LAST_SECOND = BigInt(Number.MAX_SAFE_INTEGER);
 const MOST_CLIENTS_KEPT = 1024;
+/** Each call in it keeps a state alive. Those past this many steer nothing. */
+const LONGEST_JOURNAL = 10_000;
 
 /** A transaction before its sender is settled. */
 export interface Outgoing extends Pick<EvmTransaction, "mode" | "data" | "nonce"> {
@@ -35,6 +38,11 @@ export interface Outgoing extends Pick<EvmTransaction, "mode" | "data" | "nonce"
   readonly options: CheckedCallOptions;
   /** What to call it in a message. */
   readonly place: string;
+}
+
+/** A call that can be traced. The state that it met is pinned under its place in the journal. */
+export interface JournalledCall extends SentTransaction {
+  readonly pinned: number;
 }
 
 export class EvmChain implements Chain, CallSurroundings {
@@ -53,6 +61,8 @@ export class EvmChain implements Chain, CallSurroundings {
   private readonly savedTimes: Now[] = [];
   private readonly clients = new Map<string, Contract>();
   private readonly setUpClients = new Map<string, Contract>();
+  /** The calls so far, while a tracer is listening. */
+  private journal: JournalledCall[] | undefined;
   /** The block that the sandbox was last told of. */
   private entered = { index: -1, chainId: 0, ledger: 0, timestamp: 0n };
 
@@ -109,13 +119,31 @@ export class EvmChain implements Chain, CallSurroundings {
   }
 
   unobserved<T>(code: () => T): T {
-    const wasTracing = this.tracing;
+    const { tracing, journal } = this;
     this.tracing = false;
+    this.journal = undefined;
     try {
       return code();
     } finally {
-      this.tracing = wasTracing;
+      this.tracing = tracing;
+      this.journal = journal;
     }
+  }
+
+  openJournal(): void {
+    this.journal = [];
+  }
+
+  closeJournal(): JournalledCall[] {
+    const { journal = [] } = this;
+    this.journal = undefined;
+    return journal;
+  }
+
+  /** For a call of the last journal. */
+  trace({ target, now, transaction, pinned }: JournalledCall): TransactionTrace {
+    this.enterBlock(target.chain, now);
+    return this.sandbox.trace(transaction, pinned);
   }
 
   forgetCalls(): void {
@@ -181,7 +209,7 @@ export class EvmChain implements Chain, CallSurroundings {
 
   /** Makes a call on the terms of the present scope, and returns its value or throws its Refusal. */
   send({ mode, target, args, data, nonce, options, place }: Outgoing): unknown {
-    const { scope, tracing } = this;
+    const { scope, tracing, journal } = this;
     if (!scope) {
       const cause = "after the code that Squall ran had returned, as from a timer or a promise";
       throw new SuiteError(`${place} was called ${cause}. Suites are synchronous.`);
@@ -194,11 +222,16 @@ export class EvmChain implements Chain, CallSurroundings {
     if (commit && options.from !== undefined) requireSigner(scope, options.from, place);
     const from = options.from ?? defaultSender(scope, this.deployer.address, place);
     const transaction = { mode, from, to: target.address, value, data, commit, nonce };
-    const now = this.enterBlock(target.chain);
+    const now = this.nowOn(target.chain);
+    this.enterBlock(target.chain, now);
+    const pinned = journal?.length ?? 0;
+    if (journal) this.sandbox.pinState(pinned);
     const receipt = this.sandbox.transact(transaction);
     const location = tracing ? callingLine() : undefined;
     const isTraced = tracing && scope.access === "write";
-    const call = new EvmCall({ target, args, transaction, receipt, now, scope, isTraced, location }, this);
+    const sent = { target, args, transaction, receipt, now, scope, isTraced, location, pinned };
+    if (journal && journal.length < LONGEST_JOURNAL) journal.push(sent);
+    const call = new EvmCall(sent, this);
     scope.calls?.push(call);
     if (!call.error) return call.value;
     // The EVM took it for a success, but its result did not decode.
@@ -206,15 +239,11 @@ export class EvmChain implements Chain, CallSurroundings {
     throw new Refusal(call.error);
   }
 
-  private enterBlock(slot: ChainSlot): Now {
-    const now = this.nowOn(slot);
-    const { index, chainId } = slot;
-    const { ledger, timestamp } = now;
+  private enterBlock({ index, chainId }: ChainSlot, { ledger, timestamp }: Now): void {
     const last = this.entered;
     if (last.index !== index || last.chainId !== chainId || last.ledger !== ledger || last.timestamp !== timestamp) {
       this.sandbox.enterBlock(index, chainId, ledger, timestamp);
       this.entered = { index, chainId, ledger, timestamp };
     }
-    return now;
   }
 }

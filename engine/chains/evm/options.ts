@@ -29,7 +29,7 @@ export const evmOptionFields = {
   limits: z
     .strictObject({
       gas: z.int().min(21_000).max(1_000_000_000).optional(),
-      codeBytes: z.int().min(1).max(10_000_000).optional(),
+      codeBytes: z.int().min(1).max(1_000_000).optional(),
     })
     .optional(),
   solidityPanics: z.enum(["assert", "all"]).optional(),

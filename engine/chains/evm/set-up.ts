@@ -43,6 +43,10 @@ export class EvmSetUp {
     private readonly site: SuiteSite,
   ) {}
 
+  get artifacts(): LoadedArtifact[] {
+    return [...this.loaded.values()];
+  }
+
   /** False within a probe, even one that set-up makes. */
   get isRunning(): boolean {
     return this.chain.scope === this.scope;

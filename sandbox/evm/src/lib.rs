@@ -11,6 +11,7 @@ mod machine;
 mod preimages;
 mod reply;
 mod state;
+mod tracing;
 
 use std::cell::RefCell;
 
@@ -50,6 +51,18 @@ fn split_word(bytes: &[u8]) -> (U256, &[u8]) {
     (U256::from_be_slice(&bytes[..32]), &bytes[32..])
 }
 
+fn read_transaction(request: &[u8], mode: u32, nonce: f64) -> Transaction {
+    let (from, rest) = split_address(request);
+    let (to, rest) = split_address(rest);
+    let (value, data) = split_word(rest);
+    let mode = match mode {
+        0 => Mode::Invoke,
+        1 => Mode::Send,
+        _ => Mode::Deploy { nonce: nonce as u64 },
+    };
+    Transaction { mode, from, to, value, data: Bytes::copy_from_slice(data) }
+}
+
 /// Makes room for a request of this length.
 #[unsafe(no_mangle)]
 pub extern "C" fn reserve(length: usize) -> *mut u8 {
@@ -76,15 +89,7 @@ pub extern "C" fn enter_block(chain: u32, chain_id: f64, number: f64, timestamp:
 #[unsafe(no_mangle)]
 pub extern "C" fn transact(mode: u32, commit: bool, nonce: f64, read_number: usize) -> *const u8 {
     answer(|machine, request, reply| {
-        let (from, rest) = split_address(request);
-        let (to, rest) = split_address(rest);
-        let (value, data) = split_word(rest);
-        let mode = match mode {
-            0 => Mode::Invoke,
-            1 => Mode::Send,
-            _ => Mode::Deploy { nonce: nonce as u64 },
-        };
-        machine.transact(&Transaction { mode, from, to, value, data: Bytes::copy_from_slice(data) }, commit, reply);
+        machine.transact(&read_transaction(request, mode, nonce), commit, reply);
         if read_number > 0 {
             machine.remember_read(read_number);
         }
@@ -95,6 +100,21 @@ pub extern "C" fn transact(mode: u32, commit: bool, nonce: f64, read_number: usi
 #[unsafe(no_mangle)]
 pub extern "C" fn is_read_current(number: usize) -> bool {
     with_machine(|machine| machine.is_read_current(number))
+}
+
+/// Keeps the present state under this number, and drops those with greater ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn pin_state(number: usize) {
+    with_machine(|machine| {
+        machine.pinned.truncate(number);
+        machine.pinned.push(machine.state().clone());
+    });
+}
+
+/// The request is as for `transact`.
+#[unsafe(no_mangle)]
+pub extern "C" fn trace(mode: u32, pinned: usize, nonce: f64) -> *const u8 {
+    answer(|machine, request, reply| machine.trace(&read_transaction(request, mode, nonce), pinned, reply))
 }
 
 /// Takes back the transaction that has just been committed.

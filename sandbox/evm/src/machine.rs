@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use revm::context::result::{EVMError, ExecutionResult, InvalidTransaction};
+use revm::context::result::{EVMError, ExecutionResult, InvalidTransaction, ResultGas};
 use revm::context::{CfgEnv, TxEnv};
 use revm::primitives::hardfork::SpecId;
 use revm::primitives::{Address, Bytes, KECCAK_EMPTY, Log, TxKind, U256};
@@ -15,6 +15,7 @@ use crate::instructions::{Host, Notes, add_notes};
 use crate::known_code::KnownCode;
 use crate::reply::Reply;
 use crate::state::{Account, ChainView, State, Stored, block_digest};
+use crate::tracing::Tracing;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Block {
@@ -57,12 +58,21 @@ struct Summary<'a> {
     changed_state: bool,
     did_work: bool,
     gas: u64,
+    /// Without what the data costs and what is refunded, so that it depends only on the path that was taken.
+    execution_gas: u64,
     output: &'a [u8],
 }
 
 impl Summary<'_> {
     fn rejected(reason: &str) -> Summary<'_> {
-        Summary { status: Status::Rejected, changed_state: false, did_work: false, gas: 0, output: reason.as_bytes() }
+        Summary {
+            status: Status::Rejected,
+            changed_state: false,
+            did_work: false,
+            gas: 0,
+            execution_gas: 0,
+            output: reason.as_bytes(),
+        }
     }
 
     fn write(self, reply: &mut Reply) {
@@ -70,6 +80,7 @@ impl Summary<'_> {
         reply.u8(self.changed_state.into());
         reply.u8(self.did_work.into());
         reply.u32(self.gas as u32);
+        reply.u32(self.execution_gas as u32);
         reply.bytes(self.output);
     }
 }
@@ -89,10 +100,14 @@ struct AccountChange {
 
 pub struct Machine {
     evm: MainnetEvm<Host, Frames>,
+    /// A second revm, so that only the calls that are traced pay for a look at each instruction.
+    tracer: MainnetEvm<Host, Tracing>,
     block: Block,
     pub known_code: KnownCode,
     checkpoints: Vec<State>,
     before_last_commit: State,
+    /// The states that calls met, for tracing them later.
+    pub pinned: Vec<State>,
     /// By the number that the caller gave each read.
     reads: Vec<Option<Dependencies>>,
 }
@@ -104,15 +119,18 @@ impl Default for Machine {
         settings.disable_nonce_check = true;
         settings.disable_eip3607 = true;
         settings.disable_fee_charge = true;
-        let host = Context::mainnet().with_cfg(settings).with_db(ChainView::default()).with_chain(Notes::default());
-        let mut evm = host.build_mainnet_with_inspector(Frames::default());
+        let host =
+            || Context::mainnet().with_cfg(settings.clone()).with_db(ChainView::default()).with_chain(Notes::default());
+        let mut evm = host().build_mainnet_with_inspector(Frames::default());
         add_notes(evm.instruction.instruction_table_mut());
         Self {
             evm,
+            tracer: host().build_mainnet_with_inspector(Tracing::default()),
             block: Block::default(),
             known_code: KnownCode::default(),
             checkpoints: Vec::new(),
             before_last_commit: State::default(),
+            pinned: Vec::new(),
             reads: Vec::new(),
         }
     }
@@ -124,6 +142,34 @@ fn reason_of<DatabaseError>(error: &EVMError<DatabaseError>) -> &'static str {
         EVMError::Transaction(CallGasCostMoreThanGasLimit { .. } | GasFloorMoreThanGasLimit { .. }) => "OutOfGas",
         EVMError::Transaction(CreateInitCodeSizeLimit) => "CreateInitCodeSizeLimit",
         _ => "InvalidTransaction",
+    }
+}
+
+fn execution_gas(gas: &ResultGas, Transaction { data, .. }: &Transaction) -> u64 {
+    let data_gas = data.iter().map(|&byte| if byte == 0 { 4 } else { 16 }).sum();
+    gas.total_gas_spent().saturating_sub(data_gas)
+}
+
+/// Clears what the last transaction left, and gives the next one as revm takes it.
+fn prepare(host: &mut Host, transaction: &Transaction) -> TxEnv {
+    let &Transaction { mode, from, to, value, ref data } = transaction;
+    let (kind, nonce) = match mode {
+        Mode::Deploy { nonce } => (TxKind::Create, Some(nonce)),
+        Mode::Invoke | Mode::Send => (TxKind::Call(to), None),
+    };
+    host.chain.clear();
+    let view = &mut host.journaled_state.database;
+    view.deployer = nonce.map(|nonce| (from, nonce));
+    view.reads.clear();
+    TxEnv {
+        caller: from,
+        gas_limit: host.block.gas_limit,
+        kind,
+        value,
+        data: data.clone(),
+        nonce: nonce.unwrap_or_default(),
+        chain_id: Some(host.cfg.chain_id),
+        ..TxEnv::default()
     }
 }
 
@@ -180,10 +226,18 @@ impl Machine {
             return Summary::rejected("NoCode").write(reply);
         }
         // Most calls are reads that succeed, and they are faster with no inspector.
-        if !commit && let (Ok(ExecutionResult::Success { output, .. }), _) = self.run(transaction, false) {
+        if !commit && let (Ok(ExecutionResult::Success { output, gas, .. }), _) = self.run(transaction, false) {
             let output = output.data();
-            return Summary { status: Status::Success, changed_state: false, did_work: false, gas: 0, output }
-                .write(reply);
+            let execution_gas = execution_gas(&gas, transaction);
+            return Summary {
+                status: Status::Success,
+                changed_state: false,
+                did_work: false,
+                gas: 0,
+                execution_gas,
+                output,
+            }
+            .write(reply);
         }
         let (result, touched) = match self.run(transaction, true) {
             (Ok(result), touched) => (result, touched),
@@ -200,6 +254,7 @@ impl Machine {
             changed_state,
             did_work: changed_state || (succeeded && (self.evm.ctx.chain.has_stored || !transaction.value.is_zero())),
             gas: result.tx_gas_used(),
+            execution_gas: execution_gas(result.gas(), transaction),
             output: result.output().filter(|_| succeeded && !is_deployment).map_or(&[], |output| output),
         }
         .write(reply);
@@ -207,6 +262,20 @@ impl Machine {
         self.evm.inspector.write(&mut self.known_code, reply);
         write_logs(logs, reply);
         write_changes(&changes, reply);
+    }
+
+    /// Runs a transaction on a pinned state, in the present block, and changes nothing.
+    pub fn trace(&mut self, transaction: &Transaction, pinned: usize, reply: &mut Reply) {
+        let host = &mut self.tracer.ctx;
+        host.cfg.clone_from(&self.evm.ctx.cfg);
+        host.block.clone_from(&self.evm.ctx.block);
+        host.journaled_state.database.chain = self.block.chain;
+        host.journaled_state.database.state = self.pinned[pinned].clone();
+        let request = prepare(host, transaction);
+        // How it ended is already known.
+        let _ = self.tracer.inspect_one_tx(request);
+        self.tracer.finalize();
+        std::mem::take(&mut self.tracer.inspector).write(&mut self.known_code, reply);
     }
 
     /// Keeps what the read that has just run depended on.
@@ -229,26 +298,8 @@ impl Machine {
     }
 
     fn run(&mut self, transaction: &Transaction, inspect: bool) -> (Result<ExecutionResult, &'static str>, EvmState) {
-        let &Transaction { mode, from, to, value, ref data } = transaction;
-        let (kind, nonce) = match mode {
-            Mode::Deploy { nonce } => (TxKind::Create, Some(nonce)),
-            Mode::Invoke | Mode::Send => (TxKind::Call(to), None),
-        };
-        self.view().deployer = nonce.map(|nonce| (from, nonce));
         self.evm.inspector.clear();
-        let host = &mut self.evm.ctx;
-        host.chain.clear();
-        host.journaled_state.database.reads.clear();
-        let request = TxEnv {
-            caller: from,
-            gas_limit: host.block.gas_limit,
-            kind,
-            value,
-            data: data.clone(),
-            nonce: nonce.unwrap_or_default(),
-            chain_id: Some(host.cfg.chain_id),
-            ..TxEnv::default()
-        };
+        let request = prepare(&mut self.evm.ctx, transaction);
         let result = if inspect { self.evm.inspect_one_tx(request) } else { self.evm.transact_one(request) };
         (result.map_err(|error| reason_of(&error)), self.evm.finalize())
     }

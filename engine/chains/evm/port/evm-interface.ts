@@ -4,13 +4,10 @@ import type { AbiField, AbiType } from "../abi/abi-type.js";
 import type { AbiFunction, ContractAbi } from "../abi/contract-abi.js";
 import { methodsOf } from "../client.js";
 import { bytesOf, integerOf } from "../hex.js";
+import { instructionsOf, OPCODES } from "../instructions.js";
 
 export type StructType = Extract<AbiType, { kind: "struct" }>;
 
-const PUSH1 = 0x60;
-const PUSH32 = 0x7f;
-const JUMP = 0x56;
-const JUMPI = 0x57;
 /** A longer array would make every drawn call too large to read. */
 const LONGEST_FIXED_ARRAY = 256;
 
@@ -75,15 +72,12 @@ export function structsOf({ functions, constructorFunction }: ContractAbi): Map<
 function constantsIn(code: Buffer): ContractInterface["constants"] {
   const integers = new Set<bigint>();
   const texts = new Set<string>();
-  let at = 0;
-  while (at < code.length) {
-    const opcode = code.readUInt8(at++);
-    if (opcode < PUSH1 || opcode > PUSH32) continue;
-    const operand = code.subarray(at, at + opcode - PUSH1 + 1);
-    at += operand.length;
-    if (at >= code.length || code[at] === JUMP || code[at] === JUMPI) continue;
-    integers.add(integerOf(operand.toString("hex")));
-    const text = operand.toString("latin1").replace(/\0+$/, "");
+  const instructions = instructionsOf(code);
+  for (const [at, { operand }] of instructions.entries()) {
+    const next = instructions[at + 1]?.opcode;
+    if (operand === "" || next === OPCODES.JUMP || next === OPCODES.JUMPI) continue;
+    integers.add(integerOf(operand));
+    const text = bytesOf(operand).toString("latin1").replace(/\0+$/, "");
     if (/^[ -~]{5,}$/.test(text)) texts.add(text);
   }
   return { integers: [...integers], texts: [...texts] };

@@ -4,7 +4,14 @@ import { messageOf, SuiteError } from "../../../core/errors.js";
 import { packagePath } from "../../../package/info.js";
 import { wordOf } from "../hex.js";
 import { ReadCache } from "./read-cache.js";
-import { type AccountState, readAccount, readReceipt, type Receipt } from "./replies.js";
+import {
+  type AccountState,
+  readAccount,
+  readReceipt,
+  readTrace,
+  type Receipt,
+  type TransactionTrace,
+} from "./replies.js";
 import { ReplyReader } from "./reply-reader.js";
 
 type WasmFunction = (first?: number, second?: number, third?: number, fourth?: number) => number;
@@ -18,6 +25,7 @@ type ExportName =
   | "created_address"
   | "enter_block"
   | "is_read_current"
+  | "pin_state"
   | "release"
   | "reserve"
   | "restore"
@@ -25,6 +33,7 @@ type ExportName =
   | "set_balance"
   | "set_limits"
   | "storage_at"
+  | "trace"
   | "transact"
   | "undo";
 
@@ -62,6 +71,10 @@ function compile(): WebAssembly.Module {
   return new WebAssembly.Module(readFileSync(file));
 }
 
+function requestOf({ from, to, value, data }: EvmTransaction): string {
+  return from.slice(2) + to.slice(2) + (value === 0n ? NO_VALUE : wordOf(value)) + data;
+}
+
 /** A chain is known here by its place in the world, from 0. */
 export class EvmSandbox {
   private readonly exports = new WebAssembly.Instance((compiled ??= compile())).exports as EvmExports;
@@ -88,19 +101,29 @@ export class EvmSandbox {
     this.enter(this.exports.enter_block, chain, chainId, block, Number(timestamp));
   }
 
-  transact({ mode, from, to, value, data, commit, nonce }: EvmTransaction): Receipt {
-    const request = from.slice(2) + to.slice(2) + (value === 0n ? NO_VALUE : wordOf(value)) + data;
+  transact(transaction: EvmTransaction): Receipt {
     const { cache, exports } = this;
-    const read = commit || mode !== "invoke" ? undefined : cache?.entryFor(request);
-    if (!cache || !read) return readReceipt(this.ask(exports.transact, request, MODES[mode], commit ? 1 : 0, nonce));
-    if (read.receipt && this.enter(exports.is_read_current, read.number) === 1) {
+    const read = cache?.entryFor(transaction);
+    if (cache && read?.receipt && this.enter(exports.is_read_current, read.number) === 1) {
       cache.counts.hits++;
       return read.receipt;
     }
-    cache.counts.misses++;
-    const receipt = readReceipt(this.ask(exports.transact, request, MODES.invoke, 0, 0, read.number));
-    cache.keep(read, receipt);
+    const { mode, commit, nonce } = transaction;
+    const reply = this.ask(exports.transact, requestOf(transaction), MODES[mode], Number(commit), nonce, read?.number);
+    const receipt = readReceipt(reply);
+    if (read) cache?.keep(read, receipt);
     return receipt;
+  }
+
+  /** Keeps the present state for `trace` under this number, and drops those with greater ones. */
+  pinState(number: number): void {
+    this.enter(this.exports.pin_state, number);
+  }
+
+  /** Runs a transaction on a pinned state, in the present block, and changes nothing. */
+  trace(transaction: EvmTransaction, pinned: number): TransactionTrace {
+    const { mode, nonce } = transaction;
+    return readTrace(this.ask(this.exports.trace, requestOf(transaction), MODES[mode], pinned, nonce));
   }
 
   /** Takes back the transaction that has just been committed. */

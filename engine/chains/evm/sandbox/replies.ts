@@ -4,6 +4,7 @@ import { ReplyReader } from "./reply-reader.js";
 
 const STATUSES = ["success", "failure", "rejected"] as const;
 const FRAME_KINDS = ["call", "staticcall", "delegatecall", "create", "selfdestruct"] as const;
+const TESTS = ["equality", "order", "signed order"] as const;
 
 export interface Receipt {
   /** "rejected" is for a transaction that never began. Its output is then the name of the reason. */
@@ -11,6 +12,8 @@ export interface Receipt {
   readonly changedState: boolean;
   readonly didWork: boolean;
   readonly gas: number;
+  /** Without what the data costs and what is refunded, so that it depends only on the path that was taken. */
+  readonly executionGas: number;
   readonly output: string;
   /** For `readExecution`. A read that succeeded has none. */
   readonly execution: Buffer | undefined;
@@ -83,6 +86,47 @@ export interface SlotPath {
   readonly steps: readonly HashStep[];
 }
 
+/** One function of one code that a traced transaction ran. */
+export interface TracedEntry {
+  readonly code: number | undefined;
+  readonly selector: string;
+  readonly blocks: readonly number[];
+}
+
+export interface RawComparison {
+  /** An index into the trace's entries. */
+  readonly entry: number;
+  readonly place: number;
+  readonly test: (typeof TESTS)[number];
+  readonly left: bigint;
+  readonly right: bigint;
+}
+
+export interface TransactionTrace {
+  readonly entries: readonly TracedEntry[];
+  readonly comparisons: () => RawComparison[];
+}
+
+export function readTrace(reply: ReplyReader): TransactionTrace {
+  const entries = reply.list(() => ({
+    code: reply.index(),
+    selector: reply.hex(),
+    blocks: reply.list(() => reply.u32()),
+  }));
+  const rest = reply.rest();
+  const comparisons = (): RawComparison[] => {
+    const later = new ReplyReader(rest);
+    return later.list(() => ({
+      entry: later.u32(),
+      place: later.u32(),
+      test: TESTS[later.u8()] as RawComparison["test"],
+      left: later.integer(),
+      right: later.integer(),
+    }));
+  };
+  return { entries, comparisons };
+}
+
 export function readReceipt(reply: ReplyReader): Receipt {
   const status = STATUSES[reply.u8()] as Receipt["status"];
   return {
@@ -90,6 +134,7 @@ export function readReceipt(reply: ReplyReader): Receipt {
     changedState: reply.u8() === 1,
     didWork: reply.u8() === 1,
     gas: reply.u32(),
+    executionGas: reply.u32(),
     output: status === "rejected" ? reply.text() : reply.hex(),
     execution: reply.isAtEnd ? undefined : reply.rest(),
   };
