@@ -35,6 +35,7 @@ export const TARGETS = [
   "model-reply",
   "solidity",
   "artifact",
+  "abi-data",
 ] as const;
 export type TargetName = (typeof TARGETS)[number];
 
