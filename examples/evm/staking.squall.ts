@@ -1,10 +1,32 @@
-import { type Actor, advance, amount, assert, days, ether, fc, suite, type SuiteContext } from "squall-fuzz/evm";
+import {
+  type Actor,
+  advance,
+  amount,
+  assert,
+  type CallOptions,
+  days,
+  ether,
+  fc,
+  suite,
+  type SuiteContext,
+} from "squall-fuzz/evm";
+
+/** Only for `tsc`. A run takes the methods from the contract's ABI. */
+interface Staking {
+  stake(args: object, options: CallOptions): void;
+  requestExit(args: { amount: bigint }): void;
+  cancelExit(): void;
+  withdraw(): void;
+  stakeOf(args: { staker: Actor }): bigint;
+  exitOf(args: { staker: Actor }): { amount: bigint; readyAt: bigint };
+  totalStaked(): bigint;
+}
 
 function stakingSuite(source: string): (context: SuiteContext) => void {
   return ({ world, handler, invariant, watch, configure }) => {
     configure({ advance: advance.oneOf(1, days(1), days(2)) });
     const users = world.actors("alice", "bob");
-    const staking = world.deploy("staking", source);
+    const staking = world.deploy<Staking>("staking", source);
     const stakeOf = (staker: Actor): bigint => staking.stakeOf({ staker });
     const sum = (part: (staker: Actor) => bigint): bigint => users.reduce((total, user) => total + part(user), 0n);
 

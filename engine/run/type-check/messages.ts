@@ -2,6 +2,8 @@
 import type { SourceLocation } from "../../protocol/report.js";
 import type { NameKind, SuiteTypes } from "../../protocol/suite-types.js";
 
+export { NAME_KINDS } from "../../protocol/suite-types.js";
+
 /** With the files that the suite imports, this decides the whole of a result. Its paths are relative to the suite's folder. */
 export interface CheckRequest extends Omit<SuiteTypes, "names" | "openNames"> {
   /** As a report names it. */

@@ -69,7 +69,7 @@ function runCompiler(compiler: Compiler, input: string, file: string): Buffer {
     windowsHide: true,
   });
   if (status === 0 && stdout.subarray(0, 1).toString() === "{") return stdout;
-  const isTooSlow = (error as NodeJS.ErrnoException | undefined)?.code === "ETIMEDOUT";
+  const isTooSlow = error !== undefined && "code" in error && error.code === "ETIMEDOUT";
   const thrown = /^\w*Error\b.{0,200}/m.exec(String(stderr))?.[0];
   const cause = isTooSlow
     ? `it had not finished after ${LONGEST_COMPILE_MINUTES} minutes`

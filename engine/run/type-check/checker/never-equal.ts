@@ -1,6 +1,6 @@
 // Finds comparisons that can never match.
 import ts from "typescript";
-import { NAME_KINDS } from "../../../protocol/suite-types.js";
+import { NAME_KINDS } from "../messages.js";
 import { nearMiss } from "../near-miss.js";
 import { adviceOn } from "./advice.js";
 import { type Comparison, comparisonsAt, type Equality, type Operand } from "./comparisons.js";

@@ -25,7 +25,7 @@ function open(t: TestContext, files: Record<string, string | Uint8Array>) {
         .map(({ path }) => relative(made.folder, path))
         .slice(1),
     compiler: (name = "A.sol") => chooseCompiler(projectOf(join(made.folder, name)), sourcesOf(name)),
-    problem(spelled: string, forCalls = false) {
+    problem: (spelled: string, forCalls = false) => {
       const { path, contractName } = splitContractPath(spelled);
       return inspectArtifact(join(made.folder, path), { contractName, forCalls }).problem;
     },
