@@ -47,11 +47,11 @@ function forgeRate(seed: number): number {
   return test.kind.Invariant.calls / secondsIn(test.duration);
 }
 
-/** By the clock of the whole run, which includes starting its workers and set-up. */
+/** By the clock of the search, which leaves out the same as forge's does. */
 async function squallRate(seed: number, workers: number, guide: boolean, cases = CASES * workers): Promise<number> {
   const [report] = await run(`${FOLDER}/transfer.squall.ts`, { seed, workers, guide, cases });
   if (report?.outcome.status !== "held") throw new Error("Squall's invariant did not hold");
-  return report.steps_run / report.timing.seconds;
+  return report.steps_run / report.timing.search_seconds;
 }
 
 export async function evm(rounds: number): Promise<void> {

@@ -14,10 +14,12 @@ suite("erc20", ({ world, handler, invariant, configure }) => {
   const token = world.deploy<Token>("token", "./src/Token.sol");
   for (const to of holders) token.mint({ to, value: 1_000_000_000n });
 
+  // Even draws. Edge values would repeat, and so flatter the read cache.
+  const transfers = fc.noBias(fc.record({ to: fc.constantFrom(...holders), value: fc.bigInt(1n, 1_000_000n) }));
   handler("transfer", {
     actors: holders,
     expect: "success",
-    args: () => fc.noBias(fc.record({ to: fc.constantFrom(...holders), value: fc.bigInt(1n, 1_000_000n) })),
+    args: () => transfers,
     call: (_, { to, value }) => token.transfer({ to, value }),
   });
 

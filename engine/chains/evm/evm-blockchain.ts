@@ -126,10 +126,10 @@ export class EvmBlockchain implements Blockchain {
     this.#chain.sandbox.setBalance(this.#slot.index, this.#addressHere(address, place), requireWord(wei, place));
   }
 
-  send(to: Address, options: SendOptions): Buffer | undefined {
+  send(to: Address, options: SendOptions = {}): Buffer | undefined {
     const place = "world.send";
     const address = this.#addressHere(to, place);
-    const checked = checkCallOptions((options as unknown) ?? null, place, SEND_OPTIONS);
+    const checked = checkCallOptions(options, place, SEND_OPTIONS);
     const data = "data" in options ? hexOfBytes(options.data) : "";
     if (data === undefined)
       throw new Misuse(`${place}: data: expected a Uint8Array, or 0x and hex digits, and got ${brief(options.data)}`);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { describe, it } from "node:test";
+import { test } from "node:test";
 import fc from "fast-check";
 import { AbiParameters } from "ox";
 import { parseFields, type RawParameter } from "../../../engine/chains/evm/abi/abi-type.js";
@@ -51,56 +51,54 @@ function withHex(value: unknown): unknown {
 const codecOf = (...types: string[]) => new ParameterCodec(parseFields(types.map((type) => ({ type }))));
 const word = (digits: string) => digits.padStart(64, "0");
 
-describe("the ABI codec", () => {
-  it("encodes as ox does with the real types, and decodes what it encoded", () => {
-    const examples = parameters.chain((raw) =>
-      fc.tuple(fc.constant(raw), arbitraryOfFields(parseFields(raw), ADDRESSES)),
-    );
-    const agrees = fc.property(examples, ([raw, args]) => {
-      const codec = new ParameterCodec(parseFields(raw));
-      const data = codec.encode(args, "f");
-      assert.equal(`0x${data}`, AbiParameters.encode(raw as never, Object.values(withHex(args) as object) as never));
-      assert.deepEqual(withHex(codec.decodeRecord(data)), withHex(args));
-    });
-    fc.assert(agrees, { seed: 1, numRuns: 300 });
+test("the ABI codec encodes as ox does with the real types, and decodes what it encoded", () => {
+  const examples = parameters.chain((raw) =>
+    fc.tuple(fc.constant(raw), arbitraryOfFields(parseFields(raw), ADDRESSES)),
+  );
+  const agrees = fc.property(examples, ([raw, args]) => {
+    const codec = new ParameterCodec(parseFields(raw));
+    const data = codec.encode(args, "f");
+    assert.equal(`0x${data}`, AbiParameters.encode(raw as never, Object.values(withHex(args) as object) as never));
+    assert.deepEqual(withHex(codec.decodeRecord(data)), withHex(args));
   });
-
-  it("refuses data that Solidity's decoder would", () => {
-    const refused: [string, string][] = [
-      ["uint256", ""],
-      ["uint256", word("1").slice(2)],
-      ["uint8", word("100")],
-      ["int8", word("80")],
-      ["bool", word("2")],
-      ["address", word("1" + "0".repeat(40))],
-      ["bytes1", word("1")],
-      ["uint8[]", word("20") + word("1") + word("100")],
-      ["uint8[]", word("20") + word("ffffffffff")],
-      ["string", word("20") + word("21") + word("0")],
-      ["string", word("ff")],
-      ["uint256[2]", word("1")],
-      ["fixed128x18", word("1")],
-    ];
-    for (const [type, data] of refused) assert.equal(codecOf(type).decode(data), undefined, `${type} ${data}`);
-    assert.deepEqual(codecOf("int8").decode("f".repeat(64) + word("7")), [-1n]);
-  });
-
-  it("gives each parameter a name of its own", () => {
-    const fields = parseFields(["", "arg0", "a", "a", "__proto__"].map((name) => ({ name, type: "bool" })));
-    assert.deepEqual(
-      fields.map(({ name }) => name),
-      ["arg0", "arg1", "a", "arg3", "__proto__"],
-    );
-    assert.deepEqual(Object.keys(new ParameterCodec(fields).decodeRecord(word("1").repeat(5)) ?? {}).length, 5);
-  });
-
-  it("works out selectors from canonical types", () => {
-    const inputs = [{ type: "address" }, { type: "uint" }];
-    assert.equal(new AbiFunction({ type: "function", name: "transfer", inputs }).selector, "a9059cbb");
-  });
+  fc.assert(agrees, { seed: 1, numRuns: 300 });
 });
 
-it("turns ether into wei exactly, or not at all", () => {
+test("the ABI codec refuses data that Solidity's decoder would", () => {
+  const refused: [string, string][] = [
+    ["uint256", ""],
+    ["uint256", word("1").slice(2)],
+    ["uint8", word("100")],
+    ["int8", word("80")],
+    ["bool", word("2")],
+    ["address", word("1" + "0".repeat(40))],
+    ["bytes1", word("1")],
+    ["uint8[]", word("20") + word("1") + word("100")],
+    ["uint8[]", word("20") + word("ffffffffff")],
+    ["string", word("20") + word("21") + word("0")],
+    ["string", word("ff")],
+    ["uint256[2]", word("1")],
+    ["fixed128x18", word("1")],
+  ];
+  for (const [type, data] of refused) assert.equal(codecOf(type).decode(data), undefined, `${type} ${data}`);
+  assert.deepEqual(codecOf("int8").decode("f".repeat(64) + word("7")), [-1n]);
+});
+
+test("the ABI codec gives each parameter a name of its own", () => {
+  const fields = parseFields(["", "arg0", "a", "a", "__proto__"].map((name) => ({ name, type: "bool" })));
+  assert.deepEqual(
+    fields.map(({ name }) => name),
+    ["arg0", "arg1", "a", "arg3", "__proto__"],
+  );
+  assert.deepEqual(Object.keys(new ParameterCodec(fields).decodeRecord(word("1").repeat(5)) ?? {}).length, 5);
+});
+
+test("the ABI codec works out selectors from canonical types", () => {
+  const inputs = [{ type: "address" }, { type: "uint" }];
+  assert.equal(new AbiFunction({ type: "function", name: "transfer", inputs }).selector, "a9059cbb");
+});
+
+test("`ether` turns ether into wei exactly, or not at all", () => {
   assert.deepEqual(
     [ether(2), ether(2n), ether(0.1), ether("0.000000000000000001")],
     [2n * 10n ** 18n, 2n * 10n ** 18n, 10n ** 17n, 1n],

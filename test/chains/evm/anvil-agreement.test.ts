@@ -4,10 +4,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
-import { it, type TestContext } from "node:test";
+import { test, type TestContext } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { AbiFunction, Hash } from "ox";
-import type { EvmCall } from "../../../engine/chains/evm/calls/evm-call.js";
+import { EvmCall } from "../../../engine/chains/evm/calls/evm-call.js";
 import { nonceFor } from "../../../engine/chains/evm/evm-blockchain.js";
 import { addressOf, anyArguments, callsMadeBy, ether, fc, type World } from "../../../engine/chains/evm/index.js";
 import type { AccountState } from "../../../engine/chains/evm/sandbox/replies.js";
@@ -23,7 +23,7 @@ const quantity = (value: bigint | number) => `0x${value.toString(16)}`;
 const hex = (bytes: unknown) => `0x${Buffer.from(bytes as Uint8Array).toString("hex")}`;
 
 /** An empty chain on loopback, where gas is free as it is in Squall. */
-async function startAnvil(test: TestContext) {
+async function startAnvil(t: TestContext) {
   const command = createRequire(import.meta.url).resolve("@foundry-rs/anvil/bin.mjs");
   const flags = ["--host", "127.0.0.1", "--port", "0", "--hardfork", "osaka", "--accounts", "0", "--timestamp", "1"];
   const free = ["--base-fee", "0", "--gas-price", "0", "--disable-min-priority-fee"];
@@ -34,7 +34,7 @@ async function startAnvil(test: TestContext) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const closed = once(child, "close");
-  test.after(async () => {
+  t.after(async () => {
     child.kill();
     await closed;
   });
@@ -61,7 +61,7 @@ function playOnSquall(world: World, seed: number) {
   const calls: EvmCall[] = [];
   const inNextBlock = (seconds: number, call: () => unknown) => {
     world.advance({ ledgers: 1, seconds });
-    calls.push(...(callsMadeBy(call) as EvmCall[]));
+    calls.push(...callsMadeBy(call).filter((made) => made instanceof EvmCall));
   };
   world.setTime({ block: 0, timestamp: 1000 });
   const actors = world.actors("alice", "bob");
@@ -74,7 +74,7 @@ function playOnSquall(world: World, seed: number) {
   const anyone = fc.constantFrom(...senders, lab, proxy, stranger);
   const small = fc.bigInt(0n, 14n);
   const inner = (signature: string, ...args: unknown[]) =>
-    AbiFunction.encodeData(AbiFunction.from(`function ${signature}` as string) as never, args as never);
+    AbiFunction.encodeData(AbiFunction.from(`function ${signature}`) as never, args as never);
   const data = fc.constantFrom(
     inner("check(bool)", false),
     inner("mark(uint64)", 3n),
@@ -104,7 +104,7 @@ function playOnSquall(world: World, seed: number) {
       seconds: fc.integer({ min: 1, max: 300 }),
     }),
   );
-  for (const { method, on, args, from, value, seconds } of fc.sample(step, { seed, numRuns: STEPS, unbiased: true }))
+  for (const { method, on, args, from, value, seconds } of fc.sample(fc.noBias(step), { seed, numRuns: STEPS }))
     inNextBlock(seconds, () => on[method](args, { from, value }));
   return { calls, funded: senders.map(addressOf) };
 }
@@ -168,7 +168,7 @@ async function compareState(rpc: Rpc, accounts: readonly AccountState[], senders
   assert.deepEqual(new Map(ours), new Map(theirs));
 }
 
-it("agrees with anvil on results, gas, logs and state", async (test) => {
+test("the EVM agrees with anvil on results, gas, logs and state", async (t) => {
   const outcomes = new Set<string>();
   for (const seed of SEEDS) {
     let played: ReturnType<typeof playOnSquall> | undefined;
@@ -177,7 +177,7 @@ it("agrees with anvil on results, gas, logs and state", async (test) => {
       played = playOnSquall(world, seed);
     });
     assert.ok(played);
-    const rpc = await startAnvil(test);
+    const rpc = await startAnvil(t);
     for (const address of played.funded) await rpc("anvil_setBalance", address, quantity(ether(10_000)));
     for (const [index, call] of played.calls.entries()) {
       await compareCall(rpc, call, `seed ${seed}, call ${index}: ${call.reportBytes().text}`);

@@ -1,6 +1,6 @@
 // A wrong answer from the read cache would hide a bug, so every value read is compared with a run that has no cache.
 import assert from "node:assert/strict";
-import { it } from "node:test";
+import { test } from "node:test";
 import { advance, amount, attempt, fc, spell, type SuiteContext } from "../../../engine/chains/evm/index.js";
 import { searchInProcess } from "../../support/search.js";
 import { build, laboratory } from "./support.js";
@@ -44,7 +44,7 @@ function readEverything(shortcuts: boolean) {
   return { seen, counts: opened.usage().readCache };
 }
 
-it("reads the same on the EVM with and without the read cache", () => {
+test("the EVM reads the same with and without the read cache", () => {
   const cached = readEverything(true);
   const plain = readEverything(false);
   assert.deepEqual(cached.seen, plain.seen);

@@ -16,7 +16,7 @@ export interface Receipt {
   readonly executionGas: number;
   readonly output: string;
   /** For `readExecution`. A read that succeeded has none. */
-  readonly execution: Buffer | undefined;
+  readonly execution: string | undefined;
 }
 
 export interface CallFrame {
@@ -115,7 +115,7 @@ export function readTrace(reply: ReplyReader): TransactionTrace {
   }));
   const rest = reply.rest();
   const comparisons = (): RawComparison[] => {
-    const later = new ReplyReader(rest);
+    const later = ReplyReader.resume(rest);
     return later.list(() => ({
       entry: later.u32(),
       place: later.u32(),
@@ -163,7 +163,7 @@ function readFrames(reply: ReplyReader): CallFrame[] {
 
 export function readExecution({ execution }: Receipt): Execution {
   if (!execution) return { slotsUsed: 0, frames: [], logs: [], changes: [] };
-  const reply = new ReplyReader(execution);
+  const reply = ReplyReader.resume(execution);
   return {
     slotsUsed: reply.u32(),
     frames: readFrames(reply),

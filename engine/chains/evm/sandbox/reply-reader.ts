@@ -8,6 +8,10 @@ export class ReplyReader {
     private readonly end = buffer.length,
   ) {}
 
+  static resume(rest: string): ReplyReader {
+    return new ReplyReader(Buffer.from(rest, "latin1"));
+  }
+
   get isAtEnd(): boolean {
     return this.offset >= this.end;
   }
@@ -53,11 +57,9 @@ export class ReplyReader {
     return items;
   }
 
-  /** A copy of what has not been read, which outlasts the next reply. */
-  rest(): Buffer {
-    const copy = Buffer.allocUnsafe(this.end - this.offset);
-    this.buffer.copy(copy, 0, this.offset, this.end);
-    return copy;
+  /** What has not been read, for `ReplyReader.resume`. Text outlasts the next reply, and costs less than a buffer. */
+  rest(): string {
+    return this.take("latin1", this.end - this.offset);
   }
 
   private take(encoding: BufferEncoding, length: number): string {
