@@ -9,6 +9,8 @@ export interface PresentBasis {
   readonly unseenInput: string | undefined;
   /** Whether Squall wrote the suite, for a contract that has none. */
   readonly isGenerated: boolean;
+  /** For such a suite: a refusal that suggests that its set-up no longer fits the code. */
+  readonly misfit?: string;
 }
 
 export type Explanation = { readonly status: "fixed" | "passed" } | { readonly doubt: string };
@@ -37,6 +39,7 @@ function explainUnconfirmed(foundOn: BasisNode | undefined, present: PresentBasi
     return { doubt: edit ? `the code has not changed, and ${edit}` : "the code has not changed" };
   if (edit) return { doubt: `besides the change to the code, ${edit}` };
   if (present.unseenInput) return { doubt: `the suite uses ${present.unseenInput}, which may have changed too` };
+  if (present.misfit !== undefined) return { doubt: `the set-up may no longer fit the code: ${present.misfit}` };
   return { status: "fixed" };
 }
 

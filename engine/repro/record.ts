@@ -1,5 +1,5 @@
 // How near a play of a repro came to what the file records.
-import { OUTCOME_KINDS } from "../protocol/report.js";
+import { OUTCOME_KINDS, type StepReport } from "../protocol/report.js";
 import { isWait } from "../wording/text.js";
 import type { Played } from "./play.js";
 import type { Repro } from "./syntax.js";
@@ -13,13 +13,39 @@ export function showsRecord(repro: Repro, { problems, findings, warnings }: Play
   return problems.length === 0 && recordedSources(repro).every((source) => shown.includes(source));
 }
 
-/** A saved file has a comment after each step that did not succeed, which begins with how it ended. */
-export function stepsEndingAsRecorded({ lines, comments }: Repro, { log }: Played): number {
+/** The calls that were taken. A saved file has a comment after each that did not succeed, which begins with how it ended. */
+function takenSteps({ lines, comments }: Repro, { log }: Played): { step: StepReport; recorded: string }[] {
   const remarks = new Map(comments.map(({ start, text }) => [start.line, /\w+/.exec(text)?.[0]]));
-  const taken = log.steps.filter((step) => !isWait(step));
   const calls = lines.filter((line) => line.kind === "call");
-  return calls.filter(({ outcome, end }, at) => {
-    const written = outcome?.kind.text ?? remarks.get(end.line);
-    return taken[at]?.outcome.kind === (OUTCOME_KINDS.find((kind) => kind === written) ?? "success");
-  }).length;
+  return log.steps
+    .filter((step) => !isWait(step))
+    .map((step, at) => {
+      const written = calls[at]?.outcome?.kind.text ?? remarks.get(calls[at]?.end.line ?? 0);
+      return { step, recorded: OUTCOME_KINDS.find((kind) => kind === written) ?? "success" };
+    });
+}
+
+export const stepsEndingAsRecorded = (repro: Repro, played: Played): number =>
+  takenSteps(repro, played).filter(({ step, recorded }) => step.outcome.kind === recorded).length;
+
+/**
+ * A new refusal that may come from a set-up which the code has outgrown, and not from a fix: one that began in another
+ * contract, such as a stand-in or a token, or a want of signatures on the way to the last step.
+ * @param names By address.
+ */
+export function signOfMisfit(
+  repro: Repro,
+  played: Played,
+  names: Readonly<Record<string, string>>,
+): string | undefined {
+  const taken = takenSteps(repro, played);
+  const suspect = taken.find(({ step: { outcome, calls }, recorded }, at) => {
+    if (recorded !== "success" || !outcome.error) return false;
+    const isFromAnother = outcome.error.contract !== names[calls.at(-1)?.contract ?? ""];
+    return isFromAnother || (outcome.kind === "unauthorized" && at < taken.length - 1);
+  });
+  const { kind, error } = suspect?.step.outcome ?? {};
+  if (!error) return undefined;
+  const how = kind === "unauthorized" ? "lacks a signature" : `is refused with ${error.name}`;
+  return `${error.contract}.${error.function} now ${how}`;
 }

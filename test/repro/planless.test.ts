@@ -11,7 +11,6 @@ import type { TaskName } from "../../engine/protocol/messages.js";
 import { Pool } from "../../engine/run/pool.js";
 import { Replayer } from "../../engine/run/repro/replayer.js";
 import { readRepro, reproFrom } from "../../engine/run/repro/repro-file.js";
-import type { WorkerProcess } from "../../engine/run/worker-process.js";
 import { planlessSamples } from "../support/planless-samples.js";
 
 const corrected = (wasm: string) =>
@@ -71,7 +70,7 @@ function replayerWith(t: TestContext, change: (plan: SetupPlan) => SetupPlan) {
     const answer: any = await pool.first.ask(task, input);
     return task === "learn" ? { plan: change(answer.plan) } : answer;
   }
-  return new Replayer({ ask } as WorkerProcess);
+  return new Replayer({ ask } as never);
 }
 
 const PERTURBED =

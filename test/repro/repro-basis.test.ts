@@ -2,11 +2,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
+import { EMPTY_PLAN } from "../../engine/contract/set-up-plan.js";
 import { withConfirmation } from "../../engine/repro/confirm.js";
 import { explainDisappearance } from "../../engine/repro/disappearance.js";
 import { parseRepro } from "../../engine/repro/parse.js";
 import { printBasis } from "../../engine/repro/print.js";
 import { SuiteBasis } from "../../engine/run/repro/basis/basis.js";
+import { build } from "../support/in-process.js";
 import { project } from "../support/project.js";
 
 const HEAD = 'squall 1\nsuite "s" from "./s.squall.ts"\n';
@@ -176,4 +178,15 @@ test("an actor may be called `confirmed`, and a record's mistakes are placed", (
     problems.map(({ start, message }) => `${start.line}:${start.column} ${message}`),
     ['4:16 expected a digest in double quotes, and found "1"', '5:11 expected "on", and found "code"'],
   );
+});
+
+test("with no suite, the set-up's digest changes when the contract gains an initialiser, and not with any function", () => {
+  const { provenance } = build(() => undefined);
+  const target = { kind: "contracts", file: "a.wasm", others: [], plan: EMPTY_PLAN } as const;
+  function digestWith(...names: string[]) {
+    const opened = { provenance, sources: new Map(), outline: { handlers: names.map((name) => ({ name })) } };
+    return new SuiteBasis({ target, suite: "a" }, opened as never).of(parseRepro(HEAD)).digests.setup;
+  }
+  assert.equal(digestWith("deposit", "sweep"), digestWith("deposit"));
+  assert.notEqual(digestWith("deposit", "pool.initialize"), digestWith("deposit"));
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { exportFinding, replay, replayText, run } from "../../engine/index.js";
 import { formatRepro } from "../../engine/repro/format.js";
+import { printBasis } from "../../engine/repro/print.js";
 import { Pool } from "../../engine/run/pool.js";
 import { Replayer } from "../../engine/run/repro/replayer.js";
 import { reproFrom } from "../../engine/run/repro/repro-file.js";
@@ -71,8 +72,8 @@ test("a finding with no suite is saved with its set-up, and is fixed only by a c
     return pool.first.ask(task, input);
   };
   const replayed = async (source: string) => {
-    const { replay } = await new Replayer({ ask } as WorkerProcess).replay(reproFrom(path, source), {});
-    return `${replay.status} ${replay.unconfirmed?.message ?? replay.problems[0]?.message ?? ""}`;
+    const { replay } = await new Replayer({ ask } as never).replay(reproFrom(path, source), {});
+    return `${replay.status} ${replay.unconfirmed?.message ?? replay.problems.at(0)?.message ?? ""}`;
   };
   assert.equal(await replayed(text), "violated ");
   assert.equal(await replayed(`\ufeff${text.replaceAll("\n", "\r\n")}`), "violated ");
@@ -114,6 +115,32 @@ test("the samples of version 2 show their violations, and can be confirmed once 
   write("crowdfund.squall", edited);
   const [{ status }] = await replay(path, { confirm: true });
   assert.deepEqual([status, read("crowdfund.squall").startsWith(`${edited}confirmed on `)], ["passed", true]);
+});
+
+test("new code is not called fixed where it may only need more set-up", async (t) => {
+  const { folder } = project(t, { "vault.wasm": built("test/contracts/lab.wasm") });
+  const pool = new Pool(1, () => undefined);
+  t.after(() => pool.close());
+  const replayer = new Replayer(pool.first);
+  const head = `${HEAD}setup admin boss\nsetup deploy vault(admin: boss)\n`;
+  async function verdictOn(steps: string) {
+    const play = (text: string) => replayer.replay(reproFrom(join(folder, "a.squall"), text), {});
+    const source = `${head}${steps.replaceAll("; ", "\n")}\nfound violation no_free_payout\n`;
+    const { toConfirm } = await play(source);
+    assert.ok(toConfirm, steps);
+    const { replay } = await play(`${source}found on ${printBasis({ ...toConfirm, code: "earlier" })}`);
+    return replay.unconfirmed?.message ?? replay.status;
+  }
+  const add = "alice add(amount: 1n)";
+  const adminAdd = "alice admin_add(amount: 1n)";
+  const pay = "alice pay(asset: USDC, from: alice, amount: 1n)";
+  assert.equal(await verdictOn(`${add}; ${adminAdd}`), "fixed");
+  assert.match(
+    await verdictOn(`${adminAdd}; ${add}`),
+    /may no longer fit the code: vault\.admin_add now lacks a signature/,
+  );
+  assert.match(await verdictOn(pay), /may no longer fit the code: USDC\./);
+  assert.equal(await verdictOn(`${pay}   # contract_error`), "fixed");
 });
 
 test("the example in the docs replays", async () => {

@@ -67,7 +67,7 @@ export function* trialCalls(
     const client = ledger.participant(contract.name) as Participant & Record<string, (args: Fields) => unknown>;
     const actor = callers[draw % callers.length] as Participant;
     const fixed = Object.fromEntries(guess?.map((it, at) => [it, tokens[(draw + at) % tokens.length]]) ?? []);
-    const args = stage.within(READ, () => live(client, name, actor, fixed).generate(random, undefined).value as Fields);
+    const args = stage.within(READ, () => live(client, name, actor, fixed).generate(random, undefined).value);
     const repeat = (): TracedCall => ledger.call(contract.name, name, args);
     const start = stage.save();
     const trial = { contract, call: repeat(), repeat, earlier: [...kept], tokenParameters: guess };

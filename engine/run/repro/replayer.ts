@@ -7,7 +7,7 @@ import { type Basis, type Finding, OUTCOME_KINDS, type Replay, type ReplayedOn }
 import { problemAt } from "../../repro/cursor.js";
 import { explainDisappearance, type PresentBasis } from "../../repro/disappearance.js";
 import type { Played } from "../../repro/play.js";
-import { recordedSources, showsRecord } from "../../repro/record.js";
+import { recordedSources, showsRecord, signOfMisfit } from "../../repro/record.js";
 import type { Problem, Repro, Text } from "../../repro/syntax.js";
 import { isReproFile } from "../../protocol/file-names.js";
 import type { Overrides } from "../../contract/overrides.js";
@@ -219,8 +219,9 @@ export class Replayer {
     const basis = new SuiteBasis(assignment, opened);
     const on = playedOn(assignment, opened);
     const played = await this.worker.ask("replay", { repro });
+    const misfit = target.kind === "suite" ? undefined : signOfMisfit(repro, played, opened.provenance.addresses);
     const judged = onStaleWasm(
-      judge(file, played, () => basis.of(repro)),
+      judge(file, played, () => ({ ...basis.of(repro), misfit })),
       staleWasmDoubts(opened.provenance),
     );
     const recorded = (finding: Finding): Finding => withBasis(finding, on, basis);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import type { SorobanChain } from "../../../engine/chains/soroban/chain.js";
 import { sorobanScaffolder } from "../../../engine/chains/soroban/scaffold/scaffolder.js";
-import type { SorobanScratchLedger } from "../../../engine/chains/soroban/scratch/scratch-ledger.js";
+import { SorobanScratchLedger } from "../../../engine/chains/soroban/scratch/scratch-ledger.js";
 import { EMPTY_PLAN, type PlanAction, referenceTo, type SetupPlan } from "../../../engine/contract/set-up-plan.js";
 import { nameCodeFiles } from "../../../engine/contract/usual-names.js";
 import { namesIn, PlanRunner, renamed, withActor } from "../../../engine/infer/set-up/index.js";
@@ -19,7 +19,7 @@ import { ROOT } from "../../support/project.js";
 const wasm = (...paths: string[]) => paths.map((path) => join(ROOT, `${path}.wasm`));
 
 function run(files: string[], plan: SetupPlan) {
-  const ledger = sorobanScaffolder.openLedger(nameCodeFiles(files)) as SorobanScratchLedger;
+  const ledger = new SorobanScratchLedger(nameCodeFiles(files));
   new PlanRunner(ledger).run(plan);
   return ledger;
 }

@@ -39,7 +39,7 @@ test("a finding is saved, replayed, exported and shown, and reads as fixed once 
   const [saved] = readdirSync(folder).filter((name) => name.endsWith(".squall"));
   assert.match(
     read(saved),
-    /pack: intents\n\nbob land\(order: 1, due: 17280\)\nwait .*\nbob land\(order: 1\)\nfound violation land.lapsed_replay\nfound on .*\n$/,
+    /pack: intents\n\n(setup .*\n)+\nbob land\(order: 1, due: 17280\)\nwait .*\nbob land\(order: 1\)\nfound violation land.lapsed_replay\nfound on .*\n$/,
   );
   assert.equal((await squall("export", "--from", "run.json", "--out", "repro.rs")).status, 0);
   assert.equal(read("repro.rs").match(/bridge\.land\(/g)?.length, 2);

@@ -1,6 +1,7 @@
 // The digests by which a repro records what it was found on.
 import { createHash } from "node:crypto";
 import { spellFields } from "../../../core/values/spell.js";
+import { says } from "../../../infer/words/says.js";
 import { version } from "../../../package/info.js";
 import type { PresentBasis } from "../../../repro/disappearance.js";
 import { evaluateFields } from "../../../repro/evaluate.js";
@@ -31,6 +32,12 @@ function effectsOfSetUp({ settings, setup, wasm }: Provenance): string {
   const text = JSON.stringify([settings.auth, settings.ttl?.name, originsOf(setup), actions]);
   return wasm.reduce((rest, { hash }) => rest.replaceAll(hash, "a Wasm"), text);
 }
+
+/** Code that has gained one of these may refuse every step until it is called, which an older plan does not do. */
+const settersOf = ({ outline }: OpenedSuite): string[] =>
+  outline.handlers
+    .map(({ name }) => name)
+    .filter((name) => says(name.split(".").at(-1) ?? "", "initializer", "perhaps an initializer"));
 
 function stepsOf({ lines, found }: Repro): unknown[] {
   const steps = lines.map((line) => {
@@ -64,7 +71,7 @@ export class SuiteBasis {
     const steps = digestOf(stepsOf(repro));
     if (target.kind !== "suite") {
       // The rest of a generated suite follows from the code, and from the release of Squall.
-      const setup = digestOf(printPlan(target.plan), effects);
+      const setup = digestOf(printPlan(target.plan), effects, ...settersOf(this.opened));
       const digests = { code, setup, handlers: digestOf(version), invariant: digestOf(), steps };
       return { digests, unseenInput: undefined, isGenerated: true };
     }
