@@ -16,9 +16,10 @@ export const isWhole = (value: unknown): value is bigint | number =>
 
 const isContainer = (value: unknown): boolean => value instanceof Map || Array.isArray(value) || isRecord(value);
 
-function scalarsIn(key: unknown): unknown[] {
-  if (key instanceof Map) return [...(key as Map<unknown, unknown>).values()].flatMap(scalarsIn);
-  return Array.isArray(key) ? key.flatMap(scalarsIn) : [key];
+function scalarsIn(key: unknown, into: unknown[] = []): unknown[] {
+  if (key instanceof Map || Array.isArray(key)) for (const part of key.values()) scalarsIn(part, into);
+  else into.push(key);
+  return into;
 }
 
 const joined = (earlier: readonly string[], more: readonly string[]): readonly string[] =>

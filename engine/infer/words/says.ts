@@ -1,11 +1,8 @@
 // Holds a name against the table of words.
-import { plainName, wordsOf } from "./split.js";
+import { MOST_NAMES_KEPT, plainName, wordsOf } from "./split.js";
 import { type Topic, WORDS } from "./table.js";
 
 export type { Topic };
-
-/** Storage paths are names too, and have no end of spellings. */
-const MOST_NAMES_KEPT = 4096;
 
 const patterns = new Map<Topic, RegExp>();
 const answers = new Map<string, { readonly plain: string; readonly found: Map<Topic, string | undefined> }>();

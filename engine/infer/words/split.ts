@@ -3,6 +3,11 @@
 /** Words that are common enough to be shortened in many ways. */
 const OFTEN_SHORTENED = ["amount", "token", "withdraw", "recipient", "receiver"];
 const SHORTEST_ABBREVIATION = 3;
+/** Storage paths are names too, and have no end of spellings. */
+export const MOST_NAMES_KEPT = 4096;
+
+// The solver asks about the same few names at each try.
+const plainNames = new Map<string, string>();
 
 const withoutVowels = (word: string): string => word.charAt(0) + word.slice(1).replace(/[aeiou]/g, "");
 
@@ -28,4 +33,12 @@ export function wordsOf(name: string): string[] {
 }
 
 /** A name as the table's patterns read it: in snake case, and with its abbreviations spelled out. */
-export const plainName = (name: string): string => wordsOf(name).map(spelledOut).join("_");
+export function plainName(name: string): string {
+  let plain = plainNames.get(name);
+  if (plain === undefined) {
+    if (plainNames.size >= MOST_NAMES_KEPT) plainNames.clear();
+    plain = wordsOf(name).map(spelledOut).join("_");
+    plainNames.set(name, plain);
+  }
+  return plain;
+}

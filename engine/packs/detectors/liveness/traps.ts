@@ -71,29 +71,25 @@ function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep):
   return [...new Map(trials.map((trial) => [identity(trial), trial])).values()];
 }
 
-type TrialOutcome = "works" | "traps" | "refused";
-
-/** Within a probe. It changes nothing. */
-function outcomeOf(trial: TrialCall, { checked }: JudgedStep): TrialOutcome {
-  const { effects } = checked.try(trial, () => false);
-  if (isFault(effects?.error)) return "traps";
-  return effects && !effects.error ? "works" : "refused";
-}
-
 /** A call that traps after the step, and works if the step is made with modest numbers. */
 function callBrokenBy(step: JudgedStep, modestArgs: CallArguments, wait: number): TrialCall | undefined {
   const { checked, call, instead, afterwards } = step;
-  const thoseThat = (outcome: TrialOutcome, trials: readonly TrialCall[]): TrialCall[] =>
-    afterwards(() => trials.filter((trial) => outcomeOf(trial, step) === outcome), wait);
-  const suspects = new Set(thoseThat("traps", likelyCallsAfter(call, step)).map((trial) => trial.function));
+  const works = (trial: TrialCall): boolean => checked.outcomeOf(trial) === "works";
+  const traps = (trial: TrialCall): boolean => {
+    const outcome = checked.outcomeOf(trial);
+    return typeof outcome === "object" && isFault(outcome);
+  };
+  const thoseThat = (endsSo: (trial: TrialCall) => boolean, trials: readonly TrialCall[]): TrialCall[] =>
+    afterwards(() => trials.filter(endsSo), wait);
+  const suspects = new Set(thoseThat(traps, likelyCallsAfter(call, step)).map((trial) => trial.function));
   if (suspects.size === 0) return undefined;
   const working = instead(() => {
     const modestCall = checked.try({ function: call.function, args: modestArgs, sender: call.signers[0] }).kept;
     if (!modestCall) return [];
     const trials = likelyCallsAfter(modestCall, step).filter((trial) => suspects.has(trial.function));
-    return thoseThat("works", trials);
+    return thoseThat(works, trials);
   });
-  return working.length > 0 ? thoseThat("traps", working)[0] : undefined;
+  return working.length > 0 ? thoseThat(traps, working)[0] : undefined;
 }
 
 export const largeInputsBreakNothing: StepRule = (step) => {

@@ -1,6 +1,6 @@
 // A contract that is checked, with the people, tokens and other checked contracts around it.
 import type { Effects, FunctionForm, WorldPort } from "../../../contract/index.js";
-import { addressOf, type Attempt, type Participant, SECONDS_PER_LEDGER } from "../../../core/index.js";
+import { addressOf, type Attempt, type CallError, type Participant, SECONDS_PER_LEDGER } from "../../../core/index.js";
 import { type Balance, FlowReader, Token } from "../../../infer/tokens/index.js";
 import { addressesIn, type CallArguments } from "../../arguments.js";
 import { ExecutedCall } from "./executed-call.js";
@@ -118,6 +118,20 @@ export class CheckedContract implements CheckedSet {
       port.stage.restore(start);
       return { effects };
     } finally {
+      port.stage.chain.release(start.chain);
+    }
+  }
+
+  /** Within a probe, tells how a call would end. It is quicker than `try`, as it reads no balances and no effects. */
+  outcomeOf(trial: TrialCall): "works" | "unfit" | CallError {
+    const { port } = this;
+    const request = { ...trial, contract: this.contract };
+    if (!port.fits(request)) return "unfit";
+    const start = port.stage.save();
+    try {
+      return port.read(request).error ?? "works";
+    } finally {
+      port.stage.restore(start);
       port.stage.chain.release(start.chain);
     }
   }

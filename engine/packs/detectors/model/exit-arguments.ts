@@ -86,6 +86,7 @@ export class ExitArguments {
 
   /** The likeliest arguments, and those that differ from them in one choice. None if an argument cannot be made. */
   likely({ inputs }: FunctionForm): CallArguments[] {
+    if (inputs.length === 0) return [{}];
     const sources = this.sources();
     const { args, isComplete, parameters } = chooseArguments(inputs, LIKELIEST, sources);
     if (!isComplete) return [];

@@ -42,12 +42,15 @@ export function cashOut(
   }
 
   const made = new Map<FunctionForm, ExecutedCall>();
+  /** How many calls had been kept when each exit was last tried. Until another is, trying again would end the same. */
+  const triedAfter = new Map<FunctionForm, number>();
   for (let round = 0; round < ROUNDS; round++) {
     for (const exit of exits) {
-      const call = made.has(exit) ? undefined : leaveBy(exit);
+      if (made.has(exit) || triedAfter.get(exit) === made.size) continue;
+      triedAfter.set(exit, made.size);
+      const call = leaveBy(exit);
       if (call) made.set(exit, call);
     }
-    if (made.size === 0) break;
   }
   return [...made.values()];
 }
