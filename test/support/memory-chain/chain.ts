@@ -11,7 +11,7 @@ import { noteLook } from "../../../engine/core/verdict/activity.js";
 import { says } from "../../../engine/infer/words/says.js";
 import type { MemoryContract, MemoryFunction } from "./contract.js";
 import { type Deployed, Execution, type Storage } from "./execution.js";
-import { addressFor, convertFields, isAddress, ZERO_ADDRESS } from "./values.js";
+import { addressFor, convertFields, ZERO_ADDRESS } from "./values.js";
 
 /** A function takes named arguments, and then a sender in place of the step's actor. */
 export type Client = Participant & Record<string, (args?: object, from?: Participant | string) => any>;

@@ -75,8 +75,8 @@ export function memoryPort(chain: MemoryChain, stage: Stage): WorldPort {
         .filter(([, { contract }]) => contract === addressOf(owner))
         .map(([id, { contract, item }]) => ({ id, contract, isBundle: false, items: [item] })),
     fits({ contract, function: name, args }) {
-      const called = codeOf(contract).functions[name];
-      return called !== undefined && convertFields(args, called.inputs) !== undefined;
+      const { functions } = codeOf(contract);
+      return Object.hasOwn(functions, name) && convertFields(args, functions[name].inputs) !== undefined;
     },
     call: (request) => chain.effects.get(stage.callsMadeBy(() => invoke(request))[0]) as Effects,
     read: (request) => stage.attempt(() => invoke(request)),

@@ -48,7 +48,7 @@ export class Views {
       if (!input) yield [`${name}.${view}()`, call];
       if (input?.type === "Address" && more.length === 0) {
         for (const person of people)
-          yield [`${name}.${view}(${nameOf(person)})`, (): unknown => call({ [input?.name ?? ""]: person })];
+          yield [`${name}.${view}(${nameOf(person)})`, (): unknown => call({ [input.name]: person })];
       }
     }
   }
