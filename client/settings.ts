@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { JobOptions } from "../engine/protocol/jobs.js";
 
 /** As package.json declares them. An empty text or null leaves the choice to the suite. */
-interface Settings {
+interface EditorSettings {
   time: string;
   steps: string;
   auth: "suite" | NonNullable<JobOptions["auth"]>;
@@ -13,9 +13,9 @@ interface Settings {
   nodePath: string;
 }
 
-export function setting<Name extends keyof Settings>(name: Name, file?: string): Settings[Name] {
+export function setting<Name extends keyof EditorSettings>(name: Name, file?: string): EditorSettings[Name] {
   const scope = file === undefined ? undefined : vscode.Uri.file(file);
-  return vscode.workspace.getConfiguration("squall", scope).get(name) as Settings[Name];
+  return vscode.workspace.getConfiguration("squall", scope).get(name) as EditorSettings[Name];
 }
 
 function stepsOf(text: string): JobOptions["steps"] {

@@ -15,10 +15,10 @@ export interface Controls {
   readonly openSource: () => void;
 }
 
-type Sequence = Pick<Finding, "log">;
+type ShownSequence = Pick<Finding, "log">;
 
-export const Controlling = createContext<(sequence: Sequence) => Controls | undefined>(() => undefined);
-export const useControls = (sequence: Sequence): Controls | undefined => useContext(Controlling)(sequence);
+export const Controlling = createContext<(sequence: ShownSequence) => Controls | undefined>(() => undefined);
+export const useControls = (sequence: ShownSequence): Controls | undefined => useContext(Controlling)(sequence);
 
 /** The room for a drawing, in pixels. A static page cannot measure it, and scales its drawings. */
 export const Room = createContext(1100);

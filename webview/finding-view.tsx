@@ -9,7 +9,7 @@ import { StepLine, Steps } from "./steps.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
 import { crossesLimit, seriesOf, WatchChart } from "./watch-chart.js";
-import { spelledText, useShow, valueText, type Watch } from "./words.js";
+import { spelledText, useShow, valueText, type WatchReport } from "./words.js";
 
 /** Past this, the violating step would be off the first screen. */
 const MOST_STEPS_IN_VIEW = 7;
@@ -17,7 +17,7 @@ const LONGEST_HEADLINE = 160;
 
 interface SequenceProps {
   readonly sequence: Pick<Finding, "log" | "starting_watches" | "reads">;
-  readonly watches: readonly Watch[];
+  readonly watches: readonly WatchReport[];
   readonly failing?: number | null;
   /** The invariant that is violated, whose own watches come first. */
   readonly source?: string;
@@ -27,7 +27,8 @@ export function Sequence({ sequence, watches, failing = null, source }: Sequence
   const show = useShow();
   const { steps } = sequence.log;
   const controls = useControls(sequence);
-  const rank = (watch: Watch): number => (watch.invariant === source ? 2 : 0) + (crossesLimit(watch, sequence) ? 1 : 0);
+  const rank = (watch: WatchReport): number =>
+    (watch.invariant === source ? 2 : 0) + (crossesLimit(watch, sequence) ? 1 : 0);
   const charts = watches
     .filter((watch) => steps.length > 0 && seriesOf(watch, sequence).length > 0)
     .sort((left, right) => rank(right) - rank(left));
@@ -69,7 +70,7 @@ export function FindingView({
   watches,
 }: {
   readonly finding: Finding;
-  readonly watches: readonly Watch[];
+  readonly watches: readonly WatchReport[];
 }): JSX.Element {
   const show = useShow();
   const { source, subject, warning, message } = finding.violation;
@@ -117,7 +118,7 @@ export function OptimumView({
   watches,
 }: {
   readonly optimum: Optimum;
-  readonly watches: readonly Watch[];
+  readonly watches: readonly WatchReport[];
 }): JSX.Element {
   const show = useShow();
   return (

@@ -3,7 +3,7 @@ import type { StepReport } from "../engine/protocol/report.js";
 import { clipped, describeGap, isWait } from "../engine/wording/text.js";
 import { StepDetail } from "./step-detail.js";
 import { toneOf } from "./timeline.js";
-import { spelledText, toNumber, useChain, useShow, type Watch, watchedText } from "./words.js";
+import { spelledText, toNumber, useChain, useShow, type WatchReport, watchedText } from "./words.js";
 
 const GROUP = 25;
 const SIGNS = { good: "●", refused: "○", bad: "✗", plain: "▮" };
@@ -11,7 +11,7 @@ const SIGNS = { good: "●", refused: "○", bad: "✗", plain: "▮" };
 interface Marking {
   readonly failing: number | null;
   /** The watch whose value is shown with each step. */
-  readonly watch?: Watch;
+  readonly watch?: WatchReport;
 }
 
 export function StepLine({ step, failing, watch }: Marking & { readonly step: StepReport }): JSX.Element {

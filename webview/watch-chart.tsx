@@ -5,7 +5,7 @@ import { labelled, positionsOf } from "./axis.js";
 import { useControls } from "./controls.js";
 import { Marker } from "./marker.js";
 import { StepPicker } from "./step-picker.js";
-import { toNumber, useShow, type Watch, watchedText } from "./words.js";
+import { toNumber, useShow, type WatchReport, watchedText } from "./words.js";
 
 const WIDTH = 520;
 const LEFT = 56;
@@ -19,13 +19,13 @@ const MOST_MARKERS = 60;
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
 
 interface Props {
-  readonly watch: Watch;
+  readonly watch: WatchReport;
   readonly sequence: Pick<Finding, "log" | "starting_watches">;
   readonly failing: number | null;
 }
 
 export function seriesOf(
-  watch: Watch,
+  watch: WatchReport,
   { log, starting_watches }: Props["sequence"],
 ): { at: number; raw: unknown; value: number }[] {
   return [starting_watches, ...log.steps.map(({ watches }) => watches)].flatMap((watches, at) => {
@@ -35,7 +35,7 @@ export function seriesOf(
 }
 
 /** Whether the last value is on the other side of the limit from the first. */
-export function crossesLimit(watch: Watch, sequence: Props["sequence"]): boolean {
+export function crossesLimit(watch: WatchReport, sequence: Props["sequence"]): boolean {
   const series = seriesOf(watch, sequence);
   const limit = toNumber(watch.limit, watch);
   const first = series[0]?.value;

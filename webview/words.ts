@@ -43,15 +43,15 @@ export const fieldsText = (fields: object): string =>
 export const spelledText = (text: string): string =>
   /^-?\d{5,}n?$/.test(text) ? text.replace(/\B(?=(\d{3})+n?$)/g, "_") : clipped(text, LONGEST_VALUE);
 
-export type Watch = Report["watches"][number];
+export type WatchReport = Report["watches"][number];
 
-export function toNumber(value: unknown, { decimals = 0 }: Watch): number | undefined {
+export function toNumber(value: unknown, { decimals = 0 }: WatchReport): number | undefined {
   const number = typeof value === "boolean" || typeof value === "number" || isWhole(value) ? Number(value) : NaN;
   return Number.isFinite(number) ? number / 10 ** decimals : undefined;
 }
 
 /** Exact, since a cap may be broken by one unit in a billion. */
-export function watchedText(value: unknown, watch: Watch): string {
+export function watchedText(value: unknown, watch: WatchReport): string {
   const { decimals = 0, unit } = watch;
   let text = String(typeof value === "boolean" ? value : toNumber(value, watch));
   if (isWhole(value)) {

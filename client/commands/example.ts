@@ -1,11 +1,11 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import { normalPath } from "../../server/paths.js";
 
 /** Opens a copy of the token example that is the user's to edit, and gives its suite with the bug. */
-export async function openExample(context: vscode.ExtensionContext): Promise<Target> {
+export async function openExample(context: vscode.ExtensionContext): Promise<TestSelection> {
   const folder = join(context.globalStorageUri.fsPath, "token");
   const original = context.asAbsolutePath("examples/token");
   await cp(original, folder, { recursive: true, force: false });

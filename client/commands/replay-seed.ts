@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import { counted } from "../../engine/wording/text.js";
 import type { FailedSeed } from "../history.js";
 import type { Services } from "../services.js";
@@ -43,7 +43,11 @@ function askForSeed(failed: readonly FailedSeed[]): Promise<FailedSeed | number 
   }).finally(() => pick.dispose());
 }
 
-export async function replaySeed(targets: readonly Target[], services: Services, profiles: Profiles): Promise<void> {
+export async function replaySeed(
+  targets: readonly TestSelection[],
+  services: Services,
+  profiles: Profiles,
+): Promise<void> {
   if (targets.length === 0) return;
   const isOffered = ({ file, suite, sources }: FailedSeed): boolean =>
     sources.some((invariant) => targets.some((target) => isWithin({ file, suite, invariant }, target)));

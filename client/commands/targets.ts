@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import { isSuiteFile } from "../../server/paths.js";
 import type { Services } from "../services.js";
 import { planOf } from "../tests/plan.js";
@@ -8,8 +8,8 @@ import { inform, label } from "../text.js";
 import { chooseOne } from "./choose.js";
 
 /** What a command is for: a lens gives targets, a menu gives a file, and the palette gives nothing. */
-export async function targetsOf(given: unknown, { tree, server }: Services): Promise<readonly Target[]> {
-  if (Array.isArray(given)) return given as Target[];
+export async function targetsOf(given: unknown, { tree, server }: Services): Promise<readonly TestSelection[]> {
+  if (Array.isArray(given)) return given as TestSelection[];
   const file = (given instanceof vscode.Uri ? given : vscode.window.activeTextEditor?.document.uri)?.fsPath;
   if (file !== undefined && (isSuiteFile(file) || file.endsWith(".wasm"))) return [{ file }];
   await server.settle();
@@ -20,7 +20,7 @@ export async function targetsOf(given: unknown, { tree, server }: Services): Pro
 }
 
 /** A file stands for each of its suites, if they are known. */
-export function suitesOf(target: Target, { tree }: Services): Target[] {
+export function suitesOf(target: TestSelection, { tree }: Services): TestSelection[] {
   if (target.suite !== undefined) return [target];
   const nodes = childrenOf(tree.itemFor(target).children).map((item) => tree.nodeOf(item));
   const suites = nodes.flatMap((node) => (node.kind === "target" ? node : []));

@@ -1,7 +1,7 @@
 // Runs suites, and passes what the engine says to the tree, the panel and the language server.
 import picocolors from "picocolors";
 import type * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import type { SuiteStart } from "../../engine/protocol/events.js";
 import type { JobEvent, JobOptions } from "../../engine/protocol/jobs.js";
 import type { Report } from "../../engine/protocol/report.js";
@@ -21,7 +21,7 @@ import { childrenOf, descendantsOf, type TestTree } from "./tree.js";
 
 export const COLORS = picocolors.createColors(true);
 
-export function itemsOf(target: Target, tree: TestTree): vscode.TestItem[] {
+export function itemsOf(target: TestSelection, tree: TestTree): vscode.TestItem[] {
   const item = tree.itemFor(target);
   const below = descendantsOf(item).filter((it) => tree.nodeOf(it).kind === "target");
   // A file takes its state from its suites.
@@ -35,7 +35,7 @@ class FuzzJob {
 
   constructor(
     private readonly session: Session,
-    private readonly target: Target,
+    private readonly target: TestSelection,
     private readonly options: JobOptions,
   ) {
     const { tree } = session.services;
@@ -45,7 +45,7 @@ class FuzzJob {
   }
 
   /** Gives the suites that a mistake in another kept from running. */
-  async perform(): Promise<Target[]> {
+  async perform(): Promise<TestSelection[]> {
     const { session, snapshot, target } = this;
     const { file, suite, invariant } = target;
     const workers = setting("workers", file) ?? undefined;
@@ -64,7 +64,7 @@ class FuzzJob {
     }
   }
 
-  private fail(error: unknown): Target[] {
+  private fail(error: unknown): TestSelection[] {
     const { session, snapshot, target, current } = this;
     const { tree, runs } = session.services;
     const why = error instanceof EngineError ? error.why : "stopped";
@@ -129,6 +129,6 @@ class FuzzJob {
   }
 }
 
-export async function fuzz(session: Session, target: Target, options: JobOptions): Promise<void> {
+export async function fuzz(session: Session, target: TestSelection, options: JobOptions): Promise<void> {
   for (const rest of await new FuzzJob(session, target, options).perform()) await fuzz(session, rest, options);
 }

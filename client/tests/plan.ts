@@ -1,20 +1,20 @@
 // From the items that were chosen to the engine's jobs.
 import type * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import { childrenOf, descendantsOf, type TestTree } from "./tree.js";
 
 export interface Plan {
-  readonly targets: readonly Target[];
+  readonly targets: readonly TestSelection[];
   readonly repros: readonly string[];
 }
 
-export const isWithin = (inner: Target, outer: Target): boolean =>
+export const isWithin = (inner: TestSelection, outer: TestSelection): boolean =>
   inner.file === outer.file &&
   (outer.suite === undefined || outer.suite === inner.suite) &&
   (outer.invariant === undefined || outer.invariant === inner.invariant);
 
 /** The engine checks one invariant or all of them, and one search serves several as well as it does one. */
-function merged(targets: readonly Target[]): Target[] {
+function merged(targets: readonly TestSelection[]): TestSelection[] {
   const widened = targets.map((target) => {
     const suite = { file: target.file, suite: target.suite };
     return targets.some((it) => isWithin(it, suite) && it.invariant !== target.invariant) ? suite : target;
@@ -25,7 +25,7 @@ function merged(targets: readonly Target[]): Target[] {
 }
 
 export function planOf({ include, exclude = [] }: vscode.TestRunRequest, tree: TestTree): Plan {
-  const targets = [] as Target[];
+  const targets = [] as TestSelection[];
   const repros = new Set<string>();
   function visit(item: vscode.TestItem, isCovered: boolean): void {
     if (exclude.includes(item)) return;

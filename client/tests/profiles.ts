@@ -1,7 +1,7 @@
 // The Test Explorer's ways to run, and the same from a lens or the panel.
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import type { JobOptions, ReplayMode } from "../../engine/protocol/jobs.js";
 import { chooseOne, findingChoice } from "../commands/choose.js";
 import type { KnownFinding } from "../runs.js";
@@ -15,7 +15,7 @@ import { descendantsOf } from "./tree.js";
 
 const { Run, Debug, Coverage } = vscode.TestRunProfileKind;
 
-type Handler = (request: vscode.TestRunRequest, token: vscode.CancellationToken) => Promise<void>;
+type RunHandler = (request: vscode.TestRunRequest, token: vscode.CancellationToken) => Promise<void>;
 
 /** VS Code merges all the runs of one request into one result, in which a failure outranks any later pass. */
 const renewed = ({
@@ -41,7 +41,7 @@ export class Profiles {
       name: string,
       kind: vscode.TestRunProfileKind,
       isDefault: boolean,
-      handler: Handler,
+      handler: RunHandler,
     ): vscode.TestRunProfile =>
       services.tree.controller.createRunProfile(
         name,
@@ -63,13 +63,13 @@ export class Profiles {
       false,
       this.repeating((request, plan) => this.replaySaved(request, plan)),
     );
-    this.covering = profile("Fuzz with coverage", Coverage, true, this.fuzzing.runHandler as Handler);
+    this.covering = profile("Fuzz with coverage", Coverage, true, this.fuzzing.runHandler as RunHandler);
     this.covering.loadDetailedCoverage = loadDetails;
     this.debugging = profile("Debug", Debug, true, (request) => this.debugOne(request));
   }
 
   /** @param optionsFor By default, the settings. */
-  async fuzz(targets: readonly Target[], optionsFor?: (file: string) => JobOptions): Promise<void> {
+  async fuzz(targets: readonly TestSelection[], optionsFor?: (file: string) => JobOptions): Promise<void> {
     const { tree, server } = this.services;
     await server.settle();
     const request = this.request(
@@ -92,7 +92,7 @@ export class Profiles {
   }
 
   /** Runs once, and in a continuous run again for the files whose inputs change. */
-  private repeating(run: (request: vscode.TestRunRequest, plan: Plan) => Promise<void>): Handler {
+  private repeating(run: (request: vscode.TestRunRequest, plan: Plan) => Promise<void>): RunHandler {
     const { tree, server } = this.services;
     return async (request, token) => {
       await server.settle();

@@ -1,6 +1,6 @@
 // Every way of starting a run ends here. Runs go one at a time, as each takes every core.
 import * as vscode from "vscode";
-import type { Target } from "../../engine/protocol/editor.js";
+import type { TestSelection } from "../../engine/protocol/editor.js";
 import type { JobOptions, ReplayMode } from "../../engine/protocol/jobs.js";
 import { requireTrust } from "../engine.js";
 import type { KnownFinding } from "../runs.js";
@@ -57,7 +57,7 @@ export class Runner {
     const showsCoverage = request.profile?.kind === vscode.TestRunProfileKind.Coverage;
     const session = new Session(this.services, tree.controller.createTestRun(request), showsCoverage);
     this.sessions.add(session);
-    session.enqueue(plan.targets.flatMap((target: Target) => itemsOf(target, tree)));
+    session.enqueue(plan.targets.flatMap((target: TestSelection) => itemsOf(target, tree)));
     session.enqueue(plan.repros.flatMap((file) => tree.reproItem(file) ?? []));
     const stopped = new Promise((resolve) => session.token.onCancellationRequested(resolve));
     const earlier = this.queue;

@@ -1,12 +1,14 @@
 // The Test Explorer's items: folders, files, suites, and then invariants and repros.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import type { CatalogueChange, ReproEntry, Site, SuiteFileEntry, Target } from "../../engine/protocol/editor.js";
+import type { CatalogueChange, ReproEntry, Site, SuiteFileEntry, TestSelection } from "../../engine/protocol/editor.js";
 import { folderOf, toRange } from "../places.js";
 import { label } from "../text.js";
 
 export type Node =
-  { readonly kind: "folder" } | ({ readonly kind: "target" } & Target) | ({ readonly kind: "repro" } & ReproEntry);
+  | { readonly kind: "folder" }
+  | ({ readonly kind: "target" } & TestSelection)
+  | ({ readonly kind: "repro" } & ReproEntry);
 
 export const childrenOf = (items: vscode.TestItemCollection): vscode.TestItem[] => [...items].map(([, item]) => item);
 
@@ -44,7 +46,7 @@ export class TestTree {
   }
 
   /** Makes what is missing, since a run may report what the text does not show. */
-  itemFor({ file, suite, invariant }: Target, site?: Site): vscode.TestItem {
+  itemFor({ file, suite, invariant }: TestSelection, site?: Site): vscode.TestItem {
     const node = { kind: "target", file, suite, invariant } as const;
     if (suite === undefined) {
       const item = this.child(this.folder(dirname(file)), idOf("file", file), basename(file), file, node);

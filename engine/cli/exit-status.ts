@@ -1,9 +1,9 @@
 import type { Report } from "../protocol/report.js";
-import { type Standing, standingOf } from "../wording/standing.js";
+import { type RunStanding, standingOf } from "../wording/standing.js";
 
 export const EXIT = { held: 0, violated: 1, usage: 2, inconclusive: 3 } as const;
 
-const EXIT_BY_STANDING: Record<Standing, number> = {
+const EXIT_BY_STANDING: Record<RunStanding, number> = {
   error: EXIT.usage,
   violated: EXIT.violated,
   inconclusive: EXIT.inconclusive,

@@ -18,7 +18,7 @@ export interface Anchor extends SourceLocation {
 }
 
 /** A file's suites, one of them, or one invariant or check of that. */
-export interface Target {
+export interface TestSelection {
   readonly file: string;
   readonly suite?: string;
   readonly invariant?: string;
@@ -123,8 +123,8 @@ export interface FromServer {
 
 /** The extension's commands that lenses invoke, and their arguments. */
 export interface LensCommands {
-  "squall.fuzz": [targets: readonly Target[]];
-  "squall.replaySeed": [targets: readonly Target[]];
+  "squall.fuzz": [targets: readonly TestSelection[]];
+  "squall.replaySeed": [targets: readonly TestSelection[]];
   "squall.replay": [file: string];
   "squall.debug": [file: string];
   "squall.confirm": [file: string];

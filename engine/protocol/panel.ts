@@ -1,6 +1,6 @@
 // Every message between the extension and its panel. The panel names things by their place, and never by a path.
 import * as z from "zod";
-import type { Standing } from "../wording/standing.js";
+import type { RunStanding } from "../wording/standing.js";
 import type { Progress, SuiteStart } from "./events.js";
 import type { Finding, Report } from "./report.js";
 
@@ -15,7 +15,7 @@ export interface RunView {
   readonly fault?: string;
 }
 
-export type RunStatus = Standing | "running" | "failed";
+export type RunStatus = RunStanding | "running" | "failed";
 
 export interface Screen {
   readonly runs: readonly { readonly id: number; readonly title: string; readonly status: RunStatus }[];

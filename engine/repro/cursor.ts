@@ -1,6 +1,6 @@
 import { clipped } from "../wording/text.js";
 import type { Problem, Span, Text } from "./syntax.js";
-import type { Token } from "./tokens.js";
+import type { SyntaxToken } from "./tokens.js";
 
 /** A message may quote a word of any length. */
 const LONGEST_MESSAGE = 2000;
@@ -18,7 +18,7 @@ export const problemAt = ({ start, end }: Span, message: string): Problem => ({
   message: clipped(message, LONGEST_MESSAGE),
 });
 
-const describe = ({ kind, text }: Token): string =>
+const describe = ({ kind, text }: SyntaxToken): string =>
   kind === "newline" || kind === "end"
     ? "the end of the line"
     : JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
@@ -29,25 +29,25 @@ export class Cursor {
   depth = 0;
 
   constructor(
-    readonly tokens: readonly Token[],
+    readonly tokens: readonly SyntaxToken[],
     readonly problems: Problem[],
   ) {}
 
-  peek(): Token {
+  peek(): SyntaxToken {
     let at = this.index;
     while (this.depth > 0 && this.tokens[at]?.kind === "newline") at++;
-    return this.tokens[at] as Token;
+    return this.tokens[at] as SyntaxToken;
   }
 
-  get last(): Token {
-    return this.tokens[this.index - 1] as Token;
+  get last(): SyntaxToken {
+    return this.tokens[this.index - 1] as SyntaxToken;
   }
 
   get isAtLineEnd(): boolean {
     return ["newline", "end"].includes(this.peek().kind);
   }
 
-  take(): Token {
+  take(): SyntaxToken {
     const token = this.peek();
     if (token.kind !== "end") this.index = this.tokens.indexOf(token, this.index) + 1;
     return token;
@@ -63,7 +63,7 @@ export class Cursor {
 
   /** What is missing at the end of a line is blamed there, and not on whatever line comes next. */
   fail(expected: string, advice = ""): never {
-    const token = this.tokens[this.index] as Token;
+    const token = this.tokens[this.index] as SyntaxToken;
     const span = token.kind === "newline" ? { start: token.start, end: token.start } : token;
     throw new Mistake(problemAt(span, `expected ${expected}, and found ${describe(token)}${advice && `. ${advice}`}`));
   }

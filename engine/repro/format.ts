@@ -1,11 +1,11 @@
 import { parseRepro } from "./parse.js";
-import { type Token, tokenize } from "./tokens.js";
+import { type SyntaxToken, tokenize } from "./tokens.js";
 
 const OPENING = new Set("([{");
 const CLOSING = new Set(")]}");
 const HUGGING = new Set("(,:@");
 
-function spaceBetween(left: Token, right: Token): string {
+function spaceBetween(left: SyntaxToken, right: SyntaxToken): string {
   if (right.kind === "comment") return "   ";
   const isTight = OPENING.has(left.text) || left.text === "@" || CLOSING.has(right.text) || HUGGING.has(right.text);
   return isTight ? "" : " ";
@@ -17,7 +17,7 @@ export function formatRepro(source: string): string {
   const lines = [""];
   /** For each open bracket, how far in its line starts. */
   const open: number[] = [];
-  let previous = undefined as Token | undefined;
+  let previous = undefined as SyntaxToken | undefined;
   let indent = 0;
   for (const token of tokenize(source).slice(0, -1)) {
     if (token.kind === "newline") {

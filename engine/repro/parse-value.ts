@@ -1,7 +1,7 @@
 import { DEEPEST_VALUE } from "../core/values/plain-data.js";
 import { type Cursor, Mistake, problemAt } from "./cursor.js";
 import type { FieldNode, ValueNode } from "./syntax.js";
-import type { Token } from "./tokens.js";
+import type { SyntaxToken } from "./tokens.js";
 
 const CONSTANTS = new Map<string, unknown>([
   ["none", undefined],
@@ -10,7 +10,7 @@ const CONSTANTS = new Map<string, unknown>([
   ["false", false],
 ]);
 
-function numberOf(token: Token, cursor: Cursor): unknown {
+function numberOf(token: SyntaxToken, cursor: Cursor): unknown {
   const text = token.text.replace(/(?<=[\da-f])_(?=[\da-f])/gi, "");
   if (/^-?\d+n$/.test(text)) return BigInt(text.slice(0, -1));
   if (/^0x([\da-f]{2})*$/i.test(text)) return Buffer.from(text.slice(2), "hex");
@@ -55,7 +55,7 @@ function parseAddress(cursor: Cursor): string {
 
 export function parseValue(cursor: Cursor): ValueNode {
   const token = cursor.peek();
-  const spanning = <const T extends object>(node: T): T & Pick<Token, "start" | "end"> => ({
+  const spanning = <const T extends object>(node: T): T & Pick<SyntaxToken, "start" | "end"> => ({
     ...node,
     start: token.start,
     end: cursor.last.end,

@@ -5,17 +5,17 @@ import { parseGap } from "./gaps.js";
 import { parseSetUpLine } from "./parse-set-up.js";
 import { noteRepeats, parseField, parseFields } from "./parse-value.js";
 import { type BasisNode, type CallNode, type Repro, REPRO_VERSION, SET_UP_VERSION } from "./syntax.js";
-import { type Token, tokenize } from "./tokens.js";
+import { type SyntaxToken, tokenize } from "./tokens.js";
 
 /** A file that is no repro has one on every line. */
 export const MOST_PROBLEMS = 100;
 
-type LineParser = (cursor: Cursor, repro: Repro, keyword: Token) => void;
+type LineParser = (cursor: Cursor, repro: Repro, keyword: SyntaxToken) => void;
 
 const SOURCE = "the name of an invariant or a handler";
 
 /** A part that it does not know may be a later release's. */
-function parseBasis(cursor: Cursor, keyword: Token, earlier: BasisNode | undefined): BasisNode {
+function parseBasis(cursor: Cursor, keyword: SyntaxToken, earlier: BasisNode | undefined): BasisNode {
   const digests = new Map<string, string>();
   do {
     const part = cursor.name('a part, as in code: "1a2b3c4d"');
@@ -27,7 +27,7 @@ function parseBasis(cursor: Cursor, keyword: Token, earlier: BasisNode | undefin
   return { digests, start: keyword.start, end: cursor.last.end };
 }
 
-function parseFound(cursor: Cursor, repro: Repro, keyword: Token): void {
+function parseFound(cursor: Cursor, repro: Repro, keyword: SyntaxToken): void {
   if (cursor.takeIf("on")) {
     repro.foundOn = parseBasis(cursor, keyword, repro.foundOn);
     return;
@@ -149,7 +149,7 @@ export function parseRepro(source: string): Repro {
     all.filter(({ kind }) => kind !== "comment"),
     repro.problems,
   );
-  const first = cursor.tokens.find(({ kind }) => kind !== "newline") as Token;
+  const first = cursor.tokens.find(({ kind }) => kind !== "newline") as SyntaxToken;
   if (first.text !== "squall") cursor.note(first, `a repro starts with the line: squall ${REPRO_VERSION}`);
   while (cursor.peek().kind !== "end" && repro.problems.length < MOST_PROBLEMS) {
     const lineStart = cursor.index;

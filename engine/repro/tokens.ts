@@ -14,7 +14,7 @@ const PATTERNS = {
 
 export type TokenKind = Exclude<keyof typeof PATTERNS, "space"> | "end";
 
-export interface Token extends Text {
+export interface SyntaxToken extends Text {
   readonly kind: TokenKind;
 }
 
@@ -27,8 +27,8 @@ const ANY = new RegExp(
 );
 
 /** The last token is always `end`. */
-export function tokenize(source: string): Token[] {
-  const tokens: Token[] = [];
+export function tokenize(source: string): SyntaxToken[] {
+  const tokens: SyntaxToken[] = [];
   let start: Place = { offset: 0, line: 1, column: 1 };
   for (const [text, ...groups] of source.matchAll(ANY)) {
     const kind = KINDS[groups.indexOf(text)] ?? "other";

@@ -7,7 +7,7 @@ import type { Chart } from "../core/chain/tracer.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report, ShardPart } from "../protocol/report.js";
 import { CorpusShelf, sequencesFrom, type StoredCorpus } from "./corpus-shelf.js";
-import type { Assignment } from "./open-suite.js";
+import type { SuiteJob } from "./open-suite.js";
 import type { Pool } from "./pool.js";
 
 /** The parent's part in guiding one suite: the corpus, its file, and what the report says of them. */
@@ -26,16 +26,14 @@ export class Guidance {
 
   /** The charts are fetched now, since an interruption may leave no worker to ask. */
   static async begin(
-    assignment: Assignment,
+    job: SuiteJob,
     outline: Outline,
     seed: number,
     { pool, corpus }: { readonly pool: Pool; readonly corpus: string | undefined },
   ): Promise<Guidance | undefined> {
     if (!outline.guide) return undefined;
     const shelf =
-      corpus === undefined
-        ? undefined
-        : new CorpusShelf(corpus, { file: assignment.target.file, suite: assignment.suite });
+      corpus === undefined ? undefined : new CorpusShelf(corpus, { file: job.target.file, suite: job.suite });
     return new Guidance(seed, shelf, await pool.first.ask("chart", {}));
   }
 

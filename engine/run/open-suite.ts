@@ -9,7 +9,7 @@ import type { Overrides } from "../contract/overrides.js";
 import { reportedTarget } from "./targets.js";
 import type { WorkerProcess } from "./worker-process.js";
 
-export interface Assignment {
+export interface SuiteJob {
   readonly target: ReadyTarget;
   readonly suite: string;
   /** The names of all the suites in the file. */
@@ -19,13 +19,13 @@ export interface Assignment {
 
 export type OpenedSuite = Exclude<Tasks["open"]["output"], { refusal: unknown }>;
 
-const titleOf = ({ suite, target }: Assignment): string => `suite "${suite}" in ${displayPath(target.file)}`;
+const titleOf = ({ suite, target }: SuiteJob): string => `suite "${suite}" in ${displayPath(target.file)}`;
 
 /** Runs the suite's set-up in one worker, which lives on if that fails. */
-export async function tryOpen(worker: WorkerProcess, assignment: Assignment): Promise<OpenedSuite | SuiteError> {
-  const title = titleOf(assignment);
+export async function tryOpen(worker: WorkerProcess, job: SuiteJob): Promise<OpenedSuite | SuiteError> {
+  const title = titleOf(job);
   worker.subject = { title, declared: [] };
-  const opened = await worker.ask("open", assignment);
+  const opened = await worker.ask("open", job);
   if ("refusal" in opened) return new SuiteError(opened.refusal.message, opened.refusal.location ?? null);
   const { handlers, invariants, checks, watches, measures, objectives } = opened.outline;
   worker.subject = { title, declared: [...handlers, ...invariants, ...checks, ...watches, ...measures, ...objectives] };
@@ -33,9 +33,9 @@ export async function tryOpen(worker: WorkerProcess, assignment: Assignment): Pr
 }
 
 /** Runs the suite's set-up in each worker. */
-export async function openSuite(workers: readonly WorkerProcess[], assignment: Assignment): Promise<OpenedSuite> {
+export async function openSuite(workers: readonly WorkerProcess[], job: SuiteJob): Promise<OpenedSuite> {
   const open = async (worker: WorkerProcess): Promise<OpenedSuite> => {
-    const opened = await tryOpen(worker, assignment);
+    const opened = await tryOpen(worker, job);
     if (opened instanceof SuiteError) throw opened;
     return opened;
   };
@@ -45,26 +45,26 @@ export async function openSuite(workers: readonly WorkerProcess[], assignment: A
     others.some((it) => it.provenance.wasm.every((other) => other.hash !== hash)),
   );
   if (changed)
-    throw new SuiteError(`${titleOf(assignment)} cannot begin: ${changed.file} changed while it was being read`, null);
+    throw new SuiteError(`${titleOf(job)} cannot begin: ${changed.file} changed while it was being read`, null);
   const advice = "Use neither the real clock nor Math.random in it.";
   throw new SuiteError(
-    `${titleOf(assignment)} is nondeterministic: its set-up came out differently in two workers. ${advice}`,
+    `${titleOf(job)} is nondeterministic: its set-up came out differently in two workers. ${advice}`,
     null,
   );
 }
 
 /** Runs the set-up once more, in a worker that has been used for something else or is new. */
-export async function reopenSuite(worker: WorkerProcess, assignment: Assignment, before: OpenedSuite): Promise<void> {
-  const { provenance } = await openSuite([worker], assignment);
+export async function reopenSuite(worker: WorkerProcess, job: SuiteJob, before: OpenedSuite): Promise<void> {
+  const { provenance } = await openSuite([worker], job);
   if (provenance.fingerprint === before.provenance.fingerprint) return;
   const changed = before.provenance.wasm.find(({ hash }) => !provenance.wasm.some((it) => it.hash === hash));
   const cause = changed ? `${changed.file} changed during the run` : "its set-up came out differently the second time";
-  throw new SuiteError(`${titleOf(assignment)} cannot go on: ${cause}`, null);
+  throw new SuiteError(`${titleOf(job)} cannot go on: ${cause}`, null);
 }
 
 /** The parts of a report that are known before any step. */
 export function reportHead(
-  { suite, target }: Pick<Assignment, "suite" | "target">,
+  { suite, target }: Pick<SuiteJob, "suite" | "target">,
   { outline, provenance, location }: OpenedSuite,
 ): Pick<
   Report,

@@ -10,7 +10,7 @@ import type { Doubt, Optimum, Replay, Report } from "../protocol/report.js";
 import { Campaign } from "./campaign.js";
 import { runChecks } from "./checks/run-checks.js";
 import { Guidance } from "./guidance.js";
-import { type Assignment, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
+import { type SuiteJob, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
 import { SuiteBasis } from "./repro/basis/basis.js";
 import { Drafts } from "./repro/drafts.js";
@@ -48,7 +48,7 @@ export class CutShort extends Error {
 }
 
 function repeatCommand(
-  { target, suite, siblings, overrides }: Assignment,
+  { target, suite, siblings, overrides }: SuiteJob,
   seed: number,
   cases: number,
   corpus: string | undefined,
@@ -78,7 +78,7 @@ function repeatCommand(
 /** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */
 async function concludeInHaste(
   campaign: Campaign,
-  assignment: Assignment,
+  job: SuiteJob,
   opened: OpenedSuite,
   pool: Pool,
   seed: number,
@@ -87,7 +87,7 @@ async function concludeInHaste(
   for (const inquiry of campaign.shrinkJobs.filter(({ conclusion }) => !conclusion)) {
     const { discovery } = inquiry;
     try {
-      if (!spare) await reopenSuite((spare = pool.hireSpare()), assignment, opened);
+      if (!spare) await reopenSuite((spare = pool.hireSpare()), job, opened);
       inquiry.conclusion = await spare.ask("investigate", { seed, discovery });
     } catch {
       // It may be running other code than the one that was searched.
@@ -140,20 +140,20 @@ async function usagesOf(workers: readonly WorkerProcess[], survive: Survive): Pr
   return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(survive)))).flat();
 }
 
-async function replayFirst(assignment: Assignment, opened: OpenedSuite, context: RunContext): Promise<Replay[]> {
+async function replayFirst(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Replay[]> {
   const { pool, emit, placement } = context;
-  const replays = await replaySaved(pool.first, assignment, opened, placement.reprosOf(assignment, opened));
+  const replays = await replaySaved(pool.first, job, opened, placement.reprosOf(job, opened));
   for (const replay of replays) emit({ type: "replayed", replay: asWritten(replay) });
-  if (replays.length > 0) await reopenSuite(pool.first, assignment, opened);
+  if (replays.length > 0) await reopenSuite(pool.first, job, opened);
   return replays;
 }
 
-export async function runSuite(assignment: Assignment, opened: OpenedSuite, context: RunContext): Promise<Report> {
+export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Report> {
   const { pool, signal, emit, shard } = context;
   const { outline } = opened;
   const budget = shard ? budgetOf(outline.budget, shard) : outline.budget;
   const seed = budget.seed ?? context.freshSeed;
-  const { watches, settings, addresses, wasm, setup, ...head } = reportHead(assignment, opened);
+  const { watches, settings, addresses, wasm, setup, ...head } = reportHead(job, opened);
   const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
   const passedOver = context.placement.takePassedOver();
   if (passedOver.notes.length > 0) head.notes = [...(head.notes ?? []), ...passedOver.notes];
@@ -161,15 +161,15 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   emit({ type: "suite-started", chain, suite, file, ...scope, settings, addresses, watches, wasm, notes });
   // Before the search, since a build during it would hide that it ran on the old code.
   const staleWasm = staleWasmDoubts(opened.provenance);
-  const replays = context.replay ? await replayFirst(assignment, opened, context) : [];
-  const guidance = isSearched(outline) ? await Guidance.begin(assignment, outline, seed, context) : undefined;
+  const replays = context.replay ? await replayFirst(job, opened, context) : [];
+  const guidance = isSearched(outline) ? await Guidance.begin(job, outline, seed, context) : undefined;
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
   let firstFinding: number | undefined;
   const checked = await runChecks(outline, seed, context);
   const isSearching = isSearched(outline) && (outline.checks.length === 0 || !signal.aborted);
 
-  const basis = new SuiteBasis(assignment, opened);
+  const basis = new SuiteBasis(job, opened);
   const drafts = context.save ? new Drafts({ ...head, settings, replays }) : undefined;
   const campaign = new Campaign({
     workers: pool.workers,
@@ -197,7 +197,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
   };
   if (isSearching) await campaign.run().catch((fault: unknown) => faults.push(fault));
   if (faults.length > 0) await pool.dismissWorkers();
-  await concludeInHaste(campaign, assignment, opened, pool, seed);
+  await concludeInHaste(campaign, job, opened, pool, seed);
 
   const { total } = campaign.rounds;
   const conclusions = campaign.shrinkJobs.map(({ conclusion }) => conclusion as Conclusion);
@@ -227,7 +227,7 @@ export async function runSuite(assignment: Assignment, opened: OpenedSuite, cont
     addresses,
     wasm,
     setup: pool.forks.complete(setup),
-    repeat: repeatCommand(assignment, seed, casesToRepeat, guidance?.stored?.file),
+    repeat: repeatCommand(job, seed, casesToRepeat, guidance?.stored?.file),
     shard: shard && {
       ...shard,
       measures: measuresOf(total),

@@ -11,7 +11,7 @@ import type { Overrides } from "../contract/overrides.js";
 import { type ChainFlags, chainFlagFields, withChainApart } from "../chains/registry.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
 import { findInputs } from "./inputs.js";
-import { type Assignment, openSuite } from "./open-suite.js";
+import { type SuiteJob, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
 import { Placement } from "./repro/placement.js";
 import { saveFindings } from "./repro/saved.js";
@@ -77,7 +77,7 @@ function overridesFor(target: Target, given: Overrides): Overrides {
   return hasOwnBudget || given.cases !== undefined ? given : { ...given, time: given.time ?? "30s" };
 }
 
-async function assignmentsOf(pool: Pool, given: Target, overrides: Overrides): Promise<Assignment[]> {
+async function assignmentsOf(pool: Pool, given: Target, overrides: Overrides): Promise<SuiteJob[]> {
   const target = await planned(pool.first, given);
   for (const worker of pool.workers) worker.subject = { title: displayPath(target.file), declared: [] };
   // Every worker loads it, so that none has its first and slowest load still to do.
@@ -90,20 +90,18 @@ async function listSuites(
   targets: readonly Target[],
   given: Overrides,
   errors = new SuiteErrors(pool),
-): Promise<Assignment[]> {
-  const assignments: Assignment[] = [];
+): Promise<SuiteJob[]> {
+  const jobs: SuiteJob[] = [];
   for (const target of targets) {
     const listing = assignmentsOf(pool, target, overridesFor(target, given));
-    assignments.push(
-      ...((await listing.catch((error: unknown) => errors.survive(error, { file: target.file }))) ?? []),
-    );
+    jobs.push(...((await listing.catch((error: unknown) => errors.survive(error, { file: target.file }))) ?? []));
   }
-  return assignments;
+  return jobs;
 }
 
-function select(all: readonly Assignment[], only: string | undefined): Assignment[] {
-  const assignments = all.filter(({ suite }) => only === undefined || suite === only);
-  if (only === undefined || assignments.length > 0) return assignments;
+function select(all: readonly SuiteJob[], only: string | undefined): SuiteJob[] {
+  const jobs = all.filter(({ suite }) => only === undefined || suite === only);
+  if (only === undefined || jobs.length > 0) return jobs;
   throw new SuiteError(
     `there is no suite "${only}". ${suggest(
       only,
@@ -113,7 +111,7 @@ function select(all: readonly Assignment[], only: string | undefined): Assignmen
   );
 }
 
-async function declaredIn(files: readonly string[]): Promise<Assignment[]> {
+async function declaredIn(files: readonly string[]): Promise<SuiteJob[]> {
   const pool = new Pool(1, () => undefined);
   try {
     return await listSuites(pool, targetsOf(files), {});
@@ -130,28 +128,28 @@ export const suitesIn = async (path: string): Promise<string[]> =>
   (await declaredIn(await findInputs([path]))).map(({ suite }) => suite);
 
 async function* reportsOf(
-  all: readonly Assignment[],
+  all: readonly SuiteJob[],
   only: string | undefined,
   context: RunContext & { readonly types: TypeCheck },
   errors: SuiteErrors,
 ): AsyncGenerator<Report> {
   // The suite that was asked for may be in a file that did not load.
-  const assignments = errors.hasAny ? all.filter(({ suite }) => suite === (only ?? suite)) : select(all, only);
+  const jobs = errors.hasAny ? all.filter(({ suite }) => suite === (only ?? suite)) : select(all, only);
   const invariants = new Set<string>();
-  const wanted = assignments[0]?.overrides.invariant;
-  for (const assignment of assignments) {
+  const wanted = jobs[0]?.overrides.invariant;
+  for (const job of jobs) {
     if (context.signal.aborted) return;
     try {
-      const opened = await openSuite(context.pool.workers, assignment);
+      const opened = await openSuite(context.pool.workers, job);
       const declared = [...opened.outline.invariants, ...opened.outline.checks];
       for (const { name } of declared) invariants.add(name);
       if (wanted === undefined || declared.some(({ selected }) => selected))
-        yield await context.types.beside(assignment, opened, () => runSuite(assignment, opened, context));
+        yield await context.types.beside(job, opened, () => runSuite(job, opened, context));
     } catch (error) {
       if (error instanceof CutShort) yield error.report;
       await errors.survive(error instanceof CutShort ? error.fault : error, {
-        file: assignment.target.file,
-        suite: assignment.suite,
+        file: job.target.file,
+        suite: job.suite,
       });
     }
   }

@@ -5,7 +5,7 @@ import {
   FAILS_ON_WARNINGS,
   failsOnWarnings,
   invariantStanding,
-  type Standing,
+  type RunStanding,
   standingOf,
   STANDINGS,
   warningsOf,
@@ -17,7 +17,7 @@ import { savedText } from "./replay-text.js";
 import { type Colors, table } from "./text.js";
 import { settingsInWords } from "../wording/chain-terms.js";
 
-type Status = Standing | "skipped";
+type Status = RunStanding | "skipped";
 
 const BARE_CAVEAT =
   "These checks do not know what the contract is for. `squall init` writes a suite in which you can say so.";

@@ -1,16 +1,16 @@
 // What every output says of a whole report, so that they all agree with each other and with the exit status.
 import type { Finding, InvariantReport, Report } from "../protocol/report.js";
 
-export type Standing = Report["outcome"]["status"] | "error" | "held with warnings";
+export type RunStanding = Report["outcome"]["status"] | "error" | "held with warnings";
 
 /** From the worst to the best. */
-export const STANDINGS: readonly Standing[] = ["error", "violated", "inconclusive", "held with warnings", "held"];
+export const STANDINGS: readonly RunStanding[] = ["error", "violated", "inconclusive", "held with warnings", "held"];
 
 /** The report's `warnings` also has violations that could not be replayed, which are worse than warnings. */
 export const warningsOf = ({ warnings }: Pick<Report, "warnings">): Finding[] =>
   warnings.filter(({ violation }) => violation.warning);
 
-export function standingOf(report: Report): Standing {
+export function standingOf(report: Report): RunStanding {
   if (report.doubts.some(({ kind }) => kind === "run_error")) return "error";
   const { status } = report.outcome;
   return status === "held" && warningsOf(report).length > 0 ? "held with warnings" : status;

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { xdr } from "@stellar/stellar-sdk";
 import { SuiteError } from "../../engine/core/errors.js";
 import { parseSnapshot } from "../../engine/chains/soroban/origins/snapshot.js";
-import { addon, type NativeSnapshot, type StoredEntry } from "../../engine/chains/soroban/sandbox/addon.js";
+import { addon, type NativeSnapshot, type RawEntry } from "../../engine/chains/soroban/sandbox/addon.js";
 import { snapshotOf } from "../../test/support/snapshots.js";
 import { JSON_DELIMITERS, type MakeTarget, texts } from "../target.js";
 
-function entriesIn(snapshot: NativeSnapshot): StoredEntry[] {
+function entriesIn(snapshot: NativeSnapshot): RawEntry[] {
   const sandbox = new (addon().NativeSandbox)(true);
   sandbox.load(snapshot);
   return sandbox.entries(true);

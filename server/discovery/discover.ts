@@ -25,7 +25,7 @@ function actorsOf(value: Value): Names {
   return { names: actors.filter((it) => it !== undefined), isComplete: !actors.includes(undefined) };
 }
 
-class Discovery {
+class SuiteFinder {
   readonly suites: SuiteOutline[] = [];
   readonly evaluator = new Evaluator();
   isComplete = true;
@@ -169,7 +169,7 @@ class Discovery {
 }
 
 export function discover(file: string, read: SourceReader): FileOutline {
-  const discovery = new Discovery(dirname(file));
+  const discovery = new SuiteFinder(dirname(file));
   const { suites, evaluator } = discovery;
   const modules = new Modules(read, evaluator, discovery.packages(), () => (discovery.isComplete = false));
   let syntaxError: FileOutline["syntaxError"];

@@ -1,15 +1,15 @@
 // Follows TypeScript far enough to see which functions are called with which names. It runs none of it.
 import ts from "typescript";
 import type { Site } from "../../engine/protocol/editor.js";
-import { escape, memberOf, Scope, UNKNOWN, type Value } from "./value.js";
+import { escape, memberOf, VariableScope, UNKNOWN, type Value } from "./value.js";
 
 /** Helpers that call each other could otherwise take for ever. */
 const MOST_CALLS = 5000;
 const MUTATORS = new Set(["push", "unshift", "splice", "pop", "shift", "reverse", "sort", "fill"]);
 
 /** One call of a function, or the top level of a file. */
-interface Frame {
-  readonly scope: Scope;
+interface EvaluationFrame {
+  readonly scope: VariableScope;
   readonly results: Value[];
   /** How unsure things were when it began. */
   readonly doubt: number;
@@ -57,14 +57,14 @@ export class Evaluator {
   }
 
   /** Gives the value of each statement, which for most is unknown. */
-  runFile(source: ts.SourceFile, scope: Scope): Value[] {
+  runFile(source: ts.SourceFile, scope: VariableScope): Value[] {
     const frame = { scope, results: [], doubt: this.doubt };
     const values = this.statements(source.statements, frame);
     this.doubt = frame.doubt;
     return values;
   }
 
-  private statements(statements: readonly ts.Statement[], frame: Frame): Value[] {
+  private statements(statements: readonly ts.Statement[], frame: EvaluationFrame): Value[] {
     for (const it of statements) {
       if (ts.isFunctionDeclaration(it) && it.name && it.body)
         frame.scope.declare(it.name.text, this.closure(it, frame));
@@ -78,7 +78,7 @@ export class Evaluator {
     this.doubt--;
   }
 
-  private evaluate(node: ts.Node, frame: Frame): Value {
+  private evaluate(node: ts.Node, frame: EvaluationFrame): Value {
     if (ts.isIdentifier(node)) return frame.scope.get(node.text) ?? UNKNOWN;
     if (ts.isStringLiteralLike(node)) return { text: { value: node.text, site: siteOf(node) } };
     if (ts.isCallExpression(node) || ts.isNewExpression(node)) return this.call(node, frame);
@@ -104,25 +104,25 @@ export class Evaluator {
   }
 
   /** For what has no value that matters. */
-  private perform(node: ts.Node, frame: Frame): void {
+  private perform(node: ts.Node, frame: EvaluationFrame): void {
     if (ts.isTypeNode(node) || ts.isClassLike(node) || ts.isImportDeclaration(node)) return;
     if (ts.isVariableDeclaration(node)) {
       this.bind(node.name, node.initializer ? this.evaluate(node.initializer, frame) : UNKNOWN, frame);
     } else if (ts.isBlock(node)) {
-      this.statements(node.statements, { ...frame, scope: new Scope(frame.scope) });
+      this.statements(node.statements, { ...frame, scope: new VariableScope(frame.scope) });
     } else if (ts.isReturnStatement(node)) {
       frame.results.push(node.expression ? this.evaluate(node.expression, frame) : UNKNOWN);
       // What follows may not be reached. The function's end takes this back.
       this.doubt++;
     } else if (isBranching(node)) {
-      const inner = { ...frame, scope: new Scope(frame.scope) };
+      const inner = { ...frame, scope: new VariableScope(frame.scope) };
       // A value that goes into a choice or an assignment is lost from sight.
       this.doubting(() => ts.forEachChild(node, (child) => escape(this.evaluate(child, inner))));
       if (ts.isBinaryExpression(node)) this.forgetAssigned(node, frame);
     } else ts.forEachChild(node, (child) => void this.evaluate(child, frame));
   }
 
-  private forgetAssigned({ left, operatorToken: { kind } }: ts.BinaryExpression, frame: Frame): void {
+  private forgetAssigned({ left, operatorToken: { kind } }: ts.BinaryExpression, frame: EvaluationFrame): void {
     if (kind < ts.SyntaxKind.FirstAssignment || kind > ts.SyntaxKind.LastAssignment) return;
     let target: ts.Expression = left;
     while (ts.isPropertyAccessExpression(target) || ts.isElementAccessExpression(target)) target = target.expression;
@@ -131,7 +131,7 @@ export class Evaluator {
     frame.scope.forget(target.text);
   }
 
-  private textOf(node: ts.Node, frame: Frame): string | undefined {
+  private textOf(node: ts.Node, frame: EvaluationFrame): string | undefined {
     return this.evaluate(node, frame).text?.value;
   }
 
@@ -139,17 +139,17 @@ export class Evaluator {
     return parts.includes(undefined) ? UNKNOWN : { text: { value: parts.join(""), site: siteOf(node) } };
   }
 
-  private keyOf(node: ts.Node, frame: Frame): string | undefined {
+  private keyOf(node: ts.Node, frame: EvaluationFrame): string | undefined {
     return ts.isNumericLiteral(node) ? node.text : this.textOf(node, frame);
   }
 
-  private nameOf(name: ts.PropertyName | ts.BindingName, frame: Frame): string | undefined {
+  private nameOf(name: ts.PropertyName | ts.BindingName, frame: EvaluationFrame): string | undefined {
     if (ts.isComputedPropertyName(name)) return this.keyOf(name.expression, frame);
     return "text" in name ? name.text : undefined;
   }
 
   /** After a spread of unknown length, nothing is known of any place. */
-  private list(nodes: readonly ts.Expression[], frame: Frame): { all: Value[]; exact: Value[] | undefined } {
+  private list(nodes: readonly ts.Expression[], frame: EvaluationFrame): { all: Value[]; exact: Value[] | undefined } {
     const parts = nodes.map((node) => {
       const isSpread = ts.isSpreadElement(node);
       const value = this.evaluate(isSpread ? node.expression : node, frame);
@@ -159,7 +159,7 @@ export class Evaluator {
     return { all, exact: parts.includes(undefined) ? undefined : all };
   }
 
-  private record(node: ts.ObjectLiteralExpression, frame: Frame): Value {
+  private record(node: ts.ObjectLiteralExpression, frame: EvaluationFrame): Value {
     const fields = new Map<string, Value>();
     let isPartial = false;
     for (const property of node.properties) {
@@ -181,7 +181,7 @@ export class Evaluator {
     return { fields, isPartial };
   }
 
-  private bind(name: ts.BindingName, value: Value, frame: Frame): void {
+  private bind(name: ts.BindingName, value: Value, frame: EvaluationFrame): void {
     if (ts.isIdentifier(name)) return frame.scope.declare(name.text, value);
     name.elements.forEach((element, index) => {
       if (ts.isOmittedExpression(element)) return;
@@ -194,14 +194,14 @@ export class Evaluator {
     });
   }
 
-  private closure(node: ts.FunctionLikeDeclaration, outer: Frame): Value {
+  private closure(node: ts.FunctionLikeDeclaration, outer: EvaluationFrame): Value {
     const call = (args: readonly Value[]): Value => {
       const { body, parameters } = node;
       if (!body || this.active.has(node) || ++this.calls > MOST_CALLS) {
         for (const arg of args) escape(arg);
         return UNKNOWN;
       }
-      const frame: Frame = { scope: new Scope(outer.scope), results: [], doubt: this.doubt };
+      const frame: EvaluationFrame = { scope: new VariableScope(outer.scope), results: [], doubt: this.doubt };
       this.active.add(node);
       parameters.forEach(({ name, initializer, dotDotDotToken }, at) => {
         const given = dotDotDotToken ? { items: args.slice(at) } : args[at];
@@ -220,7 +220,7 @@ export class Evaluator {
     return { call, onEscape };
   }
 
-  private call(node: ts.CallExpression | ts.NewExpression, frame: Frame): Value {
+  private call(node: ts.CallExpression | ts.NewExpression, frame: EvaluationFrame): Value {
     const method = ts.isPropertyAccessExpression(node.expression) ? node.expression : undefined;
     const owner = method && this.evaluate(method.expression, frame);
     const callee = method ? memberOf(owner, method.name.text) : this.evaluate(node.expression, frame);

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import ts from "typescript";
 import { normalPath } from "../paths.js";
 import type { Evaluator } from "./evaluator.js";
-import { memberOf, Scope, UNKNOWN, type Value } from "./value.js";
+import { memberOf, VariableScope, UNKNOWN, type Value } from "./value.js";
 
 export type SourceReader = (path: string) => ts.SourceFile | undefined;
 
@@ -30,7 +30,7 @@ export class Modules {
     const known = this.loaded.get(source.fileName);
     if (known) return known;
     const fields = new Map<string, Value>();
-    const scope = new Scope();
+    const scope = new VariableScope();
     const module = { fields, isPartial: true };
     this.loaded.set(source.fileName, module);
     for (const it of source.statements) if (ts.isImportDeclaration(it)) this.bindImport(it, scope);
@@ -57,7 +57,7 @@ export class Modules {
     return known ?? UNKNOWN;
   }
 
-  private bindImport({ importClause: clause, moduleSpecifier }: ts.ImportDeclaration, scope: Scope): void {
+  private bindImport({ importClause: clause, moduleSpecifier }: ts.ImportDeclaration, scope: VariableScope): void {
     if (clause?.phaseModifier === ts.SyntaxKind.TypeKeyword) return;
     const module = this.import(moduleSpecifier);
     const bindings = clause?.namedBindings;
@@ -68,7 +68,7 @@ export class Modules {
         scope.declare(name.text, memberOf(module, (propertyName ?? name).text));
   }
 
-  private exportsOf(statement: ts.Statement, value: Value, scope: Scope): [string, Value][] {
+  private exportsOf(statement: ts.Statement, value: Value, scope: VariableScope): [string, Value][] {
     const local = (name: string): Value => scope.get(name) ?? UNKNOWN;
     if (ts.isExportAssignment(statement) || hasModifier(statement, ts.SyntaxKind.DefaultKeyword))
       return [["default", value]];

@@ -31,10 +31,10 @@ export function escape(value: Value, seen = new Set<Value>()): void {
   for (const part of [...(value.fields?.values() ?? []), ...(value.items ?? [])]) escape(part, seen);
 }
 
-export class Scope {
+export class VariableScope {
   private readonly own = new Map<string, Value>();
 
-  constructor(private readonly outer?: Scope) {}
+  constructor(private readonly outer?: VariableScope) {}
 
   get(name: string): Value | undefined {
     return this.own.get(name) ?? this.outer?.get(name);

@@ -12,7 +12,7 @@ import { LINE_KEYWORDS } from "../../engine/repro/parse.js";
 import { bareName } from "../../engine/repro/print.js";
 import { declarationsOf, DECLARING_VERBS } from "../../engine/repro/read-plan.js";
 import { REPRO_VERSION } from "../../engine/repro/syntax.js";
-import { type Token, tokenize } from "../../engine/repro/tokens.js";
+import { type SyntaxToken, tokenize } from "../../engine/repro/tokens.js";
 import { pathFrom, type ReproFile } from "../../engine/run/repro/repro-file.js";
 import type { HandlerOutline, SuiteOutline } from "../discovery/outline.js";
 import type { Workspace } from "../workspace.js";
@@ -34,12 +34,12 @@ const TYPED_KEYWORDS = LINE_KEYWORDS.filter((keyword) => !["squall", "confirmed"
 const items = (kind: Kind, labels: readonly string[]): CompletionItem[] =>
   [...new Set(labels)].map((label) => ({ label, kind }));
 
-const spells = (token: Token | undefined, name: string): boolean =>
+const spells = (token: SyntaxToken | undefined, name: string): boolean =>
   token !== undefined && [name, quote(name), `@${quote(name)}`].includes(token.text);
 
 /** The tokens of the statement so far, and the brackets that are open. */
-function statementOf(before: readonly Token[]): { tokens: Token[]; open: string[] } {
-  let tokens = [] as Token[];
+function statementOf(before: readonly SyntaxToken[]): { tokens: SyntaxToken[]; open: string[] } {
+  let tokens = [] as SyntaxToken[];
   let open = [] as string[];
   before.forEach((token, at) => {
     // An earlier line may have left a bracket open by mistake.
@@ -75,7 +75,12 @@ function callItem({ name, args }: HandlerOutline, hasBrackets: boolean): Complet
   };
 }
 
-function inCall(tokens: Token[], open: string[], after: Token[], suite: SuiteOutline | undefined): CompletionItem[] {
+function inCall(
+  tokens: SyntaxToken[],
+  open: string[],
+  after: SyntaxToken[],
+  suite: SuiteOutline | undefined,
+): CompletionItem[] {
   const [actor, called] = tokens;
   const last = tokens.at(-1)?.text ?? "";
   const handlers = suite?.handlers ?? [];
@@ -116,7 +121,7 @@ function inSetUp(words: readonly string[], open: readonly string[], { repro }: R
   return wantsClause ? items(Kind.Keyword, form?.clauses ?? []) : [];
 }
 
-function candidates(path: string, before: Token[], after: Token[], workspace: Workspace): CompletionItem[] {
+function candidates(path: string, before: SyntaxToken[], after: SyntaxToken[], workspace: Workspace): CompletionItem[] {
   const { tokens, open } = statementOf(before);
   const file = workspace.repro(path);
   const suite = workspace.suiteOf(file);

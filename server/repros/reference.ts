@@ -10,7 +10,7 @@ import { normalPath, uriOf } from "../paths.js";
 import type { Workspace } from "../workspace.js";
 import { covers, rangeOf } from "./spans.js";
 
-interface Reference {
+interface ReproReference {
   readonly span: Span;
   readonly lines: readonly string[];
   readonly site?: Site;
@@ -35,10 +35,10 @@ function describeHandler({ name, actors, args }: HandlerOutline, { lastRun }: Su
   ];
 }
 
-function* inSuite({ repro }: ReproFile, suite: SuiteOutline): Generator<Reference> {
-  const member = (span: Span, name: string): Reference[] =>
+function* inSuite({ repro }: ReproFile, suite: SuiteOutline): Generator<ReproReference> {
+  const member = (span: Span, name: string): ReproReference[] =>
     suite.cast.filter((it) => it.name === name).map(({ kind, site }) => ({ span, site, lines: [`${kind} ${name}`] }));
-  const handler = (span: Span, { text }: Text): Reference[] =>
+  const handler = (span: Span, { text }: Text): ReproReference[] =>
     suite.handlers
       .filter(({ name }) => name === text)
       .map((it) => ({ span, site: it.site, lines: describeHandler(it, suite) }));
@@ -63,9 +63,9 @@ function* inSuite({ repro }: ReproFile, suite: SuiteOutline): Generator<Referenc
 }
 
 /** With no suite, a name stands for what a `setup` line of the file itself declares. */
-function* inSetUp({ path, repro }: ReproFile): Generator<Reference> {
+function* inSetUp({ path, repro }: ReproFile): Generator<ReproReference> {
   const declarations = declarationsOf(repro);
-  function* member(span: Span, name: string): Generator<Reference> {
+  function* member(span: Span, name: string): Generator<ReproReference> {
     const line = declarations.get(name);
     if (!line) return;
     const kind = ["deploy", "adopt"].includes(line.verb.text) ? "contract" : line.verb.text;
@@ -84,7 +84,7 @@ function* inSetUp({ path, repro }: ReproFile): Generator<Reference> {
   }
 }
 
-function* referencesIn(file: ReproFile, workspace: Workspace): Generator<Reference> {
+function* referencesIn(file: ReproFile, workspace: Workspace): Generator<ReproReference> {
   const { repro, target } = file;
   const suite = workspace.suiteOf(file);
   const site = { file: normalPath(target?.file ?? ""), range: { start: START, end: START } };
@@ -100,7 +100,7 @@ function* referencesIn(file: ReproFile, workspace: Workspace): Generator<Referen
   yield* suite ? inSuite(file, suite) : inSetUp(file);
 }
 
-function referenceAt(path: string, position: Position, workspace: Workspace): Reference | undefined {
+function referenceAt(path: string, position: Position, workspace: Workspace): ReproReference | undefined {
   for (const it of referencesIn(workspace.repro(path), workspace)) if (covers(it.span, position)) return it;
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { CodeLens } from "vscode-languageserver";
-import type { Range, Site, SuiteSummary, Target } from "../../engine/protocol/editor.js";
+import type { Range, Site, SuiteSummary, TestSelection } from "../../engine/protocol/editor.js";
 import { counted, percentOf, printable } from "../../engine/wording/text.js";
 import type { FileOutline } from "../discovery/outline.js";
 import { lens } from "../lens.js";
@@ -30,9 +30,12 @@ function countsText(handlers: readonly Counts[]): string {
 
 export function suiteLenses(path: string, outlines: readonly FileOutline[]): CodeLens[] {
   const suites = outlines.flatMap(({ file, suites }) => suites.map((suite) => ({ file, suite })));
-  const targets = suites.flatMap(({ file, suite }): [Site, Target][] => [
+  const targets = suites.flatMap(({ file, suite }): [Site, TestSelection][] => [
     [suite.site, { file, suite: suite.name }],
-    ...suite.invariants.map(({ site, name }): [Site, Target] => [site, { file, suite: suite.name, invariant: name }]),
+    ...suite.invariants.map(({ site, name }): [Site, TestSelection] => [
+      site,
+      { file, suite: suite.name, invariant: name },
+    ]),
   ]);
   // Suites that only a run can name still need a way to that run.
   const top = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };

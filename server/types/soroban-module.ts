@@ -1,12 +1,12 @@
 // Gives `world.deploy` an overload for each Wasm that a folder's suites name, so that a client has its methods' types.
 import { SuiteError } from "../../engine/core/errors.js";
 import { quote } from "../../engine/core/values/spell.js";
-import { type Declarations, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
+import { type DeclarationFile, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
 import { readWasm } from "../../engine/chains/soroban/wasm-file.js";
 import { contractNameOf } from "../../engine/protocol/file-names.js";
 import { PACKAGE, untypedModule } from "./folder-module.js";
 
-function declarationsOf(path: string): Declarations | [] {
+function declarationsOf(path: string): DeclarationFile | [] {
   try {
     return writeDeclarations(contractNameOf(path), readWasm(path).spec);
   } catch (error) {

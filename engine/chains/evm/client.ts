@@ -1,12 +1,10 @@
 // A contract's functions as methods.
-import type { Arbitrary } from "fast-check";
 import { asParticipant, type Identity, type Participant } from "../../core/chain/participant.js";
 import { Misuse } from "../../core/errors.js";
-import { brief, suggest } from "../../core/validate.js";
+import { brief } from "../../core/validate.js";
 import { type Fields, isRecord, setField } from "../../core/values/plain-data.js";
-import { arbitraryOfFields } from "./abi/arbitrary.js";
 import type { AbiFunction, ContractAbi } from "./abi/contract-abi.js";
-import { type Address, ZERO_ADDRESS } from "./address.js";
+
 import type { CallOptions } from "./calls/call-options.js";
 import type { CallTarget, ChainSlot } from "./calls/call-target.js";
 
@@ -106,16 +104,3 @@ export function functionsOf(contract: Participant): FunctionSignature[] {
 
 /** The names of the custom errors in a contract's ABI. */
 export const errorsOf = (contract: Participant): string[] => abiOf(contract, "errorsOf").errors.map(({ name }) => name);
-
-/** An arbitrary of any arguments for a method, named as `functionsOf` names it. Addresses are drawn from those given. */
-export function anyArguments<Args extends object = Fields>(
-  contract: Participant,
-  method: string,
-  addresses: readonly Address[] = [],
-): Arbitrary<Args> {
-  const methods = methodsOf(abiOf(contract, "anyArguments"));
-  const called = methods.get(method);
-  if (!called)
-    throw new Misuse(`anyArguments: there is no method "${method}". ${suggest(method, [...methods.keys()])}`);
-  return arbitraryOfFields(called.inputs.fields, addresses.length > 0 ? addresses : [ZERO_ADDRESS]) as Arbitrary<Args>;
-}

@@ -3,7 +3,7 @@ import { type CommonContext, portOf, type WorldPort } from "../../contract/index
 import { advance, checkOptions, Inconclusive, type Participant } from "../../core/index.js";
 import { suiteContext } from "../options.js";
 import type { BridgeUnderTest } from "./bridge.js";
-import type { ExecutedCall } from "./calls/order-call.js";
+import type { PerformedCall } from "./calls/order-call.js";
 import { candidatesOf } from "./interface/candidates.js";
 import { type CheckedOptions, checkNames, intentsOptions, type IntentsOptions, requireKnown } from "./options.js";
 import { prepareTokens, readyTokens } from "./recovery/ready-tokens.js";
@@ -17,7 +17,7 @@ import { invariantNameOf } from "./templates/templates.js";
 
 function recoverPrepared(bridge: BridgeUnderTest, options: CheckedOptions): Recovery {
   // The calls that one recovery adds to set-up stay, even if it is then begun again.
-  const prepared: ExecutedCall[] = [];
+  const prepared: PerformedCall[] = [];
   const recoverOnce = (onTrial?: string): Recovery => {
     const facts = { bridge, pins: options.arguments, hints: options.hints, chains: { own: [], foreign: [] } };
     const recovery = recover(candidatesOf(bridge.shape, { ...options, onTrial }), facts, options);

@@ -7,7 +7,7 @@ import type { Target } from "../../contract/target.js";
 import { messageOf } from "../../core/errors.js";
 import { isReproFile } from "../../protocol/file-names.js";
 import { homeOf } from "../inputs.js";
-import type { Assignment, OpenedSuite } from "../open-suite.js";
+import type { SuiteJob, OpenedSuite } from "../open-suite.js";
 import { isSameFile } from "../same-file.js";
 import { isListedIn, isWithin, type Listing, walk } from "../walk.js";
 import { type PassedOver, passedOverIn } from "./passed-over.js";
@@ -23,7 +23,7 @@ export type Placed =
    */
   | { readonly kind: "own" | "adopted" | "lost" | "foreign"; readonly file: ReproFile };
 
-interface Scope {
+interface PlacementScope {
   /** False when only one suite or invariant is chosen. */
   readonly isWhole: boolean;
   /** False when the run leaves out the saved files. */
@@ -72,7 +72,7 @@ function isSameInput(left: Target, right: Target): boolean {
   return left.kind === right.kind;
 }
 
-const isFirstOfFile = ({ suite, siblings }: Assignment): boolean => suite === siblings[0];
+const isFirstOfFile = ({ suite, siblings }: SuiteJob): boolean => suite === siblings[0];
 
 function uses({ provenance: { wasm, setup } }: OpenedSuite, path: string): boolean {
   return [...wasm, ...(setup.origins ?? [])].some(({ file }) => isSameFile(resolve(file), path));
@@ -93,8 +93,8 @@ export class Placement {
    */
   constructor(
     paths: readonly string[],
-    private readonly all: readonly Assignment[],
-    private readonly scope: Scope,
+    private readonly all: readonly SuiteJob[],
+    private readonly scope: PlacementScope,
   ) {
     const given = (paths.length > 0 ? paths : ["."]).map((path) => resolve(path));
     this.folders = given.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
@@ -111,36 +111,36 @@ export class Placement {
     return passedOverIn(listing, this.folders, inputs);
   }
 
-  reprosOf(assignment: Assignment, opened: OpenedSuite): Placed[] {
+  reprosOf(job: SuiteJob, opened: OpenedSuite): Placed[] {
     // They are read once, so that a later suite does not meet what an earlier one has just saved.
     this.saved ??= this.listing.files.filter(isReproFile).flatMap(read);
     return this.saved.flatMap((saved): Placed | [] => {
-      if ("reason" in saved) return this.finders(saved.path, undefined).includes(assignment) ? saved : [];
-      const kind = this.relation(saved, assignment, opened);
+      if ("reason" in saved) return this.finders(saved.path, undefined).includes(job) ? saved : [];
+      const kind = this.relation(saved, job, opened);
       return kind ? { kind, file: saved } : [];
     });
   }
 
   private relation(
     file: ReproFile,
-    assignment: Assignment,
+    job: SuiteJob,
     opened: OpenedSuite,
   ): Exclude<Placed["kind"], "unreadable"> | undefined {
     const { path, target } = file;
-    if (!target || !existsSync(target.file)) return this.finders(path, file).includes(assignment) ? "lost" : undefined;
+    if (!target || !existsSync(target.file)) return this.finders(path, file).includes(job) ? "lost" : undefined;
     const owners = this.owners(file, target);
-    if (owners.length > 0) return owners.includes(assignment) ? "own" : undefined;
-    if (target.kind !== "suite" && assignment.target.kind === "suite" && uses(opened, target.file)) {
+    if (owners.length > 0) return owners.includes(job) ? "own" : undefined;
+    if (target.kind !== "suite" && job.target.kind === "suite" && uses(opened, target.file)) {
       this.adopted.add(file);
       return "adopted";
     }
     // Only after the last suite's set-up is it known that none uses its Wasm.
-    const isLeft = this.scope.isWhole && assignment === this.all.at(-1) && !this.adopted.has(file);
+    const isLeft = this.scope.isWhole && job === this.all.at(-1) && !this.adopted.has(file);
     return isLeft && this.folders.some((folder) => isListedIn(folder, path)) ? "foreign" : undefined;
   }
 
   /** A file that no longer has the suite gives the repro to its first, which says so. */
-  private owners(file: ReproFile, target: Target): Assignment[] {
+  private owners(file: ReproFile, target: Target): SuiteJob[] {
     const sameFile = this.all.filter((it) => isSameInput(target, it.target));
     // Links to one suite from two folders are two suites, each with the Wasm beside it.
     const samePath = sameFile.filter((it) => it.target.file === target.file);
@@ -150,7 +150,7 @@ export class Placement {
   }
 
   /** The suites that report a file which names none that exists. */
-  private finders(path: string, file: ReproFile | undefined): Assignment[] {
+  private finders(path: string, file: ReproFile | undefined): SuiteJob[] {
     const isNear = [...this.folders, ...this.homes].some((folder) => isListedIn(folder, path));
     const namesakes = this.all.filter(({ suite }) => suite === file?.repro.suite?.name.text);
     const wanted = basename(file?.target?.file ?? "").toLowerCase();

@@ -8,7 +8,7 @@ import { spell } from "../../core/values/spell.js";
 import type { Finding, Replay, ReplayedOn } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
 import type { Overrides } from "../../contract/overrides.js";
-import type { Assignment, OpenedSuite } from "../open-suite.js";
+import type { SuiteJob, OpenedSuite } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import type { Placed } from "./placement.js";
 import { asArgument, playedOn, type Replayed, Replayer, staleReplay } from "./replayer.js";
@@ -47,13 +47,13 @@ class SavedReplays {
 
   constructor(
     worker: WorkerProcess,
-    private readonly assignment: Assignment,
+    private readonly job: SuiteJob,
     opened: OpenedSuite,
   ) {
-    const { invariant, timeout, shortcuts, chain, parameters } = assignment.overrides;
+    const { invariant, timeout, shortcuts, chain, parameters } = job.overrides;
     this.replayer = new Replayer(worker);
     this.overrides = { invariant, timeout, shortcuts, chain: { auth: chain?.auth }, parameters };
-    this.run = playedOn(assignment, opened);
+    this.run = playedOn(job, opened);
   }
 
   async replay(placed: Placed): Promise<Replay> {
@@ -65,7 +65,7 @@ class SavedReplays {
 
   /** The suite's set-up and handlers may have parted from the generated ones, so it takes the user to move the file. */
   private adoption({ path, repro, target }: ReproFile): string[] {
-    const line = `suite ${spell(this.assignment.suite)} from ${spell(pathFrom(path, this.assignment.target.file))}`;
+    const line = `suite ${spell(this.job.suite)} from ${spell(pathFrom(path, this.job.target.file))}`;
     const edit = repro.setUp.length > 0 ? "delete its `setup` lines and write" : "write";
     const origin = displayPath(target?.file ?? "");
     return [`played on ${origin} with no suite, as it was found. To play it on this one, ${edit}: ${line}`];
@@ -102,16 +102,16 @@ class SavedReplays {
 
   /** A suite of the same name may be the one that was moved. It can show the bug, and cannot show that it is gone. */
   private async replayLost(file: ReproFile): Promise<Replay> {
-    const { assignment } = this;
+    const { job } = this;
     const { suite } = file.repro;
-    if (suite?.name.text !== assignment.suite || file.target?.kind === "snapshot")
+    if (suite?.name.text !== job.suite || file.target?.kind === "snapshot")
       return (await this.replayer.replay(file, this.overrides)).replay;
     const lack = `there is no ${displayPath(file.target?.file ?? "")}`;
-    const advice = `If its suite has moved, write: from ${spell(pathFrom(file.path, assignment.target.file))}`;
-    const guessed = await this.replayOwn({ ...file, target: movedTo(assignment.target, file.target) });
+    const advice = `If its suite has moved, write: from ${spell(pathFrom(file.path, job.target.file))}`;
+    const guessed = await this.replayOwn({ ...file, target: movedTo(job.target, file.target) });
     if (guessed.status !== "violated")
       return staleReplay(file.path, [...file.problems, problemAt(suite.from, `${lack}. ${advice}`)]);
-    const difference = `played on ${displayPath(assignment.target.file)}, as ${lack}. ${advice}`;
+    const difference = `played on ${displayPath(job.target.file)}, as ${lack}. ${advice}`;
     return { ...guessed, differences: [difference, ...(guessed.differences ?? [])] };
   }
 
@@ -140,12 +140,12 @@ class SavedReplays {
 
 export async function replaySaved(
   worker: WorkerProcess,
-  assignment: Assignment,
+  job: SuiteJob,
   opened: OpenedSuite,
   repros: readonly Placed[],
 ): Promise<Replay[]> {
-  const saved = new SavedReplays(worker, assignment, opened);
-  const { invariant } = assignment.overrides;
+  const saved = new SavedReplays(worker, job, opened);
+  const { invariant } = job.overrides;
   const replays: Replay[] = [];
   for (const placed of repros) {
     const about = "file" in placed ? [...placed.file.repro.found, ...placed.file.repro.expected] : [];

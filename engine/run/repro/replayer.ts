@@ -13,7 +13,7 @@ import { isReproFile } from "../../protocol/file-names.js";
 import type { Overrides } from "../../contract/overrides.js";
 import { commandLine } from "../../wording/command-line.js";
 import { isWait } from "../../wording/text.js";
-import { type Assignment, type OpenedSuite, tryOpen } from "../open-suite.js";
+import { type SuiteJob, type OpenedSuite, tryOpen } from "../open-suite.js";
 import { onStaleWasm, staleWasmDoubts } from "../stale-wasm.js";
 import { reportedTarget, tryPlanning } from "../targets.js";
 import type { WorkerProcess } from "../worker-process.js";
@@ -25,7 +25,7 @@ import { withBasis } from "./repro-text.js";
 export const asArgument = (path: string): string => path.replace(/^-/, "./-");
 
 /** All that a repro must say of a suite to be played on it again. */
-export function playedOn({ suite, target }: Assignment, opened: OpenedSuite): ReplayedOn {
+export function playedOn({ suite, target }: SuiteJob, opened: OpenedSuite): ReplayedOn {
   const { auth, credentials, ttl } = opened.provenance.settings;
   return { chain: opened.provenance.chain, suite, ...reportedTarget(target), settings: { auth, credentials, ttl } };
 }
@@ -173,7 +173,7 @@ const brokeSomething = ({ findings }: Replay): boolean =>
 
 /** Replays files on one worker, each under its own settings. The suite that the worker had open is lost. */
 export class Replayer {
-  private last: { readonly assignment: Assignment; readonly opened: OpenedSuite | SuiteError } | undefined;
+  private last: { readonly job: SuiteJob; readonly opened: OpenedSuite | SuiteError } | undefined;
 
   constructor(private readonly worker: WorkerProcess) {}
 
@@ -211,13 +211,13 @@ export class Replayer {
 
   private async play(file: ReproFile, suite: Text, target: ReadyTarget, overrides: Overrides): Promise<Replayed> {
     const { repro } = file;
-    const assignment = { target, suite: suite.text, siblings: [], overrides };
-    if (!this.last || !isDeepStrictEqual(this.last.assignment, assignment))
-      this.last = { assignment, opened: await tryOpen(this.worker, assignment) };
+    const job = { target, suite: suite.text, siblings: [], overrides };
+    if (!this.last || !isDeepStrictEqual(this.last.job, job))
+      this.last = { job, opened: await tryOpen(this.worker, job) };
     const { opened } = this.last;
     if (opened instanceof SuiteError) return refusal(file, suite, refusalText(opened, repro));
-    const basis = new SuiteBasis(assignment, opened);
-    const on = playedOn(assignment, opened);
+    const basis = new SuiteBasis(job, opened);
+    const on = playedOn(job, opened);
     const played = await this.worker.ask("replay", { repro });
     const misfit = target.kind === "suite" ? undefined : signOfMisfit(repro, played, opened.provenance.addresses);
     const judged = onStaleWasm(

@@ -8,7 +8,7 @@ const MOST_COPIES = 64;
 const COLLECTIONS = [Array, Map, Set, Date, Uint8Array];
 
 /** A variable, or an object that is reached from one, and what it held. */
-interface Slot {
+interface WatchedVariable {
   readonly name: t.Identifier;
   readonly read: () => unknown[];
   readonly held: readonly unknown[];
@@ -23,14 +23,14 @@ function contentsOf(object: object): unknown[] {
   return Object.keys(object).flatMap((key) => [key, Object.getOwnPropertyDescriptor(object, key)?.value as unknown]);
 }
 
-function hasChanged({ read, held }: Slot): boolean {
+function hasChanged({ read, held }: WatchedVariable): boolean {
   const now = read();
   return now.length !== held.length || now.some((item, at) => !Object.is(item, held[at]));
 }
 
 export class SetUpVariables {
   private readonly readers = new Map<t.Identifier, (() => unknown)[]>();
-  private slots: Slot[] | undefined;
+  private slots: WatchedVariable[] | undefined;
   private isGhost: (object: object) => boolean = () => false;
   /** How many values there are to compare. */
   size = 0;
@@ -58,7 +58,7 @@ export class SetUpVariables {
     const isUsers = (value: object): boolean =>
       isRecord(value) || values.has(value.constructor) || COLLECTIONS.some((kind) => value instanceof kind);
     const seen = new Set<unknown>();
-    const slots: Slot[] = [];
+    const slots: WatchedVariable[] = [];
     for (const [name, copies] of this.readers) {
       const pending = copies.map((read) => (): unknown[] => [read()]);
       for (let read = pending.pop(); read; read = pending.pop()) {

@@ -31,7 +31,7 @@ export interface NameUse {
   readonly isShared: boolean;
 }
 
-export interface CheckResult {
+export interface TypeCheckResult {
   readonly slips: readonly Slip[];
   readonly nameUses: readonly NameUse[];
   /** The hash of each path at which an import was sought, or null where there was no file. */
@@ -43,4 +43,4 @@ export interface ToChecker {
   readonly request: CheckRequest;
 }
 
-export type FromChecker = { readonly result: CheckResult } | { readonly fault: string };
+export type FromChecker = { readonly result: TypeCheckResult } | { readonly fault: string };

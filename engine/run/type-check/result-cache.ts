@@ -2,21 +2,21 @@
 import { resolve } from "node:path";
 import { checkerCache } from "./checker-cache.js";
 import { digestOf, digestOfInput, readInput } from "./input-file.js";
-import type { CheckRequest, CheckResult } from "./messages.js";
+import type { CheckRequest, TypeCheckResult } from "./messages.js";
 
 const entryFor = (request: CheckRequest): string => digestOf(JSON.stringify(request));
 
 /** @param folder The suite's. */
-export function cachedResult(folder: string, request: CheckRequest): CheckResult | undefined {
+export function cachedResult(folder: string, request: CheckRequest): TypeCheckResult | undefined {
   const entry = checkerCache.read(entryFor(request));
   if (!entry) return undefined;
-  const result = JSON.parse(entry.toString()) as CheckResult;
+  const result = JSON.parse(entry.toString()) as TypeCheckResult;
   const isCurrent = Object.entries(result.inputs).every(
     ([path, digest]) => digestOfInput(readInput(resolve(folder, path))) === digest,
   );
   return isCurrent ? result : undefined;
 }
 
-export function cacheResult(request: CheckRequest, result: CheckResult): void {
+export function cacheResult(request: CheckRequest, result: TypeCheckResult): void {
   checkerCache.write(entryFor(request), Buffer.from(JSON.stringify(result)));
 }

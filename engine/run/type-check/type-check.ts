@@ -4,7 +4,7 @@ import { messageOf } from "../../core/errors.js";
 import { withDoubts } from "../../core/verdict/with-doubts.js";
 import { packagePath } from "../../package/info.js";
 import type { Doubt, Report, SourceLocation } from "../../protocol/report.js";
-import type { Assignment, OpenedSuite } from "../open-suite.js";
+import type { SuiteJob, OpenedSuite } from "../open-suite.js";
 import type { Pool } from "../pool.js";
 import { Dismissed } from "../worker-process.js";
 import { CheckerProcess } from "./checker-process.js";
@@ -21,10 +21,10 @@ const PATIENCE_MILLISECONDS = 180_000;
 const INTERRUPTED: Doubt = { kind: "interrupted", message: "the run was interrupted before its types were checked" };
 
 /** Squall writes the suite of a Wasm file, a snapshot or a facilitator itself, and a budget checks no invariant. */
-const needsCheck = ({ target, overrides }: Assignment): boolean =>
+const needsCheck = ({ target, overrides }: SuiteJob): boolean =>
   target.kind === "suite" && !target.file.startsWith(packagePath("dist/")) && !overrides.budget;
 
-function requestFor({ target: { file }, siblings }: Assignment, opened: OpenedSuite, types: SuiteTypes): CheckRequest {
+function requestFor({ target: { file }, siblings }: SuiteJob, opened: OpenedSuite, types: SuiteTypes): CheckRequest {
   const fromFolder = (path: string): string => relative(dirname(file), resolve(path)).split(sep).join("/");
   const moved = (location: SourceLocation): SourceLocation => ({ ...location, file: fromFolder(location.file) });
   const text = readInput(file);
@@ -52,14 +52,14 @@ export class TypeCheck {
   ) {}
 
   /** A run that has a finding does not wait. So that its report cannot depend on a race, it never has these doubts. */
-  async beside(assignment: Assignment, opened: OpenedSuite, search: () => Promise<Report>): Promise<Report> {
-    if (!needsCheck(assignment)) return search();
+  async beside(job: SuiteJob, opened: OpenedSuite, search: () => Promise<Report>): Promise<Report> {
+    if (!needsCheck(job)) return search();
     const types = await this.pool.first.ask("types", {});
-    const answer = this.check(assignment, opened, types);
+    const answer = this.check(job, opened, types);
     const report = await search();
     if (report.outcome.status === "violated") return report;
     try {
-      return withDoubts(report, await this.doubtsOf(answer, assignment, opened, types));
+      return withDoubts(report, await this.doubtsOf(answer, job, opened, types));
     } catch (error) {
       if (!(error instanceof Dismissed)) throw error;
       return withDoubts(report, report.doubts.some(({ kind }) => kind === "interrupted") ? [] : [INTERRUPTED]);
@@ -70,10 +70,10 @@ export class TypeCheck {
     await this.checker?.stop("the run ended");
   }
 
-  private async check(assignment: Assignment, opened: OpenedSuite, types: SuiteTypes): Promise<FromChecker> {
+  private async check(job: SuiteJob, opened: OpenedSuite, types: SuiteTypes): Promise<FromChecker> {
     try {
-      const folder = dirname(assignment.target.file);
-      const request = requestFor(assignment, opened, types);
+      const folder = dirname(job.target.file);
+      const request = requestFor(job, opened, types);
       const result = cachedResult(folder, request);
       if (result) return { result };
       if (!this.checker?.isAlive) this.checker = new CheckerProcess();
@@ -101,7 +101,7 @@ export class TypeCheck {
 
   private async doubtsOf(
     answer: Promise<FromChecker>,
-    { target: { file } }: Assignment,
+    { target: { file } }: SuiteJob,
     { outline, location }: OpenedSuite,
     { names, openNames = [], isAllCodeKnown }: SuiteTypes,
   ): Promise<Doubt[]> {

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { AbiParameters } from "ox";
 import { parseFields, type RawParameter } from "../../../engine/chains/evm/abi/abi-type.js";
-import { arbitraryOfFields } from "../../../engine/chains/evm/abi/arbitrary.js";
+import { namedFormsOf } from "../../../engine/chains/evm/port/evm-interface.js";
+import { requireAnyOf } from "../../../engine/infer/values/index.js";
 import { AbiFunction } from "../../../engine/chains/evm/abi/contract-abi.js";
 import { ParameterCodec } from "../../../engine/chains/evm/abi/parameter-codec.js";
 import { ether } from "../../../engine/chains/evm/index.js";
@@ -53,7 +54,10 @@ const word = (digits: string) => digits.padStart(64, "0");
 
 test("the ABI codec encodes as ox does with the real types, and decodes what it encoded", () => {
   const examples = parameters.chain((raw) =>
-    fc.tuple(fc.constant(raw), arbitraryOfFields(parseFields(raw), ADDRESSES)),
+    fc.tuple(
+      fc.constant(raw),
+      requireAnyOf({ kind: "record", name: "", fields: namedFormsOf(parseFields(raw)) }, ADDRESSES),
+    ),
   );
   const agrees = fc.property(examples, ([raw, args]) => {
     const codec = new ParameterCodec(parseFields(raw));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import type { SuiteContext } from "../../../engine/chains/evm/index.js";
+import { liveArguments, type SuiteContext } from "../../../engine/chains/evm/index.js";
 import { authChecks, growthChecks, livenessChecks, tokenChecks, valueChecks } from "../../../engine/packs/index.js";
 import { fuzz } from "../../chains/evm/support.js";
 import { declareHandlers, reportedBy } from "./support.js";
@@ -76,4 +76,30 @@ test("ether and the gas limit are beyond the detectors, so a run that needs them
   assert.equal(status, "inconclusive");
   assert.match(text, /"assets_need_their_owner" cannot be decided: jar was not judged, as it can be sent ether/);
   assert.match(text, /"growth_is_bounded" cannot be decided: jar was not judged, as it takes thousands/);
+});
+
+test("a contract that only pays ether out does not hold either", () => {
+  const { status, doubts } = search((context) => {
+    const { users, deploy, people } = castOf(context);
+    const jar = deploy("SealedJar", {});
+    context.world.setBalance(jar, 10n ** 18n);
+    declareHandlers(context, jar, users);
+    authChecks(context, { contracts: jar, ...people });
+  });
+  assert.equal(status, "inconclusive");
+  assert.ok(doubts.some(({ message }) => message.includes("sealedjar was not judged, as it holds ether")));
+});
+
+test("liveArguments draws a Solidity method's arguments from the state", () => {
+  const { handlers } = search(({ world, handler, ...context }) => {
+    const { users, coin } = castOf({ world, handler, ...context });
+    const live = liveArguments(world, { actors: users, tokens: [coin] });
+    handler("transfer", {
+      actors: users,
+      args: (actor) => live(coin, "transfer", actor),
+      call: (_, args) => coin.transfer(args),
+    });
+  });
+  // Of all 256-bit numbers, next to none is within a balance.
+  assert.ok(handlers[0].state_changes > handlers[0].calls / 4, JSON.stringify(handlers[0]));
 });

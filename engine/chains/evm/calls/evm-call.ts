@@ -7,7 +7,7 @@ import { integerToJson } from "../../../core/values/to-json.js";
 import type { CallReport, SourceLocation } from "../../../protocol/report.js";
 import { bytesOf } from "../hex.js";
 import type { EvmTransaction } from "../sandbox/evm-sandbox.js";
-import { type Execution, readExecution, type Receipt } from "../sandbox/replies.js";
+import { type Execution, readExecution, type EvmReceipt } from "../sandbox/replies.js";
 import { storageChangesOf } from "../storage/stored-values.js";
 import type { CallTarget } from "./call-target.js";
 import { callError, type CallSurroundings, CallTree } from "./call-tree.js";
@@ -15,11 +15,11 @@ import type { EvmTypes, StorageChange } from "./call-types.js";
 import { reasonOfHalt, shortened } from "./revert-reason.js";
 
 /** A transaction, and all that was so when it was sent. */
-export interface SentTransaction {
+export interface EvmTransaction {
   readonly target: CallTarget;
   readonly args: Fields;
   readonly transaction: EvmTransaction;
-  readonly receipt: Receipt;
+  readonly receipt: EvmReceipt;
   readonly now: Now;
   readonly scope: Scope;
   readonly isTraced: boolean;
@@ -31,11 +31,11 @@ export class EvmCall implements ChainCall<EvmTypes> {
   readonly value: unknown;
   readonly error: CallError | undefined;
   rolledBack = false;
-  readonly #sent: SentTransaction;
+  readonly #sent: EvmTransaction;
   readonly #world: CallSurroundings;
   #execution: Execution | undefined;
 
-  constructor(sent: SentTransaction, world: CallSurroundings) {
+  constructor(sent: EvmTransaction, world: CallSurroundings) {
     this.#sent = sent;
     this.#world = world;
     const { target, receipt } = sent;
@@ -73,7 +73,7 @@ export class EvmCall implements ChainCall<EvmTypes> {
     return this.#sent.args;
   }
 
-  get sent(): SentTransaction {
+  get sent(): EvmTransaction {
     return this.#sent;
   }
 

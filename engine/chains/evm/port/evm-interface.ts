@@ -1,8 +1,11 @@
 // An ABI in the port's terms.
 import type { ContractInterface, Form, NamedForm } from "../../../contract/index.js";
+import type { Participant } from "../../../core/chain/participant.js";
+import { Misuse } from "../../../core/errors.js";
+import { suggest } from "../../../core/validate.js";
 import type { AbiField, AbiType } from "../abi/abi-type.js";
 import type { AbiFunction, ContractAbi } from "../abi/contract-abi.js";
-import { methodsOf } from "../client.js";
+import { abiOf, methodsOf } from "../client.js";
 import { bytesOf, integerOf } from "../hex.js";
 import { instructionsOf, OPCODES } from "../instructions.js";
 
@@ -13,7 +16,7 @@ const LONGEST_FIXED_ARRAY = 256;
 
 const interfaces = new WeakMap<ContractAbi, ContractInterface>();
 
-const namedFormsOf = (fields: readonly AbiField[]): NamedForm[] =>
+export const namedFormsOf = (fields: readonly AbiField[]): NamedForm[] =>
   fields.map(({ name, type }) => ({ name, form: formOf(type) }));
 
 const recordFormOf = ({ name, fields }: StructType): Extract<Form, { kind: "record" }> => ({
@@ -81,6 +84,14 @@ function constantsIn(code: Buffer): ContractInterface["constants"] {
     if (/^[ -~]{5,}$/.test(text)) texts.add(text);
   }
   return { integers: [...integers], texts: [...texts] };
+}
+
+/** A method's arguments as one record. It is named as `functionsOf` names it. */
+export function argumentsFormOf(contract: Participant, method: string, caller: string): Form {
+  const methods = methodsOf(abiOf(contract, caller));
+  const called = methods.get(method);
+  if (!called) throw new Misuse(`${caller}: there is no method "${method}". ${suggest(method, [...methods.keys()])}`);
+  return { kind: "record", name: method, fields: namedFormsOf(called.inputs.fields) };
 }
 
 export function interfaceOfAbi(abi: ContractAbi): ContractInterface {

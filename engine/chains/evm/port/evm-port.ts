@@ -93,7 +93,10 @@ export class EvmPort implements WorldPort {
     if (capability === "limits") return "it takes thousands of stored values to reach the EVM's gas limit";
     if (capability === "storage") return compiled.storageLayout ? undefined : "its artifact has no storage layout";
     const takesEther = hasFallback || [constructorFunction, ...functions].some(({ isPayable }) => isPayable);
-    return takesEther ? "it can be sent ether, and the checks follow only tokens" : undefined;
+    if (takesEther) return "it can be sent ether, and the checks follow only tokens";
+    const chain = clientPartsOf(contract)?.chain.index ?? 0;
+    const { balance } = this.chain.sandbox.account(chain, addressOf(contract));
+    return balance > 0n ? "it holds ether, and the checks follow only tokens" : undefined;
   }
 
   interfaceOf(contract: Participant): ContractInterface {

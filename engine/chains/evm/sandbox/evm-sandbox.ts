@@ -9,7 +9,7 @@ import {
   readAccount,
   readReceipt,
   readTrace,
-  type Receipt,
+  type EvmReceipt,
   type TransactionTrace,
 } from "./replies.js";
 import { ReplyReader } from "./reply-reader.js";
@@ -101,7 +101,7 @@ export class EvmSandbox {
     this.enter(this.exports.enter_block, chain, chainId, block, Number(timestamp));
   }
 
-  transact(transaction: EvmTransaction): Receipt {
+  transact(transaction: EvmTransaction): EvmReceipt {
     const { cache, exports } = this;
     const read = cache?.entryFor(transaction);
     if (cache && read?.receipt && this.enter(exports.is_read_current, read.number) === 1) {

@@ -1,11 +1,11 @@
 // The results of reads. The sandbox keeps what each depended on, under the same number.
 import type { EvmTransaction } from "./evm-sandbox.js";
-import type { Receipt } from "./replies.js";
+import type { EvmReceipt } from "./replies.js";
 
 export interface CachedRead {
   /** From 1, since the sandbox takes 0 for a call that is not to be kept. */
   readonly number: number;
-  receipt: Receipt | undefined;
+  receipt: EvmReceipt | undefined;
 }
 
 const MOST_READS = 4096;
@@ -33,7 +33,7 @@ export class ReadCache {
     return entry;
   }
 
-  keep(entry: CachedRead, receipt: Receipt): void {
+  keep(entry: CachedRead, receipt: EvmReceipt): void {
     this.counts.misses++;
     entry.receipt = receipt.status === "success" && receipt.output.length <= LONGEST_KEPT_DIGITS ? receipt : undefined;
   }

@@ -6,7 +6,7 @@ const STATUSES = ["success", "failure", "rejected"] as const;
 const FRAME_KINDS = ["call", "staticcall", "delegatecall", "create", "selfdestruct"] as const;
 const TESTS = ["equality", "order", "signed order"] as const;
 
-export interface Receipt {
+export interface EvmReceipt {
   /** "rejected" is for a transaction that never began. Its output is then the name of the reason. */
   readonly status: (typeof STATUSES)[number];
   readonly changedState: boolean;
@@ -127,8 +127,8 @@ export function readTrace(reply: ReplyReader): TransactionTrace {
   return { entries, comparisons };
 }
 
-export function readReceipt(reply: ReplyReader): Receipt {
-  const status = STATUSES[reply.u8()] as Receipt["status"];
+export function readReceipt(reply: ReplyReader): EvmReceipt {
+  const status = STATUSES[reply.u8()] as EvmReceipt["status"];
   return {
     status,
     changedState: reply.u8() === 1,
@@ -161,7 +161,7 @@ function readFrames(reply: ReplyReader): CallFrame[] {
   });
 }
 
-export function readExecution({ execution }: Receipt): Execution {
+export function readExecution({ execution }: EvmReceipt): Execution {
   if (!execution) return { slotsUsed: 0, frames: [], logs: [], changes: [] };
   const reply = ReplyReader.resume(execution);
   return {

@@ -3,7 +3,7 @@ import { SuiteError } from "../../../core/errors.js";
 import type { SorobanChain } from "../chain.js";
 import { listEntries } from "../ledger-entries.js";
 import { sha256 } from "../network.js";
-import type { StoredEntry } from "../sandbox/addon.js";
+import type { RawEntry } from "../sandbox/addon.js";
 import { codeKey } from "../sandbox/ledger-key.js";
 import type { SetUp } from "../set-up.js";
 import { UNKNOWN_TTL } from "../unknown-ttl.js";
@@ -72,5 +72,5 @@ export function fitUploadedCode(setUp: SetUp, label: string, code: Buffer): void
   if (!hashesInUse(chain).has(hash.toString("hex"))) return requireProtocolFor(setUp, label, code);
   // The network has this code already, with a TTL that is not that of a new upload.
   if (originNetworks.some(({ hasGaps }) => hasGaps))
-    chain.sandbox.write({ ...(chain.sandbox.read(codeKey(hash)) as StoredEntry), liveUntil: UNKNOWN_TTL });
+    chain.sandbox.write({ ...(chain.sandbox.read(codeKey(hash)) as RawEntry), liveUntil: UNKNOWN_TTL });
 }

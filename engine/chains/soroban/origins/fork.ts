@@ -6,7 +6,7 @@ import { type Duration, searchOptionFields, timeoutOf } from "../../../core/suit
 import { validate } from "../../../core/validate.js";
 import type { ForkLink, ForkSource } from "../../../protocol/fork.js";
 import { networkNamed } from "../network.js";
-import type { StoredEntry } from "../sandbox/addon.js";
+import type { RawEntry } from "../sandbox/addon.js";
 import { nonceOwner, SETTINGS_USED, settingKey } from "../sandbox/ledger-key.js";
 import { scval } from "../sandbox/scval.js";
 import type { SetUp } from "../set-up.js";
@@ -70,7 +70,7 @@ export function fork(setUp: SetUp, options: ForkOptions, { folder, defaultCache,
   const source: ForkSource = { cache: resolve(folder, cache), rpc, headers, timeoutMilliseconds, retries };
   const file = displayPath(source.cache);
   const { network_passphrase, protocol, ledger, timestamp } = link.open(source);
-  chain.fetcher.fork((keys): StoredEntry => {
+  chain.fetcher.fork((keys): RawEntry => {
     const [key] = keys as [Buffer];
     // Squall's own signatures take a new nonce in each ledger, and have never been sent anywhere.
     if (chain.keyring.has(nonceOwner(key))) return { key };

@@ -2,7 +2,7 @@ import type { Now } from "../../../core/chain/chain.js";
 import { SuiteError } from "../../../core/errors.js";
 import type { SorobanChain } from "../chain.js";
 import type { ResourceLimits, TtlSettings } from "../network.js";
-import type { StoredEntry } from "../sandbox/addon.js";
+import type { RawEntry } from "../sandbox/addon.js";
 
 /** A whole ledger as plain data, for another process. */
 export interface LedgerImage {
@@ -11,7 +11,7 @@ export interface LedgerImage {
   readonly passphrase: string | undefined;
   readonly ttl: TtlSettings;
   readonly limits: ResourceLimits;
-  readonly entries: readonly StoredEntry[];
+  readonly entries: readonly RawEntry[];
   /** By address. */
   readonly names: ReadonlyMap<string, string>;
 }

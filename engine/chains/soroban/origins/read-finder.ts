@@ -1,6 +1,6 @@
 // Finds the entries that a call depends on, by running it on a ledger that starts empty and asks for each in turn.
 import type { SorobanChain } from "../chain.js";
-import { addon, type StoredEntry } from "../sandbox/addon.js";
+import { addon, type RawEntry } from "../sandbox/addon.js";
 import { contractDataEntry, settingKey } from "../sandbox/ledger-key.js";
 import { SUCCESS, UNKNOWN_ENTRIES } from "../sandbox/response.js";
 import { XdrReader, XdrWriter } from "../sandbox/xdr.js";
@@ -13,7 +13,7 @@ const LAST_MODIFIED_BYTES = 4;
 
 export interface Reads {
   /** As they are before the call. */
-  readonly entries: readonly StoredEntry[];
+  readonly entries: readonly RawEntry[];
   readonly isRefused: boolean;
   readonly changesState: boolean;
   /** Whether the call stores a value under an absent key, and would do just the same if one were there. */
@@ -33,13 +33,13 @@ export class ReadFinder {
 
   /** For a call that the chain is about to make. What it gives is good until the next one. */
   readsOf(request: Buffer): Reads {
-    const entries: StoredEntry[] = [];
+    const entries: RawEntry[] = [];
     let response = this.run(request, entries);
     while (response.readUInt32BE(0) === UNKNOWN_ENTRIES) {
       // The call went on as if the first were absent, so only that one was certainly read.
       const input = new XdrReader(response, 4);
       const [key] = input.list(() => input.bytes());
-      entries.push(this.chain.sandbox.read(key as Buffer) as StoredEntry);
+      entries.push(this.chain.sandbox.read(key as Buffer) as RawEntry);
       response = this.run(request, entries);
     }
     const isRefused = response.readUInt32BE(0) !== SUCCESS;
@@ -51,7 +51,7 @@ export class ReadFinder {
     return { entries, isRefused, changesState: !isRefused && response.readUInt32BE(4) === 1, overwrites };
   }
 
-  private run(request: Buffer, entries: readonly StoredEntry[]): Buffer {
+  private run(request: Buffer, entries: readonly RawEntry[]): Buffer {
     const { scratch } = this;
     const { network, ttl, limits, now } = this.chain;
     scratch.restore(this.empty);
@@ -64,7 +64,7 @@ export class ReadFinder {
   }
 
   /** The result of the call that has just run, and what it left under these keys. Undefined if it failed. */
-  private effectOf(response: Buffer, entries: readonly StoredEntry[]): string | undefined {
+  private effectOf(response: Buffer, entries: readonly RawEntry[]): string | undefined {
     if (response.readUInt32BE(0) !== SUCCESS) return undefined;
     const stored = entries.map(({ key }) => this.scratch.read(key)?.entry?.subarray(LAST_MODIFIED_BYTES));
     return [sliceValue(new XdrReader(response, 8)), ...stored].map((xdr) => xdr?.toString("base64")).join();

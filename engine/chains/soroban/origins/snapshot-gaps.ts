@@ -7,7 +7,7 @@ import { isAccount } from "../address.js";
 import type { SorobanChain } from "../chain.js";
 import { addressFor } from "../create.js";
 import { labelOf } from "../ledger-entries.js";
-import { addon, type NativeSnapshot, type StoredEntry } from "../sandbox/addon.js";
+import { addon, type NativeSnapshot, type RawEntry } from "../sandbox/addon.js";
 import { accountKey, instanceKey, nonceOwner, readEntryKey } from "../sandbox/ledger-key.js";
 import { XdrReader } from "../sandbox/xdr.js";
 import { UNKNOWN_TTL } from "../unknown-ttl.js";
@@ -46,7 +46,7 @@ export class SnapshotGaps {
     };
   }
 
-  private guessAbout({ key, entry, liveUntil }: StoredEntry, reads: Reads): string | undefined {
+  private guessAbout({ key, entry, liveUntil }: RawEntry, reads: Reads): string | undefined {
     if (nonceOwner(key) !== undefined) return undefined;
     const parts = readEntryKey(new XdrReader(key));
     const { kind, owner = "" } = parts;

@@ -8,7 +8,7 @@ import { packagePath } from "../../../package/info.js";
 import type { ResourceLimits, TtlSettings } from "../network.js";
 import { loadPortable } from "./portable.js";
 
-export interface StoredEntry {
+export interface RawEntry {
   readonly key: Buffer;
   readonly entry?: Buffer;
   readonly liveUntil?: number;
@@ -87,15 +87,15 @@ export interface NativeSandbox {
   load(snapshot: NativeSnapshot): void;
   /** From now on an entry that has been neither written nor supplied is unknown, and not just absent. */
   makePartial(): void;
-  supply(entry: StoredEntry, isListed: boolean): void;
+  supply(entry: RawEntry, isListed: boolean): void;
   /** Takes the settings that the ledger's entries hold, and gives them all. */
   adoptSettings(): { readonly ttl: TtlSettings; readonly limits: ResourceLimits };
   /** Writes the settings as entries. */
   publishSettings(): void;
   /** Null if it is unknown. */
-  read(key: Uint8Array): StoredEntry | null;
-  write(entry: StoredEntry): void;
-  entries(withLoaded: boolean): StoredEntry[];
+  read(key: Uint8Array): RawEntry | null;
+  write(entry: RawEntry): void;
+  entries(withLoaded: boolean): RawEntry[];
   executable(address: Uint8Array): Buffer | null;
   /** The first unknown key on the way from a contract's address to its code. */
   unknownOfContract(address: Uint8Array): Buffer | null;
@@ -117,7 +117,7 @@ export interface Addon {
   readonly NativeSandbox: new (shortcuts: boolean) => NativeSandbox;
   readonly NativeSnapshot: new (json: Uint8Array) => NativeSnapshot;
   /** Fails unless the entry is the one that the key names, with a TTL if it needs one. */
-  checkEntry(entry: StoredEntry): void;
+  checkEntry(entry: RawEntry): void;
   protocol(): number;
   inspectWasm(code: Uint8Array): string;
   wasmConstants(code: Uint8Array): string;

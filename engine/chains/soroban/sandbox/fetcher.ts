@@ -1,8 +1,8 @@
 import { addressToXdr } from "../address.js";
-import type { NativeSandbox, StoredEntry } from "./addon.js";
+import type { NativeSandbox, RawEntry } from "./addon.js";
 
 /** Gives the first key's entry. The rest are likely to be asked for next. */
-export type EntrySource = (keys: readonly Buffer[]) => StoredEntry;
+export type EntrySource = (keys: readonly Buffer[]) => RawEntry;
 
 /** Brings in the entries that a forked ledger does not know yet. */
 export class Fetcher {
@@ -25,9 +25,9 @@ export class Fetcher {
     this.sandbox.supply((this.source as EntrySource)(keys), this.isListing);
   }
 
-  read(key: Buffer, ...likely: readonly Buffer[]): StoredEntry {
+  read(key: Buffer, ...likely: readonly Buffer[]): RawEntry {
     if (!this.sandbox.read(key)) this.fetch([key, ...likely]);
-    return this.sandbox.read(key) as StoredEntry;
+    return this.sandbox.read(key) as RawEntry;
   }
 
   /** The hash of a contract's Wasm, which is then at hand if it exists. A Stellar Asset Contract's is empty. */

@@ -2,7 +2,7 @@ import { CONSTRUCTOR, type ContractSpec, type Shape } from "../spec/contract-spe
 import { type Field, INTEGERS, isInteger, type Type } from "../spec/entries.js";
 import { asDocComment, asKey, claimIdentifier, quote } from "./source-text.js";
 
-export interface Declarations {
+export interface DeclarationFile {
   readonly source: string;
   /** The source without its header and its import. */
   readonly body: string;
@@ -109,7 +109,7 @@ class TypeWriter {
 }
 
 /** A module of types, with which an editor checks and completes a contract's calls. */
-export function writeDeclarations(contractName: string, spec: ContractSpec): Declarations {
+export function writeDeclarations(contractName: string, spec: ContractSpec): DeclarationFile {
   const taken = new Set(RESERVED);
   const methods = claimIdentifier(contractName, taken, true);
   const constructorArgs = claimIdentifier(`${contractName} Constructor`, taken, true);

@@ -5,14 +5,14 @@ import { interfaceOfSpec } from "../interface.js";
 import { SorobanScratchLedger } from "../scratch/scratch-ledger.js";
 import { SorobanSnapshotLedger } from "../scratch/snapshot-ledger.js";
 import { readWasm } from "../wasm-file.js";
-import { type Declarations, DECLARATIONS_HEADER, writeDeclarations } from "./declarations.js";
+import { type DeclarationFile, DECLARATIONS_HEADER, writeDeclarations } from "./declarations.js";
 import { handled } from "./functions.js";
 import { writeIntentsSource } from "./intents-source.js";
 import { type ImportedTypes, Spelling } from "./spelling.js";
 import { isAsset, subjectOf } from "./suite-contracts.js";
 import { writeSuiteSource } from "./suite-source.js";
 
-const typesFile = (code: string, { source }: Declarations): TypesFile => ({ name: `${code}.contract.d.ts`, source });
+const typesFile = (code: string, { source }: DeclarationFile): TypesFile => ({ name: `${code}.contract.d.ts`, source });
 
 function writeSuite(target: PlannedTarget, { isDrawable, keptPathOf }: WritingOptions): WrittenSuite {
   const subject = subjectOf(target, isDrawable);

@@ -1,9 +1,9 @@
 // How a written suite refers to its contracts, actors and files.
-import type { Declarations } from "./declarations.js";
+import type { DeclarationFile } from "./declarations.js";
 import { claimIdentifier, quote } from "./source-text.js";
 
 /** A contract's types, and the module that a suite imports them from. */
-export type ImportedTypes = Declarations & { readonly module: string };
+export type ImportedTypes = DeclarationFile & { readonly module: string };
 
 export const HELPERS = ["advance", "amount", "attempt", "encode", "fc", "liveArguments", "oneOf", "suite"];
 export const PACKS = ["authChecks", "growthChecks", "livenessChecks", "tokenChecks", "valueChecks"];

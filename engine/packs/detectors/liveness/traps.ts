@@ -6,7 +6,7 @@ import { type CallArguments, callText, mapScalars } from "../../arguments.js";
 import { grouped } from "../../options.js";
 import { type StepRule, warning } from "../framework/detector.js";
 import { absolute } from "../model/amounts.js";
-import type { TrialCall } from "../model/checked-contract.js";
+import type { ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import { ExitArguments } from "../model/exit-arguments.js";
 import { exitsOf } from "../model/exits.js";
@@ -52,7 +52,7 @@ function waitsFor({ checked, call }: JudgedStep): number[] {
 }
 
 /** Likely calls of each read and exit, for the people whom a call concerned. */
-function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep): TrialCall[] {
+function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep): ProbeCall[] {
   const { people, records, port } = checked;
   const involved = [...call.addresses, ...call.signers];
   const concerned = people.all.filter((person) => involved.includes(person));
@@ -67,19 +67,19 @@ function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep):
       source.likely(called).map((args) => ({ function: called.name, args, sender })),
     );
   });
-  const identity = (trial: TrialCall): string => `${port.hasSender ? trial.sender : ""} ${callText(trial)}`;
+  const identity = (trial: ProbeCall): string => `${port.hasSender ? trial.sender : ""} ${callText(trial)}`;
   return [...new Map(trials.map((trial) => [identity(trial), trial])).values()];
 }
 
 /** A call that traps after the step, and works if the step is made with modest numbers. */
-function callBrokenBy(step: JudgedStep, modestArgs: CallArguments, wait: number): TrialCall | undefined {
+function callBrokenBy(step: JudgedStep, modestArgs: CallArguments, wait: number): ProbeCall | undefined {
   const { checked, call, instead, afterwards } = step;
-  const works = (trial: TrialCall): boolean => checked.outcomeOf(trial) === "works";
-  const traps = (trial: TrialCall): boolean => {
+  const works = (trial: ProbeCall): boolean => checked.outcomeOf(trial) === "works";
+  const traps = (trial: ProbeCall): boolean => {
     const outcome = checked.outcomeOf(trial);
     return typeof outcome === "object" && isFault(outcome);
   };
-  const thoseThat = (endsSo: (trial: TrialCall) => boolean, trials: readonly TrialCall[]): TrialCall[] =>
+  const thoseThat = (endsSo: (trial: ProbeCall) => boolean, trials: readonly ProbeCall[]): ProbeCall[] =>
     afterwards(() => trials.filter(endsSo), wait);
   const suspects = new Set(thoseThat(traps, likelyCallsAfter(call, step)).map((trial) => trial.function));
   if (suspects.size === 0) return undefined;

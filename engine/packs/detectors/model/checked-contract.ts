@@ -17,7 +17,7 @@ export interface CheckedSet {
 }
 
 /** A call to try. Everyone signs it, and `sender` matters only on a chain where a call has one. */
-export interface TrialCall {
+export interface ProbeCall {
   readonly function: string;
   readonly args: CallArguments;
   readonly sender: string | undefined;
@@ -91,7 +91,7 @@ export class CheckedContract implements CheckedSet {
   }
 
   /** Of everyone whom a call may concern. They are to be read before it, for `executed`. */
-  balancesBefore({ args, sender }: Omit<TrialCall, "function">): Balance[] {
+  balancesBefore({ args, sender }: Omit<ProbeCall, "function">): Balance[] {
     if (!this.flowReader.readsBalances) return [];
     const holders = new Set([this.address, ...this.people.all, ...addressesIn(args, this.port.addresses)]);
     if (sender !== undefined && this.port.hasSender) holders.add(sender);
@@ -104,7 +104,7 @@ export class CheckedContract implements CheckedSet {
   }
 
   /** Makes a call within a probe, and undoes it unless it is wanted. */
-  try(trial: TrialCall, isWanted = ANY_CALL): TrialResult {
+  try(trial: ProbeCall, isWanted = ANY_CALL): TrialResult {
     const { port } = this;
     const request = { ...trial, contract: this.contract };
     if (!port.fits(request)) return {};
@@ -123,7 +123,7 @@ export class CheckedContract implements CheckedSet {
   }
 
   /** Within a probe, tells how a call would end. It is quicker than `try`, as it reads no balances and no effects. */
-  outcomeOf(trial: TrialCall): "works" | "unfit" | CallError {
+  outcomeOf(trial: ProbeCall): "works" | "unfit" | CallError {
     const { port } = this;
     const request = { ...trial, contract: this.contract };
     if (!port.fits(request)) return "unfit";

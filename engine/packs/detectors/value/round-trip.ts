@@ -3,13 +3,13 @@ import { type Flow, netted } from "../../../infer/tokens/index.js";
 import { callText, withAddressReplaced } from "../../arguments.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
-import type { TrialCall } from "../model/checked-contract.js";
+import type { ProbeCall } from "../model/checked-contract.js";
 import { cashOut, exitsOf } from "../model/exits.js";
 import type { JudgedStep } from "../model/judged-step.js";
 
 interface RoundTrip {
   /** The entry, and then each exit that paid. */
-  readonly calls: readonly TrialCall[];
+  readonly calls: readonly ProbeCall[];
   /** Empty unless the newcomer gained some token, lost none, and changed nobody else's record. */
   readonly gains: readonly Flow[];
 }
@@ -51,7 +51,7 @@ export const roundTripsMakeNothing: StepRule = (step) => {
   if (exits.length === 0) return undefined;
 
   // What is paid without the entry too is a gift, and no round trip.
-  const isGift = (exit: TrialCall): boolean =>
+  const isGift = (exit: ProbeCall): boolean =>
     instead(() => {
       // The entry may only have brought the tokens to give.
       for (const { token } of call.payments) checked.transferAll(payer, checked.address, token);

@@ -5,7 +5,7 @@ import { fit, isSame } from "../../../infer/values/index.js";
 import { type BridgeUnderTest, operandsOf } from "../bridge.js";
 import { type ArgumentField, assemble, Unfillable } from "../interface/layout.js";
 import { type SourceContext, THE_SOLVER, type ValueSource } from "../sources/value-source.js";
-import type { ExecutedCall, PlannedCall } from "./order-call.js";
+import type { PerformedCall, PlannedCall } from "./order-call.js";
 
 /** A signature may cover a digest that is itself compared. */
 const MOST_TRACES = 3;
@@ -32,7 +32,7 @@ export class CallDraft {
    * It throws `Unfillable` if some field has no value.
    * @param repeated An earlier call whose values it keeps, but for who makes it.
    */
-  complete(repeated: ExecutedCall | undefined): CallRequest {
+  complete(repeated: PerformedCall | undefined): CallRequest {
     this.fillFromSources(repeated);
     this.tamper();
     for (let traces = 0; traces < MOST_TRACES; traces++) {
@@ -45,7 +45,7 @@ export class CallDraft {
     return this.request();
   }
 
-  private fillFromSources(repeated: ExecutedCall | undefined): void {
+  private fillFromSources(repeated: PerformedCall | undefined): void {
     const { transition, tampering } = this.planned;
     const { layout, sources } = transition.plan;
     for (const field of layout.fields) {

@@ -5,7 +5,7 @@ import type { OrderStage } from "../taxonomy.js";
 import type { ClockName } from "./clocks.js";
 import type { OrderDeadlines } from "./deadlines.js";
 import { type Decision, decisionOf } from "./decision.js";
-import type { ExecutedCall } from "./order-call.js";
+import type { PerformedCall } from "./order-call.js";
 
 /** When a later call is made: so many seconds after the order was opened, or after one of its deadlines. */
 export interface Timing {
@@ -23,7 +23,7 @@ export interface Transition {
   readonly prerequisite: Decision<Transition | undefined>;
   stage: OrderStage;
   /** The call that succeeded in recovery. */
-  honest: ExecutedCall;
+  honest: PerformedCall;
   /** Which of an order's deadlines it must keep. */
   heldTo: keyof OrderDeadlines;
   /** For a fill that moves no tokens: whether another function could be the one that pays. */

@@ -40,7 +40,7 @@ export interface PlannedCall {
   readonly garblesPayload?: boolean;
 }
 
-export interface ExecutedCall extends PlannedCall {
+export interface PerformedCall extends PlannedCall {
   readonly now: Now;
   /** Undefined if no value could be made up for some field, so that no call was made. */
   readonly request: CallRequest | undefined;
@@ -51,10 +51,10 @@ export interface ExecutedCall extends PlannedCall {
 }
 
 /** The calls that were accepted, in order. */
-export type CallHistory = readonly ExecutedCall[];
+export type CallHistory = readonly PerformedCall[];
 
 /** Those of one order, since it was last opened. */
-export function historyOf(history: CallHistory, order: number): ExecutedCall[] {
+export function historyOf(history: CallHistory, order: number): PerformedCall[] {
   const own = history.filter((call) => call.order === order);
   const lastOpening = own.findLastIndex(({ transition }) => isOpener(transition));
   return own.slice(Math.max(0, lastOpening));

@@ -3,18 +3,18 @@ import type { Transfer } from "../../../contract/index.js";
 import { addressOf, type CallError, nameOf } from "../../../core/index.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import type { Transition } from "./lifecycle.js";
-import type { ExecutedCall } from "./order-call.js";
+import type { PerformedCall } from "./order-call.js";
 
 /** Into the contract, from one party to another, out of the contract, or not at all. */
 export type PaymentKind = "takes" | "delivers" | "releases" | "none";
 
 /** Those of at least half the largest, which leaves out fees and tips. */
-export function mainTransfers({ outcome: { transfers } }: ExecutedCall): Transfer[] {
+export function mainTransfers({ outcome: { transfers } }: PerformedCall): Transfer[] {
   const largest = transfers.reduce((most, { amount }) => (amount > most ? amount : most), 0n);
   return transfers.filter(({ amount }) => amount > 0n && amount * 2n >= largest);
 }
 
-export function paymentOf(call: ExecutedCall, { contract, parties }: BridgeUnderTest): PaymentKind {
+export function paymentOf(call: PerformedCall, { contract, parties }: BridgeUnderTest): PaymentKind {
   const transfers = mainTransfers(call);
   const own = addressOf(contract);
   const people = Object.values(parties).map(addressOf);
@@ -27,7 +27,7 @@ export function paymentOf(call: ExecutedCall, { contract, parties }: BridgeUnder
 }
 
 /** Whether it did what the honest call does. A repeat that moves nothing, or only what was left over, is harmless. */
-export function tookEffect(call: ExecutedCall): boolean {
+export function tookEffect(call: PerformedCall): boolean {
   const [usual] = mainTransfers(call.transition.honest);
   if (call.outcome.error) return false;
   return usual ? mainTransfers(call).some(({ amount }) => amount * 2n >= usual.amount) : call.outcome.changedState;

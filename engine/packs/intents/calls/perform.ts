@@ -5,10 +5,10 @@ import { Unfillable } from "../interface/layout.js";
 import { CallDraft } from "./call-draft.js";
 import { announcedDeadlines, deadlineFields, deadlineNumber, deadlinesOf } from "./deadlines.js";
 import { isOpener } from "./lifecycle.js";
-import { type CallHistory, type ExecutedCall, historyOf, type PlannedCall } from "./order-call.js";
+import { type CallHistory, type PerformedCall, historyOf, type PlannedCall } from "./order-call.js";
 import { noOutcome, outcomeOf } from "./outcome.js";
 
-export function perform(bridge: BridgeUnderTest, planned: PlannedCall, history: CallHistory): ExecutedCall {
+export function perform(bridge: BridgeUnderTest, planned: PlannedCall, history: CallHistory): PerformedCall {
   const { transition, order } = planned;
   const { now } = bridge.port;
   const orderHistory = historyOf(history, order);

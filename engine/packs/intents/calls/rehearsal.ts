@@ -4,7 +4,7 @@ import { type BridgeUnderTest, inProbe, NO_WAIT } from "../bridge.js";
 import { gapOf, gapUntil, inUnits } from "./clocks.js";
 import type { OrderDeadlines } from "./deadlines.js";
 import { isOpener, openerOf, type Transition } from "./lifecycle.js";
-import { type CallHistory, type CallTampering, type ExecutedCall, historyOf, type PlannedCall } from "./order-call.js";
+import { type CallHistory, type CallTampering, type PerformedCall, historyOf, type PlannedCall } from "./order-call.js";
 import { tookEffect } from "./payments.js";
 import { perform } from "./perform.js";
 
@@ -16,7 +16,7 @@ export interface ScriptedCall extends PlannedCall {
 }
 
 export interface RehearsedCall {
-  readonly call: ExecutedCall;
+  readonly call: PerformedCall;
   readonly gap: Gap;
 }
 
@@ -27,7 +27,7 @@ export interface RehearsedCall {
 export function rehearse(
   bridge: BridgeUnderTest,
   script: readonly ScriptedCall[],
-  finish?: (last: ExecutedCall) => void,
+  finish?: (last: PerformedCall) => void,
 ): RehearsedCall[] {
   const rehearsal: RehearsedCall[] = [];
   const play = (): void => {
@@ -50,7 +50,7 @@ export function rehearse(
 }
 
 /** The script's last call, unless one before it was refused. */
-export const lastOf = (bridge: BridgeUnderTest, script: readonly ScriptedCall[]): ExecutedCall | undefined =>
+export const lastOf = (bridge: BridgeUnderTest, script: readonly ScriptedCall[]): PerformedCall | undefined =>
   rehearse(bridge, script)[script.length - 1]?.call;
 
 export const nearDeadline =

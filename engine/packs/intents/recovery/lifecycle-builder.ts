@@ -9,7 +9,7 @@ import {
   type OrderLifecycle,
   type Transition,
 } from "../calls/lifecycle.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import { paymentOf } from "../calls/payments.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { ArgumentLayout } from "../interface/layout.js";
@@ -43,7 +43,7 @@ const purposeOf = (stage: OrderStage): CallPurpose =>
 export class LifecycleBuilder {
   readonly preparations: Preparations;
   /** By function: its refusal that got furthest. */
-  readonly refusals = new Map<string, ExecutedCall>();
+  readonly refusals = new Map<string, PerformedCall>();
   private failedTries = 0;
 
   constructor(

@@ -4,7 +4,7 @@ import { scalarKey } from "../../../infer/values/index.js";
 import { says } from "../../../infer/words/says.js";
 import { inProbe, NO_WAIT } from "../bridge.js";
 import { emptyLifecycle, type Transition } from "../calls/lifecycle.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import { perform } from "../calls/perform.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { ArgumentField, ArgumentLayout } from "../interface/layout.js";
@@ -42,7 +42,7 @@ const callKey = ({ name, honest }: Transition): string => [name, ...[...honest.v
 
 export class Preparations {
   /** The calls that were made for good. */
-  readonly made: ExecutedCall[] = [];
+  readonly made: PerformedCall[] = [];
   /** Those that succeed, each after the ones before it, and that nothing has needed yet. */
   private spare: Transition[] = [];
 

@@ -1,7 +1,7 @@
 // Works out all of a bridge's lifecycles.
 import type { BridgeUnderTest } from "../bridge.js";
 import { openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import { paymentOf } from "../calls/payments.js";
 import { followersAmong, type FunctionCandidate, mayOpen } from "../interface/candidates.js";
 import { BY_THE_SUITE } from "../interface/field-roles.js";
@@ -14,7 +14,7 @@ import { localLifecycleOf } from "./local-lifecycle.js";
 export interface StuckFunction {
   readonly candidate: FunctionCandidate;
   /** The refusal that got furthest. There is none if no order could be opened for it. */
-  readonly call: ExecutedCall | undefined;
+  readonly call: PerformedCall | undefined;
 }
 
 export interface Recovery {
@@ -23,7 +23,7 @@ export interface Recovery {
   /** The functions that look like part of an order's life, and that no call got through. */
   readonly stuck: readonly StuckFunction[];
   /** The calls that were added to set-up. */
-  readonly prepared: readonly ExecutedCall[];
+  readonly prepared: readonly PerformedCall[];
   /** For each function that a call got through: why it is classed as it is. */
   readonly reasons: ReadonlyMap<string, string>;
 }

@@ -5,7 +5,7 @@ import { type BridgeUnderTest, operandsOf } from "../bridge.js";
 import { deadlineFields } from "../calls/deadlines.js";
 import { type Decision, decisionOf } from "../calls/decision.js";
 import { isOpener, openerOf, type OrderLifecycle, type Timing, type Transition } from "../calls/lifecycle.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import { honestPath, lastOf, rehearse, type RehearsedCall, type ScriptedCall } from "../calls/rehearsal.js";
 import type { ArgumentLayout } from "../interface/layout.js";
 import { planArguments } from "../sources/argument-plan.js";
@@ -27,7 +27,7 @@ const LATE: readonly Timing[] = [
 
 export interface TransitionTrial extends Trial {
   /** The call that is sought, or the one before it that was refused. */
-  readonly call: ExecutedCall;
+  readonly call: PerformedCall;
   readonly isAccepted: boolean;
 }
 
@@ -70,7 +70,7 @@ function asParameter({ candidates, chosen, ...clues }: Decision, id: string): Pa
 }
 
 /** By parameter's id: the values of a call's fields. */
-function valuesSent(call: ExecutedCall, parameters: ReadonlyMap<Decision, Parameter>): Map<string, unknown> {
+function valuesSent(call: PerformedCall, parameters: ReadonlyMap<Decision, Parameter>): Map<string, unknown> {
   const sent = new Map<string, unknown>();
   for (const [path, decision] of call.transition.plan.sources) {
     const parameter = parameters.get(decision);
@@ -89,10 +89,10 @@ function comparisonsIn(script: readonly ScriptedCall[], bridge: BridgeUnderTest)
 }
 
 /** A contract may answer a call that it ignores with success. */
-const didSomething = ({ outcome }: ExecutedCall): boolean => !outcome.error && outcome.changedState;
+const didSomething = ({ outcome }: PerformedCall): boolean => !outcome.error && outcome.changedState;
 
 /** Its honest call under the present decisions, if that takes effect. */
-export function succeeds(transition: Transition, bridge: BridgeUnderTest): ExecutedCall | undefined {
+export function succeeds(transition: Transition, bridge: BridgeUnderTest): PerformedCall | undefined {
   const call = lastOf(bridge, honestPath(transition));
   return call && didSomething(call) ? call : undefined;
 }

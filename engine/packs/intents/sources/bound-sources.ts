@@ -1,7 +1,7 @@
 // The values that a later call may take from the call that opened its order: what that was given, and what it gave out.
 import type { NamedValue } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import type { ArgumentField } from "../interface/layout.js";
 import { isAmong } from "../taxonomy.js";
 import type { ValueSource } from "./value-source.js";
@@ -24,7 +24,7 @@ const fromOutput = ({ path }: NamedValue): ValueSource => ({
 
 const lastTwoSteps = (path: string): string => path.split(".").slice(-2).join();
 
-export function boundSources(field: ArgumentField, opening: ExecutedCall): BoundSources {
+export function boundSources(field: ArgumentField, opening: PerformedCall): BoundSources {
   const { role, name, record, form } = field;
   const inputs = opening.transition.plan.layout.fields.filter(({ path }) => opening.values.has(path));
   const { outputs } = opening.outcome;

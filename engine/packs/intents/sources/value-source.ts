@@ -1,7 +1,7 @@
 // Where a field's value comes from. It is worked out at each call, since it may depend on the order and the time.
 import { type Now, type Participant, spell } from "../../../core/index.js";
 import type { BridgeUnderTest } from "../bridge.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import type { ArgumentField } from "../interface/layout.js";
 import type { OrderStage } from "../taxonomy.js";
 
@@ -13,7 +13,7 @@ export interface SourceContext {
   readonly solver: Participant;
   readonly now: Now;
   /** The call that opened the order, unless this is it. */
-  readonly opening: ExecutedCall | undefined;
+  readonly opening: PerformedCall | undefined;
   readonly deadlineOf: (field: ArgumentField) => bigint;
 }
 
@@ -37,7 +37,7 @@ export interface CallPurpose {
   readonly origin: ChainSide;
   readonly destination: ChainSide;
   /** An honest opening of the order that the call is for. */
-  readonly opening?: ExecutedCall;
+  readonly opening?: PerformedCall;
 }
 
 /** What is known of a bridge throughout recovery. */

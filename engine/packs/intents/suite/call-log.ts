@@ -2,12 +2,12 @@
 import { inspect } from "node:util";
 import type { Moment } from "../../../core/index.js";
 import type { Deadline } from "../calls/clocks.js";
-import type { CallHistory, ExecutedCall } from "../calls/order-call.js";
+import type { CallHistory, PerformedCall } from "../calls/order-call.js";
 
 interface CallLogState {
   readonly history: CallHistory;
   /** The last call that was not refused, whether or not it took effect. */
-  readonly latest: ExecutedCall | undefined;
+  readonly latest: PerformedCall | undefined;
 }
 
 /** A function, since a ghost is saved by walking all that it holds, and a call leads to the whole analysis. */

@@ -1,7 +1,7 @@
 // Turns an analysis into handlers, invariants and sequences.
 import { assert, Concern, type Declarations, type Ghost, type LoggedStep, spell } from "../../../core/index.js";
 import type { Transition } from "../calls/lifecycle.js";
-import type { ExecutedCall } from "../calls/order-call.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import { isTokensRefusal, tookEffect } from "../calls/payments.js";
 import { perform } from "../calls/perform.js";
 import { honestPath, rehearse, type RehearsedCall, tamperedPath } from "../calls/rehearsal.js";
@@ -15,7 +15,7 @@ import { type CallLog, callLogOf } from "./call-log.js";
 import { actorsOf, argumentsFor, plannedCallOf, type StepArgs, stepOf } from "./steps.js";
 
 /** With its payload spelled out. */
-function callText({ transition: { name, plan }, values }: ExecutedCall): string {
+function callText({ transition: { name, plan }, values }: PerformedCall): string {
   const args = assemble(plan.layout, {
     valueAt: (path) => values.get(path),
     branchAt: (choicePoint) => plan.branches.get(choicePoint)?.chosen,

@@ -6,7 +6,7 @@ import type { BridgeUnderTest } from "../bridge.js";
 import { type Deadline, overdue, spanText } from "../calls/clocks.js";
 import type { OrderDeadlines } from "../calls/deadlines.js";
 import { fieldsOf, isOpener, type Transition } from "../calls/lifecycle.js";
-import type { CallHistory, ExecutedCall, PlannedCall } from "../calls/order-call.js";
+import type { CallHistory, PerformedCall, PlannedCall } from "../calls/order-call.js";
 import { isNotice, payerOf, paymentOf } from "../calls/payments.js";
 import type { IntentViolation } from "../taxonomy.js";
 import { guardedSide, OTHER_DESTINATION } from "./tamperings.js";
@@ -29,7 +29,7 @@ export interface ViolationOracle {
   /** Undefined where accepting the call was harmless. */
   readonly proof: (
     situation: OrderSituation,
-    call: ExecutedCall,
+    call: PerformedCall,
     bridge: BridgeUnderTest,
   ) => ViolationProof | undefined;
 }
@@ -39,10 +39,10 @@ const isUntouched = ({ orderHistory, tampering }: OrderSituation): boolean =>
 export const isPayout = ({ stage }: Transition): boolean => stage === "fill" || stage === "settlement";
 
 /** The earlier call of this order that did the same work. */
-function repeated(situation: OrderSituation, bridge: BridgeUnderTest): ExecutedCall | undefined {
+function repeated(situation: OrderSituation, bridge: BridgeUnderTest): PerformedCall | undefined {
   const { transition, orderHistory } = situation;
   const payment = paymentOf(transition.honest, bridge);
-  const isAlike = ({ transition: it }: ExecutedCall): boolean =>
+  const isAlike = ({ transition: it }: PerformedCall): boolean =>
     it === transition ||
     (it.stage === transition.stage && payment !== "none" && paymentOf(it.honest, bridge) === payment);
   // An order that has ended may be forgotten, and its identifier used afresh.
@@ -52,11 +52,11 @@ function repeated(situation: OrderSituation, bridge: BridgeUnderTest): ExecutedC
   return isUntouched(situation) && !hasEnded ? orderHistory.findLast(isAlike) : undefined;
 }
 
-const hasLapsed = ({ outcome }: ExecutedCall, now: Now): boolean =>
+const hasLapsed = ({ outcome }: PerformedCall, now: Now): boolean =>
   outcome.lapses.some((ledger) => ledger < now.ledger);
 
 /** What the contract itself tells an order by. */
-function givenIdentifier({ outcome: { outputs, writtenEntries } }: ExecutedCall): string[] {
+function givenIdentifier({ outcome: { outputs, writtenEntries } }: PerformedCall): string[] {
   const returned = outputs.filter(({ path, value }) => path === "return" && typeof value !== "boolean");
   const named = outputs.filter(
     ({ path, name }) => !path.startsWith("stored") && says(name, "identifier") && !says(name, "about a chain"),
@@ -64,7 +64,7 @@ function givenIdentifier({ outcome: { outputs, writtenEntries } }: ExecutedCall)
   return [returned, named].find((it) => it.length > 0)?.map(({ value }) => scalarKey(value)) ?? [...writtenEntries];
 }
 
-function identifierText({ transition, values, outcome }: ExecutedCall): string {
+function identifierText({ transition, values, outcome }: PerformedCall): string {
   const fields = ["uniqueness", "hashlock"]
     .map((role) => fieldsOf(transition).filter((it) => it.role === role))
     .find((it) => it.length > 0);
@@ -77,10 +77,10 @@ function identifierText({ transition, values, outcome }: ExecutedCall): string {
 
 function proveReplay(
   situation: OrderSituation,
-  call: ExecutedCall,
+  call: PerformedCall,
   bridge: BridgeUnderTest,
 ): ViolationProof | undefined {
-  const first = repeated(situation, bridge) as ExecutedCall;
+  const first = repeated(situation, bridge) as PerformedCall;
   const ids = fieldsOf(call.transition).filter(({ role }) => role === "uniqueness");
   if (
     first.transition === call.transition &&
@@ -117,7 +117,7 @@ const lapsedReplay: ViolationOracle = {
     return first !== undefined && hasLapsed(first, situation.now);
   },
   proof: (situation, call, bridge) => {
-    const first = repeated(situation, bridge) as ExecutedCall;
+    const first = repeated(situation, bridge) as PerformedCall;
     // The guard has then outlived the order, and the fault, if any, is in the check of the deadline.
     const isOver =
       ["deposit", "fill"].includes(call.transition.stage) &&
@@ -133,7 +133,7 @@ const lapsedReplay: ViolationOracle = {
 
 /** The values that tampering put in a call, beside those that the honest call had. */
 function tamperedValuesText(
-  { transition, tampering, values }: ExecutedCall,
+  { transition, tampering, values }: PerformedCall,
   roles?: readonly string[],
 ): string | undefined {
   const changed = fieldsOf(transition).filter(
@@ -150,7 +150,7 @@ function tamperedValuesText(
   return texts.join(", and ") || undefined;
 }
 
-const copyExcuse = ({ tampering }: ExecutedCall): string | undefined =>
+const copyExcuse = ({ tampering }: PerformedCall): string | undefined =>
   tampering?.copy?.isHint ? "Only the envelope's copy was changed, and the contract may never use that." : undefined;
 
 const wrongChain: ViolationOracle = {
@@ -162,7 +162,7 @@ const wrongChain: ViolationOracle = {
     );
   },
   proof: ({ orderHistory: [opening] }, call) => {
-    const cause = call.tampering ? call : (opening as ExecutedCall);
+    const cause = call.tampering ? call : (opening as PerformedCall);
     const values = tamperedValuesText(cause, [guardedSide(call.transition)]);
     const what = cause === call ? "" : `an order that ${cause.transition.name} was given with `;
     return values === undefined
@@ -224,8 +224,8 @@ const earlyRefund: ViolationOracle = {
   },
 };
 
-function opposite(situation: OrderSituation): ExecutedCall | undefined {
-  const isOpposite = ({ transition }: ExecutedCall): boolean =>
+function opposite(situation: OrderSituation): PerformedCall | undefined {
+  const isOpposite = ({ transition }: PerformedCall): boolean =>
     situation.transition.stage === "refund" ? isPayout(transition) : transition.stage === "refund";
   const all = isUntouched(situation) ? situation.orderHistory.filter(isOpposite) : [];
   return all.find(({ transition }) => !transition.mayOnlyReserve) ?? all[0];
@@ -234,7 +234,7 @@ function opposite(situation: OrderSituation): ExecutedCall | undefined {
 const fillAndRefund: ViolationOracle = {
   applies: (situation) => opposite(situation) !== undefined,
   proof: (situation, call) => {
-    const first = opposite(situation) as ExecutedCall;
+    const first = opposite(situation) as PerformedCall;
     const { transition, outcome } = isPayout(call.transition) ? call : first;
     const sendsWord =
       transition.lifecycle.isLocal &&

@@ -1,9 +1,9 @@
 // The invariants on how long entries live.
 import { assert, type SuiteContext } from "../../../chains/soroban/index.js";
 import { grouped, span } from "../../options.js";
-import type { Lifecycle, Need } from "./lifecycle.js";
+import type { Lifecycle, TtlNeed } from "./lifecycle.js";
 
-function describeExpiry({ entry, until }: Need, others: number): string {
+function describeExpiry({ entry, until }: TtlNeed, others: number): string {
   const fate = entry.status === "lapsed" ? "lapsed for good" : "was archived";
   const need = until === Infinity ? "must stay alive" : `is needed for ${span(until - entry.liveUntil)} more`;
   const rest = others > 0 ? `. ${others} more expired too soon as well.` : "";
@@ -14,12 +14,12 @@ function describeExpiry({ entry, until }: Need, others: number): string {
 export function staysAlive(
   { world, invariant, watch }: SuiteContext,
   name: string,
-  needs: () => Need[],
+  needs: () => TtlNeed[],
   what: string,
 ): void {
   const { minPersistent, minTemporary } = world.settings.ttl;
   const start = world.now.ledger;
-  const isCutShort = ({ entry, until }: Need): boolean => entry.liveUntil < until;
+  const isCutShort = ({ entry, until }: TtlNeed): boolean => entry.liveUntil < until;
   const undecided = `no case lasted long enough for ${what} that had to stay alive to expire. Use advance.aimed(), or check \`keepAlive\`.`;
   invariant(
     name,
@@ -30,7 +30,7 @@ export function staysAlive(
         .filter((need) => isCutShort(need) && need.entry.status !== "live")
         .sort((left, right) => left.entry.liveUntil - right.entry.liveUntil);
       if (first) assert.fail(describeExpiry(first, others.length));
-      const couldHaveExpired = ({ entry, until }: Need): boolean =>
+      const couldHaveExpired = ({ entry, until }: TtlNeed): boolean =>
         until > start && world.now.ledger - start >= (entry.kind === "temporary" ? minTemporary : minPersistent);
       return needed.some(couldHaveExpired) || undefined;
     },

@@ -5,7 +5,7 @@ const SECONDS_PER_LEDGER = 5;
 
 export const withKnownTtl = (world: World): LedgerEntry[] => world.entries().filter(({ isTtlKnown }) => isTtlKnown);
 
-export interface Need {
+export interface TtlNeed {
   readonly entry: LedgerEntry;
   /** The last ledger in which the entry must be live. */
   readonly until: number;
@@ -58,19 +58,19 @@ export class Lifecycle {
     return entries.filter(({ owner }) => owner !== undefined && owners.has(owner));
   }
 
-  needs(entries?: LedgerEntry[]): Need[] {
+  needs(entries?: LedgerEntry[]): TtlNeed[] {
     return this.watched(entries).flatMap((entry) => {
       const until = this.lastLedgerOf(entry);
       return until === undefined ? [] : { entry, until };
     });
   }
 
-  dataNeeds(): Need[] {
+  dataNeeds(): TtlNeed[] {
     return this.needs().filter(({ entry }) => entry.kind !== "instance");
   }
 
   /** A contract's instance and code are needed for as long as any of its entries. */
-  instanceNeeds(): Need[] {
+  instanceNeeds(): TtlNeed[] {
     const entries = this.world.entries();
     const latest = new Map<string | undefined, number>();
     for (const { entry, until } of this.needs(entries))

@@ -8,7 +8,7 @@ import { evaluateFields } from "../../../repro/evaluate.js";
 import { printPlan } from "../../../repro/print-plan.js";
 import type { Repro } from "../../../repro/syntax.js";
 import type { Provenance } from "../../../contract/driver.js";
-import type { Assignment, OpenedSuite } from "../../open-suite.js";
+import type { SuiteJob, OpenedSuite } from "../../open-suite.js";
 import { type Selection, sliceOf } from "./source-slice.js";
 import { SuiteModules } from "./suite-modules.js";
 
@@ -56,14 +56,14 @@ export class SuiteBasis {
   private readonly modules: SuiteModules;
 
   constructor(
-    private readonly assignment: Pick<Assignment, "target" | "suite">,
+    private readonly job: Pick<SuiteJob, "target" | "suite">,
     private readonly opened: OpenedSuite,
   ) {
     this.modules = new SuiteModules(opened.sources);
   }
 
   of(repro: Repro): PresentBasis {
-    const { target } = this.assignment;
+    const { target } = this.job;
     const { file } = target;
     const { provenance } = this.opened;
     const code = codeDigestOf(provenance);
@@ -95,7 +95,7 @@ export class SuiteBasis {
     const { handlers, invariants, checks, watches, measures, objectives } = this.opened.outline;
     const labels = [handlers, invariants, checks, watches, measures, objectives].flat().map(({ label }) => label);
     return (kind, name) => {
-      if (kind === "suite") return name === this.assignment.suite ? "keep" : "drop";
+      if (kind === "suite") return name === this.job.suite ? "keep" : "drop";
       // A function of the user's may be called `check` too. Only what the suite did declare is taken for a declaration.
       if (!labels.includes(`${kind} ${JSON.stringify(name)}`)) return undefined;
       return kind === wantedKind && wantedNames.includes(name) ? "keep" : "drop";

@@ -13,7 +13,7 @@ export interface Slice {
   readonly unseenInput: string | undefined;
 }
 
-interface Place {
+interface SlicePosition {
   readonly module: SuiteModule;
   /** Inside a handler or an invariant, where everything counts. */
   readonly isVerbatim: boolean;
@@ -57,7 +57,7 @@ class Slicer {
   }
 
   /** Undefined for what is left out. */
-  private node(node: SyntaxNode, place: Place): unknown {
+  private node(node: SyntaxNode, place: SlicePosition): unknown {
     const text = textOf(node);
     // A Wasm counts by its contents, wherever it is kept.
     if (text !== undefined) return /\.wasm$/i.test(text) ? ".wasm" : JSON.stringify(text);
@@ -76,14 +76,14 @@ class Slicer {
     return this.fields(node, place);
   }
 
-  private isUnused(node: SyntaxNode, { module }: Place): boolean {
+  private isUnused(node: SyntaxNode, { module }: SlicePosition): boolean {
     if (this.wholeModules.has(module)) return false;
     // Nothing mentions the name in `export { value as default }`.
     const isUsed = (name: string): boolean => name === "default" || this.usedNames.has(name);
     return namesDefinedBy(node)?.every((name) => !isUsed(name)) ?? false;
   }
 
-  private statement(node: SyntaxNode, place: Place): unknown {
+  private statement(node: SyntaxNode, place: SlicePosition): unknown {
     const call = child(node, "expression") as SyntaxNode;
     const kind = calleeOf(call);
     if (kind === "configure") {
@@ -100,7 +100,7 @@ class Slicer {
   }
 
   /** An import, or an export from another module. A module counts by its contents, and not by its path. */
-  private importing(node: SyntaxNode, place: Place): unknown {
+  private importing(node: SyntaxNode, place: SlicePosition): unknown {
     const specifiers = children(node, "specifiers");
     const kept = specifiers.filter((it) => !this.isUnused(it, place));
     const isWhole = node.type === "ExportAllDeclaration" || kept.some(({ type }) => type.includes("Namespace"));
@@ -118,7 +118,12 @@ class Slicer {
     return renamings.length > 0 ? renamings : undefined;
   }
 
-  private follow(specifier: string | undefined, { module }: Place, isUsed: boolean, isWhole: boolean): Imported {
+  private follow(
+    specifier: string | undefined,
+    { module }: SlicePosition,
+    isUsed: boolean,
+    isWhole: boolean,
+  ): Imported {
     const imported = specifier === undefined ? "unseen" : this.all.importedBy(module, specifier);
     if (imported === "unseen" && isUsed) this.unseenInput ??= specifier ?? "a module whose name is computed";
     if (typeof imported === "string") return imported;
@@ -127,7 +132,7 @@ class Slicer {
     return imported;
   }
 
-  private fields(node: SyntaxNode, place: Place): unknown {
+  private fields(node: SyntaxNode, place: SlicePosition): unknown {
     // Formatters add and remove the quotes around a key.
     const key = node.computed ? undefined : nameOf(child(node, "key"));
     if (key !== undefined) this.usedNames.add(key);
@@ -138,7 +143,7 @@ class Slicer {
     return held && !entries.some(([field]) => held.includes(field)) ? undefined : Object.fromEntries(entries);
   }
 
-  private value(value: unknown, place: Place): unknown {
+  private value(value: unknown, place: SlicePosition): unknown {
     if (Array.isArray(value)) return value.map((it) => this.value(it, place)).filter((it) => it !== undefined);
     return isNode(value) ? this.node(value, place) : value;
   }

@@ -1,4 +1,4 @@
-import type { CheckRequest, CheckResult } from "../messages.js";
+import type { CheckRequest, TypeCheckResult } from "../messages.js";
 import { bindClients } from "./bind-clients.js";
 import { contractModules } from "./contract-modules.js";
 import type { Library } from "./library.js";
@@ -10,7 +10,7 @@ import { UserFiles } from "./user-files.js";
 import { findWrongOperands } from "./wrong-operands.js";
 
 /** The compiler is asked for types and never for its errors, most of which do a run no harm. */
-export function checkSuite(folder: string, request: CheckRequest, library: Library): CheckResult {
+export function checkSuite(folder: string, request: CheckRequest, library: Library): TypeCheckResult {
   const files = new UserFiles(folder, request);
   const { clients, mayVary } = bindClients(files, request);
   const program = programOf(files, library, contractModules(request, clients));

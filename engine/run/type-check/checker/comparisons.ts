@@ -17,7 +17,7 @@ export interface Equality {
   readonly isDeep: boolean;
 }
 
-export interface Comparison extends Equality {
+export interface ComparisonSyntax extends Equality {
   readonly node: ts.Node;
   readonly operands: readonly [Operand, Operand];
 }
@@ -56,9 +56,9 @@ function listedIn(collection: ts.Expression, values: ValueTypes): readonly ts.Ex
   return list.elements.every(isText) ? list.elements : undefined;
 }
 
-export function comparisonsAt(node: ts.Node, values: ValueTypes): Comparison[] {
+export function comparisonsAt(node: ts.Node, values: ValueTypes): ComparisonSyntax[] {
   const operand = (expression: ts.Expression): Operand => ({ node: expression, types: values.of(expression) });
-  const between = (left: ts.Expression, right: ts.Expression, equality: Equality): Comparison => ({
+  const between = (left: ts.Expression, right: ts.Expression, equality: Equality): ComparisonSyntax => ({
     ...equality,
     node,
     operands: [operand(left), operand(right)],

@@ -1,6 +1,6 @@
 // Objects that are made where they are compared. `===` asks whether two objects are one, and these are no other.
 import ts from "typescript";
-import { type Comparison, originOf } from "./comparisons.js";
+import { type ComparisonSyntax, originOf } from "./comparisons.js";
 import { isFromSpec } from "./contract-modules.js";
 import { calleeName, isAccess, returnedBy, unwrapped } from "./syntax.js";
 import type { ValueTypes } from "./value-types.js";
@@ -25,7 +25,7 @@ function isContractResult(expression: ts.Expression, values: ValueTypes): boolea
 }
 
 /** Whether its two sides, if they are objects, cannot be the same one. */
-export function comparesDistinctObjects({ operands }: Comparison, values: ValueTypes): boolean {
+export function comparesDistinctObjects({ operands }: ComparisonSyntax, values: ValueTypes): boolean {
   const isFresh = (node: ts.Expression): boolean => isLiteral(unwrapped(node)) || isContractResult(node, values);
   if (operands.some(({ node, isContents }) => !isContents && isFresh(node))) return true;
   const [left, right] = operands.map(({ node }) => originOf(node, values)) as [ts.Expression, ts.Expression];

@@ -3,7 +3,7 @@ import ts from "typescript";
 import { NAME_KINDS } from "../messages.js";
 import { nearMiss } from "../near-miss.js";
 import { adviceOn } from "./advice.js";
-import { type Comparison, comparisonsAt, type Equality, type Operand } from "./comparisons.js";
+import { type ComparisonSyntax, comparisonsAt, type Equality, type Operand } from "./comparisons.js";
 import { comparesDistinctObjects } from "./fresh-objects.js";
 import { isNothing, isPrimitive, type Kind, literalOf, nounFor, subjectOf } from "./kinds.js";
 import { isSqualls } from "./library.js";
@@ -43,7 +43,7 @@ function said({ node, types, isContents }: Operand, { checker }: ValueTypes): st
   return isContents ? `each entry of ${quoted(node)} is ${noun}` : `${quoted(node)} is ${noun}`;
 }
 
-function adviceFor({ operands }: Comparison, { values, dialect }: SuiteSource): string {
+function adviceFor({ operands }: ComparisonSyntax, { values, dialect }: SuiteSource): string {
   const types = operands.flatMap((it) => values.present(it.types));
   const has = (kind: Kind): boolean => types.some((type) => values.kindOf(type) === kind);
   if (has("number") && has("bigint")) return dialect.integerAdvice;
@@ -54,7 +54,7 @@ function adviceFor({ operands }: Comparison, { values, dialect }: SuiteSource): 
 }
 
 /** Squall gives undefined for what is absent, so a test for null alone misses it. */
-function checkNull({ node, isLoose }: Comparison, value: Operand, source: SuiteSource): void {
+function checkNull({ node, isLoose }: ComparisonSyntax, value: Operand, source: SuiteSource): void {
   const kinds = value.types.map(source.values.kindOf);
   const whole = ts.findAncestor(
     node,
@@ -66,7 +66,7 @@ function checkNull({ node, isLoose }: Comparison, value: Operand, source: SuiteS
 }
 
 /** One of a few literals, such as an enum's tag, against a literal that is none of them. */
-function checkChoices({ node }: Comparison, chosen: Operand, constant: Operand, source: SuiteSource): void {
+function checkChoices({ node }: ComparisonSyntax, chosen: Operand, constant: Operand, source: SuiteSource): void {
   const choices = source.values.present(chosen.types).map(literalOf);
   const [type, another] = constant.types;
   const literal = type && !another && !constant.isContents ? literalOf(type) : undefined;
@@ -84,7 +84,7 @@ function checkChoices({ node }: Comparison, chosen: Operand, constant: Operand, 
 }
 
 /** The right names are known only to the run, which judges this one later. */
-function noteName({ node }: Comparison, named: Types, constant: Operand, source: SuiteSource): void {
+function noteName({ node }: ComparisonSyntax, named: Types, constant: Operand, source: SuiteSource): void {
   const [type, another] = constant.types;
   const name = type && !another ? literalOf(type) : undefined;
   const open = source.values.present(named).filter((it) => literalOf(it) === undefined || literalOf(it) === name);
@@ -102,7 +102,7 @@ function noteName({ node }: Comparison, named: Types, constant: Operand, source:
   if (kind !== "handler" || !source.nodes.some(declares)) source.noteName(node, kind, name);
 }
 
-function checkIdentity(comparison: Comparison, source: SuiteSource): void {
+function checkIdentity(comparison: ComparisonSyntax, source: SuiteSource): void {
   if (!comparesDistinctObjects(comparison, source.values)) return;
   const [left, right] = comparison.operands;
   const other = right.isContents ? `the entries of ${quoted(right.node)}` : quoted(right.node);
@@ -112,7 +112,7 @@ function checkIdentity(comparison: Comparison, source: SuiteSource): void {
   source.report(comparison.node, `${facts}, so this comparison can never match. ${advice}`);
 }
 
-function check(comparison: Comparison, source: SuiteSource): void {
+function check(comparison: ComparisonSyntax, source: SuiteSource): void {
   const { values } = source;
   const [left, right] = comparison.operands;
   if (!values.isKnown(left.types) || !values.isKnown(right.types)) return;

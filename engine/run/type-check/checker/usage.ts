@@ -28,7 +28,7 @@ function subjectOfTest(node: ts.Node): ts.Expression | undefined {
   return isGuard ? node.arguments[0] : undefined;
 }
 
-export class Usage {
+export class ValueUses {
   private readonly assigned = new Map<Key, Written[]>();
   private readonly keysAdded = new Map<Key, Written[]>();
   private readonly itemsAdded = new Map<Key, Written[]>();

@@ -16,13 +16,13 @@ import {
   returnedBy,
   unwrapped,
 } from "./syntax.js";
-import { Usage, type Written } from "./usage.js";
+import { ValueUses, type Written } from "./usage.js";
 
 /** None of them is a union. */
 export type Types = readonly ts.Type[];
 
 export class ValueTypes {
-  readonly usage: Usage;
+  readonly usage: ValueUses;
   /** The literals that have been found to be given to a parameter with no type, which may read more than they have. */
   readonly untypedArguments = new Set<ts.Node | undefined>();
   private readonly unknown: Types;
@@ -34,7 +34,7 @@ export class ValueTypes {
     readonly checker: ts.TypeChecker,
     nodes: readonly ts.Node[],
   ) {
-    this.usage = new Usage(checker, nodes);
+    this.usage = new ValueUses(checker, nodes);
     this.unknown = [checker.getAnyType()];
     this.steps = stepTypesOf(nodes, checker);
   }

@@ -63,6 +63,14 @@ contract Vault {
     }
 }
 
+// It has no way to be paid, and can still hold ether, as from before it was deployed.
+contract SealedJar {
+    function empty() external {
+        (bool isSent,) = msg.sender.call{value: address(this).balance}("");
+        require(isSent, "not sent");
+    }
+}
+
 contract Jar {
     receive() external payable {}
 
