@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { isRecord } from "../core/values/plain-data.js";
 import { clipped } from "../wording/text.js";
-import { readUpTo } from "./files.js";
+import { readUpTo } from "./read-up-to.js";
 
 export interface StoredKind<T> {
   /** Such as "squall-run-v1". */

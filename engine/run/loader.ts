@@ -6,7 +6,7 @@ import { messageOf, SuiteError } from "../core/errors.js";
 import { displayPath, locationOf } from "../core/location.js";
 import { packagePath } from "../package/info.js";
 import { collectSuites, collectSuitesNow, type SuiteDefinition } from "../contract/declare-suite.js";
-import { readUpTo } from "../io/files.js";
+import { readUpTo } from "../io/read-up-to.js";
 import { PROBES_MODULE } from "./suite-code/instrument.js";
 import { SuiteMonitor } from "./suite-code/suite-monitor.js";
 import { suppliedModules } from "../package/supplied-modules.js";

@@ -13,7 +13,7 @@ import { canonicalAddress } from "./address.js";
 import { checkCallOptions, type CheckedCallOptions, defaultSender, requireSigner } from "./calls/call-options.js";
 import type { CallTarget, ChainSlot } from "./calls/call-target.js";
 import type { CallSurroundings } from "./calls/call-tree.js";
-import { EvmCall, type EvmTransaction } from "./calls/evm-call.js";
+import { EvmCall, type CompletedTransaction } from "./calls/evm-call.js";
 import type { FailureRules } from "./calls/revert-reason.js";
 import { clientPartsOf, type Contract, createClient, type Invoke } from "./client.js";
 import { CodeBook } from "./code-book.js";
@@ -41,7 +41,7 @@ export interface Outgoing extends Pick<EvmTransaction, "mode" | "data" | "nonce"
 }
 
 /** A call that can be traced. The state that it met is pinned under its place in the journal. */
-export interface JournalledCall extends EvmTransaction {
+export interface JournalledCall extends CompletedTransaction {
   readonly pinned: number;
 }
 

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { readUpTo } from "../../io/files.js";
+import { readUpTo } from "../../io/read-up-to.js";
 import { isScript, unreadableText } from "../inputs.js";
 import { isSameFile } from "../same-file.js";
 import { LARGEST_JSON } from "../../io/stored-json.js";

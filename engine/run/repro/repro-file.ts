@@ -12,7 +12,7 @@ import { parseRepro } from "../../repro/parse.js";
 import { planOf } from "../../repro/read-plan.js";
 import { type ReproSettings, settingsOf } from "../../repro/settings.js";
 import type { Problem, Repro } from "../../repro/syntax.js";
-import { readUpTo } from "../../io/files.js";
+import { readUpTo } from "../../io/read-up-to.js";
 import { isScript } from "../inputs.js";
 
 const LARGEST_FILE = 16 << 20;

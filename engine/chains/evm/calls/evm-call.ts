@@ -15,7 +15,7 @@ import type { EvmTypes, StorageChange } from "./call-types.js";
 import { reasonOfHalt, shortened } from "./revert-reason.js";
 
 /** A transaction, and all that was so when it was sent. */
-export interface EvmTransaction {
+export interface CompletedTransaction {
   readonly target: CallTarget;
   readonly args: Fields;
   readonly transaction: EvmTransaction;
@@ -31,11 +31,11 @@ export class EvmCall implements ChainCall<EvmTypes> {
   readonly value: unknown;
   readonly error: CallError | undefined;
   rolledBack = false;
-  readonly #sent: EvmTransaction;
+  readonly #sent: CompletedTransaction;
   readonly #world: CallSurroundings;
   #execution: Execution | undefined;
 
-  constructor(sent: EvmTransaction, world: CallSurroundings) {
+  constructor(sent: CompletedTransaction, world: CallSurroundings) {
     this.#sent = sent;
     this.#world = world;
     const { target, receipt } = sent;
@@ -73,7 +73,7 @@ export class EvmCall implements ChainCall<EvmTypes> {
     return this.#sent.args;
   }
 
-  get sent(): EvmTransaction {
+  get sent(): CompletedTransaction {
     return this.#sent;
   }
 
