@@ -91,7 +91,7 @@ function contracts() {
   return unlessCurrent("contracts", files, build, { withTimes: true });
 }
 
-/** The contracts with planted bugs, and then their twins. */
+/** The contracts with planted bugs, and then their corrected versions. */
 function bugs() {
   const workspace = join("bench", "bugs");
   const build = () => {

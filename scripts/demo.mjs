@@ -8,5 +8,5 @@ const args = ["run", "examples/token", "--suite", "token", "--no-save", "--no-re
 console.log(`$ squall ${args.join(" ")}\n`);
 const { status } = spawnSync(process.execPath, ["dist/lib/cli.js", ...args], { cwd: root, stdio: "inherit" });
 if (status !== VIOLATION) fail(`the run should have found the planted bug, and it exited with ${status}.`);
-console.log("\nThe bug is in transfer_from, in examples/token/contract/lib.rs. To see its fixed twin hold:");
+console.log("\nThe bug is in transfer_from, in examples/token/contract/lib.rs. To see its corrected version hold:");
 console.log("  node dist/lib/cli.js run examples/token --suite token-fixed");

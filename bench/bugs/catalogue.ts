@@ -16,7 +16,7 @@ export type Kind =
   | "overflow";
 
 export interface Bug {
-  /** Names the crate, its suite and its proof. The twin's Wasm and suite add `_fixed`. */
+  /** Names the crate, its suite and its proof. The corrected version's Wasm and suite add `_fixed`. */
   readonly name: string;
   readonly kind: Kind;
   /** Whether it needs an exact value, or so many ordered steps that random search seldom gets there. */

@@ -1,10 +1,10 @@
-// One run against one contract with a planted bug, or against its twin.
+// One run against one contract with a planted bug, or against its corrected version.
 import { type Report, run, type RunOptions } from "squall-fuzz";
 import { ROOT } from "../figures.js";
 
 export interface Mode {
-  /** What to run for the contract of this name, or for its twin. */
-  target(name: string, isTwin: boolean): { readonly path: string; readonly options: RunOptions };
+  /** What to run for the contract of this name, or for its corrected version. */
+  target(name: string, isFixed: boolean): { readonly path: string; readonly options: RunOptions };
   /** If a run is given so long from its very start, in place of a number of steps. */
   readonly seconds?: number;
   /** In how many runs out of ten a bug may be missed and still count as found. */
@@ -14,9 +14,9 @@ export interface Mode {
 }
 
 const withSuite = (options: RunOptions, share: number): Mode => ({
-  target: (name, isTwin) => ({
+  target: (name, isFixed) => ({
     path: `${ROOT}bench/bugs/suites/${name}.squall.ts`,
-    options: { ...options, suite: isTwin ? `${name}_fixed` : name },
+    options: { ...options, suite: isFixed ? `${name}_fixed` : name },
   }),
   missesInTen: 0,
   share,
@@ -24,7 +24,7 @@ const withSuite = (options: RunOptions, share: number): Mode => ({
 
 export const MODES = {
   "no-suite": {
-    target: (name, isTwin) => ({ path: `${ROOT}bench/bugs/wasm/${name}${isTwin ? "_fixed" : ""}.wasm`, options: {} }),
+    target: (name, isFixed) => ({ path: `${ROOT}bench/bugs/wasm/${name}${isFixed ? "_fixed" : ""}.wasm`, options: {} }),
     seconds: 30,
     missesInTen: 1,
     share: 18 / 24,
@@ -69,7 +69,7 @@ export async function hunt(mode: Mode, name: string, seed: number, cap: number, 
   return { steps: isPast(steps) ? Infinity : steps, seconds, source: report && sourcesOf(report)[0] };
 }
 
-/** What a twin was wrongly accused of. */
+/** What a corrected version was wrongly accused of. */
 export async function accusations(
   mode: Mode,
   name: string,

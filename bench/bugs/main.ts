@@ -1,4 +1,4 @@
-// How soon each planted bug is found, and that no twin is accused. It exits with 1 if either falls short.
+// How soon each planted bug is found, and that its corrected version holds. It exits with 1 if either falls short.
 import { Command, InvalidArgumentError, Option } from "commander";
 import { columns } from "../../engine/terminal/text.js";
 import { grouped } from "../../engine/wording/text.js";
@@ -15,8 +15,8 @@ interface Flags {
   readonly seeds: number;
   readonly cap: number;
   readonly patience?: number;
-  readonly twinSeeds: number;
-  readonly twinCases: number;
+  readonly fixedSeeds: number;
+  readonly fixedCases: number;
   readonly workers: number;
   readonly cost?: number;
   readonly published?: number;
@@ -78,12 +78,12 @@ async function measure(modeName: ModeName, name: string, cap: number, { seeds, w
   return summarise(hunts, mode.seconds ? Infinity : cap, mostMisses);
 }
 
-async function judgeTwin(mode: ModeName, name: string, { twinSeeds, twinCases, workers }: Flags): Promise<string> {
+async function judgeFixed(mode: ModeName, name: string, { fixedSeeds, fixedCases, workers }: Flags): Promise<string> {
   const accused = new Set<string>();
-  for (const seed of seedsTo(twinSeeds)) {
-    for (const source of await accusations(MODES[mode], name, seed, twinCases, workers)) accused.add(source);
+  for (const seed of seedsTo(fixedSeeds)) {
+    for (const source of await accusations(MODES[mode], name, seed, fixedCases, workers)) accused.add(source);
   }
-  if (accused.size === 0) return twinSeeds > 0 ? "no finding" : "";
+  if (accused.size === 0) return fixedSeeds > 0 ? "no finding" : "";
   process.exitCode = 1;
   return `ACCUSED of ${[...accused].join(", ")}`;
 }
@@ -106,7 +106,7 @@ async function rowsOf({ name, deep }: Bug, flags: Flags, found: ModeName[]): Pro
       baseline && own === guided && !own.isBound
         ? `${baseline.isBound ? "more than " : ""}${(baseline.steps / own.steps).toFixed(1)}×`
         : "";
-    rows.push([...label, mode, ...own.cells, gain, await judgeTwin(mode, name, flags), own.sources]);
+    rows.push([...label, mode, ...own.cells, gain, await judgeFixed(mode, name, flags), own.sources]);
   }
   return baseline ? [...rows, [...label, BASELINE, ...baseline.cells]] : rows;
 }
@@ -117,8 +117,8 @@ const program = new Command("npm run bench:bugs --")
   .option("--seeds <n>", "runs of each bug in each mode", from(1), 10)
   .option("--cap <steps>", "when to give up on a run", from(1), 100_000)
   .option("--patience <times>", "give up on an unguided run at so many times the guided median", from(1))
-  .option("--twin-seeds <n>", "runs of each twin", from(0), 3)
-  .option("--twin-cases <n>", "cases in a run of a twin", from(1), 1000)
+  .option("--fixed-seeds <n>", "runs of each corrected version", from(0), 3)
+  .option("--fixed-cases <n>", "cases in a run of a corrected version", from(1), 1000)
   .option("--workers <n>", "worker processes", from(1), 1)
   .option("--cost <pairs>", "measure what guidance takes from throughput instead, on the suites named", from(1))
   .option("--published <seeds>", "run other people's contracts with no suite instead, those named or all", from(1))
@@ -131,7 +131,7 @@ else if (flags.published) await published(words, flags.published, flags.workers)
 else {
   const unknown = words.find((word) => !BUGS.some((bug) => isCalled(bug, word)));
   if (unknown) program.error(`There is no bug "${unknown}". There are ${BUGS.map(({ name }) => name).join(", ")}.`);
-  const rows = [["Bug", "", "Mode", "Found", "Median steps", "Median seconds", "Fewer steps", "Twin", "Found by"]];
+  const rows = [["Bug", "", "Mode", "Found", "Median steps", "Median seconds", "Fewer steps", "Corrected", "Found by"]];
   const bugs = BUGS.filter((it) => words.length === 0 || words.some((word) => isCalled(it, word)));
   const found: ModeName[] = [];
   for (const bug of bugs) {

@@ -4,12 +4,13 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from "node
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { exportFinding, replayText } from "../../engine/index.js";
-import { exampleFindings, TWINS } from "../support/exports.js";
+import { exampleFindings, FIXED_SUITES } from "../support/exports.js";
 import { HOSTILE, HOSTILE_SUITE } from "../support/hostile.js";
 import { built, labSuite, project, ROOT } from "../support/project.js";
 
 const found = exampleFindings();
-const againstTwin = (text: string, suite: string) => text.replace(`suite "${suite}"`, `suite "${TWINS[suite]}"`);
+const againstFixed = (text: string, suite: string) =>
+  text.replace(`suite "${suite}"`, `suite "${FIXED_SUITES[suite]}"`);
 
 /** A project in which `squall-fuzz` is installed. */
 function installed(t: TestContext, files = {}) {
@@ -32,10 +33,10 @@ function installed(t: TestContext, files = {}) {
 
 test("every example that has a bug has its repro saved", async () => {
   const suites = new Set((await found).map(({ report }) => report.suite));
-  assert.deepEqual([...suites].sort(), ["counter", "rotation", ...Object.keys(TWINS)].sort());
+  assert.deepEqual([...suites].sort(), ["counter", "rotation", ...Object.keys(FIXED_SUITES)].sort());
 });
 
-test("each example's .squall reproduces its finding, and passes on the fixed twin", async () => {
+test("each example's .squall reproduces its finding, and passes on the corrected version", async () => {
   const out = `${ROOT}elsewhere/repro.squall`;
   for (const { report, finding } of await found) {
     const { text } = exportFinding(report, finding, out);
@@ -43,28 +44,28 @@ test("each example's .squall reproduces its finding, and passes on the fixed twi
       ({ violation }) => violation.source === finding.violation.source,
     );
     assert.deepEqual([again?.violation, again?.log], [finding.violation, finding.log]);
-    if (!(report.suite in TWINS)) continue;
-    // Only this twin differs from its suite in nothing but the Wasm. The others are unconfirmed.
+    if (!(report.suite in FIXED_SUITES)) continue;
+    // Only this corrected version differs from its suite in nothing but the Wasm. The others are unconfirmed.
     const isSameSuite = report.suite === "token";
-    const { status, findings, problems } = await replayText(againstTwin(text, report.suite), out);
+    const { status, findings, problems } = await replayText(againstFixed(text, report.suite), out);
     assert.deepEqual([status, findings, problems], [isSameSuite ? "fixed" : "stale", [], []], report.suite);
   }
 });
 
-test("each example's .ts passes under node:test, and fails on the fixed twin", async (t) => {
+test("each example's .ts passes under node:test, and fails on the corrected version", async (t) => {
   const { folder, write, nodeTest } = installed(t);
   for (const { report, finding, name } of await found) {
     const { text } = exportFinding(report, finding, join(folder, "a.test.ts"));
     write(`bug_${name}.test.ts`, text);
-    if (report.suite in TWINS) write(`twin_${name}.test.ts`, againstTwin(text, report.suite));
+    if (report.suite in FIXED_SUITES) write(`fixed_${name}.test.ts`, againstFixed(text, report.suite));
   }
-  const [bugs, twins] = ["bug_", "twin_"].map((prefix) =>
+  const [bugs, fixed] = ["bug_", "fixed_"].map((prefix) =>
     readdirSync(folder).filter((name) => name.startsWith(prefix)),
   );
   assert.match(nodeTest(...bugs).stdout, new RegExp(`# pass ${bugs.length}\n# fail 0`));
-  const { stdout } = nodeTest(...twins);
-  assert.match(stdout, new RegExp(`# pass 0\n# fail ${twins.length}`));
-  assert.equal(stdout.match(/error: 'the violation is gone'/g)?.length, twins.length);
+  const { stdout } = nodeTest(...fixed);
+  assert.match(stdout, new RegExp(`# pass 0\n# fail ${fixed.length}`));
+  assert.equal(stdout.match(/error: 'the violation is gone'/g)?.length, fixed.length);
 });
 
 test("hostile text stays text in a repro, and in a test that node:test and vitest both run", async (t) => {

@@ -4,7 +4,7 @@ import { replay } from "../../engine/index.js";
 import { ROOT } from "./project.js";
 
 /** A suite that differs only in that the bug is fixed. */
-export const TWINS: Record<string, string> = {
+export const FIXED_SUITES: Record<string, string> = {
   token: "token-fixed",
   "short-window": "correct-window",
   stream: "stream-fixed",

@@ -1,8 +1,8 @@
 import { type Actor, amount, fc, sum } from "squall-fuzz";
 import type { Airdrop, AirdropConstructor } from "./airdrop.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("airdrop", (context, wasm) => {
+bothVersions("airdrop", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { admin, users, anyone, usdc } = cast(context);
   const airdrop = world.deploy<Airdrop, AirdropConstructor>("airdrop", wasm, { admin, token: usdc });

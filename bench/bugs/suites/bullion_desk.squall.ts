@@ -1,8 +1,8 @@
 import { amount, fc } from "squall-fuzz";
 import type { BullionDesk, BullionDeskConstructor } from "./bullion_desk.contract.js";
-import { cast, twins } from "./twins.js";
+import { cast, bothVersions } from "./common.js";
 
-twins("bullion_desk", (context, wasm) => {
+bothVersions("bullion_desk", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { users, usdc } = cast(context);
   const desk = world.deploy<BullionDesk, BullionDeskConstructor>("desk", wasm, { cash: usdc });

@@ -1,8 +1,8 @@
 import { advance, amount, days, fc } from "squall-fuzz";
 import type { Crowdfund, CrowdfundConstructor } from "./crowdfund.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("crowdfund", (context, wasm) => {
+bothVersions("crowdfund", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ advance: advance.random(1, days(7)) });
   const { admin, users, usdc } = cast(context);

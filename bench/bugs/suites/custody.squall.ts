@@ -1,8 +1,8 @@
 import { addressOf, amount, fc, sum } from "squall-fuzz";
 import type { Custody } from "./custody.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("custody", (context, wasm) => {
+bothVersions("custody", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ panics: "reject" });
   const { admin, users, anyone, usdc } = cast(context);

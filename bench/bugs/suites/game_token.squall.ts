@@ -1,8 +1,8 @@
 import { advance, amount, days, fc } from "squall-fuzz";
 import type { GameToken, GameTokenConstructor } from "./game_token.contract.js";
-import { MOST, sep41, twins } from "./twins.js";
+import { MOST, sep41, bothVersions } from "./common.js";
 
-twins("game_token", (context, wasm) => {
+bothVersions("game_token", (context, wasm) => {
   const { world, handler, configure } = context;
   configure({ panics: "reject", advance: advance.random(1, days(1)) });
   const [admin, ...users] = world.actors("admin", "alice", "bob", "carol");

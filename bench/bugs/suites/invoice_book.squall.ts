@@ -1,8 +1,8 @@
 import { addressOf, amount, fc, oneOf, sum } from "squall-fuzz";
 import type { InvoiceBook, InvoiceBookConstructor } from "./invoice_book.contract.js";
-import { cast, ids, MOST, twins } from "./twins.js";
+import { cast, ids, MOST, bothVersions } from "./common.js";
 
-twins("invoice_book", (context, wasm) => {
+bothVersions("invoice_book", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { users, usdc } = cast(context);
   const book = world.deploy<InvoiceBook, InvoiceBookConstructor>("book", wasm, { currency: usdc });

@@ -1,8 +1,8 @@
 import { type Actor, addressOf, amount, fc, oneOf, sum } from "squall-fuzz";
 import type { JobEscrow, JobEscrowConstructor } from "./job_escrow.contract.js";
-import { cast, ids, MOST, twins } from "./twins.js";
+import { cast, ids, MOST, bothVersions } from "./common.js";
 
-twins("job_escrow", (context, wasm) => {
+bothVersions("job_escrow", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { admin, users, anyone, usdc } = cast(context);
   const escrow = world.deploy<JobEscrow, JobEscrowConstructor>("escrow", wasm, { arbiter: admin, token: usdc });

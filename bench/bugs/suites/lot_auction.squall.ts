@@ -1,8 +1,8 @@
 import { addressOf, amount, fc, sum } from "squall-fuzz";
 import type { LotAuction } from "./lot_auction.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("lot_auction", (context, wasm) => {
+bothVersions("lot_auction", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ panics: "reject" });
   const { admin, users, usdc } = cast(context);

@@ -1,8 +1,8 @@
 import { type Actor, addressOf, fc, oneOf } from "squall-fuzz";
 import type { NameRegistry } from "./name_registry.contract.js";
-import { ids, twins } from "./twins.js";
+import { ids, bothVersions } from "./common.js";
 
-twins("name_registry", (context, wasm) => {
+bothVersions("name_registry", (context, wasm) => {
   const { world, handler, invariant } = context;
   const users = world.actors("alice", "bob", "carol");
   const registry = world.deploy<NameRegistry>("registry", wasm);

@@ -1,8 +1,8 @@
 import { amount, fc, sum } from "squall-fuzz";
 import type { Payroll, PayrollConstructor } from "./payroll.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("payroll", (context, wasm) => {
+bothVersions("payroll", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { users, anyone, usdc } = cast(context);
   const payroll = world.deploy<Payroll, PayrollConstructor>("payroll", wasm, { currency: usdc });

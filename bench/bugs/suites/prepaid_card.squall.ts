@@ -1,8 +1,8 @@
 import { amount, fc, sum } from "squall-fuzz";
 import type { PrepaidCard, PrepaidCardConstructor } from "./prepaid_card.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("prepaid_card", (context, wasm) => {
+bothVersions("prepaid_card", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ panics: "reject" });
   const { users, anyone, usdc } = cast(context);

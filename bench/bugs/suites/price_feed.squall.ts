@@ -1,8 +1,8 @@
 import { addressOf, amount, fc } from "squall-fuzz";
 import type { PriceFeed } from "./price_feed.contract.js";
-import { MOST, twins } from "./twins.js";
+import { MOST, bothVersions } from "./common.js";
 
-twins("price_feed", (context, wasm) => {
+bothVersions("price_feed", (context, wasm) => {
   const { world, handler, invariant } = context;
   const [admin, ...users] = world.actors("admin", "alice", "bob");
   const feed = world.deploy<PriceFeed>("feed", wasm);

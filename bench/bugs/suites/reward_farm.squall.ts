@@ -1,8 +1,8 @@
 import { amount, fc, sum } from "squall-fuzz";
 import type { RewardFarm } from "./reward_farm.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("reward_farm", (context, wasm) => {
+bothVersions("reward_farm", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ panics: "reject" });
   const { admin, users, usdc } = cast(context);

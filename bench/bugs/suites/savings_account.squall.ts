@@ -1,8 +1,8 @@
 import { type Actor, amount, fc, sum } from "squall-fuzz";
 import type { SavingsAccount, SavingsAccountConstructor } from "./savings_account.contract.js";
-import { anyU32, cast, MOST, twins } from "./twins.js";
+import { anyU32, cast, MOST, bothVersions } from "./common.js";
 
-twins("savings_account", (context, wasm) => {
+bothVersions("savings_account", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { users, usdc } = cast(context);
   const savings = world.deploy<SavingsAccount, SavingsAccountConstructor>("savings", wasm, { token: usdc });

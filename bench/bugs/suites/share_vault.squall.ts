@@ -1,8 +1,8 @@
 import { type Actor, amount, fc, sum } from "squall-fuzz";
 import type { ShareVault, ShareVaultConstructor } from "./share_vault.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("share_vault", (context, wasm) => {
+bothVersions("share_vault", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ panics: "reject" });
   const { users, usdc } = cast(context);

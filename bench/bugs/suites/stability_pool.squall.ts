@@ -1,8 +1,8 @@
 import { type Actor, amount, fc, sum } from "squall-fuzz";
 import type { StabilityPool } from "./stability_pool.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("stability_pool", (context, wasm) => {
+bothVersions("stability_pool", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { admin, users, usdc } = cast(context);
   const pool = world.deploy<StabilityPool>("pool", wasm);

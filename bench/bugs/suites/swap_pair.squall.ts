@@ -1,8 +1,8 @@
 import { amount, fc, sum } from "squall-fuzz";
 import type { SwapPair, SwapPairConstructor } from "./swap_pair.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("swap_pair", (context, wasm) => {
+bothVersions("swap_pair", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { users, usdc } = cast(context);
   const eurc = world.asset("EURC").fund(users, 100n * MOST);

@@ -1,8 +1,8 @@
 import { advance, amount, days, fc, sum } from "squall-fuzz";
 import type { TimeLock, TimeLockConstructor } from "./time_lock.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("time_lock", (context, wasm) => {
+bothVersions("time_lock", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ panics: "reject", advance: advance.random(1, days(30)) });
   const { users, usdc } = cast(context);

@@ -1,8 +1,8 @@
 import { advance, amount, days, fc, sum } from "squall-fuzz";
 import type { UnbondingQueue, UnbondingQueueConstructor } from "./unbonding_queue.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("unbonding_queue", (context, wasm) => {
+bothVersions("unbonding_queue", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ steps: [1, 60], advance: advance.random(1, days(2)) });
   const { users, usdc } = cast(context);

@@ -1,8 +1,8 @@
 import { type Actor, amount, fc, sum } from "squall-fuzz";
 import type { ValidatorSet, ValidatorSetConstructor } from "./validator_set.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("validator_set", (context, wasm) => {
+bothVersions("validator_set", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { admin, users, anyone, usdc } = cast(context);
   const set = world.deploy<ValidatorSet, ValidatorSetConstructor>("validators", wasm, { council: admin, token: usdc });

@@ -1,8 +1,8 @@
 import { addressOf, advance, amount, days, fc, oneOf, sum } from "squall-fuzz";
 import type { Vesting, VestingConstructor } from "./vesting.contract.js";
-import { cast, ids, MOST, twins } from "./twins.js";
+import { cast, ids, MOST, bothVersions } from "./common.js";
 
-twins("vesting", (context, wasm) => {
+bothVersions("vesting", (context, wasm) => {
   const { world, handler, invariant, configure } = context;
   configure({ advance: advance.random(1, days(90)) });
   const { users, anyone, usdc } = cast(context);

@@ -1,8 +1,8 @@
 import { advance, days, fc } from "squall-fuzz";
 import type { VettedToken, VettedTokenConstructor } from "./vetted_token.contract.js";
-import { MOST, sep41, twins } from "./twins.js";
+import { MOST, sep41, bothVersions } from "./common.js";
 
-twins("vetted_token", (context, wasm) => {
+bothVersions("vetted_token", (context, wasm) => {
   const { world, handler, configure } = context;
   configure({ panics: "reject", advance: advance.random(1, days(1)) });
   const [admin, ...users] = world.actors("admin", "alice", "bob", "carol");

@@ -1,8 +1,8 @@
 import { amount, fc } from "squall-fuzz";
 import type { YieldVault, YieldVaultConstructor } from "./yield_vault.contract.js";
-import { cast, MOST, twins } from "./twins.js";
+import { cast, MOST, bothVersions } from "./common.js";
 
-twins("yield_vault", (context, wasm) => {
+bothVersions("yield_vault", (context, wasm) => {
   const { world, handler, invariant } = context;
   const { admin, users, usdc } = cast(context);
   const vault = world.deploy<YieldVault, YieldVaultConstructor>("vault", wasm, { manager: admin, asset: usdc });

@@ -7,7 +7,7 @@ import { exampleFindings } from "../../support/exports.js";
 import { HOSTILE_SUITE } from "../../support/hostile.js";
 import { built, project, ROOT } from "../../support/project.js";
 
-/** What to change in a test so that it runs against the fixed twin. */
+/** What to change in a test so that it runs against the corrected version. */
 const FIXES: Record<string, [RegExp, string]> = {
   token: [/token\.wasm"/, 'token_fixed.wasm"'],
   "short-window": [/1728_u32/, "17_280_u32"],
@@ -143,7 +143,7 @@ test("every exported Rust test passes under cargo test, and notices when the bug
     [...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)].map(([, name, outcome]) => [name, outcome]),
   );
   assert.deepEqual(outcomes, expected, stderr + stdout);
-  // A twin must fail on what it asserts, and not in its set-up.
+  // A corrected version must fail on what it asserts, and not in its set-up.
   assert.equal(
     stdout.match(/^assertion `left == right` failed|^HostError: Error\((Contract|Auth), /gm)?.length,
     Object.keys(expected).filter((name) => name.startsWith("fixed_")).length,

@@ -11,7 +11,7 @@ const QUICK = { points_token: 50, bullion_desk: 60, invoice_book: 120, savings_a
 
 const proofOf = (name: string) => built(`bench/bugs/proofs/${name}.squall`).toString();
 
-test("each proof shows its bug, and none shows one in the twin", async (t) => {
+test("each proof shows its bug, and none shows one in the corrected version", async (t) => {
   const { folder, write } = project(t);
   const suites = BUGS.flatMap(({ name }) => [name, `${name}_fixed`]).sort();
   for (const suite of suites) {
@@ -27,9 +27,9 @@ test("each proof shows its bug, and none shows one in the twin", async (t) => {
 });
 
 for (const [name, cases] of Object.entries(QUICK)) {
-  test(`the bug in ${name} is found and shrunk, and its twin holds`, async () => {
-    const [bug, twin] = await run(`${ROOT}bench/bugs/suites/${name}.squall.ts`, { seed: 1, cases, workers: 2 });
+  test(`the bug in ${name} is found and shrunk, and its corrected version holds`, async () => {
+    const [bug, fixed] = await run(`${ROOT}bench/bugs/suites/${name}.squall.ts`, { seed: 1, cases, workers: 2 });
     assert.equal(bug.findings[0].log.steps.length, proofOf(name).match(/^\w+ \w+\(/gm)?.length);
-    assert.equal(twin.outcome.status, "held");
+    assert.equal(fixed.outcome.status, "held");
   });
 }

@@ -95,8 +95,10 @@ export function namingsFor(target: PlannedTarget, repro: Repro): SetupPlan[] {
   const spare = [...usual.actors, ...usual.standIns].map(({ name }) => name).filter(isSpare);
 
   const namings: SetupPlan[] = [];
-  for (const matching of matchings(missing.slice(0, MOST_MATCHINGS), spare))
-    if (namings.push(renamed(usual, matching)) === MOST_MATCHINGS) break;
+  for (const matching of matchings(missing.slice(0, MOST_MATCHINGS), spare)) {
+    namings.push(renamed(usual, matching));
+    if (namings.length === MOST_MATCHINGS) break;
+  }
   const [likeliest = usual] = namings;
   // The file's admin may have held powers that this plan shares out.
   const spareAdmins = likeliest.actors.filter(({ name, isAdmin, address }) => isAdmin && !address && isSpare(name));

@@ -17,8 +17,8 @@ import {
 /** A million tokens of seven decimals: the most that a step moves. */
 export const MOST = 1_000_000_0000000n;
 
-/** Declares one body as two suites: on the contract with the bug, and on its twin. */
-export function twins(name: string, body: (context: SuiteContext, wasm: string) => void): void {
+/** Declares one body as two suites: on the contract with the bug, and on its corrected version. */
+export function bothVersions(name: string, body: (context: SuiteContext, wasm: string) => void): void {
   for (const each of [name, `${name}_fixed`]) suite(each, (context) => body(context, `../wasm/${each}.wasm`));
 }
 
