@@ -117,7 +117,10 @@ export class EvmBlockchain implements Blockchain {
 
   balance(address: Address): bigint {
     noteLook();
-    return this.#chain.sandbox.account(this.#slot.index, this.#addressHere(address, "world.balance")).balance;
+    const holder = this.#addressHere(address, "world.balance");
+    const { balance } = this.#chain.sandbox.account(this.#slot.index, holder);
+    this.#witness(holder, "the balance", balance);
+    return balance;
   }
 
   setBalance(address: Address, wei: bigint): void {
@@ -143,7 +146,10 @@ export class EvmBlockchain implements Blockchain {
   storageAt(address: Address, slot: bigint): bigint {
     const place = "world.storageAt";
     noteLook();
-    return this.#chain.sandbox.storageAt(this.#slot.index, this.#addressHere(address, place), requireWord(slot, place));
+    const owner = this.#addressHere(address, place);
+    const word = this.#chain.sandbox.storageAt(this.#slot.index, owner, requireWord(slot, place));
+    this.#witness(owner, `slot ${slot}`, word);
+    return word;
   }
 
   code(address: Address): Buffer {
@@ -160,6 +166,14 @@ export class EvmBlockchain implements Blockchain {
       "world.setTime",
     );
     this.#chain.setTimeOn(this.#slot, { ledger: Number(block), timestamp: BigInt(timestamp) });
+  }
+
+  /** Puts a read among those that a finding lists. */
+  #witness(address: string, what: string, value: bigint): void {
+    const { readWitness, first } = this.#chain;
+    if (!readWitness) return;
+    const where = this.#slot === first ? "" : ` on chain ${this.#slot.chainId}`;
+    readWitness()({ text: `${what} of ${this.#chain.nameOf(address) ?? address}${where}`, value });
   }
 
   /** Another chain's contract would seem to have nothing here, and a check of that would always pass. */

@@ -50,7 +50,7 @@ export class EvmChain implements Chain, CallSurroundings {
   now = FIRST_BLOCK;
   scope: Scope | undefined;
   tracing = false;
-  ttlWitness: Chain["ttlWitness"];
+  readWitness: Chain["readWitness"];
   rules: FailureRules = { limits: DEFAULT_LIMITS, solidityPanics: "assert" };
   readonly sandbox: EvmSandbox;
   readonly nameBook = new NameBook();

@@ -65,7 +65,7 @@ export class SorobanChain implements Chain {
   now: Now = GENESIS;
   scope: Scope | undefined;
   tracing = false;
-  ttlWitness: Chain["ttlWitness"];
+  readWitness: Chain["readWitness"];
   auth: AuthMode = "strict";
   credentials: Credentials = "address_v2";
   network = networkNamed(NETWORK_PASSPHRASE);

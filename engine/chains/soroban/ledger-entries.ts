@@ -53,7 +53,7 @@ class ListedEntry implements LedgerEntry {
   readonly isTtlKnown: boolean;
   readonly #status: LedgerEntry["status"];
   readonly #liveUntil: number;
-  readonly #witness: ReturnType<NonNullable<SorobanChain["ttlWitness"]>> | undefined;
+  readonly #witness: ReturnType<NonNullable<SorobanChain["readWitness"]>> | undefined;
   readonly #content: Buffer;
   readonly #chain: SorobanChain;
 
@@ -65,7 +65,7 @@ class ListedEntry implements LedgerEntry {
     this.#content = input.bytes();
     this.#chain = chain;
     // What a probe sees is not the ledger.
-    this.#witness = chain.scope?.access === "read" ? chain.ttlWitness?.() : undefined;
+    this.#witness = chain.scope?.access === "read" ? chain.readWitness?.() : undefined;
     Object.freeze(this);
   }
 
@@ -76,7 +76,7 @@ class ListedEntry implements LedgerEntry {
 
   get liveUntil(): number {
     if (!this.isTtlKnown) noteUnknownTtl(this.label);
-    this.#witness?.(this, this.#liveUntil);
+    this.#witness?.({ text: `the last ledger of ${this.label}`, value: this.#liveUntil, entry: this.id });
     return this.#liveUntil;
   }
 

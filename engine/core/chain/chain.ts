@@ -23,6 +23,14 @@ export interface Scope {
   readonly probes?: readonly number[];
 }
 
+/** Something that a suite read from the chain itself, such as a balance or an entry's last ledger. */
+export interface DirectRead {
+  readonly text: string;
+  readonly value: unknown;
+  /** The id of the entry that it is about. */
+  readonly entry?: string;
+}
+
 /** The parts of a report that each chain words in its own way. */
 export interface ChainReporting {
   /** The resources that its calls use. A step reports each, even if it made no call. */
@@ -56,8 +64,11 @@ export interface Chain {
   readonly cast: ReadonlyMap<string, Participant>;
   /** A client for a contract that a step made, if it is there now. */
   contractAt(address: string, name: string): Participant | undefined;
-  /** While it is set, it is asked each time that entries are listed for a function to tell of the TTLs read from them. */
-  ttlWitness: (() => (entry: { readonly id: string; readonly label: string }, liveUntil: number) => void) | undefined;
+  /**
+   * While it is set, a chain tells of what a suite reads without a call. It asks for the function when it takes the
+   * value from its state, and calls that when the suite sees the value.
+   */
+  readWitness: (() => (read: DirectRead) => void) | undefined;
   /** The name that the suite gave an address. */
   nameOf(address: string): string | undefined;
 }

@@ -48,11 +48,11 @@ export function checkAndListReads(
     catchUp();
     add({ text: name, result: spell(value), before });
   };
-  stage.chain.ttlWitness = () => {
+  stage.chain.readWitness = () => {
     const listedBefore = before;
-    return ({ id, label }, liveUntil) => {
+    return ({ text, value, entry }) => {
       catchUp();
-      add({ text: `the last ledger of ${label}`, result: spell(liveUntil), before: listedBefore, entry: id });
+      add({ text, result: spell(value), before: listedBefore, entry });
     };
   };
   try {
@@ -61,6 +61,6 @@ export function checkAndListReads(
     return { result, reads };
   } finally {
     stage.ghosts.observer = undefined;
-    stage.chain.ttlWitness = undefined;
+    stage.chain.readWitness = undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { toolsOf } from "../../chains/registry.js";
 import type { CommonContext, SuiteDefinition } from "../../contract/declare-suite.js";
 import { SuiteError } from "../../core/errors.js";
 import { advance } from "../../core/time/advance.js";
@@ -8,7 +9,7 @@ export function withBudget(definition: SuiteDefinition): SuiteDefinition {
   const { name, driver, location } = definition;
   if (!driver.hasBudgets)
     throw new SuiteError(
-      `suite "${name}" is for ${driver.id}, whose costs \`squall budget\` does not measure`,
+      `suite "${name}" is for ${toolsOf(driver.id).title}, whose costs \`squall budget\` does not measure`,
       location,
     );
   return {

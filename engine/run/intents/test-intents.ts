@@ -49,7 +49,9 @@ async function consult(
     slots.some(({ tried }) => tried !== undefined) && asked.filter((it) => it === name).length < (model.tries ?? 3);
   let kept = given;
   let bridge = await recover(given);
-  for (let stuck; bridge && asked.length < MOST_QUESTIONS && !signal.aborted && (stuck = bridge.stuck.find(isOpen));) {
+  while (bridge && asked.length < MOST_QUESTIONS && !signal.aborted) {
+    const stuck = bridge.stuck.find(isOpen);
+    if (!stuck) break;
     const { name } = stuck;
     asked.push(name);
     try {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Address } from "ox";
 import { addressOf, attempt, days, ether, nameOf, ZERO_ADDRESS } from "../../../engine/chains/evm/index.js";
-import { build, inLab, laboratory, refusalOf } from "./support.js";
+import { build, fuzz, inLab, laboratory, refusalOf } from "./support.js";
 
 test("an EVM world deploys as the deployer, or as whoever is named, with any value", () => {
   inLab(({ world, alice, lab }) => {
@@ -172,4 +172,17 @@ test("an EVM world refuses another chain's settings, and a name that is taken", 
   build(() => undefined, { chain: { auth: undefined } });
   assert.throws(() => build(({ configure }) => configure({ ttl: "mainnet" } as never)), /has no option "ttl"/);
   assert.throws(() => inLab(({ world }) => world.actors("lab")), /duplicate name/);
+});
+
+test("a finding lists the balances and slots that its invariant read", () => {
+  const { findings } = fuzz(({ world, handler, invariant }) => {
+    const { alice, bob, lab } = laboratory(world);
+    world.setBalance(bob, 0n);
+    handler("pay", { actors: alice, call: () => world.send(bob, { value: 3n }) });
+    invariant("unpaid", () => world.storageAt(lab, 99n) + world.balance(bob) === 0n);
+  });
+  assert.deepEqual(
+    findings[0].reads.map(({ text, result }) => `${text} = ${result}`),
+    ["slot 99 of lab = 0n", "the balance of bob = 3n"],
+  );
 });

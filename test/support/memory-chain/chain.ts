@@ -52,7 +52,7 @@ export class MemoryChain implements Chain {
   storage: Storage = new Map();
   scope: Scope | undefined;
   tracing = false;
-  ttlWitness: Chain["ttlWitness"];
+  readWitness: Chain["readWitness"];
   private readonly checkpoints: { readonly now: Now; readonly storage: Storage }[] = [];
 
   save(): number {
