@@ -53,8 +53,8 @@ function basisOf(t: TestContext, files: Record<string, string>) {
     objectives: [],
   };
   const provenance = { wasm: [], settings: { ttl: {} }, setup: { actions: [] } };
-  const assignment = { file: join(project(t, files).folder, "s.squall.ts"), suite: "s" };
-  return new SuiteBasis(assignment, { outline, provenance, sources: new Map() } as any).of(
+  const target = { kind: "suite", file: join(project(t, files).folder, "s.squall.ts") } as const;
+  return new SuiteBasis({ target, suite: "s" }, { outline, provenance, sources: new Map() } as any).of(
     parseRepro(files["bug.squall"]),
   );
 }

@@ -10,8 +10,9 @@ export interface Flow {
   readonly change: bigint;
 }
 
+/** It is plain data, as it is copied on its way out of `before` or a probe. */
 export interface Balance {
-  readonly token: Token;
+  readonly token: string;
   readonly holder: string;
   readonly amount: bigint;
 }
@@ -53,7 +54,7 @@ export class FlowReader {
   /** To be read before a call, for everyone whose flows matter. */
   balancesOf(holders: readonly string[]): Balance[] {
     return this.unreported.flatMap((token) =>
-      holders.map((holder) => ({ token, holder, amount: token.balanceOf(holder) })),
+      holders.map((holder) => ({ token: token.address, holder, amount: token.balanceOf(holder) })),
     );
   }
 
@@ -64,9 +65,9 @@ export class FlowReader {
       return token !== undefined && !this.unreported.includes(token);
     };
     const measured = before.map(({ token, holder, amount }) => ({
-      token: token.address,
+      token,
       holder,
-      change: token.balanceOf(holder) - amount,
+      change: (this.tokens.get(token) as Token).balanceOf(holder) - amount,
     }));
     return netted([...transfers.filter(isReported).flatMap(sidesOf), ...measured]);
   }
