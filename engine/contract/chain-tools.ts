@@ -1,5 +1,5 @@
 // What a chain does for the runner outside any suite. Each part is optional, as not every chain has it.
-import type { FetchedEntry, ForkHead, ForkSource } from "../protocol/fork.js";
+import type { FetchedEntry, ForkHead } from "../protocol/fork.js";
 import type { Finding, Origin, Report } from "../protocol/report.js";
 
 export interface Exported {

@@ -74,7 +74,7 @@ function playOnSquall(world: World, seed: number) {
   const anyone = fc.constantFrom(...senders, lab, proxy, stranger);
   const small = fc.bigInt(0n, 14n);
   const inner = (signature: string, ...args: unknown[]) =>
-    AbiFunction.encodeData(AbiFunction.from(`function ${signature}`) as never, args as never);
+    AbiFunction.encodeData(AbiFunction.from<any>(`function ${signature}`), args as never);
   const data = fc.constantFrom(
     inner("check(bool)", false),
     inner("mark(uint64)", 3n),

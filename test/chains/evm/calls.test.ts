@@ -14,7 +14,7 @@ import { Misuse } from "../../../engine/core/errors.js";
 import { callOf, inLab, refusalOf } from "./support.js";
 
 const calldata = (signature: string, ...args: unknown[]) =>
-  AbiFunction.encodeData(AbiFunction.from(`function ${signature}`) as never, args as never);
+  AbiFunction.encodeData(AbiFunction.from<any>(`function ${signature}`), args as never);
 
 const withNames = (text: string) => text.replace(/"(0x[\da-f]{40})"/g, (_, address: string) => nameOf(address));
 
