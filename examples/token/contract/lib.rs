@@ -1,4 +1,4 @@
-//! A token with one planted bug, in `transfer_from`. The `fixed` feature builds its twin without it.
+//! A token with one planted bug, in `transfer_from`. The `fixed` feature builds it without the bug.
 #![no_std]
 
 use soroban_sdk::{Address, Env, contract, contracterror, contractevent, contractimpl, contracttype};
