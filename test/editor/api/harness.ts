@@ -20,6 +20,8 @@ const results = new Map<string, { state: string; messages: vscode.TestMessage[] 
 const keyOf = (item: vscode.TestItem): string => (item.parent ? keyOf(item.parent) : "") + item.id;
 export const coveredFiles: vscode.FileCoverage[] = [];
 export const runCounts = { begun: 0, ended: 0 };
+/** Those of the present test. A run of the test before may end after this one has begun. */
+const ownRuns = new Set<vscode.TestRun>();
 let count = 0;
 let undoings = [] as (() => unknown)[];
 
@@ -29,6 +31,7 @@ suiteSetup(async () => {
   const create = controller.createTestRun.bind(controller);
   controller.createTestRun = (...args) => {
     const run = create(...args);
+    ownRuns.add(run);
     runCounts.begun++;
     for (const state of ["enqueued", "started", "passed", "failed", "errored", "skipped"] as const) {
       const original = run[state].bind(run) as (item: vscode.TestItem, detail: unknown) => void;
@@ -45,7 +48,7 @@ suiteSetup(async () => {
     const end = run.end.bind(run);
     run.end = () => {
       end();
-      runCounts.ended++;
+      if (ownRuns.has(run)) runCounts.ended++;
     };
     return run;
   };
@@ -59,6 +62,7 @@ teardown(async () => {
   await command("workbench.action.closeAllEditors");
   for (const undo of undoings) await undo();
   undoings = [];
+  ownRuns.clear();
   runCounts.begun = 0;
   runCounts.ended = 0;
   results.clear();
