@@ -3,7 +3,6 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault, SuiteError } from "../core/errors.js";
 
-
 function explainingFailure(file: string, write: () => void): void {
   try {
     write();

@@ -30,7 +30,11 @@ export default {
     ...only("engine/run/repro/saved.ts", "export function withReplays"),
   ],
   testRunner: "mocha",
-  mochaOptions: { spec: (process.env.MUTATION_TESTS ?? "core/verdict/{checks,judgement,merge,replays,rules,search}").split(" ").map((it) => `test/${it}.test.js`) },
+  mochaOptions: {
+    spec: (process.env.MUTATION_TESTS ?? "core/verdict/{checks,judgement,merge,replays,rules,search}")
+      .split(" ")
+      .map((it) => `test/${it}.test.js`),
+  },
   buildCommand: "node harden/mutation/transpile.mjs",
   coverageAnalysis: "perTest",
   ignorePatterns: ["/build", "target"],

@@ -26,7 +26,8 @@ export type Assignment = ReadonlyMap<string, ParameterChoice>;
 
 export const LIKELIEST: Assignment = new Map();
 
-export const selectionOf = ({ id }: Parameter, assignment: Assignment): ParameterChoice => assignment.get(id) ?? { rank: 0 };
+export const selectionOf = ({ id }: Parameter, assignment: Assignment): ParameterChoice =>
+  assignment.get(id) ?? { rank: 0 };
 
 export function valueOf<T>(parameter: Parameter<T>, assignment: Assignment): T {
   const { candidates, fromOperand } = parameter;

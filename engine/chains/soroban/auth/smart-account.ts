@@ -1,7 +1,13 @@
 import * as z from "zod";
 import type { AuthorizedCall } from "../../../core/chain/call.js";
 import { Misuse, SuiteError } from "../../../core/errors.js";
-import { addressOf, asParticipant, identityOf, isParticipant, type Participant } from "../../../core/chain/participant.js";
+import {
+  addressOf,
+  asParticipant,
+  identityOf,
+  isParticipant,
+  type Participant,
+} from "../../../core/chain/participant.js";
 import { declaredName } from "../../../core/suite/suite-builder.js";
 import { brief, validate } from "../../../core/validate.js";
 import type { Contract } from "../client.js";
