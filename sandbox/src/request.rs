@@ -1,4 +1,4 @@
-//! One call, as engine/soroban/sandbox/request.ts writes it.
+//! One call, as engine/chains/soroban/sandbox/request.ts writes it.
 
 use crate::Result;
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;

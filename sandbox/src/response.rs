@@ -1,4 +1,4 @@
-//! The answer to a call, as engine/soroban/sandbox/response.ts reads it. Every part is XDR.
+//! The answer to a call, as engine/chains/soroban/sandbox/response.ts reads it. Every part is XDR.
 
 use crate::Result;
 use crate::call_tree::Frame;
@@ -77,7 +77,7 @@ pub fn unmet_auth(path: &[&Frame]) -> Result<Vec<u8>> {
     Ok(out.0.inner)
 }
 
-/// As engine/soroban/ledger-entries.ts reads them.
+/// As engine/chains/soroban/ledger-entries.ts reads them.
 pub fn lifetimes(entries: &[(&LedgerKey, &Entry)]) -> Result<Vec<u8>> {
     let mut out = Writer::new();
     out.list(entries, |out, (key, entry)| {

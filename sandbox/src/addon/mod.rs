@@ -1,4 +1,4 @@
-//! What JavaScript calls, as engine/soroban/sandbox/addon.ts declares it.
+//! What JavaScript calls, as engine/chains/soroban/sandbox/addon.ts declares it.
 
 mod state;
 mod transactions;

@@ -1,4 +1,4 @@
-//! A call of the portable build, as engine/soroban/sandbox/portable.ts makes it. Arguments and results are MessagePack.
+//! A call of the portable build, as engine/chains/soroban/sandbox/portable.ts makes it. Arguments and results are MessagePack.
 
 use super::{Error, Result};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! All that there is to cover in a Wasm, as engine/soroban/tracer.ts reads it.
+//! All that there is to cover in a Wasm, as engine/chains/soroban/tracer.ts reads it.
 
 use super::blocks::Blocks;
 use super::entry_id;

@@ -1,4 +1,4 @@
-//! The literals in a Wasm's code, as engine/soroban/wasm-constants.ts reads them.
+//! The literals in a Wasm's code, as engine/chains/soroban/wasm-constants.ts reads them.
 
 use super::probes::U32_TAG;
 use crate::Result;

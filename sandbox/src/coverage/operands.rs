@@ -1,4 +1,4 @@
-//! All that a call compared and verified, as engine/soroban/operands.ts reads it.
+//! All that a call compared and verified, as engine/chains/soroban/operands.ts reads it.
 
 use super::messages::{Sighting, sightings};
 use crate::Result;

@@ -7,7 +7,7 @@ use soroban_env_host::num::{i256_from_pieces, u256_from_pieces};
 use soroban_env_host::xdr::ScVal;
 use std::collections::HashMap;
 
-/// As engine/soroban/sandbox/addon.ts describes it.
+/// As engine/chains/soroban/sandbox/addon.ts describes it.
 #[derive(Default)]
 pub struct Trace {
     pub blocks: Vec<u32>,
