@@ -90,6 +90,19 @@ test("a contract that only pays ether out does not hold either", () => {
   assert.ok(doubts.some(({ message }) => message.includes("sealedjar was not judged, as it holds ether")));
 });
 
+test("nor does one on which a step forces ether", () => {
+  const { status, doubts } = search((context) => {
+    const { users, deploy, people } = castOf(context);
+    const jar = deploy("SealedJar", {});
+    const forcer = deploy("Forcer", {});
+    context.handler("force", { actors: users, call: () => forcer.force({ to: jar }, { value: 10n ** 9n }) });
+    declareHandlers(context, jar, users);
+    authChecks(context, { contracts: jar, ...people });
+  });
+  assert.equal(status, "inconclusive");
+  assert.ok(doubts.some(({ message }) => message.includes("sealedjar was not judged, as it holds ether")));
+});
+
 test("liveArguments draws a Solidity method's arguments from the state", () => {
   const { handlers } = search(({ world, handler, ...context }) => {
     const { users, coin } = castOf({ world, handler, ...context });

@@ -97,7 +97,9 @@ function checkOf(
 
   return (observation) => {
     const result = judge(observation);
-    if (obstacle !== undefined) throw new Inconclusive(obstacle);
+    // A step can put a contract beyond the detector, as by forcing on it a coin that no flow shows.
+    const reason = obstacle ?? served.map((checked) => obstacleTo(detector, checked)).find((it) => it !== undefined);
+    if (reason !== undefined) throw new Inconclusive(reason);
     return result;
   };
 }

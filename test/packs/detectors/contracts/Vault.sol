@@ -71,6 +71,12 @@ contract SealedJar {
     }
 }
 
+contract Forcer {
+    function force(address payable to) external payable {
+        selfdestruct(to);
+    }
+}
+
 contract Jar {
     receive() external payable {}
 
