@@ -13,6 +13,7 @@ import type { SourceLocation } from "../protocol/report.js";
 import type { SuiteDefinition } from "./declare-suite.js";
 import type { ChainDriver, OpenChain, Provenance, SuiteSite } from "./driver.js";
 import type { Overrides } from "./overrides.js";
+import { requireSetUpScope } from "./set-up-only.js";
 
 export interface BuiltSuite<Opened extends OpenChain = OpenChain> {
   readonly suite: Suite;
@@ -69,8 +70,8 @@ export function buildSuite<Opened extends OpenChain>(
   const { chain = {}, shortcuts = true, parameters = {} } = overrides;
   const opened = driver.open({ suite: name, folder, overrides: chain, shortcuts, link, excusing });
   const { stage, tracer } = opened;
-  const requireSetUp = (what: string, advice = "call it from the suite's body"): void => {
-    if (stage.chain.scope !== opened.setUpScope) throw new SuiteError(`${what} is for set-up only: ${advice}`);
+  const requireSetUp = (what: string, advice?: string): void => {
+    requireSetUpScope(stage.chain, opened.setUpScope, what, advice);
   };
   const isSelected = (invariant: string): boolean =>
     !overrides.budget && (overrides.invariant ?? invariant) === invariant;

@@ -15,6 +15,7 @@ import { splitContractPath } from "./artifacts/contract-path.js";
 import { readArtifact } from "./artifacts/read-artifact.js";
 import type { EvmChain } from "./evm-chain.js";
 import type { ContractSource } from "./world.js";
+import { requireSetUpScope } from "../../contract/set-up-only.js";
 
 export interface LoadedArtifact {
   readonly artifact: Artifact;
@@ -52,8 +53,8 @@ export class EvmSetUp {
     return this.chain.scope === this.scope;
   }
 
-  require(what: string, advice = "call it from the suite's body"): void {
-    if (!this.isRunning) throw new SuiteError(`${what} is for set-up only: ${advice}`);
+  require(what: string, advice?: string): void {
+    requireSetUpScope(this.chain, this.scope, what, advice);
   }
 
   finish(): void {

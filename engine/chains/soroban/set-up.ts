@@ -1,6 +1,5 @@
 import type { ChainCall } from "./call-types.js";
 import type { Scope } from "../../core/chain/chain.js";
-import { SuiteError } from "../../core/errors.js";
 import { describeCall } from "../../core/verdict/evidence.js";
 import type { Gap } from "../../core/time/gap.js";
 import { tookEffect } from "../../core/suite/log.js";
@@ -10,6 +9,7 @@ import type { SorobanChain } from "./chain.js";
 import { GENESIS } from "./network.js";
 import type { OriginNetwork } from "./origins/code-fit.js";
 import { accountKey } from "./sandbox/ledger-key.js";
+import { requireSetUpScope } from "../../contract/set-up-only.js";
 
 const XLM = 10_000_000n;
 const ACTOR_BALANCE = 10_000n * XLM;
@@ -48,8 +48,8 @@ export class SetUp {
     return this.hasCalled || this.actions.some(({ action }) => action.kind === "advance");
   }
 
-  readonly require = (what: string, advice = "call it from the suite's body"): void => {
-    if (!this.isRunning) throw new SuiteError(`${what} is for set-up only: ${advice}`);
+  readonly require = (what: string, advice?: string): void => {
+    requireSetUpScope(this.chain, this.scope, what, advice);
   };
 
   note(action: SetupAction): void {
