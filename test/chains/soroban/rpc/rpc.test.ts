@@ -1,67 +1,20 @@
 // The unmodified SDK against the RPC server.
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import {
-  Account,
-  Address,
   Asset,
-  authorizeEntry,
-  contract,
   Contract,
   Keypair,
-  Memo,
-  nativeToScVal,
   Networks,
   Operation,
   rpc,
   scValToNative,
   SorobanDataBuilder,
-  Transaction,
   TransactionBuilder,
   xdr,
 } from "@stellar/stellar-sdk";
-import { built, labSuite, project } from "../../../support/project.js";
 import { network } from "../../../support/rpc.js";
-import { tokenSnapshot, UNKNOWN } from "../../../support/snapshots.js";
-
-const u32 = (value: number) => xdr.ScVal.scvU32(value);
-const i128 = (value: bigint) => nativeToScVal(value, { type: "i128" });
-const addressOf = (key: Keypair) => new Address(key.publicKey()).toScVal();
-const actor = (name: string) =>
-  Keypair.fromRawEd25519Seed(createHash("sha256").update(`squall actor ${name}`).digest());
-
-async function withLab(t: TestContext, options = {}) {
-  const net = await network(t, options);
-  const { server, served, networkPassphrase, funded, draft, send } = net;
-  const admin = await funded();
-  const alice = await funded();
-  const upload = await server.prepareTransaction(
-    await draft(admin, Operation.uploadContractWasm({ wasm: built("test/contracts/lab.wasm") })),
-  );
-  const wasmHash = Buffer.from(scValToNative((await send(upload, admin)).found.returnValue));
-  const as = (key: Keypair) => ({
-    rpcUrl: served.url,
-    allowHttp: true,
-    networkPassphrase,
-    publicKey: key.publicKey(),
-    ...contract.basicNodeSigner(key, networkPassphrase),
-  });
-  const deployment = await contract.Client.deploy({ admin: admin.publicKey() }, { ...as(admin), wasmHash });
-  const { contractId } = (await deployment.signAndSend()).result.options;
-  const client = (await contract.Client.from({ ...as(alice), contractId })) as any;
-  const call = (name: string, ...args: xdr.ScVal[]) => new Contract(contractId).call(name, ...args);
-  const prepared = async (name: string, ...args: xdr.ScVal[]) =>
-    server.prepareTransaction(await draft(alice, call(name, ...args)));
-  const balance = async (key: Keypair) => (await server.getAccountEntry(key.publicKey())).balance;
-  /** The same transaction with other resources. */
-  const edited = (transaction: Transaction, edit: (data: any, tx: any) => unknown) => {
-    const json = transaction.toEnvelope().toJson() as any;
-    edit(json.tx.tx.ext.v1, json.tx.tx);
-    return new Transaction(xdr.TransactionEnvelope.fromJson(json), networkPassphrase);
-  };
-  return { ...net, admin, alice, client, contractId, as, call, prepared, balance, edited };
-}
+import { addressOf, i128, u32, withLab } from "../../../support/rpc-lab.js";
 
 test("contract.Client deploys, simulates, signs for two, sends and restores", async (t) => {
   const { client, admin, alice, as, server, served, contractId } = await withLab(t, { timeBounds: "wall" });
@@ -120,109 +73,6 @@ test("an archived entry stops a call that does not restore it, until a restore, 
     entries.map((it) => it.liveUntilLedgerSeq),
     keys.map(() => served.now.ledger + 3_000_000),
   );
-});
-
-test("signatures, sequence numbers and bounds are checked, and a refused transaction costs nothing", async (t) => {
-  const { draft, send, funded, served, server, networkPassphrase } = await network(t);
-  const alice = await funded();
-  const bob = await funded();
-  const pay = (more = {}) =>
-    Operation.payment({ destination: bob.publicKey(), asset: Asset.native(), amount: "1", ...more });
-  const before = await server.getAccountEntry(alice.publicKey());
-  const time = Number(served.now.timestamp);
-  const { ledger } = served.now;
-  const from = (sequence: bigint) =>
-    new TransactionBuilder(new Account(alice.publicKey(), String(sequence)), { fee: "100", networkPassphrase })
-      .addOperation(pay())
-      .setTimeout(0)
-      .build();
-  const stranger = Keypair.random();
-  const refusals: [string, Transaction, ...Keypair[]][] = [
-    ["tx_bad_auth", await draft(alice, pay())],
-    ["tx_bad_auth", await draft(alice, pay()), bob],
-    ["tx_bad_auth", await draft(alice, pay(), { networkPassphrase: Networks.FUTURENET }), alice],
-    ["tx_bad_auth_extra", await draft(alice, pay()), alice, bob],
-    ["tx_failed op_bad_auth", await draft(alice, pay({ source: bob.publicKey() })), alice],
-    ["tx_bad_auth", await draft(alice, pay(), { extraSigners: [bob.publicKey()] }), alice],
-    ["tx_bad_seq", from(before.seqNum - 1n), alice],
-    ["tx_bad_seq", from(before.seqNum + 1n), alice],
-    ["tx_no_account", await draft(stranger, pay()), stranger],
-    ["tx_too_late", await draft(alice, pay(), { timebounds: { minTime: 0, maxTime: time - 1 } }), alice],
-    ["tx_too_early", await draft(alice, pay(), { timebounds: { minTime: time + 1000, maxTime: 0 } }), alice],
-    ["tx_too_late", await draft(alice, pay(), { ledgerbounds: { minLedger: 0, maxLedger: ledger + 1 } }), alice],
-    ["tx_too_early", await draft(alice, pay(), { ledgerbounds: { minLedger: ledger + 2, maxLedger: 0 } }), alice],
-    ["tx_insufficient_fee", await draft(alice, pay(), { fee: "99" }), alice],
-    ["tx_missing_operation", await draft(alice, []), alice],
-  ];
-  for (const [code, transaction, ...keys] of refusals) {
-    const { status, code: given } = await send(transaction, ...keys);
-    assert.deepEqual([status, given], ["ERROR", code]);
-  }
-  assert.deepEqual(await server.getAccountEntry(alice.publicKey()), before);
-  assert.equal(served.now.ledger, ledger);
-
-  const good = await draft(alice, pay(), {
-    fee: "5000",
-    ledgerbounds: { minLedger: ledger + 1, maxLedger: ledger + 2 },
-  });
-  assert.deepEqual(Object.values(await send(good, alice)).slice(0, 3), ["SUCCESS", "tx_success payment success", 100n]);
-  assert.equal((await server.sendTransaction(good)).status, "DUPLICATE");
-  assert.equal(
-    (await send(await draft(alice, pay(), { minAccountSequenceLedgerGap: 2 }), alice)).code,
-    "tx_bad_min_seq_age_or_gap",
-  );
-  served.advance(1);
-  assert.equal((await send(await draft(alice, pay(), { minAccountSequenceLedgerGap: 2 }), alice)).status, "SUCCESS");
-  assert.equal((await server.getAccountEntry(alice.publicKey())).balance, before.balance - 20_000_200n);
-});
-
-test("footprints, resources, fees and authorisation entries are checked", async (t) => {
-  const { prepared, send, alice, admin, edited, balance, draft, call, server, served, networkPassphrase } =
-    await withLab(t);
-  const keep = () => prepared("keep", u32(1), u32(7));
-  const fixedFee = async () => {
-    const { found } = await send(await prepared("keep", u32(2), u32(7)), alice);
-    return found.resultMetaXdr.v4.sorobanMeta.ext.v1.totalNonRefundableResourceFeeCharged as bigint;
-  };
-  const least = await fixedFee();
-  const faults: [string, string, (data: any, tx: any) => unknown][] = [
-    ["FAILED", "trapped", (data) => (data.resources.footprint.read_write = [])],
-    ["FAILED", "resource_limit_exceeded", (data) => (data.resources.instructions = 1000)],
-    ["FAILED", "resource_limit_exceeded", (data) => (data.resources.write_bytes = 4)],
-    ["FAILED", "insufficient_refundable_fee", (data) => (data.resource_fee = String(least))],
-    ["ERROR", "tx_soroban_invalid", (data) => (data.resource_fee = String(least - 1n))],
-    ["ERROR", "tx_soroban_invalid", (data) => (data.resources.instructions = 400_000_001)],
-    [
-      "ERROR",
-      "tx_soroban_invalid",
-      ({ resources: { footprint } }) => footprint.read_only.push(footprint.read_write[0]),
-    ],
-    ["ERROR", "tx_insufficient_fee", (data, tx) => (tx.fee = Number(data.resource_fee) + 99)],
-    ["ERROR", "tx_malformed", (_, tx) => (tx.ext = "v0")],
-    ["ERROR", "tx_malformed", (_, tx) => (tx.memo = Memo.text("x").toXdrObject().toJson())],
-  ];
-  for (const [expected, code, edit] of faults) {
-    const before = await balance(alice);
-    const result = await send(edited(await keep(), edit), alice);
-    assert.deepEqual([result.status, result.code.split(" ").at(-1)], [expected, code]);
-    assert.equal(before - (await balance(alice)), expected === "FAILED" ? result.fee : 0n);
-  }
-  const before = await balance(alice);
-  const transaction = await keep();
-  const { fee } = await send(transaction, alice);
-  assert.ok(fee > least && fee < BigInt(transaction.fee), "what was not used is refunded");
-  assert.equal(before - (await balance(alice)), fee);
-
-  const unsigned = await prepared("admin_add", i128(1n));
-  assert.equal((await send(unsigned, alice)).code, "tx_failed invoke_host_function trapped");
-  const [{ func, auth }] = unsigned.operations as any;
-  const signed = [await authorizeEntry(auth[0], admin, served.now.ledger + 9, networkPassphrase)];
-  const once = await server.prepareTransaction(
-    await draft(alice, Operation.invokeHostFunction({ func, auth: signed })),
-  );
-  const again = edited(once, (_, tx) => (tx.seq_num = String(BigInt(tx.seq_num) + 1n)));
-  assert.deepEqual([(await send(once, alice)).status, (await send(again, alice)).status], ["SUCCESS", "FAILED"]);
-  assert.equal((await send(await draft(alice, [call("total"), call("total")]), alice)).code, "tx_malformed");
 });
 
 test("a fee bump pays for a transaction that is not its own", async (t) => {
@@ -344,62 +194,4 @@ test("events are filtered and paged, and those of a failed call are not there", 
     message: /must be within the ledger range: \d+ - \d+/,
   });
   assert.equal((await server.getTransaction(first.events[0].txHash)).status, "NOT_FOUND");
-});
-
-test("it begins from a suite's set-up, any step of a repro, or a snapshot", async (t) => {
-  const { made, json } = tokenSnapshot();
-  const network_id = createHash("sha256").update(Networks.PUBLIC).digest("hex");
-  const { folder, start, squall } = project(t, {
-    "a.squall.ts": labSuite(`
-      lab.add({ amount: 10n });
-      world.multisig("board", { signers: world.actors("one", "two", "three"), threshold: 2 });
-      handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
-      invariant("small", () => lab.total() < 12n);`),
-    "a.squall":
-      'squall 1\nsuite "lab" from "./a.squall.ts"\nalice add()\nwait 1d\nbob add()\nalice add()\nfound violation small\n',
-    "s.json": json((all) => all.map((it) => ({ ...it, live_until: UNKNOWN })), { network_id }),
-  });
-  const read = async (options: object, address: string, name: string) => {
-    const { served, server, draft } = await network(t, options);
-    const simulation = await server.simulateTransaction(
-      await draft(Keypair.random(), new Contract(served.addresses[address] ?? address).call(name)),
-    );
-    return [scValToNative((simulation as any).result.retval), served.now.ledger, served.passphrase];
-  };
-  const total = async (file: string, step?: unknown) =>
-    (await read({ from: `${folder}/${file}`, step }, "lab", "total")).slice(0, 2);
-  assert.deepEqual(await total("a.squall.ts"), [10n, 1000]);
-  assert.deepEqual(await total("a.squall", "start"), [10n, 1000]);
-  assert.deepEqual(await total("a.squall", 0), [11n, 1000]);
-  assert.deepEqual(await total("a.squall", 1), [12n, 18_280]);
-  assert.deepEqual(await total("a.squall"), [13n, 18_280]);
-  // Nothing that is signed for it may be valid on the public network.
-  assert.deepEqual(await read({ from: `${folder}/s.json` }, made.token, "supply"), [
-    2n ** 70n + 3n,
-    6000,
-    Networks.TESTNET,
-  ]);
-
-  const { served, draft, send } = await network(t, { from: `${folder}/a.squall.ts` });
-  const spend = () =>
-    draft(
-      Keypair.fromPublicKey(served.addresses.board),
-      Operation.payment({ destination: served.addresses.bob, asset: Asset.native(), amount: "1" }),
-    );
-  assert.equal((await send(await spend(), actor("one"), actor("one"))).code, "tx_bad_auth");
-  assert.equal((await send(await spend(), actor("one"), actor("three"))).status, "SUCCESS");
-
-  const command = start("rpc", "a.squall", "--step=0", "--port=0", "--keys");
-  await command.printed("Listening on http://127.0.0.1:");
-  process.kill(command.pid, "SIGINT");
-  const { status, stdout } = await command.finished;
-  assert.equal(status, 0);
-  assert.match(stdout, new RegExp(`alice +${actor("alice").publicKey()} +${actor("alice").secret()}`));
-  const refusals: [string[], RegExp][] = [
-    [["a.squall", "--step=3"], /has no step 3\. It has 3/],
-    [["a.squall.ts", "--step=0"], /--step needs a \.squall file/],
-    [["nothing.json"], /nothing\.json does not exist/],
-    [[`--port=${new URL(served.url).port}`], /port \d+ of 127\.0\.0\.1 cannot be used: address already in use/],
-  ];
-  for (const [args, message] of refusals) assert.match((await squall("rpc", ...args)).stderr, message);
 });
