@@ -2,7 +2,7 @@
 export type { CommonContext } from "./declare-suite.js";
 export type { Effects, Transfer } from "./effects.js";
 export type { ContractInterface, Form, FunctionForm, IntegerForm, NamedForm } from "./interface.js";
-export type { Compared, Operands, SignatureCheck } from "./operands.js";
+export { type Compared, NO_OPERANDS, type Operands, type SignatureCheck } from "./operands.js";
 export {
   type AddressRules,
   type CallRequest,

@@ -59,6 +59,9 @@ export interface FunctionForm {
   /** These two go by its code's call graph, which may overstate. */
   readonly isView: boolean;
   readonly callsOthers: boolean;
+  /** As do these, on a chain that can tell: whether it deploys a contract, and whether it checks a signature itself. */
+  readonly creates?: boolean;
+  readonly verifies?: boolean;
 }
 
 export interface ContractInterface {

@@ -44,6 +44,22 @@ export interface PlannedStandIn {
   readonly answers: StandInAnswers;
 }
 
+/** A contract that Squall ships, in place of one that was not given. It has handlers of its own. */
+export type PlannedMock =
+  /** It has a price for whatever it is asked about, which steps move and let go stale. */
+  | { readonly kind: "oracle"; readonly name: string }
+  /** It is lent tokens and called back. Steps decide whether it repays. */
+  | {
+      readonly kind: "borrower";
+      readonly name: string;
+      /** The contract that lends, and the function that it calls back with so many arguments. */
+      readonly lender: string;
+      readonly callback: string;
+      readonly arity: number;
+      /** What the callback answers, as a stand-in would. */
+      readonly returns?: unknown;
+    };
+
 /** Code whose functions do nothing, in place of what a factory would deploy. It is uploaded where it is referred to. */
 export interface PlannedBlank {
   readonly name: string;
@@ -84,7 +100,7 @@ export interface AdoptAction {
   readonly name: string;
   /** The file whose code it runs. A snapshot has the code of its own contracts. */
   readonly code?: string;
-  /** By default, what the call just before it returned. */
+  /** By default it is a contract of that code which an earlier action created, and which has no name yet. */
   readonly address?: string;
 }
 
@@ -124,20 +140,58 @@ export interface FunctionUsage {
   readonly tokenParameters: readonly string[];
 }
 
+/** One call of a function that has a handler. */
+export interface PlannedStep {
+  readonly contract: string;
+  readonly function: string;
+  readonly actor: string;
+  readonly args: Fields;
+  /** Time to let pass first. */
+  readonly gap?: Gap;
+}
+
+/** Steps that lead from set-up's end to a state that chance would seldom reach. Some cases begin with them. */
+export interface PlannedStart {
+  readonly name: string;
+  readonly steps: readonly PlannedStep[];
+}
+
+/** A function that took effect in no state that the learner reached. */
+export interface ShutFunction {
+  readonly contract: string;
+  readonly function: string;
+  /** The refusal of the call that got furthest, and what it seems to lack. */
+  readonly reason: string;
+}
+
 /** What exists before the first action, as does the code of every file that the plan is run with. */
 export interface PlanDeclarations {
   readonly actors: readonly PlannedActor[];
   readonly tokens: readonly PlannedToken[];
   readonly standIns: readonly PlannedStandIn[];
+  readonly mocks: readonly PlannedMock[];
   readonly blanks: readonly PlannedBlank[];
 }
 
 export interface SetupPlan extends PlanDeclarations {
   readonly actions: readonly PlanAction[];
   readonly usage: readonly FunctionUsage[];
+  /** These two guide a search and tell its user. A repro has its own steps, and so needs neither. */
+  readonly starts: readonly PlannedStart[];
+  readonly shut: readonly ShutFunction[];
 }
 
-export const EMPTY_PLAN: SetupPlan = { actors: [], tokens: [], standIns: [], blanks: [], actions: [], usage: [] };
+export const EMPTY_PLAN: SetupPlan = {
+  actors: [],
+  tokens: [],
+  standIns: [],
+  mocks: [],
+  blanks: [],
+  actions: [],
+  usage: [],
+  starts: [],
+  shut: [],
+};
 
 export const referenceTo = (name: string, kind: Reference["$ref"] = "address"): Reference => ({ $ref: kind, name });
 

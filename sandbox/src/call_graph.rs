@@ -15,6 +15,9 @@ pub struct Reach {
     pub requires_auth: bool,
     /// It names a token's function that moves value. Unlike the rest, this may understate.
     pub names_payment: bool,
+    /// These two are known only of the imports that are listed: it deploys a contract, or checks a signature itself.
+    pub creates: bool,
+    pub verifies: bool,
 }
 
 /// Each is short enough to be a constant in the code that calls it.
@@ -26,8 +29,15 @@ fn is_payment(constant: i64) -> bool {
 }
 
 impl Reach {
-    pub const ANYTHING: Reach =
-        Reach { volatile: true, calls: true, writes: true, requires_auth: true, names_payment: true };
+    pub const ANYTHING: Reach = Reach {
+        volatile: true,
+        calls: true,
+        writes: true,
+        requires_auth: true,
+        names_payment: true,
+        creates: false,
+        verifies: false,
+    };
 
     fn union(self, other: Reach) -> Reach {
         Reach {
@@ -36,6 +46,8 @@ impl Reach {
             writes: self.writes || other.writes,
             requires_auth: self.requires_auth || other.requires_auth,
             names_payment: self.names_payment || other.names_payment,
+            creates: self.creates || other.creates,
+            verifies: self.verifies || other.verifies,
         }
     }
 
@@ -43,6 +55,7 @@ impl Reach {
     fn of_import(module: &str, name: &str) -> Reach {
         let nothing = Reach::default();
         match (module, name) {
+            ("c", "0" | "2" | "3") => Reach { verifies: true, ..nothing },
             // Integers, maps, vectors, buffers and cryptography.
             ("i" | "m" | "v" | "b" | "c", _) => nothing,
             // Logging, comparing, failing, the protocol, the network's id and the contract's own address.
@@ -56,6 +69,7 @@ impl Reach {
             ("d", _) => Reach { calls: true, ..nothing },
             // The clock and the PRNG.
             ("x", "3" | "4" | "8") | ("p", _) => Reach { volatile: true, ..nothing },
+            ("l", "3" | "4" | "e") => Reach { creates: true, ..Reach::ANYTHING },
             _ => Reach::ANYTHING,
         }
     }

@@ -42,7 +42,15 @@ pub fn inspect(wasm: &[u8]) -> Result<String> {
         .into_iter()
         .map(|(name, it)| {
             let pays = it.calls && it.names_payment;
-            (name, json!({ "calls": it.calls, "writes": it.writes, "requiresAuth": it.requires_auth, "pays": pays }))
+            let reach = json!({
+                "calls": it.calls,
+                "writes": it.writes,
+                "requiresAuth": it.requires_auth,
+                "pays": pays,
+                "creates": it.creates,
+                "verifies": it.verifies,
+            });
+            (name, reach)
         })
         .collect();
     Ok(json!({ "spec": spec, "exports": exports }).to_string())

@@ -109,6 +109,8 @@ function describe(spec: ContractSpec): ContractInterface {
       output: outputOf(outputs, spec),
       isView: spec.views.includes(name),
       callsOthers: exports?.get(name)?.calls ?? false,
+      creates: exports?.get(name)?.creates ?? false,
+      verifies: exports?.get(name)?.verifies ?? false,
     })),
     constructorInputs: namedForms(spec.functions.get(CONSTRUCTOR)?.inputs ?? [], spec),
     records: [...spec.types.keys()].map((name) => formOf({ udt: { name } }, spec)).filter((it) => it.kind === "record"),

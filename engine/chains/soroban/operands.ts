@@ -1,9 +1,17 @@
-// What a contract compared and verified in one call, as sandbox/src/coverage/operands.rs writes it.
-import type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
+// What a contract compared, looked for and verified in one call, as sandbox/src/coverage/operands.rs writes it.
+import type {
+  Compared,
+  DigestCheck,
+  EntryLookup,
+  MemberLookup,
+  Operands,
+  SignatureCheck,
+} from "../../contract/operands.js";
 import { toGap } from "../../core/time/gap.js";
 import type { Stage } from "../../core/chain/stage.js";
 import { rejectPromise, requireFunction } from "../../core/synchronous.js";
 import type { Comparison } from "../../core/chain/tracer.js";
+import { readAddress } from "./address.js";
 import { addReadings, type Words, wordsOf } from "./comparisons.js";
 import type { NativeSandbox } from "./sandbox/addon.js";
 import { numberInVal, symbolInVal, valOfLetters } from "./sandbox/val.js";
@@ -12,7 +20,9 @@ import { decodeValue } from "./spec/decode.js";
 
 const SYMBOLS = 7;
 const OBJECTS = 8;
-const SIGNATURE = 9;
+const FIRST_QUESTION = 9;
+/** As sandbox/src/coverage/questions.rs orders them. */
+const QUESTIONS = ["ed25519", "secp256k1", "secp256r1", "entry", "member", "clock", "auth"] as const;
 
 function symbolsIn(first: bigint, second: bigint): Compared[] {
   const left = symbolInVal(first);
@@ -41,9 +51,43 @@ function readingsOf(run: readonly Words[]): Compared[] {
   });
 }
 
+/** All of `Operands` but the comparisons. */
+interface Questions {
+  readonly signatures: SignatureCheck[];
+  readonly digests: DigestCheck[];
+  readonly entries: EntryLookup[];
+  readonly members: MemberLookup[];
+  readonly signers: string[];
+  readsClock: boolean;
+}
+
+/** A contract may pass the host anything, so values of the wrong type are left out. */
+function readQuestion(input: XdrReader, kind: number, into: Questions): void {
+  const question = QUESTIONS[kind - FIRST_QUESTION];
+  const first = decodeValue(input);
+  const second = decodeValue(input);
+  const contract = input.optional(() => readAddress(input)) ?? "";
+  if (question === "clock") into.readsClock = true;
+  else if (question === "entry") into.entries.push({ contract, key: first, isFound: second === true });
+  else if (question === "auth" && typeof first === "string") into.signers.push(first);
+  else if (question === "member" && (first instanceof Map || Array.isArray(first)))
+    into.members.push({ collection: first, sought: second });
+  if (!Buffer.isBuffer(first) || !Buffer.isBuffer(second)) return;
+  if (question === "ed25519") into.signatures.push({ key: first, message: second });
+  else if (question === "secp256k1") into.digests.push({ curve: question, digest: first, signature: second });
+  else if (question === "secp256r1") into.digests.push({ curve: question, key: first, digest: second });
+}
+
 function readOperands(input: XdrReader): Operands {
   const parts: Compared[][] = [];
-  const signatures: SignatureCheck[] = [];
+  const questions: Questions = {
+    signatures: [],
+    digests: [],
+    entries: [],
+    members: [],
+    signers: [],
+    readsClock: false,
+  };
   const run: Words[] = [];
   const word = (): bigint => input.buffer.readBigInt64BE((input.offset += 8) - 8);
   const value = (): unknown => {
@@ -59,13 +103,9 @@ function readOperands(input: XdrReader): Operands {
     parts.push(readingsOf(run.splice(0)));
     if (kind === SYMBOLS) parts.push(symbolsIn(valOfLetters(word()), valOfLetters(word())));
     else if (kind === OBJECTS) parts.push([{ left: value(), right: value(), isEquality: true }]);
-    else if (kind === SIGNATURE) {
-      const key = value();
-      const message = value();
-      if (Buffer.isBuffer(key) && Buffer.isBuffer(message)) signatures.push({ key, message });
-    }
+    else readQuestion(input, kind, questions);
   }
-  return { comparisons: [...parts, readingsOf(run)].flat(), signatures };
+  return { comparisons: [...parts, readingsOf(run)].flat(), ...questions };
 }
 
 export function operandsOf(sandbox: NativeSandbox, stage: Stage, calls: () => unknown): Operands {

@@ -17,6 +17,9 @@ export interface ExportEffects {
   readonly requiresAuth: boolean;
   /** Whether it calls others, and names a token's function that moves value. */
   readonly pays?: boolean;
+  /** Whether it deploys a contract, and whether it checks a signature itself. */
+  readonly creates?: boolean;
+  readonly verifies?: boolean;
 }
 
 export interface Wasm {

@@ -25,6 +25,7 @@ export class DraftPlan {
       actors: [...USERS.map((name) => ({ name, isAdmin: false })), ...admins.map((name) => ({ name, isAdmin: true }))],
       tokens: tokens.map((name) => ({ name })),
       standIns: [...standIns].map(([name, answers]) => ({ name, answers })),
+      mocks: [],
       blanks: [...this.blanks].map(([name, arities]) => ({ name, arities })),
     };
   }

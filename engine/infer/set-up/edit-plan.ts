@@ -44,6 +44,7 @@ export function renamed(plan: SetupPlan, wanted: ReadonlyMap<string, string>): S
 
   const actors = plan.actors.map((it) => ({ ...it, name: one(it.name) }));
   return {
+    ...plan,
     actors: actors.filter(({ name }, at) => actors.findIndex((it) => it.name === name) === at),
     tokens: plan.tokens.map((it) => ({ ...it, name: one(it.name) })),
     standIns: inValues(plan.standIns).map((it) => ({ ...it, name: one(it.name) })),

@@ -73,6 +73,8 @@ class Learner {
       ...declarations,
       blanks: blanks.filter(({ name }) => referred.some((it) => it.name === name)),
       actions,
+      starts: [],
+      shut: [],
       usage: learnUsage(this.ledger, all, this.trialCalls(), draft.book.admins),
     };
   }

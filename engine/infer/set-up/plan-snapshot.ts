@@ -1,7 +1,13 @@
 // Works out the plan for contracts that a snapshot holds: their tokens, admins and holders, and who signs what.
 import type { Effects } from "../../contract/effects.js";
 import type { SnapshotLedger, StoredContract } from "../../contract/scratch-ledger.js";
-import type { PlanAction, PlannedActor, PlannedToken, SetupPlan } from "../../contract/set-up-plan.js";
+import {
+  EMPTY_PLAN,
+  type PlanAction,
+  type PlannedActor,
+  type PlannedToken,
+  type SetupPlan,
+} from "../../contract/set-up-plan.js";
 import { ADMIN_NAME } from "../../contract/usual-names.js";
 import type { Participant } from "../../core/chain/participant.js";
 import { ALLOWANCE, FUNDS, USERS } from "./defaults.js";
@@ -71,7 +77,7 @@ class SnapshotPlanner {
   private get draft(): SetupPlan {
     const users = USERS.map((name) => ({ name, isAdmin: false }));
     const actors = [...users, ...this.holders, ...this.admins];
-    return { actors, tokens: this.tokens, standIns: [], blanks: [], actions: this.actions, usage: [] };
+    return { ...EMPTY_PLAN, actors, tokens: this.tokens, actions: this.actions };
   }
 
   private enter(address: string): DeployedContract {

@@ -1,5 +1,11 @@
 // The contract that is tested, and those who use it. All that the pack knows of the chain is its port.
-import type { CallRequest, ContractInterface, Operands, WorldPort } from "../../contract/index.js";
+import {
+  type CallRequest,
+  type ContractInterface,
+  NO_OPERANDS,
+  type Operands,
+  type WorldPort,
+} from "../../contract/index.js";
 import type { Gap, Participant } from "../../core/index.js";
 
 /** The rival is a second solver, whom set-up gives no part. */
@@ -28,5 +34,5 @@ export function inProbe<T>({ port }: BridgeUnderTest, wait: Gap, code: () => T):
 
 /** What the call would compare and verify. Nothing changes. A chain that cannot see into its contracts shows none. */
 export function operandsOf({ port }: BridgeUnderTest, request: CallRequest): Operands {
-  return port.operandsOf?.(() => port.read(request)) ?? { comparisons: [], signatures: [] };
+  return port.operandsOf?.(() => port.read(request)) ?? NO_OPERANDS;
 }

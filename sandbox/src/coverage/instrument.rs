@@ -4,9 +4,11 @@ use super::blocks::Blocks;
 use super::entry_id;
 use super::guards::Guard;
 use super::probes::{Helper, Probes, Record};
+use super::questions::Asking;
 use super::symbols::symbol_stores;
 use crate::Result;
 use soroban_env_host::xdr::Hash;
+use std::collections::HashMap;
 use std::convert::Infallible;
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{
@@ -19,14 +21,13 @@ use wasmparser::{Export, ExternalKind, FunctionBody, Operator, Parser, Payload, 
 /// By their short names in soroban-env-common's env.json.
 const LOG: (&str, &str) = ("x", "_");
 const OBJ_CMP: (&str, &str) = ("x", "0");
-const VERIFY_SIG_ED25519: (&str, &str) = ("c", "0");
 
 /// What a copy is for.
 #[derive(Clone, Copy)]
 pub enum Aim<'a> {
     /// Blocks, these guards, and the first few runs of each comparison.
     Guidance(&'a [Guard]),
-    /// Comparisons at length, and signatures.
+    /// Comparisons at length, and what the host was asked.
     Operands,
 }
 
@@ -39,7 +40,7 @@ struct Original<'a> {
     imports: ImportSection,
     imported_functions: u32,
     obj_cmp: Vec<u32>,
-    verify_sig: Vec<u32>,
+    askings: HashMap<u32, Asking>,
     /// The type of each function, the imported ones first.
     function_types: Vec<u32>,
     memory: Option<MemoryType>,
@@ -76,11 +77,11 @@ impl<'a> Original<'a> {
                     for import in section.into_imports() {
                         let import = import?;
                         let TypeRef::Func(ty) = import.ty else { continue };
-                        match (import.module, import.name) {
-                            OBJ_CMP => it.obj_cmp.push(it.imported_functions),
-                            VERIFY_SIG_ED25519 => it.verify_sig.push(it.imported_functions),
-                            _ => {}
+                        if (import.module, import.name) == OBJ_CMP {
+                            it.obj_cmp.push(it.imported_functions);
                         }
+                        let asking = Asking::of_import(import.module, import.name);
+                        it.askings.extend(asking.map(|asking| (it.imported_functions, asking)));
                         it.function_types.push(ty);
                         it.imported_functions += 1;
                     }
@@ -202,13 +203,10 @@ impl Rewriter<'_> {
                     code.local_get(wide).local_get(wide + 1).call(probes.index(Helper::Objects));
                 }
                 Operator::Call { function_index }
-                    if matches!(aim, Aim::Operands) && original.verify_sig.contains(&function_index) =>
+                    if matches!(aim, Aim::Operands) && original.askings.contains_key(&function_index) =>
                 {
-                    code.local_set(wide + 2).local_set(wide + 1).local_tee(wide);
-                    // `Note` could flush, and so part the record from its objects.
-                    code.i64_const(Record::Signature.head(0).into()).call(probes.index(Helper::Put));
-                    code.local_get(wide).local_get(wide + 1).call(probes.index(Helper::Objects));
-                    code.local_get(wide + 1).local_get(wide + 2);
+                    original.askings[&function_index].write(code, function_index, wide, probes);
+                    continue;
                 }
                 // Any call of the host may fail, and what has not been logged by then is lost.
                 Operator::Call { function_index } if function_index < original.imported_functions => {

@@ -11,6 +11,7 @@ pub mod journal;
 mod messages;
 mod operands;
 mod probes;
+mod questions;
 mod source_lines;
 mod symbols;
 pub mod trace;

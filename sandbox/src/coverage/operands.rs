@@ -1,15 +1,15 @@
-//! All that a call compared and verified, as engine/chains/soroban/operands.ts reads it.
+//! All that a call compared and asked of the host, as engine/chains/soroban/operands.ts reads it.
 
 use super::messages::{Sighting, sightings};
 use crate::Result;
 use soroban_env_host::events::Events;
-use soroban_env_host::xdr::{Limited, Limits, ScVal, WriteXdr};
+use soroban_env_host::xdr::{Limited, Limits, ScAddress, ScVal, WriteXdr};
 
 /// These follow the numbers of `Record`.
 const OBJECTS: u32 = 8;
-const SIGNATURE: u32 = 9;
+const FIRST_QUESTION: u32 = 9;
 
-/// XDR: for each in order, its kind and then two words or two values.
+/// XDR: for each in order, its kind and then two words or two values. A question ends with the contract that asked it.
 pub fn operands(diagnostics: &Events) -> Result<Vec<u8>> {
     let mut seen = Vec::new();
     sightings(diagnostics, |_, sighting| seen.push(sighting));
@@ -24,7 +24,10 @@ pub fn operands(diagnostics: &Events) -> Result<Vec<u8>> {
                 operands.iter().try_for_each(|word| word.write_xdr(&mut out))?;
             }
             Sighting::Objects(pair) => write_pair(OBJECTS, pair, &mut out)?,
-            Sighting::Signature(pair) => write_pair(SIGNATURE, pair, &mut out)?,
+            Sighting::Question { number, contract, values } => {
+                write_pair(FIRST_QUESTION + number, values, &mut out)?;
+                contract.cloned().map(ScAddress::Contract).write_xdr(&mut out)?;
+            }
             Sighting::Block(_) | Sighting::Guard(_) => {}
         }
     }

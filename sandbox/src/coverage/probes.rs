@@ -24,8 +24,8 @@ pub enum Record {
     Equality64,
     /// Its id is that of the guard, and of no probe.
     Guard,
-    /// It ends a message whose objects are a key and what it should have signed. Other objects were compared.
-    Signature,
+    /// Its id is a `Question`, and it ends a message whose objects belong to that. Other objects were compared.
+    Question,
     /// Its operands are the letters of two short symbols.
     Symbols,
 }
@@ -33,7 +33,7 @@ pub enum Record {
 impl Record {
     pub const ALL: [Record; 8] = {
         use Record::*;
-        [Block, Order32, Equality32, Order64, Equality64, Guard, Signature, Symbols]
+        [Block, Order32, Equality32, Order64, Equality64, Guard, Question, Symbols]
     };
 
     pub fn is_wide(self) -> bool {

@@ -33,7 +33,7 @@ impl Trace {
             Sighting::Objects([left, right]) => {
                 trace.objects.extend(number(left).zip(number(right)).into_iter().flat_map(<[_; 2]>::from));
             }
-            Sighting::Signature(_) => {}
+            Sighting::Question { .. } => {}
         });
         trace
     }

@@ -3,7 +3,10 @@ import type { Wasm } from "../wasm-file.js";
 
 /** A function that only calls other contracts may be a view. It is included: a handler too many hides no bug. */
 export function stateChanging({ spec, exports }: Wasm): FunctionEntry[] {
-  const changesState = ({ name }: FunctionEntry): boolean => Object.values(exports.get(name) ?? {}).includes(true);
+  const changesState = ({ name }: FunctionEntry): boolean => {
+    const { writes = false, calls = false, requiresAuth = false } = exports.get(name) ?? {};
+    return writes || calls || requiresAuth;
+  };
   return spec.callable.filter(changesState).sort((left, right) => (left.name < right.name ? -1 : 1));
 }
 
