@@ -7,6 +7,7 @@ import type { Effects } from "./effects.js";
 import type { ContractInterface } from "./interface.js";
 import type { WorldPort } from "./port.js";
 import type {
+  AdoptAction,
   ApproveAction,
   CallAction,
   FundAction,
@@ -83,7 +84,7 @@ export interface ScratchLedger {
   /** These two return a refusal, and do not throw it. With no signers, everyone signs. */
   deploy(name: string, code: string, args: Fields): TracedCall;
   call(contract: string, name: string, args: Fields, signers?: readonly string[]): TracedCall;
-  adopt(name: string, address: string): void;
+  adopt(action: AdoptAction): void;
   fund(action: FundAction): void;
   approve(action: ApproveAction): void;
 }

@@ -100,7 +100,10 @@ export interface AdoptAction {
   readonly name: string;
   /** The file whose code it runs. A snapshot has the code of its own contracts. */
   readonly code?: string;
-  /** By default it is a contract of that code which an earlier action created, and which has no name yet. */
+  /**
+   * By default it is a contract of that code which an earlier action created, and which has no name yet: that of the
+   * earliest action, and among those of one action the first by address.
+   */
   readonly address?: string;
 }
 
@@ -135,9 +138,16 @@ export interface FunctionUsage {
   readonly function: string;
   /** The parameters whose addresses must sign. The first is the step's actor. */
   readonly signingParameters: readonly string[];
+  /** The actors who must sign. With no signing parameter, the first of them alone takes the step. */
   readonly signingAdmins: readonly string[];
   /** The parameters that take tokens, although their names do not say so. */
   readonly tokenParameters: readonly string[];
+  /** Whether set-up, or a contract that set-up called, has used it up. It is tried, and need not succeed again. */
+  readonly isSpent?: boolean;
+  /** Whether it is no view, whatever its call graph suggests: it was seen to change the state, or may do so. */
+  readonly changesState?: boolean;
+  /** The contract that alone may call it. Everyone tries it, and it is exercised when a step has that contract call it. */
+  readonly onlyCaller?: string;
 }
 
 /** One call of a function that has a handler. */

@@ -66,7 +66,13 @@ function usageLine(usage: FunctionUsage): string {
     tokens: usage.tokenParameters,
   };
   const given = Object.entries(lists).filter(([, list]) => list.length > 0);
-  return line("handler", [usage.contract, usage.function], Object.fromEntries(given));
+  const { isSpent, changesState, onlyCaller } = usage;
+  return line("handler", [usage.contract, usage.function], {
+    ...Object.fromEntries(given),
+    ...(isSpent && { spent: true }),
+    ...(changesState && { changes_state: true }),
+    ...(onlyCaller !== undefined && { only_caller: referenceTo(onlyCaller) }),
+  });
 }
 
 /** Each line without its first word, `setup`. */

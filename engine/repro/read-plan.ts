@@ -37,7 +37,14 @@ const CLAUSES = z.object({
 });
 const FUNDING = z.strictObject({ to: names, amount });
 const APPROVAL = z.strictObject({ from: names, spender: name, amount, ledgers: ledgerCount.optional() });
-const USAGE = z.strictObject({ signers: parameters, admins: names.default([]), tokens: parameters });
+const USAGE = z.strictObject({
+  signers: parameters,
+  admins: names.default([]),
+  tokens: parameters,
+  spent: z.boolean().optional(),
+  changes_state: z.boolean().optional(),
+  only_caller: name.optional(),
+});
 const ANSWERS = z.record(z.string(), z.strictObject({ arity, returns: z.unknown().optional() }));
 const ARITIES = z.record(z.string(), arity);
 
@@ -125,16 +132,22 @@ class PlanReader {
         plan.actions.push({ kind: "call", ...called, args, ...(by && { signers: by }), ...purpose, ...ending });
         break;
       }
-      case "adopt": {
-        const previous = plan.actions.at(-1);
-        if (at === undefined && (previous?.kind !== "call" || previous.stuck))
-          fail(line, 'adopt takes what the call before it returns. With no such call, add: at "its address"');
+      case "adopt":
+        if (at === undefined && from === undefined)
+          fail(line, 'adopt needs the code that a call created it from, as in: from pool. Or give: at "its address"');
         plan.actions.push({ kind: "adopt", name: subject, ...(from !== undefined && { code: from }), ...place });
         break;
-      }
       default: {
-        const { signers, admins, tokens } = checked(USAGE);
-        plan.usage.push({ ...called, signingParameters: signers, signingAdmins: admins, tokenParameters: tokens });
+        const usage = checked(USAGE);
+        plan.usage.push({
+          ...called,
+          signingParameters: usage.signers,
+          signingAdmins: usage.admins,
+          tokenParameters: usage.tokens,
+          ...(usage.spent && { isSpent: true }),
+          ...(usage.changes_state && { changesState: true }),
+          ...(usage.only_caller !== undefined && { onlyCaller: usage.only_caller }),
+        });
       }
     }
   }

@@ -147,6 +147,7 @@ class SuiteFinder {
       deploy: { call: deploy },
     };
     const soroban: Record<string, Value> = {
+      adopt: { call: deploy },
       upgrade: { call: ([, path]) => load(path) },
       multisig: { call: ([name]) => enlist("actor", name) },
       asset: { call: ([code]) => enlist("contract", code) },

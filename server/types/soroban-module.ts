@@ -1,4 +1,4 @@
-// Gives `world.deploy` an overload for each Wasm that a folder's suites name, so that a client has its methods' types.
+// Gives `world.deploy` and `world.adopt` an overload for each Wasm that a folder's suites name, so that clients are typed.
 import { SuiteError } from "../../engine/core/errors.js";
 import { quote } from "../../engine/core/values/spell.js";
 import { type DeclarationFile, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
@@ -34,7 +34,7 @@ ${contracts.map(({ body }, at) => `declare namespace Wasm${at} {\n${body}}`).joi
 interface Deploy {
 ${overloads.join("\n")}
 }
-export interface World extends squall.World { deploy: Deploy & squall.World["deploy"] }
+export interface World extends squall.World { deploy: Deploy & squall.World["deploy"]; adopt: Deploy & squall.World["adopt"] }
 export interface SuiteContext extends squall.SuiteContext { readonly world: World }
 /** Declares a suite. Its body runs once in each worker, and what it leaves is the start of every case. */
 export function suite(name: string, body: (context: SuiteContext) => void): void;

@@ -6,7 +6,7 @@ import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarat
 import { Spelling } from "../../engine/chains/soroban/scaffold/spelling.js";
 import { writeSuiteSource } from "../../engine/chains/soroban/scaffold/suite-source.js";
 import { ContractSpec } from "../../engine/chains/soroban/spec/contract-spec.js";
-import { referenceTo, type SetupPlan } from "../../engine/contract/set-up-plan.js";
+import { EMPTY_PLAN, referenceTo, type SetupPlan } from "../../engine/contract/set-up-plan.js";
 import { isDrawable } from "../../engine/infer/values/index.js";
 import { built, project, ROOT } from "../support/project.js";
 
@@ -98,6 +98,7 @@ test("a contract's names and docs stay text in the files that init writes", () =
   const stuck = { refusal: hostile, advice: `\n${hostile}\u2028evil()` };
   const called = { contract: hostile, function: hostile };
   const plan: SetupPlan = {
+    ...EMPTY_PLAN,
     actors: [
       { name: admin, isAdmin: true },
       { name: `${hostile} user`, isAdmin: false, address: hostile },

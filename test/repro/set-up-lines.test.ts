@@ -27,7 +27,7 @@ const MISTAKES: Record<string, RegExp> = {
   "setup fund USDC(to: [alice], amount: 5)": /^5:38 amount: expected a bigint/,
   "setup fund USDC(to: alice, amount: 5n)": /^5:21 to: expected a list of names/,
   "setup call vault open()\nsetup deploy vault()": /^5:12 "vault" is not there until line 6/,
-  "setup adopt pool from vault": /^5:1 adopt takes what the call before it returns/,
+  "setup adopt pool": /^5:1 adopt needs the code that a call created it from/,
 };
 
 test("a mistake in a `setup` line is told with its place", () => {

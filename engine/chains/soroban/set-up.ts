@@ -6,6 +6,7 @@ import { tookEffect } from "../../core/suite/log.js";
 import { integerToJson } from "../../core/values/to-json.js";
 import type { Origin, Report, SetupAction } from "../../protocol/report.js";
 import type { SorobanChain } from "./chain.js";
+import { createdBy } from "./created.js";
 import { GENESIS } from "./network.js";
 import type { OriginNetwork } from "./origins/code-fit.js";
 import { accountKey } from "./sandbox/ledger-key.js";
@@ -46,6 +47,11 @@ export class SetUp {
 
   get hasActed(): boolean {
     return this.hasCalled || this.actions.some(({ action }) => action.kind === "advance");
+  }
+
+  /** The contracts that its calls have created, the earliest first. */
+  get created(): string[] {
+    return this.calls.flatMap(createdBy);
   }
 
   readonly require = (what: string, advice?: string): void => {

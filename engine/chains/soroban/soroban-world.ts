@@ -24,6 +24,7 @@ import { createSmartAccount, type SmartAccount } from "./auth/smart-account.js";
 import type { SorobanChain } from "./chain.js";
 import { type Address, type Contract, specOf, type UntypedMethods } from "./client.js";
 import { addressFor, create } from "./create.js";
+import { runningCode, whyNothingToAdopt } from "./created.js";
 import { extendTtl } from "./extend-ttl.js";
 import { type EntryFilter, type LedgerEntry, listEntries } from "./ledger-entries.js";
 import { sha256 } from "./network.js";
@@ -131,6 +132,20 @@ export class SorobanWorld implements World {
     const address = this.#declare(name, "world.deploy");
     const { hash, spec } = this.#upload(wasm, "world.deploy");
     create(this.#chain, name, hash, spec, args);
+    return this.contract(address);
+  }
+
+  adopt<Methods extends object>(name: string, wasm: string | URL): Contract<Methods> {
+    this.#setUp.require("world.adopt");
+    const { directory } = this.#chain;
+    const path = this.#pathOf(validate(wasmPath, wasm, "world.adopt"));
+    const created = runningCode(this.#chain, this.#setUp.created, sha256(readWasm(path).code));
+    const address = created.find((it) => !directory.names.has(it));
+    if (address === undefined) {
+      const named = created.flatMap((it) => directory.names.get(it) ?? []);
+      throw new SuiteError(`world.adopt: ${whyNothingToAdopt(displayPath(path), named)}`);
+    }
+    directory.declare(validate(declaredName, name, "world.adopt"), address);
     return this.contract(address);
   }
 

@@ -66,6 +66,8 @@ export interface World {
     wasm: string | URL,
     args?: NoInfer<ConstructorArgs>,
   ): Contract<Methods>;
+  /** Names a contract that set-up's calls created from this code, and that has no name yet. The earliest comes first. */
+  adopt<Methods extends object = UntypedMethods>(name: string, wasm: string | URL): Contract<Methods>;
   /** Deploys a contract whose functions give fixed answers, in place of one whose Wasm is not at hand. */
   standIn(name: string, answers: Answers): Participant;
   /** Uploads code and returns its hash, for a factory or an upgrade. */

@@ -3,8 +3,8 @@ import { mapReferences, type PlanAction, type PlannedActor, type SetupPlan } fro
 import { FUNDS } from "./defaults.js";
 
 /** The actors, tokens and contracts, which share one set of names. */
-export const namesIn = ({ actors, tokens, standIns, actions }: SetupPlan): string[] => [
-  ...[...actors, ...tokens, ...standIns].map(({ name }) => name),
+export const namesIn = ({ actors, tokens, standIns, mocks, actions }: SetupPlan): string[] => [
+  ...[...actors, ...tokens, ...standIns, ...mocks].map(({ name }) => name),
   ...actions.flatMap((action) => ("name" in action ? action.name : [])),
 ];
 
@@ -50,7 +50,22 @@ export function renamed(plan: SetupPlan, wanted: ReadonlyMap<string, string>): S
     standIns: inValues(plan.standIns).map((it) => ({ ...it, name: one(it.name) })),
     blanks: plan.blanks,
     actions: inValues(plan.actions).map(inAction),
-    usage: plan.usage.map((it) => ({ ...it, contract: one(it.contract), signingAdmins: all(it.signingAdmins) })),
+    usage: plan.usage.map((it) => ({
+      ...it,
+      contract: one(it.contract),
+      signingAdmins: all(it.signingAdmins),
+      ...(it.onlyCaller !== undefined && { onlyCaller: one(it.onlyCaller) }),
+    })),
+    mocks: inValues(plan.mocks).map((it) => ({
+      ...it,
+      name: one(it.name),
+      ...(it.kind === "borrower" && { lender: one(it.lender) }),
+    })),
+    starts: inValues(plan.starts).map(({ name, steps }) => ({
+      name,
+      steps: steps.map((it) => ({ ...it, contract: one(it.contract), actor: one(it.actor) })),
+    })),
+    shut: plan.shut.map((it) => ({ ...it, contract: one(it.contract) })),
   };
 }
 

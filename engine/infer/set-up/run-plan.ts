@@ -1,7 +1,6 @@
 // The one runner of plans. A chain's printer must write source that leaves the same ledger.
 import type { ScratchLedger, TracedCall } from "../../contract/scratch-ledger.js";
 import {
-  type AdoptAction,
   type CallAction,
   type DeployAction,
   mapReferences,
@@ -20,8 +19,6 @@ function requireAccepted(refused: TracedCall | undefined): void {
 
 export class PlanRunner {
   private blanks: PlanDeclarations["blanks"] = [];
-  /** What the last call returned, which the next action may adopt. */
-  private returned: unknown;
 
   constructor(readonly ledger: ScratchLedger) {}
 
@@ -67,18 +64,11 @@ export class PlanRunner {
       const call = this.attempt(action);
       return call.effects.error && !action.stuck ? call : undefined;
     }
-    if (action.kind === "adopt") this.adopt(action);
+    if (action.kind === "adopt") ledger.adopt(action);
     else if (action.kind === "fund") ledger.fund(action);
     else if (action.kind === "approve") ledger.approve(action);
     else ledger.port.stage.chain.advance(action.gap);
     return undefined;
-  }
-
-  private adopt({ name, address: given }: AdoptAction): void {
-    const address = given ?? this.returned;
-    if (!this.ledger.port.addresses.isAddress(address))
-      throw new SuiteError(`set-up has no address to adopt as ${name}`, null);
-    this.ledger.adopt(name, address);
   }
 
   private withRollback(action: DeployAction | CallAction, isUndone: (call: TracedCall) => boolean): TracedCall {
@@ -92,7 +82,6 @@ export class PlanRunner {
           ? ledger.deploy(action.name, action.code, args)
           : ledger.call(action.contract, action.function, args, action.signers);
       if (isUndone(call)) stage.restore(start);
-      this.returned = call.effects.returned;
       return call;
     } finally {
       stage.chain.release(start.chain);

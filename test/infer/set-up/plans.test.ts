@@ -55,6 +55,7 @@ const newPool = (salt: number, signers: string[]): PlanAction => ({
   signers,
 });
 
+const NO_USAGE = { signingParameters: [], signingAdmins: [], tokenParameters: [] };
 const FACTORY_FILES = wasm("bench/published/comet_factory", "bench/published/comet");
 const FACTORY: SetupPlan = {
   ...EMPTY_PLAN,
@@ -80,6 +81,7 @@ const FACTORY: SetupPlan = {
   ],
   usage: [
     { contract: "pool", function: "join_pool", signingParameters: ["user"], signingAdmins: [], tokenParameters: [] },
+    { contract: "pool", function: "init", ...NO_USAGE, isSpent: true, changesState: true, onlyCaller: "factory" },
   ],
 };
 
@@ -90,6 +92,7 @@ const ODDMENT_FILES = wasm(
   "test/contracts/lab",
 );
 const ODDMENTS: SetupPlan = {
+  ...EMPTY_PLAN,
   actors: ACTORS,
   tokens: [{ name: "USDC" }],
   standIns: [{ name: "oracle", answers: { price: { arity: 1, returns: { asset: usdc, at: "now", n: { u64: 5n } } } } }],
@@ -153,6 +156,33 @@ test("a contract that is adopted by its address has a name, handlers and checks"
     assert.ok(handlers.includes(name), name);
   // Of the two contracts only the pool is a token.
   assert.ok(suite.invariants.some(({ name }) => name === "token_balances"));
+});
+
+test("contracts of one code are adopted in the order of their calls, and the first may be the main one", () => {
+  const files = FACTORY_FILES.toReversed();
+  const adopt = (name: string): PlanAction => ({ kind: "adopt", name, code: "comet" });
+  const addressesAfter = (...actions: PlanAction[]) => {
+    const plan = { ...FACTORY, actions: [...FACTORY.actions.slice(0, 5), ...actions], usage: [] };
+    const ledger = run(files, plan);
+    const { chain, suite } = printed(files, plan);
+    assert.ok(["join_pool", "two.join_pool"].every((name) => suite.handlers.some((it) => it.name === name)));
+    const addresses = ["one", "two"].map((name) => ledger.addressOf(name));
+    assert.deepEqual([chain.directory.addressOf("one"), chain.directory.addressOf("two")], addresses);
+    return addresses;
+  };
+  const [first, second] = [newPool(1, ["admin"]), newPool(2, ["admin"])];
+  const inTurn = addressesAfter(first, adopt("one"), second, adopt("two"));
+  assert.deepEqual(addressesAfter(first, second, adopt("one"), adopt("two")), inTurn);
+  assert.deepEqual(addressesAfter(second, first, adopt("one"), adopt("two")), inTurn.toReversed());
+});
+
+test("with nothing to adopt, both say why", () => {
+  const adopt: PlanAction = { kind: "adopt", name: "other", code: "comet" };
+  const after = (count: number) => ({ ...FACTORY, actions: [...FACTORY.actions.slice(0, count), adopt], usage: [] });
+  for (const way of [run, printed]) {
+    assert.throws(() => way(FACTORY_FILES, after(5)), /no call of set-up has created a contract from \S*comet/);
+    assert.throws(() => way(FACTORY_FILES, after(7)), /already has a name: pool/);
+  }
 });
 
 test("a call that its signers cannot authorise is refused by both", () => {

@@ -25,11 +25,17 @@ function weightOf(entry: FunctionEntry, wasm: Wasm, isAdmins: boolean): number {
 }
 
 /** What a run needs of a function in order to hold. One that may be a view need only succeed. */
-function demandOn(entry: FunctionEntry, { wasm, initializers }: SuiteContract, isMain: boolean): string[] {
-  if (initializers?.includes(entry.name) ?? isInitializerName(entry.name)) return ["  spent: true,"];
+function demandOn(entry: FunctionEntry, contract: SuiteContract, { plan, main }: SuiteSubject): string[] {
+  const { name, wasm, initializers } = contract;
+  const isIts = (it: Pick<FunctionUsage, "contract" | "function">): boolean =>
+    it.contract === name && it.function === entry.name;
+  const usage = plan.usage.find(isIts);
+  if (usage?.isSpent || (initializers?.includes(entry.name) ?? isInitializerName(entry.name)))
+    return ["  spent: true,"];
   // An asset's code is the network's own, and is not under test.
-  if (!isMain && isAsset(wasm)) return ["  auxiliary: true,"];
-  return isLikelyAView(entry, wasm) ? [] : ["  changesState: true,"];
+  if (contract !== main && isAsset(wasm)) return ["  auxiliary: true,"];
+  const isView = isLikelyAView(entry, wasm) && !usage?.changesState && !plan.shut.some(isIts);
+  return isView ? [] : ["  changesState: true,"];
 }
 
 /** A plan may be older than the code, so it may name parameters that are gone. */
@@ -79,7 +85,7 @@ function handlerSource(
   const lines = [
     `handler(${quote(handlerNameOf(name, entry.name, subject.main.name))}, {`,
     `  actors: ${actors},`,
-    ...demandOn(entry, contract, contract === subject.main),
+    ...demandOn(entry, contract, subject),
   ];
   if (weight < 1) lines.push(`  weight: ${weight},`);
   if (!undrawn.every(isVal))

@@ -9,7 +9,10 @@ export function writeIntentsSource(subject: SuiteSubject, spelling: Spelling, hi
   const { plan, main } = subject;
   const contract = spelling.variable(main.name);
   const setUp = setUpSource(subject, spelling);
-  const tokens = tokensOf(subject).all.map((name) => spelling.variable(name));
+  const { assets, all } = tokensOf(subject);
+  // The pack deals in the first token, and one that was given as a file is the one that the user means to be used.
+  const given = all.filter((name) => name !== main.name && !assets.includes(name));
+  const tokens = [...given, ...assets].map((name) => spelling.variable(name));
   const pack = [
     "intents(context, {",
     `  contract: ${contract},`,

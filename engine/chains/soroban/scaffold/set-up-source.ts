@@ -61,8 +61,6 @@ class SetUpPrinter implements ValueContext {
   /** The names that have a variable by now, and those among them that are contracts. */
   private readonly declared = new Set<string>();
   private readonly clients: string[] = [];
-  /** The variable with the result of the last call, if that is an address to adopt. */
-  private returned = "";
   /** The terms of the last approval, which the next may share. */
   private allowance: { readonly terms: string; readonly variable: string } | undefined;
 
@@ -97,7 +95,7 @@ class SetUpPrinter implements ValueContext {
       this.declared.add(name);
     }
     if (plan.actions.some((it) => it.kind === "call" && it.signers)) lines.push(...SIGNED_BY);
-    plan.actions.forEach((action, at) => this.action(action, plan.actions[at + 1]));
+    for (const action of plan.actions) this.action(action);
   }
 
   reference({ $ref, name }: Reference): string {
@@ -142,12 +140,12 @@ class SetUpPrinter implements ValueContext {
     );
   }
 
-  private action(action: PlanAction, next: PlanAction | undefined): void {
+  private action(action: PlanAction): void {
     switch (action.kind) {
       case "deploy":
         return this.deploy(action);
       case "call":
-        return this.call(action, next?.kind === "adopt" && next.address === undefined ? next.name : undefined);
+        return this.call(action);
       case "adopt":
         return this.adopt(action);
       case "fund":
@@ -174,18 +172,18 @@ class SetUpPrinter implements ValueContext {
     this.clients.push(name);
   }
 
-  /** @param adopted The name that is about to be given to what it returns. */
-  private call(action: CallAction, adopted: string | undefined): void {
+  private call(action: CallAction): void {
     const { contract, args, signers, stuck } = action;
-    if (adopted !== undefined) this.returned = this.spelling.fresh(`${adopted} address`);
     const method = `${this.spelling.variable(contract)}${asMember(action.function)}(`;
     const head = signers ? `signedBy(${this.listOf(signers)}, () => ${method}` : method;
-    const start = adopted === undefined ? "" : `const ${this.returned} = `;
-    this.statement(start, { head, separator: "", args, tail: signers ? "))" : ")" }, stuck);
+    this.statement("", { head, separator: "", args, tail: signers ? "))" : ")" }, stuck);
   }
 
-  private adopt({ name, address }: AdoptAction): void {
-    this.declareClient(name, this.existing(name, address === undefined ? this.returned : quote(address)));
+  private adopt({ name, code = name, address }: AdoptAction): void {
+    if (address !== undefined) return this.declareClient(name, this.existing(name, quote(address)));
+    const types = this.spelling.types.get(code);
+    const path = this.spelling.path(fileOf(this.subject, code).path);
+    this.declareClient(name, `world.adopt${types ? `<${types.methods}>` : ""}(${quote(name)}, ${path})`);
   }
 
   private fund({ token, holders, amount }: FundAction): void {

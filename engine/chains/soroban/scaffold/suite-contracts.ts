@@ -18,7 +18,7 @@ export interface SuiteContract {
   readonly wasm: Wasm;
   /** False if its constructor is stuck. */
   readonly isDeployed: boolean;
-  /** Those that set-up calls. Undefined for an adopted contract, which something else has initialised. */
+  /** Those that set-up calls. Undefined for one from a snapshot, of which only the names can tell. */
   readonly initializers: readonly string[] | undefined;
 }
 
@@ -38,19 +38,19 @@ export interface SuiteSubject {
 
 export const isAsset = ({ code }: Wasm): boolean => code.length === 0;
 
-/** The names of the Stellar Asset Contracts, and of all the tokens that the main contract may deal in. */
+/** The names of the Stellar Asset Contracts, and of all the tokens: those that actors are given, and then the rest. */
 export function tokensOf(subject: SuiteSubject): { readonly assets: string[]; readonly all: string[] } {
-  const { plan, main, contracts, storedTokens } = subject;
+  const { plan, contracts, storedTokens } = subject;
   const inWasm = (name: string): boolean => (storedTokens.get(name)?.code.length ?? 0) > 0;
   const declared = plan.tokens.map(({ name }) => name);
   const assets = [
     ...contracts.filter(({ wasm }) => isAsset(wasm)).map(({ name }) => name),
     ...declared.filter((name) => !inWasm(name)),
   ];
-  const tested = contracts.filter((it) => it !== main && it.isDeployed && !isAsset(it.wasm) && isToken(it.wasm.spec));
-  const others = [...tested.map(({ name }) => name), ...declared.filter(inWasm)];
-  // A token that was given as a file is the one that the user means to be used.
-  return { assets, all: subject.snapshot ? [...assets, ...others] : [...others, ...assets] };
+  const tested = contracts.filter((it) => it.isDeployed && !isAsset(it.wasm) && isToken(it.wasm.spec));
+  const all = [...assets, ...declared.filter(inWasm), ...tested.map(({ name }) => name)];
+  const isFunded = (name: string): boolean => plan.actions.some((it) => it.kind === "fund" && it.token === name);
+  return { assets, all: [...all.filter(isFunded), ...all.filter((name) => !isFunded(name))] };
 }
 
 export function fileOf({ files }: Pick<SuiteSubject, "files">, code: string): SuiteSubject["files"][number] {
@@ -76,14 +76,13 @@ export function subjectOf(target: PlannedTarget, isDrawable: SuiteSubject["isDra
   const contracts = contractsOf(plan).map((action): SuiteContract => {
     const { name } = action;
     const code = action.code ?? name;
-    if (action.kind === "adopt") {
-      const wasm = action.code === undefined ? storedCode(name, action.address) : fileOf({ files }, code).wasm;
-      return { name, code, wasm, isDeployed: true, initializers: undefined };
-    }
+    if (action.kind === "adopt" && action.code === undefined)
+      return { name, code, wasm: storedCode(name, action.address), isDeployed: true, initializers: undefined };
     const initializers = plan.actions.flatMap((it) =>
       it.kind === "call" && it.isInitializer && it.contract === name ? it.function : [],
     );
-    return { name, code, wasm: fileOf({ files }, code).wasm, isDeployed: !action.stuck, initializers };
+    const isDeployed = action.kind === "adopt" || !action.stuck;
+    return { name, code, wasm: fileOf({ files }, code).wasm, isDeployed, initializers };
   });
   const origin = (target.kind === "snapshot" ? target.contracts[0] : files[0]?.name) ?? "";
   const mainName = mainContractOf(plan, origin);

@@ -2,6 +2,7 @@
 import { portOf, type WorldPort } from "../../../contract/port.js";
 import type { NamedCode, ScratchLedger, TokenConventions, TracedCall } from "../../../contract/scratch-ledger.js";
 import {
+  type AdoptAction,
   type ApproveAction,
   type FundAction,
   type PlannedActor,
@@ -21,6 +22,7 @@ import type { SorobanCall } from "../call.js";
 import { SorobanChain } from "../chain.js";
 import { type Contract, specOf } from "../client.js";
 import { addressFor, create } from "../create.js";
+import { createdBy, runningCode, whyNothingToAdopt } from "../created.js";
 import { interfaceOfSpec } from "../interface.js";
 import { NOWHERE } from "../origins/fork.js";
 import { SorobanEffects } from "../port/effects.js";
@@ -80,6 +82,8 @@ export class SorobanScratchLedger implements ScratchLedger {
   private readonly madeTokens = new Set<string>();
   /** What the actions since the last reset have deployed or adopted. */
   private readonly contracts = new Map<string, Participant>();
+  /** What their calls have created, the earliest first. Some of those calls may have been undone. */
+  private readonly created = new Set<string>();
   private start: Checkpoint;
 
   constructor(files: readonly CodeFile[], snapshot?: string) {
@@ -98,6 +102,7 @@ export class SorobanScratchLedger implements ScratchLedger {
     this.chain.release(this.start.chain);
     this.chain.forgetCalls();
     this.contracts.clear();
+    this.created.clear();
     this.inSetUp(() => {
       for (const { name, address } of actors.filter((it) => !lasting.has(it.name)))
         lasting.set(name, address === undefined ? world.actors(name)[0] : world.actor(address, { name }));
@@ -153,9 +158,9 @@ export class SorobanScratchLedger implements ScratchLedger {
     return this.trace(signers, () => method(args));
   }
 
-  adopt(name: string, address: string): void {
+  adopt({ name, code, address = this.unnamedChild(name, code) }: AdoptAction): void {
     if (this.lasting.has(name)) return;
-    if (this.setUp.origins.length > 0) {
+    if (this.setUp.origins.length > 0 && code === undefined) {
       this.lasting.set(
         name,
         this.inSetUp(() => this.storedContract(name, address)),
@@ -196,6 +201,25 @@ export class SorobanScratchLedger implements ScratchLedger {
     return this.stage.within(this.setUp.scope, code);
   }
 
+  private unnamedChild(name: string, code: string | undefined): string {
+    if (code === undefined)
+      throw new SuiteError(`set-up adopts ${name}, and gives neither its code nor its address`, null);
+    const others = [...this.contracts].filter(([it]) => it !== name);
+    const names = new Map(others.map(([it, contract]) => [addressOf(contract), it]));
+    const created = runningCode(this.chain, this.created, this.hashOf(code));
+    const address = created.find((it) => !names.has(it));
+    if (address !== undefined) return address;
+    const named = created.flatMap((it) => names.get(it) ?? []);
+    throw new SuiteError(`set-up cannot adopt ${name}: ${whyNothingToAdopt(code, named)}`, null);
+  }
+
+  /** A call that was undone may have created the same contract. Its place in the order and its name are then void. */
+  private noteCreation(address: string): void {
+    this.created.delete(address);
+    this.created.add(address);
+    for (const [name, contract] of this.contracts) if (addressOf(contract) === address) this.contracts.delete(name);
+  }
+
   private storedContract(name: string, address: string): Participant {
     const isAsset = this.chain.fetcher.executable(address)?.length === 0;
     return isAsset ? this.world.asset(address, { name }) : this.world.contract(address, { name });
@@ -229,6 +253,7 @@ export class SorobanScratchLedger implements ScratchLedger {
       this.chain.tracing = false;
     }
     const call = calls.at(-1) as SorobanCall;
+    for (const address of createdBy(call)) this.noteCreation(address);
     let frames: Frame[] | undefined;
     return {
       effects: new SorobanEffects(call),

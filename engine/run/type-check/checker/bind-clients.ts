@@ -40,7 +40,10 @@ function makesClient(call: ts.CallExpression): boolean {
   const [first, second] = call.arguments;
   if (!first || ts.isObjectLiteralExpression(first)) return false;
   if (calleeName(call) === "contract") return !mayRunInSteps(call, first);
-  return ["deploy", "upgrade"].includes(calleeName(call) ?? "") && (second !== undefined || ts.isSpreadElement(first));
+  return (
+    ["deploy", "adopt", "upgrade"].includes(calleeName(call) ?? "") &&
+    (second !== undefined || ts.isSpreadElement(first))
+  );
 }
 
 function boundCalls(file: UserFile, sites: readonly ClientSite[]): BoundCall[] {
@@ -49,10 +52,13 @@ function boundCalls(file: UserFile, sites: readonly ClientSite[]): BoundCall[] {
     const line = lineOf(call.expression.name);
     const [first] = call.arguments;
     // A stack trace's column is not the source's, so two deployments on one line are told apart by name.
-    const name = calleeName(call) === "deploy" && first && ts.isStringLiteralLike(first) ? first.text : undefined;
+    const name =
+      ["deploy", "adopt"].includes(calleeName(call) ?? "") && first && ts.isStringLiteralLike(first)
+        ? first.text
+        : undefined;
     const own = sites.filter((site) => site.location.line === line && (name ?? site.name) === site.name);
     // A deployment that this suite did not make may be of any Wasm.
-    const isSkipped = /\bworld\.deploy$/.test(call.expression.getText()) && !call.typeArguments;
+    const isSkipped = /\bworld\.(deploy|adopt)$/.test(call.expression.getText()) && !call.typeArguments;
     return own.length > 0 || isSkipped ? { file, call, codes: [...new Set(own.map(({ code }) => code))] } : [];
   });
 }
