@@ -33,6 +33,8 @@ export interface TracedCall {
   readonly effects: Effects;
   /** The call itself and all that it led to, each before those that it made. A refused call has them too. */
   readonly frames: readonly Frame[];
+  /** As the progress of a refused call, for one that succeeded too. */
+  readonly work: number;
 }
 
 /** What the chain's tokens do in their own way. */
@@ -78,6 +80,8 @@ export interface ScratchLedger {
   addressOf(name: string): string;
   publicKeyOf(actor: string): unknown;
   hashOf(code: string): Uint8Array;
+  /** Undefined unless the contract there runs the code of one of the files. */
+  codeAt(address: string): NamedCode | undefined;
   uploadBlank(arities: PlannedBlank["arities"]): Uint8Array;
   readonly opaqueValue: unknown;
 

@@ -136,6 +136,11 @@ export class SorobanCall implements ChainCall {
     return (this.#resources ??= { ...details.resources, ...this.#chain.sandbox.meter(request, details.serial) });
   }
 
+  /** As the fast path counts them, which takes no second run. */
+  get instructions(): number {
+    return this.#rest.details?.resources.instructions ?? 0;
+  }
+
   get touched(): string[] {
     return [...this.#rest.executables.keys()];
   }

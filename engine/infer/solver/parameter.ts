@@ -36,6 +36,10 @@ export function valueOf<T>(parameter: Parameter<T>, assignment: Assignment): T {
   return fromOperand?.(selection.operand) ?? (candidates[0] as T);
 }
 
+/** With each of these parameters given a value that evidence suggests. */
+export const withOperands = (assignment: Assignment, operands: Iterable<readonly [string, unknown]>): Assignment =>
+  new Map([...assignment, ...[...operands].map(([id, operand]) => [id, { operand }] as const)]);
+
 export function reassigned(assignment: Assignment, { id }: Parameter, selection: ParameterChoice): Assignment {
   const changed = new Map(assignment);
   if ("rank" in selection && selection.rank === 0) changed.delete(id);

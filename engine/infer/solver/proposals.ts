@@ -17,7 +17,7 @@ export function alternatives(assignment: Assignment, parameter: Parameter): Assi
     .map((rank) => reassigned(assignment, parameter, { rank }));
 }
 
-/** Each changes one parameter of a refused try. */
+/** Each changes one thing in a refused try. */
 export function* singleChanges(refused: TriedAssignment): Generator<Assignment> {
   const { assignment, parameters, trial } = refused;
   const error = trial.effects.error?.name ?? "";
@@ -28,6 +28,7 @@ export function* singleChanges(refused: TriedAssignment): Generator<Assignment> 
   // Parameters take turns, so that one with many candidates does not use up the tries.
   const oneOfEach = (some: typeof queues): Assignment[] => some.flatMap(({ untried }) => untried.splice(0, 1));
 
+  yield* trial.suggestions?.() ?? [];
   yield* oneOfEach(blamed);
   yield* proposalsFromOperands(refused);
   for (let round = 0; round < ROUNDS_FOR_BLAMED; round++) yield* oneOfEach(blamed);

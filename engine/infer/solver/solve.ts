@@ -16,6 +16,10 @@ export interface SolveOptions {
   readonly mostTries: number;
   /** What to try first. */
   readonly start?: Assignment;
+  /** Makes `mostTries` count from the last try that got to a new refusal, so that a search which stalls ends soon. */
+  readonly isRenewed?: boolean;
+  /** How many of each parameter's likeliest candidates simplifying tries. By default, all. */
+  readonly simplestRanks?: number;
 }
 
 /** The try that was accepted, or else the one that ended the search or got furthest. */
@@ -63,15 +67,16 @@ class Solver<T extends Trial> {
     private readonly mostTries: number,
   ) {}
 
-  search(start: Assignment): TriedAssignment<T> {
+  search(start: Assignment, isRenewed: boolean): TriedAssignment<T> {
     let best = this.try(start);
     if (isLast(best.trial)) return best;
     const refusals = new Set([refusalKey(best.trial)]);
     const random = randomFrom();
     const branches = [branchFrom(best)];
     let changedJointly: TriedAssignment<T> | undefined;
+    let limit = this.mostTries;
 
-    while (this.tried.size <= this.mostTries) {
+    while (this.tried.size <= limit) {
       if (branches.length === 0 && changedJointly !== best) {
         changedJointly = best;
         branches.push({ ...branchFrom(best), proposals: jointChanges(best, 2 * this.mostTries, random) });
@@ -88,7 +93,10 @@ class Solver<T extends Trial> {
       if (isLast(next.trial)) return next;
       const hasNewError = !refusals.has(refusalKey(next.trial));
       refusals.add(refusalKey(next.trial));
-      if (gotFurther(next, best, hasNewError)) best = next;
+      if (gotFurther(next, best, hasNewError)) {
+        best = next;
+        if (isRenewed && hasNewError) limit = this.tried.size + this.mostTries;
+      }
       if (gotFurther(next, branch.toBeat, hasNewError)) branches.push(branchFrom(next));
       else if (hasNewError && mayBeFurther(next, branch.toBeat))
         branches.push({ ...branchFrom(next), toBeat: branch.toBeat, patience: PATIENCE });
@@ -97,7 +105,7 @@ class Solver<T extends Trial> {
   }
 
   /** Gives each parameter its likeliest candidate that is still accepted, since the search may change one needlessly. */
-  simplify(accepted: TriedAssignment<T>): TriedAssignment<T> {
+  simplify(accepted: TriedAssignment<T>, ranks: number): TriedAssignment<T> {
     const limit = this.tried.size + this.mostTries;
     let simplest = accepted;
     const tryRank = (parameter: Parameter, rank: number): void => {
@@ -109,7 +117,7 @@ class Solver<T extends Trial> {
       if (isAccepted(next.trial)) simplest = next;
     };
     const mostCandidates = Math.max(0, ...accepted.parameters.map(({ candidates }) => candidates.length));
-    for (let rank = 0; rank < mostCandidates; rank++) {
+    for (let rank = 0; rank < Math.min(ranks, mostCandidates); rank++) {
       for (const parameter of simplest.parameters) tryRank(parameter, rank);
     }
     return simplest;
@@ -141,11 +149,11 @@ class Solver<T extends Trial> {
 export function solve<T extends Trial>(
   parameters: ParameterList,
   attempt: (assignment: Assignment) => T,
-  { mostTries, start = LIKELIEST }: SolveOptions,
+  { mostTries, start = LIKELIEST, isRenewed = false, simplestRanks = Infinity }: SolveOptions,
 ): Solution<T> {
   const solver = new Solver(parameters, attempt, mostTries);
-  const found = solver.search(start);
+  const found = solver.search(start, isRenewed);
   const isSolved = isAccepted(found.trial);
-  const solution = isSolved && !found.trial.endsSearch ? solver.simplify(found) : found;
+  const solution = isSolved && !found.trial.endsSearch ? solver.simplify(found, simplestRanks) : found;
   return { ...solution, isAccepted: isSolved };
 }

@@ -20,6 +20,8 @@ export interface OwnCandidates {
   readonly sharedId?: string;
   /** Keeps the solver from trying values that the contract compared the part with. */
   readonly isClosed?: boolean;
+  /** Makes a candidate of a value that evidence suggests, in place of the usual way for its form. */
+  readonly fromOperand?: Parameter["fromOperand"];
 }
 
 export interface ArgumentSources {
@@ -30,10 +32,17 @@ export interface ArgumentSources {
    * @param likely For a leaf, the candidates that it would otherwise have.
    */
   readonly candidatesFor: (form: Form, place: FormPlace, likely: readonly unknown[]) => OwnCandidates | undefined;
+  /** Whether an optional value is likelier to be accepted if it is left out. By default none is. */
+  readonly isBetterAbsent?: (item: Form, place: FormPlace) => boolean;
+  /** The lengths to try for a list or a map, the likeliest first. @param shared That of the call's other lists. */
+  readonly lengthsFor?: (form: Form, shared: number) => readonly number[];
 }
 
 export interface ArgumentPart {
   readonly path: string;
+  /** The id under which an operand changes this part alone, even if it lies in a list. */
+  readonly id: string;
+  readonly place: FormPlace;
   readonly form: Form;
   readonly value: unknown;
 }
@@ -51,6 +60,7 @@ export interface ChosenArguments {
 }
 
 const DEEPEST = 7;
+const LONGEST_LIST = 32;
 /** Lists that are passed together mostly need one length, so they share a parameter besides each having its own. */
 const SHARED_LENGTH: Parameter<number> = { id: "(lengths)", name: "length", candidates: [2, 1, 3, 0] };
 
@@ -73,6 +83,17 @@ function blamedBy(form: Form, name: string): Topic[] {
   return topic ? [topic] : [];
 }
 
+/** The id of the parameter that says how many items a list or a map has. */
+export const lengthIdOf = (path: string): string => `${path}[]`;
+
+/** The id of a part's path, for an item at this place in its list. */
+export const itemIdOf = (path: string, index: number): string => `${path}@${index}`;
+
+const partIdOf = ({ path, position }: FormPlace): string => (position ? itemIdOf(path, position.index) : path);
+
+const lengthFrom = (operand: unknown): number | undefined =>
+  typeof operand === "number" && operand <= LONGEST_LIST ? operand : undefined;
+
 /** A flag or an enum has all of its values among its candidates already. */
 function operandReader(form: Form): Parameter["fromOperand"] {
   if (form.kind === "text" || form.kind === "bytes") return (operand) => fitScalar(operand, form);
@@ -92,6 +113,8 @@ export function chooseArguments(
   const parameters = new Map<string, Parameter>();
   const sent = new Map<string, unknown>();
   const parts: ArgumentPart[] = [];
+  /** By path, the latest form that has parts. */
+  const compounds = new Map<string, Form>();
 
   // The items of a list share their parameters, and the first item stands for them all.
   function choose<T>(parameter: Parameter<T>): T {
@@ -103,29 +126,47 @@ export function chooseArguments(
     return value;
   }
 
-  function chooseAmong(own: OwnCandidates, form: Form, { path, name }: FormPlace): Made | undefined {
+  function chooseAmong(own: OwnCandidates, form: Form, place: FormPlace): Made | undefined {
     const { candidates, sharedId, isClosed = sharedId !== undefined } = own;
     if (candidates.length === 0) return undefined;
-    const fromOperand = isClosed ? undefined : operandReader(form);
-    return {
-      value: choose({ id: sharedId ?? path, name: path, candidates, blamedBy: blamedBy(form, name), fromOperand }),
-    };
+    const { path, name } = place;
+    const fromOperand = own.fromOperand ?? (isClosed ? undefined : operandReader(form));
+    const parameter = { id: sharedId ?? path, name: path, candidates, blamedBy: blamedBy(form, name), fromOperand };
+    const shared = choose(parameter);
+    const ownChoice = assignment.get(partIdOf(place));
+    return { value: (ownChoice && "operand" in ownChoice ? fromOperand?.(ownChoice.operand) : undefined) ?? shared };
+  }
+
+  function chooseLength({ path }: FormPlace): number {
+    const shared = choose(SHARED_LENGTH);
+    const candidates = sources.lengthsFor?.(compounds.get(path) as Form, shared) ?? [shared, 0, 1, 2];
+    const length = choose({ id: lengthIdOf(path), name: path, candidates, fromOperand: lengthFrom });
+    // Code compares small numbers all the time, so a length is not sought among the operands.
+    sent.delete(lengthIdOf(path));
+    return length;
+  }
+
+  function choosePresence(place: FormPlace): boolean {
+    const form = compounds.get(place.path);
+    const isAbsent = form?.kind === "optional" && sources.isBetterAbsent?.(form.item, place);
+    return choose({ id: `${place.path}?`, name: place.path, candidates: isAbsent ? [false, true] : [true, false] });
   }
 
   const builder = valueBuilder({
     deepest: DEEPEST,
     around(form, place, build) {
+      if (!isLeaf(form)) compounds.set(place.path, form);
       const own = isLeaf(form) ? undefined : sources.candidatesFor(form, place, []);
       const made = own ? chooseAmong(own, form, place) : build();
-      if (made) parts.push({ path: place.path, form, value: made.value });
+      if (made) parts.push({ path: place.path, id: partIdOf(place), place, form, value: made.value });
       return made;
     },
     leaf(form, place) {
       const likely = likelyCandidates(form, place, context);
       return chooseAmong(sources.candidatesFor(form, place, likely) ?? { candidates: likely }, form, place);
     },
-    isPresent: ({ path }) => choose({ id: `${path}?`, name: path, candidates: [true, false] }),
-    lengthOf: ({ path }) => choose({ id: `${path}[]`, name: path, candidates: [choose(SHARED_LENGTH), 0, 1, 2] }),
+    isPresent: choosePresence,
+    lengthOf: chooseLength,
     caseOf: (tags, { path }) => choose({ id: `${path}|`, name: path, candidates: tags }),
   });
 

@@ -4,6 +4,8 @@ export {
   type ArgumentSources,
   chooseArguments,
   type ChosenArguments,
+  itemIdOf,
+  lengthIdOf,
   type OwnCandidates,
 } from "./choose-arguments.js";
 export { isSame, scalarKey } from "./compare.js";
@@ -12,6 +14,6 @@ export { type LiveArguments, liveArguments, type LiveOptions } from "./draws/liv
 export { fit, fitScalar } from "./fit.js";
 export { likelyCandidates } from "./likely/candidates.js";
 export { rankingContext } from "./likely/context.js";
-export { likelyAnswer } from "./likely/numbers.js";
+export { likelyAnswer, meaningOfNumber } from "./likely/numbers.js";
 export { type Made, valueBuilder } from "./value-builder.js";
-export { type Builder, type FormPlace, type LeafForm, placeOfParameter, walk } from "./walk.js";
+export { type Builder, type FormPlace, isLeaf, type LeafForm, placeOfParameter, walk } from "./walk.js";

@@ -49,6 +49,8 @@ const QUANTITIES = {
   floor: "(min|minimum|least)s?",
   ceiling: "(max|maximum|cap|limit)s?",
   counter: "(id|index|idx|nonce|number|round|epoch|slot|type|kind|status|level|tier|version|count)s?",
+  "selects an action": "(type|kind|action|status|state|mode|op|operation|command|side)s?$",
+  "share of a whole": "(factor|ratio|ltv|util|utili[sz]ation|threshold)s?",
   weight: "weights?",
   price: "prices?",
   prices: "*prices",
@@ -126,6 +128,7 @@ const CHAINS = {
 const ACTIONS = {
   /** Of the whole contract, and not of one of its pools or markets. */
   initializer: "^(init|initiali[sz]e|set_?up|construct(or)?|instantiate)(_contract)?$",
+  "initializer of a part": "^(init|initiali[sz]e)_.+|_(init|initiali[sz]e)$",
   "perhaps an initializer": "^(init|set|config)*",
   setter: "^(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)",
   mints: "^mint*",

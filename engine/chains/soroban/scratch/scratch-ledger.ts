@@ -141,6 +141,11 @@ export class SorobanScratchLedger implements ScratchLedger {
     return this.uploadOf(code).hash;
   }
 
+  codeAt(address: string): NamedCode | undefined {
+    const hash = this.chain.fetcher.executable(address);
+    return hash ? this.codes.find(({ name }) => this.hashOf(name).equals(hash)) : undefined;
+  }
+
   uploadBlank(arities: Arities): Buffer {
     return this.inSetUp(() => this.world.uploadBlank(arities));
   }
@@ -257,6 +262,9 @@ export class SorobanScratchLedger implements ScratchLedger {
     let frames: Frame[] | undefined;
     return {
       effects: new SorobanEffects(call),
+      get work() {
+        return call.instructions;
+      },
       get frames() {
         return (frames ??= flattened(call.tree));
       },
