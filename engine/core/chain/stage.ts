@@ -1,3 +1,4 @@
+import { type AcceptedCall, withAcceptedCalls } from "./accepted-calls.js";
 import type { Call, ChainCall } from "./call.js";
 import type { Chain, Scope } from "./chain.js";
 import { type CallError, Refusal, SuiteError } from "../errors.js";
@@ -10,6 +11,7 @@ import { rejectPromise, requireFunction } from "../synchronous.js";
 export interface Checkpoint {
   readonly chain: number;
   readonly ghosts: GhostSnapshot;
+  readonly lastAccepted: AcceptedCall | undefined;
 }
 
 export type Attempt<T> =
@@ -22,25 +24,30 @@ const running: Stage[] = [];
 /** A chain and the ghosts that model it, which are saved and restored as one. */
 export class Stage {
   readonly ghosts = new Ghosts();
+  /** The newest call that changed the state. The calls of a scope are added when it ends. */
+  lastAccepted: AcceptedCall | undefined;
 
   constructor(readonly chain: Chain) {}
 
   save(ghosts = this.ghosts.save()): Checkpoint {
-    return { chain: this.chain.save(), ghosts };
+    return { chain: this.chain.save(), ghosts, lastAccepted: this.lastAccepted };
   }
 
   restore(checkpoint: Checkpoint): void {
     this.chain.restore(checkpoint.chain);
     this.ghosts.restore(checkpoint.ghosts);
+    this.lastAccepted = checkpoint.lastAccepted;
   }
 
   within<T>(scope: Scope, code: () => T): T {
     const outer = this.chain.scope;
+    const earlierCalls = scope.calls?.length ?? 0;
     this.chain.scope = scope;
     running.push(this);
     try {
       return code();
     } finally {
+      this.lastAccepted = withAcceptedCalls(this.lastAccepted, scope, earlierCalls);
       running.pop();
       this.chain.scope = outer;
     }
