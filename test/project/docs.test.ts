@@ -25,7 +25,7 @@ const snippet = (page: string, language: string) =>
 for (const page of [
   "README.md",
   "docs/suites.md",
-  "docs/no-suite.md",
+  "docs/arguments.md",
   "docs/intents.md",
   "docs/breakwater.md",
   ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
