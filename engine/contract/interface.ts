@@ -26,6 +26,11 @@ export type Form = AnyForm &
         readonly isUntyped: boolean;
         /** What to draw from, where the sample is not the only value. */
         readonly variants?: readonly unknown[];
+        /**
+         * The types that an untyped value may be given, the commonest first. A call then takes plain data for it:
+         * `{ [name]: value }`, or undefined for an empty one.
+         */
+        readonly types?: readonly NamedForm[];
       }
     | { readonly kind: "text"; readonly pattern?: RegExp }
     | IntegerForm

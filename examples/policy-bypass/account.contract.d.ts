@@ -1,5 +1,5 @@
 // Written by `squall init` from the contract's spec. Run it again when the contract changes.
-import type { Address, Val } from "squall-fuzz";
+import type { Address, ValInput } from "squall-fuzz";
 
 export interface Account {
   /**
@@ -30,7 +30,7 @@ export interface Account {
    * past.
    * * [`SmartAccountError::MathOverflow`] - When the context rule, si
    */
-  add_context_rule(args: { context_type: ContextRuleTypeInput; name: string; valid_until?: number | undefined; signers: readonly SignerInput[]; policies: ReadonlyMap<Address, Val> | readonly (readonly [Address, Val])[] }): ContextRule;
+  add_context_rule(args: { context_type: ContextRuleTypeInput; name: string; valid_until?: number | undefined; signers: readonly SignerInput[]; policies: ReadonlyMap<Address, ValInput> | readonly (readonly [Address, ValInput])[] }): ContextRule;
   /**
    * Adds a new policy to an existing context rule, installs it, and returns
    * the assigned policy ID. The policy's `install` method will be called
@@ -63,7 +63,7 @@ export interface Account {
    * (`e.current_contract_address().require_auth()`) and then delegating to
    * [`storage::add_policy`].
    */
-  add_policy(args: { context_rule_id: number; policy: Address; install_param: Val }): number;
+  add_policy(args: { context_rule_id: number; policy: Address; install_param: ValInput }): number;
   /**
    * Adds a new signer to an existing context rule, returning the assigned
    * signer ID.
@@ -126,7 +126,7 @@ export interface Account {
    * (`e.current_contract_address().require_auth()`) and then calling
    * `e.invoke_contract()`.
    */
-  execute(args: { target: Address; target_fn: string; target_args: readonly Val[] }): void;
+  execute(args: { target: Address; target_fn: string; target_args: readonly ValInput[] }): void;
   /**
    * Retrieves a context rule by its unique ID, returning the
    * `ContextRule` containing all metadata, signers, and policies.

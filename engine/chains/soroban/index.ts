@@ -47,7 +47,7 @@ export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./netwo
 export type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
 export type { ForkOptions } from "./origins/fork.js";
 export type { HostError } from "./spec/decode.js";
-export type { Val } from "./spec/encode.js";
+export type { Val, ValInput } from "./spec/encode.js";
 export type { Answers, Arities } from "./stand-in/stand-in.js";
 export { suite, type SuiteContext, type SuiteOptions } from "./suite.js";
 export type { Twin } from "./twin.js";

@@ -3,13 +3,15 @@ import type { ContractInterface, Form, IntegerForm, NamedForm } from "../../cont
 import type { Participant } from "../../core/chain/participant.js";
 import { specOf } from "./client.js";
 import { CONSTRUCTOR, type ContractSpec } from "./spec/contract-spec.js";
-import { Val } from "./spec/encode.js";
-import { type Field, INTEGERS, type IntegerType, isInteger, rangeOf, TAG, type Type } from "./spec/entries.js";
+import { type Field, INTEGERS, type IntegerType, isInteger, rangeOf, type Type } from "./spec/entries.js";
 import { parseTypeName, typeName } from "./spec/type-names.js";
 import { wasmConstants } from "./wasm-constants.js";
 import { inspectWasm } from "./wasm-file.js";
 
-const VOID = new Val(Uint8Array.of(0, 0, 0, TAG.void));
+/** What a `Val` or an alias most often stands for, besides the contract's own types. */
+const COMMON_TYPES = "u32 i128 Address u64 Symbol String bool BytesN<32> Bytes u128 U256 Vec<Address> Vec<i128>".split(
+  " ",
+);
 const CONTRACT_ERRORS = Array.from({ length: 10 }, (_, code) => ({ type: "Contract", code }));
 const MEASURES: Partial<Record<IntegerType, IntegerForm["measures"]>> = { timepoint: "time", duration: "duration" };
 
@@ -20,6 +22,14 @@ function integerForm(type: IntegerType): IntegerForm {
   const [min, max] = rangeOf(type);
   const measures = MEASURES[type];
   return { kind: "integer", min, max, isNarrow: INTEGERS[type].bits === 32, ...(measures && { measures }) };
+}
+
+function typesOfVal(spec: ContractSpec): NamedForm[] {
+  const own = [...spec.types].flatMap(([name, { kind }]) => (kind === "error_enum" ? [] : name));
+  return [...new Set([...COMMON_TYPES, ...own])].map((name) => ({
+    name,
+    form: formOf(parseTypeName(name, spec), spec),
+  }));
 }
 
 function structureOf(type: Type, spec: ContractSpec): Form {
@@ -50,7 +60,14 @@ function structureOf(type: Type, spec: ContractSpec): Form {
     case "error":
       return { kind: "other", sample: CONTRACT_ERRORS[1], isUntyped: false, variants: CONTRACT_ERRORS };
     case "val":
-      return { kind: "other", sample: VOID, isUntyped: true };
+      return {
+        kind: "other",
+        sample: undefined,
+        isUntyped: true,
+        get types() {
+          return typesOfVal(spec);
+        },
+      };
     case "option":
     case "vec":
       return { kind: shape.kind === "vec" ? "list" : "optional", item: inner(shape.item) };
@@ -95,7 +112,7 @@ export function formNamed(contract: Participant, type: string, caller: string): 
 
 function outputOf([type]: readonly Type[], spec: ContractSpec): Form | undefined {
   const form = type && formOf(type, spec);
-  const isVoid = form?.kind === "other" && form.sample === undefined;
+  const isVoid = form?.kind === "other" && form.sample === undefined && !form.isUntyped;
   return isVoid ? undefined : form;
 }
 

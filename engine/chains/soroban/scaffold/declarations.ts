@@ -18,7 +18,7 @@ export const DECLARATIONS_HEADER =
   "// Written by `squall init` from the contract's spec. Run it again when the contract changes.";
 
 const SIMPLE: Partial<Record<Shape["kind"], Record<Direction, string>>> = {
-  val: { in: "Val", out: "unknown" },
+  val: { in: "ValInput", out: "unknown" },
   bool: { in: "boolean", out: "boolean" },
   void: { in: "undefined", out: "undefined" },
   error: { in: "HostError", out: "HostError" },
@@ -29,7 +29,7 @@ const SIMPLE: Partial<Record<Shape["kind"], Record<Direction, string>>> = {
   address: { in: "Address", out: "string" },
   muxed_address: { in: "Address", out: "string" },
 };
-export const IMPORTS = ["Address", "HostError", "Val"];
+export const IMPORTS = ["Address", "HostError", "ValInput"];
 /** The names that declarations use, and that a contract's own types therefore cannot have. */
 const RESERVED = [...IMPORTS, "Buffer", "Map", "ReadonlyMap", "Record", "Uint8Array"];
 

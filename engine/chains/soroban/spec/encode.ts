@@ -9,12 +9,15 @@ import { withoutAliases } from "./aliases.js";
 import type { ContractSpec, Shape } from "./contract-spec.js";
 import { ERROR_TYPES } from "./decode.js";
 import { type Field, INTEGERS, type IntegerType, isInteger, rangeOf, TAG, type Type } from "./entries.js";
-import { typeName } from "./type-names.js";
+import { typeCalled, typeName } from "./type-names.js";
 
-/** A value whose type has been said, which is all that a `Val` parameter takes. */
+/** A value whose type has been said, for a `Val` parameter. */
 export class Val {
   constructor(readonly xdr: Uint8Array) {}
 }
+
+/** What a `Val` parameter takes. Plain data has its type's name as its only key, as in `{ u64: 5n }`. Nothing is `()`. */
+export type ValInput = Val | Readonly<Record<string, unknown>> | undefined;
 
 /** A value that does not fit its type. Each enclosing value adds its step to the path on the way out. */
 class TypeMismatch extends Error {
@@ -50,7 +53,7 @@ class Encoder {
     }
   }
 
-  /** Checks that a record has these fields and no others. An Option may be left out. */
+  /** Checks that a record has these fields and no others. An Option or a Val may be left out. */
   checkFields(record: Record<string, unknown>, fields: readonly Field[], noun: string): void {
     for (const key in record) {
       if (fields.some(({ name }) => name === key)) continue;
@@ -62,7 +65,7 @@ class Encoder {
       );
     }
     for (const { name, type } of fields) {
-      if (Object.hasOwn(record, name) || this.spec.shapeOf(type).kind === "option") continue;
+      if (Object.hasOwn(record, name) || ["option", "val"].includes(this.spec.shapeOf(type).kind)) continue;
       throw new TypeMismatch(`the ${noun} "${name}" (${typeName(type)}) is missing`);
     }
   }
@@ -77,6 +80,8 @@ class Encoder {
         return typeof value === "boolean" && out.u32(TAG.bool).bool(value);
       case "void":
         return isNothing && out.u32(TAG.void);
+      case "val":
+        return isNothing ? out.u32(TAG.void) : isRecord(value) && this.namedByType(value);
       case "option":
         if (isNothing) return out.u32(TAG.void);
         this.value(value, shape.item);
@@ -126,6 +131,14 @@ class Encoder {
       default:
         return false;
     }
+  }
+
+  private namedByType(record: Record<string, unknown>): boolean {
+    const [name, ...others] = Object.keys(record);
+    if (name === undefined || others.length > 0) return false;
+    const type = typeCalled(name, this.spec);
+    if (type) this.part(`.${name}`, record[name], type);
+    return type !== undefined;
   }
 
   private integer(value: unknown, type: IntegerType): unknown {
@@ -197,7 +210,7 @@ class Encoder {
 }
 
 const HINTS: Partial<Record<Shape["kind"], string>> = {
-  val: ", made with encode(contract, typeName, value)",
+  val: ", made with encode(contract, typeName, value) or named as in { u64: 5n }",
   address: " (an actor, a contract or a strkey)",
   muxed_address: " (an actor, a contract or a strkey)",
   symbol: " (up to 32 letters, digits and underscores)",

@@ -79,3 +79,14 @@ export function parseTypeName(text: string, spec: ContractSpec): Type {
   if (tokens.length > 0) throw malformed();
   return type;
 }
+
+/** Only for a name that is spelled exactly as `typeName` would: `address` may be a struct's field, and `Address` is not. */
+export function typeCalled(name: string, spec: ContractSpec): Type | undefined {
+  try {
+    const type = parseTypeName(name, spec);
+    return typeName(type) === name ? type : undefined;
+  } catch (error) {
+    if (error instanceof TypeError) return undefined;
+    throw error;
+  }
+}
