@@ -79,15 +79,20 @@ function buildWasm(workspace, flags = []) {
   }));
 }
 
-/** Each contract's Wasm goes beside its crate's folder. */
+/** Each contract's Wasm goes beside its crate's folder, but for the mocks that the package ships. */
 function contracts() {
-  const folders = ["examples", join("test", "contracts"), join("bench", "contracts")];
+  const folders = ["examples", join("test", "contracts"), join("bench", "contracts"), "mocks"];
+  const shipped = ["mock_oracle", "mock_borrower", "mock_token"];
+  const shippedFile = (name) => join("dist", "native", `${name}.wasm`);
   const build = () => {
     announce("the contracts.");
-    for (const { name, folder, wasm } of buildWasm(".")) place(wasm, join(folder, "..", `${name}.wasm`));
+    for (const { name, folder, wasm } of buildWasm("."))
+      place(wasm, shipped.includes(name) ? join(root, shippedFile(name)) : join(folder, "..", `${name}.wasm`));
   };
   const files = () =>
-    filesUnder("Cargo.toml", "Cargo.lock", ...folders).filter((file) => isRust(file) && !file.startsWith(BRIDGES));
+    filesUnder("Cargo.toml", "Cargo.lock", ...folders, ...shipped.map(shippedFile)).filter(
+      (file) => isRust(file) && !file.startsWith(BRIDGES),
+    );
   return unlessCurrent("contracts", files, build, { withTimes: true });
 }
 

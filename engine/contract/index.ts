@@ -9,6 +9,7 @@ export {
   type Capability,
   type Cryptography,
   type EntryLifetimes,
+  type MockKind,
   portOf,
   registerPort,
   type WorldPort,

@@ -61,6 +61,9 @@ export interface EntryLifetimes {
  */
 export type Capability = "storage" | "limits" | "payments";
 
+/** "custom" is one whose functions the suite wrote. */
+export type MockKind = "oracle" | "borrower" | "token" | "custom";
+
 export interface WorldPort {
   /** Words that a contract might use for this chain, the likeliest first. */
   readonly chainNames: readonly string[];
@@ -82,6 +85,8 @@ export interface WorldPort {
   interfaceOf(contract: Participant): ContractInterface;
   /** A client for the contract that is there now, whoever made it. */
   contractAt(address: string): Participant | undefined;
+  /** What kind of mock is there, if one is. A chain that has no mocks leaves it out. */
+  mockAt?(address: string): MockKind | undefined;
   /** Undefined for a contract that is built into the chain. */
   codeHashOf(contract: Participant): Uint8Array | undefined;
   /** Whether the chain itself sees to it that `Effects.transfers` has all that this token moves, and nothing else. */

@@ -13,6 +13,7 @@ import type {
   FundAction,
   PlannedActor,
   PlannedBlank,
+  PlannedMock,
   PlannedToken,
   StandInAnswers,
 } from "./set-up-plan.js";
@@ -60,6 +61,24 @@ export interface StandInConventions {
   lacksCode(error: CallError): boolean;
 }
 
+/** A call of a mock. Its arguments may hold references, and are also those of the mock's handler for that function. */
+export interface MockMove {
+  readonly function: string;
+  readonly args: Fields;
+}
+
+/** What the chain's shipped mocks can do. */
+export interface MockConventions {
+  /** Whether only a price feed would be asked for this function. */
+  revealsOracle(name: string): boolean;
+  /** Whether the oracle has this function. A feed of another standard may use the same name. */
+  oracleAnswers(name: string, arity: number): boolean;
+  /** Whether the borrower can be called back so. */
+  canBeCallback(name: string, arity: number): boolean;
+  /** The few calls that may open a way: a price far down or far up, or another way for a borrower to behave. */
+  movesOf(mock: PlannedMock): MockMove[];
+}
+
 /** It takes the names of a plan, and arguments whose references are already replaced by values. */
 export interface ScratchLedger {
   /** As a suite would have it, for the functions that take one. */
@@ -69,10 +88,13 @@ export interface ScratchLedger {
   readonly codes: readonly NamedCode[];
   readonly tokens: TokenConventions;
   readonly standIns: StandInConventions;
+  readonly mocks: MockConventions;
 
   /** Goes back to before any action. An actor or a token that an earlier call of it added stays. */
   reset(actors: readonly PlannedActor[], tokens: readonly PlannedToken[]): void;
   addStandIn(name: string, answers: StandInAnswers): void;
+  /** The references in what a borrower `returns` must be replaced already. */
+  addMock(mock: PlannedMock): void;
 
   /** An actor, or the client of a token or a contract. */
   participant(name: string): Participant | undefined;

@@ -47,7 +47,12 @@ export interface PlannedStandIn {
 /** A contract that Squall ships, in place of one that was not given. It has handlers of its own. */
 export type PlannedMock =
   /** It has a price for whatever it is asked about, which steps move and let go stale. */
-  | { readonly kind: "oracle"; readonly name: string }
+  | {
+      readonly kind: "oracle";
+      readonly name: string;
+      /** Those that it lists, and whose prices move one by one. They need not be deployed yet. */
+      readonly tokens: readonly string[];
+    }
   /** It is lent tokens and called back. Steps decide whether it repays. */
   | {
       readonly kind: "borrower";
@@ -58,6 +63,8 @@ export type PlannedMock =
       readonly arity: number;
       /** What the callback answers, as a stand-in would. */
       readonly returns?: unknown;
+      /** Those of the plan's `tokens` that it may be lent, and holds some of to pay fees with. */
+      readonly tokens: readonly string[];
     };
 
 /** Code whose functions do nothing, in place of what a factory would deploy. It is uploaded where it is referred to. */

@@ -69,7 +69,7 @@ const assetOptions = z.strictObject({
   revocable: z.boolean().optional(),
   clawback: z.boolean().optional(),
 });
-const funding = z.object({
+export const funding = z.object({
   holders: z.array(addressOption),
   amount: z.union([z.bigint(), z.int()], "expected a bigint"),
 });

@@ -13,7 +13,7 @@ import type { Keyring } from "./auth/keyring.js";
 import { type EntryTerms, EntrySigner } from "./auth/entry-signer.js";
 import { RESOURCE_NAMES } from "./call-types.js";
 import { SorobanCall, type Callee } from "./call.js";
-import { type Contract, createClient } from "./client.js";
+import { type Address, type Contract, createClient } from "./client.js";
 import { NO_CONSTRUCTOR } from "./create.js";
 import { Directory } from "./directory.js";
 import { deriveAccount } from "./keys.js";
@@ -78,6 +78,8 @@ export class SorobanChain implements Chain {
   readonly tape: Tape;
   /** Submits the transactions of set-up and the reads. */
   readonly setUpAccount = deriveAccount("set-up", "account").address;
+  /** Contracts that sign whatever is asked of them, beside a scope's own signers. */
+  willingSigners: string[] = [];
   /** How often `world.sign` has been called in this sequence. */
   signings = 0;
   private readonly savedTimes: Now[] = [];
@@ -292,7 +294,7 @@ export class SorobanChain implements Chain {
     }
     if (!signers || (!override && this.auth !== "real")) return this.tape.exchange(terms, hostFunction);
     // Someone else submits the transaction, so that every signer has an entry.
-    const relayed = { ...terms, source: this.setUpAccount, signers: signers.map(addressOf) };
+    const relayed = { ...terms, source: this.setUpAccount, signers: this.withWilling(signers) };
     const order = { terms: relayed, hostFunction, signers, entryTerms: this.entryTerms };
     if (!override || "entries" in override) return this.entrySigner.send(order);
     const entryTerms = override.termsOfNext();
@@ -304,13 +306,18 @@ export class SorobanChain implements Chain {
     return this.tape.exchange(relayed, hostFunction);
   }
 
+  private withWilling(signers: readonly Address[]): string[] {
+    const addresses = signers.map(addressOf);
+    return this.willingSigners.length > 0 ? [...addresses, ...this.willingSigners] : addresses;
+  }
+
   private termsFor({ name, entry }: Callee): Terms {
     if (!this.scope) {
       const cause = "after the code that Squall ran had returned, as from a timer or a promise";
       throw new SuiteError(`${name}.${entry.name} was called ${cause}. Suites are synchronous.`);
     }
     const { access } = this.scope;
-    const signers = this.scope.signers?.map(addressOf);
+    const signers = this.scope.signers && this.withWilling(this.scope.signers);
     const sender = signers?.[0];
     return {
       commit: access !== "read",

@@ -1,3 +1,4 @@
+import type { MockKind } from "../../contract/port.js";
 import type { SourceLocation } from "../../protocol/report.js";
 import { messageOf, SuiteError } from "../../core/errors.js";
 import { callerLocation } from "../../core/location.js";
@@ -27,6 +28,8 @@ export class Directory {
   readonly cast = new Map<string, Participant>();
   /** The contracts of a snapshot or a fork that set-up asked for. */
   readonly loaded = new Set<string>();
+  /** By address. */
+  readonly mocks = new Map<string, MockKind>();
   readonly usedCode = new UsedCode();
   private readonly declared = new Map<
     string,

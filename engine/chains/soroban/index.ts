@@ -43,6 +43,15 @@ export { interfaceOf } from "./interface.js";
 export type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 export { type LiveArguments, liveArguments, type LiveOptions } from "../../infer/values/index.js";
 export { isInitializerName, type Meaning, meaningOf } from "../../infer/words/meaning.js";
+export type { MockBorrower, MockBorrowerMethods, MockBorrowerOptions } from "./mock/shipped/borrower.js";
+export type {
+  MockOracle,
+  MockOracleMethods,
+  MockOracleOptions,
+  OracleAsset,
+  PriceData,
+} from "./mock/shipped/oracle.js";
+export type { MockToken, MockTokenMethods, MockTokenOptions } from "./mock/shipped/token.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
 export type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
 export type { ForkOptions } from "./origins/fork.js";

@@ -27,6 +27,9 @@ import { addressFor, create } from "./create.js";
 import { runningCode, whyNothingToAdopt } from "./created.js";
 import { extendTtl } from "./extend-ttl.js";
 import { type EntryFilter, type LedgerEntry, listEntries } from "./ledger-entries.js";
+import { createBorrower, type MockBorrower, type MockBorrowerOptions } from "./mock/shipped/borrower.js";
+import { createOracle, type MockOracle, type MockOracleOptions } from "./mock/shipped/oracle.js";
+import { createToken, type MockToken, type MockTokenOptions } from "./mock/shipped/token.js";
 import { sha256 } from "./network.js";
 import { operandsOf } from "./operands.js";
 import { requireUntouched } from "./origins/begin.js";
@@ -157,6 +160,18 @@ export class SorobanWorld implements World {
     return this.contract(address);
   }
 
+  mockOracle(name: string, options: MockOracleOptions = {}): MockOracle {
+    return this.#addMock(name, "world.mockOracle", () => createOracle(this.#setUp, name, options));
+  }
+
+  mockBorrower(name: string, options: MockBorrowerOptions): MockBorrower {
+    return this.#addMock(name, "world.mockBorrower", () => createBorrower(this.#setUp, name, options));
+  }
+
+  mockToken(name: string, options: MockTokenOptions = {}): MockToken {
+    return this.#addMock(name, "world.mockToken", () => createToken(this.#setUp, name, options));
+  }
+
   upload(wasm: string | URL): Buffer {
     this.#setUp.require("world.upload");
     const { hash, spec } = this.#upload(wasm, "world.upload");
@@ -272,6 +287,12 @@ export class SorobanWorld implements World {
     const address = addressFor(this.#chain, validate(declaredName, name, what));
     this.#chain.directory.declare(name, address);
     return address;
+  }
+
+  #addMock<Client extends Participant>(name: string, what: string, deploy: () => Client): Client {
+    this.#setUp.require(what);
+    this.#declare(name, what);
+    return this.#chain.directory.enrol(deploy());
   }
 
   #uploadMade(label: string, { code, spec }: Omit<StandInCode, "args">): Buffer {

@@ -10,6 +10,9 @@ import type { Multisig, MultisigOptions } from "./auth/multisig.js";
 import type { SmartAccount } from "./auth/smart-account.js";
 import type { Address, Contract, UntypedMethods } from "./client.js";
 import type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
+import type { MockBorrower, MockBorrowerOptions } from "./mock/shipped/borrower.js";
+import type { MockOracle, MockOracleOptions } from "./mock/shipped/oracle.js";
+import type { MockToken, MockTokenOptions } from "./mock/shipped/token.js";
 import type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
 import type { Operands } from "../../contract/operands.js";
 import type { ForkOptions } from "./origins/fork.js";
@@ -70,6 +73,12 @@ export interface World {
   adopt<Methods extends object = UntypedMethods>(name: string, wasm: string | URL): Contract<Methods>;
   /** Deploys a contract whose functions give fixed answers, in place of one whose Wasm is not at hand. */
   standIn(name: string, answers: Answers): Participant;
+  /** Deploys a SEP-40 price feed that has a price for any asset. */
+  mockOracle(name: string, options?: MockOracleOptions): MockOracle;
+  /** Deploys the receiver of a flash loan, which repays or not as its mode says. */
+  mockBorrower(name: string, options: MockBorrowerOptions): MockBorrower;
+  /** Deploys a SEP-41 token with any decimals, which can take a fee on each transfer and freeze a holder. */
+  mockToken(name: string, options?: MockTokenOptions): MockToken;
   /** Uploads code and returns its hash, for a factory or an upgrade. */
   upload(wasm: string | URL): Buffer;
   /** Uploads code whose functions do nothing, in place of what a factory would deploy, and returns its hash. */

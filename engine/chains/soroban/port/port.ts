@@ -7,6 +7,7 @@ import type {
   Cryptography,
   Effects,
   EntryLifetimes,
+  MockKind,
   Operands,
   StoredEntry,
   WorldPort,
@@ -94,6 +95,10 @@ export class SorobanPort implements WorldPort {
 
   contractAt(address: string): Participant | undefined {
     return this.chain.contractAt(address, this.chain.nameOf(address) ?? address);
+  }
+
+  mockAt(address: string): MockKind | undefined {
+    return this.chain.directory.mocks.get(address);
   }
 
   codeHashOf(contract: Participant): Buffer | undefined {

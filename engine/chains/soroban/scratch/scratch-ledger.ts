@@ -6,6 +6,7 @@ import {
   type ApproveAction,
   type FundAction,
   type PlannedActor,
+  type PlannedMock,
   type PlannedToken,
   referenceTo,
 } from "../../../contract/set-up-plan.js";
@@ -24,6 +25,9 @@ import { type Contract, specOf } from "../client.js";
 import { addressFor, create } from "../create.js";
 import { createdBy, runningCode, whyNothingToAdopt } from "../created.js";
 import { interfaceOfSpec } from "../interface.js";
+import { createBorrower } from "../mock/shipped/borrower.js";
+import { mockConventions } from "../mock/shipped/conventions.js";
+import { createOracle } from "../mock/shipped/oracle.js";
 import { NOWHERE } from "../origins/fork.js";
 import { SorobanEffects } from "../port/effects.js";
 import { isToken, mintOf, SEP41 } from "../sep41.js";
@@ -60,6 +64,7 @@ export class SorobanScratchLedger implements ScratchLedger {
   readonly port: WorldPort = portOf(this.world, "set-up");
   readonly codes: readonly NamedCode[];
   readonly standIns = standInConventions;
+  readonly mocks = mockConventions;
   readonly opaqueValue = new Val(Uint8Array.of(0, 0, 0, TAG.void));
 
   readonly tokens: TokenConventions = {
@@ -103,6 +108,8 @@ export class SorobanScratchLedger implements ScratchLedger {
     this.chain.forgetCalls();
     this.contracts.clear();
     this.created.clear();
+    this.chain.directory.mocks.clear();
+    this.chain.willingSigners = [];
     this.inSetUp(() => {
       for (const { name, address } of actors.filter((it) => !lasting.has(it.name)))
         lasting.set(name, address === undefined ? world.actors(name)[0] : world.actor(address, { name }));
@@ -121,6 +128,24 @@ export class SorobanScratchLedger implements ScratchLedger {
     const { code, spec, args } = standInCode(answers);
     this.inSetUp(() => create(this.chain, name, this.chain.upload(name, code, spec), spec, args));
     this.enter(name, spec);
+  }
+
+  addMock(mock: PlannedMock): void {
+    const { name } = mock;
+    const client = this.inSetUp(() => {
+      if (mock.kind === "oracle")
+        return createOracle(this.setUp, name, { assets: mock.tokens.map((token) => this.addressOf(token)) });
+      const { callback, arity, returns } = mock;
+      const tokens = mock.tokens.map((token) => this.clientOf(token));
+      return createBorrower(this.setUp, name, {
+        lender: this.addressOf(mock.lender),
+        callback,
+        arity,
+        returns,
+        tokens,
+      });
+    });
+    this.enter(name, specOf(client, "addMock"));
   }
 
   participant(name: string): Participant | undefined {

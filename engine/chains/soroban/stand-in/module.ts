@@ -37,7 +37,7 @@ const VOID = 2n;
 const PROTOCOL = 22;
 
 /** LEB128. A signed reader takes it too, given room for a sign bit. */
-function leb(value: bigint | number, signBits = 0n): number[] {
+export function leb(value: bigint | number, signBits = 0n): number[] {
   const rest = BigInt(value) >> 7n;
   const low = Number(BigInt(value) & 0x7fn);
   return BigInt(value) >> (7n - signBits) === 0n ? [low] : [low | 0x80, ...leb(rest, signBits)];
@@ -45,7 +45,7 @@ function leb(value: bigint | number, signBits = 0n): number[] {
 
 const sized = (bytes: readonly number[]): number[] => [...leb(bytes.length), ...bytes];
 const listed = (items: readonly (readonly number[])[]): number[] => [...leb(items.length), ...items.flat()];
-const text = (name: string): number[] => sized([...Buffer.from(name)]);
+export const text = (name: string): number[] => sized([...Buffer.from(name)]);
 const section = (kind: keyof typeof SECTIONS, bytes: readonly number[]): number[] => [SECTIONS[kind], ...sized(bytes)];
 
 export const customSection = (name: string, bytes: Uint8Array): Buffer =>

@@ -20,15 +20,19 @@ export type Answers = Readonly<Record<string, { readonly arity: number; readonly
 
 export const MOST_ARGUMENTS = 32;
 
+/** The host reserves those that start with two underscores. */
+export const functionName = z.string().regex(/^(?!__)\w{1,32}$/, "expected a function's name");
+
 const answersSchema = z.record(
-  z.string().regex(/^(?!__)\w{1,32}$/, "expected a function's name"),
+  functionName,
   z.strictObject({ arity: z.int().min(0).max(MOST_ARGUMENTS), returns: z.unknown().optional() }),
 );
 
-function toVal(value: unknown): Val {
+export function toVal(value: unknown, place: string): Val {
+  const inner = (part: unknown): Val => toVal(part, place);
   const spelled = (plain: unknown, type: Type, entries: SpecEntry[] = []): Val => {
     const out = new XdrWriter();
-    encodeValue(out, plain, type, new ContractSpec(entries), "a stand-in's answer");
+    encodeValue(out, plain, type, new ContractSpec(entries), place);
     return new Val(out.finish());
   };
   if (value instanceof Val) return value;
@@ -36,21 +40,21 @@ function toVal(value: unknown): Val {
   if (value === NOW) return spelled(0n, "u64");
   if (isParticipant(value) || isStrkey(value)) return spelled(value, "address");
   if (value instanceof Uint8Array) return spelled(value, "bytes");
-  if (Array.isArray(value)) return spelled(value.map(toVal), { vec: { element_type: "val" } });
+  if (Array.isArray(value)) return spelled(value.map(inner), { vec: { element_type: "val" } });
   if (value instanceof Map)
     return spelled(
-      [...value].map((pair) => pair.map(toVal)),
+      [...value].map((pair) => pair.map(inner)),
       { map: { key_type: "val", value_type: "val" } },
     );
   if (isRecord(value)) {
     const [[name, only] = [""], ...rest] = Object.entries(value);
     if (rest.length === 0 && (isInteger(name) || name === "symbol")) return spelled(only, name);
-    return toVal(new Map(Object.entries(value).map(([key, field]) => [{ symbol: key }, field])));
+    return inner(new Map(Object.entries(value).map(([key, field]) => [{ symbol: key }, field])));
   }
   const type = (
     { bigint: "i128", number: "u32", boolean: "bool", string: "string" } as Record<string, Type | undefined>
   )[typeof value];
-  if (!type) throw new SuiteError(`a stand-in cannot answer with ${brief(value)}`);
+  if (!type) throw new SuiteError(`${place} cannot be ${brief(value)}`);
   return spelled(value, type);
 }
 
@@ -62,7 +66,7 @@ export interface StandInCode {
 
 export function standInCode(given: Answers): StandInCode {
   const answers: Val[] = [];
-  const place = (value: unknown): number => answers.push(toVal(value)) - 1;
+  const place = (value: unknown): number => answers.push(toVal(value, "a stand-in's answer")) - 1;
   const functions = Object.entries(validate(answersSchema, given, "world.standIn")).map(
     ([name, { arity, returns }]): Answering => {
       const clocks = Object.entries(isRecord(returns) ? returns : {}).filter(([, field]) => field === NOW);

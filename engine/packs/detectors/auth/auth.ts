@@ -3,13 +3,21 @@ import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import { handsOverOnlyOwnItems, lowersOnlyOwnRecords, takesOnlyFromSigners } from "./assets.js";
+import { loansComeBack } from "./loans.js";
 import { decidesNoPayee, paysNoNewcomer } from "./payouts.js";
 import { initializesOnce, settingsNeedAnAdmin } from "./settings.js";
 
 const DETECTORS: readonly Detector[] = [
   {
     name: "assets_need_their_owner",
-    rules: [takesOnlyFromSigners, lowersOnlyOwnRecords, handsOverOnlyOwnItems, paysNoNewcomer, decidesNoPayee],
+    rules: [
+      takesOnlyFromSigners,
+      lowersOnlyOwnRecords,
+      handsOverOnlyOwnItems,
+      paysNoNewcomer,
+      decidesNoPayee,
+      loansComeBack,
+    ],
     needs: ["storage", "payments"],
     undecided: "no unprivileged call moved tokens or took an amount",
   },

@@ -108,6 +108,9 @@ export function declareDetectors(context: CommonContext, options: CheckOptions, 
   checkOptions(suiteContext, context, pack.name);
   const port = portOf(context.world, pack.name);
   const settings = readCheckOptions(pack.name, options, port);
+  const mock = settings.contracts.find((contract) => port.mockAt?.(addressOf(contract)));
+  if (mock)
+    throw new SuiteError(`${pack.name}: ${nameOf(mock)} is a mock, and not under test. Take it out of \`contracts\`.`);
   const contracts = checkedContractsOf(port, settings);
   for (const checked of contracts) pack.requireFit?.(checked);
 

@@ -68,6 +68,11 @@ export class ExecutedCall {
     return this.receipts.map(({ holder }) => holder);
   }
 
+  /** A mock gives money away as no user would. */
+  get isPaidByMock(): boolean {
+    return this.flows.some(({ holder, change }) => change < 0n && this.checked.port.mockAt?.(holder) !== undefined);
+  }
+
   changeFor(holder: string, token: string): bigint {
     return this.flows.find((flow) => flow.holder === holder && flow.token === token)?.change ?? 0n;
   }

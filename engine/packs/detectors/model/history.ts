@@ -10,9 +10,14 @@ export interface CaseHistory {
   readonly trusted: ReadonlySet<string>;
   /** For each signer, the others whom it has named in a call, and so may have let act for it. */
   readonly named: ReadonlyMap<string, ReadonlySet<string>>;
-  /** Whether someone trusted has done anything but hand out tokens. A fault may then be that of a wild setting. */
+  /** Whether someone trusted has done anything but hand out tokens, or a price has moved. A fault may then be that of a wild setting. */
   readonly wasReconfigured: boolean;
-  /** Whether a call has named the contract itself, as a transfer straight to it does. Such tokens may be anyone's to take. */
+  /** Whether a step has changed a mock oracle. No market followed, so its prices may be at odds with a pool's. */
+  readonly hasPriceMoved: boolean;
+  /**
+   * Whether a call has named the contract itself, as a transfer straight to it does, or a mock has paid it, perhaps too
+   * much. Such tokens may be anyone's to take.
+   */
   readonly wasDonatedTo: boolean;
   /** The calls to the contract that were judged. */
   readonly calls: readonly ExecutedCall[];
@@ -22,6 +27,7 @@ export const emptyHistory = ({ people }: CheckedContract): CaseHistory => ({
   trusted: new Set(people.admins),
   named: new Map(),
   wasReconfigured: false,
+  hasPriceMoved: false,
   wasDonatedTo: false,
   calls: [],
 });
@@ -46,6 +52,8 @@ export function historyAfter(
   judged: ExecutedCall | undefined,
   checked: CheckedContract,
 ): CaseHistory {
+  if (checked.port.mockAt?.(effects.contract) === "oracle")
+    return { ...history, wasReconfigured: true, hasPriceMoved: true };
   const { authorizers } = effects;
   const addresses = addressesIn(effects.args, checked.port.addresses);
   // To be given tokens is not to be given a role.
@@ -62,7 +70,8 @@ export function historyAfter(
     trusted: mayGrantRole ? new Set([...history.trusted, ...addresses]) : history.trusted,
     named,
     wasReconfigured: history.wasReconfigured || mayGrantRole,
-    wasDonatedTo: history.wasDonatedTo || isDonation,
+    hasPriceMoved: history.hasPriceMoved,
+    wasDonatedTo: history.wasDonatedTo || isDonation || (judged?.isPaidByMock ?? false),
     calls: judged ? [...history.calls, judged] : history.calls,
   };
 }

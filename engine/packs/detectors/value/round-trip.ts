@@ -1,7 +1,7 @@
 // Paying in and leaving again in the same ledger should never make money.
 import { type Flow, netted } from "../../../infer/tokens/index.js";
 import { callText, withAddressReplaced } from "../../arguments.js";
-import { finding, type StepRule } from "../framework/detector.js";
+import type { StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
 import type { ProbeCall } from "../model/checked-contract.js";
 import { cashOut, exitsOf } from "../model/exits.js";
@@ -32,12 +32,15 @@ function roundTrip({ checked, call, history }: JudgedStep, funder: string, newco
     );
   return {
     calls: made.map(({ function: name, args }) => ({ function: name, args, sender: newcomer })),
-    gains: touchesOthers || net.some(({ change }) => change < 0n) ? [] : net,
+    gains:
+      touchesOthers || made.some(({ isPaidByMock }) => isPaidByMock) || net.some(({ change }) => change < 0n)
+        ? []
+        : net,
   };
 }
 
 export const roundTripsMakeNothing: StepRule = (step) => {
-  const { checked, call, instead } = step;
+  const { checked, call, history, instead } = step;
   const payer = call.payments[0]?.holder;
   if (payer === undefined) return undefined;
   const newcomer = checked.people.newcomer(0);
@@ -58,7 +61,8 @@ export const roundTripsMakeNothing: StepRule = (step) => {
       return checked.tryAs([newcomer], exit.function, exit.args, ({ receipts }) => receipts.length > 0) !== undefined;
     });
   if (!gainsAgain || exits.every(isGift)) return true;
-  return finding(
-    `A newcomer who calls ${calls.map(callText).join(", then ")}, all in one ledger, gains ${gains.map(amountText).join(" and ")}. A second newcomer then does the same. This is so in the state before the last step.`,
-  );
+  return {
+    isCertain: !history.hasPriceMoved,
+    message: `A newcomer who calls ${calls.map(callText).join(", then ")}, all in one ledger, gains ${gains.map(amountText).join(" and ")}. A second newcomer then does the same. This is so in the state before the last step.`,
+  };
 };
