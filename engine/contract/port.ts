@@ -7,6 +7,7 @@ import { SuiteError } from "../core/errors.js";
 import type { Fields } from "../core/values/plain-data.js";
 import type { Effects } from "./effects.js";
 import type { ContractInterface } from "./interface.js";
+import type { NamedKeys } from "./keys.js";
 import type { Operands } from "./operands.js";
 import type { StoredEntry } from "./storage.js";
 
@@ -45,6 +46,8 @@ export interface Cryptography {
   readonly encode: (contract: Participant, record: string, value: unknown) => Uint8Array;
   /** Undefined unless the key is an actor's. */
   readonly sign: (key: Uint8Array, message: Uint8Array) => Uint8Array | undefined;
+  /** Absent on a chain that cannot tell what a contract is about to verify. */
+  readonly keys?: NamedKeys;
 }
 
 export interface EntryLifetimes {

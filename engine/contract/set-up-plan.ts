@@ -2,15 +2,16 @@
 // workers, printed as a suite and saved with a repro. It is plain data, and refers to everything by name.
 import type { Gap } from "../core/time/gap.js";
 import { type Fields, isRecord, mapFields } from "../core/values/plain-data.js";
+import { KEY_KINDS } from "./keys.js";
 
 /**
  * address: that of an actor, a token, a stand-in or a contract, which need not be deployed yet.
- * public_key: an actor's.
+ * public_key, and the other kinds of key: an actor's.
  * code: the hash of one of the files that the plan is run with.
  * blank: the hash of one of the plan's `blanks`.
  * opaque: an empty value, for a parameter whose type the contract does not declare.
  */
-export const REFERENCE_KINDS = ["address", "public_key", "code", "blank", "opaque"] as const;
+export const REFERENCE_KINDS = ["address", ...KEY_KINDS, "code", "blank", "opaque"] as const;
 
 /** Stands in an argument for a value that only a ledger can give. No contract language allows a field such a name. */
 export interface Reference {

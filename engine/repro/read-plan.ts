@@ -1,5 +1,6 @@
 // A repro's `setup` lines as a plan. Whether that fits the contracts shows only when it is run.
 import * as z from "zod";
+import { isKeyKind } from "../contract/keys.js";
 import {
   type FunctionUsage,
   isReference,
@@ -179,7 +180,7 @@ class PlanReader {
       const named = { ...node, text: node.name };
       if (kind === "blank" && !this.blanks.has(node.name))
         fail(node, `set-up has no blank "${node.name}". ${suggest(node.name, [...this.blanks])}`);
-      if (kind === "public_key" && !["user", "admin"].includes(this.declarationOf(named).verb.text))
+      if (isKeyKind(kind) && !["user", "admin"].includes(this.declarationOf(named).verb.text))
         fail(node, "only an actor has a public key");
       // The address of a deployment follows from its name, so it is known beforehand.
       if (kind === "address" && this.declarationOf(named).verb.text !== "deploy") this.requireExisting(named, line);

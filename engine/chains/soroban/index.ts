@@ -22,7 +22,7 @@ export {
 export { isStrkey } from "./address.js";
 export { baseAddressOf } from "./muxed.js";
 export type { Asset, AssetMethods, AssetOptions } from "./asset.js";
-export type { Account, Actor } from "./auth/actor.js";
+export type { Account, Actor, Secp256k1Key } from "./auth/actor.js";
 export type { AccountOptions, SignRequest } from "./auth/custom-account.js";
 export { type AuthEntry, entryToXdr } from "./auth/entry.js";
 export type { Multisig, MultisigOptions } from "./auth/multisig.js";
@@ -53,7 +53,14 @@ export type {
 } from "./mock/shipped/oracle.js";
 export type { MockToken, MockTokenMethods, MockTokenOptions } from "./mock/shipped/token.js";
 export type { AuthMode, Credentials, ResourceLimits, TtlSettings } from "./network.js";
-export type { Compared, Operands, SignatureCheck } from "../../contract/operands.js";
+export type {
+  Compared,
+  DigestCheck,
+  EntryLookup,
+  MemberLookup,
+  Operands,
+  SignatureCheck,
+} from "../../contract/operands.js";
 export type { ForkOptions } from "./origins/fork.js";
 export type { HostError } from "./spec/decode.js";
 export type { Val, ValInput } from "./spec/encode.js";

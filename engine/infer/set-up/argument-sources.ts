@@ -2,12 +2,13 @@
 import type { NamedCode, ScratchLedger } from "../../contract/scratch-ledger.js";
 import { referenceTo } from "../../contract/set-up-plan.js";
 import { ADMIN_NAME } from "../../contract/usual-names.js";
+import { keyCandidates } from "../proofs/index.js";
 import type { ArgumentSources, FormPlace, OwnCandidates } from "../values/index.js";
 import { says } from "../words/says.js";
 import type { AddressBook } from "./address-book.js";
 import { namesakeOf } from "./likeness.js";
 
-/** Of a code's hash, and of a public key. */
+/** Of a code's hash. */
 export const HASH_LENGTH = 32;
 
 /** Asking for an address may add to the book, and set-up must then make what was added. */
@@ -21,15 +22,10 @@ export function setUpSources(ledger: ScratchLedger, code: NamedCode, book: Addre
     return { candidates: [referenceTo(owner), referenceTo(book.mirrorOf(owner))], sharedId: "(tokens)" };
   }
 
-  function hashesOrKeys({ name, position }: FormPlace, likely: readonly unknown[]): OwnCandidates | undefined {
-    if (says(name, "hash of code")) {
-      const codes = [...new Set([namesakeOf(name, others) ?? [], others].flat())];
-      const [first, ...rest] = [...codes.map((it) => referenceTo(it.name, "code")), referenceTo(name, "blank")];
-      return { candidates: [first, likely[0], ...rest] };
-    }
-    // With a key that an actor holds, a call can be signed.
-    const isKey = !position?.index && says(name, "signing key");
-    return isKey ? { candidates: [referenceTo(ADMIN_NAME, "public_key"), ...likely] } : undefined;
+  function hashes({ name }: FormPlace, likely: readonly unknown[]): OwnCandidates {
+    const codes = [...new Set([namesakeOf(name, others) ?? [], others].flat())];
+    const [first, ...rest] = [...codes.map((it) => referenceTo(it.name, "code")), referenceTo(name, "blank")];
+    return { candidates: [first, likely[0], ...rest] };
   }
 
   return {
@@ -40,8 +36,12 @@ export function setUpSources(ledger: ScratchLedger, code: NamedCode, book: Addre
       if (form.kind === "address") return addresses(place);
       // The chain's own sample is no plain data, so a plan could not hold it.
       if (form.kind === "other" && form.isUntyped) return { candidates: [referenceTo("empty", "opaque")] };
-      const mayBeHash = form.kind === "bytes" && (form.length ?? HASH_LENGTH) === HASH_LENGTH;
-      return mayBeHash ? hashesOrKeys(place, likely) : undefined;
+      if (form.kind !== "bytes") return undefined;
+      const mayBeHash = (form.length ?? HASH_LENGTH) === HASH_LENGTH;
+      if (mayBeHash && says(place.name, "hash of code")) return hashes(place, likely);
+      // With a key that an actor holds, a call can be signed.
+      const keys = keyCandidates(ledger.port, code.interface, form.length, place);
+      return keys.length > 0 ? { candidates: [...keys, ...likely] } : undefined;
     },
   };
 }

@@ -1,4 +1,5 @@
 // Changes to a whole plan.
+import { isKeyKind } from "../../contract/keys.js";
 import { mapReferences, type PlanAction, type PlannedActor, type SetupPlan } from "../../contract/set-up-plan.js";
 import { FUNDS } from "./defaults.js";
 
@@ -23,7 +24,7 @@ export function renamed(plan: SetupPlan, wanted: ReadonlyMap<string, string>): S
   const all = (names: readonly string[]): string[] => [...new Set(names.map(one))];
   const inValues = <T>(value: T): T =>
     mapReferences(value, (it) =>
-      ["address", "public_key"].includes(it.$ref) ? { ...it, name: one(it.name) } : it,
+      it.$ref === "address" || isKeyKind(it.$ref) ? { ...it, name: one(it.name) } : it,
     ) as T;
 
   function inAction(action: PlanAction): PlanAction {

@@ -105,6 +105,8 @@ export class PlanRunner {
         return ledger.uploadBlank(this.blanks.find((it) => it.name === name)?.arities ?? {});
       case "opaque":
         return ledger.opaqueValue;
+      default:
+        return ledger.port.cryptography.keys?.publicKey(name, $ref);
     }
   }
 }

@@ -2,11 +2,21 @@ import assert from "node:assert/strict";
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fc, type Operands, type SuiteContext, type World } from "../../../engine/index.js";
+import { portOf } from "../../../engine/contract/index.js";
+import { fc, type Operands, type Participant, type SuiteContext, type World } from "../../../engine/index.js";
 import { fuzz, inSetUp, laboratory } from "../../support/in-process.js";
+import { notaryOf } from "../../support/notary.js";
 import { built, project } from "../../support/project.js";
 
-const NOTHING = { comparisons: [], signatures: [] };
+const NOTHING = {
+  comparisons: [],
+  signatures: [],
+  digests: [],
+  entries: [],
+  members: [],
+  signers: [],
+  readsClock: false,
+};
 const PREIMAGE = Buffer.from("an order");
 const DIGEST = createHash("sha256").update(PREIMAGE).digest();
 const ZEROS = Buffer.alloc(32);
@@ -14,7 +24,7 @@ const ZEROS = Buffer.alloc(32);
 const gateOf = (world: World) => world.deploy("gate", "gate.wasm");
 
 /** All that `value` was compared with. */
-const partnersOf = (value: unknown, { comparisons }: Operands) =>
+const partnersOf = (value: unknown, { comparisons }: Pick<Operands, "comparisons">) =>
   comparisons.flatMap(({ left, right }) => {
     const isIt = (side: unknown) =>
       Buffer.isBuffer(side) ? Buffer.isBuffer(value) && side.equals(value) : side === value;
@@ -65,10 +75,75 @@ test("a signature is reported whether or not it verifies, and its message can be
     const verify = (signature: Buffer) => () => gate.verify({ key, message: PREIMAGE, signature });
     const { signatures, comparisons } = world.operandsOf(verify(Buffer.alloc(64)));
     assert.deepEqual(signatures, [{ key, message: Buffer.from("an order!") }]);
-    assert.deepEqual(partnersOf(key, { comparisons, signatures }), []);
+    assert.deepEqual(partnersOf(key, { comparisons }), []);
     const signed = verify(sign(null, signatures[0].message, privateKey));
     signed();
     assert.deepEqual(world.operandsOf(signed).signatures, signatures);
+  });
+});
+
+test("an ECDSA check is reported with its digest, though it then fails", () => {
+  inSetUp(({ world }) => {
+    const { notary, carol } = notaryOf(world);
+    const signature = Buffer.alloc(64);
+    const [recovered] = world.operandsOf(() => notary.attest({ value: 1, signature, recovery_id: 0 })).digests;
+    const { digest } = recovered;
+    assert.deepEqual(recovered, { curve: "secp256k1", digest, signature });
+    assert.deepEqual(world.operandsOf(() => notary.tap({ value: 1, signature })).digests, [
+      { curve: "secp256r1", key: carol.passkey, digest },
+    ]);
+    const signed = carol.secp256k1.sign(digest);
+    notary.attest({ value: 1, signature: signed.subarray(0, 64), recovery_id: signed[64] });
+  });
+});
+
+test("it tells what was looked for in storage and in a list, and whose authority was asked", () => {
+  inSetUp(({ world }) => {
+    const { notary, admin, bob, carol } = notaryOf(world);
+    const airdrop = world.deploy("airdrop", "airdrop.wasm", {
+      root: DIGEST,
+      token: world.asset("EUR"),
+      funder: world.address("airdrop"),
+      funding: 0n,
+    });
+    const contract = world.address("airdrop");
+    assert.deepEqual(world.operandsOf(() => airdrop.claim({ index: 7, to: bob, amount: 1n, proof: [] })).entries, [
+      { contract, key: ["Claimed", 7], isFound: false },
+      { contract, key: ["Root"], isFound: true },
+    ]);
+    const votes = [{ key: ZEROS, seal: { tag: "Absent" } }];
+    const guardians = [bob.publicKey, carol.publicKey].sort((left, right) => left.compare(right));
+    const { members, signers } = world.operandsOf(() => notary.set_fee({ fee: 1, votes }));
+    assert.deepEqual([members, signers], [[{ collection: guardians, sought: ZEROS }], []]);
+    assert.deepEqual(world.operandsOf(() => notary.stop()).signers, [admin.address]);
+  });
+});
+
+test("it tells whether the clock was read", () => {
+  inSetUp(({ world }) => {
+    const { lab } = laboratory(world);
+    assert.equal(world.operandsOf(() => lab.now()).readsClock, true);
+    assert.equal(world.operandsOf(() => lab.add({ amount: 1n })).readsClock, false);
+  });
+});
+
+test("an interface tells which functions verify a signature, and which deploy a contract", () => {
+  inSetUp(({ world }) => {
+    const namesOf = (contract: Participant, flag: "verifies" | "creates") =>
+      portOf(world, "a test")
+        .interfaceOf(contract)
+        .functions.filter((it) => it[flag])
+        .map(({ name }) => name)
+        .sort();
+    const { notary } = notaryOf(world);
+    assert.deepEqual(namesOf(gateOf(world), "verifies"), ["verify"]);
+    assert.deepEqual(
+      ["attest", "tap", "deposit"].map((name) => namesOf(notary, "verifies").includes(name)),
+      [true, true, false],
+    );
+    assert.deepEqual(namesOf(notary, "creates"), []);
+    const codes = { first_code: world.uploadBlank({}), second_code: world.uploadBlank({ __constructor: 2 }) };
+    assert.deepEqual(namesOf(world.deploy("nursery", "nursery.wasm", codes), "creates"), ["adopt"]);
   });
 });
 

@@ -6,7 +6,7 @@ import { type AccountKey, deriveAccount } from "../keys.js";
 import { scval } from "../sandbox/scval.js";
 import type { SetUp } from "../set-up.js";
 import type { Signer } from "./keyring.js";
-import { passkeyOf } from "./passkey.js";
+import { publicKeyOf, signAs } from "./named-keys.js";
 
 /** Whoever takes a step: an address, and a way to sign for it. */
 export interface Account extends Participant {
@@ -15,12 +15,25 @@ export interface Account extends Participant {
   readonly address: string;
 }
 
+/** For a contract that recovers the key from a signature. */
+export interface Secp256k1Key {
+  /** 65 bytes. */
+  readonly publicKey: Buffer;
+  /** 33 bytes. */
+  readonly compressed: Buffer;
+  /** 20 bytes. */
+  readonly ethereumAddress: Buffer;
+  /** Its signature of a digest of 32 bytes: 64 bytes, and then the recovery id, 0 or 1. */
+  readonly sign: (digest: Uint8Array) => Buffer;
+}
+
 /** An account with a key, 10,000 XLM and no trustlines. */
 export interface Actor extends Account {
   /** The 32 bytes of its Ed25519 key. */
   readonly publicKey: Buffer;
   /** The 65 bytes of the P-256 key of its passkey. */
   readonly passkey: Buffer;
+  readonly secp256k1: Secp256k1Key;
   /** Its Ed25519 signature of these bytes. */
   readonly sign: (message: Uint8Array) => Buffer;
 }
@@ -54,12 +67,19 @@ export function createActor(setUp: SetUp, name: string): Actor {
   const key = deriveAccount("actor", name);
   setUp.chain.directory.declare(name, key.address);
   setUp.createAccount(key.address);
-  let passkey: Buffer | undefined;
   const actor = {
     name,
     ...key,
     get passkey(): Buffer {
-      return (passkey ??= passkeyOf(name));
+      return publicKeyOf(name, "passkey");
+    },
+    get secp256k1(): Secp256k1Key {
+      return {
+        publicKey: publicKeyOf(name, "secp256k1_key"),
+        compressed: publicKeyOf(name, "secp256k1_compressed"),
+        ethereumAddress: publicKeyOf(name, "ethereum_address"),
+        sign: (digest) => signAs(name, "secp256k1", digest),
+      };
     },
   };
   const participant = asParticipant(actor, { name, address: key.address });

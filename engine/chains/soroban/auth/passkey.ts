@@ -7,10 +7,10 @@ const RELYING_PARTY = "localhost";
 const USER_PRESENT_AND_VERIFIED = 0x05;
 const AUTHENTICATOR_DATA = Buffer.concat([sha256(RELYING_PARTY), Buffer.of(USER_PRESENT_AND_VERIFIED, 0, 0, 0, 0)]);
 
-const secretOf = (name: string): Buffer => sha256(`squall passkey ${name}`);
+export const passkeySecretOf = (name: string): Buffer => sha256(`squall passkey ${name}`);
 
 export function passkeyOf(name: string): Buffer {
-  return Buffer.from(p256.getPublicKey(secretOf(name), false));
+  return Buffer.from(p256.getPublicKey(passkeySecretOf(name), false));
 }
 
 /** The XDR of OpenZeppelin's `WebAuthnSigData`. */
@@ -23,7 +23,7 @@ export function assertionOf(name: string, challenge: Buffer): Buffer {
     }),
   );
   // Not node:crypto, whose ECDSA signatures are random: a report must be the same each time.
-  const signature = p256.sign(Buffer.concat([AUTHENTICATOR_DATA, sha256(clientData)]), secretOf(name));
+  const signature = p256.sign(Buffer.concat([AUTHENTICATOR_DATA, sha256(clientData)]), passkeySecretOf(name));
   return scval.struct({
     authenticator_data: scval.bytes(AUTHENTICATOR_DATA),
     client_data: scval.bytes(clientData),

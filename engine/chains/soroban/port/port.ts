@@ -18,6 +18,7 @@ import type { Participant } from "../../../core/chain/participant.js";
 import type { Attempt, Stage } from "../../../core/chain/stage.js";
 import { addressToXdr, isAccount, isStrkey } from "../address.js";
 import type { Actor } from "../auth/actor.js";
+import { publicKeyOf, signAs } from "../auth/named-keys.js";
 import { SorobanCall } from "../call.js";
 import type { SorobanChain } from "../chain.js";
 import { type Contract, encode, fitsFunction, specOf } from "../client.js";
@@ -63,6 +64,11 @@ export class SorobanPort implements WorldPort {
         .filter(holdsKey)
         .find(({ publicKey }) => publicKey.equals(key))
         ?.sign(message),
+    keys: {
+      holders: () => [...this.chain.cast.values()].filter(holdsKey).map(({ name }) => name),
+      publicKey: publicKeyOf,
+      sign: signAs,
+    },
   };
 
   constructor(

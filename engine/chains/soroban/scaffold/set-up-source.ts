@@ -105,6 +105,14 @@ class SetUpPrinter implements ValueContext {
         return this.declared.has(name) ? spelling.variable(name) : `world.address(${quote(name)})`;
       case "public_key":
         return `${spelling.variable(name)}.publicKey`;
+      case "passkey":
+        return `${spelling.variable(name)}.passkey`;
+      case "secp256k1_key":
+        return `${spelling.variable(name)}.secp256k1.publicKey`;
+      case "secp256k1_compressed":
+        return `${spelling.variable(name)}.secp256k1.compressed`;
+      case "ethereum_address":
+        return `${spelling.variable(name)}.secp256k1.ethereumAddress`;
       case "code":
         return `world.upload(${spelling.path(fileOf(subject, name).path)})`;
       case "blank":

@@ -1,0 +1,90 @@
+// Puts real signatures into a call's arguments, by probing what its contract is about to verify.
+import type { CallRequest, WorldPort } from "../../contract/index.js";
+import type { Fields } from "../../core/values/plain-data.js";
+import { spell } from "../../core/values/spell.js";
+import { hasOwnKeys, withIndexes, withKeys, withRoom } from "./layouts.js";
+import { functionOf } from "./parts.js";
+import { takesSignatures } from "./roles.js";
+import { signForKeys } from "./sign-for-keys.js";
+import { signForRecovery } from "./sign-for-recovery.js";
+import { type HeldKey, Signers } from "./signers.js";
+import { Signing } from "./signing.js";
+import { blankSignature, spelled, spellingsFor } from "./spellings.js";
+import { type CallTrace, checksIn, endDifferently, furthestOf } from "./trace.js";
+
+/** How many signatures to try for a contract whose keys are nowhere to be seen. */
+const USUAL_COUNTS = [1, 2];
+const MOST_LAYOUTS = 6;
+
+export interface SigningOptions {
+  /** The names whose keys may sign. By default, all the actors. */
+  readonly holders?: readonly string[];
+  /** The parameters that must stay as they are. */
+  readonly fixed?: readonly string[];
+  /** Whether only signatures may change, and not keys, options and the lengths of lists. */
+  readonly isInPlace?: boolean;
+}
+
+export interface SignedArguments {
+  readonly args: Fields;
+  /** Whether the call then succeeds, if everyone who must authorise it does. */
+  readonly isAccepted: boolean;
+}
+
+/** Whatever signatures the arguments had are dropped. */
+function signInPlace(signing: Signing, args: Fields): CallTrace {
+  const blanks = signing.partsThat(signing.roles.isSignature, args).map((_, at) => blankSignature(signing, at));
+  const tried: CallTrace[] = [];
+  for (const spelling of spellingsFor(signing, args)) {
+    const blank = signing.trace(spelled(signing, args, blanks, spelling));
+    const recovers = blank.operands.digests.some(({ curve }) => curve === "secp256k1");
+    const signed = recovers ? signForRecovery(signing, blank, spelling) : signForKeys(signing, blank);
+    if (signed.refusal === undefined || endDifferently(signed, blank)) return signed;
+    tried.push(signed);
+  }
+  return furthestOf(tried) as CallTrace;
+}
+
+/** Each differs more from the arguments as they were given. A later trace may show keys that the first did not. */
+function otherLayouts(signing: Signing, latest: CallTrace): Fields[] {
+  const { signers, request } = signing;
+  const roomy = withRoom(signing, request.args);
+  const resized = (count: number, keys?: readonly HeldKey[]): Fields =>
+    withIndexes(signing, withKeys(signing, withRoom(signing, roomy, count), latest, keys));
+  const registered = signers.registered(request, latest).map((keys) => resized(keys.length, keys));
+  return [
+    hasOwnKeys(signing, roomy, latest) ? roomy : withKeys(signing, roomy, latest),
+    ...(registered.length > 0 ? registered : USUAL_COUNTS.map((count) => resized(count))),
+  ];
+}
+
+/**
+ * The arguments of the try that got furthest. Only signatures change, with their keys and what holds them, and the
+ * ledger is left as it was. A function that takes no signature is not probed, and gives undefined.
+ */
+export function signArguments(
+  port: WorldPort,
+  request: CallRequest,
+  { holders, fixed = [], isInPlace = false }: SigningOptions = {},
+): SignedArguments | undefined {
+  const { keys } = port.cryptography;
+  const called = functionOf(port, request);
+  if (!keys || !called || !takesSignatures(called)) return undefined;
+  const inputs = called.inputs.filter(({ name }) => !fixed.includes(name));
+  const signing = new Signing(port, request, called, inputs, new Signers(port, keys, holders ?? keys.holders()));
+  if (!inputs.some(signing.roles.holdsSignature)) return undefined;
+
+  const first = signInPlace(signing, request.args);
+  const tried = new Map([[spell(request.args), first]]);
+  let latest = first;
+  while (latest.refusal !== undefined && !isInPlace && tried.size < MOST_LAYOUTS) {
+    const layout = otherLayouts(signing, latest).find((args) => !tried.has(spell(args)));
+    if (!layout) break;
+    latest = signInPlace(signing, layout);
+    tried.set(spell(layout), latest);
+  }
+  if (latest.refusal === undefined) return { args: latest.args, isAccepted: true };
+  // A call that is refused before any check is refused for something else, which its caller is to mend.
+  const furthest = furthestOf([...tried.values()].filter((trace) => checksIn(trace) > 0));
+  return { args: (furthest ?? first).args, isAccepted: false };
+}
