@@ -15,7 +15,6 @@ export { fit, fitScalar } from "./fit.js";
 export { likelyCandidates } from "./likely/candidates.js";
 export { rankingContext } from "./likely/context.js";
 export { likelyAnswer, meaningOfNumber } from "./likely/numbers.js";
-export { likelyAnswer } from "./likely/numbers.js";
 export { untypedCandidates } from "./likely/untyped.js";
 export { type Made, valueBuilder } from "./value-builder.js";
 export { type Builder, type FormPlace, isLeaf, type LeafForm, placeOfParameter, walk } from "./walk.js";

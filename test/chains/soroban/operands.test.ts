@@ -142,7 +142,7 @@ test("an interface tells which functions verify a signature, and which deploy a 
       [true, true, false],
     );
     assert.deepEqual(namesOf(notary, "creates"), []);
-    const codes = { first_code: world.uploadBlank({}), second_code: world.uploadBlank({ __constructor: 2 }) };
+    const codes = { first_code: world.uploadBlank({ start: 0 }), second_code: world.uploadBlank({ start: 2 }) };
     assert.deepEqual(namesOf(world.deploy("nursery", "nursery.wasm", codes), "creates"), ["adopt"]);
   });
 });
