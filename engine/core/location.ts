@@ -33,6 +33,15 @@ export const locationOf = (error: unknown): SourceLocation | undefined => frames
 
 export const callerLocation = (): SourceLocation | undefined => locationOf(new Error());
 
+/** Whether any code of the user's is running. In a step of a pack's, or of a suite that Squall wrote, none is. */
+export function isCalledByUser(): boolean {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = Infinity;
+  const location = callerLocation();
+  Error.stackTraceLimit = stackTraceLimit;
+  return location !== undefined;
+}
+
 /** The line within a handler's `call`, where there is one: a helper's own line is the same for every handler. */
 export function callingLine(): SourceLocation | undefined {
   const frames = framesOf(new Error());

@@ -10,6 +10,7 @@ export interface ForkSource {
   readonly headers: Readonly<Record<string, string>>;
   readonly timeoutMilliseconds: number;
   readonly retries: number;
+  readonly refresh: boolean;
 }
 
 export interface ForkHead {
@@ -27,6 +28,8 @@ export interface FetchedEntry {
   readonly live_until?: number;
   /** The network's latest ledger at that moment. */
   readonly fetched_at: number;
+  /** Of an absent entry: others had changed since the fork's ledger, so it may have been there beside them. */
+  readonly may_be_removed?: boolean;
 }
 
 export interface ForkLink {

@@ -18,6 +18,7 @@ const forkQuestion = z.object({
     headers: z.record(z.string(), z.string()),
     timeoutMilliseconds: z.number(),
     retries: z.number(),
+    refresh: z.boolean(),
   }),
   keys: z.array(z.base64()).min(1).optional(),
 });

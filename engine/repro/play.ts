@@ -1,4 +1,5 @@
 // Plays a parsed repro on a suite.
+import { restsOn } from "../core/chain/assumption-watch.js";
 import { doubtsOfAssumptions } from "../core/chain/assumptions.js";
 import { SLIPS } from "../core/errors.js";
 import { type Gap, NO_GAP } from "../core/time/gap.js";
@@ -174,13 +175,14 @@ export function playRepro(suite: Suite, { lines, found, expected }: Repro): Play
       (it) => it.selected && it.undecided === undefined && !it.optional && !player.decided.has(it.name),
     );
     const { problems, blocked, findings, warnings, faulty, idle, unknown } = player;
+    const { first } = recording.assumptions;
     return {
       ...recording.soFar,
       problems,
       blocked,
       faulty,
       idle,
-      unknown: unknown ?? doubtsOfAssumptions([...findings.values()])[0]?.message,
+      unknown: unknown ?? doubtsOfAssumptions([...findings.values()])[0]?.message ?? (first && restsOn(first.text)),
       findings: [...findings.values()].filter(({ assumes }) => !assumes),
       warnings: [...warnings.values()],
       mute: mute.map(({ name }) => name),

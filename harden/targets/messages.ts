@@ -11,6 +11,7 @@ const SOURCE = {
   headers: { a: "b" },
   timeoutMilliseconds: 100,
   retries: 2,
+  refresh: false,
 };
 const MESSAGES = [
   { kind: "stuck", activity: 3, milliseconds: 10_000 },

@@ -66,6 +66,7 @@ export class SorobanChain implements Chain {
   scope: Scope | undefined;
   tracing = false;
   readWitness: Chain["readWitness"];
+  assumptionWatch: Chain["assumptionWatch"];
   auth: AuthMode = "strict";
   credentials: Credentials = "address_v2";
   network = networkNamed(NETWORK_PASSPHRASE);

@@ -8,10 +8,19 @@ export interface Assumption {
   readonly text: string;
   /** Whether the call that made it succeeded and changed nothing. */
   readonly isOfRead: boolean;
+  /**
+   * Whether it is about the holdings of someone whom Squall chose to try. The contract could be in that state, so
+   * the call is as good a test as any. A violation must still be of the real one.
+   */
+  readonly isIncidental: boolean;
 }
 
 /** Finding them is slow, so a chain looks only while code runs with a list here. Checks may run at once. */
 export const assumptionLists = new AsyncLocalStorage<Assumption[]>();
+
+/** The first of these that keeps anything from holding. */
+export const firstMaterial = (assumptions: readonly Assumption[]): Assumption | undefined =>
+  assumptions.find(({ isIncidental }) => !isIncidental);
 
 /** A finding that rests on any of these becomes a warning, which `doubtsOfAssumptions` keeps from passing. */
 export function assuming(finding: Finding, assumptions: readonly Assumption[]): Finding {
@@ -33,8 +42,14 @@ export const doubtsOfAssumptions = (findings: readonly Finding[]): Doubt[] =>
 export class SequenceAssumptions {
   private readonly ofSteps: Assumption[] = [];
   private ofLastCheck: Assumption[] = [];
+  private firstOfChecks: Assumption | undefined;
   /** A guess under which an invariant has already held is not what breaks it later. */
   private readonly harmless = new Map<Invariant, Set<string>>();
+
+  /** The first guess of any step or check that keeps the sequence from passing. */
+  get first(): Assumption | undefined {
+    return firstMaterial(this.ofSteps) ?? this.firstOfChecks;
+  }
 
   duringStep<T>(step: () => T): T {
     this.ofLastCheck = [];
@@ -44,6 +59,7 @@ export class SequenceAssumptions {
   duringCheck<T>(invariant: Invariant, check: () => T): T {
     const made: Assumption[] = [];
     const result = assumptionLists.run(made, check);
+    this.firstOfChecks ??= firstMaterial(made);
     const harmless = this.harmless.get(invariant) ?? new Set<string>();
     this.harmless.set(invariant, harmless);
     if (result === "held") for (const { text } of made) harmless.add(text);

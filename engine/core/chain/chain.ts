@@ -1,4 +1,5 @@
 import type { StepReport } from "../../protocol/report.js";
+import type { AssumptionWatch } from "./assumption-watch.js";
 import type { ChainCall } from "./call.js";
 import type { Gap } from "../time/gap.js";
 import type { Identity, Participant } from "./participant.js";
@@ -46,6 +47,8 @@ export interface Chain {
   scope: Scope | undefined;
   /** Whether calls keep the detail that only a finding needs. */
   tracing: boolean;
+  /** Only a chain that has to guess at part of its state has one. */
+  readonly assumptionWatch?: AssumptionWatch | undefined;
   /** Checkpoints form a stack. Restoring one keeps those above it. */
   save(): number;
   restore(checkpoint: number): void;

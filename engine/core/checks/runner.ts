@@ -1,7 +1,8 @@
 // Runs a suite's checks. What reaches outside the process is handed in.
 import * as z from "zod";
 import type { Evidence, Exchange, Finding } from "../../protocol/report.js";
-import { type Assumption, assuming, assumptionLists } from "../chain/assumptions.js";
+import { restsOn } from "../chain/assumption-watch.js";
+import { type Assumption, assuming, assumptionLists, firstMaterial } from "../chain/assumptions.js";
 import { messageOf, SuiteError } from "../errors.js";
 import { isHttpUrl, requestHeaders } from "./request-options.js";
 import { shownUrl } from "./request-secrets.js";
@@ -111,6 +112,8 @@ export class CheckRunner {
     await Promise.allSettled(trail.pending);
     clearTimeout(timer);
     const result = this.resultOf(check, trail);
+    const first = firstMaterial(assumptions);
+    if (first && result.status === "held") return { ...result, status: "inconclusive", doubts: [restsOn(first.text)] };
     if (result.status !== "violated" || assumptions.length === 0) return result;
     return { ...result, status: "inconclusive", findings: result.findings.map((it) => assuming(it, assumptions)) };
   }

@@ -14,7 +14,7 @@ import { fieldsToJson } from "../values/to-json.js";
 export class Recording {
   readonly play: Playthrough;
   private readonly steps: StepReport[] = [];
-  private readonly assumptions = new SequenceAssumptions();
+  readonly assumptions = new SequenceAssumptions();
   private readonly startingWatches: Fields;
 
   private constructor(private readonly suite: Suite) {

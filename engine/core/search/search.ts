@@ -50,8 +50,9 @@ function sight(tally: Tally, breach: Breach, at: Sighting["at"]): void {
     tally.sightings.set(breach.identity, { ...breach, at, effort: effortOf(tally) });
 }
 
-function noteSlips({ monitor }: Suite, play: Playthrough, tally: Tally): void {
-  for (const slip of [...play.swallowed, ...(monitor?.endCase(tally.code) ?? [])]) noteSlip(tally, slip);
+function noteSlips({ monitor, stage }: Suite, play: Playthrough, tally: Tally): void {
+  const assumed = stage.chain.assumptionWatch?.endCase() ?? [];
+  for (const slip of [...play.swallowed, ...(monitor?.endCase(tally.code) ?? []), ...assumed]) noteSlip(tally, slip);
 }
 
 /** Every case starts from the same state, so it is checked once. */
@@ -60,6 +61,7 @@ export function checkStart(suite: Suite): Tally {
   const tally = emptyTally();
   const selected = suite.invariants.filter((invariant) => invariant.selected);
   suite.monitor?.beginCase(undefined);
+  suite.stage.chain.assumptionWatch?.beginCase(play);
   checkAll(play, selected, tally, undefined);
   for (const watch of suite.watches) play.watch(watch);
   noteSlips(suite, play, tally);
@@ -138,6 +140,7 @@ export function* playCase(
   const earlierEfforts = transcript ? effortsOf(tally) : 0;
   if (transcript) tally.transcripts.push(transcript);
   suite.monitor?.beginCase(index);
+  suite.stage.chain.assumptionWatch?.beginCase(play, index);
   tally.cases++;
   for (let turn = 0; turn < chooser.length; turn++) {
     collector?.beginStep();

@@ -124,8 +124,8 @@ export function countMet({ metBy }: HandlerTally, met: MetBy): void {
 }
 
 export function noteSlip({ slips }: Tally, slip: Doubt): void {
-  // What was swallowed may be worded differently each time.
-  const wording = slip.kind === "assertion_swallowed" ? "" : slip.message;
+  // What was swallowed may be worded differently each time, and one guess at the state is as bad as many.
+  const wording = slip.kind === "assertion_swallowed" || slip.kind === "state_unknown" ? "" : slip.message;
   entry(slips, JSON.stringify([slip.kind, slip.source, slip.location, wording]), () => slip);
 }
 

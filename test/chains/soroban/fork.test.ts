@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
-import { Keypair, xdr } from "@stellar/stellar-sdk";
-import { built, project, withoutTiming } from "../../support/project.js";
+import { Contract, Keypair, xdr } from "@stellar/stellar-sdk";
+import { built, labSuite, project, withoutTiming } from "../../support/project.js";
 import { goBetween, network } from "../../support/rpc.js";
 
 const SUITE = (start: string) => `
@@ -134,6 +134,47 @@ test("entries from later ledgers are warned of, and a fork cannot vouch for entr
     /! The network moved on: \d+ entries came from later ledgers, up to 1,001\. 1 of them had changed/,
   );
   assert.equal(report().invariants.find(({ name }) => name === "all live")?.status, "inconclusive");
+});
+
+test("a fork neither holds nor accuses on entries that were never there together, and `refresh` settles it", async (t) => {
+  const served = labSuite(`for (const slot of [1, 2, 3]) lab.keep({ slot, value: 5 });
+    handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });`);
+  const { folder, write, squall, report } = project(t, { "served.squall.ts": served });
+  const net = await network(t, { from: join(folder, "served.squall.ts") });
+  const { lab } = net.served.addresses;
+  const run = async (condition: string, refresh = false) => {
+    write(
+      "fork.squall.js",
+      `import { suite } from "squall-fuzz";
+      suite("lab", ({ world, handler, invariant }) => {
+        world.fork({ rpc: "${net.served.url}", refresh: ${refresh} });
+        const lab = world.contract("${lab}", { name: "lab" });
+        handler("add", { actors: world.actors("eve"), call: () => lab.add({ amount: 1n }) });
+        invariant("it", () => ${condition});
+      });`,
+    );
+    await squall("run", "fork.squall.js", "--seed=1", "--cases=2", "--no-save", "--json=run.json");
+    return [report().outcome.status, ...report().doubts.map(({ message }) => message)].join(" ");
+  };
+  const stranger = await net.funded();
+  const send = async (name: string, ...args: number[]) => {
+    const operation = new Contract(lab).call(name, ...args.map((it) => xdr.ScVal.scvU32(it)));
+    const transaction = await net.server.prepareTransaction(await net.draft(stranger, operation));
+    assert.equal((await net.send(transaction, stranger)).status, "SUCCESS");
+  };
+  assert.equal(await run("lab.kept({ slot: 1 }) === 5"), "held");
+
+  await send("keep", 7, 1);
+  assert.equal(await run("lab.kept({ slot: 8 }) === undefined"), "held", "nothing that it has read has changed");
+
+  await send("keep", 1, 6);
+  await send("keep", 2, 6);
+  await send("forget", 3);
+  const changed = /^inconclusive .*assum.* lab .*2.* was at ledger [\d,]+ as it was when fetched, though it changed/;
+  assert.match(await run("lab.kept({ slot: 1 }) < lab.kept({ slot: 2 })"), changed);
+  assert.match(await run("lab.kept({ slot: 1 }) === lab.kept({ slot: 2 })"), changed);
+  assert.match(await run("lab.kept({ slot: 3 }) === undefined"), /^inconclusive .*3.* may have been removed/);
+  assert.equal(await run("lab.kept({ slot: 1 }) === lab.kept({ slot: 2 }) && !lab.kept({ slot: 3 })", true), "held");
 });
 
 test("against a server that fails, it backs off and then says so, and takes no entry for missing", async (t) => {

@@ -271,3 +271,87 @@ test("code of a later protocol than the snapshot's network is refused, unless th
   assert.equal(uploads(older, example("token/token.wasm")), 1);
   assert.equal(uploads({ ...older, network_id: "0".repeat(64) }, fixed), 1);
 });
+
+test("nothing holds once a call has read an entry that may be archived, or may have expired", (t) => {
+  const file = saved(t, lab.json(byCli(keyHas('"u32":111'))));
+  const archived = /nothing can hold.* assum.* lab .*111.* does not exist, though .* if it were archived/;
+  // Each holds on the file, and is violated by the whole ledger.
+  const rows: Record<string, Declare> = {
+    "an invariant": ({ invariant }, it) => invariant("x", () => it.kept({ slot: 111 }) === undefined),
+    "a later check": ({ invariant }, it) => invariant("x", () => it.total() < 2n || !it.kept({ slot: 111 })),
+    "a `when`": ({ handler, invariant }, it, actors) => {
+      const when = () => it.kept({ slot: 111 }) === 1;
+      handler("big", { actors, when, optional: true, call: () => it.add({ amount: 50n }) });
+      invariant("x", () => it.total() < 50n);
+    },
+  };
+  const whole = saved(t, lab.json());
+  for (const [name, declare] of Object.entries(rows)) {
+    assert.equal(onLab(whole, declare).status, "violated", name);
+    const { status, doubts, invariants } = onLab(file, declare);
+    assert.deepEqual([status, invariants.map((it) => it.status), doubts.length], ["inconclusive", ["inconclusive"], 1]);
+    assert.match(doubts[0]?.message ?? "", archived, name);
+  }
+  const lent = onLab(file, ({ invariant }, it) => invariant("x", () => it.lent({ slot: 333 }) === 3));
+  assert.match(lent.doubts[0]?.message ?? "", /nothing can hold.*333.* has not expired/);
+  const overwritten = onLab(file, ({ handler, invariant }, it, actors) => {
+    handler("keep", { actors, call: () => it.keep({ slot: 111, value: 9 }) });
+    invariant("x", () => it.total() >= 0n);
+  });
+  assert.equal(overwritten.status, "held");
+});
+
+test("neither a check nor a repro passes on an entry that may be archived", async (t) => {
+  const { squall, report } = project(t, {
+    "s.json": lab.json(byCli(keyHas('"u32":111'))),
+    "lab.squall.ts": `import { fc, suite } from "squall-fuzz";
+      suite("lab", ({ world, handler, invariant, check }) => {
+        world.load("s.json");
+        const lab = world.contract("${lab.made.lab}", { name: "lab" });
+        const args = () => fc.record({ slot: fc.nat(99) });
+        handler("look", { actors: world.actors("eve"), args, call: (_, args) => (lab.kept(args), lab.add({ amount: 1n })) });
+        invariant("any", () => lab.total() >= 0n);
+        check("empty", { run: () => lab.kept({ slot: 111 }) === undefined });
+      });`,
+    "sure.squall": 'squall 1\nsuite "lab" from "./lab.squall.ts"\neve look(slot: 222)\n',
+    "unsure.squall": 'squall 1\nsuite "lab" from "./lab.squall.ts"\neve look(slot: 111)\n',
+  });
+  const doubtsOn = async (workers: number) => {
+    await squall(
+      "run",
+      "lab.squall.ts",
+      "--seed=1",
+      "--cases=24",
+      `--workers=${workers}`,
+      "--no-replay",
+      "--json=run.json",
+    );
+    return report().doubts;
+  };
+  const doubts = await doubtsOn(1);
+  assert.deepEqual(
+    doubts.map(({ kind }) => kind),
+    ["check_undecided", "state_unknown"],
+  );
+  assert.deepEqual(await doubtsOn(2), doubts);
+  const { stdout, stderr } = await squall("replay");
+  assert.match(stdout, /passed +sure\.squall[^]*stale +unsure\.squall/);
+  assert.match(stdout + stderr, /111.* if it were archived/);
+});
+
+test("a holder with no balance is a fair test where Squall chose it, and a guess where the suite did", async (t) => {
+  const { made, json } = tokenSnapshot("token/token_fixed.wasm");
+  const { squall } = project(t, {
+    "s.json": json(byCli()),
+    "token.squall.js": `import { suite } from "squall-fuzz";
+      suite("token", ({ world, handler, invariant }) => {
+        world.load("s.json");
+        const token = world.contract("${made.token}");
+        handler("burn", { actors: world.actor("${made.alice}"), call: (from) => token.burn({ from, amount: 1n }) });
+        invariant("the admin holds none", () => token.balance({ id: "${made.admin}" }) === 0n);
+      });`,
+  });
+  const bare = await squall("run", "--snapshot=s.json", "--contract", made.token, "--seed=1", "--cases=24");
+  assert.equal(bare.status, 0, bare.stdout + bare.stderr);
+  assert.match((await squall("run", "token.squall.js", "--cases=1")).stdout, /nothing can hold.*Balance/);
+});

@@ -250,7 +250,7 @@ test("an unknown TTL that set-up, a handler or an upgrade's comparison needs mak
       note("set-up");
       handler("burn", { actors: alice, call: (from) => [note("handler"), token.burn({ from, amount: 1n })] });
       invariant("alive", () => last.value > 0);
-      differential(context, { contract: token, wasm: example("token/token_fixed.wasm"), ttls: where === "upgrade" });
+      if (where === "upgrade") differential(context, { contract: token, wasm: example("token/token_fixed.wasm") });
     }).status;
   assert.deepEqual(["nowhere", "set-up", "handler", "upgrade"].map(statusWith), [
     "held",

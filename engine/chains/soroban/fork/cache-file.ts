@@ -11,7 +11,13 @@ const FORMAT = "squall-fork-v1";
 
 const ledger = z.int().min(0).max(0xffff_ffff);
 const fetched = z
-  .object({ key: z.base64(), entry: z.base64().nullable(), live_until: ledger.optional(), fetched_at: ledger })
+  .object({
+    key: z.base64(),
+    entry: z.base64().nullable(),
+    live_until: ledger.optional(),
+    fetched_at: ledger,
+    may_be_removed: z.boolean().optional(),
+  })
   .superRefine(({ key, entry, live_until: liveUntil }, context) => {
     try {
       const bytes = entry === null ? undefined : Buffer.from(entry, "base64");
@@ -52,8 +58,8 @@ export function readCache(path: string): ForkCache | undefined {
 export function printCache({ head, entries }: ForkCache): string {
   const { network_passphrase, protocol, ledger, timestamp } = head;
   const start = JSON.stringify({ format: FORMAT, network_passphrase, protocol, ledger, timestamp }).slice(0, -1);
-  const lines = [...entries.values()].map(({ key, entry, live_until, fetched_at }) =>
-    JSON.stringify({ key, entry, live_until, fetched_at }),
+  const lines = [...entries.values()].map(({ key, entry, live_until, fetched_at, may_be_removed }) =>
+    JSON.stringify({ key, entry, live_until, fetched_at, may_be_removed }),
   );
   return `${start},"entries":[\n${lines.sort().join(",\n")}\n]}\n`;
 }

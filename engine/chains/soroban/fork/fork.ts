@@ -5,7 +5,7 @@ import { spell } from "../../../core/values/spell.js";
 import type { FetchedEntry, ForkHead, ForkSource } from "../../../protocol/fork.js";
 import type { Origin } from "../../../protocol/report.js";
 import { sha256 } from "../network.js";
-import { isSetting, readEntryKey } from "../sandbox/ledger-key.js";
+import { isSetting, lastModified, readEntryKey } from "../sandbox/ledger-key.js";
 import { XdrReader } from "../sandbox/xdr.js";
 import { counted, grouped } from "../../../wording/text.js";
 import { prepareToWrite, writeWhole } from "../../../io/files.js";
@@ -13,8 +13,8 @@ import { type ForkCache, printCache, readCache } from "./cache-file.js";
 import { MOST_KEYS, RpcClient } from "./rpc-client.js";
 
 const SAVE_EVERY_MILLISECONDS = 2000;
-
-const lastModified = ({ entry }: FetchedEntry): number => (entry ? Buffer.from(entry, "base64").readUInt32BE(0) : 0);
+/** A ledger may close between two requests. */
+const MOST_TRIES_AT_ONE_LEDGER = 3;
 
 function keyOf(base64: string): EntryKey | undefined {
   const key = Buffer.from(base64, "base64");
@@ -33,6 +33,11 @@ export class Fork {
   /** Fetched on a guess. One enters the cache only once it is read, so the cache is the same for any number of workers. */
   private readonly ahead = new Map<string, FetchedEntry>();
   private client: RpcClient | undefined;
+  /** Those of the cache that `refresh` replaces. */
+  private readonly keysToRefresh: readonly string[];
+  /** The latest ledger at which no entry had changed since it was fetched. */
+  private unchangedAt = 0;
+  private hasChanged = false;
   private savedAt = 0;
   private isSaved = true;
 
@@ -40,11 +45,13 @@ export class Fork {
     private readonly source: ForkSource,
     private readonly signal: AbortSignal,
   ) {
-    this.cache = readCache(source.cache);
+    const cache = readCache(source.cache);
+    this.keysToRefresh = source.refresh ? [...(cache?.entries.keys() ?? [])] : [];
+    if (!source.refresh) this.cache = cache;
   }
 
   async head(): Promise<ForkHead> {
-    if (!this.cache) await this.connect("does not exist");
+    if (!this.cache) await this.connect(this.source.refresh ? "is to be refreshed" : "does not exist");
     return (this.cache as ForkCache).head;
   }
 
@@ -58,7 +65,10 @@ export class Fork {
       const client = this.client ?? (await this.connect(`lacks ${describeKey(key)}`));
       for (const fetched of await client.entries(wanted, head.ledger)) this.ahead.set(fetched.key, fetched);
     }
-    const entry = this.ahead.get(key) as FetchedEntry;
+    const fetched = this.ahead.get(key) as FetchedEntry;
+    const isLateAbsence = fetched.entry === null && fetched.fetched_at > head.ledger;
+    const mayBeRemoved = isLateAbsence && (await this.hasChangedBy(fetched.fetched_at));
+    const entry = mayBeRemoved ? { ...fetched, may_be_removed: true } : fetched;
     entries.set(key, entry);
     this.isSaved = false;
     if (Date.now() - this.savedAt > SAVE_EVERY_MILLISECONDS) this.save();
@@ -79,16 +89,41 @@ export class Fork {
     const entries = [...cache.entries.values()];
     const late = entries.filter(({ fetched_at }) => fetched_at > ledger);
     const last = late.reduce((most, { fetched_at }) => Math.max(most, fetched_at), ledger);
-    const changed = late.filter((entry) => lastModified(entry) > ledger).length;
+    const changed = late.filter(({ entry }) => entry !== null && lastModified(entry) > ledger).length;
     const drift = [
       `The network moved on: ${counted(late.length, "entry", "entries")} came from later ledgers, up to ${grouped(last)}.`,
       changed > 0
-        ? `${grouped(changed)} of them had changed, so this may be a state that never existed.`
-        : "None that exists had changed, but one that is absent may have been removed.",
+        ? `${grouped(changed)} of them had changed. A verdict that rests on one is inconclusive.`
+        : "None that exists had changed.",
     ].join(" ");
     const hash = sha256(printCache(cache)).toString("hex");
     const notes = [...origin.notes, ...(late.length > 0 ? [drift] : [])];
     return { ...origin, hash, entries: entries.length, last_fetched_at: last, notes };
+  }
+
+  /** While nothing that was fetched has changed, a later ledger has it all, beside whatever that ledger lacks. */
+  private async hasChangedBy(ledger: number): Promise<boolean> {
+    if (ledger <= this.unchangedAt) return false;
+    if (this.hasChanged) return true;
+    const known = new Map([...this.ahead, ...(this.cache as ForkCache).entries]);
+    // Code is large, and never changes.
+    const keys = [...known.keys()].filter((key) => (keyOf(key)?.kind ?? "code") !== "code");
+    const present = await (this.client as RpcClient).allEntries(keys, ledger);
+    this.hasChanged = present.some(({ key, entry }) => entry !== known.get(key)?.entry);
+    if (!this.hasChanged) this.unchangedAt = ledger;
+    return this.hasChanged;
+  }
+
+  /** Takes the latest ledger, with all that is to be refreshed. */
+  private async begin(client: RpcClient, network_passphrase: string): Promise<ForkCache> {
+    for (let tries = 1; ; tries++) {
+      const latest = await client.latest();
+      const fetched = await client.allEntries(this.keysToRefresh, latest.ledger);
+      const isOfOneLedger = fetched.every(({ fetched_at }) => fetched_at === latest.ledger);
+      if (!isOfOneLedger && tries < MOST_TRIES_AT_ONE_LEDGER) continue;
+      for (const entry of fetched) this.ahead.set(entry.key, entry);
+      return { head: { network_passphrase, ...latest }, entries: new Map() };
+    }
   }
 
   /** @param need What the cache does not do, as the end of a sentence about it. */
@@ -99,7 +134,7 @@ export class Fork {
     prepareToWrite(path);
     const client = new RpcClient({ ...this.source, rpc }, this.signal);
     const passphrase = await client.passphrase();
-    this.cache ??= { head: { network_passphrase: passphrase, ...(await client.latest()) }, entries: new Map() };
+    this.cache ??= await this.begin(client, passphrase);
     const own = this.cache.head.network_passphrase;
     if (passphrase !== own)
       throw new SuiteError(

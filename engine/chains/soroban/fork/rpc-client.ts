@@ -83,6 +83,14 @@ export class RpcClient {
     });
   }
 
+  /** For any number of keys. The requests go at once, so that they are likely to meet one ledger. */
+  async allEntries(keys: readonly string[], since: number): Promise<FetchedEntry[]> {
+    const requests: Promise<FetchedEntry[]>[] = [];
+    for (let at = 0; at < keys.length; at += MOST_KEYS)
+      requests.push(this.entries(keys.slice(at, at + MOST_KEYS), since));
+    return (await Promise.all(requests)).flat();
+  }
+
   private async ask<Result, T>(
     method: string,
     params: object | undefined,

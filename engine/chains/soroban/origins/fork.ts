@@ -11,6 +11,8 @@ import { nonceOwner, SETTINGS_USED, settingKey } from "../sandbox/ledger-key.js"
 import { scval } from "../sandbox/scval.js";
 import type { SetUp } from "../set-up.js";
 import { beginFrom } from "./begin.js";
+import { watchAssumptions } from "./call-assumptions.js";
+import { ForkDrift } from "./fork-drift.js";
 
 export interface ForkOptions {
   /** The URL of a Stellar RPC server. Without one, every entry that is read must be in the cache. */
@@ -23,6 +25,8 @@ export interface ForkOptions {
   readonly timeout?: Duration;
   /** How often a request that failed is sent again. The default is 4. */
   readonly retries?: number;
+  /** Forks afresh, and fetches at once all that the cache holds, so that it comes from one ledger. */
+  readonly refresh?: boolean;
 }
 
 /** What a fork needs of the suite's surroundings. */
@@ -50,6 +54,7 @@ const forkOptions = z.strictObject({
     .default({}),
   timeout: searchOptionFields.timeout,
   retries: z.int().min(0).max(20).default(4),
+  refresh: z.boolean().default(false),
 });
 
 /** The same entry for each of the suite's other addresses: one who asks for a balance will ask for the rest. */
@@ -62,22 +67,26 @@ function siblingsOf(key: Buffer, addresses: Iterable<string>): Buffer[] {
 }
 
 export function fork(setUp: SetUp, options: ForkOptions, { folder, defaultCache, link }: ForkSite): void {
-  const { rpc, cache = defaultCache, headers, timeout, retries } = validate(forkOptions, options, "world.fork");
+  const { rpc, cache = defaultCache, timeout, ...rest } = validate(forkOptions, options, "world.fork");
   const { chain, origins } = setUp;
   if (origins.length > 0) throw new SuiteError("a suite can fork one network, and cannot also load a snapshot");
   if (!link) throw new SuiteError("world.fork works only in a suite that Squall runs");
   const timeoutMilliseconds = timeoutOf({ timeout });
-  const source: ForkSource = { cache: resolve(folder, cache), rpc, headers, timeoutMilliseconds, retries };
+  const source: ForkSource = { ...rest, rpc, cache: resolve(folder, cache), timeoutMilliseconds };
   const file = displayPath(source.cache);
   const { network_passphrase, protocol, ledger, timestamp } = link.open(source);
+  const drift = new ForkDrift(chain, ledger);
+  watchAssumptions(chain, drift);
   chain.fetcher.fork((keys): RawEntry => {
     const [key] = keys as [Buffer];
     // Squall's own signatures take a new nonce in each ledger, and have never been sent anywhere.
     if (chain.keyring.has(nonceOwner(key))) return { key };
-    const { entry, live_until } = link.fetch(
+    const fetched = link.fetch(
       source,
       [...keys, ...siblingsOf(key, chain.directory.names.keys())].map((it) => it.toString("base64")),
     );
+    drift.add(fetched);
+    const { entry, live_until } = fetched;
     return entry === null ? { key } : { key, entry: Buffer.from(entry, "base64"), liveUntil: live_until };
   });
   const settings = SETTINGS_USED.map(settingKey);

@@ -39,7 +39,8 @@ export class ReadFinder {
       // The call went on as if the first were absent, so only that one was certainly read.
       const input = new XdrReader(response, 4);
       const [key] = input.list(() => input.bytes());
-      entries.push(this.chain.sandbox.read(key as Buffer) as RawEntry);
+      // A fork may not know it yet. The chain then fetches it, and asks again.
+      entries.push(this.chain.sandbox.read(key as Buffer) ?? { key: key as Buffer });
       response = this.run(request, entries);
     }
     const isRefused = response.readUInt32BE(0) !== SUCCESS;

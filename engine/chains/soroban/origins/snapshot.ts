@@ -6,6 +6,7 @@ import { networkWithId, sha256 } from "../network.js";
 import { addon, type NativeSnapshot } from "../sandbox/addon.js";
 import type { SetUp } from "../set-up.js";
 import { beginFrom } from "./begin.js";
+import { watchAssumptions } from "./call-assumptions.js";
 import { hashesInUse, requireTimeFor } from "./code-fit.js";
 import { SnapshotGaps } from "./snapshot-gaps.js";
 
@@ -46,7 +47,7 @@ function notesOn(unknownTtls: number): string[] {
   if (unknownTtls === 0) return [];
   return [
     `It does not know the TTL of ${counted(unknownTtls, "entry", "entries")}, which never expire here and show no extension.`,
-    "It lacks any entry that is archived. A violation that may rest on one, or on a temporary entry, is inconclusive.",
+    "It lacks any entry that is archived. A verdict that may rest on one, or on a temporary entry, is inconclusive.",
   ];
 }
 
@@ -82,6 +83,6 @@ export function loadSnapshot(setUp: SetUp, path: string): void {
   gapsOf.set(setUp, gaps);
   gaps.add(snapshot);
   if (!hasGaps) return;
-  chain.tape.observer = gaps;
+  if (!chain.assumptionWatch) watchAssumptions(chain, gaps);
   requireTimeForLoadedCode(setUp);
 }

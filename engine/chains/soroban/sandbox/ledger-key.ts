@@ -70,3 +70,6 @@ export function nonceOwner(key: Buffer): string | undefined {
   const owner = input.u32() === CONTRACT_DATA ? readAddress(input) : undefined;
   return owner && input.u32() === NONCE_TAG ? owner : undefined;
 }
+
+/** The ledger in which an entry last changed. @param entry In base64. */
+export const lastModified = (entry: string): number => Buffer.from(entry, "base64").readUInt32BE(0);

@@ -20,7 +20,7 @@ export interface SandboxExchange {
 
 /** Lays requests and responses end to end in a few large buffers. A buffer of its own would cost a call a tenth more. */
 export class Tape {
-  /** It is told of each request before the call is made, and what it returns is called afterwards. */
+  /** It is told of each request before each try at the call, and what it last returned is called afterwards. */
   observer: { beforeCall(request: Buffer): (() => void) | undefined } | undefined;
   /** Undefined while a request is being written, since a getter among its arguments could start another. */
   private spare: XdrWriter | undefined;
@@ -38,8 +38,9 @@ export class Tape {
     const functionStart = out.length;
     hostFunction(out);
     const responseStart = out.length;
-    const afterCall = this.observer?.beforeCall(out.buffer.subarray(start, responseStart));
+    let afterCall: (() => void) | undefined;
     for (;;) {
+      afterCall = this.observer?.beforeCall(out.buffer.subarray(start, responseStart));
       const response = this.invoke(out.buffer, start, responseStart);
       if (typeof response === "number") out.length += response;
       else out.raw(response);
