@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { spell, spellFields, spellKey, spellName } from "../core/values/spell.js";
-import type { Basis, Finding, ReplayedOn, StepReport } from "../protocol/report.js";
+import type { Finding, ReplayedOn, StepReport } from "../protocol/report.js";
 import { blockNoun, isWait, printable } from "../wording/text.js";
+import type { Confirmation } from "./disappearance.js";
 import { printGap } from "./gaps.js";
 import { REPRO_VERSION, SET_UP_VERSION } from "./syntax.js";
 
@@ -36,8 +37,8 @@ function printStep(step: StepReport, previous: StepReport | undefined, chain: Re
 }
 
 /** What follows `found on` or `confirmed on`. */
-export const printBasis = ({ code, setup, handlers, invariant, steps }: Basis): string =>
-  spellFields({ code, setup, handlers, invariant, steps });
+export const printBasis = ({ code, setup, handlers, invariant, steps, refused }: Confirmation): string =>
+  spellFields({ code, setup, handlers, invariant, steps, ...(refused !== undefined && { refused }) });
 
 /** @param from The suite's file, relative to where the repro will lie. */
 export function printRepro(

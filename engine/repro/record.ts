@@ -29,6 +29,17 @@ export const stepsEndingAsRecorded = (repro: Repro, played: Played): number =>
   takenSteps(repro, played).filter(({ step, recorded }) => step.outcome.kind === recorded).length;
 
 /**
+ * The steps that went through when the file was written, are now refused, and lead up to the one that showed the
+ * violation. That one is then tried on another state, so it shows nothing of the bug.
+ */
+export function refusedOnTheWay(repro: Repro, played: Played): StepReport[] {
+  const last = played.log.steps.at(-1);
+  return takenSteps(repro, played).flatMap(({ step, recorded }) =>
+    recorded === "success" && step.outcome.error && step !== last ? step : [],
+  );
+}
+
+/**
  * A new refusal that may come from a set-up which the code has outgrown, and not from a fix: one that began in another
  * contract, such as a stand-in or a token, or a want of signatures on the way to the last step.
  * @param names By address.

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { EMPTY_PLAN } from "../../engine/contract/set-up-plan.js";
 import { withConfirmation } from "../../engine/repro/confirm.js";
-import { explainDisappearance } from "../../engine/repro/disappearance.js";
+import { confirmationOf, explainDisappearance } from "../../engine/repro/disappearance.js";
 import { parseRepro } from "../../engine/repro/parse.js";
 import { printBasis } from "../../engine/repro/print.js";
 import { SuiteBasis } from "../../engine/run/repro/basis/basis.js";
@@ -161,6 +161,20 @@ test("new code is no proof of a fix where the suite reads what Squall cannot see
   assert.deepEqual(explainDisappearance(repro, { digests: basis("B1"), unseenInput: "node:fs", isGenerated: false }), {
     doubt: "the suite uses node:fs, which may have changed too",
   });
+});
+
+test("a confirmation vouches for the steps that were refused then, and for no others", () => {
+  const on = (now: string, ...indexes: number[]) => {
+    const refused = indexes.map((index) => ({ index, outcome: { error: { name: "TooSmall" } } as any }));
+    return { digests: basis(now), unseenInput: undefined, isGenerated: false, refused };
+  };
+  const found = `${HEAD}found on ${printBasis(basis("A1"))}\n`;
+  const explain = (text: string, present: ReturnType<typeof on>) =>
+    Object.values(explainDisappearance(parseRepro(text), present)).join();
+  assert.match(explain(found, on("B1", 0)), /^step 0 is now refused with TooSmall/);
+  const confirmed = withConfirmation(found, confirmationOf(on("B1", 0)));
+  assert.deepEqual([explain(confirmed, on("B1", 0)), explain(confirmed, on("C1", 0))], ["fixed", "fixed"]);
+  assert.match(explain(confirmed, on("C1", 0, 1)), /^since it was confirmed the code has changed, and step 1 is now/);
 });
 
 test("a confirmation is one line, in the file's own line ends, and replaces an earlier one", () => {

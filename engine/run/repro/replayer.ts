@@ -3,11 +3,16 @@ import { isDeepStrictEqual } from "node:util";
 import { isReady, type PlannedTarget, type ReadyTarget } from "../../contract/target.js";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { type Basis, type Finding, OUTCOME_KINDS, type Replay, type ReplayedOn } from "../../protocol/report.js";
+import { type Finding, OUTCOME_KINDS, type Replay, type ReplayedOn } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
-import { explainDisappearance, type PresentBasis } from "../../repro/disappearance.js";
+import {
+  type Confirmation,
+  confirmationOf,
+  explainDisappearance,
+  type PresentBasis,
+} from "../../repro/disappearance.js";
 import type { Played } from "../../repro/play.js";
-import { recordedSources, showsRecord, signOfMisfit } from "../../repro/record.js";
+import { recordedSources, refusedOnTheWay, showsRecord, signOfMisfit } from "../../repro/record.js";
 import type { Problem, Repro, Text } from "../../repro/syntax.js";
 import { isReproFile } from "../../protocol/file-names.js";
 import type { Overrides } from "../../contract/overrides.js";
@@ -144,7 +149,7 @@ export interface Replayed {
   readonly opened?: OpenedSuite;
   readonly on?: ReplayedOn;
   /** What an unconfirmed file was played on, which is what confirming it records. */
-  readonly toConfirm?: Basis;
+  readonly toConfirm?: Confirmation;
 }
 
 const refusal = ({ path, problems }: ReproFile, span: Text, message: string): Replayed => ({
@@ -220,16 +225,14 @@ export class Replayer {
     const on = playedOn(job, opened);
     const played = await this.worker.ask("replay", { repro });
     const misfit = target.kind === "suite" ? undefined : signOfMisfit(repro, played, opened.provenance.addresses);
-    const judged = onStaleWasm(
-      judge(file, played, () => ({ ...basis.of(repro), misfit })),
-      staleWasmDoubts(opened.provenance),
-    );
+    const basisNow = (): PresentBasis => ({ ...basis.of(repro), misfit, refused: refusedOnTheWay(repro, played) });
+    const judged = onStaleWasm(judge(file, played, basisNow), staleWasmDoubts(opened.provenance));
     const recorded = (finding: Finding): Finding => withBasis(finding, on, basis);
     const replay = {
       ...judged,
       findings: judged.findings.map(recorded),
       ...(judged.warnings && { warnings: judged.warnings.map(recorded) }),
     };
-    return { replay, target, played, opened, on, toConfirm: replay.unconfirmed && basis.of(repro).digests };
+    return { replay, target, played, opened, on, toConfirm: replay.unconfirmed && confirmationOf(basisNow()) };
   }
 }
