@@ -7,7 +7,7 @@ export function xdrOf({ xdr, text }: CallReport): NonNullable<CallReport["xdr"]>
   return xdr;
 }
 
-export function settingsOf({
+export function networkSettingsOf({
   settings,
 }: Pick<Report, "settings">): Required<Pick<Report["settings"], "ttl" | "network_passphrase">> {
   const { ttl, network_passphrase } = settings;

@@ -9,7 +9,7 @@ import { type Module, RustBody } from "./rust-body.js";
 import { HELPER_NAMES, helpersFor, importsFor } from "./rust-helpers.js";
 import { laidOut } from "./rust-layout.js";
 import { RUST_KEYWORDS, rustInteger, rustString } from "./rust-values.js";
-import { settingsOf } from "../reported.js";
+import { networkSettingsOf } from "../reported.js";
 
 /** Cargo reads a Wasm file's path from the crate's root. */
 function crateRootOf(out: string): string {
@@ -124,7 +124,7 @@ export function rustTest(report: Report, finding: Finding, out: string): { text:
   const { kind, source } = finding.violation;
   requireRebuildable(report, "a Rust test");
   const body = new RustBody(report, codeOf(report));
-  const { ttl } = settingsOf(report);
+  const { ttl } = networkSettingsOf(report);
   const ttls = [ttl.min_persistent, ttl.min_temporary, ttl.max].map(rustInteger).join(", ");
   body.say(
     `let env = new_env(${rustInteger(setup.ledger_sequence)}, ${rustInteger(BigInt(setup.timestamp))}, [${ttls}]);`,

@@ -3,7 +3,7 @@ import type { Finding, Report } from "../../../protocol/report.js";
 import { clipped, printable, stepText, TITLES } from "../../../wording/text.js";
 import { lastingCalls, requireRebuildable } from "./operations.js";
 import { ShellCommands } from "./shell-commands.js";
-import { settingsOf } from "../reported.js";
+import { networkSettingsOf } from "../reported.js";
 
 const PRELUDE = `set -euo pipefail
 cd "$(dirname "$0")"
@@ -90,9 +90,9 @@ export function shellScript(report: Report, finding: Finding, out: string): { te
     ...script.caveats,
     "Every call lands in a ledger of its own, so a gap is at least as long as the finding's and no two steps share a ledger.",
     "Accounts get Friendbot's 10,000 XLM and pay fees from it, so XLM balances differ. So do keys and addresses.",
-    ...(settingsOf(report).ttl.name === "testnet"
+    ...(networkSettingsOf(report).ttl.name === "testnet"
       ? []
-      : [`The finding ran under ${settingsOf(report).ttl.name} TTLs, and a live network has its own.`]),
+      : [`The finding ran under ${networkSettingsOf(report).ttl.name} TTLs, and a live network has its own.`]),
   ];
   const header = [
     `Suite "${report.suite}": ${TITLES[violation.kind]} "${violation.source}".`,

@@ -7,7 +7,7 @@ import { clipped, describeGap, namer } from "../../../wording/text.js";
 import { isAccount } from "../address.js";
 import { lastingCalls } from "../export/operations.js";
 import type { TtlSettings } from "../network.js";
-import { settingsOf } from "../reported.js";
+import { networkSettingsOf } from "../reported.js";
 
 export const secondsOf = ({ ledgers, seconds }: Gap): number => Math.max(seconds, ledgers * SECONDS_PER_LEDGER);
 
@@ -53,7 +53,7 @@ export function findDoubt(
   replay: Pick<Replay, "log" | "findings">,
   theirs: TtlSettings | undefined,
 ): string | undefined {
-  const { ttl } = settingsOf(report);
+  const { ttl } = networkSettingsOf(report);
   const ours = { minPersistent: ttl.min_persistent, minTemporary: ttl.min_temporary, max: ttl.max };
   const isUnread = ({ violation, reads }: Finding): boolean =>
     violation.kind === "invariant" && (reads.some(({ entry }) => entry) || !reads.some(({ call }) => call));
