@@ -5,7 +5,7 @@ import type { Stage } from "../core/chain/stage.js";
 import type { Tracer } from "../core/chain/tracer.js";
 import type { ForkLink } from "../protocol/fork.js";
 import type { Report } from "../protocol/report.js";
-import type { SuiteTypes } from "../protocol/suite-types.js";
+import type { ErrorTexts, SuiteTypes } from "../protocol/suite-types.js";
 import type { ChainOptions } from "./overrides.js";
 
 export interface ChainDriver<Opened extends OpenChain = OpenChain> {
@@ -75,6 +75,8 @@ export interface OpenChain {
   types(): SuiteTypes;
   /** For the type check: the names that events may have although no contract declares them. */
   undeclaredEventNames(): string[];
+  /** For the type check, on a chain whose `types` has `hasErrorTexts`. */
+  errorTexts?(compared: readonly string[]): ErrorTexts;
   usage(): ChainUsage;
   /** The whole state as plain data, if a server can begin from it. */
   image?(): unknown;

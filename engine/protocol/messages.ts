@@ -11,7 +11,7 @@ import type { Played } from "../repro/play.js";
 import type { Repro } from "../repro/syntax.js";
 import type { LoadedSources } from "../run/loader.js";
 import type { Review } from "../run/suite-code/review.js";
-import type { SuiteTypes } from "./suite-types.js";
+import type { ErrorTexts, SuiteTypes } from "./suite-types.js";
 import type { Overrides } from "../contract/overrides.js";
 import type { ChainUsage, Provenance } from "../contract/driver.js";
 import type { Optimum, SourceLocation } from "./report.js";
@@ -57,6 +57,7 @@ export interface Tasks {
   /** For the type check: what set-up showed of the contracts, and the names that undeclared events may have. */
   types: { input: object; output: SuiteTypes };
   undeclaredEvents: { input: object; output: string[] };
+  errorTexts: { input: { compared: readonly string[] }; output: ErrorTexts | undefined };
   checkStart: { input: object; output: Tally };
   chart: { input: object; output: Chart[] };
   search: { input: { seed: number; batch: Batch }; output: { tally: Tally; complete: boolean; milliseconds: number } };

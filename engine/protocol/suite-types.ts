@@ -27,6 +27,13 @@ export interface SuiteTypes {
   /** False on a snapshot or a fork, where a step may reach code that set-up never saw. */
   readonly isAllCodeKnown: boolean;
   readonly names: Readonly<Record<Exclude<NameKind, "handler">, readonly string[]>>;
-  /** The kinds that have more names than any list could hold. Only a near miss is then taken for a slip. */
-  readonly openNames?: readonly NameKind[];
+  /** Whether any text that the code reverts with is an error's name too. A worker can then be asked for `ErrorTexts`. */
+  readonly hasErrorTexts?: boolean;
+}
+
+export interface ErrorTexts {
+  /** Those of the texts asked about that are in the code, or that a call gave. */
+  readonly possible: readonly string[];
+  /** What a wrong one may have been meant for. */
+  readonly likely: readonly string[];
 }

@@ -170,6 +170,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   undeclaredEvents: () => Promise.resolve(current().opened.undeclaredEventNames()),
 
+  errorTexts: ({ compared }) => Promise.resolve(current().opened.errorTexts?.(compared)),
+
   checkStart: () => Promise.resolve(checkStart(current().suite)),
 
   chart: () => Promise.resolve(current().suite.tracer?.charts() ?? []),

@@ -6,10 +6,15 @@ import { bytesOf, SELECTOR_DIGITS } from "./hex.js";
 import type { EvmSandbox } from "./sandbox/evm-sandbox.js";
 import type { CallFrame, RawLog } from "./sandbox/replies.js";
 
-/** Only set-up adds to it. If a step could, what a case reports would depend on the cases before it on its worker. */
+/** A text that holds an address or an amount is new nearly every time. */
+const MOST_ERRORS_SEEN = 10_000;
+
+/** Only set-up adds contracts to it. If a step could, what a case reports would depend on the cases before it on its worker. */
 export class CodeBook {
   /** In the order in which the sandbox knows their code. */
   readonly all: ContractAbi[] = [];
+  /** The names of the refusals so far, of which a contract may build some as it runs. Only the type check reads them. */
+  readonly errorsSeen = new Set<string>();
   private readonly byContent = new Map<string, ContractAbi>();
   private readonly byLabel = new Map<string, ContractAbi>();
   private readonly bindings = new Map<string, ContractAbi>();
@@ -33,6 +38,10 @@ export class CodeBook {
   /** Notes that the suite calls an address by this ABI. For a proxy, that is not the ABI of its own code. */
   bind(address: string, abi: ContractAbi): void {
     this.bindings.set(address, abi);
+  }
+
+  noteError(name: string): void {
+    if (this.errorsSeen.size < MOST_ERRORS_SEEN) this.errorsSeen.add(name);
   }
 
   boundTo(address: string): ContractAbi | undefined {

@@ -15,7 +15,7 @@ import { SuiteError } from "../../core/errors.js";
 import { tookEffect } from "../../core/suite/log.js";
 import { integerToJson, toJson } from "../../core/values/to-json.js";
 import { describeCall } from "../../core/verdict/evidence.js";
-import type { SuiteTypes } from "../../protocol/suite-types.js";
+import type { ErrorTexts, SuiteTypes } from "../../protocol/suite-types.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
 import { EvmChain, FIRST_BLOCK } from "./evm-chain.js";
 import { EvmWorld } from "./evm-world.js";
@@ -23,7 +23,7 @@ import { EvmTracer } from "./guidance/evm-tracer.js";
 import { evmOptionFields, type EvmOptions } from "./options.js";
 import { EvmPort } from "./port/evm-port.js";
 import { EvmSetUp } from "./set-up.js";
-import { suiteTypesOf } from "./suite-types.js";
+import { errorTextsOf, suiteTypesOf } from "./suite-types.js";
 import type { World } from "./world.js";
 
 export class OpenEvm implements OpenChain {
@@ -102,6 +102,10 @@ export class OpenEvm implements OpenChain {
 
   undeclaredEventNames(): string[] {
     return [];
+  }
+
+  errorTexts(compared: readonly string[]): ErrorTexts {
+    return errorTextsOf(this.setUp, compared);
   }
 
   usage(): ChainUsage {

@@ -1,8 +1,11 @@
 // A worker's part in the type check: what set-up showed of the suite's contracts.
-import type { SuiteTypes } from "../../protocol/suite-types.js";
+import type { ErrorTexts, SuiteTypes } from "../../protocol/suite-types.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
+import type { Artifact } from "./artifacts/artifact.js";
 import { resultTypesOf } from "./artifacts/declarations.js";
 import { BUILT_IN_ERRORS } from "./calls/revert-reason.js";
+import { bytesOf } from "./hex.js";
+import { RevertTexts } from "./revert-texts.js";
 import type { EvmSetUp } from "./set-up.js";
 
 export function suiteTypesOf({ chain, clients }: EvmSetUp): SuiteTypes {
@@ -21,7 +24,27 @@ export function suiteTypesOf({ chain, clients }: EvmSetUp): SuiteTypes {
       error: [...new Set([...namesOf("errors"), ...BUILT_IN_ERRORS])],
       function: namesOf("functions"),
     },
-    // The text of a `require` is an error's name too.
-    openNames: ["error"],
+    hasErrorTexts: true,
+  };
+}
+
+const withLibraries = (artifact: Artifact): Artifact[] => [
+  artifact,
+  ...artifact.links.flatMap(({ library }) => withLibraries(library)),
+];
+
+/** A selector that no ABI explains, and a panic that has no name. */
+const NUMBERED = /^(0x[\da-f]{0,8}|Panic\(0x[\da-f]+\))$/;
+
+export function errorTextsOf({ chain, artifacts }: EvmSetUp, compared: readonly string[]): ErrorTexts {
+  const { all, errorsSeen } = chain.codeBook;
+  const codes = [
+    ...artifacts.flatMap(({ artifact }) => withLibraries(artifact)).map(({ creationCode }) => creationCode),
+    ...all.map(({ compiled }) => compiled.deployedCode),
+  ];
+  const texts = new RevertTexts(codes.map((code) => bytesOf(code.slice(2))));
+  return {
+    possible: compared.filter((text) => NUMBERED.test(text) || errorsSeen.has(text) || texts.has(text)),
+    likely: texts.likely(),
   };
 }

@@ -5,7 +5,7 @@ import type { NameKind, SuiteTypes } from "../../protocol/suite-types.js";
 export { NAME_KINDS } from "../../protocol/suite-types.js";
 
 /** With the files that the suite imports, this decides the whole of a result. Its paths are relative to the suite's folder. */
-export interface CheckRequest extends Omit<SuiteTypes, "names" | "openNames"> {
+export interface CheckRequest extends Omit<SuiteTypes, "names" | "hasErrorTexts"> {
   /** As a report names it. */
   readonly chain: string | undefined;
   readonly file: string;

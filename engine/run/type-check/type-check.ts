@@ -10,7 +10,7 @@ import { Dismissed } from "../worker-process.js";
 import { CheckerProcess } from "./checker-process.js";
 import { readInput } from "./input-file.js";
 import type { CheckRequest, FromChecker, NameUse } from "./messages.js";
-import type { SuiteTypes } from "../../protocol/suite-types.js";
+import type { ErrorTexts, SuiteTypes } from "../../protocol/suite-types.js";
 import { cachedResult, cacheResult } from "./result-cache.js";
 import { slipDoubts } from "./slip-doubts.js";
 import { unknownNames } from "./unknown-names.js";
@@ -103,7 +103,7 @@ export class TypeCheck {
     answer: Promise<FromChecker>,
     { target: { file } }: SuiteJob,
     { outline, location }: OpenedSuite,
-    { names, openNames = [], isAllCodeKnown }: SuiteTypes,
+    { names, hasErrorTexts, isAllCodeKnown }: SuiteTypes,
   ): Promise<Doubt[]> {
     const answered = await this.waitFor(answer, Math.max(this.patience, outline.budget.timeoutMilliseconds));
     if ("fault" in answered) {
@@ -113,7 +113,8 @@ export class TypeCheck {
     const { slips, nameUses } = answered.result;
     const declared = { ...names, handler: outline.handlers.map(({ name }) => name) };
     const undeclaredEvents = await this.undeclaredEvents(nameUses, names.event);
-    const misnamed = unknownNames(nameUses, { declared, undeclaredEvents, openNames, isAllCodeKnown });
+    const errorTexts = hasErrorTexts ? await this.errorTexts(nameUses, names.error) : undefined;
+    const misnamed = unknownNames(nameUses, { declared, undeclaredEvents, errorTexts, isAllCodeKnown });
     return slipDoubts([...slips, ...misnamed], dirname(file));
   }
 
@@ -122,5 +123,13 @@ export class TypeCheck {
     if (uses.every(({ kind, name }) => kind !== "event" || declared.includes(name))) return [];
     const answers = await Promise.all(this.pool.workers.map((worker) => worker.ask("undeclaredEvents", {})));
     return [...new Set(answers.flat())].sort();
+  }
+
+  /** Asked in the same way. */
+  private async errorTexts(uses: readonly NameUse[], declared: readonly string[]): Promise<ErrorTexts> {
+    const compared = uses.flatMap(({ kind, name }) => (kind === "error" && !declared.includes(name) ? name : []));
+    const asked = compared.length > 0 ? this.pool.workers : [];
+    const answers = await Promise.all(asked.map((worker) => worker.ask("errorTexts", { compared })));
+    return { possible: answers.flatMap((it) => it?.possible ?? []), likely: answers[0]?.likely ?? [] };
   }
 }

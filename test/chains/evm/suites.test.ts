@@ -159,3 +159,14 @@ test("the command on an EVM suite finds, shrinks, saves and replays, with the sa
   const foreign = await squall(...search, "--auth", "mock");
   assert.deepEqual([foreign.status, /has no "auth" setting/.test(foreign.stderr)], [2, true]);
 });
+
+test("an assert that its caller survives is no finding, and is one once the caller fails", () => {
+  const statusWith = (insists: boolean) =>
+    fuzz(({ world, handler, invariant }) => {
+      const { alice, lab } = laboratory(world);
+      const data = `0x241c5912${"0".repeat(64)}`; // check(false)
+      handler("relay", { actors: alice, call: () => lab.relay({ to: lab, data, insists }) });
+      invariant("counted", () => lab.total() >= 5n);
+    }).status;
+  assert.deepEqual([statusWith(false), statusWith(true)], ["held", "violated"]);
+});

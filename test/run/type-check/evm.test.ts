@@ -13,6 +13,10 @@ const LAB = sol(`contract Lab {
   function borrow(uint256 amount) external {
     if (amount > 5) revert TooMuch();
     require(amount != 5, "five");
+    require(amount != 4, string.concat("built as it ", string(abi.encodePacked(bytes1(uint8(amount) + 48)))));
+    require(amount != 90, "not enough collateral");
+    require(amount != 91, "Lab: the amount is more than any borrower may ever have");
+    require(amount != 92, "${"long ".repeat(40)}");
     accounts[msg.sender].debt += amount;
     emit Borrowed(msg.sender, amount, "");
   }
@@ -35,6 +39,9 @@ const SLIPS: [string, RegExp][] = [
   ['step?.events.some((it) => it.name === "Borowed") === true', /event named "Borowed"[^]*"Borrowed"/],
   ["step?.events.some((it) => it.fields.amuont > 100n) === true", /has no field "amuont"/],
   ['step?.outcome.error?.name === "TooMcuh"', /error "TooMcuh"[^]*"TooMuch"/],
+  ['step?.outcome.error?.name === "not enough colateral"', /error "not enough colateral"[^]*"not enough collateral"/],
+  ['step?.outcome.error?.name === "not enough"', /error "not enough", so this comparison can never match/],
+  ['step?.outcome.error?.name === "Lab: the amount is more than any borrower may have"', /has an error "Lab: the/],
   ["world.contract(lab.owner() && lab).rates().lwo > 100n", /has no field "lwo"/],
 ];
 
@@ -44,6 +51,10 @@ const SOUND = [
   'lab.size() === 7n || lab["size(uint256)"]({ arg0: 1n }).length === 7',
   'step?.events.some((it) => it.name === "Borrowed" && it.fields.memo.length !== 32) === true',
   '(step?.outcome.error?.name === "five" || step?.outcome.error?.name === "TooMuch") && lab.size() === 7n',
+  'step?.outcome.error?.name === "not enough collateral" || step?.outcome.error?.name === "0x12345678"',
+  'step?.outcome.error?.name === "Lab: the amount is more than any borrower may ever have"',
+  `step?.outcome.error?.name === "${"long ".repeat(40)}"`,
+  'step?.outcome.error?.name === "built as it 4" && lab.size() === 7n',
   'step?.outcome.error?.name === "ArithmeticOverflow" || world.now.block < 0n',
 ];
 

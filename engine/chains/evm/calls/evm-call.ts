@@ -50,6 +50,7 @@ export class EvmCall implements ChainCall<EvmTypes> {
     } else if (receipt.output !== "") {
       this.value = bytesOf(receipt.output);
     }
+    if (this.error) world.codeBook.noteError(this.error.name);
   }
 
   get operation(): "invoke" {

@@ -51,7 +51,7 @@ const REFUSING_HALTS = new Map([
 export const BUILT_IN_ERRORS = [
   ...[...CHECKED_PANICS.values()].map(([name]) => name),
   ...REFUSING_HALTS.keys(),
-  ...["AssertionFailed", "Revert", "Error", OUT_OF_GAS],
+  ...["AssertionFailed", "Revert", "Error", OUT_OF_GAS, "CodeTooLarge", "NoCode", "InvalidOpcode", "BadReturn"],
 ];
 
 export function shortened(text: string): string {
