@@ -5,6 +5,7 @@ import { isParticipant } from "../chain/participant.js";
 import type { Fields } from "../values/plain-data.js";
 import { drawFrom } from "../search/playthrough.js";
 import { randomFrom } from "../values/random.js";
+import { isRefittable } from "../values/refit.js";
 import { spellFields } from "../values/spell.js";
 import type { Draw } from "../search/step.js";
 import { leavesOf, locateAmounts, type Path, withLeaves } from "./leaves.js";
@@ -57,5 +58,15 @@ export function admit(original: ShrinkingStep, present: Draw): ShrinkingStep | u
   const checkable = original.checkable ?? arbitrary.canShrinkWithoutContext(original.args);
   const step = { ...original, checkable, draw: present };
   if (!checkable) return admitBySampling(step, original.args, present);
-  return [step, withinRanges(step, rangesOf(present))].find(({ args }) => arbitrary.canShrinkWithoutContext(args));
+  const admitted = [step, withinRanges(step, rangesOf(present))].find(({ args }) =>
+    arbitrary.canShrinkWithoutContext(args),
+  );
+  // The first replay must be of the steps as they were found.
+  if (!admitted?.args || original.checkable === undefined || !isRefittable(arbitrary)) return admitted;
+  const leaves = leavesOf(admitted.args);
+  const refitted = [...leavesOf(arbitrary.refit(admitted.args))];
+  return edit(
+    admitted,
+    refitted.filter(([path, leaf]) => leaf !== leaves.get(path)),
+  );
 }

@@ -3,27 +3,16 @@ import type { CallRequest, WorldPort } from "../../contract/index.js";
 import type { Fields } from "../../core/values/plain-data.js";
 import { spell } from "../../core/values/spell.js";
 import { hasOwnKeys, withIndexes, withKeys, withRoom } from "./layouts.js";
-import { functionOf } from "./parts.js";
-import { takesSignatures } from "./roles.js";
 import { signForKeys } from "./sign-for-keys.js";
 import { signForRecovery } from "./sign-for-recovery.js";
-import { type HeldKey, Signers } from "./signers.js";
-import { Signing } from "./signing.js";
+import type { HeldKey } from "./signers.js";
+import { Signing, type SigningOptions } from "./signing.js";
 import { blankSignature, spelled, spellingsFor } from "./spellings.js";
 import { type CallTrace, checksIn, endDifferently, furthestOf } from "./trace.js";
 
 /** How many signatures to try for a contract whose keys are nowhere to be seen. */
 const USUAL_COUNTS = [1, 2];
 const MOST_LAYOUTS = 6;
-
-export interface SigningOptions {
-  /** The names whose keys may sign. By default, all the actors. */
-  readonly holders?: readonly string[];
-  /** The parameters that must stay as they are. */
-  readonly fixed?: readonly string[];
-  /** Whether only signatures may change, and not keys, options and the lengths of lists. */
-  readonly isInPlace?: boolean;
-}
 
 export interface SignedArguments {
   readonly args: Fields;
@@ -65,19 +54,15 @@ function otherLayouts(signing: Signing, latest: CallTrace): Fields[] {
 export function signArguments(
   port: WorldPort,
   request: CallRequest,
-  { holders, fixed = [], isInPlace = false }: SigningOptions = {},
+  options: SigningOptions = {},
 ): SignedArguments | undefined {
-  const { keys } = port.cryptography;
-  const called = functionOf(port, request);
-  if (!keys || !called || !takesSignatures(called)) return undefined;
-  const inputs = called.inputs.filter(({ name }) => !fixed.includes(name));
-  const signing = new Signing(port, request, called, inputs, new Signers(port, keys, holders ?? keys.holders()));
-  if (!inputs.some(signing.roles.holdsSignature)) return undefined;
+  const signing = Signing.of(port, request, options);
+  if (!signing?.roles.takesSignatures || !signing.inputs.some(signing.roles.holdsSignature)) return undefined;
 
   const first = signInPlace(signing, request.args);
   const tried = new Map([[spell(request.args), first]]);
   let latest = first;
-  while (latest.refusal !== undefined && !isInPlace && tried.size < MOST_LAYOUTS) {
+  while (latest.refusal !== undefined && !options.isInPlace && tried.size < MOST_LAYOUTS) {
     const layout = otherLayouts(signing, latest).find((args) => !tried.has(spell(args)));
     if (!layout) break;
     latest = signInPlace(signing, layout);

@@ -115,7 +115,7 @@ test("it tells what was looked for in storage and in a list, and whose authority
     const guardians = [bob.publicKey, carol.publicKey].sort((left, right) => left.compare(right));
     const { members, signers } = world.operandsOf(() => notary.set_fee({ fee: 1, votes }));
     assert.deepEqual([members, signers], [[{ collection: guardians, sought: ZEROS }], []]);
-    assert.deepEqual(world.operandsOf(() => notary.stop()).signers, [admin.address]);
+    assert.deepEqual(world.operandsOf(() => notary.shut_down()).signers, [admin.address]);
   });
 });
 

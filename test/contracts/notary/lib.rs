@@ -203,7 +203,7 @@ impl Notary {
         Ok(())
     }
 
-    pub fn stop(env: Env) {
+    pub fn shut_down(env: Env) {
         get::<Address>(&env, Key::Manager).require_auth();
         set(&env, Key::Rate, 0u32);
     }

@@ -65,7 +65,7 @@ test("only a function that can verify, and has room for a signature, takes one",
   inSetUp(({ world }) => {
     const { port, notary } = notaryOf(world);
     const without = port.interfaceOf(notary).functions.filter((it) => !takesSignatures(it));
-    assert.deepEqual(without.map(({ name }) => name).sort(), ["deposit", "set_signer", "stop"]);
+    assert.deepEqual(without.map(({ name }) => name).sort(), ["deposit", "set_signer", "shut_down"]);
   });
 });
 

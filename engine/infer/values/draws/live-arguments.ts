@@ -6,6 +6,7 @@ import { addressOf, isParticipant, type Participant } from "../../../core/chain/
 import { suggest, validate } from "../../../core/validate.js";
 import type { Fields } from "../../../core/values/plain-data.js";
 import { pick } from "../../../core/values/random.js";
+import { withSignatures } from "../../proofs/signed-draws.js";
 import { isWhole, StateIndex } from "../../state/index.js";
 import { Token } from "../../tokens/index.js";
 import type { DrawContext } from "../likely/context.js";
@@ -128,9 +129,10 @@ class LiveSource {
       return [[input, value instanceof Arbitrary ? (value as Arbitrary<unknown>) : fc.constant(value)] as const];
     });
     const isActorGiven = [...values.values()].includes(actor);
-    return new CallArbitrary(fc.record(Object.fromEntries(fields), { noNullPrototype: true }), () => {
+    const unsigned = new CallArbitrary(fc.record(Object.fromEntries(fields), { noNullPrototype: true }), () => {
       this.context = this.contextFor(contract, actor, code, isActorGiven);
     });
+    return withSignatures(unsigned, this.port, { contract, function: name }, values.keys());
   }
 
   private codeOf(contract: Participant): CodeDraws {

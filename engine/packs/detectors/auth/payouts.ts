@@ -26,9 +26,9 @@ interface NewcomerPayout extends Flow {
 }
 
 /** Within a probe. */
-function payoutToNewcomer({ checked, call }: JudgedStep, args: CallArguments): NewcomerPayout | undefined {
+function payoutToNewcomer({ checked, call, forgery }: JudgedStep, args: CallArguments): NewcomerPayout | undefined {
   const newcomer = checked.people.newcomer(0);
-  const receipts = checked.tryAs([newcomer], call.function, args)?.receipts ?? [];
+  const receipts = checked.tryAs([newcomer], call.function, forgery?.sign(args) ?? args)?.receipts ?? [];
   const receipt = receipts.find(({ holder }) => holder === newcomer);
   if (!receipt) return undefined;
   const toOthers = sum(receipts, (other) => (other !== receipt && other.token === receipt.token ? other.change : 0n));
@@ -40,13 +40,13 @@ function payoutToNewcomer({ checked, call }: JudgedStep, args: CallArguments): N
 }
 
 export const paysNoNewcomer: StepRule = (step) => {
-  const { checked, call, history, instead } = step;
+  const { checked, call, history, forgery, instead } = step;
   // A swap, a skim or a flash loan pays out what was sent in beforehand, or is to be paid back.
   if (!isUnprivilegedPayout(step) || says(call.function, "pays anyone")) return undefined;
   // Bytes or text may be a secret or a proof, which is authority enough.
   const mayBeSecret = (value: unknown): boolean =>
     value instanceof Uint8Array || (typeof value === "string" && !checked.port.addresses.isAddress(value));
-  if (call.scalars.some(({ value }) => mayBeSecret(value))) return undefined;
+  if (call.scalars.some(({ value }) => mayBeSecret(value) && (forgery?.needs(value) ?? true))) return undefined;
 
   const newcomer = checked.people.newcomer(0);
   const args = withAddressReplaced(call.args, [...call.signers, ...call.payees], newcomer);
@@ -55,7 +55,8 @@ export const paysNoNewcomer: StepRule = (step) => {
 
   const wasDeposited = history.calls.some(({ payments }) => payments.some(({ token }) => token === paid.token));
   const isLarge = paid.change >= LEAST_DISTINCTIVE_AMOUNT;
-  const paysAgain = (): boolean => (checked.tryAs([newcomer], call.function, args)?.receipts.length ?? 0) > 0;
+  const paysAgain = (): boolean =>
+    (checked.tryAs([newcomer], call.function, forgery?.sign(args) ?? args)?.receipts.length ?? 0) > 0;
   // Dust that rounding gives away is as bad as a large sum, if it comes out of deposits as often as one asks.
   const isDrain = (): boolean => instead(() => Array.from({ length: REPEATS_OF_A_DRAIN }).every(paysAgain));
   const isAsked = call.scalars.some((scalar) => isAmount(scalar) && scalar.value === paid.change);
@@ -63,7 +64,10 @@ export const paysNoNewcomer: StepRule = (step) => {
   // A keeper's fee or a faucet's drip is a small part of what the contract holds, and a donation is anyone's.
   const isTheft =
     wasDeposited && isLarge && paid.change > paid.remaining && !history.wasReconfigured && !history.wasDonatedTo;
-  const message = `${call.function} pays whoever asks. A newcomer who has paid nothing gets ${amountText(paid)} from ${callText({ function: call.function, args })}`;
+  const how = forgery
+    ? `${call.function}, signing with a key of their own`
+    : callText({ function: call.function, args });
+  const message = `${call.function} pays whoever asks. A newcomer who has paid nothing gets ${amountText(paid)} from ${how}`;
   if (isChosen || isTheft)
     return finding(`${message}, ${isChosen ? "an amount of their own choosing" : "which others had paid in"}.`);
   return history.wasDonatedTo || paid.isTip ? true : warning(`${message}.`);

@@ -30,8 +30,8 @@ const placeKey = ({ write, slot }: SlotChange): string => write.contract + slot.
 
 /** Where the argument ends up, if a newcomer who follows this call with one of their own can put what they like there. */
 function freelyChosenPlace(scalar: ScalarArgument, step: JudgedStep): SlotChange | undefined {
-  const { checked, call, afterwards, instead } = step;
-  const places = call.changes.filter((change) => holds(change, scalar.value));
+  const { checked, call, forgery, afterwards, instead } = step;
+  const places = call.changes.filter((change) => holds(change, scalar.value) && (forgery?.reaches(change) ?? true));
   if (places.length === 0) return undefined;
   // One who names themselves to a place is followed by a newcomer who does the same.
   const namesSelf = call.signers.includes(scalar.value as string);
@@ -40,7 +40,7 @@ function freelyChosenPlace(scalar: ScalarArgument, step: JudgedStep): SlotChange
   const args = withAddressReplaced(scalar.changedTo(fresh), call.signers, caller);
   const placesReached = (): string[] | undefined =>
     checked
-      .tryAs([caller], call.function, args)
+      .tryAs([caller], call.function, forgery?.sign(args) ?? args)
       ?.changes.filter((change) => holds(change, fresh))
       .map(placeKey);
   // Following the call shows that a number is set and not added to. A place that is taken once cannot be followed.
@@ -61,7 +61,7 @@ function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedSte
   const givesPower = says(call.function, "gives power");
   const isStoredAsGiven = isSameScalar(change.after, scalar.value);
   const initial = records.initialValueOf(change);
-  const signature = isUnsigned ? "with nobody's signature" : "with no signature but their own";
+  const signature = isUnsigned && !step.forgery ? "with nobody's signature" : "with no signature but their own";
   const message = `${call.function} lets anyone choose what is stored in ${call.placeOf(change)}, through \`${scalar.name}\` and ${signature}.`;
 
   if (people.isAdmin(initial) && port.addresses.isAddress(change.after) && change.after !== change.before)
@@ -82,15 +82,17 @@ function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedSte
 }
 
 export const settingsNeedAnAdmin: StepRule = (step) => {
-  const { checked, call, isPrivileged } = step;
+  const { checked, call, isPrivileged, approval } = step;
   const { people, records } = checked;
-  if (isPrivileged) return true;
+  // An approval is of no use for a value that it does not cover, so its call is still tried with others.
+  if (isPrivileged && !approval) return true;
   // What is paid for is bought, like the lead in an auction.
   if (call.payments.length > 0 || isInitializerName(call.function)) return undefined;
-  if (call.effects.upgraded.length > 0)
+  if (call.effects.upgraded.length > 0 && !isPrivileged)
     return finding(`${call.function} replaced the contract's code, and no admin had to sign.`);
   if (call.changes.length === 0) return true;
-  if (says(call.function, "stops the contract") && people.admins.length > 0 && call.changes.every(records.isGlobal))
+  const stopsContract = says(call.function, "stops the contract") && call.changes.every(records.isGlobal);
+  if (stopsContract && people.admins.length > 0 && !isPrivileged)
     return finding(`${call.function} changed the contract for everyone, and no admin had to sign.`);
 
   const mayBeSetting =

@@ -25,7 +25,7 @@ export function checkedContractsOf(port: WorldPort, settings: DetectorSettings):
   const set = {
     port,
     people,
-    contracts: new Set(contracts.map(addressOf)),
+    contracts: new Map(contracts.map((contract) => [addressOf(contract), contract])),
     records: new Records(port, contracts, people),
   };
   const checked = contracts.map((contract) => new CheckedContract(set, contract, tokens));

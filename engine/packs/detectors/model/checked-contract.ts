@@ -10,8 +10,8 @@ import type { Records } from "./records.js";
 /** What all the contracts of one set share. */
 export interface CheckedSet {
   readonly port: WorldPort;
-  /** The addresses of all of them. */
-  readonly contracts: ReadonlySet<string>;
+  /** All of them, by address. */
+  readonly contracts: ReadonlyMap<string, Participant>;
   readonly people: People;
   readonly records: Records;
 }
@@ -36,7 +36,7 @@ const ANY_CALL: IsWanted = () => true;
 
 export class CheckedContract implements CheckedSet {
   readonly port: WorldPort;
-  readonly contracts: ReadonlySet<string>;
+  readonly contracts: ReadonlyMap<string, Participant>;
   readonly people: People;
   readonly records: Records;
   readonly address: string;

@@ -2,6 +2,7 @@
 import type { Effects } from "../../../contract/index.js";
 import { says } from "../../../infer/words/says.js";
 import { addressesIn } from "../../arguments.js";
+import type { Approval } from "./approval.js";
 import type { CheckedContract } from "./checked-contract.js";
 import type { ExecutedCall } from "./executed-call.js";
 
@@ -51,16 +52,17 @@ export function historyAfter(
   effects: Effects,
   judged: ExecutedCall | undefined,
   checked: CheckedContract,
+  approval: Approval | undefined,
 ): CaseHistory {
   if (checked.port.mockAt?.(effects.contract) === "oracle")
     return { ...history, wasReconfigured: true, hasPriceMoved: true };
   const { authorizers } = effects;
   const addresses = addressesIn(effects.args, checked.port.addresses);
+  const isSignedByKey = approval?.by === "signature" && approval.coversAddresses && effects.transfers.length === 0;
+  const isSignedByAdmin =
+    authorizers.some((signer) => history.trusted.has(signer)) && !(judged && actsAsUser(judged, checked));
   // To be given tokens is not to be given a role.
-  const mayGrantRole =
-    authorizers.some((signer) => history.trusted.has(signer)) &&
-    !says(effects.function, "token's own function") &&
-    !(judged && actsAsUser(judged, checked));
+  const mayGrantRole = (isSignedByKey || isSignedByAdmin) && !says(effects.function, "token's own function");
   const named = new Map(history.named);
   if (effects.contract === checked.address) {
     for (const signer of authorizers) named.set(signer, new Set([...(named.get(signer) ?? []), ...addresses]));

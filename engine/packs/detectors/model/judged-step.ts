@@ -1,16 +1,17 @@
 // One step, ready for the rules. It is worked out once, however many detectors look at it.
 import type { Call, LoggedStep, Observation } from "../../../core/index.js";
+import { authorityCarriedBy, type CarriedAuthority, NO_AUTHORITY } from "./approval.js";
 import type { CheckedContract } from "./checked-contract.js";
 import type { ExecutedCall } from "./executed-call.js";
 import { type CaseHistory, emptyHistory, historyAfter } from "./history.js";
 
-export interface JudgedStep {
+export interface JudgedStep extends CarriedAuthority {
   readonly checked: CheckedContract;
   /** The one call by which it changed the state. */
   readonly call: ExecutedCall;
   /** Up to the step before. */
   readonly history: CaseHistory;
-  /** Whether someone trusted had to sign. */
+  /** Whether someone trusted had to sign, or its arguments carry an approval of it. */
   readonly isPrivileged: boolean;
   /** Tries calls on the state that the step met, and undoes them. */
   readonly instead: <T>(trial: () => T) => T;
@@ -21,6 +22,8 @@ export interface JudgedStep {
 
 interface StepAnalysis {
   readonly call: ExecutedCall | undefined;
+  /** It is not looked for in a call that someone trusted had to sign. */
+  readonly carried: CarriedAuthority;
   readonly history: CaseHistory;
   readonly nextHistory: CaseHistory;
 }
@@ -45,8 +48,13 @@ function analyse(
     const balances = checked.flowReader.readsBalances ? before(() => checked.balancesBefore(made)) : [];
     call = checked.executed(only, balances);
   }
-  const nextHistory = all.reduce((earlier, effects) => historyAfter(earlier, effects, call, checked), history);
-  return { call, history, nextHistory };
+  const isUntrusted = only && !only.authorizers.some((signer) => history.trusted.has(signer));
+  const carried = isUntrusted ? authorityCarriedBy(only, checked, before) : NO_AUTHORITY;
+  const nextHistory = all.reduce(
+    (earlier, effects) => historyAfter(earlier, effects, call, checked, carried.approval),
+    history,
+  );
+  return { call, carried, history, nextHistory };
 }
 
 /** It must be asked of every step in turn, as each one's history comes from the one before. */
@@ -67,13 +75,14 @@ export function analysisOf(checked: CheckedContract, step: LoggedStep, observati
 export function judgedStepOf(checked: CheckedContract, observation: Observation): JudgedStep | undefined {
   const { step, before } = observation;
   if (!step) return undefined;
-  const { call, history } = analysisOf(checked, step, observation);
+  const { call, carried, history } = analysisOf(checked, step, observation);
   if (!call) return undefined;
   return {
     checked,
     call,
     history,
-    isPrivileged: call.signers.some((signer) => history.trusted.has(signer)),
+    ...carried,
+    isPrivileged: carried.approval?.coversAddresses ?? call.signers.some((signer) => history.trusted.has(signer)),
     instead: (trial) => before(() => checked.probe(trial)),
     afterwards: (trial, ledgers) => checked.probe(trial, ledgers),
     before,

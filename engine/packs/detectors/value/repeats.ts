@@ -13,14 +13,14 @@ import type { JudgedStep } from "../model/judged-step.js";
 const paysSomeone = ({ receipts }: ExecutedCall): boolean => receipts.length > 0;
 
 /** False also for a payout that is an admin's to make as often as they like. */
-function isUsersPayout({ checked, call, history, isPrivileged }: JudgedStep): boolean {
+function isUsersPayout({ checked, call, history, isPrivileged, approval }: JudgedStep): boolean {
   const { signers, payees } = call;
   if (payees.length === 0 || call.payments.length > 0) return false;
   if ([...signers, ...payees].some(checked.people.isAdmin)) return false;
   // One whom an admin has named may be a treasurer, or only on a list of those who may claim.
   const isAtSignersDiscretion =
     call.scalars.some(isAmount) || payees.some((payee) => history.trusted.has(payee) && !signers.includes(payee));
-  return !(isPrivileged && isAtSignersDiscretion);
+  return approval !== undefined || !(isPrivileged && isAtSignersDiscretion);
 }
 
 /** One who is named in a lone slot may own all that the contract holds. */
@@ -76,7 +76,7 @@ export const payoutsUseSomethingUp: StepRule = (step) => {
 
   const repeatsAsItWas = repeatsWith([]) || (!call.scalars.some(isAmount) && afterwards(repeatsIfFunded));
   if (!repeatsAsItWas && (namedPayees.length === 0 || !repeatsWith(namedPayees))) return true;
-  if (involvesRoleHolder(step) || (namedPayees.length > 0 && paysAnyone(step))) return true;
+  if (involvesRoleHolder(step) || (namedPayees.length > 0 && !step.approval && paysAnyone(step))) return true;
   const how = repeatsAsItWas ? "with the same arguments" : "each time to a new address";
   return finding(
     `${call.function} paid ${nameOf(receipt.holder)} ${amountText(receipt)} and used up no record of the caller's. It paid ${times} more times, ${how}.`,

@@ -2,6 +2,7 @@ import type { CommonContext } from "../../../contract/index.js";
 import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
+import { approvalsPayOnce } from "./approvals.js";
 import { amountsAreNotNegative, reservesAreHeld, sendingToOneselfMakesNothing } from "./books.js";
 import { depositsOutliveTheirEntries, paymentsAreCredited } from "./credit.js";
 import { lapsesPayNothing, payoutsUseSomethingUp } from "./repeats.js";
@@ -16,7 +17,7 @@ const DETECTORS: readonly Detector[] = [
   },
   {
     name: "no_free_payout",
-    rules: [payoutsUseSomethingUp, lapsesPayNothing],
+    rules: [payoutsUseSomethingUp, lapsesPayNothing, approvalsPayOnce],
     needs: ["storage", "payments"],
     undecided: "no call paid a user",
   },
