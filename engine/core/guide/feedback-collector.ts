@@ -78,6 +78,8 @@ export class FeedbackCollector {
     const { role } = chosen;
     const taken = this.remember(chosen, record);
     if (taken) this.reach(featureOf(record.handler, reasonOf(record.outcome)));
+    if (taken && record.outcome.kind === "success")
+      for (const selection of chosen.step.draw?.selections ?? []) this.reach(featureOf(record.handler, selection));
     this.measureLimits(suite, play);
 
     const { traceOneIn } = this.knownFeedback;

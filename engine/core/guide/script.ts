@@ -36,12 +36,20 @@ const UNUSED = xoroshiro128plusFromState([1, 1, 1, 1]);
 
 /** Makes the given choices, each pulled into the range that is asked for, and then those of `source`. */
 export class ScriptedRandom extends Random {
+  /** The actions that the drawn arguments select, in any words. Guidance keeps a sequence for each that succeeds. */
+  readonly selections: string[] = [];
+
   constructor(
     private readonly source: Random,
     private readonly script: readonly Whole[] = [],
     readonly made: RandomChoice[] = [],
   ) {
     super(UNUSED);
+  }
+
+  /** Whether the given choices have just run out. */
+  get isAtEndOfScript(): boolean {
+    return this.script.length > 0 && this.made.length === this.script.length;
   }
 
   override clone(): ScriptedRandom {

@@ -54,7 +54,8 @@ export function drawFrom(arbitrary: Arbitrary<Fields>, { random, bias }: Entropy
   try {
     const source = random.clone();
     const value = trackAmounts(amounts, () => arbitrary.generate(source, bias));
-    return { arbitrary, amounts, value, choices: source instanceof ScriptedRandom ? source.made : [] };
+    if (!(source instanceof ScriptedRandom)) return { arbitrary, amounts, value, choices: [] };
+    return { arbitrary, amounts, value, choices: source.made, selections: source.selections };
   } catch (thrown) {
     if (thrown === EMPTY_RANGE) return undefined;
     throw thrown;

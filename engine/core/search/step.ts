@@ -13,6 +13,8 @@ export interface Draw {
   readonly amounts: readonly DrawnAmount[];
   /** The random choices that made it. They are kept only in a guided search. */
   readonly choices: readonly RandomChoice[];
+  /** As are the actions that it selects. */
+  readonly selections?: readonly string[];
 }
 
 /** Where a step's randomness stood before its arguments were drawn. */

@@ -1,9 +1,7 @@
 // The values that contracts have stored, by kind, as raw material for arguments.
 import type { StoredEntry } from "../../contract/index.js";
 import { type IsAddress, isWhole, type Slot, walkSlots } from "../../core/values/slots.js";
-
-/** A list that has grown long gives enough from its ends. */
-const MOST_LIST_ITEMS = 12;
+import { MOST_LIST_ITEMS } from "./rows.js";
 
 export class StateIndex {
   readonly numbers: bigint[] = [];

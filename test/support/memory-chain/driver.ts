@@ -33,7 +33,7 @@ function open(): OpenChain {
   registerPort(world, memoryPort(chain, stage));
   return {
     stage,
-    setUpScope: { access: "set-up", signers: undefined, calls: undefined },
+    setUpScope: { access: "set-up", signers: undefined, calls: [] },
     context: { world },
     tracer: undefined,
     configure: () => undefined,

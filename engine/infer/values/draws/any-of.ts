@@ -5,7 +5,7 @@ import type { AddressRules } from "../../../contract/port.js";
 import { addressOf, type Participant } from "../../../core/chain/participant.js";
 import { amount } from "../../../core/values/amount.js";
 import { spell } from "../../../core/values/spell.js";
-import { type LeafForm, placeOfParameter, walk } from "../walk.js";
+import { type Builder, type LeafForm, placeOfParameter, walk } from "../walk.js";
 import { type ArbitraryBuilder, evenly, STRUCTURE } from "./structure.js";
 
 type Addresses = readonly (Participant | string)[];
@@ -75,4 +75,20 @@ export function requireAnyOf(
   throw new TypeError(`anyValue cannot draw ${form.typeName ?? "this"}: it needs a Val, whose type only you know`);
 }
 
-export const isDrawable = (form: Form): boolean => anyOf(form, [""]) !== undefined;
+/** Whether `liveArguments` can draw it. That also draws an untyped value, where the chain says what types it may have. */
+export function isDrawable(form: Form): boolean {
+  const builder: Builder<true> = {
+    deepest: STRUCTURE.deepest,
+    leaf(leaf) {
+      if (leaf.kind === "other") return !leaf.isUntyped || leaf.types !== undefined || undefined;
+      return leaf.kind !== "enum" || leaf.values.length > 0 || undefined;
+    },
+    optional: () => true,
+    list: () => true,
+    map: () => true,
+    tuple: () => true,
+    record: () => true,
+    union: (cases) => cases.some(({ build }) => build()) || undefined,
+  };
+  return walk(form, placeOfParameter(""), builder) ?? false;
+}

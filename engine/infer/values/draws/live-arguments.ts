@@ -1,22 +1,29 @@
 // Arguments for any function of any contract, drawn from the state that it is in.
-import fc, { Arbitrary, type Random, type Stream, type Value } from "fast-check";
+import type { Arbitrary } from "fast-check";
 import * as z from "zod";
-import { type ContractInterface, type NamedForm, portOf, type WorldPort } from "../../../contract/index.js";
+import {
+  type ContractInterface,
+  type FunctionForm,
+  type NamedForm,
+  portOf,
+  type WorldPort,
+} from "../../../contract/index.js";
 import { addressOf, isParticipant, type Participant } from "../../../core/chain/participant.js";
 import { suggest, validate } from "../../../core/validate.js";
 import type { Fields } from "../../../core/values/plain-data.js";
-import { pick } from "../../../core/values/random.js";
 import { withSignatures } from "../../proofs/signed-draws.js";
-import { isWhole, StateIndex } from "../../state/index.js";
 import { Token } from "../../tokens/index.js";
 import type { DrawContext } from "../likely/context.js";
-import { liveOf } from "./live-of.js";
+import { placeOfParameter } from "../walk.js";
+import { CallArbitrary, type CallParameter, givenParameter } from "./call-arbitrary.js";
+import { liveOf, type LivePart } from "./live-of.js";
+import { LiveState, type LiveWorld } from "./live-state.js";
 
 export interface LiveOptions {
   readonly actors: readonly (Participant | string)[];
   /** Contracts with the interface of the chain's fungible tokens. */
   readonly tokens?: readonly Participant[];
-  /** Others that a call may name. */
+  /** Others that a call may name, and whose records it may take values from. */
   readonly contracts?: readonly (Participant | string)[];
   /** Of code that is uploaded. */
   readonly hashes?: readonly Uint8Array[];
@@ -24,7 +31,7 @@ export interface LiveOptions {
 
 type ArgumentsOf<Method> = Method extends (args: infer Args) => unknown ? (Args extends object ? Args : object) : never;
 
-/** @param given Values, or arbitraries, for some of the parameters. A parameter that needs a `Val` is left out. */
+/** @param given Values, or arbitraries, for some of the parameters. */
 export type LiveArguments = <Client extends Participant, Name extends keyof Client & string>(
   contract: Client,
   name: Name,
@@ -34,9 +41,6 @@ export type LiveArguments = <Client extends Participant, Name extends keyof Clie
       ArgumentsOf<Client[Name]>[Key] | Arbitrary<ArgumentsOf<Client[Name]>[Key]>;
   },
 ) => Arbitrary<ArgumentsOf<Client[Name]>>;
-
-/** A snapshot may give a contract a million entries, and a draw reads only about so many of those. */
-const ENTRIES_READ = 24;
 
 function checkOptions(options: LiveOptions, { addresses }: WorldPort): Required<LiveOptions> {
   const address = z.custom<Participant | string>(
@@ -56,37 +60,16 @@ function checkOptions(options: LiveOptions, { addresses }: WorldPort): Required<
 const looksChosen = (value: bigint): boolean =>
   value >= 10n && (value % 10n === 0n || (value + 1n) % 100n === 0n || (value - 1n) % 100n === 0n);
 
-/** Makes a new context for each draw, so that a draw depends on nothing but the state and its randomness. */
-class CallArbitrary extends Arbitrary<Fields> {
-  constructor(
-    private readonly record: Arbitrary<Fields>,
-    private readonly beginDraw: () => void,
-  ) {
-    super();
-  }
-
-  generate(random: Random): Value<Fields> {
-    this.beginDraw();
-    return this.record.generate(random, undefined);
-  }
-
-  canShrinkWithoutContext(value: unknown): value is Fields {
-    return this.record.canShrinkWithoutContext(value);
-  }
-
-  shrink(value: Fields, context: unknown): Stream<Value<Fields>> {
-    return this.record.shrink(value, context);
-  }
-}
-
-interface DrawnInput extends NamedForm {
-  readonly arbitrary: Arbitrary<unknown> | undefined;
+interface LiveFunction {
+  readonly called: FunctionForm;
+  /** By parameter's name. One that cannot be drawn has none. */
+  readonly parts: ReadonlyMap<string, LivePart | undefined>;
 }
 
 /** What is worked out once for each code. */
 interface CodeDraws extends Pick<DrawContext, "constants" | "texts"> {
   readonly shape: ContractInterface;
-  readonly inputs: Map<string, readonly DrawnInput[]>;
+  readonly functions: Map<string, LiveFunction>;
 }
 
 /** The given values under their parameters' own names. An alias that is given beside its name is refused. */
@@ -105,32 +88,38 @@ function byOwnName(given: Fields, name: string, inputs: readonly NamedForm[]): M
 
 class LiveSource {
   private readonly codes = new Map<ContractInterface, CodeDraws>();
-  private readonly named: ReadonlySet<string>;
-  private readonly tokens: readonly Token[];
+  private readonly world: LiveWorld;
   /** That of the draw in progress. The arbitraries of leaves are made once, so they reach it through here. */
   private context: DrawContext | undefined;
 
   constructor(
     private readonly port: WorldPort,
-    private readonly options: Required<LiveOptions>,
+    { actors, tokens, contracts, hashes }: Required<LiveOptions>,
   ) {
-    const { actors, tokens, contracts } = options;
-    this.named = new Set([...actors, ...tokens, ...contracts].map(addressOf));
-    this.tokens = tokens.map((token) => new Token(port, token));
+    this.world = {
+      port,
+      actors,
+      tokens: new Map(tokens.map((token) => [addressOf(token), new Token(port, token)])),
+      contracts,
+      hashes,
+      named: new Map([...contracts, ...tokens, ...actors].map((it) => [addressOf(it), it])),
+    };
   }
 
   argumentsFor(contract: Participant, name: string, actor: Participant | string, given: Fields): Arbitrary<Fields> {
     const code = this.codeOf(contract);
-    const inputs = this.inputsOf(code, name);
-    const values = byOwnName(given, name, inputs);
-    const fields = inputs.flatMap(({ name: input, arbitrary }) => {
-      if (!values.has(input)) return arbitrary ? [[input, arbitrary] as const] : [];
-      const value = values.get(input);
-      return [[input, value instanceof Arbitrary ? (value as Arbitrary<unknown>) : fc.constant(value)] as const];
+    const { called, parts } = this.functionOf(code, name);
+    const values = byOwnName(given, name, called.inputs);
+    const parameters = [...parts].flatMap(([input, part]): CallParameter[] => {
+      if (values.has(input)) return [givenParameter(input, values.get(input))];
+      return part ? [{ name: input, arbitrary: part.arbitrary, part }] : [];
     });
     const isActorGiven = [...values.values()].includes(actor);
-    const unsigned = new CallArbitrary(fc.record(Object.fromEntries(fields), { noNullPrototype: true }), () => {
-      this.context = this.contextFor(contract, actor, code, isActorGiven);
+    const unsigned = new CallArbitrary(called, parameters, () => {
+      const state = new LiveState(this.world, contract, actor, code);
+      if (isActorGiven) state.drawnAddresses.push(actor);
+      this.context = state;
+      return state;
     });
     return withSignatures(unsigned, this.port, { contract, function: name }, values.keys());
   }
@@ -141,14 +130,14 @@ class LiveSource {
       shape,
       constants: shape.constants.integers.filter(looksChosen),
       texts: shape.constants.texts.filter((text) => /^\w{2,32}$/.test(text)),
-      inputs: new Map(),
+      functions: new Map(),
     };
     this.codes.set(shape, code);
     return code;
   }
 
-  private inputsOf({ shape, inputs }: CodeDraws, name: string): readonly DrawnInput[] {
-    const known = inputs.get(name);
+  private functionOf({ shape, functions }: CodeDraws, name: string): LiveFunction {
+    const known = functions.get(name);
     if (known) return known;
     const called = shape.functions.find((it) => it.name === name);
     if (!called) {
@@ -156,44 +145,11 @@ class LiveSource {
       throw new TypeError(`the contract has no function "${name}". ${suggest(name, names)}`);
     }
     const context = (): DrawContext => this.context as DrawContext;
-    const made = called.inputs.map((input) => ({ ...input, arbitrary: liveOf(input, context, this.port.addresses) }));
-    inputs.set(name, made);
+    const partOf = (input: NamedForm): LivePart | undefined =>
+      liveOf(input.form, placeOfParameter(input.name), context, this.port.addresses);
+    const made = { called, parts: new Map(called.inputs.map((input) => [input.name, partOf(input)])) };
+    functions.set(name, made);
     return made;
-  }
-
-  private contextFor(
-    contract: Participant,
-    actor: Participant | string,
-    code: CodeDraws,
-    isActorGiven: boolean,
-  ): DrawContext {
-    const { port } = this;
-    const { actors, tokens, contracts, hashes } = this.options;
-    const address = addressOf(contract);
-    let index: StateIndex | undefined;
-    const stored = (): StateIndex =>
-      (index ??= new StateIndex(port.entriesOf(contract, ENTRIES_READ), port.addresses.isAddress));
-    return {
-      now: port.now,
-      stored,
-      balance: (random, whose) => this.balanceInAnyToken(whose === "actor" ? actor : contract, random),
-      constants: code.constants,
-      texts: code.texts,
-      actor,
-      actors,
-      tokens,
-      contracts: [contract, ...contracts.filter((it) => addressOf(it) !== address)],
-      strangers: () => stored().addresses.filter((it) => it !== address && !this.named.has(it)),
-      hashes: () => (hashes.length > 0 ? hashes : [port.codeHashOf(contract) ?? []].flat()),
-      drawnNumbers: [],
-      drawnAddresses: isActorGiven ? [actor] : [],
-      listLength: undefined,
-    };
-  }
-
-  private balanceInAnyToken(holder: Participant | string, random: Random): bigint | undefined {
-    const balance = this.tokens.length > 0 ? pick(this.tokens, random).read("balance", holder) : undefined;
-    return isWhole(balance) ? BigInt(balance) : undefined;
   }
 }
 

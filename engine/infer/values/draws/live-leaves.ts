@@ -18,7 +18,7 @@ import { evenly } from "./structure.js";
 export type CurrentContext = () => DrawContext;
 
 /** It draws what is likely, and accepts whatever its form allows, so that a step still fits once the state has changed. */
-class LikelyArbitrary<T> extends Arbitrary<T> {
+export class LikelyArbitrary<T> extends Arbitrary<T> {
   constructor(
     private readonly draw: (random: Random) => T,
     private readonly fits: (value: unknown) => boolean,

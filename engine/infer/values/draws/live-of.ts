@@ -1,15 +1,31 @@
 // An arbitrary of a form's likely values, which depend on the state in which they are drawn.
 import fc, { Arbitrary, type Random, type Stream, Value } from "fast-check";
-import type { NamedForm } from "../../../contract/interface.js";
+import type { Form } from "../../../contract/interface.js";
 import type { AddressRules } from "../../../contract/port.js";
 import { pick } from "../../../core/values/random.js";
 import { spell } from "../../../core/values/spell.js";
-import { placeOfParameter, walk } from "../walk.js";
-import { type CurrentContext, liveLeaf } from "./live-leaves.js";
-import { type ArbitraryBuilder, STRUCTURE } from "./structure.js";
+import { type NumberRole, roleOfNumber } from "../likely/number-roles.js";
+import { type Builder, type FormPlace, type LeafForm, walk } from "../walk.js";
+import { type CurrentContext, LikelyArbitrary, liveLeaf } from "./live-leaves.js";
+import { UntypedArbitrary } from "./live-untyped.js";
+import { STRUCTURE } from "./structure.js";
 
 const LENGTHS = [0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 5];
-const LONGEST_LIST = 1000;
+export const LONGEST_LIST = 1000;
+
+/** A parameter, or a part of one, with the means to draw it alone. */
+export interface LivePart {
+  readonly form: Form;
+  /** That of the nearest parameter or field. A union's case says what its values are, as in `limit: Deadline(u64)`. */
+  readonly name: string;
+  readonly path: string;
+  readonly role: NumberRole | undefined;
+  readonly arbitrary: Arbitrary<unknown>;
+  /** Its fields or items, or a map's key and item. None if it lies so deep that it is always empty. */
+  readonly parts: readonly LivePart[];
+  /** Those of a union's cases that can be made. */
+  readonly cases?: ReadonlyMap<string, readonly LivePart[]>;
+}
 
 /** It shrinks as fast-check's own arrays do. Its length is mostly that of the call's other lists, and often one for each token. */
 class ListArbitrary extends Arbitrary<unknown[]> {
@@ -41,28 +57,75 @@ class ListArbitrary extends Arbitrary<unknown[]> {
 }
 
 /** Keys that are equal and not identical, such as two lists, would both be kept by a Map. */
-function toMap(pairs: unknown[]): Map<unknown, unknown> {
+export function toMap(pairs: unknown[]): Map<unknown, unknown> {
   const distinct = new Map((pairs as [unknown, unknown][]).map((pair) => [spell(pair[0]), pair]));
   return new Map(distinct.values());
 }
 
 const toPairs = (map: unknown): unknown[] => [...(map as Map<unknown, unknown>)];
 
-/** Undefined if no value can be made without an untyped one. */
-export function liveOf(input: NamedForm, context: CurrentContext, rules: AddressRules): Arbitrary<unknown> | undefined {
-  const builder: ArbitraryBuilder = {
-    ...STRUCTURE,
-    // A union's case says what its values are, as in `limit: Deadline(u64)`.
-    leaf: (form, { name, tags }) => liveLeaf(form, [name, ...tags].join("_"), context, rules),
-    optional: (item) => fc.option(item() ?? fc.constant(undefined), { nil: undefined, freq: 3 }),
-    list(item) {
-      const items = item();
-      return items ? new ListArbitrary(items, context) : fc.constant([]);
+const EMPTY_LIST = new LikelyArbitrary<unknown[]>(
+  () => [],
+  (value) => Array.isArray(value) && value.length === 0,
+);
+
+const nameAt = ({ name, tags }: FormPlace): string => [name, ...tags].join("_");
+
+const arbitrariesOf = (parts: readonly LivePart[]): Arbitrary<unknown>[] => parts.map(({ arbitrary }) => arbitrary);
+
+/** The builder's `around` then adds what the walk knows of the part. */
+const unplaced = (arbitrary: Arbitrary<unknown>, parts: readonly LivePart[] = []): LivePart =>
+  ({ arbitrary, parts }) as LivePart;
+
+/** Undefined if no value can be made. */
+export function liveOf(whole: Form, at: FormPlace, context: CurrentContext, rules: AddressRules): LivePart | undefined {
+  function leafArbitrary(form: LeafForm, place: FormPlace): Arbitrary<unknown> | undefined {
+    if (form.kind !== "other" || !form.isUntyped || !form.types) return liveLeaf(form, nameAt(place), context, rules);
+    const inner = { ...place, depth: place.depth + 1 };
+    return new UntypedArbitrary(form, nameAt(place), context, (type) => walk(type.form, inner, builder)?.arbitrary);
+  }
+
+  const builder: Builder<LivePart> = {
+    deepest: STRUCTURE.deepest,
+    around(form, place, build) {
+      const part = build();
+      const name = nameAt(place);
+      return part && { ...part, form, name, path: place.path, role: roleOfNumber(form, name) };
     },
-    map(entry) {
-      const pair = entry();
-      return pair ? new ListArbitrary(fc.tuple(...pair), context).map(toMap, toPairs) : fc.constant(new Map());
+    leaf(form, place) {
+      const arbitrary = leafArbitrary(form, place);
+      return arbitrary && unplaced(arbitrary);
+    },
+    optional(build) {
+      const item = build();
+      const arbitrary = fc.option(item?.arbitrary ?? fc.constant(undefined), { nil: undefined, freq: 3 });
+      return unplaced(arbitrary, item ? [item] : []);
+    },
+    list(build) {
+      const item = build();
+      return item ? unplaced(new ListArbitrary(item.arbitrary, context), [item]) : unplaced(EMPTY_LIST);
+    },
+    map(build) {
+      const pair = build();
+      const pairs = pair ? new ListArbitrary(fc.tuple(...arbitrariesOf(pair)), context) : EMPTY_LIST;
+      return unplaced(pairs.map(toMap, toPairs), pair);
+    },
+    tuple: (items) => unplaced(STRUCTURE.tuple(arbitrariesOf(items)), items),
+    record: (fields) =>
+      unplaced(
+        STRUCTURE.record(fields.map(([name, { arbitrary }]) => [name, arbitrary])),
+        fields.map(([, field]) => field),
+      ),
+    union(builders, place) {
+      const cases = new Map<string, LivePart[]>();
+      for (const { tag, build } of builders) {
+        const values = build();
+        if (values) cases.set(tag, values);
+      }
+      const built = [...cases].map(([tag, parts]) => ({ tag, size: parts.length, build: () => arbitrariesOf(parts) }));
+      const arbitrary = STRUCTURE.union(built, place);
+      return arbitrary && { ...unplaced(arbitrary), cases };
     },
   };
-  return walk(input.form, placeOfParameter(input.name), builder);
+  return walk(whole, at, builder);
 }

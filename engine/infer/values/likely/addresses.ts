@@ -6,7 +6,7 @@ import { meaningOf } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
 import type { DrawContext } from "./context.js";
 
-type AddressKind = "token" | "contract" | "unknown" | "person";
+export type AddressKind = "token" | "contract" | "unknown" | "person";
 type Group = (context: DrawContext, kind: AddressKind) => readonly (Participant | string)[];
 
 function unusedTokens({ tokens, drawnAddresses }: DrawContext): readonly (Participant | string)[] {
@@ -36,7 +36,7 @@ const ODDS: readonly (readonly [Group, Readonly<Record<AddressKind, number>>])[]
   [partners, { token: 0, contract: 0, unknown: 10, person: 28 }],
 ];
 
-function kindOf(name: string): AddressKind {
+export function addressKindOf(name: string): AddressKind {
   const meaning = meaningOf(name, "address");
   if (meaning === "asset") return "token";
   if (meaning === "contract") return "contract";
@@ -53,7 +53,7 @@ function drawGroup(kind: AddressKind, random: Random): Group {
 }
 
 export function addressDrawer(name: string): (random: Random, context: DrawContext) => Participant | string {
-  const kind = kindOf(name);
+  const kind = addressKindOf(name);
   return (random, context) => {
     let group = drawGroup(kind, random)(context, kind);
     if (group.length === 0)

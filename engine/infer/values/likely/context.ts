@@ -2,7 +2,7 @@
 import type { Random } from "fast-check";
 import type { Now } from "../../../core/chain/chain.js";
 import type { Participant } from "../../../core/chain/participant.js";
-import type { StateIndex } from "../../state/index.js";
+import type { Cell, StateIndex } from "../../state/index.js";
 
 /** For the ranked candidates of one call. */
 export interface RankingContext {
@@ -15,6 +15,8 @@ export interface RankingContext {
 export interface DrawContext {
   readonly now: Now;
   readonly stored: () => StateIndex;
+  /** What is stored, or was in an earlier call, under a name like this one. */
+  readonly cellsNamed: (name: string) => readonly Cell[];
   /** In one of the tokens. */
   readonly balance: (random: Random, whose: "actor" | "contract") => bigint | undefined;
   /** The literals in the contract's code. */

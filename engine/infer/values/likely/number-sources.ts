@@ -5,6 +5,7 @@ import { addressOf } from "../../../core/chain/participant.js";
 import { SECONDS_PER_LEDGER } from "../../../core/time/gap.js";
 import { coin, pick } from "../../../core/values/random.js";
 import type { DrawContext } from "./context.js";
+import { SELECTOR_VALUES } from "./number-roles.js";
 
 /** Undefined when it has nothing to offer in this state. */
 export type NumberSource = (random: Random, context: DrawContext, form: IntegerForm) => bigint | undefined;
@@ -53,6 +54,7 @@ export const constant = near((random, { constants }) => pickIfAny(constants, ran
 export const drawnBefore: NumberSource = (random, { drawnNumbers }) => pickIfAny(drawnNumbers, random);
 export const balance = near((random, context) => context.balance(random, coin(random) ? "actor" : "contract"));
 export const small = among(0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 7, 10);
+export const selector: NumberSource = (random) => BigInt(random.nextInt(0, SELECTOR_VALUES - 1));
 export const rate = among(...RATES);
 export const span = among(...SPANS);
 

@@ -7,6 +7,7 @@ import { type Meaning, meaningOf } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
 import type { FormPlace } from "../walk.js";
 import type { DrawContext, RankingContext } from "./context.js";
+import { isShort, roleOfNumber } from "./number-roles.js";
 import * as from from "./number-sources.js";
 import { DAY, HOUR, type NumberSource } from "./number-sources.js";
 
@@ -17,9 +18,6 @@ interface NumberProfile {
   readonly ranked: (form: IntegerForm, place: FormPlace, context: RankingContext) => readonly number[];
   readonly odds: Odds;
 }
-
-/** A number of 32 bits or fewer is no amount of tokens, and counts time in ledgers. */
-const isShort = ({ max }: IntegerForm): boolean => max < 2n ** 32n;
 
 /** In a token of seven decimals. */
 const ONE_TOKEN = 10_000_000n;
@@ -61,6 +59,9 @@ const SHORT_ODDS: Odds = [
   [5, from.actorsOwn],
   [4, from.ledger],
 ];
+
+/** Beside the hundred or so of the other odds. A short number whose name says nothing may be a selector too. */
+const SELECTOR_WEIGHT = { named: 400, unnamed: 40 };
 
 const CEILINGS = [1e15, 1e9, 10_000, 100, 10, 4];
 
@@ -191,6 +192,8 @@ export function rankedNumbers(form: IntegerForm, place: FormPlace, context: Rank
 /** The odds are worked out once, and the function that it gives makes each draw. */
 export function numberDrawer(form: IntegerForm, name: string): (random: Random, context: DrawContext) => bigint {
   const odds = [...profileOf(form, name).odds, ...ANY_NUMBER.odds];
+  if (roleOfNumber(form, name) === "selector")
+    odds.push([SELECTOR_WEIGHT[says(name, "selector") ? "named" : "unnamed"], from.selector]);
   const sources = odds.flatMap(([weight, source]) => Array<NumberSource>(weight).fill(source));
   return (random, context) => {
     for (;;) {

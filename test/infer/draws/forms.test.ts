@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc, { type Arbitrary } from "fast-check";
-import type { Form } from "../../engine/contract/index.js";
-import { ScriptedRandom, valuesOf } from "../../engine/core/guide/script.js";
-import { spell } from "../../engine/core/index.js";
-import { randomFrom } from "../../engine/core/values/random.js";
-import { anyOf, isDrawable, liveArguments } from "../../engine/infer/values/index.js";
-import * as forms from "../support/forms.js";
-import { setUpInMemory, tokenCode } from "../support/memory-chain/index.js";
+import type { Form } from "../../../engine/contract/index.js";
+import { ScriptedRandom, valuesOf } from "../../../engine/core/guide/script.js";
+import { spell } from "../../../engine/core/index.js";
+import { randomFrom } from "../../../engine/core/values/random.js";
+import { anyOf, isDrawable, liveArguments } from "../../../engine/infer/values/index.js";
+import * as forms from "../../support/forms.js";
+import { setUpInMemory, tokenCode } from "../../support/memory-chain/index.js";
 
 const { ADDRESS, conforms, I128, list, optional, record, U32, U64, union, UNTYPED } = forms;
 const SOMEONE = `0x${"ab".repeat(20)}`;
@@ -106,7 +106,7 @@ test("a parameter's name and the contract's state set the odds of its live value
       ["the actor's own deposit", ({ amount }) => amount === 4242n, 10, 30],
       ["another's deposit", ({ amount }) => amount === 999n, 0.5, 6],
       ["an id that is stored", ({ orderId }) => orderId === 31_337n, 35, 60],
-      ["no floor", ({ minOut }) => minOut === 0n, 40, 70],
+      ["no floor", ({ minOut }) => minOut === 0n, 60, 85],
       [
         "a time within a year",
         ({ deadline }) => deadline >= now.timestamp && deadline < now.timestamp + 32_000_000n,
