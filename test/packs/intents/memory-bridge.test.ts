@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { intents } from "../../../engine/packs/intents/intents.js";
+import type { IntentsOptions } from "../../../engine/packs/intents/options.js";
 import type { RecoveredBridge } from "../../../engine/packs/intents/suite/notes.js";
 import {
   ADDRESS,
@@ -64,16 +65,16 @@ function bridgeCode(flaw?: Flaw): MemoryContract {
   };
 }
 
-function examine(flaw?: Flaw) {
+function examine(flaw?: Flaw, code = bridgeCode(flaw), options: Partial<IntentsOptions> = {}) {
   const result = fuzzInMemory((context) => {
     const { world } = context;
     const [owner, ...actors] = world.actors("owner", "alice", "bob", "carol", "dave");
     const token = world.deploy("token", tokenCode(), {}, owner);
-    const contract = world.deploy("bridge", bridgeCode(flaw), {}, owner);
+    const contract = world.deploy("bridge", code, {}, owner);
     for (const to of [owner, ...actors]) token.mint({ to, value: 10n ** 15n }, owner);
     // The pack must give the others their allowances, though the owner could already make every call.
     token.approve({ spender: contract, value: 10n ** 15n }, owner);
-    intents(context, { contract, actors, admins: owner, tokens: token });
+    intents(context, { contract, actors, admins: owner, tokens: token, ...options });
   });
   const sourcesOf = (all: typeof result.findings) => all.map(({ violation }) => violation.source);
   return { ...result, violated: sourcesOf(result.findings), warned: sourcesOf(result.warnings) };
@@ -120,4 +121,55 @@ test("a fill that only the owner can send is sent by the owner, and is a warning
   const { status, warned, invariants } = examine("ownerFills");
   const replay = invariants.find(({ name }) => name === "fillOrder.fill_replay");
   assert.deepEqual([status, warned, replay?.status], ["held", ["gated_fill"], "held"]);
+});
+
+type Guard = (env: any, args: any) => unknown;
+
+/** A bridge that is only a fill, with these further parameters and this one guard besides that on replays. */
+function fillWith(inputs: object, guard: Guard, options?: Partial<IntentsOptions>) {
+  const run = (env: any, args: any) => {
+    guard(env, args);
+    env.require(!env.get(["filled", args.orderId]), "Done");
+    env.set(["filled", args.orderId], true);
+    env.call(args.token, "transferFrom", { from: env.sender, to: args.recipient, value: args.amount });
+  };
+  const order = { orderId: BYTES32, token: ADDRESS, amount: UINT, recipient: ADDRESS };
+  const functions = { fillOrder: { inputs: { ...order, ...inputs }, run } };
+  const { status, doubts } = examine(undefined, { ...bridgeCode(), functions }, options);
+  return [status, ...doubts.map(({ message }) => message)].join("\n");
+}
+
+test("a guard is not skipped for want of a field that may be in bytes which the contract reads", () => {
+  const inputs = { originChainId: UINT64, extra: { kind: "bytes" } };
+  // A version, a destination and a deadline, of which it checks only the first.
+  const unpack: Guard = (env, { extra }) => env.require(extra.length === 17 && extra[0] === 1, "Malformed");
+  const given = { arguments: { fillOrder: { extra: Buffer.alloc(17, 1) } } };
+  assert.match(
+    fillWith(inputs, unpack, given),
+    /^inconclusive\n.*fill_wrong_chain.*destination chain may be in extra.*\n.*fill_expired.*deadline may be in extra/,
+  );
+  assert.equal(fillWith(inputs, unpack, { ...given, fields: { extra: "other" } }), "held");
+  assert.equal(
+    fillWith(inputs, () => undefined, given),
+    "held",
+    "a memo",
+  );
+  const password: Guard = (env, { extra }) => env.require(Buffer.alloc(17, 1).equals(extra), "Wrong");
+  assert.equal(fillWith(inputs, password, given), "held", "a password");
+});
+
+test("a chain that names no side, and that the contract does not check, leaves its guard in doubt", () => {
+  const inputs = { originChainId: UINT64, chainId: UINT64 };
+  assert.match(
+    fillWith(inputs, () => undefined),
+    /^inconclusive\n.*fill_wrong_chain.*chainId does not say which side/,
+  );
+  assert.match(
+    fillWith(inputs, () => undefined, { fields: { chainId: "destination chain" } }),
+    /^violated/,
+  );
+  assert.equal(
+    fillWith(inputs, (env, { chainId }) => env.require(chainId === env.get("chainId"), "Elsewhere")),
+    "held",
+  );
 });

@@ -20,6 +20,7 @@ import {
 import { scriptNear } from "../recovery/calibration.js";
 import { THE_SOLVER } from "../sources/value-source.js";
 import type { IntentViolation } from "../taxonomy.js";
+import type { MissingField } from "./missing-fields.js";
 import { isPayout } from "./oracles.js";
 import { guardedSide, OTHER_DESTINATION } from "./tamperings.js";
 
@@ -29,8 +30,8 @@ export interface ScriptContext {
   readonly isGated: (transition: Transition) => boolean;
 }
 
-/** The last call of each sequence must be refused. Text says why there are none. */
-type ScriptWriter = (transition: Transition, scriptContext: ScriptContext) => ScriptedCall[][] | string;
+/** The last call of each sequence must be refused. Text or a missing field says why there are none. */
+type ScriptWriter = (transition: Transition, scriptContext: ScriptContext) => ScriptedCall[][] | string | MissingField;
 
 /** Past the longest life of an entry. */
 export const LONGEST_TERM = 400 * 86_400;
@@ -66,7 +67,7 @@ const hasIdentifier = (transition: Transition): boolean =>
 
 const replays: ScriptWriter = (transition) => {
   if (transition.stage === "deposit" && isOpener(transition) && !hasIdentifier(transition))
-    return "an order has no identifier here";
+    return { missing: "identifier", exemption: "an order has no identifier here" };
   const again: ScriptedCall = { transition, order: 1 };
   const repeats = [
     again,
@@ -87,7 +88,8 @@ const wrongChains: ScriptWriter = (transition, scriptContext) => {
   const opener = openerOf(transition.lifecycle);
   if (![transition, opener].some((it) => fieldsOf(it).some(({ role }) => role === side))) {
     const unsided = fieldsOf(transition).find(({ role }) => role === "chain");
-    return unsided ? `${unsided.path} does not say which side it is` : `the order names no ${side} here`;
+    const exemption = unsided ? `${unsided.path} does not say which side it is` : `the order names no ${side} here`;
+    return { missing: side, exemption };
   }
   if (transition.stage === "deposit" && isNotice(transition, bridge))
     return "it takes no tokens, so the order may begin elsewhere";
@@ -102,7 +104,7 @@ const wrongChains: ScriptWriter = (transition, scriptContext) => {
   return [...direct, ...(tampering ? [[...leadUpTo(transition, 1, { tampering }), honestCall(transition)]] : [])];
 };
 
-const NO_DEADLINE = "the order has no deadline";
+const NO_DEADLINE: MissingField = { missing: "deadline", exemption: "the order has no deadline" };
 
 const lateCalls: ScriptWriter = (transition, scriptContext) => {
   if (!openerOf(transition.lifecycle).honest.deadlines) return NO_DEADLINE;

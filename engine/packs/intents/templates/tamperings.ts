@@ -24,7 +24,7 @@ export const OTHER_DESTINATION = "another destination";
 const ELSEWHERE = 424_242;
 
 /** The side that must be this chain. */
-export const guardedSide = ({ stage }: Transition): FieldRole =>
+export const guardedSide = ({ stage }: Transition): "origin chain" | "destination chain" =>
   stage === "deposit" ? "origin chain" : "destination chain";
 
 const fieldsWith = (transition: Transition, ...roles: readonly FieldRole[]): ArgumentField[] =>
@@ -39,7 +39,7 @@ function another(form: Form, taken: readonly unknown[], { port, parties, tokens,
 }
 
 /** Names a chain that the honest call does not. */
-function toThirdChain(transition: Transition, bridge: BridgeUnderTest): FieldEdit {
+export function toThirdChain(transition: Transition, bridge: BridgeUnderTest): FieldEdit {
   const paths = fieldsOf(transition).flatMap(({ role, path }) => (isChain(role) ? path : []));
   return ({ form }, honest) => {
     const named = paths.map((path) => honest.get(path));

@@ -10,6 +10,7 @@ import { rehearse, type RehearsedCall, type ScriptedCall } from "../calls/rehear
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { Recovery, StuckFunction } from "../recovery/recover.js";
 import { type IntentViolation, isChain, type OrderStage, VIOLATIONS_AT } from "../taxonomy.js";
+import { doubtAbout } from "./missing-fields.js";
 import { ORACLES, type OrderSituation } from "./oracles.js";
 import { type ScriptContext, SCRIPTS } from "./scripts.js";
 
@@ -73,6 +74,11 @@ function addTransition(template: Template, transition: Transition, scriptContext
   const scripts = SCRIPTS[template.violation](transition, scriptContext);
   if (typeof scripts === "string") {
     template.exemption ??= scripts;
+    return;
+  }
+  if ("missing" in scripts) {
+    template.exemption ??= scripts.exemption;
+    template.doubt ??= doubtAbout(scripts, transition, scriptContext.bridge);
     return;
   }
   const timeDoubt = OF_TIME.includes(template.violation) ? transition.lifecycle.timeDoubt : undefined;
