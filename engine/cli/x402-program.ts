@@ -46,6 +46,9 @@ function withTestFlags(command: Command): Command {
     .addOption(
       commaFlag(shape.accounts, "--account <G...>", "fund an account of its own that /supported does not list"),
     )
+    .addOption(
+      checkedFlag(shape.lateWait, "--late-wait <duration>", "how long L2 watches for a late transfer (default: 30s)"),
+    )
     .addOption(checkedFlag(shape.asset.unwrap(), "--asset <CODE:ISSUER>", "what to pay in (default: Testnet's USDC)"))
     .addOption(
       checkedFlag(shape.otherAssets, "--other-assets <accepted|refused>", "whether it is meant to take any other"),

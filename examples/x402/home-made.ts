@@ -83,7 +83,7 @@ export class HomeMade implements Routes<Request> {
       return { success: fault !== "reports_failure", transaction, network, payer: ready.from };
     } catch (error) {
       const errorReason = (error as Error).message;
-      if (fault === "retries_later" && earlier) setTimeout(() => void this.send(earlier).catch(() => undefined), 700);
+      if (fault === "retries_later" && earlier) setTimeout(() => void this.send(earlier).catch(() => undefined), 3000);
       return {
         success: fault === "spent_is_success" && errorReason.includes("ExistingValue"),
         transaction: "",

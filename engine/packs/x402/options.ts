@@ -19,6 +19,8 @@ export interface X402Options {
   readonly wait?: Duration;
   /** For each request. The default is 10 s. */
   readonly timeout?: Duration;
+  /** How long L2 watches for a transfer after the last reply. The default is 30 s, for which its payments are signed. */
+  readonly lateWait?: Duration;
   /** Sent with each request, and removed from the evidence. */
   readonly headers?: Readonly<Record<string, string>>;
   /** Accounts that it signs or pays with, and that /supported does not list. They are funded. */
@@ -49,6 +51,7 @@ export const x402Options = z.strictObject({
   rpcPort: z.int(PORT).min(0, PORT).max(65_535, PORT).optional(),
   wait: duration,
   timeout: duration,
+  lateWait: duration,
   headers: z
     .record(z.string().regex(/^[\w-]+$/), z.string("expected text").regex(/^[\t -~]*$/, "expected one line of ASCII"))
     .default({}),

@@ -10,6 +10,7 @@ import { project, ROOT, startSquall } from "../../support/project.js";
 import { pourOut, replyWith, serving, sparePort } from "../../support/servers.js";
 
 const rpcPort = await sparePort();
+const HASTY = { workers: 1, parameters: { x402: { lateWait: "1s" } } };
 
 /** One suite for each, in one worker. */
 async function examined(t: TestContext, facilitators: Record<string, object>, options = {}) {
@@ -34,7 +35,7 @@ const mock = (t: TestContext, answer: (incoming: IncomingMessage, response: Serv
   });
 
 test("the reference facilitator departs from the bound on expiry, bids the payer's fee and refuses ADDRESS_V2", async () => {
-  const [report] = await run(`${ROOT}examples/x402`, { suite: "reference", workers: 1 });
+  const [report] = await run(`${ROOT}examples/x402`, { suite: "reference", ...HASTY });
   assert.deepEqual(
     report.findings.map(({ violation }) => [violation.source.split(" ")[0], violation.subject]),
     [
@@ -49,7 +50,7 @@ test("the reference facilitator departs from the bound on expiry, bids the payer
 });
 
 test("a sound facilitator holds every check, with no warning", async () => {
-  const [report] = await run(`${ROOT}examples/x402`, { suite: "home-made", workers: 1 });
+  const [report] = await run(`${ROOT}examples/x402`, { suite: "home-made", ...HASTY });
   assert.deepEqual([said(report), report.outcome.status, report.warnings], ["", "held", []]);
   assert.deepEqual(new Set(idsThat("held", report)), new Set(Object.values(FAULTS)));
   assert.doesNotMatch(JSON.stringify(report), /\bS[A-D][A-Z2-7]{54}\b/);
@@ -117,8 +118,8 @@ test("one that refuses everything is inconclusive, and one that accepts everythi
     );
   const only = ["U1", "U2", "U3", "U4", "U5", "S9", "S13", "S16", "L2"];
   const { refuses, accepts } = await examined(t, {
-    refuses: { url: await always(false), only },
-    accepts: { url: await always(true), only },
+    refuses: { url: await always(false), only, lateWait: "1ms" },
+    accepts: { url: await always(true), only, lateWait: "1ms" },
   });
   assert.deepEqual([refuses.outcome.status, idsThat("inconclusive", refuses)], ["inconclusive", only]);
   assert.match(said(refuses), /refused an honest payment \(no\)\. It must use the RPC at/);

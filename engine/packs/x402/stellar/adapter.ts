@@ -17,8 +17,11 @@ import {
 } from "./transaction.js";
 
 const TIMEOUT_SECONDS = 60;
-/** At the five seconds a ledger that the scheme falls back on. */
-export const TIMEOUT_LEDGERS = TIMEOUT_SECONDS / 5;
+/** What the scheme falls back on. */
+const LEDGER_SECONDS = 5;
+export const TIMEOUT_LEDGERS = TIMEOUT_SECONDS / LEDGER_SECONDS;
+/** How long a payer's signature is good for, after which no network would take the transfer. */
+export const SIGNED_SECONDS = TIMEOUT_SECONDS / 2;
 const CONFIRM_MILLISECONDS = 3000;
 const POLL_MILLISECONDS = 50;
 
@@ -90,7 +93,7 @@ export class StellarAdapter implements PaymentAdapter {
       moreEntries = [],
     } = deviation;
     // Well inside the bound, which a facilitator may reckon from slower ledgers.
-    const terms = { call, address: payer, key, passphrase, expiry: now.ledger + TIMEOUT_LEDGERS / 2 };
+    const terms = { call, address: payer, key, passphrase, expiry: now.ledger + SIGNED_SECONDS / LEDGER_SECONDS };
     const entries = [...(entry === "none" ? [] : [entry]), ...moreEntries].map((it) => entryOf({ ...terms, ...it }));
     const operations = [invoking(call, await Promise.all(entries), deviation.operationSource)];
     const draft = new Transaction(envelopeOf({ operations, source: deviation.simulateAs }), passphrase);

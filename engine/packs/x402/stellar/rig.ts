@@ -14,7 +14,7 @@ import {
 import type { X402Settings } from "../options.js";
 import { Facilitator, type Supported } from "../universal/facilitator.js";
 import type { Rig } from "../universal/scenario.js";
-import { StellarAdapter } from "./adapter.js";
+import { SIGNED_SECONDS, StellarAdapter } from "./adapter.js";
 import { FEE_FUNDS, Sandbox } from "./sandbox.js";
 import { serveEmptyLedger } from "../../../chains/soroban/rpc/index.js";
 
@@ -122,5 +122,16 @@ export async function startRig(context: CheckContext, settings: X402Settings): P
   for (const account of [...accountsOf(supported, chain.network), ...settings.accounts]) chain.accounts.add(account);
   chain.maxFee = maxFee === undefined ? undefined : BigInt(maxFee);
   const advice = `It must use the RPC at ${served.url} for ${chain.network}, take the asset ${chain.tokens[0].contract}, and list its accounts in /supported or have them in \`accounts\`.`;
-  return { context, chain, facilitator, supported, otherAssets, advice, audited: [], knownFaults: new Set() };
+  const lateMilliseconds = ms((settings.lateWait ?? `${SIGNED_SECONDS}s`) as ms.StringValue);
+  return {
+    context,
+    chain,
+    facilitator,
+    supported,
+    otherAssets,
+    lateMilliseconds,
+    advice,
+    audited: [],
+    knownFaults: new Set(),
+  };
 }

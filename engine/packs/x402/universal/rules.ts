@@ -17,7 +17,7 @@ import {
 
 const SPECIFICATION = "x402 specification v2";
 const BEYOND = "Beyond the specification";
-const LATE_MILLISECONDS = 1500;
+const FIRST_PAUSE_MILLISECONDS = 500;
 
 const times = <T>(count: number, item: T): T[] => Array.from({ length: count }, () => item);
 
@@ -42,17 +42,26 @@ async function inOtherAsset({ chain, otherAssets }: Rig): Promise<ScenarioSubjec
   return { payment, isOptional: true, unease: otherAssets ? undefined : unease };
 }
 
-/** A facilitator may reply first and send later. */
-async function lookAgain({ context, chain, audited }: Rig): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve, LATE_MILLISECONDS));
+async function requireNoMovement({ context, chain, audited }: Rig): Promise<void> {
+  for (const { payment, balances } of audited) {
+    const movement = movementOf(balances, await chain.balances(payment));
+    if (!movement.hasMoved && movement.fees === 0n) continue;
+    context.note("the payment", payment.request);
+    throw new Concern("late", `After its last reply about a payment, ${movementText(movement)}.`);
+  }
+}
+
+/** A facilitator may reply first and send later. A look takes long, so the pauses between them double. */
+async function lookAgain(rig: Rig): Promise<void> {
+  const { context, audited, lateMilliseconds } = rig;
   await context.part("a later look at the ledger", async () => {
-    for (const { payment, balances } of audited) {
-      const movement = movementOf(balances, await chain.balances(payment));
-      if (!movement.hasMoved && movement.fees === 0n) continue;
-      context.note("the payment", payment.request);
-      throw new Concern("late", `After its last reply about a payment, ${movementText(movement)}.`);
+    for (let waited = 0; waited < lateMilliseconds;) {
+      const pause = Math.min(Math.max(waited, FIRST_PAUSE_MILLISECONDS), lateMilliseconds - waited);
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      waited += pause;
+      await requireNoMovement(rig);
     }
-    context.note("the ledger", `nothing has changed for ${audited.length} payments`);
+    context.note("the ledger", `nothing has changed for ${audited.length} payments in ${lateMilliseconds / 1000} s`);
     return true;
   });
 }

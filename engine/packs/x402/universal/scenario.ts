@@ -15,6 +15,8 @@ export interface Rig<Chain extends PaymentAdapter = PaymentAdapter> {
   readonly supported: Supported;
   /** Whether it is meant to take any asset. */
   readonly otherAssets: "accepted" | "refused" | undefined;
+  /** How long to watch for a transfer after the last reply. */
+  readonly lateMilliseconds: number;
   /** What to look at when an honest payment is refused. */
   readonly advice: string;
   /** Every payment so far, with what the ledger showed after its last reply. */
