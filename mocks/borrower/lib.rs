@@ -5,7 +5,9 @@ mod loan;
 
 use loan::Mentions;
 use soroban_sdk::token::TokenClient;
-use soroban_sdk::{Address, Env, Map, Symbol, Val, Vec, contract, contractimpl, contracttype, symbol_short};
+use soroban_sdk::{
+    Address, Env, Executable, Map, Symbol, Val, Vec, contract, contractimpl, contracttype, symbol_short,
+};
 
 const LENDER: Symbol = symbol_short!("lender");
 const ANSWER: Symbol = symbol_short!("answer");
@@ -47,14 +49,15 @@ fn balances_of(env: &Env, tokens: impl Iterator<Item = Address>) -> Map<Address,
 }
 
 /// The balances of the tokens that the arguments name, or else of all that it tracks.
-fn candidate_balances(env: &Env, mentions: &Mentions, lender: &Address) -> Map<Address, i128> {
+fn candidate_balances(env: &Env, mentions: &Mentions) -> Map<Address, i128> {
     let tracked = held(env).keys();
     let named = balances_of(env, mentions.addresses.iter().filter(|it| tracked.contains(it)));
     if !named.is_empty() {
         return named;
     }
-    let is_other = |it: &Address| it != lender && *it != env.current_contract_address();
-    let untracked = balances_of(env, mentions.addresses.iter().filter(is_other));
+    // Even a `try_call` of an account traps.
+    let is_contract = |it: &Address| matches!(it.executable(), Some(Executable::Wasm(_) | Executable::StellarAsset));
+    let untracked = balances_of(env, mentions.addresses.iter().filter(is_contract));
     if untracked.values().iter().any(|balance| balance > 0) { untracked } else { balances_of(env, tracked.iter()) }
 }
 
@@ -74,7 +77,7 @@ fn on_loan(args: &[Val]) -> Val {
     let lender: Address = storage.get(&LENDER).unwrap();
     let mode = Borrower::mode(env.clone());
     let mentions = Mentions::of(env, args);
-    let balances = candidate_balances(env, &mentions, &lender);
+    let balances = candidate_balances(env, &mentions);
     let mut held = held(env);
     for (token, balance) in balances.iter() {
         let client = TokenClient::new(env, &token);

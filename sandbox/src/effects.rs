@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::footprint::Footprint;
 use crate::ledger::{Entry, Ledger, nonce_owner};
+use crate::mock_answers::is_question;
 use crate::network::{Network, ResourceLimits};
 use crate::request::Request;
 use soroban_env_host::Host;
@@ -113,6 +114,7 @@ impl Effects {
         let mut touched: Vec<_> = host
             .get_stored_entries()?
             .into_iter()
+            .filter(|(key, _)| !is_question(key))
             .map(|(key, stored)| (key, stored.map(|(value, live_until)| Entry { value, live_until })))
             .collect();
         // What only a failed frame read has left the host's map, but the transaction still had to list it.

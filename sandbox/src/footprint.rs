@@ -1,6 +1,7 @@
 //! The ledger as one call sees it: every read is noted, and only the call's signers can authorise.
 
 use crate::ledger::{Entry, Ledger, Unknown, nonce_owner};
+use crate::mock_answers::{MockAnswer, is_question};
 use crate::request::Request;
 use soroban_env_host::HostError;
 use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
@@ -23,18 +24,39 @@ pub struct FootprintRecorder {
     signers: Option<Vec<ScAddress>>,
     /// Whether nonces are real ones, which the ledger keeps.
     enforced: bool,
+    answers: Vec<Rc<MockAnswer>>,
     pub footprint: RefCell<Footprint>,
 }
 
 impl FootprintRecorder {
     pub fn new(ledger: &Ledger, request: &Request) -> Self {
         let (signers, enforced) = (request.signers.clone(), request.is_enforced());
-        Self { ledger: ledger.clone(), signers, enforced, footprint: RefCell::default() }
+        Self {
+            ledger: ledger.clone(),
+            signers,
+            enforced,
+            answers: request.answers.clone(),
+            footprint: RefCell::default(),
+        }
+    }
+
+    /// An answer is no part of the ledger, so it is not among the reads. A question that has none is an unknown entry.
+    fn answer_to(&self, question: &Rc<LedgerKey>) -> Option<EntryWithLiveUntil> {
+        let answer = self.answers.iter().find(|answer| answer.question == **question);
+        let unknown = &mut self.footprint.borrow_mut().unknown;
+        // After an unknown entry it may be a question that the real call never asks.
+        if answer.is_none() && unknown.is_empty() {
+            unknown.push(question.clone());
+        }
+        Some((Rc::new(answer?.entry()?), Some(self.ledger.state.clock.sequence)))
     }
 }
 
 impl SnapshotSource for FootprintRecorder {
     fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
+        if is_question(key) {
+            return Ok(self.answer_to(key));
+        }
         let mut footprint = self.footprint.borrow_mut();
         // Recording auth looks up a fresh nonce inside the very `require_auth` that would need a new signature.
         // Failing that lookup gives the network's error at the network's moment, and `try_call` can recover from it.

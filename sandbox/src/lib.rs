@@ -17,6 +17,7 @@ mod footprint;
 mod guest_memory;
 mod ledger;
 mod metering;
+mod mock_answers;
 mod modules;
 mod network;
 mod read_cache;

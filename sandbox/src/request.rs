@@ -1,10 +1,12 @@
 //! One call, as engine/chains/soroban/sandbox/request.ts writes it.
 
 use crate::Result;
+use crate::mock_answers::MockAnswer;
 use soroban_env_host::DEFAULT_XDR_RW_LIMITS;
 use soroban_env_host::xdr::{
-    AccountId, HostFunction, Limited, ReadXdr, ScAddress, ScVal, SorobanAuthorizationEntry, VecM,
+    AccountId, HostFunction, LedgerKey, Limited, ReadXdr, ScAddress, ScVal, SorobanAuthorizationEntry, VecM,
 };
+use std::rc::Rc;
 
 pub enum Auth {
     /// Signers pass with no signature.
@@ -30,6 +32,8 @@ pub struct Request {
     pub signers: Option<Vec<ScAddress>>,
     pub auth: Auth,
     pub function: HostFunction,
+    /// They fill the rest of the request.
+    pub answers: Vec<Rc<MockAnswer>>,
 }
 
 impl Request {
@@ -52,8 +56,15 @@ impl Request {
                 1 => Auth::Draft,
                 kind => Auth::Enforced { entries: <VecM<_>>::read_xdr(input)?.into(), provisional: kind == 2 },
             },
-            function: HostFunction::read_xdr_to_end(input)?,
+            function: HostFunction::read_xdr(input)?,
+            answers: Vec::new(),
         };
+        while !input.inner.is_empty() {
+            let question = LedgerKey::read_xdr(input)?;
+            let mut actions = ScVal::read_xdr(input)?;
+            sort_maps(&mut actions);
+            request.answers.push(Rc::new(MockAnswer { question, actions }));
+        }
         match &mut request.function {
             HostFunction::InvokeContract(call) => call.args.iter_mut().for_each(sort_maps),
             HostFunction::CreateContractV2(creation) => creation.constructor_args.iter_mut().for_each(sort_maps),

@@ -11,6 +11,7 @@ export interface InvoiceBook {
 
 export interface InvoiceBookConstructor { currency: Address }
 
+/** 0 is Open. 1 is Paid. 2 is Discounted. 3 is Collected. */
 export type State = 0 | 1 | 2 | 3;
 
 export interface Invoice { face: bigint; paid: bigint; seller: string; state: State }

@@ -18,6 +18,7 @@ export interface JobEscrow {
 
 export interface JobEscrowConstructor { arbiter: Address; token: Address }
 
+/** 0 is Offered. 1 is Working. 2 is Delivered. 3 is Rejected. 4 is Disputed. 5 is Ruled. 6 is Appealed. 7 is Closed. */
 export type Stage = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7;
 
 export interface Job { amount: bigint; client: string; stage: Stage; worker: string }

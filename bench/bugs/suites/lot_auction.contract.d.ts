@@ -21,4 +21,5 @@ export interface LotAuction {
 
 export type LotAuctionConstructor = Record<string, never>;
 
+/** 0 is Draft. 1 is Bidding. 2 is Won. 3 is Shipped. 4 is Received. 5 is Kept. 6 is Archived. */
 export type Phase = 0 | 1 | 2 | 3 | 4 | 5 | 6;

@@ -17,6 +17,7 @@ export interface ValidatorSet {
 
 export interface ValidatorSetConstructor { council: Address; token: Address }
 
+/** 0 is Candidate. 1 is Active. 2 is Jailed. 3 is Appealing. 4 is Pardoned. */
 export type Status = 0 | 1 | 2 | 3 | 4;
 
 export interface Validator { bond: bigint; checkpoint: bigint; earned: bigint; status: Status }

@@ -1,5 +1,6 @@
 // Strkeys and their XDR, converted by the host's own code and remembered.
 import * as z from "zod";
+import { addressOf, type Participant } from "../../core/chain/participant.js";
 import { addon } from "./sandbox/addon.js";
 import type { XdrReader } from "./sandbox/xdr.js";
 
@@ -28,6 +29,10 @@ export function addressToXdr(strkey: string): Buffer {
   if (!xdr) throw new TypeError(`${JSON.stringify(strkey)} is not an address`);
   return xdr;
 }
+
+/** Orders addresses as the host does, for `sort`: accounts before contracts, and then by their bytes. Their text sorts otherwise. */
+export const compareAddresses = (left: Participant | string, right: Participant | string): number =>
+  Buffer.compare(addressToXdr(addressOf(left)), addressToXdr(addressOf(right)));
 
 export function readAddress(input: XdrReader): string {
   const { buffer, offset: start } = input;

@@ -107,8 +107,8 @@ export class SorobanCall implements ChainCall {
   }
 
   get request(): Buffer {
-    const { buffer, functionStart, responseStart } = this.#exchange;
-    return buffer.subarray(functionStart, responseStart);
+    const { buffer, functionStart, functionEnd } = this.#exchange;
+    return buffer.subarray(functionStart, functionEnd);
   }
 
   reportBytes(): Pick<CallReport, "xdr"> {

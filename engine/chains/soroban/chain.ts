@@ -18,6 +18,7 @@ import { NO_CONSTRUCTOR } from "./create.js";
 import { Directory } from "./directory.js";
 import { deriveAccount } from "./keys.js";
 import { type LedgerEntry, listEntries, SAMPLE } from "./ledger-entries.js";
+import type { CustomMocks } from "./mock/custom/custom-mocks.js";
 import {
   type AuthMode,
   type Credentials,
@@ -81,6 +82,8 @@ export class SorobanChain implements Chain {
   readonly setUpAccount = deriveAccount("set-up", "account").address;
   /** Contracts that sign whatever is asked of them, beside a scope's own signers. */
   willingSigners: string[] = [];
+  /** Undefined until the suite has a mock in TypeScript. */
+  customMocks: CustomMocks | undefined;
   /** How often `world.sign` has been called in this sequence. */
   signings = 0;
   private readonly savedTimes: Now[] = [];
@@ -149,6 +152,9 @@ export class SorobanChain implements Chain {
   }
 
   advance({ ledgers, seconds }: Gap): void {
+    // Every probe begins here.
+    if (this.customMocks?.isRunning)
+      throw new SuiteError("a mock runs within a transaction, so it cannot make a probe");
     this.setTime({ ledger: this.now.ledger + ledgers, timestamp: this.now.timestamp + BigInt(seconds) });
   }
 
@@ -223,6 +229,7 @@ export class SorobanChain implements Chain {
 
   /** Makes a call on the terms of the present scope, and returns its value or throws its Refusal. */
   call(target: Callee, args: Fields, hostFunction: HostFunction): unknown {
+    if (this.customMocks?.isRunning) return this.customMocks.call(target, hostFunction);
     noteLook();
     const call = this.send(target, args, hostFunction);
     this.scope?.calls?.push(call);

@@ -19,7 +19,7 @@ export {
   type Resources,
   type StorageChange,
 } from "./call-types.js";
-export { isStrkey } from "./address.js";
+export { compareAddresses, isStrkey } from "./address.js";
 export { baseAddressOf } from "./muxed.js";
 export type { Asset, AssetMethods, AssetOptions } from "./asset.js";
 export type { Account, Actor, Secp256k1Key } from "./auth/actor.js";
@@ -43,6 +43,7 @@ export { interfaceOf } from "./interface.js";
 export type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
 export { type LiveArguments, liveArguments, type LiveOptions } from "../../infer/values/index.js";
 export { isInitializerName, type Meaning, meaningOf } from "../../infer/words/meaning.js";
+export type { MockBody, MockFunction, MockFunctions, MockOptions, MockSelf, MockStorage } from "./mock/custom/types.js";
 export type { MockBorrower, MockBorrowerMethods, MockBorrowerOptions } from "./mock/shipped/borrower.js";
 export type {
   MockOracle,
@@ -64,6 +65,7 @@ export type {
 export type { ForkOptions } from "./origins/fork.js";
 export type { HostError } from "./spec/decode.js";
 export type { Val, ValInput } from "./spec/encode.js";
+export { toXdr } from "./spec/untyped.js";
 export type { Answers, Arities } from "./stand-in/stand-in.js";
 export { suite, type SuiteContext, type SuiteOptions } from "./suite.js";
 export type { Twin } from "./twin.js";

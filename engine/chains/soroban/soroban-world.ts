@@ -27,6 +27,8 @@ import { addressFor, create } from "./create.js";
 import { runningCode, whyNothingToAdopt } from "./created.js";
 import { extendTtl } from "./extend-ttl.js";
 import { type EntryFilter, type LedgerEntry, listEntries } from "./ledger-entries.js";
+import { createMock } from "./mock/custom/create-mock.js";
+import type { MockFunctions, MockOptions } from "./mock/custom/types.js";
 import { createBorrower, type MockBorrower, type MockBorrowerOptions } from "./mock/shipped/borrower.js";
 import { createOracle, type MockOracle, type MockOracleOptions } from "./mock/shipped/oracle.js";
 import { createToken, type MockToken, type MockTokenOptions } from "./mock/shipped/token.js";
@@ -158,6 +160,15 @@ export class SorobanWorld implements World {
     const { code, spec, args } = standInCode(answers);
     create(this.#chain, name, this.#uploadMade(name, { code, spec }), spec, args);
     return this.contract(address);
+  }
+
+  mock<Methods extends object>(name: string, functions: MockFunctions, options: MockOptions = {}): Contract<Methods> {
+    const site = {
+      setUp: this.#setUp,
+      ghosts: this.#stage.ghosts,
+      pathOf: (where: string | URL) => this.#pathOf(where),
+    };
+    return this.#addMock(name, "world.mock", () => createMock(site, name, functions, options)) as Contract<Methods>;
   }
 
   mockOracle(name: string, options: MockOracleOptions = {}): MockOracle {
@@ -292,7 +303,9 @@ export class SorobanWorld implements World {
   #addMock<Client extends Participant>(name: string, what: string, deploy: () => Client): Client {
     this.#setUp.require(what);
     this.#declare(name, what);
-    return this.#chain.directory.enrol(deploy());
+    const client = deploy();
+    this.#chain.directory.usedCode.noteClient(name, specOf(client, what));
+    return this.#chain.directory.enrol(client);
   }
 
   #uploadMade(label: string, { code, spec }: Omit<StandInCode, "args">): Buffer {

@@ -10,6 +10,7 @@ import type { Multisig, MultisigOptions } from "./auth/multisig.js";
 import type { SmartAccount } from "./auth/smart-account.js";
 import type { Address, Contract, UntypedMethods } from "./client.js";
 import type { EntryFilter, LedgerEntry } from "./ledger-entries.js";
+import type { MockFunctions, MockOptions } from "./mock/custom/types.js";
 import type { MockBorrower, MockBorrowerOptions } from "./mock/shipped/borrower.js";
 import type { MockOracle, MockOracleOptions } from "./mock/shipped/oracle.js";
 import type { MockToken, MockTokenOptions } from "./mock/shipped/token.js";
@@ -73,6 +74,12 @@ export interface World {
   adopt<Methods extends object = UntypedMethods>(name: string, wasm: string | URL): Contract<Methods>;
   /** Deploys a contract whose functions give fixed answers, in place of one whose Wasm is not at hand. */
   standIn(name: string, answers: Answers): Participant;
+  /** Deploys a contract whose functions are TypeScript. They can call other contracts, store values and refuse. */
+  mock<Methods extends object = UntypedMethods>(
+    name: string,
+    functions: MockFunctions,
+    options?: MockOptions,
+  ): Contract<Methods>;
   /** Deploys a SEP-40 price feed that has a price for any asset. */
   mockOracle(name: string, options?: MockOracleOptions): MockOracle;
   /** Deploys the receiver of a flash loan, which repays or not as its mode says. */

@@ -15,7 +15,11 @@ export const setupAction = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("upload"),
     hash: z.string(),
-    stand_in: z.base64().optional().meta({ description: "The code, where it is a stand-in's and has no file." }),
+    stand_in: z
+      .base64()
+      .optional()
+      .meta({ description: "The code, where it is a stand-in's or a mock's and has no file." }),
+    mock: z.string().optional().meta({ description: "The name of a mock whose functions are the suite's TypeScript." }),
   }),
   z.object({ kind: z.literal("call"), call }),
   z.object({ kind: z.literal("advance"), gap }),

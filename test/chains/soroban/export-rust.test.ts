@@ -70,6 +70,18 @@ suite("a spec with a name twice", ({ world, handler, invariant, configure }) => 
   invariant("never", () => token.balance({ account: bob }) === 0n);
 });
 
+suite("shipped mocks", ({ world, handler, invariant, configure }) => {
+  configure(once);
+  const [alice] = world.actors("alice");
+  const token = world.mockToken("TOKEN");
+  const lender = world.deploy("lender", "./lender.wasm", { token });
+  const oracle = world.mockOracle("oracle", { assets: [token] });
+  const receiver = world.mockBorrower("borrower", { lender, callback: "on_loan", arity: 3, tokens: [token] });
+  token.fund(alice, 500n);
+  handler("all", { actors: alice, call: (from) => [oracle.move_unlisted({ to_bps: 5 }), lender.buy({ from, oracle, amount: 500n }), receiver.set_mode({ mode: "Keep" }), lender.by_transfer({ receiver, amount: 200n })] });
+  invariant("never", () => token.balance({ id: lender }) === 0n);
+});
+
 suite("a stand-in", ({ world, handler, invariant, configure }) => {
   configure(once);
   const [alice] = world.actors("alice");
@@ -89,7 +101,13 @@ suite("faults", ({ world, handler, configure }) => {
 `;
 
 test("every exported Rust test passes under cargo test, and notices when the bug is fixed", async (t) => {
-  const files = ["exported/Cargo.toml", "exported/Cargo.lock", "contracts/types.wasm", "contracts/relay.wasm"];
+  const files = [
+    "exported/Cargo.toml",
+    "exported/Cargo.lock",
+    "contracts/types.wasm",
+    "contracts/relay.wasm",
+    "contracts/lender.wasm",
+  ];
   const { folder, write } = project(
     t,
     Object.fromEntries(files.map((file) => [file.replace(/.*\//, ""), built(`test/${file}`)])),
@@ -123,7 +141,7 @@ test("every exported Rust test passes under cargo test, and notices when the bug
   const others = [...reports, untyped].flatMap((report) =>
     report.findings.map((finding) => exportFinding(report, finding, out).text),
   );
-  assert.equal(others.length, 9);
+  assert.equal(others.length, 10);
   for (const [index, text] of others.entries()) add(`other_${index}`, text, "ok");
 
   write(

@@ -1,6 +1,7 @@
 // What a report's calls did, read back from their XDR.
 import { messageOf, SuiteError } from "../../../core/errors.js";
 import type { CallReport, Report, StepReport } from "../../../protocol/report.js";
+import { printable } from "../../../wording/text.js";
 import { readAddress } from "../address.js";
 import { sha256 } from "../network.js";
 import { addon } from "../sandbox/addon.js";
@@ -8,7 +9,7 @@ import { XdrReader, XdrWriter } from "../sandbox/xdr.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
 import { readWasm } from "../wasm-file.js";
-import { readTyped, type TypedValue } from "./typed-value.js";
+import { readTyped, type TypedValue } from "../spec/typed-value.js";
 import { xdrOf } from "../reported.js";
 
 export type EntryReference =
@@ -118,11 +119,13 @@ export function standInOf({ setup }: Report, hash: string): Buffer | undefined {
 export function requireRebuildable({ setup }: Report, what: string): void {
   const [origin] = setup.origins ?? [];
   const kinds = setup.actions.map(({ kind }) => kind);
-  const obstacle = origin
-    ? `begins from a ${origin.kind}`
-    : kinds.includes("twin")
-      ? "compares two ledgers"
-      : kinds.includes("upgrade") && "swaps a contract's code with world.upgrade";
+  const [mock] = setup.actions.flatMap((action) => (action.kind === "upload" ? (action.mock ?? []) : []));
+  const obstacle = [
+    origin && `begins from a ${origin.kind}`,
+    kinds.includes("twin") && "compares two ledgers",
+    kinds.includes("upgrade") && "swaps a contract's code with world.upgrade",
+    mock !== undefined && `runs the mock ${printable(JSON.stringify(mock))} in TypeScript`,
+  ].find(Boolean);
   if (obstacle)
     throw new SuiteError(`this suite ${obstacle}, which ${what} cannot. A .squall or .ts export can.`, null);
 }

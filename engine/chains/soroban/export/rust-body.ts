@@ -17,7 +17,7 @@ import {
 import { HELPER_NAMES } from "./rust-helpers.js";
 import { declarationOf, isImportable } from "./rust-imports.js";
 import { RUST_KEYWORDS, rustInteger, rustString, RustValues, type Typing, Untypable } from "./rust-values.js";
-import type { TypedValue } from "./typed-value.js";
+import type { TypedValue } from "../spec/typed-value.js";
 
 export interface Module extends Code {
   readonly name: string;

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import type { ContractSpec, Shape } from "../spec/contract-spec.js";
 import { INTEGERS, type Type } from "../spec/entries.js";
-import { fieldOf, symbolOf, type TypedValue } from "./typed-value.js";
+import { fieldOf, symbolOf, type TypedValue } from "../spec/typed-value.js";
 
 export const RUST_KEYWORDS = `as async await break const continue crate dyn else enum extern false fn for gen if impl in let loop match mod
   move mut pub ref return self Self static struct super trait true type unsafe use where while abstract become box do final macro

@@ -19,7 +19,7 @@ import {
   standInOf,
 } from "./operations.js";
 import { shellWord, NoShellForm } from "./shell-values.js";
-import type { TypedValue } from "./typed-value.js";
+import type { TypedValue } from "../spec/typed-value.js";
 
 /** Ten minutes. */
 const LONGEST_WAIT = 120;
@@ -122,7 +122,10 @@ export class ShellCommands {
   private wasm(hash: string): string {
     if (standInOf(this.report, hash)) {
       const advice = "Give Squall the real contract's Wasm, or export to .rs, .ts or .squall.";
-      throw new SuiteError(`this finding's set-up has a stand-in, which stellar-cli cannot deploy. ${advice}`, null);
+      throw new SuiteError(
+        `this finding's set-up has a stand-in or a mock, which stellar-cli cannot deploy. ${advice}`,
+        null,
+      );
     }
     const path = relative(dirname(resolve(this.out)), resolve(this.code.get(hash)?.file ?? ""));
     return `"$here"/${quote(path.split(sep).join("/"))}`;

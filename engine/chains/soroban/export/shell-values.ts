@@ -4,7 +4,7 @@ import { quote } from "shlex";
 import { quote as jsonString } from "../../../core/values/spell.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import { INTEGERS, type Type } from "../spec/entries.js";
-import { fieldOf, symbolOf, type TypedValue } from "./typed-value.js";
+import { fieldOf, symbolOf, type TypedValue } from "../spec/typed-value.js";
 
 /** Why a call cannot be put to stellar-cli. */
 export class NoShellForm extends Error {}

@@ -19,5 +19,11 @@ export interface LedgerImage {
 export function imageOf({ now, network, ttl, limits, sandbox, directory, fetcher }: SorobanChain): LedgerImage {
   if (fetcher.isFork)
     throw new SuiteError("a suite that forks holds only the entries that it read, so it cannot be served", null);
+  const [mock] = [...directory.mocks].find(([, kind]) => kind === "custom") ?? [];
+  if (mock !== undefined)
+    throw new SuiteError(
+      `the mock ${directory.names.get(mock)} is the suite's TypeScript, so it cannot be served`,
+      null,
+    );
   return { now, passphrase: network.passphrase, ttl, limits, entries: sandbox.entries(true), names: directory.names };
 }

@@ -1,5 +1,6 @@
 // Finds the entries that a call depends on, by running it on a ledger that starts empty and asks for each in turn.
 import type { SorobanChain } from "../chain.js";
+import { questionIn } from "../mock/custom/question.js";
 import { addon, type RawEntry } from "../sandbox/addon.js";
 import { contractDataEntry, settingKey } from "../sandbox/ledger-key.js";
 import { SUCCESS, UNKNOWN_ENTRIES } from "../sandbox/response.js";
@@ -39,6 +40,8 @@ export class ReadFinder {
       // The call went on as if the first were absent, so only that one was certainly read.
       const input = new XdrReader(response, 4);
       const [key] = input.list(() => input.bytes());
+      // The chain will meet the same question, and ask again with a mock's answer.
+      if (questionIn(key as Buffer)) break;
       // A fork may not know it yet. The chain then fetches it, and asks again.
       entries.push(this.chain.sandbox.read(key as Buffer) ?? { key: key as Buffer });
       response = this.run(request, entries);

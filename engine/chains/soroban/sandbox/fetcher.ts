@@ -1,3 +1,4 @@
+import { SuiteError } from "../../../core/errors.js";
 import { addressToXdr } from "../address.js";
 import type { NativeSandbox, RawEntry } from "./addon.js";
 
@@ -22,7 +23,9 @@ export class Fetcher {
   }
 
   fetch(keys: readonly Buffer[]): void {
-    this.sandbox.supply((this.source as EntrySource)(keys), this.isListing);
+    // Only a mock's question is ever unknown on any other ledger.
+    if (!this.source) throw new SuiteError("a contract that runs the code of a mock was called, and is not that mock");
+    this.sandbox.supply(this.source(keys), this.isListing);
   }
 
   read(key: Buffer, ...likely: readonly Buffer[]): RawEntry {

@@ -8,12 +8,16 @@ import { SuiteError, messageOf } from "../../../core/errors.js";
 const TAPE_BYTES = 64 << 10;
 const LEAST_ROOM = 4 << 10;
 
-/** Where one call's HostFunction and, straight after it, its response lie. */
+/** The key of each question that a mock has asked in one call, with the XDR of its answer. */
+export type MockAnswers = Map<string, { readonly key: Buffer; readonly actions: Buffer }>;
+
+/** Where one call's HostFunction, any answers of mocks, and then its response lie. */
 export interface SandboxExchange {
   readonly buffer: Buffer;
   readonly terms: Terms;
   readonly requestStart: number;
   readonly functionStart: number;
+  readonly functionEnd: number;
   readonly responseStart: number;
   readonly responseEnd: number;
 }
@@ -22,6 +26,8 @@ export interface SandboxExchange {
 export class Tape {
   /** It is told of each request before each try at the call, and what it last returned is called afterwards. */
   observer: { beforeCall(request: Buffer): (() => void) | undefined } | undefined;
+  /** It is given an entry that the sandbox lacks. If that is a mock's question, it adds an answer and returns true. */
+  answerMock: ((key: Buffer, answers: MockAnswers) => boolean) | undefined;
   /** Undefined while a request is being written, since a getter among its arguments could start another. */
   private spare: XdrWriter | undefined;
 
@@ -37,7 +43,9 @@ export class Tape {
     writeTerms(out, terms);
     const functionStart = out.length;
     hostFunction(out);
-    const responseStart = out.length;
+    const functionEnd = out.length;
+    let responseStart = functionEnd;
+    let answers: MockAnswers | undefined;
     let afterCall: (() => void) | undefined;
     for (;;) {
       afterCall = this.observer?.beforeCall(out.buffer.subarray(start, responseStart));
@@ -46,12 +54,28 @@ export class Tape {
       else out.raw(response);
       if (out.buffer.readUInt32BE(responseStart) !== UNKNOWN_ENTRIES) break;
       const input = new XdrReader(out.buffer, responseStart + 4);
-      this.fetcher.fetch(input.list(() => input.bytes()));
-      out.length = responseStart;
+      const keys = input.list(() => input.bytes());
+      answers ??= new Map();
+      if (this.answerMock?.(keys[0] as Buffer, answers)) {
+        out.length = functionEnd;
+        for (const { key, actions } of answers.values()) out.raw(key).raw(actions);
+        responseStart = out.length;
+      } else {
+        this.fetcher.fetch(keys);
+        out.length = responseStart;
+      }
     }
     afterCall?.();
     if (out.length + LEAST_ROOM <= TAPE_BYTES) this.spare = out;
-    return { buffer: out.buffer, terms, requestStart: start, functionStart, responseStart, responseEnd: out.length };
+    return {
+      buffer: out.buffer,
+      terms,
+      requestStart: start,
+      functionStart,
+      functionEnd,
+      responseStart,
+      responseEnd: out.length,
+    };
   }
 
   private invoke(buffer: Buffer, start: number, end: number): number | Buffer {

@@ -50,14 +50,15 @@ class TypeWriter {
     if (overridden !== undefined) return overridden;
     const shape = this.spec.shapeOf(type);
     if (typeof type === "string" || !("udt" in type) || shape.kind === "val") return this.shape(shape, direction);
-    const wanted = `${type.udt.name}${direction === "in" && !shape.kind.endsWith("enum") ? " Input" : ""}`;
+    const wanted = `${type.udt.name}${direction === "in" && shape.kind !== "error_enum" ? " Input" : ""}`;
     let name = this.names.get(wanted);
     if (name === undefined) {
       this.names.set(wanted, (name = claimIdentifier(wanted, this.taken, true)));
       const body = this.shape(shape, direction);
-      this.definitions.push(
-        shape.kind === "struct" ? `export interface ${name} ${body}` : `export type ${name} = ${body};`,
-      );
+      const definition =
+        shape.kind === "struct" ? `export interface ${name} ${body}` : `export type ${name} = ${body};`;
+      const legend = shape.kind === "enum" ? shape.cases.map((it) => `${it.value} is ${it.name}.`).join(" ") : "";
+      this.definitions.push([...asDocComment(legend, ""), definition].join("\n"));
     }
     return name;
   }
@@ -95,10 +96,13 @@ class TypeWriter {
             .join(" | ") || "never"
         );
       case "enum":
-      case "error_enum":
+        // A call takes a case's name or its number, and gives back the number.
         return (
-          shape.cases.map(({ name, value }) => (shape.kind === "enum" ? value : quote(name))).join(" | ") || "never"
+          shape.cases.flatMap(({ name, value }) => (direction === "in" ? [quote(name), value] : value)).join(" | ") ||
+          "never"
         );
+      case "error_enum":
+        return shape.cases.map(({ name }) => quote(name)).join(" | ") || "never";
       default: {
         const name = SIMPLE[shape.kind]?.[direction] ?? "never";
         if (IMPORTS.includes(name)) this.imports.add(name);

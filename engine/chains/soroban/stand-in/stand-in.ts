@@ -1,15 +1,11 @@
 // A contract that gives fixed answers, in place of a dependency whose Wasm is not at hand.
 import * as z from "zod";
 import { ANSWER_NOW as NOW } from "../../../contract/set-up-plan.js";
-import { SuiteError } from "../../../core/errors.js";
-import { isParticipant } from "../../../core/chain/participant.js";
-import { isRecord } from "../../../core/values/plain-data.js";
-import { brief, validate } from "../../../core/validate.js";
-import { isStrkey } from "../address.js";
-import { XdrWriter } from "../sandbox/xdr.js";
+import { isRecord, mapFields } from "../../../core/values/plain-data.js";
+import { validate } from "../../../core/validate.js";
 import { CONSTRUCTOR, ContractSpec } from "../spec/contract-spec.js";
-import { encodeValue, Val } from "../spec/encode.js";
-import { isInteger, type SpecEntry, type Type } from "../spec/entries.js";
+import type { Val } from "../spec/encode.js";
+import { toVal } from "../spec/untyped.js";
 import { type Answering, blankModule, standInModule } from "./module.js";
 
 /**
@@ -28,36 +24,6 @@ const answersSchema = z.record(
   z.strictObject({ arity: z.int().min(0).max(MOST_ARGUMENTS), returns: z.unknown().optional() }),
 );
 
-export function toVal(value: unknown, place: string): Val {
-  const inner = (part: unknown): Val => toVal(part, place);
-  const spelled = (plain: unknown, type: Type, entries: SpecEntry[] = []): Val => {
-    const out = new XdrWriter();
-    encodeValue(out, plain, type, new ContractSpec(entries), place);
-    return new Val(out.finish());
-  };
-  if (value instanceof Val) return value;
-  if (value === undefined) return spelled(value, "void");
-  if (value === NOW) return spelled(0n, "u64");
-  if (isParticipant(value) || isStrkey(value)) return spelled(value, "address");
-  if (value instanceof Uint8Array) return spelled(value, "bytes");
-  if (Array.isArray(value)) return spelled(value.map(inner), { vec: { element_type: "val" } });
-  if (value instanceof Map)
-    return spelled(
-      [...value].map((pair) => pair.map(inner)),
-      { map: { key_type: "val", value_type: "val" } },
-    );
-  if (isRecord(value)) {
-    const [[name, only] = [""], ...rest] = Object.entries(value);
-    if (rest.length === 0 && (isInteger(name) || name === "symbol")) return spelled(only, name);
-    return inner(new Map(Object.entries(value).map(([key, field]) => [{ symbol: key }, field])));
-  }
-  const type = (
-    { bigint: "i128", number: "u32", boolean: "bool", string: "string" } as Record<string, Type | undefined>
-  )[typeof value];
-  if (!type) throw new SuiteError(`${place} cannot be ${brief(value)}`);
-  return spelled(value, type);
-}
-
 export interface StandInCode {
   readonly code: Buffer;
   readonly spec: ContractSpec;
@@ -70,10 +36,12 @@ export function standInCode(given: Answers): StandInCode {
   const functions = Object.entries(validate(answersSchema, given, "world.standIn")).map(
     ([name, { arity, returns }]): Answering => {
       const clocks = Object.entries(isRecord(returns) ? returns : {}).filter(([, field]) => field === NOW);
+      // The Wasm puts the time in place of each zero.
+      const fixed = isRecord(returns) ? mapFields(returns, (field) => (field === NOW ? { u64: 0n } : field)) : returns;
       return {
         name,
         arity,
-        answer: returns === NOW ? NOW : place(returns),
+        answer: returns === NOW ? NOW : place(fixed),
         clocks: clocks.map(([symbol]) => place({ symbol })),
       };
     },

@@ -78,6 +78,32 @@ for (const [style, satisfiedBy] of Object.entries({
   });
 }
 
+test("the borrower finds a token that it was not told of, and a total, inside a struct and beside an account", () => {
+  inSetUp(({ world }) => {
+    const [alice] = world.actors("alice");
+    const token = world.mockToken("TOKEN");
+    const borrower = world.mockBorrower("borrower", {
+      lender: world.address("lender"),
+      callback: "lent",
+      arity: 3,
+      returns: true,
+    });
+    const lender = world.mock("lender", {
+      lend: {
+        args: {},
+        call(_, self) {
+          token.transfer({ from: self, to: borrower, amount: 500n });
+          return self.call(borrower, "lent", alice, self, { due: 503n, terms: [token, 500n] });
+        },
+      },
+    });
+    token.fund([lender, borrower], 1000n);
+    borrower.track({ token: world.mockToken("OTHER") });
+    assert.deepEqual([lender.lend(), borrower.loans()], [true, 1]);
+    assert.equal(token.balance({ id: lender }), 1003n);
+  });
+});
+
 test("a token can have other decimals, burn a fee and freeze a holder", () => {
   inSetUp(({ world }) => {
     const [alice, bob] = world.actors("alice", "bob");

@@ -7,9 +7,10 @@ import { addressOption, type Asset } from "../../asset.js";
 import { type Address, clientSpecOf, type Contract, specOf } from "../../client.js";
 import { mintOf } from "../../sep41.js";
 import type { SetUp } from "../../set-up.js";
-import { functionName, toVal } from "../../stand-in/stand-in.js";
+import { toVal } from "../../spec/untyped.js";
+import { functionName } from "../../stand-in/stand-in.js";
 import { inspectWasm } from "../../wasm-file.js";
-import { deployMock, type MockCode } from "../deploy-mock.js";
+import { consentWhenAsked, deployMock, type MockCode } from "../deploy-mock.js";
 import { renameExport } from "./rename-export.js";
 import { shippedCode } from "./shipped-code.js";
 
@@ -72,7 +73,7 @@ export function createBorrower(setUp: SetUp, name: string, options: MockBorrower
   const { lender, callback, arity, returns, tokens } = validate(borrowerOptions, options, "world.mockBorrower");
   const args = { lender, answer: toVal(returns, "world.mockBorrower: returns") };
   const borrower = deployMock(setUp, name, borrowerCode(callback, arity), args) as unknown as MockBorrower;
-  setUp.chain.keyring.add(addressOf(borrower), () => toVal(undefined, name).xdr);
+  consentWhenAsked(setUp.chain, borrower);
   setUp.chain.willingSigners.push(addressOf(borrower));
   for (const token of tokens) {
     tryToFund(token, borrower);

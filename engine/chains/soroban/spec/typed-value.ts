@@ -1,8 +1,8 @@
 // A value with the type that it had in XDR. Generated code must say it, and a decoded value has lost it.
 import { readAddress } from "../address.js";
 import { XdrReader } from "../sandbox/xdr.js";
-import { type HostError, readHostError, sliceValue } from "../spec/decode.js";
-import { INTEGERS, type IntegerType, TAG } from "../spec/entries.js";
+import { type HostError, readHostError, sliceValue } from "./decode.js";
+import { INTEGERS, type IntegerType, TAG } from "./entries.js";
 
 export type TypedValue = { readonly xdr: Buffer } & (
   | { readonly kind: "integer"; readonly type: IntegerType; readonly value: bigint }
