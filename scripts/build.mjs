@@ -50,7 +50,8 @@ function evm() {
 }
 
 function notices() {
-  const crates = ["sandbox", EVM_CRATE];
+  // The mocks are in the workspace at the root.
+  const crates = ["sandbox", EVM_CRATE, "."];
   const file = join("dist", "native", "THIRD-PARTY-LICENSES.txt");
   const write = () => {
     mkdirSync(join(root, file, ".."), { recursive: true });

@@ -36,7 +36,12 @@ impl Mentions {
 
     /// A gain can also hold what was sent since the last loan, or lack what was pulled after it.
     pub fn principal(&self, gain: i128) -> i128 {
-        if self.amounts.contains(gain) { gain } else { self.amounts.iter().max().unwrap_or(gain).max(0) }
+        if self.amounts.contains(gain) {
+            return gain;
+        }
+        let Some(greatest) = self.amounts.iter().max() else { return gain.max(0) };
+        // No fee is more than half of its loan, so two amounts that are close are the loan and the total.
+        self.amounts.iter().filter(|amount| *amount > greatest / 2).min().unwrap_or(greatest)
     }
 
     /// A lender that checks for an exact sum has named its fee, or the total.

@@ -59,10 +59,12 @@ test("init finds Cargo's builds and writes suites that run and type-check as the
     declare const types: Types;
     const owner: string = types.echo_struct({ value: { amount: 1n, owner: "G", side: 1 } }).owner;
     types.echo_i128({ value: "1" });
-    types.echo_union({ value: { tag: "Square" } });`,
+    types.echo_union({ value: { tag: "Square" } });
+    const side: 1 | 5 = types.echo_enum({ value: "Sell" });
+    types.echo_enum({ value: "Hold" });`,
   );
   const errors = typeCheck(folder, ["misuse.ts", ...names.map((name) => `${name}.squall.ts`)]);
-  assert.deepEqual(errors.match(/^\S+\(\d+/gm), ["misuse.ts(4", "misuse.ts(5"], errors);
+  assert.deepEqual(errors.match(/^\S+\(\d+/gm), ["misuse.ts(4", "misuse.ts(5", "misuse.ts(7"], errors);
 });
 
 test("init refreshes the declarations, and never overwrites a suite or a file of the user's", async (t) => {
