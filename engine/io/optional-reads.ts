@@ -24,10 +24,10 @@ export function textOf(path: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
-export function tomlOf(path: string): TomlTable | undefined {
-  const text = textOf(path);
-  return text === undefined ? undefined : orNothing(() => parse(text));
-}
+export const tomlIn = (text: string | undefined): TomlTable | undefined =>
+  text === undefined ? undefined : orNothing(() => parse(text));
+
+export const tomlOf = (path: string): TomlTable | undefined => tomlIn(textOf(path));
 
 export const jsonOf = (path: string): unknown => orNothing((): unknown => JSON.parse(textOf(path) ?? ""));
 

@@ -1,5 +1,6 @@
 // Real Cargo says what is stale: Squall doubts a Wasm if the next build compiles it, and never after that build.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
@@ -229,4 +230,65 @@ test("a stale Wasm makes a run, a merge and a replay inconclusive, in every outp
     for (const text of [ran.stdout + ran.stderr, github.stdout, read("run.xml"), read("run.html")])
       assert.match(text, /lab\.wasm is older than src\/lib\.rs/);
   }
+});
+
+function git(cwd: string, ...args: string[]) {
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
+  execFileSync("git", [...author, ...args], { cwd, stdio: "ignore" });
+}
+
+test("a committed Wasm is stale if what it is built from has changed since its commit", async (t) => {
+  const wasm = "wasm/my_token.wasm";
+  const { root, folder, write, append } = cargoProject(t, { [`ws/${wasm}`]: "built", ".gitignore": "target\n" });
+  const commit = () => (git(folder, "add", "."), git(folder, "commit", "-m", "more"));
+  git(folder, "init");
+  commit();
+  for (const file of ["other/src/lib.rs", "token/tests/whole.rs"]) append(file, "// why\n");
+  append("Cargo.toml", "# why\n");
+  assert.equal(why(root, wasm), "");
+  for (const [file, text] of [
+    ["token/src/fee.rs", "// why\n"],
+    ["../shared math/src/lib.rs", "// why\n"],
+    ["Cargo.toml", "overflow-checks = true\n"],
+  ]) {
+    append(file, text);
+    const doubt = `was committed before a change to ${file}`;
+    assert.ok(why(root, wasm).includes(doubt), why(root, wasm));
+    commit();
+    assert.ok(why(root, wasm).includes(doubt), why(root, wasm));
+    append(wasm, " again");
+    assert.equal(why(root, wasm), "");
+    commit();
+    assert.equal(why(root, wasm), "");
+  }
+
+  // After an edit that changes no byte of it, there is nothing to commit.
+  append("token/src/fee.rs", "// why\n");
+  commit();
+  await nextTick();
+  cargoBuild(root);
+  assert.match(why(root, wasm), /was committed before/);
+  assert.equal(why(root, wasm, [join(root, BUILT)]), "", "an earlier version, beside the present one");
+  await nextTick();
+  write(`ws/${wasm}`, readFileSync(join(root, wasm)));
+  assert.equal(why(root, wasm), "");
+});
+
+test("Cargo.lock is no doubt when it changes only for tests, or in how it spells a dependency", async (t) => {
+  const { root, write, append } = cargoProject(t, {
+    "math 2/Cargo.toml": '[package]\nname = "math"\nversion = "0.2.0"\nedition = "2021"\n',
+    "math 2/src/lib.rs": "#![no_std]\n",
+  });
+  cargoBuild(root);
+  await nextTick();
+  assert.equal(why(root), "");
+  append("token/Cargo.toml", '[dev-dependencies]\nother = { path = "../other" }\n');
+  append("other/Cargo.toml", '[dependencies]\nmath = { path = "../../math 2" }\n');
+  execFileSync("cargo", ["generate-lockfile", "--offline"], { cwd: root, stdio: "ignore" });
+  assert.equal(why(root), "");
+  const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
+  write("ws/Cargo.lock", lock.replace('"math 0.1.0"', '"math 0.2.0"'));
+  assert.match(why(root), /older than Cargo\.lock/);
+  write("ws/Cargo.lock", lock);
+  assert.equal(cargoBuild(root), false);
 });

@@ -1,11 +1,11 @@
 // The files beside its sources that decide how a Wasm is built, and the parts of them that do.
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
-import * as z from "zod";
 import { isRecord } from "../../../core/values/plain-data.js";
 import { crateAt } from "./crates.js";
 import type { Build } from "./build.js";
-import { foldersAbove, statsOf, textOf, tomlOf } from "../../../io/optional-reads.js";
+import { lockedFor } from "./locked-packages.js";
+import { foldersAbove, statsOf, textOf, tomlIn, tomlOf } from "../../../io/optional-reads.js";
 
 const BESIDE_THE_ROOT = ["Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml", "rust-toolchain"];
 /** Tables of a manifest, at its top or one level down, that no build of a library reads. */
@@ -20,12 +20,6 @@ const NOT_BUILT = [
   "exclude",
   "metadata",
 ];
-
-const lockSchema = z.object({
-  package: z.array(
-    z.looseObject({ name: z.string(), version: z.string(), dependencies: z.array(z.string()).optional() }),
-  ),
-});
 
 const manifestsAbove = (path: string): string[] =>
   foldersAbove(dirname(path))
@@ -43,7 +37,7 @@ export interface Manifests {
   readonly own: string | undefined;
 }
 
-export function manifestsOf({ sources, name }: Build): Manifests {
+export function manifestsOf({ sources, name }: Pick<Build, "sources" | "name">): Manifests {
   const folders = new Map(sources.filter((it) => it.endsWith(".rs")).map((it) => [dirname(it), it]));
   const crates = [...new Set([...folders.values()].flatMap((source) => manifestsAbove(source)[0] ?? []))];
   const own = crates.find((manifest) => crateAt(manifest)?.name === name);
@@ -60,27 +54,15 @@ function builtPart(table: unknown): unknown {
   return Object.fromEntries(Object.entries(table).filter(([key]) => !NOT_BUILT.includes(key)));
 }
 
-/** The packages of a lock file that one of them leads to. */
-function lockedFor(own: string | undefined, lock: unknown): unknown {
-  const all = lockSchema.safeParse(lock).data?.package ?? [];
-  const reached = new Set(all.filter(({ name }) => name === own));
-  for (const { dependencies = [] } of reached) {
-    for (const [name, version] of dependencies.map((it) => it.split(" "))) {
-      for (const it of all) if (it.name === name && it.version === (version ?? it.version)) reached.add(it);
-    }
-  }
-  return [...reached];
-}
-
-function meaningOf(file: string, own: string | undefined): unknown {
-  const toml = tomlOf(file);
-  if (!toml) return textOf(file);
-  if (basename(file) === "Cargo.lock") return lockedFor(own, toml);
+function meaningOf(file: string, text: string | undefined, { own, files }: Manifests): unknown {
+  const toml = tomlIn(text);
+  if (!toml) return text?.trim();
+  if (basename(file) === "Cargo.lock") return lockedFor(own, toml, files);
   return builtPart({ ...toml, workspace: builtPart(toml.workspace), package: builtPart(toml.package) });
 }
 
 /** It stays the same through edits to comments, to what only tests need, and to crates that the Wasm does not use. */
-export const digestOf = (file: string, { own }: Manifests): string =>
+export const digestOf = (file: string, manifests: Manifests, text = textOf(file)): string =>
   createHash("sha256")
-    .update(JSON.stringify([meaningOf(file, own)]))
+    .update(JSON.stringify([meaningOf(file, text, manifests)]))
     .digest("hex");

@@ -6,6 +6,7 @@ import { workspaceOf } from "../../../io/build-folder.js";
 import { type Build, readBuild } from "./build.js";
 import { buildFoldersNear, isBuildFolder } from "./build-folders.js";
 import { changedManifest } from "./changed-manifest.js";
+import { changedSinceCommit } from "./committed.js";
 import { bytesOf, modifiedAt, pathsIn, statsOf } from "../../../io/optional-reads.js";
 import { isInCrate } from "./manifests.js";
 import { addNotes, readNotes } from "./notes.js";
@@ -16,7 +17,7 @@ export interface StaleCheckOptions {
   readonly roots: readonly [string, ...string[]];
   /** The other Wasm files of the same suite. */
   readonly companions: readonly string[];
-  /** Whether notes may be kept in Cargo's build folder. The editor only reads, as a workspace may be untrusted. */
+  /** Whether notes may be kept in Cargo's build folder, and Git be run. The editor only reads, as a workspace may be untrusted. */
   readonly mayWrite: boolean;
 }
 
@@ -102,6 +103,17 @@ function whyOptimizedIsStale(wasm: string, around: StaleCheckOptions): string | 
   return isOlder ? `is older than ${shown(build.wasm, around)}. Optimize it again.` : whyRebuilt(build, around);
 }
 
+/** @param build The latest that has the Wasm's name. */
+function whyCommittedIsStale(wasm: string, build: Build | undefined, around: StaleCheckOptions): string | undefined {
+  if (!around.mayWrite) return undefined;
+  if (build && around.companions.some((other) => isSame(other, build.wasm))) return undefined;
+  // One that was made again with the same bytes leaves nothing to commit.
+  if (build && modifiedAt(wasm) >= build.startedAt && whyRebuilt(build, around) === undefined) return undefined;
+  const changed = changedSinceCommit(wasm);
+  const advice = "Build it and copy it again. If it is meant to be an earlier version, rename it.";
+  return changed && `was committed before a change to ${shown(changed, around)}. ${advice}`;
+}
+
 function whyCopyIsStale(wasm: string, around: StaleCheckOptions): string | undefined {
   const built = buildFoldersNear(wasm, around.roots)
     .flatMap(pathsIn)
@@ -118,7 +130,7 @@ function whyCopyIsStale(wasm: string, around: StaleCheckOptions): string | undef
   }
   const [latest] = built.filter(isNamesake).sort((left, right) => modifiedAt(right) - modifiedAt(left));
   const namesake = latest === undefined ? undefined : readBuild(latest);
-  return namesake && whyOutdated(wasm, namesake, around);
+  return (namesake && whyOutdated(wasm, namesake, around)) ?? whyCommittedIsStale(wasm, namesake, around);
 }
 
 function reasonFor(wasm: string, around: StaleCheckOptions): string | undefined {
@@ -128,7 +140,7 @@ function reasonFor(wasm: string, around: StaleCheckOptions): string | undefined 
   return build ? whyRebuilt(build, around) : whyCopyIsStale(wasm, around);
 }
 
-/** Nothing, if it is current or was not built on this machine. It is not yet printable. */
+/** Nothing, if it is current or its sources are not at hand. It is not yet printable. */
 export function whyStale(wasm: string, around: StaleCheckOptions): string | undefined {
   const reason = statsOf(wasm) && reasonFor(realpathSync(wasm), around);
   return reason && `${basename(wasm)} ${reason}`;
