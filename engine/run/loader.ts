@@ -7,10 +7,11 @@ import { displayPath, locationOf } from "../core/location.js";
 import { packagePath } from "../package/info.js";
 import { collectSuites, collectSuitesNow, type SuiteDefinition } from "../contract/declare-suite.js";
 import { readUpTo } from "../io/read-up-to.js";
+import { withProbedHelpers } from "./suite-code/common-js.js";
 import { PROBES_MODULE } from "./suite-code/instrument.js";
 import { SuiteMonitor } from "./suite-code/suite-monitor.js";
 import { suppliedModules } from "../package/supplied-modules.js";
-import { transpile } from "./transpile.js";
+import { transpile, withProbes } from "./transpile.js";
 
 const LARGEST_SUITE = 16 << 20;
 
@@ -54,6 +55,7 @@ async function loadFile(file: string): Promise<LoadedSuites> {
   const instrument = (path: string, source: string): string =>
     path === file || !path.includes(`${sep}node_modules${sep}`) ? monitor.instrument(path, source) : source;
   const sources = new Map<string, string>();
+  const probes = { probesOf: monitor.probesOf };
   const jiti = createJiti(import.meta.url, {
     transform(options) {
       if (options.filename) sources.set(resolve(options.filename), options.source);
@@ -61,11 +63,14 @@ async function loadFile(file: string): Promise<LoadedSuites> {
     },
     fsCache: false,
     moduleCache: false,
-    virtualModules: suppliedModules({ [PROBES_MODULE]: { probesOf: monitor.probesOf } }),
+    virtualModules: suppliedModules({ [PROBES_MODULE]: probes }),
   });
   const text = readUpTo(LARGEST_SUITE, file, displayPath(file)).toString();
   // As TypeScript whatever its extension: Node's own loader would not know where `squall-fuzz` is.
-  const suites = await collectSuites(() => jiti.evalModule(text, { filename: file, ext: ".ts", async: true }));
+  const suites = await withProbedHelpers(
+    { suiteFile: file, sources, probes, instrument: (path, source) => withProbes(path, source, instrument) },
+    () => collectSuites(() => jiti.evalModule(text, { filename: file, ext: ".ts", async: true })),
+  );
   return { suites, sources, monitor };
 }
 

@@ -59,6 +59,18 @@ function sourceMapComment(map: object | undefined, filename: string): string {
   return map ? `\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(json).toString("base64")}` : "";
 }
 
+/** For a file that Node runs as it is. The probes come first in it, so its "use strict" must be said again before them. */
+export function withProbes(
+  filename: string,
+  source: string,
+  instrument: (filename: string, source: string) => string,
+): string {
+  if (wantsSourceMaps) return source;
+  const plain = source.replace(/^\uFEFF?#!/, "//");
+  const isStrict = parseSource(plain, true).program.directives.some(({ value }) => value.value === "use strict");
+  return (isStrict ? '"use strict";' : "") + instrument(filename, plain);
+}
+
 /**
  * Strips types and keeps every line where it was. jiti's own compiler takes a third of a second to load.
  * @param instrument Adds probes. A debugger gets none, as they would move its columns.

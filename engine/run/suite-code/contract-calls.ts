@@ -1,7 +1,7 @@
 // Which calls in a suite's source reach a contract. One that never ran cannot be asked, so this goes by set-up's values and the specs.
 import type * as t from "@babel/types";
 import { isParticipant } from "../../core/chain/participant.js";
-import { bindingOf, functionNamed } from "./scope.js";
+import { bindingOf, functionNamed, initialOf } from "./scope.js";
 import type { SetUpVariables } from "./set-up-variables.js";
 import {
   bare,
@@ -35,8 +35,17 @@ const most = (reaches: readonly ContractAccess[]): ContractAccess =>
 function nameOf(code: t.Function): string | undefined {
   const parent = parentOf(code);
   if (parent?.type === "VariableDeclarator") return lastNameOf(parent.id);
+  if (parent?.type === "AssignmentExpression") return lastNameOf(parent.left);
   const named = "key" in code ? code.key : "id" in code && code.id ? code.id : parent && "key" in parent && parent.key;
   return named ? lastNameOf(named) : undefined;
+}
+
+function isImported(callee: t.Node): boolean {
+  const binding = callee.type === "Identifier" ? bindingOf(callee) : undefined;
+  const initial = binding && initialOf(binding);
+  return (
+    binding?.kind === "import" || (initial !== undefined && isCall(initial) && lastNameOf(initial.callee) === "require")
+  );
 }
 
 /** Methods take one record, of the function's parameters. */
@@ -80,8 +89,7 @@ export class ContractCalls {
   helpersOf(call: CallSyntax): t.Function[] {
     const callee = bare(call.callee);
     const name = lastNameOf(callee);
-    const isImported = callee.type === "Identifier" && bindingOf(callee)?.kind === "import";
-    const isByName = name !== undefined && (isImported || (isMember(callee) && !isBuiltInMethod(name)));
+    const isByName = name !== undefined && (isImported(callee) || (isMember(callee) && !isBuiltInMethod(name)));
     const named = [callee, ...call.arguments].flatMap((it) => (it.type === "Identifier" && functionNamed(it)) || []);
     return [...named, ...(isByName ? this.helpers.filter((helper) => nameOf(helper) === name) : [])];
   }

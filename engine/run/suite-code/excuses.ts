@@ -23,6 +23,8 @@ interface Guard {
   readonly value: boolean;
   /** Whether the code is the branch that `test` chooses, and not what is left when it fails. */
   readonly isChosen?: boolean;
+  /** Whether the code makes a comparison, and so may be a check in its own right. */
+  readonly compares?: boolean;
 }
 
 const EXITS = /^(Return|Throw|Continue|Break)Statement$/;
@@ -57,6 +59,15 @@ function waitsForSomething({ operator, right }: t.BinaryExpression): boolean {
   return lastNameOf(right) === "undefined" || (isZero(right) && operator !== "<" && operator !== ">=");
 }
 
+/** Whether a comparison that comes out as `value` has found its `read` side equal to the other, or above it. */
+function hasReached({ operator, left }: t.BinaryExpression, read: t.Node, value: boolean): boolean {
+  if (/^[=!]=/.test(operator)) return operator.startsWith("=") === value;
+  return (operator.startsWith(">") === (read === left)) === value;
+}
+
+const compares = (code: t.Node): boolean =>
+  nodesIn(code).some((it) => isComparison(it) || (isAssertion(it) && judgedBy(it).length === 2));
+
 /** Whether a call's result is the whole answer, as that of `is_paused()` is. */
 function isAnswer(call: t.Node): boolean {
   const parent = parentOf(call);
@@ -85,7 +96,8 @@ export class Excuses {
       if (explains(parent, child, this.isInvariant)) return true;
       // A default, for a value that was always there.
       if (parent.type === "LogicalExpression" && parent.operator === "??" && parent.right === child) return true;
-      guard ??= guardOf(parent, child);
+      const nearest = guard ? undefined : guardOf(parent, child);
+      if (nearest) guard = { ...nearest, compares: compares(child) };
       if (parent === this.root) break;
     }
     if (guard && this.isOption(guard.test)) return true;
@@ -107,11 +119,12 @@ export class Excuses {
   }
 
   /** True of `balance() >= 0n ||`, which is the check itself, and not of `!paused() ||` or of a step's handler. */
-  private isFailedCheck({ test, value, isChosen }: Guard): boolean {
+  private isFailedCheck(guard: Guard): boolean {
+    const { test, value, isChosen } = guard;
     const node = bare(test);
     if (node.type === "UnaryExpression" && node.operator === "!")
-      return this.isFailedCheck({ test: node.argument, value: !value });
-    if (node.type === "LogicalExpression") return this.isFailedCheck({ test: node.right, value, isChosen });
+      return this.isFailedCheck({ ...guard, test: node.argument, value: !value, isChosen: false });
+    if (node.type === "LogicalExpression") return this.isFailedCheck({ ...guard, test: node.right });
     const [only, ...others] = node.type === "Identifier" ? this.sourcesOf(node) : [];
     if (
       only &&
@@ -119,14 +132,14 @@ export class Excuses {
       (only.end ?? 0) < (node.start ?? 0) &&
       /^(Binary|Logical|Unary)Expression$/.test(only.type)
     )
-      return this.isFailedCheck({ test: only, value, isChosen });
+      return this.isFailedCheck({ ...guard, test: only });
     if (isComparison(node)) {
       const isEqual = node.operator.startsWith("=") === value;
       if (node.right.type === "BooleanLiteral")
         return this.isFailedCheck({ test: node.left, value: node.right.value === isEqual });
       if (lastNameOf(node.left) === "kind" && node.right.type === "StringLiteral")
         return (node.right.value === "success") !== isEqual;
-      if (waitsForSomething(node)) return false;
+      if (waitsForSomething(node) || (guard.compares && this.waitsForConstant(node, value))) return false;
       // `if (a > b)` mostly chooses a state to check, where `if (a !== b)` and `if (a < 0n)` have found a fault.
       const isFault = node.operator.startsWith("!") || (node.operator === "<" && isZero(node.right));
       return (!isChosen || isFault) && this.readsContract(node);
@@ -134,6 +147,15 @@ export class Excuses {
     if (lastNameOf(node) === "error") return value;
     const isOfMany = isCall(node) && ["some", "every"].includes(lastNameOf(node.callee) ?? "");
     return (isOfMany || !value) && this.readsContract(node);
+  }
+
+  /** `count() < 10 ||` and `phase() !== "closed" ||` wait for a read to reach a constant. */
+  private waitsForConstant(test: t.BinaryExpression, value: boolean): boolean {
+    const isConstant = (side: t.Node): boolean =>
+      !nodesIn(side).some((it) => isCall(it) || isMember(it)) &&
+      referencesIn(side).every((name) => !isInside(bindingOf(name)?.name ?? this.root, this.root));
+    const read = isConstant(test.right) ? test.left : isConstant(test.left) ? test.right : undefined;
+    return read !== undefined && hasReached(test, read, value);
   }
 
   /** Also through the root's own variables. */

@@ -8,6 +8,7 @@ import { constantConditions } from "./constant-conditions.js";
 import { ContractCalls, type Signature } from "./contract-calls.js";
 import { Excuses } from "./excuses.js";
 import { decidesOnlyToPass, type IdleCheck, idleStatements, returnedVerdicts } from "./idle-checks.js";
+import { idleGhosts } from "./idle-ghosts.js";
 import { tailCallsOf } from "./results.js";
 import { isCall, isFunction, locate } from "./source-file.js";
 import { staleReads } from "./stale-reads.js";
@@ -83,7 +84,8 @@ class Reviewer {
     );
     // A statement that does nothing is the better account of why its function cannot fail.
     const whole = statements.length > 0 ? [] : [own, ...helpers].flatMap((it) => decidesOnlyToPass(it, calls));
-    return [...statements, ...whole, ...staleReads(own, calls)];
+    const ghosts = functions.flatMap((code) => idleGhosts(code, this.monitor.variables));
+    return [...statements, ...whole, ...staleReads(own, calls), ...ghosts];
   }
 
   private unrunOf(owner: Owner, functions: readonly t.Node[]): Question[] {

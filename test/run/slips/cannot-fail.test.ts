@@ -106,7 +106,7 @@ test("a check that is written so that it cannot fail is a doubt", async (t) => {
       ),
       "held",
     ],
-    "sound-ghost": [asking("() => model.value >= 0", "const model = world.ghost(counter.count());"), "held"],
+    "idle-ghost": [asking("() => model.value >= 0", "const model = world.ghost(counter.count());"), "cannot_fail 4"],
   });
 });
 
