@@ -240,7 +240,10 @@ function git(cwd: string, ...args: string[]) {
 test("a committed Wasm is stale if what it is built from has changed since its commit", async (t) => {
   const wasm = "wasm/my_token.wasm";
   const { root, folder, write, append } = cargoProject(t, { [`ws/${wasm}`]: "built", ".gitignore": "target\n" });
-  const commit = () => (git(folder, "add", "."), git(folder, "commit", "-m", "more"));
+  const commit = () => {
+    git(folder, "add", ".");
+    git(folder, "commit", "-m", "more");
+  };
   git(folder, "init");
   commit();
   for (const file of ["other/src/lib.rs", "token/tests/whole.rs"]) append(file, "// why\n");

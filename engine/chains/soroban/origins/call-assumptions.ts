@@ -13,11 +13,14 @@ import { ReadFinder, type Reads } from "./read-finder.js";
 export interface UnsureEntries {
   /** While there are none, no call is looked into. */
   readonly isEmpty: boolean;
+  /** Whether a wrong guess about one holder still gives a state that the contract could be in. */
+  readonly hasFairGuesses: boolean;
   /** The text of an `Assumption`, if a call that reads this entry makes one. */
   guessAbout(entry: RawEntry, reads: Reads): string | undefined;
 }
 
-function isIncidental({ key }: RawEntry, request: Buffer): boolean {
+/** Whether an entry is about an address that Squall itself put in the call. */
+function isOfChosenHolder({ key }: RawEntry, request: Buffer): boolean {
   const holders = holdersIn(readEntryKey(new XdrReader(key)));
   return holders.some((holder) => request.includes(addressToXdr(holder))) && !isCalledByUser();
 }
@@ -47,7 +50,9 @@ class CallAssumptions {
     return () => {
       const made = reads.entries.flatMap((entry): Assumption | [] => {
         const text = nonceOwner(entry.key) === undefined ? this.unsure.guessAbout(entry, reads) : undefined;
-        return text === undefined ? [] : { text, isOfRead, isIncidental: isIncidental(entry, request) };
+        return text === undefined
+          ? []
+          : { text, isOfRead, isIncidental: this.unsure.hasFairGuesses && isOfChosenHolder(entry, request) };
       });
       if (isSetUp && reads.changesState) this.ofSetUp.push(...made);
       list?.push(...made, ...this.ofSetUp);

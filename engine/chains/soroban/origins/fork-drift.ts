@@ -13,6 +13,8 @@ import type { Reads } from "./read-finder.js";
 const ADVICE = "To fetch all the entries from one ledger, run once with `refresh: true` in world.fork.";
 
 export class ForkDrift implements UnsureEntries {
+  /** A later balance beside an earlier total is no state of the contract's. */
+  readonly hasFairGuesses = false;
   /** The keys, in base64, under which the network gave an entry. */
   private readonly given = new Set<string>();
   /** By its key, each entry that may have been otherwise at the fork's ledger. */

@@ -14,6 +14,7 @@ const ADVICE = "A suite that begins with world.fork can tell.";
 
 export class SnapshotGaps implements UnsureEntries {
   readonly isEmpty = false;
+  readonly hasFairGuesses = true;
   /** The files as they were loaded, which tells an entry that they lack from one that a call removed. */
   private readonly loaded = new (addon().NativeSandbox)(false);
 
