@@ -23,6 +23,8 @@ export interface NamedCode {
   readonly name: string;
   readonly interface: ContractInterface;
   readonly hasConstructor: boolean;
+  /** Whether its constructor or any function can deploy a contract. */
+  readonly canCreate: boolean;
   /** Whether it is a fungible token of the chain's standard. */
   readonly isToken: boolean;
   /** These two name functions, going by the code's call graph. */
@@ -55,6 +57,10 @@ export interface TokenConventions {
 export interface StandInConventions {
   canAnswer(name: string): boolean;
   canBeBlank(name: string): boolean;
+  /** Whether a frame of this function is a deployment's. */
+  isConstructor(name: string): boolean;
+  /** Whether it failed since its contract has no such function, or one with other parameters. */
+  isUnanswered(frame: Frame): boolean;
   /** How many arguments a function that is missing was called with, the likeliest first. */
   aritiesOf(frame: Frame): number[];
   /** Whether a deployment was refused since no code has the hash that it was given. */
@@ -77,6 +83,8 @@ export interface MockConventions {
   canBeCallback(name: string, arity: number): boolean;
   /** The few calls that may open a way: a price far down or far up, or another way for a borrower to behave. */
   movesOf(mock: PlannedMock): MockMove[];
+  /** The call that tells a borrower whom to repay. */
+  lendTo(borrower: string, lender: string): CallAction;
 }
 
 /** It takes the names of a plan, and arguments whose references are already replaced by values. */

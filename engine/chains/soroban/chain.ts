@@ -74,6 +74,8 @@ export class SorobanChain implements Chain {
   ttl = MAINNET.ttl;
   limits = MAINNET.limits;
   hasTwin = false;
+  /** Whether a traced call notes the line of the suite that made it. */
+  locatesCalls = true;
   readonly fetcher: Fetcher;
   readonly sandbox: NativeSandbox;
   readonly directory: Directory;
@@ -239,7 +241,7 @@ export class SorobanChain implements Chain {
 
   send(target: Callee, args: Fields, hostFunction: HostFunction): SorobanCall {
     const exchange = this.exchange(this.termsFor(target), hostFunction);
-    const call = new SorobanCall(target, args, exchange, this.tracing ? callingLine() : undefined, this);
+    const call = new SorobanCall(target, args, exchange, this.tracing && this.locatesCalls ? callingLine() : undefined, this);
     if (this.isMirrored) call.twin = this.onTwin(() => this.send(target, args, hostFunction));
     return call;
   }

@@ -1,204 +1,215 @@
-// Works out the set-up of some contracts by trying it. It takes no seed, so the same files always get the same plan.
+// Works out the set-up of some contracts by trying it. It takes no seed and reads no clock, so the same files always
+// get the same plan.
 //
-// Each round runs the draft from the start, and then makes trial calls. The first call that shows something to be
-// missing has that supplied, and the next round begins.
-import type { NamedCode, ScratchLedger, TracedCall } from "../../contract/scratch-ledger.js";
-import { type PlanAction, referencesIn, type SetupPlan } from "../../contract/set-up-plan.js";
-import type { Participant } from "../../core/chain/participant.js";
-import { callerOf, isTokenParameter, mayBeTokenParameter } from "./address-parameters.js";
-import { adviceFor } from "./advice.js";
-import { setUpSources } from "./argument-sources.js";
-import { USERS } from "./defaults.js";
-import { DraftPlan } from "./draft-plan.js";
-import { type Remedy, remedyForSetUpCall, remedyForTrialCall } from "./needs.js";
+// The deployer makes the contracts exist, and the explorer then seeks a way for each function to take effect. A call that
+// shows set-up to lack something interrupts either. That is supplied, and all is run again from the start.
+import type { ScratchLedger } from "../../contract/scratch-ledger.js";
+import { referencesIn, type SetupPlan } from "../../contract/set-up-plan.js";
+import { leavesOf } from "../values/index.js";
+import { isInitializerName } from "../words/meaning.js";
+import { says } from "../words/says.js";
+import { callerOf, mayBeTokenParameter } from "./address-parameters.js";
+import { Explorer } from "./moves/explorer.js";
+import type { Goal } from "./moves/goal.js";
+import { functionIdOf, type Move } from "./moves/move.js";
+import { isLikelyToken } from "./moves/move-arguments.js";
+import { MoveRunner } from "./moves/move-runner.js";
+import { SignerBook } from "./moves/signer-book.js";
+import { Trail } from "./moves/trail.js";
 import { PlanRunner } from "./run-plan.js";
-import { type ContractAction, initializerOf, SetUpCall } from "./set-up-call.js";
-import { type DeployedContract, type TrialCall, trialCalls } from "./trial-calls.js";
-import { learnUsage } from "./usage.js";
+import { divideTrail } from "./starts/choose-set-up.js";
+import { TourPlanner } from "./starts/tours.js";
+import { actionsOf, describeFunctions, startsOf } from "./starts/write-plan.js";
+import { Deployer } from "./wiring/deployer.js";
+import { DraftPlan } from "./wiring/draft-plan.js";
+import { UnmetNeed } from "./wiring/needs.js";
+import type { DeployedContract } from "./wiring/roster.js";
+import type { FunctionForm } from "../../contract/interface.js";
 
-const MOST_ROUNDS = 24;
+const MOST_REMEDIES = 48;
+/** In the chain's units of work: for the search, and then for the functions that set-up used. */
+const MOST_WORK = 16e9;
+const MOST_WORK_AFTER = 3e9;
 
-/** Where a run of the draft stopped. */
-interface Stop {
-  readonly at: SetUpCall;
-  readonly call: TracedCall;
-  readonly remedy: Remedy | undefined;
+export interface LearningProgress {
+  readonly stage: string;
+  /** How many functions have taken effect, of all. */
+  readonly open: number;
+  readonly total: number;
 }
 
-const takesTwoTokens = ({ interface: { functions } }: NamedCode): boolean =>
-  functions.some(({ inputs }) => {
-    const others = inputs.filter((input) => input !== callerOf(inputs));
-    return others.filter((input) => isTokenParameter(input) || mayBeTokenParameter(input)).length > 1;
-  });
+function tokensTakenBy({ inputs }: FunctionForm): number {
+  const unnamed = inputs.filter((it) => it !== callerOf(inputs) && mayBeTokenParameter(it));
+  const named = leavesOf(inputs).filter(({ form, place }) => form.kind === "address" && isLikelyToken(place));
+  return named.length + (unnamed.length > 1 ? unnamed.length : 0);
+}
 
 class Learner {
-  private readonly main: NamedCode;
-  private readonly runner: PlanRunner;
   private readonly draft: DraftPlan;
-  /** For each contract, its constructor and then any initialiser. */
-  private readonly calls = new Map<NamedCode, SetUpCall[]>();
-  /** The order of deployment, and the contracts that have been moved to its end. */
-  private order: NamedCode[];
-  private readonly postponed = new Set<NamedCode>();
-  /** What the last run of the draft did, and the contracts whose constructor or initialiser it did not get past. */
-  private actions: PlanAction[] = [];
-  private stuck: NamedCode[] = [];
-  /** In the last run nothing more is supplied, and each call that is refused gets advice. */
-  private isFinal = false;
+  private readonly deployer: Deployer;
+  private readonly runner: MoveRunner;
+  private readonly trail: Trail;
+  private readonly signers: SignerBook;
+  private readonly explorer: Explorer;
+  private remedies = 0;
 
-  constructor(private readonly ledger: ScratchLedger) {
-    const [main, ...others] = ledger.codes as [NamedCode, ...NamedCode[]];
-    this.main = main;
-    this.runner = new PlanRunner(ledger);
+  constructor(
+    ledger: ScratchLedger,
+    private readonly onProgress: (progress: LearningProgress) => void,
+  ) {
+    const planRunner = new PlanRunner(ledger);
     this.draft = new DraftPlan(ledger);
-    this.order = [...others, main];
-    for (const code of ledger.codes) this.calls.set(code, this.setUpCallsOf(code));
+    this.deployer = new Deployer(planRunner, this.draft);
+    this.runner = new MoveRunner(planRunner, this.draft, this.deployer);
+    this.trail = new Trail(this.runner);
+    this.signers = new SignerBook(this.runner);
+    this.explorer = new Explorer(this.runner, this.trail, this.signers, this.isSpent, () => this.report("searching"));
+    this.runner.restart = () => this.rebuild(this.trail.moves);
+    // A function that takes a token should meet a second, and a factory of pairs a third.
+    const functions = ledger.codes.flatMap((code) => code.interface.functions.filter(({ isView }) => !isView));
+    const makesPairs = functions.some((it) => it.creates && tokensTakenBy(it) > 1);
+    if (functions.some((it) => tokensTakenBy(it) > 0)) this.draft.book.leastTokens = makesPairs ? 3 : 2;
   }
 
   learn(): SetupPlan {
-    const { draft } = this;
-    this.enterAddresses();
-    while (takesTwoTokens(this.main) && draft.book.tokens.length < 2) draft.book.nextToken();
-    for (let round = 0; round < MOST_ROUNDS; round++) if (!this.improve()) break;
+    const { draft, deployer, runner, trail, explorer } = this;
+    this.report("deploying");
+    this.rebuild([]);
+    this.explore(MOST_WORK, 0);
+    this.deployWhatIsMissing();
+    this.explore(MOST_WORK);
 
-    draft.book.settle();
-    for (const call of [...this.calls.values()].flat()) call.isSolved = false;
-    this.isFinal = true;
-    this.runDraft();
-    const { actions } = this;
-    const { blanks, ...declarations } = draft.declarations;
-    const referred = referencesIn(actions).filter(({ $ref }) => $ref === "blank");
-    const all = this.order.map((code) => ({ name: code.name, code }));
+    this.report("shortening");
+    draft.book.settle(this.signers.signers);
+    deployer.solveAgain();
+    deployer.isFinal = true;
+    this.rebuild(trail.moves, true);
+    const setUpLength = this.putSetUpFirst();
+    const planner = new TourPlanner(runner, trail, setUpLength);
+    explorer.isKeeping = false;
+    this.reachAgain(planner, planner.place(explorer.goals));
+
+    const { usage, shut } = describeFunctions(runner, explorer.goals, this.signers, this.isSpent);
+    const actions = [...deployer.actions, ...trail.kept.slice(0, setUpLength).flatMap(actionsOf)];
+    const starts = startsOf(trail.kept, setUpLength, planner.tours, usage, draft.book.actors);
+    const { blanks, standIns, ...declarations } = draft.declarations;
+    const referred = referencesIn([actions, starts]);
+    const isReferred = (kind: string, name: string): boolean =>
+      referred.some((it) => it.$ref === kind && it.name === name);
     return {
       ...declarations,
-      blanks: blanks.filter(({ name }) => referred.some((it) => it.name === name)),
+      standIns: standIns.filter(({ name, answers }) => isReferred("address", name) || Object.keys(answers).length > 0),
+      blanks: blanks.filter(({ name }) => isReferred("blank", name)),
       actions,
-      starts: [],
-      shut: [],
-      usage: learnUsage(this.ledger, all, this.trialCalls(), draft.book.admins),
+      usage,
+      starts,
+      shut,
     };
   }
 
-  private setUpCallsOf(code: NamedCode): SetUpCall[] {
-    const { ledger, runner } = this;
-    const { name } = code;
-    const sources = setUpSources(ledger, code, this.draft.book);
-    const deployment = { kind: "deploy", name, code: name, args: {} } as const;
-    const constructor = new SetUpCall(runner, deployment, code.interface.constructorInputs, sources);
-    const initializer = initializerOf(code, ledger.tokens.standardFunctions);
-    if (!initializer) return [constructor];
-    const call = { kind: "call", contract: name, function: initializer.name, args: {}, isInitializer: true } as const;
-    return [constructor, new SetUpCall(runner, call, initializer.inputs, sources)];
+  /** An initialiser that set-up called or passed over, or that a parent called on its child. */
+  private readonly isSpent = ({ name: contract, code }: DeployedContract, name: string): boolean => {
+    if (this.deployer.initializersOf(code).includes(name)) return true;
+    const isChild = code.name !== contract || !this.draft.codes.deployed.includes(code);
+    return (
+      isChild &&
+      (isInitializerName(name) || (says(name, "initializer of a part") && this.deployer.wasCalled(contract, name)))
+    );
+  };
+
+  private report(stage: string): void {
+    const { goals } = this.explorer;
+    const countOf = (some: readonly Goal[]): number =>
+      new Set(some.map(({ contract, form }) => functionIdOf({ contract: contract.name, form }))).size;
+    this.onProgress({ stage, open: countOf(goals.filter(({ achievement }) => achievement)), total: countOf(goals) });
   }
 
-  private enterAddresses(): void {
-    for (const call of [...this.calls.values()].flat()) call.action();
-  }
-
-  /** One round. It says whether it changed the draft. */
-  private improve(): boolean {
-    const stop = this.runDraft();
-    if (stop) {
-      stop.remedy?.(() => this.runDraft(stop.at)?.call);
-      return true;
-    }
-    if (this.postponeStuckContract()) return true;
-    for (const trial of this.trialCalls()) {
-      const { ledger, draft } = this;
-      const remedy = remedyForTrialCall({ ledger, draft, code: trial.contract.code, call: trial.call });
-      if (!remedy) continue;
-      // It sets the ledger up again, so the trial calls after this one cannot follow.
-      remedy(() => this.repeatAfresh(trial));
-      return true;
-    }
-    return false;
-  }
-
-  private repeatAfresh({ contract, earlier, repeat }: TrialCall): TracedCall | undefined {
-    this.runDraft();
-    const isThere = ({ name }: DeployedContract): boolean => this.ledger.participant(name) !== undefined;
-    for (const trial of earlier) if (isThere(trial.contract)) trial.repeat();
-    return isThere(contract) ? repeat() : undefined;
-  }
-
-  /**
-   * Sets everything up from the start. It stops at a call that shows something to be missing.
-   * @param until A call to stop at however it ends, with its arguments as they stand.
-   */
-  private runDraft(until?: SetUpCall): Stop | undefined {
-    const { runner, draft } = this;
-    this.enterAddresses();
-    runner.begin(draft.declarations);
-    this.actions = [];
-    this.stuck = [];
-    for (const action of draft.tokenActions(this.main.name)) this.perform(action);
-    for (const code of this.order) {
-      for (const setUpCall of this.calls.get(code) ?? []) {
-        const known = draft.book.size;
-        if (!setUpCall.isSolved && setUpCall !== until)
-          setUpCall.solve((call, action) => this.remedyFor(code, call, action) !== undefined);
-        // The solver may have brought in an address that is not on the ledger yet.
-        if (draft.book.size !== known) return this.runDraft(until);
-        const action = setUpCall.action();
-        const call = runner.attempt(action);
-        const remedy = this.remedyFor(code, call, action);
-        if (remedy || setUpCall === until) return { at: setUpCall, call, remedy };
-        setUpCall.isSolved = true;
-        this.actions.push(this.recorded(setUpCall, action, call));
-        if (!call.effects.error) continue;
-        this.stuck.push(code);
-        break;
+  /** Runs code that a need may interrupt, until none does. @param recover Puts the ledger right after a remedy. */
+  private meetingNeeds(code: () => void, recover?: () => void): void {
+    for (;;) {
+      try {
+        return code();
+      } catch (thrown) {
+        if (!(thrown instanceof UnmetNeed)) throw thrown;
+        if (++this.remedies >= MOST_REMEDIES) this.deployer.isFinal = true;
+        thrown.remedy(thrown.retry);
+        recover?.();
       }
-      if (code !== this.main && code.isToken && !this.stuck.includes(code)) this.perform(draft.fundingIn(code.name));
     }
-    return undefined;
   }
 
-  private perform(action: PlanAction): void {
-    this.runner.perform(action);
-    this.actions.push(action);
+  private rebuild(moves: readonly Move[], isTraced = false): void {
+    this.meetingNeeds(() => {
+      this.deployer.run();
+      this.trail.replay(moves, isTraced);
+    });
   }
 
-  private recorded(setUpCall: SetUpCall, action: ContractAction, call: TracedCall): ContractAction {
-    const { error } = call.effects;
-    if (!error) return action;
-    const advice = this.isFinal ? adviceFor(this.ledger, this.draft, setUpCall, call) : "";
-    return { ...action, stuck: { refusal: error.message, advice } };
-  }
-
-  private remedyFor(code: NamedCode, call: TracedCall, action: ContractAction): Remedy | undefined {
-    const { ledger, draft } = this;
-    draft.noteBlanksIn(action.args);
-    return this.isFinal ? undefined : remedyForSetUpCall({ ledger, draft, code, call });
-  }
-
-  /** A contract whose set-up is stuck may need one that came after it. Each is put last once. */
-  private postponeStuckContract(): boolean {
-    const [code] = this.stuck;
-    if (!code || code === this.order.at(-1) || this.postponed.has(code)) return false;
-    this.postponed.add(code);
-    this.order = [...this.order.filter((other) => other !== code), code];
-    for (const call of this.calls.get(code) ?? []) call.isSolved = false;
-    return true;
-  }
-
-  private trialCalls(): Generator<TrialCall> {
-    const { ledger } = this;
-    const { book } = this.draft;
-    const participants = (names: readonly string[]): Participant[] =>
-      names.flatMap((name) => ledger.participant(name) ?? []);
-    const isDeployed = ({ name }: NamedCode): boolean =>
-      this.actions.some((it) => it.kind === "deploy" && it.name === name && !it.stuck);
-    const deployed = this.order.filter(isDeployed).map((code) => ({ name: code.name, code }));
-    const givenTokens = deployed.filter(({ code }) => code !== this.main && code.isToken).map(({ name }) => name);
-    const options = {
-      actors: participants(book.actors),
-      tokens: participants([...book.tokens, ...givenTokens]),
-      contracts: [...deployed.map(({ name }) => name), ...book.standIns.keys()].map((name) => ledger.addressOf(name)),
-      hashes: ledger.codes.map(({ name }) => ledger.hashOf(name)),
+  private explore(limit: number, mostEffort?: number): void {
+    // A remedy that is tried and taken back may have lost some of them.
+    let { moves } = this.trail;
+    const explore = (): void => {
+      try {
+        this.explorer.explore(limit, mostEffort);
+      } finally {
+        ({ moves } = this.trail);
+      }
     };
-    return trialCalls(ledger, deployed, options, participants(USERS));
+    this.runner.restart = () => this.rebuild(moves);
+    this.meetingNeeds(explore, () => {
+      this.rebuild(moves);
+      this.explorer.restart();
+    });
+  }
+
+  /** Code that no contract has been brought to create is deployed directly. */
+  private deployWhatIsMissing(): void {
+    const { codes } = this.draft;
+    for (;;) {
+      const missing = codes.all.filter(
+        (code) => !codes.deployed.includes(code) && !this.deployer.roster.contracts.some((it) => it.code === code),
+      );
+      // It may create some of the others.
+      const next = missing.find(({ canCreate }) => canCreate) ?? missing[0];
+      if (!next) return;
+      codes.deployDirectly(next);
+      this.rebuild(this.trail.moves);
+      this.explorer.restart();
+      this.explore(MOST_WORK, 0);
+    }
+  }
+
+  /** Leaves the trail as set-up's moves and then the busy state's, and says how many are set-up's. */
+  private putSetUpFirst(): number {
+    const { trail, deployer } = this;
+    const { moves, kept } = trail;
+    const contracts = deployer.roster.contracts.length;
+    const { setUp, busy } = divideTrail(kept, this.explorer.achieved);
+    this.rebuild(setUp);
+    // A contract that costs tokens to create needs moves that no key shows.
+    if (deployer.roster.contracts.length < contracts)
+      this.rebuild(moves.slice(0, kept.findLastIndex(({ kind }) => kind === "creation") + 1));
+    const taken = trail.moves;
+    const rest = moves.filter((it) => (setUp.includes(it) || busy.includes(it)) && !taken.includes(it));
+    for (const move of rest) trail.keep(move);
+    return taken.length;
+  }
+
+  /** A function whose only way is gone, or is a part of set-up, must be reached from the state that set-up leaves. */
+  private reachAgain(planner: TourPlanner, lost: readonly Goal[]): void {
+    const { explorer, runner } = this;
+    const isSame = (left: Goal, right: Goal): boolean =>
+      left.contract.name === right.contract.name && left.form === right.form;
+    const placed = explorer.goals.filter((it) => it.achievement && !lost.includes(it));
+    const again = lost.filter(
+      (goal, at) => !placed.some((it) => isSame(it, goal)) && lost.findIndex((it) => isSame(it, goal)) === at,
+    );
+    const fresh = explorer.retry(again, lost, runner.spent + MOST_WORK_AFTER);
+    for (const goal of planner.place(fresh)) explorer.reopen(goal);
   }
 }
 
-export const learnPlan = (ledger: ScratchLedger): SetupPlan => new Learner(ledger).learn();
+export const learnPlan = (
+  ledger: ScratchLedger,
+  onProgress: (progress: LearningProgress) => void = () => undefined,
+): SetupPlan => new Learner(ledger, onProgress).learn();

@@ -1,9 +1,17 @@
 // How alike two names are.
 import { says } from "../words/says.js";
-import { wordsOf } from "../words/split.js";
+import { MOST_NAMES_KEPT, wordsOf } from "../words/split.js";
+
+// The learner asks about the same few names at each try.
+const keywords = new Map<string, readonly string[]>();
 
 /** The words of a name that tell it from another. */
-export const keywordsOf = (name: string): string[] => wordsOf(name).filter((word) => !says(word, "filler"));
+export function keywordsOf(name: string): readonly string[] {
+  if (keywords.size >= MOST_NAMES_KEPT) keywords.clear();
+  const words = keywords.get(name) ?? wordsOf(name).filter((word) => !says(word, "filler"));
+  keywords.set(name, words);
+  return words;
+}
 
 /** The one whose name shares the most words with this one, and then has the fewest others. */
 export function namesakeOf<T extends { readonly name: string }>(name: string, candidates: readonly T[]): T | undefined {

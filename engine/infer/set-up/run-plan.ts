@@ -6,6 +6,7 @@ import {
   mapReferences,
   type PlanAction,
   type PlanDeclarations,
+  type PlannedMock,
   type Reference,
   type SetupPlan,
   type StandInAnswers,
@@ -23,10 +24,11 @@ export class PlanRunner {
   constructor(readonly ledger: ScratchLedger) {}
 
   /** Starts again, from a ledger that has only what is declared. */
-  begin({ actors, tokens, standIns, blanks }: PlanDeclarations): void {
+  begin({ actors, tokens, standIns, mocks, blanks }: PlanDeclarations): void {
     this.blanks = blanks;
     this.ledger.reset(actors, tokens);
     for (const { name, answers } of standIns) this.ledger.addStandIn(name, this.resolve(answers) as StandInAnswers);
+    for (const mock of mocks) this.ledger.addMock(this.resolve(mock) as PlannedMock);
   }
 
   /** @throws SuiteError if a call is refused, unless the plan has it as stuck. */
@@ -88,7 +90,8 @@ export class PlanRunner {
     }
   }
 
-  private resolve(value: unknown): unknown {
+  /** A copy of a value, with each reference replaced by what it stands for. */
+  resolve(value: unknown): unknown {
     return mapReferences(value, (reference) => this.valueOf(reference));
   }
 

@@ -41,7 +41,8 @@ export const withOperands = (assignment: Assignment, operands: Iterable<readonly
   new Map([...assignment, ...[...operands].map(([id, operand]) => [id, { operand }] as const)]);
 
 export function reassigned(assignment: Assignment, { id }: Parameter, selection: ParameterChoice): Assignment {
-  const changed = new Map(assignment);
+  // What was chosen for single items of a list would hide the new choice.
+  const changed = new Map([...assignment].filter(([other]) => !other.startsWith(`${id}@`)));
   if ("rank" in selection && selection.rank === 0) changed.delete(id);
   else changed.set(id, selection);
   return changed;

@@ -5,9 +5,13 @@ import { blameOf } from "./blame.js";
 import { proposalsFromOperands } from "./operands.js";
 import { type Assignment, type Parameter, reassigned, selectionOf } from "./parameter.js";
 import type { TriedAssignment } from "./trial.js";
+import { proposalsFromBounds } from "./bounds.js";
+import { isWhole } from "../state/index.js";
 
 /** How many more candidates of each blamed parameter are tried before any parameter that is not blamed. */
 const ROUNDS_FOR_BLAMED = 4;
+/** With so many, changing them one by one is slower than finding their bounds. */
+const MANY_NUMBERS = 5;
 
 /** The assignments that differ from this one in the parameter alone. */
 export function alternatives(assignment: Assignment, parameter: Parameter): Assignment[] {
@@ -17,8 +21,11 @@ export function alternatives(assignment: Assignment, parameter: Parameter): Assi
     .map((rank) => reassigned(assignment, parameter, { rank }));
 }
 
-/** Each changes one thing in a refused try. */
-export function* singleChanges(refused: TriedAssignment): Generator<Assignment> {
+/**
+ * Most change one thing in a refused try.
+ * @param tryOne If it is given, bounds are sought too.
+ */
+export function* singleChanges(refused: TriedAssignment, tryOne?: (assignment: Assignment) => TriedAssignment): Generator<Assignment> {
   const { assignment, parameters, trial } = refused;
   const error = trial.effects.error?.name ?? "";
   const queues = parameters
@@ -29,8 +36,11 @@ export function* singleChanges(refused: TriedAssignment): Generator<Assignment> 
   const oneOfEach = (some: typeof queues): Assignment[] => some.flatMap(({ untried }) => untried.splice(0, 1));
 
   yield* trial.suggestions?.() ?? [];
+  const bounds = tryOne ? proposalsFromBounds(refused, tryOne) : [];
+  if ([...(trial.sent?.values() ?? [])].filter(isWhole).length >= MANY_NUMBERS) yield* bounds;
   yield* oneOfEach(blamed);
   yield* proposalsFromOperands(refused);
+  yield* bounds;
   for (let round = 0; round < ROUNDS_FOR_BLAMED; round++) yield* oneOfEach(blamed);
   while (queues.some(({ untried }) => untried.length > 0)) yield* oneOfEach(queues);
 }

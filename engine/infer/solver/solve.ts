@@ -20,6 +20,8 @@ export interface SolveOptions {
   readonly isRenewed?: boolean;
   /** How many of each parameter's likeliest candidates simplifying tries. By default, all. */
   readonly simplestRanks?: number;
+  /** Whether to spend a traced try, at each refusal, on finding what each number is compared with. */
+  readonly seeksBounds?: boolean;
 }
 
 /** The try that was accepted, or else the one that ended the search or got furthest. */
@@ -44,12 +46,6 @@ interface Branch {
   patience: number;
 }
 
-const branchFrom = (tried: TriedAssignment): Branch => ({
-  proposals: singleChanges(tried),
-  toBeat: tried,
-  patience: Infinity,
-});
-
 const isLast = (trial: Trial): boolean => trial.endsSearch === true || isAccepted(trial);
 
 function withComparisonsKept<T extends Trial>(trial: T): T {
@@ -65,6 +61,7 @@ class Solver<T extends Trial> {
     private readonly parameters: ParameterList,
     private readonly attempt: (assignment: Assignment) => T,
     private readonly mostTries: number,
+    private readonly seeksBounds: boolean,
   ) {}
 
   search(start: Assignment, isRenewed: boolean): TriedAssignment<T> {
@@ -72,14 +69,14 @@ class Solver<T extends Trial> {
     if (isLast(best.trial)) return best;
     const refusals = new Set([refusalKey(best.trial)]);
     const random = randomFrom();
-    const branches = [branchFrom(best)];
+    const branches = [this.branchFrom(best)];
     let changedJointly: TriedAssignment<T> | undefined;
     let limit = this.mostTries;
 
     while (this.tried.size <= limit) {
       if (branches.length === 0 && changedJointly !== best) {
         changedJointly = best;
-        branches.push({ ...branchFrom(best), proposals: jointChanges(best, 2 * this.mostTries, random) });
+        branches.push({ ...this.branchFrom(best), proposals: jointChanges(best, 2 * this.mostTries, random) });
       }
       const branch = branches.pop();
       if (!branch) break;
@@ -97,9 +94,9 @@ class Solver<T extends Trial> {
         best = next;
         if (isRenewed && hasNewError) limit = this.tried.size + this.mostTries;
       }
-      if (gotFurther(next, branch.toBeat, hasNewError)) branches.push(branchFrom(next));
+      if (gotFurther(next, branch.toBeat, hasNewError)) branches.push(this.branchFrom(next));
       else if (hasNewError && mayBeFurther(next, branch.toBeat))
-        branches.push({ ...branchFrom(next), toBeat: branch.toBeat, patience: PATIENCE });
+        branches.push({ ...this.branchFrom(next), toBeat: branch.toBeat, patience: PATIENCE });
     }
     return best;
   }
@@ -123,6 +120,11 @@ class Solver<T extends Trial> {
     return simplest;
   }
 
+  private branchFrom(tried: TriedAssignment): Branch {
+    const tryOne = this.seeksBounds ? (assignment: Assignment): TriedAssignment => this.look(assignment) : undefined;
+    return { proposals: singleChanges(tried, tryOne), toBeat: tried, patience: Infinity };
+  }
+
   private nextOf({ proposals }: Branch): Assignment | undefined {
     for (let proposal = proposals.next(); !proposal.done; proposal = proposals.next()) {
       if (!this.wasTried(proposal.value)) return proposal.value;
@@ -136,6 +138,10 @@ class Solver<T extends Trial> {
 
   private try(assignment: Assignment): TriedAssignment<T> {
     this.tried.add(assignmentKey(assignment));
+    return this.look(assignment);
+  }
+
+  private look(assignment: Assignment): TriedAssignment<T> {
     const trial = withComparisonsKept(this.attempt(assignment));
     const parameters = typeof this.parameters === "function" ? this.parameters(assignment) : this.parameters;
     return { assignment, parameters, trial };
@@ -149,9 +155,9 @@ class Solver<T extends Trial> {
 export function solve<T extends Trial>(
   parameters: ParameterList,
   attempt: (assignment: Assignment) => T,
-  { mostTries, start = LIKELIEST, isRenewed = false, simplestRanks = Infinity }: SolveOptions,
+  { mostTries, start = LIKELIEST, isRenewed = false, simplestRanks = Infinity, seeksBounds = false }: SolveOptions,
 ): Solution<T> {
-  const solver = new Solver(parameters, attempt, mostTries);
+  const solver = new Solver(parameters, attempt, mostTries, seeksBounds);
   const found = solver.search(start, isRenewed);
   const isSolved = isAccepted(found.trial);
   const solution = isSolved && !found.trial.endsSearch ? solver.simplify(found, simplestRanks) : found;

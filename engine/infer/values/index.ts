@@ -12,6 +12,7 @@ export { isSame, scalarKey } from "./compare.js";
 export { anyOf, isDrawable, requireAnyOf } from "./draws/any-of.js";
 export { type LiveArguments, liveArguments, type LiveOptions } from "./draws/live-arguments.js";
 export { fit, fitScalar } from "./fit.js";
+export { leavesOf } from "./leaves.js";
 export { likelyCandidates } from "./likely/candidates.js";
 export { rankingContext } from "./likely/context.js";
 export { likelyAnswer, meaningOfNumber } from "./likely/numbers.js";

@@ -25,6 +25,7 @@ const PARTIES = {
   "likely caller": "^(from|caller|sender|spender|user|owner|operator|admin|depositor|account|voter|payer|signer)$",
   "never the caller": "^(to|new_.+|recipient|receiver|beneficiary|id)$",
   "any address": "^(.|addr|address|addresses|id|key)$",
+  callee: "receiver|borrower|callback|callee|target|executor|strategy|module",
   depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client",
   recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO})_(addr|address|account|wallet)`,
   seller: "seller|worker|provider",

@@ -48,6 +48,7 @@ export function namedCodeOf(name: string, { spec, exports }: Wasm): NamedCode {
     name,
     interface: interfaceOfSpec(spec),
     hasConstructor: spec.functions.has(CONSTRUCTOR),
+    canCreate: reaching("creates").size > 0,
     isToken: isToken(spec),
     writers: reaching("writes"),
     signatureCheckers: reaching("requiresAuth"),
@@ -92,6 +93,7 @@ export class SorobanScratchLedger implements ScratchLedger {
   private start: Checkpoint;
 
   constructor(files: readonly CodeFile[], snapshot?: string) {
+    this.chain.locatesCalls = false;
     if (snapshot !== undefined) this.inSetUp(() => this.world.load(snapshot));
     this.codes = files.map(({ name, path }) => {
       const wasm = readWasm(path);

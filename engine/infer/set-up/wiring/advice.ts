@@ -1,13 +1,14 @@
 // Which argument a refused constructor or initialiser objects to, and what its user can do about that.
 import { isDeepStrictEqual } from "node:util";
-import type { ScratchLedger, TracedCall } from "../../contract/scratch-ledger.js";
-import { isReference, type Reference } from "../../contract/set-up-plan.js";
-import type { CallError } from "../../core/errors.js";
-import type { ArgumentPart } from "../values/index.js";
-import { HASH_LENGTH } from "./argument-sources.js";
+import type { TracedCall } from "../../../contract/scratch-ledger.js";
+import { isReference, type Reference } from "../../../contract/set-up-plan.js";
+import type { CallError } from "../../../core/errors.js";
+import type { ArgumentPart } from "../../values/index.js";
+import { HASH_LENGTH } from "./code-book.js";
 import type { DraftPlan } from "./draft-plan.js";
-import { keywordsOf } from "./likeness.js";
+import { keywordsOf } from "../likeness.js";
 import type { SetUpCall } from "./set-up-call.js";
+import type { Roster } from "./roster.js";
 
 /** An argument that was compared longer than this before the refusal is not what caused it. */
 const LAST_COMPARISONS = 24;
@@ -37,8 +38,8 @@ const pathsWhere = (parts: Parts, fits: (part: ArgumentPart) => boolean): string
 
 /** For a failure that began in another contract. */
 function aboutDependency(
-  ledger: ScratchLedger,
-  { book }: DraftPlan,
+  { book, ledger }: DraftPlan,
+  roster: Roster,
   parts: Parts,
   refused: TracedCall,
 ): string | undefined {
@@ -46,7 +47,7 @@ function aboutDependency(
   const failed = frames.findLast(({ error }) => error !== undefined);
   const frame = failed ?? frames.at(-1);
   if (!frame) return undefined;
-  const isChild = ledger.port.stage.chain.nameOf(frame.contract) === undefined;
+  const isChild = roster.nameOf(frame.contract) === undefined;
   const isMadeUp = ({ $ref, name }: Reference): boolean =>
     $ref === "blank" || ($ref === "address" && book.standIns.has(name));
   const isOfFrame = ({ $ref, name }: Reference): boolean =>
@@ -88,14 +89,14 @@ function comparedLast(call: SetUpCall): string[] {
 }
 
 /** @param refused The call with the best arguments that were found. */
-export function adviceFor(ledger: ScratchLedger, draft: DraftPlan, call: SetUpCall, refused: TracedCall): string {
+export function adviceFor(draft: DraftPlan, roster: Roster, call: SetUpCall, refused: TracedCall): string {
   const { parts } = call;
   const error = refused.effects.error as CallError;
   if (parts.length === 0) return "It takes no arguments, so it needs something to be done before it";
-  const dependency = aboutDependency(ledger, draft, parts, refused);
+  const dependency = aboutDependency(draft, roster, parts, refused);
   if (dependency !== undefined) return dependency;
   const unknownCode = pathsWhere(parts, ({ value }) => value instanceof Uint8Array && value.length === HASH_LENGTH);
-  if (unknownCode.length > 0 && ledger.standIns.lacksCode(error))
+  if (unknownCode.length > 0 && draft.ledger.standIns.lacksCode(error))
     return `The argument ${describe(parts, unknownCode)} must be the hash of code that it can deploy. Give that Wasm with this one`;
   const opaque = pathsWhere(parts, ({ form }) => form.kind === "other" && form.isUntyped);
   if (opaque.length > 0 && error.kind === "panic")

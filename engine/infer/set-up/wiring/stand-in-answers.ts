@@ -1,6 +1,6 @@
 // What a missing dependency might answer, likeliest first. A stand-in has no spec, so each value shows its own type.
-import type { ContractInterface, IntegerForm } from "../../contract/interface.js";
-import { ANSWER_NOW as NOW, type Reference } from "../../contract/set-up-plan.js";
+import type { ContractInterface, IntegerForm } from "../../../contract/interface.js";
+import { ANSWER_NOW as NOW, type Reference } from "../../../contract/set-up-plan.js";
 import {
   type Builder,
   type FormPlace,
@@ -10,10 +10,10 @@ import {
   placeOfParameter,
   valueBuilder,
   walk,
-} from "../values/index.js";
-import { meaningOf } from "../words/meaning.js";
-import { says } from "../words/says.js";
-import { wordsOf } from "../words/split.js";
+} from "../../values/index.js";
+import { meaningOf } from "../../words/meaning.js";
+import { says } from "../../words/says.js";
+import { wordsOf } from "../../words/split.js";
 
 const ONE = 10_000_000n;
 const MOST_STRUCTS = 12;

@@ -1,0 +1,77 @@
+// What the learner has decided so far, apart from its calls.
+import type { ScratchLedger } from "../../../contract/scratch-ledger.js";
+import {
+  type PlanAction,
+  type PlanDeclarations,
+  type PlannedBlank,
+  type PlannedMock,
+  type Reference,
+  referencesIn,
+  referenceTo,
+} from "../../../contract/set-up-plan.js";
+import { ALLOWANCE, ALLOWANCE_LEDGERS, FUNDS, USERS } from "../defaults.js";
+import { AddressBook } from "./address-book.js";
+import { CodeBook } from "./code-book.js";
+
+export class DraftPlan {
+  readonly codes: CodeBook;
+  readonly book: AddressBook;
+  /** Each blank code that has been an argument, by the parameter that takes its hash. */
+  readonly blanks = new Map<string, PlannedBlank["arities"]>();
+  /** By name. Their tokens are filled in when they are declared. */
+  readonly mocks = new Map<string, PlannedMock>();
+  /** By token: the contract that may mint it. */
+  readonly minters = new Map<string, string>();
+  /** The contracts that take tokens through an allowance. */
+  readonly spenders = new Set<string>();
+  /** The needs for which a remedy was tried, so that none is tried twice. */
+  readonly tried = new Set<string>();
+
+  constructor(readonly ledger: ScratchLedger) {
+    this.codes = new CodeBook(ledger.codes);
+    this.book = new AddressBook(this.codes);
+  }
+
+  /** Those that everyone holds at the start, the given ones first. */
+  get assets(): string[] {
+    return [...this.book.givenTokens, ...this.book.tokens];
+  }
+
+  get declarations(): PlanDeclarations {
+    const { admins, tokens, standIns } = this.book;
+    return {
+      actors: [...USERS.map((name) => ({ name, isAdmin: false })), ...admins.map((name) => ({ name, isAdmin: true }))],
+      tokens: tokens.map((name) => ({ name })),
+      standIns: [...standIns].map(([name, answers]) => ({ name, answers })),
+      mocks: [...this.mocks.values()].map((it) => ({ ...it, tokens: it.kind === "oracle" ? this.assets : tokens })),
+      blanks: [...this.blanks].map(([name, arities]) => ({ name, arities })),
+    };
+  }
+
+  /** For a name that evidence gave, perhaps in an earlier round. Undefined if nothing has that name now. */
+  referenceFrom(operand: unknown): Reference | undefined {
+    const name = typeof operand === "string" ? this.book.currentName(operand) : undefined;
+    return name !== undefined && this.ledger.participant(name) ? referenceTo(name) : undefined;
+  }
+
+  noteBlanksIn(args: unknown): void {
+    for (const { $ref, name } of referencesIn(args))
+      if ($ref === "blank" && !this.blanks.has(name)) this.blanks.set(name, {});
+  }
+
+  fundingIn(token: string): PlanAction {
+    return { kind: "fund", token, holders: [...USERS, ...this.book.admins], amount: FUNDS };
+  }
+
+  /** What the plan's tokens must let a contract do. */
+  rightsOf(contract: string): PlanAction[] {
+    const { tokens, admins } = this.book;
+    const terms = { owners: [...USERS, ...admins], spender: contract, amount: ALLOWANCE, ledgers: ALLOWANCE_LEDGERS };
+    const minted = tokens.filter((token) => this.minters.get(token) === contract);
+    const spent = this.spenders.has(contract) ? tokens : [];
+    return [
+      ...minted.map((token) => this.ledger.tokens.handOver(token, contract)),
+      ...spent.map((token): PlanAction => ({ kind: "approve", token, ...terms })),
+    ];
+  }
+}
