@@ -73,28 +73,34 @@ function structureOf(type: Type, spec: ContractSpec): Form {
       return { kind: shape.kind === "vec" ? "list" : "optional", item: inner(shape.item) };
     case "map":
       return { kind: "map", key: inner(shape.key), item: inner(shape.item) };
-    case "tuple":
+    case "tuple": {
+      let items: Form[] | undefined;
       return {
         kind: "tuple",
         get items() {
-          return shape.items.map(inner);
+          return (items ??= shape.items.map(inner));
         },
       };
-    case "struct":
+    }
+    case "struct": {
+      let fields: NamedForm[] | undefined;
       return {
         kind: "record",
         name: typeName(type),
         get fields() {
-          return namedForms(shape.fields, spec);
+          return (fields ??= namedForms(shape.fields, spec));
         },
       };
-    case "union":
+    }
+    case "union": {
+      let cases: Map<string, Form[]> | undefined;
       return {
         kind: "union",
         get cases() {
-          return new Map([...shape.cases].map(([tag, types]) => [tag, types.map(inner)]));
+          return (cases ??= new Map([...shape.cases].map(([tag, types]) => [tag, types.map(inner)])));
         },
       };
+    }
     default:
       return { kind: "other", sample: undefined, isUntyped: false };
   }

@@ -7,7 +7,7 @@ import { valueBuilder } from "../values/value-builder.js";
 import { placeOfParameter, walk } from "../values/walk.js";
 import { says } from "../words/says.js";
 import { itemsIn, mapParts, type Part, withItems } from "./parts.js";
-import { kindsOfLength, leavesOf, likelyKinds } from "./roles.js";
+import { kindsOfLength, likelyKinds } from "./roles.js";
 import { lastKeyedChecks } from "./sign-for-keys.js";
 import type { HeldKey } from "./signers.js";
 import type { Signing } from "./signing.js";
@@ -61,7 +61,7 @@ export const withRoom = (signing: Signing, args: Fields, count?: number): Fields
   );
 
 /** The keys that say who signed, and not those that the call is about, as when it replaces one. */
-function signingKeys(signing: Signing, args: Fields, trace: CallTrace): Part[] {
+export function signingKeys(signing: Signing, args: Fields, trace: CallTrace): Part[] {
   const { roles, inputs } = signing;
   const verified = lastKeyedChecks(trace).map(({ key }) => key);
   const named = signing.partsThat(roles.isKey, args);
@@ -90,22 +90,15 @@ export function withKeys(signing: Signing, args: Fields, trace: CallTrace, keys:
   return signing.changed(args, values);
 }
 
-/** Whether each key that says who signed is one that can sign. */
-export const hasOwnKeys = (signing: Signing, args: Fields, trace: CallTrace): boolean =>
-  signingKeys(signing, args, trace).every(({ value }) => signing.signers.ownerOf(value));
-
 /** A list of signatures may say whose each is by a place in the contract's own list. */
 export function withIndexes(signing: Signing, args: Fields): Fields {
   const { roles } = signing;
   const lists = new Set(signing.partsThat(roles.isSignature, args).map(({ item }) => item?.list));
-  const names = new Set(
-    signing.inputs
-      .flatMap(leavesOf)
-      .filter(roles.isSignature)
-      .map(({ name }) => name),
-  );
   const isIndex = ({ form, name, item }: Part): boolean =>
-    form.kind === "integer" && item !== undefined && lists.has(item.list) && (says(name, "index") || names.has(name));
+    form.kind === "integer" &&
+    item !== undefined &&
+    lists.has(item.list) &&
+    (says(name, "index") || roles.isBesideSignature(name));
   return signing.changed(
     args,
     signing.partsThat(isIndex, args).map(({ path, item }) => [path, item?.index]),

@@ -20,7 +20,7 @@ const LEAVES: Builder<NamedForm[]> = {
 };
 
 /** All that a value of the form may have, each under the name of its nearest field. */
-export const leavesOf = ({ name, form }: NamedForm): NamedForm[] => walk(form, placeOfParameter(name), LEAVES) ?? [];
+const leavesOf = ({ name, form }: NamedForm): NamedForm[] => walk(form, placeOfParameter(name), LEAVES) ?? [];
 
 const hasLength = (form: Form, length: number): boolean => form.kind === "bytes" && form.length === length;
 
@@ -37,7 +37,7 @@ export class Roles {
   readonly takesRecoveryIds: boolean;
   readonly takesKeys: boolean;
   private readonly hasShortSignatures: boolean;
-  /** A key that shares a tuple or a map with its signature has the same name. */
+  private readonly holders = new WeakMap<Form, boolean>();
   private readonly signatureNames: ReadonlySet<string>;
 
   constructor({ inputs, verifies, callsOthers }: FunctionForm) {
@@ -63,14 +63,23 @@ export class Roles {
     const { name, form } = leaf;
     if (form.kind !== "bytes" || this.isSignature(leaf) || kindsOfLength(form.length).length === 0) return false;
     if (says(name, "hash")) return false;
-    return namesKey(name) || this.signatureNames.has(name) || form.length === RECOVERABLE_BYTES;
+    return namesKey(name) || this.isBesideSignature(name) || form.length === RECOVERABLE_BYTES;
   };
 
   readonly isRecoveryId = ({ name, form }: NamedForm): boolean =>
-    form.kind === "integer" && form.isNarrow && (says(name, "recovery id") || this.signatureNames.has(name));
+    form.kind === "integer" && form.isNarrow && (says(name, "recovery id") || this.isBesideSignature(name));
 
   /** Whether a value of the form can have a signature in it. */
-  readonly holdsSignature = (part: NamedForm): boolean => leavesOf(part).some(this.isSignature);
+  readonly holdsSignature = (part: NamedForm): boolean => {
+    const holds = this.holders.get(part.form) ?? leavesOf(part).some(this.isSignature);
+    this.holders.set(part.form, holds);
+    return holds;
+  };
+
+  /** A value that shares a tuple or a map with a signature has the same name. */
+  isBesideSignature(name: string): boolean {
+    return this.signatureNames.has(name);
+  }
 }
 
 const known = new WeakMap<FunctionForm, Roles>();

@@ -2,7 +2,7 @@
 import type { CallRequest, WorldPort } from "../../contract/index.js";
 import type { Fields } from "../../core/values/plain-data.js";
 import { spell } from "../../core/values/spell.js";
-import { hasOwnKeys, withIndexes, withKeys, withRoom } from "./layouts.js";
+import { signingKeys, withIndexes, withKeys, withRoom } from "./layouts.js";
 import { signForKeys } from "./sign-for-keys.js";
 import { signForRecovery } from "./sign-for-recovery.js";
 import type { HeldKey } from "./signers.js";
@@ -18,6 +18,8 @@ export interface SignedArguments {
   readonly args: Fields;
   /** Whether the call then succeeds, if everyone who must authorise it does. */
   readonly isAccepted: boolean;
+  /** Whether it comes as far as to verify a signature. */
+  readonly isChecked: boolean;
 }
 
 /** Whatever signatures the arguments had are dropped. */
@@ -35,16 +37,25 @@ function signInPlace(signing: Signing, args: Fields): CallTrace {
 }
 
 /** Each differs more from the arguments as they were given. A later trace may show keys that the first did not. */
-function otherLayouts(signing: Signing, latest: CallTrace): Fields[] {
+function* otherLayouts(signing: Signing, latest: CallTrace): Generator<Fields> {
   const { signers, request } = signing;
   const roomy = withRoom(signing, request.args);
-  const resized = (count: number, keys?: readonly HeldKey[]): Fields =>
-    withIndexes(signing, withKeys(signing, withRoom(signing, roomy, count), latest, keys));
-  const registered = signers.registered(request, latest).map((keys) => resized(keys.length, keys));
-  return [
-    hasOwnKeys(signing, roomy, latest) ? roomy : withKeys(signing, roomy, latest),
-    ...(registered.length > 0 ? registered : USUAL_COUNTS.map((count) => resized(count))),
-  ];
+  const keys = signingKeys(signing, roomy, latest);
+  const canAllSign = keys.every(({ value }) => signers.ownerOf(value));
+  yield canAllSign ? roomy : withKeys(signing, roomy, latest);
+
+  const resized = (count: number, held?: readonly HeldKey[]): Fields =>
+    withIndexes(signing, withKeys(signing, withRoom(signing, roomy, count), latest, held));
+  const registered = signers.registered(request, latest);
+  for (const held of registered) yield resized(held.length, held);
+  // The caller's own choice of keys is a better guess than these.
+  if (registered.length > 0 || (canAllSign && keys.length > 0)) return;
+  for (const count of USUAL_COUNTS) yield resized(count);
+}
+
+function untriedLayout(signing: Signing, latest: CallTrace, tried: ReadonlyMap<string, CallTrace>): Fields | undefined {
+  for (const layout of otherLayouts(signing, latest)) if (!tried.has(spell(layout))) return layout;
+  return undefined;
 }
 
 /**
@@ -63,13 +74,13 @@ export function signArguments(
   const tried = new Map([[spell(request.args), first]]);
   let latest = first;
   while (latest.refusal !== undefined && !options.isInPlace && tried.size < MOST_LAYOUTS) {
-    const layout = otherLayouts(signing, latest).find((args) => !tried.has(spell(args)));
+    const layout = untriedLayout(signing, latest, tried);
     if (!layout) break;
     latest = signInPlace(signing, layout);
     tried.set(spell(layout), latest);
   }
-  if (latest.refusal === undefined) return { args: latest.args, isAccepted: true };
+  if (latest.refusal === undefined) return { args: latest.args, isAccepted: true, isChecked: checksIn(latest) > 0 };
   // A call that is refused before any check is refused for something else, which its caller is to mend.
   const furthest = furthestOf([...tried.values()].filter((trace) => checksIn(trace) > 0));
-  return { args: (furthest ?? first).args, isAccepted: false };
+  return { args: (furthest ?? first).args, isAccepted: false, isChecked: furthest !== undefined };
 }

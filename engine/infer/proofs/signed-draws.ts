@@ -1,11 +1,11 @@
 // Signs the arguments that a step draws. A step and its repro then hold the very bytes that were sent.
-import { Arbitrary, type Random, Stream, Value } from "fast-check";
-import type { CallRequest, WorldPort } from "../../contract/index.js";
+import { Arbitrary, type Random, type Stream, Value } from "fast-check";
+import type { CallRequest, NamedForm, WorldPort } from "../../contract/index.js";
 import { addressOf } from "../../core/chain/participant.js";
 import type { Fields } from "../../core/values/plain-data.js";
 import { pick } from "../../core/values/random.js";
 import type { Refittable } from "../../core/values/refit.js";
-import { withActorsKeys } from "./draw-keys.js";
+import { withActorsKeys, withFreshNonces } from "./drawn-values.js";
 import { functionOf } from "./parts.js";
 import { checksSignatures, rolesOf } from "./roles.js";
 import { signArguments } from "./sign-arguments.js";
@@ -17,6 +17,14 @@ const STRANGERS = ["(stranger)", "(second stranger)"];
 
 const WAYS = [...Array<"honest">(12).fill("honest"), "as drawn", "by strangers", "stale", "replayed"] as const;
 
+type Way = (typeof WAYS)[number];
+
+/** A signer would not sign what is bound to be refused, such as a set of keys that was never registered. */
+const MOST_DRAWS = 4;
+
+const valuesOf = (inputs: readonly NamedForm[], args: Fields): Fields =>
+  Object.fromEntries(inputs.map(({ name }) => [name, args[name]]));
+
 class SignedArbitrary extends Arbitrary<Fields> implements Refittable {
   /** @param fixed The parameters that the suite gave. */
   constructor(
@@ -24,17 +32,27 @@ class SignedArbitrary extends Arbitrary<Fields> implements Refittable {
     private readonly port: WorldPort,
     private readonly callee: Omit<CallRequest, "args">,
     private readonly fixed: readonly string[],
+    private readonly takesSignatures: boolean,
   ) {
     super();
   }
 
   generate(random: Random, bias: number | undefined): Value<Fields> {
-    const { port, callee, fixed } = this;
-    const drawn = this.unsigned.generate(random, bias).value;
-    const signing = Signing.of(port, { ...callee, args: drawn }, { fixed });
-    const args = signing ? this.signed(signing, withActorsKeys(signing, drawn, random), random) : drawn;
-    // The context is that of other arguments, so these must shrink without one.
-    return new Value(args, undefined);
+    const way = this.takesSignatures ? pick(WAYS, random) : "as drawn";
+    /** The parameters that hold signatures, once a draw of them has got as far as the check. */
+    let checked: Fields = {};
+    for (let draws = 1; ; draws++) {
+      const { value, context } = this.unsigned.generate(random, bias);
+      const signing = Signing.of(this.port, { ...this.callee, args: value }, { fixed: this.fixed }) as Signing;
+      const keyed = withActorsKeys(signing, value, random);
+      const args = draws === 1 ? keyed : { ...withFreshNonces(signing, keyed, random), ...checked };
+      const signed =
+        way === "honest" ? signArguments(this.port, { ...this.callee, args }, { fixed: this.fixed }) : undefined;
+      // The context is that of the fixed parameters, which are as they were.
+      if (!signed) return new Value(this.wronglySigned(signing, args, way), context);
+      if (signed.isAccepted || draws === MOST_DRAWS) return new Value(signed.args, context);
+      if (signed.isChecked) checked = valuesOf(signing.inputs.filter(signing.roles.holdsSignature), signed.args);
+    }
   }
 
   canShrinkWithoutContext(value: unknown): value is Fields {
@@ -42,33 +60,26 @@ class SignedArbitrary extends Arbitrary<Fields> implements Refittable {
   }
 
   shrink(value: Fields, context: unknown): Stream<Value<Fields>> {
-    const canShrink = context !== undefined || this.unsigned.canShrinkWithoutContext(value);
-    return canShrink ? this.unsigned.shrink(value, context) : Stream.nil();
+    return this.unsigned.shrink(value, context);
   }
 
   /** A smaller amount, or a nonce that an earlier step no longer uses up, needs a new signature. */
   refit(args: Fields): Fields {
     const { port, callee, fixed } = this;
     const request = { ...callee, args };
-    const called = functionOf(port, callee);
-    if (!called || !rolesOf(called).takesSignatures || isAccepted(port, request)) return args;
+    if (!this.takesSignatures || isAccepted(port, request)) return args;
     const holders = [...(port.cryptography.keys?.holders() ?? []), ...STRANGERS];
     const signed = signArguments(port, request, { holders, fixed, isInPlace: true });
     return signed?.isAccepted ? signed.args : args;
   }
 
-  private signed({ inputs, roles }: Signing, args: Fields, random: Random): Fields {
-    if (!roles.takesSignatures) return args;
+  private wronglySigned({ inputs, roles }: Signing, args: Fields, way: Way): Fields {
     const { port, callee, fixed } = this;
-    const way = pick(WAYS, random);
-    if (way === "as drawn") return args;
+    if (way === "by strangers")
+      return signArguments(port, { ...callee, args }, { holders: STRANGERS, fixed })?.args ?? args;
     const earlier = way === "stale" || way === "replayed" ? this.lastArguments() : undefined;
-    if (earlier) {
-      const reused = way === "stale" ? inputs.filter(roles.holdsSignature) : inputs;
-      return { ...args, ...Object.fromEntries(reused.map(({ name }) => [name, earlier[name]])) };
-    }
-    const holders = way === "by strangers" ? STRANGERS : undefined;
-    return signArguments(port, { ...callee, args }, { holders, fixed })?.args ?? args;
+    if (!earlier) return args;
+    return { ...args, ...valuesOf(way === "stale" ? inputs.filter(roles.holdsSignature) : inputs, earlier) };
   }
 
   /** Those with which the function last changed the state. */
@@ -93,5 +104,5 @@ export function withSignatures(
   if (!called) return unsigned;
   const { takesSignatures, takesKeys } = rolesOf(called);
   const isConcerned = takesSignatures || (takesKeys && checksSignatures(port.interfaceOf(callee.contract)));
-  return isConcerned ? new SignedArbitrary(unsigned, port, callee, [...fixed]) : unsigned;
+  return isConcerned ? new SignedArbitrary(unsigned, port, callee, [...fixed], takesSignatures) : unsigned;
 }

@@ -118,6 +118,7 @@ const CONTENTS = {
   "bare hash": "^(hash|digest|image|commitment|lock)$",
   secret: "secret|pre_?image|reveal",
   salt: "salt",
+  nonce: "nonce|salt|nullifier",
   identifier: "id|hash|nonce",
   key: "key",
   "item's id": "id$",

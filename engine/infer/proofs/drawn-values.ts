@@ -1,6 +1,7 @@
-// Puts actors' keys where a drawn call takes keys, so that what it registers can sign later.
+// The values of a drawn call that signing depends on: keys that can sign later, and nonces that are unused.
 import type { Random } from "fast-check";
 import type { Fields } from "../../core/values/plain-data.js";
+import { says } from "../words/says.js";
 import { inKeyOrder } from "./key-candidates.js";
 import type { Part } from "./parts.js";
 import { likelyKinds } from "./roles.js";
@@ -31,4 +32,15 @@ export function withActorsKeys(signing: Signing, args: Fields, random: Random): 
     );
   });
   return signing.changed(args, values);
+}
+
+/** What is signed must mostly be new, and a draw often copies an earlier call. */
+export function withFreshNonces(signing: Signing, args: Fields, random: Random): Fields {
+  const signed = signing.inputs.filter((input) => !signing.roles.holdsSignature(input)).map(({ name }) => name);
+  const isNonce = ({ name, value, parameter }: Part): boolean =>
+    value instanceof Uint8Array && signed.includes(parameter) && says(name, "nonce");
+  const fresh = signing
+    .partsThat(isNonce, args)
+    .map(({ path, value }) => [path, Buffer.alloc((value as Uint8Array).length, random.nextInt(4, 255))] as const);
+  return signing.changed(args, fresh);
 }
