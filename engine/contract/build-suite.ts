@@ -94,7 +94,7 @@ export function buildSuite<Opened extends OpenChain>(
   setUp.record(() => runBody(definition, opened, context));
   refuseUnmeetable(builder, driver);
 
-  const { handlers, invariants, checks, sequences, notes, doubts, watches, measures } = builder;
+  const { handlers, invariants, checks, sequences, starts, notes, doubts, watches, measures } = builder;
   const objectives = chooseObjectives(builder, overrides);
   // A budget's medians are those of ordinary cases.
   const flags = overrides.budget ? { ...overrides, guide: false } : overrides;
@@ -106,7 +106,7 @@ export function buildSuite<Opened extends OpenChain>(
     sequences.length,
   );
   if (!settings.guide) tracer?.close();
-  const declared = { handlers, invariants, checks, sequences, notes, doubts, watches, measures, objectives };
+  const declared = { handlers, invariants, checks, sequences, starts, notes, doubts, watches, measures, objectives };
   const suite = {
     ...declared,
     hasState: opened.functions().some(({ isView }) => !isView),

@@ -33,6 +33,7 @@ export type {
   Declarations,
   Expectation,
   HandlerOptions,
+  IndirectCall,
   InvariantCheck,
   InvariantOptions,
   NoteContents,

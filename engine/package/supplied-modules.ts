@@ -18,6 +18,7 @@ const IN_CONTEXT = [
   "measure",
   "maximize",
   "sequence",
+  "start",
   "unsolved",
   "configure",
 ];

@@ -3,10 +3,9 @@ import { createHash } from "node:crypto";
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import * as z from "zod";
-import { BIASES } from "../core/search/chooser.js";
 import { SuiteError } from "../core/errors.js";
 import { LONGEST_SCRIPT } from "../core/guide/feedback-collector.js";
-import type { Script } from "../core/guide/script.js";
+import { BIASES, type Script } from "../core/guide/script.js";
 import { displayPath } from "../core/location.js";
 import { validate } from "../core/validate.js";
 import { slug } from "../wording/text.js";
@@ -23,7 +22,15 @@ const bigint = z
   .regex(/^-?\d+$/)
   .transform(BigInt);
 const choices = z.array(z.union([z.int(), bigint], "expected a whole number"));
-const step = z.object({ handler: z.string(), actor: z.string(), bias: z.literal(BIASES), gap: choices, args: choices });
+const given = z.object({ start: z.string(), step: z.uint32(), redrawn: z.uint32().optional() });
+const step = z.object({
+  handler: z.string(),
+  actor: z.string(),
+  bias: z.literal(BIASES),
+  gap: choices,
+  args: choices,
+  given: given.optional(),
+});
 const script = z.array(step).min(1).max(LONGEST_SCRIPT);
 const schema = z.object({ suite: z.string(), sequences: z.array(script).max(MOST_SEQUENCES) });
 

@@ -17,11 +17,12 @@ export class Guidance {
 
   private constructor(
     seed: number,
+    { sequences }: Outline,
     private readonly shelf: CorpusShelf | undefined,
     private readonly charts: readonly Chart[],
   ) {
     this.stored = shelf?.read();
-    this.corpus = new Corpus(seed, this.stored?.scripts);
+    this.corpus = new Corpus(seed, this.stored?.scripts, sequences);
   }
 
   /** The charts are fetched now, since an interruption may leave no worker to ask. */
@@ -34,7 +35,7 @@ export class Guidance {
     if (!outline.guide) return undefined;
     const shelf =
       corpus === undefined ? undefined : new CorpusShelf(corpus, { file: job.target.file, suite: job.suite });
-    return new Guidance(seed, shelf, await pool.first.ask("chart", {}));
+    return new Guidance(seed, outline, shelf, await pool.first.ask("chart", {}));
   }
 
   describe({ replayed, traces }: Tally): Pick<Report, "guidance" | "coverage"> {

@@ -11,7 +11,7 @@ import type { Suite } from "../../engine/core/suite/suite.js";
 
 export function searchInProcess(suite: Suite, seed = 1) {
   const start = checkStart(suite);
-  const corpus = suite.tracer && new Corpus(seed);
+  const corpus = suite.tracer && new Corpus(seed, [], suite.sequences.length);
   const rounds = new Rounds(start, suite.settings.budget.cases, corpus);
   const discoveries = [...start.sightings.values()].map((sighting) => ({
     sighting,

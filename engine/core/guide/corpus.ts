@@ -43,10 +43,14 @@ export class Corpus {
   private grewAt = 0;
   private hasGrown = false;
 
-  /** @param stored What an earlier run kept. It counts for nothing until it has been played again. */
+  /**
+   * @param stored What an earlier run kept. It counts for nothing until it has been played again.
+   * @param sequences How many of the first cases the suite gives. They take no plan.
+   */
   constructor(
     private readonly seed: number,
     private readonly stored: readonly Script[] = [],
+    private readonly sequences = 0,
   ) {}
 
   get size(): number {
@@ -115,7 +119,7 @@ export class Corpus {
     };
     const favour = favourOf(total);
     const plans = new Map<number, CasePlan>();
-    for (let index = first; index < first + count; index++) {
+    for (let index = Math.max(first, this.sequences); index < first + count; index++) {
       const plan = planOne(index);
       if (plan) plans.set(index, fraction(random) < SHARE_OF_FAVOUR ? { ...plan, favour } : plan);
     }

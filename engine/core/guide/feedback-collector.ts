@@ -103,7 +103,7 @@ export class FeedbackCollector {
   }
 
   /** The step is given the longest gap since the last that was kept, in case that is what it needed. */
-  private remember({ step, gapChoices }: Chosen, { outcome }: StepRecord): TakenStep | undefined {
+  private remember({ step, gapChoices, given }: Chosen, { outcome }: StepRecord): TakenStep | undefined {
     const { seconds } = step.gap;
     if (!this.waited || seconds >= this.waited.seconds) this.waited = { seconds, gap: valuesOf(gapChoices) };
     const { bias } = step.entropy;
@@ -111,8 +111,10 @@ export class FeedbackCollector {
     if (step.handler === WAIT || bias === undefined) return undefined;
     const handler = step.handler.name;
     const actor = identityOf(step.actor).name;
-    const taken = { choices, bias, scripted: { handler, actor, bias, gap: this.waited.gap, args: valuesOf(choices) } };
-    if (outcome.kind === "success") {
+    const scripted = { handler, actor, bias, gap: this.waited.gap, args: valuesOf(choices), ...(given && { given }) };
+    const taken = { choices, bias, scripted };
+    // No choices can stand for the gap of a start's step, so one that waited is kept however it ended.
+    if (outcome.kind === "success" || (given && seconds > 0)) {
       this.waited = undefined;
       this.kept.push(taken);
     }

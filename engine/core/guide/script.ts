@@ -1,5 +1,6 @@
 // A step is remembered as the random choices that made it, and never as its values. Whatever is done to the choices,
 // they pass through the suite's own `advance` and `args` again, and so can only give what those could have drawn.
+// A step of a start is remembered by its place there.
 import { Random } from "fast-check";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
 
@@ -13,12 +14,25 @@ export interface RandomChoice<T extends Whole = Whole> {
 
 export const valuesOf = (choices: readonly RandomChoice[]): Whole[] => choices.map(({ value }) => value);
 
+/** fast-check leans to small and extreme values in one draw out of this many. */
+export const BIASES = [2, 4, 16] as const;
+
+/** A step of one of the suite's starts, whose gap and arguments are given there. */
+export interface GivenStep {
+  readonly start: string;
+  readonly step: number;
+  /** Which of its values is drawn again, counting round from 1. With 0, all are. */
+  readonly redrawn?: number;
+}
+
 export interface ScriptedStep {
   readonly handler: string;
   readonly actor: string;
   readonly bias: number;
   readonly gap: readonly Whole[];
   readonly args: readonly Whole[];
+  /** If that start is gone, the step is drawn like any other. */
+  readonly given?: GivenStep;
 }
 
 export type Script = readonly ScriptedStep[];

@@ -5,6 +5,8 @@ import type { CasePlan, Script, ScriptedStep } from "./script.js";
 
 type Variation = (script: Script, random: Random, another: () => Script) => CasePlan["steps"];
 
+const MOST_VALUES = 1024;
+
 const asItIs: Variation = (script) => script;
 
 /** What a bug lacks may have to come before the steps that were hard to find. */
@@ -17,11 +19,15 @@ const withOpening: Variation = (script, random) => {
 const shortened: Variation = (script, random) =>
   script.filter((_, at) => at === script.length - 1 || random.nextInt(0, script.length) > 1);
 
-const withOneStepRedrawn: Variation = (script, random) => {
+/** A start's step was hard to get right, so mostly it keeps all its values but one. */
+export function withOneStepRedrawn(script: Script, random: Random): Script {
   const at = random.nextInt(0, script.length - 1);
   const step = script[at] as ScriptedStep;
-  return script.with(at, { ...step, gap: [], args: step.args.slice(0, random.nextInt(0, step.args.length)) });
-};
+  if (!step.given)
+    return script.with(at, { ...step, gap: [], args: step.args.slice(0, random.nextInt(0, step.args.length)) });
+  const redrawn = random.nextInt(0, 3) === 0 ? 0 : random.nextInt(1, MOST_VALUES);
+  return script.with(at, { ...step, args: [], given: { ...step.given, redrawn } });
+}
 
 const interleaved: Variation = (script, random, another) => {
   const left = [...script];

@@ -8,6 +8,8 @@ import { Playthrough } from "./playthrough.js";
 import { randomFrom } from "../values/random.js";
 import type { Batch, Lessons } from "./rounds.js";
 import { SequencePlayer } from "./sequence.js";
+import { planFromStarts } from "./start.js";
+import { countingIndirectCalls, looksForIndirectCalls } from "./indirect-calls.js";
 import { beginTranscript, isCostlyCase, transcribe } from "../slips/transcript.js";
 import type { Step } from "./step.js";
 import type { Handler, Invariant, Suite } from "../suite/suite.js";
@@ -118,14 +120,24 @@ export function* playCase(
   tally: Tally,
   knownFeedback?: KnownFeedback,
 ): Generator<Step> {
+  let isRepeat = false;
   const play = new Playthrough(
     suite,
-    (invariant, subject) => lessons.found.length > 0 && lessons.found.includes(invariantIdentity(invariant, subject)),
+    (invariant, subject) =>
+      isRepeat || (lessons.found.length > 0 && lessons.found.includes(invariantIdentity(invariant, subject))),
   );
   const sequence = suite.sequences[index];
+  const random = randomFrom(seed, index);
   const chooser: Pick<Chooser, "length" | "next" | "retire"> = sequence
     ? new SequencePlayer(sequence, play)
-    : new Chooser(suite, play, randomFrom(seed, index), lessons.costly, lessons.plans.get(index), tally);
+    : new Chooser(
+        suite,
+        play,
+        random,
+        lessons.costly,
+        lessons.plans.get(index) ?? planFromStarts(suite, random),
+        tally,
+      );
   const collector =
     knownFeedback &&
     suite.tracer &&
@@ -136,6 +148,7 @@ export function* playCase(
       !lessons.found.includes(invariantIdentity(it)) &&
       (!it.costly || sequence !== undefined || isCostlyCase(index)),
   );
+  const seeksIndirectCalls = looksForIndirectCalls(suite, index);
   const transcript = beginTranscript(suite, index, lessons);
   const earlierEfforts = transcript ? effortsOf(tally) : 0;
   if (transcript) tally.transcripts.push(transcript);
@@ -146,7 +159,9 @@ export function* playCase(
     collector?.beginStep();
     const choice = chooser.next(turn);
     const { step, offer, role } = choice;
-    const record = play.perform(step, offer);
+    isRepeat = choice.isRepeat ?? false;
+    const take = (): StepRecord => play.perform(step, offer);
+    const record = seeksIndirectCalls && !isRepeat ? countingIndirectCalls(suite, tally, take) : take();
     if (step.handler !== WAIT) count(step.handler, record, tally);
     if (role !== "new") tally.replayed++;
     if (record.outcome.kind === "over_limit") chooser.retire(step.handler);

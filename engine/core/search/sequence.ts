@@ -1,5 +1,4 @@
 // A case whose steps the suite gives, in place of drawing them.
-import { Value } from "fast-check";
 import * as z from "zod";
 import type { Chosen } from "./chooser.js";
 import { SuiteError } from "../errors.js";
@@ -12,6 +11,9 @@ import { LONGEST_CASE } from "../suite/settings.js";
 import { findUnspellable } from "../values/spell.js";
 import type { Handler, Sequence } from "../suite/suite.js";
 import { suggest, validate } from "../validate.js";
+import { keyOf } from "../shrink/shrinking-step.js";
+import { waitFor } from "../time/wait.js";
+import { asIfDrawn, scriptedStepOf } from "./start.js";
 
 const sequenceSteps = z
   .array(
@@ -40,6 +42,15 @@ export function readSequence(given: unknown, handlers: readonly Handler[], label
   });
 }
 
+/** How many steps at the beginning of a start are also the first of an earlier one. */
+export function stepsSharedWith(earlier: readonly Sequence[], steps: Sequence["steps"]): number {
+  const shared = earlier.map((other) => {
+    const parting = steps.findIndex((step, at) => keyOf([step]) !== keyOf(other.steps.slice(at, at + 1)));
+    return parting < 0 ? steps.length : parting;
+  });
+  return Math.max(0, ...shared);
+}
+
 export class SequencePlayer {
   readonly length: number;
 
@@ -51,18 +62,24 @@ export class SequencePlayer {
   }
 
   next(turn: number): Chosen {
-    const { label, location, steps } = this.sequence;
-    const given = steps[turn] as Sequence["steps"][number];
-    const entropy = { random: randomFrom(turn), bias: undefined };
-    this.play.wait(given.gap);
-    const offer = this.play.offer(given.handler, given.actor, entropy);
-    if (offer.kind === "skipped" && offer.reason === "when")
-      throw new SuiteError(`${label}, step ${turn}: the \`when\` of ${given.handler.label} is false there`, location);
-    // Shrinking needs the handler's arbitrary, with these arguments as if it had drawn them.
+    const { label, location, steps, isStart, sharedSteps } = this.sequence;
+    const step = steps[turn] as Sequence["steps"][number];
+    // Guidance keeps only a step that has a bias, and it can refer only to a start's.
+    const scripted = isStart ? scriptedStepOf(this.sequence, turn) : undefined;
+    const entropy = { random: randomFrom(turn), bias: scripted?.bias };
+    const terms = { gapChoices: [], role: "new", isRepeat: turn < sharedSteps } as const;
+    this.play.wait(step.gap);
+    const offer = this.play.offer(step.handler, step.actor, entropy);
+    if (offer.kind === "skipped" && offer.reason === "when") {
+      if (isStart)
+        return { step: waitFor(step.gap, entropy.random), offer: { kind: "ready", draw: undefined }, ...terms };
+      throw new SuiteError(`${label}, step ${turn}: the \`when\` of ${step.handler.label} is false there`, location);
+    }
+    // Shrinking needs the handler's arbitrary.
     const drawn = offer.kind === "ready" ? offer.draw : undefined;
-    const draw = drawn && { ...drawn, value: new Value(given.args, undefined), amounts: [], choices: [] };
-    const args = offer.kind === "threw" ? undefined : given.args;
-    return { step: { ...given, args, entropy, draw }, offer, gapChoices: [], role: "new" };
+    const args = offer.kind === "threw" ? undefined : step.args;
+    const draw = drawn && asIfDrawn(drawn, step.args);
+    return { step: { ...step, args, entropy, draw }, offer, ...terms, given: scripted?.given };
   }
 
   retire(): void {

@@ -48,6 +48,8 @@ export type MetBy = NonNullable<HandlerReport["met_by"]>[number];
 export interface HandlerTally {
   calls: number;
   stateChanges: number;
+  /** Those that another contract was seen to make of its function. */
+  indirectCalls: number;
   when: number;
   empty_range: number;
   readonly outcomes: Map<OutcomeKind, Map<string, number>>;
@@ -91,6 +93,7 @@ export function handlerTally(tally: Tally, name: string): HandlerTally {
   return entry(tally.handlers, name, () => ({
     calls: 0,
     stateChanges: 0,
+    indirectCalls: 0,
     when: 0,
     empty_range: 0,
     outcomes: new Map(),
@@ -139,7 +142,7 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
   for (const count of ["cases", "steps", "replayed", "traces"] as const) total[count] += later[count];
   for (const [name, from] of later.handlers) {
     const into = handlerTally(total, name);
-    for (const count of ["stateChanges", "when", "empty_range"] as const) into[count] += from[count];
+    for (const count of ["stateChanges", "indirectCalls", "when", "empty_range"] as const) into[count] += from[count];
     for (const [kind, reasons] of from.outcomes) {
       for (const [reason, times] of reasons) countOutcome(into, kind, reason, times);
     }

@@ -83,7 +83,7 @@ export function withNumbers(steps: readonly ShrinkingStep[], numbers: readonly N
 }
 
 /** Equal for sequences that would play the same. */
-export function keyOf(steps: readonly Step[]): string {
+export function keyOf(steps: readonly Pick<Step, "gap" | "handler" | "actor" | "args">[]): string {
   const parts = steps.map(({ gap, handler, actor, args }) => [
     gap,
     handler.id,

@@ -9,6 +9,13 @@ import type { PanicPolicy } from "./settings.js";
 
 export type Expectation = "success" | "unauthorized" | "refused" | { readonly error: string };
 
+/** One contract's call of another's function. */
+export interface IndirectCall {
+  readonly caller: Participant;
+  readonly contract: Participant;
+  readonly function: string;
+}
+
 export interface HandlerOptions<Who extends Participant = Participant, Args extends object = object> {
   /** Who may take this step. */
   readonly actors: readonly Who[] | Who;
@@ -33,6 +40,10 @@ export interface HandlerOptions<Who extends Participant = Participant, Args exte
   readonly changesState?: boolean;
   /** For a function that set-up has used up, such as an initialiser. It is tried, and need not succeed again. */
   readonly spent?: boolean;
+  /** For a function that only a contract may call. The handler has done its part once any step has led to that call. */
+  readonly indirect?: IndirectCall;
+  /** What is known to keep it from succeeding. A run in which it never does says so. */
+  readonly shut?: string;
 }
 
 export interface Observation<Types extends ChainTypes = ChainTypes> {
@@ -42,7 +53,7 @@ export interface Observation<Types extends ChainTypes = ChainTypes> {
   readonly step: LoggedStep<Types> | undefined;
   /** Runs `read` on the state after the step's gap and before its call. */
   readonly before: <T>(read: () => T) => T;
-  /** Whether judging this subject of a `Concern` is wasted: it already has a finding, or another's is being shrunk. */
+  /** Whether judging this subject of a `Concern` is wasted: it has a finding, another's is being shrunk, or an earlier case took the same steps. */
   readonly isKnown: (subject: string) => boolean;
 }
 
@@ -107,6 +118,8 @@ export interface Declarations<Types extends ChainTypes = ChainTypes> {
   readonly check: (name: string, check: CheckDeclaration) => void;
   /** Steps that every search plays as one of its first cases. They are judged and shrunk like any others. */
   readonly sequence: (name: string, steps: readonly SequenceStep[]) => void;
+  /** As `sequence`, for steps that lead to a state which chance would seldom reach. Later cases begin with them too. */
+  readonly start: (name: string, steps: readonly SequenceStep[]) => void;
   /** Tells the reader of the report something that set-up found out: a line of text, and any table under it. */
   readonly note: (title: string, contents?: NoteContents) => void;
   /**

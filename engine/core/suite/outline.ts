@@ -1,17 +1,22 @@
 import type { Report } from "../../protocol/report.js";
 import type { Budget, PanicPolicy } from "./settings.js";
 import type { Check, Declared, Handler, Invariant, Suite } from "./suite.js";
+import { identityOf } from "../chain/participant.js";
 import { toJson } from "../values/to-json.js";
 
 /** A suite without its code, for a process that does not run it. */
 export interface Outline {
   readonly handlers: readonly (Declared &
-    Pick<Handler, "expect" | "optional" | "auxiliary" | "changesState" | "spent">)[];
+    Pick<Handler, "expect" | "optional" | "auxiliary" | "changesState" | "spent" | "shut"> & {
+      readonly onlyCaller?: string;
+    })[];
   readonly invariants: readonly Omit<Invariant, "check">[];
   readonly checks: readonly Omit<Check, "run" | "timeout">[];
   readonly watches: readonly (Declared & Report["watches"][number])[];
   readonly notes: Suite["notes"];
   readonly doubts: Suite["doubts"];
+  /** How many of the first cases it gives. */
+  readonly sequences: number;
   readonly hasState: boolean;
   readonly measures: readonly Declared[];
   readonly objectives: readonly Declared[];
@@ -32,6 +37,8 @@ export function outlineOf(suite: Suite): Outline {
       auxiliary: it.auxiliary,
       changesState: it.changesState,
       spent: it.spent,
+      shut: it.shut,
+      onlyCaller: it.indirect && identityOf(it.indirect.caller).name,
     })),
     invariants: invariants.map((it) => ({
       ...declared(it),
@@ -55,6 +62,7 @@ export function outlineOf(suite: Suite): Outline {
     })),
     notes,
     doubts: suite.doubts,
+    sequences: suite.sequences.length,
     hasState: suite.hasState,
     measures: measures.map(declared),
     objectives: objectives.map(declared),

@@ -4,7 +4,7 @@ import type { Declarations } from "./declarations.js";
 import { SuiteError } from "../errors.js";
 import { callerLocation } from "../location.js";
 import { isParticipant, type Participant } from "../chain/participant.js";
-import { readSequence } from "../search/sequence.js";
+import { readSequence, stepsSharedWith } from "../search/sequence.js";
 import { panicPolicy, searchOptionFields } from "./settings.js";
 import { attempt } from "../chain/stage.js";
 import type { Check, Declared, Gauge, Handler, Invariant, Sequence, Watch } from "./suite.js";
@@ -18,6 +18,8 @@ const code = <T>(expected = "a function"): z.ZodType<T> =>
   z.custom<T>((value) => typeof value === "function", `expected ${expected}`);
 
 const participant = z.custom<Participant>(isParticipant, "expected an actor from world.actors");
+
+const contract = z.custom<Participant>(isParticipant, "expected a contract");
 
 const handlerOptions = z.strictObject({
   actors: z.preprocess(
@@ -40,6 +42,8 @@ const handlerOptions = z.strictObject({
   auxiliary: z.boolean().optional(),
   changesState: z.boolean().optional(),
   spent: z.boolean().optional(),
+  indirect: z.strictObject({ caller: contract, contract, function: declaredName }).optional(),
+  shut: z.string("expected a reason").optional(),
 });
 
 const invariantOptions = z.strictObject({
@@ -76,6 +80,7 @@ export class SuiteBuilder {
   readonly invariants: Invariant[] = [];
   readonly checks: Check[] = [];
   readonly sequences: Sequence[] = [];
+  readonly starts: Sequence[] = [];
   readonly notes: Note[] = [];
   readonly doubts: Doubt[] = [];
   readonly watches: Watch[] = [];
@@ -117,7 +122,15 @@ export class SuiteBuilder {
     },
     sequence: (name, steps) => {
       const declared = this.declare("sequence", name);
-      this.sequences.push({ ...declared, steps: readSequence(steps, this.handlers, declared.label) });
+      const read = readSequence(steps, this.handlers, declared.label);
+      this.sequences.push({ ...declared, steps: read, isStart: false, sharedSteps: 0 });
+    },
+    start: (name, steps) => {
+      const declared = this.declare("start", name);
+      const read = readSequence(steps, this.handlers, declared.label);
+      const start = { ...declared, steps: read, isStart: true, sharedSteps: stepsSharedWith(this.starts, read) };
+      this.sequences.push(start);
+      this.starts.push(start);
     },
     note: (title, contents = {}) => {
       this.requireSetUp("note");

@@ -3,7 +3,7 @@ import type { Arbitrary } from "fast-check";
 import type { Doubt, Note, SourceLocation } from "../../protocol/report.js";
 import type { BlindSpot } from "../verdict/activity.js";
 import type { CheckDeclaration } from "../checks/declarations.js";
-import type { Expectation, Observation, WatchOptions } from "./declarations.js";
+import type { Expectation, IndirectCall, Observation, WatchOptions } from "./declarations.js";
 import type { Gap } from "../time/gap.js";
 import type { Participant } from "../chain/participant.js";
 import type { Fields } from "../values/plain-data.js";
@@ -34,6 +34,8 @@ export interface Handler extends Declared {
   readonly auxiliary?: boolean;
   readonly changesState?: boolean;
   readonly spent?: boolean;
+  readonly indirect?: IndirectCall;
+  readonly shut?: string;
 }
 
 export interface Invariant extends Declared {
@@ -57,6 +59,10 @@ export interface Sequence extends Declared {
     readonly args: Fields;
     readonly gap: Gap;
   }[];
+  /** Whether later cases begin with it too. */
+  readonly isStart: boolean;
+  /** How many of its first steps an earlier start has too. */
+  readonly sharedSteps: number;
 }
 
 /** A value that is read after each step. */
@@ -78,6 +84,8 @@ export interface Suite {
   readonly checks: readonly Check[];
   /** They are the first cases. */
   readonly sequences: readonly Sequence[];
+  /** Those among them that are starts. */
+  readonly starts: readonly Sequence[];
   readonly notes: readonly Note[];
   /** What set-up left undone. */
   readonly doubts: readonly Doubt[];

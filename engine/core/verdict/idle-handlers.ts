@@ -2,9 +2,11 @@
 import type { Doubt, HandlerReport } from "../../protocol/report.js";
 import type { Outline } from "../suite/outline.js";
 
-function didItsPart({ expect, calls, outcomes, changes_state, state_changes }: HandlerReport): boolean {
+export function didItsPart(handler: HandlerReport): boolean {
+  const { expect, calls, outcomes, changes_state, state_changes, indirect_calls = 0 } = handler;
   const isMeantToFail = expect !== undefined && expect !== "success";
   if (isMeantToFail) return calls > 0;
+  if (indirect_calls > 0) return true;
   return changes_state ? state_changes > 0 : outcomes.success > 0;
 }
 
@@ -20,15 +22,21 @@ function whyIdle(handler: HandlerReport): string | undefined {
 }
 
 export function idleDoubt(handler: HandlerReport): Doubt | undefined {
-  const { name: source, location } = handler;
+  const { name: source, location, only_caller, shut } = handler;
   const why = whyIdle(handler);
   if (why === undefined) return undefined;
-  return { kind: "handler_never_succeeded", source, location, message: `handler "${source}" ${why}` };
+  const barred = only_caller !== undefined && `Only ${only_caller} may call it, and no step was seen to have it do so`;
+  const message = [`handler "${source}" ${why}`, barred, shut && `It is shut: ${shut}`].filter(Boolean).join(". ");
+  return { kind: "handler_never_succeeded", source, location, message };
 }
+
+/** The handlers that a run must exercise in order to hold. */
+export const isRequired = ({ optional, spent, expect }: HandlerReport): boolean =>
+  !optional && !spent && expect === undefined;
 
 /** Sums up a suite that has a handler for each function, as one that Squall writes does. */
 export function unexercisedDoubt(handlers: readonly HandlerReport[]): Doubt | undefined {
-  const required = handlers.filter(({ optional, spent, expect }) => !optional && !spent && expect === undefined);
+  const required = handlers.filter(isRequired);
   const idle = required.filter((handler) => !didItsPart(handler)).map(({ name }) => name);
   if (idle.length === 0 || !handlers.some(({ changes_state }) => changes_state)) return undefined;
   const share = `${required.length - idle.length} of ${required.length}`;

@@ -23,7 +23,7 @@ export const byFrequency = (left: Counted, right: Counted): number =>
   right.count - left.count || (left.reason < right.reason ? -1 : 1);
 
 export function describeHandler(
-  { name, location, expect, optional, changesState, spent }: Outline["handlers"][number],
+  { name, location, expect, optional, changesState, spent, shut, onlyCaller }: Outline["handlers"][number],
   outline: Outline,
   tally: Tally,
 ): HandlerReport {
@@ -40,6 +40,9 @@ export function describeHandler(
     optional,
     changes_state: changesState,
     spent,
+    shut,
+    only_caller: onlyCaller,
+    indirect_calls: onlyCaller === undefined ? undefined : counts.indirectCalls,
     calls: counts.calls,
     state_changes: counts.stateChanges,
     outcomes: outcomes as HandlerReport["outcomes"],

@@ -31,6 +31,7 @@ export function mergeHandlers(shards: readonly ShardReport[]): HandlerReport[] {
   ).map((copies) => ({
     ...copies[0],
     ...totals(copies, ["calls", "state_changes"]),
+    indirect_calls: copies[0].only_caller === undefined ? undefined : total(copies.map((it) => it.indirect_calls ?? 0)),
     outcomes: totals(
       copies.map(({ outcomes }) => outcomes),
       OUTCOME_KINDS,

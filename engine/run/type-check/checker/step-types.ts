@@ -39,8 +39,10 @@ export function stepTypesOf(nodes: readonly ts.Node[], checker: ts.TypeChecker):
     return drawn ?? unknown;
   };
   const handlers = all.flatMap((options) => options ?? []);
-  // A sequence may give a handler arguments that it does not draw.
-  const hasSequences = nodes.some((node) => ts.isCallExpression(node) && calleeName(node) === "sequence");
+  // A sequence or a start may give a handler arguments that it does not draw.
+  const hasSequences = nodes.some(
+    (node) => ts.isCallExpression(node) && ["sequence", "start"].includes(calleeName(node) ?? ""),
+  );
   return {
     args: hasSequences ? [unknown] : handlers.flatMap((options) => resultOf(options, "args") ?? []).map(drawnBy),
     values: handlers.map((options) => resultOf(options, "call") ?? unknown),
