@@ -1,6 +1,7 @@
 // Runs the tests, or only those whose file names contain one of the arguments. --kind is their names' ending.
 import { spawnSync } from "node:child_process";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { filesUnder } from "./stamps.mjs";
 import { fail, root } from "./tools.mjs";
@@ -14,7 +15,9 @@ if (batches.length === 0) fail(`no test file's name contains ${wanted.join(" or 
 
 const runner = ["--import", "tsx", "--test", "--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
 // Every core already has a file. Tests that are about workers ask for their own.
-const env = values.kind ? process.env : { SQUALL_WORKERS: "1", ...process.env };
+const workers = values.kind ? {} : { SQUALL_WORKERS: "1" };
+// Tests share a cache with each other, and never with the user.
+const env = { ...workers, ...process.env, XDG_CACHE_HOME: join(root, "build", "test-cache") };
 for (const files of batches) {
   const { status } = spawnSync(process.execPath, [...runner, ...files], { cwd: root, env, stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);

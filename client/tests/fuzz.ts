@@ -2,13 +2,13 @@
 import picocolors from "picocolors";
 import type * as vscode from "vscode";
 import type { TestSelection } from "../../engine/protocol/editor.js";
-import type { SuiteStart } from "../../engine/protocol/events.js";
+import type { LearningProgress, SuiteStart } from "../../engine/protocol/events.js";
 import type { JobEvent, JobOptions } from "../../engine/protocol/jobs.js";
 import type { Report } from "../../engine/protocol/report.js";
 import { findingText } from "../../engine/terminal/finding-text.js";
 import { savedText } from "../../engine/terminal/replay-text.js";
 import { headingText, summaryText } from "../../engine/terminal/report-text.js";
-import { printable } from "../../engine/wording/text.js";
+import { learningText, printable } from "../../engine/wording/text.js";
 import { EngineError } from "../engine.js";
 import { pathFrom, rootOf, Snapshot } from "../places.js";
 import type { Run } from "../runs.js";
@@ -31,6 +31,7 @@ export function itemsOf(target: TestSelection, tree: TestTree): vscode.TestItem[
 class FuzzJob {
   private readonly snapshot: Snapshot;
   private readonly begun = new Set<string>();
+  private learningStage: string | undefined;
   private current: { readonly results: SuiteResults; readonly run: Run } | undefined;
 
   constructor(
@@ -83,11 +84,18 @@ class FuzzJob {
     return retries;
   }
 
+  /** The output cannot redraw a line, so it gets one for each stage. */
+  private tellOfLearning(progress: LearningProgress): void {
+    if (progress.stage !== this.learningStage) this.session.print(`${learningText(progress)}\n`);
+    this.learningStage = progress.stage;
+  }
+
   private hear(event: JobEvent): void {
     const { session, snapshot, current } = this;
     if (event.type === "output") session.print(event.text);
     else if (event.type === "saved") session.print(`Saved ${printable(event.file)}\n`);
     else if (event.type === "not-saved") warn(`The finding of "${event.source}" could not be saved: ${event.reason}`);
+    else if (event.type === "learning") this.tellOfLearning(event);
     else if (event.type === "suite-started") this.begin(event);
     if (!current) return;
     const { results, run } = current;

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, statSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { glob } from "tinyglobby";
@@ -10,9 +10,11 @@ import { packagePath } from "../package/info.js";
 import { requireNoSource } from "../run/inputs.js";
 import { requireContracts, scaffold, type Scaffolded, writeTypes } from "../run/scaffold.js";
 import { snapshotOptionFields, type SnapshotOptions, snapshotTarget } from "../run/snapshot-input.js";
+import { wasmFilesIn } from "../run/wasm-folder.js";
 import { commandLine } from "../wording/command-line.js";
 import { printable } from "../wording/text.js";
 import { writeWhole } from "../io/files.js";
+import { ProgressLine } from "./progress.js";
 
 const say = (text: string): void => {
   console.log(printable(text));
@@ -52,8 +54,15 @@ export interface InitFlags extends SnapshotOptions {
   readonly intents?: boolean;
 }
 
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [resolve(path)];
+  const files = wasmFilesIn(path);
+  if (files.length === 0) throw new SuiteError(`there is no Wasm directly in ${path}`, null);
+  return files;
+}
+
 async function contractFiles(given: readonly string[]): Promise<string[]> {
-  const paths = [...new Set((given.length > 0 ? given : await findBuilds()).map((path) => resolve(path)))];
+  const paths = [...new Set((given.length > 0 ? given : await findBuilds()).flatMap(filesAt))];
   paths.forEach(requireNoSource);
   await requireContracts(paths);
   return paths;
@@ -78,7 +87,13 @@ export async function initCommand(
   }
   const targets = inSnapshot ? [inSnapshot] : await contractTargets(given, intents ? "intents" : undefined);
   const suites: Scaffolded[] = [];
-  for (const target of targets) suites.push(await scaffold(target));
+  const progress = new ProgressLine(true);
+  const onProgress = progress.updateLearning.bind(progress);
+  try {
+    for (const target of targets) suites.push(await scaffold(target, { cache: true, onProgress }));
+  } finally {
+    progress.clear();
+  }
   for (const { notes, obstacles } of suites) [...notes, ...obstacles].forEach(say);
   linkTypes();
   const first = suites.some(({ obstacles }) => obstacles.length > 0) ? "finish" : "read";

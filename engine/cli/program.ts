@@ -149,7 +149,7 @@ export function createProgram(): Command {
     .description("search for a sequence that breaks an invariant")
     .argument(
       "[paths...]",
-      "suite files, folders of *.squall.ts, or Wasm files to set up and judge together (default: this folder)",
+      "suite files, folders of *.squall.ts, or Wasm files or a folder of them to set up and judge together (default: this folder)",
     )
     .addOption(shardFlag())
     .option("--lcov <file>", LCOV)

@@ -1,8 +1,8 @@
 import { createLogUpdate } from "log-update";
-import type { Progress } from "../protocol/events.js";
+import type { LearningProgress, Progress } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import { run, type RunOptions } from "../run/run.js";
-import { progressText } from "../wording/text.js";
+import { learningText, progressText } from "../wording/text.js";
 import { isFancy } from "../terminal/text.js";
 
 const BAR_WIDTH = 20;
@@ -16,23 +16,33 @@ const describe = (progress: Progress): string =>
 /** Shows progress on stderr. */
 export class ProgressLine {
   private readonly redraw: ReturnType<typeof createLogUpdate> | undefined;
-  private shownAt = performance.now();
+  private shownAt: number;
 
   constructor(color: boolean) {
     // Hiding the cursor would install a handler that exits on Ctrl-C.
     this.redraw = isFancy(process.stderr, color) ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+    this.shownAt = this.redraw ? -Infinity : performance.now();
   }
 
   update(progress: Progress): void {
-    if (performance.now() - this.shownAt < (this.redraw ? REDRAW_MILLISECONDS : NEW_LINE_MILLISECONDS)) return;
-    this.shownAt = performance.now();
-    const bar = "█".repeat(Math.round(progress.done * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-    if (this.redraw) this.redraw(`${bar} ${describe(progress)}`);
-    else console.error(describe(progress));
+    this.show(progress.done, describe(progress));
+  }
+
+  updateLearning(progress: LearningProgress): void {
+    this.show(progress.total > 0 ? progress.open / progress.total : 0, learningText(progress));
   }
 
   clear(): void {
     this.redraw?.clear();
+  }
+
+  /** @param done From 0 to 1. */
+  private show(done: number, text: string): void {
+    if (performance.now() - this.shownAt < (this.redraw ? REDRAW_MILLISECONDS : NEW_LINE_MILLISECONDS)) return;
+    this.shownAt = performance.now();
+    const bar = "█".repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+    if (this.redraw) this.redraw(`${bar} ${text}`);
+    else console.error(text);
   }
 }
 
@@ -45,6 +55,7 @@ export async function runWithProgress(
   const progress = new ProgressLine(color);
   const onEvent: RunOptions["onEvent"] = (event) => {
     if (event.type === "progress") progress.update(event);
+    else if (event.type === "learning") progress.updateLearning(event);
     else if (event.type === "output") process.stderr.write(event.text);
   };
   try {

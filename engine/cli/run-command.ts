@@ -73,6 +73,10 @@ export async function present(
       progress.update(event);
       return;
     }
+    if (event.type === "learning") {
+      progress.updateLearning(event);
+      return;
+    }
     progress.clear();
     if (event.type === "output") process.stderr.write(event.text);
     else if (event.type === "finding") console.log(findingText(event.finding, terms, colors));
@@ -83,7 +87,7 @@ export async function present(
     else if (event.type === "suite-started") {
       terms = event;
       console.log((reports.length > 0 ? "\n" : "") + headingText(event, colors));
-    } else {
+    } else if (event.type === "suite-finished") {
       reports.push(event.report);
       console.log(summaryText(event.report, colors));
     }

@@ -18,6 +18,8 @@ export interface WrittenSuite {
   readonly typesFiles: readonly TypesFile[];
   /** How many functions have a handler. */
   readonly functionCount: number;
+  /** Those of them that took effect in no state that the learner reached. */
+  readonly shut: readonly { readonly handler: string; readonly reason: string }[];
 }
 
 export interface WritingOptions {
@@ -31,6 +33,8 @@ export interface Scaffolder {
   /** Every file of types has this line, so that none of the user's is overwritten. */
   readonly typesHeader: string;
   readInterface(path: string): ContractInterface;
+  /** Of a file's code, in hex. */
+  hashOf(path: string): string;
   typesFileOf(file: CodeFile): TypesFile;
   openLedger(files: readonly CodeFile[]): ScratchLedger;
   /** @throws SuiteError if the snapshot lacks one of the contracts, or has no use for one of the files of code. */

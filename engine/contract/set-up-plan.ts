@@ -231,6 +231,12 @@ export function referencesIn(value: unknown): Reference[] {
   return found;
 }
 
+/** The actors, tokens and contracts, which share one set of names. */
+export const namesIn = ({ actors, tokens, standIns, mocks, actions }: SetupPlan): string[] => [
+  ...[...actors, ...tokens, ...standIns, ...mocks].map(({ name }) => name),
+  ...actions.flatMap((action) => ("name" in action ? action.name : [])),
+];
+
 /** The actions that each give the suite a contract to test. */
 export const contractsOf = ({ actions }: Pick<SetupPlan, "actions">): (DeployAction | AdoptAction)[] =>
   actions.filter((action) => action.kind === "deploy" || action.kind === "adopt");

@@ -2,6 +2,7 @@
 export { budget, type BudgetLimits, type BudgetOptions, type Resource, RESOURCES } from "./soroban/budget/budget.js";
 export { differential, type DifferentialOptions } from "./soroban/differential/differential.js";
 export { mockHandlers, type MockHandlersOptions } from "./soroban/mocks/mock-handlers.js";
+export { type LiveCallOptions, type LiveCalls, liveCalls } from "./soroban/live-calls.js";
 export type { Cap, PolicyBypassOptions } from "./soroban/policy-bypass/options.js";
 export { policyBypass } from "./soroban/policy-bypass/policy-bypass.js";
 export type { NamedCall, RestoreBudget, TtlArchivalOptions, TtlInvariant } from "./soroban/ttl-archival/options.js";

@@ -16,12 +16,24 @@ export interface Progress {
   readonly checking?: string;
 }
 
+/** How far the learning of a set-up has come. */
+export interface LearningProgress {
+  /** What it is doing, in words. */
+  readonly stage: string;
+  /** How many functions have taken effect, and how many there are. */
+  readonly open: number;
+  readonly total: number;
+}
+
 export type SuiteStart = Pick<
   Report,
   "chain" | "suite" | "file" | "seed" | "checks_only" | "settings" | "addresses" | "watches" | "wasm" | "notes"
 >;
 
 export type RunEvent =
+  /** With no suite, these two come first. A plan that is in the cache is not learned, so only the second comes. */
+  | ({ readonly type: "learning" } & LearningProgress)
+  | { readonly type: "learned"; readonly seconds: number }
   | ({ readonly type: "suite-started" } & SuiteStart)
   /** A saved file has been replayed. These come before the search. */
   | { readonly type: "replayed"; readonly replay: Replay }

@@ -14,6 +14,7 @@ import type { Review } from "../run/suite-code/review.js";
 import type { ErrorTexts, SuiteTypes } from "./suite-types.js";
 import type { Overrides } from "../contract/overrides.js";
 import type { ChainUsage, Provenance } from "../contract/driver.js";
+import type { LearningProgress } from "./events.js";
 import type { Optimum, SourceLocation } from "./report.js";
 
 export interface Usage extends ChainUsage {
@@ -36,7 +37,7 @@ export interface Tasks {
   /** Opens Node's inspector on loopback, and returns once a debugger has attached. */
   awaitDebugger: { input: object; output: null };
   /** One worker learns a plan, and the others are sent it. */
-  learn: { input: { target: GeneratedTarget }; output: { plan: SetupPlan } | { refusal: Fault } };
+  learn: { input: { target: GeneratedTarget }; output: { plan: SetupPlan; seconds: number } | { refusal: Fault } };
   /** For a repro that carries no plan: varies the learned one until the file's steps show what it records. */
   fitPlan: { input: { target: PlannedTarget; repro: Repro; overrides: Overrides }; output: FittedPlan };
   /** Names a target's suites. */
@@ -77,7 +78,11 @@ export type ToWorker =
   /** From now on, cut every search and every shrinking short. */
   | { readonly task: "hurry" };
 
-export type FromWorker = { readonly output: Tasks[TaskName]["output"] } | { readonly fault: Fault };
+export type FromWorker =
+  | { readonly output: Tasks[TaskName]["output"] }
+  | { readonly fault: Fault }
+  /** Its task goes on. */
+  | { readonly learning: LearningProgress };
 
 /** What a worker is running: the id of one of the suite's declarations, or one of these. */
 export const ACTIVITY = { idle: -1, loading: -2, setUp: -3 } as const;

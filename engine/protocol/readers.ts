@@ -4,7 +4,10 @@ import type { ForkQuestion } from "./fork.js";
 import type { Distress, FromWorker } from "./messages.js";
 
 const location = z.object({ file: z.string(), line: z.number() }).optional();
-const fault = z.object({ fault: z.object({ message: z.string(), location }) });
+const notice = z.union([
+  z.object({ fault: z.object({ message: z.string(), location }) }),
+  z.object({ learning: z.object({ stage: z.string(), open: z.number(), total: z.number() }) }),
+]);
 
 const distress = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("stuck"), activity: z.int(), milliseconds: z.number() }),
@@ -33,8 +36,9 @@ function lineOf<T>(schema: z.ZodType<T>, line: string): T | undefined {
 
 /** Each gives nothing for what is no such message. */
 export const readFromWorker = (message: unknown): FromWorker | undefined =>
-  (typeof message === "object" && message !== null && "output" in message ? message : fault.safeParse(message).data) as
-    FromWorker | undefined;
+  (typeof message === "object" && message !== null && "output" in message
+    ? message
+    : notice.safeParse(message).data) as FromWorker | undefined;
 
 export const readDistress = (line: string): Distress | undefined => lineOf(distress, line);
 

@@ -16,6 +16,8 @@ export const SET_UP_FORMS: ReadonlyMap<string, LineForm> = new Map<string, LineF
   ["admin", { takes: "nothing", clauses: ["at"] }],
   ["token", { takes: "nothing", clauses: ["at"] }],
   ["stand_in", { takes: "arguments", clauses: [] }],
+  ["oracle", { takes: "arguments", clauses: [] }],
+  ["borrower", { takes: "arguments", clauses: [] }],
   ["blank", { takes: "arguments", clauses: [] }],
   ["fund", { takes: "arguments", clauses: [] }],
   ["approve", { takes: "arguments", clauses: [] }],

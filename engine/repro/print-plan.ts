@@ -3,6 +3,7 @@ import {
   type FunctionUsage,
   isReference,
   type PlanAction,
+  type PlannedMock,
   referenceTo,
   type SetupPlan,
 } from "../contract/set-up-plan.js";
@@ -59,6 +60,14 @@ function actionLine(action: PlanAction): string {
   }
 }
 
+function mockLine(mock: PlannedMock): string {
+  const tokens = named(mock.tokens);
+  if (mock.kind === "oracle") return line("oracle", [mock.name], { tokens });
+  const { lender, callback, arity, returns } = mock;
+  const answer = returns === undefined ? {} : { returns };
+  return line("borrower", [mock.name], { lender: referenceTo(lender), callback, arity, ...answer, tokens });
+}
+
 function usageLine(usage: FunctionUsage): string {
   const lists = {
     signers: usage.signingParameters,
@@ -75,11 +84,12 @@ function usageLine(usage: FunctionUsage): string {
   });
 }
 
-/** Each line without its first word, `setup`. */
-export const printPlan = ({ actors, tokens, standIns, blanks, actions, usage }: SetupPlan): string[] => [
+/** Each line without its first word, `setup`. A repro has its own steps, so the starts and what is shut are left out. */
+export const printPlan = ({ actors, tokens, standIns, mocks, blanks, actions, usage }: SetupPlan): string[] => [
   ...actors.map(({ name, isAdmin, address }) => line(isAdmin ? "admin" : "user", [name], undefined, { at: address })),
   ...tokens.map(({ name, address }) => line("token", [name], undefined, { at: address })),
   ...standIns.map(({ name, answers }) => line("stand_in", [name], answers)),
+  ...mocks.map(mockLine),
   ...blanks.map(({ name, arities }) => line("blank", [name], arities)),
   ...actions.map(actionLine),
   ...usage.map(usageLine),

@@ -7,6 +7,7 @@ import {
   type PlanAction,
   type PlannedActor,
   type PlannedBlank,
+  type PlannedMock,
   type PlannedStandIn,
   type PlannedToken,
   type Reference,
@@ -47,10 +48,28 @@ const USAGE = z.strictObject({
   only_caller: name.optional(),
 });
 const ANSWERS = z.record(z.string(), z.strictObject({ arity, returns: z.unknown().optional() }));
+const ORACLE = z.strictObject({ tokens: names.default([]) });
+const BORROWER = z.strictObject({
+  lender: name,
+  callback: z.string("expected a function's name in quotes"),
+  arity,
+  returns: z.unknown().optional(),
+  tokens: names.default([]),
+});
 const ARITIES = z.record(z.string(), arity);
 
+const MOCK_VERBS: readonly string[] = ["oracle", "borrower"];
+
 /** The verbs whose subject is a new actor, token or contract. */
-export const DECLARING_VERBS: readonly string[] = ["user", "admin", "token", "stand_in", "deploy", "adopt"];
+export const DECLARING_VERBS: readonly string[] = [
+  "user",
+  "admin",
+  "token",
+  "stand_in",
+  ...MOCK_VERBS,
+  "deploy",
+  "adopt",
+];
 
 /** The first `setup` line that declares each name. */
 export function declarationsOf({ setUp }: Repro): ReadonlyMap<string, SetUpNode> {
@@ -71,7 +90,7 @@ class PlanReader {
     actors: [] as PlannedActor[],
     tokens: [] as PlannedToken[],
     standIns: [] as PlannedStandIn[],
-    mocks: [],
+    mocks: [] as PlannedMock[],
     starts: [],
     shut: [],
     blanks: [] as PlannedBlank[],
@@ -111,6 +130,16 @@ class PlanReader {
       case "stand_in":
         plan.standIns.push({ name: subject, answers: checked(ANSWERS) });
         break;
+      case "oracle":
+        plan.mocks.push({ kind: "oracle", name: subject, ...checked(ORACLE) });
+        break;
+      case "borrower": {
+        const terms = checked(BORROWER);
+        const stranger = terms.tokens.find((token) => this.declarations.get(token)?.verb.text !== "token");
+        if (stranger !== undefined) fail(line, `tokens: "${stranger}" is not from a token line`);
+        plan.mocks.push({ kind: "borrower", name: subject, ...terms });
+        break;
+      }
       case "blank":
         plan.blanks.push({ name: subject, arities: checked(ARITIES) });
         break;
@@ -199,7 +228,8 @@ class PlanReader {
   private requireExisting(named: Text, line: SetUpNode): void {
     const { verb, start } = this.declarationOf(named);
     const isLater = ["deploy", "adopt"].includes(verb.text) && start.offset > line.start.offset;
-    if (isLater && line.verb.text !== "handler") fail(named, `"${named.text}" is not there until line ${start.line}`);
+    if (isLater && !["handler", ...MOCK_VERBS].includes(line.verb.text))
+      fail(named, `"${named.text}" is not there until line ${start.line}`);
   }
 }
 

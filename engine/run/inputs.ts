@@ -4,6 +4,7 @@ import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { isReproFile, isSuiteFile } from "../protocol/file-names.js";
 import { type UnreadableFolder, walk } from "./walk.js";
+import { wasmFilesIn } from "./wasm-folder.js";
 import { workspaceOf } from "../io/build-folder.js";
 
 const JSON_ADVICE =
@@ -29,7 +30,8 @@ export function requireNoSource(file: string): void {
   throw new SuiteError(`${displayPath(file)} needs a suite: ${advice}`, null);
 }
 
-function filesAt(path: string): string[] {
+/** @param isNamed Only a folder that was asked for stands for its Wasm. Elsewhere a lost suite would go unnoticed. */
+function filesAt(path: string, isNamed: boolean): string[] {
   if (!existsSync(path)) throw new SuiteError(`${path} does not exist`, null);
   if (isReproFile(path) && statSync(path).isFile())
     throw new SuiteError(`${path} is a repro, which \`squall replay\` runs`, null);
@@ -39,11 +41,15 @@ function filesAt(path: string): string[] {
   const { files, unreadable } = walk([path], isSuiteFile);
   if (files.length > 0) return files;
   if (unreadable[0]) throw new SuiteError(unreadableText(unreadable[0]), null);
-  const folder = path === "." ? "this folder" : path;
+  const contracts = isNamed ? wasmFilesIn(path) : [];
+  if (contracts.length > 0) return contracts;
+  const folder = `${path === "." ? "this folder" : path}${isNamed ? ", and no Wasm directly in it" : ""}`;
   throw new SuiteError(`there is no *.squall.ts file in ${folder}. \`squall init contract.wasm\` writes one.`, null);
 }
 
 /** The suite files and contracts that some paths stand for, each once. */
 export function findInputs(paths: readonly string[]): Promise<string[]> {
-  return Promise.resolve(paths.length > 0 ? paths : ["."]).then((all) => [...new Set(all.flatMap(filesAt))]);
+  return Promise.resolve(paths.length > 0 ? paths : ["."]).then((all) => [
+    ...new Set(all.flatMap((path) => filesAt(path, paths.length > 0))),
+  ]);
 }

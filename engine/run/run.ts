@@ -77,8 +77,13 @@ function overridesFor(target: Target, given: Overrides): Overrides {
   return hasOwnBudget || given.cases !== undefined ? given : { ...given, time: given.time ?? "30s" };
 }
 
-async function assignmentsOf(pool: Pool, given: Target, overrides: Overrides): Promise<SuiteJob[]> {
-  const target = await planned(pool.first, given);
+async function assignmentsOf(
+  pool: Pool,
+  given: Target,
+  overrides: Overrides,
+  emit: RunOptions["onEvent"],
+): Promise<SuiteJob[]> {
+  const target = await planned(pool.first, given, emit);
   for (const worker of pool.workers) worker.subject = { title: displayPath(target.file), declared: [] };
   // Every worker loads it, so that none has its first and slowest load still to do.
   const [names = []] = await Promise.all(pool.workers.map((worker) => worker.ask("list", { target, overrides })));
@@ -90,10 +95,11 @@ async function listSuites(
   targets: readonly Target[],
   given: Overrides,
   errors = new SuiteErrors(pool),
+  emit?: RunOptions["onEvent"],
 ): Promise<SuiteJob[]> {
   const jobs: SuiteJob[] = [];
   for (const target of targets) {
-    const listing = assignmentsOf(pool, target, overridesFor(target, given));
+    const listing = assignmentsOf(pool, target, overridesFor(target, given), emit);
     jobs.push(...((await listing.catch((error: unknown) => errors.survive(error, { file: target.file }))) ?? []));
   }
   return jobs;
@@ -218,7 +224,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
   };
   signal.addEventListener("abort", interrupt);
   try {
-    const all = await listSuites(pool, targets, given, errors);
+    const all = await listSuites(pool, targets, given, errors, emit);
     const isWhole = suite === undefined && given.invariant === undefined;
     const placement = new Placement(inSnapshot ? [inSnapshot.file] : named, all, { isWhole, replays: context.replay });
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))

@@ -1,7 +1,7 @@
 // What `squall init` writes for a contract, in the working folder.
 import { existsSync, readFileSync } from "node:fs";
 import { loadScaffolder } from "../chains/registry.js";
-import type { Scaffolder, TypesFile } from "../contract/scaffolder.js";
+import type { Scaffolder, TypesFile, WrittenSuite } from "../contract/scaffolder.js";
 import { stuckCallsOf } from "../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget, PlannedTarget } from "../contract/target.js";
 import { nameCodeFiles } from "../contract/usual-names.js";
@@ -10,13 +10,13 @@ import { displayPath } from "../core/location.js";
 import { writeWhole } from "../io/files.js";
 import { counted } from "../wording/text.js";
 import { writeSuite } from "./no-suite/generated-source.js";
-import { learn, planBridge } from "./no-suite/learn.js";
+import { learn, type LearningOptions, planBridge } from "./no-suite/learn.js";
 
 export interface Scaffolded {
   readonly suiteFile: string;
   /** What was done, in sentences. */
   readonly notes: readonly string[];
-  /** For each call of its set-up that is refused: why, and what to supply. */
+  /** For each call of its set-up that is refused, and each function that is shut: why, and what to supply. */
   readonly obstacles: readonly string[];
 }
 
@@ -46,36 +46,51 @@ function leftAsItIs(suiteFile: string, typed: readonly string[]): Scaffolded {
   return { suiteFile, notes: [...typed, `Left ${suiteFile} as it is.`], obstacles: [] };
 }
 
-function saveSuite(suiteFile: string, source: string, { plan }: PlannedTarget, notes: readonly string[]): Scaffolded {
+function saveSuite(
+  suiteFile: string,
+  { source, shut }: WrittenSuite,
+  { plan }: PlannedTarget,
+  notes: readonly string[],
+): Scaffolded {
   writeWhole(suiteFile, source);
-  const obstacles = stuckCallsOf(plan).map(
+  const stuck = stuckCallsOf(plan).map(
     ({ refusal, advice }) =>
       `Its set-up is stuck: ${refusal}. ${advice}, or mend the call inside \`unsolved\` in ${suiteFile}.`,
   );
-  return { suiteFile, notes, obstacles };
+  const heading = `No run holds until ${counted(shut.length, "function")} can take effect. Each is marked \`shut\` in ${suiteFile}:`;
+  const reasons = shut.map(({ handler, reason }) => `  ${handler}: ${reason}`);
+  return { suiteFile, notes, obstacles: [...stuck, ...(shut.length > 0 ? [heading, ...reasons] : [])] };
 }
 
 const withHandlers = (count: number): string => `with handlers for ${counted(count, "function")}`;
 
-async function scaffoldContracts(scaffolder: Scaffolder, target: ContractsTarget): Promise<Scaffolded> {
+async function scaffoldContracts(
+  scaffolder: Scaffolder,
+  target: ContractsTarget,
+  options: LearningOptions,
+): Promise<Scaffolded> {
   const name = nameCodeFiles([target.file])[0]?.name ?? "";
   const suiteFile = target.pack ? `${name}.${target.pack}.squall.ts` : `${name}.squall.ts`;
   const typed = await writeTypes([target.file, ...target.others]);
   if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
   // A bridge in which no order is found is set up all the same, for its user to say where the order is.
-  const planned = { ...target, plan: target.pack ? planBridge(scaffolder, target) : await learn(target) };
-  const { source, functionCount } = writeSuite(scaffolder, planned, pathHere);
-  const contents = target.pack ? `which applies the ${target.pack} pack` : withHandlers(functionCount);
-  return saveSuite(suiteFile, source, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`]);
+  const planned = {
+    ...target,
+    plan: target.pack ? planBridge(scaffolder, target, options) : await learn(target, options),
+  };
+  const written = writeSuite(scaffolder, planned, pathHere);
+  const contents = target.pack ? `which applies the ${target.pack} pack` : withHandlers(written.functionCount);
+  return saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`]);
 }
 
-export async function scaffold(target: GeneratedTarget): Promise<Scaffolded> {
+export async function scaffold(target: GeneratedTarget, options: LearningOptions = {}): Promise<Scaffolded> {
   const scaffolder = await loadScaffolder();
-  if (target.kind === "contracts") return scaffoldContracts(scaffolder, target);
+  if (target.kind === "contracts") return scaffoldContracts(scaffolder, target, options);
   const planned = { ...target, plan: await learn(target) };
-  const { name, source, typesFiles, functionCount } = writeSuite(scaffolder, planned, pathHere);
+  const written = writeSuite(scaffolder, planned, pathHere);
+  const { name, typesFiles, functionCount } = written;
   const suiteFile = `${name}.squall.ts`;
   const typed = typesFiles.map((file) => writeTypesFile(scaffolder, file));
   if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
-  return saveSuite(suiteFile, source, planned, [...typed, `Wrote ${suiteFile}, ${withHandlers(functionCount)}.`]);
+  return saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${withHandlers(functionCount)}.`]);
 }

@@ -2,6 +2,7 @@
 import { type ContractsTarget, isReady, type ReadyTarget, type Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
+import type { RunEvent } from "../protocol/events.js";
 import type { ReplayedOn } from "../protocol/report.js";
 import { printPlan } from "../repro/print-plan.js";
 import { isScript, requireNoSource } from "./inputs.js";
@@ -18,16 +19,26 @@ export function targetsOf(files: readonly string[], options: Pick<ContractsTarge
 }
 
 /** Has the worker learn a plan, if the target needs one. */
-export async function tryPlanning(worker: WorkerProcess, target: Target): Promise<ReadyTarget | SuiteError> {
+export async function tryPlanning(
+  worker: WorkerProcess,
+  target: Target,
+  emit?: (event: RunEvent) => void,
+): Promise<ReadyTarget | SuiteError> {
   if (isReady(target)) return target;
   worker.subject = { title: displayPath(target.file), declared: [] };
+  worker.onLearning = (progress): void => emit?.({ type: "learning", ...progress });
   const learned = await worker.ask("learn", { target });
   if ("refusal" in learned) return new SuiteError(learned.refusal.message, learned.refusal.location ?? null);
+  emit?.({ type: "learned", seconds: learned.seconds });
   return { ...target, plan: learned.plan };
 }
 
-export async function planned(worker: WorkerProcess, target: Target): Promise<ReadyTarget> {
-  const ready = await tryPlanning(worker, target);
+export async function planned(
+  worker: WorkerProcess,
+  target: Target,
+  emit?: (event: RunEvent) => void,
+): Promise<ReadyTarget> {
+  const ready = await tryPlanning(worker, target, emit);
   if (ready instanceof SuiteError) throw ready;
   return ready;
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SuiteError } from "../core/errors.js";
 import type { Declared } from "../core/suite/suite.js";
 import { packagePath } from "../package/info.js";
+import type { LearningProgress } from "../protocol/events.js";
 import { FORK_FD } from "../protocol/fork.js";
 import {
   ACTIVITY,
@@ -36,6 +37,7 @@ export class Dismissed extends Error {}
 export class WorkerProcess {
   /** What the worker is working on, for naming the code that it was stuck in. */
   subject: { readonly title: string; readonly declared: readonly Declared[] } = { title: "", declared: [] };
+  onLearning: ((progress: LearningProgress) => void) | undefined;
   private readonly child: ChildProcess;
   private readonly waiting: { resolve(output: never): void; reject(fault: Error): void }[] = [];
   private fault: Error | undefined;
@@ -56,6 +58,7 @@ export class WorkerProcess {
       const message = readFromWorker(received);
       if (!message || ("output" in message && this.waiting.length === 0)) this.failGarbled();
       else if ("output" in message) this.waiting.shift()?.resolve(message.output as never);
+      else if ("learning" in message) this.onLearning?.(message.learning);
       else this.fail(new SuiteError(message.fault.message, message.fault.location ?? null));
     });
     const distress = createInterface(child.stdio[DISTRESS_FD] as Readable).on("line", (line) => {

@@ -61,13 +61,16 @@ function enterLoading(limit = Infinity): void {
   watchdog.enter(ACTIVITY.loading);
 }
 
-async function learn(target: GeneratedTarget): Promise<SetupPlan> {
+async function learn(target: GeneratedTarget): Promise<Tasks["learn"]["output"]> {
   enterLoading();
   const { kind, file, others } = target;
   const key = JSON.stringify([kind, file, others, kind === "snapshot" ? target.contracts : target.pack]);
-  const plan = plans.get(key) ?? (await (await import("./no-suite/learn.js")).learn(target));
+  const learner = await import("./no-suite/learn.js");
+  const started = performance.now();
+  const plan =
+    plans.get(key) ?? (await learner.learn(target, { cache: true, onProgress: (learning) => send({ learning }) }));
   plans.set(key, plan);
-  return plan;
+  return { plan, seconds: (performance.now() - started) / 1000 };
 }
 
 /** An error in a suite or its files is the task's answer, and the worker lives on. */
@@ -133,7 +136,7 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     return null;
   },
 
-  learn: ({ target }) => orRefusal(async () => ({ plan: await learn(target) })),
+  learn: ({ target }) => orRefusal(() => learn(target)),
 
   async fitPlan({ target, repro, overrides }) {
     enterLoading();

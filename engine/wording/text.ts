@@ -1,5 +1,5 @@
 // How a report's parts are put into words, in a terminal, a page or a generated file. It runs in a browser too.
-import type { Progress } from "../protocol/events.js";
+import type { LearningProgress, Progress } from "../protocol/events.js";
 import type { Finding, Origin, Report, SourceLocation, StepReport } from "../protocol/report.js";
 
 const HOUR = 3600;
@@ -95,6 +95,9 @@ export function progressText({ cases, steps, stepsPerSecond, violations, shrinki
     checking === undefined ? [counted(cases, "case"), counted(steps, "step"), speed] : [printable(checking)];
   return [...effort, ...(violations > 0 ? [found] : [])];
 }
+
+export const learningText = ({ stage, open, total }: LearningProgress): string =>
+  `Learning the set-up: ${printable(stage)}${total > 0 ? `, ${open} of ${counted(total, "function")} open` : ""}`;
 
 /** Such as "2 checks" and "256 cases". */
 export function effortOf(report: Report): string[] {

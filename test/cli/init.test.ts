@@ -116,6 +116,11 @@ test("a contract's names and docs stay text in the files that init writes", () =
       { kind: "call", ...called, args, signers: [admin] },
       { kind: "adopt", name: child, code: hostile, address: hostile },
     ],
+    mocks: [
+      { kind: "borrower", name: `${hostile} mock`, lender: hostile, callback: hostile, arity: 0, tokens: [token] },
+    ],
+    starts: [hostile, hostile].map((name) => ({ name, steps: [{ ...called, actor: admin, args }] })),
+    shut: [{ ...called, reason: stuck.advice }],
     usage: [
       { ...called, signingParameters: [hostile, "class"], signingAdmins: [admin], tokenParameters: ["__proto__"] },
     ],

@@ -59,7 +59,15 @@ function perturbed(plan: SetupPlan): SetupPlan {
       : [],
   );
   const wait = { kind: "wait", gap: { ledgers: 2000, seconds: 10_000 } } as const;
-  const busy = { ...plan, actions: [...plan.actions.map(withOtherNumbers), ...calls, wait] };
+  const [{ name: lender }] = contractsOf(plan);
+  const busy: SetupPlan = {
+    ...plan,
+    mocks: [...plan.mocks, { kind: "borrower", name: "taker", lender, callback: "on_loan", arity: 1, tokens: [] }],
+    actions: [...plan.actions.map(withOtherNumbers), ...calls, wait],
+    starts: [
+      { name: "s", steps: [{ contract: "taker", function: "set_mode", actor: "alice", args: { mode: "Keep" } }] },
+    ],
+  };
   return renamed(busy, new Map(namesIn(plan).map((name, at) => [name, `name_${at}`])));
 }
 

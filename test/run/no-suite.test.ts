@@ -49,7 +49,7 @@ test("init marks nothing optional, so its suite does not hold once a function ne
   const source = read("token_fixed.squall.ts");
   assert.match(source, /\/\/ invariant\("never negative", \(\) => tokenFixed\.supply\(\) >= 0n\);/);
   assert.doesNotMatch(source, /optional/);
-  write("token_fixed.squall.ts", source.replace(/(handler\("mint", \{\s*actors: )\w+/, "$1everyone[0]"));
+  write("token_fixed.squall.ts", source.replace(/("mint", \{ by: )admin/, "$1everyone[0]"));
   const { status, stdout } = await squall("run", ...bounded(8));
   assert.match(`${status} ${stdout}`, /^3 [^]*handler "mint" never succeeded/);
 });
@@ -169,7 +169,10 @@ test("a factory is given blank code to deploy", async (t) => {
 test("an address that works only as a token is given tokens", async (t) => {
   const { squall, read } = withWasm(t, "bench/bugs/wasm/swap_pair_fixed");
   await squall("init", "swap_pair_fixed.wasm");
-  assert.match(read("swap_pair_fixed.squall.ts"), /trader: actor, sell: oneOf\(tokens\), buy: oneOf\(tokens\)/);
+  assert.match(
+    read("swap_pair_fixed.squall.ts"),
+    /by: "trader", given: \{ sell: oneOf\(tokens\), buy: oneOf\(tokens\)/,
+  );
 });
 
 test("a finding that rests on a stand-in is refused as a script, with the reason", async (t) => {

@@ -10,6 +10,9 @@ import type { Report } from "../../engine/index.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+// A file that is run alone must not share a cache with the user either. The test script sets the same folder.
+if (!process.env.XDG_CACHE_HOME?.startsWith(tmpdir())) process.env.XDG_CACHE_HOME = join(ROOT, "build/test-cache");
+
 export { labSuite } from "./lab-suite.js";
 
 /** @param through A command that is to start it. */

@@ -1,13 +1,13 @@
 // Changes to a whole plan.
 import { isKeyKind } from "../../contract/keys.js";
-import { mapReferences, type PlanAction, type PlannedActor, type SetupPlan } from "../../contract/set-up-plan.js";
+import {
+  mapReferences,
+  namesIn,
+  type PlanAction,
+  type PlannedActor,
+  type SetupPlan,
+} from "../../contract/set-up-plan.js";
 import { FUNDS } from "./defaults.js";
-
-/** The actors, tokens and contracts, which share one set of names. */
-export const namesIn = ({ actors, tokens, standIns, mocks, actions }: SetupPlan): string[] => [
-  ...[...actors, ...tokens, ...standIns, ...mocks].map(({ name }) => name),
-  ...actions.flatMap((action) => ("name" in action ? action.name : [])),
-];
 
 /** Two actors that get one name become one. What already had one of the new names gets another. */
 export function renamed(plan: SetupPlan, wanted: ReadonlyMap<string, string>): SetupPlan {
@@ -60,6 +60,7 @@ export function renamed(plan: SetupPlan, wanted: ReadonlyMap<string, string>): S
     mocks: inValues(plan.mocks).map((it) => ({
       ...it,
       name: one(it.name),
+      tokens: all(it.tokens),
       ...(it.kind === "borrower" && { lender: one(it.lender) }),
     })),
     starts: inValues(plan.starts).map(({ name, steps }) => ({

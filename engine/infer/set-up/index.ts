@@ -1,6 +1,7 @@
 // Learning a set-up, and running one.
 export { FUNDS } from "./defaults.js";
-export { namesIn, renamed, withActor, withToken } from "./edit-plan.js";
+export { namesIn } from "../../contract/set-up-plan.js";
+export { renamed, withActor, withToken } from "./edit-plan.js";
 export { learnPlan } from "./learn-plan.js";
 export { namesakeOf } from "./likeness.js";
 export { withSettings } from "./plan-settings.js";

@@ -5,30 +5,48 @@ import type { ContractsTarget, GeneratedTarget } from "../../contract/target.js"
 import { nameCodeFiles, USER_NAMES } from "../../contract/usual-names.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
 import { learnPlan, planSnapshot, withActor } from "../../infer/set-up/index.js";
+import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
+import { cachedPlan } from "./plan-cache.js";
 
-const planContracts = (scaffolder: Scaffolder, { file, others }: ContractsTarget): SetupPlan =>
-  learnPlan(scaffolder.openLedger(nameCodeFiles([file, ...others])));
+export interface LearningOptions {
+  /** Whether to use the user's cache, which is good only for the built engine. */
+  readonly cache?: boolean;
+  readonly onProgress?: (progress: LearningProgress) => void;
+}
+
+export function planContracts(
+  scaffolder: Scaffolder,
+  { file, others, pack }: ContractsTarget,
+  { cache = false, onProgress = (): void => undefined }: LearningOptions = {},
+): SetupPlan {
+  const files = nameCodeFiles([file, ...others]);
+  const learnAfresh = (): SetupPlan => {
+    onProgress({ stage: "reading the code", open: 0, total: 0 });
+    return learnPlan(scaffolder.openLedger(files));
+  };
+  return cache ? cachedPlan(scaffolder, files, pack, learnAfresh) : learnAfresh();
+}
 
 /** The intents pack has parts for four users, and declares its own handlers. */
-export function planBridge(scaffolder: Scaffolder, target: ContractsTarget): SetupPlan {
+export function planBridge(scaffolder: Scaffolder, target: ContractsTarget, options?: LearningOptions): SetupPlan {
   const orderFunctions = orderFunctionsOf(scaffolder.readInterface(target.file));
   const bridge = nameCodeFiles([target.file])[0]?.name;
-  let plan = planContracts(scaffolder, target);
+  let plan = planContracts(scaffolder, target, options);
   for (const name of USER_NAMES)
     if (!plan.actors.some((actor) => actor.name === name)) plan = withActor(plan, { name, isAdmin: false });
   // An escrow of one order is opened by its initialiser, which is then a step.
   const actions = plan.actions.filter(
     (it) => !(it.kind === "call" && it.contract === bridge && orderFunctions.includes(it.function)),
   );
-  return { ...plan, actions, usage: [] };
+  return { ...plan, actions, usage: [], starts: [], shut: [] };
 }
 
-export async function learn(target: GeneratedTarget): Promise<SetupPlan> {
+export async function learn(target: GeneratedTarget, options?: LearningOptions): Promise<SetupPlan> {
   const scaffolder = await loadScaffolder();
   if (target.kind === "snapshot") return planSnapshot(scaffolder.openSnapshot(target), target.contracts);
-  if (target.pack === undefined) return planContracts(scaffolder, target);
+  if (target.pack === undefined) return planContracts(scaffolder, target, options);
   // A contract that takes no order gets no checks, so learning would take time, and might fail, for nothing.
   const isBridge = orderFunctionsOf(scaffolder.readInterface(target.file)).length > 0;
-  return isBridge ? planBridge(scaffolder, target) : EMPTY_PLAN;
+  return isBridge ? planBridge(scaffolder, target, options) : EMPTY_PLAN;
 }

@@ -130,7 +130,35 @@ const ODDMENTS: SetupPlan = {
   usage: [],
 };
 
+const LENDER_FILES = wasm("examples/token/token", "test/contracts/lab");
+const MOCKS: SetupPlan = {
+  ...EMPTY_PLAN,
+  actors: ACTORS,
+  tokens: [{ name: "USDC" }, { name: "EURC" }],
+  mocks: [
+    { kind: "oracle", name: "feed", tokens: ["USDC", "token"] },
+    { kind: "borrower", name: "taker", lender: "lab", callback: "on_loan", arity: 2, returns: usdc, tokens: ["EURC"] },
+  ],
+  actions: [
+    { kind: "wait", gap: { ledgers: 3, seconds: 15 } },
+    { kind: "deploy", name: "token", code: "token", args: { admin: referenceTo("feed") } },
+    { kind: "deploy", name: "lab", code: "lab", args: { admin } },
+    { kind: "call", contract: "taker", function: "track", args: { token: referenceTo("token") } },
+    ...["USDC", "EURC"].flatMap((token) =>
+      ["token", "lab"].map((spender): PlanAction => ({
+        kind: "approve",
+        token,
+        owners: ["alice"],
+        spender,
+        amount: 5n,
+      })),
+    ),
+    { kind: "approve", token: "USDC", owners: ["alice"], spender: "taker", amount: 5n },
+  ],
+};
+
 for (const [story, files, plan] of [
+  ["mocks and many allowances", LENDER_FILES, MOCKS],
   ["a factory's pool, with signers, allowances and a wait", FACTORY_FILES, FACTORY],
   ["stand-ins, blank code, a token's own mint and stuck calls", ODDMENT_FILES, ODDMENTS],
 ] as const) {
@@ -195,6 +223,14 @@ test("renaming reaches every use of a name, and moves aside what had the new one
   assert.deepEqual(namesIn(plan), ["alice_", "alice", "EURC", "EURC_", "factory", "market"]);
   assert.doesNotMatch(printPlan(plan).join("\n"), /\b(pool|USDC)\b|[[ ]admin[,\]]/);
   assert.deepEqual(ledgerOf(printed(FACTORY_FILES, plan).chain), ledgerOf(run(FACTORY_FILES, plan).chain));
+});
+
+test("renaming reaches the mocks and the starts", () => {
+  const steps = [{ contract: "feed", function: "recover", actor: "alice", args: { to: usdc } }];
+  const names = { feed: "oracle", lab: "bank", USDC: "GOLD", alice: "eve" };
+  const plan = renamed({ ...MOCKS, starts: [{ name: "s", steps }] }, new Map(Object.entries(names)));
+  assert.doesNotMatch(JSON.stringify([plan.mocks, plan.starts]), /"(feed|lab|USDC|alice)"/);
+  assert.equal(printed(LENDER_FILES, plan).suite.starts[0].steps[0].handler.name, "oracle.recover");
 });
 
 test("an actor who is added gets what the first user has", () => {

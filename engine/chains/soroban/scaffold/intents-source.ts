@@ -30,7 +30,7 @@ export function writeIntentsSource(subject: SuiteSubject, spelling: Spelling, hi
     contextLine(plan, ["world", "configure"]),
     'configure({ cases: 128, overLimit: "reject" });',
     "",
-    ...setUp,
+    ...setUp.lines,
     "",
     ...onceDeployed(main, spelling, pack),
   ];

@@ -7,6 +7,7 @@ import {
   type FundAction,
   type PlanAction,
   type PlannedActor,
+  type PlannedMock,
   type Reference,
   referencesIn,
   referenceTo,
@@ -22,7 +23,7 @@ import type { Wasm } from "../wasm-file.js";
 import { asKey, asMember, bracketed, quote } from "./source-text.js";
 import type { Spelling } from "./spelling.js";
 import { fileOf, isAsset, type SuiteContract, type SuiteSubject } from "./suite-contracts.js";
-import { digits, fieldsSource, type ValueContext, valueSource } from "./value-source.js";
+import { digits, fieldsSource, type ValueContext, valueLines, valueSource } from "./value-source.js";
 
 /** In set-up everyone signs, so a call that fewer are to sign is first tried with only those. */
 const SIGNED_BY = [
@@ -43,16 +44,34 @@ export function onceDeployed(contract: SuiteContract, spelling: Spelling, lines:
   return [`if (${spelling.variable(contract.name)}) {`, ...lines.map((line) => line && `  ${line}`), "}"];
 }
 
-/** The code that the actions upload in passing, before any time has gone by. A refused call undoes its uploads. */
-function uploadedInPassing(actions: readonly PlanAction[]): Set<string> {
-  const codes = new Set<string>();
-  for (const action of actions) {
-    if (action.kind === "wait") break;
-    if (!("args" in action) || action.stuck) continue;
-    if (action.kind === "deploy") codes.add(action.code);
-    for (const { $ref, name } of referencesIn(action.args)) if ($ref === "code") codes.add(name);
-  }
-  return codes;
+/** The code that the actions deploy before any time has gone by. A refused deployment undoes its upload. */
+function deployedAtOnce(actions: readonly PlanAction[]): Set<string> {
+  const wait = actions.findIndex(({ kind }) => kind === "wait");
+  const early = wait < 0 ? actions : actions.slice(0, wait);
+  return new Set(early.flatMap((action) => (action.kind === "deploy" && !action.stuck ? action.code : [])));
+}
+
+/** A blank line sets apart each deployment with its own calls, each run of funding and each run of allowances. */
+function beginsGroup(action: PlanAction, previous: PlanAction | undefined): boolean {
+  const isOfTokens = ({ kind }: PlanAction): boolean => kind === "fund" || kind === "approve";
+  if (!previous) return action.kind !== "fund";
+  if (action.kind === "adopt" || previous.kind === "wait") return false;
+  if (isOfTokens(action) || isOfTokens(previous)) return isOfTokens(action) !== isOfTokens(previous);
+  if (action.kind !== "call") return true;
+  const subject = previous.kind === "call" ? previous.contract : "name" in previous && previous.name;
+  return action.contract !== subject;
+}
+
+/** Approvals that follow each other on the same terms, and that give each of some spenders each of some tokens. */
+function approvalsFrom(actions: readonly PlanAction[], first: ApproveAction): ApproveAction[] {
+  const termsOf = ({ owners, amount, ledgers }: ApproveAction): string =>
+    JSON.stringify([owners, `${amount}`, ledgers]);
+  const end = actions.findIndex((it) => it.kind !== "approve" || termsOf(it) !== termsOf(first));
+  const run = actions.slice(0, end < 0 ? undefined : end) as ApproveAction[];
+  const countOf = (keyOf: (action: ApproveAction) => string): number => new Set(run.map(keyOf)).size;
+  const pairs = (): number => countOf(({ token, spender }) => JSON.stringify([token, spender]));
+  while (pairs() < run.length || countOf((it) => it.token) * countOf((it) => it.spender) > run.length) run.pop();
+  return run;
 }
 
 class SetUpPrinter implements ValueContext {
@@ -61,6 +80,8 @@ class SetUpPrinter implements ValueContext {
   /** The names that have a variable by now, and those among them that are contracts. */
   private readonly declared = new Set<string>();
   private readonly clients: string[] = [];
+  /** The variables that hold the hashes of code, by its name. */
+  private readonly hashes = new Map<string, string>();
   /** The terms of the last approval, which the next may share. */
   private allowance: { readonly terms: string; readonly variable: string } | undefined;
 
@@ -72,7 +93,7 @@ class SetUpPrinter implements ValueContext {
   }
 
   print(): void {
-    const { plan, files, snapshot } = this.subject;
+    const { plan, snapshot } = this.subject;
     const { lines, spelling } = this;
     if (snapshot) lines.push(`world.load(${spelling.path(snapshot.path)});`);
     else if (stuckCallsOf(plan).length > 0)
@@ -80,22 +101,29 @@ class SetUpPrinter implements ValueContext {
         "// This set-up is not finished: each call inside `unsolved` was refused. No run holds until it goes through.",
       );
     else lines.push("// This set-up is one that worked. Put in the values that you will deploy with.");
-    const uploaded = uploadedInPassing(plan.actions);
-    for (const { name, path } of files) if (!uploaded.has(name)) lines.push(`world.upload(${spelling.path(path)});`);
     this.actors();
+    this.uploads();
     for (const { name, address } of plan.tokens) {
       const code = assetCodeFor(name);
       const made = `world.asset(${quote(code)}${code === name ? "" : `, { name: ${quote(name)} }`})`;
       this.declareClient(name, address === undefined ? made : this.existing(name, quote(address)));
     }
     for (const { name, answers } of plan.standIns) {
-      lines.push("// It stands in for a contract that was not given. Deploy the real one if you have it.");
+      lines.push("", "// It stands in for a contract that was not given. Deploy the real one if you have it.");
       const start = `const ${spelling.variable(name)} = world.standIn(${quote(name)}, {`;
       lines.push(...bracketed(start, fieldsSource(answers, this), "});"));
       this.declared.add(name);
     }
-    if (plan.actions.some((it) => it.kind === "call" && it.signers)) lines.push(...SIGNED_BY);
-    for (const action of plan.actions) this.action(action);
+    for (const mock of plan.mocks) this.mock(mock);
+    if (plan.actions.some((it) => it.kind === "call" && it.signers)) lines.push("", ...SIGNED_BY);
+    for (let at = 0; at < plan.actions.length;) {
+      const action = plan.actions[at] as PlanAction;
+      if (beginsGroup(action, plan.actions[at - 1])) lines.push("");
+      const approvals = action.kind === "approve" ? approvalsFrom(plan.actions.slice(at), action) : [];
+      if (action.kind === "approve") this.approve(action, approvals);
+      else this.action(action);
+      at += Math.max(1, approvals.length);
+    }
   }
 
   reference({ $ref, name }: Reference): string {
@@ -114,7 +142,7 @@ class SetUpPrinter implements ValueContext {
       case "ethereum_address":
         return `${spelling.variable(name)}.secp256k1.ethereumAddress`;
       case "code":
-        return `world.upload(${spelling.path(fileOf(subject, name).path)})`;
+        return this.hashes.get(fileOf(subject, name).name) as string;
       case "blank":
         return `world.uploadBlank(${valueSource(subject.plan.blanks.find((it) => it.name === name)?.arities ?? {}, this)})`;
       case "opaque": {
@@ -122,6 +150,19 @@ class SetUpPrinter implements ValueContext {
         if (client === undefined) throw new SuiteError("set-up needs a token before it can pass an opaque value", null);
         return `encode(${spelling.variable(client)}, "()", undefined)`;
       }
+    }
+  }
+
+  private uploads(): void {
+    const { plan, files } = this.subject;
+    const deployed = deployedAtOnce(plan.actions);
+    const referred = referencesIn([plan.standIns, plan.mocks, plan.actions, plan.starts]);
+    for (const { name, path } of files) {
+      const upload = `world.upload(${this.spelling.path(path)});`;
+      if (referred.some((it) => it.$ref === "code" && it.name === name)) {
+        this.hashes.set(name, this.spelling.freshForCode(name));
+        this.lines.push(`const ${this.hashes.get(name)} = ${upload}`);
+      } else if (!deployed.has(name)) this.lines.push(upload);
     }
   }
 
@@ -148,7 +189,30 @@ class SetUpPrinter implements ValueContext {
     );
   }
 
-  private action(action: PlanAction): void {
+  private mock(mock: PlannedMock): void {
+    const { name } = mock;
+    const tokens = mock.tokens.map((token) => referenceTo(token));
+    const made = (method: string, options: object): string[] =>
+      valueLines(`const ${this.spelling.variable(name)} = world.${method}(${quote(name)}, `, options, ");", this);
+    if (mock.kind === "oracle") {
+      this.lines.push(
+        "",
+        "// Steps move its prices, and let them go stale.",
+        ...made("mockOracle", { assets: tokens }),
+      );
+    } else {
+      const { lender, callback, arity, returns } = mock;
+      const terms = { lender: referenceTo(lender), callback, arity, ...(returns !== undefined && { returns }), tokens };
+      this.lines.push(
+        "",
+        "// It takes flash loans, and steps decide whether it repays.",
+        ...made("mockBorrower", terms),
+      );
+    }
+    this.declared.add(name);
+  }
+
+  private action(action: Exclude<PlanAction, ApproveAction>): void {
     switch (action.kind) {
       case "deploy":
         return this.deploy(action);
@@ -158,8 +222,6 @@ class SetUpPrinter implements ValueContext {
         return this.adopt(action);
       case "fund":
         return this.fund(action);
-      case "approve":
-        return this.approve(action);
       case "wait": {
         const { ledgers, seconds } = action.gap;
         this.lines.push(`world.advance({ ledgers: ${digits(ledgers)}, seconds: ${digits(seconds)} });`);
@@ -209,15 +271,25 @@ class SetUpPrinter implements ValueContext {
     this.lines.push(`for (const holder of ${this.listOf(holders)}) attempt(() => ${mint});`);
   }
 
-  private approve({ token, owners, spender, amount, ledgers }: ApproveAction): void {
+  private approve({ owners, amount, ledgers }: ApproveAction, all: readonly ApproveAction[]): void {
     const lifetime = ledgers === undefined ? "world.settings.ttl.max - 1" : digits(ledgers);
     const terms = `{ amount: ${digits(amount)}n, expiration_ledger: world.now.ledger + ${lifetime} }`;
     if (this.allowance?.terms !== terms) {
       this.allowance = { terms, variable: this.spelling.fresh("allowance") };
       this.lines.push(`const ${this.allowance.variable} = ${terms};`);
     }
-    const args = `{ from, spender: ${this.reference(referenceTo(spender))}, ...${this.allowance.variable} }`;
-    this.lines.push(`for (const from of ${this.listOf(owners)}) ${this.spelling.variable(token)}.approve(${args});`);
+    const loops: string[] = [];
+    const each = (variable: "token" | "spender"): string => {
+      const names = [...new Set(all.map((action) => action[variable]))];
+      if (names.length === 1) return this.reference(referenceTo(names[0] as string));
+      loops.push(`for (const ${variable} of ${this.listOf(names)})`);
+      return variable;
+    };
+    const token = each("token");
+    const spender = each("spender");
+    const args = `{ from, ${spender === "spender" ? spender : `spender: ${spender}`}, ...${this.allowance.variable} }`;
+    const lines = [...loops, `for (const from of ${this.listOf(owners)}) ${token}.approve(${args});`];
+    this.lines.push(...lines.map((line, depth) => "  ".repeat(depth) + line));
   }
 
   /** A call that was refused stays in the suite, for its user to put right. */
@@ -226,10 +298,9 @@ class SetUpPrinter implements ValueContext {
     { head, separator, args, tail }: { head: string; separator: string; args: object; tail: string },
     stuck: StuckCall | undefined,
   ): void {
-    const fields = fieldsSource(args, this);
     const between = (before: string, after: string): string[] =>
-      fields.length > 0
-        ? bracketed(`${before}${head}${separator}{`, fields, `}${tail}${after}`)
+      Object.keys(args).length > 0
+        ? valueLines(`${before}${head}${separator}`, args, `${tail}${after}`, this)
         : [`${before}${head}${tail}${after}`];
     if (!stuck) {
       this.lines.push(...between(start, ";"));
@@ -273,8 +344,13 @@ class SetUpPrinter implements ValueContext {
   }
 }
 
-export function setUpSource(subject: SuiteSubject, spelling: Spelling): string[] {
+export interface SetUpSource extends ValueContext {
+  readonly lines: readonly string[];
+}
+
+/** It also writes values as they are after set-up. */
+export function setUpSource(subject: SuiteSubject, spelling: Spelling): SetUpSource {
   const printer = new SetUpPrinter(subject, spelling);
   printer.print();
-  return printer.lines;
+  return printer;
 }

@@ -43,7 +43,7 @@ export function asDocComment(doc: string, indent: string): string[] {
 
 export const asComment = (text: string): string => `// ${text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")}`;
 
-const LONGEST_LINE = 116;
+export const LONGEST_LINE = 116;
 
 /** On one line if they fit, and otherwise one to a line. */
 export function bracketed(open: string, items: readonly string[], close: string): string[] {

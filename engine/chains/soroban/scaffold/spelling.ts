@@ -5,19 +5,24 @@ import { claimIdentifier, quote } from "./source-text.js";
 /** A contract's types, and the module that a suite imports them from. */
 export type ImportedTypes = DeclarationFile & { readonly module: string };
 
-export const HELPERS = ["advance", "amount", "attempt", "encode", "fc", "liveArguments", "oneOf", "suite"];
+export const HELPERS = ["advance", "attempt", "encode", "liveArguments", "oneOf", "suite"];
 export const PACKS = ["authChecks", "growthChecks", "livenessChecks", "tokenChecks", "valueChecks"];
 const LOCALS = `differential intents users context world handler invariant unsolved configure everyone admins
-  tokens live checked actor args from holder token signedBy require module exports`.split(/\s+/);
+  tokens live checked from holder spender token signedBy start calling donating liveCalls mockHandlers
+  require module exports`.split(/\s+/);
 
 export class Spelling {
   private readonly taken = new Set([...HELPERS, ...PACKS, ...LOCALS]);
   private readonly variables = new Map<string, string>();
 
-  /** @param types By the code's name. A suite that nobody will read has none. */
+  /**
+   * @param types By the code's name. A suite that nobody will read has none.
+   * @param shortNames The words for a variable, where they are not the whole name.
+   */
   constructor(
     private readonly pathOf: (path: string) => string,
     readonly types: ReadonlyMap<string, ImportedTypes>,
+    private readonly shortNames: ReadonlyMap<string, string> = new Map(),
   ) {}
 
   variable(name: string): string {
@@ -28,7 +33,16 @@ export class Spelling {
 
   /** A variable for something that has no name in the plan. */
   fresh(words: string): string {
-    return claimIdentifier(words, this.taken, false);
+    const plain = claimIdentifier(words, new Set(), false);
+    let variable = plain;
+    for (let copy = 2; this.taken.has(variable); copy++) variable = `${plain}${copy}`;
+    this.taken.add(variable);
+    return variable;
+  }
+
+  /** A variable for the hash of a file's code. */
+  freshForCode(code: string): string {
+    return this.fresh(`${this.shortNames.get(code) ?? code} code`);
   }
 
   /** In quotes. */
@@ -39,6 +53,7 @@ export class Spelling {
   private wordsFor(name: string): string {
     const isAssetCodeOrAddress = /^[A-Z]+$|^C[A-Z\d]{3}_[A-Z\d]{6}$/.test(name);
     if (isAssetCodeOrAddress) return name.toLowerCase();
-    return this.taken.has(name) ? `${name} contract` : name;
+    const words = this.shortNames.get(name) ?? name;
+    return this.taken.has(words) ? `${words} contract` : words;
   }
 }

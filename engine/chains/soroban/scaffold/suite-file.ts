@@ -5,11 +5,15 @@ import { HELPERS, type Spelling } from "./spelling.js";
 export function suiteFile(name: string, body: readonly string[], packs: readonly string[], spelling: Spelling): string {
   const code = body.join("\n").replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, "");
   const helpers = HELPERS.filter((helper) => helper === "suite" || new RegExp(`(?<![.\\w])${helper}[.(]`).test(code));
-  const types = [...spelling.types.values()];
+  const isUsed = (type: string): boolean => new RegExp(`(<|, )${type}[,>]`).test(code);
+  const imports = [...spelling.types.values()].map(
+    ({ methods, constructorArgs, module }) =>
+      `import type { ${[methods, ...[constructorArgs].filter(isUsed)].join(", ")} } from ${quote(module)};`,
+  );
   return [
     `import { ${helpers.join(", ")} } from "squall-fuzz";`,
     `import { ${packs.toSorted().join(", ")} } from "squall-fuzz/packs";`,
-    ...types.map((it) => `import type { ${it.methods}, ${it.constructorArgs} } from ${quote(it.module)};`),
+    ...imports,
     "",
     `suite(${quote(name)}, (context) => {`,
     ...body.map((line) => line && `  ${line}`),

@@ -2,9 +2,11 @@
 import { isAnyToken } from "../sep41.js";
 import type { Wasm } from "../wasm-file.js";
 import { handlersSource } from "./handler-source.js";
+import { donationHandlersOf } from "./planned-handlers.js";
 import { contextLine, onceDeployed, setUpSource } from "./set-up-source.js";
 import { asMember } from "./source-text.js";
 import { PACKS, type Spelling } from "./spelling.js";
+import { startsSource } from "./starts-source.js";
 import { isAsset, type SuiteContract, type SuiteSubject, tokensOf } from "./suite-contracts.js";
 import { suiteFile } from "./suite-file.js";
 
@@ -47,8 +49,8 @@ export function writeSuiteSource(subject: SuiteSubject, spelling: Spelling): str
   const mainVariable = spelling.variable(main.name);
   const setUp = setUpSource(subject, spelling);
   const contracts = [main, ...subject.contracts.filter((it) => it !== main)];
-  const deployed = contracts.length > 1 ? contracts.filter(({ isDeployed }) => isDeployed) : [];
-  const passable = [...deployed, ...plan.standIns].map(({ name }) => name);
+  const deployed = contracts.length > 1 ? subject.contracts.filter(({ isDeployed }) => isDeployed) : [];
+  const passable = [...deployed, ...plan.standIns, ...plan.mocks].map(({ name }) => name);
   const handlers = contracts.flatMap((contract) => {
     const lines = handlersSource(contract, subject, spelling);
     return lines.length > 0 ? ["", ...onceDeployed(contract, spelling, lines)] : [];
@@ -62,23 +64,36 @@ export function writeSuiteSource(subject: SuiteSubject, spelling: Spelling): str
     checks.push(`differential(context, { contract: ${mainVariable}, ${options} });`);
     packs.push("differential");
   }
+  const mocks = plan.mocks.map(({ name }) => name);
+  const starts = startsSource(subject, setUp, spelling);
+  const donates = contracts.some((contract) => donationHandlersOf(contract, subject).length > 0);
   const body = [
-    contextLine(plan, ["world", "handler", "invariant", "configure"]),
+    contextLine(plan, ["world", "handler", ...(starts.length > 0 ? ["start"] : []), "invariant", "configure"]),
     "// The arguments are arbitrary, so a trap or a call that is too costly is only a refusal.",
     'configure({ panics: "reject", overLimit: "reject", advance: advance.oneOf(0, advance.aimed()) });',
     "",
-    ...setUp,
+    ...setUp.lines,
     "",
     `const tokens = ${listOf(tokensOf(subject).all)};`,
     `const live = liveArguments(world, { actors: everyone, tokens${passable.length > 0 ? `, contracts: ${listOf(passable)}` : ""} });`,
+    `const { calling${donates ? ", donating" : ""} } = liveCalls(live, { actors: everyone });`,
     "",
-    "// A run holds only if each of these succeeds, and changes the state where it says so. One that is `spent` need not.",
+    "// A run holds only if each of these changes the state, unless it says otherwise. `by` is who signs.",
     ...handlers.slice(1),
+    ...(mocks.length > 0 ? ["", `mockHandlers(context, { mocks: ${listOf(mocks)}, actors: everyone });`] : []),
+    ...(starts.length > 0
+      ? ["", "// Some cases begin with these steps, which chance would seldom find.", ...starts]
+      : []),
     "",
     ...checks,
     "",
     "// Those know nothing of what the contract is for. Say here what else must always hold.",
     `// ${sampleInvariant(main.wasm, mainVariable)}`,
   ];
-  return suiteFile(subject.name, body, packs, spelling);
+  return suiteFile(
+    subject.name,
+    body,
+    [...packs, "liveCalls", ...(mocks.length > 0 ? ["mockHandlers"] : [])],
+    spelling,
+  );
 }

@@ -1,7 +1,7 @@
 // A plan's values as TypeScript.
 import { isReference, type Reference } from "../../../contract/set-up-plan.js";
 import { isRecord } from "../../../core/values/plain-data.js";
-import { asKey, quote } from "./source-text.js";
+import { asKey, LONGEST_LINE, quote } from "./source-text.js";
 
 const TEN_YEARS = 315_360_000n;
 
@@ -43,4 +43,21 @@ export function valueSource(value: unknown, context: ValueContext): string {
   if (typeof value === "bigint") return bigintSource(value, context.now);
   if (typeof value === "string") return quote(value);
   return typeof value === "number" ? digits(value) : String(value);
+}
+
+/**
+ * A value between two texts: on one line if it fits, and otherwise with each of its parts on lines of their own.
+ * @param before It begins with the line's indent.
+ */
+export function valueLines(before: string, value: unknown, after: string, context: ValueContext): string[] {
+  const line = before + valueSource(value, context) + after;
+  const isList = Array.isArray(value);
+  if (line.length <= LONGEST_LINE || isReference(value) || !(isList || isRecord(value))) return [line];
+  const indent = " ".repeat(before.length - before.trimStart().length);
+  const parts = Object.entries(value).flatMap(([key, part]) => {
+    if (isList) return valueLines(`${indent}  `, part, ",", context);
+    if (isReference(part)) return `${indent}  ${fieldsSource({ [key]: part }, context).join()},`;
+    return valueLines(`${indent}  ${asKey(key)}: `, part, ",", context);
+  });
+  return [before + (isList ? "[" : "{"), ...parts, indent + (isList ? "]" : "}") + after];
 }

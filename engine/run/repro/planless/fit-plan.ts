@@ -7,7 +7,7 @@ import { loadScaffolder } from "../../../chains/registry.js";
 import { buildSuite } from "../../../contract/build-suite.js";
 import type { Overrides } from "../../../contract/overrides.js";
 import type { Scaffolder } from "../../../contract/scaffolder.js";
-import type { SetupPlan } from "../../../contract/set-up-plan.js";
+import { contractsOf, type SetupPlan } from "../../../contract/set-up-plan.js";
 import type { ContractsTarget, PlannedTarget } from "../../../contract/target.js";
 import { nameCodeFiles } from "../../../contract/usual-names.js";
 import { SuiteError } from "../../../core/errors.js";
@@ -20,8 +20,9 @@ import { recordedSources, showsRecord, stepsEndingAsRecorded } from "../../../re
 import type { Repro } from "../../../repro/syntax.js";
 import { loadGenerated } from "../../loader.js";
 import { generatedSource } from "../../no-suite/generated-source.js";
+import { planContracts } from "../../no-suite/learn.js";
 import { barest } from "./barest.js";
-import { namingsFor } from "./names.js";
+import { namesMeantBy, namingsFor } from "./names.js";
 
 /** A setting that the contract refuses costs one call. One that it accepts costs a whole set-up and a replay. */
 const MOST_SETTINGS_TRIED = 300;
@@ -52,16 +53,29 @@ class PlanFitter {
 
   fit(): FittedPlan {
     const { target, repro } = this;
-    const namings = namingsFor(target, repro);
-    const bare = namings.map(barest);
-    for (const plan of [...bare, ...namings]) {
-      const scored = this.score(plan);
-      if (scored.showsRecord) return scored;
+    const bare: SetupPlan[] = [];
+    for (const learned of this.learnedPlans()) {
+      const namings = namingsFor({ ...target, plan: learned }, repro);
+      const barestOnes = namings.map((plan) => barest(plan, namesMeantBy(repro)));
+      bare.push(...barestOnes);
+      for (const plan of [...barestOnes, ...namings]) {
+        const scored = this.score(plan);
+        if (scored.showsRecord) return scored;
+      }
     }
     const nearest = bestOf([...this.scored.values()]);
     // Other settings are only ever a way to show a violation. They must not be used to make a file pass.
     if (target.kind !== "contracts" || recordedSources(repro).length === 0) return nearest;
     return this.varySettings(target, bestOf(bare.map((plan) => this.score(plan))).plan) ?? nearest;
+  }
+
+  /** The file's day deployed every contract itself. If a factory makes the main one now, that is learned without the others too. */
+  private *learnedPlans(): Generator<SetupPlan> {
+    const { target, scaffolder } = this;
+    yield target.plan;
+    const [main] = nameCodeFiles([target.file]);
+    const isMade = contractsOf(target.plan).some((it) => it.kind === "adopt" && it.code === main?.name);
+    if (target.kind === "contracts" && isMade) yield planContracts(scaffolder, { ...target, others: [] });
   }
 
   private varySettings(target: ContractsTarget, plan: SetupPlan): FittedPlan | undefined {

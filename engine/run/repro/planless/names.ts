@@ -24,9 +24,16 @@ function namesUsedBy(repro: Repro): Set<string> {
   return names;
 }
 
+/** All that the file may mean: its actors, its arguments, its suite, and the contracts whose handlers it takes. */
+export const namesMeantBy = (repro: Repro): string[] => [
+  ...namesUsedBy(repro),
+  ...callsOf(repro).flatMap(({ handler }) => handler.text.split(/\.(?:transfer_to_)?/)),
+  repro.suite?.name.text ?? "",
+];
+
 /** Users and tokens in order, the first admin, and each file's first contract. An address follows from such a name. */
 function withUsualNames(target: PlannedTarget, suite: string): SetupPlan {
-  const { plan } = target;
+  const plan = { ...target.plan, starts: [], shut: [] };
   const newNames = new Map<string, string>();
   const inOrder = (all: readonly { readonly name: string }[], names: readonly string[]): void => {
     for (const [at, { name }] of all.slice(0, names.length).entries()) newNames.set(name, names[at] as string);
@@ -92,7 +99,7 @@ export function namingsFor(target: PlannedTarget, repro: Repro): SetupPlan[] {
   const present = namesIn(usual);
   const missing = [...used].filter((it) => !isAmong([...present, ...USER_NAMES, ...TOKEN_NAMES, ADMIN_NAME], it));
   const isSpare = (name: string): boolean => !used.has(name) && !isAmong([...USER_NAMES, ADMIN_NAME], name);
-  const spare = [...usual.actors, ...usual.standIns].map(({ name }) => name).filter(isSpare);
+  const spare = [...usual.actors, ...usual.standIns, ...usual.mocks].map(({ name }) => name).filter(isSpare);
 
   const namings: SetupPlan[] = [];
   for (const matching of matchings(missing.slice(0, MOST_MATCHINGS), spare)) {

@@ -1,0 +1,45 @@
+// Plans that were learned before, kept by the code that they were learned from.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { deserialize, serialize } from "node:v8";
+import type { Scaffolder } from "../../contract/scaffolder.js";
+import type { SetupPlan } from "../../contract/set-up-plan.js";
+import type { CodeFile } from "../../contract/usual-names.js";
+import { CacheFolder } from "../../io/cache-folder.js";
+import { packagePath, version } from "../../package/info.js";
+
+/**
+ * All that a plan depends on besides the code. The worker's bundle imports the rest of the engine by names that are
+ * hashes of its contents. The sandboxes and mocks are too large to read on every run.
+ */
+function buildOfSquall(): Buffer {
+  const binaries = readdirSync(packagePath("dist/native")).map((name) => {
+    const { size, mtimeMs } = statSync(packagePath(`dist/native/${name}`));
+    return [name, size, mtimeMs];
+  });
+  const rest = JSON.stringify([version, process.versions.v8, binaries]);
+  return Buffer.concat([readFileSync(packagePath("dist/lib/worker.js")), Buffer.from(rest)]);
+}
+
+const cache = new CacheFolder("plans", { mostEntries: 500, edition: buildOfSquall });
+
+/** It does not depend on the order of the files, nor on where they lie. */
+function entryFor(scaffolder: Scaffolder, files: readonly CodeFile[], pack: string | undefined): string {
+  const codes = files.map(({ name, path }) => JSON.stringify([name, scaffolder.hashOf(path)])).sort();
+  return createHash("sha256").update(JSON.stringify({ codes, pack })).digest("hex");
+}
+
+export function cachedPlan(
+  scaffolder: Scaffolder,
+  files: readonly CodeFile[],
+  pack: string | undefined,
+  learn: () => SetupPlan,
+): SetupPlan {
+  const entry = entryFor(scaffolder, files, pack);
+  const stored = cache.read(entry);
+  if (stored) return deserialize(stored) as SetupPlan;
+  const plan = learn();
+  // A build may have replaced a file meanwhile.
+  if (entryFor(scaffolder, files, pack) === entry) cache.write(entry, serialize(plan));
+  return plan;
+}
