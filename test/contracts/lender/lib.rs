@@ -102,6 +102,12 @@ impl Lender {
         lend_on_terms(&env, &receiver, amount);
     }
 
+    /// Passes a payment on, which costs the contract nothing.
+    pub fn forward(env: Env, from: Address, to: Address, amount: i128) {
+        from.require_auth();
+        token(&env).transfer(&from, &to, &amount);
+    }
+
     pub fn buy(env: Env, from: Address, oracle: Address, amount: i128) -> Outcome {
         from.require_auth();
         if amount <= 0 {

@@ -24,7 +24,7 @@ const lendingBy = (styles: readonly string[]) => (context: SuiteContext) => {
     context.handler(style, {
       actors,
       args: () => fc.record({ amount: amount(1000n, 200n * ONE) }),
-      call: (from, args) => lender[style]?.({ ...args, receiver: borrower, ...(style === "as_debt" && { from }) }),
+      call: (from, args) => lender[style]({ ...args, receiver: borrower, ...(style === "as_debt" && { from }) }),
     });
   }
   mockHandlers(context, { mocks: borrower, actors });
@@ -32,12 +32,12 @@ const lendingBy = (styles: readonly string[]) => (context: SuiteContext) => {
 };
 
 /** The invariants that have findings, and those that have warnings. */
-const accused = ({ findings, warnings = [] }: ReturnType<typeof fuzz>) =>
+const accused = ({ findings, warnings }: ReturnType<typeof fuzz>) =>
   [findings, warnings].map((list) => list.map(({ violation }) => violation.source));
 
 test("a lender that lets the borrower keep a loan is found", () => {
   const [finding] = fuzz(lendingBy(["trusting"]), { cases: 20 }).findings;
-  assert.match(finding?.violation.message ?? "", /trusting let borrower keep .* no debt was recorded/);
+  assert.match(finding.violation.message, /trusting let borrower keep .* no debt was recorded/);
   assert.deepEqual(story(finding), ['alice borrower.set_mode(mode: "Keep")', "alice trusting(amount: 1000n)"]);
 });
 
@@ -55,13 +55,25 @@ test("a payment that buys nothing only since the price has crashed is no finding
   const run = fuzz(
     (context) => {
       const { actors, lender, oracle, checked } = market(context);
-      context.handler("buy", { actors, call: (from) => lender.buy?.({ from, oracle, amount: 2n * ONE }) });
+      context.handler("buy", { actors, call: (from) => lender.buy({ from, oracle, amount: 2n * ONE }) });
       mockHandlers(context, { mocks: oracle, actors });
       valueChecks(context, checked);
     },
     { cases: 20 },
   );
   assert.deepEqual(accused(run), [[], ["payments_are_credited"]]);
+});
+
+test("what a mock pays for is no free payout", () => {
+  const run = fuzz(
+    (context) => {
+      const { actors, lender, borrower, checked } = market(context);
+      context.handler("forward", { actors, call: (to) => lender.forward({ from: borrower, to, amount: ONE }) });
+      for (const pack of [authChecks, valueChecks]) pack(context, checked);
+    },
+    { cases: 2 },
+  );
+  assert.deepEqual([run.status, ...accused(run)], ["held", [], []]);
 });
 
 test("the checks refuse to judge a mock", () => {

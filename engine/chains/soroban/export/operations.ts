@@ -8,7 +8,7 @@ import { addon } from "../sandbox/addon.js";
 import { XdrReader, XdrWriter } from "../sandbox/xdr.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
-import { readWasm } from "../wasm-file.js";
+import { inspectWasm, readWasm } from "../wasm-file.js";
 import { readTyped, type TypedValue } from "../spec/typed-value.js";
 import { xdrOf } from "../reported.js";
 
@@ -114,6 +114,14 @@ export function standInOf({ setup }: Report, hash: string): Buffer | undefined {
   const upload = setup.actions.find((action) => action.kind === "upload" && action.hash === hash);
   return upload?.kind === "upload" && upload.stand_in ? Buffer.from(upload.stand_in, "base64") : undefined;
 }
+
+/** By hash, that of every stand-in and mock. */
+export const carriedCodeOf = ({ setup }: Report): [string, Code][] =>
+  setup.actions.flatMap((action): [string, Code][] => {
+    if (action.kind !== "upload" || !action.stand_in) return [];
+    const { spec } = readRecorded(action.stand_in, ({ buffer }) => inspectWasm(buffer));
+    return [[action.hash, { file: "a stand-in or a mock", spec }]];
+  });
 
 /** For whatever must make the starting state again outside Squall. @param what Such as "a Rust test". */
 export function requireRebuildable({ setup }: Report, what: string): void {

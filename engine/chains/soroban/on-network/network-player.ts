@@ -15,7 +15,7 @@ import { type Gap, SECONDS_PER_LEDGER } from "../../../core/time/gap.js";
 import { spell } from "../../../core/values/spell.js";
 import type { CallReport, Finding, Report, SetupAction, StepReport } from "../../../protocol/report.js";
 import { namer } from "../../../wording/text.js";
-import { type Code, codeOf, lastingCalls, specOf, standInOf } from "../export/operations.js";
+import { carriedCodeOf, type Code, codeOf, lastingCalls, specOf, standInOf } from "../export/operations.js";
 import { networkNamed } from "../network.js";
 import { CONSTRUCTOR } from "../spec/contract-spec.js";
 import type { Connection, TransactionEnding } from "./connection.js";
@@ -45,7 +45,7 @@ export class NetworkPlayer {
     private readonly tell: (deed: NetworkAction) => void,
   ) {
     this.translator = new Translator(networkNamed(connection.passphrase));
-    this.code = codeOf(report);
+    this.code = new Map([...codeOf(report), ...carriedCodeOf(report)]);
     this.payer = ([...keys.values()][0] as NetworkKey).key;
     for (const [strkey, { key }] of keys) this.translator.addresses.set(strkey, key.publicKey());
     for (const action of report.setup.actions) if (action.kind === "call") this.operationOf(action.call, this.start);
@@ -99,7 +99,7 @@ export class NetworkPlayer {
       return this.classic(`${action.strkey} trusts ${code}`, this.keyOf(action.strkey), trust);
     }
     if (action.kind !== "upload") return;
-    const { file = "a stand-in" } = this.code.get(action.hash) ?? {};
+    const { file = "" } = this.code.get(action.hash) ?? {};
     const operation = Operation.uploadContractWasm({ wasm: standInOf(this.report, action.hash) ?? readFileSync(file) });
     this.judge(
       `upload ${file}`,

@@ -28,7 +28,7 @@ export const lowersOnlyOwnRecords: StepRule = ({ checked: { records }, call, his
     .filter(isAmount)
     .map(({ value }) => absolute(value))
     .filter((amount) => amount >= LEAST_DISTINCTIVE_AMOUNT);
-  if (amounts.length === 0 || isPrivileged || call.payments.length > 0) return undefined;
+  if (amounts.length === 0 || isPrivileged || call.isPaidFor) return undefined;
   // One who gives something up may be repaying another's debt, or liquidating it.
   const costsSigner = (change: SlotChange): boolean =>
     change.delta < 0n && records.holdersOf(change).some((holder) => call.signers.includes(holder));
@@ -47,7 +47,7 @@ export const lowersOnlyOwnRecords: StepRule = ({ checked: { records }, call, his
 
 /** Of numbered things, such as NFTs. Only a transfer counts, as what has expired may be anyone's to take. */
 export const handsOverOnlyOwnItems: StepRule = ({ checked, call, history, isPrivileged }) => {
-  if (!says(call.function, "sends") || isPrivileged || call.payments.length > 0) return undefined;
+  if (!says(call.function, "sends") || isPrivileged || call.isPaidFor) return undefined;
   const { isAddress } = checked.port.addresses;
   const changesHolder = ({ slot, before, after }: SlotChange): boolean =>
     slot.isNumbered &&

@@ -17,7 +17,7 @@ const TIP_DIVISOR = 10n;
 const VARIANT_SAMPLES = 8;
 
 const isUnprivilegedPayout = ({ call, isPrivileged }: JudgedStep): boolean =>
-  call.receipts.length > 0 && call.payments.length === 0 && !isPrivileged;
+  call.receipts.length > 0 && !call.isPaidFor && !isPrivileged;
 
 interface NewcomerPayout extends Flow {
   readonly isTip: boolean;

@@ -87,7 +87,7 @@ export const settingsNeedAnAdmin: StepRule = (step) => {
   // An approval is of no use for a value that it does not cover, so its call is still tried with others.
   if (isPrivileged && !approval) return true;
   // What is paid for is bought, like the lead in an auction.
-  if (call.payments.length > 0 || isInitializerName(call.function)) return undefined;
+  if (call.isPaidFor || isInitializerName(call.function)) return undefined;
   if (call.effects.upgraded.length > 0 && !isPrivileged)
     return finding(`${call.function} replaced the contract's code, and no admin had to sign.`);
   if (call.changes.length === 0) return true;

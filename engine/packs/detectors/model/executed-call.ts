@@ -73,6 +73,11 @@ export class ExecutedCall {
     return this.flows.some(({ holder, change }) => change < 0n && this.checked.port.mockAt?.(holder) !== undefined);
   }
 
+  /** By a person, or by a mock that stands in for one. */
+  get isPaidFor(): boolean {
+    return this.payments.length > 0 || this.isPaidByMock;
+  }
+
   changeFor(holder: string, token: string): bigint {
     return this.flows.find((flow) => flow.holder === holder && flow.token === token)?.change ?? 0n;
   }

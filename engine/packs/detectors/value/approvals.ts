@@ -6,7 +6,7 @@ import { amountText } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 
 export const approvalsPayOnce: StepRule = ({ checked, call, approval, instead, afterwards }) => {
-  if (!approval || call.payments.length > 0) return undefined;
+  if (!approval || call.isPaidFor) return undefined;
   const amounts = call.scalars.filter(isAmount);
   const receipt = call.receipts.find(({ change }) => amounts.some(({ value }) => value === change));
   if (!receipt) return undefined;

@@ -15,7 +15,7 @@ const paysSomeone = ({ receipts }: ExecutedCall): boolean => receipts.length > 0
 /** False also for a payout that is an admin's to make as often as they like. */
 function isUsersPayout({ checked, call, history, isPrivileged, approval }: JudgedStep): boolean {
   const { signers, payees } = call;
-  if (payees.length === 0 || call.payments.length > 0) return false;
+  if (payees.length === 0 || call.isPaidFor) return false;
   if ([...signers, ...payees].some(checked.people.isAdmin)) return false;
   // One whom an admin has named may be a treasurer, or only on a list of those who may claim.
   const isAtSignersDiscretion =

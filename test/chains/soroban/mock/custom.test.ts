@@ -1,14 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addressOf, attempt, callsMadeBy, type MockFunctions, type World } from "../../../../engine/index.js";
+import {
+  addressOf,
+  attempt,
+  callsMadeBy,
+  type MockBody,
+  type MockFunctions,
+  type World,
+} from "../../../../engine/index.js";
 import { inSetUp, refusalOf } from "../../../support/in-process.js";
 
 const COUNTER: MockFunctions = {
-  count: { args: {}, returns: "u32", call: (_, self) => self.storage.get("count") ?? 0 },
+  count: { args: {}, returns: "u32", run: (_, self) => self.storage.get("count") ?? 0 },
   add: {
     args: { by: "u32" },
     returns: "u32",
-    call({ by }: { by: number }, self) {
+    run({ by }: { by: number }, self) {
       const count = (self.storage.get<number>("count") ?? 0) + by;
       self.storage.set("count", count);
       self.emit(["added", self], by);
@@ -40,22 +47,21 @@ test("a call of a mock has its events, its writes and its cost, and nothing of i
     const counter = counterIn(world);
     const [call, read] = callsMadeBy(() => [counter.add({ by: 2 }), counter.count()]);
     assert.deepEqual(
-      call?.events.map(({ topics, data }) => [topics, data]),
+      call.events.map(({ topics, data }) => [topics, data]),
       [[["added", addressOf(counter)], 2]],
     );
-    assert.deepEqual([call.storage.map(({ kind }) => kind), read?.changedState], [["instance"], false]);
+    assert.deepEqual([call.storage.map(({ kind }) => kind), read.changedState], [["instance"], false]);
     assert.deepEqual([call.resources?.footprintEntries, call.resources?.writeEntries], [2, 1]);
     assert.ok((call.resources?.fee ?? 0) > 0);
   });
 });
 
-function flashLoan(world: World, onLoan: MockFunctions[string] & object) {
+function flashLoan(world: World, run: MockBody) {
   const [alice] = world.actors("alice");
   const usdc = world.asset("USDC");
   const lender = world.deploy("lender", "lender.wasm", { token: usdc });
-  const call = "call" in onLoan && typeof onLoan !== "function" ? onLoan.call : onLoan;
   const receiver = world.mock("receiver", {
-    on_loan: { args: { fee: "i128", token: "Address", amount: "i128" }, call },
+    on_loan: { args: { fee: "i128", token: "Address", amount: "i128" }, run },
   });
   usdc.fund(lender, 1000n).fund(receiver, 7n);
   return { alice, usdc, lender, receiver };
@@ -87,7 +93,7 @@ for (const auth of ["strict", "real"] as const) {
       const agent = world.mock("agent", {
         buy: {
           args: { owner: "Address", lends: "bool" },
-          call({ owner, lends }, self) {
+          run({ owner, lends }, self) {
             self.requireAuth(owner);
             if (lends) self.authorize(() => usdc.transfer({ from: self, to: lender, amount: 5n }));
             lender.buy({ from: self, oracle, amount: 5n });
@@ -138,7 +144,7 @@ test("a mock takes signatures, types and errors from a spec, and untyped values 
           asset.tag === "Stellar" ? { price: 3n, timestamp: world.now.timestamp } : self.refuse("NoSuchGroup"),
         echo: {
           args: { value: "Val" },
-          call({ value }, self) {
+          run({ value }, self) {
             self.storage.set([self, 1], value);
             assert.deepEqual(self.storage.get([addressOf(self), 1]), { count: 5n, tags: new Map([[1, "now"]]) });
             return self.rawArgs.value;
@@ -165,7 +171,7 @@ test("a mock that is written wrongly is refused when it is declared", () => {
       declare("a", ({ to }: { to: string }) => to),
       /mock a.pay does not say what arguments it takes/,
     );
-    assert.throws(declare("b", { args: { to: "Adress" }, call: () => 1 }), /mock b.pay: .* no type "Adress"/);
+    assert.throws(declare("b", { args: { to: "Adress" }, run: () => 1 }), /mock b.pay: .* no type "Adress"/);
     assert.throws(
       declare("c", async () => Promise.resolve(1)),
       /mock c.pay is async/,

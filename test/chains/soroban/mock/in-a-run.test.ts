@@ -11,7 +11,7 @@ const hiddenCallOf =
   (bodyIn: (world: World) => MockBody, type = "u32") =>
   (context: SuiteContext) => {
     const { world, handler, invariant } = context;
-    const target = world.mock("faulty", { pay: { args: { amount: type }, returns: "u32", call: bodyIn(world) } });
+    const target = world.mock("faulty", { pay: { args: { amount: type }, returns: "u32", run: bodyIn(world) } });
     const relay = world.deploy("relay", "relay.wasm");
     handler("pay", {
       actors: world.actors("alice"),
@@ -88,8 +88,8 @@ test("a read through a mock is not remembered past a change of ghost, time or st
     const actors = world.actors("alice");
     const model = world.ghost({ ghostly: 0, stored: 0 });
     const target = world.mock("feed", {
-      set: { args: { value: "u32" }, call: ({ value }, self) => self.storage.set("value", value) },
-      get: { args: {}, call: (_, self) => [model.value.ghostly, self.storage.get("value") ?? 0, world.now.ledger] },
+      set: { args: { value: "u32" }, run: ({ value }, self) => self.storage.set("value", value) },
+      get: { args: {}, run: (_, self) => [model.value.ghostly, self.storage.get("value") ?? 0, world.now.ledger] },
     });
     const relay = world.deploy("relay", "relay.wasm");
     const args = () => fc.record({ value: fc.nat(2) });
@@ -110,10 +110,10 @@ test("a finding that needs a mock's storage shrinks, and has the mock's frames",
     const usdc = world.asset("USDC");
     const lender = world.deploy("lender", "lender.wasm", { token: usdc });
     const receiver = world.mock("receiver", {
-      set_tip: { args: { tip: "i128" }, call: ({ tip }, self) => self.storage.set("tip", tip) },
+      set_tip: { args: { tip: "i128" }, run: ({ tip }, self) => self.storage.set("tip", tip) },
       on_loan: {
         args: { fee: "i128", token: "Address", amount: "i128" },
-        call({ amount }, self) {
+        run({ amount }, self) {
           usdc.transfer({ from: self, to: lender, amount: amount + (self.storage.get<bigint>("tip") ?? 0n) });
         },
       },
@@ -129,7 +129,7 @@ test("a finding that needs a mock's storage shrinks, and has the mock's frames",
   });
   assert.deepEqual(story(findings[0]), ["alice tip(tip: 2n)", "alice borrow()"]);
   const [root] = findings[0]?.log.steps[1]?.calls[0]?.tree ?? [];
-  const callback = root?.calls.find((frame) => frame.function === "on_loan");
+  const callback = root.calls.find((frame) => frame.function === "on_loan");
   assert.deepEqual(
     callback?.calls.map((frame) => frame.function),
     ["transfer"],
@@ -142,7 +142,7 @@ test("a twin has its own copy of a mock's storage", () => {
       const total = world.mock("total", {
         add: {
           args: { by: "u32" },
-          call({ by }, self) {
+          run({ by }, self) {
             self.storage.set("sum", (self.storage.get<number>("sum") ?? 0) + by);
             return self.storage.get("sum");
           },
@@ -160,7 +160,7 @@ test("a twin has its own copy of a mock's storage", () => {
 test("a call that is traced, and so run again, gets the same answers", () => {
   inSetUp(({ world }) => {
     const oracle = world.mock("oracle", {
-      lastprice: { args: { asset: "Val" }, call: () => ({ price: 3n, timestamp: { u64: 0n } }) },
+      lastprice: { args: { asset: "Val" }, run: () => ({ price: 3n, timestamp: { u64: 0n } }) },
     });
     const [alice] = world.actors("alice");
     const lender = world.deploy("lender", "lender.wasm", { token: world.asset("USDC").fund(alice, 10n ** 15n) });

@@ -65,7 +65,7 @@ for (const [style, satisfiedBy] of Object.entries({
         configure({ auth });
         const { alice, borrower, lender } =
           style === "silent" ? lending(world, "on_silent_loan", 0) : lending(world, "on_loan", 3);
-        const works = (amount: bigint) => !attempt(() => lender[style]?.({ receiver: borrower, amount })).error;
+        const works = (amount: bigint) => !attempt(() => lender[style]({ receiver: borrower, amount })).error;
         const modes = (["Repay", "Transfer", "Approve", "SkipFee", "Short", "Keep"] as const).filter((mode) =>
           world.probe({ signers: [alice] }, () => {
             borrower.set_mode({ mode });
@@ -91,7 +91,7 @@ test("the borrower finds a token that it was not told of, and a total, inside a 
     const lender = world.mock("lender", {
       lend: {
         args: {},
-        call(_, self) {
+        run(_, self) {
           token.transfer({ from: self, to: borrower, amount: 500n });
           return self.call(borrower, "lent", alice, self, { due: 503n, terms: [token, 500n] });
         },

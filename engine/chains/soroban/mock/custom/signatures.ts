@@ -23,17 +23,17 @@ const argumentTypes = z
 const functionsSchema = z.record(
   functionName,
   z.preprocess(
-    (it) => (typeof it === "function" ? { call: it } : it),
+    (it) => (typeof it === "function" ? { run: it } : it),
     z.strictObject(
-      { args: argumentTypes.optional(), returns: z.string().optional(), call: body },
-      "expected a function, or { args, returns, call }",
+      { args: argumentTypes.optional(), returns: z.string().optional(), run: body },
+      "expected a function, or { args, returns, run }",
     ),
   ),
 );
 
 function entryOf(
   name: string,
-  { args, returns, call }: MockFunction,
+  { args, returns, run }: MockFunction,
   place: string,
   like?: ContractSpec,
 ): FunctionEntry {
@@ -46,9 +46,9 @@ function entryOf(
     }
   };
   // The host calls a function only with the number of arguments that it has. Any other call would merely be refused.
-  if (!args && !model && call.length > 0) {
+  if (!args && !model && run.length > 0) {
     const lack = like ? `\`like\` has no such function. ${suggest(name, [...like.functions.keys()])} ` : "";
-    const advice = 'Write it as { args: { to: "Address" }, call }, with `args: {}` if it takes none.';
+    const advice = 'Write it as { args: { to: "Address" }, run }, with `args: {}` if it takes none.';
     throw new SuiteError(`${place} does not say what arguments it takes. ${lack}${advice}`);
   }
   const inputs = args && Object.entries(args).map(([input, type]) => ({ name: input, type: typeOf(type) }));
@@ -59,8 +59,8 @@ function entryOf(
 export function declareFunctions(mock: string, given: MockFunctions, like?: ContractSpec): DeclaredFunction[] {
   return Object.entries(validate(functionsSchema, given, "world.mock")).map(([name, declared]) => {
     const place = `mock ${mock}.${name}`;
-    rejectAsync(declared.call, place);
-    return { entry: entryOf(name, declared, place, like), body: declared.call };
+    rejectAsync(declared.run, place);
+    return { entry: entryOf(name, declared, place, like), body: declared.run };
   });
 }
 

@@ -34,7 +34,7 @@ export interface MockFunction {
   readonly args?: Readonly<Record<string, string>>;
   /** By default the result is spelled as a stand-in's answer. */
   readonly returns?: string;
-  readonly call: MockBody;
+  readonly run: MockBody;
 }
 
 /** A bare function has the signature that `like` gives it, or else takes no arguments. */
