@@ -180,7 +180,11 @@ test("a finding that rests on a stand-in is refused as a script, with the reason
     invariant("none", () => lab.total() === 0n);`;
   const { squall } = project(t, { "a.squall.ts": labSuite(body) });
   const { status, stderr } = await squall("export", "a.squall.ts", "--cases", "1", "--out", "a.sh");
-  assert.deepEqual([status, /has a stand-in, which stellar-cli cannot deploy/.test(stderr)], [2, true], stderr);
+  assert.deepEqual(
+    [status, /has a mock or a stand-in, which stellar-cli cannot deploy/.test(stderr)],
+    [2, true],
+    stderr,
+  );
 });
 
 test("a function whose argument is a Val is called, and none is a fault of Squall's own handler", async (t) => {

@@ -123,7 +123,7 @@ export class ShellCommands {
     if (standInOf(this.report, hash)) {
       const advice = "Give Squall the real contract's Wasm, or export to .rs, .ts or .squall.";
       throw new SuiteError(
-        `this finding's set-up has a stand-in or a mock, which stellar-cli cannot deploy. ${advice}`,
+        `this finding's set-up has a mock or a stand-in, which stellar-cli cannot deploy. ${advice}`,
         null,
       );
     }
