@@ -83,6 +83,18 @@ test("an amount is often a part of what the actor holds in the token that is nam
   ]);
 });
 
+test("a call that is right in every other way sometimes has the actor twice, or the negative of a fitting amount", () => {
+  const { draw, alice } = staged({
+    inputs: { from: ADDRESS, payee: ADDRESS, ticket_id: U64, amount: I128 },
+    stored: ({ bob }) => [[["Ticket", 31_337n], struct({ payee: addressOf(bob), amount: 4242n })]],
+    given: ({ alice }) => ({ from: alice }),
+  });
+  assertShares(draw(600), [
+    ["the actor twice", (it) => it.ticket_id === 31_337n && it.amount === 4242n && it.payee === alice, 2, 15],
+    ["negated", (it) => it.ticket_id === 31_337n && it.amount === -4242n, 0.5, 6],
+  ]);
+});
+
 test("a list of requests mostly has one, whose selector takes a dozen values evenly", () => {
   const { draw } = staged({ inputs: { requests: list(record({ action: U32, amount: I128 })) } });
   const draws = draw(600);

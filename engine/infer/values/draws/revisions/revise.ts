@@ -10,10 +10,11 @@ import { fillFromRows } from "./fill-from-rows.js";
 import { loosenLimits } from "./limits.js";
 import { earlierCallsOf, repeatCall } from "./repeat-call.js";
 import { allSites, type ArgumentSite, type DrawnCall, groupsOf } from "./sites.js";
+import { spoilOnePart } from "./spoil.js";
 import { chooseTokens } from "./tokens.js";
 
-/** In sixteen draws. The last two are of those that are neither left as drawn nor repeated. */
-const ODDS = { asDrawn: 3, repeated: 4, oneRequest: 12, eachRevision: 14 };
+/** In sixteen draws. The first two are of all draws, and each of the others of those that come to it. */
+const ODDS = { asDrawn: 3, repeated: 4, oneRequest: 12, eachRevision: 14, spoiled: 3 };
 
 const isListOfRequests = ({ part: { form, parts } }: ArgumentSite): boolean =>
   form.kind === "list" && ["record", "union"].includes(parts[0]?.form.kind ?? "");
@@ -63,6 +64,7 @@ export function revise(drawn: DrawnCall): void {
     const earlier = roll < ODDS.asDrawn + ODDS.repeated ? earlierCallsOf(drawn) : [];
     if (earlier.length > 0) repeatCall(pick(earlier, random), drawn);
     else makeAgree(drawn);
+    if (inSixteen(ODDS.spoiled, random)) spoilOnePart(drawn);
   }
   recording?.selections.push(...selectionsIn(drawn.sites));
 }
