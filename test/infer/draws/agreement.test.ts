@@ -44,15 +44,15 @@ test("a pair is a pool's own and not its token of shares, and is sometimes one t
   });
   const pair = (it: any) => lettersOf([it.token_in, it.token_out]);
   assertShares(draw(600), [
-    ["one way", (it) => pair(it) === "dc", 22, 50],
-    ["the other", (it) => pair(it) === "cd", 22, 50],
-    ["twice", (it) => it.token_in === it.token_out, 1, 12],
+    ["one way", (it) => pair(it) === "dc", 18, 45],
+    ["the other", (it) => pair(it) === "cd", 18, 45],
+    ["twice", (it) => it.token_in === it.token_out, 5, 20],
   ]);
 });
 
 test("a pair with no pool is mostly in the order of its addresses", () => {
   const { draw } = staged({ inputs: { token_0: ADDRESS, token_1: ADDRESS } });
-  assertShares(draw(), [["ascending", (it) => addressOf(it.token_0) < addressOf(it.token_1), 65, 90]]);
+  assertShares(draw(), [["ascending", (it) => addressOf(it.token_0) < addressOf(it.token_1), 58, 85]]);
 });
 
 test("bounds and series are mostly in order, and weights mostly add up", () => {

@@ -110,8 +110,8 @@ test("a parameter's name and the contract's state set the odds of its live value
       [
         "a time within a year",
         ({ deadline }) => deadline >= now.timestamp && deadline < now.timestamp + 32_000_000n,
-        55,
-        85,
+        80,
+        96,
       ],
       ["a token for a token", ({ tokenIn }) => tokenIn === token, 90, 100],
       ["a token for a person", ({ to }) => to === token, 0, 4],

@@ -14,7 +14,7 @@ import { spoilOnePart } from "./spoil.js";
 import { chooseTokens } from "./tokens.js";
 
 /** In sixteen draws. The first two are of all draws, and each of the others of those that come to it. */
-const ODDS = { asDrawn: 3, repeated: 4, oneRequest: 12, eachRevision: 14, spoiled: 3 };
+const ODDS = { asDrawn: 3, repeated: 4, oneRequest: 12, eachRevision: 14, spoiled: 2 };
 
 const isListOfRequests = ({ part: { form, parts } }: ArgumentSite): boolean =>
   form.kind === "list" && ["record", "union"].includes(parts[0]?.form.kind ?? "");
