@@ -104,18 +104,19 @@ test("a run is inconclusive while a function has not taken effect, a spent initi
 test("every Wasm that is given is judged, in either order", async (t) => {
   const { squall, report } = withWasm(
     t,
-    "examples/token/token",
+    "bench/bugs/wasm/points_token",
+    "bench/bugs/wasm/points_token_fixed",
     "examples/token/token_fixed",
     "examples/counter/counter",
   );
   for (const files of [
-    ["token_fixed.wasm", "token.wasm"],
-    ["token.wasm", "token_fixed.wasm"],
+    ["points_token_fixed.wasm", "points_token.wasm"],
+    ["points_token.wasm", "points_token_fixed.wasm"],
   ]) {
-    assert.equal((await squall("run", ...files, ...bounded(150), "--no-save")).status, 1);
+    assert.equal((await squall("run", ...files, ...bounded(40), "--no-save")).status, 1);
     assert.deepEqual(
       [...new Set(report().findings.map(({ violation }) => violation.subject))],
-      ["token.transfer_from"],
+      ["points_token.transfer"],
     );
   }
   assert.equal((await squall("run", "counter.wasm", "token_fixed.wasm", ...bounded(60))).status, 0);

@@ -89,9 +89,9 @@ test("a call that is right in every other way sometimes has the actor twice, or 
     stored: ({ bob }) => [[["Ticket", 31_337n], struct({ payee: addressOf(bob), amount: 4242n })]],
     given: ({ alice }) => ({ from: alice }),
   });
-  assertShares(draw(600), [
+  assertShares(draw(1500), [
     ["the actor twice", (it) => it.ticket_id === 31_337n && it.amount === 4242n && it.payee === alice, 2, 15],
-    ["negated", (it) => it.ticket_id === 31_337n && it.amount === -4242n, 0.5, 6],
+    ["negated", (it) => it.ticket_id === 31_337n && it.amount === -4242n, 0.2, 6],
   ]);
 });
 

@@ -46,7 +46,9 @@ export class ArgumentSite {
 
   /** Undefined unless it is an integer that is present. */
   get number(): bigint | undefined {
-    return this.part.form.kind === "integer" && this.value !== undefined ? BigInt(this.value as bigint) : undefined;
+    return this.part.form.kind === "integer" && this.value !== undefined
+      ? BigInt(this.value as bigint | number)
+      : undefined;
   }
 
   redraw(random: Random): void {
