@@ -172,7 +172,7 @@ test("an address that works only as a token is given tokens", async (t) => {
   await squall("init", "swap_pair_fixed.wasm");
   assert.match(
     read("swap_pair_fixed.squall.ts"),
-    /by: "trader", given: \{ sell: oneOf\(tokens\), buy: oneOf\(tokens\)/,
+    /by: "trader",\s+given: \{ sell: oneOf\(tokens\), buy: oneOf\(tokens\)/,
   );
 });
 

@@ -3,6 +3,7 @@
 //
 // The deployer makes the contracts exist, and the explorer then seeks a way for each function to take effect. A call that
 // shows set-up to lack something interrupts either. That is supplied, and all is run again from the start.
+import type { LearningProgress } from "../../protocol/events.js";
 import type { ScratchLedger } from "../../contract/scratch-ledger.js";
 import { referencesIn, type SetupPlan } from "../../contract/set-up-plan.js";
 import { leavesOf } from "../values/index.js";
@@ -30,13 +31,6 @@ const MOST_REMEDIES = 48;
 /** In the chain's units of work: for the search, and then for the functions that set-up used. */
 const MOST_WORK = 16e9;
 const MOST_WORK_AFTER = 3e9;
-
-export interface LearningProgress {
-  readonly stage: string;
-  /** How many functions have taken effect, of all. */
-  readonly open: number;
-  readonly total: number;
-}
 
 function tokensTakenBy({ inputs }: FunctionForm): number {
   const unnamed = inputs.filter((it) => it !== callerOf(inputs) && mayBeTokenParameter(it));

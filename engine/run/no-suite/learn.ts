@@ -23,7 +23,7 @@ export function planContracts(
   const files = nameCodeFiles([file, ...others]);
   const learnAfresh = (): SetupPlan => {
     onProgress({ stage: "reading the code", open: 0, total: 0 });
-    return learnPlan(scaffolder.openLedger(files));
+    return learnPlan(scaffolder.openLedger(files), onProgress);
   };
   return cache ? cachedPlan(scaffolder, files, pack, learnAfresh) : learnAfresh();
 }

@@ -25,7 +25,7 @@ test("learning tells of its progress, and is done once for the same code in any 
 
   const [entry] = readdirSync(join(cache, "squall/plans")).map((name) => join(cache, "squall/plans", name));
   writeFileSync(entry, readFileSync(entry).subarray(0, -1));
-  assert.deepEqual(await planOf("lab.wasm", "token.wasm"), { plan, wasLearned: true });
+  assert.deepEqual(await planOf("token.wasm", "lab.wasm"), { plan, wasLearned: true });
 
   write("token.wasm", built("examples/token/token_fixed.wasm"));
   assert.ok((await planOf("lab.wasm", "token.wasm")).wasLearned);

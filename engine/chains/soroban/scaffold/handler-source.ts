@@ -28,7 +28,7 @@ function optionsSource(handler: FunctionHandler, spelling: Spelling): string[] {
   options.push(...DEMANDS[handler.demand]);
   if (weight < 1) options.push(`weight: ${weight}`);
   if (handler.undrawable.length > 0) options.push("when: () => false");
-  if (shut !== undefined) options.push(`shut: ${quote(shut)}`);
+  if (shut !== undefined && onlyCaller === undefined) options.push(`shut: ${quote(shut)}`);
   return options;
 }
 

@@ -115,6 +115,7 @@ class SetUpPrinter implements ValueContext {
       this.declared.add(name);
     }
     for (const mock of plan.mocks) this.mock(mock);
+    if (plan.standIns.length + plan.mocks.length > 0 && plan.actions[0]?.kind === "fund") lines.push("");
     if (plan.actions.some((it) => it.kind === "call" && it.signers)) lines.push("", ...SIGNED_BY);
     for (let at = 0; at < plan.actions.length;) {
       const action = plan.actions[at] as PlanAction;

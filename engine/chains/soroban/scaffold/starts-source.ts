@@ -1,22 +1,42 @@
 // The starts of a suite that Squall writes. The steps with which several begin are written once.
 import { referenceTo } from "../../../contract/set-up-plan.js";
 import { NO_GAP, SECONDS_PER_LEDGER } from "../../../core/time/gap.js";
-import { quote } from "./source-text.js";
+import { asKey, LONGEST_LINE, quote } from "./source-text.js";
 import type { Spelling } from "./spelling.js";
 import { type HandlerStart, type HandlerStep, startsOf } from "./start-steps.js";
 import type { SuiteSubject } from "./suite-contracts.js";
-import { type ValueContext, valueLines } from "./value-source.js";
+import { fieldsSource, type ValueContext, valueLines, valueSource } from "./value-source.js";
+
+/** As many to a line as fit. A protocol's starts have a hundred steps, and few are ever edited. */
+function packed(items: readonly string[], indent: string): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const longer = `${lines.at(-1)} ${item},`;
+    if (lines.length > 0 && longer.length <= LONGEST_LINE) lines[lines.length - 1] = longer;
+    else lines.push(`${indent}${item},`);
+  }
+  return lines;
+}
 
 function stepLines({ handler, actor, args, gap = NO_GAP }: HandlerStep, values: ValueContext): string[] {
   const { ledgers, seconds } = gap;
   const after = seconds === ledgers * SECONDS_PER_LEDGER ? ledgers : { ledgers, seconds };
-  const step = {
-    ...(after !== 0 && { after }),
-    handler,
-    actor: referenceTo(actor),
-    ...(Object.keys(args).length > 0 && { args }),
-  };
-  return valueLines("  ", step, ",", values);
+  const head = fieldsSource({ ...(after !== 0 && { after }), handler, actor: referenceTo(actor) }, values).join(", ");
+  if (Object.keys(args).length === 0) return [`  { ${head} },`];
+  const line = `  { ${head}, args: ${valueSource(args, values)} },`;
+  if (line.length <= LONGEST_LINE) return [line];
+  const parts = Object.entries(args).map(([key, value]) => {
+    const lines = valueLines(`    ${asKey(key)}: `, value, ",", values);
+    return { source: fieldsSource({ [key]: value }, values).join(), lines };
+  });
+  const isPackable = parts.every(({ lines }) => lines.length === 1);
+  const fields = isPackable
+    ? packed(
+        parts.map(({ source }) => source),
+        "    ",
+      )
+    : parts.flatMap(({ lines }) => lines);
+  return [`  { ${head}, args: {`, ...fields, "  } },"];
 }
 
 class StartsPrinter {

@@ -1,5 +1,5 @@
 // What goes around the body of a suite that Squall writes.
-import { quote } from "./source-text.js";
+import { bracketed, quote } from "./source-text.js";
 import { HELPERS, type Spelling } from "./spelling.js";
 
 export function suiteFile(name: string, body: readonly string[], packs: readonly string[], spelling: Spelling): string {
@@ -12,7 +12,7 @@ export function suiteFile(name: string, body: readonly string[], packs: readonly
   );
   return [
     `import { ${helpers.join(", ")} } from "squall-fuzz";`,
-    `import { ${packs.toSorted().join(", ")} } from "squall-fuzz/packs";`,
+    ...bracketed("import {", packs.toSorted(), '} from "squall-fuzz/packs";'),
     ...imports,
     "",
     `suite(${quote(name)}, (context) => {`,

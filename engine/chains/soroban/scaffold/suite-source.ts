@@ -4,7 +4,7 @@ import type { Wasm } from "../wasm-file.js";
 import { handlersSource } from "./handler-source.js";
 import { donationHandlersOf } from "./planned-handlers.js";
 import { contextLine, onceDeployed, setUpSource } from "./set-up-source.js";
-import { asMember } from "./source-text.js";
+import { asMember, bracketed } from "./source-text.js";
 import { PACKS, type Spelling } from "./spelling.js";
 import { startsSource } from "./starts-source.js";
 import { isAsset, type SuiteContract, type SuiteSubject, tokensOf } from "./suite-contracts.js";
@@ -64,6 +64,7 @@ export function writeSuiteSource(subject: SuiteSubject, spelling: Spelling): str
     checks.push(`differential(context, { contract: ${mainVariable}, ${options} });`);
     packs.push("differential");
   }
+  const drawnFrom = ["actors: everyone", "tokens", ...(passable.length > 0 ? [`contracts: ${listOf(passable)}`] : [])];
   const mocks = plan.mocks.map(({ name }) => name);
   const starts = startsSource(subject, setUp, spelling);
   const donates = contracts.some((contract) => donationHandlersOf(contract, subject).length > 0);
@@ -75,7 +76,7 @@ export function writeSuiteSource(subject: SuiteSubject, spelling: Spelling): str
     ...setUp.lines,
     "",
     `const tokens = ${listOf(tokensOf(subject).all)};`,
-    `const live = liveArguments(world, { actors: everyone, tokens${passable.length > 0 ? `, contracts: ${listOf(passable)}` : ""} });`,
+    ...bracketed("const live = liveArguments(world, {", drawnFrom, "});"),
     `const { calling${donates ? ", donating" : ""} } = liveCalls(live, { actors: everyone });`,
     "",
     "// A run holds only if each of these changes the state, unless it says otherwise. `by` is who signs.",
