@@ -79,7 +79,8 @@ function readQuestion(input: XdrReader, kind: number, into: Questions): void {
 }
 
 function readOperands(input: XdrReader): Operands {
-  const parts: Compared[][] = [];
+  /** Reading the words takes longer than all the rest, and is often not wanted. */
+  const parts: (() => Compared[])[] = [];
   const questions: Questions = {
     signatures: [],
     digests: [],
@@ -100,12 +101,21 @@ function readOperands(input: XdrReader): Operands {
       run.push(wordsOf(0, kind, word(), word()));
       continue;
     }
-    parts.push(readingsOf(run.splice(0)));
-    if (kind === SYMBOLS) parts.push(symbolsIn(valOfLetters(word()), valOfLetters(word())));
-    else if (kind === OBJECTS) parts.push([{ left: value(), right: value(), isEquality: true }]);
+    const words = run.splice(0);
+    parts.push(() => readingsOf(words));
+    const compared: Compared[] = [];
+    if (kind === SYMBOLS) compared.push(...symbolsIn(valOfLetters(word()), valOfLetters(word())));
+    else if (kind === OBJECTS) compared.push({ left: value(), right: value(), isEquality: true });
     else readQuestion(input, kind, questions);
+    parts.push(() => compared);
   }
-  return { comparisons: [...parts, readingsOf(run)].flat(), ...questions };
+  let comparisons: Compared[] | undefined;
+  return {
+    get comparisons() {
+      return (comparisons ??= [...parts.flatMap((read) => read()), ...readingsOf(run)]);
+    },
+    ...questions,
+  };
 }
 
 export function operandsOf(sandbox: NativeSandbox, stage: Stage, calls: () => unknown): Operands {

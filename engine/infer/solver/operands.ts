@@ -28,10 +28,7 @@ export function proposalsFromOperands({ assignment, parameters, trial }: TriedAs
     for (const parameter of open) {
       const ours = sent?.get(parameter.id);
       const isLeft = isSame(left, ours);
-      const isRight = isSame(right, ours);
-      // Two arguments that are equal may have to be in order.
-      const isOrderedPair = isLeft && isRight && !isEquality && !mayMatchByChance(parameter, ours);
-      if (isLeft === isRight && !isOrderedPair) continue;
+      if (isLeft === isSame(right, ours)) continue;
       if (proposals.size >= MOST_PROPOSALS / 2 && mayMatchByChance(parameter, ours)) continue;
       for (const operand of valuesAround(isLeft ? right : left, isEquality)) {
         if (parameter.fromOperand?.(operand) === undefined) continue;

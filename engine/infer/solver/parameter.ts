@@ -11,6 +11,8 @@ export interface Parameter<T = unknown> {
   readonly candidates: readonly T[];
   /** An error whose name is about one of these points to it too. */
   readonly blamedBy?: readonly Topic[];
+  /** The ids of the parameters whose likeliest candidates follow from it. A change to it undoes their own. */
+  readonly governs?: readonly string[];
   /** Makes a candidate of a value that the contract compared this parameter with. Undefined if it does not fit. */
   readonly fromOperand?: (operand: unknown) => T | undefined;
 }
@@ -40,9 +42,13 @@ export function valueOf<T>(parameter: Parameter<T>, assignment: Assignment): T {
 export const withOperands = (assignment: Assignment, operands: Iterable<readonly [string, unknown]>): Assignment =>
   new Map([...assignment, ...[...operands].map(([id, operand]) => [id, { operand }] as const)]);
 
-export function reassigned(assignment: Assignment, { id }: Parameter, selection: ParameterChoice): Assignment {
+export function reassigned(
+  assignment: Assignment,
+  { id, governs = [] }: Parameter,
+  selection: ParameterChoice,
+): Assignment {
   // What was chosen for single items of a list would hide the new choice.
-  const changed = new Map([...assignment].filter(([other]) => !other.startsWith(`${id}@`)));
+  const changed = new Map([...assignment].filter(([other]) => ![id, ...governs].includes(other.replace(/@\d+$/, ""))));
   if ("rank" in selection && selection.rank === 0) changed.delete(id);
   else changed.set(id, selection);
   return changed;

@@ -20,12 +20,16 @@ function takesNewOperand({ assignment }: TriedAssignment, other: TriedAssignment
 
 const comparisonCount = ({ trial }: TriedAssignment): number => trial.comparisons?.().length ?? 0;
 
+const askedMore = (next: Trial, other: Trial): boolean =>
+  refusalKey(next) !== refusalKey(other) || !next.questions || !other.questions || next.questions() > other.questions();
+
 /** @param hasNewError Whether no earlier try of the search was refused as the next one was. */
 export function gotFurther(next: TriedAssignment, other: TriedAssignment, hasNewError: boolean): boolean {
   if (depthOf(next.trial) !== depthOf(other.trial)) return depthOf(next.trial) > depthOf(other.trial);
   const work = workOf(next.trial);
   const otherWork = workOf(other.trial);
-  if (work > otherWork * (hasNewError ? 1 : LEAST_GAIN)) return true;
+  if (work > otherWork * (hasNewError ? 1 : LEAST_GAIN) && (hasNewError || askedMore(next.trial, other.trial)))
+    return true;
   // One more check is too little work to tell from noise. Counting comparisons can tell, at the cost of a traced call.
   return work > otherWork && takesNewOperand(next, other) && comparisonCount(next) > comparisonCount(other);
 }

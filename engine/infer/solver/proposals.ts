@@ -25,13 +25,17 @@ export function alternatives(assignment: Assignment, parameter: Parameter): Assi
  * Most change one thing in a refused try.
  * @param tryOne If it is given, bounds are sought too.
  */
-export function* singleChanges(refused: TriedAssignment, tryOne?: (assignment: Assignment) => TriedAssignment): Generator<Assignment> {
+export function* singleChanges(
+  refused: TriedAssignment,
+  tryOne?: (assignment: Assignment) => TriedAssignment,
+): Generator<Assignment> {
   const { assignment, parameters, trial } = refused;
   const error = trial.effects.error?.name ?? "";
   const queues = parameters
-    .map((parameter) => ({ blame: blameOf(parameter, error), untried: alternatives(assignment, parameter) }))
+    .map((parameter) => ({ parameter, blame: blameOf(parameter, error), untried: alternatives(assignment, parameter) }))
     .sort((left, right) => right.blame - left.blame);
   const blamed = queues.filter(({ blame }) => blame > 0);
+  const governing = queues.filter(({ parameter }) => parameter.governs);
   // Parameters take turns, so that one with many candidates does not use up the tries.
   const oneOfEach = (some: typeof queues): Assignment[] => some.flatMap(({ untried }) => untried.splice(0, 1));
 
@@ -39,7 +43,9 @@ export function* singleChanges(refused: TriedAssignment, tryOne?: (assignment: A
   const bounds = tryOne ? proposalsFromBounds(refused, tryOne) : [];
   if ([...(trial.sent?.values() ?? [])].filter(isWhole).length >= MANY_NUMBERS) yield* bounds;
   yield* oneOfEach(blamed);
+  yield* oneOfEach(governing);
   yield* proposalsFromOperands(refused);
+  yield* oneOfEach(governing);
   yield* bounds;
   for (let round = 0; round < ROUNDS_FOR_BLAMED; round++) yield* oneOfEach(blamed);
   while (queues.some(({ untried }) => untried.length > 0)) yield* oneOfEach(queues);

@@ -16,6 +16,8 @@ export interface Trial {
   readonly sent?: ReadonlyMap<string, unknown>;
   /** What the refused call compared, in order. It is asked for seldom, and at most once, so it may make the call again. */
   readonly comparisons?: () => readonly Compared[];
+  /** How many things it asked of the chain. Where this is given, more work alone is no progress: longer arguments cost more. */
+  readonly questions?: () => number;
   /** What other evidence of the refusal suggests, the likeliest first. It is asked for as seldom. */
   readonly suggestions?: () => readonly Assignment[];
 }

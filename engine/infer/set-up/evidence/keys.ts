@@ -4,9 +4,11 @@ import type { Effects } from "../../../contract/effects.js";
 import type { StoredItem } from "../../../contract/storage.js";
 import { spell } from "../../../core/values/spell.js";
 import { scalarKey } from "../../values/index.js";
+import type { WorldPort } from "../../../contract/port.js";
 
 /** Longer text is data, such as an address, and no variant's name. */
 const LONGEST_LABEL = 32;
+const ENTRIES_READ = 64;
 
 export interface StorageKey {
   readonly contract: string;
@@ -32,6 +34,13 @@ export function storageKeyOf(contract: string, key: unknown): StorageKey {
   return { contract, table, data, id: [table, ...data.map(scalarKey)].join(" ") };
 }
 
+/** Those that are there now. */
+export function keysOfTable(port: WorldPort, address: string, table: string): StorageKey[] {
+  const contract = port.contractAt(address);
+  const items = contract ? port.entriesOf(contract, ENTRIES_READ).flatMap((entry) => entry.items) : [];
+  return items.map(([key]) => storageKeyOf(address, key)).filter((it) => it.table === table);
+}
+
 /** As a message shows it. */
 export const keyText = ({ table, data }: StorageKey, nameOf: (value: unknown) => string | undefined): string =>
   table.slice(table.indexOf(" ") + 1).replace(/^\(\d+\)$/, "") +
@@ -54,7 +63,9 @@ export function writesOf({ writes }: Effects): KeyWrite[] {
     const changed = [...now].filter(([id, { value }]) => !old.has(id) || !isDeepStrictEqual(old.get(id)?.value, value));
     return [
       ...changed.map(([id, item]) => ({ ...item, isNew: !old.has(id), isRemoved: false })),
-      ...[...old].filter(([id]) => !now.has(id)).map(([, { key }]) => ({ key, isNew: false, isRemoved: true, value: undefined })),
+      ...[...old]
+        .filter(([id]) => !now.has(id))
+        .map(([, { key }]) => ({ key, isNew: false, isRemoved: true, value: undefined })),
     ];
   });
 }

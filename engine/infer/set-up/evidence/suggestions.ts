@@ -4,17 +4,18 @@ import { type Assignment, withOperands } from "../../solver/index.js";
 import { type ArgumentPart, isSame, itemIdOf, lengthIdOf } from "../../values/index.js";
 import type { PlanRunner } from "../run-plan.js";
 import type { Roster } from "../wiring/roster.js";
-import { scalarsIn, type StorageKey, storageKeyOf } from "./keys.js";
+import { keysOfTable, scalarsIn, type StorageKey, storageKeyOf } from "./keys.js";
 import { SentLeaves } from "./sent-leaves.js";
 
 /** The lookups and comparisons before these are seldom what caused a refusal. */
 const LAST_CLUES = 3;
 const MOST_FOR_A_CLUE = 3;
-const ENTRIES_READ = 64;
 
 export interface RefusedCall {
   readonly runner: PlanRunner;
   readonly roster: Roster;
+  /** The name of the one that was called. */
+  readonly contract: string;
   readonly assignment: Assignment;
   readonly parts: readonly ArgumentPart[];
   readonly operands: Operands;
@@ -44,9 +45,7 @@ function fromOtherEntries({ runner, assignment, operands }: RefusedCall, leaves:
   const { port } = runner.ledger;
   const ours = missingKeysOf(operands).filter(({ data }) => data.some((it) => leaves.holding(it).length > 0));
   return ours.slice(0, LAST_CLUES).flatMap((missing) => {
-    const contract = port.contractAt(missing.contract);
-    const items = contract ? port.entriesOf(contract, ENTRIES_READ).flatMap((entry) => entry.items) : [];
-    const present = items.map(([key]) => storageKeyOf(missing.contract, key)).filter((it) => it.table === missing.table);
+    const present = keysOfTable(port, missing.contract, missing.table);
     const likeness = ({ data }: StorageKey): number => data.filter((it, at) => isSame(it, missing.data[at])).length;
     return present
       .sort((left, right) => likeness(right) - likeness(left))
@@ -81,10 +80,12 @@ function fromMembers({ assignment, parts, operands }: RefusedCall, leaves: SentL
 }
 
 /** One of ours was compared with another address, or two of ours were, which may have to change places or differ. */
-function fromAddresses({ roster, assignment, operands }: RefusedCall, leaves: SentLeaves): Assignment[] {
+function fromAddresses({ roster, contract, assignment, operands }: RefusedCall, leaves: SentLeaves): Assignment[] {
+  // A contract compares an argument with its own address in order to refuse that.
+  const isOther = (value: unknown): boolean => ![undefined, contract].includes(roster.nameOf(value));
   const isOurs = (value: unknown): boolean => leaves.holding(value).length > 0;
   const compared = operands.comparisons.filter(
-    ({ left, right }) => left !== right && roster.nameOf(left) && roster.nameOf(right) && (isOurs(left) || isOurs(right)),
+    ({ left, right }) => left !== right && isOther(left) && isOther(right) && (isOurs(left) || isOurs(right)),
   );
   return compared
     .slice(-LAST_CLUES)
@@ -95,7 +96,13 @@ function fromAddresses({ roster, assignment, operands }: RefusedCall, leaves: Se
       const theirs = isOurs(left) ? right : left;
       const holders = leaves.holding(ours).slice(0, MOST_FOR_A_CLUE);
       const groups = holders.length > 1 ? [...holders.map((it) => [it]), holders] : [holders];
-      return groups.flatMap((parts) => leaves.changed(assignment, parts.map((it) => [it, theirs])) ?? []);
+      return groups.flatMap(
+        (parts) =>
+          leaves.changed(
+            assignment,
+            parts.map((it) => [it, theirs]),
+          ) ?? [],
+      );
     });
 }
 

@@ -76,7 +76,13 @@ export class Attempt {
   /** The keys that it looked for, the latest first. */
   get lookups(): readonly StorageKey[] {
     const keys = (): StorageKey[] => this.operands.entries.map(({ contract, key }) => storageKeyOf(contract, key));
-    return (this.#lookups ??= [...new Map(keys().reverse().map((key) => [key.id, key])).values()]);
+    return (this.#lookups ??= [
+      ...new Map(
+        keys()
+          .reverse()
+          .map((key) => [key.id, key]),
+      ).values(),
+    ]);
   }
 
   get writes(): readonly KeyWrite[] {
@@ -90,7 +96,9 @@ export class Attempt {
   }
 
   endsLike(other: Attempt): boolean {
-    return this.reason === other.reason && Math.max(this.work, other.work) <= Math.min(this.work, other.work) * LEAST_GAIN;
+    return (
+      this.reason === other.reason && Math.max(this.work, other.work) <= Math.min(this.work, other.work) * LEAST_GAIN
+    );
   }
 
   /** Both may have met different states. A larger state alone makes a call dearer, so it must also have asked more. */
@@ -100,7 +108,8 @@ export class Attempt {
     return this.reason === other.reason ? this.questions > other.questions : this.questions >= other.questions;
   }
 
-  private get questions(): number {
+  /** How many lookups and calls it made. */
+  get questions(): number {
     const { entries, members } = this.operands;
     return entries.length + members.length + this.call.frames.length;
   }

@@ -27,6 +27,8 @@ export interface Enabler {
   readonly moves: readonly Move[];
   /** Whether all of the moves are needed. */
   readonly isWhole?: boolean;
+  /** Whether it adds something that the call could ask for, in place of what it found missing. */
+  readonly offersChoice?: boolean;
   /** Time to let pass after them. */
   readonly gap?: Gap;
 }
@@ -149,8 +151,11 @@ function writers(
     const id = `${functionIdOf(move)} ${achieved.indexOf(writer)}`;
     const moves = [...writer.enablers, move];
     const written = writes.find((it) => it.key.table === key.table);
+    // What is missing from a list, or is compared with the caller, may be stored under any key.
+    const isWanting = lacking !== undefined || says(attempt.reason, "blames the caller") || attempt.ending === "idle";
+    const offersChoice = missing.has(key.id) || isWanting || writer.kind === "deposit";
     const isOtherKey = missing.has(key.id) && !writes.some((it) => it.key.id === key.id);
-    (kept.includes(move) ? repeated : fresh).push({ id, moves });
+    (kept.includes(move) ? repeated : fresh).push({ id, moves, offersChoice });
     let supplying = isOtherKey ? retargeted(runner, moves, written?.key.data ?? [], key.data) : undefined;
     if (!supplying && lacking) {
       const stored = runner

@@ -16,6 +16,9 @@ import type { SignerBook } from "./signer-book.js";
 import type { Trail } from "./trail.js";
 import { actionVariants, forSecondToken, repeatVariants } from "./variants.js";
 import { referencesIn } from "../../../contract/set-up-plan.js";
+import { missingKeysOf } from "../evidence/suggestions.js";
+import { keysOfTable } from "../evidence/keys.js";
+import { approachByUpkeep } from "./upkeep.js";
 
 /** Every goal gets the least effort before any gets more, since most are reached with little once others have been. */
 const EFFORTS: readonly Effort[] = [
@@ -44,6 +47,8 @@ export class Explorer {
   achieved: Achievement[] = [];
   /** Once set-up is chosen, nothing more is kept. */
   isKeeping = true;
+  /** The tables that some achievement has written. */
+  private readonly written = new Set<string>();
   private readonly selectors = new Set<string>();
   /** By contract: the first function that took a deposit. */
   private readonly entrances = new Map<string, string>();
@@ -108,12 +113,17 @@ export class Explorer {
     goal.effort = -1;
   }
 
-  /** No arguments get past the want of a contract's authority, unless that contract is one of them. */
-  private isHopeless({ approach, effort }: Goal): boolean {
-    const caller = approach && onlyCallerOf(this.runner, approach.attempt);
-    return (
-      caller !== undefined && (effort > 0 || !referencesIn(approach?.attempt.args).some(({ name }) => name === caller))
-    );
+  /** Whether more effort is wasted on it, until something changes. */
+  private isHopeless({ approach, effort, isStale, isBare }: Goal): boolean {
+    if (!approach) return false;
+    const { attempt } = approach;
+    // No arguments get past the want of a contract's authority, unless that contract is one of them.
+    const caller = onlyCallerOf(this.runner, attempt);
+    if (caller !== undefined) return effort > 0 || !referencesIn(attempt.args).some(({ name }) => name === caller);
+    // Nor do they supply an entry of a table that no move writes.
+    const [last] = attempt.lookups;
+    const isMissing = last?.id === missingKeysOf(attempt.operands)[0]?.id && attempt.effects.error?.kind === "panic";
+    return !isStale && isMissing && last !== undefined && !this.written.has(last.table) && isBare;
   }
 
   /** Goals that have had the least effort go first. */
@@ -140,9 +150,7 @@ export class Explorer {
   private pursue(goal: Goal, level: number): void {
     const { runner, trail, achieved } = this;
     // A contract that is not made leaves all of its functions shut.
-    const effort = EFFORTS[
-      goal.form.creates && !goal.isRepeat ? Math.min(level + 1, EFFORTS.length - 1) : level
-    ] as Effort;
+    const effort = EFFORTS[goal.form.creates ? Math.max(level, 1) : level] as Effort;
     const { spent } = runner;
     const isFresh = goal.effort < level;
     if (isFresh) goal.triedEnablers.clear();
@@ -154,6 +162,8 @@ export class Explorer {
     if (approach.attempt.tookEffect) this.achieve(goal, pursuit.shortened(approach));
     else {
       if (isNew) this.after(approach.route, () => this.split(goal, approach.attempt));
+      const [last] = approach.attempt.lookups;
+      goal.isBare = last !== undefined && keysOfTable(runner.draft.ledger.port, last.contract, last.table).length === 0;
       goal.approach = approach;
     }
     goal.effort = Math.max(goal.effort, level);
@@ -165,8 +175,9 @@ export class Explorer {
 
   private tryHarder(pursuit: Pursuit, approach: Approach, level: number): Approach {
     const { runner, trail, achieved } = this;
-    const extreme = approachByExtremes(runner, pursuit, approach, achieved);
-    if (extreme) return pursuit.extend(extreme);
+    const further =
+      approachByUpkeep(runner, pursuit, approach, achieved) ?? approachByExtremes(runner, pursuit, approach, achieved);
+    if (further) return pursuit.extend(further);
     const revision = revisionFor(runner, trail, approach, achieved, 12 * level);
     if (!revision) return approach;
     const { replaced, move } = revision;
@@ -275,12 +286,15 @@ export class Explorer {
   /** The open goals that looked where this wrote, or at a contract that it paid. */
   private markStale({ writes, effects }: Attempt): void {
     const tables = new Set(writes.map(({ key }) => key.table));
+    const fresh = [...tables].filter((table) => !this.written.has(table));
+    for (const table of fresh) this.written.add(table);
     const paid = effects.transfers.map(({ to }) => to);
     for (const goal of this.goals) {
       const attempt = goal.achievement ? undefined : goal.approach?.attempt;
       const isTouched =
         attempt?.lookups.some(({ table }) => tables.has(table)) || paid.includes(attempt?.effects.contract ?? "");
       if (isTouched || effects.created.length > 0) goal.isStale = true;
+      if (attempt?.lookups.some(({ table }) => fresh.includes(table))) goal.spent = 0;
     }
   }
 }

@@ -29,6 +29,8 @@ export class Goal {
   /** The most effort that it has been given, and whether anything that it looked at has changed since. */
   effort = -1;
   isStale = true;
+  /** Whether the table that it last looked in was empty. */
+  isBare = false;
   /** How often it has been pursued, and the work that took. */
   visits = 0;
   spent = 0;

@@ -52,8 +52,14 @@ function isLimit(form: Form, { name }: FormPlace): boolean {
   return meaning !== undefined && ["floor", "ceiling", "rate", "time", "ledger"].includes(meaning);
 }
 
-const rotated = <T>(items: readonly T[], by: number): T[] =>
-  items.map((_, at) => items[(at + by) % items.length] as T);
+const rotated = <T>(items: readonly T[], by: number): T[] => items.map((_, at) => items[(at + by) % items.length] as T);
+
+/** Each token first, and each two neighbours either way round. */
+function ordersOf(tokens: readonly string[]): string[][] {
+  const rotations = tokens.map((_, by) => rotated(tokens, by));
+  const swapped = rotations.map((it) => [...it.slice(0, 2).reverse(), ...it.slice(2)]);
+  return tokens.length > 2 ? [...rotations, ...swapped] : rotations;
+}
 
 class MoveSources implements ArgumentSources {
   /** The choices that concern several parts, as far as this call has such parts. */
@@ -82,20 +88,21 @@ class MoveSources implements ArgumentSources {
     const { draft, contract } = this;
     if (form.kind === "address")
       return { candidates: this.addresses(place), fromOperand: (name) => draft.referenceFrom(name) };
-    if (isAmount(form, place.name)) return this.amounts(form, likely);
+    if (isAmount(form, place.name)) return this.amounts(form, place, likely);
     if (mayBeHash(form) && says(place.name, "hash of code")) return this.hashes(place, likely);
     return plainCandidates(draft, contract.code, form, place, likely);
   };
 
-  private choose<T>(parameter: Parameter<T>): T {
-    this.shared.set(parameter.id, parameter);
+  private choose<T>(parameter: Parameter<T>, { path }: FormPlace): T {
+    this.shared.set(parameter.id, { ...parameter, governs: [...(this.shared.get(parameter.id)?.governs ?? []), path] });
     return valueOf(parameter, this.move.assignment);
   }
 
   /** Nothing is moved by an amount of zero, however well the call goes. */
-  private amounts(form: Form, likely: readonly unknown[]): OwnCandidates {
-    const scale = this.choose(SCALE);
-    const fromOperand = (operand: unknown): unknown => ((operand as bigint) > 0n ? fitScalar(operand, form) : undefined);
+  private amounts(form: Form, place: FormPlace, likely: readonly unknown[]): OwnCandidates {
+    const scale = this.choose(SCALE, place);
+    const fromOperand = (operand: unknown): unknown =>
+      (operand as bigint) > 0n ? fitScalar(operand, form) : undefined;
     const candidates = [scale, scale / 1000n, 100n, 1n, ...likely].map(fromOperand).filter((it) => it !== undefined);
     return { candidates: [...new Set(candidates)], fromOperand };
   }
@@ -121,16 +128,19 @@ class MoveSources implements ArgumentSources {
     const meaning = meaningOf(name, "address");
     let names: string[];
     if (isLikelyToken(place)) {
-      const first = this.choose({ id: "(tokens)", name: "token", candidates: [...draft.assets.keys()] });
+      const order = this.choose({ id: "(tokens)", name: "token", candidates: ordersOf(draft.assets) }, place);
       const nth = place.path.endsWith(".0") ? (position?.index ?? 0) : this.tokensSoFar++;
-      names = [...rotated(draft.assets, first + nth), ...shares, ...(meaning ? [] : [...actors, ...contracts])];
+      names = [...rotated(order, nth), ...shares, ...(meaning ? [] : [...actors, ...contracts])];
     } else if (meaning === "contract" && (keywordsOf(name).length > 0 || move.form.callsOthers)) {
       const namesake = namesakeOf(name, roster.contracts)?.name;
       const chosen = keywordsOf(name).length > 0 ? draft.book.nameFor.bind(draft.book, name, undefined) : callee;
       names = [namesake ?? chosen(contract.code), ...contracts, ...draft.assets, ADMIN_NAME];
     } else if (says(name, "admin")) names = [...admins, ...USERS];
     else {
-      const actor = this.choose({ id: "(actor)", name: "caller", candidates: actors, blamedBy: ["blames the caller"] });
+      const actor = this.choose(
+        { id: "(actor)", name: "caller", candidates: actors, blamedBy: ["blames the caller"] },
+        place,
+      );
       const mayBeCalled = move.form.callsOthers && says(name, "callee");
       const people = [...rotated(actors, actors.indexOf(actor) + (position?.index ?? 0))];
       names = [...people.slice(0, 1), ...(mayBeCalled ? [callee()] : []), ...people, ...draft.assets, ...contracts];

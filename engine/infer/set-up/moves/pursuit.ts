@@ -64,9 +64,12 @@ export class Pursuit {
     });
   }
 
-  /** The call again, in a state that may have changed. Undefined unless it gets further. */
-  retry(before: Attempt, gap: Gap | undefined): Attempt | undefined {
-    const glance = this.solve(before.move.assignment, gap, FEW_TRIES, before);
+  /**
+   * The call again, in a state that may have changed. Undefined unless it gets further.
+   * @param mayWantOthers Whether the change may have made other arguments the right ones.
+   */
+  retry(before: Attempt, gap: Gap | undefined, mayWantOthers = true): Attempt | undefined {
+    const glance = this.solve(before.move.assignment, gap, mayWantOthers ? FEW_TRIES : 0, before);
     if (!glance.isFurtherThan(before)) return undefined;
     return (glance.tookEffect ? glance : this.solve(glance.move.assignment, gap, this.effort.tries, glance)).traced();
   }
@@ -109,7 +112,7 @@ export class Pursuit {
       const next = runner.branch((): Approach | undefined => {
         const played = this.play(enabler, attempt.move.gap);
         const gap = enabler.gap && attempt.move.gap ? addGaps(attempt.move.gap, enabler.gap) : enabler.gap;
-        const further = played && this.retry(attempt, gap);
+        const further = played && this.retry(attempt, gap, enabler.offersChoice ?? false);
         return further && { route: [...route, ...played], attempt: further };
       });
       if (next) return next;

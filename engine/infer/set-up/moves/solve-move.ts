@@ -47,9 +47,17 @@ export function solveMove(runner: MoveRunner, request: SolveRequest): Attempt {
     const attempt = runner.probe(goal.move(assignment, gap));
     attempts.set(assignment, attempt);
     const { chosen, effects, work, tookEffect } = attempt;
-    const operands = (): Attempt["operands"] => (assignment === start && known?.endsLike(attempt) ? known : attempt).operands;
+    const operands = (): Attempt["operands"] =>
+      (assignment === start && known?.endsLike(attempt) ? known : attempt).operands;
     const suggestions = (): Assignment[] => [
-      ...suggestionsFrom({ runner: runner.planRunner, roster: runner.roster, assignment, ...chosen, operands: operands() }),
+      ...suggestionsFrom({
+        runner: runner.planRunner,
+        roster: runner.roster,
+        contract: goal.contract.name,
+        assignment,
+        ...chosen,
+        operands: operands(),
+      }),
       ...suggestionsFromSamples((samples ??= samplesFor(runner, request)), assignment, runner.leavesOf(chosen)),
     ];
     return {
@@ -58,11 +66,18 @@ export function solveMove(runner: MoveRunner, request: SolveRequest): Attempt {
       isAccepted: tookEffect,
       sent: chosen.sent,
       comparisons: () => operands().comparisons,
+      questions: () => attempt.questions,
       suggestions,
     };
   }
 
   const parameters = (assignment: Assignment): Parameter[] =>
     attempts.get(assignment)?.chosen.parameters.filter(({ id }) => !goal.pins.has(id)) ?? [];
-  return solve(parameters, trialOf, { mostTries: tries, start, isRenewed: true, simplestRanks: 1, seeksBounds: tries > FEW_TRIES }).trial.attempt;
+  return solve(parameters, trialOf, {
+    mostTries: tries,
+    start,
+    isRenewed: true,
+    simplestRanks: 1,
+    seeksBounds: tries > FEW_TRIES,
+  }).trial.attempt;
 }

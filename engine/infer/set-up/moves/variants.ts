@@ -83,7 +83,8 @@ export function repeatVariants(runner: MoveRunner, goal: Goal, attempt: Attempt)
   const addressesOf = (names: readonly string[]): string[] => names.map((name) => ledger.addressOf(name));
   const none: Assignment = new Map();
   const next = leaves.substituted(none, addressesOf(assets), addressesOf([...assets.slice(1), ...assets.slice(0, 1)]));
-  if (goal.form.creates) return next ? [variant(goal, attempt, next, true)] : [];
+  // The solver will find tokens for which there is no such contract yet.
+  if (goal.form.creates) return next ? [variant(goal, attempt, none, true)] : [];
   const tokenCount = assets.filter((name) => leaves.holding(ledger.addressOf(name)).length > 0).length;
   const actor = addressesOf(attempt.signers.filter((name) => book.actors.includes(name)).slice(0, 1));
   const users = USERS.flatMap((name) => leaves.substituted(none, actor, addressesOf([name])) ?? []);

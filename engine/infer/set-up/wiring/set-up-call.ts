@@ -70,7 +70,8 @@ export class SetUpCall {
         sent,
         endsSearch: call.effects.error !== undefined && showsNeed(call, action),
         comparisons: () => operands().comparisons,
-        suggestions: () => suggestionsFrom({ runner, roster, assignment, parts, operands: operands() }),
+        suggestions: () =>
+          suggestionsFrom({ runner, roster, contract: this.contract, assignment, parts, operands: operands() }),
       };
     };
     const parameters = (assignment: Assignment): ChosenArguments["parameters"] => this.choose(assignment).parameters;
