@@ -6,6 +6,7 @@ import type { PlanRunner } from "../run-plan.js";
 import type { Roster } from "../wiring/roster.js";
 import { keysOfTable, scalarsIn, type StorageKey, storageKeyOf } from "./keys.js";
 import { SentLeaves } from "./sent-leaves.js";
+import { USERS } from "../defaults.js";
 
 /** The lookups and comparisons before these are seldom what caused a refusal. */
 const LAST_CLUES = 3;
@@ -43,13 +44,21 @@ function sameValue(left: unknown, right: unknown): boolean {
 /** An entry is missing, and others of its table are there. */
 function fromOtherEntries({ runner, assignment, operands }: RefusedCall, leaves: SentLeaves): Assignment[] {
   const { port } = runner.ledger;
+  const users = USERS.map((name) => runner.ledger.addressOf(name));
+  // The entry may be the caller's own, and be meant for someone else to act on.
+  const substitutions = (from: readonly unknown[], to: readonly unknown[]): Assignment[] => {
+    const plain = leaves.substituted(assignment, from, to);
+    const owner = users.find((it) => to.includes(it) && !from.includes(it));
+    const byAnother = plain && owner && leaves.substituted(plain, [owner], [users.find((it) => it !== owner)]);
+    return [byAnother || [], plain ?? []].flat();
+  };
   const ours = missingKeysOf(operands).filter(({ data }) => data.some((it) => leaves.holding(it).length > 0));
   return ours.slice(0, LAST_CLUES).flatMap((missing) => {
     const present = keysOfTable(port, missing.contract, missing.table);
     const likeness = ({ data }: StorageKey): number => data.filter((it, at) => isSame(it, missing.data[at])).length;
     return present
       .sort((left, right) => likeness(right) - likeness(left))
-      .flatMap(({ data }) => leaves.substituted(assignment, missing.data, data) ?? [])
+      .flatMap(({ data }) => substitutions(missing.data, data))
       .slice(0, MOST_FOR_A_CLUE);
   });
 }

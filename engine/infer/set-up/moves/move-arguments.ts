@@ -25,7 +25,7 @@ import type { Move } from "./move.js";
 const SCALE: Parameter<bigint> = {
   id: "(scale)",
   name: "amount",
-  candidates: [10n ** 11n, 10n ** 8n, 10_000n, 10n ** 13n, 100n],
+  candidates: [10n ** 11n, 10n ** 7n, 10_000n, 10n ** 13n, 10n ** 9n, 100n],
   blamedBy: ["blames an amount"],
 };
 /** A stand-in for whatever a function is told to call, such as the receiver of a loan. */

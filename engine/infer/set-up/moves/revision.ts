@@ -6,8 +6,12 @@ import type { Achievement, Approach } from "./goal.js";
 import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
 import type { Trail } from "./trail.js";
+import { isAmount } from "./move-arguments.js";
+import { says } from "../../words/says.js";
 
 const MOST_WRITERS = 2;
+/** What was read before these is seldom what caused the refusal. */
+const LAST_LOOKUPS = 4;
 const MOST_FOLLOWERS = 6;
 
 export interface Revision {
@@ -15,6 +19,12 @@ export interface Revision {
   readonly replaced: Move | undefined;
   readonly move: Move;
 }
+
+/** Amounts are already as large as they can be, and each action is a goal of its own. */
+const hasSettings = ({ attempt: { chosen } }: Achievement): boolean =>
+  chosen.parts.some(({ form, place: { name } }) =>
+    form.kind === "integer" ? !isAmount(form, name) && !says(name, "selects an action") : form.kind === "flag",
+  );
 
 /** Other arguments for a move that writes what the refused call read, with which that call gets further. */
 export function revisionFor(
@@ -25,8 +35,13 @@ export function revisionFor(
   tries: number,
 ): Revision | undefined {
   const tables = new Set(attempt.lookups.map(({ table }) => table));
-  const writers = writersFor(attempt, achieved).map(({ writer }) => writer);
-  for (const writer of writers.filter(({ kind }) => kind !== "creation").slice(0, MOST_WRITERS)) {
+  const last = attempt.lookups.slice(0, LAST_LOOKUPS).map(({ id }) => id);
+  const writers = writersFor(attempt, achieved)
+    .map(({ writer }) => writer)
+    .filter(
+      (it) => it.kind !== "creation" && it.attempt.writes.some(({ key }) => last.includes(key.id)) && hasSettings(it),
+    );
+  for (const writer of writers.slice(0, MOST_WRITERS)) {
     const { move } = writer.attempt;
     const at = trail.moves.indexOf(move);
     const later = at < 0 ? [] : trail.kept.slice(at + 1);
@@ -57,11 +72,13 @@ export function revisionFor(
           };
         });
       const isOpen = ({ id }: { readonly id: string }): boolean =>
-        !writer.attempt.chosen.parts.some(({ path, form }) => path === id && form.kind === "address") && !id.startsWith("(");
+        !writer.attempt.chosen.parts.some(({ path, form }) => path === id && form.kind === "address") &&
+        !id.startsWith("(");
       const parameters = writer.attempt.chosen.parameters.filter(isOpen);
       return solve(parameters, trialOf, { mostTries: tries, start: move.assignment, simplestRanks: 0 });
     });
-    if (isAccepted && assignment !== move.assignment) return { replaced: at < 0 ? undefined : move, move: { ...move, assignment } };
+    if (isAccepted && assignment !== move.assignment)
+      return { replaced: at < 0 ? undefined : move, move: { ...move, assignment } };
   }
   return undefined;
 }

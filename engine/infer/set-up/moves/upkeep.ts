@@ -12,13 +12,13 @@ const ROUNDS = 2;
 const MOST_MOVES = 6;
 const BETWEEN_ROUNDS = toGap(days(1) + 1, "upkeep");
 
-/** It needs no signature, and is told of nothing but contracts. */
-function isUpkeep({ roster }: MoveRunner, { attempt, enablers }: Achievement): boolean {
+/** It needs no signature, and is told of no number and no token. */
+function isUpkeep({ draft }: MoveRunner, { attempt }: Achievement): boolean {
   const { signers, args, chosen, effects, move } = attempt;
-  const isOfContracts = chosen.parts.every(({ form }) => form.kind === "address" || !isLeaf(form));
-  const namesOnlyContracts = referencesIn(args).every(({ name }) => roster.contractNamed(name));
-  const isRoutine = effects.changedState && enablers.length === 0 && !says(move.form.name, "disruptive", "exit");
-  return signers.length === 0 && isOfContracts && namesOnlyContracts && isRoutine;
+  const isOfAddresses = chosen.parts.every(({ form }) => form.kind === "address" || !isLeaf(form));
+  const namesToken = referencesIn(args).some(({ name }) => draft.assets.includes(name));
+  const isRoutine = effects.changedState && !says(move.form.name, "disruptive", "exit");
+  return signers.length === 0 && isOfAddresses && !namesToken && isRoutine;
 }
 
 /** Undefined unless that gets the call further. The ledger must be at the trail's end. */
@@ -28,10 +28,10 @@ export function approachByUpkeep(
   { route, attempt }: Approach,
   achieved: readonly Achievement[],
 ): Approach | undefined {
-  const tables = new Set(attempt.lookups.map(({ table }) => table));
+  const read = new Set(attempt.lookups.map(({ contract }) => contract));
   const upkeep = achieved.filter((it) => isUpkeep(runner, it)).slice(0, MOST_MOVES);
-  const isRelevant = upkeep.some((it) => it.attempt.writes.some(({ key }) => tables.has(key.table)));
-  if (upkeep.length < 2 || !isRelevant) return undefined;
+  const isRelevant = upkeep.some((it) => read.has(it.attempt.effects.contract));
+  if (upkeep.length < 2 || !isRelevant || attempt.effects.error?.kind === "panic") return undefined;
   return runner.branch(() => {
     const played = runner.playSome(route);
     const roundAfter = (gap: Gap | undefined): void => {
