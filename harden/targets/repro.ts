@@ -32,6 +32,8 @@ suite "s" from "./s.wasm"
 setup user alice
 setup admin @"the admin" at "GA"
 setup token USDC
+setup oracle feed(tokens: [USDC])
+setup borrower taker(lender: feed, callback: "on_loan", arity: 2, returns: 1n, tokens: [USDC])
 setup stand_in oracle(price: {arity: 1, returns: {at: "now", of: USDC, n: map {1 => 0x00}}})
 setup blank child(start: 2)
 setup fund USDC(to: [alice, @"the admin"], amount: 10n)

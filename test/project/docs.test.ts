@@ -26,6 +26,7 @@ for (const page of [
   "README.md",
   "docs/suites.md",
   "docs/arguments.md",
+  "docs/guidance.md",
   "docs/intents.md",
   "docs/breakwater.md",
   ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
