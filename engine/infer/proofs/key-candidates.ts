@@ -24,7 +24,7 @@ function mayBeKey(shape: ContractInterface, length: number | undefined, name: st
 
 /**
  * For bytes among the arguments of set-up, the likeliest first. There are none unless the bytes look like a key.
- * A lone key is the admin's. Those of a list differ, and ascend.
+ * A lone key is the admin's, or else a user's. Those of a list differ, and ascend.
  */
 export function keyCandidates(
   { cryptography: { keys } }: WorldPort,
@@ -34,8 +34,9 @@ export function keyCandidates(
 ): Reference[] {
   if (!keys || !mayBeKey(shape, length, name)) return [];
   const { index, count } = position ?? { index: 0, count: 1 };
-  return likelyKinds(shape, length, name).flatMap((kind) => {
-    const holder = inKeyOrder(keys, HOLDERS.slice(0, count), kind)[index];
-    return holder === undefined ? [] : [referenceTo(holder, kind)];
-  });
+  // A call that replaces keys changes nothing unless it has others.
+  const choices = [HOLDERS.slice(0, count), HOLDERS.slice(1, count + 1)].filter((it) => it.length >= count);
+  return choices.flatMap((holders) =>
+    likelyKinds(shape, length, name).map((kind) => referenceTo(inKeyOrder(keys, holders, kind)[index] as string, kind)),
+  );
 }

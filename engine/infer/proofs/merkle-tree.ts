@@ -4,9 +4,13 @@ import type { CallRequest, WorldPort } from "../../contract/index.js";
 import { isParticipant } from "../../core/chain/participant.js";
 import type { Fields } from "../../core/values/plain-data.js";
 import { integerAs } from "../values/likely/candidates.js";
+import { meaningOfNumber } from "../values/likely/numbers.js";
 import { says, type Topic } from "../words/says.js";
 import { Claim, fillers, merkleRootOf } from "./merkle-root.js";
 import { functionOf, mapParts } from "./parts.js";
+
+/** A contract is mostly funded with one likely amount, which must cover every claim. */
+const LARGEST_CLAIM = 100_000n;
 
 type Callee = Omit<CallRequest, "args">;
 
@@ -55,7 +59,7 @@ export function growMerkleTree(
   return all[0] && (wholeTree(all, present) ?? treeOfOne(all[0], present));
 }
 
-/** The call once for each person, who stands for every account in it, with its index counting from zero. */
+/** The call once for each person, who stands for every account in it, with its index counting from zero and a modest amount. */
 export function claimsFor(port: WorldPort, request: CallRequest, people: readonly string[]): Fields[] {
   const { isAddress, isAccount, baseOf } = port.addresses;
   const inputs = functionOf(port, request)?.inputs ?? [];
@@ -64,7 +68,10 @@ export function claimsFor(port: WorldPort, request: CallRequest, people: readonl
     people.map((person, place) =>
       mapParts(inputs, request.args, ({ form, name, value }) => {
         if (form.kind === "address" && isPerson(value)) return person;
-        return form.kind === "integer" && says(name, ...topics) ? integerAs(form, BigInt(place)) : value;
+        if (form.kind !== "integer") return value;
+        if (says(name, ...topics)) return integerAs(form, BigInt(place));
+        const isLarge = typeof value === "bigint" && value > LARGEST_CLAIM && meaningOfNumber(form, name) === "amount";
+        return isLarge ? LARGEST_CLAIM : value;
       }),
     );
   // An id may be the claim's own, or that of a campaign which all of them share.

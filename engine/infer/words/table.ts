@@ -112,6 +112,7 @@ const CONTENTS = {
   index: "index|idx|position|(signer|guardian|validator|key)_id",
   "recovery id": "rec(overy)?_?ids?|recovery|parity|^vs?$",
   passkey: "pass_?keys?|webauthn|p256|secp256r1|r1",
+  "Merkle root": "*root*|merkle*",
   "Merkle proof": "proofs?|path|siblings|branch",
   "next of its kind": "new|next",
   hashlock: "hash_?lock|(secret|preimage|lock|payment)_(hash|digest)|hashed_secret",

@@ -75,7 +75,9 @@ test("set-up's keys go by length and name, and those of a list ascend", () => {
     const verifier = port.interfaceOf(notary);
     const plain = port.interfaceOf(world.deploy("maze", "maze.wasm"));
     const kindsFor = (name: string, length: number | undefined, shape = verifier) =>
-      keyCandidates(port, shape, length, { name, position: undefined }).map(({ $ref }) => $ref);
+      keyCandidates(port, shape, length, { name, position: undefined }).flatMap((it) =>
+        it.name === "admin" ? it.$ref : [],
+      );
     assert.deepEqual(kindsFor("signer", 32), ["public_key"]);
     assert.deepEqual(kindsFor("owner", 32), ["public_key"]);
     assert.deepEqual(kindsFor("bridge", 20), ["ethereum_address"]);
@@ -94,6 +96,7 @@ test("set-up's keys go by length and name, and those of a list ascend", () => {
     assert.deepEqual(keys, [...new Set(keys)].sort());
     assert.deepEqual(keyCandidates(port, verifier, 32, { name: "key", position: undefined }), [
       referenceTo("admin", "public_key"),
+      referenceTo("alice", "public_key"),
     ]);
   });
 });

@@ -7,6 +7,7 @@ import { approachByExtremes } from "./extremes.js";
 import { type Achievement, type Approach, Goal } from "./goal.js";
 import { isHarmless, isWorthAdopting } from "./keeping.js";
 import { isAdminsMove, kindOf, type MoveKind, onlyCallerOf } from "./kinds.js";
+import { approachByMerkleTree } from "./merkle.js";
 import { functionIdOf, type Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
 import { type Effort, Pursuit } from "./pursuit.js";
@@ -98,6 +99,7 @@ export class Explorer {
     const others = this.goals.filter((it) => !lost.includes(it));
     const fresh = again.map(({ contract, form, achievement }) => {
       const goal = new Goal(contract, form);
+      goal.args = achievement?.attempt.move.args;
       goal.start = achievement?.attempt.move.assignment ?? goal.start;
       return goal;
     });
@@ -156,6 +158,10 @@ export class Explorer {
     if (isFresh) goal.triedEnablers.clear();
     const pursuit = new Pursuit(runner, trail, achieved, goal, effort);
     let approach = pursuit.extend(pursuit.begin(isFresh));
+    if (!approach.attempt.tookEffect && this.isKeeping) {
+      const host = { goals: this.goals, kept: trail.moves, replace: this.replace.bind(this) };
+      approach = approachByMerkleTree(runner, goal, approach, host) ?? approach;
+    }
     if (!approach.attempt.tookEffect && isFresh && level > 0 && !goal.isRepeat)
       approach = this.tryHarder(pursuit, approach, level);
     const isNew = !goal.approach || goal.approach.attempt.reason !== approach.attempt.reason;

@@ -1,6 +1,7 @@
 // Something to reach: a function that is to take effect, perhaps with some of its arguments fixed.
 import type { FunctionForm } from "../../../contract/interface.js";
 import type { Gap } from "../../../core/time/gap.js";
+import type { Fields } from "../../../core/values/plain-data.js";
 import { type Assignment, LIKELIEST } from "../../solver/index.js";
 import type { DeployedContract } from "../wiring/roster.js";
 import type { Attempt } from "./attempt.js";
@@ -38,6 +39,8 @@ export class Goal {
   readonly triedEnablers = new Set<string>();
   /** Where the solver is to begin. */
   start: Assignment;
+  /** In place of the solver's, for a claim that a Merkle tree has. */
+  args: Fields | undefined;
 
   /**
    * @param pins What sets it apart from the function's other goals.
@@ -55,7 +58,13 @@ export class Goal {
   /** What is pinned overrides the assignment, in every item of a list. */
   move(assignment: Assignment, gap?: Gap): Move {
     const free = [...assignment].filter(([id]) => !this.pins.has(id.replace(/@\d+$/, "")));
-    return { contract: this.contract.name, form: this.form, assignment: new Map([...free, ...this.pins]), gap };
+    return {
+      contract: this.contract.name,
+      form: this.form,
+      assignment: new Map([...free, ...this.pins]),
+      args: this.args,
+      gap,
+    };
   }
 
   /** After the ledger has been set up in another way. */

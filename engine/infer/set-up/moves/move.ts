@@ -9,7 +9,7 @@ export interface Move {
   readonly form: FunctionForm;
   /** Its arguments are made from this whenever it is played, so that its deadlines lie ahead and it is signed anew. */
   readonly assignment: Assignment;
-  /** In place of that, for a call of a token or a mock. */
+  /** In place of that, for a call of a token or a mock, and for a claim with its Merkle proof. */
   readonly args?: Fields;
   /** Time to let pass first. */
   readonly gap?: Gap;

@@ -25,9 +25,17 @@ function isEasy({ pins, achievement: { enablers, attempt } }: Reached): boolean 
   const { assignment, gap, form } = attempt.move;
   const leaves = attempt.chosen.parts.filter((it) => isLeaf(it.form));
   const addresses = leaves.filter((it) => it.form.kind === "address").map(({ id }) => id);
-  const isPlain = [...assignment.keys()].every((id) => addresses.includes(id));
+  const isPlain = !attempt.move.args && [...assignment.keys()].every((id) => addresses.includes(id));
   const hasBytes = leaves.some((it) => it.form.kind === "bytes");
-  return pins.size === 0 && enablers.length === 0 && !gap && isPlain && !hasBytes && !form.verifies && leaves.length <= FEW_PARTS;
+  return (
+    pins.size === 0 &&
+    enablers.length === 0 &&
+    !gap &&
+    isPlain &&
+    !hasBytes &&
+    !form.verifies &&
+    leaves.length <= FEW_PARTS
+  );
 }
 
 /** What lets time pass, moves a price or shuts a contract would spoil the steps after it. */
@@ -62,7 +70,10 @@ export class TourPlanner {
     while (pending.length > 0) {
       const [first, ...rest] = pending as [Reached, ...Reached[]];
       // What worked early on may work no longer once the contracts are busy.
-      const early = Math.max(this.setUpLength, trail.moves.findLastIndex((it) => first.achievement.after.includes(it)) + 1);
+      const early = Math.max(
+        this.setUpLength,
+        trail.moves.findLastIndex((it) => first.achievement.after.includes(it)) + 1,
+      );
       const places = [...new Set([trail.kept.length, early, this.setUpLength])];
       let tour: Tour | undefined;
       for (const after of places) tour ??= this.tourFrom(after, first, rest);
@@ -83,7 +94,9 @@ export class TourPlanner {
       for (const goal of [first, ...(after === trail.kept.length ? others.filter(isAlike) : [])]) {
         if (attempts.length >= LONGEST_TOUR) break;
         const isPassed = attempts.some(({ move }) => move === goal.achievement.attempt.move);
-        const added = isPassed ? [] : this.append(goal, [...trail.moves.slice(0, after), ...attempts.map(({ move }) => move)]);
+        const added = isPassed
+          ? []
+          : this.append(goal, [...trail.moves.slice(0, after), ...attempts.map(({ move }) => move)]);
         if (!added && goal === first) return undefined;
         if (added) goals.push(goal);
         attempts.push(...(added ?? []));
@@ -93,7 +106,10 @@ export class TourPlanner {
   }
 
   /** Plays the shortest of the goal's ways that works here. If none does, the ledger is left as it was. */
-  private append({ achievement: { attempt, enablers, after } }: Reached, played: readonly Move[]): Attempt[] | undefined {
+  private append(
+    { achievement: { attempt, enablers, after } }: Reached,
+    played: readonly Move[],
+  ): Attempt[] | undefined {
     const { runner } = this;
     const dropped = after.filter((it) => !played.includes(it) && !enablers.includes(it));
     const routes = [[], enablers, [...dropped, ...enablers]].filter((it, at, all) => it.length !== all[at - 1]?.length);

@@ -23,9 +23,16 @@ const tellingNameOf = ({ name, parentName }: FormPlace): string =>
   keywordsOf(name).length === 0 && parentName !== "" ? parentName : name;
 
 /** Blank code is named after the parameter that takes its hash. */
-export function hashCandidates(draft: DraftPlan, asker: NamedCode, name: string, likely: readonly unknown[]): unknown[] {
+export function hashCandidates(
+  draft: DraftPlan,
+  asker: NamedCode,
+  name: string,
+  likely: readonly unknown[],
+): unknown[] {
   const chosen = draft.codes.codeFor(name, asker);
-  const others = draft.codes.all.filter((it) => it !== asker && it !== chosen).map((it) => referenceTo(it.name, "code"));
+  const others = draft.codes.all
+    .filter((it) => it !== asker && it !== chosen)
+    .map((it) => referenceTo(it.name, "code"));
   const blank = referenceTo(name, "blank");
   return chosen ? [referenceTo(chosen.name, "code"), likely[0], ...others, blank] : [blank, likely[0], ...others];
 }
@@ -64,7 +71,7 @@ export function setUpSources(draft: DraftPlan, code: NamedCode): ArgumentSources
     },
     candidatesFor(form, place, likely) {
       if (form.kind === "address") return addresses(place);
-      if (mayBeHash(form) && says(place.name, "hash of code"))
+      if (mayBeHash(form) && says(place.name, "hash of code") && !says(place.name, "Merkle root"))
         return { candidates: hashCandidates(draft, code, place.name, likely) };
       return plainCandidates(draft, code, form, place, likely);
     },

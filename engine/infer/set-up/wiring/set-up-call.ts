@@ -15,6 +15,8 @@ export class SetUpCall {
   /** Whether the solver has had its turn since anything that it depends on changed. */
   isSolved = false;
   assignment: Assignment = LIKELIEST;
+  /** What a later call needs it to be given, however the solver would simplify that. */
+  pins: Assignment = LIKELIEST;
 
   /** @param template The action, whose arguments are yet to be chosen. */
   constructor(
@@ -79,7 +81,7 @@ export class SetUpCall {
   }
 
   private choose(assignment: Assignment): ChosenArguments {
-    return chooseArguments(this.inputs, assignment, this.sources);
+    return chooseArguments(this.inputs, new Map([...assignment, ...this.pins]), this.sources);
   }
 
   private operandsOf(action: ContractAction): Operands {
