@@ -63,8 +63,11 @@ function donations(runner: MoveRunner, { call, signers, move, lookups }: Attempt
   const { ledger, book } = runner.draft;
   const from = USERS.find((name) => signers.includes(name)) ?? (USERS[0] as string);
   const to = ledger.addressOf(move.contract);
+  // One that pays against a proof or a signature may have no other way to be funded.
+  const paysOnProof = move.args !== undefined || move.form.verifies === true;
   const counted = call.frames
-    .filter(({ function: name, args }) => says(name, "token's balance") && Object.values(args).includes(to))
+    .filter(({ function: name, error }) => says(name, paysOnProof && error ? "token's transfer" : "token's balance"))
+    .filter(({ args }) => Object.values(args).includes(to))
     .flatMap(({ contract }) => runner.roster.nameOf(contract) ?? []);
   const transferOf = (token: string): Move[] => {
     const client = ledger.participant(token);

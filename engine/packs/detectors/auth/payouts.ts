@@ -64,10 +64,9 @@ export const paysNoNewcomer: StepRule = (step) => {
   // A keeper's fee or a faucet's drip is a small part of what the contract holds, and a donation is anyone's.
   const isTheft =
     wasDeposited && isLarge && paid.change > paid.remaining && !history.wasReconfigured && !history.wasDonatedTo;
-  const how = forgery
-    ? `${call.function}, signing with a key of their own`
-    : callText({ function: call.function, args });
-  const message = `${call.function} pays whoever asks. A newcomer who has paid nothing gets ${amountText(paid)} from ${how}`;
+  const who = `A newcomer who has paid nothing${forgery ? ", and signs with a key of their own," : ""}`;
+  const from = forgery ? call.function : callText({ function: call.function, args });
+  const message = `${call.function} pays whoever asks. ${who} gets ${amountText(paid)} from ${from}`;
   if (isChosen || isTheft)
     return finding(`${message}, ${isChosen ? "an amount of their own choosing" : "which others had paid in"}.`);
   return history.wasDonatedTo || paid.isTip ? true : warning(`${message}.`);
