@@ -15,7 +15,15 @@ import { isAccepted } from "./trace.js";
 /** Their keys are no actor's, so no contract has been told of them. */
 const STRANGERS = ["(stranger)", "(second stranger)"];
 
-const WAYS = [...Array<"honest">(12).fill("honest"), "as drawn", "by strangers", "stale", "replayed"] as const;
+/** What is signed once is sent even if it is refused, or a trap behind a good signature would seldom be seen. */
+const WAYS = [
+  ...Array<"until accepted">(9).fill("until accepted"),
+  ...Array<"once">(3).fill("once"),
+  "as drawn",
+  "by strangers",
+  "stale",
+  "replayed",
+] as const;
 
 type Way = (typeof WAYS)[number];
 
@@ -46,11 +54,11 @@ class SignedArbitrary extends Arbitrary<Fields> implements Refittable {
       const signing = Signing.of(this.port, { ...this.callee, args: value }, { fixed: this.fixed }) as Signing;
       const keyed = withActorsKeys(signing, value, random);
       const args = draws === 1 ? keyed : { ...withFreshNonces(signing, keyed, random), ...checked };
-      const signed =
-        way === "honest" ? signArguments(this.port, { ...this.callee, args }, { fixed: this.fixed }) : undefined;
+      const isHonest = way === "until accepted" || way === "once";
+      const signed = isHonest ? signArguments(this.port, { ...this.callee, args }, { fixed: this.fixed }) : undefined;
       // The context is that of the fixed parameters, which are as they were.
       if (!signed) return new Value(this.wronglySigned(signing, args, way), context);
-      if (signed.isAccepted || draws === MOST_DRAWS) return new Value(signed.args, context);
+      if (signed.isAccepted || way === "once" || draws === MOST_DRAWS) return new Value(signed.args, context);
       if (signed.isChecked) checked = valuesOf(signing.inputs.filter(signing.roles.holdsSignature), signed.args);
     }
   }

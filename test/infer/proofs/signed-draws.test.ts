@@ -45,6 +45,19 @@ test("a step may repeat the last call, or only its signature, or be signed by a 
   assert.deepEqual([...seen].sort(), ["actor", "replayed", "stale", "stranger"]);
 });
 
+test("some draws are well signed though the contract refuses them", () => {
+  inSetUp(({ world }) => {
+    const { notary, users, alice, bob } = notaryOf(world);
+    const live = liveArguments(world, { actors: users });
+    const given = { to: bob, amount: fc.constantFrom(0n, 5n, 6n, 7n) };
+    const draws = fc.sample(live(notary, "pay", alice, given), { seed: 1, numRuns: 80 });
+    const refusals = draws.map(
+      (args) => attempt(() => world.probe({ signers: [] }, () => notary.pay(args))).error?.name,
+    );
+    assert.ok(refusals.filter((name) => name === "BadAmount").length >= 2, refusals.join());
+  });
+});
+
 test("a key that a call registers is an actor's, so later calls can still be signed", () => {
   inSetUp(({ world }) => {
     const { notary, users, admin, alice, bob, carol } = notaryOf(world);
