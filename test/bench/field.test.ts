@@ -10,10 +10,10 @@ import { built, project, ROOT } from "../support/project.js";
 
 /** Which files are whose, and how many of their state-changing functions a short run must exercise. */
 const PROTOCOLS = {
-  axelar: { files: /^stellar_/, floor: 1 },
-  blend: { files: /^(backstop|comet|emitter|pool)/, floor: 1 },
-  mocks: { files: /^mock_/, floor: 1 },
-  soroswap: { files: /^soroswap_/, floor: 1 },
+  axelar: { files: /^stellar_/, floor: 29 },
+  blend: { files: /^(backstop|comet|emitter|pool)/, floor: 42 },
+  mocks: { files: /^mock_/, floor: 10 },
+  soroswap: { files: /^soroswap_/, floor: 10 },
 };
 const CASES = 40;
 const EXPECTED_DOUBTS = ["handler_never_succeeded", "functions_unexercised", "invariant_undecided"];

@@ -118,7 +118,9 @@ test("a subject is judged once on the steps that starts share", () => {
   const { suite } = build((context) => {
     const { alice, steps } = safe(context);
     context.start("open and empty", [...steps, { handler: "empty", actor: alice }]);
-    context.invariant("slow", ({ step, isKnown }) => void (step && !isKnown("safe") && judged.push(step.index)));
+    context.invariant("slow", ({ step, isKnown }) => {
+      if (step && !isKnown("safe")) judged.push(step.index);
+    });
   });
   for (const index of [0, 1]) Array.from(playCase(suite, 1, index, NO_LESSONS, emptyTally()));
   assert.deepEqual(judged, [0, 1, 2, 3]);

@@ -84,19 +84,20 @@ export function liveCalls(live: LiveArguments, options: { readonly actors: reado
       throw new SuiteError(`${place}: \`by\` has "${unknown}", which is no parameter. ${suggest(unknown, parameters)}`);
     const [first, ...cosigners] = by;
     const method = (contract as object as Record<string, unknown>)[name] as (args: Arguments) => unknown;
-    const mustChangeState = rest.changesState ?? !(rest.spent || rest.auxiliary);
+    const { spent, auxiliary, changesState = spent !== true && auxiliary !== true } = rest as LiveCallOptions;
     return {
       actors: isParticipant(first) ? first : actors,
       ...(parameters.length > 0 && {
         args: (actor) => draw(contract, name, actor, typeof first === "string" ? { [first]: actor, ...given } : given),
       }),
       ...(cosigners.length > 0 && {
-        signers: (_, args) => cosigners.flatMap((it) => (typeof it === "string" ? ((args[it] as string) ?? []) : it)),
+        signers: (_, args) =>
+          cosigners.flatMap((it) => (typeof it === "string" ? ((args[it] as string | undefined) ?? []) : it)),
       }),
       ...(onlyCaller && { indirect: { caller: onlyCaller, contract, function: name } }),
       call: (_, args) => method(args),
       ...rest,
-      changesState: mustChangeState ? true : undefined,
+      changesState: changesState || undefined,
     };
   }
 

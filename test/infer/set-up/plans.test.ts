@@ -198,7 +198,8 @@ test("contracts of one code are adopted in the order of their calls, and the fir
     assert.deepEqual([chain.directory.addressOf("one"), chain.directory.addressOf("two")], addresses);
     return addresses;
   };
-  const [first, second] = [newPool(1, ["admin"]), newPool(2, ["admin"])];
+  const first = newPool(1, ["admin"]);
+  const second = newPool(2, ["admin"]);
   const inTurn = addressesAfter(first, adopt("one"), second, adopt("two"));
   assert.deepEqual(addressesAfter(first, second, adopt("one"), adopt("two")), inTurn);
   assert.deepEqual(addressesAfter(second, first, adopt("one"), adopt("two")), inTurn.toReversed());

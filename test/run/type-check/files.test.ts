@@ -142,6 +142,22 @@ test("a client of a snapshot has its code's types, and one that a step makes the
   assert.deepEqual(placesOf(slips), ["a.squall.ts:8"]);
 });
 
+test("a contract that is adopted has its code's types", async (t) => {
+  const body = `const factory = world.deploy("factory", "./factory.wasm");
+    factory.init({ pool_wasm_hash: world.upload("./pool.wasm") });
+    const tokens = [usdc, world.asset("EURC")].map((token) => token.fund(alice, 10n ** 9n));
+    const terms = { weights: [5_000_000n, 5_000_000n], balances: [10n ** 9n, 10n ** 9n], swap_fee: 30n };
+    factory.new_c_pool({ salt: new Uint8Array(32), controller: alice, tokens, ...terms });
+    const pool = world.adopt("pool", "./pool.wasm");
+    const unused = () => [pool.get_swap_fee() === 30n, pool.get_swap_fee() === 30];`;
+  const { slips } = await typesProject(t, {
+    "a.squall.ts": typesSuite(body),
+    "factory.wasm": built("bench/published/comet_factory.wasm"),
+    "pool.wasm": built("bench/published/comet.wasm"),
+  }).run();
+  assert.deepEqual(placesOf(slips), [`a.squall.ts:${BODY_LINE + 6}`]);
+});
+
 test("after an upgrade, a client may give what the new code returns", async (t) => {
   // Both have a `name`: a number in the first and a string in the second.
   const body = 'const unused = () => [c.name() === "token", c.name() === 1n];';

@@ -125,15 +125,14 @@ test("a run that leaves a function unexercised says who alone may call it, and w
       ],
       // It calls that function of another pool.
       starts: [{ name: "second pool", steps: [{ ...newPool(2), actor: "admin" }] }],
-      shut: [{ ...init, reason: "it wants a key" }],
+      shut: [{ contract: "comet", function: "gulp", reason: "it wants a key" }],
     }),
     { cases: 1 },
   );
   assert.ok(!doubts.some(({ source }) => source === "new_c_pool"));
-  assert.match(
-    doubts.find(({ source }) => source === "comet.init")?.message ?? "",
-    /never ran.*\. Only comet_factory may call it.*\. It is shut: it wants a key$/,
-  );
+  const doubtOf = (handler: string) => doubts.find(({ source }) => source === handler)?.message ?? "";
+  assert.match(doubtOf("comet.init"), /\. Only comet_factory may call it/);
+  assert.match(doubtOf("comet.gulp"), /\. It is shut: it wants a key$/);
 });
 
 test("at its barest a plan keeps a child only for a repro that means it", () => {
