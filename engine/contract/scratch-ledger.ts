@@ -38,6 +38,8 @@ export interface TracedCall {
   readonly frames: readonly Frame[];
   /** As the progress of a refused call, for one that succeeded too. */
   readonly work: number;
+  /** Each signer, with the outermost contract that asked for its authority. A refused call has none. */
+  readonly authorized: readonly { readonly signer: string; readonly contract: string | undefined }[];
 }
 
 /** What the chain's tokens do in their own way. */

@@ -289,6 +289,9 @@ export class SorobanScratchLedger implements ScratchLedger {
     let frames: Frame[] | undefined;
     return {
       effects: new SorobanEffects(call),
+      get authorized() {
+        return call.auth.map(({ signer, invocation }) => ({ signer, contract: invocation.contract }));
+      },
       get work() {
         return call.instructions;
       },

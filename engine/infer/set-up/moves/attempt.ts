@@ -108,9 +108,10 @@ export class Attempt {
     return this.reason === other.reason ? this.questions > other.questions : this.questions >= other.questions;
   }
 
-  /** How many lookups and calls it made. */
+  /** How many lookups and calls it made. An entry that it found counts again, as it was then read. */
   get questions(): number {
-    const { entries, members } = this.operands;
-    return entries.length + members.length + this.call.frames.length;
+    const { entries, members, readsClock } = this.operands;
+    const found = entries.filter(({ isFound }) => isFound);
+    return entries.length + found.length + members.length + this.call.frames.length + Number(readsClock);
   }
 }

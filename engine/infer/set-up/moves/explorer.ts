@@ -20,6 +20,7 @@ import { referencesIn } from "../../../contract/set-up-plan.js";
 import { missingKeysOf } from "../evidence/suggestions.js";
 import { keysOfTable } from "../evidence/keys.js";
 import { approachByUpkeep } from "./upkeep.js";
+import { noteFeeds } from "../wiring/dependency-needs.js";
 
 /** Every goal gets the least effort before any gets more, since most are reached with little once others have been. */
 const EFFORTS: readonly Effort[] = [
@@ -155,7 +156,8 @@ export class Explorer {
     const effort = EFFORTS[goal.form.creates ? Math.max(level, 1) : level] as Effort;
     const { spent } = runner;
     const isFresh = goal.effort < level;
-    if (isFresh) goal.triedEnablers.clear();
+    // The state has changed much since the least effort was made.
+    if (isFresh && level === 1) goal.triedEnablers.clear();
     const pursuit = new Pursuit(runner, trail, achieved, goal, effort);
     let approach = pursuit.extend(pursuit.begin(isFresh));
     if (!approach.attempt.tookEffect && this.isKeeping) {
@@ -167,6 +169,7 @@ export class Explorer {
     const isNew = !goal.approach || goal.approach.attempt.reason !== approach.attempt.reason;
     if (approach.attempt.tookEffect) this.achieve(goal, pursuit.shortened(approach));
     else {
+      if (isFresh && level > 0) runner.requireNoLastNeed(approach.route, approach.attempt);
       if (isNew) this.after(approach.route, () => this.split(goal, approach.attempt));
       const [last] = approach.attempt.lookups;
       goal.isBare = last !== undefined && keysOfTable(runner.draft.ledger.port, last.contract, last.table).length === 0;
@@ -238,15 +241,18 @@ export class Explorer {
     const isKept =
       (kind === "deposit" || this.isFirstLoan(kind, attempt) || made.isWorthAdopting) &&
       !route.some((it) => it.isExtreme);
+    const history = trail.historyOf(attempt);
     const kept = this.keep(isKept ? [...route, attempt.move] : route, isKept);
     goal.achievement = {
       attempt,
       kind,
       enablers: route,
+      history,
       route: route.slice(kept),
       after: trail.moves.filter((it) => it !== attempt.move),
     };
     this.achieved.push(goal.achievement);
+    noteFeeds(runner.draft, runner.roster, attempt.call);
     this.markStale(attempt);
     if (kept > route.length && !goal.isRepeat && this.isEntrance(attempt.move, kind))
       this.goals.push(...repeatVariants(runner, goal, attempt));

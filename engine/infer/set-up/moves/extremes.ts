@@ -2,7 +2,7 @@
 import { withOperands } from "../../solver/index.js";
 import { isWhole } from "../../state/index.js";
 import type { Attempt } from "./attempt.js";
-import { mockMoves, writersFor } from "./enablers.js";
+import { mockMoves, writersFor } from "./enablers/index.js";
 import type { Achievement, Approach } from "./goal.js";
 import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
@@ -20,7 +20,9 @@ function feedShocks(attempt: Attempt, achieved: readonly Achievement[]): Move[] 
     .filter(({ kind, attempt: { move } }) => kind === "setting" && move.contract !== attempt.move.contract);
   return feeds
     .flatMap(({ attempt: { move, chosen } }) => {
-      const price = chosen.parts.find(({ form, value }) => form.kind === "integer" && form.max > 2n ** 64n && isWhole(value));
+      const price = chosen.parts.find(
+        ({ form, value }) => form.kind === "integer" && form.max > 2n ** 64n && isWhole(value),
+      );
       return price ? { move, id: price.id, value: price.value as bigint } : [];
     })
     .slice(0, MOST_FEEDS)
@@ -36,7 +38,9 @@ export function approachByExtremes(
   { route, attempt }: Approach,
   achieved: readonly Achievement[],
 ): Approach | undefined {
-  const loans = writersFor(attempt, achieved).filter(({ writer }) => writer.kind === "loan").slice(0, 1);
+  const loans = writersFor(attempt, achieved)
+    .filter(({ writer }) => writer.kind === "loan")
+    .slice(0, 1);
   const shocks = [...mockMoves(runner, attempt, "oracle"), ...feedShocks(attempt, achieved)];
   if (loans.length === 0 && shocks.length === 0) return undefined;
   return runner.branch(() => {

@@ -19,6 +19,8 @@ export interface Achievement extends Approach {
   readonly kind: MoveKind;
   /** The route as it was found, with the moves that have since been kept on the trail. */
   readonly enablers: readonly Move[];
+  /** The earlier moves of the trail that worked on the same entries, as the stages of one order do. */
+  readonly history: readonly Move[];
   /** The trail that the route begins from. */
   readonly after: readonly Move[];
 }

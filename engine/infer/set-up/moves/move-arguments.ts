@@ -134,7 +134,7 @@ class MoveSources implements ArgumentSources {
     } else if (meaning === "contract" && (keywordsOf(name).length > 0 || move.form.callsOthers)) {
       const namesake = namesakeOf(name, roster.contracts)?.name;
       const chosen = keywordsOf(name).length > 0 ? draft.book.nameFor.bind(draft.book, name, undefined) : callee;
-      names = [namesake ?? chosen(contract.code), ...contracts, ...draft.assets, ADMIN_NAME];
+      names = [draft.book.currentName(namesake ?? chosen(contract.code)), ...contracts, ...draft.assets, ADMIN_NAME];
     } else if (says(name, "admin")) names = [...admins, ...USERS];
     else {
       const actor = this.choose(

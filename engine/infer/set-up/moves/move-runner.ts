@@ -9,12 +9,13 @@ import { SentLeaves } from "../evidence/sent-leaves.js";
 import type { PlanRunner } from "../run-plan.js";
 import type { Deployer } from "../wiring/deployer.js";
 import type { DraftPlan } from "../wiring/draft-plan.js";
-import { remedyForMove, UnmetNeed } from "../wiring/needs.js";
+import { lastRemedyFor, remedyForMove, UnmetNeed } from "../wiring/needs.js";
 import type { Roster } from "../wiring/roster.js";
 import { Attempt, type AttemptParts, type Ending } from "./attempt.js";
 import type { Move } from "./move.js";
 import { chooseMoveArguments } from "./move-arguments.js";
 import { withReferences } from "./with-references.js";
+import type { Need } from "../wiring/remedy.js";
 
 /** In the chain's units of work. Learning is bounded by work and not by time, so that every run learns the same. */
 const COST_OF_A_CALL = 1_000_000;
@@ -107,14 +108,18 @@ export class MoveRunner {
     this.wait(move);
     const { contents } = draft.book;
     const chosen = this.choose(move);
-    if (draft.book.contents !== contents) throw new UnmetNeed(() => undefined, () => undefined);
+    if (draft.book.contents !== contents)
+      throw new UnmetNeed(
+        () => undefined,
+        () => undefined,
+      );
     draft.noteBlanksIn(chosen.args);
     const args = this.signed(move, chosen.args);
     const action = { kind: "call", contract: move.contract, function: move.form.name, args } as const;
     const call = planRunner.attempt(action);
     const cost = COST_OF_A_CALL + call.work;
     this.spent += cost * (takesSignatures(move.form) ? SIGNING_FACTOR : 1);
-    this.requireNoNeed(earlier, move, args, call);
+    this.requireNoNeed(earlier, move, args, call, remedyForMove);
     this.path = [...earlier, move];
     const signers = call.effects.authorizers.map((it) => this.roster.nameOf(it) ?? it);
     const parts: AttemptParts = { move, args, chosen, call, signers, ending: this.endingOf(move, call, signers) };
@@ -176,12 +181,17 @@ export class MoveRunner {
     });
   }
 
-  private requireNoNeed(earlier: readonly Move[], move: Move, args: Fields, call: TracedCall): void {
+  /** For a call that nothing has got further. @throws UnmetNeed if set-up should be otherwise. */
+  requireNoLastNeed(route: readonly Move[], { move, args, call, operands }: Attempt): void {
+    this.requireNoNeed(route, move, args, call, (made) => lastRemedyFor(made, operands));
+  }
+
+  private requireNoNeed(earlier: readonly Move[], move: Move, args: Fields, call: TracedCall, need: Need): void {
     const { draft, roster } = this;
     const code = roster.contractNamed(move.contract)?.code;
     if (!code || !this.isSeekingNeeds || this.deployer.isFinal) return;
     const guesses = referencesIn(args).map(({ name }) => name);
-    const remedy = remedyForMove({ draft, roster, code, call, guesses });
+    const remedy = need({ draft, roster, code, call, guesses });
     if (!remedy) return;
     throw new UnmetNeed(remedy, () => {
       this.restart();

@@ -2,7 +2,7 @@
 import { addGaps, type Gap } from "../../../core/time/gap.js";
 import type { Assignment } from "../../solver/index.js";
 import type { Attempt } from "./attempt.js";
-import { type Enabler, enablersFor } from "./enablers.js";
+import { type Enabler, enablersFor } from "./enablers/index.js";
 import type { Achievement, Approach, Goal } from "./goal.js";
 import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
@@ -106,9 +106,8 @@ export class Pursuit {
   private withAnEnabler({ route, attempt }: Approach): Approach | undefined {
     const { runner, goal, effort } = this;
     const enablers = enablersFor(runner, attempt, this.achieved, [...this.trail.moves, ...route]);
-    for (const enabler of enablers.slice(0, effort.enablers)) {
-      const id = `${attempt.reason} ${attempt.lookups.length} ${enabler.id}`;
-      if (goal.triedEnablers.has(id)) continue;
+    const idOf = ({ id }: Enabler): string => `${attempt.reason} ${attempt.lookups.length} ${id}`;
+    for (const enabler of enablers.filter((it) => !goal.triedEnablers.has(idOf(it))).slice(0, effort.enablers)) {
       const next = runner.branch((): Approach | undefined => {
         const played = this.play(enabler, attempt.move.gap);
         const gap = enabler.gap && attempt.move.gap ? addGaps(attempt.move.gap, enabler.gap) : enabler.gap;
@@ -116,7 +115,7 @@ export class Pursuit {
         return further && { route: [...route, ...played], attempt: further };
       });
       if (next) return next;
-      goal.triedEnablers.add(id);
+      goal.triedEnablers.add(idOf(enabler));
     }
     return undefined;
   }

@@ -1,7 +1,7 @@
 // A move may be accepted with arguments that leave a later function shut, as a schedule that pays nothing does.
 import { type Assignment, solve, type Trial } from "../../solver/index.js";
 import type { Attempt } from "./attempt.js";
-import { writersFor } from "./enablers.js";
+import { writersFor } from "./enablers/index.js";
 import type { Achievement, Approach } from "./goal.js";
 import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
@@ -23,7 +23,9 @@ export interface Revision {
 /** Amounts are already as large as they can be, and each action is a goal of its own. */
 const hasSettings = ({ attempt: { chosen } }: Achievement): boolean =>
   chosen.parts.some(({ form, place: { name } }) =>
-    form.kind === "integer" ? !isAmount(form, name) && !says(name, "selects an action") : form.kind === "flag",
+    form.kind === "integer"
+      ? !isAmount(form, name) && !says(name, "selects an action")
+      : form.kind === "flag" || (form.kind === "bytes" && says(name, "hash")),
   );
 
 /** Other arguments for a move that writes what the refused call read, with which that call gets further. */

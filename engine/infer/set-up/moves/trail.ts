@@ -6,6 +6,8 @@ import { kindOf, type MoveKind } from "./kinds.js";
 import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
 
+const LONGEST_HISTORY = 6;
+
 export interface KeptMove {
   readonly move: Move;
   readonly attempt: Attempt;
@@ -64,6 +66,17 @@ export class Trail {
       stage.chain.release(first.before.chain);
     }
     return moves.map((move) => this.keep(move)).every((kept) => kept !== undefined);
+  }
+
+  /** The latest of the moves, other than deposits, that wrote an entry which this one writes too. */
+  historyOf({ writes }: Attempt): Move[] {
+    const ids = writes.map(({ key }) => key.id);
+    const isStage = ({ kind, attempt }: KeptMove): boolean =>
+      (kind === "setting" || kind === "other") && attempt.writes.some(({ key }) => ids.includes(key.id));
+    return this.kept
+      .filter(isStage)
+      .map(({ move }) => move)
+      .slice(-LONGEST_HISTORY);
   }
 
   /** Runs code on an earlier state, and comes back. */

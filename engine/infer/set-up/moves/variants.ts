@@ -63,6 +63,8 @@ export function actionVariants(runner: MoveRunner, goal: Goal, attempt: Attempt,
     let pins: Assignment[] = [];
     if (form.kind === "enum" && attempt.tookEffect)
       pins = [...form.values.keys()].slice(0, MOST_ACTIONS).map((rank) => new Map([[path, { rank }]]));
+    if (form.kind === "flag" && place.depth === 0 && attempt.tookEffect && !goal.form.creates)
+      pins = [0, 1].map((rank) => new Map([[path, { rank }]]));
     if (form.kind === "integer" && form.isNarrow) {
       const isNamed = says(place.name, "selects an action");
       const mayBeOne = isNamed || (attempt.tookEffect && meaningOfNumber(form, place.name) === undefined);

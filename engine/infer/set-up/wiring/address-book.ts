@@ -46,12 +46,20 @@ export class AddressBook {
   private readonly entries = new Map<string, Entry>();
   /** What each stand-in that is gone has become. */
   private readonly successors = new Map<string, string>();
+  /** By contract and key: a role that another contract has in this one alone. */
+  private readonly appointed = new Map<NamedCode, Map<string, string>>();
   private isSettled = false;
 
   constructor(private readonly codes: CodeBook) {}
 
   get actors(): string[] {
     return [...this.admins, ...USERS];
+  }
+
+  /** Those who hold tokens: the actors, and until it is settled each stand-in that may become one. */
+  get holders(): string[] {
+    const undecided = this.isSettled ? [] : [...this.standIns.keys()].filter((name) => this.isIdle(name));
+    return [...USERS, ...this.admins, ...undecided];
   }
 
   /** Those that the plan makes. */
@@ -86,7 +94,8 @@ export class AddressBook {
       entry.name = undefined;
     }
     entry.isToken ||= isToken;
-    return (entry.name ??= this.guess(key, entry, parameter, asker));
+    entry.name ??= this.guess(key, entry, parameter, asker);
+    return this.appointed.get(asker)?.get(key) ?? entry.name;
   }
 
   /** Whether it is a stand-in that nothing has called. */
@@ -122,6 +131,18 @@ export class AddressBook {
     return () => {
       for (const [it, entry] of before) this.entries.set(it, entry);
     };
+  }
+
+  /** Gives one contract a role in another. It returns a function that takes that back. */
+  appoint(asker: NamedCode, key: string, name: string): () => void {
+    const roles = this.appointed.get(asker) ?? new Map<string, string>();
+    this.appointed.set(asker, roles.set(key, name));
+    return () => roles.delete(key);
+  }
+
+  /** Whether another contract has a role in it. Such a token is that contract's to give out. */
+  isGoverned(code: NamedCode): boolean {
+    return (this.appointed.get(code)?.size ?? 0) > 0;
   }
 
   /** For a key whose guess was wrong. @returns The stand-in's name. */

@@ -1,10 +1,12 @@
 // A contract called another, which lacks the function. What it asked for shows what that other should be.
-import type { NamedCode } from "../../../contract/scratch-ledger.js";
+import type { NamedCode, TracedCall } from "../../../contract/scratch-ledger.js";
 import { referenceTo, type StandInAnswers } from "../../../contract/set-up-plan.js";
 import type { Frame } from "../../../core/chain/call.js";
 import { namesakeOf } from "../likeness.js";
 import { type CallInDraft, callerOfFrame, type Need, providersOf, type Retry } from "./remedy.js";
 import { likelyAnswers } from "./stand-in-answers.js";
+import type { DraftPlan } from "./draft-plan.js";
+import type { Roster } from "./roster.js";
 
 /** A different answer alone changes the work of a call by less than this. */
 const LEAST_GAIN = 1.1;
@@ -36,7 +38,9 @@ function chooseAnswer(
   let [arity = 1] = draft.ledger.standIns.aritiesOf(frame);
   answerWith({ arity, returns: undefined });
   const first = retry();
-  const wasRun = first?.frames.some((it) => it.contract === frame.contract && it.function === frame.function && !it.error);
+  const wasRun = first?.frames.some(
+    (it) => it.contract === frame.contract && it.function === frame.function && !it.error,
+  );
   if (first && !wasRun) arity = 1;
 
   // An answer of the wrong type traps its caller at once, so the best is the one after which most is done.
@@ -99,7 +103,10 @@ export const dependency: Need = (made) => {
     };
   }
   const asked = [...Object.entries(answers), [frame.function, { arity }] as const];
-  if (ledger.mocks.revealsOracle(frame.function) && asked.every(([it, how]) => ledger.mocks.oracleAnswers(it, how.arity))) {
+  if (
+    ledger.mocks.revealsOracle(frame.function) &&
+    asked.every(([it, how]) => ledger.mocks.oracleAnswers(it, how.arity))
+  ) {
     return () => {
       book.replaceStandIn(name, name);
       mocks.set(name, { kind: "oracle", name, tokens: [] });
@@ -119,7 +126,9 @@ export const wrongContract: Need = (made) => {
   const callee = name === undefined || guesses.includes(name) ? undefined : ledger.participant(name);
   if (!frame || !name || !callee || book.standIns.has(name) || book.actors.includes(name)) return undefined;
   if (ledger.port.interfaceOf(callee).functions.some((it) => it.name === frame.function)) return undefined;
-  const [key] = book.keysOf(name, callerOfFrame(made, frame)?.code).filter((it) => !tried.has(`${it} ${frame.function}`));
+  const [key] = book
+    .keysOf(name, callerOfFrame(made, frame)?.code)
+    .filter((it) => !tried.has(`${it} ${frame.function}`));
   if (key === undefined) return undefined;
 
   const provider = providerOf(made, frame, key);
@@ -136,3 +145,25 @@ export const wrongContract: Need = (made) => {
     if (isStillAsked) undo();
   };
 };
+
+/** A given oracle may need more to give a price than the search can find. The mock then takes its place. */
+export const silentFeed: Need = ({ draft, roster, call }) => {
+  const { book, ledger, mocks, feeds } = draft;
+  const frame = call.frames.slice(1).findLast((it) => ledger.mocks.revealsOracle(it.function));
+  const feed = roster.contractNamed(roster.nameOf(frame?.contract));
+  if (!frame || !feed || frame.value !== undefined || feeds.has(feed.name) || !call.effects.error) return undefined;
+  if (!ledger.mocks.oracleAnswers(frame.function, Object.keys(frame.args).length)) return undefined;
+  return () => {
+    feeds.add(feed.name);
+    const name = book.addStandIn(`mock_${feed.name}`);
+    book.replaceStandIn(name, name);
+    book.replaceStandIn(feed.name, name);
+    mocks.set(name, { kind: "oracle", name, tokens: [] });
+  };
+};
+
+/** Notes the given contracts that gave a price in this call. */
+export function noteFeeds({ ledger, feeds }: DraftPlan, roster: Roster, { frames }: TracedCall): void {
+  for (const { contract, function: name, value } of frames.slice(1))
+    if (value !== undefined && ledger.mocks.revealsOracle(name)) feeds.add(roster.nameOf(contract) ?? "");
+}

@@ -124,7 +124,8 @@ export class Deployer {
     for (const action of order.flatMap(({ name }) => draft.rightsOf(name))) this.perform(action);
     for (const code of order) {
       if (!this.setUp(code)) this.stuck.push(code);
-      else if (draft.book.givenTokens.includes(code.name)) this.perform(draft.fundingIn(code.name));
+      else if (draft.book.givenTokens.includes(code.name) && !draft.book.isGoverned(code))
+        this.perform(draft.fundingIn(code.name));
     }
   }
 

@@ -24,6 +24,8 @@ export class DraftPlan {
   readonly minters = new Map<string, string>();
   /** The contracts that take tokens through an allowance. */
   readonly spenders = new Set<string>();
+  /** The given contracts that have been seen to give a price, or have been replaced since they gave none. */
+  readonly feeds = new Set<string>();
   /** The needs for which a remedy was tried, so that none is tried twice. */
   readonly tried = new Set<string>();
 
@@ -60,13 +62,13 @@ export class DraftPlan {
   }
 
   fundingIn(token: string): PlanAction {
-    return { kind: "fund", token, holders: [...USERS, ...this.book.admins], amount: FUNDS };
+    return { kind: "fund", token, holders: this.book.holders, amount: FUNDS };
   }
 
   /** What the plan's tokens must let a contract do. */
   rightsOf(contract: string): PlanAction[] {
-    const { tokens, admins } = this.book;
-    const terms = { owners: [...USERS, ...admins], spender: contract, amount: ALLOWANCE, ledgers: ALLOWANCE_LEDGERS };
+    const { tokens, holders } = this.book;
+    const terms = { owners: holders, spender: contract, amount: ALLOWANCE, ledgers: ALLOWANCE_LEDGERS };
     const minted = tokens.filter((token) => this.minters.get(token) === contract);
     const spent = this.spenders.has(contract) ? tokens : [];
     return [

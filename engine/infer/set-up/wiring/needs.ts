@@ -1,8 +1,10 @@
 // What a call can show set-up to lack, and how each is supplied. A new kind of need is one more entry in `NEEDS`.
 import { blankFunction, wrongCode } from "./child-needs.js";
-import { dependency, wrongContract } from "./dependency-needs.js";
+import { dependency, silentFeed, wrongContract } from "./dependency-needs.js";
 import type { CallInDraft, Need, Remedy, Retry } from "./remedy.js";
 import { callerOfFrame } from "./remedy.js";
+import { comparedRole, signingRole } from "./role-needs.js";
+import type { Operands } from "../../../contract/operands.js";
 
 export type { Remedy };
 
@@ -20,7 +22,9 @@ const allowance: Need = (made) => {
   const { draft, roster, call } = made;
   const { error } = call.effects;
   if (!error || !draft.ledger.tokens.lacksAllowance(error)) return undefined;
-  const refused = call.frames.findLast((it) => it.error && draft.book.tokens.includes(roster.nameOf(it.contract) ?? ""));
+  const refused = call.frames.findLast(
+    (it) => it.error && draft.book.tokens.includes(roster.nameOf(it.contract) ?? ""),
+  );
   const spender = refused && callerOfFrame(made, refused)?.name;
   if (spender === undefined || draft.spenders.has(spender)) return undefined;
   return () => {
@@ -45,7 +49,7 @@ const mintingRight: Need = (made) => {
 /** These show in a refusal. */
 const REFUSAL_NEEDS: readonly Need[] = [allowance, dependency, wrongContract, wrongCode, blankFunction];
 /** In set-up everyone signs, so a want of authority matters only in the calls that steps will make. */
-const NEEDS: readonly Need[] = [...REFUSAL_NEEDS, mintingRight];
+const NEEDS: readonly Need[] = [...REFUSAL_NEEDS, mintingRight, signingRole];
 
 function firstRemedy(needs: readonly Need[], made: CallInDraft): Remedy | undefined {
   for (const need of needs) {
@@ -57,3 +61,6 @@ function firstRemedy(needs: readonly Need[], made: CallInDraft): Remedy | undefi
 
 export const remedyForSetUpCall = (made: CallInDraft): Remedy | undefined => firstRemedy(REFUSAL_NEEDS, made);
 export const remedyForMove = (made: CallInDraft): Remedy | undefined => firstRemedy(NEEDS, made);
+/** For a call that no move has got any further. These would be too hasty for any other. */
+export const lastRemedyFor = (made: CallInDraft, operands: Operands): Remedy | undefined =>
+  comparedRole(made, operands) ?? silentFeed(made);
