@@ -21,13 +21,15 @@ function framesOf(wanted: IndirectCall, parent: Frame): Frame[] {
   return [...own, ...parent.calls.flatMap((child) => framesOf(wanted, child))];
 }
 
-/** Its contract stored or announced something, or the function called on another, as it would to pay. */
+const contractsIn = (frame: Frame): string[] => [frame.contract, ...frame.calls.flatMap(contractsIn)];
+
+/** Its contract stored or announced something, or one that it called did, as a token that pays does. */
 function tookEffectIn(call: ChainCall, tree: readonly Frame[], wanted: IndirectCall): boolean {
-  const address = addressOf(wanted.contract);
-  const changedItself = (): boolean =>
+  const hasChanged = (address: string): boolean =>
     call.storage.some(({ owner, valueChanged }) => owner === address && valueChanged) ||
     call.events.some(({ contract }) => contract === address);
-  return tree.flatMap((root) => framesOf(wanted, root)).some(({ calls }) => calls.length > 0 || changedItself());
+  const frames = tree.flatMap((root) => framesOf(wanted, root));
+  return frames.flatMap(contractsIn).some(hasChanged);
 }
 
 /** Takes a step with its calls traced, and counts the indirect calls in it. */

@@ -101,8 +101,8 @@ class SetUpPrinter implements ValueContext {
         "// This set-up is not finished: each call inside `unsolved` was refused. No run holds until it goes through.",
       );
     else lines.push("// This set-up is one that worked. Put in the values that you will deploy with.");
-    this.actors();
     this.uploads();
+    this.actors();
     for (const { name, address } of plan.tokens) {
       const code = assetCodeFor(name);
       const made = `world.asset(${quote(code)}${code === name ? "" : `, { name: ${quote(name)} }`})`;
