@@ -8,6 +8,7 @@ import type { TriedAssignment } from "./trial.js";
 
 /** The comparisons before these are seldom what caused a refusal. */
 const LAST_COMPARISONS = 160;
+const MOST_CHECKS = 8;
 const MOST_FLIPS = 12;
 const MOST_FLIPS_PAIRED = 5;
 /** In a range that is wider than this factor, the middle is too near the top. */
@@ -75,26 +76,41 @@ function constraintsOn(settings: readonly Setting[], before: readonly Compared[]
   return found;
 }
 
-/** @param tryOne Makes a try that is only looked at. */
-export function* proposalsFromBounds(
-  { assignment, parameters, trial }: TriedAssignment,
-  tryOne: (assignment: Assignment) => TriedAssignment,
-): Generator<Assignment> {
-  const settings = parameters
+function numbersSent({ parameters, trial }: TriedAssignment): Setting[] {
+  return parameters
     .filter(({ id, fromOperand }) => fromOperand && isWhole(trial.sent?.get(id)))
     .map((parameter, at) => ({ parameter, value: BigInt(trial.sent?.get(parameter.id) as bigint), step: BigInt(at + 1) }));
+}
+
+/** @param tryOne Makes a try that is only looked at. */
+export function* proposalsFromBounds(
+  refused: TriedAssignment,
+  tryOne: (assignment: Assignment) => TriedAssignment,
+  checksPassed = 0,
+): Generator<Assignment> {
+  const { assignment, trial } = refused;
+  const settings = numbersSent(refused);
   if (settings.length === 0 || !trial.comparisons) return;
   const before = trial.comparisons();
   const moved = tryOne(applied(assignment, settings.map(({ parameter, value, step }) => [parameter, value + step])));
   const { inRanges, flips } = constraintsOn(settings, before, moved.trial.comparisons?.() ?? []);
   const base = applied(assignment, inRanges);
-  const changes = flips.sort((left, right) => right.odds - left.odds).map(({ change }) => change).slice(0, MOST_FLIPS);
   const likely = flips.filter(({ odds }) => odds > 1).map(({ change }) => change);
-  yield applied(base, likely);
-  yield base;
-  // Without a range, the single changes are among the solver's usual proposals.
-  if (inRanges.length > 0) for (const change of changes) yield applied(base, [change]);
-  const paired = inRanges.length > 0 || likely.length > 0 ? changes.slice(0, MOST_FLIPS_PAIRED) : [];
+  const last = flips.slice(-2).filter(({ odds }) => odds > 0).map(({ change }) => [change]);
+  const likeliest = [likely, ...(likely.length > 0 ? [[]] : []), ...last].map((changes) => applied(base, changes)).filter((it) => it !== assignment);
+  yield* likeliest;
+
+  // Checks that follow one another may all cost the same, and then only their comparisons show that one was passed.
+  for (const proposal of settings.length > 1 && checksPassed < MOST_CHECKS ? likeliest : []) {
+    const next = tryOne(proposal);
+    const isPassed = next.trial.effects.progress === trial.effects.progress && (next.trial.comparisons?.().length ?? 0) > before.length;
+    if (isPassed) return yield* proposalsFromBounds(next, tryOne, checksPassed + 1);
+  }
+  // With nothing to mend for sure, single changes are among the solver's usual proposals.
+  if (inRanges.length + likely.length + checksPassed === 0) return;
+  const changes = flips.sort((left, right) => right.odds - left.odds).map(({ change }) => change).slice(0, MOST_FLIPS);
+  for (const change of changes) yield applied(base, [change]);
+  const paired = changes.slice(0, MOST_FLIPS_PAIRED);
   for (const [at, first] of paired.entries())
     for (const second of paired.slice(at + 1)) if (first[0] !== second[0]) yield applied(base, [first, second]);
 }

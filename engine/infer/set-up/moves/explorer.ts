@@ -287,7 +287,9 @@ export class Explorer {
     if (!hasRoom || (!isWhole && !isHarmless(runner, some, this.achieved))) return 0;
     for (const [count, move] of some.entries()) {
       const kept = trail.keep(trail.moves.includes(move) ? { ...move } : move);
-      if (!kept) return count;
+      // Its twin may have done it already.
+      if (!kept && count === some.length - 1) return count;
+      if (!kept) continue;
       this.markStale(kept.attempt);
       const twin = kept.kind === "setting" ? forSecondToken(runner, kept.attempt) : undefined;
       if (twin) trail.keep(twin);

@@ -93,7 +93,7 @@ export function writers(
     const aimed = moves ? [{ id: `${plain.id} for ${key.id}`, moves }] : [];
     // An entry that is there is the one to work on. For one that is missing, any other may do.
     if (aimed.length > 0 && !missing.has(key.id) && !isWanting) fresh.push(...aimed);
-    else if (kept.includes(writer.attempt.move)) {
+    else if (kept.some((it) => it.assignment === writer.attempt.move.assignment)) {
       fresh.push(...aimed);
       repeated.push(plain);
     } else fresh.push(plain, ...aimed);
@@ -102,5 +102,11 @@ export function writers(
   const adds = (it: Achievement): boolean =>
     it.attempt.move.contract === refused.move.contract && it.attempt.writes.some(({ isNew }) => isNew);
   const adding = isIdle ? achieved.filter((it) => adds(it) && !found.some(({ writer }) => writer === it)) : [];
-  return [...fresh, ...repeated, ...adding.map((it) => asItWas(it, true))];
+  // What has been done for one token may have to be done for another too, as where a market needs two.
+  const [first, second] = runner.draft.assets.map((name) => runner.draft.ledger.addressOf(name));
+  const twins = repeated.slice(0, MOST_WRITERS).flatMap(({ id, moves }) => {
+    const changed = second === undefined ? undefined : retargeted(runner, moves, [first], [second]);
+    return changed ? { id: `${id} again`, moves: changed } : [];
+  });
+  return [...fresh, ...twins, ...repeated, ...adding.map((it) => asItWas(it, true))];
 }
