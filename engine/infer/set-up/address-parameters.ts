@@ -2,6 +2,7 @@
 import type { NamedForm } from "../../contract/interface.js";
 import { meaningOf } from "../words/meaning.js";
 import { says } from "../words/says.js";
+import type { FormPlace } from "../values/index.js";
 
 export const isTokenParameter = ({ name, form }: NamedForm): boolean =>
   form.kind === "address" && meaningOf(name, "address") === "asset";
@@ -21,4 +22,12 @@ export function callerOf(inputs: readonly NamedForm[]): NamedForm | undefined {
   const [first] = people;
   if (first === inputs[0] && first?.name === "spender" && people.some(({ name }) => name === "from")) return first;
   return people.find(({ name }) => says(name, "likely caller")) ?? first;
+}
+
+/** Its name says so, or else says nothing, and it is in a list or beside an amount. */
+export function isLikelyToken({ name, path, depth }: FormPlace): boolean {
+  const meaning = meaningOf(name, "address");
+  if (meaning !== undefined || says(name, "likely caller", "never the caller", "caller", "recipient"))
+    return meaning === "asset";
+  return path.endsWith(".0") || (depth > 0 && says(name, "any address"));
 }

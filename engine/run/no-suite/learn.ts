@@ -4,7 +4,7 @@ import { EMPTY_PLAN, type SetupPlan } from "../../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget } from "../../contract/target.js";
 import { nameCodeFiles, USER_NAMES } from "../../contract/usual-names.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
-import { learnPlan, planSnapshot, withActor } from "../../infer/set-up/index.js";
+import { learnDeployment, learnPlan, planSnapshot, withActor } from "../../infer/set-up/index.js";
 import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
 import { cachedPlan } from "./plan-cache.js";
@@ -23,7 +23,7 @@ export function planContracts(
   const files = nameCodeFiles([file, ...others]);
   const learnAfresh = (): SetupPlan => {
     onProgress({ stage: "reading the code", open: 0, total: 0 });
-    return learnPlan(scaffolder.openLedger(files), onProgress);
+    return (pack ? learnDeployment : learnPlan)(scaffolder.openLedger(files), onProgress);
   };
   return cache ? cachedPlan(scaffolder, files, pack, learnAfresh) : learnAfresh();
 }
@@ -39,7 +39,7 @@ export function planBridge(scaffolder: Scaffolder, target: ContractsTarget, opti
   const actions = plan.actions.filter(
     (it) => !(it.kind === "call" && it.contract === bridge && orderFunctions.includes(it.function)),
   );
-  return { ...plan, actions, usage: [], starts: [], shut: [] };
+  return { ...plan, actions };
 }
 
 export async function learn(target: GeneratedTarget, options?: LearningOptions): Promise<SetupPlan> {

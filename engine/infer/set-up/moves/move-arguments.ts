@@ -20,6 +20,7 @@ import { hashCandidates, mayBeHash, plainCandidates } from "../wiring/argument-s
 import type { DraftPlan } from "../wiring/draft-plan.js";
 import type { DeployedContract, Roster } from "../wiring/roster.js";
 import type { Move } from "./move.js";
+import { isLikelyToken } from "../address-parameters.js";
 
 /** Amounts that are passed together mostly have to be of one size. */
 const SCALE: Parameter<bigint> = {
@@ -36,14 +37,6 @@ export function isAmount(form: Form, name: string): boolean {
   if (form.kind !== "integer" || form.isNarrow) return false;
   const meaning = meaningOfNumber(form, name);
   return meaning === "amount" || (meaning === undefined && form.max > 2n ** 64n);
-}
-
-/** Its name says so, or else says nothing, and it is in a list or beside an amount. */
-export function isLikelyToken({ name, path, depth }: FormPlace): boolean {
-  const meaning = meaningOf(name, "address");
-  if (meaning !== undefined || says(name, "likely caller", "never the caller", "caller", "recipient"))
-    return meaning === "asset";
-  return path.endsWith(".0") || (depth > 0 && says(name, "any address"));
 }
 
 /** A limit that is left out cannot refuse the call. */

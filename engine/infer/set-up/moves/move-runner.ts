@@ -108,7 +108,7 @@ export class MoveRunner {
     this.wait(move);
     const { contents } = draft.book;
     const chosen = this.choose(move);
-    if (draft.book.contents !== contents)
+    if (draft.book.contents !== contents && this.isSeekingNeeds && !this.deployer.isFinal)
       throw new UnmetNeed(
         () => undefined,
         () => undefined,

@@ -8,16 +8,7 @@ import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
 import { FEW_TRIES, solveMove } from "./solve-move.js";
 import type { Trail } from "./trail.js";
-
-export interface Effort {
-  /** For the solver, since the last new refusal. */
-  readonly tries: number;
-  /** For each refusal. */
-  readonly enablers: number;
-  readonly longestRoute: number;
-  /** A goal that has cost this much is not taken up again merely because the state has changed. */
-  readonly work: number;
-}
+import type { Effort } from "./effort.js";
 
 const MOST_EARLIER_CALLS = 12;
 

@@ -6,10 +6,13 @@ import type { Achievement, Goal } from "../moves/goal.js";
 import type { Move } from "../moves/move.js";
 import type { MoveRunner } from "../moves/move-runner.js";
 import type { Trail } from "../moves/trail.js";
+import { functionsToReach } from "../moves/agenda.js";
 
 const LONGEST_TOUR = 16;
 /** With more parts than this, chance seldom gets them all right. */
 const FEW_PARTS = 3;
+/** With more functions than this, a short run may never draw one of them. */
+const FEW_FUNCTIONS = 32;
 
 export interface Tour {
   /** How many moves of the trail come first. */
@@ -62,9 +65,10 @@ export class TourPlanner {
     const { trail } = this;
     const busy = trail.moves.slice(this.setUpLength);
     const reached = goals.filter((it): it is Reached => it.achievement !== undefined);
+    const isSmall = this.runner.roster.contracts.flatMap(functionsToReach).length <= FEW_FUNCTIONS;
     const isCovered = (goal: Reached): boolean =>
       busy.includes(goal.achievement.attempt.move) ||
-      (isEasy(goal) && this.runner.probe(goal.achievement.attempt.move).tookEffect);
+      (isSmall && isEasy(goal) && this.runner.probe(goal.achievement.attempt.move).tookEffect);
     let pending = reached.filter((it) => !isCovered(it)).sort((left, right) => harmOf(left) - harmOf(right));
     const lost: Goal[] = [];
     while (pending.length > 0) {

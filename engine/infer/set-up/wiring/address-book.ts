@@ -41,8 +41,6 @@ export class AddressBook {
   /** Until it is known what an address is for, it is that of a stand-in with no functions. */
   readonly standIns = new Map<string, StandInAnswers>();
   readonly admins: string[] = [ADMIN_NAME];
-  /** Every contract gets a token, as its functions may take one that its set-up does not. */
-  leastTokens = 1;
   private readonly entries = new Map<string, Entry>();
   /** What each stand-in that is gone has become. */
   private readonly successors = new Map<string, string>();
@@ -50,7 +48,11 @@ export class AddressBook {
   private readonly appointed = new Map<NamedCode, Map<string, string>>();
   private isSettled = false;
 
-  constructor(private readonly codes: CodeBook) {}
+  /** @param leastTokens How many there are to be, the given ones among them. */
+  constructor(
+    private readonly codes: CodeBook,
+    public leastTokens: number,
+  ) {}
 
   get actors(): string[] {
     return [...this.admins, ...USERS];

@@ -81,7 +81,8 @@ export const dependency: Need = (made) => {
   const { draft, guesses } = made;
   const { book, ledger, mocks } = draft;
   const answers = book.standIns.get(name) ?? {};
-  const [arity = 1] = ledger.standIns.aritiesOf(frame);
+  const arities = ledger.standIns.aritiesOf(frame);
+  const [arity = 1] = arities;
   const lender = callerOfFrame(made, frame)?.name;
 
   if (lender !== undefined && wasLent(made, frame) && ledger.mocks.canBeCallback(frame.function, arity)) {
@@ -102,11 +103,10 @@ export const dependency: Need = (made) => {
       book.replaceStandIn(name, provider.name);
     };
   }
-  const asked = [...Object.entries(answers), [frame.function, { arity }] as const];
-  if (
-    ledger.mocks.revealsOracle(frame.function) &&
-    asked.every(([it, how]) => ledger.mocks.oracleAnswers(it, how.arity))
-  ) {
+  const isOracles = (asked: string, arities: readonly number[]): boolean =>
+    arities.some((it) => ledger.mocks.oracleAnswers(asked, it));
+  const couldBeOracle = Object.entries(answers).every(([asked, how]) => isOracles(asked, [how.arity]));
+  if (ledger.mocks.revealsOracle(frame.function) && isOracles(frame.function, arities) && couldBeOracle) {
     return () => {
       book.replaceStandIn(name, name);
       mocks.set(name, { kind: "oracle", name, tokens: [] });

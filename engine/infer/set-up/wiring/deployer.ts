@@ -7,8 +7,9 @@ import { setUpSources } from "./argument-sources.js";
 import type { DraftPlan } from "./draft-plan.js";
 import { initializerCandidates, type InitializerOrder, orderInitializers } from "./initializers.js";
 import { type Remedy, remedyForSetUpCall, UnmetNeed } from "./needs.js";
-import { Roster } from "./roster.js";
+import { type DeployedContract, Roster } from "./roster.js";
 import { type ContractAction, SetUpCall } from "./set-up-call.js";
+import { says } from "../../words/says.js";
 
 const MOST_TRIES = 500;
 /** For an initialiser that may only be out of its turn. */
@@ -59,10 +60,11 @@ export class Deployer {
     });
   }
 
-  /** The functions that would have initialised a contract of this code, had set-up not done so. */
-  initializersOf(code: NamedCode): string[] {
+  /** Whether it is an initialiser that set-up called or passed over, or that a parent has had to call on its child. */
+  hasUsedUp({ name: contract, code }: DeployedContract, name: string): boolean {
     const usable = [...(this.calls.get(code)?.order?.usable ?? [])];
-    return usable.flatMap(({ template }) => (template.kind === "call" ? template.function : []));
+    if (usable.some(({ template }) => template.kind === "call" && template.function === name)) return true;
+    return this.calledAtBirth.has(`${contract} ${name}`) && says(name, "initializer", "initializer of a part");
   }
 
   /**
@@ -80,10 +82,6 @@ export class Deployer {
         if (thrown.call) return thrown.call;
       }
     }
-  }
-
-  wasCalled(child: string, name: string): boolean {
-    return this.calledAtBirth.has(`${child} ${name}`);
   }
 
   solveAgain(): void {

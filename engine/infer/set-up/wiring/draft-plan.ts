@@ -12,6 +12,7 @@ import {
 import { ALLOWANCE, ALLOWANCE_LEDGERS, FUNDS, USERS } from "../defaults.js";
 import { AddressBook } from "./address-book.js";
 import { CodeBook } from "./code-book.js";
+import { leastTokensFor } from "./token-count.js";
 
 export class DraftPlan {
   readonly codes: CodeBook;
@@ -31,7 +32,7 @@ export class DraftPlan {
 
   constructor(readonly ledger: ScratchLedger) {
     this.codes = new CodeBook(ledger.codes);
-    this.book = new AddressBook(this.codes);
+    this.book = new AddressBook(this.codes, leastTokensFor(ledger.codes));
   }
 
   /** Those that everyone holds at the start, the given ones first. */

@@ -1,13 +1,13 @@
 // Some functions work only once things have gone wrong, as a liquidation does. So all is borrowed, and prices move.
-import { withOperands } from "../../solver/index.js";
-import { isWhole } from "../../state/index.js";
-import type { Attempt } from "./attempt.js";
-import { mockMoves, writersFor } from "./enablers/index.js";
-import type { Achievement, Approach } from "./goal.js";
-import type { Move } from "./move.js";
-import type { MoveRunner } from "./move-runner.js";
-import type { Pursuit } from "./pursuit.js";
-import { maximized } from "./refine.js";
+import { withOperands } from "../../../solver/index.js";
+import { isWhole } from "../../../state/index.js";
+import type { Attempt } from "../attempt.js";
+import { mockMoves, writersFor } from "../enablers/index.js";
+import type { Achievement, Approach } from "../goal.js";
+import type { Move } from "../move.js";
+import type { MoveRunner } from "../move-runner.js";
+import type { Pursuit } from "../pursuit.js";
+import { maximized } from "../refine.js";
 
 const SHOCK = 8n;
 const MOST_FEEDS = 2;

@@ -1,20 +1,20 @@
 // No arguments get past a Merkle root that was made up. So a tree is grown for the users' claims, and the call that
 // stored the root is given the tree's.
-import type { CallRequest } from "../../../contract/port.js";
-import { referencesIn, referenceTo } from "../../../contract/set-up-plan.js";
-import type { Fields } from "../../../core/values/plain-data.js";
-import { claimsFor, growMerkleTree, mayTakeMerkleProof, merkleRootOf } from "../../proofs/index.js";
-import { type Assignment, withOperands } from "../../solver/index.js";
-import { type ArgumentPart, isSame, scalarKey } from "../../values/index.js";
-import { says } from "../../words/says.js";
-import { USERS } from "../defaults.js";
-import { UnmetNeed } from "../wiring/needs.js";
-import type { SetUpCall } from "../wiring/set-up-call.js";
-import type { Attempt } from "./attempt.js";
-import { type Approach, Goal } from "./goal.js";
-import type { Move } from "./move.js";
-import type { MoveRunner } from "./move-runner.js";
-import { withReferences } from "./with-references.js";
+import type { CallRequest } from "../../../../contract/port.js";
+import { referencesIn, referenceTo } from "../../../../contract/set-up-plan.js";
+import type { Fields } from "../../../../core/values/plain-data.js";
+import { claimsFor, growMerkleTree, mayTakeMerkleProof, merkleRootOf } from "../../../proofs/index.js";
+import { type Assignment, withOperands } from "../../../solver/index.js";
+import { type ArgumentPart, isSame, scalarKey } from "../../../values/index.js";
+import { says } from "../../../words/says.js";
+import { USERS } from "../../defaults.js";
+import { UnmetNeed } from "../../wiring/needs.js";
+import type { SetUpCall } from "../../wiring/set-up-call.js";
+import type { Attempt } from "../attempt.js";
+import { type Approach, Goal } from "../goal.js";
+import type { Move } from "../move.js";
+import type { MoveRunner } from "../move-runner.js";
+import { withReferences } from "../with-references.js";
 
 interface PlannedTree {
   readonly oldRoot: Buffer;

@@ -1,12 +1,12 @@
 // Rewards and interest may have to pass through several functions that anyone calls now and then. No one of those gets a
 // refused call any further, so all of them are called, day after day.
-import { referencesIn } from "../../../contract/set-up-plan.js";
-import { days, type Gap, toGap } from "../../../core/time/gap.js";
-import { isLeaf } from "../../values/index.js";
-import { says } from "../../words/says.js";
-import type { Achievement, Approach } from "./goal.js";
-import type { MoveRunner } from "./move-runner.js";
-import type { Pursuit } from "./pursuit.js";
+import { referencesIn } from "../../../../contract/set-up-plan.js";
+import { days, type Gap, toGap } from "../../../../core/time/gap.js";
+import { isLeaf } from "../../../values/index.js";
+import { says } from "../../../words/says.js";
+import type { Achievement, Approach } from "../goal.js";
+import type { MoveRunner } from "../move-runner.js";
+import type { Pursuit } from "../pursuit.js";
 
 const ROUNDS = 2;
 const MOST_MOVES = 6;

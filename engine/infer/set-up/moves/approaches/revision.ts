@@ -1,13 +1,13 @@
 // A move may be accepted with arguments that leave a later function shut, as a schedule that pays nothing does.
-import { type Assignment, solve, type Trial } from "../../solver/index.js";
-import type { Attempt } from "./attempt.js";
-import { writersFor } from "./enablers/index.js";
-import type { Achievement, Approach } from "./goal.js";
-import type { Move } from "./move.js";
-import type { MoveRunner } from "./move-runner.js";
-import type { Trail } from "./trail.js";
-import { isAmount } from "./move-arguments.js";
-import { says } from "../../words/says.js";
+import { type Assignment, solve, type Trial } from "../../../solver/index.js";
+import type { Attempt } from "../attempt.js";
+import { writersFor } from "../enablers/index.js";
+import type { Achievement, Approach } from "../goal.js";
+import type { Move } from "../move.js";
+import type { MoveRunner } from "../move-runner.js";
+import type { Trail } from "../trail.js";
+import { isAmount } from "../move-arguments.js";
+import { says } from "../../../words/says.js";
 
 const MOST_WRITERS = 2;
 /** What was read before these is seldom what caused the refusal. */
