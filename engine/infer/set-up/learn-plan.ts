@@ -19,14 +19,18 @@ import { actionsOf, startsOf } from "./starts/write-starts.js";
 import type { DraftPlan } from "./wiring/draft-plan.js";
 
 /** In the chain's units of work: for the search, and then for reaching again the functions that set-up used. */
-const MOST_WORK = 14e9;
+const MOST_WORK = 16e9;
 const MOST_WORK_AFTER = 2e9;
+/** Every function should be tried once however large the protocol is, so that its signers are known. */
+const SHARE_OF_THE_UNTRIED = 2;
 
 type OnProgress = (progress: LearningProgress) => void;
 
-/** Every function is tried once however large the protocol is, so that its signers are known. */
+/** Once the work is spent, a goal that has just become possible still gets a little. */
 function search(learner: Learner, mostLevel: number): void {
-  const isEligible = ({ visits }: Goal): boolean => learner.runner.spent < MOST_WORK * (visits === 0 ? 2 : 1);
+  const shareOf = ({ effort, visits }: Goal): number =>
+    effort < 0 ? SHARE_OF_THE_UNTRIED : 1 + Number(visits === 0) / 8;
+  const isEligible = (goal: Goal): boolean => learner.runner.spent < MOST_WORK * shareOf(goal);
   learner.report("deploying");
   learner.rebuild([]);
   learner.report("searching");

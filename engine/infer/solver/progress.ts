@@ -14,8 +14,10 @@ const depthOf = ({ depth = 0 }: Trial): number => depth;
 /** The same for two tries that the same check may have refused. */
 export const refusalKey = (trial: Trial): string => `${depthOf(trial)} ${trial.effects.error?.name ?? ""}`;
 
-function takesNewOperand({ assignment }: TriedAssignment, other: TriedAssignment): boolean {
-  return [...assignment].some(([id, selection]) => "operand" in selection && other.assignment.get(id) !== selection);
+function newOperandsIn({ assignment }: TriedAssignment, other: TriedAssignment): unknown[] {
+  return [...assignment].flatMap(([id, it]) =>
+    "operand" in it && other.assignment.get(id) !== it ? [it.operand] : [],
+  );
 }
 
 const comparisonCount = ({ trial }: TriedAssignment): number => trial.comparisons?.().length ?? 0;
@@ -31,7 +33,13 @@ export function gotFurther(next: TriedAssignment, other: TriedAssignment, hasNew
   if (work > otherWork * (hasNewError ? 1 : LEAST_GAIN) && (hasNewError || askedMore(next.trial, other.trial)))
     return true;
   // One more check is too little work to tell from noise. Counting comparisons can tell, at the cost of a traced call.
-  return work > otherWork && takesNewOperand(next, other) && comparisonCount(next) > comparisonCount(other);
+  const operands = newOperandsIn(next, other);
+  // A run of checks may be paid for at once. Few addresses are proposed, so each is worth that cost.
+  const mayHavePassed =
+    work > otherWork
+      ? operands.length > 0
+      : work === otherWork && next.trial.questions && operands.some((it) => typeof it === "string");
+  return Boolean(mayHavePassed) && comparisonCount(next) > comparisonCount(other);
 }
 
 /** Whether a try with a new error did nearly as much work, so that the error may be from a later check. */

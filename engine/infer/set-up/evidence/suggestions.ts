@@ -7,6 +7,7 @@ import type { Roster } from "../wiring/roster.js";
 import { keysOfTable, scalarsIn, type StorageKey, storageKeyOf } from "./keys.js";
 import { SentLeaves } from "./sent-leaves.js";
 import { USERS } from "../defaults.js";
+import { LIKENESS, likenessOf } from "../../words/likeness.js";
 
 /** The lookups and comparisons before these are seldom what caused a refusal. */
 const LAST_CLUES = 3;
@@ -20,6 +21,8 @@ export interface RefusedCall {
   readonly assignment: Assignment;
   readonly parts: readonly ArgumentPart[];
   readonly operands: Operands;
+  /** The error's name, if it has one. */
+  readonly error: string;
 }
 
 /** The latest first, each once. */
@@ -115,7 +118,24 @@ function fromAddresses({ roster, contract, assignment, operands }: RefusedCall, 
     });
 }
 
+/** The error names a list of addresses. It may want just one, of a token that is not among the usual ones. */
+function fromBlamedLists({ roster, assignment, parts, error }: RefusedCall): Assignment[] {
+  const blamed = parts.filter(
+    ({ form, place }) =>
+      form.kind === "list" && form.item.kind === "address" && likenessOf(place.name, error) > LIKENESS.none,
+  );
+  const tokens = roster.contracts.filter(({ code }) => code.isToken).slice(0, MOST_FOR_A_CLUE);
+  return blamed.flatMap(({ path }) =>
+    tokens.map(({ name }) =>
+      withOperands(assignment, [
+        [lengthIdOf(path), 1],
+        [itemIdOf(`${path}.0`, 0), name],
+      ]),
+    ),
+  );
+}
+
 export function suggestionsFrom(refused: RefusedCall): Assignment[] {
   const leaves = new SentLeaves(refused.runner, refused.roster, refused.parts);
-  return [fromMembers, fromOtherEntries, fromAddresses].flatMap((source) => source(refused, leaves));
+  return [fromMembers, fromOtherEntries, fromBlamedLists, fromAddresses].flatMap((source) => source(refused, leaves));
 }

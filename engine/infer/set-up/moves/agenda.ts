@@ -62,7 +62,8 @@ export class Agenda {
         attempt?.lookups.some(({ table }) => some.includes(table)) ?? false;
       if (lookedIn(tables) || paid.includes(attempt?.effects.contract ?? "") || effects.created.length > 0)
         goal.isStale = true;
-      if (lookedIn(fresh)) goal.spent = 0;
+      // What it lacked can now be had, so it starts afresh.
+      if (lookedIn(fresh)) Object.assign(goal, { spent: 0, visits: 0 });
     }
   }
 

@@ -12,7 +12,7 @@ export interface Effort {
 
 /** Every goal gets the least effort before any gets more, since most are reached with little once others have been. */
 export const EFFORTS: readonly Effort[] = [
-  { tries: 6, enablers: 4, longestRoute: 4, work: 1.5e8 },
+  { tries: 6, enablers: 4, longestRoute: 4, work: 1.2e8 },
   { tries: 24, enablers: 8, longestRoute: 6, work: 4e8 },
   { tries: 80, enablers: 14, longestRoute: 8, work: 8e8 },
 ];

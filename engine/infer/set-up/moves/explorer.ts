@@ -2,7 +2,7 @@
 import { keysOfTable } from "../evidence/keys.js";
 import { noteFeeds } from "../wiring/dependency-needs.js";
 import { Agenda } from "./agenda.js";
-import { approachByExtremes } from "./approaches/extremes.js";
+import { approachByAftermath, approachByExtremes } from "./approaches/extremes.js";
 import { approachByMerkleTree } from "./approaches/merkle.js";
 import { revisionFor } from "./approaches/revision.js";
 import { approachByUpkeep } from "./approaches/upkeep.js";
@@ -10,7 +10,7 @@ import type { Attempt } from "./attempt.js";
 import { type Effort, EFFORTS } from "./effort.js";
 import type { Approach, Goal } from "./goal.js";
 import { isWorthAdopting, Keeper } from "./keeper.js";
-import { isAdminsMove, kindOf, type MoveKind } from "./kinds.js";
+import { isAdminsMove, kindOf, type MoveKind, onlyCallerOf } from "./kinds.js";
 import type { Move } from "./move.js";
 import type { MoveRunner } from "./move-runner.js";
 import { Pursuit } from "./pursuit.js";
@@ -18,6 +18,7 @@ import { enlarged, forTheAdmin, pinned, tuned } from "./refine.js";
 import { SignerBook } from "./signer-book.js";
 import type { Trail } from "./trail.js";
 import { actionVariants, repeatVariants } from "./variants.js";
+import { withOptions } from "./approaches/options.js";
 
 const REVISIONS_PER_LEVEL = 12;
 
@@ -66,10 +67,11 @@ export class Explorer {
       const host = { goals: agenda.goals, kept: trail.moves, replace: keeper.replace.bind(keeper) };
       approach = approachByMerkleTree(runner, goal, approach, host) ?? approach;
     }
-    const isHard = isFresh && level > 0 && !goal.isRepeat;
+    const isHard = isFresh && level > 0 && !goal.isRepeat && onlyCallerOf(runner, goal.approach?.attempt) === undefined;
     if (!approach.attempt.tookEffect && isHard) approach = this.tryHarder(pursuit, approach, level);
     if (!approach.attempt.tookEffect && isHard) runner.requireNoLastNeed(approach.route, approach.attempt);
-    if (approach.attempt.tookEffect) this.achieve(goal, pursuit.shortened(approach));
+    if (approach.attempt.tookEffect)
+      this.achieve(goal, withOptions(runner, pursuit.shortened(approach), agenda.achieved));
     else this.putAside(goal, approach);
     goal.effort = Math.max(goal.effort, level);
     goal.isStale = false;
@@ -82,16 +84,21 @@ export class Explorer {
   private tryHarder(pursuit: Pursuit, approach: Approach, level: number): Approach {
     const { runner, trail } = this;
     const { achieved } = this.agenda;
-    const further =
-      approachByUpkeep(runner, pursuit, approach, achieved) ?? approachByExtremes(runner, pursuit, approach, achieved);
-    if (further) return pursuit.extend(further);
+    for (const approachBy of [approachByAftermath, approachByUpkeep, approachByExtremes]) {
+      const further = approachBy(runner, pursuit, approach, achieved);
+      if (further) return pursuit.extend(further);
+    }
     const revision = revisionFor(runner, trail, approach, achieved, REVISIONS_PER_LEVEL * level);
     if (!revision || (revision.replaced && !this.keeper.replace(revision.replaced, revision.move))) return approach;
     const { route, attempt } = runner.branch(() => ({
       route: runner.playSome(revision.replaced ? approach.route : [...approach.route, revision.move]),
       attempt: pursuit.retry(approach.attempt, approach.attempt.move.gap),
     }));
-    return attempt ? pursuit.extend({ route, attempt }) : approach;
+    const revised = attempt && pursuit.extend({ route, attempt });
+    if (!revision.replaced || revised?.attempt.tookEffect) return revised ?? approach;
+    // An odd value that opens nothing must not stay in set-up.
+    this.keeper.replace(revision.move, revision.replaced);
+    return approach;
   }
 
   private putAside(goal: Goal, approach: Approach): void {
@@ -120,7 +127,15 @@ export class Explorer {
     const history = trail.historyOf(attempt);
     const kept = keeper.keep(isWanted ? [...route, move] : route, isWanted);
     const after = trail.moves.filter((it) => it !== move);
-    goal.achievement = { attempt, kind, enablers: route, history, route: route.slice(kept), after };
+    goal.achievement = {
+      attempt,
+      kind,
+      isRepeat: goal.isRepeat,
+      enablers: route,
+      history,
+      route: route.slice(kept),
+      after,
+    };
     agenda.achieved.push(goal.achievement);
     agenda.noteEffects(attempt);
     noteFeeds(runner.draft, runner.roster, attempt.call);

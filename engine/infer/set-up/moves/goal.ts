@@ -17,6 +17,7 @@ export interface Approach {
 
 export interface Achievement extends Approach {
   readonly kind: MoveKind;
+  readonly isRepeat: boolean;
   /** The route as it was found, with the moves that have since been kept on the trail. */
   readonly enablers: readonly Move[];
   /** The earlier moves of the trail that worked on the same entries, as the stages of one order do. */

@@ -100,7 +100,7 @@ export class Keeper {
     const { moves } = trail;
     const at = moves.indexOf(old);
     // A contract that was made later would be undone, and its name with it.
-    if (!this.isOpen || trail.kept.slice(at).some(({ kind }) => kind === "creation")) return false;
+    if (!this.isOpen || at < 0 || trail.kept.slice(at).some(({ kind }) => kind === "creation")) return false;
     const isWhole = trail.replayFrom(at, [revised, ...moves.slice(at + 1)]);
     if (!isWhole) trail.replayFrom(at, moves.slice(at));
     return isWhole;

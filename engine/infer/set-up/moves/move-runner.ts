@@ -16,6 +16,7 @@ import type { Move } from "./move.js";
 import { chooseMoveArguments } from "./move-arguments.js";
 import { withReferences } from "./with-references.js";
 import type { Need } from "../wiring/remedy.js";
+import type { Assignment } from "../../solver/index.js";
 
 /** In the chain's units of work. Learning is bounded by work and not by time, so that every run learns the same. */
 const COST_OF_A_CALL = 1_000_000;
@@ -29,6 +30,7 @@ export class MoveRunner {
   restart: () => void = () => undefined;
   /** The moves that the present branch has kept. */
   private path: Move[] = [];
+  private readonly chosen = new WeakMap<Assignment, { roster: Roster; state: string; chosen: ChosenArguments }>();
   private isSeekingNeeds = true;
 
   constructor(
@@ -129,7 +131,14 @@ export class MoveRunner {
   choose(move: Move): Pick<ChosenArguments, "args" | "parameters" | "parts" | "sent"> {
     const contract = this.roster.contractNamed(move.contract);
     if (move.args || !contract) return { args: move.args ?? {}, parameters: [], parts: [], sent: new Map() };
-    return chooseMoveArguments(this.draft, this.roster, contract, move);
+    const { roster, draft } = this;
+    // The same moves are played again and again, on the way to each goal.
+    const state = `${move.contract} ${move.form.name} ${draft.ledger.port.now.timestamp} ${roster.contracts.length}`;
+    const known = this.chosen.get(move.assignment);
+    if (known?.roster === roster && known.state === state) return known.chosen;
+    const chosen = chooseMoveArguments(draft, roster, contract, move);
+    this.chosen.set(move.assignment, { roster, state, chosen });
+    return chosen;
   }
 
   leavesOf(chosen: Pick<ChosenArguments, "parts">): SentLeaves {

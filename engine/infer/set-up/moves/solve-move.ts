@@ -24,15 +24,22 @@ export interface SolveRequest {
   readonly known?: Attempt;
 }
 
+const knownSamples = new WeakMap<Attempt, Sample>();
+
 function samplesFor(runner: MoveRunner, { goal, earlier }: SolveRequest): Sample[] {
   const { port } = runner.draft.ledger;
   const { isAddress } = port.addresses;
   const sampleOf = (chosen: Pick<Attempt["chosen"], "parts">): Sample =>
     runner.leavesOf(chosen).all.map(({ place, value }) => ({ name: place.name, value }));
+  const sampleOfCall = (attempt: Attempt): Sample => {
+    const sample = knownSamples.get(attempt) ?? [...sampleOf(attempt.chosen), ...outputsOf(attempt.effects, isAddress)];
+    knownSamples.set(attempt, sample);
+    return sample;
+  };
   const contract = runner.draft.ledger.participant(goal.contract.name);
   return [
     ...(contract ? storedSamples(port.entriesOf(contract, ENTRIES_READ), isAddress) : []),
-    ...earlier.map((it) => [...sampleOf(it.chosen), ...outputsOf(it.effects, isAddress)]),
+    ...earlier.map(sampleOfCall),
     ...runner.deployer.setUpCalls.filter(({ contract: name }) => name === goal.contract.name).map(sampleOf),
   ];
 }
@@ -57,6 +64,7 @@ export function solveMove(runner: MoveRunner, request: SolveRequest): Attempt {
         assignment,
         ...chosen,
         operands: operands(),
+        error: effects.error?.name ?? "",
       }),
       ...suggestionsFromSamples((samples ??= samplesFor(runner, request)), assignment, runner.leavesOf(chosen)),
     ];

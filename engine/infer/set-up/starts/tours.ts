@@ -7,6 +7,7 @@ import type { Move } from "../moves/move.js";
 import type { MoveRunner } from "../moves/move-runner.js";
 import type { Trail } from "../moves/trail.js";
 import { functionsToReach } from "../moves/agenda.js";
+import { isAdminsMove } from "../moves/kinds.js";
 
 const LONGEST_TOUR = 16;
 /** With more parts than this, chance seldom gets them all right. */
@@ -41,13 +42,22 @@ function isEasy({ pins, achievement: { enablers, attempt } }: Reached): boolean 
   );
 }
 
-/** What lets time pass, moves a price or shuts a contract would spoil the steps after it. */
-function harmOf({ achievement: { route, attempt } }: Reached): number {
-  const moves = [...route, attempt.move];
-  if (moves.some(({ form }) => says(form.name, "disruptive"))) return 4;
-  if (moves.some(({ gap }) => gap)) return 3;
-  if (moves.some(({ isExtreme }) => isExtreme)) return 2;
-  return attempt.signers.length > 0 && says(attempt.move.form.name, "administration") ? 1 : 0;
+/** In the order in which they are placed. A move of a later kind would spoil the steps after it. */
+const HARMS = ["none", "moves a price", "lets time pass", "changes a setting", "shuts a contract"] as const;
+
+function harmOf({ achievement: { enablers, attempt } }: Reached): (typeof HARMS)[number] {
+  const moves = [...enablers, attempt.move];
+  if (moves.some(({ form }) => says(form.name, "disruptive"))) return "shuts a contract";
+  if (isAdminsMove(attempt) && attempt.writes.some(({ isNew, isRemoved }) => !isNew && !isRemoved))
+    return "changes a setting";
+  if (moves.some(({ isExtreme }) => isExtreme)) return "moves a price";
+  return moves.some(({ gap }) => gap) ? "lets time pass" : "none";
+}
+
+/** Cases go on from where a tour ends, so each kind of harm is kept to tours of its own. */
+function canShareTour(left: Reached, right: Reached): boolean {
+  const kinds = [left, right].map(harmOf);
+  return kinds[0] === kinds[1] || kinds.every((it) => it === "changes a setting" || it === "shuts a contract");
 }
 
 export class TourPlanner {
@@ -69,7 +79,9 @@ export class TourPlanner {
     const isCovered = (goal: Reached): boolean =>
       busy.includes(goal.achievement.attempt.move) ||
       (isSmall && isEasy(goal) && this.runner.probe(goal.achievement.attempt.move).tookEffect);
-    let pending = reached.filter((it) => !isCovered(it)).sort((left, right) => harmOf(left) - harmOf(right));
+    let pending = reached
+      .filter((it) => !isCovered(it))
+      .sort((left, right) => HARMS.indexOf(harmOf(left)) - HARMS.indexOf(harmOf(right)));
     const lost: Goal[] = [];
     while (pending.length > 0) {
       const [first, ...rest] = pending as [Reached, ...Reached[]];
@@ -94,7 +106,7 @@ export class TourPlanner {
     return trail.from(trail.kept[after]?.before, () => {
       const attempts: Attempt[] = [];
       const goals: Goal[] = [];
-      const isAlike = (goal: Reached): boolean => (harmOf(goal) === 2) === (harmOf(first) === 2);
+      const isAlike = (goal: Reached): boolean => canShareTour(first, goal);
       for (const goal of [first, ...(after === trail.kept.length ? others.filter(isAlike) : [])]) {
         if (attempts.length >= LONGEST_TOUR) break;
         const isPassed = attempts.some(({ move }) => move === goal.achievement.attempt.move);

@@ -73,7 +73,15 @@ export class SetUpCall {
         endsSearch: call.effects.error !== undefined && showsNeed(call, action),
         comparisons: () => operands().comparisons,
         suggestions: () =>
-          suggestionsFrom({ runner, roster, contract: this.contract, assignment, parts, operands: operands() }),
+          suggestionsFrom({
+            runner,
+            roster,
+            contract: this.contract,
+            assignment,
+            parts,
+            operands: operands(),
+            error: call.effects.error?.name ?? "",
+          }),
       };
     };
     const parameters = (assignment: Assignment): ChosenArguments["parameters"] => this.choose(assignment).parameters;

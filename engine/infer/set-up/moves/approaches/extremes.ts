@@ -1,6 +1,5 @@
 // Some functions work only once things have gone wrong, as a liquidation does. So all is borrowed, and prices move.
 import { withOperands } from "../../../solver/index.js";
-import { isWhole } from "../../../state/index.js";
 import type { Attempt } from "../attempt.js";
 import { mockMoves, writersFor } from "../enablers/index.js";
 import type { Achievement, Approach } from "../goal.js";
@@ -8,28 +7,39 @@ import type { Move } from "../move.js";
 import type { MoveRunner } from "../move-runner.js";
 import type { Pursuit } from "../pursuit.js";
 import { maximized } from "../refine.js";
+import { days, type Gap, hours, toGap } from "../../../../core/time/gap.js";
+import { isAmount } from "../move-arguments.js";
 
 const SHOCK = 8n;
-const MOST_FEEDS = 2;
-const YEAR = { ledgers: 6_307_200, seconds: 31_536_000 };
+const MOST_FEEDS = 1;
+const HOUR = toGap(hours(1), "an hour");
+const YEAR = toGap(days(365), "a year");
 
-/** A setting of another contract, which the call reads: each is tried with its first large number far up and far down. */
-function feedShocks(attempt: Attempt, achieved: readonly Achievement[]): Move[] {
-  const feeds = writersFor(attempt, achieved)
-    .map(({ writer }) => writer)
-    .filter(({ kind, attempt: { move } }) => kind === "setting" && move.contract !== attempt.move.contract);
-  return feeds
-    .flatMap(({ attempt: { move, chosen } }) => {
-      const price = chosen.parts.find(
-        ({ form, value }) => form.kind === "integer" && form.max > 2n ** 64n && isWhole(value),
-      );
-      return price ? { move, id: price.id, value: price.value as bigint } : [];
-    })
-    .slice(0, MOST_FEEDS)
-    .flatMap(({ move, id, value }) =>
-      [value * SHOCK, value / SHOCK].map((it) => ({ ...move, assignment: withOperands(move.assignment, [[id, it]]) })),
-    );
+/** A setting of another contract that the call reads, and the first large number in it, which may be a price. */
+interface Feed {
+  readonly move: Move;
+  readonly id: string;
+  readonly price: bigint;
 }
+
+function feedsOf(attempt: Attempt, achieved: readonly Achievement[]): Feed[] {
+  return writersFor(attempt, achieved)
+    .filter(({ writer }) => writer.kind === "setting" && writer.attempt.move.contract !== attempt.move.contract)
+    .flatMap(
+      ({
+        writer: {
+          attempt: { move, chosen },
+        },
+      }) => {
+        const part = chosen.parts.find(({ form }) => form.kind === "integer" && form.max > 2n ** 64n);
+        return part ? { move, id: part.id, price: part.value as bigint } : [];
+      },
+    )
+    .slice(0, MOST_FEEDS);
+}
+
+const shocksOf = ({ move, id, price }: Feed): Move[] =>
+  [price / SHOCK, price * SHOCK].map((it) => ({ ...move, assignment: withOperands(move.assignment, [[id, it]]) }));
 
 /** Undefined if no extreme gets the call further. The ledger must be at the trail's end. */
 export function approachByExtremes(
@@ -38,29 +48,60 @@ export function approachByExtremes(
   { route, attempt }: Approach,
   achieved: readonly Achievement[],
 ): Approach | undefined {
-  const loans = writersFor(attempt, achieved)
-    .filter(({ writer }) => writer.kind === "loan")
-    .slice(0, 1);
-  const shocks = [...mockMoves(runner, attempt, "oracle"), ...feedShocks(attempt, achieved)];
-  if (loans.length === 0 && shocks.length === 0) return undefined;
+  const loan = writersFor(attempt, achieved).find(({ writer }) => writer.kind === "loan")?.writer;
+  const feeds = feedsOf(attempt, achieved);
+  const shocks = [...mockMoves(runner, attempt, "oracle"), ...feeds.flatMap(shocksOf)];
+  if (!loan && shocks.length === 0) return undefined;
   return runner.branch(() => {
     const stretched = runner.playSome(route);
-    for (const { writer } of loans) {
-      if (!runner.probe(writer.attempt.move).tookEffect) stretched.push(...runner.playSome(writer.enablers));
-      stretched.push(...runner.playSome([maximized(runner, writer.attempt.move) ?? []].flat()));
-    }
+    const isReady = !loan || runner.probe(loan.attempt.move).tookEffect;
+    if (!isReady) stretched.push(...runner.playSome(loan.route));
+    stretched.push(...runner.playSome([(loan && maximized(runner, loan.attempt.move)) ?? []].flat()));
     const before = runner.probe(attempt.move).traced();
     if (before.tookEffect) return { route: stretched, attempt: before };
-    let best: Approach | undefined;
-    for (const shock of [...shocks, undefined]) {
-      const found = runner.branch((): Approach | undefined => {
-        const played = shock ? runner.playSome([{ ...shock, isExtreme: true }]) : [];
-        const further = pursuit.retry(before, shock ? attempt.move.gap : YEAR);
+
+    const after = (moves: readonly Move[], gap: Gap | undefined): Approach | undefined =>
+      runner.branch(() => {
+        const played = runner.playSome(moves.map((it) => ({ ...it, isExtreme: true })));
+        const further = pursuit.retry(before, gap, false);
         return further && { route: [...stretched, ...played], attempt: further };
       });
+    // Interest takes time, and a given feed must then be brought up to date.
+    const [feed] = feeds;
+    const extremes = [
+      ...shocks.map((shock) => () => after([shock], attempt.move.gap)),
+      () => (feed ? after([{ ...feed.move, gap: YEAR }], undefined) : after([], YEAR)),
+    ];
+    let best: Approach | undefined;
+    for (const reach of extremes) {
+      const found = reach();
       if (found?.attempt.tookEffect) return found;
       if (found && (!best || found.attempt.isFurtherThan(best.attempt))) best = found;
     }
     return best;
+  });
+}
+
+/**
+ * What could be done only at an extreme is done late and in full, as when a sale of collateral leaves a debt behind.
+ * Undefined unless that gets the call further. The ledger must be at the trail's end.
+ */
+export function approachByAftermath(
+  runner: MoveRunner,
+  pursuit: Pursuit,
+  { attempt }: Approach,
+  achieved: readonly Achievement[],
+): Approach | undefined {
+  const movesTokens = ({ attempt: { chosen } }: Achievement): boolean =>
+    chosen.parts.some((it) => isAmount(it.form, it.place.name));
+  const writer = writersFor(attempt, achieved).find(
+    (it) => it.writer.route.some(({ isExtreme }) => isExtreme) && movesTokens(it.writer),
+  )?.writer;
+  if (!writer) return undefined;
+  return runner.branch(() => {
+    const played = runner.playSome(writer.route);
+    const whole = runner.playSome([maximized(runner, { ...writer.attempt.move, gap: HOUR }) ?? []].flat());
+    const further = whole.length > 0 ? pursuit.retry(attempt, undefined) : undefined;
+    return further && { route: [...played, ...whole], attempt: further };
   });
 }

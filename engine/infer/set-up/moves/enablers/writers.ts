@@ -1,7 +1,7 @@
 // The moves that are known to write where a refused call looked.
 import { isSame } from "../../../values/index.js";
 import { says } from "../../../words/says.js";
-import { scalarsIn, type StorageKey } from "../../evidence/keys.js";
+import { type KeyWrite, scalarsIn, type StorageKey } from "../../evidence/keys.js";
 import { missingKeysOf, missingMembersOf } from "../../evidence/suggestions.js";
 import type { Attempt } from "../attempt.js";
 import type { Achievement } from "../goal.js";
@@ -18,6 +18,10 @@ export interface Writer {
   readonly writer: Achievement;
 }
 
+/** A repeat for another token or user is the same move as its original, for any key but its own. */
+const isWriteFor = (key: StorageKey, write: KeyWrite, isRepeat: boolean): boolean =>
+  !write.isRemoved && write.key.table === key.table && (!isRepeat || (key.data.length > 0 && write.key.id === key.id));
+
 /** Those of the tables where the call found nothing come first, and then those of the latest that it read. */
 export function writersFor(attempt: Attempt, achieved: readonly Achievement[]): Writer[] {
   const keys = [...missingKeysOf(attempt.operands), ...attempt.lookups];
@@ -27,7 +31,7 @@ export function writersFor(attempt: Attempt, achieved: readonly Achievement[]): 
     functionIdOf(move) === functionIdOf(attempt.move) ? Number.MAX_SAFE_INTEGER : move.form.inputs.length;
   const ranked = [...new Set(firstOfTable)].flatMap((key) =>
     achieved
-      .filter((it) => it.attempt.writes.some((write) => write.key.table === key.table && !write.isRemoved))
+      .filter((it) => it.attempt.writes.some((write) => isWriteFor(key, write, it.isRepeat)))
       .sort((left, right) => costOf(left) - costOf(right))
       .map((writer, rank) => ({ key, writer, isLate: rank >= MOST_WRITERS })),
   );
@@ -53,9 +57,14 @@ function retargeted(
 
 /** The writer's moves, changed so that they write the very key, or the very item of a list, that the call wanted. */
 function aimedAt(runner: MoveRunner, refused: Attempt, { key, writer }: Writer): Move[] | undefined {
-  const { writes, chosen } = writer.attempt;
+  const { writes, chosen, signers } = writer.attempt;
   const moves = movesOf(writer);
   const written = writes.find((it) => it.key.table === key.table);
+  // No move can be made in a contract's name.
+  const isContracts = (address: unknown, at: number): boolean =>
+    runner.roster.contractNamed(runner.roster.nameOf(address)) !== undefined &&
+    signers.includes(runner.roster.nameOf(written?.key.data[at]) ?? "");
+  if (key.data.some(isContracts)) return undefined;
   if (!writes.some((it) => it.key.id === key.id)) return retargeted(runner, moves, written?.key.data ?? [], key.data);
   const [lacking] = missingMembersOf(refused.operands);
   const sought = scalarsIn(lacking?.sought).at(-1);
@@ -84,7 +93,10 @@ export function writers(
     moves: movesOf(it),
     offersChoice,
   });
-  const found = writersFor(refused, achieved);
+  // A contract's own settings were written when it was made, and making another changes none of them.
+  const found = writersFor(refused, achieved).filter(
+    ({ key, writer }) => writer.kind !== "creation" || missing.has(key.id),
+  );
   const fresh: Enabler[] = [];
   const repeated: Enabler[] = [];
   for (const { key, writer } of found) {
