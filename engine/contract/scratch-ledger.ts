@@ -115,7 +115,6 @@ export interface ScratchLedger {
   /** Undefined unless the contract there runs the code of one of the files. */
   codeAt(address: string): NamedCode | undefined;
   uploadBlank(arities: PlannedBlank["arities"]): Uint8Array;
-  readonly opaqueValue: unknown;
 
   /** These two return a refusal, and do not throw it. With no signers, everyone signs. */
   deploy(name: string, code: string, args: Fields): TracedCall;

@@ -9,9 +9,8 @@ import { KEY_KINDS } from "./keys.js";
  * public_key, and the other kinds of key: an actor's.
  * code: the hash of one of the files that the plan is run with.
  * blank: the hash of one of the plan's `blanks`.
- * opaque: an empty value, for a parameter whose type the contract does not declare.
  */
-export const REFERENCE_KINDS = ["address", ...KEY_KINDS, "code", "blank", "opaque"] as const;
+export const REFERENCE_KINDS = ["address", ...KEY_KINDS, "code", "blank"] as const;
 
 /** Stands in an argument for a value that only a ledger can give. No contract language allows a field such a name. */
 export interface Reference {

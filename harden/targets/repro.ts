@@ -38,7 +38,7 @@ setup stand_in oracle(price: {arity: 1, returns: {at: "now", of: USDC, n: map {1
 setup blank child(start: 2)
 setup fund USDC(to: [alice, @"the admin"], amount: 10n)
 setup approve USDC(from: [alice], spender: s, amount: 5n, ledgers: 100)
-setup deploy s(key: alice@public_key, own: s@code, other: child@blank, any: empty@opaque)
+setup deploy s(key: alice@public_key, own: s@code, other: child@blank)
 setup deploy second() from s stuck {refusal: "no", advice: "mend it"}
 setup initialize s init(rate: 3) by [@"the admin"]
 setup wait 1h

@@ -90,14 +90,27 @@ test("a dependency gets a stand-in, or the Wasm that was given for it", async (t
   assert.match(given.read("pool.squall.ts"), /oracle: mockSep40Oracle/);
 });
 
+test("a market that a factory makes is opened, borrowed from and seized in, from a folder of Wasm", async (t) => {
+  const { squall, report } = withWasm(t, ...["founder", "pawnshop", "coin"].map((name) => `test/contracts/${name}`));
+  const { stdout } = await squall("run", ".", ...bounded(10), "--no-save");
+  for (const name of ["open", "list_asset", "act", "seize", "founder.found", "feed.move_price"])
+    assert.ok(working(report()).includes(name), `${name} never took effect\n${stdout}`);
+});
+
 test("a run is inconclusive while a function has not taken effect, a spent initialiser aside", async (t) => {
-  const { squall, report } = withWasm(t, "examples/policy-bypass/account", "test/contracts/bank");
+  const { squall, report } = withWasm(
+    t,
+    "examples/policy-bypass/account",
+    "test/contracts/toll",
+    "test/contracts/bank",
+  );
   const idle = await squall("run", "account.wasm", ...bounded(8));
   assert.equal(idle.status, 3, idle.stdout + idle.stderr);
-  const { status, stdout } = await squall("run", "bank.wasm", ...bounded(8));
+  const { status, stdout } = await squall("run", "toll.wasm", ...bounded(8));
   assert.equal(status, 3);
-  assert.match(stdout, /handler "convert" never succeeded in \d+ calls: Refused \(bank\)/);
-  assert.match(stdout, /only \d+ of 19 functions were exercised, so the run says nothing of .*convert/);
+  assert.match(stdout, /handler "post" never succeeded in \d+ calls: WrongPassword \(toll\)/);
+  assert.match(stdout, /only \d+ of 5 functions were exercised, so the run says nothing of .*post/);
+  await squall("run", "bank.wasm", ...bounded(8));
   assert.ok(!report().doubts.some(({ message }) => message.includes("initialize")));
 });
 

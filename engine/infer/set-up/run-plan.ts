@@ -106,8 +106,6 @@ export class PlanRunner {
         return ledger.hashOf(name);
       case "blank":
         return ledger.uploadBlank(this.blanks.find((it) => it.name === name)?.arities ?? {});
-      case "opaque":
-        return ledger.opaqueValue;
       default:
         return ledger.port.cryptography.keys?.publicKey(name, $ref);
     }

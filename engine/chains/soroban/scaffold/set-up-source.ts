@@ -117,11 +117,6 @@ class SetUpPrinter implements ValueContext {
         return this.hashes.get(fileOf(subject, name).name) as string;
       case "blank":
         return `world.uploadBlank(${valueSource(subject.plan.blanks.find((it) => it.name === name)?.arities ?? {}, this)})`;
-      case "opaque": {
-        const [client] = this.clients;
-        if (client === undefined) throw new SuiteError("set-up needs a token before it can pass an opaque value", null);
-        return `encode(${spelling.variable(client)}, "()", undefined)`;
-      }
     }
   }
 

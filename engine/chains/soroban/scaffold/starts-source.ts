@@ -98,12 +98,7 @@ class StartsPrinter {
 /** @param values As set-up left them. */
 export function startsSource(subject: SuiteSubject, values: ValueContext, spelling: Spelling): string[] {
   const starts = startsOf(subject);
-  const plain: ValueContext = {
-    now: values.now,
-    // A step's arguments are plain data, in which an empty Val is no value at all.
-    reference: (reference) => (reference.$ref === "opaque" ? "undefined" : values.reference(reference)),
-  };
-  const printer = new StartsPrinter(starts, plain, spelling);
+  const printer = new StartsPrinter(starts, values, spelling);
   printer.print(starts, undefined, 0);
   return printer.lines;
 }

@@ -66,7 +66,6 @@ export class SorobanScratchLedger implements ScratchLedger {
   readonly codes: readonly NamedCode[];
   readonly standIns = standInConventions;
   readonly mocks = mockConventions;
-  readonly opaqueValue = new Val(Uint8Array.of(0, 0, 0, TAG.void));
 
   readonly tokens: TokenConventions = {
     standardFunctions: Object.keys(SEP41),

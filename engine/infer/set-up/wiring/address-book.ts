@@ -180,7 +180,7 @@ export class AddressBook {
       (name) => !signers.has(name) && meaningOf(name, "address") !== "contract" && !says(name, "callee"),
     );
     for (const name of [...idle.filter((it) => signers.has(it)), ...people])
-      if (this.keysOf(name, undefined).length > 0)
+      if (this.isPassed(name))
         this.replaceStandIn(name, this.isListed(name) && !signers.has(name) ? ADMIN_NAME : this.addAdmin(name));
   }
 
@@ -195,6 +195,14 @@ export class AddressBook {
 
   private entriesOf(asker: NamedCode | undefined): Entry[] {
     return [...this.entries.values()].filter(({ askers }) => asker && askers.has(asker));
+  }
+
+  /** Whether some contract is still given it. */
+  private isPassed(name: string): boolean {
+    const isAppointed = (key: string, asker: NamedCode): boolean => this.appointed.get(asker)?.has(key) ?? false;
+    return [...this.entries].some(
+      ([key, it]) => it.name === name && [...it.askers].some((asker) => !isAppointed(key, asker)),
+    );
   }
 
   /** Whether it is only the first item of a list, which needs no actor of its own. */

@@ -100,7 +100,7 @@ export function adviceFor(draft: DraftPlan, roster: Roster, call: SetUpCall, ref
     return `The argument ${describe(parts, unknownCode)} must be the hash of code that it can deploy. Give that Wasm with this one`;
   const opaque = pathsWhere(parts, ({ form }) => form.kind === "other" && form.isUntyped);
   if (opaque.length > 0 && error.kind === "panic")
-    return `The spec gives no form for the argument ${describe(parts, opaque)}. Supply it with encode(contract, type, value)`;
+    return `The spec gives no form for the argument ${describe(parts, opaque)}. Supply it with its type, as in { u32: 1 }`;
   const named = namedByError(parts, error);
   const compared = comparedLast(call);
   const both = named.filter((path) => compared.map(argumentAt).includes(argumentAt(path)));

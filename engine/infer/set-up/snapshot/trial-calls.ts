@@ -1,23 +1,18 @@
 // Calls each function a few times with likely arguments, to see what it needs.
-import type { FunctionForm } from "../../contract/interface.js";
-import type { NamedCode, ScratchLedger, TracedCall } from "../../contract/scratch-ledger.js";
-import type { Participant } from "../../core/chain/participant.js";
-import type { Fields } from "../../core/values/plain-data.js";
-import { randomFrom } from "../../core/values/random.js";
-import { isDrawable, liveArguments, type LiveOptions } from "../values/index.js";
-import { says } from "../words/says.js";
-import { callerOf, mayBeTokenParameter } from "./address-parameters.js";
+import type { FunctionForm } from "../../../contract/interface.js";
+import type { NamedCode, ScratchLedger, TracedCall } from "../../../contract/scratch-ledger.js";
+import type { Participant } from "../../../core/chain/participant.js";
+import type { Fields } from "../../../core/values/plain-data.js";
+import { randomFrom } from "../../../core/values/random.js";
+import { isDrawable, liveArguments, type LiveOptions } from "../../values/index.js";
+import { says } from "../../words/says.js";
+import { callerOf, mayBeTokenParameter } from "../address-parameters.js";
+import type { DeployedContract } from "../wiring/roster.js";
 
 const ROUNDS = 3;
 const DRAWS = 6;
 const SUCCESSES_WANTED = 2;
 const READ = { access: "read", signers: undefined, calls: undefined } as const;
-
-/** A contract that is on the ledger, under a name of the plan's. */
-export interface DeployedContract {
-  readonly name: string;
-  readonly code: NamedCode;
-}
 
 export interface TrialCall {
   readonly contract: DeployedContract;

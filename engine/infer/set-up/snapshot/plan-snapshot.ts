@@ -1,21 +1,22 @@
 // Works out the plan for contracts that a snapshot holds: their tokens, admins and holders, and who signs what.
-import type { Effects } from "../../contract/effects.js";
-import type { SnapshotLedger, StoredContract } from "../../contract/scratch-ledger.js";
+import type { Effects } from "../../../contract/effects.js";
+import type { SnapshotLedger, StoredContract } from "../../../contract/scratch-ledger.js";
 import {
   EMPTY_PLAN,
   type PlanAction,
   type PlannedActor,
   type PlannedToken,
   type SetupPlan,
-} from "../../contract/set-up-plan.js";
-import { ADMIN_NAME } from "../../contract/usual-names.js";
-import type { Participant } from "../../core/chain/participant.js";
-import { ALLOWANCE, FUNDS, USERS } from "./defaults.js";
-import { PlanRunner } from "./run-plan.js";
+} from "../../../contract/set-up-plan.js";
+import { ADMIN_NAME } from "../../../contract/usual-names.js";
+import type { Participant } from "../../../core/chain/participant.js";
+import { ALLOWANCE, FUNDS, USERS } from "../defaults.js";
+import { PlanRunner } from "../run-plan.js";
 import { addressIn } from "./signers.js";
 import { type StoredAddresses, storedAddressesOf } from "./stored-addresses.js";
-import { type DeployedContract, type TrialCall, trialCalls } from "./trial-calls.js";
+import { type TrialCall, trialCalls } from "./trial-calls.js";
 import { learnUsage } from "./usage.js";
+import type { DeployedContract } from "../wiring/roster.js";
 
 /** More would leave too few steps to each. */
 const MOST_ADMINS = 4;

@@ -1,9 +1,9 @@
 // Who must sign a function, going by whose authority its trial calls used.
-import type { FunctionForm } from "../../contract/interface.js";
-import type { FunctionUsage } from "../../contract/set-up-plan.js";
-import { addressOf, isParticipant } from "../../core/chain/participant.js";
-import type { Fields } from "../../core/values/plain-data.js";
-import { callerOf } from "./address-parameters.js";
+import type { FunctionForm } from "../../../contract/interface.js";
+import type { FunctionUsage } from "../../../contract/set-up-plan.js";
+import { addressOf, isParticipant } from "../../../core/chain/participant.js";
+import type { Fields } from "../../../core/values/plain-data.js";
+import { callerOf } from "../address-parameters.js";
 
 /** One call, and whose signatures it asked for. One that was refused may have asked for more, had it gone on. */
 export interface SignedCall {

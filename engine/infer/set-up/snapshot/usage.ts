@@ -1,10 +1,11 @@
 // How each function is to be called, going by its trial calls.
-import type { ScratchLedger } from "../../contract/scratch-ledger.js";
-import type { FunctionUsage } from "../../contract/set-up-plan.js";
-import type { Participant } from "../../core/chain/participant.js";
-import { NO_GAP } from "../../core/time/gap.js";
+import type { ScratchLedger } from "../../../contract/scratch-ledger.js";
+import type { FunctionUsage } from "../../../contract/set-up-plan.js";
+import type { Participant } from "../../../core/chain/participant.js";
+import { NO_GAP } from "../../../core/time/gap.js";
 import { type SignedCall, signersOf } from "./signers.js";
-import { type DeployedContract, stateChangingFunctions, type TrialCall } from "./trial-calls.js";
+import { stateChangingFunctions, type TrialCall } from "./trial-calls.js";
+import type { DeployedContract } from "../wiring/roster.js";
 
 const MOST_SIGNERS = 4;
 

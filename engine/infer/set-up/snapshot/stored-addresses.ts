@@ -1,7 +1,7 @@
 // Who and what a deployed contract's storage names.
-import type { AddressRules } from "../../contract/port.js";
-import type { StoredEntry } from "../../contract/storage.js";
-import { isRecord } from "../../core/values/plain-data.js";
+import type { AddressRules } from "../../../contract/port.js";
+import type { StoredEntry } from "../../../contract/storage.js";
+import { isRecord } from "../../../core/values/plain-data.js";
 
 /** A longer list is of users, and not of those with a role. */
 const LONGEST_ROSTER = 8;
