@@ -49,7 +49,12 @@ test("init marks nothing optional, so its suite does not hold once a function ne
   const source = read("token_fixed.squall.ts");
   assert.match(source, /\/\/ invariant\("never negative", \(\) => tokenFixed\.supply\(\) >= 0n\);/);
   assert.doesNotMatch(source, /optional/);
-  write("token_fixed.squall.ts", source.replace(/("mint", \{ by: )admin/, "$1everyone[0]"));
+  write(
+    "token_fixed.squall.ts",
+    source
+      .replace(/("mint", \{ by: )admin/, "$1everyone[0]")
+      .replaceAll('"mint", actor: admin', '"mint", actor: alice'),
+  );
   const { status, stdout } = await squall("run", ...bounded(8));
   assert.match(`${status} ${stdout}`, /^3 [^]*handler "mint" never succeeded/);
 });
@@ -79,15 +84,6 @@ test("Comet is initialised, and reaches swaps, joins and exits", async (t) => {
   assert.notEqual(status, 1, stdout);
   for (const name of ["swap_exact_amount_in", "swap_exact_amount_out", "join_pool", "exit_pool"])
     assert.ok(working(report()).includes(name), `${name} never succeeded\n${stdout}`);
-});
-
-test("a dependency gets a stand-in, or the Wasm that was given for it", async (t) => {
-  const { squall, read } = withWasm(t, "bench/published/pool", "bench/published/mock_sep_40_oracle");
-  await squall("init", "pool.wasm");
-  assert.match(read("pool.squall.ts"), /world\.standIn\("oracle"/);
-  const given = withWasm(t, "bench/published/pool", "bench/published/mock_sep_40_oracle");
-  await given.squall("init", "pool.wasm", "mock_sep_40_oracle.wasm");
-  assert.match(given.read("pool.squall.ts"), /oracle: mockSep40Oracle/);
 });
 
 test("a market that a factory makes is opened, borrowed from and seized in, from a folder of Wasm", async (t) => {

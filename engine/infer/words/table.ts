@@ -26,6 +26,7 @@ const PARTIES = {
   "never the caller": "^(to|new_.+|recipient|receiver|beneficiary|id)$",
   "any address": "^(.|addr|address|addresses|id|key)$",
   callee: "receiver|borrower|callback|callee|target|executor|strategy|module",
+  counterparty: "^(to|spender)$",
   depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client",
   recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO})_(addr|address|account|wallet)`,
   seller: "seller|worker|provider",

@@ -135,7 +135,10 @@ class MoveSources implements ArgumentSources {
         place,
       );
       const mayBeCalled = move.form.callsOthers && says(name, "callee");
-      const people = [...rotated(actors, actors.indexOf(actor) + (position?.index ?? 0))];
+      // Tokens that go from someone to themselves go nowhere.
+      const isOther =
+        says(move.form.name, "token's own function") && !says(move.form.name, "mints") && says(name, "counterparty");
+      const people = rotated(actors, actors.indexOf(actor) + (position?.index ?? 0) + Number(isOther));
       names = [...people.slice(0, 1), ...(mayBeCalled ? [callee()] : []), ...people, ...draft.assets, ...contracts];
     }
     return [...new Set(names)].map((it) => referenceTo(it));

@@ -6,9 +6,9 @@ import { isAdminsMove } from "../kinds.js";
 import { functionIdOf } from "../move.js";
 import type { MoveRunner } from "../move-runner.js";
 
-const MOST_OPTIONS = 2;
+const MOST_OPTIONS = 3;
 
-/** With the admins' settings first that it found missing, if it then still takes effect. The ledger must be at the trail's end. */
+/** With the admins' settings first that it found missing, if it then does more. The ledger must be at the trail's end. */
 export function withOptions(runner: MoveRunner, found: Approach, achieved: readonly Achievement[]): Approach {
   if (isAdminsMove(found.attempt)) return found;
   const options = achieved.filter(
@@ -21,12 +21,17 @@ export function withOptions(runner: MoveRunner, found: Approach, achieved: reado
   const wanted = options.filter(({ attempt }) =>
     attempt.writes.some(({ key, isNew }) => isNew && missing.includes(key.id)),
   );
-  const distinct = [...new Map(wanted.map(({ attempt: { move } }) => [functionIdOf(move), move])).values()];
   let best = found;
-  for (const move of distinct.slice(0, MOST_OPTIONS)) {
+  for (const {
+    attempt: { move },
+  } of wanted.slice(0, MOST_OPTIONS)) {
+    if (best.route.some((it) => functionIdOf(it) === functionIdOf(move))) continue;
     const route = [move, ...best.route];
-    const attempt = runner.branch(() => (runner.playAll(route) ? runner.probe(found.attempt.move) : undefined));
-    if (attempt?.tookEffect && attempt.work > best.attempt.work) best = { route, attempt };
+    const attempt = runner.branch(() =>
+      runner.playAll(route) ? runner.probe(found.attempt.move).traced() : undefined,
+    );
+    // Finding the setting is one more question in itself.
+    if (attempt?.tookEffect && attempt.questions > best.attempt.questions + 1) best = { route, attempt };
   }
   return best;
 }
