@@ -67,6 +67,8 @@ export interface StandInConventions {
   aritiesOf(frame: Frame): number[];
   /** Whether a deployment was refused since no code has the hash that it was given. */
   lacksCode(error: CallError): boolean;
+  /** Whether a call was refused since it called an actor as if that were a contract. */
+  calledAnActor(error: CallError): boolean;
 }
 
 /** A call of a mock. Its arguments may hold references, and are also those of the mock's handler for that function. */

@@ -23,7 +23,7 @@ const inOrder: Check = ({ rate, max_rate }) => [rate, max_rate, rate < max_rate]
 const isLargeEnough: Check = ({ step }) => [step, 500n, step > 500n];
 const isSmallEnough: Check = ({ fee }) => [fee, 1_000n, fee <= 1_000n];
 
-function run(checks: Check[], stopsAtFirst: boolean, seeksBounds: boolean) {
+function run(checks: Check[], stopsAtFirst: boolean, seeksBounds: boolean, start?: Assignment) {
   const attempt = (assignment: Assignment): Trial => {
     const args = argsOf(assignment);
     const results = checks.map((check) => check(args));
@@ -35,7 +35,7 @@ function run(checks: Check[], stopsAtFirst: boolean, seeksBounds: boolean) {
       comparisons: () => made.map(([left, right]) => ({ left, right, isEquality: false })),
     };
   };
-  return solve(parameters, attempt, { mostTries: 30, seeksBounds });
+  return solve(parameters, attempt, { mostTries: 30, seeksBounds, start });
 }
 
 for (const stopsAtFirst of [false, true]) {
@@ -46,6 +46,14 @@ for (const stopsAtFirst of [false, true]) {
     assert.deepEqual([isAccepted, argsOf(assignment).fee], [true, 30n]);
   });
 }
+
+test("a floor is met although a setting that is checked earlier is at its very limit", () => {
+  const isAtMost30: Check = ({ weight }) => [weight, 31n, weight < 31n];
+  const isAbove: Check = ({ step }) => [step, 500n, step > 500n];
+  const start: Assignment = new Map([["step", { operand: 7n }]]);
+  const { isAccepted, assignment } = run([isAtMost30, isAbove], true, true, start);
+  assert.deepEqual([isAccepted, argsOf(assignment).step], [true, 501n]);
+});
 
 test("checks that cannot both pass are not claimed to", () => {
   const reversed: Check = ({ rate, max_rate }) => [max_rate, rate, max_rate < rate];

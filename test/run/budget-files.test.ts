@@ -17,7 +17,7 @@ function budgets(t: TestContext, files: Parameters<typeof project>[1]) {
   };
   return {
     ...here,
-    meter: (...paths: string[]) => said(...paths, "--cases", "2"),
+    meter: (...paths: string[]) => said(...paths, "--cases", "4"),
     check: (...paths: string[]) => said(...paths, "--check"),
     stored: () => readdirSync(here.folder).filter((name) => name.endsWith(".budget.json")),
     remove: (name: string) => rmSync(join(here.folder, name)),

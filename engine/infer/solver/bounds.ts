@@ -34,7 +34,9 @@ type NumberComparison = Compared & { readonly left: bigint; readonly right: bigi
 /** Each comes once either way round. */
 const ordersIn = (comparisons: readonly Compared[]): NumberComparison[] =>
   comparisons
-    .filter((it): it is NumberComparison => !it.isEquality && typeof it.left === "bigint" && typeof it.right === "bigint")
+    .filter(
+      (it): it is NumberComparison => !it.isEquality && typeof it.left === "bigint" && typeof it.right === "bigint",
+    )
     .slice(-LAST_COMPARISONS)
     .flatMap((it) => [it, { ...it, left: it.right, right: it.left }]);
 
@@ -54,15 +56,21 @@ function addConstant({ parameter, value }: Setting, offset: bigint, constant: bi
   into.inRanges.push([parameter, low > 0n && high > low * WIDE_RANGE ? low * 10n : (low + high) / 2n]);
 }
 
-function constraintsOn(settings: readonly Setting[], before: readonly Compared[], after: readonly Compared[]): Constraints {
+function constraintsOn(
+  settings: readonly Setting[],
+  before: readonly Compared[],
+  after: readonly Compared[],
+): Constraints {
   const found: Constraints = { inRanges: [], flips: [] };
   const earlier = ordersIn(before);
-  const wasMade = (left: bigint, right: bigint): boolean => earlier.some((it) => it.left === left && it.right === right);
+  const wasMade = (left: bigint, right: bigint): boolean =>
+    earlier.some((it) => it.left === left && it.right === right);
   const seen = new Set<string>();
   for (const { left, right } of ordersIn(after)) {
     if (seen.has(`${left} ${right}`) || wasMade(left, right)) continue;
     seen.add(`${left} ${right}`);
-    const movedTo = (number: bigint): Setting | undefined => settings.find(({ value, step }) => value + step === number);
+    const movedTo = (number: bigint): Setting | undefined =>
+      settings.find(({ value, step }) => value + step === number);
     const first = movedTo(left);
     const second = movedTo(right);
     if (first && second && wasMade(first.value, second.value)) {
@@ -76,10 +84,23 @@ function constraintsOn(settings: readonly Setting[], before: readonly Compared[]
   return found;
 }
 
+/** The flip of the last comparison with a value that only one setting has. The second try may not get that far. */
+function lastOwnFlip(settings: readonly Setting[], comparisons: readonly Compared[]): Change[][] {
+  const holdersOf = (number: bigint): Setting[] => settings.filter(({ value }) => value === number);
+  const last = ordersIn(comparisons).findLast(({ left }) => holdersOf(left).length > 0);
+  const [only, ...rivals] = last ? holdersOf(last.left) : [];
+  if (!last || !only || rivals.length > 0) return [];
+  return [[[only.parameter, last.right + (last.left > last.right ? -1n : 1n)]]];
+}
+
 function numbersSent({ parameters, trial }: TriedAssignment): Setting[] {
   return parameters
     .filter(({ id, fromOperand }) => fromOperand && isWhole(trial.sent?.get(id)))
-    .map((parameter, at) => ({ parameter, value: BigInt(trial.sent?.get(parameter.id) as bigint), step: BigInt(at + 1) }));
+    .map((parameter, at) => ({
+      parameter,
+      value: BigInt(trial.sent?.get(parameter.id) as bigint),
+      step: BigInt(at + 1),
+    }));
 }
 
 /** @param tryOne Makes a try that is only looked at. */
@@ -92,23 +113,39 @@ export function* proposalsFromBounds(
   const settings = numbersSent(refused);
   if (settings.length === 0 || !trial.comparisons) return;
   const before = trial.comparisons();
-  const moved = tryOne(applied(assignment, settings.map(({ parameter, value, step }) => [parameter, value + step])));
+  const moved = tryOne(
+    applied(
+      assignment,
+      settings.map(({ parameter, value, step }) => [parameter, value + step]),
+    ),
+  );
   const { inRanges, flips } = constraintsOn(settings, before, moved.trial.comparisons?.() ?? []);
   const base = applied(assignment, inRanges);
   const likely = flips.filter(({ odds }) => odds > 1).map(({ change }) => change);
-  const last = flips.slice(-2).filter(({ odds }) => odds > 0).map(({ change }) => [change]);
-  const likeliest = [likely, ...(likely.length > 0 ? [[]] : []), ...last].map((changes) => applied(base, changes)).filter((it) => it !== assignment);
+  // Where each check has a branch of its own, the last that was made is the one that failed.
+  const last = flips
+    .slice(-2)
+    .filter((it) => it.odds > 0 || it === flips.at(-1))
+    .map(({ change }) => [change]);
+  const likeliest = [likely, ...(likely.length > 0 ? [[]] : []), ...last, ...lastOwnFlip(settings, before)]
+    .map((changes) => applied(base, changes))
+    .filter((it) => it !== assignment);
   yield* likeliest;
 
   // Checks that follow one another may all cost the same, and then only their comparisons show that one was passed.
   for (const proposal of settings.length > 1 && checksPassed < MOST_CHECKS ? likeliest : []) {
     const next = tryOne(proposal);
-    const isPassed = next.trial.effects.progress === trial.effects.progress && (next.trial.comparisons?.().length ?? 0) > before.length;
+    const isPassed =
+      next.trial.effects.progress === trial.effects.progress &&
+      (next.trial.comparisons?.().length ?? 0) > before.length;
     if (isPassed) return yield* proposalsFromBounds(next, tryOne, checksPassed + 1);
   }
   // With nothing to mend for sure, single changes are among the solver's usual proposals.
   if (inRanges.length + likely.length + checksPassed === 0) return;
-  const changes = flips.sort((left, right) => right.odds - left.odds).map(({ change }) => change).slice(0, MOST_FLIPS);
+  const changes = flips
+    .sort((left, right) => right.odds - left.odds)
+    .map(({ change }) => change)
+    .slice(0, MOST_FLIPS);
   for (const change of changes) yield applied(base, [change]);
   const paired = changes.slice(0, MOST_FLIPS_PAIRED);
   for (const [at, first] of paired.entries())

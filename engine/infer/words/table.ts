@@ -35,6 +35,7 @@ const PARTIES = {
   "trusted party": "operator|arbiter|oracle",
   role: "role",
   /** What a parameter's name and a contract's may share without being about the same thing. */
+  replacement: "^(new|next)$",
   filler: "^(id|addr|address|contract|wasm|hash|mock|soroban|\\d+)$",
 } as const;
 

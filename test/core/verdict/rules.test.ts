@@ -184,7 +184,12 @@ test("merged tallies add up their counts, and keep the first blind spot", () => 
   const total = emptyTally();
   for (const blindSpot of [undefined, "first", "second", undefined]) {
     const later = { ...tallyOf(1), replayed: 2, traces: 3 };
-    const handler = Object.assign(handlerTally(later, "h"), { stateChanges: 1, when: 2, empty_range: 3 });
+    const handler = Object.assign(handlerTally(later, "h"), {
+      stateChanges: 1,
+      indirectCalls: 4,
+      when: 2,
+      empty_range: 3,
+    });
     countOutcome(handler, "unauthorized", "unsigned", 5);
     addValue(distribution(handler, "size"), 7);
     Object.assign(invariantTally(later, "it"), { checks: 2, decisions: 1, blindSpot });
@@ -194,6 +199,7 @@ test("merged tallies add up their counts, and keep the first blind spot", () => 
   assert.deepEqual(handlerTally(total, "h"), {
     calls: 20,
     stateChanges: 4,
+    indirectCalls: 16,
     when: 8,
     empty_range: 12,
     outcomes: new Map([["unauthorized", new Map([["unsigned", 20]])]]),

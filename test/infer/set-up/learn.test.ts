@@ -115,6 +115,20 @@ test("an address that must sign is an actor whatever it is called, unless a give
   assert.ok(!shutIn(together).includes("reporter.push"));
 });
 
+test("a hash is told by its setter, and a stored address becomes the contract that has all that it is asked for", () => {
+  const plan = learn("broker", "coin", "collectible");
+  const text = textOf(plan);
+  assert.deepEqual(text.match(/^initialize broker \w+/gm), ["initialize broker init_admin"]);
+  assert.match(text, /set_coin_hash\(new_hash: coin@code\)\n.* make\(.*\nadopt coin from coin$/m);
+  assert.match(text, /offer\(terms: \{tag: "Backed", values: \[admin, coin\]/);
+  assert.doesNotMatch(text, /values: \[admin, (admin|collectible)\]/);
+  assert.ok(playStarts(["broker", "coin", "collectible"], plan).includes("tally"));
+  assert.deepEqual(
+    shutIn(plan).filter((it) => it.startsWith("broker.")),
+    ["broker.set_alarm"],
+  );
+});
+
 test("an order is followed through stages that only its flags lead to, and a queue is waited out", () => {
   for (const [name, last] of [
     ["job_escrow_fixed", "decide_appeal"],

@@ -14,4 +14,5 @@ export const standInConventions: StandInConventions = {
     return Array.isArray(args) && args.length !== 1 && args.length <= MOST_ARGUMENTS ? [args.length, 1] : [1];
   },
   lacksCode: ({ message }) => message.includes("Wasm does not exist"),
+  calledAnActor: ({ message }) => message.includes("not a contract address"),
 };

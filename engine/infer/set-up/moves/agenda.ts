@@ -1,8 +1,10 @@
 // The goals, and which of them to take up next.
 import type { FunctionForm } from "../../../contract/interface.js";
 import { referencesIn } from "../../../contract/set-up-plan.js";
+import { meaningOf } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
 import { missingKeysOf } from "../evidence/suggestions.js";
+import { namesakeOf } from "../likeness.js";
 import type { DeployedContract } from "../wiring/roster.js";
 import type { Attempt } from "./attempt.js";
 import { EFFORTS } from "./effort.js";
@@ -47,7 +49,8 @@ export class Agenda {
     const isDue = ({ effort, isStale, spent }: Goal): boolean =>
       effort < level || (isStale && spent < (EFFORTS[level]?.work ?? 0));
     const open = this.goals.filter((it) => !it.achievement && isEligible(it) && isDue(it) && !this.isHopeless(it));
-    return open.sort(byUrgency)[0];
+    const ready = open.filter((it) => !this.awaitsAnother(it));
+    return open.sort(byUrgency).find((it) => ready.includes(it) || !ready.some(({ form }) => form.creates));
   }
 
   /** Marks the open goals that looked where an accepted call wrote, or are of a contract that it paid. */
@@ -81,6 +84,16 @@ export class Agenda {
   replace(old: readonly Goal[], fresh: readonly Goal[]): void {
     const at = this.goals.findIndex((it) => old.includes(it));
     this.goals = this.goals.filter((it) => !old.includes(it)).toSpliced(Math.max(at, 0), 0, ...fresh);
+  }
+
+  /** Whether it makes a contract, and is to be told of one that has not been made yet. */
+  private awaitsAnother({ form }: Goal): boolean {
+    const { draft, roster } = this.runner;
+    const isAbsent = (name: string): boolean => {
+      const namesake = meaningOf(name, "address") === "asset" ? undefined : namesakeOf(name, draft.codes.all);
+      return namesake !== undefined && !roster.contracts.some(({ code }) => code === namesake);
+    };
+    return form.creates && form.inputs.some((it) => it.form.kind === "address" && isAbsent(it.name));
   }
 
   /** Whether more effort is wasted on it, until something changes. */

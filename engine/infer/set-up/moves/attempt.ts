@@ -105,7 +105,9 @@ export class Attempt {
   isFurtherThan(other: Attempt): boolean {
     if (this.tookEffect || this.endsLike(other)) return this.tookEffect;
     if (this.work < other.work * MOST_SETBACK) return false;
-    return this.reason === other.reason ? this.questions > other.questions : this.questions >= other.questions;
+    if (this.questions !== other.questions) return this.questions > other.questions;
+    const compared = this.operands.comparisons.length - other.operands.comparisons.length;
+    return this.reason !== other.reason && (compared === 0 ? this.work > other.work : compared > 0);
   }
 
   /** How many lookups and calls it made. An entry that it found counts again, as it was then read. */

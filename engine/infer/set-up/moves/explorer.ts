@@ -69,7 +69,7 @@ export class Explorer {
     }
     const isHard = isFresh && level > 0 && !goal.isRepeat && onlyCallerOf(runner, goal.approach?.attempt) === undefined;
     if (!approach.attempt.tookEffect && isHard) approach = this.tryHarder(pursuit, approach, level);
-    if (!approach.attempt.tookEffect && isHard) runner.requireNoLastNeed(approach.route, approach.attempt);
+    if (!approach.attempt.tookEffect) runner.requireNoLastNeed(approach.route, approach.attempt, isHard);
     if (approach.attempt.tookEffect)
       this.achieve(goal, withOptions(runner, pursuit.shortened(approach), agenda.achieved));
     else this.putAside(goal, approach);

@@ -30,6 +30,8 @@ export class Goal {
   /** The one that got furthest. */
   approach: Approach | undefined;
   achievement: Achievement | undefined;
+  /** How its call ended before set-up was changed, for want of a later try. */
+  formerRefusal: Attempt | undefined;
   /** The most effort that it has been given, and whether anything that it looked at has changed since. */
   effort = -1;
   isStale = true;
@@ -73,6 +75,7 @@ export class Goal {
   /** After the ledger has been set up in another way. */
   reopen(): void {
     this.start = (this.achievement ?? this.approach)?.attempt.move.assignment ?? this.start;
+    this.formerRefusal = this.achievement ? undefined : (this.approach?.attempt ?? this.formerRefusal);
     this.achievement = undefined;
     this.approach = undefined;
     this.isStale = true;

@@ -17,6 +17,7 @@ import { says } from "../../words/says.js";
 import { USERS } from "../defaults.js";
 import { keywordsOf, namesakeOf } from "../likeness.js";
 import { hashCandidates, mayBeHash, plainCandidates } from "../wiring/argument-sources.js";
+import { HASH_LENGTH, nameOfHash } from "../wiring/code-book.js";
 import type { DraftPlan } from "../wiring/draft-plan.js";
 import type { DeployedContract, Roster } from "../wiring/roster.js";
 import type { Move } from "./move.js";
@@ -79,10 +80,16 @@ class MoveSources implements ArgumentSources {
 
   readonly candidatesFor = (form: Form, place: FormPlace, likely: readonly unknown[]): OwnCandidates | undefined => {
     const { draft, contract } = this;
-    if (form.kind === "address")
+    if (form.kind === "address") {
+      const linked = draft.referenceFrom(draft.links.targetAt(contract.name, this.move.form.name, place));
+      if (linked) return { candidates: [linked], fromOperand: () => linked };
       return { candidates: this.addresses(place), fromOperand: (name) => draft.referenceFrom(name) };
+    }
     if (isAmount(form, place.name)) return this.amounts(form, place, likely);
     if (mayBeHash(form) && says(place.name, "hash of code")) return this.hashes(place, likely);
+    // A contract's address follows from its salt, so each contract needs one that none has had.
+    if (mayBeHash(form) && this.move.form.creates && says(place.name, "salt"))
+      return { candidates: [new Uint8Array(HASH_LENGTH).fill(this.roster.contracts.length), ...likely] };
     return plainCandidates(draft, contract.code, form, place, likely);
   };
 
@@ -103,9 +110,10 @@ class MoveSources implements ArgumentSources {
   /** Code that is not to be deployed is to replace the contract's own, and its own does least harm. */
   private hashes({ name }: FormPlace, likely: readonly unknown[]): OwnCandidates | undefined {
     const { draft, contract, move } = this;
-    const isKnown = draft.codes.isKnown(name) && !says(move.form.name, "disruptive");
+    const telling = nameOfHash(name, move.form.name);
+    const isKnown = draft.codes.isKnown(telling) && !says(move.form.name, "disruptive");
     if (isKnown || (move.form.creates && says(name, "code")))
-      return { candidates: hashCandidates(draft, contract.code, name, likely) };
+      return { candidates: hashCandidates(draft, contract.code, telling, likely) };
     return says(name, "code") ? { candidates: [referenceTo(contract.code.name, "code"), ...likely] } : undefined;
   }
 
@@ -119,13 +127,18 @@ class MoveSources implements ArgumentSources {
     const shares = roster.contracts.filter(({ code }) => code.isToken).map((it) => it.name);
     const callee = (): string => draft.book.nameFor(CALLEE, undefined, contract.code);
     const meaning = meaningOf(name, "address");
+    const namesake = namesakeOf(
+      name,
+      roster.contracts.filter((it) => meaning !== undefined || it !== contract),
+    )?.name;
+    const isNamedContract =
+      meaning === undefined && namesake !== undefined && !says(name, "likely caller", "caller", "recipient");
     let names: string[];
     if (isLikelyToken(place)) {
       const order = this.choose({ id: "(tokens)", name: "token", candidates: ordersOf(draft.assets) }, place);
       const nth = place.path.endsWith(".0") ? (position?.index ?? 0) : this.tokensSoFar++;
       names = [...rotated(order, nth), ...shares, ...(meaning ? [] : [...actors, ...contracts])];
-    } else if (meaning === "contract" && (keywordsOf(name).length > 0 || move.form.callsOthers)) {
-      const namesake = namesakeOf(name, roster.contracts)?.name;
+    } else if (isNamedContract || (meaning === "contract" && (keywordsOf(name).length > 0 || move.form.callsOthers))) {
       const chosen = keywordsOf(name).length > 0 ? draft.book.nameFor.bind(draft.book, name, undefined) : callee;
       names = [draft.book.currentName(namesake ?? chosen(contract.code)), ...contracts, ...draft.assets, ADMIN_NAME];
     } else if (says(name, "admin")) names = [...admins, ...USERS];

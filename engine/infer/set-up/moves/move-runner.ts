@@ -12,6 +12,7 @@ import type { DraftPlan } from "../wiring/draft-plan.js";
 import { lastRemedyFor, remedyForMove, UnmetNeed } from "../wiring/needs.js";
 import type { Roster } from "../wiring/roster.js";
 import { Attempt, type AttemptParts, type Ending } from "./attempt.js";
+import { isAdminsMove } from "./kinds.js";
 import type { Move } from "./move.js";
 import { chooseMoveArguments } from "./move-arguments.js";
 import { withReferences } from "./with-references.js";
@@ -73,8 +74,11 @@ export class MoveRunner {
     this.path = [];
   }
 
-  canPlay({ contract }: Move): boolean {
-    return this.draft.ledger.participant(contract) !== undefined;
+  /** Whether its contract exists yet, and each that it is to be given. */
+  canPlay({ contract, form }: Move): boolean {
+    const { ledger, links, book } = this.draft;
+    const linked = links.targetsIn(contract, form.name).map((it) => book.currentName(it));
+    return [contract, ...linked].every((it) => ledger.participant(it) !== undefined);
   }
 
   /** Plays the move, and undoes it. */
@@ -125,7 +129,9 @@ export class MoveRunner {
     this.path = [...earlier, move];
     const signers = call.effects.authorizers.map((it) => this.roster.nameOf(it) ?? it);
     const parts: AttemptParts = { move, args, chosen, call, signers, ending: this.endingOf(move, call, signers) };
-    return new Attempt(parts, () => this.trace(move, action, cost));
+    const attempt = new Attempt(parts, () => this.trace(move, action, cost));
+    if (attempt.tookEffect && isAdminsMove(attempt)) draft.links.note(move.contract, move.form.name, chosen.parts);
+    return attempt;
   }
 
   choose(move: Move): Pick<ChosenArguments, "args" | "parameters" | "parts" | "sent"> {
@@ -191,8 +197,8 @@ export class MoveRunner {
   }
 
   /** For a call that nothing has got further. @throws UnmetNeed if set-up should be otherwise. */
-  requireNoLastNeed(route: readonly Move[], { move, args, call, operands }: Attempt): void {
-    this.requireNoNeed(route, move, args, call, (made) => lastRemedyFor(made, operands));
+  requireNoLastNeed(route: readonly Move[], { move, args, call, operands }: Attempt, isHard: boolean): void {
+    this.requireNoNeed(route, move, args, call, (made) => lastRemedyFor(made, operands, isHard));
   }
 
   private requireNoNeed(earlier: readonly Move[], move: Move, args: Fields, call: TracedCall, need: Need): void {

@@ -11,7 +11,7 @@ import type { MoveRunner } from "../moves/move-runner.js";
 import type { SignerBook } from "../moves/signer-book.js";
 
 function furthestOf(goals: readonly Goal[]): Attempt | undefined {
-  const attempts = goals.flatMap(({ approach }) => approach?.attempt ?? []);
+  const attempts = goals.flatMap(({ approach, formerRefusal }) => approach?.attempt ?? formerRefusal ?? []);
   return attempts.sort((left, right) => right.work - left.work)[0];
 }
 

@@ -1,7 +1,7 @@
 // Decides which Wasm each hash that a contract asks for is of, and so which contracts are left to their factories.
 import type { NamedForm } from "../../../contract/interface.js";
 import type { NamedCode } from "../../../contract/scratch-ledger.js";
-import { type FormPlace, leavesOf } from "../../values/index.js";
+import { leavesOf } from "../../values/index.js";
 import { isInitializerName } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
 import { keywordsOf, namesakeOf } from "../likeness.js";
@@ -11,18 +11,26 @@ export const HASH_LENGTH = 32;
 
 const keyOf = (parameter: string): string => keywordsOf(parameter).join("_");
 
-/** The parameters through which a contract may be told what to deploy. */
-function hashesAskedBy(code: NamedCode): FormPlace[] {
+/** What a function's hash is called. Only the function's name says what a plain `wasm_hash` or `new_hash` is of. */
+export const nameOfHash = (parameter: string, functionName: string): string =>
+  keywordsOf(parameter).every((word) => says(word, "code", "replacement")) ? functionName : parameter;
+
+/** The names of the hashes through which a contract may be told what to deploy. */
+function hashesAskedBy(code: NamedCode): string[] {
   const { constructorInputs, functions } = code.interface;
-  const hashesIn = (inputs: readonly NamedForm[], topic: "hash of code" | "code"): FormPlace[] =>
+  const hashesIn = (inputs: readonly NamedForm[], topic: "hash of code" | "code"): string[] =>
     leavesOf(inputs).flatMap(({ form, place }) =>
-      form.kind === "bytes" && (form.length ?? HASH_LENGTH) === HASH_LENGTH && says(place.name, topic) ? place : [],
+      form.kind === "bytes" && (form.length ?? HASH_LENGTH) === HASH_LENGTH && says(place.name, topic)
+        ? place.name
+        : [],
     );
   return [
     ...hashesIn(constructorInputs, "hash of code"),
     ...functions.flatMap(({ name, inputs, creates }) => {
       if (isInitializerName(name)) return hashesIn(inputs, "hash of code");
-      return creates || says(name, "sets") ? hashesIn(inputs, "code") : [];
+      if (says(name, "disruptive") || !(creates || says(name, "sets"))) return [];
+      const isOfCode = !creates && says(name, "hash of code") && !says(name, "Merkle root");
+      return hashesIn(inputs, isOfCode ? "hash of code" : "code").map((it) => nameOfHash(it, name));
     }),
   ];
 }
@@ -41,7 +49,7 @@ export class CodeBook {
     this.all = codes.toSorted((left, right) => (left.name < right.name ? -1 : 1));
     const asked = this.all
       .filter(({ canCreate }) => canCreate)
-      .flatMap((asker) => hashesAskedBy(asker).map(({ name }) => ({ key: keyOf(name), name, asker })));
+      .flatMap((asker) => hashesAskedBy(asker).map((name) => ({ key: keyOf(name), name, asker })));
     const othersThan = (asker: NamedCode): NamedCode[] => this.all.filter((it) => it !== asker);
     for (const { key, name, asker } of asked) {
       const namesake = namesakeOf(name, othersThan(asker));
@@ -65,7 +73,9 @@ export class CodeBook {
 
   /** The keys of the hashes that are to be deployed, those for which there is least evidence first. */
   get keys(): string[] {
-    return [...this.assigned.keys()].sort((left, right) => Number(this.named.has(left)) - Number(this.named.has(right)));
+    return [...this.assigned.keys()].sort(
+      (left, right) => Number(this.named.has(left)) - Number(this.named.has(right)),
+    );
   }
 
   isKnown(parameter: string): boolean {

@@ -12,11 +12,13 @@ import {
 import { ALLOWANCE, ALLOWANCE_LEDGERS, FUNDS, USERS } from "../defaults.js";
 import { AddressBook } from "./address-book.js";
 import { CodeBook } from "./code-book.js";
+import { Links } from "./links.js";
 import { leastTokensFor } from "./token-count.js";
 
 export class DraftPlan {
   readonly codes: CodeBook;
   readonly book: AddressBook;
+  readonly links = new Links();
   /** Each blank code that has been an argument, by the parameter that takes its hash. */
   readonly blanks = new Map<string, PlannedBlank["arities"]>();
   /** By name. Their tokens are filled in when they are declared. */

@@ -16,7 +16,7 @@ export interface InitializerCandidates {
   readonly others: readonly FunctionForm[];
 }
 
-/** With neither a constructor nor such a name, the main one is what first gives the contract an admin. */
+/** With neither a constructor nor any such name, the main one is what first gives the contract an admin. */
 export function initializerCandidates(code: NamedCode, tokenFunctions: readonly string[]): InitializerCandidates {
   const writers = code.interface.functions
     .filter(({ name }) => code.writers.has(name) && !tokenFunctions.includes(name))
@@ -26,7 +26,8 @@ export function initializerCandidates(code: NamedCode, tokenFunctions: readonly 
   const namesAdmin = ({ name, inputs }: FunctionForm): boolean =>
     says(name, "perhaps an initializer") &&
     inputs.some((it) => it.form.kind === "address" && meaningOf(it.name, "address") === "admin");
-  const guessed = code.hasConstructor ? [] : writers.filter(namesAdmin);
+  const isAdminInitialized = partial.some(({ name }) => says(name, "admin"));
+  const guessed = code.hasConstructor || isAdminInitialized ? [] : writers.filter(namesAdmin);
   const [main] = [...named, ...guessed.sort((left, right) => right.inputs.length - left.inputs.length)];
   return { main, others: [...named, ...partial].filter((it) => it !== main).slice(0, MOST_INITIALIZERS - 1) };
 }

@@ -1,6 +1,7 @@
 // What a call can show set-up to lack, and how each is supplied. A new kind of need is one more entry in `NEEDS`.
 import { blankFunction, wrongCode } from "./child-needs.js";
 import { dependency, silentFeed, wrongContract } from "./dependency-needs.js";
+import { calledActor, wrongLink } from "./link-needs.js";
 import type { CallInDraft, Need, Remedy, Retry } from "./remedy.js";
 import { callerOfFrame } from "./remedy.js";
 import { comparedRole, signingRole } from "./role-needs.js";
@@ -49,7 +50,7 @@ const mintingRight: Need = (made) => {
 /** These show in a refusal. */
 const REFUSAL_NEEDS: readonly Need[] = [allowance, dependency, wrongContract, wrongCode, blankFunction];
 /** In set-up everyone signs, so a want of authority matters only in the calls that steps will make. */
-const NEEDS: readonly Need[] = [...REFUSAL_NEEDS, mintingRight, signingRole];
+const NEEDS: readonly Need[] = [wrongLink, ...REFUSAL_NEEDS, mintingRight, signingRole];
 
 function firstRemedy(needs: readonly Need[], made: CallInDraft): Remedy | undefined {
   for (const need of needs) {
@@ -61,6 +62,9 @@ function firstRemedy(needs: readonly Need[], made: CallInDraft): Remedy | undefi
 
 export const remedyForSetUpCall = (made: CallInDraft): Remedy | undefined => firstRemedy(REFUSAL_NEEDS, made);
 export const remedyForMove = (made: CallInDraft): Remedy | undefined => firstRemedy(NEEDS, made);
-/** For a call that no move has got any further. These would be too hasty for any other. */
-export const lastRemedyFor = (made: CallInDraft, operands: Operands): Remedy | undefined =>
-  comparedRole(made, operands) ?? silentFeed(made);
+/**
+ * For a call that no move has got any further. These would be too hasty for any other.
+ * @param isHard Whether more than the least effort was made.
+ */
+export const lastRemedyFor = (made: CallInDraft, operands: Operands, isHard: boolean): Remedy | undefined =>
+  calledActor(made) ?? (isHard ? (comparedRole(made, operands) ?? silentFeed(made)) : undefined);
