@@ -98,7 +98,7 @@ function numbersSent({ parameters, trial }: TriedAssignment): Setting[] {
     .filter(({ id, fromOperand }) => fromOperand && isWhole(trial.sent?.get(id)))
     .map((parameter, at) => ({
       parameter,
-      value: BigInt(trial.sent?.get(parameter.id) as bigint),
+      value: BigInt(trial.sent?.get(parameter.id) as bigint | number),
       step: BigInt(at + 1),
     }));
 }
@@ -108,7 +108,7 @@ export function* proposalsFromBounds(
   refused: TriedAssignment,
   tryOne: (assignment: Assignment) => TriedAssignment,
   checksPassed = 0,
-): Generator<Assignment> {
+): Generator<Assignment, void> {
   const { assignment, trial } = refused;
   const settings = numbersSent(refused);
   if (settings.length === 0 || !trial.comparisons) return;
@@ -133,12 +133,13 @@ export function* proposalsFromBounds(
   yield* likeliest;
 
   // Checks that follow one another may all cost the same, and then only their comparisons show that one was passed.
-  for (const proposal of settings.length > 1 && checksPassed < MOST_CHECKS ? likeliest : []) {
-    const next = tryOne(proposal);
-    const isPassed =
-      next.trial.effects.progress === trial.effects.progress &&
-      (next.trial.comparisons?.().length ?? 0) > before.length;
-    if (isPassed) return yield* proposalsFromBounds(next, tryOne, checksPassed + 1);
+  if (settings.length > 1 && checksPassed < MOST_CHECKS) {
+    for (const proposal of likeliest) {
+      const next = tryOne(proposal);
+      const { effects, comparisons } = next.trial;
+      const isPassed = effects.progress === trial.effects.progress && (comparisons?.().length ?? 0) > before.length;
+      if (isPassed) return yield* proposalsFromBounds(next, tryOne, checksPassed + 1);
+    }
   }
   // With nothing to mend for sure, single changes are among the solver's usual proposals.
   if (inRanges.length + likely.length + checksPassed === 0) return;

@@ -15,7 +15,6 @@ import {
   type StuckCall,
   stuckCallsOf,
 } from "../../../contract/set-up-plan.js";
-import { SuiteError } from "../../../core/errors.js";
 import { GENESIS } from "../network.js";
 import { assetCodeFor } from "../scratch/asset-code.js";
 import { mintOf } from "../sep41.js";

@@ -34,8 +34,6 @@ import { isToken, mintOf, SEP41 } from "../sep41.js";
 import { SetUp } from "../set-up.js";
 import { SorobanWorld } from "../soroban-world.js";
 import { CONSTRUCTOR, type ContractSpec } from "../spec/contract-spec.js";
-import { Val } from "../spec/encode.js";
-import { TAG } from "../spec/entries.js";
 import { standInConventions } from "../stand-in/conventions.js";
 import { type Answers, type Arities, standInCode } from "../stand-in/stand-in.js";
 import { type ExportEffects, readWasm, type Wasm } from "../wasm-file.js";

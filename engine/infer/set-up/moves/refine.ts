@@ -41,10 +41,11 @@ export function pinned(runner: MoveRunner, attempt: Attempt): Move {
 /** Half of the largest that is accepted, so that the actor has some left. */
 export function enlarged(runner: MoveRunner, attempt: Attempt): Attempt {
   const amounts = amountsIn(attempt);
+  if (amounts.length === 0) return attempt;
   const largest = amounts.reduce((most, { value }) => ((value as bigint) > most ? (value as bigint) : most), 0n);
   const scaled = (size: bigint): Attempt =>
     runner.probe(withValues(attempt.move, amounts, ({ value }) => ((value as bigint) * size) / largest));
-  for (const size of amounts.length > 0 ? DEPOSITS.filter((it) => it > largest) : []) {
+  for (const size of DEPOSITS.filter((it) => it > largest)) {
     const whole = scaled(size);
     if (!whole.tookEffect) continue;
     const half = size === DEPOSITS[0] && scaled(2n * size).tookEffect ? whole : scaled(size / 2n);
@@ -92,7 +93,8 @@ export function tuned(runner: MoveRunner, attempt: Attempt): Attempt {
     const tryValue = (it: bigint): Attempt => runner.probe(withValues(best.move, [part], () => it));
     if (form.kind !== "integer" || tryValue(form.max).tookEffect) continue;
     const whole = WHOLES.find(
-      (it) => it <= form.max && (it * share) / 100n > BigInt(value as bigint) && tryValue((it * 3n) / 4n).tookEffect,
+      (it) =>
+        it <= form.max && (it * share) / 100n > BigInt(value as bigint | number) && tryValue((it * 3n) / 4n).tookEffect,
     );
     const raised = whole === undefined ? undefined : tryValue((whole * share) / 100n);
     const fallback = whole !== undefined && share > 75n && !raised?.tookEffect ? tryValue((whole * 3n) / 4n) : raised;

@@ -101,8 +101,8 @@ export function repeatVariants(runner: MoveRunner, goal: Goal, attempt: Attempt)
 export function forSecondToken(runner: MoveRunner, { move, chosen, writes }: Attempt): Move | undefined {
   const [first, second] = runner.draft.assets.map((name) => runner.draft.ledger.addressOf(name));
   const leaves = runner.leavesOf(chosen);
-  const isOfFirst = writes.some(({ key, value }) =>
-    [...key.data, ...(Array.isArray(value) ? value : [])].includes(first),
+  const isOfFirst = writes.some(
+    ({ key, value }) => key.data.includes(first) || (Array.isArray(value) && value.includes(first)),
   );
   const assignment =
     isOfFirst && leaves.holding(second).length === 0 && leaves.substituted(move.assignment, [first], [second]);

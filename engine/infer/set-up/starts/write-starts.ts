@@ -27,7 +27,7 @@ function stepOf(
   const passed = args[parameter ?? ""];
   const named = isReference(passed) ? passed.name : undefined;
   const candidates = [parameter === undefined ? own?.signingAdmins[0] : named, ...signers];
-  const actor = candidates.find((it) => it !== undefined && actors.includes(it)) ?? (USERS[0] as string);
+  const actor = candidates.find((it) => it !== undefined && actors.includes(it)) ?? USERS[0];
   return { contract: move.contract, function: move.form.name, actor, args, ...(move.gap && { gap: move.gap }) };
 }
 

@@ -22,7 +22,7 @@ function remedyFor(made: CallInDraft, frame: Frame | undefined, holder: unknown)
       tried.add(`role ${callee.name} ${key}`);
       const undo = book.appoint(callee.code, key, caller.name);
       const again = retry();
-      const isAskedStill = again?.authorized.some((it) => it.signer === holder && it.contract === frame?.contract);
+      const isAskedStill = again?.authorized.some((it) => it.signer === holder && it.contract === frame.contract);
       const isBetter =
         again && !isAskedStill && (!again.effects.error || (made.call.effects.error && again.work > made.call.work));
       if (isBetter) return;

@@ -13,7 +13,7 @@ const DONATION = 10n ** 12n;
 
 export function donations({ draft, roster }: MoveRunner, { call, signers, move, lookups }: Attempt): Enabler[] {
   const { ledger, book } = draft;
-  const from = USERS.find((name) => signers.includes(name)) ?? (USERS[0] as string);
+  const from = USERS.find((name) => signers.includes(name)) ?? USERS[0];
   function donation(tokens: readonly (string | undefined)[], to: string): Enabler {
     const moves = [...new Set(tokens)].flatMap((token = ""): Move[] => {
       const client =
