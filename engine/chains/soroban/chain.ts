@@ -241,7 +241,13 @@ export class SorobanChain implements Chain {
 
   send(target: Callee, args: Fields, hostFunction: HostFunction): SorobanCall {
     const exchange = this.exchange(this.termsFor(target), hostFunction);
-    const call = new SorobanCall(target, args, exchange, this.tracing && this.locatesCalls ? callingLine() : undefined, this);
+    const call = new SorobanCall(
+      target,
+      args,
+      exchange,
+      this.tracing && this.locatesCalls ? callingLine() : undefined,
+      this,
+    );
     if (this.isMirrored) call.twin = this.onTwin(() => this.send(target, args, hostFunction));
     return call;
   }

@@ -26,16 +26,25 @@ export function storedSamples(entries: readonly StoredEntry[], isAddress: IsAddr
 }
 
 /** @param samples The likeliest first. */
-export function suggestionsFromSamples(samples: readonly Sample[], assignment: Assignment, leaves: SentLeaves): Assignment[] {
+export function suggestionsFromSamples(
+  samples: readonly Sample[],
+  assignment: Assignment,
+  leaves: SentLeaves,
+): Assignment[] {
   const filled = samples.map((sample) => {
     const matches = leaves.all.flatMap((part): { part: ArgumentPart; value: unknown; score: number }[] => {
       const fitting = sample.filter(({ value }) => leaves.operandFor(part, value) !== undefined);
       const score = Math.max(0, ...fitting.map(({ name }) => likenessOf(name, part.place.name)));
-      const alike = fitting.filter(({ name }) => score >= LIKENESS.contains && likenessOf(name, part.place.name) === score);
+      const alike = fitting.filter(
+        ({ name }) => score >= LIKENESS.contains && likenessOf(name, part.place.name) === score,
+      );
       const { value } = alike[part.place.position?.index ?? 0] ?? {};
       return value === undefined ? [] : [{ part, value, score }];
     });
-    const changed = leaves.changed(assignment, matches.map(({ part, value }) => [part, value]));
+    const changed = leaves.changed(
+      assignment,
+      matches.map(({ part, value }) => [part, value]),
+    );
     return { changed, score: matches.reduce((sum, it) => sum + it.score, 0) };
   });
   return filled

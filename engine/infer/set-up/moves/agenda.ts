@@ -93,7 +93,7 @@ export class Agenda {
       const namesake = meaningOf(name, "address") === "asset" ? undefined : namesakeOf(name, draft.codes.all);
       return namesake !== undefined && !roster.contracts.some(({ code }) => code === namesake);
     };
-    return form.creates && form.inputs.some((it) => it.form.kind === "address" && isAbsent(it.name));
+    return form.creates === true && form.inputs.some((it) => it.form.kind === "address" && isAbsent(it.name));
   }
 
   /** Whether more effort is wasted on it, until something changes. */

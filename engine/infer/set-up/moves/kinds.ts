@@ -35,7 +35,8 @@ export function kindOf({ draft, roster }: MoveRunner, attempt: Attempt): MoveKin
   const flows = new Map<string, bigint>();
   for (const { token, from, to, amount } of effects.transfers)
     flows.set(token, (flows.get(token) ?? 0n) + (isActor(to) ? amount : 0n) - (isActor(from) ? amount : 0n));
-  const isReceived = (token: string): boolean => effects.transfers.some((it) => it.token === token && it.to !== undefined && !isActor(it.to));
+  const isReceived = (token: string): boolean =>
+    effects.transfers.some((it) => it.token === token && it.to !== undefined && !isActor(it.to));
   const pays = [...flows].some(([token, net]) => net < 0n && token !== effects.contract && isReceived(token));
   const isPaid = [...flows].some(([token, net]) => net > 0n && draft.assets.includes(roster.nameOf(token) ?? ""));
   const isOwnFunction = roster.contractNamed(move.contract) !== undefined;

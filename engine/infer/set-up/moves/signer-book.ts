@@ -32,7 +32,8 @@ export class SignerBook {
     const id = functionIdOf(attempt.move);
     const earlier = this.known.get(id);
     // A function may ask for a signature in only some of its actions.
-    const isNews = !earlier || (earlier.signingParameters.length + earlier.signingAdmins.length === 0 && attempt.signers.length > 0);
+    const isNews =
+      !earlier || (earlier.signingParameters.length + earlier.signingAdmins.length === 0 && attempt.signers.length > 0);
     if (isNews) this.known.set(id, this.signingOf(attempt));
   }
 
@@ -59,7 +60,10 @@ export class SignerBook {
     for (const [parameter, name] of passed) {
       if (!attempt.signers.includes(name)) continue;
       const other = USERS.find((it) => !attempt.signers.includes(it)) ?? USERS.find((it) => it !== name) ?? name;
-      const varied = runner.probe({ ...attempt.move, assignment: withOperands(attempt.move.assignment, [[parameter, other]]) });
+      const varied = runner.probe({
+        ...attempt.move,
+        assignment: withOperands(attempt.move.assignment, [[parameter, other]]),
+      });
       const isAsked = this.askedIn(varied).includes(other) && !attempt.signers.includes(other);
       if (isAsked) signing.push(parameter);
       else if (varied.ending === "refused" || attempt.signers.includes(other)) unsure.push(parameter);
@@ -98,6 +102,8 @@ export class SignerBook {
   private tokensIn(attempt: Attempt): string[] {
     const passed = namesPassed(attempt);
     const isGivenToken = (name: string): boolean => this.runner.draft.assets.includes(passed.get(name) ?? "");
-    return attempt.move.form.inputs.filter((it) => isGivenToken(it.name) && !isTokenParameter(it)).map(({ name }) => name);
+    return attempt.move.form.inputs
+      .filter((it) => isGivenToken(it.name) && !isTokenParameter(it))
+      .map(({ name }) => name);
   }
 }

@@ -14,7 +14,9 @@ export function withReferences(
     if (Array.isArray(value)) return value.map(inValue);
     if (value instanceof Map) return new Map([...value].map(([key, item]) => [inValue(key), inValue(item)]));
     if (isRecord(value)) return mapFields(value, inValue);
-    return (typeof value === "string" || value instanceof Uint8Array ? byValue.get(scalarKey(value)) : undefined) ?? value;
+    return (
+      (typeof value === "string" || value instanceof Uint8Array ? byValue.get(scalarKey(value)) : undefined) ?? value
+    );
   }
   return mapFields(args, inValue);
 }

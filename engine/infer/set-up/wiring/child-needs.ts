@@ -8,7 +8,8 @@ function refusedByChild({ draft, roster, call }: CallInDraft): Frame | undefined
   if (call.effects.error?.kind !== "panic") return undefined;
   const frame = call.frames.slice(1).findLast(({ error }) => error !== undefined);
   const isAwaited = (name: string): boolean => draft.ledger.addressOf(name) === frame?.contract;
-  const isChild = roster.nameOf(frame?.contract) === undefined && !draft.codes.deployed.some((it) => isAwaited(it.name));
+  const isChild =
+    roster.nameOf(frame?.contract) === undefined && !draft.codes.deployed.some((it) => isAwaited(it.name));
   return frame && isChild && draft.ledger.standIns.isUnanswered(frame) ? frame : undefined;
 }
 
@@ -32,9 +33,12 @@ export const wrongCode: Need = (made) => {
       for (const code of candidates.length > 0 ? candidates : [undefined]) {
         codes.assign(key, code);
         const again = retry();
-        const isStillUnanswered = again?.frames.some((it) => it.function === frame.function && draft.ledger.standIns.isUnanswered(it));
+        const isStillUnanswered = again?.frames.some(
+          (it) => it.function === frame.function && draft.ledger.standIns.isUnanswered(it),
+        );
         // Blank code does not have the function yet, but changes the work of the call.
-        if (again && (code ? !isStillUnanswered || again.frames.length > call.frames.length : again.work !== call.work)) return;
+        if (again && (code ? !isStillUnanswered || again.frames.length > call.frames.length : again.work !== call.work))
+          return;
       }
       codes.assign(key, before);
     }
@@ -48,7 +52,8 @@ export const blankFunction: Need = (made) => {
   if (!frame || !ledger.standIns.canBeBlank(frame.function) || tried.has(`blank ${frame.function}`)) return undefined;
   const lacking = [...blanks].filter(([, arities]) => !Object.hasOwn(arities, frame.function));
   if (lacking.length === 0) return undefined;
-  const isAnswered = (it: Frame): boolean => it.contract === frame.contract && it.function === frame.function && !it.error;
+  const isAnswered = (it: Frame): boolean =>
+    it.contract === frame.contract && it.function === frame.function && !it.error;
   return (retry) => {
     for (const [blank, before] of lacking) {
       for (const arity of ledger.standIns.aritiesOf(frame)) {

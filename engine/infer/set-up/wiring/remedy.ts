@@ -34,7 +34,9 @@ export function providersOf({ codes, ledger }: DraftPlan, frame: Frame): NamedCo
   const [likeliest] = arities;
   const arityIn = ({ interface: shape, hasConstructor }: NamedCode): number | undefined =>
     ledger.standIns.isConstructor(frame.function)
-      ? (hasConstructor ? shape.constructorInputs.length : undefined)
+      ? hasConstructor
+        ? shape.constructorInputs.length
+        : undefined
       : shape.functions.find(({ name }) => name === frame.function)?.inputs.length;
   return [
     ...codes.all.filter((it) => arityIn(it) === likeliest),

@@ -60,7 +60,13 @@ export function untypedCandidates(
       const candidates = part.kind === "address" ? addresses : likelyCandidates(part, at, context);
       return rank < candidates.length ? { value: candidates[rank] } : undefined;
     };
-    const builder = valueBuilder({ deepest: DEEPEST, leaf, isPresent: () => true, lengthOf: () => 1, caseOf: ([tag]) => tag });
+    const builder = valueBuilder({
+      deepest: DEEPEST,
+      leaf,
+      isPresent: () => true,
+      lengthOf: () => 1,
+      caseOf: ([tag]) => tag,
+    });
     const made = walk(type, { ...place, depth: 0 }, builder);
     return made ? [{ [name]: made.value }] : [];
   }

@@ -36,7 +36,12 @@ export const mockConventions: MockConventions = {
     arity <= MOST_CALLBACK_ARGUMENTS &&
     /^(?!__)\w{1,32}$/.test(name) &&
     !shippedCode("borrower").spec.functions.has(name),
-  lendTo: (borrower, lender) => ({ kind: "call", contract: borrower, function: "set_lender", args: { lender: referenceTo(lender) } }),
+  lendTo: (borrower, lender) => ({
+    kind: "call",
+    contract: borrower,
+    function: "set_lender",
+    args: { lender: referenceTo(lender) },
+  }),
   movesOf: (mock) =>
     mock.kind === "oracle"
       ? priceMoves(mock.tokens)
