@@ -75,7 +75,7 @@ fn pay(env: &Env, to: &Address, amount: i128) {
 fn set_credit(env: &Env, holder: &Address, credit: i128) {
     ensure(env, credit >= 0);
     let key = Key::Credit(holder.clone());
-    if has_flaw(env, "temporary") {
+    if has_flaw(env, "temporary") || has_flaw(env, "lot") {
         env.storage().temporary().set(&key, &credit);
     } else {
         env.storage().persistent().set(&key, &credit);
@@ -133,6 +133,9 @@ impl Bank {
         from.require_auth();
         ensure(&env, amount > 0 && amount < MOST_DEPOSITED);
         token(&env).transfer(&from, env.current_contract_address(), &amount);
+        if has_flaw(&env, "lot") && Self::credit(env.clone(), from.clone()) > 0 {
+            return add_credit(&env, &from, -1);
+        }
         let lost = if has_flaw(&env, "dust") { amount % 1_000_000_000 } else { 0 };
         add_credit(&env, &from, amount - lost + i128::from(has_flaw(&env, "bonus")));
     }

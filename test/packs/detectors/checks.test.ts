@@ -129,6 +129,15 @@ for (const [contract, castOf, rows] of [
   }
 }
 
+test("a temporary entry that was there already records a payment only if that adds to it", () => {
+  const script: Script = ({ bank, options, alice, deposit }) => [
+    () => bank.send({ from: options.admins, to: alice, amount: 9001n }),
+    deposit(alice, 9000n),
+  ];
+  assert.match(remarks(bankCast, "temporary", script).text, /Only a temporary entry records the 9,000 units/);
+  assert.doesNotMatch(remarks(bankCast, "lot", script).text, /Only a temporary entry/);
+});
+
 test("a keeper's tip is neither theft nor a choice of who is paid", () => {
   const script: Script = ({ bank, alice, bob, deposit }) => [
     deposit(alice, 10n ** 12n),

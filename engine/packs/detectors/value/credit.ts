@@ -44,7 +44,8 @@ export const depositsOutliveTheirEntries: StepRule = ({ checked, call, history, 
   const [payment] = call.payments;
   if (!payment) return undefined;
   const credits = call.changes.filter((change) => !checked.records.isGlobal(change));
-  if (credits.length === 0) return undefined;
+  // An entry that a payment only takes from, as a bid does from an auction's lot, is no record of it.
+  if (credits.every(({ delta, after }) => delta < 0n || after === undefined)) return undefined;
   if (!credits.every(({ write }) => write.isTemporary)) return true;
   const lapse = ledgersUntilLapse(checked, credits);
   const longest = longestExtension(checked);
