@@ -48,6 +48,11 @@ impl Broker {
         set_as_admin(&env, Key::Code, new_hash);
     }
 
+    pub fn upgrade(env: Env, wasm_hash: BytesN<32>) {
+        get::<Address>(&env, Key::Admin).require_auth();
+        env.deployer().update_current_contract(ContractExecutable::Wasm(wasm_hash));
+    }
+
     pub fn make(env: Env, salt: BytesN<32>) {
         let code = ContractExecutable::Wasm(get(&env, Key::Code));
         let args = (env.current_contract_address(), symbol_short!("none"));

@@ -138,6 +138,24 @@ test("a temporary entry that was there already records a payment only if that ad
   assert.doesNotMatch(remarks(bankCast, "lot", script).text, /Only a temporary entry/);
 });
 
+test("whoever initialises a contract that set-up left empty is its admin, and one whom set-up did not name is none", () => {
+  const remarksAfter = (isSetUp: boolean) => {
+    const castOf = (context: SuiteContext) => {
+      const cast = bankCast(context, "none");
+      const broker = context.world.deploy("broker", "broker.wasm");
+      if (isSetUp) broker.init_admin({ account: cast.alice });
+      const wasm_hash = context.world.upload("coin.wasm");
+      return { ...cast, broker, wasm_hash, options: { ...cast.options, contracts: broker }, packs: [authChecks] };
+    };
+    return remarks(castOf, "", ({ broker, alice, wasm_hash }) => [
+      ...(isSetUp ? [] : [() => broker.init_admin({ account: alice })]),
+      () => broker.upgrade({ wasm_hash }),
+    ]).text;
+  };
+  assert.doesNotMatch(remarksAfter(false), /no admin had to sign/);
+  assert.match(remarksAfter(true), /no admin had to sign/);
+});
+
 test("a keeper's tip is neither theft nor a choice of who is paid", () => {
   const script: Script = ({ bank, alice, bob, deposit }) => [
     deposit(alice, 10n ** 12n),

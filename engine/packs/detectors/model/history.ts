@@ -43,6 +43,16 @@ export const actsAsUser = ({ signers, flows, changes }: ExecutedCall, { records 
       ),
   );
 
+/** A contract in which set-up stored nothing has no admin but whom its first initialiser names. */
+const isFirstInitializer = (
+  call: ExecutedCall,
+  { calls }: CaseHistory,
+  { records, address }: CheckedContract,
+): boolean =>
+  calls.length === 0 &&
+  says(call.function, "initializer", "initializer of a part") &&
+  records.initialSlotsOf(address).length === 0;
+
 /**
  * Adds a call to any contract.
  * @param judged The same call, if it is one that the rules judge.
@@ -61,8 +71,10 @@ export function historyAfter(
   const isSignedByKey = approval?.by === "signature" && approval.coversAddresses && effects.transfers.length === 0;
   const isSignedByAdmin =
     authorizers.some((signer) => history.trusted.has(signer)) && !(judged && actsAsUser(judged, checked));
+  const isFounding = judged !== undefined && isFirstInitializer(judged, history, checked);
   // To be given tokens is not to be given a role.
-  const mayGrantRole = (isSignedByKey || isSignedByAdmin) && !says(effects.function, "token's own function");
+  const mayGrantRole =
+    (isSignedByKey || isSignedByAdmin || isFounding) && !says(effects.function, "token's own function");
   const named = new Map(history.named);
   if (effects.contract === checked.address) {
     for (const signer of authorizers) named.set(signer, new Set([...(named.get(signer) ?? []), ...addresses]));
