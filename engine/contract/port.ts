@@ -90,6 +90,8 @@ export interface WorldPort {
   contractAt(address: string): Participant | undefined;
   /** What kind of mock is there, if one is. A chain that has no mocks leaves it out. */
   mockAt?(address: string): MockKind | undefined;
+  /** Whether a stand-in or blank code is there, which consents where the real contract would check or record. */
+  isIdleAt?(address: string): boolean;
   /** Undefined for a contract that is built into the chain. */
   codeHashOf(contract: Participant): Uint8Array | undefined;
   /** Whether the chain itself sees to it that `Effects.transfers` has all that this token moves, and nothing else. */

@@ -30,6 +30,8 @@ export class Directory {
   readonly loaded = new Set<string>();
   /** By address. */
   readonly mocks = new Map<string, MockKind>();
+  /** In hex: the hashes of blank code, and of the stand-ins with a function that only consents. */
+  readonly idleCode = new Set<string>();
   readonly usedCode = new UsedCode();
   private readonly declared = new Map<
     string,

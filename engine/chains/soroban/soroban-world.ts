@@ -157,8 +157,8 @@ export class SorobanWorld implements World {
   standIn(name: string, answers: Answers): Participant {
     this.#setUp.require("world.standIn");
     const address = this.#declare(name, "world.standIn");
-    const { code, spec, args } = standInCode(answers);
-    create(this.#chain, name, this.#uploadMade(name, { code, spec }), spec, args);
+    const made = standInCode(answers);
+    create(this.#chain, name, this.#uploadMade(name, made), made.spec, made.args);
     return this.contract(address);
   }
 
@@ -308,8 +308,9 @@ export class SorobanWorld implements World {
     return this.#chain.directory.enrol(client);
   }
 
-  #uploadMade(label: string, { code, spec }: Omit<StandInCode, "args">): Buffer {
+  #uploadMade(label: string, { code, spec, isIdle }: Omit<StandInCode, "args">): Buffer {
     const hash = this.#chain.upload(label, code, spec);
+    if (isIdle) this.#chain.directory.idleCode.add(hash.toString("hex"));
     this.#setUp.note({ kind: "upload", hash: hash.toString("hex"), stand_in: code.toString("base64") });
     return hash;
   }

@@ -129,6 +129,10 @@ test("a hash is told by its setter, and a stored address becomes the contract th
   );
 });
 
+test("an initialiser that is told less does not take the main one's place by storing more", () => {
+  assert.deepEqual(textOf(learn("migrant")).match(/^initialize migrant \w+/gm), ["initialize migrant initialize"]);
+});
+
 test("an order is followed through stages that only its flags lead to, and a queue is waited out", () => {
   for (const [name, last] of [
     ["job_escrow_fixed", "decide_appeal"],

@@ -156,6 +156,23 @@ test("whoever initialises a contract that set-up left empty is its admin, and on
   assert.match(remarksAfter(true), /no admin had to sign/);
 });
 
+test("a check that is left to a stand-in is only warned of, unless the stand-in gives data", () => {
+  const remarksWith = (returns: unknown) => {
+    const castOf = (context: SuiteContext) => {
+      const cast = bankCast(context, "none");
+      const migrant = context.world.deploy("migrant", "migrant.wasm");
+      migrant.initialize({ guard_contract: context.world.standIn("guard", { consent: { arity: 0, returns } }) });
+      return { ...cast, migrant, options: { ...cast.options, contracts: migrant }, packs: [authChecks] };
+    };
+    return remarks(castOf, "", ({ migrant }) => [() => migrant.pause()]);
+  };
+  for (const { names, text } of [undefined, true].map(remarksWith)) {
+    assert.deepEqual(names, ["settings_need_an_admin?"]);
+    assert.match(text, /But it called a stand-in/);
+  }
+  assert.deepEqual(remarksWith(5n).names, ["settings_need_an_admin"]);
+});
+
 test("a keeper's tip is neither theft nor a choice of who is paid", () => {
   const script: Script = ({ bank, alice, bob, deposit }) => [
     deposit(alice, 10n ** 12n),

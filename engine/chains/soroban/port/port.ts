@@ -107,6 +107,11 @@ export class SorobanPort implements WorldPort {
     return this.chain.directory.mocks.get(address);
   }
 
+  isIdleAt(address: string): boolean {
+    const { directory, fetcher } = this.chain;
+    return directory.idleCode.has(fetcher.executable(address)?.toString("hex") ?? "");
+  }
+
   codeHashOf(contract: Participant): Buffer | undefined {
     return this.world.wasmHash(contract);
   }

@@ -27,6 +27,8 @@ const answersSchema = z.record(
 export interface StandInCode {
   readonly code: Buffer;
   readonly spec: ContractSpec;
+  /** Whether a function answers with nothing or a flag, where the real one would check or record something. */
+  readonly isIdle: boolean;
   readonly args: { readonly answers: readonly Val[] };
 }
 
@@ -48,7 +50,8 @@ export function standInCode(given: Answers): StandInCode {
   );
   const inputs = [{ name: "answers", type: { vec: { element_type: "val" } } }] as const;
   const spec = new ContractSpec([{ function_v0: { name: CONSTRUCTOR, doc: "", inputs, outputs: [] } }]);
-  return { code: standInModule(functions), spec, args: { answers } };
+  const isIdle = Object.values(given).some(({ returns }) => returns === undefined || typeof returns === "boolean");
+  return { code: standInModule(functions), spec, isIdle, args: { answers } };
 }
 
 /** How many arguments each function takes, `__constructor` among them. */
@@ -62,4 +65,5 @@ const aritiesSchema = z.record(
 export const blankCode = (arities: Arities): Omit<StandInCode, "args"> => ({
   code: blankModule(validate(aritiesSchema, arities, "world.uploadBlank")),
   spec: new ContractSpec([]),
+  isIdle: true,
 });

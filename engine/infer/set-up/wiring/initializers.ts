@@ -57,9 +57,14 @@ export function orderInitializers(
   const usable = new Set<SetUpCall>();
   let best = { calls: [] as readonly SetUpCall[], settings: -1 };
 
+  // One that is told less than the main one, as a migration is, stores what it was built with.
+  const partsOf = (calls: readonly SetUpCall[]): number => calls.flatMap(({ parts }) => parts).length;
+  const canStandAlone = (calls: readonly SetUpCall[]): boolean =>
+    calls.length > 0 && (!main || !usable.has(main) || calls.includes(main) || partsOf(calls) >= partsOf([main]));
+
   function extend(calls: readonly SetUpCall[], settings: number): void {
     const isBetter = settings === best.settings ? calls.length < best.calls.length : settings > best.settings;
-    if (isBetter && calls.length > 0) best = { calls, settings };
+    if (isBetter && canStandAlone(calls)) best = { calls, settings };
     for (const next of [main ?? [], others].flat().filter((it) => !calls.includes(it))) {
       stage.excursion("an initialiser", () => {
         const made = attempt(next);

@@ -10,6 +10,7 @@ import { initializesOnce, settingsNeedAnAdmin } from "./settings.js";
 const DETECTORS: readonly Detector[] = [
   {
     name: "assets_need_their_owner",
+    findsOmissions: true,
     rules: [
       takesOnlyFromSigners,
       lowersOnlyOwnRecords,
@@ -23,6 +24,7 @@ const DETECTORS: readonly Detector[] = [
   },
   {
     name: "settings_need_an_admin",
+    findsOmissions: true,
     rules: [settingsNeedAnAdmin],
     needs: ["storage", "payments"],
     undecided: "every call that changed anything was paid for",

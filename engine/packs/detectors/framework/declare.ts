@@ -14,9 +14,9 @@ import {
 } from "../../../core/index.js";
 import { suiteContext } from "../../options.js";
 import type { CheckedContract } from "../model/checked-contract.js";
-import { analysisOf, judgedStepOf, stateChangingCalls } from "../model/judged-step.js";
+import { analysisOf, type JudgedStep, judgedStepOf, stateChangingCalls } from "../model/judged-step.js";
 import { checkedContractsOf } from "./checked-set.js";
-import { type Detector, type RuleResult, worstOf } from "./detector.js";
+import { type Detector, type RuleResult, warning, worstOf } from "./detector.js";
 import { type CheckOptions, readCheckOptions } from "./options.js";
 
 export interface DetectorPack {
@@ -34,14 +34,28 @@ interface PendingJudgement {
   readonly judge: () => RuleResult;
 }
 
+/** What a stand-in was asked to do may be just what seems to be left out. */
+function allowingForStandIns(result: RuleResult, { checked, call: { effects } }: JudgedStep): RuleResult {
+  if (typeof result !== "object" || !result.isCertain) return result;
+  const relies = effects.reached.some((it) => !effects.created.includes(it) && checked.port.isIdleAt?.(it));
+  const doubt =
+    "But it called a stand-in or blank code, which checks and records nothing. Give the real contract's Wasm to be sure.";
+  return relies ? warning(`${result.message} ${doubt}`) : result;
+}
+
 function pendingJudgement(
-  { rules, refusalRule }: Detector,
+  { rules, refusalRule, findsOmissions }: Detector,
   checked: CheckedContract,
   observation: Observation,
 ): PendingJudgement | undefined {
   const judged = judgedStepOf(checked, observation);
-  if (judged)
-    return { checked, function: judged.call.function, judge: () => worstOf(rules.map((rule) => rule(judged))) };
+  if (judged) {
+    const judge = (): RuleResult => {
+      const result = worstOf(rules.map((rule) => rule(judged)));
+      return findsOmissions ? allowingForStandIns(result, judged) : result;
+    };
+    return { checked, function: judged.call.function, judge };
+  }
 
   const { step } = observation;
   const last = step?.calls.at(-1);

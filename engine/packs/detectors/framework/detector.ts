@@ -36,6 +36,8 @@ export interface Detector {
   readonly needs: readonly Capability[];
   /** Why a run may have had no step for it to judge. */
   readonly undecided: string;
+  /** Whether it accuses a call of leaving out a check or a record, which the call may have left to another contract. */
+  readonly findsOmissions?: boolean;
   readonly costly?: boolean;
 }
 

@@ -11,18 +11,21 @@ import { roundTripsMakeNothing } from "./round-trip.js";
 const DETECTORS: readonly Detector[] = [
   {
     name: "no_round_trip_profit",
+    findsOmissions: true,
     rules: [roundTripsMakeNothing],
     needs: ["storage", "payments"],
     undecided: "no payment could be taken out again in the same ledger",
   },
   {
     name: "no_free_payout",
+    findsOmissions: true,
     rules: [payoutsUseSomethingUp, lapsesPayNothing, approvalsPayOnce],
     needs: ["storage", "payments"],
     undecided: "no call paid a user",
   },
   {
     name: "payments_are_credited",
+    findsOmissions: true,
     rules: [paymentsAreCredited, depositsOutliveTheirEntries],
     needs: ["storage", "payments"],
     undecided: "no call took a payment",
