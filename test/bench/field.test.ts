@@ -10,9 +10,9 @@ import { built, project, ROOT } from "../support/project.js";
 
 /** Which files are whose, and how many of their state-changing functions a short run must exercise. */
 const PROTOCOLS = {
-  axelar: { files: /^stellar_/, floor: 29 },
-  blend: { files: /^(backstop|comet|emitter|pool)/, floor: 42 },
-  mocks: { files: /^mock_/, floor: 10 },
+  axelar: { files: /^stellar_/, floor: 32 },
+  blend: { files: /^(backstop|comet|emitter|pool)/, floor: 48 },
+  mocks: { files: /^mock_/, floor: 11 },
   soroswap: { files: /^soroswap_/, floor: 10 },
 };
 const CASES = 40;

@@ -129,7 +129,7 @@ test("a hash is told by its setter, and a stored address becomes the contract th
   );
 });
 
-test("an initialiser that is told less does not take the main one's place by storing more", () => {
+test("an initialiser that is given fewer addresses does not take the main one's place by storing more", () => {
   assert.deepEqual(textOf(learn("migrant")).match(/^initialize migrant \w+/gm), ["initialize migrant initialize"]);
 });
 

@@ -57,10 +57,12 @@ export function orderInitializers(
   const usable = new Set<SetUpCall>();
   let best = { calls: [] as readonly SetUpCall[], settings: -1 };
 
-  // One that is told less than the main one, as a migration is, stores what it was built with.
-  const partsOf = (calls: readonly SetUpCall[]): number => calls.flatMap(({ parts }) => parts).length;
+  // One that is given fewer addresses than the main one, as a migration is, stores those that it was built with.
+  const addressCountOf = (calls: readonly SetUpCall[]): number =>
+    calls.flatMap(({ parts }) => parts).filter(({ form }) => form.kind === "address").length;
   const canStandAlone = (calls: readonly SetUpCall[]): boolean =>
-    calls.length > 0 && (!main || !usable.has(main) || calls.includes(main) || partsOf(calls) >= partsOf([main]));
+    calls.length > 0 &&
+    (!main || !usable.has(main) || calls.includes(main) || addressCountOf(calls) >= addressCountOf([main]));
 
   function extend(calls: readonly SetUpCall[], settings: number): void {
     const isBetter = settings === best.settings ? calls.length < best.calls.length : settings > best.settings;
