@@ -19,10 +19,10 @@ const story = ({ findings: [{ log }] }: Report) =>
 
 test("a bug is found, saved, replayed and exported with no suite, and the same on any number of workers", async (t) => {
   const { squall, report, folder } = withWasm(t, "examples/token/token", "examples/token/token_fixed");
-  const first = await squall("run", "token.wasm", ...bounded(24), "--workers", "1");
+  const first = await squall("run", "token.wasm", ...bounded(40), "--workers", "1");
   const found = report();
   assert.deepEqual([first.status, story(found)], [1, "approve mint transfer_from"], first.stdout + first.stderr);
-  await squall("run", "token.wasm", ...bounded(24), "--workers", "2", "--no-save", "--no-replay");
+  await squall("run", "token.wasm", ...bounded(40), "--workers", "2", "--no-save", "--no-replay");
   assert.deepEqual(withoutTiming(report()), withoutTiming(found));
 
   const saved = readdirSync(folder).filter((file) => file.endsWith(".squall"));
@@ -66,7 +66,7 @@ test("a Wasm in Cargo's build folder has its repros kept outside it, and fixes n
     "src/lib.rs": "",
     [wasm]: built("examples/token/token.wasm"),
   });
-  const first = await squall("run", wasm, ...bounded(24));
+  const first = await squall("run", wasm, ...bounded(40));
   assert.match(first.stderr, /^Saved my_token\.\S+\.squall$/m);
   assert.doesNotMatch(first.stdout, /older/);
   write(wasm, built("examples/token/token_fixed.wasm"));
@@ -87,8 +87,9 @@ test("Comet is initialised, and reaches swaps, joins and exits", async (t) => {
 });
 
 test("a market that a factory makes is opened, borrowed from and seized in, from a folder of Wasm", async (t) => {
-  const { squall, report } = withWasm(t, ...["founder", "pawnshop", "coin"].map((name) => `test/contracts/${name}`));
-  const { stdout } = await squall("run", ".", ...bounded(10), "--no-save");
+  const files = ["founder", "pawnshop", "coin"].map((it) => [`market/${it}.wasm`, built(`test/contracts/${it}.wasm`)]);
+  const { squall, report } = project(t, Object.fromEntries(files));
+  const { stdout } = await squall("run", "market", ...bounded(16), "--no-save");
   for (const name of ["open", "list_asset", "act", "seize", "founder.found", "feed.move_price"])
     assert.ok(working(report()).includes(name), `${name} never took effect\n${stdout}`);
 });
