@@ -18,6 +18,8 @@ import { numberInVal, symbolInVal, valOfLetters } from "./sandbox/val.js";
 import { XdrReader } from "./sandbox/xdr.js";
 import { decodeValue } from "./spec/decode.js";
 
+/** A kind, and two words. */
+const RECORD_BYTES = 20;
 const SYMBOLS = 7;
 const OBJECTS = 8;
 const FIRST_QUESTION = 9;
@@ -37,8 +39,11 @@ function boundsIn({ left, right, bits, isEquality }: Words): Compared[] {
   return number === undefined ? [] : [{ left: number, right: BigInt.asUintN(32, right >> 32n), isEquality }];
 }
 
-/** @param run Words that were compared one after another. */
-function readingsOf(run: readonly Words[]): Compared[] {
+/** @param records Of words that were compared one after another. */
+function readingsOf(records: Buffer): Compared[] {
+  const run: Words[] = [];
+  for (let at = 0; at < records.length; at += RECORD_BYTES)
+    run.push(wordsOf(0, records.readUInt32BE(at), records.readBigInt64BE(at + 4), records.readBigInt64BE(at + 12)));
   return run.flatMap((words, at) => {
     const numbers: Comparison[] = [];
     addReadings(words, [run[at - 1], run[at + 1]], numbers);
@@ -89,20 +94,18 @@ function readOperands(input: XdrReader): Operands {
     signers: [],
     readsClock: false,
   };
-  const run: Words[] = [];
   const word = (): bigint => input.buffer.readBigInt64BE((input.offset += 8) - 8);
   const value = (): unknown => {
     const decoded = decodeValue(input);
     return typeof decoded === "number" ? BigInt(decoded) : decoded;
   };
   while (input.offset < input.buffer.length) {
+    const { buffer, offset: start } = input;
+    while (input.offset < buffer.length && buffer.readUInt32BE(input.offset) < SYMBOLS) input.offset += RECORD_BYTES;
+    const end = input.offset;
+    parts.push(() => readingsOf(buffer.subarray(start, end)));
+    if (end === buffer.length) break;
     const kind = input.u32();
-    if (kind < SYMBOLS) {
-      run.push(wordsOf(0, kind, word(), word()));
-      continue;
-    }
-    const words = run.splice(0);
-    parts.push(() => readingsOf(words));
     const compared: Compared[] = [];
     if (kind === SYMBOLS) compared.push(...symbolsIn(valOfLetters(word()), valOfLetters(word())));
     else if (kind === OBJECTS) compared.push({ left: value(), right: value(), isEquality: true });
@@ -112,7 +115,7 @@ function readOperands(input: XdrReader): Operands {
   let comparisons: Compared[] | undefined;
   return {
     get comparisons() {
-      return (comparisons ??= [...parts.flatMap((read) => read()), ...readingsOf(run)]);
+      return (comparisons ??= parts.flatMap((read) => read()));
     },
     ...questions,
   };

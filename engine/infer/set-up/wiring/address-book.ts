@@ -46,13 +46,16 @@ export class AddressBook {
   private readonly successors = new Map<string, string>();
   /** By contract and key: a role that another contract has in this one alone. */
   private readonly appointed = new Map<NamedCode, Map<string, string>>();
+  private readonly plainTokens: readonly NamedCode[];
   private isSettled = false;
 
   /** @param leastTokens How many there are to be, the given ones among them. */
   constructor(
     private readonly codes: CodeBook,
     public leastTokens: number,
-  ) {}
+  ) {
+    this.plainTokens = codes.all.filter(isPlainToken);
+  }
 
   get actors(): string[] {
     return [...this.admins, ...USERS];
@@ -74,7 +77,8 @@ export class AddressBook {
   /** The given contracts that the others are to deal in. */
   get givenTokens(): string[] {
     const { deployed } = this.codes;
-    return deployed.every(isPlainToken) ? [] : deployed.filter(isPlainToken).map(({ name }) => name);
+    const plain = deployed.filter((it) => this.plainTokens.includes(it));
+    return plain.length === deployed.length ? [] : plain.map(({ name }) => name);
   }
 
   /** It changes whenever set-up has something more to make. */
