@@ -1,5 +1,6 @@
 // What is to be run. Every path is absolute.
 import type { SetupPlan } from "./set-up-plan.js";
+import type { Workspace } from "./workspace.js";
 
 /** Arguments for the intents pack to try first, by function and then by path. */
 export type Hints = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
@@ -20,6 +21,8 @@ export interface ContractsTarget {
   readonly pack?: "intents";
   /** With that pack, in place of those saved beside the file. */
   readonly hints?: Hints;
+  /** Where the files were built. Cases then also begin from what its tests left. */
+  readonly workspace?: Workspace;
   /** Without one, it is learned. */
   readonly plan?: SetupPlan;
 }
