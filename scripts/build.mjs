@@ -9,6 +9,7 @@ import { fail, outputOf, place, requireTarget, root, run } from "./tools.mjs";
 
 const WASM_TARGET = "wasm32v1-none";
 const BRIDGES = join("examples", "intents");
+const USERS_WORKSPACE = join("examples", "workspace");
 const addon = join("dist", "native", `sandbox-${process.platform}-${process.arch}.node`);
 const PORTABLE = join("dist", "native", "sandbox.wasm");
 const EVM_CRATE = join("sandbox", "evm");
@@ -92,7 +93,7 @@ function contracts() {
   };
   const files = () =>
     filesUnder("Cargo.toml", "Cargo.lock", ...folders, ...shipped.map(shippedFile)).filter(
-      (file) => isRust(file) && !file.startsWith(BRIDGES),
+      (file) => isRust(file) && !file.startsWith(BRIDGES) && !file.startsWith(USERS_WORKSPACE),
     );
   return unlessCurrent("contracts", files, build, { withTimes: true });
 }
