@@ -6,6 +6,7 @@ import { count, location, strkey, timestamp, value } from "./report-parts/scalar
 import { note, origin, plan, setupAction } from "./report-parts/set-up.js";
 import { merged, shardPart } from "./report-parts/shards.js";
 import { outcomeKind } from "./report-parts/step.js";
+import { trapCount } from "./report-parts/trap.js";
 
 export type * from "./report-parts/coverage.js";
 export type * from "./report-parts/finding.js";
@@ -13,6 +14,7 @@ export type * from "./report-parts/scalars.js";
 export type * from "./report-parts/set-up.js";
 export type * from "./report-parts/shards.js";
 export type * from "./report-parts/step.js";
+export type * from "./report-parts/trap.js";
 export { MOST_SHARDS } from "./report-parts/shards.js";
 export { OUTCOME_KINDS } from "./report-parts/step.js";
 
@@ -72,7 +74,14 @@ export const reportSchema = z
         calls: count,
         state_changes: count,
         outcomes: z.record(outcomeKind, count),
-        refusals: z.array(z.object({ kind: outcomeKind, reason: z.string(), count })),
+        refusals: z.array(
+          z.object({
+            kind: outcomeKind,
+            reason: z.string(),
+            count,
+            traps: z.array(trapCount).optional().meta({ description: "For a trap, the count at each place." }),
+          }),
+        ),
         skipped: z.object({ when: count, empty_range: count }),
         measures: z.array(z.object({ name: z.string(), count, median: z.number(), worst: z.number() })),
       }),

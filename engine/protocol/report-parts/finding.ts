@@ -3,6 +3,7 @@ import * as z from "zod";
 import { count, location, named, value } from "./scalars.js";
 import { plan } from "./set-up.js";
 import { call, step } from "./step.js";
+import { contractFunction, trap } from "./trap.js";
 
 const violation = z
   .object({
@@ -69,6 +70,11 @@ export const findingFields = {
   failing_step: count.nullable().meta({ description: "Zero-based; null for the starting state." }),
   log: z.object({ steps: z.array(step) }),
   location: location.optional(),
+  trap: trap.optional().meta({ description: "Where the call that it is about failed, if one did." }),
+  function: contractFunction
+    .optional()
+    .meta({ description: "The function that its last step called, if the contract's source is at hand." }),
+  prints: z.array(z.string()).optional().meta({ description: "The lines that the invariant printed as it failed." }),
   rests_on: z.string().optional().meta({ description: "The invariant's `source`." }),
   reads: z.array(read),
   starting_watches: named,

@@ -1,6 +1,7 @@
 // One step of a finding, with its calls and all that they did.
 import * as z from "zod";
 import { count, gap, location, named, spelled, strkey, timestamp, value } from "./scalars.js";
+import { trap } from "./trap.js";
 
 export const OUTCOME_KINDS = [
   "success",
@@ -23,6 +24,8 @@ const outcome = z
     value: value.optional().meta({ description: "A contract error's code, or another failure's message." }),
     error: refusal.optional(),
     message: z.string().optional(),
+    trap: trap.optional(),
+    missing_signer: strkey.optional().meta({ description: "Whose signature it was refused for want of." }),
   })
   .meta({ id: "outcome" });
 
@@ -50,7 +53,9 @@ const frame = z
     args: named,
     return_value: value.optional(),
     error: z.string().optional(),
+    trap: trap.optional(),
     logs: z.array(value),
+    logs_before: count.optional().meta({ description: "How many of its caller's logs came before it, if any did." }),
     get calls() {
       return z.array(frame);
     },
@@ -115,6 +120,13 @@ export const call = z
 
 const indexOfCall = count.meta({ description: "The index of the step's call that did this." });
 
+const print = z
+  .object({
+    text: z.string(),
+    calls_before: count.meta({ description: "How many of the step's calls came first." }),
+  })
+  .meta({ id: "print", description: "One line that a handler printed." });
+
 export const step = z
   .object({
     index: count,
@@ -160,12 +172,14 @@ export const step = z
         after: storageSide,
       }),
     ),
+    prints: z.array(print).optional(),
     resources,
     watches: named,
   })
   .meta({ id: "step" });
 
 export type StepReport = z.infer<typeof step>;
+export type PrintReport = z.infer<typeof print>;
 export type CallReport = z.infer<typeof call>;
 export type FrameReport = z.infer<typeof frame>;
 export type AuthorizedReport = z.infer<typeof authorized>;
