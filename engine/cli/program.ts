@@ -90,6 +90,7 @@ function withSearchFlags(command: Command): Command {
     .addOption(flag("workers", "n", "worker processes (default: SQUALL_WORKERS, or one a core)", wholeNumber))
     .addOption(flag("suite", "name", "run only this suite"))
     .addOption(flag("invariant", "name", "check only this invariant, or run only this check"))
+    .addOption(flag("focus", "handler", "give this handler, or WASM.FUNCTION, about half of the steps"))
     .addOption(flag("timeout", "duration", "how long one handler or invariant may take (default: 10s)"))
     .option("--guide", "guide the search by coverage, even if the suite turns that off")
     .option("--no-guide", "draw every case afresh, and measure no coverage")
@@ -228,6 +229,7 @@ export function createProgram(): Command {
         "steps",
         "time",
         "auth",
+        "focus",
         "guide",
         "corpus",
       ]),

@@ -8,6 +8,8 @@ export interface Overrides extends SearchOptions {
   readonly chain?: ChainOptions;
   /** Checks this invariant, or runs this check, and no other. */
   readonly invariant?: string;
+  /** A handler that is to get about half of the steps. With no suite it may be given as `WASM.FUNCTION`. */
+  readonly focus?: string;
   /** What the suite's body is given as `parameters`. */
   readonly parameters?: Readonly<Record<string, unknown>>;
   /** Meters each step, as the budget pack does, and checks no invariant. It can maximise one resource or `maximize`. */

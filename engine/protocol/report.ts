@@ -37,6 +37,10 @@ export const reportSchema = z
       .optional()
       .meta({ description: "What was checked in `file`, if that is a snapshot." }),
     plan: plan.optional(),
+    contracts: z
+      .array(z.object({ name: z.string(), file: z.string(), main: z.literal(true).optional() }))
+      .optional()
+      .meta({ description: "For Wasm files with no suite, each contract under test and the file of its code." }),
     location: location.optional().meta({ description: "Where the suite is declared." }),
     not_run: z.literal(true).optional().meta({
       description: "Present when it stands for what did not run. Its doubt says why, and its figures are empty.",

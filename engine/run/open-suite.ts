@@ -6,6 +6,7 @@ import { version } from "../package/info.js";
 import type { Tasks } from "../protocol/messages.js";
 import { type Report, REPORT_FORMAT } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
+import { plannedContracts } from "./no-suite/planned-contracts.js";
 import { reportedTarget } from "./targets.js";
 import type { WorkerProcess } from "./worker-process.js";
 
@@ -77,6 +78,7 @@ export function reportHead(
   | "pack"
   | "deployed"
   | "plan"
+  | "contracts"
   | "notes"
   | "location"
   | "watches"
@@ -100,6 +102,7 @@ export function reportHead(
     chain,
     suite,
     ...reportedTarget(target),
+    contracts: plannedContracts(target),
     notes: outline.notes.length > 0 ? [...outline.notes] : undefined,
     location,
   } as const;

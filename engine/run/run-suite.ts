@@ -53,7 +53,7 @@ function repeatCommand(
   cases: number,
   corpus: string | undefined,
 ): string[] {
-  const { steps, invariant, timeout, guide } = overrides;
+  const { steps, invariant, focus, timeout, guide } = overrides;
   const flags = {
     suite: siblings.length > 1 ? suite : undefined,
     seed,
@@ -61,6 +61,7 @@ function repeatCommand(
     steps: typeof steps === "object" ? steps.join("..=") : steps,
     auth: overrides.chain?.auth as string | undefined,
     invariant,
+    focus,
     timeout,
     corpus,
   };

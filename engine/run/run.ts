@@ -60,6 +60,7 @@ export const runOptions = z.strictObject({
   pack: z.literal("intents", 'expected "intents"').optional(),
   hints: z.record(z.string(), z.record(z.string(), z.json())).optional(),
   invariant: z.string().optional(),
+  focus: z.string().min(1, "expected a handler's name").optional(),
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   shortcuts: z.boolean().optional(),
   parameters: z.record(z.string(), z.unknown()).optional(),

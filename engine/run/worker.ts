@@ -28,6 +28,7 @@ import {
 import { playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
+import { focused } from "./focus.js";
 import { withBudget } from "./budget/metered-suite.js";
 import { linkToParent } from "./fork/link.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
@@ -112,7 +113,7 @@ async function open({ target, suite: name, overrides }: Tasks["open"]["input"]):
   );
   const { monitor } = loaded;
   monitor?.endSetUp(built.suite);
-  return { ...built, suite: { ...built.suite, monitor } };
+  return { ...built, suite: { ...focused(built.suite, target, overrides.focus), monitor } };
 }
 
 /** Runs work to its end unless the parent is in a hurry, and says which. */

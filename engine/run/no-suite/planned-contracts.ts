@@ -1,0 +1,16 @@
+import { contractsOf, mainContractOf } from "../../contract/set-up-plan.js";
+import type { Target } from "../../contract/target.js";
+import { nameCodeFiles } from "../../contract/usual-names.js";
+import { displayPath } from "../../core/location.js";
+import type { Report } from "../../protocol/report.js";
+
+/** The contracts that a plan tests, each with the file of its code. Undefined unless the target is files of code. */
+export function plannedContracts(target: Target): Report["contracts"] {
+  if (target.kind !== "contracts" || !target.plan) return undefined;
+  const files = nameCodeFiles([target.file, ...target.others]);
+  const main = mainContractOf(target.plan, files[0]?.name ?? "");
+  return contractsOf(target.plan).flatMap(({ name, code }) => {
+    const path = files.find((file) => file.name === code)?.path;
+    return path === undefined ? [] : { name, file: displayPath(path), main: name === main || undefined };
+  });
+}
