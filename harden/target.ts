@@ -31,6 +31,7 @@ export const TARGETS = [
   "rpc",
   "messages",
   "dep-info",
+  "rust",
   "probes",
   "model-reply",
   "solidity",
