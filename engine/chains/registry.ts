@@ -27,8 +27,14 @@ export const openFork = async (source: ForkSource, closing: AbortSignal): Promis
 export const loadScaffolder = async (): Promise<Scaffolder> =>
   (await import("./soroban/scaffold/scaffolder.js")).sorobanScaffolder;
 
-/** The address of a contract in a snapshot. */
-export { contractOption as snapshotContract, NO_CONTRACT as NO_SNAPSHOT_CONTRACT } from "./soroban/address.js";
+export { rpcHeaders, rpcUrl } from "./soroban/fork/server-options.js";
+
+/** The address of a contract in a snapshot or on a fork. */
+export {
+  contractOption as snapshotContract,
+  NO_CONTRACT as NO_SNAPSHOT_CONTRACT,
+  shortNameOf,
+} from "./soroban/address.js";
 
 /** The chains' own options that a run, or a repro's `with` line, may override. */
 export type ChainFlags = Pick<NetworkOptions, "auth" | "credentials" | "ttl">;

@@ -38,6 +38,22 @@ export function listFlag(usage: string, name: string, description: string): Opti
   return Object.assign(new Option(usage, description), { attributeName: () => name });
 }
 
+/** Its error does not repeat what was given, which may be a secret. */
+export function headerOf(text: string): [name: string, value: string] {
+  const [, name, value = ""] = /^\s*([\w-]+)\s*:\s*(.*?)\s*$/.exec(text) ?? [];
+  if (name === undefined)
+    throw new SuiteError('--header takes a name and a value, such as "Authorization: Bearer ..."', null);
+  return [name, value];
+}
+
+/** It may be repeated, and gives the library's `headers`. */
+export function headersFlag(description: string): Option {
+  return listFlag("--header <name: value>", "headers", description).argParser((text, earlier: object | undefined) => {
+    const [name, value] = headerOf(text);
+    return { ...earlier, [name]: value };
+  });
+}
+
 export function withOutputs(command: Command): Command {
   return command
     .option("--json <file>", "write the report to a file")

@@ -7,6 +7,8 @@ import type { ContractsTarget } from "../contract/target.js";
 import { fileFault, SuiteError } from "../core/errors.js";
 import { validate } from "../core/validate.js";
 import { packagePath } from "../package/info.js";
+import { forkServer } from "../run/fork/fork-input.js";
+import { withForkPlan } from "../run/fork/learn-fork.js";
 import { requireNoSource } from "../run/inputs.js";
 import { requireContracts, scaffold, type Scaffolded, writeTypes } from "../run/scaffold.js";
 import { snapshotOptionFields, type SnapshotOptions, snapshotTarget } from "../run/snapshot-input.js";
@@ -80,12 +82,15 @@ export async function initCommand(
   { typesOnly = false, intents = false, ...flags }: InitFlags,
 ): Promise<void> {
   const inSnapshot = snapshotTarget(validate(z.object(snapshotOptionFields), flags, "init"), given);
-  if (inSnapshot && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot", null);
+  const server = forkServer(flags, inSnapshot);
+  if (inSnapshot && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot or fork", null);
   if (typesOnly) {
     (await writeTypes(await contractFiles(given))).forEach(say);
     return;
   }
-  const targets = inSnapshot ? [inSnapshot] : await contractTargets(given, intents ? "intents" : undefined);
+  const targets = inSnapshot
+    ? [server ? await withForkPlan(inSnapshot, server) : inSnapshot]
+    : await contractTargets(given, intents ? "intents" : undefined);
   const suites: Scaffolded[] = [];
   const progress = new ProgressLine(true);
   const onProgress = progress.updateLearning.bind(progress);
@@ -95,6 +100,7 @@ export async function initCommand(
     progress.clear();
   }
   for (const { notes, obstacles } of suites) [...notes, ...obstacles].forEach(say);
+  if (server) say("It reads the server's URL from RPC_URL. Give any headers to its world.fork.");
   linkTypes();
   const first = suites.some(({ obstacles }) => obstacles.length > 0) ? "finish" : "read";
   say(

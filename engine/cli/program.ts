@@ -3,10 +3,10 @@ import { version } from "../package/info.js";
 import { modelOptions } from "../run/intents/model-options.js";
 import { runOptions } from "../run/run.js";
 import { rpcOptions } from "../chains/soroban/rpc/options.js";
-import { rpcUrl } from "../chains/soroban/origins/fork.js";
+import { rpcUrl } from "../chains/soroban/fork/server-options.js";
 import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";
-import { checkedFlag, flag, listFlag, wholeNumber, withOutputs } from "./flags.js";
+import { checkedFlag, flag, headersFlag, listFlag, wholeNumber, withOutputs } from "./flags.js";
 import type { InitFlags } from "./init-command.js";
 import type { IntentsFlags } from "./intents-command.js";
 import type { MergeFlags } from "./merge-command.js";
@@ -100,10 +100,17 @@ function withSearchFlags(command: Command): Command {
 function withSnapshot(command: Command): Command {
   return command
     .addOption(flag("snapshot", "file", "take contracts from a ledger snapshot, with no suite"))
+    .addOption(flag("fork", "url", "take them from a Stellar RPC server's network, or from a fork's cache file"))
+    .addOption(headersFlag("with --fork: send it with each request"))
+    .option("--refresh", "with --fork: begin from the latest ledger, and replace the cache")
     .addOption(
-      listFlag("--contract <address...>", "contracts", "with --snapshot: the one to check, and others to call too"),
+      listFlag(
+        "--contract <address...>",
+        "contracts",
+        "with --snapshot or --fork: the one to check, and others to call too",
+      ),
     )
-    .addOption(flag("upgrade", "file.wasm", "with --snapshot: new code to compare with the contract's"));
+    .addOption(flag("upgrade", "file.wasm", "with --snapshot or --fork: new code to compare with the contract's"));
 }
 
 const withStoredOutputs = (command: Command): Command =>
@@ -263,7 +270,11 @@ export function createProgram(): Command {
     )
     .option("--types-only", "write the declarations, and no suite")
     .addOption(
-      new Option("--intents", "write the suite that `squall intents` runs").conflicts(["typesOnly", "snapshot"]),
+      new Option("--intents", "write the suite that `squall intents` runs").conflicts([
+        "typesOnly",
+        "snapshot",
+        "fork",
+      ]),
     )
     .action(async (paths: string[], flags: InitFlags) => (await import("./init-command.js")).initCommand(paths, flags));
 

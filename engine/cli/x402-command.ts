@@ -5,6 +5,7 @@ import { writeWhole } from "../io/files.js";
 import { testFacilitator, type TestFacilitatorOptions } from "../services/facilitator/test-facilitator.js";
 import { linkTypes } from "./init-command.js";
 import type { OutputFlags } from "./outputs.js";
+import { headerOf } from "./flags.js";
 import { present } from "./run-command.js";
 
 const CONFIG = "x402.squall.ts";
@@ -20,17 +21,10 @@ export interface X402Flags extends Omit<TestFacilitatorOptions, "headers" | "acc
   readonly color: boolean;
 }
 
-/** Neither error repeats what was given, which may be a secret. */
+/** The error does not repeat what was given, which may be a secret. */
 function checkUrl(url: string | undefined): void {
   const issue = facilitatorUrl.optional().safeParse(url).error?.issues[0];
   if (issue) throw new SuiteError(`the facilitator's URL: ${issue.message}`, null);
-}
-
-function headerOf(text: string): [name: string, value: string] {
-  const [, name, value = ""] = /^\s*([\w-]+)\s*:\s*(.*?)\s*$/.exec(text) ?? [];
-  if (name === undefined)
-    throw new SuiteError('--header takes a name and a value, such as "Authorization: Bearer ..."', null);
-  return [name, value];
 }
 
 export async function x402Test(url: string | undefined, flags: X402Flags): Promise<void> {

@@ -98,6 +98,11 @@ export interface WorldPort {
   reportsTransfers(token: Participant): boolean;
   /** Those that have not lapsed. Of the entries that a snapshot or a fork gave, it lists about `sample`. */
   entriesOf(contract: Participant, sample: number): StoredEntry[];
+  /**
+   * Undefined unless the ledger is a fork, which cannot list what it has not read. What it gives finds, by its id, an
+   * entry that is unknown now and that a later call has used, as that entry is now.
+   */
+  unreadEntries?(): ((id: string) => StoredEntry | undefined) | undefined;
 
   /** Making a call whose arguments do not fit is a mistake in the suite. */
   fits(request: CallRequest): boolean;

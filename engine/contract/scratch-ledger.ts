@@ -6,6 +6,7 @@ import type { Fields } from "../core/values/plain-data.js";
 import type { Effects } from "./effects.js";
 import type { ContractInterface } from "./interface.js";
 import type { WorldPort } from "./port.js";
+import type { StoredEntry } from "./storage.js";
 import type {
   AdoptAction,
   ApproveAction,
@@ -136,7 +137,7 @@ export interface StoredContract {
   readonly isBuiltIn: boolean;
 }
 
-/** A scratch ledger that begins from a snapshot. */
+/** A scratch ledger that begins from a snapshot or a fork. */
 export interface SnapshotLedger extends ScratchLedger {
   /** Undefined if there is no contract there, or if the snapshot lacks its code. */
   contractAt(address: string): StoredContract | undefined;
@@ -144,4 +145,8 @@ export interface SnapshotLedger extends ScratchLedger {
   canSign(address: string): boolean;
   /** The chain's own tokens in which it has a balance. */
   tokensHeldBy(address: string): string[];
+  /** On a fork: the entries that have been read, as the network has them, the earliest first. */
+  fetchedEntries(): StoredEntry[];
+  /** On a fork: reads these, so that they are listed. */
+  fetch(ids: readonly string[]): void;
 }

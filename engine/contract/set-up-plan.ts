@@ -112,6 +112,8 @@ export interface AdoptAction {
    * earliest action, and among those of one action the first by address.
    */
   readonly address?: string;
+  /** On a fork, which lists only what set-up has read: the ids of its entries that set-up is to read. */
+  readonly entries?: readonly string[];
 }
 
 /** Only a token that the plan made is sure to pay. Any other is asked to mint, and may refuse. */

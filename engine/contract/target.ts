@@ -27,10 +27,12 @@ export interface ContractsTarget {
   readonly plan?: SetupPlan;
 }
 
-/** Contracts in a snapshot of a ledger, for which Squall writes the suite. */
+/** Contracts in a snapshot of a ledger or on a fork, for which Squall writes the suite. */
 export interface SnapshotTarget {
   readonly kind: "snapshot";
   readonly file: string;
+  /** Whether the file is a fork's cache. A target is stored and shown, so it never holds the server's URL. */
+  readonly isFork?: boolean;
   /** The first names the suite. The rest are called too. */
   readonly contracts: readonly string[];
   /** Files with code that the snapshot lacks. */

@@ -11,7 +11,12 @@ export interface ForkSource {
   readonly timeoutMilliseconds: number;
   readonly retries: number;
   readonly refresh: boolean;
+  /** Whether the command named the server, and so asks about the network as it now is. */
+  readonly hasNoSuite?: boolean;
 }
+
+/** The server of a run with no suite. Only the parent knows it. */
+export type ForkServer = Pick<ForkSource, "cache" | "rpc" | "headers" | "refresh">;
 
 export interface ForkHead {
   readonly network_passphrase: string;

@@ -33,9 +33,9 @@ export const reportSchema = z
       .meta({ description: "The Wasm files given with `file`, if that is no suite." }),
     pack: z.literal("intents").optional().meta({ description: "What was applied to `file`, if that is a Wasm." }),
     deployed: z
-      .object({ contracts: z.array(strkey), upgrade: z.string().optional() })
+      .object({ contracts: z.array(strkey), fork: z.literal(true).optional(), upgrade: z.string().optional() })
       .optional()
-      .meta({ description: "What was checked in `file`, if that is a snapshot." }),
+      .meta({ description: "What was checked in `file`, if that is a snapshot or, with `fork`, a fork's cache." }),
     plan: plan.optional(),
     contracts: z
       .array(z.object({ name: z.string(), file: z.string(), main: z.literal(true).optional() }))

@@ -24,7 +24,7 @@ export const SET_UP_FORMS: ReadonlyMap<string, LineForm> = new Map<string, LineF
   ["deploy", { takes: "arguments", clauses: ["from", "stuck"] }],
   ["initialize", { takes: "function", clauses: ["by", "stuck"] }],
   ["call", { takes: "function", clauses: ["by", "stuck"] }],
-  ["adopt", { takes: "nothing", clauses: ["from", "at"] }],
+  ["adopt", { takes: "nothing", clauses: ["from", "at", "entries"] }],
   ["handler", { takes: "function", clauses: [] }],
 ]);
 

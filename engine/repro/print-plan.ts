@@ -45,8 +45,12 @@ function actionLine(action: PlanAction): string {
       return line(verb, [contract, action.function], args, { by: signers && named(signers), stuck });
     }
     case "adopt": {
-      const { name, code, address } = action;
-      return line("adopt", [name], undefined, { from: code === undefined ? code : referenceTo(code), at: address });
+      const { name, code, address, entries } = action;
+      return line("adopt", [name], undefined, {
+        from: code === undefined ? code : referenceTo(code),
+        at: address,
+        entries,
+      });
     }
     case "fund":
       return line("fund", [action.token], { to: named(action.holders), amount: action.amount });

@@ -64,6 +64,7 @@ export function printRepro(
   const inputs = Object.entries({
     others: others.length > 0 && others.map(beside),
     contracts: deployed?.contracts,
+    fork: deployed?.fork,
     upgrade: deployed?.upgrade && beside(deployed.upgrade),
   }).flatMap(([name, value]) => (value ? `${name}: ${spell(value)}` : []));
   const terms = [...printSettings(settings), ...(pack ? [`pack: ${pack}`] : []), ...inputs];

@@ -35,6 +35,7 @@ const CLAUSES = z.object({
   at: z.string("expected an address in quotes").optional(),
   from: name.optional(),
   by: names.optional(),
+  entries: z.array(z.base64("expected an entry's id in quotes"), "expected a list").optional(),
   stuck: z.strictObject({ refusal: z.string(), advice: z.string() }).optional(),
 });
 const FUNDING = z.strictObject({ to: names, amount });
@@ -113,7 +114,7 @@ class PlanReader {
     if (!DECLARING_VERBS.includes(verb) && verb !== "blank") this.requireExisting(line.subject, line);
     else if (verb !== "blank" && this.declarations.get(subject) !== line)
       fail(line.subject, `set-up already has an actor or contract "${subject}"`);
-    const { at, from, by, stuck } = this.clausesOf(line);
+    const { at, from, by, entries, stuck } = this.clausesOf(line);
     const args = evaluateFields(line.args, this.resolverFor(line));
     const checked = <T>(schema: z.ZodType<T>): T => this.check(schema, args, line.args, line);
     const place = at === undefined ? {} : { address: at };
@@ -165,7 +166,13 @@ class PlanReader {
       case "adopt":
         if (at === undefined && from === undefined)
           fail(line, 'adopt needs the code that a call created it from, as in: from pool. Or give: at "its address"');
-        plan.actions.push({ kind: "adopt", name: subject, ...(from !== undefined && { code: from }), ...place });
+        plan.actions.push({
+          kind: "adopt",
+          name: subject,
+          ...(from !== undefined && { code: from }),
+          ...place,
+          ...(entries && { entries }),
+        });
         break;
       default: {
         const usage = checked(USAGE);

@@ -8,12 +8,12 @@ const GRACE_MILLISECONDS = 1000;
 /** The workers of one run. */
 export class Pool {
   readonly workers: WorkerProcess[];
-  readonly forks = new Forks();
   private readonly spares: WorkerProcess[] = [];
 
   constructor(
     size: number,
     private readonly onOutput: (text: string) => void,
+    readonly forks = new Forks(),
   ) {
     this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput, this.forks));
   }

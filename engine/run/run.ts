@@ -10,6 +10,8 @@ import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
 import { type ChainFlags, chainFlagFields, withChainApart } from "../chains/registry.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
+import { forkServer } from "./fork/fork-input.js";
+import { Forks } from "./fork/forks.js";
 import { findInputs } from "./inputs.js";
 import { type SuiteJob, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
@@ -182,6 +184,9 @@ export async function run(paths: string | readonly string[], options: RunOptions
     corpus,
     shard,
     snapshot,
+    fork,
+    headers,
+    refresh,
     contracts,
     upgrade,
     pack,
@@ -193,7 +198,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     throw new SuiteError("a corpus is for guidance, which is turned off. Leave out one of the two options.", null);
   }
   const named = validate(z.array(z.string()), [paths].flat(), "run: paths");
-  const inSnapshot = snapshotTarget({ snapshot, contracts, upgrade }, named);
+  const inSnapshot = snapshotTarget({ snapshot, fork, contracts, upgrade }, named);
+  const forks = new Forks(forkServer({ fork, headers, refresh }, inSnapshot));
   const targets = inSnapshot ? [inSnapshot] : targetsOf(await findInputs(named), { pack, hints });
   const unfit = pack && targets.find(({ kind }) => kind !== "contracts");
   if (unfit) {
@@ -201,9 +207,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     throw new SuiteError(`${displayPath(unfit.file)} is no Wasm file. ${advice}`, null);
   }
   const emit = (event: RunEvent): void => onEvent?.(event);
-  const pool = new Pool(workers ?? defaultWorkerCount(), (text) => {
-    emit({ type: "output", text });
-  });
+  const pool = new Pool(workers ?? defaultWorkerCount(), (text) => emit({ type: "output", text }), forks);
   const interrupt = (): void => void pool.interrupt();
   const context = {
     pool,

@@ -86,7 +86,7 @@ async function scaffoldContracts(
 export async function scaffold(target: GeneratedTarget, options: LearningOptions = {}): Promise<Scaffolded> {
   const scaffolder = await loadScaffolder();
   if (target.kind === "contracts") return scaffoldContracts(scaffolder, target, options);
-  const planned = { ...target, plan: await learn(target) };
+  const planned = { ...target, plan: target.plan ?? (await learn(target)) };
   const written = writeSuite(scaffolder, planned, pathHere);
   const { name, typesFiles, functionCount } = written;
   const suiteFile = `${name}.squall.ts`;

@@ -51,7 +51,11 @@ export function reportedTarget(target: Target): Pick<ReplayedOn, "file" | "other
   const lines = target.plan ? printPlan(target.plan) : [];
   const plan = lines.length > 0 ? lines : undefined;
   if (target.kind === "contracts") return { file, others, pack: target.pack, plan };
-  const deployed = { contracts: [...target.contracts], upgrade: target.upgrade && displayPath(target.upgrade) };
+  const deployed = {
+    contracts: [...target.contracts],
+    ...(target.isFork && { fork: true as const }),
+    upgrade: target.upgrade && displayPath(target.upgrade),
+  };
   return { file, others, deployed, plan };
 }
 
@@ -66,7 +70,15 @@ export function commandWordsOf(target: Target): string[] {
     case "snapshot": {
       const { file, others, contracts, upgrade } = target;
       const upgrading = upgrade === undefined ? [] : ["--upgrade", word(upgrade)];
-      return ["run", ...others.map(word), "--snapshot", word(file), "--contract", ...contracts, ...upgrading];
+      return [
+        "run",
+        ...others.map(word),
+        target.isFork ? "--fork" : "--snapshot",
+        word(file),
+        "--contract",
+        ...contracts,
+        ...upgrading,
+      ];
     }
   }
 }

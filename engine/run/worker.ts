@@ -29,6 +29,7 @@ import { playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
 import { focused } from "./focus.js";
+import { setProcessLink } from "../contract/process-link.js";
 import { withBudget } from "./budget/metered-suite.js";
 import { linkToParent } from "./fork/link.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
@@ -40,6 +41,8 @@ const LISTEN_EVERY_MILLISECONDS = 50;
 const SET_UP_TIMEOUTS = 3;
 
 const watchdog = new Watchdog(Number(process.argv[2]));
+const link = linkToParent(watchdog);
+setProcessLink(link);
 /** A file that has been loaded and not yet used. Each suite starts from fresh module state, whichever ran before it. */
 let unused: (LoadedSuites & { readonly target: ReadyTarget }) | undefined;
 /** The repros of a run mostly name what the run itself does, so their plan is not learned again. */
@@ -108,9 +111,7 @@ async function open({ target, suite: name, overrides }: Tasks["open"]["input"]):
   watchdog.enter(ACTIVITY.setUp);
   const onEnter = ({ id }: Declared): void => watchdog.enter(id);
   const chosen = overrides.budget ? withBudget(definition) : definition;
-  const built = buildSuite(chosen, folder, overrides, onEnter, linkToParent(watchdog), (work) =>
-    watchdog.excusing(work),
-  );
+  const built = buildSuite(chosen, folder, overrides, onEnter, link, (work) => watchdog.excusing(work));
   const { monitor } = loaded;
   monitor?.endSetUp(built.suite);
   return { ...built, suite: { ...focused(built.suite, target, overrides.focus), monitor } };

@@ -25,6 +25,7 @@ const SETTINGS = new Map([
   ["others", []],
   ["pack", ["intents"]],
   ["contracts", []],
+  ["fork", ["true"]],
   ["upgrade", []],
 ]);
 

@@ -5,5 +5,6 @@ export { renamed, withActor, withToken } from "./edit-plan.js";
 export { learnDeployment, learnPlan } from "./learn-plan.js";
 export { namesakeOf } from "./likeness.js";
 export { withSettings } from "./plan-settings.js";
+export { planFork } from "./snapshot/plan-fork.js";
 export { planSnapshot } from "./snapshot/plan-snapshot.js";
 export { PlanRunner } from "./run-plan.js";

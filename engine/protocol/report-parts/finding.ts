@@ -55,7 +55,9 @@ const replayedOn = z
     file: z.string(),
     others: z.array(z.string()).optional(),
     pack: z.literal("intents").optional(),
-    deployed: z.object({ contracts: z.array(z.string()), upgrade: z.string().optional() }).optional(),
+    deployed: z
+      .object({ contracts: z.array(z.string()), fork: z.literal(true).optional(), upgrade: z.string().optional() })
+      .optional(),
     plan: plan.optional(),
     settings: z.object({
       auth: z.string().optional(),

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { FetchedEntry, ForkHead, ForkQuestion } from "../../protocol/fork.js";
+import type { FetchedEntry, ForkHead, ForkQuestion, ForkServer } from "../../protocol/fork.js";
 import type { Report } from "../../protocol/report.js";
 import { openFork } from "../../chains/registry.js";
 import type { RemoteState } from "../../contract/chain-tools.js";
@@ -11,9 +11,12 @@ export class Forks {
   /** After a failure it stays rejected, so that no other worker goes through the same tries. */
   private queue: Promise<unknown> = Promise.resolve();
 
+  constructor(private readonly server?: ForkServer) {}
+
   answer({ source, keys }: ForkQuestion): Promise<ForkHead | FetchedEntry> {
     const answer = this.queue.then(async (): Promise<ForkHead | FetchedEntry> => {
-      const fork = this.forks.get(source.cache) ?? (await openFork(source, this.closing.signal));
+      const whole = this.server?.cache === source.cache ? { ...source, ...this.server, hasNoSuite: true } : source;
+      const fork = this.forks.get(source.cache) ?? (await openFork(whole, this.closing.signal));
       this.forks.set(source.cache, fork);
       return keys ? fork.entry(keys) : fork.head();
     });

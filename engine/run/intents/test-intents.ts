@@ -8,10 +8,11 @@ import type { RecoveredBridge } from "../../packs/index.js";
 import type { Report } from "../../protocol/report.js";
 import { printable } from "../../wording/text.js";
 import { run, type RunOptions } from "../run.js";
+import type { SnapshotOptions } from "../snapshot-input.js";
 import { readHints, writeHints } from "./hints-file.js";
 import { type ModelOptions, modelOptions } from "./model-options.js";
 
-export interface TestIntentsOptions extends Omit<RunOptions, "pack" | "snapshot" | "contracts" | "upgrade"> {
+export interface TestIntentsOptions extends Omit<RunOptions, "pack" | keyof SnapshotOptions> {
   /** Without one, nothing leaves the machine. */
   readonly model?: ModelOptions;
 }

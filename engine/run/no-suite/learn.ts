@@ -4,7 +4,7 @@ import { EMPTY_PLAN, type SetupPlan } from "../../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget } from "../../contract/target.js";
 import { nameCodeFiles, USER_NAMES } from "../../contract/usual-names.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
-import { learnDeployment, learnPlan, planSnapshot, withActor } from "../../infer/set-up/index.js";
+import { learnDeployment, learnPlan, planFork, planSnapshot, withActor } from "../../infer/set-up/index.js";
 import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
 import { cachedPlan } from "./plan-cache.js";
@@ -44,6 +44,8 @@ export function planBridge(scaffolder: Scaffolder, target: ContractsTarget, opti
 
 export async function learn(target: GeneratedTarget, options?: LearningOptions): Promise<SetupPlan> {
   const scaffolder = await loadScaffolder();
+  if (target.kind === "snapshot" && target.isFork)
+    return planFork(() => scaffolder.openSnapshot(target), target.contracts);
   if (target.kind === "snapshot") return planSnapshot(scaffolder.openSnapshot(target), target.contracts);
   if (target.pack === undefined) return planContracts(scaffolder, target, options);
   // A contract that takes no order gets no checks, so learning would take time, and might fail, for nothing.

@@ -43,7 +43,7 @@ function folderOf(path: string, from: string | undefined): string {
 /** @param beside Makes absolute a path that the file gives. */
 function targetOf(
   from: string,
-  { others: named = [], pack, contracts, upgrade }: ReproSettings["target"],
+  { others: named = [], pack, contracts, fork, upgrade }: ReproSettings["target"],
   plan: SetupPlan | undefined,
   beside: (path: string) => string,
 ): Target {
@@ -51,7 +51,15 @@ function targetOf(
   if (isScript(file)) return { kind: "suite", file };
   const others = named.map(beside);
   if (!contracts) return { kind: "contracts", file, others, pack, plan };
-  return { kind: "snapshot", file, contracts, others, upgrade: upgrade && beside(upgrade), plan };
+  return {
+    kind: "snapshot",
+    file,
+    ...(fork && { isFork: true }),
+    contracts,
+    others,
+    upgrade: upgrade && beside(upgrade),
+    plan,
+  };
 }
 
 export function reproFrom(path: string, source: string): ReproFile {

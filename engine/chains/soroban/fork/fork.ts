@@ -1,31 +1,18 @@
-import type { EntryKey } from "../../../core/chain/call.js";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
-import { spell } from "../../../core/values/spell.js";
 import type { FetchedEntry, ForkHead, ForkSource } from "../../../protocol/fork.js";
 import type { Origin } from "../../../protocol/report.js";
 import { sha256 } from "../network.js";
-import { isSetting, lastModified, readEntryKey } from "../sandbox/ledger-key.js";
-import { XdrReader } from "../sandbox/xdr.js";
+import { lastModified } from "../sandbox/ledger-key.js";
 import { counted, grouped } from "../../../wording/text.js";
 import { prepareToWrite, writeWhole } from "../../../io/files.js";
 import { type ForkCache, printCache, readCache } from "./cache-file.js";
+import { describeKey, keyOf } from "./key-text.js";
 import { MOST_KEYS, RpcClient } from "./rpc-client.js";
 
 const SAVE_EVERY_MILLISECONDS = 2000;
 /** A ledger may close between two requests. */
 const MOST_TRIES_AT_ONE_LEDGER = 3;
-
-function keyOf(base64: string): EntryKey | undefined {
-  const key = Buffer.from(base64, "base64");
-  return isSetting(key) ? undefined : readEntryKey(new XdrReader(key));
-}
-
-function describeKey(base64: string): string {
-  const { kind = "setting", owner, key } = keyOf(base64) ?? {};
-  const hasKey = key !== undefined && kind !== "instance";
-  return `the ${kind} entry${hasKey ? ` ${spell(key)}` : ""}${owner === undefined ? "" : ` of ${owner}`}`;
-}
 
 /** One fork's entries, which all the workers of a run share. It answers one question at a time. */
 export class Fork {
@@ -52,6 +39,7 @@ export class Fork {
 
   async head(): Promise<ForkHead> {
     if (!this.cache) await this.connect(this.source.refresh ? "is to be refreshed" : "does not exist");
+    else if (this.source.hasNoSuite && this.source.rpc !== undefined && !this.client) await this.requireCurrent();
     return (this.cache as ForkCache).head;
   }
 
@@ -101,6 +89,16 @@ export class Fork {
     return { ...origin, hash, entries: entries.length, last_fetched_at: last, notes };
   }
 
+  /** To go on would judge code or state that is gone, and to fork afresh would lose what saved repros were found on. */
+  private async requireCurrent(): Promise<void> {
+    const client = await this.connect("cannot be checked");
+    if (!(await this.hasChangedBy((await client.latest()).ledger))) return;
+    const file = displayPath(this.source.cache);
+    const { ledger } = (this.cache as ForkCache).head;
+    const advice = `To replace it with the latest state, add --refresh. To run on it as it is, give --fork ${file}.`;
+    throw new SuiteError(`entries in ${file}, of ledger ${grouped(ledger)}, have since changed. ${advice}`, null);
+  }
+
   /** While nothing that was fetched has changed, a later ledger has it all, beside whatever that ledger lacks. */
   private async hasChangedBy(ledger: number): Promise<boolean> {
     if (ledger <= this.unchangedAt) return false;
@@ -128,9 +126,10 @@ export class Fork {
 
   /** @param need What the cache does not do, as the end of a sentence about it. */
   private async connect(need: string): Promise<RpcClient> {
-    const { rpc, cache: path } = this.source;
+    const { rpc, cache: path, hasNoSuite } = this.source;
     const file = displayPath(this.source.cache);
-    if (rpc === undefined) throw new SuiteError(`world.fork has no \`rpc\`, and ${file} ${need}`, null);
+    const lack = hasNoSuite ? "--fork has no URL" : "world.fork has no `rpc`";
+    if (rpc === undefined) throw new SuiteError(`${lack}, and ${file} ${need}`, null);
     prepareToWrite(path);
     const client = new RpcClient({ ...this.source, rpc }, this.signal);
     const passphrase = await client.passphrase();
@@ -138,7 +137,7 @@ export class Fork {
     const own = this.cache.head.network_passphrase;
     if (passphrase !== own)
       throw new SuiteError(
-        `${file} is of "${own}", and ${client.name} serves "${passphrase}". Delete it, or name another \`cache\`.`,
+        `${file} is of "${own}", and ${client.name} serves "${passphrase}". Delete it, or ${hasNoSuite ? "run in another folder" : "name another `cache`"}.`,
         null,
       );
     // No contract is ever removed, so one that is gone shows a network that has been reset.

@@ -121,7 +121,8 @@ export class RpcClient {
       });
     } catch (error) {
       const effort = counted(tries, "try", "tries");
-      throw new SuiteError(`world.fork: ${method} failed at ${this.name} after ${effort}: ${messageOf(error)}`, null);
+      const asker = this.source.hasNoSuite ? "--fork" : "world.fork";
+      throw new SuiteError(`${asker}: ${method} failed at ${this.name} after ${effort}: ${messageOf(error)}`, null);
     }
   }
 

@@ -10,7 +10,8 @@ import type { UnsureEntries } from "./call-assumptions.js";
 import { namesNewAddress } from "./key-addresses.js";
 import type { Reads } from "./read-finder.js";
 
-const ADVICE = "To fetch all the entries from one ledger, run once with `refresh: true` in world.fork.";
+const ADVICE =
+  "To fetch all the entries from one ledger, run once with `refresh: true` in world.fork, or with no suite add --refresh.";
 
 export class ForkDrift implements UnsureEntries {
   /** A later balance beside an earlier total is no state of the contract's. */

@@ -5,8 +5,9 @@ import { displayPath } from "../../../core/location.js";
 import { type Duration, searchOptionFields, timeoutOf } from "../../../core/suite/settings.js";
 import { validate } from "../../../core/validate.js";
 import type { ForkLink, ForkSource } from "../../../protocol/fork.js";
+import { rpcHeaders, rpcUrl } from "../fork/server-options.js";
 import { networkNamed } from "../network.js";
-import type { RawEntry } from "../sandbox/addon.js";
+import { addon, type RawEntry } from "../sandbox/addon.js";
 import { nonceOwner, SETTINGS_USED, settingKey } from "../sandbox/ledger-key.js";
 import { scval } from "../sandbox/scval.js";
 import type { SetUp } from "../set-up.js";
@@ -27,6 +28,8 @@ export interface ForkOptions {
   readonly retries?: number;
   /** Forks afresh, and fetches at once all that the cache holds, so that it comes from one ledger. */
   readonly refresh?: boolean;
+  /** The ids of entries to read at once, since a fork lists only what set-up has read. An id is a LedgerKey in base64. */
+  readonly entries?: readonly string[];
 }
 
 /** What a fork needs of the suite's surroundings. */
@@ -39,22 +42,25 @@ export interface ForkSite {
 /** For a world that belongs to no suite. */
 export const NOWHERE: ForkSite = { folder: ".", defaultCache: "", link: undefined };
 
-export const rpcUrl = z
-  .url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" })
-  .refine(
-    (url) => !URL.canParse(url) || new URL(url).username + new URL(url).password === "",
-    "expected no user name or password in it: use `headers`",
-  );
+function isLedgerKey(id: string): boolean {
+  try {
+    addon().checkEntry({ key: Buffer.from(id, "base64") });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const NO_ID = "expected an entry's id, which is its LedgerKey in base64";
 
 const forkOptions = z.strictObject({
   rpc: z.preprocess((url) => (url instanceof URL ? url.href : url), rpcUrl.optional()),
   cache: z.string().min(1, "expected a path").optional(),
-  headers: z
-    .record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[\t -~]*$/, "expected one line of ASCII"))
-    .default({}),
+  headers: rpcHeaders.default({}),
   timeout: searchOptionFields.timeout,
   retries: z.int().min(0).max(20).default(4),
   refresh: z.boolean().default(false),
+  entries: z.array(z.base64(NO_ID).refine(isLedgerKey, NO_ID)).default([]),
 });
 
 /** The same entry for each of the suite's other addresses: one who asks for a balance will ask for the rest. */
@@ -67,7 +73,7 @@ function siblingsOf(key: Buffer, addresses: Iterable<string>): Buffer[] {
 }
 
 export function fork(setUp: SetUp, options: ForkOptions, { folder, defaultCache, link }: ForkSite): void {
-  const { rpc, cache = defaultCache, timeout, ...rest } = validate(forkOptions, options, "world.fork");
+  const { rpc, cache = defaultCache, timeout, entries, ...rest } = validate(forkOptions, options, "world.fork");
   const { chain, origins } = setUp;
   if (origins.length > 0) throw new SuiteError("a suite can fork one network, and cannot also load a snapshot");
   if (!link) throw new SuiteError("world.fork works only in a suite that Squall runs");
@@ -89,8 +95,7 @@ export function fork(setUp: SetUp, options: ForkOptions, { folder, defaultCache,
     const { entry, live_until } = fetched;
     return entry === null ? { key } : { key, entry: Buffer.from(entry, "base64"), liveUntil: live_until };
   });
-  const settings = SETTINGS_USED.map(settingKey);
-  for (const key of settings) chain.fetcher.read(key, ...settings);
+  chain.fetcher.readAll([...SETTINGS_USED.map(settingKey), ...entries.map((id) => Buffer.from(id, "base64"))]);
   const beginning = { network: networkNamed(network_passphrase), now: { ledger, timestamp: BigInt(timestamp) } };
   // The hash and the count are known when the run ends.
   beginFrom(setUp, { kind: "fork", file, hash: "", entries: 0, notes: [] }, { ...beginning, protocol });

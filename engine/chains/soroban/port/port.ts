@@ -27,7 +27,7 @@ import { baseAddressOf, muxedFormsOf } from "../muxed.js";
 import { sha256 } from "../network.js";
 import type { World } from "../world.js";
 import { SorobanEffects } from "./effects.js";
-import { isContractData, storedEntryOf } from "./storage.js";
+import { isContractData, storedEntryIn, storedEntryOf } from "./storage.js";
 
 /** An account's key, or a contract's id, ends the XDR of its address. */
 const KEY_BYTES = 32;
@@ -126,6 +126,16 @@ export class SorobanPort implements WorldPort {
       .entries({ contract, loaded: sample })
       .filter((entry) => isContractData(entry) && (!entry.isTtlKnown || entry.status !== "lapsed"))
       .map(storedEntryOf);
+  }
+
+  unreadEntries(): ((id: string) => StoredEntry | undefined) | undefined {
+    const { fetcher, now } = this.chain;
+    if (!fetcher.isFork) return undefined;
+    const known = new Set(fetcher.fetched.keys());
+    return (id) => {
+      const entry = known.has(id) ? undefined : fetcher.fetched.get(id);
+      return entry && storedEntryIn(entry, now.ledger);
+    };
   }
 
   fits({ contract, function: name, args }: CallRequest): boolean {

@@ -3,6 +3,9 @@ import type { EntryWrite, StoredEntry, StoredItem } from "../../../contract/stor
 import { isRecord } from "../../../core/values/plain-data.js";
 import type { EntryKey, StorageChange } from "../call-types.js";
 import type { LedgerEntry } from "../ledger-entries.js";
+import type { RawEntry } from "../sandbox/addon.js";
+import { contractDataValue, isSetting, readEntryKey } from "../sandbox/ledger-key.js";
+import { XdrReader } from "../sandbox/xdr.js";
 
 /** Not code, an account or a trustline, nor a signature's nonce, which is the only key that decodes as a record. */
 export const isContractData = ({ kind, key }: EntryKey): boolean =>
@@ -15,12 +18,20 @@ function itemsOf({ kind, key }: EntryKey, value: unknown): StoredItem[] {
   return [...storage].map(([itemKey, item]) => [typeof itemKey === "number" ? `Key ${itemKey}` : itemKey, item]);
 }
 
-export const storedEntryOf = (entry: LedgerEntry): StoredEntry => ({
+export const storedEntryOf = (entry: EntryKey & Pick<LedgerEntry, "value">): StoredEntry => ({
   contract: entry.owner ?? "",
   id: entry.id,
   isBundle: entry.kind === "instance",
   items: itemsOf(entry, entry.value),
 });
+
+/** Undefined for what is no contract's storage, or has lapsed by this ledger. */
+export function storedEntryIn({ key, entry, liveUntil = 0 }: RawEntry, ledger: number): StoredEntry | undefined {
+  if (!entry || isSetting(key)) return undefined;
+  const parts = readEntryKey(new XdrReader(key));
+  if (!isContractData(parts) || (parts.kind === "temporary" && liveUntil < ledger)) return undefined;
+  return storedEntryOf({ ...parts, value: contractDataValue(key, entry) });
+}
 
 /** Each side is decoded when it is read. */
 export class SorobanWrite implements EntryWrite {

@@ -1,5 +1,5 @@
 import { SuiteError } from "../../../core/errors.js";
-import { addressToXdr } from "../address.js";
+import { addressToXdr, isContract } from "../address.js";
 import type { NativeSandbox, RawEntry } from "./addon.js";
 
 /** Gives the first key's entry. The rest are likely to be asked for next. */
@@ -9,6 +9,8 @@ export type EntrySource = (keys: readonly Buffer[]) => RawEntry;
 export class Fetcher {
   /** What is fetched after set-up differs from worker to worker, so it must stay out of every listing. */
   isListing = true;
+  /** The entries that the fork gave, as they then were, by their ids and in the order of arrival. */
+  readonly fetched = new Map<string, RawEntry>();
   private source: EntrySource | undefined;
 
   constructor(private readonly sandbox: NativeSandbox) {}
@@ -25,7 +27,10 @@ export class Fetcher {
   fetch(keys: readonly Buffer[]): void {
     // Only a mock's question is ever unknown on any other ledger.
     if (!this.source) throw new SuiteError("a contract that runs the code of a mock was called, and is not that mock");
-    this.sandbox.supply(this.source(keys), this.isListing);
+    const given = this.source(keys);
+    this.sandbox.supply(given, this.isListing);
+    // The key lies in the tape, which is about to be written over.
+    if (given.entry) this.fetched.set(given.key.toString("base64"), { ...given, key: Buffer.from(given.key) });
   }
 
   read(key: Buffer, ...likely: readonly Buffer[]): RawEntry {
@@ -33,10 +38,14 @@ export class Fetcher {
     return this.sandbox.read(key) as RawEntry;
   }
 
+  readAll(keys: readonly Buffer[]): void {
+    for (const key of keys) this.read(key, ...keys);
+  }
+
   /** The hash of a contract's Wasm, which is then at hand if it exists. A Stellar Asset Contract's is empty. */
   executable(address: string): Buffer | null {
     const xdr = addressToXdr(address);
-    while (this.isFork) {
+    while (this.isFork && isContract(address)) {
       const key = this.sandbox.unknownOfContract(xdr);
       if (!key) break;
       this.fetch([key]);

@@ -64,6 +64,10 @@ export const codeKey = (hash: Uint8Array): Buffer => new XdrWriter().u32(CONTRAC
 export const contractDataEntry = (key: Buffer, value: Uint8Array): Buffer =>
   new XdrWriter().u32(0).u32(CONTRACT_DATA).u32(0).raw(key.subarray(4)).raw(value).u32(0).finish();
 
+/** The value in such an entry. A ledger and an extension come before it, beside the key's own bytes. */
+export const contractDataValue = (key: Buffer, entry: Buffer): unknown =>
+  decodeValue(new XdrReader(entry, key.length + 8));
+
 /** The address whose nonce a key holds. */
 export function nonceOwner(key: Buffer): string | undefined {
   const input = new XdrReader(key);

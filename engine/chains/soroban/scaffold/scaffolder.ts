@@ -24,7 +24,7 @@ function writeSuite(target: PlannedTarget, { isDrawable, keptPathOf }: WritingOp
   for (const { code, wasm } of typed)
     types.set(code, { ...writeDeclarations(code, wasm.spec), module: `./${code}.contract.js` });
   const codes = subject.files.map(({ name }) => name);
-  const spelling = new Spelling(keptPathOf ?? ((path) => path), types, shortNamesOf(codes, namesIn(subject.plan)));
+  const spelling = new Spelling(keptPathOf, types, shortNamesOf(codes, namesIn(subject.plan)));
   const isBridge = target.kind === "contracts" && target.pack === "intents";
   const source = isBridge
     ? writeIntentsSource(subject, spelling, target.hints ?? {})

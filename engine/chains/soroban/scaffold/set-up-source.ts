@@ -20,6 +20,7 @@ import { assetCodeFor } from "../scratch/asset-code.js";
 import { mintOf } from "../sep41.js";
 import type { Wasm } from "../wasm-file.js";
 import { approvalsFrom, beginsGroup, deployedAtOnce } from "./action-groups.js";
+import { originSource } from "./origin-source.js";
 import { asKey, asMember, bracketed, quote } from "./source-text.js";
 import type { Spelling } from "./spelling.js";
 import { fileOf, isAsset, type SuiteContract, type SuiteSubject } from "./suite-contracts.js";
@@ -65,7 +66,7 @@ class SetUpPrinter implements ValueContext {
   print(): void {
     const { plan, snapshot } = this.subject;
     const { lines, spelling } = this;
-    if (snapshot) lines.push(`world.load(${spelling.path(snapshot.path)});`);
+    if (snapshot) lines.push(...originSource(this.subject, spelling));
     else if (stuckCallsOf(plan).length > 0)
       lines.push(
         "// This set-up is not finished: each call inside `unsolved` was refused. No run holds until it goes through.",

@@ -9,21 +9,26 @@ export const HELPERS = ["advance", "attempt", "encode", "liveArguments", "oneOf"
 export const PACKS = ["authChecks", "growthChecks", "livenessChecks", "tokenChecks", "valueChecks"];
 const LOCALS = `differential intents users context world handler invariant unsolved configure everyone admins
   tokens live checked from holder spender token signedBy start calling donating liveCalls mockHandlers
-  require module exports`.split(/\s+/);
+  require module exports process`.split(/\s+/);
 
 export class Spelling {
   private readonly taken = new Set([...HELPERS, ...PACKS, ...LOCALS]);
   private readonly variables = new Map<string, string>();
 
   /**
+   * @param keptPathOf For a suite that the user is to keep: how it spells a path.
    * @param types By the code's name. A suite that nobody will read has none.
    * @param shortNames The words for a variable, where they are not the whole name.
    */
   constructor(
-    private readonly pathOf: (path: string) => string,
+    private readonly keptPathOf: ((path: string) => string) | undefined,
     readonly types: ReadonlyMap<string, ImportedTypes>,
     private readonly shortNames: ReadonlyMap<string, string> = new Map(),
   ) {}
+
+  get isKept(): boolean {
+    return this.keptPathOf !== undefined;
+  }
 
   variable(name: string): string {
     const variable = this.variables.get(name) ?? claimIdentifier(this.wordsFor(name), this.taken, false);
@@ -47,7 +52,7 @@ export class Spelling {
 
   /** In quotes. */
   path(path: string): string {
-    return quote(this.pathOf(path));
+    return quote(this.keptPathOf?.(path) ?? path);
   }
 
   private wordsFor(name: string): string {

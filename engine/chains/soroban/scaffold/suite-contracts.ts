@@ -33,7 +33,12 @@ export interface SuiteSubject {
   /** The code of the plan's tokens that a snapshot holds, by name. */
   readonly storedTokens: ReadonlyMap<string, Wasm>;
   readonly isDrawable: WritingOptions["isDrawable"];
-  readonly snapshot?: { readonly path: string; readonly upgrade: string | undefined; readonly knowsTtls: boolean };
+  readonly snapshot?: {
+    readonly path: string;
+    readonly isFork?: boolean;
+    readonly upgrade: string | undefined;
+    readonly knowsTtls: boolean;
+  };
 }
 
 export const isAsset = ({ code }: Wasm): boolean => code.length === 0;
@@ -92,6 +97,11 @@ export function subjectOf(target: PlannedTarget, isDrawable: SuiteSubject["isDra
   const storedTokens = new Map(stored.map(({ name, address }) => [name, storedCode(name, address)]));
   const subject = { plan, files, main, contracts, storedTokens, isDrawable };
   if (target.kind !== "snapshot") return { ...subject, name: origin };
-  const snapshot = { path: target.file, upgrade: target.upgrade, knowsTtls: ledger?.knowsTtlsOf(origin) ?? true };
+  const snapshot = {
+    path: target.file,
+    isFork: target.isFork,
+    upgrade: target.upgrade,
+    knowsTtls: ledger?.knowsTtlsOf(origin) ?? true,
+  };
   return { ...subject, name: main.name, snapshot };
 }

@@ -1,13 +1,19 @@
-// A scratch ledger that begins from a snapshot, and tells what is in it.
+// A scratch ledger that begins from a snapshot or a fork, and tells what is in it.
+import { processLink } from "../../../contract/process-link.js";
 import type { SnapshotLedger, StoredContract } from "../../../contract/scratch-ledger.js";
+import type { StoredEntry } from "../../../contract/storage.js";
 import type { SnapshotTarget } from "../../../contract/target.js";
 import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import { toJson } from "../../../core/values/to-json.js";
+import { grouped } from "../../../wording/text.js";
 import { isAccount, shortNameOf } from "../address.js";
 import type { Asset } from "../asset.js";
+import { linkToCache } from "../fork/cache-link.js";
 import { sha256 } from "../network.js";
 import { hashesInUse } from "../origins/code-fit.js";
+import { fork } from "../origins/fork.js";
+import { storedEntryIn } from "../port/storage.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
 import { inspectWasm, readWasm, type Wasm } from "../wasm-file.js";
 import { namedCodeOf, SorobanScratchLedger } from "./scratch-ledger.js";
@@ -31,8 +37,15 @@ export class SorobanSnapshotLedger extends SorobanScratchLedger implements Snaps
   private readonly inspected = new Map<string, Wasm>();
 
   constructor(private readonly target: SnapshotTarget) {
-    super([], target.file);
+    const { file, isFork } = target;
+    super([], isFork ? undefined : file);
     this.inSetUp(() => {
+      if (isFork)
+        fork(
+          this.setUp,
+          { rpc: undefined },
+          { folder: ".", defaultCache: file, link: processLink() ?? linkToCache(file) },
+        );
       this.supplyCode();
       for (const address of target.contracts) this.requireContract(address);
     });
@@ -71,6 +84,15 @@ export class SorobanSnapshotLedger extends SorobanScratchLedger implements Snaps
   tokensHeldBy(id: string): string[] {
     const assets = this.owners().filter((owner) => this.chain.fetcher.executable(owner)?.length === 0);
     return assets.filter((address) => Boolean(this.readAsset(address, (asset) => asset.balance({ id }))));
+  }
+
+  fetchedEntries(): StoredEntry[] {
+    const { fetcher, now } = this.chain;
+    return [...fetcher.fetched.values()].flatMap((entry) => storedEntryIn(entry, now.ledger) ?? []);
+  }
+
+  fetch(ids: readonly string[]): void {
+    this.chain.fetcher.readAll(ids.map((id) => Buffer.from(id, "base64")));
   }
 
   private owners(): string[] {
@@ -113,6 +135,10 @@ export class SorobanSnapshotLedger extends SorobanScratchLedger implements Snaps
     const { fetcher, directory } = this.chain;
     const hash = fetcher.executable(address);
     if (hash) return directory.requireCode(address, hash);
+    if (fetcher.isFork) {
+      const network = `"${this.chain.network.passphrase}" at ledger ${grouped(this.chain.now.ledger)}`;
+      throw new SuiteError(`there is no contract ${address} on the fork, which is of ${network}`, null);
+    }
     const all = this.owners().filter((owner) => fetcher.executable(owner));
     const shown = all.slice(0, CONTRACTS_SHOWN).join(", ") + (all.length > CONTRACTS_SHOWN ? ", …" : "");
     const snapshot = displayPath(this.target.file);

@@ -1,5 +1,5 @@
 // Tells a person's own record from a contract's totals and settings.
-import type { WorldPort } from "../../../contract/index.js";
+import type { StoredEntry, WorldPort } from "../../../contract/index.js";
 import { addressOf, type Participant } from "../../../core/index.js";
 import { scalarSlots, type Slot, type SlotChange } from "../../../infer/state/index.js";
 import type { People } from "./people.js";
@@ -10,6 +10,7 @@ const MOST_LOADED_ENTRIES = 64;
 export class Records {
   /** What set-up left in each checked contract, by address and then by path. */
   private readonly initial: ReadonlyMap<string, ReadonlyMap<string, Slot>>;
+  private readonly unreadEntry: ((id: string) => StoredEntry | undefined) | undefined;
 
   constructor(
     private readonly port: WorldPort,
@@ -19,6 +20,12 @@ export class Records {
     const byPath = (contract: Participant): Map<string, Slot> =>
       new Map(this.slotsOf(contract).map((slot) => [slot.path, slot]));
     this.initial = new Map(contracts.map((contract) => [addressOf(contract), byPath(contract)]));
+    this.unreadEntry = port.unreadEntries?.();
+  }
+
+  /** Whether a contract may have settings that no listing shows, as on a fork. */
+  get isPartial(): boolean {
+    return this.unreadEntry !== undefined;
   }
 
   /** As they are now. */
@@ -34,7 +41,10 @@ export class Records {
 
   /** What set-up left in the slot that changed, if anything. */
   initialValueOf({ slot, write }: SlotChange): unknown {
-    return this.initial.get(write.contract)?.get(slot.path)?.value;
+    const listed = this.initial.get(write.contract);
+    const unread = listed && this.unreadEntry?.(write.id);
+    if (!unread) return listed?.get(slot.path)?.value;
+    return scalarSlots(unread.items, this.port.addresses.isAddress).find(({ path }) => path === slot.path)?.value;
   }
 
   /** The people whose record changed. */

@@ -1,5 +1,5 @@
 // A payout that uses nothing up can be had again and again.
-import { nameOf } from "../../../core/index.js";
+import { Inconclusive, nameOf } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
 import { isAmount, withAddressReplaced } from "../../arguments.js";
 import { grouped } from "../../options.js";
@@ -29,6 +29,18 @@ function involvesRoleHolder({ checked, call }: JudgedStep): boolean {
   return checked.records
     .slotsOf(checked.contract)
     .some((slot) => !slot.isNumbered && slot.filedUnder.length === 0 && involved.includes(slot.value as string));
+}
+
+/** A payee whom the call did not name comes from storage, and on a fork perhaps from such a slot that is not listed. */
+function requireKnownPayees({ checked: { records, contract }, call }: JudgedStep): void {
+  if (!records.isPartial) return;
+  const stored = records.slotsOf(contract).flatMap(({ value, filedUnder }) => [value, ...filedUnder]);
+  const known = [...call.signers, ...call.addresses, ...stored];
+  const stranger = call.payees.find((payee) => !known.includes(payee));
+  if (stranger === undefined) return;
+  throw new Inconclusive(
+    `${call.function} pays ${nameOf(stranger)} again and again, and the fork has not listed the entry that names them, which may give them the right. Read it in set-up.`,
+  );
 }
 
 /** As a faucet does. Then there was no entitlement to use up, and it is a matter for the auth checks. */
@@ -77,6 +89,7 @@ export const payoutsUseSomethingUp: StepRule = (step) => {
   const repeatsAsItWas = repeatsWith([]) || (!call.scalars.some(isAmount) && afterwards(repeatsIfFunded));
   if (!repeatsAsItWas && (namedPayees.length === 0 || !repeatsWith(namedPayees))) return true;
   if (involvesRoleHolder(step) || (namedPayees.length > 0 && !step.approval && paysAnyone(step))) return true;
+  requireKnownPayees(step);
   const how = repeatsAsItWas ? "with the same arguments" : "each time to a new address";
   return finding(
     `${call.function} paid ${nameOf(receipt.holder)} ${amountText(receipt)} and used up no record of the caller's. It paid ${times} more times, ${how}.`,
