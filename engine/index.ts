@@ -1,7 +1,7 @@
 // `squall-fuzz`: all that a suite, a pack or a program may use.
 /// <reference types="node" preserve="true" />
 export * from "./chains/soroban/index.js";
-export type { LearningProgress, Progress, RunEvent } from "./protocol/events.js";
+export type { BuildEvent, LearningProgress, Progress, RunEvent } from "./protocol/events.js";
 export type {
   Evidence,
   Finding,

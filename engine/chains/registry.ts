@@ -1,6 +1,8 @@
 // What the runner may know of the chains before a suite has chosen one. It is the only way from run/ to a chain.
+import type { BuildControls, CodeBuilder } from "../contract/code-builder.js";
 import type { ChainOptions } from "../contract/overrides.js";
 import type { Scaffolder } from "../contract/scaffolder.js";
+import { CargoBuilder } from "./soroban/cargo/workspace/builder.js";
 import { networkOptionFields, type NetworkOptions } from "./soroban/network.js";
 import type { ChainTools, RemoteState } from "../contract/chain-tools.js";
 import type { ForkSource } from "../protocol/fork.js";
@@ -26,6 +28,11 @@ export const openFork = async (source: ForkSource, closing: AbortSignal): Promis
 /** Only Soroban's contracts can be run with no suite. */
 export const loadScaffolder = async (): Promise<Scaffolder> =>
   (await import("./soroban/scaffold/scaffolder.js")).sorobanScaffolder;
+
+/** Only Soroban's contracts are built from source. The EVM compiles its own as a suite reads them. */
+export const openBuilder = (controls: BuildControls): CodeBuilder => new CargoBuilder(controls);
+
+export { isSourceFile, sourceIn, sourceRootOf } from "./soroban/cargo/workspace/source-paths.js";
 
 export { rpcHeaders, rpcUrl } from "./soroban/fork/server-options.js";
 

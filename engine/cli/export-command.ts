@@ -12,7 +12,7 @@ import { replayableWarnings } from "../wording/replayable.js";
 import { printable, titleOf } from "../wording/text.js";
 import { EXIT } from "./exit-status.js";
 import { prepareToWrite, writeWhole } from "../io/files.js";
-import { runWithProgress } from "./progress.js";
+import { buildingWithProgress, runWithProgress } from "./progress.js";
 import { problemLines, statusWord } from "../terminal/replay-text.js";
 
 export interface ExportFlags extends RunOptions {
@@ -37,7 +37,10 @@ async function reportsFor(
   if (path === undefined || !/\.(json|squall)$/i.test(path))
     return runWithProgress(paths, { ...options, replay: false }, color);
   if (/\.json$/i.test(path)) return readReports(path);
-  const results = await replay(path, { timeout: options.timeout });
+  const results = await replay(path, {
+    timeout: options.timeout,
+    ...buildingWithProgress({ build: options.build, color }),
+  });
   const problems = results.filter(({ unconfirmed }) => !unconfirmed).flatMap(problemLines);
   if (problems.length > 0) throw new SuiteError(problems.join("\n"), null);
   return results.flatMap(({ report }) => report ?? []);

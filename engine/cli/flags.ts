@@ -54,6 +54,16 @@ export function headersFlag(description: string): Option {
   });
 }
 
+export const noBuildFlag = (): Option => new Option("--no-build", "do not have Cargo build what is stale");
+
+export function withCrates(command: Command): Command {
+  const add = (name: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), name];
+  const description = "take this crate and those that it needs, with no suite (repeatable)";
+  return command
+    .addOption(listFlag("-p, --package <crate>", "packages", description).argParser(add))
+    .addOption(noBuildFlag());
+}
+
 export function withOutputs(command: Command): Command {
   return command
     .option("--json <file>", "write the report to a file")

@@ -6,7 +6,16 @@ import { rpcOptions } from "../chains/soroban/rpc/options.js";
 import { rpcUrl } from "../chains/soroban/fork/server-options.js";
 import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";
-import { checkedFlag, flag, headersFlag, listFlag, wholeNumber, withOutputs } from "./flags.js";
+import {
+  checkedFlag,
+  flag,
+  headersFlag,
+  listFlag,
+  noBuildFlag,
+  wholeNumber,
+  withCrates,
+  withOutputs,
+} from "./flags.js";
 import type { InitFlags } from "./init-command.js";
 import type { IntentsFlags } from "./intents-command.js";
 import type { MergeFlags } from "./merge-command.js";
@@ -153,11 +162,11 @@ export function createProgram(): Command {
     .version(version)
     .exitOverride();
 
-  withOutputs(withSnapshot(withSearchFlags(program.command("run"))))
+  withOutputs(withSnapshot(withCrates(withSearchFlags(program.command("run")))))
     .description("search for a sequence that breaks an invariant")
     .argument(
       "[paths...]",
-      "suite files, folders of *.squall.ts, or Wasm files or a folder of them to set up and judge together (default: this folder)",
+      "suite files or folders of them; a Cargo workspace, a crate or its source; or Wasm files to judge together (default: this folder)",
     )
     .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
@@ -216,6 +225,7 @@ export function createProgram(): Command {
         "with --rpc: the longest gap to wait out (default: 10m)",
       ),
     )
+    .addOption(noBuildFlag())
     .option("--advance", "with --rpc of squall rpc: skip the gaps")
     .option("--no-color", "print without colour")
     .action(async (paths: string[], { rpc, ...flags }: ReplayFlags & Partial<NetworkReplayFlags>, command: Command) => {
@@ -225,7 +235,7 @@ export function createProgram(): Command {
       return (await import("./replay-command.js")).replayCommand(paths, flags);
     });
 
-  withSearchFlags(program.command("export"))
+  withCrates(withSearchFlags(program.command("export")))
     .description("write a finding as a repro, a TypeScript test, a Rust test or a stellar-cli script")
     .argument("[paths...]", "a .squall file, a JSON report, or what to search, as for run (default: this folder)")
     .requiredOption("--out <file>", "ends in .squall, .ts, .rs or .sh")
@@ -262,11 +272,11 @@ export function createProgram(): Command {
       (await import("./merge-command.js")).mergeCommand(paths, flags),
     );
 
-  withSnapshot(program.command("init"))
-    .description("learn a contract's set-up, and write its suite and type declarations in this folder")
+  withSnapshot(withCrates(program.command("init")))
+    .description("learn a contract's set-up, and write its suite and type declarations")
     .argument(
-      "[contract.wasm...]",
-      "contracts to set up and judge together (default: each of Cargo's release builds under target/)",
+      "[paths...]",
+      "Wasm files to judge together, or a crate or its source (default: the contracts of this Cargo workspace)",
     )
     .option("--types-only", "write the declarations, and no suite")
     .addOption(

@@ -1,7 +1,9 @@
 import { createLogUpdate } from "log-update";
-import type { LearningProgress, Progress } from "../protocol/events.js";
+import type { BuildEvent, LearningProgress, Progress } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
+import type { ReplayOptions } from "../run/repro/replay.js";
 import { run, type RunOptions } from "../run/run.js";
+import { buildText, isBuildEvent } from "../wording/build-text.js";
 import { learningText, progressText } from "../wording/text.js";
 import { isFancy } from "../terminal/text.js";
 
@@ -12,6 +14,8 @@ const NEW_LINE_MILLISECONDS = 5000;
 
 const describe = (progress: Progress): string =>
   [`${Math.floor(progress.done * 100)}%`, ...progressText(progress)].join("  ");
+
+const barOf = (done: number): string => "█".repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
 
 /** Shows progress on stderr. */
 export class ProgressLine {
@@ -32,18 +36,40 @@ export class ProgressLine {
     this.show(progress.total > 0 ? progress.open / progress.total : 0, learningText(progress));
   }
 
+  /** What Cargo is doing is shown as progress. The rest stays on the screen. */
+  updateBuild(event: BuildEvent): void {
+    const text = buildText(event);
+    if (event.type === "building" && (this.redraw ?? event.activity)) return this.show(undefined, text);
+    this.clear();
+    if (!this.redraw) this.shownAt = performance.now();
+    if (text !== "") console.error(text);
+  }
+
   clear(): void {
     this.redraw?.clear();
   }
 
-  /** @param done From 0 to 1. */
-  private show(done: number, text: string): void {
-    if (performance.now() - this.shownAt < (this.redraw ? REDRAW_MILLISECONDS : NEW_LINE_MILLISECONDS)) return;
+  /** @param done From 0 to 1, if that is known. */
+  private show(done: number | undefined, text: string): void {
+    // Cargo may say nothing more for a minute, so what it said last is not dropped.
+    const redrawAfter = done === undefined ? 0 : REDRAW_MILLISECONDS;
+    if (performance.now() - this.shownAt < (this.redraw ? redrawAfter : NEW_LINE_MILLISECONDS)) return;
     this.shownAt = performance.now();
-    const bar = "█".repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-    if (this.redraw) this.redraw(`${bar} ${text}`);
+    if (this.redraw) this.redraw(done === undefined ? text : `${barOf(done)} ${text}`);
     else console.error(text);
   }
+}
+
+/** The options with which a replay builds as the command does, and shows that. */
+export function buildingWithProgress({
+  build,
+  color,
+}: {
+  readonly build?: boolean;
+  readonly color: boolean;
+}): Pick<ReplayOptions, "build" | "onEvent"> {
+  const progress = new ProgressLine(color);
+  return { build, onEvent: (event) => progress.updateBuild(event) };
 }
 
 /** For commands that print nothing else while they run. */
@@ -56,6 +82,7 @@ export async function runWithProgress(
   const onEvent: RunOptions["onEvent"] = (event) => {
     if (event.type === "progress") progress.update(event);
     else if (event.type === "learning") progress.updateLearning(event);
+    else if (isBuildEvent(event)) progress.updateBuild(event);
     else if (event.type === "output") process.stderr.write(event.text);
   };
   try {

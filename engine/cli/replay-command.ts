@@ -5,6 +5,7 @@ import { counted, printable } from "../wording/text.js";
 import { exitStatusOf } from "./exit-status.js";
 import { findingText, stepLines } from "../terminal/finding-text.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
+import { buildingWithProgress } from "./progress.js";
 import { problemLines, replayLine, statusWord } from "../terminal/replay-text.js";
 import { type Colors, colorsFor, indent } from "../terminal/text.js";
 import { reportOfReplay } from "./report-of-replay.js";
@@ -12,6 +13,7 @@ import { reportOfReplay } from "./report-of-replay.js";
 export interface ReplayFlags extends OutputFlags, FailOnOption {
   readonly timeout?: string;
   readonly confirm?: boolean;
+  readonly build?: boolean;
   readonly color: boolean;
 }
 
@@ -36,6 +38,7 @@ export async function replayCommand(paths: readonly string[], flags: ReplayFlags
     timeout: flags.timeout,
     failOn: flags.failOn,
     confirm: flags.confirm,
+    ...buildingWithProgress(flags),
     onOutput: (text) => process.stderr.write(text),
   });
   for (const result of results) print(result, colors);

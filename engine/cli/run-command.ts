@@ -2,6 +2,7 @@ import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import { run, type RunOptions } from "../run/run.js";
 import type { FailedSuite } from "../run/suite-errors.js";
+import { isBuildEvent } from "../wording/build-text.js";
 import { printable, type ReportTerms } from "../wording/text.js";
 import { exitStatusOf } from "./exit-status.js";
 import { endedBy, errorDoubt, notRun } from "./not-run.js";
@@ -75,6 +76,10 @@ export async function present(
     }
     if (event.type === "learning") {
       progress.updateLearning(event);
+      return;
+    }
+    if (isBuildEvent(event)) {
+      progress.updateBuild(event);
       return;
     }
     progress.clear();

@@ -10,7 +10,18 @@ export interface WorkspaceMember {
   readonly code?: string;
 }
 
+/** Which contracts a run is to take from source. */
+export interface SourceChoice {
+  /** Folders, manifests and source files. */
+  readonly paths: readonly string[];
+  /** With none, every contract that the paths stand for. */
+  readonly packages: readonly string[];
+}
+
 export interface Workspace {
   readonly root: string;
+  /** Those that bear on one group of contracts: its own, and the libraries, tests and doubles that are linked with them. */
   readonly members: readonly WorkspaceMember[];
+  /** What gives a run this group again, and no other. */
+  readonly choice: SourceChoice;
 }

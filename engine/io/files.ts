@@ -20,7 +20,7 @@ export function prepareToWrite(file: string): void {
   });
 }
 
-export function writeWhole(file: string, text: string, mode?: number): void {
+export function writeWhole(file: string, text: string | Buffer, mode?: number): void {
   explainingFailure(file, () => {
     // Renaming over a pipe or a device, such as /dev/stdout, would replace it.
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);

@@ -29,7 +29,9 @@ export const tomlIn = (text: string | undefined): TomlTable | undefined =>
 
 export const tomlOf = (path: string): TomlTable | undefined => tomlIn(textOf(path));
 
-export const jsonOf = (path: string): unknown => orNothing((): unknown => JSON.parse(textOf(path) ?? ""));
+export const jsonIn = (text: string): unknown => orNothing((): unknown => JSON.parse(text));
+
+export const jsonOf = (path: string): unknown => jsonIn(textOf(path) ?? "");
 
 export const pathsIn = (folder: string): string[] =>
   (orNothing(() => readdirSync(folder)) ?? []).sort().map((name) => join(folder, name));

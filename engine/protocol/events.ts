@@ -25,12 +25,30 @@ export interface LearningProgress {
   readonly total: number;
 }
 
+/** A crate that a run of a workspace does not fuzz. */
+export interface LeftOutCrate {
+  readonly crate: string;
+  readonly reason: "double" | "no contract" | "no member";
+}
+
+export type BuildEvent =
+  /** What a run of a workspace found. Each group is the names of the crates that are fuzzed together. */
+  | {
+      readonly type: "crates";
+      readonly groups: readonly (readonly string[])[];
+      readonly leftOut: readonly LeftOutCrate[];
+    }
+  /** `activity` is the last thing that Cargo said it was doing. The first event of a build has none. */
+  | { readonly type: "building"; readonly crate: string; readonly activity?: string }
+  | { readonly type: "built"; readonly crate: string; readonly file: string; readonly seconds: number };
+
 export type SuiteStart = Pick<
   Report,
   "chain" | "suite" | "file" | "seed" | "checks_only" | "settings" | "addresses" | "watches" | "wasm" | "notes"
 >;
 
 export type RunEvent =
+  | BuildEvent
   /** With no suite, these two come first. A plan that is in the cache is not learned, so only the second comes. */
   | ({ readonly type: "learning" } & LearningProgress)
   | { readonly type: "learned"; readonly seconds: number }

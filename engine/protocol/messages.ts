@@ -49,6 +49,8 @@ export interface Tasks {
       | { outline: Outline; provenance: Provenance; location: SourceLocation | undefined; sources: LoadedSources }
       | { refusal: Fault };
   };
+  /** The files of code that set-up has asked for since this was last asked, whether or not they could be read. */
+  codeReads: { input: object; output: string[] };
   replay: { input: { repro: Repro }; output: Played };
   /** The state as set-up or the last replay left it, in the chain's own form. Not every chain has one. */
   image: { input: object; output: unknown };

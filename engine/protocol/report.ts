@@ -32,6 +32,10 @@ export const reportSchema = z
       .optional()
       .meta({ description: "The Wasm files given with `file`, if that is no suite." }),
     pack: z.literal("intents").optional().meta({ description: "What was applied to `file`, if that is a Wasm." }),
+    workspace: z
+      .string()
+      .optional()
+      .meta({ description: "The root of the Cargo workspace whose crates were run with no suite." }),
     deployed: z
       .object({ contracts: z.array(strkey), fork: z.literal(true).optional(), upgrade: z.string().optional() })
       .optional()

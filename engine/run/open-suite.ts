@@ -7,6 +7,7 @@ import type { Tasks } from "../protocol/messages.js";
 import { type Report, REPORT_FORMAT } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
 import { plannedContracts } from "./no-suite/planned-contracts.js";
+import { openOnBuiltCode } from "./built-code.js";
 import { reportedTarget } from "./targets.js";
 import type { WorkerProcess } from "./worker-process.js";
 
@@ -26,7 +27,7 @@ const titleOf = ({ suite, target }: SuiteJob): string => `suite "${suite}" in ${
 export async function tryOpen(worker: WorkerProcess, job: SuiteJob): Promise<OpenedSuite | SuiteError> {
   const title = titleOf(job);
   worker.subject = { title, declared: [] };
-  const opened = await worker.ask("open", job);
+  const opened = await openOnBuiltCode(worker, job);
   if ("refusal" in opened) return new SuiteError(opened.refusal.message, opened.refusal.location ?? null);
   const { handlers, invariants, checks, watches, measures, objectives } = opened.outline;
   worker.subject = { title, declared: [...handlers, ...invariants, ...checks, ...watches, ...measures, ...objectives] };
@@ -76,6 +77,7 @@ export function reportHead(
   | "file"
   | "others"
   | "pack"
+  | "workspace"
   | "deployed"
   | "plan"
   | "contracts"

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { CodeBuilder } from "../contract/code-builder.js";
 import { Forks } from "./fork/forks.js";
 import { WorkerProcess } from "./worker-process.js";
 
@@ -14,8 +15,9 @@ export class Pool {
     size: number,
     private readonly onOutput: (text: string) => void,
     readonly forks = new Forks(),
+    private readonly builder?: CodeBuilder,
   ) {
-    this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput, this.forks));
+    this.workers = Array.from({ length: size }, () => new WorkerProcess(onOutput, this.forks, builder));
   }
 
   get first(): WorkerProcess {
@@ -46,7 +48,7 @@ export class Pool {
   async replaceWorkers(): Promise<void> {
     await this.dismissWorkers();
     this.forks.forgetFailure();
-    for (const at of this.workers.keys()) this.workers[at] = new WorkerProcess(this.onOutput, this.forks);
+    for (const at of this.workers.keys()) this.workers[at] = new WorkerProcess(this.onOutput, this.forks, this.builder);
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import * as z from "zod";
+import type { OnSourceError } from "../contract/code-builder.js";
 import type { Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
@@ -8,8 +9,10 @@ import { suggest, validate } from "../core/validate.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
-import { type ChainFlags, chainFlagFields, withChainApart } from "../chains/registry.js";
+import { type ChainFlags, chainFlagFields, openBuilder, withChainApart } from "../chains/registry.js";
+import { buildCodeOf } from "./built-code.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
+import { findTargets, sourceOptionFields, type SourceOptions } from "./find-targets.js";
 import { forkServer } from "./fork/fork-input.js";
 import { Forks } from "./fork/forks.js";
 import { findInputs } from "./inputs.js";
@@ -27,7 +30,7 @@ import { defaultWorkerCount, workerCount } from "./worker-count.js";
 import { Dismissed } from "./worker-process.js";
 
 /** The flags of `squall run`. They override what a suite configures. */
-export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, SnapshotOptions, FailOnOption {
+export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, SnapshotOptions, SourceOptions, FailOnOption {
   /** For a Wasm file that is run with no suite: the pack to apply, in place of the checks that need no model. */
   readonly pack?: "intents";
   /** With that pack: arguments to try first, by function and then by path, in place of those saved beside the Wasm. */
@@ -55,6 +58,7 @@ export const runOptions = z.strictObject({
   ...searchOptionFields,
   ...chainFlagFields,
   ...snapshotOptionFields,
+  ...sourceOptionFields,
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
   corpus: z.string().min(1, "expected a folder").optional(),
@@ -191,6 +195,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     upgrade,
     pack,
     hints,
+    packages,
+    build,
     ...flags
   } = validate(runOptions, options, "run");
   const given = withChainApart(flags);
@@ -200,14 +206,12 @@ export async function run(paths: string | readonly string[], options: RunOptions
   const named = validate(z.array(z.string()), [paths].flat(), "run: paths");
   const inSnapshot = snapshotTarget({ snapshot, fork, contracts, upgrade }, named);
   const forks = new Forks(forkServer({ fork, headers, refresh }, inSnapshot));
-  const targets = inSnapshot ? [inSnapshot] : targetsOf(await findInputs(named), { pack, hints });
-  const unfit = pack && targets.find(({ kind }) => kind !== "contracts");
-  if (unfit) {
-    const advice = "A suite applies the pack itself, and `squall run` runs that.";
-    throw new SuiteError(`${displayPath(unfit.file)} is no Wasm file. ${advice}`, null);
-  }
+  if (inSnapshot && packages?.length)
+    throw new SuiteError("--contract and -p each say what to run. Leave out one.", null);
   const emit = (event: RunEvent): void => onEvent?.(event);
-  const pool = new Pool(workers ?? defaultWorkerCount(), (text) => emit({ type: "output", text }), forks);
+  const builder = openBuilder({ signal, onEvent: emit });
+  const onOutput = (text: string): void => emit({ type: "output", text });
+  const pool = new Pool(workers ?? defaultWorkerCount(), onOutput, forks, build ? builder : undefined);
   const interrupt = (): void => void pool.interrupt();
   const context = {
     pool,
@@ -229,8 +233,14 @@ export async function run(paths: string | readonly string[], options: RunOptions
   };
   signal.addEventListener("abort", interrupt);
   try {
+    const onError: OnSourceError = (error, file) => errors.survive(error, { file });
+    const targets = inSnapshot
+      ? [inSnapshot]
+      : await findTargets(named, { packages, build, pack, hints }, builder, onError);
+    const hasAllCrates = !packages?.length && !errors.hasAny;
+    for (const target of targets) await buildCodeOf(target, pool.first.builder);
     const all = await listSuites(pool, targets, given, errors, emit);
-    const isWhole = suite === undefined && given.invariant === undefined;
+    const isWhole = suite === undefined && given.invariant === undefined && hasAllCrates;
     const placement = new Placement(inSnapshot ? [inSnapshot.file] : named, all, { isWhole, replays: context.replay });
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))
       finish(failingOn(report, failOn));
@@ -239,7 +249,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
       for (const { shard: part } of reports) if (part) part.finished = true;
     }
   } catch (error) {
-    if (!(error instanceof Dismissed)) throw error;
+    if (!(error instanceof Dismissed || (signal.aborted && (error as Error).name === "AbortError"))) throw error;
   } finally {
     signal.removeEventListener("abort", interrupt);
     await Promise.all([pool.close(), context.types.close()]);

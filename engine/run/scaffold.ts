@@ -1,5 +1,6 @@
-// What `squall init` writes for a contract, in the working folder.
+// What `squall init` writes for a contract.
 import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { loadScaffolder } from "../chains/registry.js";
 import type { Scaffolder, TypesFile, WrittenSuite } from "../contract/scaffolder.js";
 import { stuckCallsOf } from "../contract/set-up-plan.js";
@@ -7,8 +8,9 @@ import type { ContractsTarget, GeneratedTarget, PlannedTarget } from "../contrac
 import { nameCodeFiles } from "../contract/usual-names.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import { writeWhole } from "../io/files.js";
+import { prepareToWrite, writeWhole } from "../io/files.js";
 import { counted } from "../wording/text.js";
+import { pathFrom } from "./repro/repro-file.js";
 import { writeSuite } from "./no-suite/generated-source.js";
 import { learn, type LearningOptions, planBridge } from "./no-suite/learn.js";
 
@@ -20,12 +22,25 @@ export interface Scaffolded {
   readonly obstacles: readonly string[];
 }
 
-const pathHere = (path: string): string => displayPath(path).replace(/^(?!\.\.\/|\w:)/, "./");
+export interface ScaffoldOptions extends LearningOptions {
+  /** Where the files go. The default is the working folder. */
+  readonly folder?: string;
+}
 
-function writeTypesFile({ typesHeader }: Scaffolder, { name, source }: TypesFile): string {
+const fileIn = (folder: string, name: string): string => displayPath(join(folder, name));
+
+/** How a suite in a folder spells a path. */
+const spellingIn =
+  (folder: string) =>
+  (path: string): string =>
+    pathFrom(join(folder, "suite"), path);
+
+function writeTypesFile({ typesHeader }: Scaffolder, folder: string, file: TypesFile): string {
+  const name = fileIn(folder, file.name);
   if (existsSync(name) && !readFileSync(name, "utf8").includes(typesHeader))
     throw new SuiteError(`${name} exists and squall init did not write it. Move it away first.`, null);
-  writeWhole(name, source);
+  prepareToWrite(name);
+  writeWhole(name, file.source);
   return `Wrote ${name}, which types the contract's calls.`;
 }
 
@@ -36,10 +51,10 @@ export async function requireContracts(paths: readonly string[]): Promise<void> 
 }
 
 /** Says what it did, in sentences. */
-export async function writeTypes(paths: readonly string[]): Promise<string[]> {
+export async function writeTypes(paths: readonly string[], folder = "."): Promise<string[]> {
   const scaffolder = await loadScaffolder();
   const files = nameCodeFiles(paths).map((file) => scaffolder.typesFileOf(file));
-  return files.map((file) => writeTypesFile(scaffolder, file));
+  return files.map((file) => writeTypesFile(scaffolder, folder, file));
 }
 
 function leftAsItIs(suiteFile: string, typed: readonly string[]): Scaffolded {
@@ -67,30 +82,34 @@ const withHandlers = (count: number): string => `with handlers for ${counted(cou
 async function scaffoldContracts(
   scaffolder: Scaffolder,
   target: ContractsTarget,
+  folder: string,
   options: LearningOptions,
 ): Promise<Scaffolded> {
   const name = nameCodeFiles([target.file])[0]?.name ?? "";
-  const suiteFile = target.pack ? `${name}.${target.pack}.squall.ts` : `${name}.squall.ts`;
-  const typed = await writeTypes([target.file, ...target.others]);
+  const suiteFile = fileIn(folder, target.pack ? `${name}.${target.pack}.squall.ts` : `${name}.squall.ts`);
+  const typed = await writeTypes([target.file, ...target.others], folder);
   if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
   // A bridge in which no order is found is set up all the same, for its user to say where the order is.
   const planned = {
     ...target,
     plan: target.pack ? planBridge(scaffolder, target, options) : await learn(target, options),
   };
-  const written = writeSuite(scaffolder, planned, pathHere);
+  const written = writeSuite(scaffolder, planned, spellingIn(folder));
   const contents = target.pack ? `which applies the ${target.pack} pack` : withHandlers(written.functionCount);
   return saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`]);
 }
 
-export async function scaffold(target: GeneratedTarget, options: LearningOptions = {}): Promise<Scaffolded> {
+export async function scaffold(
+  target: GeneratedTarget,
+  { folder = ".", ...options }: ScaffoldOptions = {},
+): Promise<Scaffolded> {
   const scaffolder = await loadScaffolder();
-  if (target.kind === "contracts") return scaffoldContracts(scaffolder, target, options);
+  if (target.kind === "contracts") return scaffoldContracts(scaffolder, target, folder, options);
   const planned = { ...target, plan: target.plan ?? (await learn(target)) };
-  const written = writeSuite(scaffolder, planned, pathHere);
+  const written = writeSuite(scaffolder, planned, spellingIn(folder));
   const { name, typesFiles, functionCount } = written;
-  const suiteFile = `${name}.squall.ts`;
-  const typed = typesFiles.map((file) => writeTypesFile(scaffolder, file));
+  const suiteFile = fileIn(folder, `${name}.squall.ts`);
+  const typed = typesFiles.map((file) => writeTypesFile(scaffolder, folder, file));
   if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
   return saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${withHandlers(functionCount)}.`]);
 }

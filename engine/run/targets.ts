@@ -44,13 +44,18 @@ export async function planned(
 }
 
 /** What a report says of it. */
-export function reportedTarget(target: Target): Pick<ReplayedOn, "file" | "others" | "pack" | "deployed" | "plan"> {
+export function reportedTarget(
+  target: Target,
+): Pick<ReplayedOn, "file" | "others" | "pack" | "workspace" | "deployed" | "plan"> {
   const file = displayPath(target.file);
   if (target.kind === "suite") return { file };
   const others = target.others.length > 0 ? target.others.map(displayPath) : undefined;
   const lines = target.plan ? printPlan(target.plan) : [];
   const plan = lines.length > 0 ? lines : undefined;
-  if (target.kind === "contracts") return { file, others, pack: target.pack, plan };
+  if (target.kind === "contracts") {
+    const workspace = target.workspace && (displayPath(target.workspace.root) || ".");
+    return { file, others, pack: target.pack, workspace, plan };
+  }
   const deployed = {
     contracts: [...target.contracts],
     ...(target.isFork && { fork: true as const }),
@@ -66,6 +71,10 @@ export function commandWordsOf(target: Target): string[] {
     case "suite":
       return ["run", word(target.file)];
     case "contracts":
+      if (target.workspace) {
+        const { paths, packages } = target.workspace.choice;
+        return ["run", ...paths.map(word).filter(Boolean), ...packages.flatMap((name) => ["-p", name])];
+      }
       return [target.pack ?? "run", ...[target.file, ...target.others].map(word)];
     case "snapshot": {
       const { file, others, contracts, upgrade } = target;

@@ -1,7 +1,8 @@
 // Lists the files under some folders. Glob libraries take a folder that they cannot read for an empty one.
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { fileFault } from "../core/errors.js";
+import { namesBetween } from "../io/is-within.js";
 
 export interface UnreadableFolder {
   readonly path: string;
@@ -22,13 +23,6 @@ const isForeign = (name: string): boolean => name === "node_modules" || name ===
 
 /** Cargo and other tools put this file in a folder that they fill and may empty. */
 const CACHE_MARK = "CACHEDIR.TAG";
-
-function namesBetween(folder: string, path: string): string[] | undefined {
-  const names = relative(folder, path).split(sep);
-  return names[0] === ".." || isAbsolute(names.join(sep)) ? undefined : names;
-}
-
-export const isWithin = (folder: string, path: string): boolean => namesBetween(folder, path) !== undefined;
 
 /** Whether a path is among those that a folder stands for on the command line. */
 export const isListedIn = (folder: string, path: string): boolean =>

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { CodeBuilder } from "../contract/code-builder.js";
 import { SuiteError } from "../core/errors.js";
 import type { Declared } from "../core/suite/suite.js";
 import { packagePath } from "../package/info.js";
@@ -44,7 +45,12 @@ export class WorkerProcess {
   private hasAnswered = false;
   private readonly closed: Promise<unknown>;
 
-  constructor(onOutput: (text: string) => void, forks: Forks) {
+  /** @param builder Builds the code that its suites name. Without one they take it as it is. */
+  constructor(
+    onOutput: (text: string) => void,
+    forks: Forks,
+    readonly builder?: CodeBuilder,
+  ) {
     const stdio = ["ignore", "pipe", "pipe", "ipc", "pipe", "pipe"] as const;
     this.child = fork(packagePath("dist/lib/worker.js"), [String(process.pid)], {
       execArgv: V8_FLAGS,

@@ -1,6 +1,7 @@
 // A worker process: the suite, the search and the sandbox. It holds nothing that cannot be made again.
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { takeCodeReads } from "../contract/code-reads.js";
 import type { SetupPlan } from "../contract/set-up-plan.js";
 import type { GeneratedTarget, ReadyTarget } from "../contract/target.js";
 import { isDeepStrictEqual } from "node:util";
@@ -153,6 +154,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
       watchdog.limit = suite.settings.budget.timeoutMilliseconds;
       return { outline: outlineOf(suite), provenance, location, sources: loaded?.sources ?? new Map<string, string>() };
     }),
+
+  codeReads: () => Promise.resolve(takeCodeReads()),
 
   replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
 

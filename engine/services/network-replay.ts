@@ -7,14 +7,14 @@ import { requireRebuildable } from "../chains/soroban/export/operations.js";
 import type { NetworkAction } from "../chains/soroban/on-network/network-action.js";
 import { findDoubt, findObstacle, gapsOf, secondsOf } from "../chains/soroban/on-network/obstacles.js";
 import { rpcUrl } from "../chains/soroban/fork/server-options.js";
-import { replay, type ReplayResult } from "../run/repro/replay.js";
+import { replay, type ReplayOptions, type ReplayResult } from "../run/repro/replay.js";
 
 export interface NetworkDeed extends NetworkAction {
   /** The transaction's page in an explorer, if the network has one. */
   readonly link?: string;
 }
 
-export interface NetworkReplayOptions {
+export interface NetworkReplayOptions extends Pick<ReplayOptions, "build"> {
   /** The URL of a Stellar RPC server of any network but the public one. */
   readonly rpc: string;
   /** The longest gap to wait out. The default is 10 minutes. */
@@ -47,12 +47,13 @@ const networkReplayOptions = z.strictObject({
   maxWait: searchOptionFields.timeout,
   advance: z.boolean().optional(),
   timeout: z.string().optional(),
+  build: z.boolean().optional(),
   onStart: listener<NetworkReplayOptions["onStart"]>(),
   onDeed: listener<NetworkReplayOptions["onDeed"]>(),
 });
 
-async function replayOne(file: string, timeout: string | undefined): Promise<Required<ReplayResult>> {
-  const [result, ...more] = await replay(file, { timeout });
+async function replayOne(file: string, options: ReplayOptions): Promise<Required<ReplayResult>> {
+  const [result, ...more] = await replay(file, options);
   if (!result || more.length > 0)
     throw new SuiteError(`--rpc takes one repro, and ${file} has ${more.length + 1}`, null);
   const [problem] = result.problems;
@@ -70,7 +71,7 @@ export async function replayOnNetwork(file: string, options: NetworkReplayOption
     onStart,
     onDeed,
   } = validate(networkReplayOptions, options, "replayOnNetwork");
-  const sandbox = await replayOne(file, timeout);
+  const sandbox = await replayOne(file, { timeout, build: options.build });
   const { report, log, findings } = sandbox;
   if (report.chain !== undefined)
     throw new SuiteError(`${sandbox.file} is not for Soroban, so it cannot run on a Stellar network`, null);

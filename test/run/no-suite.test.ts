@@ -71,7 +71,10 @@ test("a Wasm in Cargo's build folder has its repros kept outside it, and fixes n
   assert.doesNotMatch(first.stdout, /older/);
   write(wasm, built("examples/token/token_fixed.wasm"));
   utimesSync(join(folder, wasm), 0, 0);
-  for (const { status, stdout, stderr } of [await squall("replay"), await squall("run", wasm, ...bounded(8))]) {
+  for (const { status, stdout, stderr } of [
+    await squall("replay", "--no-build"),
+    await squall("run", wasm, "--no-build", ...bounded(8)),
+  ]) {
     assert.equal(status, 3);
     assert.match(stdout, /stale +my_token\./);
     assert.match(stdout + stderr, /my_token\.wasm is older than src\/lib\.rs/);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { noteCodeRead } from "../../contract/code-reads.js";
 import { fileFault, SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
 import { suggest } from "../../core/validate.js";
@@ -46,6 +47,7 @@ function nearestTo(path: string): string {
 }
 
 export function readWasm(path: string): Wasm {
+  noteCodeRead(path);
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error("is not a file");

@@ -220,6 +220,11 @@ const ERRORS = {
   "blames the status": "state|status|accept*|open*|pending|ready|*funded",
 } as const;
 
+/** What a crate or its folder is for. */
+const CRATES = {
+  "for tests": "(test|testutil|testdata|mock|stub|fake|fixture)s?|testing|dummy",
+} as const;
+
 export const WORDS = {
   ...PARTIES,
   ...QUANTITIES,
@@ -229,6 +234,7 @@ export const WORDS = {
   ...ACTIONS,
   ...TOKEN_FUNCTIONS,
   ...ERRORS,
+  ...CRATES,
 } as const;
 
 export type Topic = keyof typeof WORDS;

@@ -4,7 +4,8 @@ import { displayPath } from "../../core/location.js";
 import { isSuiteFile, isUnloadableSuite } from "../../protocol/file-names.js";
 import type { Doubt, Note } from "../../protocol/report.js";
 import { unreadableText } from "../inputs.js";
-import { isListedIn, isWithin, type Listing } from "../walk.js";
+import { isWithin } from "../../io/is-within.js";
+import { isListedIn, type Listing } from "../walk.js";
 
 export interface PassedOver {
   /** For what the run was asked to take in, and could not. */

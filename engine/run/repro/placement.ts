@@ -5,11 +5,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Target } from "../../contract/target.js";
 import { messageOf } from "../../core/errors.js";
+import { isWithin } from "../../io/is-within.js";
 import { isReproFile } from "../../protocol/file-names.js";
-import { homeOf } from "../inputs.js";
+import { reproFolderOfTarget } from "../inputs.js";
 import type { SuiteJob, OpenedSuite } from "../open-suite.js";
 import { isSameFile } from "../same-file.js";
-import { isListedIn, isWithin, type Listing, walk } from "../walk.js";
+import { isListedIn, type Listing, walk } from "../walk.js";
+import { isGroup, isOfGroup, onPresentBuilds } from "./of-group.js";
 import { type PassedOver, passedOverIn } from "./passed-over.js";
 import { readRepro, type ReproFile } from "./repro-file.js";
 
@@ -24,7 +26,7 @@ export type Placed =
   | { readonly kind: "own" | "adopted" | "lost" | "foreign"; readonly file: ReproFile };
 
 interface PlacementScope {
-  /** False when only one suite or invariant is chosen. */
+  /** False when only one suite or invariant is chosen, or only some crates. */
   readonly isWhole: boolean;
   /** False when the run leaves out the saved files. */
   readonly replays: boolean;
@@ -54,9 +56,9 @@ function isGone(path: string): boolean {
   }
 }
 
-function read(path: string): Saved | [] {
+function read(path: string, targets: readonly Target[]): Saved | [] {
   try {
-    return readRepro(path);
+    return onPresentBuilds(readRepro(path), targets);
   } catch (error) {
     // Another run may have replaced it with its shrunk form.
     return isGone(path) ? [] : { kind: "unreadable", path, reason: messageOf(error) };
@@ -98,7 +100,7 @@ export class Placement {
   ) {
     const given = (paths.length > 0 ? paths : ["."]).map((path) => resolve(path));
     this.folders = given.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-    this.homes = [...new Set(all.map(({ target }) => homeOf(target.file)))];
+    this.homes = [...new Set(all.map(({ target }) => reproFolderOfTarget(target)))];
     const roots = scope.replays ? [...this.folders, ...this.homes, ...this.homes.map(projectOf)] : this.folders;
     this.listing = walk(roots, (name) => /\.squall(\.|$)/i.test(name), "all");
   }
@@ -113,7 +115,8 @@ export class Placement {
 
   reprosOf(job: SuiteJob, opened: OpenedSuite): Placed[] {
     // They are read once, so that a later suite does not meet what an earlier one has just saved.
-    this.saved ??= this.listing.files.filter(isReproFile).flatMap(read);
+    const targets = this.all.map(({ target }) => target);
+    this.saved ??= this.listing.files.filter(isReproFile).flatMap((path) => read(path, targets));
     return this.saved.flatMap((saved): Placed | [] => {
       if ("reason" in saved) return this.finders(saved.path, undefined).includes(job) ? saved : [];
       const kind = this.relation(saved, job, opened);
@@ -127,7 +130,12 @@ export class Placement {
     opened: OpenedSuite,
   ): Exclude<Placed["kind"], "unreadable"> | undefined {
     const { path, target } = file;
-    if (!target || !existsSync(target.file)) return this.finders(path, file).includes(job) ? "lost" : undefined;
+    const isAsked = this.scope.isWhole && this.folders.some((folder) => isListedIn(folder, path));
+    if (!target || !existsSync(target.file)) {
+      // The other crates of a workspace are not built for a run of some, and their repros are in the same folder.
+      const isOfOthers = target !== undefined && isGroup(job.target) && !isAsked;
+      return !isOfOthers && this.finders(path, file).includes(job) ? "lost" : undefined;
+    }
     const owners = this.owners(file, target);
     if (owners.length > 0) return owners.includes(job) ? "own" : undefined;
     if (target.kind !== "suite" && job.target.kind === "suite" && uses(opened, target.file)) {
@@ -135,13 +143,12 @@ export class Placement {
       return "adopted";
     }
     // Only after the last suite's set-up is it known that none uses its Wasm.
-    const isLeft = this.scope.isWhole && job === this.all.at(-1) && !this.adopted.has(file);
-    return isLeft && this.folders.some((folder) => isListedIn(folder, path)) ? "foreign" : undefined;
+    return isAsked && job === this.all.at(-1) && !this.adopted.has(file) ? "foreign" : undefined;
   }
 
   /** A file that no longer has the suite gives the repro to its first, which says so. */
   private owners(file: ReproFile, target: Target): SuiteJob[] {
-    const sameFile = this.all.filter((it) => isSameInput(target, it.target));
+    const sameFile = this.all.filter((it) => isSameInput(target, it.target) || isOfGroup(target, it.target));
     // Links to one suite from two folders are two suites, each with the Wasm beside it.
     const samePath = sameFile.filter((it) => it.target.file === target.file);
     const suites = samePath.length > 0 ? samePath : sameFile;
@@ -157,8 +164,8 @@ export class Placement {
     const moved = namesakes.filter((it) => basename(it.target.file).toLowerCase() === wanted);
     if (!isNear) return this.homes.some((home) => isListedIn(projectOf(home), path)) ? moved : [];
     const firsts = this.all.filter(isFirstOfFile);
-    const beside = firsts.filter((it) => homeOf(it.target.file) === dirname(path));
-    const above = firsts.filter((it) => isWithin(homeOf(it.target.file), path)).slice(0, 1);
+    const beside = firsts.filter((it) => reproFolderOfTarget(it.target) === dirname(path));
+    const above = firsts.filter((it) => isWithin(reproFolderOfTarget(it.target), path)).slice(0, 1);
     return [moved, namesakes, beside, above].find((suites) => suites.length > 0) ?? firsts.slice(0, 1);
   }
 }

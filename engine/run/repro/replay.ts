@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
+import { openBuilder } from "../../chains/registry.js";
 import type { ReadyTarget } from "../../contract/target.js";
 import { fileFault, messageOf, SuiteError } from "../../core/errors.js";
 import { searchOptionFields } from "../../core/suite/settings.js";
@@ -8,6 +9,7 @@ import { countOutcome, emptyTally, handlerTally } from "../../core/search/tally.
 import { validate } from "../../core/validate.js";
 import { describeHandler } from "../../core/verdict/verdict.js";
 import { withDoubts } from "../../core/verdict/with-doubts.js";
+import type { BuildEvent } from "../../protocol/events.js";
 import { isReproFile } from "../../protocol/file-names.js";
 import type { Finding, Replay, Report } from "../../protocol/report.js";
 import { replayableWarnings } from "../../wording/replayable.js";
@@ -26,6 +28,12 @@ import { withReplays } from "./saved.js";
 import { writeConfirmation } from "./write-confirmation.js";
 
 export interface ReplayOptions extends FailOnOption {
+  /** True, the command's default, builds each stale Wasm in Cargo's build folder that a repro or its suite names. */
+  readonly build?: boolean;
+  /** Hears of those builds. */
+  readonly onEvent?: (event: BuildEvent) => void;
+  /** Aborting it ends a build, and with it the replay, which then throws an `AbortError`. */
+  readonly signal?: AbortSignal;
   /** How long one call of a handler, invariant or watch may take. */
   readonly timeout?: string;
   /** Hears what the suite's own code prints. */
@@ -52,6 +60,9 @@ const replayOptions = z.strictObject({
   onOutput: listener.optional(),
   onInspector: listener.optional(),
   failOn: failOnOption,
+  build: z.boolean().optional(),
+  onEvent: z.custom<ReplayOptions["onEvent"]>((value) => typeof value === "function", "expected a function").optional(),
+  signal: z.instanceof(AbortSignal).optional(),
 });
 
 function reportOf(
@@ -106,7 +117,7 @@ async function replayAll(
   confirm = false,
 ): Promise<ReplayResult[]> {
   const { timeout, onOutput = (): void => undefined, onInspector, failOn } = validate(replayOptions, options, "replay");
-  const pool = new Pool(1, onOutput);
+  const pool = new Pool(1, onOutput, undefined, options.build ? openBuilder(options) : undefined);
   try {
     if (onInspector) await pool.first.awaitDebugger(onInspector);
     const replayer = new Replayer(pool.first);

@@ -18,6 +18,7 @@ import { isReproFile } from "../../protocol/file-names.js";
 import type { Overrides } from "../../contract/overrides.js";
 import { commandLine } from "../../wording/command-line.js";
 import { isWait } from "../../wording/text.js";
+import { buildCodeOf } from "../built-code.js";
 import { type SuiteJob, type OpenedSuite, tryOpen } from "../open-suite.js";
 import { onStaleWasm, staleWasmDoubts } from "../stale-wasm.js";
 import { reportedTarget, tryPlanning } from "../targets.js";
@@ -185,6 +186,7 @@ export class Replayer {
   async replay(file: ReproFile, given: Overrides): Promise<Replayed> {
     const { path, repro, target, problems } = file;
     if (!repro.suite || !target) return { replay: staleReplay(path, problems) };
+    await buildCodeOf(target, this.worker.builder);
     if (!existsSync(target.file)) return refusal(file, repro.suite.from, `there is no ${displayPath(target.file)}`);
     // A line that could not be read would leave a hole in the plan.
     if (repro.setUp.length > 0 && problems.length > 0) return { replay: staleReplay(path, problems) };

@@ -88,5 +88,5 @@ export function pathFrom(from: string, to: string): string {
   return relative(dirname(resolve(from)), resolve(to))
     .split(sep)
     .join("/")
-    .replace(/^(?!\.\.\/)/, "./");
+    .replace(/^(?!\.\.\/|\w:)/, "./");
 }

@@ -1,6 +1,6 @@
 // What saved repros do to a run's report, and how a finding becomes one.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fileFault } from "../../core/errors.js";
@@ -9,7 +9,7 @@ import { displayPath } from "../../core/location.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Doubt, Finding, InvariantReport, Replay, ReplayedOn, Report } from "../../protocol/report.js";
 import { slug } from "../../wording/text.js";
-import { homeOf, stemOf } from "../inputs.js";
+import { reproFolderOf } from "../inputs.js";
 import { reproText } from "./repro-text.js";
 
 function doubtOf({ file, problems, unconfirmed }: Replay): Doubt {
@@ -67,9 +67,10 @@ export const stemFor = ({ suite }: Pick<Report, "suite">, { violation }: Finding
 
 /** A name comes from the contents, so two runs that write to one path write the same. */
 export function writeRepro(report: ReplayedOn, finding: Finding): SavedFile {
-  const folder = homeOf(report.file);
-  const text = reproText(report, finding, stemOf(report.file));
+  const folder = reproFolderOf(report);
+  const text = reproText(report, finding, join(folder, stemFor(report, finding)));
   const hash = createHash("sha256").update(text).digest("hex");
+  if (report.workspace !== undefined) mkdirSync(folder, { recursive: true });
   for (let digits = 8; ; digits++) {
     const path = join(folder, `${stemFor(report, finding)}.${hash.slice(0, digits)}.squall`);
     const isNew = !existsSync(path);

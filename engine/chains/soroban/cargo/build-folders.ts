@@ -1,13 +1,10 @@
 // Where Cargo puts Wasm: <target folder>/<wasm32 target>/<profile>/.
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
+import { isForWasm } from "../../../io/build-folder.js";
 import { foldersAbove, pathsIn, tomlOf } from "../../../io/optional-reads.js";
 
 const config = z.object({ build: z.object({ "target-dir": z.string() }) });
-
-const isForWasm = (folder: string): boolean => basename(folder).startsWith("wasm32");
-
-export const isBuildFolder = (folder: string): boolean => isForWasm(dirname(folder));
 
 function targetFoldersOf(folder: string): string[] {
   const configured = config.safeParse(tomlOf(join(folder, ".cargo", "config.toml"))).data?.build["target-dir"];

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { foldersAbove, tomlOf } from "../../../io/optional-reads.js";
 import { contractNameOf } from "../../../protocol/file-names.js";
 
-const NOT_SOURCE = ["**/node_modules/**", "**/target/**"];
+export const NOT_SOURCE = ["**/node_modules/**", "**/target/**"];
 const TESTS = ["**/{test,tests,testutils}/**", "**/{test,tests,testutils}.rs", "**/{test_*,*_test,*_tests}.rs"];
 
 const dependency = z.object({ path: z.string().optional(), workspace: z.boolean().optional() }).catch({});

@@ -2,9 +2,9 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { underscored } from "./crates.js";
-import { workspaceOf } from "../../../io/build-folder.js";
+import { isBuildFolder, workspaceOf } from "../../../io/build-folder.js";
 import { type Build, readBuild } from "./build.js";
-import { buildFoldersNear, isBuildFolder } from "./build-folders.js";
+import { buildFoldersNear } from "./build-folders.js";
 import { changedManifest } from "./changed-manifest.js";
 import { changedSinceCommit } from "./committed.js";
 import { bytesOf, modifiedAt, pathsIn, statsOf } from "../../../io/optional-reads.js";

@@ -4,6 +4,7 @@ import type { Range } from "../../../../protocol/editor.js";
 import { appliedAttributes, type Attribute, type Features, isCompiledOut } from "./attributes.js";
 import { type TokenTree, tokenTreesOf } from "./token-trees.js";
 import { type RustToken, tokensOf } from "./tokens.js";
+import { type WasmMention, wasmMentionsIn } from "./wasm-mentions.js";
 
 export interface RustFunction {
   readonly name: string;
@@ -40,6 +41,9 @@ export interface RustOutline {
   /** Every function with a body, exported or not. */
   readonly functions: RustFunction[];
   readonly modules: FileModule[];
+  readonly wasm: WasmMention[];
+  /** Whether it defines a macro that writes a `#[contractimpl]`. */
+  hasContractMacro: boolean;
   /** It stays the same through edits to comments and layout. */
   readonly digest: string;
 }
@@ -145,12 +149,36 @@ function contractImplOf(item: RustItem, members: readonly RustItem[]): ContractI
   };
 }
 
+function isContractMacro({ head, body = [] }: RustItem): boolean {
+  if (head[0]?.text !== "macro_rules") return false;
+  const trees = [...body];
+  for (const { inner = [] } of trees) for (const tree of inner) trees.push(tree);
+  return trees.some(({ text }) => text === "contractimpl");
+}
+
+/** Each `cfg_if!` gives way to the items of the branch that is taken. */
+function moduleItemsIn(trees: readonly TokenTree[], features: Features, depth = 0): RustItem[] {
+  return itemsIn(trees, features).flatMap((item) => {
+    if (item.head.at(-2)?.text !== "cfg_if" || depth >= DEEPEST_MODULE) return item;
+    const [taken] = itemsIn(item.body ?? [], features);
+    return moduleItemsIn(taken?.body ?? [], features, depth + 1);
+  });
+}
+
 export function outlineOf(text: string, features: Features): RustOutline {
   const tokens = tokensOf(text);
   const digest = createHash("sha256")
     .update(tokens.map((token) => token.text).join("\n"))
     .digest("hex");
-  const outline: RustOutline = { impls: [], traits: [], functions: [], modules: [], digest };
+  const outline: RustOutline = {
+    impls: [],
+    traits: [],
+    functions: [],
+    modules: [],
+    wasm: [],
+    hasContractMacro: false,
+    digest,
+  };
 
   function readBlock(item: RustItem): void {
     const members = itemsIn(item.body ?? [], features);
@@ -163,10 +191,12 @@ export function outlineOf(text: string, features: Features): RustOutline {
   }
 
   function readModule(trees: readonly TokenTree[], within: readonly string[]): void {
-    for (const item of itemsIn(trees, features)) {
+    for (const item of moduleItemsIn(trees, features)) {
       const module = wordAfter("mod", item)?.text;
       const path = item.attributes.find(({ name }) => name === "path")?.value;
       if (module === undefined) {
+        for (const mention of wasmMentionsIn([...item.head, ...(item.body ?? [])])) outline.wasm.push(mention);
+        outline.hasContractMacro ||= isContractMacro(item);
         if (wordAfter("fn", item)) outline.functions.push(...[functionOf(item)].flat());
         else if (item.head.some(({ text }) => text === "impl" || text === "trait")) readBlock(item);
       } else if (!item.body) outline.modules.push({ name: bare(module), within, path });
