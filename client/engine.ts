@@ -27,7 +27,7 @@ const engineError = (why: Cause, message: string): EngineError =>
 
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted)
-    throw engineError("untrusted", "A suite is code, so nothing runs until you trust this workspace.");
+    throw engineError("untrusted", "Suites and builds are code, so nothing runs until you trust this workspace.");
 }
 
 interface Listening {
@@ -83,9 +83,9 @@ export class Engine implements vscode.Disposable {
     throw engineError("crash", `The engine ${cause}.\n${lastWords}`.trim());
   }
 
-  /** Its workers end themselves once it is gone. */
+  /** Each ends its build as it exits, and its workers end themselves once it is gone. */
   dispose(): void {
-    for (const child of this.processes) child.kill("SIGKILL");
+    for (const child of this.processes) child.kill("SIGTERM");
   }
 
   private start(root: string): ChildProcess {

@@ -1,12 +1,13 @@
-// What outlasts the window: each suite's last run, why that did not pass, and the seeds that failed.
+// What outlasts the window: each suite's and each contract's last run, why that did not pass, and the seeds that failed.
 import { existsSync } from "node:fs";
 import type * as vscode from "vscode";
-import type { SuiteSummary } from "../engine/protocol/editor.js";
+import type { ContractSummary, SuiteSummary } from "../engine/protocol/editor.js";
 import type { JobOptions } from "../engine/protocol/jobs.js";
 import type { Report } from "../engine/protocol/report.js";
 
 /** A change to the shape of one takes a new key. */
 const SUMMARIES = "summaries.1";
+const CONTRACTS = "contracts.1";
 const SEEDS = "seeds.1";
 const FAILURES = "failures.1";
 const MOST_SEEDS_A_SUITE = 10;
@@ -31,12 +32,14 @@ const isSameSuite = (left: OfSuite, right: OfSuite): boolean => left.file === ri
 
 export class History {
   summaries: readonly SuiteSummary[];
+  contracts: readonly ContractSummary[];
   /** The newest first. */
   seeds: readonly FailedSeed[];
   private failures: readonly Failure[];
 
   constructor(private readonly store: vscode.Memento) {
     this.summaries = store.get<SuiteSummary[]>(SUMMARIES, []).filter(({ file }) => existsSync(file));
+    this.contracts = store.get<ContractSummary[]>(CONTRACTS, []).filter(({ file }) => existsSync(file));
     this.seeds = store.get<FailedSeed[]>(SEEDS, []).filter(({ file }) => existsSync(file));
     this.failures = store.get<Failure[]>(FAILURES, []).filter(({ file }) => existsSync(file));
   }
@@ -62,6 +65,11 @@ export class History {
   noteSummary(summary: SuiteSummary): void {
     this.summaries = [...this.summaries.filter((it) => !isSameSuite(it, summary)), summary];
     void this.store.update(SUMMARIES, this.summaries);
+  }
+
+  noteContract(summary: ContractSummary): void {
+    this.contracts = [...this.contracts.filter(({ file }) => file !== summary.file), summary];
+    void this.store.update(CONTRACTS, this.contracts);
   }
 
   noteSeed(file: string, { suite, seed, findings, repeat }: Report, { steps, auth, invariant }: JobOptions): void {

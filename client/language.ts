@@ -1,4 +1,5 @@
 // The language server, which is not started until there is something for it to read.
+import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import type { CatalogueChange, FromServer, ServerOptions, ToServer } from "../engine/protocol/editor.js";
@@ -16,6 +17,15 @@ async function configureTypeScript(options: ServerOptions): Promise<void> {
   (await extension?.activate())?.getAPI(0)?.configurePlugin(PLUGIN, options);
 }
 
+const MANIFESTS_GLOB = "**/Cargo.toml";
+
+/** Most Rust projects have no contract, and need no server. */
+const namesTheSdk = (manifest: vscode.Uri): Promise<boolean> =>
+  readFile(manifest.fsPath, "utf8").then(
+    (text) => /soroban[-_]sdk/.test(text),
+    () => false,
+  );
+
 export class LanguageServer {
   private readonly changes = new vscode.EventEmitter<CatalogueChange>();
   readonly onCatalogue = this.changes.event;
@@ -27,7 +37,8 @@ export class LanguageServer {
     this.options = { typesFolder: vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, "types").fsPath };
     const server = { module: context.asAbsolutePath("dist/editor/server.js"), transport: TransportKind.ipc };
     // A helper file may be either kind of script.
-    const documentSelector = ["typescript", "javascript", "squall"].map((language) => ({ scheme: "file", language }));
+    const languages = ["typescript", "javascript", "squall", "rust"];
+    const documentSelector = languages.map((language) => ({ scheme: "file", language }));
     this.client = new LanguageClient("squall", "Squall", server, {
       documentSelector,
       initializationOptions: this.options,
@@ -37,7 +48,9 @@ export class LanguageServer {
     );
     // After a crash too, as the client starts it again.
     this.client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) for (const it of history.summaries) void this.ask("squall/suiteRan", it);
+      if (newState !== State.Running) return;
+      for (const summary of history.summaries) void this.ask("squall/suiteRan", summary);
+      for (const summary of history.contracts) void this.ask("squall/contractRan", summary);
     });
   }
 
@@ -45,14 +58,23 @@ export class LanguageServer {
     const consider = ({ uri }: vscode.TextDocument): void => {
       if (isSuiteFile(uri.path) || isReproFile(uri.path)) void this.start();
     };
+    const considerManifest = async (uri: vscode.Uri): Promise<void> => {
+      if (!this.started && (await namesTheSdk(uri))) await this.start();
+    };
     const search = async (): Promise<void> => {
-      if (!this.started && (await vscode.workspace.findFiles(OUR_FILES_GLOB, "**/node_modules/**", 1)).length > 0)
-        await this.start();
+      if (this.started) return;
+      if ((await vscode.workspace.findFiles(OUR_FILES_GLOB, "**/node_modules/**", 1)).length > 0) return this.start();
+      for (const uri of await vscode.workspace.findFiles(MANIFESTS_GLOB, "**/{node_modules,target}/**"))
+        await considerManifest(uri);
     };
     vscode.workspace.textDocuments.forEach(consider);
     void search();
     const watcher = vscode.workspace.createFileSystemWatcher(OUR_FILES_GLOB, false, true, true);
+    const manifests = vscode.workspace.createFileSystemWatcher(MANIFESTS_GLOB, false, false, true);
     return vscode.Disposable.from(
+      manifests,
+      manifests.onDidCreate(considerManifest),
+      manifests.onDidChange(considerManifest),
       watcher,
       watcher.onDidCreate(() => this.start()),
       vscode.workspace.onDidOpenTextDocument(consider),

@@ -35,6 +35,8 @@ export class Runs {
   shown: Run | undefined;
   faults: readonly string[] = [];
   isBusy = false;
+  /** What is being done before a search, such as a build. */
+  activity: string | undefined;
   /** Whether the run on show is one of the present batch that must not be replaced by the next. */
   private isPinned = false;
   private count = 0;
@@ -73,10 +75,12 @@ export class Runs {
   endBatch(): void {
     this.isPinned = false;
     this.isBusy = false;
+    this.activity = undefined;
     this.changes.fire({ isTrouble: false });
   }
 
   add(title: string, start: SuiteStart, snapshot: Snapshot, isReplay = false): Run {
+    this.activity = undefined;
     const run = { view: { id: this.count++, start, findings: [] }, title, snapshot, isReplay };
     const isReplaced = (it: Run): boolean =>
       it.title === title && it.snapshot.path(it.view.start.file) === snapshot.path(start.file);
@@ -97,7 +101,9 @@ export class Runs {
     run.view = { ...run.view, ...change };
     // Whoever asked for a search wants to see it, and not a replay that passed after it.
     const isAside = run.isReplay && !isTrouble(run) && this.shown?.isReplay === false;
-    if (!this.isPinned && !isAside) {
+    // One contract may have several runs, and a finding in the second matters more than a doubt in the first.
+    const isFirstFinding = (change.findings ?? []).length > 0 && this.shown?.view.findings.length === 0;
+    if ((!this.isPinned && !isAside) || isFirstFinding) {
       this.shown = run;
       this.isPinned = this.isBusy && isTrouble(run);
     }
@@ -106,6 +112,12 @@ export class Runs {
 
   noteProgress({ view: { id } }: Run, progress: Progress): void {
     this.progresses.fire({ ...progress, id });
+  }
+
+  noteActivity(text: string): void {
+    if (text === this.activity) return;
+    this.activity = text;
+    this.changes.fire({ isTrouble: false });
   }
 
   noteFault(text: string): void {

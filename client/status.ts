@@ -36,6 +36,7 @@ export function showStatus(runs: Runs): vscode.Disposable {
     if (result.text === "") result.hide();
     else result.show();
     if (runs.isBusy) {
+      if (runs.activity !== undefined) setText(label(runs.activity));
       item.show();
       return;
     }

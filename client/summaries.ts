@@ -1,7 +1,7 @@
 // What the language server is told of a run or a replay.
 import type { ReplaySummary, SuiteSummary, ViolationSummary } from "../engine/protocol/editor.js";
 import type { Doubt, Finding, Replay, Report, SourceLocation, StepReport } from "../engine/protocol/report.js";
-import { clipped, describeGap, isWait, namer, type ReportTerms, stepText } from "../engine/wording/text.js";
+import { clipped, describeGap, isWait, namer, printable, type ReportTerms, stepText } from "../engine/wording/text.js";
 import type { Snapshot } from "./places.js";
 
 /** As many as are worth listing under a diagnostic or a test's message. */
@@ -16,11 +16,21 @@ export function stepLabel(step: StepReport, { addresses, chain }: ReportTerms): 
   return show([`${step.index}: ${stepText(step)}`, ...remarks].filter(Boolean).join(" · "));
 }
 
-function summariseViolation(
-  { violation, location, log }: Finding,
-  terms: ReportTerms,
-  snapshot: Snapshot,
-): ViolationSummary {
+/** The line at which a finding's call failed, and then those that led there. */
+export function trapLinesOf({ trap }: Finding): { text: string; location: SourceLocation }[] {
+  if (!trap) return [];
+  const text = trap.message === undefined ? "It stopped here" : `It stopped here: ${printable(trap.message)}`;
+  return [
+    { text, location: trap.location },
+    ...(trap.callers ?? []).map((location) => ({ text: "Called from here", location })),
+  ];
+}
+
+function summariseViolation(finding: Finding, terms: ReportTerms, snapshot: Snapshot): ViolationSummary {
+  const { violation, location, log } = finding;
+  const steps = log.steps
+    .slice(-MOST_STEPS_LISTED)
+    .map((step) => ({ text: stepLabel(step, terms), location: step.location }));
   const show = namer(terms.addresses);
   return {
     kind: violation.kind,
@@ -28,9 +38,7 @@ function summariseViolation(
     warning: violation.warning,
     message: violation.message.split("\n").map(show).join("\n"),
     anchor: snapshot.anchor(location),
-    steps: log.steps
-      .slice(-MOST_STEPS_LISTED)
-      .map((step) => ({ text: stepLabel(step, terms), anchor: snapshot.anchor(step.location) })),
+    steps: [...trapLinesOf(finding), ...steps].map((it) => ({ text: it.text, anchor: snapshot.anchor(it.location) })),
   };
 }
 

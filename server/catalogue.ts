@@ -1,8 +1,10 @@
 // What the test tree is made from.
 import { relative, dirname } from "node:path";
-import type { CatalogueChange, Named, ReproEntry, SuiteFileEntry } from "../engine/protocol/editor.js";
+import type { LibraryCrate } from "../engine/chains/soroban/cargo/contract-crates.js";
+import type { CatalogueChange, ContractEntry, Named, ReproEntry, SuiteFileEntry } from "../engine/protocol/editor.js";
 import type { FileOutline } from "./discovery/outline.js";
 import { isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import type { Contracts } from "./rust/contracts.js";
 import { LARGEST_SOURCE } from "./sources.js";
 import type { Workspace } from "./workspace.js";
 
@@ -37,21 +39,39 @@ function suiteFileEntry(workspace: Workspace, outline: FileOutline): SuiteFileEn
 
 function reproEntry(workspace: Workspace, file: string): ReproEntry {
   const { repro, target } = workspace.repro(file);
+  const crate = target?.kind === "contracts" ? workspace.contracts.thatBuilds(normalPath(target.file)) : undefined;
+  const suite = repro.suite && { file: normalPath(target?.file ?? ""), name: repro.suite.name.text };
   return {
     file,
-    suite: repro.suite && { file: normalPath(target?.file ?? ""), name: repro.suite.name.text },
+    suite: crate ? { file: crate.manifest, name: crate.package } : suite,
     about: [...repro.found, ...repro.expected].map(({ text }) => text),
   };
 }
 
+function contractEntry(contracts: Contracts, crate: LibraryCrate): ContractEntry {
+  const { manifest: file, package: name, library, root, isDouble } = crate;
+  return {
+    file,
+    name,
+    library,
+    root,
+    isDouble,
+    site: contracts.sourceOf(crate).site,
+    inputs: contracts.inputsOf(crate),
+  };
+}
+
 export function takeChange(workspace: Workspace): CatalogueChange {
+  const { contracts } = workspace;
   const changes = [...workspace.changes];
   workspace.changes.clear();
-  const present = changes.map(([path]) => path).filter((path) => workspace.files.has(path));
+  const paths = changes.map(([path]) => path);
+  const present = paths.filter((path) => workspace.files.has(path));
   return {
     suiteFiles: present.filter(isSuiteFile).map((path) => suiteFileEntry(workspace, workspace.outline(path))),
+    contracts: paths.flatMap((path) => contracts.crates.get(path) ?? []).map((it) => contractEntry(contracts, it)),
     repros: present.filter(isReproFile).map((path) => reproEntry(workspace, path)),
-    removed: changes.map(([path]) => path).filter((path) => !workspace.files.has(path)),
+    removed: paths.filter((path) => !workspace.files.has(path) && !contracts.crates.has(path)),
     outdated: changes.filter(([, isEdit]) => isEdit).map(([path]) => path),
   };
 }

@@ -24,6 +24,7 @@ import { complete } from "./repros/completion.js";
 import { outcomeHints, reproLenses } from "./repros/hints.js";
 import { definition, hover } from "./repros/reference.js";
 import { findRustFunction } from "./rust/functions.js";
+import { contractLenses } from "./rust/lenses.js";
 import { findSolidityFunction } from "./solidity/functions.js";
 import { suiteLenses } from "./suites/lenses.js";
 import { documentSymbols, workspaceSymbols } from "./suites/symbols.js";
@@ -100,7 +101,7 @@ connection.onDidChangeWatchedFiles(({ changes }) => {
   const relevant = [...paths].filter(matters);
   if (relevant.some((path) => !/\.(ts|squall|wasm|rs)$/.test(path))) crates.forget();
   if (relevant.some((path) => /\.(json|toml|txt|lock|yaml)$/.test(path))) workspace.inspections.forgetProblems();
-  if (relevant.length > 0) void look(() => relevant.forEach((path) => workspace.changedOnDisk(path)));
+  if (relevant.length > 0) void look(() => workspace.changedOnDisk(relevant));
 });
 
 documents.onDidChangeContent(({ document }) => {
@@ -115,6 +116,7 @@ documents.onDidClose(({ document }) => {
 connection.onCodeLens(async ({ textDocument }) => {
   await looking;
   const path = pathOf(textDocument.uri);
+  if (path.endsWith(".rs")) return contractLenses(path, workspace.contracts);
   return isReproFile(path) ? reproLenses(path, workspace) : suiteLenses(path, workspace.outlinesUsing(path));
 });
 connection.onDocumentSymbol(async ({ textDocument }) => {
@@ -140,6 +142,15 @@ answer("squall/suiteRan", (summary) => {
   publisher.soon();
   refreshViews();
   return null;
+});
+answer("squall/contractRan", (summary) => {
+  workspace.contracts.noteRun(summary);
+  publisher.soon();
+  return null;
+});
+answer("squall/savedContracts", async ({ root }) => {
+  await looking;
+  return workspace.contracts.saved(root);
 });
 answer("squall/replayed", (summary) => {
   workspace.replays.set(summary.file, summary);

@@ -5,6 +5,7 @@ import type { FromServer } from "../engine/protocol/editor.js";
 import { takeChange } from "./catalogue.js";
 import { isReproFile, uriOf } from "./paths.js";
 import { reproDiagnostics } from "./repros/diagnostics.js";
+import { contractDiagnostics } from "./rust/diagnostics.js";
 import { staleWarning } from "./stale-warning.js";
 import { suiteDiagnostics } from "./suites/diagnostics.js";
 import { ContractTypes } from "./types/contract-types.js";
@@ -38,6 +39,9 @@ export class Publisher {
     if (changed.length > 0) {
       const change: FromServer["squall/catalogue"] = takeChange(workspace);
       void connection.sendNotification("squall/catalogue" satisfies keyof FromServer, change);
+      // An edit to one file can outdate the rates that another shows.
+      if (change.contracts.length + change.removed.length > 0)
+        void connection.sendRequest("workspace/codeLens/refresh");
     }
     const current = this.diagnostics();
     for (const file of new Set([...this.published.keys(), ...current.keys()])) {
@@ -62,6 +66,8 @@ export class Publisher {
         if (!known.some((it) => isDeepStrictEqual(it, diagnostic))) byFile.set(file, [...known, diagnostic]);
       }
     }
+    for (const { file, diagnostic } of contractDiagnostics(workspace.contracts, workspace.sources))
+      byFile.set(file, [...(byFile.get(file) ?? []), diagnostic]);
     for (const path of workspace.sources.open.keys()) {
       if (isReproFile(path)) byFile.set(path, reproDiagnostics(path, workspace));
     }

@@ -7,7 +7,7 @@ import { relocate } from "./anchor.js";
 /** A larger one is generated or no source at all, and reading it would hold up every request. */
 export const LARGEST_SOURCE = 2 << 20;
 
-function readFromDisk(path: string): string | undefined {
+export function readFromDisk(path: string): string | undefined {
   try {
     const stats = statSync(path);
     return stats.isFile() && stats.size <= LARGEST_SOURCE ? new TextDecoder().decode(readFileSync(path)) : undefined;

@@ -1,4 +1,4 @@
-// Every suite file and repro that the editor can see, kept up to date lazily.
+// Every suite file, repro and contract crate that the editor can see, kept up to date lazily.
 import { existsSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import type { ReplaySummary, SuiteSummary } from "../engine/protocol/editor.js";
@@ -8,6 +8,7 @@ import { discover } from "./discovery/discover.js";
 import { withLastRuns } from "./discovery/merge.js";
 import type { FileOutline, SuiteOutline } from "./discovery/outline.js";
 import { isEvmFile, isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import { Contracts } from "./rust/contracts.js";
 import { Inspections } from "./solidity/inspections.js";
 import { Sources } from "./sources.js";
 
@@ -23,6 +24,7 @@ export class Workspace {
   readonly files = new Set<string>();
   /** Those that have changed, come or gone since this was last cleared, and whether that outdates their results. */
   readonly changes = new Map<string, boolean>();
+  readonly contracts = new Contracts(this.sources, (manifest, isEdit) => this.noteChange(manifest, isEdit));
   readonly replays = new Map<string, ReplaySummary>();
   private readonly runs = new Map<string, Map<string, SuiteSummary>>();
   private readonly outlines = new Map<string, FileOutline>();
@@ -35,6 +37,7 @@ export class Workspace {
 
   scan(folders = this.folders): void {
     this.folders = folders;
+    this.contracts.list(folders);
     for (const path of new Set([...this.files, ...oursUnder(folders)])) this.review(path, false);
   }
 
@@ -43,17 +46,16 @@ export class Workspace {
     const before = this.sources.text(path);
     if (text === undefined) this.sources.open.delete(path);
     else this.sources.open.set(path, text);
-    this.touch(path, before !== this.sources.text(path));
+    const isEdit = before !== this.sources.text(path);
+    this.touch(path, isEdit);
+    if (isEdit) this.contracts.touch(path);
   }
 
-  changedOnDisk(path: string): void {
-    // A folder that is moved or deleted is reported without its files.
-    const stats = statSync(path, { throwIfNoEntry: false });
-    const isNewFolder = stats?.isDirectory() && this.isListed(path + sep);
-    const added = isNewFolder ? oursUnder([path]) : [];
-    const used = stats?.isFile() ? [] : [...this.outlines.values()].flatMap((it) => [...it.dependencies]);
-    const within = stats?.isFile() ? [] : [...this.files, ...used].filter((it) => isWithin(path, it));
-    for (const file of new Set([path, ...added, ...within])) this.touch(file, !this.sources.open.has(file));
+  changedOnDisk(paths: readonly string[]): void {
+    for (const path of paths) this.touchOnDisk(path);
+    if (!this.contracts.changedOnDisk(paths, this.folders)) return;
+    // A repro is listed under the crate that builds its Wasm.
+    for (const path of [...this.files].filter(isReproFile)) this.noteChange(path, false);
   }
 
   noteRun(summary: SuiteSummary): void {
@@ -107,6 +109,16 @@ export class Workspace {
     return this.folders.some((folder) => isListedIn(folder, path));
   }
 
+  private touchOnDisk(path: string): void {
+    // A folder that is moved or deleted is reported without its files.
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const isNewFolder = stats?.isDirectory() && this.isListed(path + sep);
+    const added = isNewFolder ? oursUnder([path]) : [];
+    const used = stats?.isFile() ? [] : [...this.outlines.values()].flatMap((it) => [...it.dependencies]);
+    const within = stats?.isFile() ? [] : [...this.files, ...used].filter((it) => isWithin(path, it));
+    for (const file of new Set([path, ...added, ...within])) this.touch(file, !this.sources.open.has(file));
+  }
+
   private touch(path: string, isEdit: boolean): void {
     for (const { file, dependencies } of [...this.outlines.values()]) {
       if (dependencies.has(path)) this.review(file, isEdit);
@@ -120,6 +132,10 @@ export class Workspace {
     const isThere = isOurs(path) && (this.sources.open.has(path) || this.isListed(path)) && existsSync(path);
     const wasThere = this.files.delete(path);
     if (isThere) this.files.add(path);
-    if (isThere || wasThere) this.changes.set(path, (isEdit && wasThere) || (this.changes.get(path) ?? false));
+    if (isThere || wasThere) this.noteChange(path, isEdit && wasThere);
+  }
+
+  private noteChange(path: string, isEdit: boolean): void {
+    this.changes.set(path, isEdit || (this.changes.get(path) ?? false));
   }
 }

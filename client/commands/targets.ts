@@ -1,3 +1,4 @@
+import { dirname, sep } from "node:path";
 import * as vscode from "vscode";
 import type { TestSelection } from "../../engine/protocol/editor.js";
 import { isSuiteFile } from "../../server/paths.js";
@@ -13,10 +14,17 @@ export async function targetsOf(given: unknown, { tree, server }: Services): Pro
   const file = (given instanceof vscode.Uri ? given : vscode.window.activeTextEditor?.document.uri)?.fsPath;
   if (file !== undefined && (isSuiteFile(file) || file.endsWith(".wasm"))) return [{ file }];
   await server.settle();
+  const inFile = tree.allContracts.filter(({ inputs }) => file !== undefined && inputs.includes(file));
+  const own = inFile.filter((contract) => file?.startsWith(dirname(contract.file) + sep));
+  if (own.length > 0) return own.map((contract) => ({ file: contract.file, suite: contract.name }));
   const { targets } = planOf(new vscode.TestRunRequest(), tree);
-  if (targets.length === 0) inform("There is no *.squall.ts file here. To start, right-click a .wasm file.");
-  const choices = targets.map((value) => ({ label: label(vscode.workspace.asRelativePath(value.file)), value }));
-  return [(await chooseOne(choices, "The suite file")) ?? []].flat();
+  if (targets.length === 0)
+    inform("There is no *.squall.ts file or contract crate here. To start, right-click a .wasm file.");
+  const choices = targets.map((value) => ({
+    label: label(tree.contractAt(value.file)?.name ?? vscode.workspace.asRelativePath(value.file)),
+    value,
+  }));
+  return [(await chooseOne(choices, "The suite file or the contract")) ?? []].flat();
 }
 
 /** A file stands for each of its suites, if they are known. */

@@ -21,6 +21,7 @@ export async function act(
 
   if (message.action === "openStep") return openLine(run, steps[message.step]?.location);
   if (message.action === "openSource") return openLine(run, "location" in sequence ? sequence.location : undefined);
+  if (message.action === "openTrap") return openLine(run, "trap" in sequence ? sequence.trap?.location : undefined);
   if (message.action === "openCall") {
     const [top = 0, ...below] = message.frames;
     const call = steps[message.step]?.calls[message.call];

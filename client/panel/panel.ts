@@ -67,9 +67,11 @@ export class Panel implements vscode.Disposable {
   }
 
   private draw(): void {
-    const { all, shown, faults, isBusy } = this.services.runs;
+    const { all, shown, faults, isBusy, activity } = this.services.runs;
     const runs: Screen["runs"] = all.map(({ view, title }) => ({ id: view.id, title, status: statusOf(view) }));
-    this.send({ screen: { runs, shown: shown?.view, faults, isBusy, isTrusted: vscode.workspace.isTrusted } });
+    this.send({
+      screen: { runs, shown: shown?.view, faults, isBusy, activity, isTrusted: vscode.workspace.isTrusted },
+    });
   }
 
   private send(message: ToPanel): void {

@@ -1,25 +1,18 @@
 // Runs suites, and passes what the engine says to the tree, the panel and the language server.
-import picocolors from "picocolors";
 import type * as vscode from "vscode";
 import type { TestSelection } from "../../engine/protocol/editor.js";
-import type { LearningProgress, SuiteStart } from "../../engine/protocol/events.js";
+import type { SuiteStart } from "../../engine/protocol/events.js";
 import type { JobEvent, JobOptions } from "../../engine/protocol/jobs.js";
 import type { Report } from "../../engine/protocol/report.js";
-import { findingText } from "../../engine/terminal/finding-text.js";
-import { savedText } from "../../engine/terminal/replay-text.js";
-import { headingText, summaryText } from "../../engine/terminal/report-text.js";
-import { learningText, printable } from "../../engine/wording/text.js";
 import { EngineError } from "../engine.js";
 import { pathFrom, rootOf, Snapshot } from "../places.js";
-import type { Run } from "../runs.js";
 import { setting } from "../settings.js";
 import { summariseRun } from "../summaries.js";
 import { warn } from "../text.js";
+import { LiveRun } from "./live-run.js";
 import type { Session } from "./session.js";
 import { SuiteResults } from "./suite-results.js";
 import { childrenOf, descendantsOf, type TestTree } from "./tree.js";
-
-export const COLORS = picocolors.createColors(true);
 
 export function itemsOf(target: TestSelection, tree: TestTree): vscode.TestItem[] {
   const item = tree.itemFor(target);
@@ -31,8 +24,7 @@ export function itemsOf(target: TestSelection, tree: TestTree): vscode.TestItem[
 class FuzzJob {
   private readonly snapshot: Snapshot;
   private readonly begun = new Set<string>();
-  private learningStage: string | undefined;
-  private current: { readonly results: SuiteResults; readonly run: Run } | undefined;
+  private current: { readonly results: SuiteResults; readonly live: LiveRun } | undefined;
 
   constructor(
     private readonly session: Session,
@@ -79,57 +71,36 @@ class FuzzJob {
     const own = current && why !== "crash" ? current.results.items : retries.length > 0 ? [] : itemsOf(target, tree);
     // The file may have suites that only a run can name, and they have not run.
     const fault = session.abandon([...own, ...(isWholeFile ? [fileItem] : [])], error, snapshot);
-    if (current) runs.update(current.run, { fault });
+    if (current) current.live.fail(fault);
     else runs.noteFault(fault);
     return retries;
   }
 
-  /** The output cannot redraw a line, so it gets one for each stage. */
-  private tellOfLearning(progress: LearningProgress): void {
-    if (progress.stage !== this.learningStage) this.session.print(`${learningText(progress)}\n`);
-    this.learningStage = progress.stage;
-  }
-
   private hear(event: JobEvent): void {
-    const { session, snapshot, current } = this;
-    if (event.type === "output") session.print(event.text);
-    else if (event.type === "saved") session.print(`Saved ${printable(event.file)}\n`);
-    else if (event.type === "not-saved") warn(`The finding of "${event.source}" could not be saved: ${event.reason}`);
-    else if (event.type === "learning") this.tellOfLearning(event);
-    else if (event.type === "suite-started") this.begin(event);
+    const { session, current } = this;
+    session.log.tell(event);
+    if (event.type === "suite-started") this.begin(event);
     if (!current) return;
-    const { results, run } = current;
-    const terms = run.view.start;
-    if (event.type === "progress") session.services.runs.noteProgress(run, event);
-    else if (event.type === "replayed") {
-      session.print(`${savedText(event.replay, COLORS)}\n`);
-      session.noteReplay(event.replay, terms, snapshot);
-    } else if (event.type === "finding") {
-      session.print(`${findingText(event.finding, terms, COLORS)}\n`);
-      results.noteFinding(event.finding);
-      session.services.runs.update(run, { findings: [...run.view.findings, event.finding] });
-    } else if (event.type === "suite-finished") this.finish(event.report, results, run);
+    current.live.hear(event);
+    if (event.type === "finding") current.results.noteFinding(event.finding);
+    else if (event.type === "suite-finished") this.finish(event.report, current.results);
   }
 
   private begin(start: SuiteStart): void {
     const { session, snapshot } = this;
-    const { runs, server } = session.services;
+    const { server } = session.services;
     this.begun.add(start.suite);
-    session.print(`${headingText(start, COLORS)}\n`);
     const results = new SuiteResults(session, start, snapshot, this.target.invariant);
-    this.current = { results, run: runs.add(start.suite, start, snapshot) };
+    this.current = { results, live: new LiveRun(session, start, snapshot) };
     const wasm = start.wasm.map(({ file }) => snapshot.path(file));
     void server.ask("squall/staleWasm", { root: snapshot.root, wasm }).then((warnings) => warnings.forEach(warn));
   }
 
-  private finish(report: Report, results: SuiteResults, run: Run): void {
+  private finish(report: Report, results: SuiteResults): void {
     const { session, snapshot, target } = this;
-    const { runs, history, server } = session.services;
+    const { history, server } = session.services;
     this.current = undefined;
-    session.print(`${summaryText(report, COLORS)}\n\n`);
     results.noteReport(report);
-    session.lines.add(report, snapshot);
-    runs.finish(run, report);
     const summary = summariseRun(report, snapshot, history.summaryOf({ file: target.file, suite: report.suite }));
     history.noteSummary(summary);
     history.noteSeed(target.file, report, { ...this.options, invariant: target.invariant });

@@ -30,6 +30,12 @@ export function planOf({ include, exclude = [] }: vscode.TestRunRequest, tree: T
   function visit(item: vscode.TestItem, isCovered: boolean): void {
     if (exclude.includes(item)) return;
     const node = tree.nodeOf(item);
+    const contract = node.kind === "target" ? tree.contractAt(node.file) : undefined;
+    // As on the command line, a suite speaks for its contracts, and a test's double is fuzzed only by name.
+    if (contract && !include?.includes(item) && (contract.isDouble || tree.hasSuite(contract))) {
+      for (const child of childrenOf(item.children)) visit(child, false);
+      return;
+    }
     const excludesPart = descendantsOf(item).some((it) => exclude.includes(it) && tree.nodeOf(it).kind === "target");
     const isWhole = node.kind === "target" && !excludesPart;
     if (node.kind === "repro") repros.add(node.file);

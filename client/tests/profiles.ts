@@ -6,6 +6,7 @@ import type { JobOptions, ReplayMode } from "../../engine/protocol/jobs.js";
 import { chooseOne, findingChoice } from "../commands/choose.js";
 import type { KnownFinding } from "../runs.js";
 import type { Services } from "../services.js";
+import { searchOptions } from "../settings.js";
 import { complain, inform, label } from "../text.js";
 import { InputWatch } from "./continuous.js";
 import { loadDetails } from "./coverage.js";
@@ -69,14 +70,18 @@ export class Profiles {
   }
 
   /** @param optionsFor By default, the settings. */
-  async fuzz(targets: readonly TestSelection[], optionsFor?: (file: string) => JobOptions): Promise<void> {
+  async fuzz(
+    targets: readonly TestSelection[],
+    optionsFor: (file: string) => JobOptions = searchOptions,
+  ): Promise<void> {
     const { tree, server } = this.services;
     await server.settle();
     const request = this.request(
       targets.map((it) => tree.itemFor(it)),
       this.fuzzing,
     );
-    await this.runner.fuzz(request, planOf(request, tree), optionsFor);
+    const focus = targets[0]?.focus;
+    await this.runner.fuzz(request, planOf(request, tree), (file) => ({ ...optionsFor(file), focus }));
   }
 
   async replay(what: string | KnownFinding, mode: ReplayMode): Promise<void> {

@@ -10,7 +10,7 @@ import { EngineError } from "../engine.js";
 import { folderOf, pathFrom, rootOf, Snapshot } from "../places.js";
 import type { KnownFinding } from "../runs.js";
 import { faultText } from "../text.js";
-import { COLORS } from "./fuzz.js";
+import { COLORS } from "./live-run.js";
 import type { Session } from "./session.js";
 
 async function attach(session: Session, root: string, address: string): Promise<void> {
@@ -38,8 +38,8 @@ async function perform(
 ): Promise<ReplayResult[]> {
   const { engine, runs } = session.services;
   const onEvent = (event: JobEvent): void => {
-    if (event.type === "output") session.print(event.text);
-    else if (event.type === "awaiting-debugger") void attach(session, snapshot.root, event.url);
+    session.log.tell(event);
+    if (event.type === "awaiting-debugger") void attach(session, snapshot.root, event.url);
   };
   if (session.token.isCancellationRequested) return [];
   session.start(items);

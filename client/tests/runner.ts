@@ -6,11 +6,16 @@ import { requireTrust } from "../engine.js";
 import type { KnownFinding } from "../runs.js";
 import type { Services } from "../services.js";
 import { searchOptions } from "../settings.js";
+import { fuzzContracts } from "./contracts/job.js";
 import { fuzz, itemsOf } from "./fuzz.js";
 import { filesOf, type Plan } from "./plan.js";
 import { build, saveEdits } from "./prepare.js";
 import { replayFiles, replayFinding } from "./replay.js";
 import { Session } from "./session.js";
+import type { TestTree } from "./tree.js";
+
+/** Only the engine knows which crates a run will build, so the edits to all of them are saved. */
+const rustOf = (tree: TestTree): string[] => tree.allContracts.flatMap(({ inputs }) => inputs);
 
 export class Runner {
   private readonly sessions = new Set<Session>();
@@ -30,7 +35,10 @@ export class Runner {
   ): Promise<void> {
     const { tree } = this.services;
     return this.inTurn(request, plan, async (session) => {
-      for (const target of plan.targets) await fuzz(session, target, optionsFor(target.file));
+      const contracts = plan.targets.flatMap(({ file }) => tree.contractAt(file) ?? []);
+      for (const target of plan.targets.filter(({ file }) => !tree.contractAt(file)))
+        await fuzz(session, target, optionsFor(target.file));
+      await fuzzContracts(session, contracts, optionsFor);
       // These were chosen without their suite, or with an invariant that they are not about.
       const left = plan.repros.filter((file) => session.unfinished.some((it) => it === tree.reproItem(file)));
       await replayFiles(session, left);
@@ -65,7 +73,7 @@ export class Runner {
       if (session.token.isCancellationRequested) return;
       runs.beginBatch();
       try {
-        if (!request.continuous) await saveEdits(files.flatMap((file) => tree.inputsOf(file)));
+        if (!request.continuous) await saveEdits([...files.flatMap((file) => tree.inputsOf(file)), ...rustOf(tree)]);
         await build(files, session.token);
         await work(session);
         await server.settle();

@@ -8,11 +8,13 @@ import type { Services } from "../services.js";
 import { summariseReplay } from "../summaries.js";
 import { inform } from "../text.js";
 import { LineHits } from "./coverage.js";
+import { EventLog } from "./event-log.js";
 import { messageAt, replayMessages } from "./messages.js";
 
 export class Session {
   private readonly stopping = new vscode.CancellationTokenSource();
   readonly token = this.stopping.token;
+  readonly log: EventLog;
   readonly lines = new LineHits();
   private readonly states = new Map<vscode.TestItem, "queued" | "started" | "done">();
   /** The suites that have had a verdict of their own. */
@@ -23,6 +25,7 @@ export class Session {
     readonly testRun: vscode.TestRun,
     private readonly showsCoverage: boolean,
   ) {
+    this.log = new EventLog((text) => this.print(text), services.runs);
     testRun.token.onCancellationRequested(() => this.stop());
   }
 

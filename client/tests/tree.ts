@@ -1,7 +1,15 @@
-// The Test Explorer's items: folders, files, suites, and then invariants and repros.
+// The Test Explorer's items: folders, files, suites, and then invariants and repros. A contract stands as a suite.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import type { CatalogueChange, ReproEntry, Site, SuiteFileEntry, TestSelection } from "../../engine/protocol/editor.js";
+import type {
+  CatalogueChange,
+  ContractEntry,
+  ReproEntry,
+  Site,
+  SuiteFileEntry,
+  TestSelection,
+} from "../../engine/protocol/editor.js";
+import { contractNameOf } from "../../engine/protocol/file-names.js";
 import { folderOf, toRange } from "../places.js";
 import { label } from "../text.js";
 
@@ -24,6 +32,8 @@ export class TestTree {
   private readonly nodes = new WeakMap<vscode.TestItem, Node>();
   private readonly files = new Map<string, { item: vscode.TestItem; inputs: readonly string[] }>();
   private readonly repros = new Map<string, { item: vscode.TestItem; entry: ReproEntry }>();
+  /** By their manifests, which `files` has too. */
+  private readonly contracts = new Map<string, ContractEntry>();
 
   constructor(readonly controller: vscode.TestController) {}
 
@@ -37,6 +47,21 @@ export class TestTree {
     return [...new Set([file, suiteFile, ...(this.files.get(suiteFile)?.inputs ?? [])])];
   }
 
+  contractAt(manifest: string): ContractEntry | undefined {
+    return this.contracts.get(manifest);
+  }
+
+  get allContracts(): ContractEntry[] {
+    return [...this.contracts.values()];
+  }
+
+  /** Whether a suite is seen to deploy a Wasm of the contract's name. */
+  hasSuite({ library }: ContractEntry): boolean {
+    const isItsWasm = (path: string): boolean =>
+      path.endsWith(".wasm") && contractNameOf(path).replaceAll("-", "_") === library;
+    return [...this.files.values()].some(({ inputs }) => inputs.some(isItsWasm));
+  }
+
   suiteFileOf(repro: string): string | undefined {
     return this.repros.get(repro)?.entry.suite?.file;
   }
@@ -47,6 +72,8 @@ export class TestTree {
 
   /** Makes what is missing, since a run may report what the text does not show. */
   itemFor({ file, suite, invariant }: TestSelection, site?: Site): vscode.TestItem {
+    const contract = this.contractItem(file);
+    if (contract) return contract;
     const node = { kind: "target", file, suite, invariant } as const;
     if (suite === undefined) {
       const item = this.child(this.folder(dirname(file)), idOf("file", file), basename(file), file, node);
@@ -64,15 +91,17 @@ export class TestTree {
     return item;
   }
 
-  apply({ suiteFiles, repros, removed, outdated }: CatalogueChange): void {
+  apply({ suiteFiles, contracts, repros, removed, outdated }: CatalogueChange): void {
     for (const file of removed) {
+      this.contracts.delete(file);
       for (const known of [this.files, this.repros]) {
         this.detach(known.get(file)?.item);
         known.delete(file);
       }
     }
     for (const entry of suiteFiles) this.fill(entry);
-    const changed = new Set(suiteFiles.map(({ file }) => file).concat(removed));
+    for (const entry of contracts) this.fillContract(entry);
+    const changed = new Set([...suiteFiles, ...contracts].map(({ file }) => file).concat(removed));
     const affected = [...this.repros.values()].filter(({ entry }) => changed.has(entry.suite?.file ?? ""));
     for (const entry of [...affected.map((it) => it.entry), ...repros]) this.place(entry);
     const retired = outdated.flatMap((file) => this.files.get(file)?.item ?? this.reproItem(file) ?? []);
@@ -94,12 +123,33 @@ export class TestTree {
     }
   }
 
+  private contractItem(manifest: string): vscode.TestItem | undefined {
+    return this.contracts.has(manifest) ? this.files.get(manifest)?.item : undefined;
+  }
+
+  /** It takes the place of its crate's folder. */
+  private fillContract(entry: ContractEntry): void {
+    const { file, name, site, inputs } = entry;
+    const old = this.files.get(file)?.item;
+    // An item cannot change its file.
+    if (old?.uri?.fsPath !== site.file) this.detach(old);
+    const crate = dirname(file);
+    const siblings = this.folder(folderOf(crate)?.uri.fsPath === crate ? crate : dirname(crate));
+    const item = this.child(siblings, idOf("contract", file), name, site.file, { kind: "target", file, suite: name });
+    item.label = label(name);
+    item.range = toRange(site.range);
+    this.contracts.set(file, entry);
+    this.files.set(file, { item, inputs });
+  }
+
   /** One whose suite is not known goes in its folder, where running it says what is wrong. */
   private place(entry: ReproEntry): void {
     const { file, suite } = entry;
     const old = this.reproItem(file);
     const id = idOf("repro", file);
-    const owner = suite && this.files.get(suite.file)?.item.children.get(idOf("suite", suite.name));
+    const owner =
+      suite &&
+      (this.contractItem(suite.file) ?? this.files.get(suite.file)?.item.children.get(idOf("suite", suite.name)));
     const item = this.child(owner?.children ?? this.folder(dirname(file)), id, basename(file), file, {
       kind: "repro",
       ...entry,

@@ -17,11 +17,13 @@ export interface Anchor extends SourceLocation {
   readonly text: string;
 }
 
-/** A file's suites, one of them, or one invariant or check of that. */
+/** A file's suites, one of them, or one invariant or check of that. A contract is its manifest and its package's name. */
 export interface TestSelection {
   readonly file: string;
   readonly suite?: string;
   readonly invariant?: string;
+  /** What `--focus` is to be given. */
+  readonly focus?: string;
 }
 
 export interface Named {
@@ -38,6 +40,20 @@ export interface SuiteFileEntry {
   readonly inputs: readonly string[];
 }
 
+/** A crate that builds a contract, which is fuzzed with no suite. */
+export interface ContractEntry extends Named {
+  /** Its manifest. */
+  readonly file: string;
+  /** The name of its Wasm. */
+  readonly library: string;
+  /** The folder of its Cargo workspace. */
+  readonly root: string;
+  /** Whether it is there only for other crates' tests. */
+  readonly isDouble: boolean;
+  /** The sources and manifests of it, and of the contracts that it last ran with. */
+  readonly inputs: readonly string[];
+}
+
 export interface ReproEntry {
   readonly file: string;
   readonly suite: { readonly file: string; readonly name: string } | undefined;
@@ -48,6 +64,7 @@ export interface ReproEntry {
 /** What has changed since the last such message. */
 export interface CatalogueChange {
   readonly suiteFiles: readonly SuiteFileEntry[];
+  readonly contracts: readonly ContractEntry[];
   readonly repros: readonly ReproEntry[];
   readonly removed: readonly string[];
   /** The files whose results are out of date, as they or their inputs were edited. */
@@ -87,6 +104,54 @@ export interface SuiteSummary {
   readonly doubts?: readonly { readonly kind: string; readonly message: string; readonly anchor: Anchor }[];
 }
 
+/** A contract as it is on disk when a run begins. */
+export interface SavedContract {
+  /** Its manifest. */
+  readonly file: string;
+  /** It changes with the code that its Wasm is built from. */
+  readonly digest: string;
+  readonly functions: readonly Named[];
+  /** Stands for any function that is not in its text. */
+  readonly fallback: Site;
+}
+
+/** The digests of the contracts that ran together, by their manifests. */
+export type CodeDigests = Readonly<Record<string, string>>;
+
+/** A function, by its contract's manifest and its name. It is found again by these after edits. */
+export interface FunctionAddress {
+  readonly file: string;
+  readonly function: string | undefined;
+}
+
+export interface ContractFindingSummary extends Pick<Violation, "source" | "warning"> {
+  readonly function: string | undefined;
+  /** Whether the function was found in the text. If so, the finding goes when the function does. */
+  readonly isInText: boolean;
+  readonly message: string;
+  readonly code: CodeDigests;
+  /** The line of its trap, and then those that led there. */
+  readonly trap: readonly { readonly text: string; readonly anchor: Anchor }[];
+  readonly steps: readonly { readonly text: string; readonly called: FunctionAddress | undefined }[];
+}
+
+export interface FunctionRate {
+  readonly name: string;
+  readonly calls: number;
+  readonly successes: number;
+  /** Why so few succeeded, if few did. */
+  readonly remark: string | undefined;
+}
+
+/** What the last run of a contract showed, over all of its reports. */
+export interface ContractSummary {
+  /** Its manifest. */
+  readonly file: string;
+  readonly code: CodeDigests;
+  readonly rates: readonly FunctionRate[];
+  readonly findings: readonly ContractFindingSummary[];
+}
+
 export interface ReplaySummary {
   readonly file: string;
   /** The text that was replayed. */
@@ -105,6 +170,9 @@ export interface ServerOptions {
 
 export interface ToServer {
   "squall/suiteRan": { input: SuiteSummary; output: null };
+  "squall/contractRan": { input: ContractSummary; output: null };
+  /** Those of one Cargo workspace. */
+  "squall/savedContracts": { input: { root: string }; output: SavedContract[] };
   "squall/replayed": { input: ReplaySummary; output: null };
   /** Answers once all that it has been told of is in a `squall/catalogue`. */
   "squall/settle": { input: { rescan: boolean }; output: null };

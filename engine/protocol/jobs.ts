@@ -6,7 +6,7 @@ import type { RunEvent } from "./events.js";
 import type { Fault } from "./messages.js";
 import type { Finding, Report } from "./report.js";
 
-export type JobOptions = Omit<RunOptions, "signal" | "onEvent">;
+export type JobOptions = Omit<RunOptions, "signal" | "onEvent" | "onSuiteError" | "build">;
 
 export type ExportFormat = "squall" | "ts" | "rs" | "sh";
 
@@ -20,7 +20,7 @@ export interface ReportedFinding {
 
 /** Paths are relative to the process's working folder, as they are in its reports. */
 export interface Jobs {
-  /** The reports come as events. */
+  /** The reports come as events. With `packages`, `file` is their workspace's folder. */
   run: { input: { file: string; options: JobOptions }; output: null };
   replay: { input: { what: readonly string[] | ReportedFinding; mode: ReplayMode }; output: ReplayResult[] };
   /** Writes a file beside the suite, under a name that no other text has. */
@@ -31,7 +31,11 @@ export interface Jobs {
 
 export type JobName = keyof Jobs;
 
-export type JobEvent = RunEvent | { readonly type: "awaiting-debugger"; readonly url: string };
+export type JobEvent =
+  | RunEvent
+  | { readonly type: "awaiting-debugger"; readonly url: string }
+  /** One group of a workspace's contracts has ended in an error, and the others go on. `file` is a Wasm or a manifest of its own. */
+  | { readonly type: "group-failed"; readonly file: string; readonly fault: Fault };
 
 export type ToEngine =
   | { [Name in JobName]: { readonly job: Name; readonly input: Jobs[Name]["input"] } }[JobName]

@@ -23,6 +23,8 @@ export interface Screen {
   /** Why a run never got as far as a suite. */
   readonly faults: readonly string[];
   readonly isBusy: boolean;
+  /** What is being done before a search, such as a build. */
+  readonly activity: string | undefined;
   readonly isTrusted: boolean;
 }
 
@@ -35,7 +37,7 @@ export const fromPanel = z.discriminatedUnion("action", [
   z.strictObject({ action: z.enum(["ready", "stop"]) }),
   z.strictObject({ action: z.literal("show"), run: index }),
   z.strictObject({ action: z.literal("openDoubt"), run: index, at: index }),
-  z.strictObject({ action: z.enum(["openSource", "replay", "debug", "export"]), sequence }),
+  z.strictObject({ action: z.enum(["openSource", "openTrap", "replay", "debug", "export"]), sequence }),
   z.strictObject({ action: z.literal("openStep"), sequence, step: index }),
   z.strictObject({ action: z.literal("openCall"), sequence, step: index, call: index, frames: z.array(index).min(1) }),
 ]);

@@ -3,7 +3,9 @@ import { constants, getPriority, setPriority } from "node:os";
 import { resolve } from "node:path";
 import { messageOf, SuiteError } from "../core/errors.js";
 import type { FromEngine, JobEvent, JobName, Jobs, ToEngine } from "../protocol/jobs.js";
+import type { Fault } from "../protocol/messages.js";
 import { run } from "../run/run.js";
+import type { OnSuiteError } from "../run/suite-errors.js";
 
 // A run takes every core, and the editor must still get to draw it. The workers inherit this.
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
@@ -13,17 +15,25 @@ let isRun = false;
 
 const emit = (event: JobEvent): void => void process.send?.({ event } satisfies FromEngine);
 
+const faultOf = ({ message, location }: SuiteError): Fault => ({ message, location });
+
 // Only a run is loaded at the start, so that it begins sooner.
 const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Name]["output"]> } = {
   async run({ file, options }) {
     isRun = true;
-    await run(file, { ...options, signal: stopping.signal, onEvent: emit });
+    // One group of a workspace's contracts may not build, and says nothing of the others.
+    const onSuiteError: OnSuiteError | undefined =
+      options.packages &&
+      ((error, failed): void => emit({ type: "group-failed", file: failed.file, fault: faultOf(error) }));
+    await run(file, { ...options, build: true, signal: stopping.signal, onEvent: emit, onSuiteError });
     return null;
   },
 
   async replay({ what, mode }) {
     const { replay, replayFinding } = await import("../run/repro/replay.js");
     const options = {
+      build: true,
+      onEvent: emit,
       onOutput: (text: string): void => emit({ type: "output", text }),
       onInspector: mode === "debug" ? (url: string): void => emit({ type: "awaiting-debugger", url }) : undefined,
     };
@@ -46,7 +56,7 @@ async function perform(message: Exclude<ToEngine, { job: "stop" }>): Promise<Fro
   try {
     return { output: await jobs[message.job](message.input as never) };
   } catch (thrown) {
-    if (thrown instanceof SuiteError) return { fault: { message: thrown.message, location: thrown.location } };
+    if (thrown instanceof SuiteError) return { fault: faultOf(thrown) };
     return { fault: { message: `Squall itself failed: ${messageOf(thrown)}`, location: undefined } };
   }
 }
@@ -58,3 +68,5 @@ process.on("message", (message: ToEngine) => {
 });
 // The workers end themselves once their parent is gone.
 process.on("disconnect", () => process.exit());
+// Unlike the signal's own effect, this ends a build that is under way.
+process.on("SIGTERM", () => process.exit());

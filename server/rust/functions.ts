@@ -1,33 +1,31 @@
 // Finds a contract's function in Rust source, by its name and its parameters.
+import type { Crates } from "../../engine/chains/soroban/cargo/crates.js";
+import { outlineOf } from "../../engine/chains/soroban/cargo/source/outline.js";
 import type { Site, ToServer } from "../../engine/protocol/editor.js";
-import { linesOf } from "../anchor.js";
 import { normalPath } from "../paths.js";
 import type { Workspace } from "../workspace.js";
-import type { Crates } from "../../engine/chains/soroban/cargo/crates.js";
 
 type Query = ToServer["squall/contractFunction"]["input"];
 
-const blanked = (text: string): string => text.replace(/[^\r\n]/g, " ");
+/** The SDK leaves this mark of an unused parameter out of a spec. */
+const unmarked = (parameter: string): string => parameter.replace(/^_/, "");
 
 function definitionsIn(file: string, source: string, { name, parameters }: Query): { site: Site; score: number }[] {
-  const code = source.replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, blanked);
-  // One that ends in a semicolon is a trait's, and has no body.
-  const signatures = code.matchAll(/(?<=\bfn\s+)(?:r#)?(\w+)((?:[^{;[]|\[[^\]]*\])*)\{/g);
-  return [...signatures]
-    .filter(([, found]) => found === name)
-    .map(({ index, 2: signature = "" }) => {
-      const before = code.slice(0, index);
-      const lines = linesOf(before);
-      const start = { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
-      const declared = [...signature.matchAll(/(\w+)\s*:(?!:)/g)].map(([, it = ""]) => it.replace(/^_/, ""));
-      const fits = parameters.every((it) => declared.includes(it.replace(/^_/, "")));
-      // A block that is not indented ends at a brace that is not.
-      const isExported = /#\[contract(impl|trait)/.test(before.slice(before.lastIndexOf("\n}") + 1));
-      return { site: { file, range: { start, end: start } }, score: (isExported ? 2 : 0) + (fits ? 1 : 0) };
+  if (!source.includes(name)) return [];
+  const { impls, traits, functions } = outlineOf(source, undefined);
+  const exported = [...impls, ...traits].flatMap((it) => it.functions).map(({ range }) => JSON.stringify(range));
+  return functions
+    .filter((it) => it.name === name)
+    .map(({ range, parameters: declared }) => {
+      const fits = parameters.every((it) => declared.map(unmarked).includes(unmarked(it)));
+      return { site: { file, range }, score: (exported.includes(JSON.stringify(range)) ? 2 : 0) + (fits ? 1 : 0) };
     });
 }
 
 export function findRustFunction(query: Query, workspace: Workspace, crates: Crates): Site[] {
+  const built = query.code === undefined ? undefined : workspace.contracts.thatBuilds(query.code);
+  const exact = built && workspace.contracts.sourceOf(built).functions.get(query.name);
+  if (exact) return [exact];
   const roots = [query.root, ...workspace.folders];
   const own = query.code === undefined ? undefined : crates.sourcesOf(query.code, roots);
   // A Wasm that has been renamed names no crate. Then only a function that fits in every way will do.

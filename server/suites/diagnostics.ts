@@ -1,38 +1,10 @@
 import { existsSync } from "node:fs";
-import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import { isSolidityFile } from "../../engine/chains/evm/artifacts/contract-path.js";
-import type { Site } from "../../engine/protocol/editor.js";
 import { printable } from "../../engine/wording/text.js";
 import type { Declaration, FileOutline, SuiteOutline } from "../discovery/outline.js";
-import { uriOf } from "../paths.js";
+import { ERROR, remark, type Remark, WARNING } from "../remark.js";
 import type { Sources } from "../sources.js";
 import type { Workspace } from "../workspace.js";
-
-export interface Remark {
-  readonly file: string;
-  readonly diagnostic: Diagnostic;
-}
-
-interface Related {
-  readonly site: Site;
-  readonly text: string;
-}
-
-const { Error: ERROR, Warning: WARNING } = DiagnosticSeverity;
-
-function remark(
-  { file, range }: Site,
-  severity: DiagnosticSeverity,
-  code: string,
-  message: string,
-  related: readonly Related[] = [],
-): Remark {
-  const relatedInformation = related.map(({ site, text }) => ({
-    location: { uri: uriOf(site.file), range: site.range },
-    message: text,
-  }));
-  return { file, diagnostic: { range, severity, code, source: "Squall", message, relatedInformation } };
-}
 
 function duplicates(declarations: readonly Declaration[]): Remark[] {
   const firsts = new Map<string, Declaration>();

@@ -8,7 +8,13 @@ import {
   IPCMessageReader,
   IPCMessageWriter,
 } from "vscode-languageserver/node";
-import type { CatalogueChange, ServerOptions, SuiteFileEntry } from "../../engine/protocol/editor.js";
+import type {
+  CatalogueChange,
+  ContractEntry,
+  ReproEntry,
+  ServerOptions,
+  SuiteFileEntry,
+} from "../../engine/protocol/editor.js";
 import { pathOf, uriOf } from "../../server/paths.js";
 import { ROOT } from "./project.js";
 
@@ -17,6 +23,8 @@ export async function startServer(folder: string, initializationOptions: ServerO
   const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
   const diagnostics = new Map<string, Diagnostic[]>();
   const files = new Map<string, SuiteFileEntry>();
+  const contracts = new Map<string, ContractEntry>();
+  const repros = new Map<string, ReproEntry>();
   const outdated: string[] = [];
   const opened = new Set<string>();
   connection.onRequest(() => null);
@@ -26,7 +34,9 @@ export async function startServer(folder: string, initializationOptions: ServerO
   connection.onNotification("squall/catalogue", ({ suiteFiles, removed, ...change }: CatalogueChange) => {
     outdated.push(...change.outdated.map((file) => relative(folder, file)));
     for (const entry of suiteFiles) files.set(relative(folder, entry.file), entry);
-    for (const file of removed) files.delete(relative(folder, file));
+    for (const entry of change.contracts) contracts.set(relative(folder, entry.file), entry);
+    for (const entry of change.repros) repros.set(relative(folder, entry.file), entry);
+    for (const file of removed) for (const known of [files, contracts]) known.delete(relative(folder, file));
   });
   connection.listen();
   const capabilities = { workspace: { workspaceFolders: true } };
@@ -43,6 +53,9 @@ export async function startServer(folder: string, initializationOptions: ServerO
 
   return {
     files,
+    contracts,
+    repros,
+    diagnostics,
     outdated,
     send,
     settle,

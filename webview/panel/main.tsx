@@ -52,7 +52,7 @@ function Panel(): JSX.Element | null {
     return () => removeEventListener("scroll", note);
   }, [run]);
   if (!screen) return null;
-  const { shown, faults, isBusy, isTrusted } = screen;
+  const { shown, faults, isBusy, activity, isTrusted } = screen;
   return (
     <Room.Provider value={Math.max(width - MARGINS, 240)}>
       <Toolbar screen={screen} />
@@ -63,7 +63,11 @@ function Panel(): JSX.Element | null {
       ))}
       {shown && <RunScreen run={shown} progress={progress?.id === run ? progress : undefined} isTrusted={isTrusted} />}
       {!shown && faults.length === 0 && (
-        <p class="quiet">{isBusy ? "Setting up" : "Nothing has run. Click Fuzz above a suite or an invariant."}</p>
+        <p class="quiet">
+          {isBusy
+            ? (activity ?? "Setting up")
+            : "Nothing has run. Click Fuzz above a contract, a suite or an invariant."}
+        </p>
       )}
     </Room.Provider>
   );

@@ -16,11 +16,12 @@ const VSIX = join(ROOT, "build/squall.vsix");
 interface Options {
   readonly installsVsix?: boolean;
   readonly asksForTrust?: boolean;
+  readonly hasRust?: boolean;
   readonly settings?: object;
   readonly env?: NodeJS.ProcessEnv;
 }
 
-export async function startEditor({ installsVsix, asksForTrust, settings, env: more }: Options) {
+export async function startEditor({ installsVsix, asksForTrust, hasRust, settings, env: more }: Options) {
   const program = existsSync(OWN) ? OWN : onPath("code-server");
   if (!program) throw new Error("There is no code-server. scripts/install-code-server.sh installs it.");
   const home = realpathSync(mkdtempSync(join(tmpdir(), "squall-editor-")));
@@ -35,7 +36,7 @@ export async function startEditor({ installsVsix, asksForTrust, settings, env: m
     join(home, "extensions"),
   ];
   // It runs on the first node that it finds, and needs its own.
-  const PATH = `${dirname(program)}:${PATH_WITHOUT_RUST}`;
+  const PATH = `${dirname(program)}:${hasRust ? (process.env.PATH ?? "") : PATH_WITHOUT_RUST}`;
   // Without an empty gallery it looks up an outside host.
   const env = {
     ...process.env,

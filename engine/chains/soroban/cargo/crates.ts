@@ -22,8 +22,8 @@ const rootSchema = z.object({ workspace: z.object({ dependencies }) });
 interface Crate {
   readonly name: string;
   readonly manifest: string;
-  /** The folder of its root module. */
-  readonly folder: string;
+  /** The file of its root module. */
+  readonly entry: string;
   readonly dependencies: z.infer<typeof dependencies>;
 }
 
@@ -37,7 +37,7 @@ export function crateAt(manifest: string): Crate | undefined {
   return {
     name: underscored(data.lib?.name ?? data.package.name),
     manifest,
-    folder: dirname(resolve(dirname(manifest), data.lib?.path ?? "src/lib.rs")),
+    entry: resolve(dirname(manifest), data.lib?.path ?? "src/lib.rs"),
     dependencies: data.dependencies,
   };
 }
@@ -59,8 +59,19 @@ function pathDependenciesOf(crate: Crate): Crate[] {
   });
 }
 
-const sourcesIn = ({ folder }: Crate): string[] =>
-  globSync("**/*.rs", { cwd: folder, absolute: true, ignore: [...NOT_SOURCE, ...TESTS] }).map((it) => resolve(it));
+/** The crate itself comes first. */
+export function withPathDependencies(crate: Crate): Crate[] {
+  const reached = new Map([[crate.manifest, crate]]);
+  for (const it of reached.values()) {
+    for (const next of pathDependenciesOf(it)) reached.set(next.manifest, next);
+  }
+  return [...reached.values()];
+}
+
+const sourcesIn = ({ entry }: Crate): string[] =>
+  globSync("**/*.rs", { cwd: dirname(entry), absolute: true, ignore: [...NOT_SOURCE, ...TESTS] }).map((it) =>
+    resolve(it),
+  );
 
 export class Crates {
   private readonly byRoot = new Map<string, Crate[]>();
@@ -78,12 +89,7 @@ export class Crates {
   /** Those too of the crates that it depends on by path. */
   sourcesWithDependencies(wasm: string, roots: readonly string[]): string[] | undefined {
     const crate = this.crateOf(wasm, roots);
-    if (!crate) return undefined;
-    const reached = new Map([[crate.manifest, crate]]);
-    for (const it of reached.values()) {
-      for (const next of pathDependenciesOf(it)) reached.set(next.manifest, next);
-    }
-    return [...reached.values()].flatMap(sourcesIn);
+    return crate && withPathDependencies(crate).flatMap(sourcesIn);
   }
 
   allSources(roots: readonly string[]): string[] {
@@ -91,7 +97,7 @@ export class Crates {
   }
 
   private crateOf(wasm: string, roots: readonly string[]): Crate | undefined {
-    const distance = ({ folder }: Crate): number => relative(wasm, folder).split(/[\\/]/).length;
+    const distance = ({ entry }: Crate): number => relative(wasm, entry).split(/[\\/]/).length;
     return this.under(roots)
       .filter(({ name }) => name === underscored(contractNameOf(wasm)))
       .sort((left, right) => distance(left) - distance(right))[0];
