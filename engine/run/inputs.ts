@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isSourceFile, sourceIn } from "../chains/registry.js";
+import { isSourceFile, sourceIn, sourceRootOf } from "../chains/registry.js";
 import type { Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
@@ -20,6 +20,13 @@ export const homeOf = (file: string): string => workspaceOf(file) ?? dirname(res
 
 /** The one folder that has all of Squall's files for a workspace. */
 export const folderIn = (workspaceRoot: string): string => resolve(workspaceRoot, "squall");
+
+/** What `squall replay` stands for with no path. In a crate's folder, the repros are in that of its workspace. */
+export function usualReproFolder(): string {
+  const root = sourceRootOf(".");
+  const isElsewhere = root !== undefined && existsSync(folderIn(root)) && walk(["."], isReproFile).files.length === 0;
+  return isElsewhere ? displayPath(folderIn(root)) || "." : ".";
+}
 
 /** Where a run saves its repros. */
 export const reproFolderOf = ({ file, workspace }: { readonly file: string; readonly workspace?: string }): string =>

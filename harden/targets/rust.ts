@@ -9,6 +9,7 @@ export const target: MakeTarget = (isPlanted) => ({
   seeds: texts(
     "#[contractimpl]\nimpl Vault {\n    /* a /* b */ */\n    pub fn put(env: Env, n: i128) {\n        log!(r#\"}\"#, '{');\n    }\n}\n",
     '#[cfg(not(test))]\nmod a {\n    #[path = "b.rs"]\n    mod b;\n    #[soroban_sdk::contractimpl(contracttrait)]\n    impl T for C {\n        fn r#in<\'a>() {}\n    }\n}\n',
+    'cfg_if! { if #[cfg(test)] {} else {\n#[contractimpl] impl A {}\nmod a { contractimport!(file = "../a.wasm"); }\n} }\n',
   ),
   delimiters: texts("{", "}", "(", ")", "[", "]", "#", '"', "'", 'r#"', "/*", "*/", "//", "\\", "\n", "fn ", ";"),
   nested: (depth) => Buffer.from(`#[cfg(${"not(".repeat(depth)}a${")".repeat(depth)})] ${"mod a {".repeat(depth)}`),

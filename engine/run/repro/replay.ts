@@ -15,7 +15,7 @@ import type { Finding, Replay, Report } from "../../protocol/report.js";
 import { replayableWarnings } from "../../wording/replayable.js";
 import { isWait } from "../../wording/text.js";
 import { failingOn, type FailOnOption, failOnOption } from "../fail-on.js";
-import { isScript, unreadableText } from "../inputs.js";
+import { isScript, unreadableText, usualReproFolder } from "../inputs.js";
 import { asWritten, type OpenedSuite, reportHead } from "../open-suite.js";
 import { Pool } from "../pool.js";
 import { readReports } from "../read-reports.js";
@@ -184,7 +184,7 @@ export async function replay(
 ): Promise<ReplayResult[]> {
   const given = validate(z.array(z.string()), [paths].flat(), "replay: paths");
   const { confirm, ...rest } = validate(replayOptions.extend({ confirm: z.boolean().optional() }), options, "replay");
-  const files = (given.length > 0 ? given : ["."]).flatMap(reprosAt);
+  const files = (given.length > 0 ? given : [usualReproFolder()]).flatMap(reprosAt);
   const report = confirm ? given.find((path) => /\.json$/i.test(path)) : undefined;
   if (report !== undefined)
     throw new SuiteError(

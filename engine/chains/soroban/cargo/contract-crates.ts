@@ -98,6 +98,8 @@ const manifestsIn = (folder: string): string[] =>
 export const contractCratesIn = (folder: string): LibraryCrate[] =>
   manifestsIn(folder).flatMap((manifest) => contractCrateAt(manifest) ?? []);
 
+export const hasContractCrates = (folder: string): boolean => manifestsIn(folder).some(contractCrateAt);
+
 /**
  * The crate that builds a Wasm, which need not exist yet. Its build folder tells, or else its name does.
  * @param roots Folders to look in for a crate of that name, after the one that has the build folder.

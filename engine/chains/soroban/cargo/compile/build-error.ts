@@ -14,7 +14,7 @@ const compilerError = z.object({
   }),
 });
 
-const ACTIVITY = /^\s*(?:Compiling|Downloading|Downloaded|Updating|Locking|Adding|Blocking|Fresh|Finished) /;
+const ACTIVITY = /^\s*(?:Compiling|Downloading|Downloaded|Updating|Locking|Adding|Blocking) /;
 
 /** Whether a line of Cargo's only says how far it has come. */
 export const isActivity = (line: string): boolean => ACTIVITY.test(line);

@@ -20,13 +20,9 @@ export interface CompileOptions extends BuildControls {
   readonly rustcArgs?: readonly string[];
 }
 
-async function shake(wasm: string): Promise<void> {
-  // The library that reads specs is slow to load, and most runs build nothing.
-  const { shakeSpec } = await import("./shake-spec.js");
-  const shaken = shakeSpec(readFileSync(wasm));
-  if (!shaken) return;
+function rewrite(wasm: string, code: Buffer): void {
   const { atime, mtime } = statSync(wasm);
-  writeWhole(wasm, shaken);
+  writeWhole(wasm, code);
   // With a later time, Cargo would build again each crate that imports it.
   utimesSync(wasm, atime, mtime);
 }
@@ -56,11 +52,14 @@ export async function compile(
     if (isActivity(line))
       onEvent?.({ type: "building", crate: crate.package, activity: line.replace(/ \(.*/, "").trim() });
   };
+  // The library that reads specs is slow to load, and most runs build nothing.
+  const { shakeSpec } = await import("./shake-spec.js");
   const result = await runTool("cargo", args, { cwd: crate.root, env: environmentFor(output), signal, onStderr });
   if (!result.isSuccess) throw buildError(crate.package, crate.root, result);
   const wasm = wasmIn(output, crate.library);
   if (!statsOf(wasm)) throw new SuiteError(`Cargo built ${crate.package}, and left no ${displayPath(wasm)}`, null);
-  await shake(wasm);
+  const shaken = shakeSpec(readFileSync(wasm));
+  if (shaken) rewrite(wasm, shaken);
   onEvent?.({
     type: "built",
     crate: crate.package,

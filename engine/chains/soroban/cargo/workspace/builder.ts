@@ -5,33 +5,18 @@ import type { BuildControls, CodeBuilder, OnSourceError } from "../../../../cont
 import type { ContractsTarget } from "../../../../contract/target.js";
 import type { SourceChoice } from "../../../../contract/workspace.js";
 import { SuiteError } from "../../../../core/errors.js";
-import { displayPath } from "../../../../core/location.js";
 import { isBuildFolder, workspaceOf } from "../../../../io/build-folder.js";
 import { statsOf } from "../../../../io/optional-reads.js";
-import { outputAt, wasmIn } from "../compile/output.js";
+import { outputAt } from "../compile/output.js";
 import { ToolMissing } from "../compile/run-tool.js";
-import { WASM_TRIPLES } from "../compile/toolchain.js";
 import { crateOfWasm } from "../contract-crates.js";
 import { choose } from "./choose.js";
-import { CrateBuilds, isCurrent, usualOutputOf } from "./crate-builds.js";
+import { CrateBuilds, isCurrent } from "./crate-builds.js";
 import { groupTarget } from "./group-target.js";
 import { Grouping } from "./groups.js";
 import type { CargoPackage } from "./metadata.js";
 import { PackageGraph } from "./package-graph.js";
 import { sourceRootOf } from "./source-paths.js";
-
-/** The user may have built for either target. */
-async function existingWasmOf(crate: CargoPackage): Promise<string> {
-  const output = await usualOutputOf(crate);
-  const triples = [output.triple, ...Object.values(WASM_TRIPLES)];
-  const wasm = triples.map((triple) => wasmIn({ ...output, triple }, crate.library)).find(statsOf);
-  if (wasm !== undefined) return wasm;
-  const missing = displayPath(wasmIn(output, crate.library));
-  throw new SuiteError(
-    `${crate.name} has not been built: there is no ${missing}. Build it, or leave out --no-build.`,
-    null,
-  );
-}
 
 export class CargoBuilder implements CodeBuilder {
   private readonly graph: PackageGraph;
@@ -62,11 +47,7 @@ export class CargoBuilder implements CodeBuilder {
     for (const group of groups) {
       const code = new Map<CargoPackage, string>();
       try {
-        for (const crate of group.contracts)
-          code.set(
-            crate,
-            await (mayBuild ? this.crateBuilds.update(crate, await usualOutputOf(crate)) : existingWasmOf(crate)),
-          );
+        for (const crate of group.contracts) code.set(crate, await this.codeOf(crate, mayBuild));
         const first = group.chosen.find((it) => named.has(it));
         targets.push(groupTarget({ ...group, code, first }, grouping, this.graph));
       } catch (error) {
@@ -83,6 +64,11 @@ export class CargoBuilder implements CodeBuilder {
       this.refreshed.set(file, refreshing);
       await refreshing;
     }
+  }
+
+  private async codeOf(crate: CargoPackage, mayBuild: boolean): Promise<string> {
+    const { crateBuilds } = this;
+    return mayBuild ? crateBuilds.update(crate, await crateBuilds.outputOf(crate)) : crateBuilds.existing(crate);
   }
 
   private async refreshFile(wasm: string): Promise<void> {

@@ -56,7 +56,7 @@ class Chooser {
     const below = cratesBelow(path);
     const inside = around.filter((it) => isWithin(path, it.folder));
     if (inside.some(isContract)) this.addAll(inside, below);
-    else if (below.length > 0) await this.addWorkspacesOf(below);
+    else if (below.length > 0) await this.addWorkspacesOf(path, below);
     else this.addAround(path, around);
   }
 
@@ -65,7 +65,7 @@ class Chooser {
     return manifest === undefined ? [] : (await this.graph.workspaceAt(manifest)).packages;
   }
 
-  private async addWorkspacesOf(crates: readonly LibraryCrate[]): Promise<void> {
+  private async addWorkspacesOf(path: string, crates: readonly LibraryCrate[]): Promise<void> {
     const packages: CargoPackage[] = [];
     const unread = new Set<string>();
     for (const root of new Set(crates.map((it) => it.root))) {
@@ -78,7 +78,7 @@ class Chooser {
       }
     }
     this.addAll(
-      packages,
+      packages.filter((it) => isWithin(path, it.folder)),
       crates.filter(({ root }) => !unread.has(root)),
     );
   }
@@ -88,10 +88,11 @@ class Chooser {
     const grouping = new Grouping(this.graph);
     const fuzzed = packages.filter((it) => grouping.isFuzzed(it));
     // Whoever names a folder of mocks means them.
-    if (fuzzed.length === 0) return this.addNamed(packages.filter(isContract));
+    if (fuzzed.length === 0) this.addNamed(packages.filter(isContract));
     const { contracts, leftOut } = this.chosen;
     contracts.push(...fuzzed);
-    for (const it of packages.filter((other) => other.isCdylib && !fuzzed.includes(other)))
+    const included = new Set(contracts.flatMap((it) => this.graph.compiledInto(it)));
+    for (const it of packages.filter((other) => other.isCdylib && !included.has(other)))
       leftOut.push({ crate: it.name, reason: it.hasContract ? "double" : "no contract" });
     for (const it of seen.filter(
       ({ manifest, isDouble }) => !isDouble && packages.every((other) => other.manifest !== manifest),

@@ -1,24 +1,18 @@
 // Brings crates' Wasm up to date, each after those that it imports.
 import { readFileSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { BuildControls } from "../../../../contract/code-builder.js";
+import { SuiteError } from "../../../../core/errors.js";
+import { displayPath } from "../../../../core/location.js";
 import { prepareToWrite, writeWhole } from "../../../../io/files.js";
 import { bytesOf, modifiedAt, statsOf } from "../../../../io/optional-reads.js";
 import { type Build, readBuild } from "../build.js";
 import { compile } from "../compile/compile.js";
 import { type BuildOutput, wasmIn } from "../compile/output.js";
-import { tripleFor } from "../compile/toolchain.js";
+import { tripleFor, WASM_TRIPLES } from "../compile/toolchain.js";
 import { whyStale } from "../why-stale.js";
 import type { CargoPackage } from "./metadata.js";
 import { isInTargetFolder, type PackageGraph } from "./package-graph.js";
-
-/** Where stellar-cli would put it. */
-export async function usualOutputOf({ workspace }: CargoPackage): Promise<BuildOutput> {
-  return {
-    targetFolder: workspace.targetFolder,
-    triple: tripleFor(await workspace.toolchain.version()),
-    profile: "release",
-  };
-}
 
 export const isCurrent = (wasm: string): boolean =>
   statsOf(wasm) !== undefined &&
@@ -31,6 +25,7 @@ const isBuildOf = ({ sources }: Build, { entry }: CargoPackage): boolean =>
 export class CrateBuilds {
   /** How many files it has written. */
   count = 0;
+  private readonly owners = new Map<string, CargoPackage>();
   /** By the Wasm's path. One that is still waiting for its imports has nothing. */
   private readonly begun = new Map<string, Promise<void> | undefined>();
 
@@ -38,6 +33,36 @@ export class CrateBuilds {
     private readonly graph: PackageGraph,
     private readonly controls: BuildControls,
   ) {}
+
+  /** Where stellar-cli would build it. Of two crates with one name that share a target folder, the second uses its own. */
+  async outputOf(crate: CargoPackage): Promise<BuildOutput> {
+    const { toolchain, targetFolder, root } = crate.workspace;
+    const usual = { targetFolder, triple: tripleFor(await toolchain.version()), profile: "release" };
+    const output = [usual, { ...usual, targetFolder: join(root, "target") }].find(
+      (it) => (this.owners.get(wasmIn(it, crate.library)) ?? crate) === crate,
+    );
+    if (!output)
+      throw new SuiteError(
+        `${crate.name} and another crate both build ${crate.library}.wasm. Run each alone, with -p.`,
+        null,
+      );
+    this.owners.set(wasmIn(output, crate.library), crate);
+    return output;
+  }
+
+  /** Its Wasm as it is, for whichever target the user built it. */
+  async existing(crate: CargoPackage): Promise<string> {
+    const output = await this.outputOf(crate);
+    const triples = [output.triple, ...Object.values(WASM_TRIPLES)];
+    const wasm = triples.map((triple) => wasmIn({ ...output, triple }, crate.library)).find(statsOf);
+    const last = wasm === undefined ? undefined : readBuild(wasm);
+    // A build that was made on another machine has none of its sources here.
+    const isAnothers = last?.sources.some(statsOf) && !isBuildOf(last, crate);
+    if (wasm !== undefined && !isAnothers) return wasm;
+    const shown = displayPath(wasm ?? wasmIn(output, crate.library));
+    const reason = isAnothers ? `${shown} is from another folder's source` : `there is no ${shown}`;
+    throw new SuiteError(`${crate.name} has not been built: ${reason}. Build it, or leave out --no-build.`, null);
+  }
 
   has(wasm: string): boolean {
     return this.begun.has(wasm);
@@ -59,7 +84,7 @@ export class CrateBuilds {
   private async build(crate: CargoPackage, output: BuildOutput, wasm: string): Promise<void> {
     for (const { used, isBuilt, file } of this.graph.compiledInto(crate).flatMap((it) => this.graph.usesOf(it))) {
       if (isBuilt && file !== undefined && isInTargetFolder(file, used.workspace))
-        this.supply(await this.update(used, await usualOutputOf(used)), file);
+        this.supply(await this.update(used, await this.outputOf(used)), file);
     }
     const last = readBuild(wasm);
     const isOwn = last !== undefined && isBuildOf(last, crate);

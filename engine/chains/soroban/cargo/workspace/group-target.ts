@@ -2,6 +2,8 @@
 import type { ContractsTarget } from "../../../../contract/target.js";
 import type { SourceChoice } from "../../../../contract/workspace.js";
 import { bytesOf, statsOf } from "../../../../io/optional-reads.js";
+import { contractNameOf } from "../../../../protocol/file-names.js";
+import { underscored } from "../crates.js";
 import type { ContractGroup, Grouping } from "./groups.js";
 import type { CargoPackage } from "./metadata.js";
 import type { PackageGraph } from "./package-graph.js";
@@ -35,7 +37,10 @@ export function groupTarget(group: BuiltGroup, grouping: Grouping, graph: Packag
   const codeOf = (it: CargoPackage): string => group.code.get(it) ?? "";
   const sizeOf = (it: CargoPackage): number => statsOf(codeOf(it))?.size ?? 0;
   const main = group.first ?? group.chosen.reduce((largest, it) => (sizeOf(it) > sizeOf(largest) ? it : largest));
-  const companions = withoutCopies(group.contracts.flatMap((it) => graph.foreignImportsOf(it)));
+  const isOwn = (file: string): boolean =>
+    group.contracts.some((it) => it.library === underscored(contractNameOf(file)));
+  const imported = group.contracts.flatMap((it) => graph.foreignImportsOf(it));
+  const companions = withoutCopies(imported.filter((file) => !isOwn(file)));
   const members = [...group.contracts, ...grouping.linkedWith(group)];
   return {
     kind: "contracts",

@@ -1,6 +1,6 @@
 // Whether a path on the command line stands for contracts in Rust. Cargo is not run to tell.
 import { basename, resolve } from "node:path";
-import { contractCratesIn, manifestAbove, manifestIn, rootOf } from "../contract-crates.js";
+import { hasContractCrates, manifestAbove, manifestIn, rootOf } from "../contract-crates.js";
 import { statsOf } from "../../../../io/optional-reads.js";
 import { crateAt } from "../crates.js";
 
@@ -12,9 +12,9 @@ export const isSourceFile = (path: string): boolean => /\.rs$/i.test(path) || ba
  */
 export function sourceIn(folder: string): "project" | "part" | "around" | undefined {
   const path = resolve(folder);
-  if (contractCratesIn(path).length > 0) return statsOf(manifestIn(path)) ? "project" : "part";
+  if (hasContractCrates(path)) return statsOf(manifestIn(path)) ? "project" : "part";
   const manifest = manifestAbove(path);
-  if (manifest === undefined || contractCratesIn(rootOf(manifest)).length === 0) return undefined;
+  if (manifest === undefined || !hasContractCrates(rootOf(manifest))) return undefined;
   return crateAt(manifest) ? "part" : "around";
 }
 
