@@ -60,7 +60,7 @@ export class CrateTexts {
     const outlines = [...found].flatMap(([file, outline]) => (outline ? { file, outline } : []));
     const digests = [
       ...manifests.map((file) => digestOf(file, { files: [], own: undefined })),
-      ...outlines.map(({ outline }) => outline.digest),
+      ...outlines.flatMap(({ outline }) => outline.digest ?? []),
     ];
     const digest = createHash("sha256").update(digests.join()).digest("hex");
     return { entry, manifests, outlines, watched: [...manifests, ...found.keys()], digest };

@@ -94,6 +94,8 @@ test("a byte order mark and CRLF change nothing, and only code changes the diges
   assert.deepEqual(outlineOf(`\uFEFF${VAULT.replaceAll("\n", "\r\n")}`, FEATURES), outline);
   assert.deepEqual(outline.functions[0].parameters, ["env", "amount"]);
   assert.equal(outlineOf(`// A vault.\n${VAULT.replaceAll("    ", "\t")}`, FEATURES).digest, outline.digest);
+  assert.equal(outlineOf(`${VAULT}mod test;\n#[cfg(test)]\nfn helper() {}`, FEATURES).digest, outline.digest);
+  assert.equal(outlineOf(`#![cfg(test)]\n${VAULT}`, FEATURES).digest, undefined);
   assert.notEqual(outlineOf(VAULT.replace("> 0", "> 1"), FEATURES).digest, outline.digest);
 });
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Range } from "../../../../protocol/editor.js";
 import { appliedAttributes, type Attribute, type Features, isCompiledOut } from "./attributes.js";
 import { type TokenTree, tokenTreesOf } from "./token-trees.js";
-import { type RustToken, tokensOf } from "./tokens.js";
+import type { RustToken } from "./tokens.js";
 import { type WasmMention, wasmMentionsIn } from "./wasm-mentions.js";
 
 export interface RustFunction {
@@ -44,8 +44,8 @@ export interface RustOutline {
   readonly wasm: WasmMention[];
   /** Whether it defines a macro that writes a `#[contractimpl]`. */
   hasContractMacro: boolean;
-  /** It stays the same through edits to comments and layout. */
-  readonly digest: string;
+  /** It stays the same through edits to comments, layout and tests. Undefined if there is no other code. */
+  digest: string | undefined;
 }
 
 interface RustItem {
@@ -165,11 +165,15 @@ function moduleItemsIn(trees: readonly TokenTree[], features: Features, depth = 
   });
 }
 
+function codeOf({ attributes, head, body }: RustItem): string {
+  const trees = [...attributes.flatMap(({ args }) => args), ...head, ...(body ?? [])];
+  for (const { inner = [] } of trees) for (const tree of inner) trees.push(tree);
+  const words = trees.map(({ text, inner }) => (inner ? `${text}${inner.length}` : text));
+  return JSON.stringify([attributes.map(({ name, value }) => [name, value]), words]);
+}
+
 export function outlineOf(text: string, features: Features): RustOutline {
-  const tokens = tokensOf(text);
-  const digest = createHash("sha256")
-    .update(tokens.map((token) => token.text).join("\n"))
-    .digest("hex");
+  const code: string[] = [];
   const outline: RustOutline = {
     impls: [],
     traits: [],
@@ -177,7 +181,7 @@ export function outlineOf(text: string, features: Features): RustOutline {
     modules: [],
     wasm: [],
     hasContractMacro: false,
-    digest,
+    digest: undefined,
   };
 
   function readBlock(item: RustItem): void {
@@ -195,6 +199,7 @@ export function outlineOf(text: string, features: Features): RustOutline {
       const module = wordAfter("mod", item)?.text;
       const path = item.attributes.find(({ name }) => name === "path")?.value;
       if (module === undefined) {
+        if (item.head.length > 0 || item.body) code.push(codeOf(item));
         for (const mention of wasmMentionsIn([...item.head, ...(item.body ?? [])])) outline.wasm.push(mention);
         outline.hasContractMacro ||= isContractMacro(item);
         if (wordAfter("fn", item)) outline.functions.push(...[functionOf(item)].flat());
@@ -204,6 +209,7 @@ export function outlineOf(text: string, features: Features): RustOutline {
     }
   }
 
-  readModule(tokenTreesOf(text, tokens), []);
+  readModule(tokenTreesOf(text), []);
+  if (code.length > 0) outline.digest = createHash("sha256").update(code.join("\n")).digest("hex");
   return outline;
 }

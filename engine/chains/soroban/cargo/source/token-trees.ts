@@ -54,6 +54,7 @@ function nested(tokens: readonly RustToken[], byIndentation: boolean): TokenTree
   return top;
 }
 
-/** @param tokens Those of the text. */
-export const tokenTreesOf = (text: string, tokens = tokensOf(text)): TokenTree[] =>
-  isBalanced(tokens) ? nested(tokens, false) : nested(tokensOf(text, true), true);
+export function tokenTreesOf(text: string): TokenTree[] {
+  const tokens = tokensOf(text);
+  return isBalanced(tokens) ? nested(tokens, false) : nested(tokensOf(text, true), true);
+}
