@@ -11,7 +11,7 @@ import { forkServer } from "../run/fork/fork-input.js";
 import { withForkPlan } from "../run/fork/learn-fork.js";
 import type { SourceOptions } from "../run/find-targets.js";
 import { scaffold, type Scaffolded, writeTypes } from "../run/scaffold.js";
-import { snapshotOptionFields, type SnapshotOptions, snapshotTarget } from "../run/snapshot-input.js";
+import { snapshotOptionFields, type SnapshotOptions, snapshotTarget, withTests } from "../run/snapshot-input.js";
 import { commandLine } from "../wording/command-line.js";
 import { printable } from "../wording/text.js";
 import { writeWhole } from "../io/files.js";
@@ -66,11 +66,11 @@ export async function initCommand(
     }
     const targets: GeneratedTarget[] = inSnapshot
       ? [server ? await withForkPlan(inSnapshot, server) : inSnapshot]
-      : found.map((it) => ({ ...it, pack: intents ? "intents" : undefined }));
+      : withTests(found, flags).map((it) => ({ ...it, pack: intents ? "intents" : undefined }));
     for (const target of targets) {
       const folder = folderFor(target);
       folders.add(folder);
-      suites.push(await scaffold(target, { folder, cache: true, onProgress }));
+      suites.push(...(await scaffold(target, { folder, cache: true, onProgress })));
     }
   } finally {
     progress.clear();

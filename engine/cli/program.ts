@@ -108,7 +108,8 @@ function withSearchFlags(command: Command): Command {
 
 function withSnapshot(command: Command): Command {
   return command
-    .addOption(flag("snapshot", "file", "take contracts from a ledger snapshot, with no suite"))
+    .addOption(flag("snapshot", "file", "begin from a ledger snapshot: a Rust test's, or one that has --contract"))
+    .option("--no-snapshots", "do not begin from the snapshots that a workspace's tests left")
     .addOption(flag("fork", "url", "take them from a Stellar RPC server's network, or from a fork's cache file"))
     .addOption(headersFlag("with --fork: send it with each request"))
     .option("--refresh", "with --fork: begin from the latest ledger, and replace the cache")

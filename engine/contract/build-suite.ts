@@ -111,7 +111,7 @@ export function buildSuite<Opened extends OpenChain>(
     ...declared,
     hasState: opened.functions().some(({ isView }) => !isView),
     stage,
-    start: stage.save(),
+    start: (stage.start = stage.save()),
     blindSpot: setUp.blindSpot,
     settings,
     tracer: settings.guide ? tracer : undefined,

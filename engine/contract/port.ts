@@ -74,6 +74,8 @@ export interface WorldPort {
   readonly tokenStandards: { readonly fungible: string; readonly nonFungible: string; readonly balance: string };
   /** Whether a call has one sender, whom its contract can see. If not, a function's arguments name who must sign. */
   readonly hasSender: boolean;
+  /** Whether set-up began from what a test left, which no calls may be able to bring about. */
+  readonly beganFromTest?: boolean;
   /** For probes and checkpoints. In `stage.quietProbe(undefined, …)` everyone signs. */
   readonly stage: Stage;
   readonly now: Now;

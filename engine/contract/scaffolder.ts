@@ -3,6 +3,8 @@ import type { ContractInterface, Form } from "./interface.js";
 import type { ScratchLedger, SnapshotLedger } from "./scratch-ledger.js";
 import type { PlannedTarget, SnapshotTarget } from "./target.js";
 import type { CodeFile } from "./usual-names.js";
+import type { TestState } from "./set-up-plan.js";
+import type { SiftedTests, TestLedger, TestSource } from "./test-states.js";
 
 /** A file that types a contract's calls. */
 export interface TypesFile {
@@ -16,6 +18,8 @@ export interface WrittenSuite {
   readonly source: string;
   /** Those that the source imports. */
   readonly typesFiles: readonly TypesFile[];
+  /** The state of a test that the source loads. */
+  readonly stateFile?: TypesFile;
   /** How many functions have a handler. */
   readonly functionCount: number;
   /** Those of them that took effect in no state that the learner reached. */
@@ -39,5 +43,8 @@ export interface Scaffolder {
   openLedger(files: readonly CodeFile[]): ScratchLedger;
   /** @throws SuiteError if the snapshot lacks one of the contracts, or has no use for one of the files of code. */
   openSnapshot(target: SnapshotTarget): SnapshotLedger;
+  siftTests(source: TestSource, files: readonly CodeFile[]): SiftedTests;
+  /** @throws SuiteError if the state does not fit the files. */
+  openTestState(files: readonly CodeFile[], state: TestState): TestLedger;
   writeSuite(target: PlannedTarget, options: WritingOptions): WrittenSuite;
 }

@@ -15,8 +15,8 @@ import type {
   PlannedActor,
   PlannedBlank,
   PlannedMock,
+  PlannedStandIn,
   PlannedToken,
-  StandInAnswers,
 } from "./set-up-plan.js";
 
 /** A contract's code, under the name that a plan has for it. */
@@ -105,7 +105,7 @@ export interface ScratchLedger {
 
   /** Goes back to before any action. An actor or a token that an earlier call of it added stays. */
   reset(actors: readonly PlannedActor[], tokens: readonly PlannedToken[]): void;
-  addStandIn(name: string, answers: StandInAnswers): void;
+  addStandIn(standIn: PlannedStandIn): void;
   /** The references in what a borrower `returns` must be replaced already. */
   addMock(mock: PlannedMock): void;
 
@@ -125,6 +125,8 @@ export interface ScratchLedger {
   adopt(action: AdoptAction): void;
   fund(action: FundAction): void;
   approve(action: ApproveAction): void;
+  /** The blocks of code that these calls reach, as features of guidance. */
+  blocksReachedBy(calls: () => void): number[];
 }
 
 /** A contract that a snapshot holds. */

@@ -3,6 +3,7 @@
 import type { Gap } from "../core/time/gap.js";
 import { type Fields, isRecord, mapFields } from "../core/values/plain-data.js";
 import { KEY_KINDS } from "./keys.js";
+import { slug } from "../wording/text.js";
 
 /**
  * address: that of an actor, a token, a stand-in or a contract, which need not be deployed yet.
@@ -42,16 +43,21 @@ export type StandInAnswers = Readonly<Record<string, { readonly arity: number; r
 export interface PlannedStandIn {
   readonly name: string;
   readonly answers: StandInAnswers;
+  /** That of a test's own mock, whose place it takes. */
+  readonly address?: string;
 }
 
 /** A contract that Squall ships, in place of one that was not given. It has handlers of its own. */
-export type PlannedMock =
+export type PlannedMock = { readonly address?: PlannedStandIn["address"] } & (
   /** It has a price for whatever it is asked about, which steps move and let go stale. */
   | {
       readonly kind: "oracle";
       readonly name: string;
       /** Those that it lists, and whose prices move one by one. They need not be deployed yet. */
       readonly tokens: readonly string[];
+      readonly decimals?: number;
+      /** Every asset's at first. */
+      readonly price?: bigint;
     }
   /** It is lent tokens and called back. Steps decide whether it repays. */
   | {
@@ -65,7 +71,7 @@ export type PlannedMock =
       readonly returns?: unknown;
       /** Those of the plan's `tokens` that it may be lent, and holds some of to pay fees with. */
       readonly tokens: readonly string[];
-    };
+    });
 
 /** Code whose functions do nothing, in place of what a factory would deploy. It is uploaded where it is referred to. */
 export interface PlannedBlank {
@@ -192,12 +198,30 @@ export interface PlanDeclarations {
   readonly blanks: readonly PlannedBlank[];
 }
 
+/** What one of the project's own tests left on its ledger. */
+export interface TestState {
+  readonly test: string;
+  /** In the chain's own form, without the code of the files that the plan is run with. */
+  readonly snapshot: Uint8Array;
+}
+
+/** A function that another suite of the run is to exercise, so that this one need not. */
+export interface DelegatedFunction {
+  readonly contract: string;
+  readonly function: string;
+}
+
 export interface SetupPlan extends PlanDeclarations {
+  /** The ledger that it begins from. By default that is empty. */
+  readonly state?: TestState;
   readonly actions: readonly PlanAction[];
   readonly usage: readonly FunctionUsage[];
-  /** These two guide a search and tell its user. A repro has its own steps, and so needs neither. */
+  /** These four guide a search and tell its user. A repro has its own steps, and so needs none of them. */
   readonly starts: readonly PlannedStart[];
   readonly shut: readonly ShutFunction[];
+  readonly delegated?: readonly DelegatedFunction[];
+  /** The blocks of code that learning reached, where plans are to be compared. */
+  readonly reach?: readonly number[];
 }
 
 export const EMPTY_PLAN: SetupPlan = {
@@ -245,12 +269,37 @@ export const contractsOf = ({ actions }: Pick<SetupPlan, "actions">): (DeployAct
 export const stuckCallsOf = ({ actions }: Pick<SetupPlan, "actions">): StuckCall[] =>
   actions.flatMap((action) => ("stuck" in action && action.stuck) || []);
 
+/** A deployment has the name of no function. */
+export function isDelegated({ delegated = [] }: SetupPlan, action: DeployAction | CallAction | DelegatedFunction): boolean {
+  const [contract, name] = "function" in action ? [action.contract, action.function] : [action.name, ""];
+  return delegated.some((it) => it.contract === contract && it.function === name);
+}
+
+/** The stuck calls that keep a run from holding. */
+export const unsolvedIn = (plan: SetupPlan): StuckCall[] =>
+  plan.actions.flatMap((action) => ("stuck" in action && action.stuck && !isDelegated(plan, action) ? action.stuck : []));
+
 /**
  * The name of the contract that a suite is mainly about.
  * @param origin The name of the first file's code, or the first address that was asked for in a snapshot.
  */
-export const mainContractOf = (plan: SetupPlan, origin: string): string | undefined =>
-  contractsOf(plan).find((it) => it.code === origin || (it.kind === "adopt" && it.address === origin))?.name;
+export function mainContractOf(plan: SetupPlan, origin: string): string | undefined {
+  const contracts = contractsOf(plan);
+  const main = contracts.find((it) => it.code === origin || (it.kind === "adopt" && it.address === origin));
+  // A test need not have all the contracts.
+  return (main ?? (plan.state && contracts[0]))?.name;
+}
+
+/** The test's own name, without those of its crate and modules. */
+const shortTestName = ({ test }: TestState): string => test.split("::").at(-1) ?? test;
+
+/** What the names of a plan's files begin with. @param origin The name of the first file's code. */
+export const stemOfPlan = ({ state }: SetupPlan, origin: string): string =>
+  state ? `${origin}.${slug(shortTestName(state))}` : origin;
+
+/** Repros name suites, so this must never change. @param origin The name of the first file's code. */
+export const suiteNameOf = ({ state }: SetupPlan, origin: string): string =>
+  state ? `${origin} from ${shortTestName(state)}` : origin;
 
 /** Repros name handlers, so this must never change. */
 export const handlerNameOf = (contract: string, name: string, mainContract: string | undefined): string =>

@@ -23,6 +23,8 @@ export interface ContractsTarget {
   readonly hints?: Hints;
   /** Where the files were built. Cases then also begin from what its tests left. */
   readonly workspace?: Workspace;
+  /** The snapshot of one test, in place of all of the workspace's. With false, cases begin from no test. */
+  readonly snapshot?: string | false;
   /** Without one, it is learned. */
   readonly plan?: SetupPlan;
 }

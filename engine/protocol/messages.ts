@@ -1,6 +1,6 @@
 // Every message between the process that holds the findings and its workers.
-import type { SetupPlan } from "../contract/set-up-plan.js";
-import type { GeneratedTarget, PlannedTarget, ReadyTarget } from "../contract/target.js";
+import type { SetupPlan, TestState } from "../contract/set-up-plan.js";
+import type { ContractsTarget, GeneratedTarget, PlannedTarget, ReadyTarget } from "../contract/target.js";
 import type { CheckResult } from "../core/checks/verdict.js";
 import type { Conclusion } from "../core/search/investigation.js";
 import type { Outline } from "../core/suite/outline.js";
@@ -16,6 +16,7 @@ import type { Overrides } from "../contract/overrides.js";
 import type { ChainUsage, Provenance } from "../contract/driver.js";
 import type { LearningProgress } from "./events.js";
 import type { Optimum, SourceLocation } from "./report.js";
+import type { SiftedTests, TestSource } from "../contract/test-states.js";
 
 export interface Usage extends ChainUsage {
   readonly peakMemoryBytes: number;
@@ -37,7 +38,10 @@ export interface Tasks {
   /** Opens Node's inspector on loopback, and returns once a debugger has attached. */
   awaitDebugger: { input: object; output: null };
   /** One worker learns a plan, and the others are sent it. */
-  learn: { input: { target: GeneratedTarget }; output: { plan: SetupPlan; seconds: number } | { refusal: Fault } };
+  learn: { input: { target: GeneratedTarget; measuresReach?: boolean }; output: { plan: SetupPlan; seconds: number } | { refusal: Fault } };
+  /** Reads the snapshots that tests left, and gives the few that are worth learning from. */
+  sift: { input: { target: ContractsTarget; source: TestSource }; output: SiftedTests | { refusal: Fault } };
+  learnFromState: { input: { target: ContractsTarget; state: TestState }; output: SetupPlan | { refusal: Fault } };
   /** For a repro that carries no plan: varies the learned one until the file's steps show what it records. */
   fitPlan: { input: { target: PlannedTarget; repro: Repro; overrides: Overrides }; output: FittedPlan };
   /** Names a target's suites. */

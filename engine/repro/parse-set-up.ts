@@ -15,9 +15,9 @@ export const SET_UP_FORMS: ReadonlyMap<string, LineForm> = new Map<string, LineF
   ["user", { takes: "nothing", clauses: ["at"] }],
   ["admin", { takes: "nothing", clauses: ["at"] }],
   ["token", { takes: "nothing", clauses: ["at"] }],
-  ["stand_in", { takes: "arguments", clauses: [] }],
-  ["oracle", { takes: "arguments", clauses: [] }],
-  ["borrower", { takes: "arguments", clauses: [] }],
+  ["stand_in", { takes: "arguments", clauses: ["at"] }],
+  ["oracle", { takes: "arguments", clauses: ["at"] }],
+  ["borrower", { takes: "arguments", clauses: ["at"] }],
   ["blank", { takes: "arguments", clauses: [] }],
   ["fund", { takes: "arguments", clauses: [] }],
   ["approve", { takes: "arguments", clauses: [] }],
@@ -25,6 +25,7 @@ export const SET_UP_FORMS: ReadonlyMap<string, LineForm> = new Map<string, LineF
   ["initialize", { takes: "function", clauses: ["by", "stuck"] }],
   ["call", { takes: "function", clauses: ["by", "stuck"] }],
   ["adopt", { takes: "nothing", clauses: ["from", "at", "entries"] }],
+  ["state", { takes: "arguments", clauses: [] }],
   ["handler", { takes: "function", clauses: [] }],
 ]);
 

@@ -6,6 +6,7 @@ import {
   type PlannedMock,
   referenceTo,
   type SetupPlan,
+  type TestState,
 } from "../contract/set-up-plan.js";
 import { type Fields, isRecord } from "../core/values/plain-data.js";
 import { spell, spellKey, spellName } from "../core/values/spell.js";
@@ -66,10 +67,15 @@ function actionLine(action: PlanAction): string {
 
 function mockLine(mock: PlannedMock): string {
   const tokens = named(mock.tokens);
-  if (mock.kind === "oracle") return line("oracle", [mock.name], { tokens });
+  const place = { at: mock.address };
+  if (mock.kind === "oracle") {
+    const { decimals, price } = mock;
+    const terms = { ...(decimals !== undefined && { decimals }), ...(price !== undefined && { price }) };
+    return line("oracle", [mock.name], { tokens, ...terms }, place);
+  }
   const { lender, callback, arity, returns } = mock;
   const answer = returns === undefined ? {} : { returns };
-  return line("borrower", [mock.name], { lender: referenceTo(lender), callback, arity, ...answer, tokens });
+  return line("borrower", [mock.name], { lender: referenceTo(lender), callback, arity, ...answer, tokens }, place);
 }
 
 function usageLine(usage: FunctionUsage): string {
@@ -88,13 +94,18 @@ function usageLine(usage: FunctionUsage): string {
   });
 }
 
+/** It is long, so it comes last. */
+const stateLine = ({ test, snapshot }: TestState): string =>
+  line("state", [test], { ledger: Buffer.from(snapshot).toString("base64") });
+
 /** Each line without its first word, `setup`. A repro has its own steps, so the starts and what is shut are left out. */
-export const printPlan = ({ actors, tokens, standIns, mocks, blanks, actions, usage }: SetupPlan): string[] => [
+export const printPlan = ({ actors, tokens, standIns, mocks, blanks, actions, usage, state }: SetupPlan): string[] => [
   ...actors.map(({ name, isAdmin, address }) => line(isAdmin ? "admin" : "user", [name], undefined, { at: address })),
   ...tokens.map(({ name, address }) => line("token", [name], undefined, { at: address })),
-  ...standIns.map(({ name, answers }) => line("stand_in", [name], answers)),
+  ...standIns.map(({ name, answers, address }) => line("stand_in", [name], answers, { at: address })),
   ...mocks.map(mockLine),
   ...blanks.map(({ name, arities }) => line("blank", [name], arities)),
   ...actions.map(actionLine),
   ...usage.map(usageLine),
+  ...(state ? [stateLine(state)] : []),
 ];

@@ -14,6 +14,7 @@ import {
   REFERENCE_KINDS,
   referenceTo,
   type SetupPlan,
+  type TestState,
 } from "../contract/set-up-plan.js";
 import { ledgerCount } from "../core/time/gap.js";
 import { suggest } from "../core/validate.js";
@@ -49,7 +50,8 @@ const USAGE = z.strictObject({
   only_caller: name.optional(),
 });
 const ANSWERS = z.record(z.string(), z.strictObject({ arity, returns: z.unknown().optional() }));
-const ORACLE = z.strictObject({ tokens: names.default([]) });
+const ORACLE = z.strictObject({ tokens: names.default([]), decimals: z.int().optional(), price: amount.optional() });
+const STATE = z.strictObject({ ledger: z.base64("expected the state in base64, as Squall wrote it") });
 const BORROWER = z.strictObject({
   lender: name,
   callback: z.string("expected a function's name in quotes"),
@@ -98,6 +100,7 @@ class PlanReader {
     actions: [] as PlanAction[],
     usage: [] as FunctionUsage[],
   };
+  state: TestState | undefined;
   private readonly declarations: ReadonlyMap<string, SetUpNode>;
   private readonly blanks = new Set<string>();
 
@@ -111,6 +114,7 @@ class PlanReader {
     const { plan } = this;
     const verb = line.verb.text;
     const subject = line.subject.text;
+    if (verb === "state") return this.readState(line);
     if (!DECLARING_VERBS.includes(verb) && verb !== "blank") this.requireExisting(line.subject, line);
     else if (verb !== "blank" && this.declarations.get(subject) !== line)
       fail(line.subject, `set-up already has an actor or contract "${subject}"`);
@@ -129,16 +133,16 @@ class PlanReader {
         plan.tokens.push({ name: subject, ...place });
         break;
       case "stand_in":
-        plan.standIns.push({ name: subject, answers: checked(ANSWERS) });
+        plan.standIns.push({ name: subject, answers: checked(ANSWERS), ...place });
         break;
       case "oracle":
-        plan.mocks.push({ kind: "oracle", name: subject, ...checked(ORACLE) });
+        plan.mocks.push({ kind: "oracle", name: subject, ...checked(ORACLE), ...place });
         break;
       case "borrower": {
         const terms = checked(BORROWER);
         const stranger = terms.tokens.find((token) => this.declarations.get(token)?.verb.text !== "token");
         if (stranger !== undefined) fail(line, `tokens: "${stranger}" is not from a token line`);
-        plan.mocks.push({ kind: "borrower", name: subject, ...terms });
+        plan.mocks.push({ kind: "borrower", name: subject, ...terms, ...place });
         break;
       }
       case "blank":
@@ -187,6 +191,12 @@ class PlanReader {
         });
       }
     }
+  }
+
+  private readState(line: SetUpNode): void {
+    if (this.state) fail(line, "set-up already has a state to begin from");
+    const { ledger } = this.check(STATE, evaluateFields(line.args, this.resolverFor(line)), line.args, line);
+    this.state = { test: line.subject.text, snapshot: Buffer.from(ledger, "base64") };
   }
 
   private clausesOf(line: SetUpNode): z.infer<typeof CLAUSES> {
@@ -255,5 +265,6 @@ export function planOf(repro: Repro): { readonly plan: SetupPlan | undefined; re
       problems.push(thrown.problem);
     }
   }
-  return { plan: setUp.length > 0 ? reader.plan : undefined, problems };
+  const { plan, state } = reader;
+  return { plan: setUp.length > 0 ? { ...plan, ...(state && { state }) } : undefined, problems };
 }

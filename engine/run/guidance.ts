@@ -9,6 +9,9 @@ import type { Report, ShardPart } from "../protocol/report.js";
 import { CorpusShelf, sequencesFrom, type StoredCorpus } from "./corpus-shelf.js";
 import type { SuiteJob } from "./open-suite.js";
 import type { Pool } from "./pool.js";
+import type { Feature } from "../core/guide/features.js";
+
+type Reaches = (feature: Feature) => boolean;
 
 /** The parent's part in guiding one suite: the corpus, its file, and what the report says of them. */
 export class Guidance {
@@ -38,8 +41,12 @@ export class Guidance {
     return new Guidance(seed, outline, shelf, await pool.first.ask("chart", {}));
   }
 
-  describe({ replayed, traces }: Tally): Pick<Report, "guidance" | "coverage"> {
+  /** @param earlier For each earlier suite of the same contracts: whether it reached a feature. */
+  describe({ replayed, traces }: Tally, earlier: readonly Reaches[] = []): Pick<Report, "guidance" | "coverage"> {
     const { corpus, stored, charts } = this;
+    const own: Reaches = (feature) => corpus.has(feature);
+    const withEarlier = (chart: Chart): number | undefined =>
+      earlier.length > 0 ? coverageOf(chart, (feature) => [own, ...earlier].some((it) => it(feature))).reached : undefined;
     return {
       guidance: {
         sequences: corpus.size,
@@ -47,7 +54,7 @@ export class Guidance {
         calls_traced: traces,
         corpus: stored && { file: stored.file, hash: stored.hash, sequences: stored.scripts.length },
       },
-      coverage: charts.map((chart) => coverageOf(chart, (feature) => corpus.has(feature))),
+      coverage: charts.map((chart) => ({ ...coverageOf(chart, own), reached_with_earlier: withEarlier(chart) })),
     };
   }
 

@@ -4,7 +4,7 @@ import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { version } from "../package/info.js";
 import type { Tasks } from "../protocol/messages.js";
-import { type Report, REPORT_FORMAT } from "../protocol/report.js";
+import { type Note, type Report, REPORT_FORMAT } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
 import { plannedContracts } from "./no-suite/planned-contracts.js";
 import { openOnBuiltCode } from "./built-code.js";
@@ -14,9 +14,11 @@ import type { WorkerProcess } from "./worker-process.js";
 export interface SuiteJob {
   readonly target: ReadyTarget;
   readonly suite: string;
-  /** The names of all the suites in the file. */
+  /** The names of all the suites in the file, or of all those that Squall wrote for the same contracts. */
   readonly siblings: readonly string[];
   readonly overrides: Overrides;
+  /** What planning has to tell, before what set-up has. */
+  readonly notes?: readonly Note[];
 }
 
 export type OpenedSuite = Exclude<Tasks["open"]["output"], { refusal: unknown }>;
@@ -66,7 +68,7 @@ export async function reopenSuite(worker: WorkerProcess, job: SuiteJob, before: 
 
 /** The parts of a report that are known before any step. */
 export function reportHead(
-  { suite, target }: Pick<SuiteJob, "suite" | "target">,
+  { suite, target, notes = [] }: Pick<SuiteJob, "suite" | "target" | "notes">,
   { outline, provenance, location }: OpenedSuite,
 ): Pick<
   Report,
@@ -105,7 +107,7 @@ export function reportHead(
     suite,
     ...reportedTarget(target),
     contracts: plannedContracts(target),
-    notes: outline.notes.length > 0 ? [...outline.notes] : undefined,
+    notes: notes.length + outline.notes.length > 0 ? [...notes, ...outline.notes] : undefined,
     location,
   } as const;
   return { ...head, watches, settings, addresses, wasm, setup };

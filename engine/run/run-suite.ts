@@ -22,12 +22,14 @@ import { budgetOf, measuresOf, type Shard, sourceDigestOf } from "./shards/shard
 import { staleWasmDoubts } from "./stale-wasm.js";
 import { commandWordsOf } from "./targets.js";
 import type { WorkerProcess } from "./worker-process.js";
+import type { SuiteGroups } from "./no-suite/suite-groups.js";
 
 export interface RunContext {
   readonly pool: Pool;
   readonly freshSeed: number;
   readonly replay: boolean;
   readonly placement: Placement;
+  readonly groups: SuiteGroups;
   /** The folder or file that `--corpus` named. */
   readonly corpus: string | undefined;
   readonly shard: Shard | undefined;
@@ -55,7 +57,8 @@ function repeatCommand(
 ): string[] {
   const { steps, invariant, focus, timeout, guide } = overrides;
   const flags = {
-    suite: siblings.length > 1 ? suite : undefined,
+    // The suites that Squall writes for the same contracts leave functions to each other.
+    suite: siblings.length > 1 && target.kind === "suite" ? suite : undefined,
     seed,
     cases,
     steps: typeof steps === "object" ? steps.join("..=") : steps,
@@ -171,6 +174,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
   const isSearching = isSearched(outline) && (outline.checks.length === 0 || !signal.aborted);
 
   const basis = new SuiteBasis(job, opened);
+  const group = context.groups.of(job);
   const drafts = context.save ? new Drafts({ ...head, settings, replays }) : undefined;
   const campaign = new Campaign({
     workers: pool.workers,
@@ -182,7 +186,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
     onProgress: (progress) => {
       emit({ type: "progress", ...progress });
     },
-    complete: (finding) => withBasis(finding, { ...head, settings }, basis),
+    complete: (finding) => withBasis(group?.marked(finding) ?? finding, { ...head, settings }, basis),
     onDraft: (draft) => drafts?.save(draft),
     onConclusion: ({ finding, status }, draft) => {
       if (!finding.violation.warning) drafts?.replace(draft, { finding, status });
@@ -222,7 +226,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
     ...reachVerdict(outline, total, conclusions, signal.aborted || faults.length > 0, checked),
     watches,
     optima,
-    ...guidance?.describe(total),
+    ...guidance?.describe(total, shard ? undefined : group?.reaches),
     replays: [],
     settings,
     addresses,
@@ -251,6 +255,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
     },
   };
   const whole = asWritten(withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays));
+  group?.add(whole, guidance?.corpus);
   if (faults.length === 0) return whole;
   throw whole.findings.length + whole.warnings.length > 0 ? new CutShort(whole, faults[0]) : faults[0];
 }

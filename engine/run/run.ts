@@ -22,12 +22,14 @@ import { Placement } from "./repro/placement.js";
 import { saveFindings } from "./repro/saved.js";
 import { CutShort, type RunContext, runSuite } from "./run-suite.js";
 import { shardFrom, shardOption } from "./shards/shard.js";
-import { snapshotOptionFields, type SnapshotOptions, snapshotTarget } from "./snapshot-input.js";
+import { snapshotOptionFields, type SnapshotOptions, snapshotTarget, withTests } from "./snapshot-input.js";
 import { type OnSuiteError, SuiteErrors } from "./suite-errors.js";
-import { planned, targetsOf } from "./targets.js";
+import { targetsOf } from "./targets.js";
 import { TypeCheck } from "./type-check/type-check.js";
 import { defaultWorkerCount, workerCount } from "./worker-count.js";
 import { Dismissed } from "./worker-process.js";
+import { jobsOf } from "./no-suite/suite-jobs.js";
+import { SuiteGroups } from "./no-suite/suite-groups.js";
 
 /** The flags of `squall run`. They override what a suite configures. */
 export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, SnapshotOptions, SourceOptions, FailOnOption {
@@ -84,29 +86,17 @@ function overridesFor(target: Target, given: Overrides): Overrides {
   return hasOwnBudget || given.cases !== undefined ? given : { ...given, time: given.time ?? "30s" };
 }
 
-async function assignmentsOf(
-  pool: Pool,
-  given: Target,
-  overrides: Overrides,
-  emit: RunOptions["onEvent"],
-): Promise<SuiteJob[]> {
-  const target = await planned(pool.first, given, emit);
-  for (const worker of pool.workers) worker.subject = { title: displayPath(target.file), declared: [] };
-  // Every worker loads it, so that none has its first and slowest load still to do.
-  const [names = []] = await Promise.all(pool.workers.map((worker) => worker.ask("list", { target, overrides })));
-  return names.map((suite) => ({ target, suite, siblings: names, overrides }));
-}
-
 async function listSuites(
   pool: Pool,
   targets: readonly Target[],
   given: Overrides,
   errors = new SuiteErrors(pool),
   emit?: RunOptions["onEvent"],
+  isWhole = true,
 ): Promise<SuiteJob[]> {
   const jobs: SuiteJob[] = [];
   for (const target of targets) {
-    const listing = assignmentsOf(pool, target, overridesFor(target, given), emit);
+    const listing = jobsOf(pool, target, overridesFor(target, given), isWhole, emit);
     jobs.push(...((await listing.catch((error: unknown) => errors.survive(error, { file: target.file }))) ?? []));
   }
   return jobs;
@@ -188,6 +178,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     corpus,
     shard,
     snapshot,
+    snapshots,
     fork,
     headers,
     refresh,
@@ -222,6 +213,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     shard: shard === undefined ? undefined : shardFrom(shard),
     replay: replay && !given.budget,
     freshSeed: randomInt(2 ** 32),
+    groups: new SuiteGroups(),
     types: new TypeCheck(pool, signal),
   };
   const errors = new SuiteErrors(pool, onSuiteError);
@@ -236,10 +228,10 @@ export async function run(paths: string | readonly string[], options: RunOptions
     const onError: OnSourceError = (error, file) => errors.survive(error, { file });
     const targets = inSnapshot
       ? [inSnapshot]
-      : await findTargets(named, { packages, build, pack, hints }, builder, onError);
+      : withTests(await findTargets(named, { packages, build, pack, hints }, builder, onError), { snapshot, snapshots });
     const hasAllCrates = !packages?.length && !errors.hasAny;
     for (const target of targets) await buildCodeOf(target, pool.first.builder);
-    const all = await listSuites(pool, targets, given, errors, emit);
+    const all = await listSuites(pool, targets, given, errors, emit, suite === undefined);
     const isWhole = suite === undefined && given.invariant === undefined && hasAllCrates;
     const placement = new Placement(inSnapshot ? [inSnapshot.file] : named, all, { isWhole, replays: context.replay });
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadScaffolder } from "../chains/registry.js";
 import type { Scaffolder, TypesFile, WrittenSuite } from "../contract/scaffolder.js";
-import { stuckCallsOf } from "../contract/set-up-plan.js";
+import { stemOfPlan, unsolvedIn } from "../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget, PlannedTarget } from "../contract/target.js";
 import { nameCodeFiles } from "../contract/usual-names.js";
 import { SuiteError } from "../core/errors.js";
@@ -13,6 +13,10 @@ import { counted } from "../wording/text.js";
 import { pathFrom } from "./repro/repro-file.js";
 import { writeSuite } from "./no-suite/generated-source.js";
 import { learn, type LearningOptions, planBridge } from "./no-suite/learn.js";
+import { planTarget, testSourceOf } from "./no-suite/with-tests.js";
+import { Pool } from "./pool.js";
+import { defaultWorkerCount } from "./worker-count.js";
+import type { RunEvent } from "../protocol/events.js";
 
 export interface Scaffolded {
   readonly suiteFile: string;
@@ -68,7 +72,7 @@ function saveSuite(
   notes: readonly string[],
 ): Scaffolded {
   writeWhole(suiteFile, source);
-  const stuck = stuckCallsOf(plan).map(
+  const stuck = unsolvedIn(plan).map(
     ({ refusal, advice }) =>
       `Its set-up is stuck: ${refusal}. ${advice}, or mend the call inside \`unsolved\` in ${suiteFile}.`,
   );
@@ -79,16 +83,42 @@ function saveSuite(
 
 const withHandlers = (count: number): string => `with handlers for ${counted(count, "function")}`;
 
+/** A suite for each plan. That of a test's state has the state in a file beside it. */
+async function scaffoldWithTests(
+  scaffolder: Scaffolder,
+  target: ContractsTarget,
+  folder: string,
+  typed: readonly string[],
+  { onProgress }: LearningOptions,
+): Promise<Scaffolded[]> {
+  const pool = new Pool(defaultWorkerCount(), () => undefined);
+  const emit = (event: RunEvent): void => (event.type === "learning" ? onProgress?.(event) : undefined);
+  const { targets, notes } = await planTarget(pool, target, true, emit).finally(() => pool.close());
+  const told = notes.flatMap(({ title, rows }) => [title, ...rows.map((row) => `  ${row.join(": ")}`)]);
+  return (targets as PlannedTarget[]).map((planned, at) => {
+    const earlier = at === 0 ? [...told, ...typed] : [];
+    const stem = fileIn(folder, stemOfPlan(planned.plan, nameCodeFiles([target.file])[0]?.name ?? ""));
+    const suiteFile = `${stem}.squall.ts`;
+    if (existsSync(suiteFile)) return leftAsItIs(suiteFile, earlier);
+    const written = writeSuite(scaffolder, planned, spellingIn(folder));
+    const { stateFile, functionCount } = written;
+    if (stateFile) writeWhole(fileIn(folder, stateFile.name), stateFile.source);
+    const contents = stateFile ? `and the state that it begins from, ${stateFile.name}` : withHandlers(functionCount);
+    return saveSuite(suiteFile, written, planned, [...earlier, `Wrote ${suiteFile}, ${contents}.`]);
+  });
+}
+
 async function scaffoldContracts(
   scaffolder: Scaffolder,
   target: ContractsTarget,
   folder: string,
   options: LearningOptions,
-): Promise<Scaffolded> {
+): Promise<Scaffolded[]> {
   const name = nameCodeFiles([target.file])[0]?.name ?? "";
   const suiteFile = fileIn(folder, target.pack ? `${name}.${target.pack}.squall.ts` : `${name}.squall.ts`);
   const typed = await writeTypes([target.file, ...target.others], folder);
-  if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
+  if (existsSync(suiteFile)) return [leftAsItIs(suiteFile, typed)];
+  if (testSourceOf(target)) return scaffoldWithTests(scaffolder, target, folder, typed, options);
   // A bridge in which no order is found is set up all the same, for its user to say where the order is.
   const planned = {
     ...target,
@@ -96,13 +126,13 @@ async function scaffoldContracts(
   };
   const written = writeSuite(scaffolder, planned, spellingIn(folder));
   const contents = target.pack ? `which applies the ${target.pack} pack` : withHandlers(written.functionCount);
-  return saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`]);
+  return [saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`])];
 }
 
 export async function scaffold(
   target: GeneratedTarget,
   { folder = ".", ...options }: ScaffoldOptions = {},
-): Promise<Scaffolded> {
+): Promise<Scaffolded[]> {
   const scaffolder = await loadScaffolder();
   if (target.kind === "contracts") return scaffoldContracts(scaffolder, target, folder, options);
   const planned = { ...target, plan: target.plan ?? (await learn(target)) };
@@ -110,6 +140,6 @@ export async function scaffold(
   const { name, typesFiles, functionCount } = written;
   const suiteFile = fileIn(folder, `${name}.squall.ts`);
   const typed = typesFiles.map((file) => writeTypesFile(scaffolder, folder, file));
-  if (existsSync(suiteFile)) return leftAsItIs(suiteFile, typed);
-  return saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${withHandlers(functionCount)}.`]);
+  if (existsSync(suiteFile)) return [leftAsItIs(suiteFile, typed)];
+  return [saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${withHandlers(functionCount)}.`])];
 }

@@ -23,11 +23,12 @@ export async function tryPlanning(
   worker: WorkerProcess,
   target: Target,
   emit?: (event: RunEvent) => void,
+  measuresReach?: boolean,
 ): Promise<ReadyTarget | SuiteError> {
   if (isReady(target)) return target;
   worker.subject = { title: displayPath(target.file), declared: [] };
   worker.onLearning = (progress): void => emit?.({ type: "learning", ...progress });
-  const learned = await worker.ask("learn", { target });
+  const learned = await worker.ask("learn", { target, measuresReach });
   if ("refusal" in learned) return new SuiteError(learned.refusal.message, learned.refusal.location ?? null);
   emit?.({ type: "learned", seconds: learned.seconds });
   return { ...target, plan: learned.plan };
@@ -64,6 +65,11 @@ export function reportedTarget(
   return { file, others, deployed, plan };
 }
 
+function testWordsOf({ snapshot }: ContractsTarget, word: (path: string) => string): string[] {
+  if (snapshot === undefined) return [];
+  return snapshot === false ? ["--no-snapshots"] : ["--snapshot", word(snapshot)];
+}
+
 /** The words after `squall` that run it. */
 export function commandWordsOf(target: Target): string[] {
   const word = (path: string): string => displayPath(path).replace(/^-/, "./-");
@@ -73,9 +79,9 @@ export function commandWordsOf(target: Target): string[] {
     case "contracts":
       if (target.workspace) {
         const { paths, packages } = target.workspace.choice;
-        return ["run", ...paths.map(word).filter(Boolean), ...packages.flatMap((name) => ["-p", name])];
+        return ["run", ...paths.map(word).filter(Boolean), ...packages.flatMap((name) => ["-p", name]), ...testWordsOf(target, word)];
       }
-      return [target.pack ?? "run", ...[target.file, ...target.others].map(word)];
+      return [target.pack ?? "run", ...[target.file, ...target.others].map(word), ...testWordsOf(target, word)];
     case "snapshot": {
       const { file, others, contracts, upgrade } = target;
       const upgrading = upgrade === undefined ? [] : ["--upgrade", word(upgrade)];

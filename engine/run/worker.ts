@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { takeCodeReads } from "../contract/code-reads.js";
 import type { SetupPlan } from "../contract/set-up-plan.js";
-import type { GeneratedTarget, ReadyTarget } from "../contract/target.js";
+import type { ReadyTarget } from "../contract/target.js";
 import { isDeepStrictEqual } from "node:util";
 import { Inconclusive } from "../core/checks/declarations.js";
 import type { CheckRunner } from "../core/checks/runner.js";
@@ -66,14 +66,14 @@ function enterLoading(limit = Infinity): void {
   watchdog.enter(ACTIVITY.loading);
 }
 
-async function learn(target: GeneratedTarget): Promise<Tasks["learn"]["output"]> {
+async function learn({ target, measuresReach }: Tasks["learn"]["input"]): Promise<Tasks["learn"]["output"]> {
   enterLoading();
   const { kind, file, others } = target;
-  const key = JSON.stringify([kind, file, others, kind === "snapshot" ? target.contracts : target.pack]);
+  const key = JSON.stringify([measuresReach, kind, file, others, kind === "snapshot" ? target.contracts : target.pack]);
   const learner = await import("./no-suite/learn.js");
   const started = performance.now();
   const plan =
-    plans.get(key) ?? (await learner.learn(target, { cache: true, onProgress: (learning) => send({ learning }) }));
+    plans.get(key) ?? (await learner.learn(target, { cache: true, measuresReach, onProgress: (learning) => send({ learning }) }));
   plans.set(key, plan);
   return { plan, seconds: (performance.now() - started) / 1000 };
 }
@@ -139,7 +139,19 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     return null;
   },
 
-  learn: ({ target }) => orRefusal(() => learn(target)),
+  learn: (input) => orRefusal(() => learn(input)),
+
+  async sift({ target, source }) {
+    enterLoading();
+    const { sift } = await import("./no-suite/learn.js");
+    return orRefusal(() => sift(target, source));
+  },
+
+  async learnFromState({ target, state }) {
+    enterLoading();
+    const { learnFromState } = await import("./no-suite/learn.js");
+    return orRefusal(() => learnFromState(target, state));
+  },
 
   async fitPlan({ target, repro, overrides }) {
     enterLoading();

@@ -1,4 +1,5 @@
 // The process in which an editor has the engine do one job.
+import type { Scaffolded } from "../run/scaffold.js";
 import { constants, getPriority, setPriority } from "node:os";
 import { resolve } from "node:path";
 import { messageOf, SuiteError } from "../core/errors.js";
@@ -46,7 +47,7 @@ const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Na
 
   async init({ wasm }) {
     const { scaffold } = await import("../run/scaffold.js");
-    return scaffold({ kind: "contracts", file: resolve(wasm), others: [] });
+    return (await scaffold({ kind: "contracts", file: resolve(wasm), others: [] }))[0] as Scaffolded;
   },
 
   read: async ({ file }) => (await import("../run/read-reports.js")).readReports(file),

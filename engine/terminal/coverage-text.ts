@@ -28,13 +28,15 @@ function guardsTaken(functions: WasmCoverage["functions"]): string[] {
     .map(({ name, reached, branches }) => `${printable(name)} ${reached}/${branches}`);
 }
 
-function wasmLines({ file, unguided, reached, blocks, functions }: WasmCoverage, colors: Colors): string[] {
+function wasmLines(coverage: WasmCoverage, colors: Colors): string[] {
+  const { file, unguided, reached, blocks, functions, reached_with_earlier: together } = coverage;
   if (unguided)
     return [`${colors.yellow("!")} ${printable(`${file} ran unguided, and has no coverage: it ${unguided}`)}`];
   const called = functions.filter((it) => it.reached > 0).sort((a, b) => a.reached / a.blocks - b.reached / b.blocks);
   const uncalled = functions.filter((it) => it.reached === 0);
+  const withEarlier = together && blocks > 0 ? `, and ${percentOf(together, blocks)} with the suites before` : "";
   return [
-    `${printable(file)}: ${grouped(reached)} of ${counted(blocks, "block")} reached${blocks > 0 ? ` (${percentOf(reached, blocks)})` : ""}`,
+    `${printable(file)}: ${grouped(reached)} of ${counted(blocks, "block")} reached${blocks > 0 ? ` (${percentOf(reached, blocks)})` : ""}${withEarlier}`,
     ...[
       ...listed(
         "",

@@ -69,6 +69,7 @@ export function findingText(finding: Finding, terms: ReportTerms, colors: Colors
   const title = warning
     ? colors.yellow(colors.bold(`! warning from ${name}`))
     : colors.red(colors.bold(`✗ ${titleOf(finding)} ${name}`));
+  if (finding.same_as !== undefined) return `${title}  ${colors.dim(printable(`as in ${finding.same_as}`))}\n`;
   const body = [
     ...message.split("\n").map(show),
     ...(finding.rests_on === undefined ? [] : `Source: ${finding.rests_on}`.split("\n").map(printable)),

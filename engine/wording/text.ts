@@ -75,7 +75,15 @@ export function stepText(step: StepReport): string {
   return isWait(step) ? "wait" : `${step.actor.name} ${step.handler}(${args.join(", ")})`;
 }
 
-export function originOf({ found_in: found, replayed_from: file, log, shrinking, evidence }: Finding): string {
+/** How a finding came about. */
+export function originOf(finding: Finding): string {
+  const { test, log } = finding;
+  if (test === undefined) return discoveryOf(finding);
+  const state = `what the test ${test} left, which may include storage that it wrote directly`;
+  return log.steps.length > 0 ? `It begins from ${state}. ${discoveryOf(finding)}` : `It is already so in ${state}.`;
+}
+
+function discoveryOf({ found_in: found, replayed_from: file, log, shrinking, evidence }: Finding): string {
   if (evidence) {
     const early = shrinking.complete ? "" : " Shrinking stopped early, so there may be a simpler case.";
     return found ? `Found in case ${found.case}, and shrunk in ${counted(shrinking.attempts, "attempt")}.${early}` : "";

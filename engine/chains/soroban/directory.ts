@@ -28,6 +28,8 @@ export class Directory {
   readonly cast = new Map<string, Participant>();
   /** The contracts of a snapshot or a fork that set-up asked for. */
   readonly loaded = new Set<string>();
+  /** A test's users and admins, who have contracts' addresses and act as accounts do. */
+  readonly people = new Set<string>();
   /** By address. */
   readonly mocks = new Map<string, MockKind>();
   /** In hex: the hashes of blank code, and of the stand-ins with a function that only consents. */
@@ -107,7 +109,7 @@ export class Directory {
   requireCode(contract: string, hash: Buffer | null | undefined): void {
     if (!hash?.length || this.codeOf(hash) || !this.fetcher.executable(contract)?.equals(hash)) return;
     const advice = hash.equals(NO_CODE)
-      ? "It was compiled into a Rust test. In a suite, give it its Wasm with world.upgrade."
+      ? "It was compiled into a Rust test. Give its Wasm beside --snapshot with no --contract, or in a suite as world.load(file, { wasm }). If it is the test's own mock, put one of Squall's `at` its address."
       : `Get it with \`stellar contract fetch --wasm-hash ${hash.toString("hex")} --out-file code.wasm\`. Give that file beside --snapshot, or in a suite to world.upload.`;
     const name = this.names.get(contract) ?? contract;
     throw new SuiteError(

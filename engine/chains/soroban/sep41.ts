@@ -15,6 +15,9 @@ export const SEP41 = {
   transfer_from: 4,
 };
 
+/** As `mint`, `set_admin`, `initialize`, `upgrade` and a pause make. */
+const MOST_OTHER_FUNCTIONS = 6;
+
 function holdsInteger(type: Type | undefined, spec: ContractSpec): boolean {
   const shape = spec.shapeOf(type ?? "void");
   if (shape.kind === "result") return holdsInteger(shape.ok, spec);
@@ -44,4 +47,10 @@ export function mintOf(spec: ContractSpec): ((to: unknown, amount: unknown) => F
   if ((to?.type !== "address" && to?.type !== "muxed_address") || amount?.type !== "i128" || rest.length > 0)
     return undefined;
   return (holder, much) => ({ [to.name]: holder, [amount.name]: much });
+}
+
+/** A token that can be minted, and has few functions besides the standard's. A pool that is its own share has many. */
+export function isPlainTokenSpec(spec: ContractSpec): boolean {
+  const others = spec.callable.filter(({ name }) => !Object.hasOwn(SEP41, name) && !spec.views.includes(name));
+  return mintOf(spec) !== undefined && others.length <= MOST_OTHER_FUNCTIONS;
 }

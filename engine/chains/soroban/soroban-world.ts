@@ -41,10 +41,14 @@ import { loadSnapshot } from "./origins/snapshot.js";
 import { SorobanPort } from "./port/port.js";
 import type { SetUp } from "./set-up.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
-import { type Answers, type Arities, blankCode, type StandInCode, standInCode } from "./stand-in/stand-in.js";
+import { type Answers, type Arities, blankCode } from "./stand-in/stand-in.js";
 import { createTwin, type Twin } from "./twin.js";
 import { readWasm } from "./wasm-file.js";
 import type { NetworkSettings, ProbeOptions, SignOptions, World } from "./world.js";
+import { uploadOwnCode } from "./mock/place-code.js";
+import { placeStandIn } from "./stand-in/place-stand-in.js";
+import { type LoadOptions, loadTest } from "./test-states/load-test.js";
+import type { LoadedTest } from "./test-states/loaded-test.js";
 
 const pathOf = (what: string): z.ZodType<string | URL> =>
   z.union([z.string().min(1), z.instanceof(URL)], `expected the path of ${what}`);
@@ -56,6 +60,7 @@ const probeOptions = z.strictObject({
   quiet: z.boolean().optional(),
   after: z.custom<GapLike>().optional(),
 });
+const placeOption = { at: addressOption.optional() };
 const contractOptions = z.strictObject({ name: declaredName.optional() });
 
 export class SorobanWorld implements World {
@@ -84,9 +89,14 @@ export class SorobanWorld implements World {
     return { auth, ttl: { ...ttl }, limits: { ...limits } };
   }
 
-  load(file: string | URL): void {
+  load(file: string | URL): undefined;
+  load(file: string | URL | Uint8Array, options: LoadOptions): LoadedTest;
+  load(file: string | URL | Uint8Array, options?: LoadOptions): LoadedTest | undefined {
     requireUntouched(this.#setUp, "world.load");
-    loadSnapshot(this.#setUp, this.#pathOf(validate(snapshotPath, file, "world.load")));
+    const path = (): string => this.#pathOf(validate(snapshotPath, file, "world.load"));
+    if (options === undefined) return void loadSnapshot(this.#setUp, path());
+    const site = { setUp: this.#setUp, stage: this.#stage, world: this };
+    return loadTest(site, file instanceof Uint8Array ? file : path(), options, (where) => this.#pathOf(where));
   }
 
   fork(options: ForkOptions): void {
@@ -154,11 +164,11 @@ export class SorobanWorld implements World {
     return this.contract(address);
   }
 
-  standIn(name: string, answers: Answers): Participant {
+  standIn(name: string, answers: Answers, options: { readonly at?: Address } = {}): Participant {
     this.#setUp.require("world.standIn");
-    const address = this.#declare(name, "world.standIn");
-    const made = standInCode(answers);
-    create(this.#chain, name, this.#uploadMade(name, made), made.spec, made.args);
+    const { at } = validate(z.strictObject(placeOption), options, "world.standIn");
+    const address = this.#declare(name, "world.standIn", at);
+    placeStandIn(this.#setUp, name, answers, at && address);
     return this.contract(address);
   }
 
@@ -172,11 +182,11 @@ export class SorobanWorld implements World {
   }
 
   mockOracle(name: string, options: MockOracleOptions = {}): MockOracle {
-    return this.#addMock(name, "world.mockOracle", () => createOracle(this.#setUp, name, options));
+    return this.#addMock(name, "world.mockOracle", () => createOracle(this.#setUp, name, options), options);
   }
 
   mockBorrower(name: string, options: MockBorrowerOptions): MockBorrower {
-    return this.#addMock(name, "world.mockBorrower", () => createBorrower(this.#setUp, name, options));
+    return this.#addMock(name, "world.mockBorrower", () => createBorrower(this.#setUp, name, options), options);
   }
 
   mockToken(name: string, options: MockTokenOptions = {}): MockToken {
@@ -192,7 +202,9 @@ export class SorobanWorld implements World {
 
   uploadBlank(arities: Arities): Buffer {
     this.#setUp.require("world.uploadBlank");
-    return this.#uploadMade("blank", blankCode(arities));
+    const hash = uploadOwnCode(this.#setUp, { ...blankCode(arities), label: "blank" });
+    this.#chain.directory.idleCode.add(hash.toString("hex"));
+    return hash;
   }
 
   upgrade<Methods extends object>(contract: Address, wasm: string | URL | Uint8Array): Contract<Methods> {
@@ -294,25 +306,19 @@ export class SorobanWorld implements World {
     return typeof where === "string" ? resolve(this.#site.folder, where) : fileURLToPath(where);
   }
 
-  #declare(name: string, what: string): string {
-    const address = addressFor(this.#chain, validate(declaredName, name, what));
+  #declare(name: string, what: string, at?: Address): string {
+    const usual = addressFor(this.#chain, validate(declaredName, name, what));
+    const address = at === undefined ? usual : addressOf(at);
     this.#chain.directory.declare(name, address);
     return address;
   }
 
-  #addMock<Client extends Participant>(name: string, what: string, deploy: () => Client): Client {
+  #addMock<Client extends Participant>(name: string, what: string, deploy: () => Client, options?: object): Client {
     this.#setUp.require(what);
-    this.#declare(name, what);
+    this.#declare(name, what, z.object(placeOption).safeParse(options).data?.at);
     const client = deploy();
     this.#chain.directory.usedCode.noteClient(name, specOf(client, what));
     return this.#chain.directory.enrol(client);
-  }
-
-  #uploadMade(label: string, { code, spec, isIdle }: Omit<StandInCode, "args">): Buffer {
-    const hash = this.#chain.upload(label, code, spec);
-    if (isIdle) this.#chain.directory.idleCode.add(hash.toString("hex"));
-    this.#setUp.note({ kind: "upload", hash: hash.toString("hex"), stand_in: code.toString("base64") });
-    return hash;
   }
 
   #upload(wasm: string | URL, what: string): { readonly hash: Buffer; readonly spec: ContractSpec } {

@@ -7,6 +7,7 @@ import { suggest } from "../../core/validate.js";
 import { addon } from "./sandbox/addon.js";
 import { ContractSpec } from "./spec/contract-spec.js";
 import type { SpecEntry } from "./spec/entries.js";
+import { STELLAR_ASSET_SPEC } from "./spec/stellar-asset.js";
 
 /** Many times what any network takes, and little enough to read at once. */
 const LARGEST_FILE = 16 << 20;
@@ -28,6 +29,18 @@ export interface Wasm {
   readonly spec: ContractSpec;
   readonly exports: ReadonlyMap<string, ExportEffects>;
 }
+
+/** A Stellar Asset Contract has a spec, and no bytes of code. */
+export const STELLAR_ASSET: Wasm = {
+  code: Buffer.alloc(0),
+  spec: STELLAR_ASSET_SPEC,
+  exports: new Map(
+    STELLAR_ASSET_SPEC.callable.map(({ name }) => {
+      const writes = !STELLAR_ASSET_SPEC.views.includes(name);
+      return [name, { calls: false, writes, requiresAuth: writes }];
+    }),
+  ),
+};
 
 export function inspectWasm(code: Buffer): Wasm {
   const { spec, exports } = JSON.parse(addon().inspectWasm(code)) as {

@@ -1,4 +1,4 @@
-// Where the sections of a Wasm lie, for code that a compiler has just made or that is Squall's own.
+// Where the sections of a Wasm lie, for code that is known to be well formed.
 
 const HEADER_BYTES = 8;
 

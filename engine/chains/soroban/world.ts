@@ -19,6 +19,8 @@ import type { Operands } from "../../contract/operands.js";
 import type { ForkOptions } from "./origins/fork.js";
 import type { Answers, Arities } from "./stand-in/stand-in.js";
 import type { Twin } from "./twin.js";
+import type { LoadOptions } from "./test-states/load-test.js";
+import type { LoadedTest } from "./test-states/loaded-test.js";
 
 export interface SignOptions {
   readonly signers: readonly Address[];
@@ -51,6 +53,8 @@ export interface World {
   readonly settings: NetworkSettings;
   /** Begins from a ledger snapshot of stellar-cli or soroban-sdk. The path is relative to the suite's file. */
   load(file: string | URL): void;
+  /** Begins from what a Rust test left, with this Wasm for its contracts, and gives its contracts and people. */
+  load(file: string | URL | Uint8Array, options: LoadOptions): LoadedTest;
   /** Begins from a network's latest ledger, whose entries are fetched as they are first read. */
   fork(options: ForkOptions): void;
   /** Makes any address an actor. Squall has no key for it, so it cannot act under `real` auth. */
@@ -73,7 +77,7 @@ export interface World {
   /** Names a contract that set-up's calls created from this code, and that has no name yet. The earliest comes first. */
   adopt<Methods extends object = UntypedMethods>(name: string, wasm: string | URL): Contract<Methods>;
   /** Deploys a contract whose functions give fixed answers, in place of one whose Wasm is not at hand. */
-  standIn(name: string, answers: Answers): Participant;
+  standIn(name: string, answers: Answers, options?: { readonly at?: Address }): Participant;
   /** Deploys a contract whose functions are TypeScript. They can call other contracts, store values and refuse. */
   mock<Methods extends object = UntypedMethods>(
     name: string,

@@ -6,7 +6,10 @@ import type { Scope } from "./chain.js";
 
 /** One link of a list that is never changed, so that a checkpoint need only refer to its newest. */
 export interface AcceptedCall {
-  readonly call: ChainCall;
+  /** Of one that a test made before the state was saved, little is known. */
+  readonly call: Pick<ChainCall, "contract" | "function" | "now" | "storage" | "events"> & {
+    readonly auth: readonly { readonly signer: string }[];
+  };
   readonly args: Fields;
   readonly returned: unknown;
   readonly previous: AcceptedCall | undefined;

@@ -27,6 +27,9 @@ export class Stage {
   /** The newest call that changed the state. The calls of a scope are added when it ends. */
   lastAccepted: AcceptedCall | undefined;
 
+  /** The state that set-up left, once it has. */
+  start: Checkpoint | undefined;
+
   constructor(readonly chain: Chain) {}
 
   save(ghosts = this.ghosts.save()): Checkpoint {

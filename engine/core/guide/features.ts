@@ -7,6 +7,10 @@ const MOST_BLOCKS = 2 ** 21;
 /** Exact, since the report's coverage is read from these. All other features are hashes, and not negative. */
 export const blockFeature = (entry: number, block: number): Feature => -1 - (entry * MOST_BLOCKS + block);
 
+/** @param pairs Each an entry's id and a block, as a trace has them. */
+export const blockFeaturesIn = (pairs: ArrayLike<number>): Feature[] =>
+  Array.from({ length: pairs.length / 2 }, (_, at) => blockFeature(pairs[2 * at] as number, pairs[2 * at + 1] as number));
+
 /** Guards take the ids that blocks leave. They are only counted, and steer nothing. */
 export const guardFeature = (entry: number, guard: number): Feature => blockFeature(entry, MOST_BLOCKS - 1 - guard);
 

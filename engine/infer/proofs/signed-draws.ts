@@ -94,8 +94,7 @@ class SignedArbitrary extends Arbitrary<Fields> implements Refittable {
   private lastArguments(): Fields | undefined {
     const address = addressOf(this.callee.contract);
     for (let link = this.port.stage.lastAccepted; link; link = link.previous) {
-      if (link.call.contract === address && link.call.function === this.callee.function)
-        return this.port.effectsOf(link.call)?.args;
+      if (link.call.contract === address && link.call.function === this.callee.function) return link.args;
     }
     return undefined;
   }

@@ -2,7 +2,7 @@
 export { FUNDS } from "./defaults.js";
 export { namesIn } from "../../contract/set-up-plan.js";
 export { renamed, withActor, withToken } from "./edit-plan.js";
-export { learnDeployment, learnPlan } from "./learn-plan.js";
+export { learnDeployment, learnFromTest, learnPlan } from "./learn-plan.js";
 export { namesakeOf } from "./likeness.js";
 export { withSettings } from "./plan-settings.js";
 export { planFork } from "./snapshot/plan-fork.js";

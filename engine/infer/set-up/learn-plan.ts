@@ -17,12 +17,20 @@ import { describeFunctions } from "./starts/describe-functions.js";
 import { TourPlanner } from "./starts/tours.js";
 import { actionsOf, startsOf } from "./starts/write-starts.js";
 import type { DraftPlan } from "./wiring/draft-plan.js";
+import type { TestLedger } from "../../contract/test-states.js";
+import { requireFitState } from "./tests/fit-state.js";
+import { reachOf } from "./tests/reach.js";
+import { SuiteError } from "../../core/errors.js";
 
 /** In the chain's units of work: for the search, and then for reaching again the functions that set-up used. */
 const MOST_WORK = 16e9;
 const MOST_WORK_AFTER = 2e9;
+/** Several tests' states are tried, and in each the hardest part is already done. */
+const SHARE_FOR_A_TEST = 0.25;
 /** Every function should be tried once however large the protocol is, so that its signers are known. */
 const SHARE_OF_THE_UNTRIED = 2;
+
+const shareFor = ({ draft }: Learner): number => (draft.test ? SHARE_FOR_A_TEST : 1);
 
 type OnProgress = (progress: LearningProgress) => void;
 
@@ -30,9 +38,10 @@ type OnProgress = (progress: LearningProgress) => void;
 function search(learner: Learner, mostLevel: number): void {
   const shareOf = ({ effort, visits }: Goal): number =>
     effort < 0 ? SHARE_OF_THE_UNTRIED : 1 + Number(visits === 0) / 8;
-  const isEligible = (goal: Goal): boolean => learner.runner.spent < MOST_WORK * shareOf(goal);
+  const isEligible = (goal: Goal): boolean => learner.runner.spent < MOST_WORK * shareFor(learner) * shareOf(goal);
   learner.report("deploying");
   learner.rebuild([]);
+  requireFitState(learner);
   learner.report("searching");
   do learner.explore({ mostLevel: 0, isEligible });
   while (learner.deployWhatIsMissing());
@@ -56,7 +65,7 @@ function reachAgain(learner: Learner, planner: TourPlanner, lost: readonly Goal[
       return goal;
     });
   agenda.replace(lost, fresh);
-  const limit = learner.runner.spent + MOST_WORK_AFTER;
+  const limit = learner.runner.spent + MOST_WORK_AFTER * shareFor(learner);
   learner.explore({ mostLevel: 1, isEligible: (goal) => fresh.includes(goal) && learner.runner.spent < limit });
   for (const goal of planner.place(fresh)) goal.reopen();
 }
@@ -70,17 +79,19 @@ function planOf(draft: DraftPlan, actions: readonly PlanAction[], starts: readon
   return {
     ...EMPTY_PLAN,
     ...declarations,
-    standIns: standIns.filter(({ name }) => isReferred("address", name) || !draft.book.isIdle(name)),
+    ...(draft.base.state && { state: draft.base.state }),
+    standIns: standIns.filter(({ name }) => isReferred("address", name) || !draft.book.isIdle(name) || draft.book.isPlaced(name)),
     blanks: blanks.filter(({ name }) => isReferred("blank", name)),
     actions,
     starts,
   };
 }
 
-export function learnPlan(ledger: ScratchLedger, onProgress: OnProgress = () => undefined): SetupPlan {
-  const learner = new Learner(ledger, onProgress);
+function learnWith(learner: Learner, measuresReach: boolean): SetupPlan {
   const { draft, deployer, runner, trail, explorer } = learner;
   search(learner, EFFORTS.length - 1);
+  const isOpen = ({ achievement }: Goal): boolean => achievement?.attempt.effects.changedState ?? false;
+  if (draft.test && !explorer.agenda.goals.some(isOpen)) throw new SuiteError("is a state in which no function takes effect", null);
   const setUpLength = putSetUpFirst(learner);
   const planner = new TourPlanner(runner, trail, setUpLength);
   reachAgain(learner, planner, planner.place(explorer.agenda.goals));
@@ -88,8 +99,16 @@ export function learnPlan(ledger: ScratchLedger, onProgress: OnProgress = () => 
   const { usage, shut } = describeFunctions(runner, explorer.agenda.goals, explorer.signers);
   const actions = [...deployer.actions, ...trail.kept.slice(0, setUpLength).flatMap(actionsOf)];
   const starts = startsOf(trail.kept, setUpLength, planner.tours, usage, draft.book.actors);
-  return { ...planOf(draft, actions, starts), usage, shut };
+  const reach = measuresReach && { reach: reachOf(learner, planner.tours) };
+  return { ...planOf(draft, actions, starts), usage, shut, ...reach };
 }
+
+/** @param measuresReach For a plan that is to be compared with those from tests' states. */
+export const learnPlan = (ledger: ScratchLedger, onProgress: OnProgress = () => undefined, measuresReach = false): SetupPlan =>
+  learnWith(new Learner(ledger, onProgress), measuresReach);
+
+/** @throws SuiteError if the state is none to begin from. Its message follows the word "it". */
+export const learnFromTest = (ledger: TestLedger): SetupPlan => learnWith(new Learner(ledger, () => undefined, ledger), true);
 
 /** A plan that only makes the contracts exist, with what they need. It is for a pack that finds its own moves. */
 export function learnDeployment(ledger: ScratchLedger, onProgress: OnProgress = () => undefined): SetupPlan {

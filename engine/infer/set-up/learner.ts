@@ -11,6 +11,7 @@ import { PlanRunner } from "./run-plan.js";
 import { Deployer } from "./wiring/deployer.js";
 import { DraftPlan } from "./wiring/draft-plan.js";
 import { UnmetNeed } from "./wiring/needs.js";
+import type { TestLedger } from "../../contract/test-states.js";
 
 const MOST_REMEDIES = 48;
 
@@ -27,9 +28,10 @@ export class Learner {
   constructor(
     ledger: ScratchLedger,
     private readonly onProgress: (progress: LearningProgress) => void,
+    test?: TestLedger,
   ) {
     const planRunner = new PlanRunner(ledger);
-    this.draft = new DraftPlan(ledger);
+    this.draft = new DraftPlan(ledger, test);
     this.deployer = new Deployer(planRunner, this.draft);
     this.runner = new MoveRunner(planRunner, this.draft, this.deployer);
     this.trail = new Trail(this.runner);
@@ -73,7 +75,7 @@ export class Learner {
     const missing = codes.all.filter((code) => !present.includes(code));
     // It may create some of the others.
     const next = missing.find(({ canCreate }) => canCreate) ?? missing[0];
-    if (!next) return false;
+    if (!next || this.draft.test) return false;
     codes.deployDirectly(next);
     this.restart(this.trail.moves);
     return true;

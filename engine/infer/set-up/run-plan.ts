@@ -7,9 +7,9 @@ import {
   type PlanAction,
   type PlanDeclarations,
   type PlannedMock,
+  type PlannedStandIn,
   type Reference,
   type SetupPlan,
-  type StandInAnswers,
 } from "../../contract/set-up-plan.js";
 import { SuiteError } from "../../core/errors.js";
 import type { Fields } from "../../core/values/plain-data.js";
@@ -27,7 +27,7 @@ export class PlanRunner {
   begin({ actors, tokens, standIns, mocks, blanks }: PlanDeclarations): void {
     this.blanks = blanks;
     this.ledger.reset(actors, tokens);
-    for (const { name, answers } of standIns) this.ledger.addStandIn(name, this.resolve(answers) as StandInAnswers);
+    for (const standIn of standIns) this.ledger.addStandIn(this.resolve(standIn) as PlannedStandIn);
     for (const mock of mocks) this.ledger.addMock(this.resolve(mock) as PlannedMock);
   }
 

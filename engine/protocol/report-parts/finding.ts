@@ -93,6 +93,8 @@ export const findingFields = {
   replayed_from: z.string().optional().meta({ description: "The repro file that showed it, where no case did." }),
   replayed_on: replayedOn.optional(),
   found_on: basis.optional(),
+  test: z.string().optional().meta({ description: "The Rust test from whose state its steps begin." }),
+  same_as: z.string().optional().meta({ description: "An earlier suite of the same contracts that found it too." }),
   shard: count.optional().meta({ description: "In a merged report, the shard that found it." }),
   expected: z.array(z.string()).optional().meta({ description: "The violations that its repro file expects." }),
   assumes: z.array(z.string()).optional().meta({

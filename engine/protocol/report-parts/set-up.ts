@@ -39,6 +39,8 @@ export const origin = z
     ledger: count,
     entries: count,
     last_fetched_at: count.optional().meta({ description: "The latest ledger from which a fork has an entry." }),
+    test: z.string().optional().meta({ description: "The Rust test that left the state." }),
+    state: z.base64().optional().meta({ description: "A test's state as it was loaded: a snapshot's JSON, gzipped." }),
     notes: z.array(z.string()).meta({ description: "Warnings of how it may differ from the network." }),
   })
   .meta({ id: "origin" });

@@ -24,22 +24,23 @@ function buildOfSquall(): Buffer {
 const cache = new CacheFolder("plans", { mostEntries: 500, edition: buildOfSquall });
 
 /** It does not depend on the order of the files, nor on where they lie. */
-function entryFor(scaffolder: Scaffolder, files: readonly CodeFile[], pack: string | undefined): string {
+function entryFor(scaffolder: Scaffolder, files: readonly CodeFile[], terms: unknown): string {
   const codes = files.map(({ name, path }) => JSON.stringify([name, scaffolder.hashOf(path)])).sort();
-  return createHash("sha256").update(JSON.stringify({ codes, pack })).digest("hex");
+  return createHash("sha256").update(JSON.stringify({ codes, terms })).digest("hex");
 }
 
+/** @param terms All else that decides the plan, as JSON. */
 export function cachedPlan(
   scaffolder: Scaffolder,
   files: readonly CodeFile[],
-  pack: string | undefined,
+  terms: unknown,
   learn: () => SetupPlan,
 ): SetupPlan {
-  const entry = entryFor(scaffolder, files, pack);
+  const entry = entryFor(scaffolder, files, terms);
   const stored = cache.read(entry);
   if (stored) return deserialize(stored) as SetupPlan;
   const plan = learn();
   // A build may have replaced a file meanwhile.
-  if (entryFor(scaffolder, files, pack) === entry) cache.write(entry, serialize(plan));
+  if (entryFor(scaffolder, files, terms) === entry) cache.write(entry, serialize(plan));
   return plan;
 }

@@ -13,5 +13,5 @@ export function reproText(report: ReplayedOn, finding: Finding, path: string): s
 
 /** A finding with the record of what it was found on. */
 export function withBasis(finding: Finding, playedOn: ReplayedOn, basis: SuiteBasis): Finding {
-  return { ...finding, found_on: basis.of(parseRepro(printRepro(playedOn, finding, ""))).digests };
+  return { ...finding, test: basis.test, found_on: basis.of(parseRepro(printRepro(playedOn, finding, ""))).digests };
 }

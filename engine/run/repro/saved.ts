@@ -84,9 +84,9 @@ export function writeRepro(report: ReplayedOn, finding: Finding): SavedFile {
 export const saveFinding = (report: ReplayedOn, finding: Finding): string =>
   displayPath(writeRepro(report, finding).path);
 
-/** Whether a finding has steps, and no saved file shows it yet. */
+/** Whether a finding has steps, and neither a saved file nor an earlier suite shows it yet. */
 export const isUnsaved = (finding: Finding, replays: readonly Replay[]): boolean =>
-  !finding.evidence && !replays.some(({ findings }) => findings.some((other) => isSameViolation(other, finding)));
+  !finding.evidence && finding.same_as === undefined && !replays.some(({ findings }) => findings.some((other) => isSameViolation(other, finding)));
 
 export function saveFindings(report: Saving): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
   return report.findings

@@ -1,11 +1,11 @@
 import type { MockKind } from "../../../contract/port.js";
 import { addressOf, type Participant } from "../../../core/chain/participant.js";
 import type { SorobanChain } from "../chain.js";
-import { type Contract, createClient } from "../client.js";
-import { addressFor, create } from "../create.js";
+import { type Address, type Contract, createClient } from "../client.js";
 import type { SetUp } from "../set-up.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import { toXdr } from "../spec/untyped.js";
+import { placeOwnCode } from "./place-code.js";
 
 export interface MockCode {
   readonly kind: MockKind;
@@ -13,19 +13,20 @@ export interface MockCode {
   readonly spec: ContractSpec;
 }
 
-/** Gives its client, with any `extras` beside the methods. A report has the code, since no file of the user's does. */
-export function deployMock(setUp: SetUp, name: string, mock: MockCode, args: object, extras?: object): Contract {
+export interface MockPlacing {
+  /** Members for its client, beside the methods. */
+  readonly extras?: object;
+  /** The contract whose place it is to take. */
+  readonly at?: Address | undefined;
+}
+
+/** Gives its client. */
+export function deployMock(setUp: SetUp, name: string, mock: MockCode, args: object, placing: MockPlacing = {}): Contract {
   const { chain } = setUp;
   const { kind, code, spec } = mock;
-  const hash = chain.upload(`mock ${kind}`, code, spec);
-  setUp.note({
-    kind: "upload",
-    hash: hash.toString("hex"),
-    stand_in: code.toString("base64"),
-    ...(kind === "custom" && { mock: name }),
-  });
-  create(chain, name, hash, spec, args);
-  const address = addressFor(chain, name);
+  const { extras, at } = placing;
+  const own = { code, spec, label: `mock ${kind}`, ...(kind === "custom" && { custom: name }) };
+  const { address } = placeOwnCode(setUp, name, own, args, at && addressOf(at));
   chain.directory.mocks.set(address, kind);
   return createClient(chain, { name, address }, spec, extras);
 }

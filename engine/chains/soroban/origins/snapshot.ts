@@ -9,6 +9,7 @@ import { beginFrom } from "./begin.js";
 import { watchAssumptions } from "./call-assumptions.js";
 import { hashesInUse, requireTimeFor } from "./code-fit.js";
 import { SnapshotGaps } from "./snapshot-gaps.js";
+import type { Origin } from "../../../protocol/report.js";
 
 const LARGEST_FILE = 1 << 30;
 
@@ -28,19 +29,16 @@ export function parseSnapshot(json: Uint8Array, file: string): NativeSnapshot {
   }
 }
 
-function readSnapshot(path: string, file: string): NonNullable<typeof last> {
-  let json: Buffer;
+function readSnapshot(path: string, file: string): Buffer {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error("it is not a file");
     if (stats.size > LARGEST_FILE)
       throw new Error(`it has ${stats.size} bytes, and Squall reads up to ${LARGEST_FILE}`);
-    json = readFileSync(path);
+    return readFileSync(path);
   } catch (error) {
     throw new SuiteError(`${file} cannot be read: ${fileFault(error)}`);
   }
-  const hash = sha256(json).toString("hex");
-  return last?.hash === hash ? last : (last = { hash, snapshot: parseSnapshot(json, file) });
 }
 
 function notesOn(unknownTtls: number): string[] {
@@ -60,22 +58,33 @@ function requireTimeForLoadedCode(setUp: SetUp): void {
 }
 
 export function loadSnapshot(setUp: SetUp, path: string): void {
+  const file = displayPath(path);
+  loadSnapshotBytes(setUp, readSnapshot(path, file), file);
+}
+
+/** @param ofTest What a report is to say of a test's state. */
+export function loadSnapshotBytes(
+  setUp: SetUp,
+  json: Buffer,
+  file: string,
+  ofTest?: Pick<Origin, "hash" | "test" | "state" | "notes">,
+): void {
   const { chain } = setUp;
   if (chain.fetcher.isFork) throw new SuiteError("a suite cannot both fork a network and load a snapshot");
-  const file = displayPath(path);
-  const { hash, snapshot } = readSnapshot(path, file);
+  const hash = sha256(json).toString("hex");
+  const { snapshot } = last?.hash === hash ? last : (last = { hash, snapshot: parseSnapshot(json, file) });
   const { ledger, timestamp, networkId, protocol, ttl, entries, unknownTtls } = snapshot.head();
   // Only `stellar snapshot create` leaves TTLs unknown.
   const hasGaps = unknownTtls > 0;
   chain.sandbox.load(snapshot);
   beginFrom(
     setUp,
-    { kind: "snapshot", file, hash, entries, notes: notesOn(unknownTtls) },
+    { kind: "snapshot", file, hash, entries, notes: notesOn(unknownTtls), ...ofTest },
     {
       network: networkWithId(networkId),
       now: { ledger, timestamp },
       protocol,
-      ttl: Object.values(ttl).includes(0) ? undefined : ttl,
+      ttl: ofTest || Object.values(ttl).includes(0) ? undefined : ttl,
       hasGaps,
     },
   );

@@ -49,7 +49,7 @@ export class SorobanPort implements WorldPort {
 
   readonly addresses: AddressRules = {
     isAddress: isStrkey,
-    isAccount,
+    isAccount: (address) => isAccount(address) || this.chain.directory.people.has(address),
     baseOf: baseAddressOf,
     aliasesOf: muxedFormsOf,
     bytesOf: (address) => Buffer.from(addressToXdr(address).subarray(-KEY_BYTES)),
@@ -79,6 +79,10 @@ export class SorobanPort implements WorldPort {
 
   get now(): Now {
     return this.world.now;
+  }
+
+  get beganFromTest(): boolean {
+    return this.chain.directory.people.size > 0;
   }
 
   get lifetimes(): EntryLifetimes {

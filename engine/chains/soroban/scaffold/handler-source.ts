@@ -15,6 +15,7 @@ const DEMANDS: Readonly<Record<Demand, readonly string[]>> = {
   success: ["changesState: false"],
   spent: ["spent: true"],
   auxiliary: ["auxiliary: true"],
+  delegated: ["optional: true"],
 };
 
 function optionsSource(handler: FunctionHandler, spelling: Spelling): string[] {

@@ -1,5 +1,5 @@
 // Which handlers a suite that Squall writes has, and what it knows of each.
-import { type FunctionUsage, handlerNameOf } from "../../../contract/set-up-plan.js";
+import { type FunctionUsage, handlerNameOf, isDelegated } from "../../../contract/set-up-plan.js";
 import { isInitializerName } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
 import { formOf } from "../interface.js";
@@ -13,7 +13,7 @@ const LESSER = 0.4;
 const LEAST = 0.1;
 
 /** What a run needs of a function in order to hold. One that may be a view need only succeed. */
-export type Demand = "change" | "success" | "spent" | "auxiliary";
+export type Demand = "change" | "success" | "spent" | "auxiliary" | "delegated";
 
 export interface FunctionHandler extends Omit<FunctionUsage, "isSpent" | "changesState"> {
   readonly name: string;
@@ -55,6 +55,7 @@ function functionHandler(entry: FunctionEntry, contract: SuiteContract, subject:
     if (usage?.isSpent || (initializers?.includes(entry.name) ?? isInitializerName(entry.name))) return "spent";
     // An asset's code is the network's own, and is not under test.
     if (contract !== main && isAsset(wasm)) return "auxiliary";
+    if (isDelegated(plan, called)) return "delegated";
     return isLikelyAView(entry, wasm) && !usage?.changesState && shut === undefined ? "success" : "change";
   }
 

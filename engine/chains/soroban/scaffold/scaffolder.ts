@@ -14,6 +14,9 @@ import { shortNamesOf } from "./short-names.js";
 import { type ImportedTypes, Spelling } from "./spelling.js";
 import { isAsset, subjectOf } from "./suite-contracts.js";
 import { writeSuiteSource } from "./suite-source.js";
+import { stateFileOf } from "./state-source.js";
+import { siftTests } from "../test-states/sift.js";
+import { SorobanTestLedger } from "../scratch/test-ledger.js";
 
 const typesFile = (code: string, { source }: DeclarationFile): TypesFile => ({ name: `${code}.contract.d.ts`, source });
 
@@ -34,6 +37,7 @@ function writeSuite(target: PlannedTarget, { isDrawable, keptPathOf }: WritingOp
     name: subject.name,
     source,
     typesFiles: [...types].map(([code, declarations]) => typesFile(code, declarations)),
+    stateFile: keptPathOf && stateFileOf(subject),
     functionCount: handlers.length,
     shut: handlers.flatMap(({ name, shut, demand }) =>
       shut !== undefined && demand === "change" ? { handler: name, reason: shut } : [],
@@ -48,5 +52,7 @@ export const sorobanScaffolder: Scaffolder = {
   typesFileOf: ({ name, path }) => typesFile(name, writeDeclarations(name, readWasm(path).spec)),
   openLedger: (files) => new SorobanScratchLedger(files),
   openSnapshot: (target) => new SorobanSnapshotLedger(target),
+  siftTests,
+  openTestState: (files, state) => new SorobanTestLedger(files, state),
   writeSuite,
 };

@@ -12,8 +12,8 @@ import {
   referencesIn,
   referenceTo,
   type SetupPlan,
-  type StuckCall,
-  stuckCallsOf,
+  isDelegated,
+  unsolvedIn,
 } from "../../../contract/set-up-plan.js";
 import { GENESIS } from "../network.js";
 import { assetCodeFor } from "../scratch/asset-code.js";
@@ -25,6 +25,7 @@ import { asKey, asMember, bracketed, quote } from "./source-text.js";
 import type { Spelling } from "./spelling.js";
 import { fileOf, isAsset, type SuiteContract, type SuiteSubject } from "./suite-contracts.js";
 import { digits, fieldsSource, type ValueContext, valueLines, valueSource } from "./value-source.js";
+import { stateSource } from "./state-source.js";
 
 /** In set-up everyone signs, so a call that fewer are to sign is first tried with only those. */
 const SIGNED_BY = [
@@ -36,7 +37,7 @@ const SIGNED_BY = [
 
 /** The first line of a suite's body. */
 export function contextLine(plan: SetupPlan, members: readonly string[]): string {
-  return `const { ${[...members, ...(stuckCallsOf(plan).length > 0 ? ["unsolved"] : [])].join(", ")} } = context;`;
+  return `const { ${[...members, ...(unsolvedIn(plan).length > 0 ? ["unsolved"] : [])].join(", ")} } = context;`;
 }
 
 /** Code that needs a contract whose constructor may be refused. */
@@ -60,14 +61,15 @@ class SetUpPrinter implements ValueContext {
     private readonly subject: SuiteSubject,
     private readonly spelling: Spelling,
   ) {
-    this.now = subject.snapshot ? undefined : GENESIS.timestamp;
+    this.now = subject.snapshot || subject.state ? undefined : GENESIS.timestamp;
   }
 
   print(): void {
     const { plan, snapshot } = this.subject;
     const { lines, spelling } = this;
     if (snapshot) lines.push(...originSource(this.subject, spelling));
-    else if (stuckCallsOf(plan).length > 0)
+    else if (plan.state) lines.push(...stateSource(this.subject, spelling));
+    else if (unsolvedIn(plan).length > 0)
       lines.push(
         "// This set-up is not finished: each call inside `unsolved` was refused. No run holds until it goes through.",
       );
@@ -79,10 +81,11 @@ class SetUpPrinter implements ValueContext {
       const made = `world.asset(${quote(code)}${code === name ? "" : `, { name: ${quote(name)} }`})`;
       this.declareClient(name, address === undefined ? made : this.existing(name, quote(address)));
     }
-    for (const { name, answers } of plan.standIns) {
-      lines.push("", "// It stands in for a contract that was not given. Deploy the real one if you have it.");
+    for (const { name, answers, address } of plan.standIns) {
+      const replaced = address === undefined ? "a contract that was not given. Deploy the real one if you have it" : "the test's own mock";
+      lines.push("", `// It stands in for ${replaced}.`);
       const start = `const ${spelling.variable(name)} = world.standIn(${quote(name)}, {`;
-      lines.push(...bracketed(start, fieldsSource(answers, this), "});"));
+      lines.push(...bracketed(start, fieldsSource(answers, this), address === undefined ? "});" : `}, { at: ${quote(address)} });`));
       this.declared.add(name);
     }
     for (const mock of plan.mocks) this.mock(mock);
@@ -129,7 +132,7 @@ class SetUpPrinter implements ValueContext {
       if (referred.some((it) => it.$ref === "code" && it.name === name)) {
         this.hashes.set(name, this.spelling.freshForCode(name));
         this.lines.push(`const ${this.hashes.get(name)} = ${upload}`);
-      } else if (!deployed.has(name)) this.lines.push(upload);
+      } else if (!deployed.has(name) && !plan.state) this.lines.push(upload);
     }
   }
 
@@ -159,13 +162,16 @@ class SetUpPrinter implements ValueContext {
   private mock(mock: PlannedMock): void {
     const { name } = mock;
     const tokens = mock.tokens.map((token) => referenceTo(token));
-    const made = (method: string, options: object): string[] =>
-      valueLines(`const ${this.spelling.variable(name)} = world.${method}(${quote(name)}, `, options, ");", this);
+    const made = (method: string, options: object): string[] => {
+      const given = Object.entries({ ...options, at: mock.address }).filter(([, value]) => value !== undefined);
+      const head = `const ${this.spelling.variable(name)} = world.${method}(${quote(name)}, `;
+      return valueLines(head, Object.fromEntries(given), ");", this);
+    };
     if (mock.kind === "oracle") {
       this.lines.push(
         "",
         "// Steps move its prices, and let them go stale.",
-        ...made("mockOracle", { assets: tokens }),
+        ...made("mockOracle", { assets: tokens, decimals: mock.decimals, price: mock.price }),
       );
     } else {
       const { lender, callback, arity, returns } = mock;
@@ -198,22 +204,23 @@ class SetUpPrinter implements ValueContext {
     }
   }
 
-  private deploy({ name, code, args, stuck }: DeployAction): void {
+  private deploy(action: DeployAction): void {
+    const { name, code, args, stuck } = action;
     const { spelling } = this;
     const types = spelling.types.get(code);
     const generics = types ? `<${types.methods}, ${types.constructorArgs}>` : "";
     const head = `world.deploy${generics}(${quote(name)}, ${spelling.path(fileOf(this.subject, code).path)}`;
-    this.statement(`const ${spelling.variable(name)} = `, { head, separator: ", ", args, tail: ")" }, stuck);
+    this.statement(`const ${spelling.variable(name)} = `, { head, separator: ", ", args, tail: ")" }, action);
     if (stuck) return;
     this.declared.add(name);
     this.clients.push(name);
   }
 
   private call(action: CallAction): void {
-    const { contract, args, signers, stuck } = action;
+    const { contract, args, signers } = action;
     const method = `${this.spelling.variable(contract)}${asMember(action.function)}(`;
     const head = signers ? `signedBy(${this.listOf(signers)}, () => ${method}` : method;
-    this.statement("", { head, separator: "", args, tail: signers ? "))" : ")" }, stuck);
+    this.statement("", { head, separator: "", args, tail: signers ? "))" : ")" }, action);
   }
 
   private adopt({ name, code = name, address }: AdoptAction): void {
@@ -263,14 +270,20 @@ class SetUpPrinter implements ValueContext {
   private statement(
     start: string,
     { head, separator, args, tail }: { head: string; separator: string; args: object; tail: string },
-    stuck: StuckCall | undefined,
+    action: DeployAction | CallAction,
   ): void {
+    const { stuck } = action;
     const between = (before: string, after: string): string[] =>
       Object.keys(args).length > 0
         ? valueLines(`${before}${head}${separator}`, args, `${tail}${after}`, this)
         : [`${before}${head}${tail}${after}`];
     if (!stuck) {
       this.lines.push(...between(start, ";"));
+      return;
+    }
+    if (isDelegated(this.subject.plan, action)) {
+      this.lines.push("// This is refused, so a suite that begins from a test has the contract instead.");
+      this.lines.push(...between(`${start}attempt(() => `, ").value;"));
       return;
     }
     const isKept = this.spelling.types.size > 0;

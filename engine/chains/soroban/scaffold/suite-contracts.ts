@@ -1,6 +1,6 @@
 // The contracts that a plan names, each with its code.
 import type { WritingOptions } from "../../../contract/scaffolder.js";
-import { contractsOf, mainContractOf, type SetupPlan } from "../../../contract/set-up-plan.js";
+import { contractsOf, mainContractOf, type SetupPlan, suiteNameOf } from "../../../contract/set-up-plan.js";
 import type { PlannedTarget } from "../../../contract/target.js";
 import { type CodeFile, nameCodeFiles } from "../../../contract/usual-names.js";
 import { SuiteError } from "../../../core/errors.js";
@@ -9,6 +9,8 @@ import { suggest } from "../../../core/validate.js";
 import { SorobanSnapshotLedger } from "../scratch/snapshot-ledger.js";
 import { isToken } from "../sep41.js";
 import { readWasm, type Wasm } from "../wasm-file.js";
+import { unpackState, wasmIn } from "../test-states/load-state.js";
+import type { StateFile } from "../test-states/state-file.js";
 
 /** One that gets handlers. */
 export interface SuiteContract {
@@ -33,6 +35,8 @@ export interface SuiteSubject {
   /** The code of the plan's tokens that a snapshot holds, by name. */
   readonly storedTokens: ReadonlyMap<string, Wasm>;
   readonly isDrawable: WritingOptions["isDrawable"];
+  /** The plan's, unpacked. */
+  readonly state?: StateFile | undefined;
   readonly snapshot?: {
     readonly path: string;
     readonly isFork?: boolean;
@@ -71,8 +75,11 @@ export function subjectOf(target: PlannedTarget, isDrawable: SuiteSubject["isDra
   const files = nameCodeFiles(paths).map((file) => ({ ...file, wasm: readWasm(file.path) }));
   const ledger = target.kind === "snapshot" ? new SorobanSnapshotLedger(target) : undefined;
 
+  const state = plan.state && unpackState(plan.state.snapshot);
+
   function storedCode(name: string, address: string | undefined): Wasm {
-    const wasm = address === undefined ? undefined : ledger?.wasmAt(address);
+    const inState = (at: string): Wasm | undefined => state && wasmIn(state, at, (code) => fileOf({ files }, code).wasm);
+    const wasm = address === undefined ? undefined : (ledger?.wasmAt(address) ?? inState(address));
     if (wasm) return wasm;
     const lack = ledger ? `${displayPath(target.file)} has no code for it` : "it does not say which file has its code";
     throw new SuiteError(`set-up takes up ${name}, and ${lack}`, null);
@@ -96,7 +103,7 @@ export function subjectOf(target: PlannedTarget, isDrawable: SuiteSubject["isDra
   const stored = plan.tokens.filter(({ address }) => address !== undefined);
   const storedTokens = new Map(stored.map(({ name, address }) => [name, storedCode(name, address)]));
   const subject = { plan, files, main, contracts, storedTokens, isDrawable };
-  if (target.kind !== "snapshot") return { ...subject, name: origin };
+  if (target.kind !== "snapshot") return { ...subject, name: suiteNameOf(plan, origin), state };
   const snapshot = {
     path: target.file,
     isFork: target.isFork,

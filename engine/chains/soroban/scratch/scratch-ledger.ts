@@ -7,6 +7,7 @@ import {
   type FundAction,
   type PlannedActor,
   type PlannedMock,
+  type PlannedStandIn,
   type PlannedToken,
   referenceTo,
 } from "../../../contract/set-up-plan.js";
@@ -35,9 +36,13 @@ import { SetUp } from "../set-up.js";
 import { SorobanWorld } from "../soroban-world.js";
 import { CONSTRUCTOR, type ContractSpec } from "../spec/contract-spec.js";
 import { standInConventions } from "../stand-in/conventions.js";
-import { type Answers, type Arities, standInCode } from "../stand-in/stand-in.js";
+import type { Arities } from "../stand-in/stand-in.js";
 import { type ExportEffects, readWasm, type Wasm } from "../wasm-file.js";
 import { assetCodeFor } from "./asset-code.js";
+import { placeStandIn } from "../stand-in/place-stand-in.js";
+import type { StateSite } from "../test-states/load-state.js";
+import { SorobanTracer } from "../tracer.js";
+import { blockFeaturesIn } from "../../../core/guide/features.js";
 
 export function namedCodeOf(name: string, { spec, exports }: Wasm): NamedCode {
   const reaching = (what: keyof ExportEffects): Set<string> =>
@@ -89,9 +94,10 @@ export class SorobanScratchLedger implements ScratchLedger {
   private readonly created = new Set<string>();
   private start: Checkpoint;
 
-  constructor(files: readonly CodeFile[], snapshot?: string) {
+  /** @param begin Loads the state that it is to begin from. */
+  constructor(files: readonly CodeFile[], begin?: (site: StateSite) => void) {
     this.chain.locatesCalls = false;
-    if (snapshot !== undefined) this.inSetUp(() => this.world.load(snapshot));
+    this.inSetUp(() => begin?.({ setUp: this.setUp, stage: this.stage, world: this.world }));
     this.codes = files.map(({ name, path }) => {
       const wasm = readWasm(path);
       this.uploads.set(name, { hash: this.inSetUp(() => this.world.upload(path)), spec: wasm.spec });
@@ -123,17 +129,18 @@ export class SorobanScratchLedger implements ScratchLedger {
     this.keepAsStart();
   }
 
-  addStandIn(name: string, answers: Answers): void {
-    const { code, spec, args } = standInCode(answers);
-    this.inSetUp(() => create(this.chain, name, this.chain.upload(name, code, spec), spec, args));
-    this.enter(name, spec);
+  addStandIn({ name, answers, address }: PlannedStandIn): void {
+    const spec = this.inSetUp(() => placeStandIn(this.setUp, name, answers, address));
+    this.enter(name, spec, address);
   }
 
   addMock(mock: PlannedMock): void {
-    const { name } = mock;
+    const { name, address: at } = mock;
     const client = this.inSetUp(() => {
-      if (mock.kind === "oracle")
-        return createOracle(this.setUp, name, { assets: mock.tokens.map((token) => this.addressOf(token)) });
+      if (mock.kind === "oracle") {
+        const assets = mock.tokens.map((token) => this.addressOf(token));
+        return createOracle(this.setUp, name, { assets, decimals: mock.decimals, price: mock.price, at });
+      }
       const { callback, arity, returns } = mock;
       const tokens = mock.tokens.map((token) => this.clientOf(token));
       return createBorrower(this.setUp, name, {
@@ -142,9 +149,10 @@ export class SorobanScratchLedger implements ScratchLedger {
         arity,
         returns,
         tokens,
+        at,
       });
     });
-    this.enter(name, specOf(client, "addMock"));
+    this.enter(name, specOf(client, "addMock"), at);
   }
 
   participant(name: string): Participant | undefined {
@@ -221,6 +229,13 @@ export class SorobanScratchLedger implements ScratchLedger {
       this.inSetUp((): unknown => client.approve?.({ from: this.addressOf(owner), ...terms }));
   }
 
+  blocksReachedBy(calls: () => void): number[] {
+    const tracer = new SorobanTracer(this.chain, this.setUp);
+    tracer.open();
+    calls();
+    return tracer.close().flatMap((_, call) => blockFeaturesIn(tracer.trace(call).blocks));
+  }
+
   /** Makes the present state the one that a reset goes back to. */
   protected keepAsStart(): void {
     this.start = this.stage.save();
@@ -254,8 +269,7 @@ export class SorobanScratchLedger implements ScratchLedger {
     return isAsset ? this.world.asset(address, { name }) : this.world.contract(address, { name });
   }
 
-  private enter(name: string, spec: ContractSpec): void {
-    const address = addressFor(this.chain, name);
+  private enter(name: string, spec: ContractSpec, address = addressFor(this.chain, name)): void {
     this.chain.directory.names.set(address, name);
     this.contracts.set(name, this.chain.clientOf({ name, address }, spec));
   }

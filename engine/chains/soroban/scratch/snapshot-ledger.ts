@@ -15,22 +15,11 @@ import { hashesInUse } from "../origins/code-fit.js";
 import { fork } from "../origins/fork.js";
 import { storedEntryIn } from "../port/storage.js";
 import { STELLAR_ASSET_SPEC } from "../spec/stellar-asset.js";
-import { inspectWasm, readWasm, type Wasm } from "../wasm-file.js";
+import { inspectWasm, readWasm, STELLAR_ASSET, type Wasm } from "../wasm-file.js";
 import { namedCodeOf, SorobanScratchLedger } from "./scratch-ledger.js";
 
 const ENTRIES_READ = 256;
 const CONTRACTS_SHOWN = 8;
-
-const STELLAR_ASSET: Wasm = {
-  code: Buffer.alloc(0),
-  spec: STELLAR_ASSET_SPEC,
-  exports: new Map(
-    STELLAR_ASSET_SPEC.callable.map(({ name }) => {
-      const writes = !STELLAR_ASSET_SPEC.views.includes(name);
-      return [name, { calls: false, writes, requiresAuth: writes }];
-    }),
-  ),
-};
 
 export class SorobanSnapshotLedger extends SorobanScratchLedger implements SnapshotLedger {
   /** By hash, since a factory's many children have one code. */
@@ -38,7 +27,7 @@ export class SorobanSnapshotLedger extends SorobanScratchLedger implements Snaps
 
   constructor(private readonly target: SnapshotTarget) {
     const { file, isFork } = target;
-    super([], isFork ? undefined : file);
+    super([], isFork ? undefined : ({ world }) => world.load(file));
     this.inSetUp(() => {
       if (isFork)
         fork(

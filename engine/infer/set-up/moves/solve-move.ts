@@ -7,6 +7,7 @@ import { suggestionsFrom } from "../evidence/suggestions.js";
 import type { Attempt } from "./attempt.js";
 import type { Goal } from "./goal.js";
 import type { MoveRunner } from "./move-runner.js";
+import { recordedAssignments } from "../tests/recorded-calls.js";
 
 const ENTRIES_READ = 32;
 /** Enough for what the evidence suggests. */
@@ -57,6 +58,7 @@ export function solveMove(runner: MoveRunner, request: SolveRequest): Attempt {
     const operands = (): Attempt["operands"] =>
       (assignment === start && known?.endsLike(attempt) ? known : attempt).operands;
     const suggestions = (): Assignment[] => [
+      ...(assignment === start && tries > FEW_TRIES ? recordedAssignments(runner, goal) : []),
       ...suggestionsFrom({
         runner: runner.planRunner,
         roster: runner.roster,

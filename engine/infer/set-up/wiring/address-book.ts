@@ -1,6 +1,6 @@
 // Decides whose each address that set-up asks for is: a token's, an actor's, a given contract's, or a stand-in's.
 import type { NamedCode } from "../../../contract/scratch-ledger.js";
-import type { StandInAnswers } from "../../../contract/set-up-plan.js";
+import { namesIn, type SetupPlan, type StandInAnswers } from "../../../contract/set-up-plan.js";
 import { ADMIN_NAME, TOKEN_NAMES } from "../../../contract/usual-names.js";
 import { meaningOf } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
@@ -40,20 +40,29 @@ export const isPlainToken = ({ isToken, interface: { functions } }: NamedCode): 
 export class AddressBook {
   /** Until it is known what an address is for, it is that of a stand-in with no functions. */
   readonly standIns = new Map<string, StandInAnswers>();
-  readonly admins: string[] = [ADMIN_NAME];
+  readonly admins: string[];
   private readonly entries = new Map<string, Entry>();
   /** What each stand-in that is gone has become. */
   private readonly successors = new Map<string, string>();
   /** By contract and key: a role that another contract has in this one alone. */
   private readonly appointed = new Map<NamedCode, Map<string, string>>();
   private readonly plainTokens: readonly NamedCode[];
+  private readonly tokenNames: readonly string[];
   private isSettled = false;
 
-  /** @param leastTokens How many there are to be, the given ones among them. */
+  /**
+   * @param leastTokens How many there are to be, the given ones among them.
+   * @param base What a test's state already has.
+   */
   constructor(
     private readonly codes: CodeBook,
     public leastTokens: number,
+    private readonly base: SetupPlan,
   ) {
+    const admins = base.actors.filter(({ isAdmin }) => isAdmin).map(({ name }) => name);
+    this.admins = admins.length > 0 ? admins : [ADMIN_NAME];
+    this.tokenNames = [...base.tokens.map(({ name }) => name), ...TOKEN_NAMES.filter((it) => !namesIn(base).includes(it))];
+    for (const { name, answers } of base.standIns) this.standIns.set(name, answers);
     this.plainTokens = codes.all.filter(isPlainToken);
   }
 
@@ -67,11 +76,11 @@ export class AddressBook {
     return [...USERS, ...this.admins, ...undecided];
   }
 
-  /** Those that the plan makes. */
+  /** Those that the plan makes, or finds in a test's state. */
   get tokens(): string[] {
     const names = [...this.entries.values()].map(({ name }) => name);
-    const wanted = Math.max(1, this.leastTokens - this.givenTokens.length);
-    return TOKEN_NAMES.filter((name, at) => at < wanted || names.includes(name));
+    const wanted = Math.max(1, this.base.tokens.length, this.leastTokens - this.givenTokens.length);
+    return this.tokenNames.filter((name, at) => at < wanted || names.includes(name));
   }
 
   /** The given contracts that the others are to deal in. */
@@ -108,6 +117,11 @@ export class AddressBook {
   isIdle(name: string): boolean {
     const answers = this.standIns.get(name);
     return answers !== undefined && Object.keys(answers).length === 0;
+  }
+
+  /** Whether it takes the place of a test's own mock, and so must keep that address. */
+  isPlaced(name: string): boolean {
+    return this.base.standIns.some((it) => it.name === name);
   }
 
   /** A name that was chosen earlier, as it is now. */
@@ -179,7 +193,7 @@ export class AddressBook {
    */
   settle(signers: ReadonlySet<string>): void {
     this.isSettled = true;
-    const idle = [...this.standIns.keys()].filter((name) => this.isIdle(name));
+    const idle = [...this.standIns.keys()].filter((name) => this.isIdle(name) && !this.isPlaced(name));
     const people = idle.filter(
       (name) => !signers.has(name) && meaningOf(name, "address") !== "contract" && !says(name, "callee"),
     );
@@ -222,7 +236,7 @@ export class AddressBook {
 
   private freeName(key: string): string {
     const entries = [...this.entries.values()].map(({ name }) => name);
-    const taken = [...this.actors, ...this.codes.all.map(({ name }) => name), ...this.standIns.keys(), ...entries];
+    const taken = [...this.actors, ...this.codes.all.map(({ name }) => name), ...this.standIns.keys(), ...entries, ...namesIn(this.base)];
     let name = key;
     for (let copy = 2; taken.includes(name) || this.successors.has(name); copy++) name = `${key}_${copy}`;
     return name;
@@ -235,9 +249,9 @@ export class AddressBook {
     const own = rivals.map(({ name }) => name);
     const mentioned = asker?.interface.constructorInputs.flatMap(({ name }) => keywordsOf(name)) ?? [];
     const given = this.givenTokens.filter((name) => name !== asker?.name);
-    const free = [...given, ...TOKEN_NAMES].filter((name) => !own.includes(name));
+    const free = [...given, ...this.tokenNames].filter((name) => !own.includes(name));
     const named = free.find((name) => key.split("_").includes(name.toLowerCase()));
-    return named ?? free.find((name) => !mentioned.includes(name.toLowerCase())) ?? TOKEN_NAMES[0];
+    return named ?? free.find((name) => !mentioned.includes(name.toLowerCase())) ?? (this.tokenNames[0] as string);
   }
 
   private guess(key: string, { isToken, index }: Entry, parameter: string, asker: NamedCode): string {

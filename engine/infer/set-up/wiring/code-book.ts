@@ -5,6 +5,7 @@ import { leavesOf } from "../../values/index.js";
 import { isInitializerName } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
 import { keywordsOf, namesakeOf } from "../likeness.js";
+import { SuiteError } from "../../../core/errors.js";
 
 /** Of a code's hash, and of a public key. */
 export const HASH_LENGTH = 32;
@@ -45,7 +46,11 @@ export class CodeBook {
   /** Those that set-up deploys although a contract is given their hash. */
   private readonly direct = new Set<NamedCode>();
 
-  constructor(codes: readonly NamedCode[]) {
+  /** @param deploysNone For a ledger that already has its contracts. */
+  constructor(
+    codes: readonly NamedCode[],
+    private readonly deploysNone = false,
+  ) {
     this.all = codes.toSorted((left, right) => (left.name < right.name ? -1 : 1));
     const asked = this.all
       .filter(({ canCreate }) => canCreate)
@@ -67,6 +72,7 @@ export class CodeBook {
 
   /** Those that set-up deploys itself. The rest are to be created by a contract, and adopted. */
   get deployed(): NamedCode[] {
+    if (this.deploysNone) return [];
     const templates = [...this.assigned.values()];
     return this.all.filter((code) => this.direct.has(code) || !templates.includes(code));
   }
@@ -76,6 +82,12 @@ export class CodeBook {
     return [...this.assigned.keys()].sort(
       (left, right) => Number(this.named.has(left)) - Number(this.named.has(right)),
     );
+  }
+
+  withName(name: string | undefined): NamedCode {
+    const code = this.all.find((it) => it.name === name);
+    if (code) return code;
+    throw new SuiteError(`no file has the code "${name}"`, null);
   }
 
   isKnown(parameter: string): boolean {

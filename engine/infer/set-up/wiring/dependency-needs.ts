@@ -93,8 +93,8 @@ export const dependency: Need = (made) => {
       });
     };
   }
-  const isToken = ledger.tokens.revealsToken(frame.function);
-  const provider = isToken ? undefined : providerOf(made, frame, name);
+  const isToken = ledger.tokens.revealsToken(frame.function) && !book.isPlaced(name);
+  const provider = isToken || draft.test ? undefined : providerOf(made, frame, name);
   if (guesses.includes(name) && (isToken || provider)) return undefined;
   if (isToken) return () => book.replaceStandInByToken(name);
   if (provider) {
@@ -120,7 +120,7 @@ export const dependency: Need = (made) => {
 export const wrongContract: Need = (made) => {
   const { draft, roster, call, guesses } = made;
   const { book, ledger, tried } = draft;
-  if (call.effects.error?.kind !== "panic") return undefined;
+  if (call.effects.error?.kind !== "panic" || draft.test) return undefined;
   const frame = call.frames.slice(1).findLast(({ error }) => error);
   const name = frame && roster.nameOf(frame.contract);
   const callee = name === undefined || guesses.includes(name) ? undefined : ledger.participant(name);
@@ -151,7 +151,7 @@ export const silentFeed: Need = ({ draft, roster, call }) => {
   const { book, ledger, mocks, feeds } = draft;
   const frame = call.frames.slice(1).findLast((it) => ledger.mocks.revealsOracle(it.function));
   const feed = roster.contractNamed(roster.nameOf(frame?.contract));
-  if (!frame || !feed || frame.value !== undefined || feeds.has(feed.name) || !call.effects.error) return undefined;
+  if (!frame || !feed || frame.value !== undefined || feeds.has(feed.name) || !call.effects.error || draft.test) return undefined;
   if (!ledger.mocks.oracleAnswers(frame.function, Object.keys(frame.args).length)) return undefined;
   return () => {
     feeds.add(feed.name);

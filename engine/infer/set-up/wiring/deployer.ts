@@ -1,6 +1,6 @@
 // Runs the draft from the start: tokens, deployments and initialisers, each solved when it is first met.
 import type { NamedCode, TracedCall } from "../../../contract/scratch-ledger.js";
-import { type PlanAction, referencesIn } from "../../../contract/set-up-plan.js";
+import { contractsOf, type PlanAction, referencesIn } from "../../../contract/set-up-plan.js";
 import type { PlanRunner } from "../run-plan.js";
 import { adviceFor } from "./advice.js";
 import { setUpSources } from "./argument-sources.js";
@@ -10,6 +10,7 @@ import { type Remedy, remedyForSetUpCall, UnmetNeed } from "./needs.js";
 import { type DeployedContract, Roster } from "./roster.js";
 import { type ContractAction, SetUpCall } from "./set-up-call.js";
 import { says } from "../../words/says.js";
+import { isInitializerName } from "../../words/meaning.js";
 
 const MOST_TRIES = 500;
 /** For an initialiser that may only be out of its turn. */
@@ -62,6 +63,7 @@ export class Deployer {
 
   /** Whether it is an initialiser that set-up called or passed over, or that a parent has had to call on its child. */
   hasUsedUp({ name: contract, code }: DeployedContract, name: string): boolean {
+    if (isInitializerName(name) && contractsOf(this.draft.base).some((it) => it.name === contract)) return true;
     const usable = [...(this.calls.get(code)?.order?.usable ?? [])];
     if (usable.some(({ template }) => template.kind === "call" && template.function === name)) return true;
     return this.calledAtBirth.has(`${contract} ${name}`) && says(name, "initializer", "initializer of a part");
@@ -118,7 +120,11 @@ export class Deployer {
     this.roster = new Roster(draft);
     this.actions = [];
     this.stuck = [];
+    for (const action of draft.base.actions) this.perform(action);
+    const stored = contractsOf(draft.base);
+    for (const { name, code } of stored) this.roster.add({ name, code: draft.codes.withName(code) });
     for (const token of draft.book.tokens) this.perform(draft.fundingIn(token));
+    for (const action of stored.flatMap(({ name }) => [...draft.rightsOf(name), ...this.lendingBy(name)])) this.perform(action);
     for (const action of order.flatMap(({ name }) => draft.rightsOf(name))) this.perform(action);
     for (const code of order) {
       if (!this.setUp(code)) this.stuck.push(code);

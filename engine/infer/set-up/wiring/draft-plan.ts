@@ -1,6 +1,7 @@
 // What the learner has decided so far, apart from its calls.
 import type { ScratchLedger } from "../../../contract/scratch-ledger.js";
 import {
+  EMPTY_PLAN,
   type PlanAction,
   type PlanDeclarations,
   type PlannedBlank,
@@ -8,12 +9,14 @@ import {
   type Reference,
   referencesIn,
   referenceTo,
+  type SetupPlan,
 } from "../../../contract/set-up-plan.js";
 import { ALLOWANCE, ALLOWANCE_LEDGERS, FUNDS, USERS } from "../defaults.js";
 import { AddressBook } from "./address-book.js";
 import { CodeBook } from "./code-book.js";
 import { Links } from "./links.js";
 import { leastTokensFor } from "./token-count.js";
+import type { TestLedger } from "../../../contract/test-states.js";
 
 export class DraftPlan {
   readonly codes: CodeBook;
@@ -32,9 +35,18 @@ export class DraftPlan {
   /** The needs for which a remedy was tried, so that none is tried twice. */
   readonly tried = new Set<string>();
 
-  constructor(readonly ledger: ScratchLedger) {
-    this.codes = new CodeBook(ledger.codes);
-    this.book = new AddressBook(this.codes, leastTokensFor(ledger.codes));
+  /** What a test's state already has. */
+  readonly base: SetupPlan;
+
+  /** @param test The ledger again, if it begins from a test's state. */
+  constructor(
+    readonly ledger: ScratchLedger,
+    readonly test?: TestLedger,
+  ) {
+    this.base = test?.base ?? EMPTY_PLAN;
+    this.codes = new CodeBook(ledger.codes, test !== undefined);
+    this.book = new AddressBook(this.codes, test ? 1 : leastTokensFor(ledger.codes), this.base);
+    for (const mock of this.base.mocks) this.mocks.set(mock.name, mock);
   }
 
   /** Those that everyone holds at the start, the given ones first. */
@@ -44,11 +56,13 @@ export class DraftPlan {
 
   get declarations(): PlanDeclarations {
     const { admins, tokens, standIns } = this.book;
+    const actors = [...USERS.map((name) => ({ name, isAdmin: false })), ...admins.map((name) => ({ name, isAdmin: true }))];
+    const mocks = [...this.mocks.values()].map((it) => ({ ...it, tokens: it.kind === "oracle" ? this.assets : tokens.filter(this.isFree) }));
     return {
-      actors: [...USERS.map((name) => ({ name, isAdmin: false })), ...admins.map((name) => ({ name, isAdmin: true }))],
-      tokens: tokens.map((name) => ({ name })),
-      standIns: [...standIns].map(([name, answers]) => ({ name, answers })),
-      mocks: [...this.mocks.values()].map((it) => ({ ...it, tokens: it.kind === "oracle" ? this.assets : tokens })),
+      actors: actors.map(this.placed),
+      tokens: tokens.map((name) => this.placed({ name })),
+      standIns: [...standIns].map(([name, answers]) => this.placed({ name, answers })),
+      mocks: mocks.map(this.placed),
       blanks: [...this.blanks].map(([name, arities]) => ({ name, arities })),
     };
   }
@@ -64,8 +78,9 @@ export class DraftPlan {
       if ($ref === "blank" && !this.blanks.has(name)) this.blanks.set(name, {});
   }
 
+  /** Of a token that is not to be given out, an account gets only the means to hold it. */
   fundingIn(token: string): PlanAction {
-    return { kind: "fund", token, holders: this.book.holders, amount: FUNDS };
+    return { kind: "fund", token, holders: this.book.holders, amount: this.isFree(token) ? FUNDS : 0n };
   }
 
   /** What the plan's tokens must let a contract do. */
@@ -73,10 +88,26 @@ export class DraftPlan {
     const { tokens, holders } = this.book;
     const terms = { owners: holders, spender: contract, amount: ALLOWANCE, ledgers: ALLOWANCE_LEDGERS };
     const minted = tokens.filter((token) => this.minters.get(token) === contract);
-    const spent = this.spenders.has(contract) ? tokens : [];
+    const spent = this.spenders.has(contract) ? tokens.filter(this.isApprovable) : [];
     return [
       ...minted.map((token) => this.ledger.tokens.handOver(token, contract)),
       ...spent.map((token): PlanAction => ({ kind: "approve", token, ...terms })),
     ];
   }
+
+  private isStored(token: string): boolean {
+    return this.base.tokens.some(({ name }) => name === token);
+  }
+
+  private readonly isFree = (token: string): boolean => !this.isStored(token) || !!this.test?.freeTokens.includes(token);
+
+  private readonly isApprovable = (token: string): boolean =>
+    !this.isStored(token) || !!this.test?.approvableTokens.includes(token);
+
+  /** With the address that it has in the test's state. */
+  private readonly placed = <Named extends { readonly name: string }>(named: Named): Named => {
+    const { actors, tokens, standIns } = this.base;
+    const address = [...actors, ...tokens, ...standIns].find(({ name }) => name === named.name)?.address;
+    return address === undefined ? named : { ...named, address };
+  };
 }

@@ -66,7 +66,7 @@ export const balancesFollowTheModel: StepRule = (step) => {
   const name = call.function;
   const balances = balancesIn(step);
   const changed = balances.filter(({ before, after }) => before !== after);
-  const overdrawn = changed.find(({ after }) => after < 0n);
+  const overdrawn = changed.find(({ before, after }) => after < 0n && after < before);
   if (overdrawn) return finding(`${name} left a negative balance: ${changeText(overdrawn)}.`);
 
   const operation = operationOf(call, checked);

@@ -62,6 +62,11 @@ export class SuiteBasis {
     this.modules = new SuiteModules(opened.sources);
   }
 
+  /** The test whose state the suite begins from. */
+  get test(): string | undefined {
+    return this.opened.provenance.setup.origins?.find(({ test }) => test !== undefined)?.test;
+  }
+
   of(repro: Repro): PresentBasis {
     const { target } = this.job;
     const { file } = target;

@@ -27,6 +27,8 @@ export interface MockBorrowerOptions {
   readonly returns?: unknown;
   /** Those that it may be lent. It is given some of each, to pay fees with. */
   readonly tokens?: readonly Participant[];
+  /** A contract of a snapshot, such as a test's own mock, whose place it takes. */
+  readonly at?: Address;
 }
 
 export interface MockBorrowerMethods {
@@ -52,6 +54,7 @@ const borrowerOptions = z.strictObject({
   arity: z.int().min(0).max(MOST_CALLBACK_ARGUMENTS),
   returns: z.unknown().optional(),
   tokens: z.array(z.custom<Contract>((it) => clientSpecOf(it) !== undefined, "expected a token")).default([]),
+  at: addressOption.optional(),
 });
 
 function borrowerCode(callback: string, arity: number): MockCode {
@@ -70,9 +73,9 @@ function tryToFund(token: Contract, holder: Participant): void {
 }
 
 export function createBorrower(setUp: SetUp, name: string, options: MockBorrowerOptions): MockBorrower {
-  const { lender, callback, arity, returns, tokens } = validate(borrowerOptions, options, "world.mockBorrower");
+  const { lender, callback, arity, returns, tokens, at } = validate(borrowerOptions, options, "world.mockBorrower");
   const args = { lender, answer: toVal(returns, "world.mockBorrower: returns") };
-  const borrower = deployMock(setUp, name, borrowerCode(callback, arity), args) as unknown as MockBorrower;
+  const borrower = deployMock(setUp, name, borrowerCode(callback, arity), args, { at }) as unknown as MockBorrower;
   consentWhenAsked(setUp.chain, borrower);
   setUp.chain.willingSigners.push(addressOf(borrower));
   for (const token of tokens) {

@@ -27,6 +27,8 @@ export interface MockOracleOptions {
   readonly resolution?: number;
   /** Every asset's at first. The default is one unit of the base. */
   readonly price?: bigint;
+  /** A contract of a snapshot, such as a test's own mock, whose place it takes. */
+  readonly at?: Address;
 }
 
 interface AssetPair {
@@ -61,7 +63,7 @@ export interface MockOracleMethods {
 export type MockOracle = Contract<MockOracleMethods>;
 
 /** With more, the product of two prices would not fit an i128. */
-const MOST_DECIMALS = 18;
+export const MOST_DECIMALS = 18;
 
 const asset = z.union(
   [
@@ -79,10 +81,11 @@ const oracleOptions = z.strictObject({
   decimals: z.int().min(0).max(MOST_DECIMALS).default(7),
   resolution: z.uint32().min(1).default(300),
   price: z.bigint().positive().optional(),
+  at: addressOption.optional(),
 });
 
 export function createOracle(setUp: SetUp, name: string, options: MockOracleOptions): MockOracle {
-  const terms = validate(oracleOptions, options, "world.mockOracle");
+  const { at, ...terms } = validate(oracleOptions, options, "world.mockOracle");
   const price = terms.price ?? 10n ** BigInt(terms.decimals);
-  return deployMock(setUp, name, shippedCode("oracle"), { ...terms, price }) as unknown as MockOracle;
+  return deployMock(setUp, name, shippedCode("oracle"), { ...terms, price }, { at }) as unknown as MockOracle;
 }

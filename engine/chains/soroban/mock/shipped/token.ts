@@ -50,6 +50,6 @@ export function createToken(setUp: SetUp, name: string, options: MockTokenOption
     return token;
   };
   const args = { admin, name, decimals, fee_bps: feeBps };
-  const token = deployMock(setUp, name, shippedCode("token"), args, { fund }) as unknown as MockToken;
+  const token = deployMock(setUp, name, shippedCode("token"), args, { extras: { fund } }) as unknown as MockToken;
   return token;
 }

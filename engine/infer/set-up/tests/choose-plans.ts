@@ -1,0 +1,74 @@
+// Which tests' states are worth a suite beside Squall's own plan, and which suite must exercise each function.
+import {
+  contractsOf,
+  type DelegatedFunction,
+  type PlanAction,
+  type SetupPlan,
+  stemOfPlan,
+} from "../../../contract/set-up-plan.js";
+
+const MOST_STATES = 3;
+/** The suites share a run's time, so each after the first must add this part to what is reached. */
+const LEAST_GAIN = 0.02;
+
+const codeOf = (plan: SetupPlan, contract: string): string | undefined =>
+  contractsOf(plan).find(({ name }) => name === contract)?.code;
+
+function stuckIn({ actions }: SetupPlan): DelegatedFunction[] {
+  const called = (action: PlanAction): DelegatedFunction | [] => {
+    if (action.kind === "deploy" && action.stuck) return { contract: action.name, function: "" };
+    return action.kind === "call" && action.stuck ? { contract: action.contract, function: action.function } : [];
+  };
+  return actions.flatMap(called);
+}
+
+/** Each adds most to those before it. Of two that add the same, the one that reaches more comes first. */
+export function choosePlans(own: SetupPlan, fromTests: readonly SetupPlan[]): SetupPlan[] {
+  const reached = new Set(own.reach);
+  const chosen: SetupPlan[] = [];
+  const nameOf = (plan: SetupPlan): string => stemOfPlan(plan, "");
+  const gainOf = ({ reach = [] }: SetupPlan): number => reach.filter((block) => !reached.has(block)).length;
+  while (chosen.length < MOST_STATES) {
+    const [best] = fromTests
+      .filter((plan) => plan.reach?.length && !chosen.some((it) => nameOf(it) === nameOf(plan)))
+      .sort((left, right) => gainOf(right) - gainOf(left) || (right.reach?.length ?? 0) - (left.reach?.length ?? 0));
+    if (!best || (chosen.length > 0 && gainOf(best) < Math.max(1, reached.size * LEAST_GAIN))) break;
+    chosen.push(best);
+    for (const block of best.reach ?? []) reached.add(block);
+  }
+  return chosen;
+}
+
+/**
+ * Leaves each function to one suite: the first in which it is open, or else the first that has it. Squall's own plan
+ * answers for every contract of a code, as it does when it is alone. It is left out if all of its set-up is stuck.
+ * @param functionsOf Gives the names of a code's functions.
+ */
+export function shareFunctions(
+  own: SetupPlan,
+  fromTests: readonly SetupPlan[],
+  functionsOf: (code: string) => readonly string[],
+): SetupPlan[] {
+  const isInATest = (code: string | undefined): boolean => fromTests.some((plan) => contractsOf(plan).some((it) => it.code === code));
+  const excused = stuckIn(own).filter(({ contract }) => isInATest(codeOf(own, contract)));
+  const isExcused = (plan: SetupPlan, name: string): boolean => plan === own && excused.some((it) => it.contract === name);
+  const plans = contractsOf(own).every(({ name }) => isExcused(own, name)) ? fromTests : [own, ...fromTests];
+  const all = plans.flatMap((plan) =>
+    contractsOf(plan).flatMap(({ name: contract, code = contract }) =>
+      functionsOf(code).map((name) => {
+        const isShut = plan.shut.some((it) => it.contract === contract && it.function === name);
+        return { plan, code, contract, function: name, isShut, isStuck: isExcused(plan, contract) };
+      }),
+    ),
+  );
+  const isLeftToAnother = (one: (typeof all)[number]): boolean => {
+    const alike = all.filter((it) => it.code === one.code && it.function === one.function && !it.isStuck);
+    const owner = alike.find(({ isShut }) => !isShut) ?? alike[0];
+    return one.plan === own ? owner?.plan !== own || one.isStuck : owner !== one;
+  };
+  return plans.map((plan) => {
+    const left = all.filter((it) => it.plan === plan && isLeftToAnother(it));
+    const functions = left.map((it) => ({ contract: it.contract, function: it.function }));
+    return { ...plan, delegated: [...(plan === own ? excused : []), ...functions] };
+  });
+}
