@@ -41,7 +41,7 @@ export const TARGETS = [
 export type TargetName = (typeof TARGETS)[number];
 
 export const loadTarget = async (name: TargetName, isPlanted = false): Promise<Target> =>
-  ((await import(`./targets/${name}.js`)) as { target: MakeTarget }).target(isPlanted);
+  ((await import(`./targets/${name}.ts`)) as { target: MakeTarget }).target(isPlanted);
 
 export const texts = (...all: readonly string[]): Buffer[] => all.map((text) => Buffer.from(text));
 
