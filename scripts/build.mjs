@@ -148,7 +148,7 @@ function engine() {
     "engine",
     () => [
       ...filesUnder("engine", "webview", join("scripts", "compile-engine.mjs"), "tsconfig.json", "package-lock.json"),
-      ...filesUnder(join("scripts", "compile-type-check.mjs")),
+      ...filesUnder(join("scripts", "bundle-engine.mjs"), join("scripts", "compile-type-check.mjs")),
       ...compiled(),
     ],
     build,

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { type Command, CommanderError } from "commander";
 import { EXIT } from "./exit-status.js";
 import { createProgram } from "./program.js";
@@ -16,10 +15,8 @@ function hideSecretsIn(command: Command): Command {
 }
 
 const program = hideSecretsIn(createProgram());
-try {
-  await program.parseAsync();
-} catch (error) {
+void program.parseAsync().catch(async (error: unknown) => {
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = isHelp ? 0 : EXIT.usage;
   if (!isHelp) await reportFailure(error, program, process.argv.slice(2));
-}
+});

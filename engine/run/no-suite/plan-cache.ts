@@ -8,17 +8,14 @@ import type { CodeFile } from "../../contract/usual-names.js";
 import { CacheFolder } from "../../io/cache-folder.js";
 import { packagePath, version } from "../../package/info.js";
 
-/**
- * All that a plan depends on besides the code. The worker's bundle imports the rest of the engine by names that are
- * hashes of its contents. The sandboxes and mocks are too large to read on every run.
- */
+/** All that a plan depends on besides the code. The sandboxes and mocks are too large to read on every run. */
 function buildOfSquall(): Buffer {
   const binaries = readdirSync(packagePath("dist/native")).map((name) => {
     const { size, mtimeMs } = statSync(packagePath(`dist/native/${name}`));
     return [name, size, mtimeMs];
   });
   const rest = JSON.stringify([version, process.versions.v8, binaries]);
-  return Buffer.concat([readFileSync(packagePath("dist/lib/worker.js")), Buffer.from(rest)]);
+  return Buffer.concat([readFileSync(packagePath("dist/lib/build.txt")), Buffer.from(rest)]);
 }
 
 const cache = new CacheFolder("plans", { mostEntries: 500, edition: buildOfSquall });

@@ -1,21 +1,24 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { built, labSuite, project } from "../../../support/project.js";
+import { labSuite, project, ROOT } from "../../../support/project.js";
 
-/** The text of a bundle and of all that it imports as it starts. */
-function loadedWith(entry: string) {
-  const files = new Set([entry]);
-  let text = "";
-  for (const file of files) {
-    const own = built(`dist/lib/${file}`).toString();
-    for (const [, imported] of own.matchAll(/\b(?:from|import)\s*"\.\/([\w-]+\.js)"/g)) files.add(imported);
-    text += own;
-  }
-  return text;
-}
-
-test("the command, the library and a worker start with none of the EVM", () => {
-  const hasEvm = (entry: string) => /evm\.wasm|soljson/.test(loadedWith(entry));
+test("the command, the library and a worker start with none of the EVM", (t) => {
+  const { folder, read } = project(t);
+  // V8's coverage names each function that ran, and the bundle has one for each module, named by its path.
+  const hasEvm = (entry: string) => {
+    const counts = `counts of ${entry}`;
+    const env = { ...process.env, NODE_V8_COVERAGE: join(folder, counts), XDG_CACHE_HOME: folder };
+    spawnSync(process.execPath, [join(ROOT, "dist/lib", entry), "--version"], { env });
+    const scripts = readdirSync(join(folder, counts)).flatMap((file) => JSON.parse(read(join(counts, file))).result);
+    const ran: string[] = scripts
+      .flatMap(({ functions }) => functions)
+      .flatMap(({ functionName, ranges }) => (ranges[0].count > 0 ? functionName : []));
+    assert.ok(ran.includes("engine/core/errors.ts"), entry);
+    return ran.some((name) => name.startsWith("engine/chains/evm/"));
+  };
   assert.deepEqual(["evm.js", "cli.js", "index.js", "worker.js"].filter(hasEvm), ["evm.js"]);
 });
 
