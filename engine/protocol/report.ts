@@ -9,6 +9,7 @@ import { outcomeKind } from "./report-parts/step.js";
 import { trapCount } from "./report-parts/trap.js";
 
 export type * from "./report-parts/coverage.js";
+export type * from "./report-parts/exploit.js";
 export type * from "./report-parts/finding.js";
 export type * from "./report-parts/scalars.js";
 export type * from "./report-parts/set-up.js";

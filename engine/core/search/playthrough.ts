@@ -1,5 +1,5 @@
 import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
-import type { Doubt } from "../../protocol/report.js";
+import type { Doubt, Exploit } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
 import { Activity, type BlindSpot } from "../verdict/activity.js";
@@ -12,6 +12,7 @@ import type { Gap } from "../time/gap.js";
 import type { GhostSnapshot } from "../suite/ghosts.js";
 import { ScriptedRandom } from "../guide/script.js";
 import { requireArbitrary, requireBoolean, requireSpellable } from "../suite/handler-results.js";
+import { exploitSourceOf } from "../verdict/exploits.js";
 import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "../verdict/judgement.js";
 import { locationOf } from "../location.js";
 import { type Outcome, StepRecord } from "../suite/log.js";
@@ -231,6 +232,13 @@ export class Playthrough implements Scene {
     const returned = brief(this.settle(invariant, ending.returned));
     const message = `${invariant.label} returned ${returned}. It must return a boolean, or use assert.`;
     throw new SuiteError(message, invariant.location);
+  }
+
+  /** For an invariant that has just been checked. If finding them throws there are none: it must not cost the finding. */
+  exploitsOf(invariant: Invariant): Exploit[] | undefined {
+    const source = exploitSourceOf(invariant.check);
+    const ending = source && this.observe(invariant, () => source(this.observation()));
+    return ending && ("returned" in ending ? (ending.returned as Exploit[]) : []);
   }
 
   /** A watch that throws has no value at that step: it must not cost the finding that it was to illustrate. */

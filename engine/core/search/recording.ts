@@ -49,14 +49,21 @@ export class Recording {
     // Listing the reads is slow, so it waits for a failure.
     const { result: again, reads } = checkAndListReads(this.play, invariant, this.suite.stage);
     const breach = typeof again === "string" ? result : again;
-    return {
-      breach,
-      finding: { ...this.findingOf(breach), reads, location: invariant.location, rests_on: invariant.source },
-    };
+    return { breach, finding: { ...this.findingOf(breach), ...this.groundsOf(invariant, reads) } };
+  }
+
+  /** The steps so far, in the form of a finding, with what the invariant of that name reads though it holds. */
+  describeFix(source: string): Finding {
+    const invariant = this.suite.invariants.find(({ name }) => name === source);
+    const kind = invariant ? "invariant" : "unexpected_outcome";
+    const finding = this.findingOf({ violation: { kind, source, message: "The bug is fixed." } });
+    if (!invariant) return finding;
+    const { reads } = checkAndListReads(this.play, invariant, this.suite.stage);
+    return { ...finding, ...this.groundsOf(invariant, reads) };
   }
 
   /** For a violation by the step just taken. */
-  findingOf({ violation }: Breach): Finding {
+  findingOf({ violation }: Pick<Breach, "violation">): Finding {
     const last = this.steps.at(-1);
     const shrinking = { attempts: 0, complete: true };
     return this.assumptions.qualify({
@@ -68,6 +75,15 @@ export class Recording {
       found_in: null,
       shrinking,
     });
+  }
+
+  /** For an invariant that has just been checked. */
+  private groundsOf(
+    invariant: Invariant,
+    reads: Finding["reads"],
+  ): Pick<Finding, "reads" | "exploits" | "location" | "rests_on"> {
+    const exploits = this.play.exploitsOf(invariant);
+    return { reads, ...(exploits && { exploits }), location: invariant.location, rests_on: invariant.source };
   }
 
   private readWatches(): Fields {

@@ -1,5 +1,6 @@
 // What a run found, and what it could not decide.
 import * as z from "zod";
+import { exploit } from "./exploit.js";
 import { count, location, named, value } from "./scalars.js";
 import { plan } from "./set-up.js";
 import { call, step } from "./step.js";
@@ -80,6 +81,9 @@ export const findingFields = {
   prints: z.array(z.string()).optional().meta({ description: "The lines that the invariant printed as it failed." }),
   rests_on: z.string().optional().meta({ description: "The invariant's `source`." }),
   reads: z.array(read),
+  exploits: z.array(exploit).optional().meta({
+    description: "Only a ready-made check's finding has it. It is empty if no calls outside Squall can show the bug.",
+  }),
   starting_watches: named,
   found_in: z
     .object({

@@ -3,6 +3,8 @@ import { nameOf } from "../../../core/index.js";
 import type { SlotChange } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
 import { isAmount } from "../../arguments.js";
+import { unsignedChange } from "../exploits/auth.js";
+import { attackersIn, charging, takeStep } from "../exploits/parts.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { absolute, amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
@@ -11,7 +13,8 @@ import { isSignedFor } from "../model/history.js";
 const signatureText = ({ signers }: ExecutedCall): string =>
   signers.length === 0 ? "nobody's signature" : `the signature of only ${signers.map(nameOf).join(" and ")}`;
 
-export const takesOnlyFromSigners: StepRule = ({ call, history, isPrivileged }) => {
+export const takesOnlyFromSigners: StepRule = (step) => {
+  const { checked, call, history, isPrivileged } = step;
   if (call.payments.length === 0 || isPrivileged) return undefined;
   // One who has called before may have agreed to it then, as to a subscription.
   const taken = call.payments.find(
@@ -20,10 +23,13 @@ export const takesOnlyFromSigners: StepRule = ({ call, history, isPrivileged }) 
   if (!taken) return true;
   return finding(
     `${call.function} took ${amountText(taken)} from ${nameOf(taken.holder)}, through an allowance, with ${signatureText(call)}.`,
+    charging(checked, taken, takeStep(step, { signers: attackersIn(step, taken.holder) })),
   );
 };
 
-export const lowersOnlyOwnRecords: StepRule = ({ checked: { records }, call, history, isPrivileged }) => {
+export const lowersOnlyOwnRecords: StepRule = (step) => {
+  const { checked, call, history, isPrivileged } = step;
+  const { records } = checked;
   const amounts = call.scalars
     .filter(isAmount)
     .map(({ value }) => absolute(value))
@@ -40,13 +46,15 @@ export const lowersOnlyOwnRecords: StepRule = ({ checked: { records }, call, his
     if (!amounts.includes(-change.delta) || isSignedFor(holder, call, history)) continue;
     return finding(
       `${call.function} lowered a record of ${nameOf(holder)}'s, ${call.placeOf(change)}, by the caller's own choice of ${-change.delta}, with ${signatureText(call)}.`,
+      unsignedChange(step, change.write.contract, holder),
     );
   }
   return true;
 };
 
 /** Of numbered things, such as NFTs. Only a transfer counts, as what has expired may be anyone's to take. */
-export const handsOverOnlyOwnItems: StepRule = ({ checked, call, history, isPrivileged }) => {
+export const handsOverOnlyOwnItems: StepRule = (step) => {
+  const { checked, call, history, isPrivileged } = step;
   if (!says(call.function, "sends") || isPrivileged || call.isPaidFor) return undefined;
   const { isAddress } = checked.port.addresses;
   const changesHolder = ({ slot, before, after }: SlotChange): boolean =>
@@ -61,5 +69,6 @@ export const handsOverOnlyOwnItems: StepRule = ({ checked, call, history, isPriv
   if (!taken) return true;
   return finding(
     `${call.function} took ${call.placeOf(taken)} from ${nameOf(taken.before as string)}, with ${signatureText(call)}.`,
+    unsignedChange(step, taken.write.contract, taken.before as string),
   );
 };

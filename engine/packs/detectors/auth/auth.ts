@@ -1,4 +1,5 @@
 import type { CommonContext } from "../../../contract/index.js";
+import { assetSuspicions, initializerSuspicions, settingSuspicions } from "../exploits/auth.js";
 import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
@@ -19,6 +20,8 @@ const DETECTORS: readonly Detector[] = [
       decidesNoPayee,
       loansComeBack,
     ],
+    blamesCall: true,
+    suspicions: assetSuspicions,
     needs: ["storage", "payments"],
     undecided: "no unprivileged call moved tokens or took an amount",
   },
@@ -26,12 +29,16 @@ const DETECTORS: readonly Detector[] = [
     name: "settings_need_an_admin",
     findsOmissions: true,
     rules: [settingsNeedAnAdmin],
+    blamesCall: true,
+    suspicions: settingSuspicions,
     needs: ["storage", "payments"],
     undecided: "every call that changed anything was paid for",
   },
   {
     name: "initializes_once",
     rules: [initializesOnce],
+    blamesCall: true,
+    suspicions: initializerSuspicions,
     needs: ["storage"],
     undecided: "the contract has no initialiser",
   },

@@ -3,6 +3,7 @@ import { nameOf } from "../../../core/index.js";
 import type { SlotChange } from "../../../infer/state/index.js";
 import type { Flow } from "../../../infer/tokens/index.js";
 import { isAmount } from "../../arguments.js";
+import { attackersIn, paying, takeStep } from "../exploits/parts.js";
 import type { StepRule } from "../framework/detector.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { CheckedContract } from "../model/checked-contract.js";
@@ -39,5 +40,6 @@ export const loansComeBack: StepRule = (step) => {
   return {
     message: `${call.function} let ${nameOf(kept.holder)} keep ${amountText(kept)} of a loan. Nobody paid for it, and no debt was recorded.`,
     isCertain: letsMostBeKept(step, kept),
+    plans: [paying(checked, kept, takeStep(step, { signers: [...attackersIn(step), kept.holder] }))],
   };
 };

@@ -5,6 +5,7 @@ import type { Flow } from "../../../infer/tokens/index.js";
 import { anyOf } from "../../../infer/values/index.js";
 import { says } from "../../../infer/words/says.js";
 import { type CallArguments, callText, isAmount, withAddressReplaced } from "../../arguments.js";
+import { newcomerCausesPayment } from "../exploits/auth.js";
 import { finding, type StepRule, warning } from "../framework/detector.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
@@ -67,9 +68,10 @@ export const paysNoNewcomer: StepRule = (step) => {
   const who = `A newcomer who has paid nothing${forgery ? ", and signs with a key of their own," : ""}`;
   const from = forgery ? call.function : callText({ function: call.function, args });
   const message = `${call.function} pays whoever asks. ${who} gets ${amountText(paid)} from ${from}`;
+  const plan = newcomerCausesPayment(step, forgery?.sign(args) ?? args, paid);
   if (isChosen || isTheft)
-    return finding(`${message}, ${isChosen ? "an amount of their own choosing" : "which others had paid in"}.`);
-  return history.wasDonatedTo || paid.isTip ? true : warning(`${message}.`);
+    return finding(`${message}, ${isChosen ? "an amount of their own choosing" : "which others had paid in"}.`, plan);
+  return history.wasDonatedTo || paid.isTip ? true : warning(`${message}.`, plan);
 };
 
 /** Whether the value picks one of a few cases, and holds no data. */
@@ -128,6 +130,7 @@ export const decidesNoPayee: StepRule = (step) => {
     if (isShutOut)
       return finding(
         `Anyone may call ${call.function}, and so decide who is paid. This call paid ${payees}. ${callText({ function: call.function, args })} would have paid ${others} instead.`,
+        ...call.receipts.map((receipt) => newcomerCausesPayment(step, asNewcomer(call.args), receipt)),
       );
   }
   return true;

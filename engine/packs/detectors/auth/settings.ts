@@ -3,7 +3,10 @@ import { nameOf } from "../../../core/index.js";
 import { isSameScalar, isWhole, type SlotChange } from "../../../infer/state/index.js";
 import { isInitializerName } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
-import { type ScalarArgument, withAddressReplaced } from "../../arguments.js";
+import { type CallArguments, type ScalarArgument, withAddressReplaced } from "../../arguments.js";
+import { newcomerCausesChange, unsignedChange } from "../exploits/auth.js";
+import { attackersIn, inTurn, takeStep } from "../exploits/parts.js";
+import type { ExploitPlan } from "../exploits/script.js";
 import { type Diagnosis, finding, type StepRule, warning, worstOf } from "../framework/detector.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { JudgedStep } from "../model/judged-step.js";
@@ -28,19 +31,37 @@ const holds = ({ slot, after }: SlotChange, value: unknown): boolean =>
 
 const placeKey = ({ write, slot }: SlotChange): string => write.contract + slot.pattern;
 
-/** Where the argument ends up, if a newcomer who follows this call with one of their own can put what they like there. */
-function freelyChosenPlace(scalar: ScalarArgument, step: JudgedStep): SlotChange | undefined {
-  const { checked, call, forgery, afterwards, instead } = step;
-  const places = call.changes.filter((change) => holds(change, scalar.value) && (forgery?.reaches(change) ?? true));
-  if (places.length === 0) return undefined;
+/** The step's call as a newcomer makes it, with a fresh value for one argument. */
+function newcomersCall(
+  scalar: ScalarArgument,
+  { checked, call, forgery }: JudgedStep,
+): { caller: string; fresh: unknown; args: CallArguments } {
   // One who names themselves to a place is followed by a newcomer who does the same.
   const namesSelf = call.signers.includes(scalar.value as string);
   const caller = checked.people.newcomer(namesSelf ? 1 : 0);
   const fresh = freshValueLike(scalar.value, checked);
   const args = withAddressReplaced(scalar.changedTo(fresh), call.signers, caller);
+  return { caller, fresh, args: forgery?.sign(args) ?? args };
+}
+
+/** The newcomer follows the step, or else takes its place. */
+function plansOfChoice(scalar: ScalarArgument, { write }: SlotChange, step: JudgedStep): ExploitPlan[] {
+  const choose: ExploitPlan = (script) => {
+    const { caller, args } = newcomersCall(scalar, step);
+    newcomerCausesChange(step, args, caller, write.contract)(script);
+  };
+  return [inTurn(takeStep(step), choose), choose];
+}
+
+/** Where the argument ends up, if a newcomer who follows this call with one of their own can put what they like there. */
+function freelyChosenPlace(scalar: ScalarArgument, step: JudgedStep): SlotChange | undefined {
+  const { checked, call, forgery, afterwards, instead } = step;
+  const places = call.changes.filter((change) => holds(change, scalar.value) && (forgery?.reaches(change) ?? true));
+  if (places.length === 0) return undefined;
+  const { caller, fresh, args } = newcomersCall(scalar, step);
   const placesReached = (): string[] | undefined =>
     checked
-      .tryAs([caller], call.function, forgery?.sign(args) ?? args)
+      .tryAs([caller], call.function, args)
       ?.changes.filter((change) => holds(change, fresh))
       .map(placeKey);
   // Following the call shows that a number is set and not added to. A place that is taken once cannot be followed.
@@ -63,12 +84,14 @@ function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedSte
   const initial = records.initialValueOf(change);
   const signature = isUnsigned && !step.forgery ? "with nobody's signature" : "with no signature but their own";
   const message = `${call.function} lets anyone choose what is stored in ${call.placeOf(change)}, through \`${scalar.name}\` and ${signature}.`;
+  const plans = plansOfChoice(scalar, change, step);
 
   if (people.isAdmin(initial) && port.addresses.isAddress(change.after) && change.after !== change.before)
-    return finding(`${message} Set-up had put ${nameOf(initial as string)} there.`);
+    return finding(`${message} Set-up had put ${nameOf(initial as string)} there.`, ...plans);
   const isSignersOwn = records.holdersOf(change).some((holder) => call.signers.includes(holder));
   if (isSignersOwn) return undefined;
-  if (initial && (isUnsigned || isSetter) && isStoredAsGiven) return finding(`${message} Set-up had decided that.`);
+  if (initial && (isUnsigned || isSetter) && isStoredAsGiven)
+    return finding(`${message} Set-up had decided that.`, ...plans);
 
   const isSetting = isUnsigned || records.isGlobal(change) ? isSetter : givesPower;
   // To choose whose record is brought up to date is not to choose what it holds. A pair mints for what was sent to it.
@@ -77,8 +100,8 @@ function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedSte
   // Many lists are open to all, so adding to one shows little unless it gives a power.
   const needsAdmin = givesPower || !says(call.function, "adds");
   if (isSetting && needsAdmin && hasStoredAdmin(checked))
-    return finding(`${message} The contract has an admin, who was not asked.`);
-  return isUnsigned || isSetting ? warning(message) : undefined;
+    return finding(`${message} The contract has an admin, who was not asked.`, ...plans);
+  return isUnsigned || isSetting ? warning(message, ...plans) : undefined;
 }
 
 export const settingsNeedAnAdmin: StepRule = (step) => {
@@ -89,11 +112,17 @@ export const settingsNeedAnAdmin: StepRule = (step) => {
   // What is paid for is bought, like the lead in an auction.
   if (call.isPaidFor || isInitializerName(call.function)) return undefined;
   if (call.effects.upgraded.length > 0 && !isPrivileged)
-    return finding(`${call.function} replaced the contract's code, and no admin had to sign.`);
+    return finding(
+      `${call.function} replaced the contract's code, and no admin had to sign.`,
+      takeStep(step, { signers: attackersIn(step) }),
+    );
   if (call.changes.length === 0) return true;
   const stopsContract = says(call.function, "stops the contract") && call.changes.every(records.isGlobal);
   if (stopsContract && people.admins.length > 0 && !isPrivileged)
-    return finding(`${call.function} changed the contract for everyone, and no admin had to sign.`);
+    return finding(
+      `${call.function} changed the contract for everyone, and no admin had to sign.`,
+      ...call.changes.map(({ write }) => unsignedChange(step, write.contract)),
+    );
 
   const mayBeSetting =
     call.signers.length === 0 ||
@@ -107,7 +136,8 @@ export const settingsNeedAnAdmin: StepRule = (step) => {
   return worstOf(results) ?? true;
 };
 
-export const initializesOnce: StepRule = ({ checked, call, history, isPrivileged }) => {
+export const initializesOnce: StepRule = (step) => {
+  const { checked, call, history, isPrivileged } = step;
   if (!checked.functions.some(({ name }) => isInitializerName(name))) return undefined;
   if (!isInitializerName(call.function)) return true;
   // A first call may well change another contract's settings, as when it registers there.
@@ -118,5 +148,8 @@ export const initializesOnce: StepRule = ({ checked, call, history, isPrivileged
   if (!wasCalled || changes.length === 0) return true;
   const places = changes.slice(0, MOST_PLACES_SHOWN).map((change) => call.placeOf(change));
   const message = `${call.function} worked a second time, and changed ${places.join(", ")}.`;
-  return isPrivileged ? warning(`${message} An admin had to sign.`) : finding(`${message} No admin had to sign.`);
+  const plan = unsignedChange(step, checked.address);
+  return isPrivileged
+    ? warning(`${message} An admin had to sign.`, plan)
+    : finding(`${message} No admin had to sign.`, plan);
 };

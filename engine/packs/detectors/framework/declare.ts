@@ -1,5 +1,5 @@
 // Turns detectors into a suite's invariants.
-import { type CommonContext, portOf } from "../../../contract/index.js";
+import { type CommonContext, type ExploitSource, portOf, registerExploits } from "../../../contract/index.js";
 import {
   addressOf,
   type Call,
@@ -13,10 +13,11 @@ import {
   SuiteError,
 } from "../../../core/index.js";
 import { suiteContext } from "../../options.js";
+import { failingExploits, workingExploit } from "../exploits/source.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import { analysisOf, type JudgedStep, judgedStepOf, stateChangingCalls } from "../model/judged-step.js";
 import { checkedContractsOf } from "./checked-set.js";
-import { type Detector, type RuleResult, warning, worstOf } from "./detector.js";
+import { type Detector, type Diagnosis, type RuleResult, warning, worstOf } from "./detector.js";
 import { type CheckOptions, readCheckOptions } from "./options.js";
 
 export interface DetectorPack {
@@ -40,7 +41,7 @@ function allowingForStandIns(result: RuleResult, { checked, call: { effects } }:
   const relies = effects.reached.some((it) => !effects.created.includes(it) && checked.port.isIdleAt?.(it));
   const doubt =
     "But it called a stand-in or blank code, which checks and records nothing. Give the real contract's Wasm to be sure.";
-  return relies ? warning(`${result.message} ${doubt}`) : result;
+  return relies ? warning(`${result.message} ${doubt}`, ...result.plans) : result;
 }
 
 function pendingJudgement(
@@ -95,8 +96,10 @@ function checkOf(
   const obstacles = contracts.map((checked) => obstacleTo(detector, checked));
   const obstacle = obstacles.find((reason) => reason !== undefined);
   const served = contracts.filter((_, at) => obstacles[at] === undefined);
+  let latest: { readonly checked: CheckedContract; readonly diagnosis: Diagnosis } | undefined;
 
   function judge(observation: Observation): true | undefined {
+    latest = undefined;
     // Every contract is asked, so that each one's history has every step.
     const [pending] = served.flatMap((checked) => pendingJudgement(detector, checked, observation) ?? []);
     if (observation.step) requireOneChange(observation.step, served, accept);
@@ -105,17 +108,29 @@ function checkOf(
     if (observation.isKnown(subject)) return undefined;
     const result = pending.judge();
     if (typeof result !== "object") return result;
+    latest = { checked: pending.checked, diagnosis: result };
     const advice = `If that is meant, give ${pack} accept: ["${pending.function}"] in the suite. \`squall init\` writes one.`;
     throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain });
   }
 
-  return (observation) => {
+  const exploitsOf: ExploitSource = (observation) => {
+    if (!latest) {
+      const steps = served.flatMap((checked) => judgedStepOf(checked, observation) ?? []);
+      return steps.flatMap((step) => failingExploits(detector, step));
+    }
+    const { checked, diagnosis } = latest;
+    return workingExploit(detector, checked, (trial) => observation.before(() => checked.probe(trial)), diagnosis);
+  };
+
+  const check: InvariantCheck = (observation) => {
     const result = judge(observation);
     // A step can put a contract beyond the detector, as by forcing on it a coin that no flow shows.
     const reason = obstacle ?? served.map((checked) => obstacleTo(detector, checked)).find((it) => it !== undefined);
     if (reason !== undefined) throw new Inconclusive(reason);
     return result;
   };
+  registerExploits(check, exploitsOf);
+  return check;
 }
 
 export function declareDetectors(context: CommonContext, options: CheckOptions, pack: DetectorPack): void {

@@ -1,5 +1,6 @@
 // A detector is one invariant, made of rules that each judge one step.
 import type { Capability, Effects } from "../../../contract/index.js";
+import type { ExploitPlan, Suspicion } from "../exploits/script.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { CaseHistory } from "../model/history.js";
 import type { JudgedStep } from "../model/judged-step.js";
@@ -8,10 +9,12 @@ export interface Diagnosis {
   readonly message: string;
   /** False makes it a warning. */
   readonly isCertain: boolean;
+  /** Ways to show it in a test outside Squall, the best first. None may work once the bug is fixed. */
+  readonly plans: readonly ExploitPlan[];
 }
 
-export const finding = (message: string): Diagnosis => ({ message, isCertain: true });
-export const warning = (message: string): Diagnosis => ({ message, isCertain: false });
+export const finding = (message: string, ...plans: ExploitPlan[]): Diagnosis => ({ message, isCertain: true, plans });
+export const warning = (message: string, ...plans: ExploitPlan[]): Diagnosis => ({ message, isCertain: false, plans });
 
 /** True for a step that passed, and undefined for one that the rule has no bearing on. */
 export type RuleResult = Diagnosis | true | undefined;
@@ -38,6 +41,10 @@ export interface Detector {
   readonly undecided: string;
   /** Whether it accuses a call of leaving out a check or a record, which the call may have left to another contract. */
   readonly findsOmissions?: boolean;
+  /** Whether the fault lies in the call that it judges, so that refusing an earlier one cannot be the fix. */
+  readonly blamesCall?: boolean;
+  /** What a test should try on the last step of a repro whose bug is gone. */
+  readonly suspicions: (step: JudgedStep) => Suspicion[];
   readonly costly?: boolean;
 }
 

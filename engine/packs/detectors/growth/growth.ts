@@ -2,11 +2,12 @@ import type { CommonContext } from "../../../contract/index.js";
 import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
-import { growthIsBounded } from "./unbounded.js";
+import { floodSuspicions, growthIsBounded } from "./unbounded.js";
 
 const DETECTOR: Detector = {
   name: "growth_is_bounded",
   rules: [growthIsBounded],
+  suspicions: floodSuspicions,
   needs: ["storage", "limits", "payments"],
   undecided: "no unprivileged call changed anything",
   costly: true,

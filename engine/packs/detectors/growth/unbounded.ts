@@ -2,6 +2,8 @@
 import type { EntryWrite } from "../../../contract/index.js";
 import { scalarSlots, type SlotChange } from "../../../infer/state/index.js";
 import { callText, isAmount } from "../../arguments.js";
+import { flooding } from "../exploits/floods.js";
+import type { Suspicion } from "../exploits/script.js";
 import { type Diagnosis, finding, type StepRule } from "../framework/detector.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
@@ -84,6 +86,7 @@ function growsAnEntry(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined 
   if (!isUnbounded) return undefined;
   return finding(
     `Anyone can repeat ${planText(plan)} and each time ${place} grows. Nothing stops it short of the network's limits, at which every call that adds to that entry fails.`,
+    flooding(step, plan, { rounds: LONG_FLOOD, grows: "entry", isReached: true }),
   );
 }
 
@@ -120,7 +123,9 @@ function growsALoop(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined {
   });
   if (!failing) return undefined;
   const message = `Anyone can repeat ${planText(plan)} and each time ${failing} has one more entry to read. In the end it goes over the network's limits.`;
-  return { message, isCertain: failing === call.function || !loop?.isView };
+  const reader = failing === call.function ? undefined : failing;
+  const plans = [flooding(step, plan, { rounds: FLOOD_OF_ENTRIES, grows: "reads", reader, isReached: true })];
+  return { message, isCertain: reader === undefined || !loop?.isView, plans };
 }
 
 /** Whether it put something new in a shared list, map or bundle. */
@@ -136,6 +141,14 @@ const addsToCollection = (call: ExecutedCall): boolean =>
 const addsCountedEntry = ({ changes, writes }: ExecutedCall): boolean =>
   changes.some(({ slot, delta }) => delta === 1n && !slot.isNumbered && slot.about.length === 0) &&
   writes.some(({ before }) => before === undefined);
+
+export function floodSuspicions(step: JudgedStep): Suspicion[] {
+  if (step.isPrivileged || step.call.signers.length > 1) return [];
+  return plansFor(step).map((plan) => ({
+    claim: `Anyone can repeat ${planText(plan)} and an entry grows without end.`,
+    plan: flooding(step, plan, { rounds: LONG_FLOOD, grows: "entry", isReached: false }),
+  }));
+}
 
 export const growthIsBounded: StepRule = (step) => {
   const { call, history, isPrivileged, afterwards } = step;

@@ -3,12 +3,13 @@ import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import { payoutsAreCovered } from "./shortfall.js";
-import { largeInputsBreakNothing, readsKeepWorking } from "./traps.js";
+import { largeInputsBreakNothing, readsKeepWorking, trapSuspicions } from "./traps.js";
 
 const DETECTOR: Detector = {
   name: "reads_and_exits_work",
   rules: [largeInputsBreakNothing, readsKeepWorking],
   refusalRule: payoutsAreCovered,
+  suspicions: trapSuspicions,
   needs: ["storage", "payments"],
   undecided: "every read takes arguments, and no call took a large number",
 };

@@ -48,5 +48,6 @@ export function payoutsAreCovered({ checked, effects, sender, history }: Refused
   const blame = wasShortAtFirst(checked, trial, token) ? " No step did this: it was already short in what the test left." : "";
   return warning(
     `${callText(trial)} is refused: it would pay ${amountText({ token, change: owed })}, and the contract has ${amountText({ token, change: held })}.${blame}`,
+    (script) => script.call(trial, { ending: "same_error" }),
   );
 }

@@ -4,6 +4,8 @@ import { isWhole } from "../../../infer/state/index.js";
 import { meaningOf } from "../../../infer/words/meaning.js";
 import { type CallArguments, callText, mapScalars } from "../../arguments.js";
 import { grouped } from "../../options.js";
+import { inTurn, takeStep, waiting } from "../exploits/parts.js";
+import type { ExploitPlan, Suspicion } from "../exploits/script.js";
 import { type StepRule, warning } from "../framework/detector.js";
 import { absolute } from "../model/amounts.js";
 import type { ProbeCall } from "../model/checked-contract.js";
@@ -71,6 +73,24 @@ function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep):
   return [...new Map(trials.map((trial) => [identity(trial), trial])).values()];
 }
 
+const trapsAfter = (step: JudgedStep, wait: number, trial: ProbeCall): ExploitPlan =>
+  inTurn(takeStep(step), waiting(wait), (script) => script.call(trial, { ending: "traps" }));
+
+/** For each wait, one call of each read and exit that now works. */
+export function trapSuspicions(step: JudgedStep): Suspicion[] {
+  const { checked, call, afterwards } = step;
+  const trials = likelyCallsAfter(call, step);
+  return waitsFor(step).flatMap((wait) => {
+    const working = afterwards(() => trials.filter((trial) => checked.outcomeOf(trial) === "works"), wait);
+    return working
+      .filter((trial, at) => working.findIndex((other) => other.function === trial.function) === at)
+      .map((trial) => ({
+        claim: `${callText(trial)} traps ${grouped(wait)} ledgers after ${call.function}.`,
+        plan: trapsAfter(step, wait, trial),
+      }));
+  });
+}
+
 /** A call that traps after the step, and works if the step is made with modest numbers. */
 function callBrokenBy(step: JudgedStep, modestArgs: CallArguments, wait: number): ProbeCall | undefined {
   const { checked, call, instead, afterwards } = step;
@@ -114,12 +134,14 @@ export const largeInputsBreakNothing: StepRule = (step) => {
     const breaksForAll = !isPrivileged && !history.wasReconfigured && broken.inputs.length === 0;
     const cannotBeRefusal = broken.isView || checked.declaresErrors;
     const mayBeAdminsFault = history.wasReconfigured && (broken.inputs.length === 0 || !isPrivileged);
-    return { message, isCertain: (locksPayment || breaksForAll) && cannotBeRefusal && !mayBeAdminsFault };
+    const isCertain = (locksPayment || breaksForAll) && cannotBeRefusal && !mayBeAdminsFault;
+    return { message, isCertain, plans: [trapsAfter(step, wait, trial)] };
   }
   return true;
 };
 
-export const readsKeepWorking: StepRule = ({ checked, call, isPrivileged, before }) => {
+export const readsKeepWorking: StepRule = (step) => {
+  const { checked, call, isPrivileged, before } = step;
   // A read may be meant to fail once what it reads is gone, or an admin has switched it off.
   if (isPrivileged || call.changes.some(({ after }) => after === undefined || after === 0n)) return undefined;
   const views = checked.functions.filter(({ isView, inputs }) => isView && inputs.length === 0);
@@ -127,7 +149,10 @@ export const readsKeepWorking: StepRule = ({ checked, call, isPrivileged, before
     const errorOfRead = (): CallError | undefined => checked.read(name).error;
     const error = errorOfRead();
     if (isFault(error) && before(errorOfRead) === undefined)
-      return warning(`${name}() worked before ${call.function}, and now fails: ${error.message}`);
+      return warning(
+        `${name}() worked before ${call.function}, and now fails: ${error.message}`,
+        trapsAfter(step, 0, { function: name, args: {}, sender: call.signers[0] }),
+      );
   }
   return views.length > 0 ? true : undefined;
 };

@@ -1,5 +1,8 @@
 // An allowance should be what was approved, less what was spent, and should end when it was to.
 import { nameOf } from "../../../core/index.js";
+import { takeStep } from "../exploits/parts.js";
+import type { Suspicion } from "../exploits/script.js";
+import { leavesAllowance, misspends, overspends } from "../exploits/tokens.js";
 import { finding, type RuleResult, type StepRule, warning } from "../framework/detector.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { operationOf, type TokenOperation } from "./operation.js";
@@ -24,7 +27,8 @@ function approvedUntil({ from, spender }: AllowanceUse, { checked, history }: Ju
   return undefined;
 }
 
-function judgeApproval(approval: AllowanceUse, { checked, call, afterwards }: JudgedStep): RuleResult {
+function judgeApproval(approval: AllowanceUse, step: JudgedStep): RuleResult {
+  const { checked, call, afterwards } = step;
   const { from, spender, amount, lastLedger } = approval;
   const { now, lifetimes } = checked.port;
   const read = (): bigint | undefined => checked.asToken.allowance(from, spender);
@@ -32,17 +36,25 @@ function judgeApproval(approval: AllowanceUse, { checked, call, afterwards }: Ju
   if (amount < 0n || ledgersLeft > (lifetimes?.longest ?? Infinity)) return undefined;
   const allowed = read();
   if (ledgersLeft >= 0 && allowed !== undefined && allowed !== amount)
-    return finding(`${call.function} of ${amount} left ${allowanceText(approval)} at ${allowed}.`);
+    return finding(
+      `${call.function} of ${amount} left ${allowanceText(approval)} at ${allowed}.`,
+      leavesAllowance(step, approval, 0, "!=", amount),
+    );
   if (lastLedger === undefined) return true;
 
-  const afterEnd = afterwards(read, Math.max(0, ledgersLeft + 1));
+  const wait = Math.max(0, ledgersLeft + 1);
+  const afterEnd = afterwards(read, wait);
   if (afterEnd)
     return finding(
       `${allowanceText(approval)} was to end with ledger ${lastLedger}, and is still ${afterEnd} after it.`,
+      leavesAllowance(step, approval, wait, "!=", 0n),
     );
   const endsEarly = amount > 0n && ledgersLeft > 0 && afterwards(read, ledgersLeft) === 0n;
   if (!endsEarly) return true;
-  return warning(`${allowanceText(approval)} was to last until ledger ${lastLedger}, and is gone by then.`);
+  return warning(
+    `${allowanceText(approval)} was to last until ledger ${lastLedger}, and is gone by then.`,
+    leavesAllowance(step, approval, ledgersLeft, "==", 0n),
+  );
 }
 
 function judgeSpending(spending: AllowanceUse, step: JudgedStep): RuleResult {
@@ -60,19 +72,50 @@ function judgeSpending(spending: AllowanceUse, step: JudgedStep): RuleResult {
     return {
       isCertain: !isPrivileged,
       message: `${spent} in ledger ${ledger}. It had ended with ledger ${lastLedger}.`,
+      plans: [takeStep(step)],
     };
-  if (allowed < amount) return { isCertain: !isPrivileged, message: `${spent}, which was only ${allowed}.` };
+  if (allowed < amount)
+    return {
+      isCertain: !isPrivileged,
+      message: `${spent}, which was only ${allowed}.`,
+      plans: [overspends(step, spending, amount)],
+    };
   if (left !== undefined && left !== allowed - amount && allowed < ENDLESS)
-    return { isCertain: left > allowed - amount, message: `${spent}, which went from ${allowed} to ${left}.` };
+    return {
+      isCertain: left > allowed - amount,
+      message: `${spent}, which went from ${allowed} to ${left}.`,
+      plans: [misspends(step, spending, amount)],
+    };
   return true;
 }
 
-export const allowancesFollowTheModel: StepRule = (step) => {
-  const { checked, call } = step;
+function allowanceUseIn({ checked, call }: JudgedStep): AllowanceUse | undefined {
   const operation = operationOf(call, checked);
   if (!operation || operation.item !== undefined || !checked.asToken.functions.allowance) return undefined;
   const { from, spender } = operation;
   if (from === undefined || spender === undefined) return undefined;
-  const use = { ...operation, from, spender };
-  return operation.isApproval ? judgeApproval(use, step) : judgeSpending(use, step);
+  return { ...operation, from, spender };
+}
+
+export const allowancesFollowTheModel: StepRule = (step) => {
+  const use = allowanceUseIn(step);
+  return use && (use.isApproval ? judgeApproval(use, step) : judgeSpending(use, step));
 };
+
+export function allowanceSuspicions(step: JudgedStep): Suspicion[] {
+  const use = allowanceUseIn(step);
+  if (!use) return [];
+  const { amount, lastLedger } = use;
+  const { now, lifetimes } = step.checked.port;
+  const whose = allowanceText(use);
+  if (!use.isApproval)
+    return [{ claim: `${whose} does not fall by what is spent.`, plan: misspends(step, use, amount) }];
+  const wrong = { claim: `${whose} is not what was approved.`, plan: leavesAllowance(step, use, 0, "!=", amount) };
+  const left = lastLedger === undefined ? Infinity : Math.max(0, lastLedger - now.ledger);
+  if (left >= (lifetimes?.longest ?? Infinity)) return [wrong];
+  return [
+    wrong,
+    { claim: `${whose} ends early.`, plan: leavesAllowance(step, use, left, "==", 0n) },
+    { claim: `${whose} outlives its ledger.`, plan: leavesAllowance(step, use, left + 1, "!=", 0n) },
+  ];
+}

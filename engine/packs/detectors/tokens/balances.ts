@@ -3,6 +3,9 @@ import { nameOf, sum } from "../../../core/index.js";
 import { isWhole } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
 import { isAmount } from "../../arguments.js";
+import { takeStep } from "../exploits/parts.js";
+import type { Suspicion } from "../exploits/script.js";
+import { movesBalances, overdraws, partsFromSupply, unsigned } from "../exploits/tokens.js";
 import { finding, type RuleResult, type StepRule, warning, worstOf } from "../framework/detector.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { expectedChange, hasItems, operationOf, type TokenOperation } from "./operation.js";
@@ -42,23 +45,31 @@ function judgeMint(amounts: readonly bigint[], changed: readonly BalanceChange[]
     message: `Anyone can mint: ${changeText(gained)}, with no payment and no admin's signature.`,
     // It may have used up a record that cannot be seen.
     isCertain: checked.port.lacks("storage", checked.contract) === undefined,
+    plans: [movesBalances(step, [gained.holder], ">", 0n, unsigned(step))],
   };
 }
 
 /** Holds each balance against what the operation should have made it. */
-function judgeBalances(operation: TokenOperation, balances: readonly BalanceChange[], name: string): RuleResult {
+function judgeBalances(operation: TokenOperation, balances: readonly BalanceChange[], step: JudgedStep): RuleResult {
+  const name = step.call.function;
   const { from, amount, item } = operation;
   const expected = ({ holder, before }: BalanceChange): bigint => before + expectedChange(operation, holder);
   const wrong = balances.filter((balance) => balance.after !== expected(balance));
   if (wrong.length === 0) return true;
   const faults = wrong.map((balance) => `${changeText(balance)}, and not to ${expected(balance)}`);
   const message = `${name} of ${item === undefined ? amount : `token ${item}`}: ${faults.join("; ")}.`;
-  if (item !== undefined) return finding(message);
+  const plans = wrong.map(({ holder }) => movesBalances(step, [holder], "!=", expectedChange(operation, holder)));
+  if (item !== undefined) return finding(message, ...plans);
   // A fee on transfers loses tokens, and a rebasing token rounds by a unit either way.
   const surplus = sum(balances, (balance) => balance.after - expected(balance));
-  const robsThirdParty = wrong.some(({ holder, before, after }) => holder !== from && after < before - 1n);
-  if (robsThirdParty || (surplus > 1n && !says(name, "token's mint"))) return finding(message);
-  return surplus === 1n || surplus === -1n ? true : warning(message);
+  const robbed = wrong.find(({ holder, before, after }) => holder !== from && after < before - 1n);
+  if (robbed) return finding(message, movesBalances(step, [robbed.holder], "<", -1n));
+  if (surplus > 1n && !says(name, "token's mint")) {
+    const holders = wrong.map(({ holder }) => holder);
+    const due = sum(holders, (holder) => expectedChange(operation, holder));
+    return finding(message, movesBalances(step, holders, ">", due + 1n), ...plans);
+  }
+  return surplus === 1n || surplus === -1n ? true : warning(message, ...plans);
 }
 
 export const balancesFollowTheModel: StepRule = (step) => {
@@ -67,7 +78,8 @@ export const balancesFollowTheModel: StepRule = (step) => {
   const balances = balancesIn(step);
   const changed = balances.filter(({ before, after }) => before !== after);
   const overdrawn = changed.find(({ before, after }) => after < 0n && after < before);
-  if (overdrawn) return finding(`${name} left a negative balance: ${changeText(overdrawn)}.`);
+  if (overdrawn)
+    return finding(`${name} left a negative balance: ${changeText(overdrawn)}.`, overdraws(step, overdrawn.holder));
 
   const operation = operationOf(call, checked);
   if (says(name, "token's mint")) {
@@ -86,28 +98,59 @@ export const balancesFollowTheModel: StepRule = (step) => {
   const { isApproval, from, spender, amount } = operation;
   if (amount < 0n && (changed.length > 0 || isApproval)) {
     const effects = changed.map((balance) => `, and ${changeText(balance)}`).join("");
-    return { isCertain: changed.length > 0, message: `${name} accepted the negative amount ${amount}${effects}.` };
+    return {
+      isCertain: changed.length > 0,
+      message: `${name} accepted the negative amount ${amount}${effects}.`,
+      plans: [takeStep(step)],
+    };
   }
   const mustSign = isApproval ? from : (spender ?? from);
   if (mustSign !== undefined && amount > 0n && !call.signers.includes(mustSign) && !isPrivileged)
-    return finding(`${name} did not need the signature of ${nameOf(mustSign)}.`);
-  return judgeBalances(operation, balances, name);
+    return finding(`${name} did not need the signature of ${nameOf(mustSign)}.`, unsigned(step, mustSign));
+  return judgeBalances(operation, balances, step);
 };
+
+export function balanceSuspicions(step: JudgedStep): Suspicion[] {
+  const { checked, call } = step;
+  const operation = operationOf(call, checked);
+  const holders = [...new Set(call.addresses)];
+  return holders.map((holder) =>
+    operation
+      ? {
+          claim: `${call.function} changes ${nameOf(holder)}'s balance by the wrong amount.`,
+          plan: movesBalances(step, [holder], "!=", expectedChange(operation, holder)),
+        }
+      : { claim: `${call.function} leaves ${nameOf(holder)} a negative balance.`, plan: overdraws(step, holder) },
+  );
+}
+
+const supplyViewsOf = ({ checked }: JudgedStep): string[] =>
+  checked.functions
+    .filter(
+      ({ name, isView, inputs }) =>
+        isView && inputs.length === 0 && says(name, "supply") && !says(name, "bound on supply"),
+    )
+    .map(({ name }) => name);
+
+export function supplySuspicions(step: JudgedStep): Suspicion[] {
+  const holders = balancesIn(step).map(({ holder }) => holder);
+  return supplyViewsOf(step).flatMap((view) => [
+    { claim: `The balances add up to more than ${view}.`, plan: partsFromSupply(step, view, holders, ">", 0n) },
+    { claim: `The balances add up to less than ${view}.`, plan: partsFromSupply(step, view, holders, "<", 0n) },
+  ]);
+}
 
 /** A view that is named like a supply counts as the supply only while it has been seen to equal the balances. */
 export const supplyFollowsBalances: StepRule = (step) => {
   const { checked, call, before } = step;
-  const views = checked.functions.filter(
-    ({ name, isView, inputs }) =>
-      isView && inputs.length === 0 && says(name, "supply") && !says(name, "bound on supply"),
-  );
+  const views = supplyViewsOf(step);
   if (views.length === 0) return undefined;
   const balances = balancesIn(step);
   const heldBefore = sum(balances, (balance) => balance.before);
   const held = sum(balances, (balance) => balance.after);
   const rounding = hasItems(checked) ? 0n : 1n;
 
-  const results = views.map(({ name }): RuleResult => {
+  const results = views.map((name): RuleResult => {
     const read = (): bigint | undefined => {
       const { value } = checked.read(name);
       return isWhole(value) ? BigInt(value) : undefined;
@@ -119,7 +162,12 @@ export const supplyFollowsBalances: StepRule = (step) => {
     const isWrong = held > supply + rounding || (held < supply - rounding && says(call.function, "burns"));
     if (!isWrong) return true;
     const message = `After ${call.function} the balances add up to ${held}, and ${name} is ${supply}. Before it both were ${heldBefore}.`;
-    return { message, isCertain: hasUsualName || views.length === 1 };
+    const holders = balances.map(({ holder }) => holder);
+    const plan =
+      held > supply
+        ? partsFromSupply(step, name, holders, ">", rounding)
+        : partsFromSupply(step, name, holders, "<", -rounding);
+    return { message, isCertain: hasUsualName || views.length === 1, plans: [plan] };
   });
   return worstOf(results);
 };

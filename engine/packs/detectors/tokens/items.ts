@@ -1,25 +1,37 @@
 // What the standards say of who owns a non-fungible token, and of who may move it.
 import { nameOf } from "../../../core/index.js";
+import { inTurn, takeStep } from "../exploits/parts.js";
+import { unsigned } from "../exploits/tokens.js";
 import { type Diagnosis, finding, type StepRule } from "../framework/detector.js";
 import { operationOf } from "./operation.js";
 
 /** Asking who owns an item that does not exist is refused, which gives undefined. */
 const ownerText = (owner: unknown): string => (typeof owner === "string" ? nameOf(owner) : "nobody");
 
-export const itemsChangeHands: StepRule = ({ checked, call, before, isPrivileged }) => {
+export const itemsChangeHands: StepRule = (step) => {
+  const { checked, call, before, isPrivileged } = step;
   const token = checked.asToken;
   const { item, from, to, isApproval } = operationOf(call, checked) ?? {};
   if (item === undefined || from === undefined || isApproval || !token.functions.ownerOf) return undefined;
   const earlier = before(() => token.read("ownerOf", item));
   const later = token.read("ownerOf", item);
   const taken = `${call.function} took token ${item} from ${nameOf(from)}`;
-  if (earlier !== from) return { isCertain: !isPrivileged, message: `${taken}, and ${ownerText(earlier)} owned it.` };
+  if (earlier !== from)
+    return {
+      isCertain: !isPrivileged,
+      message: `${taken}, and ${ownerText(earlier)} owned it.`,
+      plans: [takeStep(step)],
+    };
   // A burnt token may be left with an address that nobody controls.
   const hasArrived = to === undefined ? later !== from : later === to;
-  return hasArrived || finding(`${taken}, and left it with ${ownerText(later)}.`);
+  const plan = inTurn(takeStep(step), (script) =>
+    script.same(`${ownerText(later)} owns it`, () => token.read("ownerOf", item)),
+  );
+  return hasArrived || finding(`${taken}, and left it with ${ownerText(later)}.`, plan);
 };
 
-export const itemsNeedApproval: StepRule = ({ checked, call, before, isPrivileged }) => {
+export const itemsNeedApproval: StepRule = (step) => {
+  const { checked, call, before, isPrivileged } = step;
   const token = checked.asToken;
   const { item, from, spender, isApproval } = operationOf(call, checked) ?? {};
   if (item === undefined || from === undefined || spender === undefined || !token.functions.ownerOf) return undefined;
@@ -30,10 +42,11 @@ export const itemsNeedApproval: StepRule = ({ checked, call, before, isPrivilege
   const unapproved = (address: string): Diagnosis => ({
     isCertain: !isPrivileged,
     message: `${nameOf(address)} could ${call.function} token ${item}, which ${ownerText(owner)} owned, with no approval.`,
+    plans: [unsigned(step, typeof owner === "string" ? owner : undefined)],
   });
   if (isApproval) {
     if (!call.signers.includes(from) && !isPrivileged)
-      return finding(`${call.function} did not need the signature of ${nameOf(from)}.`);
+      return finding(`${call.function} did not need the signature of ${nameOf(from)}.`, unsigned(step, from));
     return actsForOwner(from) || unapproved(from);
   }
   if (!token.functions.approvedFor) return undefined;

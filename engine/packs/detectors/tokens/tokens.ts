@@ -4,8 +4,8 @@ import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import type { CheckedContract } from "../model/checked-contract.js";
-import { allowancesFollowTheModel } from "./allowances.js";
-import { balancesFollowTheModel, supplyFollowsBalances } from "./balances.js";
+import { allowancesFollowTheModel, allowanceSuspicions } from "./allowances.js";
+import { balancesFollowTheModel, balanceSuspicions, supplyFollowsBalances, supplySuspicions } from "./balances.js";
 import { itemsChangeHands, itemsNeedApproval } from "./items.js";
 
 /** They go by a token's own views, so any chain can serve them. */
@@ -13,18 +13,23 @@ const DETECTORS: readonly Detector[] = [
   {
     name: "token_balances",
     rules: [balancesFollowTheModel, itemsChangeHands],
+    blamesCall: true,
+    suspicions: balanceSuspicions,
     needs: [],
     undecided: "no call changed the token",
   },
   {
     name: "token_allowances",
     rules: [allowancesFollowTheModel, itemsNeedApproval],
+    suspicions: allowanceSuspicions,
     needs: [],
     undecided: "no allowance was given or used",
   },
   {
     name: "token_supply",
     rules: [supplyFollowsBalances],
+    blamesCall: true,
+    suspicions: supplySuspicions,
     needs: [],
     undecided: "no view was seen to be the token's supply",
   },

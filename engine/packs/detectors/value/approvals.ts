@@ -1,11 +1,14 @@
 // A signature or a Merkle proof for one payment should be good for one payment.
 import { nameOf } from "../../../core/index.js";
 import { isAmount } from "../../arguments.js";
+import { inTurn, takeStep } from "../exploits/parts.js";
+import { paysAgain } from "../exploits/value.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 
-export const approvalsPayOnce: StepRule = ({ checked, call, approval, instead, afterwards }) => {
+export const approvalsPayOnce: StepRule = (step) => {
+  const { checked, call, approval, instead, afterwards } = step;
   if (!approval || call.isPaidFor) return undefined;
   const amounts = call.scalars.filter(isAmount);
   const receipt = call.receipts.find(({ change }) => amounts.some(({ value }) => value === change));
@@ -26,5 +29,6 @@ export const approvalsPayOnce: StepRule = ({ checked, call, approval, instead, a
   if (isChosen) return true;
   return finding(
     `${call.function} paid ${nameOf(receipt.holder)} ${amountText(receipt)}, and pays it again for the same ${approval.by}.`,
+    inTurn(takeStep(step), paysAgain(step, receipt, 1)),
   );
 };

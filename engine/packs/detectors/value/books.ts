@@ -2,6 +2,7 @@
 import { nameOf, spell } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
 import { isAmount, type ScalarArgument } from "../../arguments.js";
+import { changesBy } from "../exploits/value.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { absolute, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { JudgedStep } from "../model/judged-step.js";
@@ -36,6 +37,7 @@ export const sendingToOneselfMakesNothing: StepRule = (step) => {
   if (!isTransfer) return true;
   return finding(
     `With ${nameOf(repeated.value)} on both sides, ${call.function} raised ${call.placeOf(gain)} by ${gain.delta} and lowered nothing. With two addresses it moves that amount from one to the other.`,
+    changesBy(step, gain.write.contract, gain.delta, repeated.value),
   );
 };
 
@@ -55,10 +57,13 @@ export const reservesAreHeld: StepRule = (step) => {
   if (!reserve) return true;
   return finding(
     `With ${nameOf(token)} on both sides, ${call.function} left ${call.placeOf(reserve)} at ${heldBefore + reserve.delta}, and the contract holds ${held}. Before it both were ${heldBefore}.`,
+    changesBy(step, checked.address, reserve.delta),
   );
 };
 
-export const amountsAreNotNegative: StepRule = ({ checked: { records }, call, isPrivileged }) => {
+export const amountsAreNotNegative: StepRule = (step) => {
+  const { checked, call, isPrivileged } = step;
+  const { records } = checked;
   const amounts = call.scalars.filter(isAmount);
   if (amounts.length === 0) return undefined;
   for (const { name, value } of amounts) {
@@ -74,7 +79,11 @@ export const amountsAreNotNegative: StepRule = ({ checked: { records }, call, is
     // A limit or a score that an admin sets below zero may do no harm. Where tokens move, it is money.
     const movesTokens = call.flows.length > 0;
     const isAdminsSetting = isPrivileged && says(call.function, "sets");
-    return { message, isCertain: movesTokens || (!isAdminsSetting && (says(name, "money") || record.delta > 0n)) };
+    return {
+      message,
+      isCertain: movesTokens || (!isAdminsSetting && (says(name, "money") || record.delta > 0n)),
+      plans: [changesBy(step, record.write.contract, record.delta)],
+    };
   }
   return true;
 };

@@ -3,11 +3,12 @@ import { nameOf } from "../../../core/index.js";
 import { meaningOf } from "../../../infer/words/meaning.js";
 import { callText, isAmount } from "../../arguments.js";
 import { grouped } from "../../options.js";
+import { creditsNobody, exitPaysNothing, firstExitOf, type PayingExit } from "../exploits/value.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
-import { cashOut, exitsOf } from "../model/exits.js";
+import { exitsOf } from "../model/exits.js";
 import { extendEntries, ledgersUntilLapse, longestExtension } from "../model/expiry.js";
 
 /** One token of seven decimals. Less than that may round away. */
@@ -21,7 +22,8 @@ function creditsSomeone(call: ExecutedCall, { address, records, tokens }: Checke
   return call.effects.writes.some(({ contract }) => contract !== address && !tokens.has(contract));
 }
 
-export const paymentsAreCredited: StepRule = ({ checked, call, history, isPrivileged, instead }) => {
+export const paymentsAreCredited: StepRule = (step) => {
+  const { checked, call, history, isPrivileged, instead } = step;
   const [payment] = call.payments;
   const amount = payment && call.scalars.filter(isAmount).find(({ value }) => value === -payment.change);
   // One who can name the least that they will take has agreed to what they got.
@@ -37,10 +39,11 @@ export const paymentsAreCredited: StepRule = ({ checked, call, history, isPrivil
   });
   if (!isCreditedForMore) return true;
   const message = `${nameOf(payment.holder)} paid ${amountText(payment)} into ${call.function} and was credited with nothing, though a larger payment is credited.`;
-  return { message, isCertain: !isPrivileged && !history.wasReconfigured };
+  return { message, isCertain: !isPrivileged && !history.wasReconfigured, plans: [creditsNobody(step, payment)] };
 };
 
-export const depositsOutliveTheirEntries: StepRule = ({ checked, call, history, afterwards }) => {
+export const depositsOutliveTheirEntries: StepRule = (step) => {
+  const { checked, call, history, afterwards } = step;
   const [payment] = call.payments;
   if (!payment) return undefined;
   const credits = call.changes.filter((change) => !checked.records.isGlobal(change));
@@ -53,17 +56,19 @@ export const depositsOutliveTheirEntries: StepRule = ({ checked, call, history, 
 
   const exits = exitsOf(checked, history.calls);
   const claimants = [...new Set([payment.holder, ...credits.flatMap((change) => checked.records.holdersOf(change))])];
-  const exitAfter = (wait: number): string | undefined =>
-    afterwards(() => claimants.flatMap((person) => cashOut(checked, person, call, exits)).map(callText)[0], wait);
+  const exitAfter = (wait: number): PayingExit | undefined =>
+    afterwards(() => firstExitOf(step, claimants, exits), wait);
   for (const wait of [lapse, longest]) {
     const exitIfExtended = afterwards(() => {
       extendEntries(checked, credits, wait);
       return exitAfter(wait);
     });
     if (exitIfExtended === undefined || exitAfter(wait) !== undefined) continue;
+    const { exit, owed } = exitIfExtended;
     const lost = `${amountText(payment)} that ${nameOf(payment.holder)} paid into ${call.function}`;
     return finding(
-      `Only a temporary entry records the ${lost}. It lapses in ${grouped(lapse)} ledgers, and then no call pays it out. Had someone extended the entry, ${exitIfExtended} would.`,
+      `Only a temporary entry records the ${lost}. It lapses in ${grouped(lapse)} ledgers, and then no call pays it out. Had someone extended the entry, ${callText(exit)} would.`,
+      exitPaysNothing(step, wait, exit, owed),
     );
   }
   return true;

@@ -3,6 +3,8 @@ import { Inconclusive, nameOf } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
 import { isAmount, withAddressReplaced } from "../../arguments.js";
 import { grouped } from "../../options.js";
+import { inTurn, takeStep, waiting } from "../exploits/parts.js";
+import { donating, namedPayeesOf, paysAgain, repeatsOfAPayout } from "../exploits/value.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
 import type { CheckedContract } from "../model/checked-contract.js";
@@ -59,13 +61,12 @@ function usesNothingUp(call: ExecutedCall, wallets: readonly string[], { records
 }
 
 export const payoutsUseSomethingUp: StepRule = (step) => {
-  const { checked, call, history, afterwards } = step;
+  const { checked, call, afterwards } = step;
   const [receipt] = call.receipts;
   if (!receipt || !isUsersPayout(step)) return undefined;
   // A mark against the wallet that was paid is no bar to one who can name another.
-  const namedPayees = call.payees.filter((payee) => !call.signers.includes(payee) && call.addresses.includes(payee));
-  // More often than the earlier steps could have queued payments for.
-  const times = history.calls.length + 2;
+  const namedPayees = namedPayeesOf(step);
+  const times = repeatsOfAPayout(step);
 
   /** Within a probe, with a new wallet each time in place of those that are replaced. */
   const repeats = (replaced: readonly string[], isAsGood: (made: ExecutedCall) => boolean): boolean =>
@@ -91,8 +92,11 @@ export const payoutsUseSomethingUp: StepRule = (step) => {
   if (involvesRoleHolder(step) || (namedPayees.length > 0 && !step.approval && paysAnyone(step))) return true;
   requireKnownPayees(step);
   const how = repeatsAsItWas ? "with the same arguments" : "each time to a new address";
+  const repetition = paysAgain(step, receipt, times, repeatsAsItWas ? [] : namedPayees);
   return finding(
     `${call.function} paid ${nameOf(receipt.holder)} ${amountText(receipt)} and used up no record of the caller's. It paid ${times} more times, ${how}.`,
+    inTurn(takeStep(step), repetition),
+    inTurn(takeStep(step), donating(step, receipt.token), repetition),
   );
 };
 
@@ -104,13 +108,14 @@ export const lapsesPayNothing: StepRule = (step) => {
   if (!call.changes.every((change) => marks.includes(change) || checked.records.isGlobal(change))) return true;
 
   const wait = ledgersUntilLapse(checked, marks);
-  const paysAgain = (): boolean => checked.tryAs(call.signers, call.function, call.args, paysSomeone) !== undefined;
+  const repeats = (): boolean => checked.tryAs(call.signers, call.function, call.args, paysSomeone) !== undefined;
   const paysIfExtended = (): boolean => {
     extendEntries(checked, marks, wait);
-    return afterwards(paysAgain, wait);
+    return afterwards(repeats, wait);
   };
-  if (wait > longestExtension(checked) || !afterwards(paysAgain, wait) || afterwards(paysIfExtended)) return true;
+  if (wait > longestExtension(checked) || !afterwards(repeats, wait) || afterwards(paysIfExtended)) return true;
   const message = `Only a temporary entry records that ${call.function} has paid. When it lapses, in ${grouped(wait)} ledgers, the same call pays again.`;
+  const plans = call.receipts.map((receipt) => inTurn(takeStep(step), waiting(wait), paysAgain(step, receipt, 1)));
   // A daily limit or a faucet's pause may be meant to lapse.
-  return { message, isCertain: says(call.function, "pays once") && !call.scalars.some(isAmount) };
+  return { message, isCertain: says(call.function, "pays once") && !call.scalars.some(isAmount), plans };
 };

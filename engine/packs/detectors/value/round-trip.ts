@@ -1,6 +1,7 @@
 // Paying in and leaving again in the same ledger should never make money.
 import { type Flow, netted } from "../../../infer/tokens/index.js";
 import { callText, withAddressReplaced } from "../../arguments.js";
+import { roundTripsGain } from "../exploits/value.js";
 import type { StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
 import type { ProbeCall } from "../model/checked-contract.js";
@@ -64,5 +65,6 @@ export const roundTripsMakeNothing: StepRule = (step) => {
   return {
     isCertain: !history.hasPriceMoved,
     message: `A newcomer who calls ${calls.map(callText).join(", then ")}, all in one ledger, gains ${gains.map(amountText).join(" and ")}. A second newcomer then does the same. This is so in the state before the last step.`,
+    plans: gains.map(({ token }) => roundTripsGain(step, token)),
   };
 };

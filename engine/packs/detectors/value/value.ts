@@ -1,4 +1,5 @@
 import type { CommonContext } from "../../../contract/index.js";
+import { bookSuspicions, creditSuspicions, payoutSuspicions, roundTripSuspicions } from "../exploits/value.js";
 import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
@@ -13,6 +14,7 @@ const DETECTORS: readonly Detector[] = [
     name: "no_round_trip_profit",
     findsOmissions: true,
     rules: [roundTripsMakeNothing],
+    suspicions: roundTripSuspicions,
     needs: ["storage", "payments"],
     undecided: "no payment could be taken out again in the same ledger",
   },
@@ -20,6 +22,7 @@ const DETECTORS: readonly Detector[] = [
     name: "no_free_payout",
     findsOmissions: true,
     rules: [payoutsUseSomethingUp, lapsesPayNothing, approvalsPayOnce],
+    suspicions: payoutSuspicions,
     needs: ["storage", "payments"],
     undecided: "no call paid a user",
   },
@@ -27,12 +30,15 @@ const DETECTORS: readonly Detector[] = [
     name: "payments_are_credited",
     findsOmissions: true,
     rules: [paymentsAreCredited, depositsOutliveTheirEntries],
+    suspicions: creditSuspicions,
     needs: ["storage", "payments"],
     undecided: "no call took a payment",
   },
   {
     name: "books_add_up",
     rules: [sendingToOneselfMakesNothing, reservesAreHeld, amountsAreNotNegative],
+    blamesCall: true,
+    suspicions: bookSuspicions,
     needs: ["storage", "payments"],
     undecided: "no call took an amount, or one address twice",
   },
