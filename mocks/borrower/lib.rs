@@ -5,9 +5,8 @@ mod loan;
 
 use loan::Mentions;
 use soroban_sdk::token::TokenClient;
-use soroban_sdk::{
-    Address, Env, Executable, Map, Symbol, Val, Vec, contract, contractimpl, contracttype, symbol_short,
-};
+use soroban_sdk::xdr::ToXdr;
+use soroban_sdk::{Address, Env, Map, Symbol, Val, Vec, contract, contractimpl, contracttype, symbol_short};
 
 const LENDER: Symbol = symbol_short!("lender");
 const ANSWER: Symbol = symbol_short!("answer");
@@ -48,6 +47,11 @@ fn balances_of(env: &Env, tokens: impl Iterator<Item = Address>) -> Map<Address,
     balances
 }
 
+/// By its XDR, whose second word is its kind. An exported test may run on a host too old to be asked.
+fn is_contract(env: &Env, address: &Address) -> bool {
+    address.clone().to_xdr(env).get(7) == Some(1)
+}
+
 /// The balances of the tokens that the arguments name, or else of all that it tracks.
 fn candidate_balances(env: &Env, mentions: &Mentions) -> Map<Address, i128> {
     let tracked = held(env).keys();
@@ -56,8 +60,7 @@ fn candidate_balances(env: &Env, mentions: &Mentions) -> Map<Address, i128> {
         return named;
     }
     // Even a `try_call` of an account traps.
-    let is_contract = |it: &Address| matches!(it.executable(), Some(Executable::Wasm(_) | Executable::StellarAsset));
-    let untracked = balances_of(env, mentions.addresses.iter().filter(is_contract));
+    let untracked = balances_of(env, mentions.addresses.iter().filter(|it| is_contract(env, it)));
     if untracked.values().iter().any(|balance| balance > 0) { untracked } else { balances_of(env, tracked.iter()) }
 }
 
