@@ -15,7 +15,7 @@ export type {
   Violation,
   WasmCoverage,
 } from "./protocol/report.js";
-export { type Exported, exportFinding } from "./run/export.js";
+export { type Exported, exportFinding, type ExportOptions } from "./run/export.js";
 export type { ModelOptions } from "./run/intents/model-options.js";
 export { testIntents, type TestIntentsOptions } from "./run/intents/test-intents.js";
 export {

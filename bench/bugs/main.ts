@@ -5,6 +5,7 @@ import { grouped } from "../../engine/wording/text.js";
 import { median } from "../figures.js";
 import { type Bug, BUGS } from "./catalogue.js";
 import { cost } from "./cost.js";
+import { measureExports } from "./exports.js";
 import { accusations, type Hunt, hunt, type Mode, MODES } from "./hunt.js";
 import { published } from "./published.js";
 
@@ -20,6 +21,7 @@ interface Flags {
   readonly workers: number;
   readonly cost?: number;
   readonly published?: number;
+  readonly exports?: boolean;
 }
 
 /** The mode that the others are measured against. It is expected to miss bugs. */
@@ -122,11 +124,13 @@ const program = new Command("npm run bench:bugs --")
   .option("--workers <n>", "worker processes", from(1), 1)
   .option("--cost <pairs>", "measure what guidance takes from throughput instead, on the suites named", from(1))
   .option("--published <seeds>", "run other people's contracts with no suite instead, those named or all", from(1))
+  .option("--exports", "see whether the Rust exports fail on each bug and pass on its fix instead")
   .parse();
 const words = program.args;
 const flags = program.opts<Flags>();
 
 if (flags.cost) await cost(words, flags.cost, flags.workers);
+else if (flags.exports) await measureExports(words);
 else if (flags.published) await published(words, flags.published, flags.workers);
 else {
   const unknown = words.find((word) => !BUGS.some((bug) => isCalled(bug, word)));

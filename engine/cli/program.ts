@@ -239,7 +239,8 @@ export function createProgram(): Command {
   withCrates(withSearchFlags(program.command("export")))
     .description("write a finding as a repro, a TypeScript test, a Rust test or a stellar-cli script")
     .argument("[paths...]", "a .squall file, a JSON report, or what to search, as for run (default: this folder)")
-    .requiredOption("--out <file>", "ends in .squall, .ts, .rs or .sh")
+    .option("--out <file>", "ends in .squall, .ts, .rs or .sh (default: a Rust test in the contract's crate)")
+    .option("--expect-bug", "write a test that passes while the bug is there, and not one that fails")
     .addOption(
       new Option("--from <run.json>", "take the finding from a report").conflicts([
         "seed",

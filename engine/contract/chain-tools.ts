@@ -2,14 +2,29 @@
 import type { FetchedEntry, ForkHead } from "../protocol/fork.js";
 import type { Finding, Origin, Report } from "../protocol/report.js";
 
+export interface ExportedFile {
+  readonly file: string;
+  readonly text: string;
+}
+
 export interface Exported {
   readonly text: string;
   /** How to run it, and what it cannot reproduce. */
   readonly notes: readonly string[];
+  /** Files that it reads, which are to be written too. */
+  readonly companions?: readonly ExportedFile[];
+  /** Lines to add to the end of one of the user's files, without which the test would never run. */
+  readonly addition?: ExportedFile;
 }
 
+/**
+ * What a test is to assert. "regression": that the finding's bug does not show. "bug": that it does. "fix": what the
+ * code does now, where the finding stands for a repro whose bug is gone.
+ */
+export type ExportGoal = "regression" | "bug" | "fix";
+
 /** @param out Where the text will be written. */
-export type Exporter = (report: Report, finding: Finding, out: string) => Exported;
+export type Exporter = (report: Report, finding: Finding, out: string, goal: ExportGoal) => Exported;
 
 /** A network's state, which the parent fetches for its workers and keeps in a file. */
 export interface RemoteState {
@@ -23,6 +38,8 @@ export interface RemoteState {
 export interface ChainTools {
   /** As a person writes it. */
   readonly title: string;
+  /** Where a test of the contract's own project would be, if one of the user's builds it. */
+  readonly usualTestFile?: (report: Report, finding: Finding) => string | undefined;
   /** By file extension. Each rebuilds the report's set-up in another language. */
   readonly exporters?: ReadonlyMap<string, Exporter>;
   /** Matches a secret key, so that none is kept as evidence. */

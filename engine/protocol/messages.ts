@@ -15,8 +15,8 @@ import type { ErrorTexts, SuiteTypes } from "./suite-types.js";
 import type { Overrides } from "../contract/overrides.js";
 import type { ChainUsage, Provenance } from "../contract/driver.js";
 import type { LearningProgress } from "./events.js";
-import type { Optimum, SourceLocation } from "./report.js";
 import type { SiftedTests, TestSource } from "../contract/test-states.js";
+import type { Finding, Optimum, SourceLocation } from "./report.js";
 
 export interface Usage extends ChainUsage {
   readonly peakMemoryBytes: number;
@@ -56,6 +56,8 @@ export interface Tasks {
   /** The files of code that set-up has asked for since this was last asked, whether or not they could be read. */
   codeReads: { input: object; output: string[] };
   replay: { input: { repro: Repro }; output: Played };
+  /** For a repro that no longer shows these violations. */
+  describeFix: { input: { repro: Repro; sources: readonly string[] }; output: Finding[] };
   /** The state as set-up or the last replay left it, in the chain's own form. Not every chain has one. */
   image: { input: object; output: unknown };
   /** Runs these checks at once. What they share stays until `endChecks`, which gives the faults of cleaning up. */

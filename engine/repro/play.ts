@@ -55,6 +55,15 @@ class Player {
     private readonly recording: Recording,
   ) {}
 
+  play(lines: Repro["lines"]): void {
+    this.checkInvariants();
+    lines.forEach((line, index) => {
+      const previous = lines[index - 1];
+      if (line.kind === "call") this.call(line, previous?.kind === "wait" ? previous.gap : NO_GAP);
+      else if (lines[index + 1]?.kind !== "call" && !this.blocked) this.wait(line.gap);
+    });
+  }
+
   checkInvariants(): void {
     for (const invariant of this.suite.invariants) {
       const isBroken = [...this.findings.values()].some(
@@ -156,6 +165,14 @@ function judgeStated({ outcome: stated, handler }: CallNode, outcome: Outcome): 
   return unexpectedOutcome(handler.text, [stated?.kind.text, error].join(" ").trim(), outcome);
 }
 
+/** For each of these invariants or handlers, which the repro no longer breaks, what it sees after the last step. */
+export function describeFix(suite: Suite, { lines }: Repro, sources: readonly string[]): Finding[] {
+  return Recording.of(suite, (recording) => {
+    new Player(suite, recording).play(lines);
+    return sources.map((source) => recording.describeFix(source));
+  });
+}
+
 export function playRepro(suite: Suite, { lines, found, expected }: Repro): Played {
   return Recording.of(suite, (recording) => {
     const player = new Player(suite, recording);
@@ -165,12 +182,7 @@ export function playRepro(suite: Suite, { lines, found, expected }: Repro): Play
       if (!sources.includes(named.text))
         player.complain(named, "the suite has no invariant or handler", named.text, sources);
     }
-    player.checkInvariants();
-    lines.forEach((line, index) => {
-      const previous = lines[index - 1];
-      if (line.kind === "call") player.call(line, previous?.kind === "wait" ? previous.gap : NO_GAP);
-      else if (lines[index + 1]?.kind !== "call" && !player.blocked) player.wait(line.gap);
-    });
+    player.play(lines);
     const mute = suite.invariants.filter(
       (it) => it.selected && it.undecided === undefined && !it.optional && !player.decided.has(it.name),
     );

@@ -1,23 +1,36 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
+import { toolsOf } from "../chains/registry.js";
+import type { Exported } from "../contract/chain-tools.js";
 import { displayPath } from "../core/location.js";
 import type { ExportFormat, Jobs } from "../protocol/jobs.js";
 import type { Finding, Report } from "../protocol/report.js";
-import { exportFinding } from "./export.js";
-import { writeWhole } from "../io/files.js";
+import { exporterFor } from "./export.js";
 import { homeOf } from "./inputs.js";
 import { saveFinding, stemFor } from "./repro/saved.js";
+import { writeExport } from "./write-export.js";
 
-/** Exports a finding to its suite's folder. No file is replaced, and the same text is not written twice. */
+/** Where a test of the contract's own project would be. Undefined for code that no project of the user's builds. */
+export const usualTestFile = (report: Report, finding: Finding): string | undefined =>
+  toolsOf(report.chain).usualTestFile?.(report, finding);
+
+/** Writes to this file, or to one with a number after its name. None is replaced, and no text is written twice. */
+export function exportNear(wanted: string, make: (file: string) => Exported): Jobs["export"]["output"] {
+  const ending = wanted.endsWith(".test.ts") ? ".test.ts" : extname(wanted);
+  for (let copy = 1; ; copy++) {
+    const file = copy > 1 ? `${wanted.slice(0, -ending.length)}_${copy}${ending}` : wanted;
+    const exported = make(file);
+    if (!existsSync(file) || readFileSync(file, "utf8") === exported.text)
+      return { file, notes: writeExport(file, exported) };
+  }
+}
+
+/** Exports a finding to its suite's folder, or as a Rust test to its contract's crate. */
 export function exportBeside(report: Report, finding: Finding, format: ExportFormat): Jobs["export"]["output"] {
   if (format === "squall") return { file: saveFinding(report, finding), notes: [] };
   // Cargo takes a test's name from its file's.
   const stem = format === "rs" ? stemFor(report, finding).replace(/\W/g, "_") : stemFor(report, finding);
-  for (let copy = 1; ; copy++) {
-    const name = `${stem}${copy > 1 ? `_${copy}` : ""}.${format === "ts" ? "test.ts" : format}`;
-    const file = displayPath(join(homeOf(report.file), name));
-    const { text, notes } = exportFinding(report, finding, file);
-    if (!existsSync(file)) writeWhole(file, text, format === "sh" ? 0o755 : undefined);
-    if (readFileSync(file, "utf8") === text) return { file, notes };
-  }
+  const beside = displayPath(join(homeOf(report.file), `${stem}.${format === "ts" ? "test.ts" : format}`));
+  const wanted = (format === "rs" ? usualTestFile(report, finding) : undefined) ?? beside;
+  return exportNear(wanted, (file) => exporterFor(file)(report, finding, "regression"));
 }

@@ -26,7 +26,7 @@ import {
   type Tasks,
   type ToWorker,
 } from "../protocol/messages.js";
-import { playRepro } from "../repro/play.js";
+import { describeFix, playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
 import { focused } from "./focus.js";
@@ -170,6 +170,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   codeReads: () => Promise.resolve(takeCodeReads()),
 
   replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
+
+  describeFix: ({ repro, sources }) => Promise.resolve(describeFix(current().suite, repro, sources)),
 
   image: () => Promise.resolve(current().opened.image?.()),
 

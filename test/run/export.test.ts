@@ -52,7 +52,7 @@ test("each example's .squall reproduces its finding, and passes on the corrected
   }
 });
 
-test("each example's .ts passes under node:test, and fails on the corrected version", async (t) => {
+test("each example's .ts fails under node:test, and passes on the corrected version", async (t) => {
   const { folder, write, nodeTest } = installed(t);
   for (const { report, finding, name } of await found) {
     const { text } = exportFinding(report, finding, join(folder, "a.test.ts"));
@@ -62,10 +62,16 @@ test("each example's .ts passes under node:test, and fails on the corrected vers
   const [bugs, fixed] = ["bug_", "fixed_"].map((prefix) =>
     readdirSync(folder).filter((name) => name.startsWith(prefix)),
   );
-  assert.match(nodeTest(...bugs).stdout, new RegExp(`# pass ${bugs.length}\n# fail 0`));
-  const { stdout } = nodeTest(...fixed);
-  assert.match(stdout, new RegExp(`# pass 0\n# fail ${fixed.length}`));
-  assert.equal(stdout.match(/error: 'the violation is gone'/g)?.length, fixed.length);
+  const { stdout } = nodeTest(...bugs);
+  assert.match(stdout, new RegExp(`# pass 0\n# fail ${bugs.length}`));
+  // Each fails with its violation, and not for a problem with the file.
+  assert.equal(stdout.match(/operator: 'fail'/g)?.length, bugs.length);
+  assert.match(nodeTest(...fixed).stdout, new RegExp(`# pass ${fixed.length}\n# fail 0`));
+
+  const { report, finding } = (await found).find((it) => it.report.suite === "token") ?? assert.fail();
+  const { text } = exportFinding(report, finding, join(folder, "a.test.ts"), { expectBug: true });
+  write("expecting.test.ts", againstFixed(text, "token"));
+  assert.match(nodeTest("expecting.test.ts").stdout, /error: 'the violation is gone'/);
 });
 
 test("hostile text stays text in a repro, and in a test that node:test and vitest both run", async (t) => {
@@ -74,7 +80,8 @@ test("hostile text stays text in a repro, and in a test that node:test and vites
     "types.wasm": built("test/contracts/types.wasm"),
   });
   for (const out of ["out.squall", "out.test.ts"]) {
-    const { status, stdout } = await squall("export", "a.squall.ts", "--out", out, "--seed", "1");
+    const flags = out.endsWith(".ts") ? ["--expect-bug"] : [];
+    const { status, stdout } = await squall("export", "a.squall.ts", "--out", out, "--seed", "1", ...flags);
     assert.equal(status, 0);
     assert.doesNotMatch(stdout + read(out), /[^\P{C}\n]/u);
   }
@@ -243,21 +250,39 @@ test("export says what is wrong, and writes nothing without a finding", async (t
   assert.match(read("out/a.squall"), /from "..\/lab.squall.ts"[^]*\nalice add\(\)\nalice add\(\)\n/);
   assert.match(await attempt("out/a.squall", "--out", "b.squall"), /^0 Wrote b.squall: invariant "under 2"/);
   assert.match(await attempt("--cases", "4", "--out", "c.squall"), /^0 Wrote c.squall: invariant "under 1"/);
+  assert.match(await attempt("--from", "run.json"), /^2 .*no crate of a Cargo workspace builds .* with --out/);
+  assert.match(await attempt("--from", "run.json", "--out", "a.sh", "--expect-bug"), /^2 .*--expect-bug is for a test/);
   write("lab.wasm", built("test/contracts/relay.wasm"));
   assert.match(
-    await attempt("--from", "run.json", "--out", "a.rs"),
+    await attempt("--from", "run.json", "--out", "a.rs", "--expect-bug"),
     /^2 .*lab.wasm has changed since this finding was made/,
   );
+  assert.match(await attempt("--from", "run.json", "--out", "a.rs"), /^2 .*has changed its parameters since/);
 });
 
-test("a Rust export says when it has nothing of the invariant to assert", async (t) => {
+test("a Rust export says what it cannot tell, and is refused where it could tell nothing", async (t) => {
   const source = labSuite(`handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
+    handler("slip", { actors: users, call: () => lab.total().missing.field });
     invariant("reading", () => lab.total() < 1n);
-    invariant("blind", ({ step }) => step === undefined);`);
+    invariant("blind", ({ step }) => step?.handler !== "add");`);
   const { squall } = project(t, { "lab.squall.ts": source });
-  const warns = async (name: string) => {
-    const { stdout } = await squall("export", "lab.squall.ts", "--seed", "1", "--invariant", name, "--out", "a.rs");
-    return stdout.includes("may still pass");
+  await squall("run", "--seed", "1", "--cases", "4", "--no-save", "--json", "run.json");
+  const said = async (name: string, ...flags: string[]) => {
+    const { stdout, stderr } = await squall("export", "run.json", "--invariant", name, "--out", "a.rs", ...flags);
+    return stdout + stderr;
   };
-  assert.deepEqual([await warns("reading"), await warns("blind")], [false, true]);
+  assert.match(await said("reading"), /passes once a step is refused or a value that the suite read is another/);
+  assert.match(await said("blind"), /passes once a step is refused or a call returns another value/);
+  assert.match(await said("blind", "--expect-bug"), /may still pass after a fix/);
+  assert.match(await said("slip"), /no Rust test would fail .* a mistake in the suite's own code/);
+});
+
+test("a repro that is fixed is exported as a test, and as nothing else", async (t) => {
+  const { report, finding } = (await found).find((it) => it.report.suite === "token") ?? assert.fail();
+  const { folder, write, read, squall } = project(t);
+  write("a.squall", againstFixed(exportFinding(report, finding, join(folder, "a.squall")).text, "token"));
+  const { status, stdout } = await squall("export", "a.squall", "--out", "a.rs");
+  assert.deepEqual([status, /^Wrote a.rs: the fix of "/.test(stdout)], [0, true]);
+  assert.match(read("a.rs"), /The bug is fixed, so it passes[^]*token_fixed\.wasm[^]*assert_eq!/);
+  assert.equal((await squall("export", "a.squall", "--out", "a.sh")).status, 3);
 });

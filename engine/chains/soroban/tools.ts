@@ -1,6 +1,7 @@
 import type { ChainTools } from "../../contract/chain-tools.js";
 import { whyStale } from "./cargo/why-stale.js";
-import { rustTest } from "./export/rust-test.js";
+import { rustTest } from "./export/rust/rust-test.js";
+import { usualRustFile } from "./export/rust/site.js";
 import { shellScript } from "./export/shell-script.js";
 import { SECRET_KEYS } from "./keys.js";
 
@@ -10,6 +11,7 @@ export const sorobanTools: ChainTools = {
     [".rs", rustTest],
     [".sh", shellScript],
   ]),
+  usualTestFile: usualRustFile,
   secretKeys: SECRET_KEYS,
   whyStale: (file, companions) => whyStale(file, { roots: [process.cwd()], companions, mayWrite: true }),
 };

@@ -21,6 +21,7 @@ import { Pool } from "../pool.js";
 import { readReports } from "../read-reports.js";
 import { staleWasmDoubts } from "../stale-wasm.js";
 import { walk } from "../walk.js";
+import { fixedFindings } from "./fixed-findings.js";
 import { asArgument, Replayer, staleReplay } from "./replayer.js";
 import { readRepro, reproFrom, type ReproFile } from "./repro-file.js";
 import { reproText } from "./repro-text.js";
@@ -52,6 +53,11 @@ export interface ReplayResult extends Replay {
   readonly report?: Report;
   /** Whether this replay wrote a confirmation into the file. */
   readonly confirmed?: true;
+}
+
+export interface ExportableReplay extends ReplayResult {
+  /** For each violation that the file records and no longer shows. */
+  readonly fixed?: readonly Finding[];
 }
 
 const listener = z.custom<(text: string) => void>((value) => typeof value === "function", "expected a function");
@@ -114,14 +120,14 @@ function reportOf(
 async function replayAll(
   files: readonly (ReproFile | Replay)[],
   options: ReplayOptions,
-  confirm = false,
-): Promise<ReplayResult[]> {
+  purpose?: "confirm" | "export",
+): Promise<ExportableReplay[]> {
   const { timeout, onOutput = (): void => undefined, onInspector, failOn } = validate(replayOptions, options, "replay");
   const pool = new Pool(1, onOutput, undefined, options.build ? openBuilder(options) : undefined);
   try {
     if (onInspector) await pool.first.awaitDebugger(onInspector);
     const replayer = new Replayer(pool.first);
-    const results = [] as ReplayResult[];
+    const results = [] as ExportableReplay[];
     for (const file of files) {
       if ("status" in file) {
         results.push(file);
@@ -129,7 +135,7 @@ async function replayAll(
       }
       const started = performance.now();
       const first = await replayer.replay(file, { timeout });
-      const toConfirm = confirm ? first.toConfirm : undefined;
+      const toConfirm = purpose === "confirm" ? first.toConfirm : undefined;
       if (toConfirm) writeConfirmation(file, toConfirm);
       // A confirmed file is played as it now stands, so the result is what any later replay will give.
       const { replay, target, opened } = toConfirm ? await replayer.replay(readRepro(file.path), { timeout }) : first;
@@ -137,6 +143,7 @@ async function replayAll(
       results.push({
         ...replay,
         confirmed: toConfirm && true,
+        ...(purpose === "export" && { fixed: await fixedFindings(pool.first, file, replay) }),
         report: report && failingOn({ ...report, setup: pool.forks.complete(report.setup) }, failOn),
       });
     }
@@ -191,8 +198,11 @@ export async function replay(
       `${report} is a report, and only a repro can be confirmed. \`squall export\` writes one.`,
       null,
     );
-  return replayAll(files, rest, confirm);
+  return replayAll(files, rest, confirm ? "confirm" : undefined);
 }
+
+export const replayToExport = (paths: readonly string[], options: ReplayOptions): Promise<ExportableReplay[]> =>
+  replayAll(paths.flatMap(reprosAt), options, "export");
 
 /** Replays a repro as if it were the contents of `file`, to which the path of its suite is relative. */
 export async function replayText(

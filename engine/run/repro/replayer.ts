@@ -78,7 +78,7 @@ function unmet({ text: source }: Text, played: Played): Finding {
 }
 
 /** With what the file demands, so that a repro printed from it demands the same. */
-function withDemands(finding: Finding, { lines, expected }: Repro): Finding {
+export function withDemands(finding: Finding, { lines, expected }: Repro): Finding {
   const calls = lines.filter((line) => line.kind === "call");
   const steps = finding.log.steps.map((step) => {
     const outcome = isWait(step) ? undefined : calls.shift()?.outcome;

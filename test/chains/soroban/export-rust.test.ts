@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { exportFinding, run } from "../../../engine/index.js";
+import { exporterFor } from "../../../engine/run/export.js";
+import { replayToExport } from "../../../engine/run/repro/replay.js";
 import { exampleFindings } from "../../support/exports.js";
 import { HOSTILE_SUITE } from "../../support/hostile.js";
 import { built, project, ROOT } from "../../support/project.js";
@@ -100,7 +102,18 @@ suite("faults", ({ world, handler, configure }) => {
 });
 `;
 
-test("every exported Rust test passes under cargo test, and notices when the bug is fixed", async (t) => {
+/** Repros of test/formats/no-suite, one for each kind of thing that an exploit demands. */
+const CHECKED = {
+  custody: "custody.settings_need_an_admin.3d9a3130",
+  airdrop: "airdrop.no_free_payout.317a3f1d",
+  vesting: "vesting.reads_and_exits_work.887dd897",
+  payroll: "payroll.books_add_up.d68b0a01",
+};
+
+const THE_BUG = /^Suite "/m;
+const EXPECTING_THE_BUG = { expectBug: true };
+
+test("an exported Rust test fails for its bug and passes on the fix, or the reverse if that is asked for", async (t) => {
   const files = [
     "exported/Cargo.toml",
     "exported/Cargo.lock",
@@ -112,45 +125,86 @@ test("every exported Rust test passes under cargo test, and notices when the bug
     t,
     Object.fromEntries(files.map((file) => [file.replace(/.*\//, ""), built(`test/${file}`)])),
   );
-  const expected: Record<string, string> = {};
-  const add = (name: string, text: string, outcome: string) => {
+  /** By module, what it must say as it fails, if it must fail. */
+  const expected = new Map<string, RegExp | undefined>();
+  const add = (name: string, text: string, failure?: RegExp) => {
     write(`${name}.rs`, text);
-    expected[name] = outcome;
+    expected.set(name, failure);
   };
   const out = join(folder, "a.rs");
+
   for (const { report, finding, name } of await exampleFindings()) {
     const { text } = exportFinding(report, finding, out);
-    assert.match(text, /::Client::new[^]*THIS IS THE VIOLATING STEP/);
-    add(`bug_${name}`, text, "ok");
-    if (report.suite in FIXES) add(`fixed_${name}`, text.replace(...FIXES[report.suite]), "FAILED");
+    assert.match(text, /Client::new[^]*The bug shows /);
+    add(`bug_${name}`, text, THE_BUG);
+    if (report.suite in FIXES) add(`fixed_${name}`, text.replace(...FIXES[report.suite]));
     // Mocking would skip the policy.
     if (report.settings.auth === "real") assert.doesNotMatch(text.slice(text.indexOf("// Step 0")), /mock_all_auths/);
+    if (report.suite !== "token" || expected.has("expected_bug")) continue;
+    const expecting = exportFinding(report, finding, out, EXPECTING_THE_BUG).text;
+    add("expected_bug", expecting);
+    add("expected_bug_fixed", expecting.replace(...FIXES.token), /^assertion `left == right` failed|^HostError/m);
   }
+
   for (const name of ["ferry", "ferry_fill_lapsed"]) write(`${name}.wasm`, built(`examples/intents/wasm/${name}.wasm`));
   const [bridge] = await run(join(folder, "ferry_fill_lapsed.wasm"), { pack: "intents", cases: 1, workers: 1 });
   const lapsed = exportFinding(bridge, bridge.findings[0], out).text;
-  add("bug_bridge", lapsed, "ok");
-  add("fixed_bridge", lapsed.replace('ferry_fill_lapsed.wasm"', 'ferry.wasm"'), "FAILED");
+  add("bug_bridge", lapsed, THE_BUG);
+  add("fixed_bridge", lapsed.replace('ferry_fill_lapsed.wasm"', 'ferry.wasm"'));
+
+  const repros = Object.entries(CHECKED).flatMap(([name, file]) =>
+    ["bug", "fixed"].map((version) => {
+      write(`${version}/${name}.wasm`, built(`bench/bugs/wasm/${name}${version === "fixed" ? "_fixed" : ""}.wasm`));
+      write(`${version}/${name}.squall`, built(`test/formats/no-suite/${file}.squall`));
+      return join(folder, `${version}/${name}.squall`);
+    }),
+  );
+  const replays = await replayToExport(
+    repros.filter((file) => /bug.\w+\.squall$|airdrop/.test(file)),
+    {},
+  );
+  for (const { report = assert.fail(), findings, fixed = [] } of replays) {
+    const { suite } = report;
+    if (findings.length === 0) {
+      // The steps still work after this fix, so only an exploit that the check suspects can tell it from the bug.
+      const { text } = exporterFor(out)(report, fixed[0], "fix");
+      add(`guard_${suite}`, text);
+      add(`guard_${suite}_undone`, text.replace('"fixed/', '"bug/'), /^claim pays again and again/m);
+      continue;
+    }
+    const { text } = exportFinding(report, findings[0], out);
+    add(`check_${suite}`, text, THE_BUG);
+    add(`check_${suite}_fixed`, text.replace('"bug/', '"fixed/'));
+    if (suite !== "airdrop") continue;
+    // A call that is refused only because it no longer fits is no fix.
+    const misfit = text.replace(
+      /airdrop\.try_allocate\(.*\)\)\?/,
+      "soroban_sdk::token::TokenClient::new(&env, &airdrop_id).try_decimals())?",
+    );
+    add("out_of_date", misfit, /^The test is out of date, since step 0 no longer fits/m);
+  }
+
   write("oz_token.wasm", built("bench/contracts/oz_token.wasm"));
   write("more.squall.ts", SUITES);
   write("hostile.squall.ts", HOSTILE_SUITE);
-  const reports = await run(folder, { seed: 1, workers: 1 });
+  const reports = await run(
+    ["more", "hostile"].map((name) => join(folder, `${name}.squall.ts`)),
+    { seed: 1, workers: 1 },
+  );
   // As if a contract had uploaded the code, so that there is no file to take types from.
   const untyped = structuredClone(reports.find(({ suite }) => suite === "lab strict") ?? assert.fail());
   for (const call of untyped.findings[0].log.steps[0].calls) call.wasm = "00";
-  const others = [...reports, untyped].flatMap((report) =>
-    report.findings.map((finding) => exportFinding(report, finding, out).text),
-  );
+  const others = [...reports, untyped].flatMap((report) => report.findings.map((finding) => ({ report, finding })));
   assert.equal(others.length, 10);
-  for (const [index, text] of others.entries()) add(`other_${index}`, text, "ok");
+  for (const [index, { report, finding }] of others.entries()) {
+    const isExact = /^(types|lab real|shipped mocks)$/.test(report.suite);
+    const { text } = exportFinding(report, finding, out, { expectBug: isExact });
+    add(`other_${index}`, text, isExact ? undefined : THE_BUG);
+  }
 
-  write(
-    "lib.rs",
-    `#![cfg(test)]\n#![deny(warnings)]\n${Object.keys(expected)
-      .map((name) => `mod ${name};\n`)
-      .join("")}`,
-  );
-  const env = { ...process.env, CARGO_TARGET_DIR: `${ROOT}test/exported/target` };
+  const modules = [...expected.keys()].map((name) => `mod ${name};\n`).join("");
+  write("lib.rs", `#![no_std]\n#![cfg(test)]\n#![deny(warnings)]\n${modules}`);
+  const env = { ...process.env, CARGO_TARGET_DIR: `${ROOT}test/exported/target`, RUST_BACKTRACE: "0" };
   const { stdout, stderr } = spawnSync("cargo", ["test", "--locked", "--lib"], {
     cwd: folder,
     env,
@@ -160,11 +214,11 @@ test("every exported Rust test passes under cargo test, and notices when the bug
   const outcomes = Object.fromEntries(
     [...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)].map(([, name, outcome]) => [name, outcome]),
   );
-  assert.deepEqual(outcomes, expected, stderr + stdout);
-  // A corrected version must fail on what it asserts, and not in its set-up.
-  assert.equal(
-    stdout.match(/^assertion `left == right` failed|^HostError: Error\((Contract|Auth), /gm)?.length,
-    Object.keys(expected).filter((name) => name.startsWith("fixed_")).length,
-    stdout,
-  );
+  const wanted = Object.fromEntries([...expected].map(([name, failure]) => [name, failure ? "FAILED" : "ok"]));
+  assert.deepEqual(outcomes, wanted, stderr + stdout);
+  // Each must fail on what it asserts, and not in its set-up.
+  for (const output of stdout.split(/^---- /m).slice(1)) {
+    const name = output.slice(0, output.indexOf(":"));
+    assert.match(output, expected.get(name) ?? assert.fail(name));
+  }
 });

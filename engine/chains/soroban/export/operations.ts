@@ -95,12 +95,15 @@ export interface Code {
   readonly spec: ContractSpec;
 }
 
-/** By hash. The types of a generated call come from the very build that the finding was made with. */
-export function codeOf({ wasm }: Report): Map<string, Code> {
+/**
+ * By the hash that it had in the finding.
+ * @param mayDiffer Whether a later build will do, as it will for a test that is to pass on one.
+ */
+export function codeOf({ wasm }: Report, mayDiffer = false): Map<string, Code> {
   return new Map(
     wasm.map(({ file, hash }) => {
       const { code, spec } = readWasm(file);
-      if (sha256(code).toString("hex") === hash) return [hash, { file, spec }];
+      if (mayDiffer || sha256(code).toString("hex") === hash) return [hash, { file, spec }];
       throw new SuiteError(
         `${file} has changed since this finding was made. Export its .squall file, or run the suite again.`,
         null,
@@ -123,15 +126,19 @@ export const carriedCodeOf = ({ setup }: Report): [string, Code][] =>
     return [[action.hash, { file: "a stand-in or a mock", spec }]];
   });
 
-/** For whatever must make the starting state again outside Squall. @param what Such as "a Rust test". */
-export function requireRebuildable({ setup }: Report, what: string): void {
-  const [origin] = setup.origins ?? [];
+/**
+ * For whatever must make the starting state again outside Squall.
+ * @param what Such as "a Rust test".
+ * @param writesLedger Whether it can put entries in the ledger, and so load a test's state or swap code.
+ */
+export function requireRebuildable({ setup }: Report, what: string, writesLedger = false): void {
+  const origin = setup.origins?.find(({ state }) => !writesLedger || state === undefined);
   const kinds = setup.actions.map(({ kind }) => kind);
   const [mock] = setup.actions.flatMap((action) => (action.kind === "upload" ? (action.mock ?? []) : []));
   const obstacle = [
     origin && `begins from a ${origin.kind}`,
     kinds.includes("twin") && "compares two ledgers",
-    kinds.includes("upgrade") && "swaps a contract's code with world.upgrade",
+    kinds.includes("upgrade") && !writesLedger && "swaps a contract's code with world.upgrade",
     mock !== undefined && `runs the mock ${printable(JSON.stringify(mock))} in TypeScript`,
   ].find(Boolean);
   if (obstacle)
@@ -160,8 +167,11 @@ export class Identifiers {
     this.taken = new Set(reserved.split(/\s+/));
   }
 
-  claim(name: string): string {
-    const base = (name.toLowerCase().match(/[a-z0-9]+/g) ?? ["unnamed"]).join("_").slice(0, 48).replace(/^\d/, "n$&");
+  claim(name: string, longest = 48): string {
+    const base = (name.toLowerCase().match(/[a-z0-9]+/g) ?? ["unnamed"])
+      .join("_")
+      .slice(0, longest)
+      .replace(/^\d/, "n$&");
     let identifier = base;
     for (let count = 2; this.taken.has(identifier); count++) identifier = `${base}_${count}`;
     this.taken.add(identifier);

@@ -26,6 +26,16 @@ export interface ContractImpl {
   readonly functions: readonly RustFunction[];
 }
 
+/** A struct under `#[contract]`. */
+export interface ContractStruct {
+  readonly name: string;
+  /** The modules of the same file that it lies in, outermost first. */
+  readonly within: readonly string[];
+  readonly isPublic: boolean;
+  /** Whether it is declared with braces, which its value then needs too. */
+  readonly hasBraces: boolean;
+}
+
 /** A `mod name;`. */
 export interface FileModule {
   readonly name: string;
@@ -36,6 +46,7 @@ export interface FileModule {
 }
 
 export interface RustOutline {
+  readonly structs: ContractStruct[];
   readonly impls: ContractImpl[];
   readonly traits: { readonly name: string; readonly functions: readonly RustFunction[] }[];
   /** Every function with a body, exported or not. */
@@ -175,6 +186,7 @@ function codeOf({ attributes, head, body }: RustItem): string {
 export function outlineOf(text: string, features: Features): RustOutline {
   const code: string[] = [];
   const outline: RustOutline = {
+    structs: [],
     impls: [],
     traits: [],
     functions: [],
@@ -202,6 +214,8 @@ export function outlineOf(text: string, features: Features): RustOutline {
         if (item.head.length > 0 || item.body) code.push(codeOf(item));
         for (const mention of wasmMentionsIn([...item.head, ...(item.body ?? [])])) outline.wasm.push(mention);
         outline.hasContractMacro ||= isContractMacro(item);
+        const struct = item.attributes.some(({ name }) => name === "contract") && wordAfter("struct", item)?.text;
+        if (struct) outline.structs.push({ name: struct, within, isPublic: isPublic(item), hasBraces: !!item.body });
         if (wordAfter("fn", item)) outline.functions.push(...[functionOf(item)].flat());
         else if (item.head.some(({ text }) => text === "impl" || text === "trait")) readBlock(item);
       } else if (!item.body) outline.modules.push({ name: bare(module), within, path });

@@ -1,5 +1,5 @@
 const WIDEST = 116;
-const INDENT = "    ";
+export const INDENT = "    ";
 
 /** The first bracket of the outermost pair that holds the most, and the commas directly inside that pair. */
 function widestGroup(line: string): { open: number; close: number; commas: number[] } | undefined {
@@ -29,3 +29,6 @@ export function laidOut(line: string, indent = ""): string[] {
     indent + line.slice(group.close),
   ];
 }
+
+/** For a string literal of digits. Rust skips the white space after a backslash that ends a line. */
+export const wrapped = (digits: string): string => digits.replace(/.{104}(?!$)/g, "$&\\\n     ");

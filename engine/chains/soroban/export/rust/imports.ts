@@ -1,7 +1,8 @@
-import type { ContractSpec } from "../spec/contract-spec.js";
-import type { FunctionEntry, Type } from "../spec/entries.js";
-import { typeName } from "../spec/type-names.js";
-import { isIdentifier } from "./rust-values.js";
+import type { ContractSpec } from "../../spec/contract-spec.js";
+import type { FunctionEntry, Type } from "../../spec/entries.js";
+import { typeName } from "../../spec/type-names.js";
+import { FIRST_SDK_WITH } from "./sdk.js";
+import { isIdentifier } from "./values.js";
 
 function namesIn(type: Type): string[] {
   return typeof type === "string"
@@ -39,11 +40,15 @@ export function isImportable({ functions, types, events, typeNames }: ContractSp
 }
 
 /** For a spec that cannot be imported whole: one function as a trait declares it, unless it needs a named type. */
-export function declarationOf({ name, inputs, outputs: [output = "void"] }: FunctionEntry): string | undefined {
+export function declarationOf(
+  { name, inputs, outputs: [output = "void"] }: FunctionEntry,
+  sdk: number,
+): string | undefined {
   const result = typeof output === "object" && "result" in output ? output.result.ok_type : output;
   const types = [result, ...inputs.map(({ type }) => type)];
   if (!isIdentifier(name) || name === "new" || /"udt"|"result"|"value_types":\[[^,\]]*\]/.test(JSON.stringify(types)))
     return undefined;
+  if (sdk < FIRST_SDK_WITH.muxedAddresses && JSON.stringify(types).includes("muxed_address")) return undefined;
   const parameters = inputs.map(
     (input, at) =>
       `${isIdentifier(input.name) && input.name !== "env" ? input.name : `argument_${at}`}: ${typeName(input.type)}`,

@@ -1,8 +1,8 @@
 // Values as Rust expressions, of the types that soroban-sdk's `contractimport!` gives them.
 import { isUtf8 } from "node:buffer";
-import type { ContractSpec, Shape } from "../spec/contract-spec.js";
-import { INTEGERS, type Type } from "../spec/entries.js";
-import { fieldOf, symbolOf, type TypedValue } from "../spec/typed-value.js";
+import type { ContractSpec, Shape } from "../../spec/contract-spec.js";
+import { INTEGERS, type Type } from "../../spec/entries.js";
+import { fieldOf, symbolOf, type TypedValue } from "../../spec/typed-value.js";
 
 export const RUST_KEYWORDS = `as async await break const continue crate dyn else enum extern false fn for gen if impl in let loop match mod
   move mut pub ref return self Self static struct super trait true type unsafe use where while abstract become box do final macro
@@ -25,13 +25,17 @@ export const rustInteger = (value: bigint | number): string =>
 /** Where a value's type is defined. */
 export interface Typing {
   readonly spec: ContractSpec;
-  /** The module into which the contract was imported. */
-  readonly module: string;
+  /** The path of its client's type. */
+  readonly client: string;
+  /** The module into which its types were imported. The crate's own contract has none, as its types may be private. */
+  readonly module: string | undefined;
 }
 
 export interface RustScope {
   /** An expression that can be borrowed, and must be cloned to be moved. */
   address(strkey: string): string;
+  /** An expression to write in place of a string literal, which holds a text or bytes in hex. */
+  substitute(literal: string): string | undefined;
 }
 
 /** The value is not what its type says, as after an upgrade. */
@@ -40,7 +44,13 @@ export class Untypable extends Error {}
 const owned = (expression: string): string => (/^[\w.]+$/.test(expression) ? `${expression}.clone()` : expression);
 const tuple = (items: readonly string[]): string => `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
 const collection = (macro: string, items: readonly string[]): string => `${macro}![${["&env", ...items].join(", ")}]`;
-const hex = (bytes: Buffer): string => `&hex("${bytes.toString("hex")}")`;
+/** Whether a contract's source must call it by the name that its spec does. A curve's point is bytes there, for one. */
+const isPlain = (type: Type): boolean =>
+  typeof type === "string" && /^(bool|string|symbol|(muxed_)?address|[iu](32|64|128))$/.test(type);
+
+/** Whether Rust code can name the type. */
+export const isNameable = (type: Type, { module }: Typing): boolean => module !== undefined || isPlain(type);
+
 const fromXdr = ({ xdr }: TypedValue): string => `from_xdr(&env, "${xdr.toString("hex")}")`;
 
 export class RustValues {
@@ -48,13 +58,14 @@ export class RustValues {
 
   /** A call's argument. */
   borrowed(value: TypedValue, type: Type, typing: Typing): string {
+    if (!isNameable(type, typing)) return `&arg(&env, ${this.plain(value, true)})`;
     return `&${value.kind === "address" && (type === "address" || (type === "muxed_address" && !value.strkey.startsWith("M"))) ? this.scope.address(value.strkey) : this.typed(value, type, typing)}`;
   }
 
   /** @param suffixed Whether integers must say their type, as nothing around them does. */
   typed(value: TypedValue, type: Type, typing: Typing, suffixed = false): string {
     const shape = typing.spec.shapeOf(type);
-    const name = typeof type === "object" && "udt" in type ? `${typing.module}::${type.udt.name}` : "";
+    const name = typeof type === "object" && "udt" in type ? `${typing.module ?? ""}::${type.udt.name}` : "";
     // A named type says what its parts are.
     const ofPart = (item: TypedValue, itemType: Type): string => this.typed(item, itemType, typing, suffixed && !name);
     const expression = this.shaped(value, shape, name, ofPart, suffixed);
@@ -67,7 +78,16 @@ export class RustValues {
     return `val(&env, ${this.plain(value, true)})`;
   }
 
-  private plain(value: TypedValue, suffixed: boolean): string {
+  private literal(text: string): string {
+    return this.scope.substitute(text) ?? rustString(text);
+  }
+
+  private bytes(bytes: Buffer): string {
+    return `&hex(${this.literal(bytes.toString("hex"))})`;
+  }
+
+  /** As a type that its XDR tells, for anything that takes an `IntoVal`. */
+  plain(value: TypedValue, suffixed: boolean): string {
     switch (value.kind) {
       case "integer": {
         const digits = rustInteger(value.value);
@@ -75,20 +95,20 @@ export class RustValues {
         if (type === "timepoint") return `Timepoint::from_unix(&env, ${digits})`;
         if (type === "duration") return `Duration::from_seconds(&env, ${digits})`;
         if (INTEGERS[type].bits < 256) return suffixed ? `${digits}_${type}` : digits;
-        return `${type.toUpperCase()}::from_be_bytes(&env, &Bytes::from_slice(&env, ${hex(value.xdr.subarray(4))}))`;
+        return `${type.toUpperCase()}::from_be_bytes(&env, &Bytes::from_slice(&env, ${this.bytes(value.xdr.subarray(4))}))`;
       }
       case "bool":
         return String(value.value);
       case "void":
         return "()";
       case "bytes":
-        return `Bytes::from_slice(&env, ${hex(value.bytes)})`;
+        return `Bytes::from_slice(&env, ${this.bytes(value.bytes)})`;
       case "string":
         return isUtf8(value.bytes)
-          ? `String::from_str(&env, ${rustString(value.bytes.toString())})`
-          : `String::from_bytes(&env, ${hex(value.bytes)})`;
+          ? `String::from_str(&env, ${this.literal(value.bytes.toString())})`
+          : `String::from_bytes(&env, ${this.bytes(value.bytes)})`;
       case "symbol":
-        return `Symbol::new(&env, ${rustString(value.bytes.toString())})`;
+        return `Symbol::new(&env, ${this.literal(value.bytes.toString())})`;
       case "address":
         return value.strkey.startsWith("M")
           ? `MuxedAddress::from_str(&env, "${value.strkey}")`
@@ -101,6 +121,12 @@ export class RustValues {
             )
           : "Vec::<Val>::new(&env)";
       case "map":
+        if (value.pairs.length > 0 && value.pairs.every(([key]) => key.kind === "symbol")) {
+          const fields = value.pairs.map(([key, item]) =>
+            tuple([this.literal(symbolOf(key) ?? ""), this.untyped(item)]),
+          );
+          return `record(&env, &[${fields.join(", ")}])`;
+        }
         return value.pairs.length > 0
           ? collection(
               "map",
@@ -137,7 +163,7 @@ export class RustValues {
           : `MuxedAddress::from(${this.plain(value, suffixed)})`;
       case "bytes_n":
         return value.kind === "bytes"
-          ? `bytes_n::<${shape.length}>(&env, "${value.bytes.toString("hex")}")`
+          ? `bytes_n::<${shape.length}>(&env, ${this.literal(value.bytes.toString("hex"))})`
           : undefined;
       case "vec":
         if (value.kind !== "vec") return undefined;

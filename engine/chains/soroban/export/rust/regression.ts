@@ -1,0 +1,137 @@
+// A test that fails while the bug shows. It is a function that returns an `Err` as soon as a fix has shown itself.
+import type { CallReport, Finding, Report, StepReport } from "../../../../protocol/report.js";
+import { clipped, namer } from "../../../../wording/text.js";
+import { isInvocation, isView, type RustCalls } from "./calls.js";
+import { labelOf, sameFailure, writeExploit, writeSameEnding } from "./exploit.js";
+import { type Assertions, StepWriter } from "./steps.js";
+import { rustString } from "./values.js";
+
+const readsContracts = ({ reads }: Finding): boolean => reads.some(({ call, entry }) => call ?? entry);
+
+/** Whether the suite may have gone by what this step's calls returned. */
+function judgesResults(finding: Finding, { index, outcome }: StepReport): boolean {
+  const { violation, reads, failing_step, exploits } = finding;
+  const isFailing = index === failing_step;
+  if (violation.kind !== "invariant") return isFailing && outcome.kind === "handler_error";
+  if (exploits) return false;
+  return !readsContracts(finding) || (isFailing && reads.some(({ call, entry }) => !call && entry === undefined));
+}
+
+/** The call whose failure is the violation, if one is. */
+function faultOf({ violation, log, reads }: Finding): CallReport | undefined {
+  const { outcome, calls = [] } = log.steps.at(-1) ?? {};
+  const read = reads.at(-1)?.call;
+  if (violation.kind === "invariant") return read?.outcome.message === violation.message ? read : undefined;
+  return outcome?.error && calls.find((call) => call.outcome.message === outcome.message);
+}
+
+class RegressionAssertions implements Assertions {
+  private readonly fault: CallReport | undefined;
+
+  constructor(
+    private readonly calls: RustCalls,
+    private readonly report: Report,
+    private readonly finding: Finding,
+  ) {
+    this.fault = faultOf(finding);
+  }
+
+  step(call: CallReport, step: StepReport): void {
+    const { calls, finding } = this;
+    const { script } = calls;
+    const what = rustString(`step ${step.index}`);
+    if (!isInvocation(call)) return calls.make(call);
+    if (call === this.fault) return this.writeFault(call);
+    const isJudged = !this.fault && judgesResults(finding, step);
+    if (call.outcome.kind !== "success") {
+      // An invariant may object to the refusal itself. Otherwise the call did nothing, and is no part of the bug.
+      if (isJudged && step.index === finding.failing_step) this.writeFailure(call);
+      else script.comment(`Left out, as it failed: ${call.outcome.message ?? ""}`);
+      return;
+    }
+    calls.authorize(call);
+    if (finding.exploits?.[0]?.blames_call) return script.say(`required(&env, ${what}, ${calls.send(call, "try_")});`);
+    if (isJudged) writeSameEnding(calls, call, this.claimOf(call));
+    else script.say(`accepted(&env, ${what}, ${calls.send(call, "try_")})?;`);
+    if (!isView(call)) this.writeSigners(what, [...call.signers, ...(step.actor.strkey ? [step.actor.strkey] : [])]);
+  }
+
+  read(call: CallReport): void {
+    const { calls, fault } = this;
+    // If one read failed, it does not matter what the others gave.
+    if (fault && call !== fault) return;
+    if (call === fault) return this.writeFault(call);
+    if (call.outcome.kind !== "success") return calls.script.say(`${sameFailure(calls, call)}?;`);
+    const pair = calls.comparison(call, calls.send(call));
+    if (pair) this.equal(...pair, this.claimOf(call));
+  }
+
+  probe(call: CallReport): void {
+    const { calls, fault } = this;
+    if (!isInvocation(call)) return calls.make(call);
+    if (call === fault) return this.writeFault(call);
+    if (call.outcome.kind !== "success") return fault ? undefined : this.writeFailure(call);
+    calls.authorize(call);
+    // With a fault, this call only leads up to the one that the invariant needs to work.
+    if (fault) return calls.script.say(`${calls.send(call)};`);
+    writeSameEnding(calls, call, this.claimOf(call));
+    if (!isView(call)) this.writeSigners(labelOf(calls.script, call), call.signers);
+  }
+
+  equal(actual: string, expected: string, claim: string): void {
+    if (!this.fault) this.calls.script.say(`shows(${actual} == ${expected}, ${rustString(claim)})?;`);
+  }
+
+  private claimOf({ text, return_text = "nothing" }: CallReport): string {
+    return namer(this.report.addresses)(`${clipped(text)} gives ${clipped(return_text)}`);
+  }
+
+  private writeSigners(what: string, allowed: readonly string[]): void {
+    const { script } = this.calls;
+    if (script.isMocking && this.report.settings.auth !== "mock")
+      script.say(`signed_by_only(&env, ${what}, ${script.addresses(allowed)})?;`);
+  }
+
+  /** Where the suite needs the call to work, any failure is the bug, and not only the one that it met. */
+  private writeFault(call: CallReport): void {
+    const { calls } = this;
+    const { kind, message } = this.finding.violation;
+    const mustWork = kind === "invariant" || message.startsWith("expected success");
+    if (!mustWork || /^(unauthorized|over_limit)$/.test(call.outcome.kind)) return this.writeFailure(call);
+    calls.authorize(call);
+    calls.script.say(`refused(&env, ${labelOf(calls.script, call)}, ${calls.send(call, "try_")})?;`);
+  }
+
+  private writeFailure(call: CallReport): void {
+    const { calls } = this;
+    const { script } = calls;
+    const signer = call.xdr?.auth ? undefined : call.outcome.missing_signer;
+    if (signer === undefined) {
+      calls.authorize(call);
+      return script.say(`${sameFailure(calls, call)}?;`);
+    }
+    // With no signature at all it would be refused after the fix too.
+    script.mockAuth();
+    const tried = script.bind("tried", `accepted(&env, ${labelOf(script, call)}, ${calls.send(call, "try_")})`);
+    const claim = rustString(`it needs the signature of ${script.nameOf(signer)}`);
+    script.say(`shows(${tried}.is_err() || has_signed(&env, &${script.address(signer)}), ${claim})?;`);
+  }
+}
+
+/** Gives a note on what the test cannot tell, if there is any to give. */
+export function writeRegression(calls: RustCalls, report: Report, finding: Finding): string | undefined {
+  const [exploit] = finding.exploits ?? [];
+  const before = ({ index }: StepReport): boolean => {
+    if (!exploit || index !== finding.failing_step) return false;
+    writeExploit(calls, exploit);
+    return true;
+  };
+  const remark = exploit ? "The bug shows here, for as long as all that follows works." : "The bug shows at this step.";
+  new StepWriter(calls, report, new RegressionAssertions(calls, report, finding)).write(finding, { before, remark });
+
+  const isSuitesOwn =
+    finding.violation.kind === "invariant" || finding.log.steps.at(-1)?.outcome.kind === "handler_error";
+  if (exploit || faultOf(finding) || !isSuitesOwn) return undefined;
+  const values = readsContracts(finding) ? "a value that the suite read is another" : "a call returns another value";
+  return `The suite's own condition is not in the test, which passes once a step is refused or ${values}. Keep the .squall file too, or write the condition in.`;
+}

@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { exampleWorkspace } from "../../support/example-workspace.js";
+
+const VESTING = "contracts/vesting";
+
+test("in a workspace, an export joins its crate and tests that crate's own contract type", async (t) => {
+  const workspace = exampleWorkspace(t, { snapshots: false });
+  const { squall, read, write, folder } = workspace;
+  workspace.plant("overflow");
+  write(`${VESTING}/src/lib.rs`, read(`${VESTING}/src/lib.rs`).replaceAll("\n", "\r\n"));
+  const source = read(`${VESTING}/src/lib.rs`);
+  await squall("run", "-p", "vesting", "--seed", "1", "--cases", "2", "--no-save", "--json", "run.json");
+  const exported = async (...args: string[]) => {
+    const { status, stdout, stderr } = await squall("export", "run.json", ...args);
+    assert.equal(status, 0, stderr);
+    return stdout;
+  };
+
+  const name = "test_lock_reads_and_exits_work";
+  const file = `${VESTING}/src/${name}.rs`;
+  assert.match(await exported(), new RegExp(`^Wrote ${file}: [^]*Run it with: cargo test -p vesting ${name}\n`));
+  assert.match(read(file), /env\.register_at\([^]*super::\w+Client::new/);
+  assert.doesNotMatch(read(file), /\.wasm/);
+  const declared = `${source}\r\n#[cfg(test)]\r\nmod ${name};\r\n`;
+  assert.equal(read(`${VESTING}/src/lib.rs`), declared);
+
+  await t.test("a second export changes nothing, and spares a test that was edited", async () => {
+    await exported();
+    assert.equal(read(`${VESTING}/src/lib.rs`), declared);
+    assert.ok(!existsSync(join(folder, file.replace(".rs", "_2.rs"))));
+    const edited = `${read(file)}// Mine.\n`;
+    write(file, edited);
+    assert.match(await exported(), /^Wrote \S+_2\.rs/);
+    assert.equal(read(file), edited);
+  });
+
+  await t.test("a file elsewhere in the workspace is declared by its path, under a name that is free", async () => {
+    assert.match(await exported("--out", "found/test.rs"), /#\[path = "..\/..\/..\/found\/test.rs"\] mod test_2;/);
+  });
+
+  await t.test("a file in tests/ needs no declaration", async () => {
+    const before = read(`${VESTING}/src/lib.rs`);
+    assert.match(await exported("--out", `${VESTING}/tests/big.rs`), /cargo test -p vesting --test big\n/);
+    assert.equal(read(`${VESTING}/src/lib.rs`), before);
+  });
+});
