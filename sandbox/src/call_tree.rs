@@ -1,5 +1,6 @@
 //! Rebuilds the tree of contract calls from the host's diagnostic events.
 
+use crate::explain::messages::{ProbeMessage, Stop};
 use soroban_env_host::events::Events;
 use soroban_env_host::xdr::{ContractEventBody, ContractId, Hash, ScAddress, ScError, ScErrorCode, ScSymbol, ScVal};
 
@@ -17,6 +18,13 @@ pub struct Frame {
     /// The address whose auth it asked for, when no entry gave it.
     pub unmet: Option<ScAddress>,
     pub logs: Vec<ScVal>,
+    /// How many of its caller's logs came before it.
+    pub logs_before: u32,
+    /// Where it failed, and what it panicked with. Only a copy with stack probes tells these.
+    pub stop: Option<Stop>,
+    pub panic: Option<String>,
+    /// Its last call of the host, which is where it stopped only if that call failed.
+    last_host_call: Option<Stop>,
     pub children: Vec<Frame>,
 }
 
@@ -77,7 +85,8 @@ impl CallTree {
             let Some((ScVal::Symbol(kind), topics)) = body.topics.split_first() else { continue };
             let speaker = tree.unwind_to(event.contract_id.map(ScAddress::Contract).as_ref());
             match (kind.as_slice(), topics, speaker) {
-                (b"fn_call", [ScVal::Bytes(id), ScVal::Symbol(function)], _) => {
+                (b"fn_call", [ScVal::Bytes(id), ScVal::Symbol(function)], caller) => {
+                    let logs_before = caller.map_or(0, |frame| frame.logs.len() as u32);
                     let Ok(id) = id.as_slice().try_into() else { continue };
                     tree.stack.push(Frame {
                         contract: ScAddress::Contract(ContractId(Hash(id))),
@@ -88,6 +97,10 @@ impl CallTree {
                         caught: false,
                         unmet: None,
                         logs: Vec::new(),
+                        logs_before,
+                        stop: None,
+                        panic: None,
+                        last_host_call: None,
                         children: Vec::new(),
                     });
                 }
@@ -97,14 +110,22 @@ impl CallTree {
                 }
                 (b"error", [ScVal::Error(error)], Some(frame)) => note_error(frame, error, &body.data),
                 (b"error", _, None) => _ = tree.host_error.get_or_insert_with(|| message_of(&body.data)),
-                (b"log", _, Some(frame)) if !message_of(&body.data).starts_with("VM call trapped") => {
-                    frame.logs.push(body.data);
-                }
+                (b"log", _, Some(frame)) => note_log(frame, body.data),
                 _ => {}
             }
         }
         tree.unwind_to(None);
         tree
+    }
+}
+
+fn note_log(frame: &mut Frame, data: ScVal) {
+    match ProbeMessage::read(&data) {
+        Some(ProbeMessage::Trap(stop)) => frame.stop = Some(stop),
+        Some(ProbeMessage::HostCall(stop)) => frame.last_host_call = Some(stop),
+        Some(ProbeMessage::Panic(text)) => frame.panic = Some(text),
+        None if message_of(&data).starts_with("VM call trapped") => frame.stop = frame.last_host_call.take(),
+        None => frame.logs.push(data),
     }
 }
 

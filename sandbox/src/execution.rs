@@ -80,6 +80,30 @@ fn run(environment: Environment, request: &Request, needs: Needs, limits: (u64, 
     Ok(Ran { host, recorder, result })
 }
 
+/// How a call ended, apart from what it cost and stored.
+pub struct Ending {
+    pub result: Result<ScVal, ScError>,
+    pub footprint: Footprint,
+    pub call_tree: CallTree,
+    pub instructions: u64,
+}
+
+/// Runs a call for its ending alone, on the original modules or on copies.
+pub fn rerun(environment: Environment, request: &Request, limits: (u64, u64)) -> Result<Ending> {
+    let budget = environment.budget;
+    let Ran { host, recorder, result } = run(environment, request, Needs { diagnostics: true, prng: true }, limits)?;
+    let instructions = budget.get_cpu_insns_consumed()?;
+    let is_whole = !budget.shadow_cpu_limit_exceeded()? && !budget.shadow_mem_limit_exceeded()?;
+    budget.reset_limits(u64::MAX, u64::MAX)?;
+    host.set_shadow_budget_limits(u64::MAX, u64::MAX)?;
+    let call_tree = CallTree::build(host.get_diagnostic_events().unwrap_or_default(), is_whole);
+    let result = match result {
+        Ok(value) => Ok(value),
+        Err(HostError { error, .. }) => Err(ScError::try_from(error)?),
+    };
+    Ok(Ending { result, footprint: recorder.footprint.take(), call_tree, instructions })
+}
+
 /// For modules with probes. Nothing but the probes' records comes of it.
 pub fn trace(environment: Environment, request: &Request, limits: (u64, u64)) -> Result<Events> {
     let Ran { host, .. } = run(environment, request, Needs { diagnostics: true, prng: true }, limits)?;

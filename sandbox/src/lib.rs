@@ -11,6 +11,7 @@ mod costs;
 mod coverage;
 mod effects;
 mod execution;
+mod explain;
 mod failure;
 mod footprint;
 #[cfg(target_os = "linux")]

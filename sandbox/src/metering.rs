@@ -15,16 +15,19 @@ use soroban_env_host::e2e_invoke::extract_rent_changes;
 use soroban_env_host::fees::{TransactionResources, compute_rent_fee, compute_transaction_resource_fee};
 use soroban_env_host::storage::{EntryWithLiveUntil, SnapshotSource};
 use soroban_env_host::xdr::LedgerKey;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// An envelope with time bounds and one signature, around its operation and resources.
 const ENVELOPE_BYTES: u32 = 200;
 
-/// The state before each call that has been committed in this case.
+/// The state before each call that has been committed in this case, and before each failure that may need explaining.
 #[derive(Default)]
 pub struct History {
     states: Vec<State>,
     first_serial: u64,
+    /// Those that outlive their case.
+    kept: HashMap<u64, State>,
 }
 
 impl History {
@@ -37,7 +40,12 @@ impl History {
     }
 
     pub fn before(&self, serial: u64) -> Option<State> {
-        self.states.get(serial.checked_sub(self.first_serial)? as usize).cloned()
+        let of_this_case = serial.checked_sub(self.first_serial).and_then(|at| self.states.get(at as usize));
+        of_this_case.or_else(|| self.kept.get(&serial)).cloned()
+    }
+
+    pub fn keep(&mut self, serial: u64) {
+        self.kept.extend(self.before(serial).map(|state| (serial, state)));
     }
 
     pub fn clear(&mut self) {

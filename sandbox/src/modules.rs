@@ -45,16 +45,20 @@ impl Modules {
 
     /// Holds a copy with probes under the original's hash, or else the original, and then gives the reason.
     pub fn add_with_probes(&mut self, hash: &Hash, code: &[u8], aim: Aim) -> Result<Option<String>> {
-        let cache = self.cache.as_ref().ok_or(LOST)?;
-        let hold = |wasm: &[u8]| -> Result<()> {
-            let costs = VersionedContractCodeCostInputs::V0 { wasm_bytes: code.len() };
-            Ok(cache.parse_and_cache_module(&unmetered_host()?, PROTOCOL, hash, wasm, costs)?)
-        };
+        let hold = |wasm: &[u8]| self.hold_as(hash, code, wasm);
         let refused = |_| "is not taken by the host once it has probes".into();
         match instrument(code, hash, aim).and_then(|copy| hold(&copy).map_err(refused)) {
             Ok(()) => Ok(None),
             Err(reason) => hold(code).map(|()| Some(reason.to_string())),
         }
+    }
+
+    /// Has `copy` run in place of the code with this hash, and of any earlier copy.
+    pub fn hold_as(&self, hash: &Hash, code: &[u8], copy: &[u8]) -> Result<()> {
+        let cache = self.cache.as_ref().ok_or(LOST)?;
+        let costs = VersionedContractCodeCostInputs::V0 { wasm_bytes: code.len() };
+        cache.remove_module(hash)?;
+        Ok(cache.parse_and_cache_module(&unmetered_host()?, PROTOCOL, hash, copy, costs)?)
     }
 
     pub fn lend_to<T>(&mut self, host: &Host, run: impl FnOnce() -> T) -> Result<T> {

@@ -18,27 +18,27 @@ const UNKNOWN_ENTRIES: u32 = 5;
 const TO_SIGN: u32 = 6;
 const UNMET_AUTH: u32 = 7;
 
-struct Writer(Limited<Vec<u8>>);
+pub struct Writer(pub Limited<Vec<u8>>);
 
 impl Writer {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(Limited::new(Vec::with_capacity(2048), Limits::none()))
     }
 
-    fn put(&mut self, value: &impl WriteXdr) -> Result<()> {
+    pub fn put(&mut self, value: &impl WriteXdr) -> Result<()> {
         Ok(value.write_xdr(&mut self.0)?)
     }
 
-    fn bytes(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+    pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.put(&<BytesM>::try_from(bytes.as_ref())?)
     }
 
-    fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T) -> Result<()>) -> Result<()> {
+    pub fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T) -> Result<()>) -> Result<()> {
         self.put(&(items.len() as u32))?;
         items.iter().try_for_each(|item| write(self, item))
     }
 
-    fn optional<T>(&mut self, item: Option<T>, write: impl FnOnce(&mut Self, T) -> Result<()>) -> Result<()> {
+    pub fn optional<T>(&mut self, item: Option<T>, write: impl FnOnce(&mut Self, T) -> Result<()>) -> Result<()> {
         self.put(&item.is_some())?;
         item.map_or(Ok(()), |item| write(self, item))
     }
@@ -224,5 +224,6 @@ fn write_frame(out: &mut Writer, frame: &Frame) -> Result<()> {
         out.bytes(message)
     })?;
     out.list(&frame.logs, Writer::put)?;
+    out.put(&frame.logs_before)?;
     out.list(&frame.children, write_frame)
 }

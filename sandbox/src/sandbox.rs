@@ -9,6 +9,7 @@ use crate::coverage::journal::{Journal, Noted};
 use crate::coverage::tracer::Tracer;
 use crate::effects::Effects;
 use crate::execution::{Environment, Execution, Needs, execute};
+use crate::explain::explainer::Explainer;
 use crate::failure::{Failure, needs_diagnostics};
 use crate::ledger::{Entry, Executable, Ledger, nonce_owner};
 use crate::metering::History;
@@ -30,8 +31,9 @@ pub struct Sandbox {
     pub history: History,
     pub journal: Journal,
     pub tracer: Tracer,
+    pub explainer: Explainer,
     pub modules: Modules,
-    budget: Budget,
+    pub budget: Budget,
     /// Off, every read runs and every call has diagnostics and a PRNG. The answers are the same.
     shortcuts: bool,
 }
@@ -41,7 +43,8 @@ impl Sandbox {
         let (ledger, network) = (Ledger::default(), Network::default());
         let (reads, modules, budget) = (ReadCache::default(), Modules::new()?, Budget::default());
         let (history, journal, tracer) = (History::default(), Journal::default(), Tracer::new()?);
-        Ok(Self { ledger, network, reads, history, journal, tracer, modules, budget, shortcuts })
+        let explainer = Explainer::default();
+        Ok(Self { ledger, network, reads, history, journal, tracer, explainer, modules, budget, shortcuts })
     }
 
     pub fn invoke(&mut self, bytes: &[u8]) -> Result<Rc<[u8]>> {
@@ -113,6 +116,7 @@ impl Sandbox {
         let is_new = !self.modules.has_seen(&code.hash);
         if is_new && self.modules.add(code).is_ok() {
             self.tracer.admit(code);
+            self.explainer.admit(code);
         }
         is_new
     }

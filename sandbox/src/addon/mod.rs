@@ -1,5 +1,6 @@
 //! What JavaScript calls, as engine/chains/soroban/sandbox/addon.ts declares it.
 
+mod explanations;
 mod state;
 mod transactions;
 

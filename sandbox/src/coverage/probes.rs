@@ -11,7 +11,7 @@ pub const WORD_BYTES: usize = 16;
 pub const RECORD_BITS: u32 = 3;
 const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 const TOP_BITS: u64 = 0x0101_0101_0101_0101;
-const PAGE: u64 = 64 << 10;
+pub const PAGE: u64 = 64 << 10;
 const MESSAGE_BYTES: u64 = 4 << 10;
 pub const U32_TAG: i64 = 4;
 

@@ -9,8 +9,7 @@ use wasmparser::{Parser, Payload};
 
 pub type SourceLines = BTreeMap<String, BTreeMap<u32, BTreeSet<usize>>>;
 
-/// It is empty for a Wasm that has no debug information.
-pub fn source_lines(wasm: &[u8], blocks: &Blocks) -> Result<SourceLines> {
+pub fn dwarf_of(wasm: &[u8]) -> Result<Dwarf<EndianSlice<'_, LittleEndian>>> {
     let mut sections = HashMap::new();
     for payload in Parser::new(0).parse_all(wasm) {
         if let Payload::CustomSection(section) = payload? {
@@ -18,7 +17,12 @@ pub fn source_lines(wasm: &[u8], blocks: &Blocks) -> Result<SourceLines> {
         }
     }
     let section = |id: gimli::SectionId| sections.get(id.name()).copied().unwrap_or_default();
-    let dwarf = Dwarf::load(|id| Ok::<_, gimli::Error>(EndianSlice::new(section(id), LittleEndian)))?;
+    Ok(Dwarf::load(|id| Ok::<_, gimli::Error>(EndianSlice::new(section(id), LittleEndian)))?)
+}
+
+/// It is empty for a Wasm that has no debug information.
+pub fn source_lines(wasm: &[u8], blocks: &Blocks) -> Result<SourceLines> {
+    let dwarf = dwarf_of(wasm)?;
     // `Context` passes over a unit that it cannot read, which would leave no word of why lines are missing.
     let mut units = dwarf.units();
     while let Some(header) = units.next()? {

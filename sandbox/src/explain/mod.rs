@@ -1,0 +1,7 @@
+//! Where a call failed and what it logged, learned by running it again on copies that keep a stack. They decide nothing.
+
+mod copies;
+pub mod explainer;
+pub mod messages;
+mod source_map;
+mod stack_probes;
