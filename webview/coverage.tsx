@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { HandlerReport, Report } from "../engine/protocol/report.js";
 import { invariantStanding } from "../engine/wording/standing.js";
 import { grouped, percentOf } from "../engine/wording/text.js";
+import { refusalRows } from "../engine/wording/traps.js";
 import { Table } from "./table.js";
 import { useShow } from "./words.js";
 
@@ -46,12 +47,12 @@ function Share({ part, whole }: { readonly part: number; readonly whole: number 
 export function Coverage({ report }: { readonly report: Report }): JSX.Element {
   const { handlers, invariants, replays, coverage = [] } = report;
   const show = useShow();
-  const refusalsOf = ({ refusals, calls }: HandlerReport): JSX.Element[] | string =>
-    calls === 0
+  const refusalsOf = (handler: HandlerReport): JSX.Element[] | string =>
+    handler.calls === 0
       ? "never ran"
-      : refusals.map(({ count, reason }) => (
+      : refusalRows(handler).map(({ count, text }) => (
           <div>
-            {grouped(count)} × {show(reason)}
+            {grouped(count)} × {show(text)}
           </div>
         ));
   const remarkOf = ({ expect, optional, spent }: HandlerReport): string =>

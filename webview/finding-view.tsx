@@ -1,15 +1,18 @@
 import type { JSX } from "preact";
 import type { Finding, Optimum } from "../engine/protocol/report.js";
 import { originOf, titleOf } from "../engine/wording/text.js";
+import { valueText } from "../engine/wording/values.js";
+import { ContractPlace } from "./contract-place.js";
 import { useControls } from "./controls.js";
 import { EvidenceList } from "./evidence-list.js";
+import { PrintLine } from "./print-line.js";
 import { SourceLink } from "./source-link.js";
 import { StepList } from "./step-list.js";
 import { StepLine, Steps } from "./steps.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
 import { crossesLimit, seriesOf, WatchChart } from "./watch-chart.js";
-import { spelledText, useShow, valueText, type WatchReport } from "./words.js";
+import { spelledText, useShow, type WatchReport } from "./words.js";
 
 /** Past this, the violating step would be off the first screen. */
 const MOST_STEPS_IN_VIEW = 7;
@@ -48,6 +51,13 @@ export function Sequence({ sequence, watches, failing = null, source }: Sequence
         <div class="line failing">
           <StepLine step={last} failing={failing} watch={charts[0]} />
         </div>
+      )}
+      {sequence.log.prints && (
+        <ul class="tree">
+          {sequence.log.prints.map((text) => (
+            <PrintLine text={text} />
+          ))}
+        </ul>
       )}
       <div class="columns">
         {controls ? (
@@ -96,6 +106,7 @@ export function FindingView({
       <p class={finding.evidence || message.length > LONGEST_HEADLINE ? "message long" : "message"}>
         {message.split("\n").map(show).join("\n")}
       </p>
+      <ContractPlace finding={finding} />
       {finding.rests_on !== undefined && <blockquote>{finding.rests_on.split("\n").map(show).join("\n")}</blockquote>}
       <p class="quiet">
         {show(originOf(finding))}{" "}

@@ -1,11 +1,15 @@
 import type { JSX } from "preact";
 import type { AuthorizedReport, CallReport, FrameReport, StepReport } from "../engine/protocol/report.js";
 import { blockNoun, grouped, place } from "../engine/wording/text.js";
+import { frameErrorText, inOrder, logText } from "../engine/wording/frames.js";
+import { trapText } from "../engine/wording/traps.js";
+import { eventFieldsText, fieldsText, valueText } from "../engine/wording/values.js";
 import type { Controls } from "./controls.js";
 import { Link } from "./link.js";
+import { PrintLine } from "./print-line.js";
 import { ABSENT, changedFields, keyText } from "./storage-changes.js";
 import { Table } from "./table.js";
-import { fieldsText, useChain, useShow, valueText } from "./words.js";
+import { useChain, useShow } from "./words.js";
 import { resourcesInWords } from "../engine/wording/chain-terms.js";
 
 type Change = StepReport["storage"][number];
@@ -23,7 +27,8 @@ function Frame({
   readonly open: OpenFrame;
 }): JSX.Element {
   const show = useShow();
-  const { contract, args, error, return_value: value, logs, calls } = frame;
+  const { contract, args, error, return_value: value, trap } = frame;
+  const inside = inOrder(frame);
   return (
     <li>
       <code>
@@ -35,16 +40,18 @@ function Frame({
       {error === undefined ? (
         value !== null && <code> → {show(valueText(value))}</code>
       ) : (
-        <span class="bad"> ✗ {show(error)}</span>
+        <span class="bad"> ✗ {show(frameErrorText(error))}</span>
       )}
-      {logs.map((line) => (
-        <div class="quiet">log: {show(valueText(line))}</div>
-      ))}
-      {calls.length > 0 && (
+      {trap && <div class="quiet">at {show(trapText(trap))}</div>}
+      {inside.length > 0 && (
         <ul>
-          {calls.map((child, at) => (
-            <Frame frame={child} path={[...path, at]} open={open} />
-          ))}
+          {inside.map((it) =>
+            "call" in it ? (
+              <Frame frame={it.call} path={[...path, it.index]} open={open} />
+            ) : (
+              <li class="quiet">log: {show(logText(it.log))}</li>
+            ),
+          )}
         </ul>
       )}
     </li>
@@ -108,7 +115,9 @@ export function StepDetail({
   const show = useShow();
   const chain = useChain();
   const noun = blockNoun(chain);
-  const { calls, auth, events, storage, resources, outcome } = step;
+  const { calls, auth, events, storage, resources, outcome, prints = [] } = step;
+  const printsAt = (at: number): JSX.Element[] =>
+    prints.filter(({ calls_before }) => calls_before === at).map(({ text }) => <PrintLine text={text} />);
   const stored = (value: unknown): JSX.Element | string =>
     value === ABSENT ? "absent" : <code>{show(valueText(value))}</code>;
   const storageRows = (change: Change): (JSX.Element | string)[][] =>
@@ -120,13 +129,17 @@ export function StepDetail({
   return (
     <div class="detail">
       {outcome.message !== undefined && <p>{show(outcome.message)}</p>}
-      {calls.length > 0 && (
+      {calls.length + prints.length > 0 && (
         <>
           <h4>Calls</h4>
           <ul class="tree">
             {calls.map((call, at) => (
-              <Call call={call} open={controls && ((frames) => controls.openCall(step.index, at, frames))} />
+              <>
+                {printsAt(at)}
+                <Call call={call} open={controls && ((frames) => controls.openCall(step.index, at, frames))} />
+              </>
             ))}
+            {printsAt(calls.length)}
           </ul>
         </>
       )}
@@ -143,9 +156,9 @@ export function StepDetail({
       <Table
         title="Events"
         head={[]}
-        rows={events.map(({ contract, name, fields, topics, data }) => [
-          show(`${contract} ${name}`),
-          <code>{show(Object.keys(fields).length > 0 ? fieldsText(fields) : fieldsText({ topics, data }))}</code>,
+        rows={events.map((event) => [
+          show(`${event.contract} ${event.name}`),
+          <code>{show(eventFieldsText(event))}</code>,
         ])}
       />
       <Table title="Storage" head={["Entry", "Before", "After"]} rows={storage.filter(hasValue).flatMap(storageRows)} />

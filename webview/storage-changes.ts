@@ -1,5 +1,5 @@
 // A report gives a stored map, as every stored struct is, as a list of pairs.
-import { valueText } from "./words.js";
+import { valueText } from "../engine/wording/values.js";
 
 export interface FieldChange {
   /** The keys that lead to it, as text. */

@@ -30,6 +30,9 @@ footer { font-size: 13px; }
 .finding { padding: 14px 18px 18px; border: 1px solid var(--rule); border-radius: 8px; }
 .message { margin: 4px 0; font-size: 21px; font-weight: 600; line-height: 1.3; white-space: pre-wrap; }
 .message.long { font-size: 1.05em; font-weight: 400; }
+.place { margin: 4px 0; }
+.place > div { padding-left: 16px; font-size: 13px; }
+.printed { white-space: pre-wrap; }
 blockquote { margin: 6px 0; padding-left: 12px; border-left: 3px solid var(--rule); white-space: pre-wrap; }
 .notice { margin-bottom: 12px; }
 .doubts { margin: 12px 0; padding: 10px 16px 10px 32px; border: 2px dashed var(--refused); border-radius: 8px; }

@@ -2,12 +2,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Report } from "../engine/protocol/report.js";
 import { clipped, grouped, namer, type ReportTerms } from "../engine/wording/text.js";
-
-const LONGEST_VALUE = 2000;
-/** Keys, hashes and signatures are known by their ends. */
-const LONGEST_HEX = 34;
-/** An address stays whole, so that it can be replaced by its name. */
-const HEX_ADDRESS_LENGTH = 42;
+import { isWhole, LONGEST_VALUE } from "../engine/wording/values.js";
 
 /** Of the report that is being drawn. */
 export const Terms = createContext<ReportTerms>({ addresses: {} });
@@ -16,28 +11,6 @@ export const Terms = createContext<ReportTerms>({ addresses: {} });
 export const useShow = (): ((text: string) => string) => namer(useContext(Terms).addresses);
 
 export const useChain = (): Report["chain"] => useContext(Terms).chain;
-
-const isWhole = (value: unknown): value is number | string =>
-  Number.isInteger(value) || (typeof value === "string" && /^-?\d{16,}$/.test(value));
-
-function spellJson(value: unknown): string {
-  if (value === null || value === undefined) return "none";
-  if (isWhole(value)) return grouped(BigInt(value)).replaceAll(",", "_");
-  if (Array.isArray(value)) return `[${value.map(spellJson).join(", ")}]`;
-  if (typeof value === "object") return `{${fieldsText(value)}}`;
-  if (typeof value !== "string" || !/^0x[\da-f]*$/.test(value)) return JSON.stringify(value);
-  return value.length > LONGEST_HEX && value.length !== HEX_ADDRESS_LENGTH
-    ? `${value.slice(0, 10)}…${value.slice(-8)}`
-    : value;
-}
-
-/** A value of the report's. */
-export const valueText = (value: unknown): string => clipped(spellJson(value), LONGEST_VALUE);
-
-export const fieldsText = (fields: object): string =>
-  Object.entries(fields)
-    .map(([name, value]) => `${name}: ${valueText(value)}`)
-    .join(", ");
 
 /** A value that is already spelled, with a long integer's digits in groups. */
 export const spelledText = (text: string): string =>

@@ -56,6 +56,9 @@ export function headersFlag(description: string): Option {
 
 export const noBuildFlag = (): Option => new Option("--no-build", "do not have Cargo build what is stale");
 
+export const verboseFlag = (): Option =>
+  new Option("-v, --verbose", "print each step as a tree of calls, with events, logs and the suite's prints");
+
 export function withCrates(command: Command): Command {
   const add = (name: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), name];
   const description = "take this crate and those that it needs, with no suite (repeatable)";

@@ -12,6 +12,7 @@ import {
   headersFlag,
   listFlag,
   noBuildFlag,
+  verboseFlag,
   wholeNumber,
   withCrates,
   withOutputs,
@@ -173,6 +174,7 @@ export function createProgram(): Command {
     .option("--lcov <file>", LCOV)
     .option("--no-replay", "do not replay saved findings first")
     .option("--no-save", "do not save findings beside their suites")
+    .addOption(verboseFlag())
     .option("--no-color", "print without colour")
     .action((paths: string[], flags: RunFlags) => runCommand(paths, flags));
 
@@ -227,6 +229,7 @@ export function createProgram(): Command {
       ),
     )
     .addOption(noBuildFlag())
+    .addOption(verboseFlag().conflicts("rpc"))
     .option("--advance", "with --rpc of squall rpc: skip the gaps")
     .option("--no-color", "print without colour")
     .action(async (paths: string[], { rpc, ...flags }: ReplayFlags & Partial<NetworkReplayFlags>, command: Command) => {
@@ -262,6 +265,7 @@ export function createProgram(): Command {
   withStoredOutputs(program.command("report"))
     .description("print a report that --json wrote, or write it in another form")
     .argument("<run.json>")
+    .addOption(verboseFlag())
     .action(async (file: string, flags: ReportFlags) =>
       (await import("./report-command.js")).reportCommand(file, flags),
     );

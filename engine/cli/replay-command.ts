@@ -14,18 +14,19 @@ export interface ReplayFlags extends OutputFlags, FailOnOption {
   readonly timeout?: string;
   readonly confirm?: boolean;
   readonly build?: boolean;
+  readonly verbose?: boolean;
   readonly color: boolean;
 }
 
-function print(result: ReplayResult, colors: Colors): void {
+function print(result: ReplayResult, colors: Colors, verbose = false): void {
   const terms = result.report ?? { addresses: {} };
   console.log(`${replayLine(result, colors)}\n`);
   if (result.report?.settings.auth === "mock")
     console.log(colors.yellow("  It is played with auth: mock, under which no signature is checked.\n"));
   const shown = [...result.findings, ...(result.warnings ?? [])];
-  for (const finding of shown) console.log(findingText(finding, terms, colors));
+  for (const finding of shown) console.log(findingText(finding, terms, colors, verbose));
   const isShownWhole = result.findings.length > 0 || result.status === "warned";
-  const steps = isShownWhole ? [] : stepLines(result, terms, colors);
+  const steps = isShownWhole ? [] : stepLines(result, terms, colors, verbose);
   if (steps.length > 0) console.log(`${indent(steps).join("\n")}\n`);
   if (result.status === "stale") console.error(`${problemLines(result).join("\n")}\n`);
   if (result.confirmed) console.error(`Confirmed ${printable(result.file)}\n`);
@@ -38,10 +39,11 @@ export async function replayCommand(paths: readonly string[], flags: ReplayFlags
     timeout: flags.timeout,
     failOn: flags.failOn,
     confirm: flags.confirm,
+    verbose: flags.verbose,
     ...buildingWithProgress(flags),
     onOutput: (text) => process.stderr.write(text),
   });
-  for (const result of results) print(result, colors);
+  for (const result of results) print(result, colors, flags.verbose);
   const totals = (["violated", "stale", "unconfirmed", "warned", "fixed", "passed"] as const).flatMap((status) => {
     const count = results.filter((result) => statusWord(result) === status).length;
     return count > 0 ? `${count} ${status}` : [];

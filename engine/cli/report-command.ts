@@ -9,18 +9,19 @@ import { type Output, type OutputFlags, prepareOutputs, writeOutputs } from "./o
 export interface ReportFlags extends OutputFlags, FailOnOption {
   readonly color: boolean;
   readonly github?: boolean;
+  readonly verbose?: boolean;
 }
 
 /** Prints reports as their run did, writes their files and sets the exit status. */
 export async function presentStored(
   stored: readonly Report[],
   outputs: readonly Output[],
-  { color, github }: ReportFlags,
+  { color, github, verbose }: ReportFlags,
 ): Promise<void> {
   const reports = await writeOutputs(outputs, stored);
   const colors = colorsFor(process.stdout, color);
   if (github) await (await import("./github.js")).tellGitHub(reports);
-  else console.log(stored.map((report) => reportText(report, colors)).join("\n\n"));
+  else console.log(stored.map((report) => reportText(report, colors, verbose)).join("\n\n"));
   if (reports.length > 1) console.log(totalsText(reports, colors));
   process.exitCode = exitStatusOf(reports);
 }

@@ -39,7 +39,7 @@ export const runCommand = (
   paths: readonly string[],
   { json, html, junit, lcov, color, ...options }: RunFlags,
 ): Promise<void> =>
-  present({ json, html, junit, lcov, color }, (controls, onSuiteError) =>
+  present({ json, html, junit, lcov, color, verbose: options.verbose }, (controls, onSuiteError) =>
     run(paths, { ...options, ...controls, onSuiteError }),
   );
 
@@ -53,7 +53,7 @@ function untried(reports: readonly Report[], signal: AbortSignal): Report | unde
 
 /** Prints a run as it goes, writes its files and sets the exit status. */
 export async function present(
-  { color, ...flags }: OutputFlags & { readonly color: boolean },
+  { color, verbose, ...flags }: OutputFlags & { readonly color: boolean; readonly verbose?: boolean },
   start: (
     controls: Pick<RunOptions, "signal" | "onEvent">,
     onSuiteError: RunOptions["onSuiteError"],
@@ -84,7 +84,7 @@ export async function present(
     }
     progress.clear();
     if (event.type === "output") process.stderr.write(event.text);
-    else if (event.type === "finding") console.log(findingText(event.finding, terms, colors));
+    else if (event.type === "finding") console.log(findingText(event.finding, terms, colors, verbose));
     else if (event.type === "replayed") console.log(savedText(event.replay, colors));
     else if (event.type === "saved") console.error(`Saved ${printable(event.file)}`);
     else if (event.type === "not-saved")
@@ -94,7 +94,7 @@ export async function present(
       console.log((reports.length > 0 ? "\n" : "") + headingText(event, colors));
     } else if (event.type === "suite-finished") {
       reports.push(event.report);
-      console.log(summaryText(event.report, colors));
+      console.log(summaryText(event.report, colors, verbose));
     }
   };
   const onError = (error: unknown, failed?: FailedSuite): void => {

@@ -1,6 +1,8 @@
 // What a chain does for the runner outside any suite. Each part is optional, as not every chain has it.
 import type { FetchedEntry, ForkHead } from "../protocol/fork.js";
-import type { Finding, Origin, Report } from "../protocol/report.js";
+import type { Finding, Origin, Report, SourceLocation } from "../protocol/report.js";
+import type { BuildControls } from "./code-builder.js";
+import type { BuildPurpose } from "./explainer.js";
 
 export interface ExportedFile {
   readonly file: string;
@@ -49,4 +51,13 @@ export interface ChainTools {
    * @param companions The other files of code that the suite used.
    */
   readonly whyStale?: (file: string, companions: readonly string[]) => string | undefined;
+  /** Builds a file of code again, to explain its calls. It gives nothing unless the source is that of the code with this hash. */
+  readonly secondBuildOf?: (
+    file: string,
+    hash: string,
+    purpose: BuildPurpose,
+    controls: BuildControls,
+  ) => Promise<Uint8Array | undefined>;
+  /** Where each function of a file of code is in its source, if that is at hand. */
+  readonly functionLinesOf?: (file: string) => ReadonlyMap<string, SourceLocation>;
 }

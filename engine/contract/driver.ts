@@ -6,6 +6,7 @@ import type { Tracer } from "../core/chain/tracer.js";
 import type { ForkLink } from "../protocol/fork.js";
 import type { Report } from "../protocol/report.js";
 import type { ErrorTexts, SuiteTypes } from "../protocol/suite-types.js";
+import type { Explainer } from "./explainer.js";
 import type { ChainOptions } from "./overrides.js";
 
 export interface ChainDriver<Opened extends OpenChain = OpenChain> {
@@ -64,6 +65,8 @@ export interface OpenChain {
   readonly context: { readonly world: object };
   /** It is open, so that set-up is traced. Without one the search is not guided. */
   readonly tracer: Tracer | undefined;
+  /** Only a chain whose code Squall can build has one. */
+  readonly explainer?: Explainer;
   /** Takes what one call of `configure` gave, once `optionFields` has checked it. */
   configure(options: ChainOptions): void;
   /** Runs within set-up, after the suite's body. */

@@ -1,4 +1,5 @@
 // What a run tells whoever started it, as it goes.
+import type { BuildPurpose } from "../contract/explainer.js";
 import type { Finding, Replay, Report } from "./report.js";
 
 export interface Progress {
@@ -38,9 +39,17 @@ export type BuildEvent =
       readonly groups: readonly (readonly string[])[];
       readonly leftOut: readonly LeftOutCrate[];
     }
-  /** `activity` is the last thing that Cargo said it was doing. The first event of a build has none. */
-  | { readonly type: "building"; readonly crate: string; readonly activity?: string }
-  | { readonly type: "built"; readonly crate: string; readonly file: string; readonly seconds: number };
+  /** `activity` is the last thing that Cargo said it was doing. The first event of a build has none. Only a second build has a `purpose`. */
+  | { readonly type: "building"; readonly crate: string; readonly activity?: string; readonly purpose?: BuildPurpose }
+  | {
+      readonly type: "built";
+      readonly crate: string;
+      readonly file: string;
+      readonly seconds: number;
+      readonly purpose?: BuildPurpose;
+    }
+  /** A second build failed, so the calls of this file of code go unexplained. */
+  | { readonly type: "unexplained"; readonly file: string; readonly reason: string };
 
 export type SuiteStart = Pick<
   Report,

@@ -6,6 +6,8 @@ import type { Conclusion } from "../core/search/investigation.js";
 import type { Outline } from "../core/suite/outline.js";
 import type { Batch, Discovery } from "../core/search/rounds.js";
 import type { Peak, Tally } from "../core/search/tally.js";
+import type { ExplainedSample } from "../core/search/trap-samples.js";
+import type { SecondBuild, WithNeeds } from "../contract/explainer.js";
 import type { Chart } from "../core/chain/tracer.js";
 import type { Played } from "../repro/play.js";
 import type { Repro } from "../repro/syntax.js";
@@ -38,7 +40,10 @@ export interface Tasks {
   /** Opens Node's inspector on loopback, and returns once a debugger has attached. */
   awaitDebugger: { input: object; output: null };
   /** One worker learns a plan, and the others are sent it. */
-  learn: { input: { target: GeneratedTarget; measuresReach?: boolean }; output: { plan: SetupPlan; seconds: number } | { refusal: Fault } };
+  learn: {
+    input: { target: GeneratedTarget; measuresReach?: boolean };
+    output: { plan: SetupPlan; seconds: number } | { refusal: Fault };
+  };
   /** Reads the snapshots that tests left, and gives the few that are worth learning from. */
   sift: { input: { target: ContractsTarget; source: TestSource }; output: SiftedTests | { refusal: Fault } };
   learnFromState: { input: { target: ContractsTarget; state: TestState }; output: SetupPlan | { refusal: Fault } };
@@ -55,7 +60,8 @@ export interface Tasks {
   };
   /** The files of code that set-up has asked for since this was last asked, whether or not they could be read. */
   codeReads: { input: object; output: string[] };
-  replay: { input: { repro: Repro }; output: Played };
+  /** `isMuted` keeps what the suite prints off the worker's output. It is still kept with the steps. */
+  replay: { input: { repro: Repro; builds: readonly SecondBuild[]; isMuted: boolean }; output: WithNeeds<Played> };
   /** For a repro that no longer shows these violations. */
   describeFix: { input: { repro: Repro; sources: readonly string[] }; output: Finding[] };
   /** The state as set-up or the last replay left it, in the chain's own form. Not every chain has one. */
@@ -72,7 +78,11 @@ export interface Tasks {
   search: { input: { seed: number; batch: Batch }; output: { tally: Tally; complete: boolean; milliseconds: number } };
   /** A violation as its case met it, with no shrinking. */
   retrace: { input: { seed: number; discovery: Discovery }; output: Conclusion };
-  investigate: { input: { seed: number; discovery: Discovery }; output: Conclusion };
+  investigate: { input: { seed: number; discovery: Discovery }; output: WithNeeds<Conclusion> };
+  /** Describes again a violation that this worker has shrunk. */
+  explainFinding: { input: { identity: string; builds: readonly SecondBuild[] }; output: WithNeeds<Conclusion> };
+  /** The first few steps of this worker's that trapped at each site. */
+  explainTraps: { input: { builds: readonly SecondBuild[] }; output: WithNeeds<ExplainedSample[]> };
   climb: { input: { seed: number; peak: Peak; effort: number }; output: Optimum };
   /** Looks for slips in the suite, once its search is over. */
   review: { input: { seed: number } & Pick<Tally, "code" | "transcripts">; output: Review };

@@ -1,3 +1,4 @@
+import type { WithNeeds } from "../contract/explainer.js";
 import type { Corpus } from "../core/guide/corpus.js";
 import type { Conclusion } from "../core/search/investigation.js";
 import { type Batch, type Discovery, NO_LESSONS, Rounds } from "../core/search/rounds.js";
@@ -18,6 +19,8 @@ export interface CampaignPlan {
   readonly corpus: Corpus | undefined;
   readonly signal: AbortSignal;
   readonly onProgress: (progress: Progress) => void;
+  /** Gives a conclusion with what second builds add to it. The search goes on meanwhile. */
+  readonly explain: (shrunk: WithNeeds<Conclusion>, worker: WorkerProcess, identity: string) => Promise<Conclusion>;
   /** Adds to a finding what only the parent knows. */
   readonly complete: (finding: Finding) => Finding;
   /** Told of each violation before it is shrunk, and before any progress counts it. */
@@ -32,6 +35,8 @@ export interface ShrinkJob {
   retracing?: "asked" | "done";
   draft?: Finding;
   worker?: WorkerProcess;
+  /** Its conclusion, while that waits to be explained. */
+  shrunk?: Conclusion;
   conclusion?: Conclusion;
   /** When its worker turned to it, and when it had done. */
   began?: number;
@@ -74,6 +79,7 @@ export class Campaign {
     } finally {
       this.isOver = true;
       for (const job of this.shrinkJobs) {
+        job.conclusion ??= job.shrunk;
         if (job.draft) job.conclusion ??= { finding: job.draft, status: "confirmed" };
       }
       this.announce();
@@ -107,7 +113,7 @@ export class Campaign {
       stepsPerSecond: this.stepsPerSecond,
       done: Math.min(1, Math.max(cases / budget.cases, elapsed / budget.milliseconds)),
       violations: violations.length,
-      shrinking: violations.filter((job) => !job.conclusion).length,
+      shrinking: violations.filter((job) => !job.shrunk).length,
     };
   }
 
@@ -115,7 +121,7 @@ export class Campaign {
     const { workers, signal, budget } = this.plan;
     if (signal.aborted) return;
     const isShrinking = (worker: WorkerProcess): boolean =>
-      this.shrinkJobs.some((it) => it.worker === worker && !it.conclusion);
+      this.shrinkJobs.some((it) => it.worker === worker && !it.shrunk);
     const free = (): WorkerProcess[] =>
       workers.filter((it) => !isShrinking(it)).sort((a, b) => a.tasksInHand - b.tasksInHand);
     for (const job of this.shrinkJobs.filter(needsDraft)) {
@@ -186,7 +192,14 @@ export class Campaign {
   private async investigate(worker: WorkerProcess, job: ShrinkJob): Promise<void> {
     job.worker = worker;
     job.began = performance.now();
-    job.conclusion = await worker.ask("investigate", { seed: this.plan.seed, discovery: job.discovery });
+    const shrunk = await worker.ask("investigate", { seed: this.plan.seed, discovery: job.discovery });
+    job.shrunk = shrunk.result;
     job.ended = performance.now();
+    this.track(this.explain(worker, job, shrunk));
+  }
+
+  private async explain(worker: WorkerProcess, job: ShrinkJob, shrunk: WithNeeds<Conclusion>): Promise<void> {
+    const conclusion = await this.plan.explain(shrunk, worker, job.discovery.sighting.identity);
+    job.conclusion ??= conclusion;
   }
 }

@@ -9,6 +9,9 @@ import type { Usage } from "../protocol/messages.js";
 import type { Doubt, Optimum, Replay, Report } from "../protocol/report.js";
 import { Campaign } from "./campaign.js";
 import { runChecks } from "./checks/run-checks.js";
+import { explained, explainTraps } from "./explain/explained.js";
+import { FunctionFinder } from "./explain/finding-function.js";
+import type { SecondBuilds } from "./explain/second-builds.js";
 import { Guidance } from "./guidance.js";
 import { type SuiteJob, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
@@ -30,6 +33,7 @@ export interface RunContext {
   readonly replay: boolean;
   readonly placement: Placement;
   readonly groups: SuiteGroups;
+  readonly secondBuilds: SecondBuilds;
   /** The folder or file that `--corpus` named. */
   readonly corpus: string | undefined;
   readonly shard: Shard | undefined;
@@ -92,7 +96,7 @@ async function concludeInHaste(
     const { discovery } = inquiry;
     try {
       if (!spare) await reopenSuite((spare = pool.hireSpare()), job, opened);
-      inquiry.conclusion = await spare.ask("investigate", { seed, discovery });
+      inquiry.conclusion = (await spare.ask("investigate", { seed, discovery })).result;
     } catch {
       // It may be running other code than the one that was searched.
       await spare?.dismiss();
@@ -145,15 +149,15 @@ async function usagesOf(workers: readonly WorkerProcess[], survive: Survive): Pr
 }
 
 async function replayFirst(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Replay[]> {
-  const { pool, emit, placement } = context;
-  const replays = await replaySaved(pool.first, job, opened, placement.reprosOf(job, opened));
+  const { pool, emit, placement, secondBuilds } = context;
+  const replays = await replaySaved(pool.first, job, opened, placement.reprosOf(job, opened), secondBuilds);
   for (const replay of replays) emit({ type: "replayed", replay: asWritten(replay) });
   if (replays.length > 0) await reopenSuite(pool.first, job, opened);
   return replays;
 }
 
 export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Report> {
-  const { pool, signal, emit, shard } = context;
+  const { pool, signal, emit, shard, secondBuilds } = context;
   const { outline } = opened;
   const budget = shard ? budgetOf(outline.budget, shard) : outline.budget;
   const seed = budget.seed ?? context.freshSeed;
@@ -175,6 +179,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
 
   const basis = new SuiteBasis(job, opened);
   const group = context.groups.of(job);
+  const functions = new FunctionFinder(opened.provenance);
   const drafts = context.save ? new Drafts({ ...head, settings, replays }) : undefined;
   const campaign = new Campaign({
     workers: pool.workers,
@@ -186,7 +191,15 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
     onProgress: (progress) => {
       emit({ type: "progress", ...progress });
     },
-    complete: (finding) => withBasis(group?.marked(finding) ?? finding, { ...head, settings }, basis),
+    explain: (shrunk, worker, identity) =>
+      explained(
+        shrunk,
+        (builds) => worker.ask("explainFinding", { identity, builds }),
+        secondBuilds,
+        opened.provenance,
+      ),
+    complete: (finding) =>
+      withBasis(functions.withFunction(group?.marked(finding) ?? finding), { ...head, settings }, basis),
     onDraft: (draft) => drafts?.save(draft),
     onConclusion: ({ finding, status }, draft) => {
       if (!finding.violation.warning) drafts?.replace(draft, { finding, status });
@@ -209,6 +222,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
   const optima = faults.length > 0 ? [] : await climbAll(outline, total, seed, context, survive);
   const isWhole = isSearching && faults.length === 0 && !signal.aborted;
   const callsRun = isWhole ? await review(outline, total, seed, pool.first).catch(survive) : [];
+  const traps = isWhole ? await explainTraps(pool.workers, total, secondBuilds, opened.provenance).catch(survive) : [];
   const usages = await usagesOf(pool.workers, survive);
   const casesToRepeat = Math.max(
     1,
@@ -223,7 +237,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
     ...scope,
     cases_run: total.cases,
     steps_run: total.steps,
-    ...reachVerdict(outline, total, conclusions, signal.aborted || faults.length > 0, checked),
+    ...reachVerdict(outline, total, conclusions, signal.aborted || faults.length > 0, checked, traps),
     watches,
     optima,
     ...guidance?.describe(total, shard ? undefined : group?.reaches),

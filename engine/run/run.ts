@@ -11,6 +11,7 @@ import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
 import { type ChainFlags, chainFlagFields, openBuilder, withChainApart } from "../chains/registry.js";
 import { buildCodeOf } from "./built-code.js";
+import { SecondBuilds } from "./explain/second-builds.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
 import { findTargets, sourceOptionFields, type SourceOptions } from "./find-targets.js";
 import { forkServer } from "./fork/fork-input.js";
@@ -45,6 +46,8 @@ export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, Snapsh
   readonly save?: boolean;
   /** False leaves out the saved files, which are otherwise replayed first. */
   readonly replay?: boolean;
+  /** With `build`, findings also get their contracts' `log!` output, and the lines of refusals that are no traps. */
+  readonly verbose?: boolean;
   /** A folder in which guidance keeps its corpus between runs, or one file of such a folder, which is only read. */
   readonly corpus?: string;
   /** Such as "2/4": the second of four runs that share the cases, and whose reports `merge` makes into one. */
@@ -63,6 +66,7 @@ export const runOptions = z.strictObject({
   ...sourceOptionFields,
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
+  verbose: z.boolean().optional(),
   corpus: z.string().min(1, "expected a folder").optional(),
   shard: shardOption.optional(),
   pack: z.literal("intents", 'expected "intents"').optional(),
@@ -188,6 +192,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     hints,
     packages,
     build,
+    verbose,
     ...flags
   } = validate(runOptions, options, "run");
   const given = withChainApart(flags);
@@ -212,6 +217,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     corpus,
     shard: shard === undefined ? undefined : shardFrom(shard),
     replay: replay && !given.budget,
+    secondBuilds: new SecondBuilds({ build, verbose, signal, onEvent: emit }),
     freshSeed: randomInt(2 ** 32),
     groups: new SuiteGroups(),
     types: new TypeCheck(pool, signal),

@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { takeCodeReads } from "../contract/code-reads.js";
+import type { SecondBuild, WithNeeds } from "../contract/explainer.js";
 import type { SetupPlan } from "../contract/set-up-plan.js";
 import type { ReadyTarget } from "../contract/target.js";
 import { isDeepStrictEqual } from "node:util";
@@ -17,6 +18,7 @@ import { timeoutOf } from "../core/suite/settings.js";
 import { replayEarlyCases } from "../core/slips/replay-early-cases.js";
 import type { Declared } from "../core/suite/suite.js";
 import { emptyTally } from "../core/search/tally.js";
+import { TrapSamples } from "../core/search/trap-samples.js";
 import { suggest } from "../core/validate.js";
 import {
   ACTIVITY,
@@ -26,12 +28,13 @@ import {
   type Tasks,
   type ToWorker,
 } from "../protocol/messages.js";
-import { describeFix, playRepro } from "../repro/play.js";
+import { describeFix, type Played, playRepro } from "../repro/play.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
 import { focused } from "./focus.js";
 import { setProcessLink } from "../contract/process-link.js";
 import { withBudget } from "./budget/metered-suite.js";
+import { listenToOutput, muted } from "./explain/prints.js";
 import { linkToParent } from "./fork/link.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
 import { mapSources } from "./transpile.js";
@@ -51,6 +54,8 @@ const plans = new Map<string, SetupPlan>();
 let opened: BuiltSuite | undefined;
 /** The load that the open suite came from. */
 let loaded: LoadedSuites | undefined;
+/** Those of the open suite that have been shrunk, by their violations' identities. */
+const investigations = new Map<string, Investigation>();
 let folder = ".";
 let checker: CheckRunner | undefined;
 const hurry = new AbortController();
@@ -58,6 +63,10 @@ const hurry = new AbortController();
 function current(): BuiltSuite {
   if (!opened) throw new Error("no suite is open");
   return opened;
+}
+
+function explaining<T>(builds: readonly SecondBuild[], describe: () => T): WithNeeds<T> {
+  return current().opened.explainer?.using(builds, describe) ?? { result: describe(), needs: [] };
 }
 
 /** Learning and what Squall writes run none of the user's code, and always end. */
@@ -73,7 +82,8 @@ async function learn({ target, measuresReach }: Tasks["learn"]["input"]): Promis
   const learner = await import("./no-suite/learn.js");
   const started = performance.now();
   const plan =
-    plans.get(key) ?? (await learner.learn(target, { cache: true, measuresReach, onProgress: (learning) => send({ learning }) }));
+    plans.get(key) ??
+    (await learner.learn(target, { cache: true, measuresReach, onProgress: (learning) => send({ learning }) }));
   plans.set(key, plan);
   return { plan, seconds: (performance.now() - started) / 1000 };
 }
@@ -108,6 +118,7 @@ async function open({ target, suite: name, overrides }: Tasks["open"]["input"]):
       null,
     );
   unused = undefined;
+  investigations.clear();
   folder = dirname(file);
   watchdog.enter(ACTIVITY.setUp);
   const onEnter = ({ id }: Declared): void => watchdog.enter(id);
@@ -115,7 +126,10 @@ async function open({ target, suite: name, overrides }: Tasks["open"]["input"]):
   const built = buildSuite(chosen, folder, overrides, onEnter, link, (work) => watchdog.excusing(work));
   const { monitor } = loaded;
   monitor?.endSetUp(built.suite);
-  return { ...built, suite: { ...focused(built.suite, target, overrides.focus), monitor } };
+  return {
+    ...built,
+    suite: { ...focused(built.suite, target, overrides.focus), monitor, trapSamples: new TrapSamples() },
+  };
 }
 
 /** Runs work to its end unless the parent is in a hurry, and says which. */
@@ -169,7 +183,10 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   codeReads: () => Promise.resolve(takeCodeReads()),
 
-  replay: ({ repro }) => Promise.resolve(playRepro(current().suite, repro)),
+  replay({ repro, builds, isMuted }) {
+    const play = (): Played => playRepro(current().suite, repro);
+    return Promise.resolve(explaining(builds, isMuted ? () => muted(play) : play));
+  },
 
   describeFix: ({ repro, sources }) => Promise.resolve(describeFix(current().suite, repro, sources)),
 
@@ -210,8 +227,16 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   async investigate({ seed, discovery }) {
     const investigation = new Investigation(current().suite, seed, discovery);
     await drive(investigation.shrink());
-    return investigation.conclude();
+    investigations.set(discovery.sighting.identity, investigation);
+    return explaining([], () => investigation.conclude());
   },
+
+  explainFinding({ identity, builds }) {
+    const investigation = investigations.get(identity) as Investigation;
+    return Promise.resolve(explaining(builds, () => muted(() => investigation.conclude())));
+  },
+
+  explainTraps: ({ builds }) => Promise.resolve(explaining(builds, () => current().suite.trapSamples?.explain() ?? [])),
 
   async climb({ seed, peak, effort }) {
     const climb = new Climb(current().suite, seed, peak, effort);
@@ -265,6 +290,8 @@ async function perform(message: Exclude<ToWorker, { task: "hurry" }>): Promise<v
   }
   watchdog.enter(ACTIVITY.idle);
 }
+
+listenToOutput();
 
 let queue = Promise.resolve();
 process.on("message", (message: ToWorker) => {

@@ -1,4 +1,4 @@
-import type { Finding, Optimum, StepReport } from "../protocol/report.js";
+import type { Finding, Optimum, ReadReport, StepReport } from "../protocol/report.js";
 import { evidenceLine } from "../wording/evidence.js";
 import {
   clipped,
@@ -12,6 +12,7 @@ import {
   type ReportTerms,
   titleOf,
 } from "../wording/text.js";
+import { callTreeLines, printLine, stepTreeLines, trapLines } from "./call-tree-text.js";
 import { type Colors, columns, indent } from "./text.js";
 
 const MOST_READS = 40;
@@ -30,6 +31,7 @@ export function stepLines(
   finding: Pick<Finding, "log"> & Partial<Pick<Finding, "failing_step">>,
   terms: ReportTerms,
   colors: Colors,
+  verbose = false,
 ): string[] {
   const show = namer(terms.addresses);
   const rows = finding.log.steps.map((step) => {
@@ -43,17 +45,33 @@ export function stepLines(
       colors.dim(place(step.location)),
     ];
   });
-  return columns(rows, [0]);
+  const lines = columns(rows, [0]);
+  if (!verbose) return lines;
+  const pen = { show, colors };
+  const trees = finding.log.steps.map((step) => indent(indent(stepTreeLines(step, pen))));
+  const first = (finding.log.prints ?? []).map((text) => printLine(text, pen));
+  return [...first, ...lines.flatMap((line, at) => [line, ...(trees[at] ?? [])])];
 }
 
-function readLines({ reads }: Finding, show: (text: string) => string, colors: Colors): string[] {
+/** The place in the contract's source: that of its trap, or else that of the function. */
+function sourceLines(finding: Finding, show: (text: string) => string, colors: Colors): string[] {
+  const { trap, function: called } = finding;
+  if (trap) return trapLines(trap, { show, colors });
+  return called ? [`in ${show(`${called.contract}.${called.name}`)}, at ${place(called.location)}`] : [];
+}
+
+function readLines({ reads }: Finding, show: (text: string) => string, colors: Colors, verbose: boolean): string[] {
   if (reads.length === 0) return [];
   const rows = reads.slice(0, MOST_READS).map(({ text, result, before, call }) => {
     const failed = call !== undefined && call.outcome.kind !== "success";
     return [before ? colors.dim("before") : "", clipped(show(text)), `${failed ? "!" : "="} ${clipped(show(result))}`];
   });
   const more = reads.length > MOST_READS ? [`and ${reads.length - MOST_READS} more, which --json has`] : [];
-  return ["", "The invariant read:", ...indent([...columns(rows), ...more])];
+  // Only a probe's calls have trees.
+  const treeOf = ({ call }: ReadReport): string[] =>
+    verbose && call?.tree.length ? indent(callTreeLines(call, { show, colors })) : [];
+  const lines = columns(rows).flatMap((line, at) => [line, ...treeOf(reads[at] as ReadReport)]);
+  return ["", "The invariant read:", ...indent([...lines, ...more])];
 }
 
 function evidenceLines({ evidence = [] }: Finding, show: (text: string) => string): string[] {
@@ -62,7 +80,7 @@ function evidenceLines({ evidence = [] }: Finding, show: (text: string) => strin
   return evidence.length > 0 ? ["Evidence:", ...indent([...more, ...columns(rows)])] : [];
 }
 
-export function findingText(finding: Finding, terms: ReportTerms, colors: Colors): string {
+export function findingText(finding: Finding, terms: ReportTerms, colors: Colors, verbose = false): string {
   const show = namer(terms.addresses);
   const { source, subject, warning, message } = finding.violation;
   const name = `"${show(source)}"${subject === undefined ? "" : `${finding.evidence ? "," : " in"} ${show(subject)}`}`;
@@ -72,12 +90,13 @@ export function findingText(finding: Finding, terms: ReportTerms, colors: Colors
   if (finding.same_as !== undefined) return `${title}  ${colors.dim(printable(`as in ${finding.same_as}`))}\n`;
   const body = [
     ...message.split("\n").map(show),
+    ...sourceLines(finding, show, colors),
     ...(finding.rests_on === undefined ? [] : `Source: ${finding.rests_on}`.split("\n").map(printable)),
     "",
     ...[show(originOf(finding)).replace(/\.$/, finding.log.steps.length > 0 ? ":" : ".")].filter(Boolean),
     ...evidenceLines(finding, show),
-    ...indent(stepLines(finding, terms, colors)),
-    ...readLines(finding, show, colors),
+    ...indent(stepLines(finding, terms, colors, verbose)),
+    ...readLines(finding, show, colors, verbose),
   ];
   return [`${title}  ${colors.dim(place(finding.location))}`.trimEnd(), ...indent(body), ""].join("\n");
 }

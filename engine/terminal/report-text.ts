@@ -11,6 +11,7 @@ import {
   warningsOf,
 } from "../wording/standing.js";
 import { counted, effortOf, grouped, namer, originText, percentOf, printable } from "../wording/text.js";
+import { refusalRows } from "../wording/traps.js";
 import { coverageLines } from "./coverage-text.js";
 import { findingText, optimumText } from "./finding-text.js";
 import { savedText } from "./replay-text.js";
@@ -54,9 +55,10 @@ export function headingText(
   return [`${colors.bold(printable(start.suite))}  ${colors.dim(printable(details))}`, "", ...notes].join("\n");
 }
 
-function handlerRows({ name, calls, outcomes, refusals }: HandlerReport, show: (text: string) => string): string[][] {
+function handlerRows(handler: HandlerReport, show: (text: string) => string): string[][] {
+  const { name, calls, outcomes } = handler;
   const share = calls > 0 ? percentOf(outcomes.success, calls) : "";
-  const [first = ["", ""], ...rest] = refusals.map(({ reason, count }) => [grouped(count), show(reason)]);
+  const [first = ["", ""], ...rest] = refusalRows(handler).map(({ text, count }) => [grouped(count), show(text)]);
   return [
     [show(name), grouped(calls), grouped(outcomes.success), share, ...first],
     ...rest.map((it) => ["", "", "", "", ...it]),
@@ -122,7 +124,7 @@ function idleLines({ handlers, setup, doubts }: Report, show: (text: string) => 
 }
 
 /** All that follows the findings. */
-export function summaryText(report: Report, colors: Colors): string {
+export function summaryText(report: Report, colors: Colors, verbose = false): string {
   const show = namer(report.addresses);
   const { outcome, findings, timing } = report;
   const handlers = report.handlers.flatMap((handler) => handlerRows(handler, show));
@@ -149,7 +151,7 @@ export function summaryText(report: Report, colors: Colors): string {
   const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}${sandbox}`;
   return [
     ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
-      findingText(it, report, colors),
+      findingText(it, report, colors, verbose),
     ),
     ...report.optima.map((optimum) => optimumText(optimum, report, colors)),
     ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4], colors),
@@ -178,13 +180,13 @@ function notRunText(report: Report, colors: Colors): string {
   return [heading.trimEnd(), "", ...doubtsText(report, colors), verdict].join("\n");
 }
 
-export function reportText(report: Report, colors: Colors): string {
+export function reportText(report: Report, colors: Colors, verbose = false): string {
   if (report.not_run) return notRunText(report, colors);
   const findings = report.findings
     .filter((it) => it.replayed_from === undefined)
-    .map((finding) => findingText(finding, report, colors));
+    .map((finding) => findingText(finding, report, colors, verbose));
   const saved = report.replays.map((replay) => savedText(replay, colors));
-  return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors)].join("\n");
+  return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors, verbose)].join("\n");
 }
 
 /** The last line of a run of several suites. */

@@ -23,11 +23,17 @@ function cratesLines({ groups, leftOut }: Extract<BuildEvent, { type: "crates" }
 }
 
 export const isBuildEvent = (event: { readonly type: string }): event is BuildEvent =>
-  ["crates", "building", "built"].includes(event.type);
+  ["crates", "building", "built", "unexplained"].includes(event.type);
 
 /** It may have several lines, or be empty. */
 export function buildText(event: BuildEvent): string {
   if (event.type === "crates") return cratesLines(event).map(printable).join("\n");
-  if (event.type === "built") return printable(`Built ${event.file} in ${event.seconds.toFixed(1)} s`);
-  return printable(`Building ${event.crate}${event.activity === undefined ? "" : `: ${event.activity}`}`);
+  if (event.type === "unexplained")
+    return `${event.file} could not be built again to explain its calls. ${event.reason}`
+      .split("\n")
+      .map(printable)
+      .join("\n");
+  const again = event.purpose && `${event.crate} again for its ${event.purpose}`;
+  if (event.type === "built") return printable(`Built ${again ?? event.file} in ${event.seconds.toFixed(1)} s`);
+  return printable(`Building ${again ?? event.crate}${event.activity === undefined ? "" : `: ${event.activity}`}`);
 }

@@ -1,4 +1,4 @@
-// The copy of a Wasm with probes, against the original. An input is a module.
+// The copies of a Wasm with probes, against the original. An input is a module.
 import assert from "node:assert/strict";
 import { compile } from "watr";
 import { Refusal, SuiteError } from "../../engine/core/errors.js";
@@ -23,6 +23,8 @@ const BODIES = [
        (local.set $r (select (global.get $g) (i32.const 3) (i32.ne (local.get $n) (i32.const 1000))))))`,
   `(local.set $r (i32.wrap_i64 (call $compare (call $object (i64.extend_i32_u (local.get $n))) (call $object (i64.const 77)))))
    (local.set $r (block $v (result i32) (drop (br_if $v (i32.const 8) (i32.gt_s (local.get $r) (i32.const 0)))) (i32.const 9)))`,
+  `(if (i32.gt_u (call $halve (local.get $n)) (i32.const 99)) (then unreachable))
+   (if (i32.eq (local.get $n) (i32.const 77)) (then (drop (call $compare (i64.const 4) (i64.const 4)))))`,
 ];
 const ARGUMENTS = [6, 77, 1001];
 const spec = new ContractSpec([
@@ -76,8 +78,11 @@ export const target: MakeTarget = (isPlanted) => {
       // The copy has more memory and more budget, so it may succeed where the original ran out.
       const isSame = original ? copy?.equals(original) : call?.error?.kind !== "contract_error" || copy === null;
       assert.ok(isSame, "the copy with probes gave another result");
+      // The copy that keeps a stack, with the module as its own second build.
+      const builds = [{ hash: hash.toString("hex"), purpose: "lines", code } as const];
+      const stop = call?.error && on.explainer.using(builds, () => [call.trapSite?.(), call.explain?.().trap]).result;
       on.restore(start);
-      return [call?.error?.name, original && Buffer.from(original), blocks];
+      return [call?.error?.name, original && Buffer.from(original), blocks, stop];
     });
     return { digest: [results, on.sandbox.chart(hash)] };
   }

@@ -1,10 +1,12 @@
-import type { Authorization, ContractEvent, Frame } from "../../core/chain/call.js";
+import type { Authorization, ContractEvent, Explanation, Frame } from "../../core/chain/call.js";
 import type { ChainCall, Resources, StorageChange } from "./call-types.js";
 import type { Now, Scope } from "../../core/chain/chain.js";
+import { noteFailedCall } from "../../core/chain/failed-calls.js";
 import type { CallError } from "../../core/errors.js";
 import type { Fields } from "../../core/values/plain-data.js";
 import type { CallReport, SourceLocation } from "../../protocol/report.js";
 import type { Directory } from "./directory.js";
+import type { SorobanExplainer } from "./explain/explainer.js";
 import type { NativeSandbox } from "./sandbox/addon.js";
 import {
   type Details,
@@ -36,6 +38,7 @@ interface CallContext {
   readonly scope: Scope | undefined;
   readonly directory: Directory;
   readonly sandbox: NativeSandbox;
+  readonly explainer: SorobanExplainer;
 }
 
 const VALUE_OFFSET = 8;
@@ -55,6 +58,10 @@ export class SorobanCall implements ChainCall {
   readonly #exchange: SandboxExchange;
   readonly #chain: CallContext;
   readonly #resultEnd: number;
+  /** The address of the contract in which its failure began. */
+  readonly #origin: string | undefined;
+  /** Stands for the state in which it failed, if it may have to be explained. */
+  readonly #failedIn: number | undefined;
   #decoded: { readonly executables: Executables; readonly details: Details | undefined } | undefined;
   #resources: Resources | undefined;
 
@@ -79,7 +86,12 @@ export class SorobanCall implements ChainCall {
     }
     this.#resultEnd = input.offset;
     this.missingSigner = failure?.missingSigner;
-    this.error = failure && this.#explain(failure);
+    this.error = failure && this.#errorOf(failure);
+    this.#origin = failure?.origin?.contract;
+    if (failure && (chain.explainer.isInUse || (failure.kind === "panic" && chain.scope?.calls))) {
+      this.#failedIn = chain.sandbox.rememberState();
+      noteFailedCall(this);
+    }
   }
 
   get operation(): "invoke" {
@@ -131,9 +143,7 @@ export class SorobanCall implements ChainCall {
   get resources(): Resources | undefined {
     const { details } = this.#rest;
     if (!details || this.error) return details?.resources;
-    const { buffer, requestStart, responseStart } = this.#exchange;
-    const request = buffer.subarray(requestStart, responseStart);
-    return (this.#resources ??= { ...details.resources, ...this.#chain.sandbox.meter(request, details.serial) });
+    return (this.#resources ??= { ...details.resources, ...this.#chain.sandbox.meter(this.#sent, details.serial) });
   }
 
   /** As the fast path counts them, which takes no second run. */
@@ -161,6 +171,32 @@ export class SorobanCall implements ChainCall {
     return this.#rest.details?.tree.map((frame) => this.#nameFrame(frame)) ?? [];
   }
 
+  trapSite(): string | undefined {
+    const serial = this.#failedIn;
+    return serial === undefined
+      ? undefined
+      : this.#chain.explainer.trapSite({ request: this.#sent, serial, error: this.error });
+  }
+
+  explain(): Explanation {
+    const { tree, error, contract } = this;
+    const { executables, details } = this.#rest;
+    const serial = error ? this.#failedIn : details?.serial;
+    if (serial === undefined) return { tree };
+    const call = { request: this.#sent, serial, error, contract, origin: this.#origin, executables };
+    return this.#chain.explainer.explain(call, tree);
+  }
+
+  keep(): void {
+    if (this.#failedIn !== undefined) this.#chain.sandbox.keepState(this.#failedIn);
+  }
+
+  /** The whole request, with its terms and any answers of mocks. */
+  get #sent(): Buffer {
+    const { buffer, requestStart, responseStart } = this.#exchange;
+    return buffer.subarray(requestStart, responseStart);
+  }
+
   get #rest(): { readonly executables: Executables; readonly details: Details | undefined } {
     const { buffer, responseEnd } = this.#exchange;
     const input = new XdrReader(buffer, this.#resultEnd);
@@ -181,7 +217,7 @@ export class SorobanCall implements ChainCall {
     return own ?? hostErrorName(error);
   }
 
-  #explain({ kind, error, origin, message: detail, missingSigner }: HostFailure): CallError {
+  #errorOf({ kind, error, origin, message: detail, missingSigner }: HostFailure): CallError {
     const { names } = this.#chain.directory;
     // The fault is the snapshot's, and must pass neither for a finding nor for a refusal.
     if (kind === "panic")
@@ -234,6 +270,7 @@ export class SorobanCall implements ChainCall {
       value: returned && decodeBytes(returned, entry?.outputs[0], spec),
       error: returned ? undefined : failed,
       logs: frame.logs,
+      logsBefore: frame.logsBefore,
       calls: frame.calls.map((child) => this.#nameFrame(child)),
     };
   }

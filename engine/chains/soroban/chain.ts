@@ -16,7 +16,8 @@ import { SorobanCall, type Callee } from "./call.js";
 import { type Address, type Contract, createClient } from "./client.js";
 import { NO_CONSTRUCTOR } from "./create.js";
 import { Directory } from "./directory.js";
-import { deriveAccount } from "./keys.js";
+import { SorobanExplainer } from "./explain/explainer.js";
+import { deriveAccount, SECRET_KEYS } from "./keys.js";
 import { type LedgerEntry, listEntries, SAMPLE } from "./ledger-entries.js";
 import type { CustomMocks } from "./mock/custom/custom-mocks.js";
 import {
@@ -61,6 +62,7 @@ function whyRejected(message: string): string {
 export class SorobanChain implements Chain {
   readonly reporting: ChainReporting = {
     resources: RESOURCE_NAMES,
+    secretKeys: SECRET_KEYS,
     actor: ({ name, address }) => ({ name, strkey: address }),
   };
   now: Now = GENESIS;
@@ -80,6 +82,7 @@ export class SorobanChain implements Chain {
   readonly sandbox: NativeSandbox;
   readonly directory: Directory;
   readonly tape: Tape;
+  readonly explainer: SorobanExplainer;
   /** Submits the transactions of set-up and the reads. */
   readonly setUpAccount = deriveAccount("set-up", "account").address;
   /** Contracts that sign whatever is asked of them, beside a scope's own signers. */
@@ -105,6 +108,7 @@ export class SorobanChain implements Chain {
     this.fetcher = new Fetcher(this.sandbox);
     this.tape = new Tape(this.sandbox, this.fetcher);
     this.directory = new Directory(this.sandbox, this.fetcher);
+    this.explainer = new SorobanExplainer(this.sandbox);
     this.entrySigner = new EntrySigner(this.tape, this);
     this.configure({});
     this.setTime(GENESIS);

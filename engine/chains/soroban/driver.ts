@@ -6,6 +6,7 @@ import type {
   Provenance,
   SuiteSite,
 } from "../../contract/driver.js";
+import type { Explainer } from "../../contract/explainer.js";
 import type { Scope } from "../../core/chain/chain.js";
 import { Stage } from "../../core/chain/stage.js";
 import { SuiteError } from "../../core/errors.js";
@@ -41,8 +42,9 @@ export class OpenSoroban implements OpenChain {
   private readonly requirements: AuthRequirement[] = [];
   private configured: NetworkOptions = {};
 
-  constructor({ suite, folder, overrides, shortcuts, link }: SuiteSite) {
+  constructor({ suite, folder, overrides, shortcuts, link, excusing }: SuiteSite) {
     this.chain = new SorobanChain(shortcuts);
+    this.chain.explainer.excusing = excusing;
     this.stage = new Stage(this.chain);
     this.setUp = new SetUp(this.chain);
     this.setUpScope = this.setUp.scope;
@@ -79,6 +81,10 @@ export class OpenSoroban implements OpenChain {
       `${unmet.reason}. It needs ${unmet.mode} auth, and this run has ${chain.auth}. ${advice}`,
       unmet.location ?? null,
     );
+  }
+
+  get explainer(): Explainer {
+    return this.chain.explainer;
   }
 
   provenance(): Provenance {

@@ -1,5 +1,7 @@
 import type { ChainTools } from "../../contract/chain-tools.js";
 import { whyStale } from "./cargo/why-stale.js";
+import { functionLinesOf } from "./explain/function-lines.js";
+import { secondBuildOf } from "./explain/second-build.js";
 import { rustTest } from "./export/rust/rust-test.js";
 import { usualRustFile } from "./export/rust/site.js";
 import { shellScript } from "./export/shell-script.js";
@@ -14,4 +16,6 @@ export const sorobanTools: ChainTools = {
   usualTestFile: usualRustFile,
   secretKeys: SECRET_KEYS,
   whyStale: (file, companions) => whyStale(file, { roots: [process.cwd()], companions, mayWrite: true }),
+  secondBuildOf,
+  functionLinesOf,
 };

@@ -1,12 +1,9 @@
-import { isAbsolute } from "node:path";
-import { displayPath } from "../../core/location.js";
 import type { Chart, Fingerprint, Trace, Tracer } from "../../core/chain/tracer.js";
 import { comparisonsIn } from "./comparisons.js";
 import type { SorobanChain } from "./chain.js";
+import { isOwnSource, shownSource } from "./explain/source-paths.js";
 import type { SetUp } from "./set-up.js";
 
-/** The standard library, and the crates that Cargo fetched. */
-const OTHERS_SOURCE = /^\/rustc?\/|(^|[/\\])(registry[/\\]src|git[/\\]checkouts|rustlib)[/\\]|^library\//;
 const NONE: readonly number[] = [];
 
 /** Traces calls on copies of their Wasm that have probes, as sandbox/src/coverage makes them. */
@@ -54,8 +51,8 @@ export class SorobanTracer implements Tracer {
         damage: chart.damage ?? undefined,
         entries: chart.entries.filter(({ name }) => functions?.has(name)),
         sources: chart.sources
-          .filter((source) => !OTHERS_SOURCE.test(source.file))
-          .map((source) => ({ ...source, file: isAbsolute(source.file) ? displayPath(source.file) : source.file })),
+          .filter((source) => isOwnSource(source.file))
+          .map((source) => ({ ...source, file: shownSource(source.file) })),
       };
     });
   }

@@ -1,5 +1,5 @@
 // What a chain tells of one contract call. Addresses are strings, and `nameOf` gives their names.
-import type { CallReport, SourceLocation } from "../../protocol/report.js";
+import type { CallReport, SourceLocation, Trap } from "../../protocol/report.js";
 import type { Now, Scope } from "./chain.js";
 import type { CallError } from "../errors.js";
 import type { Fields } from "../values/plain-data.js";
@@ -69,8 +69,18 @@ export interface Frame {
   readonly args: Fields;
   readonly value: unknown;
   readonly error: string | undefined;
+  /** Only an explanation has it. */
+  readonly trap?: Trap;
   readonly logs: readonly unknown[];
+  /** How many of its caller's logs came before it. */
+  readonly logsBefore?: number;
   readonly calls: readonly Frame[];
+}
+
+/** A call's tree with all that its contracts' source can add, and where its failure began. */
+export interface Explanation {
+  readonly tree: readonly Frame[];
+  readonly trap?: Trap;
 }
 
 export interface Call<Types extends ChainTypes = ChainTypes> {
@@ -111,4 +121,11 @@ export interface ChainCall<Types extends ChainTypes = ChainTypes> extends Call<T
   readonly request: Uint8Array;
   /** The fields of a report that hold its exact bytes, for exporters. */
   reportBytes(): Partial<CallReport>;
+  /** Whose signature it was refused for want of. */
+  readonly missingSigner?: string;
+  /** Stands for the place in its code at which it trapped. Like `explain`, it runs the call again. */
+  trapSite?(): string | undefined;
+  explain?(): Explanation;
+  /** Lets it be explained after its sequence has ended. */
+  keep?(): void;
 }

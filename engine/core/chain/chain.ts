@@ -36,6 +36,8 @@ export interface DirectRead {
 export interface ChainReporting {
   /** The resources that its calls use. A step reports each, even if it made no call. */
   readonly resources: readonly string[];
+  /** Matches a secret key, so that none that a suite prints is kept. */
+  readonly secretKeys?: RegExp;
   actor(identity: Identity): StepReport["actor"];
 }
 

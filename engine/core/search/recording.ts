@@ -1,10 +1,12 @@
 import type { Finding, StepReport } from "../../protocol/report.js";
 import { SequenceAssumptions } from "../chain/assumptions.js";
+import { callThatFailedWith } from "../chain/failed-calls.js";
 import { describeStep } from "../verdict/evidence.js";
 import type { Breach } from "../verdict/judgement.js";
 import type { StepRecord } from "../suite/log.js";
 import type { Fields } from "../values/plain-data.js";
 import { type Offer, Playthrough, type Standing } from "./playthrough.js";
+import { PrintLog } from "./prints.js";
 import { checkAndListReads } from "./read-recorder.js";
 import type { Step } from "./step.js";
 import type { Invariant, Suite } from "../suite/suite.js";
@@ -17,27 +19,32 @@ export class Recording {
   readonly assumptions = new SequenceAssumptions();
   private readonly startingWatches: Fields;
 
-  private constructor(private readonly suite: Suite) {
+  private constructor(
+    private readonly suite: Suite,
+    private readonly prints: PrintLog,
+  ) {
     this.play = new Playthrough(suite);
     this.startingWatches = fieldsToJson(this.readWatches());
   }
 
   static of<T>(suite: Suite, play: (recording: Recording) => T): T {
+    const prints = new PrintLog(suite.stage.chain);
     suite.stage.chain.tracing = true;
     try {
-      return play(new Recording(suite));
+      return prints.listen(() => play(new Recording(suite, prints)));
     } finally {
       suite.stage.chain.tracing = false;
     }
   }
 
   get soFar(): Pick<Finding, "log" | "starting_watches"> {
-    return { log: { steps: [...this.steps] }, starting_watches: this.startingWatches };
+    const steps = this.steps.map((step) => ({ ...step, prints: this.prints.ofStep(step.index, step.calls.length) }));
+    return { log: { steps, prints: this.prints.beforeSteps }, starting_watches: this.startingWatches };
   }
 
   /** Takes a step whose gap has passed. */
   take(step: Step, offer: Offer): StepRecord {
-    const record = this.assumptions.duringStep(() => this.play.perform(step, offer));
+    const record = this.assumptions.duringStep(() => this.prints.duringStep(() => this.play.perform(step, offer)));
     const described = describeStep(record, step.handler, this.readWatches(), this.suite.stage.chain);
     this.steps.push({ ...described, index: this.steps.length });
     return record;
@@ -47,9 +54,12 @@ export class Recording {
     const result = this.assumptions.duringCheck(invariant, () => this.play.check(invariant));
     if (typeof result === "string") return result;
     // Listing the reads is slow, so it waits for a failure.
-    const { result: again, reads } = checkAndListReads(this.play, invariant, this.suite.stage);
+    const { result: again, reads } = this.prints.ignore(() =>
+      checkAndListReads(this.play, invariant, this.suite.stage),
+    );
     const breach = typeof again === "string" ? result : again;
-    return { breach, finding: { ...this.findingOf(breach), ...this.groundsOf(invariant, reads) } };
+    const trap = callThatFailedWith(breach.error)?.explain?.().trap;
+    return { breach, finding: { ...this.findingOf(breach), trap, ...this.groundsOf(invariant, reads) } };
   }
 
   /** The steps so far, in the form of a finding, with what the invariant of that name reads though it holds. */
@@ -71,6 +81,7 @@ export class Recording {
       failing_step: last?.index ?? null,
       ...this.soFar,
       location: last?.location,
+      trap: last?.outcome.trap,
       reads: [],
       found_in: null,
       shrinking,

@@ -3,7 +3,7 @@ import { Chooser } from "./chooser.js";
 import { addValue } from "../values/distribution.js";
 import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
 import { type Breach, invariantIdentity, judgeOutcome, meets, reasonOf } from "../verdict/judgement.js";
-import { type StepRecord, tookEffect } from "../suite/log.js";
+import { trappedCallOf, type StepRecord, tookEffect } from "../suite/log.js";
 import { Playthrough } from "./playthrough.js";
 import { randomFrom } from "../values/random.js";
 import type { Batch, Lessons } from "./rounds.js";
@@ -16,6 +16,7 @@ import type { Handler, Invariant, Suite } from "../suite/suite.js";
 import {
   countMet,
   countOutcome,
+  countTrap,
   distribution,
   effortOf,
   emptyTally,
@@ -26,6 +27,7 @@ import {
   type Peak,
   type Sighting,
   type Tally,
+  trapKey,
 } from "./tally.js";
 import { WAIT } from "../time/wait.js";
 
@@ -69,6 +71,17 @@ export function checkStart(suite: Suite): Tally {
   noteSlips(suite, play, tally);
   if (suite.tracer) FeedbackCollector.traceSetUp(suite.tracer, tally);
   return tally;
+}
+
+/** Gives the site, if the step ended in a trap that has one. */
+function countTrapSite({ trapSamples }: Suite, record: StepRecord, at: Peak["at"], tally: Tally): string | undefined {
+  const call = trappedCallOf(record);
+  const site = call?.trapSite?.();
+  if (!call || site === undefined) return undefined;
+  const trap = { kind: record.outcome.kind, reason: reasonOf(record.outcome), site, count: 1 };
+  countTrap(tally, record.handler, trap);
+  trapSamples?.note(trapKey(record.handler, trap), at, call);
+  return site;
 }
 
 function count({ name, expect }: Handler, { outcome, calls }: StepRecord, tally: Tally): void {
@@ -168,8 +181,9 @@ export function* playCase(
 
     // The case goes on past a violation, or an easy bug would hide the ones behind it.
     const at = { case: index, step: turn };
+    const site = countTrapSite(suite, record, at, tally);
     const breach = judgeOutcome(step.handler, record.outcome, suite.settings);
-    if (breach) sight(tally, breach, at);
+    if (breach) sight(tally, { ...breach, site }, at);
     invariants = checkAll(play, invariants, tally, at);
     if (play.latest) readGauges(suite, play, play.latest, { at, lessons }, tally);
     collector?.endStep(suite, play, choice, record);

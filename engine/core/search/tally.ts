@@ -45,6 +45,13 @@ export interface Tally {
 
 export type MetBy = NonNullable<HandlerReport["met_by"]>[number];
 
+export interface TrapTally {
+  readonly kind: OutcomeKind;
+  readonly reason: string;
+  readonly site: string;
+  count: number;
+}
+
 export interface HandlerTally {
   calls: number;
   stateChanges: number;
@@ -53,6 +60,8 @@ export interface HandlerTally {
   when: number;
   empty_range: number;
   readonly outcomes: Map<OutcomeKind, Map<string, number>>;
+  /** By `trapKey`. These are among the outcomes too. */
+  readonly traps: Map<string, TrapTally>;
   readonly metBy: Map<string, MetBy>;
   readonly measures: Map<string, Distribution>;
 }
@@ -97,6 +106,7 @@ export function handlerTally(tally: Tally, name: string): HandlerTally {
     when: 0,
     empty_range: 0,
     outcomes: new Map(),
+    traps: new Map(),
     metBy: new Map(),
     measures: new Map(),
   }));
@@ -120,6 +130,13 @@ export function countOutcome(handler: HandlerTally, kind: OutcomeKind, reason: s
   const reasons = entry(handler.outcomes, kind, () => new Map<string, number>());
   reasons.set(reason, (reasons.get(reason) ?? 0) + times);
   handler.calls += times;
+}
+
+export const trapKey = (handler: string, { kind, reason, site }: TrapTally): string =>
+  JSON.stringify([handler, kind, reason, site]);
+
+export function countTrap(tally: Tally, handler: string, trap: TrapTally): void {
+  entry(handlerTally(tally, handler).traps, trapKey(handler, trap), () => ({ ...trap, count: 0 })).count += trap.count;
 }
 
 export function countMet({ metBy }: HandlerTally, met: MetBy): void {
@@ -146,6 +163,7 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
     for (const [kind, reasons] of from.outcomes) {
       for (const [reason, times] of reasons) countOutcome(into, kind, reason, times);
     }
+    for (const trap of from.traps.values()) countTrap(total, name, trap);
     for (const met of from.metBy.values()) countMet(into, met);
     for (const [measure, values] of from.measures) addDistribution(distribution(into, measure), values);
   }

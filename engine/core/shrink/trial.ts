@@ -1,6 +1,6 @@
 import { addGaps, NO_GAP } from "../time/gap.js";
 import { type Breach, isBreachOf, judgeOutcome } from "../verdict/judgement.js";
-import type { Outcome } from "../suite/log.js";
+import { type Outcome, trappedCallOf } from "../suite/log.js";
 import { type IsKnown, type Offer, Playthrough } from "../search/playthrough.js";
 import { randomFrom } from "../values/random.js";
 import type { Entropy } from "../search/step.js";
@@ -95,12 +95,17 @@ export function trialsFor(suite: Suite, target: Breach): (candidate: Candidate) 
   const invariant = suite.invariants.find((it) => isBreachOf(target, it));
   const judge: Judge<Breach | undefined> = (play, step, outcome) => {
     const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome, suite.settings);
-    return typeof result === "object" && result.identity === target.identity ? result : undefined;
+    if (typeof result !== "object" || result.identity !== target.identity) return undefined;
+    const trapped = target.site !== undefined && play.latest ? trappedCallOf(play.latest) : undefined;
+    return { ...result, site: trapped?.trapSite?.() };
   };
   const isBesideThePoint: IsKnown = (_, subject) => subject !== target.violation.subject;
   const trials = new Trials(suite, judge, (breach) => breach !== undefined, isBesideThePoint);
   return (candidate) => {
     const taken = trials.run(candidate);
-    return taken.at(-1)?.verdict?.flavour === target.flavour ? taken.map(({ step }) => step) : undefined;
+    const verdict = taken.at(-1)?.verdict;
+    return verdict?.flavour === target.flavour && verdict.site === target.site
+      ? taken.map(({ step }) => step)
+      : undefined;
   };
 }

@@ -38,6 +38,13 @@ export interface LoggedStep<Types extends ChainTypes = ChainTypes> extends Now {
 
 export const tookEffect = (call: Call): boolean => !call.error && !call.rolledBack;
 
+/** The call whose failure a step ended in. */
+export const failedCallOf = ({ outcome, calls }: StepRecord): ChainCall | undefined =>
+  outcome.error && calls.find(({ error }) => error === outcome.error);
+
+export const trappedCallOf = (record: StepRecord): ChainCall | undefined =>
+  record.outcome.error?.kind === "panic" ? failedCallOf(record) : undefined;
+
 export class StepRecord implements LoggedStep {
   readonly ledger: number;
   readonly timestamp: bigint;

@@ -8,6 +8,7 @@ import type { Gap } from "../time/gap.js";
 import type { Participant } from "../chain/participant.js";
 import type { Fields } from "../values/plain-data.js";
 import type { PanicPolicy, Settings } from "./settings.js";
+import type { TrapSamples } from "../search/trap-samples.js";
 import type { CodeMonitor } from "../slips/code-monitor.js";
 import type { Checkpoint, Stage } from "../chain/stage.js";
 import type { Tracer } from "../chain/tracer.js";
@@ -98,6 +99,8 @@ export interface Suite {
   readonly tracer: Tracer | undefined;
   /** Undefined unless the suite was loaded from a file of the user's. */
   readonly monitor?: CodeMonitor;
+  /** Undefined where nobody will ask for the lines of its traps. */
+  readonly trapSamples?: TrapSamples;
   /** Told before each call into the suite's code, so that one that never returns can be named. */
   readonly onEnter: (declared: Declared) => void;
 }

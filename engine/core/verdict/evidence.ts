@@ -11,7 +11,7 @@ import type { AuthorizedCall, ChainCall, ChainTypes, Frame, StorageChange, Store
 import type { Chain } from "../chain/chain.js";
 import { messageOf } from "../errors.js";
 import { locationOf } from "../location.js";
-import { type Outcome, type StepRecord, tookEffect } from "../suite/log.js";
+import { failedCallOf, type Outcome, type StepRecord, tookEffect } from "../suite/log.js";
 import { identityOf } from "../chain/participant.js";
 import { type Fields, mapFields } from "../values/plain-data.js";
 import { spell, spellFields, spellIn } from "../values/spell.js";
@@ -52,8 +52,9 @@ function describeFrame(frame: Frame): FrameReport {
     contract: frame.contract,
     function: frame.function,
     args: fieldsToJson(frame.args),
-    ...(frame.error === undefined ? { return_value: toJson(frame.value) } : { error: frame.error }),
+    ...(frame.error === undefined ? { return_value: toJson(frame.value) } : { error: frame.error, trap: frame.trap }),
     logs: listToJson(frame.logs),
+    logs_before: frame.logsBefore === 0 ? undefined : frame.logsBefore,
     calls: frame.calls.map(describeFrame),
   };
 }
@@ -76,6 +77,8 @@ function describeChange(change: StorageChange): Omit<StepReport["storage"][numbe
 export function describeCall(call: ChainCall, metered = true): CallReport {
   const { error, operation } = call;
   const resources = metered ? call.resources : undefined;
+  const { tree, trap } = call.explain?.() ?? { tree: call.tree };
+  const outcome = describeOutcome(error ? { kind: error.kind, error } : { kind: "success", value: undefined });
   return {
     operation,
     contract: call.contract,
@@ -83,7 +86,7 @@ export function describeCall(call: ChainCall, metered = true): CallReport {
     args: fieldsToJson(call.args),
     text: `${call.contractName}${operation === "invoke" ? "." : " "}${call.function}(${spellFields(call.args)})`,
     location: call.location,
-    outcome: describeOutcome(error ? { kind: error.kind, error } : { kind: "success", value: undefined }),
+    outcome: { ...outcome, ...(trap && { trap }), ...(call.missingSigner && { missing_signer: call.missingSigner }) },
     ...describeReturn(call.value),
     wasm: call.codeHash,
     signers: [...new Set(call.auth.map(({ signer }) => signer))],
@@ -93,7 +96,7 @@ export function describeCall(call: ChainCall, metered = true): CallReport {
     rolled_back: call.rolledBack,
     ...call.reportBytes(),
     resources: resources && describeResources(Object.keys(resources), [resources]),
-    tree: call.tree.map(describeFrame),
+    tree: tree.map(describeFrame),
   };
 }
 
@@ -112,6 +115,8 @@ export function describeStep(
 ): StepReport {
   const effects = <T extends object>(of: (call: ChainCall) => T[]): (T & { call: number })[] =>
     record.calls.flatMap((call, index) => (tookEffect(call) ? of(call).map((item) => ({ call: index, ...item })) : []));
+  const calls = record.calls.map((call) => describeCall(call));
+  const failed = failedCallOf(record);
   return {
     index: record.index,
     handler: record.handler,
@@ -121,10 +126,11 @@ export function describeStep(
     gap: record.gap,
     ledger_sequence: record.ledger,
     timestamp: integerToJson(record.timestamp),
-    outcome: describeOutcome(record.outcome),
+    // The step's kind stands, as a suite may take a trap for a refusal.
+    outcome: { ...(failed && calls[record.calls.indexOf(failed)]?.outcome), ...describeOutcome(record.outcome) },
     ...describeReturn(record.outcome.value),
     location: decidingLocation(record, handler),
-    calls: record.calls.map((call) => describeCall(call)),
+    calls,
     auth: effects((call) =>
       call.auth.map((it) => ({ signer: it.signer, invocation: describeAuthorized(it.invocation) })),
     ),

@@ -13,6 +13,10 @@ export interface Breach {
   readonly identity: string;
   /** Finer than the identity. Shrinking keeps it, so that it cannot slide to another bug under the same name. */
   readonly flavour: string;
+  /** The site of the trap that it is, which shrinking keeps too: an overflow must not slide to a validation. */
+  readonly site?: string;
+  /** That of the failed call which an invariant threw or complained of. */
+  readonly error?: CallError;
   readonly violation: Violation;
 }
 
@@ -155,8 +159,10 @@ export function invariantBreach(invariant: Invariant, ending: Ending): Breach {
   if (!("thrown" in ending)) return breach(violation, "false");
   const { thrown } = ending;
   if (thrown instanceof Concern) {
-    const { message, subject, isWarning } = thrown;
-    return breach({ ...violation, message, subject, ...(isWarning && { warning: true }) }, thrown.name);
+    const { message, subject, isWarning, error } = thrown;
+    return { ...breach({ ...violation, message, subject, ...(isWarning && { warning: true }) }, thrown.name), error };
   }
+  if (thrown instanceof Refusal)
+    return { ...breach({ ...violation, message: messageOf(thrown) }, thrown.name), error: thrown.error };
   return breach({ ...violation, message: messageOf(thrown) }, thrown instanceof Error ? thrown.name : "thrown");
 }

@@ -4,7 +4,9 @@ import {
   type HandlerReport,
   type InvariantReport,
   OUTCOME_KINDS,
+  type OutcomeKind,
   type Report,
+  type TrapCount,
 } from "../../protocol/report.js";
 import { doubtsOfAssumptions } from "../chain/assumptions.js";
 import { type CheckResult, describeChecks, doubtsOfChecks } from "../checks/verdict.js";
@@ -14,6 +16,8 @@ import type { Conclusion } from "../search/investigation.js";
 import { describeExpectation, isBreachOf, isSurpassed } from "./judgement.js";
 import { isSearched, type Outline } from "../suite/outline.js";
 import { handlerTally, invariantTally, type Tally, timesEnded } from "../search/tally.js";
+import { type ExplainedSample, firstTraps } from "../search/trap-samples.js";
+import { distinctPlaces, joinTraps } from "./trap-counts.js";
 
 export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
 
@@ -26,10 +30,18 @@ export function describeHandler(
   { name, location, expect, optional, changesState, spent, shut, onlyCaller }: Outline["handlers"][number],
   outline: Outline,
   tally: Tally,
+  samples: readonly ExplainedSample[] = [],
 ): HandlerReport {
   const counts = handlerTally(tally, name);
+  const trapsOf = (kind: OutcomeKind, reason: string): TrapCount[] | undefined =>
+    joinTraps(
+      [...counts.traps]
+        .filter(([, it]) => it.kind === kind && it.reason === reason)
+        .map(([key, { site, count }]) => ({ site, count, places: distinctPlaces(firstTraps(samples, key)) })),
+    );
   const refusals = OUTCOME_KINDS.filter((kind) => kind !== "success")
     .flatMap((kind) => [...(counts.outcomes.get(kind) ?? [])].map(([reason, count]) => ({ kind, reason, count })))
+    .map((refusal) => ({ ...refusal, traps: trapsOf(refusal.kind, refusal.reason) }))
     .sort(byFrequency);
   const outcomes = Object.fromEntries(OUTCOME_KINDS.map((kind) => [kind, timesEnded(counts, kind)]));
   return {
@@ -112,6 +124,7 @@ export function reachVerdict(
   conclusions: readonly Conclusion[],
   interrupted: boolean,
   checked: readonly CheckResult[] = [],
+  samples: readonly ExplainedSample[] = [],
 ): Verdict {
   const isFinding = ({ status, finding }: Conclusion): boolean => status === "confirmed" && !finding.violation.warning;
   const ofChecks = checked.flatMap((result) =>
@@ -123,7 +136,7 @@ export function reachVerdict(
     .filter((it) => !isFinding(it) && !isSurpassed(it.finding, findings))
     .map(({ finding }) => finding);
   const handlers = (isSearched(outline) ? outline.handlers : []).map((handler) =>
-    describeHandler(handler, outline, tally),
+    describeHandler(handler, outline, tally, samples),
   );
   // The handler that never succeeded may be the one that would have broken it.
   const wasExercised = handlers.length > 0 && handlerDoubts(outline, handlers).length + outline.doubts.length === 0;

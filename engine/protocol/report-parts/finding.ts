@@ -72,13 +72,18 @@ const replayedOn = z
 export const findingFields = {
   violation,
   failing_step: count.nullable().meta({ description: "Zero-based; null for the starting state." }),
-  log: z.object({ steps: z.array(step) }),
+  log: z.object({
+    steps: z.array(step),
+    prints: z
+      .array(z.string())
+      .optional()
+      .meta({ description: "The lines that the suite printed before the first step." }),
+  }),
   location: location.optional(),
   trap: trap.optional().meta({ description: "Where the call that it is about failed, if one did." }),
   function: contractFunction
     .optional()
     .meta({ description: "The function that its last step called, if the contract's source is at hand." }),
-  prints: z.array(z.string()).optional().meta({ description: "The lines that the invariant printed as it failed." }),
   rests_on: z.string().optional().meta({ description: "The invariant's `source`." }),
   reads: z.array(read),
   exploits: z.array(exploit).optional().meta({

@@ -125,7 +125,7 @@ const print = z
     text: z.string(),
     calls_before: count.meta({ description: "How many of the step's calls came first." }),
   })
-  .meta({ id: "print", description: "One line that a handler printed." });
+  .meta({ id: "print", description: "One line that the suite printed, in a step or in the checks after it." });
 
 export const step = z
   .object({

@@ -8,6 +8,7 @@ import { spell } from "../../core/values/spell.js";
 import type { Finding, Replay, ReplayedOn } from "../../protocol/report.js";
 import { problemAt } from "../../repro/cursor.js";
 import type { Overrides } from "../../contract/overrides.js";
+import type { SecondBuilds } from "../explain/second-builds.js";
 import type { SuiteJob, OpenedSuite } from "../open-suite.js";
 import type { WorkerProcess } from "../worker-process.js";
 import type { Placed } from "./placement.js";
@@ -49,9 +50,10 @@ class SavedReplays {
     worker: WorkerProcess,
     private readonly job: SuiteJob,
     opened: OpenedSuite,
+    secondBuilds: SecondBuilds,
   ) {
     const { invariant, timeout, shortcuts, chain, parameters } = job.overrides;
-    this.replayer = new Replayer(worker);
+    this.replayer = new Replayer(worker, secondBuilds);
     this.overrides = { invariant, timeout, shortcuts, chain: { auth: chain?.auth }, parameters };
     this.run = playedOn(job, opened);
   }
@@ -143,8 +145,9 @@ export async function replaySaved(
   job: SuiteJob,
   opened: OpenedSuite,
   repros: readonly Placed[],
+  secondBuilds: SecondBuilds,
 ): Promise<Replay[]> {
-  const saved = new SavedReplays(worker, job, opened);
+  const saved = new SavedReplays(worker, job, opened, secondBuilds);
   const { invariant } = job.overrides;
   const replays: Replay[] = [];
   for (const placed of repros) {

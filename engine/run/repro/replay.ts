@@ -14,6 +14,7 @@ import { isReproFile } from "../../protocol/file-names.js";
 import type { Finding, Replay, Report } from "../../protocol/report.js";
 import { replayableWarnings } from "../../wording/replayable.js";
 import { isWait } from "../../wording/text.js";
+import { SecondBuilds } from "../explain/second-builds.js";
 import { failingOn, type FailOnOption, failOnOption } from "../fail-on.js";
 import { isScript, unreadableText, usualReproFolder } from "../inputs.js";
 import { asWritten, type OpenedSuite, reportHead } from "../open-suite.js";
@@ -31,7 +32,9 @@ import { writeConfirmation } from "./write-confirmation.js";
 export interface ReplayOptions extends FailOnOption {
   /** True, the command's default, builds each stale Wasm in Cargo's build folder that a repro or its suite names. */
   readonly build?: boolean;
-  /** Hears of those builds. */
+  /** As for `run`. What the suite prints in its steps is then only in the result, and `onOutput` does not hear it. */
+  readonly verbose?: boolean;
+  /** Hears of builds. */
   readonly onEvent?: (event: BuildEvent) => void;
   /** Aborting it ends a build, and with it the replay, which then throws an `AbortError`. */
   readonly signal?: AbortSignal;
@@ -67,6 +70,7 @@ const replayOptions = z.strictObject({
   onInspector: listener.optional(),
   failOn: failOnOption,
   build: z.boolean().optional(),
+  verbose: z.boolean().optional(),
   onEvent: z.custom<ReplayOptions["onEvent"]>((value) => typeof value === "function", "expected a function").optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
@@ -126,7 +130,7 @@ async function replayAll(
   const pool = new Pool(1, onOutput, undefined, options.build ? openBuilder(options) : undefined);
   try {
     if (onInspector) await pool.first.awaitDebugger(onInspector);
-    const replayer = new Replayer(pool.first);
+    const replayer = new Replayer(pool.first, new SecondBuilds(options));
     const results = [] as ExportableReplay[];
     for (const file of files) {
       if ("status" in file) {

@@ -19,6 +19,9 @@ import type { Overrides } from "../../contract/overrides.js";
 import { commandLine } from "../../wording/command-line.js";
 import { isWait } from "../../wording/text.js";
 import { buildCodeOf } from "../built-code.js";
+import { explained } from "../explain/explained.js";
+import { FunctionFinder } from "../explain/finding-function.js";
+import { SecondBuilds } from "../explain/second-builds.js";
 import { type SuiteJob, type OpenedSuite, tryOpen } from "../open-suite.js";
 import { onStaleWasm, staleWasmDoubts } from "../stale-wasm.js";
 import { reportedTarget, tryPlanning } from "../targets.js";
@@ -85,7 +88,11 @@ export function withDemands(finding: Finding, { lines, expected }: Repro): Findi
     const kind = OUTCOME_KINDS.find((it) => it === outcome?.kind.text);
     return kind ? { ...step, stated: { kind, error: outcome?.error?.text } } : step;
   });
-  return { ...finding, log: { steps }, expected: expected.length > 0 ? expected.map(({ text }) => text) : undefined };
+  return {
+    ...finding,
+    log: { ...finding.log, steps },
+    expected: expected.length > 0 ? expected.map(({ text }) => text) : undefined,
+  };
 }
 
 function unconfirmed(path: string, gone: readonly [Text, ...Text[]], doubt: string): Replay["unconfirmed"] {
@@ -181,7 +188,10 @@ const brokeSomething = ({ findings }: Replay): boolean =>
 export class Replayer {
   private last: { readonly job: SuiteJob; readonly opened: OpenedSuite | SuiteError } | undefined;
 
-  constructor(private readonly worker: WorkerProcess) {}
+  constructor(
+    private readonly worker: WorkerProcess,
+    private readonly secondBuilds = new SecondBuilds(),
+  ) {}
 
   async replay(file: ReproFile, given: Overrides): Promise<Replayed> {
     const { path, repro, target, problems } = file;
@@ -216,6 +226,17 @@ export class Replayer {
     return { ...second, replay: { ...second.replay, differences: [VARIED] } };
   }
 
+  private async playExplained(repro: Repro, { provenance }: OpenedSuite): Promise<Played> {
+    const { worker, secondBuilds } = this;
+    const first = await worker.ask("replay", { repro, builds: [], isMuted: secondBuilds.options.verbose ?? false });
+    return explained(
+      first,
+      (builds) => worker.ask("replay", { repro, builds, isMuted: true }),
+      secondBuilds,
+      provenance,
+    );
+  }
+
   private async play(file: ReproFile, suite: Text, target: ReadyTarget, overrides: Overrides): Promise<Replayed> {
     const { repro } = file;
     const job = { target, suite: suite.text, siblings: [], overrides };
@@ -225,11 +246,12 @@ export class Replayer {
     if (opened instanceof SuiteError) return refusal(file, suite, refusalText(opened, repro));
     const basis = new SuiteBasis(job, opened);
     const on = playedOn(job, opened);
-    const played = await this.worker.ask("replay", { repro });
+    const played = await this.playExplained(repro, opened);
     const misfit = target.kind === "suite" ? undefined : signOfMisfit(repro, played, opened.provenance.addresses);
     const basisNow = (): PresentBasis => ({ ...basis.of(repro), misfit, refused: refusedOnTheWay(repro, played) });
     const judged = onStaleWasm(judge(file, played, basisNow), staleWasmDoubts(opened.provenance));
-    const recorded = (finding: Finding): Finding => withBasis(finding, on, basis);
+    const functions = new FunctionFinder(opened.provenance);
+    const recorded = (finding: Finding): Finding => withBasis(functions.withFunction(finding), on, basis);
     const replay = {
       ...judged,
       findings: judged.findings.map(recorded),

@@ -1,6 +1,7 @@
 // The statistics and coverage of several shards. Their lists are known to be of the same things, in the same order.
 import { total } from "../../core/values/arithmetic.js";
 import { addValue, emptyDistribution, summarise } from "../../core/values/distribution.js";
+import { joinTraps } from "../../core/verdict/trap-counts.js";
 import { byFrequency } from "../../core/verdict/verdict.js";
 import {
   type HandlerReport,
@@ -40,7 +41,11 @@ export function mergeHandlers(shards: readonly ShardReport[]): HandlerReport[] {
       copies.flatMap(({ refusals }) => refusals),
       ({ kind, reason }) => [kind, reason],
     )
-      .map((alike) => ({ ...alike[0], ...totals(alike, ["count"]) }))
+      .map((alike) => ({
+        ...alike[0],
+        ...totals(alike, ["count"]),
+        traps: joinTraps(alike.flatMap(({ traps = [] }) => traps)),
+      }))
       .sort(byFrequency),
     met_by:
       copies[0].met_by &&

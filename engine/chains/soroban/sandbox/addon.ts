@@ -75,6 +75,15 @@ export interface NativeSandbox {
   endWatch(): Buffer;
   /** The blocks, guards and lines of a Wasm, as JSON. */
   chart(hash: Uint8Array): string;
+  /** Gives a serial for the present state, as a call that is committed has for the state before it. */
+  rememberState(): number;
+  /** Has a serial outlive `forgetCalls`. */
+  keepState(serial: number): void;
+  /** What `explain` runs in place of the code with this hash. Empty bytes take it away. */
+  setSecondBuild(hash: Uint8Array, forLogs: boolean, wasm: Uint8Array): void;
+  /** These two run a call again on copies, and give null if those show nothing or end otherwise. */
+  trapSite(request: Uint8Array, serial: number, isInHost: boolean): number | null;
+  explain(request: Uint8Array, serial: number, forLogs: boolean): Buffer | null;
   save(): number;
   restore(depth: number): void;
   release(depth: number): void;

@@ -42,6 +42,7 @@ export interface RawFrame extends FrameHead {
   readonly returned: Buffer | undefined;
   readonly failure: { readonly error: HostError; readonly message: string } | undefined;
   readonly logs: readonly unknown[];
+  readonly logsBefore: number;
   readonly calls: readonly RawFrame[];
 }
 
@@ -161,6 +162,7 @@ function readFrame(input: XdrReader): RawFrame {
     returned: input.optional(() => sliceValue(input)),
     failure: input.optional(() => ({ error: readHostError(input), message: readMessage(input) })),
     logs: input.list(() => decodeValue(input)),
+    logsBefore: input.u32(),
     calls: input.list(() => readFrame(input)),
   };
 }

@@ -110,7 +110,7 @@ function checkOf(
     if (typeof result !== "object") return result;
     latest = { checked: pending.checked, diagnosis: result };
     const advice = `If that is meant, give ${pack} accept: ["${pending.function}"] in the suite. \`squall init\` writes one.`;
-    throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain });
+    throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain, error: result.error });
   }
 
   const exploitsOf: ExploitSource = (observation) => {

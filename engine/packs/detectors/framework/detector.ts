@@ -1,5 +1,6 @@
 // A detector is one invariant, made of rules that each judge one step.
 import type { Capability, Effects } from "../../../contract/index.js";
+import type { CallError } from "../../../core/index.js";
 import type { ExploitPlan, Suspicion } from "../exploits/script.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { CaseHistory } from "../model/history.js";
@@ -11,6 +12,8 @@ export interface Diagnosis {
   readonly isCertain: boolean;
   /** Ways to show it in a test outside Squall, the best first. None may work once the bug is fixed. */
   readonly plans: readonly ExploitPlan[];
+  /** That of the failed call which it is about. */
+  readonly error?: CallError;
 }
 
 export const finding = (message: string, ...plans: ExploitPlan[]): Diagnosis => ({ message, isCertain: true, plans });

@@ -8,7 +8,7 @@ import { inTurn, takeStep, waiting } from "../exploits/parts.js";
 import type { ExploitPlan, Suspicion } from "../exploits/script.js";
 import { type StepRule, warning } from "../framework/detector.js";
 import { absolute } from "../model/amounts.js";
-import type { ProbeCall } from "../model/checked-contract.js";
+import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import { ExitArguments } from "../model/exit-arguments.js";
 import { exitsOf } from "../model/exits.js";
@@ -53,9 +53,12 @@ function waitsFor({ checked, call }: JudgedStep): number[] {
   return [0, ...waits];
 }
 
+const identityOf = (trial: ProbeCall, { port }: CheckedContract): string =>
+  `${port.hasSender ? trial.sender : ""} ${callText(trial)}`;
+
 /** Likely calls of each read and exit, for the people whom a call concerned. */
 function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep): ProbeCall[] {
-  const { people, records, port } = checked;
+  const { people, records } = checked;
   const involved = [...call.addresses, ...call.signers];
   const concerned = people.all.filter((person) => involved.includes(person));
   // After a call that took something out, there may rightly be nothing left to take.
@@ -69,8 +72,7 @@ function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep):
       source.likely(called).map((args) => ({ function: called.name, args, sender })),
     );
   });
-  const identity = (trial: ProbeCall): string => `${port.hasSender ? trial.sender : ""} ${callText(trial)}`;
-  return [...new Map(trials.map((trial) => [identity(trial), trial])).values()];
+  return [...new Map(trials.map((trial) => [identityOf(trial, checked), trial])).values()];
 }
 
 const trapsAfter = (step: JudgedStep, wait: number, trial: ProbeCall): ExploitPlan =>
@@ -92,12 +94,20 @@ export function trapSuspicions(step: JudgedStep): Suspicion[] {
 }
 
 /** A call that traps after the step, and works if the step is made with modest numbers. */
-function callBrokenBy(step: JudgedStep, modestArgs: CallArguments, wait: number): ProbeCall | undefined {
+function callBrokenBy(
+  step: JudgedStep,
+  modestArgs: CallArguments,
+  wait: number,
+): { readonly trial: ProbeCall; readonly error: CallError | undefined } | undefined {
   const { checked, call, instead, afterwards } = step;
   const works = (trial: ProbeCall): boolean => checked.outcomeOf(trial) === "works";
+  // What a probe returns is a copy, and only the error itself leads to its call's line.
+  const errors = new Map<string, CallError>();
   const traps = (trial: ProbeCall): boolean => {
     const outcome = checked.outcomeOf(trial);
-    return typeof outcome === "object" && isFault(outcome);
+    if (typeof outcome !== "object" || !isFault(outcome)) return false;
+    errors.set(identityOf(trial, checked), outcome);
+    return true;
   };
   const thoseThat = (endsSo: (trial: ProbeCall) => boolean, trials: readonly ProbeCall[]): ProbeCall[] =>
     afterwards(() => trials.filter(endsSo), wait);
@@ -109,7 +119,8 @@ function callBrokenBy(step: JudgedStep, modestArgs: CallArguments, wait: number)
     const trials = likelyCallsAfter(modestCall, step).filter((trial) => suspects.has(trial.function));
     return thoseThat(works, trials);
   });
-  return working.length > 0 ? thoseThat(traps, working)[0] : undefined;
+  const [trial] = working.length > 0 ? thoseThat(traps, working) : [];
+  return trial && { trial, error: errors.get(identityOf(trial, checked)) };
 }
 
 export const largeInputsBreakNothing: StepRule = (step) => {
@@ -124,7 +135,7 @@ export const largeInputsBreakNothing: StepRule = (step) => {
   );
 
   for (const wait of waitsFor(step)) {
-    const trial = callBrokenBy(step, modestArgs, wait);
+    const { trial, error } = callBrokenBy(step, modestArgs, wait) ?? {};
     const broken = trial && checked.functionNamed(trial.function);
     if (!trial || !broken) continue;
     const when = wait > 0 ? `, ${grouped(wait)} ledgers later,` : "";
@@ -135,7 +146,7 @@ export const largeInputsBreakNothing: StepRule = (step) => {
     const cannotBeRefusal = broken.isView || checked.declaresErrors;
     const mayBeAdminsFault = history.wasReconfigured && (broken.inputs.length === 0 || !isPrivileged);
     const isCertain = (locksPayment || breaksForAll) && cannotBeRefusal && !mayBeAdminsFault;
-    return { message, isCertain, plans: [trapsAfter(step, wait, trial)] };
+    return { message, error, isCertain, plans: [trapsAfter(step, wait, trial)] };
   }
   return true;
 };
@@ -149,10 +160,13 @@ export const readsKeepWorking: StepRule = (step) => {
     const errorOfRead = (): CallError | undefined => checked.read(name).error;
     const error = errorOfRead();
     if (isFault(error) && before(errorOfRead) === undefined)
-      return warning(
-        `${name}() worked before ${call.function}, and now fails: ${error.message}`,
-        trapsAfter(step, 0, { function: name, args: {}, sender: call.signers[0] }),
-      );
+      return {
+        ...warning(
+          `${name}() worked before ${call.function}, and now fails: ${error.message}`,
+          trapsAfter(step, 0, { function: name, args: {}, sender: call.signers[0] }),
+        ),
+        error,
+      };
   }
   return views.length > 0 ? true : undefined;
 };
