@@ -111,6 +111,7 @@ export class Runs {
   }
 
   noteProgress({ view: { id } }: Run, progress: Progress): void {
+    this.activity = undefined;
     this.progresses.fire({ ...progress, id });
   }
 

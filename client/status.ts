@@ -1,13 +1,17 @@
 import * as vscode from "vscode";
+import type { Finding } from "../engine/protocol/report.js";
 import { counted, progressText } from "../engine/wording/text.js";
 import type { Runs } from "./runs.js";
 import { label } from "./text.js";
 
+/** One bug mostly shows from several of the states that a contract is run from. */
+const isNew = (finding: Finding): boolean => finding.same_as === undefined;
+
 /** What the last runs left to look at. Undefined if they all held with no warning. */
 export function troubleText({ latest, faults }: Runs): string | undefined {
   const reports = latest.flatMap(({ view }) => view.report ?? []);
-  const findings = latest.flatMap(({ view }) => view.findings).length;
-  const warnings = reports.flatMap((it) => it.warnings).length;
+  const findings = latest.flatMap(({ view }) => view.findings).filter(isNew).length;
+  const warnings = reports.flatMap((it) => it.warnings).filter(isNew).length;
   const parts = [
     findings > 0 && counted(findings, "finding"),
     (faults.length > 0 || latest.some(({ view }) => view.fault !== undefined)) && "failed",

@@ -13,6 +13,8 @@ export interface Controls {
   /** @param frames The way down the call's tree. */
   readonly openCall: (step: number, call: number, frames: number[]) => void;
   readonly openSource: () => void;
+  /** @param depth 0 for a finding's trap, or its function if it has none. The trap's callers follow. */
+  readonly openPlace: (depth: number) => void;
 }
 
 type ShownSequence = Pick<Finding, "log">;

@@ -3,6 +3,7 @@ import type { FromPanel } from "../../engine/protocol/panel.js";
 import type { FrameReport } from "../../engine/protocol/report.js";
 import { exportRepro } from "../commands/export.js";
 import type { Services } from "../services.js";
+import { trapLinesOf } from "../summaries.js";
 import type { Profiles } from "../tests/profiles.js";
 import { openFunction, openLine } from "./navigation.js";
 
@@ -21,7 +22,10 @@ export async function act(
 
   if (message.action === "openStep") return openLine(run, steps[message.step]?.location);
   if (message.action === "openSource") return openLine(run, "location" in sequence ? sequence.location : undefined);
-  if (message.action === "openTrap") return openLine(run, "trap" in sequence ? sequence.trap?.location : undefined);
+  if (message.action === "openPlace") {
+    if (!("violation" in sequence)) return;
+    return openLine(run, trapLinesOf(sequence)[message.depth]?.location ?? sequence.function?.location);
+  }
   if (message.action === "openCall") {
     const [top = 0, ...below] = message.frames;
     const call = steps[message.step]?.calls[message.call];

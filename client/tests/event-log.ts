@@ -19,7 +19,7 @@ export class EventLog {
     else if (event.type === "not-saved") warn(`The finding of "${event.source}" could not be saved: ${event.reason}`);
     else if (isBuildEvent(event)) {
       const text = buildText(event);
-      if (event.type !== "crates") this.runs.noteActivity(text);
+      if (event.type === "building" || event.type === "built") this.runs.noteActivity(text);
       if (text !== "") this.print(`${text}\n`);
     } else if (event.type === "learning") {
       this.runs.noteActivity(learningText(event));

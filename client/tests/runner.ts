@@ -12,10 +12,6 @@ import { filesOf, type Plan } from "./plan.js";
 import { build, saveEdits } from "./prepare.js";
 import { replayFiles, replayFinding } from "./replay.js";
 import { Session } from "./session.js";
-import type { TestTree } from "./tree.js";
-
-/** Only the engine knows which crates a run will build, so the edits to all of them are saved. */
-const rustOf = (tree: TestTree): string[] => tree.allContracts.flatMap(({ inputs }) => inputs);
 
 export class Runner {
   private readonly sessions = new Set<Session>();
@@ -73,7 +69,9 @@ export class Runner {
       if (session.token.isCancellationRequested) return;
       runs.beginBatch();
       try {
-        if (!request.continuous) await saveEdits([...files.flatMap((file) => tree.inputsOf(file)), ...rustOf(tree)]);
+        // Only the engine knows which crates it will build, so the edits to all of them are saved.
+        if (!request.continuous)
+          await saveEdits([...files.flatMap((file) => tree.inputsOf(file)), ...tree.contractInputs]);
         await build(files, session.token);
         await work(session);
         await server.settle();

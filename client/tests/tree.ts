@@ -55,6 +55,11 @@ export class TestTree {
     return [...this.contracts.values()];
   }
 
+  /** The sources and manifests of all of them. */
+  get contractInputs(): string[] {
+    return this.allContracts.flatMap(({ inputs }) => inputs);
+  }
+
   /** Whether a suite is seen to deploy a Wasm of the contract's name. */
   hasSuite({ library }: ContractEntry): boolean {
     const isItsWasm = (path: string): boolean =>

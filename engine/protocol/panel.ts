@@ -37,7 +37,8 @@ export const fromPanel = z.discriminatedUnion("action", [
   z.strictObject({ action: z.enum(["ready", "stop"]) }),
   z.strictObject({ action: z.literal("show"), run: index }),
   z.strictObject({ action: z.literal("openDoubt"), run: index, at: index }),
-  z.strictObject({ action: z.enum(["openSource", "openTrap", "replay", "debug", "export"]), sequence }),
+  z.strictObject({ action: z.enum(["openSource", "replay", "debug", "export"]), sequence }),
+  z.strictObject({ action: z.literal("openPlace"), sequence, depth: index }),
   z.strictObject({ action: z.literal("openStep"), sequence, step: index }),
   z.strictObject({ action: z.literal("openCall"), sequence, step: index, call: index, frames: z.array(index).min(1) }),
 ]);

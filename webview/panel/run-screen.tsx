@@ -97,6 +97,7 @@ export function RunScreen({ run, progress, isTrusted }: Props): JSX.Element {
       },
       openCall: (step, call, frames) => send({ action: "openCall", sequence, step, call, frames }),
       openSource: () => send({ action: "openSource", sequence }),
+      openPlace: (depth) => send({ action: "openPlace", sequence, depth }),
     };
   }
   return (

@@ -31,7 +31,7 @@ function summariseFinding(
   const { source, subject, warning, message } = finding.violation;
   const show = namer(attribution.report.addresses);
   const isInText = contract.functions.some(({ name }) => name === place.function);
-  const { test } = finding as { test?: string };
+  const { test } = finding;
   const lines = message.split("\n");
   if (!isInText && subject !== undefined) lines.unshift(`In ${subject}:`);
   if (test !== undefined) lines.push(`It began from the state that the test ${test} left.`);
