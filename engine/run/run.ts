@@ -3,7 +3,6 @@ import * as z from "zod";
 import type { OnSourceError } from "../contract/code-builder.js";
 import type { Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
-import { displayPath } from "../core/location.js";
 import { searchOptionFields } from "../core/suite/settings.js";
 import { suggest, validate } from "../core/validate.js";
 import type { RunEvent } from "../protocol/events.js";

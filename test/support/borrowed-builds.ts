@@ -10,7 +10,7 @@ import {
   symlinkSync,
   utimesSync,
 } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 
 /** The compiler replaces these files and never writes into one, so a link leaves the original safe. */
 const COMPILED = /\.(rlib|rmeta|so|dylib)$|^build[-_]script[-_][\w-]+$/;
@@ -30,9 +30,9 @@ export const filesBelow = (folder: string) =>
 
 /** Like a copy, but what is compiled is only linked to. */
 export function borrowFile(from: string, to: string) {
-  if (!COMPILED.test(from.replace(/.*[\\/]/, ""))) return copyWithTimes(from, to);
   mkdirSync(dirname(to), { recursive: true });
-  symlinkSync(realpathSync(from), to);
+  if (COMPILED.test(basename(from))) symlinkSync(realpathSync(from), to);
+  else copyWithTimes(from, to);
 }
 
 /**

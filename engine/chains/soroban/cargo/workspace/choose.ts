@@ -45,7 +45,8 @@ class Chooser {
       candidates.push(...(await this.graph.workspaceAt(manifest)).packages);
     const found = [...new Set(candidates)].filter((it) => fits(it.name));
     const contracts = found.filter((it) => it.isCdylib || it.hasContract);
-    if (contracts.length > 0) return this.addNamed(contracts);
+    this.addNamed(contracts);
+    if (contracts.length > 0) return;
     const known = new Set([...candidates.filter(isContract).map((it) => it.name), ...below.map((it) => it.package)]);
     const problem = found.length > 0 ? `the crate "${name}" is no contract` : `there is no contract crate "${name}"`;
     throw new SuiteError(`${problem}. ${suggest(name, [...known])}`, null);
