@@ -27,7 +27,8 @@ function carrySolc() {
 }
 
 export async function compileEngine() {
-  run(process.execPath, [join("node_modules", "typescript", "bin", "tsc")]);
+  // `npm run lint` checks the types, so this only writes their declarations.
+  run(process.execPath, [join("node_modules", "typescript", "bin", "tsc"), "--noCheck"]);
   const metafiles = await bundleEngine();
   writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licensesOf(...metafiles, await compileTypeCheck()));
   carrySolc();
