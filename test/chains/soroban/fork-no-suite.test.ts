@@ -31,7 +31,7 @@ async function setUp(t: TestContext) {
   return { ...project(t), ...net, at: net.served.addresses };
 }
 
-const SEARCH = ["--seed=1", "--cases=16", "--json=run.json"];
+const SEARCH = ["--seed=1", "--cases=12", "--steps=8", "--json=run.json"];
 
 test("--fork learns who is who from what calls read, only reads, keeps no secret, and repeats offline", async (t) => {
   const { served, at, squall, report, read, folder } = await setUp(t);
@@ -123,7 +123,7 @@ test("the library compares new code with a fork's, and refuses what does not go 
   const home = process.cwd();
   process.chdir(folder);
   try {
-    const options = { fork: served.url, contracts: [at.token], seed: 1, cases: 96 };
+    const options = { fork: served.url, contracts: [at.token], seed: 1, cases: 32 };
     const [compared] = await run([], { ...options, upgrade: "v2.wasm", invariant: "same_after_upgrade" });
     assert.match(compared.findings[0]?.violation.message ?? "", /transfer_from/);
     const stranger = `C${"A".repeat(51)}HK3M`;

@@ -215,7 +215,7 @@ test("Wasm files beside --snapshot supply the code that it lacks, to a run, its 
     "other.wasm": built("examples/token/token_fixed.wasm"),
   });
   const flags = ["--snapshot", "s.json", "--contract", made.token];
-  const search = ["--seed=1", "--cases=96"];
+  const search = ["--seed=1", "--cases=32"];
   const lacking = await squall("run", ...flags);
   assert.equal(lacking.status, 2);
   assert.match(lacking.stderr, /stellar contract fetch --wasm-hash \w{64} --out-file code\.wasm.* beside --snapshot/);

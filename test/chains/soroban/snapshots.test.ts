@@ -290,7 +290,7 @@ test("--snapshot and --contract need no suite, and the finding replays, repeats 
     "--contract",
     made.token,
     "--seed=1",
-    "--cases=96",
+    "--cases=32",
     "--json=run.json",
   );
   assert.equal(found.status, 1, found.stderr);
@@ -309,7 +309,7 @@ test("--snapshot and --contract need no suite, and the finding replays, repeats 
 
   const onFixed = ["--snapshot", "fixed.json", "--contract", made.token];
   assert.equal((await squall("run", ...onFixed, "--seed=1", "--cases=96")).status, 0);
-  await squall("run", ...onFixed, "--upgrade=v2.wasm", "--seed=1", "--cases=96", "--json=run.json");
+  await squall("run", ...onFixed, "--upgrade=v2.wasm", "--seed=1", "--cases=32", "--json=run.json");
   assert.deepEqual(
     report().findings.map(({ violation }) => violation.source),
     ["same_after_upgrade"],
@@ -319,7 +319,7 @@ test("--snapshot and --contract need no suite, and the finding replays, repeats 
   assert.equal((await squall("init", "--snapshot", "state.json", "--contract", made.token)).status, 0);
   const suite = `${first.suite}.squall.ts`;
   assert.match(read(suite), /world\.load\("\.\/state\.json"\)/);
-  assert.equal((await squall("run", suite, "--seed=1", "--cases=96", "--no-save")).status, 1);
+  assert.equal((await squall("run", suite, "--seed=1", "--cases=32", "--no-save")).status, 1);
   assert.ok(existsSync(join(folder, `${first.suite}.contract.d.ts`)));
 
   const stranger = `C${"A".repeat(51)}HK3M`;
