@@ -26,7 +26,10 @@ function annotateFindings(report: Report): void {
   for (const finding of [...report.findings, ...report.warnings]) {
     const tell = finding.violation.warning && !failsOnWarnings(report) ? warning : error;
     const title = show(`${report.suite}: ${finding.violation.source}`);
-    tell(findingText(finding, report, PLAIN).trim(), { title, ...placeOf(report, finding.location) });
+    tell(findingText(finding, report, PLAIN).trim(), {
+      title,
+      ...placeOf(report, finding.location ?? finding.trap?.location ?? finding.function?.location),
+    });
   }
 }
 

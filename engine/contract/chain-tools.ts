@@ -37,6 +37,11 @@ export interface RemoteState {
   save(): void;
 }
 
+export interface FunctionSource {
+  readonly location: SourceLocation;
+  readonly parameters: readonly string[];
+}
+
 export interface ChainTools {
   /** As a person writes it. */
   readonly title: string;
@@ -59,5 +64,5 @@ export interface ChainTools {
     controls: BuildControls,
   ) => Promise<Uint8Array | undefined>;
   /** Where each function of a file of code is in its source, if that is at hand. */
-  readonly functionLinesOf?: (file: string) => ReadonlyMap<string, SourceLocation>;
+  readonly functionLinesOf?: (file: string) => ReadonlyMap<string, FunctionSource>;
 }

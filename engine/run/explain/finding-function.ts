@@ -1,10 +1,13 @@
 // Which function of a contract's source a finding is about.
 import { resolve } from "node:path";
 import { toolsOf } from "../../chains/registry.js";
-import type { CallReport, ContractFunction, Finding, SourceLocation } from "../../protocol/report.js";
+import type { FunctionSource } from "../../contract/chain-tools.js";
+import type { CallReport, ContractFunction, Finding } from "../../protocol/report.js";
 import type { CodeUsed } from "./second-builds.js";
 
 const nameOf = ({ text }: CallReport): string => text.slice(0, text.indexOf("("));
+
+const bare = (parameter: string): string => parameter.replace(/^_+/, "");
 
 /** The likeliest first. */
 function callsAtFault({ violation, log, reads }: Finding): CallReport[] {
@@ -24,7 +27,7 @@ function callsAtFault({ violation, log, reads }: Finding): CallReport[] {
 
 /** Reads the source of each contract once. */
 export class FunctionFinder {
-  private readonly byFile = new Map<string, ReadonlyMap<string, SourceLocation> | undefined>();
+  private readonly byFile = new Map<string, ReadonlyMap<string, FunctionSource> | undefined>();
 
   constructor(private readonly used: CodeUsed) {}
 
@@ -37,7 +40,11 @@ export class FunctionFinder {
     const file = this.used.wasm.find(({ hash }) => hash === call.wasm)?.file;
     if (file === undefined) return undefined;
     if (!this.byFile.has(file)) this.byFile.set(file, toolsOf(this.used.chain).functionLinesOf?.(resolve(file)));
-    const location = this.byFile.get(file)?.get(call.function);
-    return location && { contract: nameOf(call).slice(0, -call.function.length - 1), name: call.function, location };
+    const source = this.byFile.get(file)?.get(call.function);
+    // A crate may have the name of a file of code that someone else built.
+    if (!source || !Object.keys(call.args).every((name) => source.parameters.map(bare).includes(bare(name))))
+      return undefined;
+    const contract = nameOf(call).slice(0, -call.function.length - 1);
+    return { contract, name: call.function, location: source.location };
   }
 }

@@ -45,7 +45,9 @@ async function replay(lines: string, twist: Twist = {}): Promise<Replay> {
   const { suite, provenance } = build((context) => declare(context, twist), { guide: false, invariant: twist.only });
   const ask = (task: string, { repro }: any) =>
     Promise.resolve(
-      task === "open" ? { outline: outlineOf(suite), provenance, sources: new Map() } : playRepro(suite, repro),
+      task === "open"
+        ? { outline: outlineOf(suite), provenance, sources: new Map() }
+        : { result: playRepro(suite, repro), needs: [] },
     );
   const source = `squall 1\nsuite "test" from "../support/lab-suite.ts"\n${lines.replaceAll("; ", "\n")}\n`;
   const play = (text: string) =>

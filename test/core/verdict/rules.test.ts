@@ -9,6 +9,8 @@ import type { Outline } from "../../../engine/core/suite/outline.js";
 import { type Batch, Rounds } from "../../../engine/core/search/rounds.js";
 import {
   countOutcome,
+  countTrap,
+  trapKey,
   distribution,
   emptyTally,
   handlerTally,
@@ -182,6 +184,7 @@ function tallyOf(cases: number, ...sources: string[]): Tally {
 
 test("merged tallies add up their counts, and keep the first blind spot", () => {
   const total = emptyTally();
+  const trap = { kind: "panic", reason: "trap", site: "a", count: 3 } as const;
   for (const blindSpot of [undefined, "first", "second", undefined]) {
     const later = { ...tallyOf(1), replayed: 2, traces: 3 };
     const handler = Object.assign(handlerTally(later, "h"), {
@@ -191,6 +194,7 @@ test("merged tallies add up their counts, and keep the first blind spot", () => 
       empty_range: 3,
     });
     countOutcome(handler, "unauthorized", "unsigned", 5);
+    countTrap(later, "h", trap);
     addValue(distribution(handler, "size"), 7);
     Object.assign(invariantTally(later, "it"), { checks: 2, decisions: 1, blindSpot });
     mergeTally(total, later);
@@ -203,6 +207,7 @@ test("merged tallies add up their counts, and keep the first blind spot", () => 
     when: 8,
     empty_range: 12,
     outcomes: new Map([["unauthorized", new Map([["unsigned", 20]])]]),
+    traps: new Map([[trapKey("h", trap), { ...trap, count: 12 }]]),
     metBy: new Map(),
     measures: new Map([["size", { worst: 7, counts: new Map([[7, 4]]) }]]),
   });

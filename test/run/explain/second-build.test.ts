@@ -144,6 +144,13 @@ test("a workspace's failures are explained", async (t) => {
     assert.equal(finding.trap, undefined);
     const { file, line } = lineOf("pub fn check");
     assert.deepEqual(finding.function, { contract: "till", name: "check", location: { file, line: line + 1 } });
+
+    user.write(SOURCE_FILE, SOURCE.replace("check(env: Env, amount", "check(env: Env, other"));
+    await user.squall("run", "copy.squall.ts", ...SEARCH);
+    assert.deepEqual(
+      user.report().findings.map((it) => it.function),
+      [undefined],
+    );
   });
 });
 

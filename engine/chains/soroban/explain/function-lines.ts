@@ -1,13 +1,13 @@
 // Where a contract's functions are in its Rust source.
 import { dirname } from "node:path";
+import type { FunctionSource } from "../../../contract/chain-tools.js";
 import { displayPath } from "../../../core/location.js";
 import { foldersAbove, statsOf } from "../../../io/optional-reads.js";
-import type { SourceLocation } from "../../../protocol/report.js";
 import { crateOfWasm, manifestIn } from "../cargo/contract-crates.js";
 import { defaultFeaturesOf, outlineCrate } from "../cargo/source/crate-outline.js";
 
 /** By name. It is empty unless the Wasm's crate is at hand, and leaves out a name that two functions have. */
-export function functionLinesOf(wasm: string): Map<string, SourceLocation> {
+export function functionLinesOf(wasm: string): Map<string, FunctionSource> {
   // A copy mostly lies in its crate's folder, or in its workspace's.
   const crate = crateOfWasm(
     wasm,
@@ -28,6 +28,9 @@ export function functionLinesOf(wasm: string): Map<string, SourceLocation> {
   return new Map(
     all
       .filter((it) => !all.some((other) => other !== it && other.name === it.name))
-      .map(({ name, file, range }) => [name, { file: displayPath(file), line: range.start.line + 1 }]),
+      .map(({ name, file, range, parameters }) => [
+        name,
+        { location: { file: displayPath(file), line: range.start.line + 1 }, parameters },
+      ]),
   );
 }
