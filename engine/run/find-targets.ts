@@ -1,6 +1,8 @@
 // What a run is to search, given its paths and options. Contracts in source are built here.
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
+import { isSourceFile } from "../chains/registry.js";
 import type { CodeBuilder, OnSourceError } from "../contract/code-builder.js";
 import type { ContractsTarget, Target } from "../contract/target.js";
 import type { SourceChoice } from "../contract/workspace.js";
@@ -29,6 +31,8 @@ export const sourceOptionFields = {
 
 export function choiceOf(paths: readonly string[], packages: readonly string[] = []): SourceChoice {
   paths.forEach(requireExisting);
+  const unfit = paths.find((path) => statSync(path).isFile() && !isSourceFile(path));
+  if (unfit !== undefined) throw new SuiteError(`-p chooses crates, and does not go with ${unfit}`, null);
   return { paths: (paths.length > 0 ? paths : ["."]).map((path) => resolve(path)), packages };
 }
 

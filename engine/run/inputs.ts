@@ -83,7 +83,11 @@ function otherFilesAt(path: string, isNamed: boolean): string[] {
   const contracts = isNamed ? wasmFilesIn(path) : [];
   if (contracts.length > 0) return contracts;
   const folder = `${path === "." ? "this folder" : path}${isNamed ? ", and no Wasm directly in it" : ""}`;
-  throw new SuiteError(`there is no *.squall.ts file in ${folder}. \`squall init contract.wasm\` writes one.`, null);
+  const lacksContracts = sourceRootOf(path) !== undefined && sourceIn(path) === undefined;
+  const advice = lacksContracts
+    ? 'No crate there is a contract, which has crate-type = ["cdylib"] and a #[contractimpl].'
+    : "`squall init contract.wasm` writes one.";
+  throw new SuiteError(`there is no *.squall.ts file in ${folder}. ${advice}`, null);
 }
 
 export interface Inputs {

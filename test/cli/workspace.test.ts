@@ -54,7 +54,7 @@ test("init writes in one folder, and a run of its suites builds their Wasm", asy
   rmSync(join(folder, RELEASE, "vesting.wasm"));
   const { status, stdout, stderr } = await squall("run", "--suite", "vesting", ...cases(4), "--workers", "2");
   assert.match(`${status} ${stdout}`, /^1 vesting +squall\/vesting\.squall\.ts[^]*reads_and_exits_work/);
-  assert.equal(stderr.match(/^Built /gm)?.length, 1);
+  assert.equal(stderr.match(/^Built target\/wasm32/gm)?.length, 1);
 
   const line = edit("contracts/vesting/src/lib.rs", "grant.claimed += amount;", "grant.claimd += amount;");
   const broken = await squall("replay");

@@ -132,7 +132,7 @@ export function exampleWorkspace(t: TestContext, { wasm = true, snapshots = true
     mend: (bug: Bug) => void edit(BUGS[bug].file, BUGS[bug].wrong, BUGS[bug].right),
     /** Builds the Wasm of some crates, or of all. */
     build: (...crates: string[]) => buildIn(user.folder, crates.length > 0 ? crates : undefined),
-    cargo(...args: string[]) {
+    cargo: (...args: string[]) => {
       if (args[0] === "test") borrowHost(user.folder);
       return cargoIn(user.folder, args);
     },

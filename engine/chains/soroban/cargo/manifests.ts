@@ -29,7 +29,8 @@ const manifestsAbove = (path: string): string[] =>
 /** Whether a source lies in a crate that is on this machine. */
 export const isInCrate = (source: string): boolean => manifestsAbove(source).length > 0;
 
-const rootOf = (manifest: string): string => manifestsAbove(manifest).find((it) => tomlOf(it)?.workspace) ?? manifest;
+const rootManifestOf = (manifest: string): string =>
+  manifestsAbove(manifest).find((it) => tomlOf(it)?.workspace) ?? manifest;
 
 export interface Manifests {
   readonly files: readonly string[];
@@ -37,17 +38,30 @@ export interface Manifests {
   readonly own: string | undefined;
 }
 
-export function manifestsOf({ sources, name }: Pick<Build, "sources" | "name">): Manifests {
+function crateManifestsOf(sources: readonly string[]): string[] {
   const folders = new Map(sources.filter((it) => it.endsWith(".rs")).map((it) => [dirname(it), it]));
-  const crates = [...new Set([...folders.values()].flatMap((source) => manifestsAbove(source)[0] ?? []))];
+  return [...new Set([...folders.values()].flatMap((source) => manifestsAbove(source)[0] ?? []))];
+}
+
+export function manifestsOf({ sources, name }: Pick<Build, "sources" | "name">): Manifests {
+  const crates = crateManifestsOf(sources);
   const own = crates.find((manifest) => crateAt(manifest)?.name === name);
-  const settings = own === undefined ? [] : BESIDE_THE_ROOT.map((file) => join(dirname(rootOf(own)), file));
+  const settings = own === undefined ? [] : BESIDE_THE_ROOT.map((file) => join(dirname(rootManifestOf(own)), file));
   const table = own === undefined ? undefined : tomlOf(own)?.package;
   return {
-    files: [...new Set([...crates, ...crates.map(rootOf), ...settings.filter(statsOf)])],
+    files: [...new Set([...crates, ...crates.map(rootManifestOf), ...settings.filter(statsOf)])],
     own: isRecord(table) && typeof table.name === "string" ? table.name : undefined,
   };
 }
+
+/** Cargo runs a build.rs beside a manifest without being told to, so a new one changes a build though no file of that has. */
+export const impliedScriptsOf = ({ sources }: Build): string[] =>
+  crateManifestsOf(sources)
+    .filter((file) => {
+      const table = tomlOf(file)?.package;
+      return isRecord(table) && table.build === undefined;
+    })
+    .map((manifest) => join(dirname(manifest), "build.rs"));
 
 function builtPart(table: unknown): unknown {
   if (!isRecord(table)) return table;

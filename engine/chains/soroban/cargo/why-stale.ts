@@ -8,7 +8,7 @@ import { buildFoldersNear } from "./build-folders.js";
 import { changedManifest } from "./changed-manifest.js";
 import { changedSinceCommit } from "./committed.js";
 import { bytesOf, modifiedAt, pathsIn, statsOf } from "../../../io/optional-reads.js";
-import { isInCrate } from "./manifests.js";
+import { impliedScriptsOf, isInCrate } from "./manifests.js";
 import { addNotes, readNotes } from "./notes.js";
 import { contractNameOf } from "../../../protocol/file-names.js";
 
@@ -49,7 +49,7 @@ function deletedSource({ sources }: Build): string | undefined {
 
 /** Why Cargo would build it again, as the rest of a sentence that begins with the Wasm's name. */
 function whyRebuilt(build: Build, around: StaleCheckOptions): string | undefined {
-  const newer = newerIn(build.sources, build.startedAt);
+  const newer = newerIn([...build.sources, ...impliedScriptsOf(build)], build.startedAt);
   if (newer !== undefined) {
     const isAhead = modifiedAt(newer) > Date.now() + 1000;
     const advice = isAhead ? "That file is dated in the future: save it, and build again." : BUILD_AGAIN;

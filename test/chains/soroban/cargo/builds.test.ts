@@ -26,7 +26,7 @@ const chain = (imported = `${BUILDS}/zinc.wasm`) => ({
 const MORE = '#[no_mangle]\npub extern "C" fn more() {}\n';
 
 test("a clean clone is built in the order of its imports, and then only what is stale", async (t) => {
-  const { find, folder } = tinyWorkspace(t, chain());
+  const { find, folder, write } = tinyWorkspace(t, chain());
   assert.match((await find(["."], { build: false })).errors[0], /^alloy has not been built: there is no .*alloy\.wasm/);
   assert.deepEqual((await find()).built, ["zinc", "alloy"]);
   assert.deepEqual((await find()).built, []);
@@ -35,6 +35,8 @@ test("a clean clone is built in the order of its imports, and then only what is 
   assert.deepEqual((await find()).built, ["alloy"]);
   appendFileSync(join(folder, "zinc/src/lib.rs"), MORE);
   assert.deepEqual((await find()).built, ["zinc", "alloy"]);
+  write("alloy/build.rs", "fn main() {}\n");
+  assert.deepEqual([(await find()).built, (await find()).built], [["alloy"], []]);
 });
 
 test("an import gets its Wasm when Cargo puts that in another folder, or builds it for another target", async (t) => {

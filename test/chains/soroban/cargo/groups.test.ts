@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { contractCratesIn } from "../../../../engine/chains/soroban/cargo/contract-crates.js";
+import { run } from "../../../../engine/index.js";
 import { BUILDS, crate, importing, inTests, tinyWorkspace, workspaceOf } from "../../../support/tiny-workspace.js";
 
 const needs = (kind: string, ...folders: string[]) =>
@@ -49,6 +51,18 @@ test("a package, a crate's folder, its manifest and its source each choose it, w
     chosen("leftover"),
     /Cargo cannot read .*leftover\/Cargo\.toml:\n.*believes it's in a workspace/,
   );
+});
+
+test("a run with no contract to take is refused, and never passes", async (t) => {
+  const { folder, write } = tinyWorkspace(t, {
+    "Cargo.toml": workspaceOf("math"),
+    ...crate("math", { isContract: false }),
+  });
+  rmSync(join(folder, "lab.wasm"));
+  await assert.rejects(run(folder), /No crate there is a contract/);
+  for (const [name, text] of Object.entries({ ...crate("pool"), "a.wasm": "" })) write(name, text);
+  await assert.rejects(run(folder), /Cargo lists no contract in .*\. Add pool to the workspace's members/);
+  await assert.rejects(run(join(folder, "a.wasm"), { packages: ["pool"] }), /-p chooses crates, and does not go with/);
 });
 
 test("a crate that is named like a double is fuzzed if a contract is built on it", async (t) => {

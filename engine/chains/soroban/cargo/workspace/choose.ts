@@ -131,5 +131,11 @@ export async function choose(graph: PackageGraph, choice: SourceChoice, onError:
   const paths = choice.paths.map((path) => realpathSync(basename(path) === "Cargo.toml" ? dirname(path) : path));
   for (const name of choice.packages) await chooser.addPackage(name, paths);
   if (choice.packages.length === 0) for (const path of paths) await chooser.addPath(path);
-  return { ...chooser.chosen, contracts: [...new Set(chooser.chosen.contracts)] };
+  const { contracts, leftOut } = chooser.chosen;
+  if (contracts.length === 0) {
+    const outsiders = leftOut.filter(({ reason }) => reason === "no member").map(({ crate }) => crate);
+    const advice = outsiders.length > 0 ? ` Add ${outsiders.join(", ")} to the workspace's members.` : "";
+    throw new SuiteError(`Cargo lists no contract in ${paths.map(shown).join(" or ")}.${advice}`, null);
+  }
+  return { ...chooser.chosen, contracts: [...new Set(contracts)] };
 }
