@@ -23,7 +23,7 @@ header { margin-bottom: 8px; }
 .buttons { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; margin-top: 8px; }
 nav.buttons { margin: 0 0 10px; padding: 0; border: 0; }
 vscode-dropdown { flex: 1; min-width: 0; }
-.fault { margin-bottom: 12px; padding: 8px 12px; border: 1px solid var(--bad); border-left-width: 4px; white-space: pre-wrap; }
+.fault { margin-bottom: 12px; padding: 8px 12px; border: 1px solid var(--bad); border-left-width: 4px; font-family: var(--vscode-editor-font-family); white-space: pre-wrap; }
 .live { margin-bottom: 12px; font-variant-numeric: tabular-nums; }
 progress { width: 100%; accent-color: var(--vscode-progressBar-background); }
 .link { all: unset; color: var(--vscode-textLink-foreground); cursor: pointer; text-decoration: underline dotted; text-underline-offset: 3px; }

@@ -1,11 +1,11 @@
 // The process in which an editor has the engine do one job.
-import type { Scaffolded } from "../run/scaffold.js";
 import { constants, getPriority, setPriority } from "node:os";
 import { resolve } from "node:path";
 import { messageOf, SuiteError } from "../core/errors.js";
 import type { FromEngine, JobEvent, JobName, Jobs, ToEngine } from "../protocol/jobs.js";
 import type { Fault } from "../protocol/messages.js";
 import { run } from "../run/run.js";
+import type { Scaffolded } from "../run/scaffold.js";
 import type { OnSuiteError } from "../run/suite-errors.js";
 
 // A run takes every core, and the editor must still get to draw it. The workers inherit this.

@@ -56,6 +56,10 @@ export class GroupResults {
       ];
       if (verdict.state === "passed") session.conclude(item, "passed", seconds);
       else session.conclude(item, verdict.state, messages);
+      // Replaying its repros would only repeat a build that has just failed.
+      if (reports.length === 0)
+        for (const repro of session.unfinished.filter(({ parent }) => parent === item))
+          session.conclude(repro, "skipped");
       if (!reports.some((report) => report.covers(file))) continue;
       const run = { contract, code, reports, verdict, isWhole: troubles.length === 0 };
       const summary = summariseContract(
