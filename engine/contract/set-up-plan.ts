@@ -48,30 +48,32 @@ export interface PlannedStandIn {
 }
 
 /** A contract that Squall ships, in place of one that was not given. It has handlers of its own. */
-export type PlannedMock = { readonly address?: PlannedStandIn["address"] } & (
+export type PlannedMock = { readonly address?: PlannedStandIn["address"] } &
   /** It has a price for whatever it is asked about, which steps move and let go stale. */
-  | {
-      readonly kind: "oracle";
-      readonly name: string;
-      /** Those that it lists, and whose prices move one by one. They need not be deployed yet. */
-      readonly tokens: readonly string[];
-      readonly decimals?: number;
-      /** Every asset's at first. */
-      readonly price?: bigint;
-    }
-  /** It is lent tokens and called back. Steps decide whether it repays. */
-  | {
-      readonly kind: "borrower";
-      readonly name: string;
-      /** The contract that lends, and the function that it calls back with so many arguments. */
-      readonly lender: string;
-      readonly callback: string;
-      readonly arity: number;
-      /** What the callback answers, as a stand-in would. */
-      readonly returns?: unknown;
-      /** Those of the plan's `tokens` that it may be lent, and holds some of to pay fees with. */
-      readonly tokens: readonly string[];
-    });
+  (
+    | {
+        readonly kind: "oracle";
+        readonly name: string;
+        /** Those that it lists, and whose prices move one by one. They need not be deployed yet. */
+        readonly tokens: readonly string[];
+        readonly decimals?: number;
+        /** Every asset's at first. */
+        readonly price?: bigint;
+      }
+    /** It is lent tokens and called back. Steps decide whether it repays. */
+    | {
+        readonly kind: "borrower";
+        readonly name: string;
+        /** The contract that lends, and the function that it calls back with so many arguments. */
+        readonly lender: string;
+        readonly callback: string;
+        readonly arity: number;
+        /** What the callback answers, as a stand-in would. */
+        readonly returns?: unknown;
+        /** Those of the plan's `tokens` that it may be lent, and holds some of to pay fees with. */
+        readonly tokens: readonly string[];
+      }
+  );
 
 /** Code whose functions do nothing, in place of what a factory would deploy. It is uploaded where it is referred to. */
 export interface PlannedBlank {
@@ -270,14 +272,19 @@ export const stuckCallsOf = ({ actions }: Pick<SetupPlan, "actions">): StuckCall
   actions.flatMap((action) => ("stuck" in action && action.stuck) || []);
 
 /** A deployment has the name of no function. */
-export function isDelegated({ delegated = [] }: SetupPlan, action: DeployAction | CallAction | DelegatedFunction): boolean {
+export function isDelegated(
+  { delegated = [] }: SetupPlan,
+  action: DeployAction | CallAction | DelegatedFunction,
+): boolean {
   const [contract, name] = "function" in action ? [action.contract, action.function] : [action.name, ""];
   return delegated.some((it) => it.contract === contract && it.function === name);
 }
 
 /** The stuck calls that keep a run from holding. */
 export const unsolvedIn = (plan: SetupPlan): StuckCall[] =>
-  plan.actions.flatMap((action) => ("stuck" in action && action.stuck && !isDelegated(plan, action) ? action.stuck : []));
+  plan.actions.flatMap((action) =>
+    "stuck" in action && action.stuck && !isDelegated(plan, action) ? action.stuck : [],
+  );
 
 /**
  * The name of the contract that a suite is mainly about.
@@ -294,7 +301,7 @@ export function mainContractOf(plan: SetupPlan, origin: string): string | undefi
 const shortTestName = ({ test }: TestState): string => test.split("::").at(-1) ?? test;
 
 /** What the names of a plan's files begin with. @param origin The name of the first file's code. */
-export const stemOfPlan = ({ state }: SetupPlan, origin: string): string =>
+export const stemOfPlan = ({ state }: Pick<SetupPlan, "state">, origin: string): string =>
   state ? `${origin}.${slug(shortTestName(state))}` : origin;
 
 /** Repros name suites, so this must never change. @param origin The name of the first file's code. */

@@ -46,6 +46,8 @@ export interface Tasks {
   };
   /** Reads the snapshots that tests left, and gives the few that are worth learning from. */
   sift: { input: { target: ContractsTarget; source: TestSource }; output: SiftedTests | { refusal: Fault } };
+  /** Gives the blocks that a few calls reach from a state. */
+  scoutState: { input: { target: ContractsTarget; state: TestState }; output: number[] | { refusal: Fault } };
   learnFromState: { input: { target: ContractsTarget; state: TestState }; output: SetupPlan | { refusal: Fault } };
   /** For a repro that carries no plan: varies the learned one until the file's steps show what it records. */
   fitPlan: { input: { target: PlannedTarget; repro: Repro; overrides: Overrides }; output: FittedPlan };

@@ -37,6 +37,7 @@ import { withBudget } from "./budget/metered-suite.js";
 import { listenToOutput, muted } from "./explain/prints.js";
 import { linkToParent } from "./fork/link.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
+import type * as Learning from "./no-suite/learn.js";
 import { mapSources } from "./transpile.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -98,6 +99,11 @@ async function orRefusal<T>(work: () => Promise<T>): Promise<T | { refusal: Faul
   }
 }
 
+function learning<T>(work: (learner: typeof Learning) => Promise<T>): Promise<T | { refusal: Fault }> {
+  enterLoading();
+  return orRefusal(async () => work(await import("./no-suite/learn.js")));
+}
+
 async function load(target: ReadyTarget, overrides: Overrides): Promise<LoadedSuites> {
   enterLoading(target.kind === "suite" ? timeoutOf(overrides) * SET_UP_TIMEOUTS : undefined);
   if (!unused || !isDeepStrictEqual(unused.target, target)) unused = { target, ...(await loadSuites(target)) };
@@ -155,17 +161,11 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
 
   learn: (input) => orRefusal(() => learn(input)),
 
-  async sift({ target, source }) {
-    enterLoading();
-    const { sift } = await import("./no-suite/learn.js");
-    return orRefusal(() => sift(target, source));
-  },
+  sift: ({ target, source }) => learning(({ sift }) => sift(target, source)),
 
-  async learnFromState({ target, state }) {
-    enterLoading();
-    const { learnFromState } = await import("./no-suite/learn.js");
-    return orRefusal(() => learnFromState(target, state));
-  },
+  scoutState: ({ target, state }) => learning(({ scoutState }) => scoutState(target, state)),
+
+  learnFromState: ({ target, state }) => learning(({ learnFromState }) => learnFromState(target, state)),
 
   async fitPlan({ target, repro, overrides }) {
     enterLoading();

@@ -7,4 +7,5 @@ export { namesakeOf } from "./likeness.js";
 export { withSettings } from "./plan-settings.js";
 export { planFork } from "./snapshot/plan-fork.js";
 export { planSnapshot } from "./snapshot/plan-snapshot.js";
+export { scout } from "./tests/scout.js";
 export { PlanRunner } from "./run-plan.js";

@@ -18,15 +18,14 @@ import { TourPlanner } from "./starts/tours.js";
 import { actionsOf, startsOf } from "./starts/write-starts.js";
 import type { DraftPlan } from "./wiring/draft-plan.js";
 import type { TestLedger } from "../../contract/test-states.js";
-import { requireFitState } from "./tests/fit-state.js";
 import { reachOf } from "./tests/reach.js";
 import { SuiteError } from "../../core/errors.js";
 
 /** In the chain's units of work: for the search, and then for reaching again the functions that set-up used. */
 const MOST_WORK = 16e9;
 const MOST_WORK_AFTER = 2e9;
-/** Several tests' states are tried, and in each the hardest part is already done. */
-const SHARE_FOR_A_TEST = 0.25;
+/** In a test's state the hardest part is already done. */
+const SHARE_FOR_A_TEST = 0.6;
 /** Every function should be tried once however large the protocol is, so that its signers are known. */
 const SHARE_OF_THE_UNTRIED = 2;
 
@@ -41,7 +40,6 @@ function search(learner: Learner, mostLevel: number): void {
   const isEligible = (goal: Goal): boolean => learner.runner.spent < MOST_WORK * shareFor(learner) * shareOf(goal);
   learner.report("deploying");
   learner.rebuild([]);
-  requireFitState(learner);
   learner.report("searching");
   do learner.explore({ mostLevel: 0, isEligible });
   while (learner.deployWhatIsMissing());
@@ -80,7 +78,9 @@ function planOf(draft: DraftPlan, actions: readonly PlanAction[], starts: readon
     ...EMPTY_PLAN,
     ...declarations,
     ...(draft.base.state && { state: draft.base.state }),
-    standIns: standIns.filter(({ name }) => isReferred("address", name) || !draft.book.isIdle(name) || draft.book.isPlaced(name)),
+    standIns: standIns.filter(
+      ({ name }) => isReferred("address", name) || !draft.book.isIdle(name) || draft.book.isPlaced(name),
+    ),
     blanks: blanks.filter(({ name }) => isReferred("blank", name)),
     actions,
     starts,
@@ -91,7 +91,8 @@ function learnWith(learner: Learner, measuresReach: boolean): SetupPlan {
   const { draft, deployer, runner, trail, explorer } = learner;
   search(learner, EFFORTS.length - 1);
   const isOpen = ({ achievement }: Goal): boolean => achievement?.attempt.effects.changedState ?? false;
-  if (draft.test && !explorer.agenda.goals.some(isOpen)) throw new SuiteError("is a state in which no function takes effect", null);
+  if (draft.test && !explorer.agenda.goals.some(isOpen))
+    throw new SuiteError("is a state in which no function takes effect", null);
   const setUpLength = putSetUpFirst(learner);
   const planner = new TourPlanner(runner, trail, setUpLength);
   reachAgain(learner, planner, planner.place(explorer.agenda.goals));
@@ -104,11 +105,15 @@ function learnWith(learner: Learner, measuresReach: boolean): SetupPlan {
 }
 
 /** @param measuresReach For a plan that is to be compared with those from tests' states. */
-export const learnPlan = (ledger: ScratchLedger, onProgress: OnProgress = () => undefined, measuresReach = false): SetupPlan =>
-  learnWith(new Learner(ledger, onProgress), measuresReach);
+export const learnPlan = (
+  ledger: ScratchLedger,
+  onProgress: OnProgress = () => undefined,
+  measuresReach = false,
+): SetupPlan => learnWith(new Learner(ledger, onProgress), measuresReach);
 
 /** @throws SuiteError if the state is none to begin from. Its message follows the word "it". */
-export const learnFromTest = (ledger: TestLedger): SetupPlan => learnWith(new Learner(ledger, () => undefined, ledger), true);
+export const learnFromTest = (ledger: TestLedger): SetupPlan =>
+  learnWith(new Learner(ledger, () => undefined, ledger), false);
 
 /** A plan that only makes the contracts exist, with what they need. It is for a pack that finds its own moves. */
 export function learnDeployment(ledger: ScratchLedger, onProgress: OnProgress = () => undefined): SetupPlan {

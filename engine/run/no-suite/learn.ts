@@ -4,7 +4,15 @@ import { EMPTY_PLAN, type SetupPlan, type TestState } from "../../contract/set-u
 import type { ContractsTarget, GeneratedTarget } from "../../contract/target.js";
 import { type CodeFile, nameCodeFiles, USER_NAMES } from "../../contract/usual-names.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
-import { learnDeployment, learnFromTest, learnPlan, planFork, planSnapshot, withActor } from "../../infer/set-up/index.js";
+import {
+  learnDeployment,
+  learnFromTest,
+  learnPlan,
+  planFork,
+  planSnapshot,
+  scout,
+  withActor,
+} from "../../infer/set-up/index.js";
 import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
 import { cachedPlan } from "./plan-cache.js";
@@ -68,4 +76,12 @@ export async function learnFromState(target: ContractsTarget, state: TestState):
   const files = filesOf(target);
   const learnAfresh = (): SetupPlan => learnFromTest(scaffolder.openTestState(files, state));
   return cachedPlan(scaffolder, files, Buffer.from(state.snapshot).toString("base64"), learnAfresh);
+}
+
+/** @throws SuiteError if the state is none to begin from. */
+export async function scoutState(target: ContractsTarget, state: TestState): Promise<number[]> {
+  const scaffolder = await loadScaffolder();
+  const files = filesOf(target);
+  const terms = ["scout", Buffer.from(state.snapshot).toString("base64")];
+  return cachedPlan(scaffolder, files, terms, () => scout(scaffolder.openTestState(files, state)));
 }

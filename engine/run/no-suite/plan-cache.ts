@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import type { Scaffolder } from "../../contract/scaffolder.js";
-import type { SetupPlan } from "../../contract/set-up-plan.js";
 import type { CodeFile } from "../../contract/usual-names.js";
 import { CacheFolder } from "../../io/cache-folder.js";
 import { packagePath, version } from "../../package/info.js";
@@ -27,15 +26,15 @@ function entryFor(scaffolder: Scaffolder, files: readonly CodeFile[], terms: unk
 }
 
 /** @param terms All else that decides the plan, as JSON. */
-export function cachedPlan(
+export function cachedPlan<Learned>(
   scaffolder: Scaffolder,
   files: readonly CodeFile[],
   terms: unknown,
-  learn: () => SetupPlan,
-): SetupPlan {
+  learn: () => Learned,
+): Learned {
   const entry = entryFor(scaffolder, files, terms);
   const stored = cache.read(entry);
-  if (stored) return deserialize(stored) as SetupPlan;
+  if (stored) return deserialize(stored) as Learned;
   const plan = learn();
   // A build may have replaced a file meanwhile.
   if (entryFor(scaffolder, files, terms) === entry) cache.write(entry, serialize(plan));

@@ -1,16 +1,17 @@
 // Contracts that have tests get several plans: Squall's own, and one from each of a few states that the tests left.
 import type { SetupPlan } from "../../contract/set-up-plan.js";
 import type { ContractsTarget, PlannedTarget, ReadyTarget, Target } from "../../contract/target.js";
-import type { SkippedTest, TestSource } from "../../contract/test-states.js";
+import type { TestSource } from "../../contract/test-states.js";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { choosePlans, shareFunctions } from "../../infer/set-up/tests/choose-plans.js";
+import { chooseStates, shareFunctions } from "../../infer/set-up/tests/choose-plans.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Note } from "../../protocol/report.js";
 import { planned, tryPlanning } from "../targets.js";
 import type { WorkerProcess } from "../worker-process.js";
 import { testNotes } from "./test-notes.js";
 import type { Pool } from "../pool.js";
+import type { Tasks } from "../../protocol/messages.js";
 
 export interface PlannedWithTests {
   /** The one with Squall's own plan comes first, unless tests have every contract for which that is stuck. */
@@ -56,23 +57,40 @@ async function planWithTests(
     if (ready instanceof SuiteError) throw ready;
     return (ready as PlannedTarget).plan;
   };
-  const learnFromEach = states.map(({ file, state }) => async (worker: WorkerProcess): Promise<SetupPlan | SkippedTest> => {
-    const learned = await worker.ask("learnFromState", { target, state });
-    emit?.({ type: "learning", stage: "trying the tests' states", open: 0, total: 0 });
-    return "refusal" in learned ? { file, reason: learned.refusal.message } : learned;
+  const skipped = [...sifted.skipped];
+  const tell = (stage: string): void => emit?.({ type: "learning", stage, open: 0, total: 0 });
+  const scouts = states.map(({ state }) => (worker: WorkerProcess) => {
+    tell("trying the tests' states");
+    return worker.ask("scoutState", { target, state });
   });
-  const [first, ...rest] = await inTurns<SetupPlan | SkippedTest>(workers, [learnOwn, ...learnFromEach]);
+  const [first, ...reaches] = await inTurns<SetupPlan | Tasks["scoutState"]["output"]>(workers, [learnOwn, ...scouts]);
   const own = first as SetupPlan;
-  const skipped = [...sifted.skipped, ...rest.filter((it) => "reason" in it)];
+  const scouted = states.flatMap((it, at) => {
+    const reach = reaches[at] as Tasks["scoutState"]["output"];
+    if ("refusal" in reach) skipped.push({ file: it.file, reason: reach.refusal.message });
+    return "refusal" in reach ? [] : { ...it, reach };
+  });
+
+  const best = chooseStates(own, scouted);
+  const learners = best.map(({ state }) => (worker: WorkerProcess) => {
+    tell(`going on from ${state.test}`);
+    return worker.ask("learnFromState", { target, state });
+  });
+  const chosen = (await inTurns(workers, learners)).flatMap((plan, at) => {
+    if ("refusal" in plan) skipped.push({ file: best[at]?.file ?? "", reason: plan.refusal.message });
+    return "refusal" in plan ? [] : plan;
+  });
   const [unfit] = "snapshot" in source ? skipped : [];
   if (unfit) throw new SuiteError(`${unfit.file} ${unfit.reason}`, null);
-
-  const chosen = choosePlans(own, rest.filter((it) => "actions" in it));
   const shared = chosen.length > 0 && sharesFunctions;
   const plans = shared ? shareFunctions(own, chosen, (code) => functions.get(code) ?? []) : [own, ...chosen];
   return {
     targets: plans.map((plan) => ({ ...target, plan: { ...plan, reach: undefined } })),
-    notes: testNotes(sifted, skipped, chosen.flatMap(({ state }) => state?.test ?? [])),
+    notes: testNotes(
+      sifted,
+      skipped,
+      chosen.flatMap(({ state }) => state?.test ?? []),
+    ),
   };
 }
 

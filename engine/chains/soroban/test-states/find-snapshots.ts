@@ -7,6 +7,7 @@ import type { Workspace, WorkspaceMember } from "../../../contract/workspace.js"
 import { displayPath } from "../../../core/location.js";
 import { textOf, tomlOf } from "../../../io/optional-reads.js";
 import type { RustTest } from "./fit-snapshot.js";
+import { contractCrateAt, manifestIn } from "../cargo/contract-crates.js";
 
 const FOLDER = "test_snapshots";
 const CAPTURE_OFF = /^(?!\s*\/\/).*\bcapture_snapshot_at_drop\s*[:=]\s*false\b/;
@@ -30,7 +31,7 @@ export function testNameOf(path: string): string {
 function linkedTo(member: WorkspaceMember, { members }: Workspace): Set<WorkspaceMember> {
   const linked = new Set([member]);
   for (const { folder } of linked) {
-    const tables = Object.values(manifest.safeParse(tomlOf(join(folder, "Cargo.toml"))).data ?? {});
+    const tables = Object.values(manifest.safeParse(tomlOf(manifestIn(folder))).data ?? {});
     const names = tables.flatMap((table) => Object.entries(table).map(([name, it]) => it.package ?? name));
     for (const other of members) if (names.includes(other.name)) linked.add(other);
   }
@@ -41,7 +42,12 @@ function linkedTo(member: WorkspaceMember, { members }: Workspace): Set<Workspac
 export function snapshotsOf(workspace: Workspace, files: readonly CodeFile[]): SnapshotFile[] {
   const codeOf = ({ code }: WorkspaceMember): string | undefined => files.find(({ path }) => path === code)?.name;
   return workspace.members.flatMap((member) => {
-    const origin = { own: codeOf(member), linked: new Set([...linkedTo(member, workspace)].flatMap((it) => codeOf(it) ?? [])) };
+    const linked = [...linkedTo(member, workspace)];
+    const origin = {
+      own: codeOf(member),
+      linked: new Set(linked.flatMap((it) => codeOf(it) ?? [])),
+      hasDoubles: linked.some(({ code, folder }) => code === undefined && contractCrateAt(manifestIn(folder))),
+    };
     const paths = globSync("**/*.json", { cwd: join(member.folder, FOLDER), absolute: true }).map((it) => resolve(it));
     return paths.sort().map((path) => ({ path, test: { name: `${member.name}::${testNameOf(path)}`, ...origin } }));
   });

@@ -21,6 +21,8 @@ export interface TestOrigin {
   readonly own?: string;
   /** The code of the crates that it can have compiled in. By default, any. */
   readonly linked?: ReadonlySet<string>;
+  /** Whether one of those crates is a contract that only tests use, which may store much what the real one does. */
+  readonly hasDoubles?: boolean;
 }
 
 export interface Matches {
@@ -88,21 +90,31 @@ function sharedFunctions(left: ContractSpec, right: ContractSpec): number {
   return [...all].filter((it) => left.functions.has(it) && right.functions.has(it)).length / all.size;
 }
 
-/** Undefined for a test's own mock. @param own The code of the test's own crate. */
-function compiledIn(contract: TestContract, codes: readonly KnownCode[], own: string | undefined, doubts: string[]): KnownCode | undefined {
+/** Undefined for a test's own mock. */
+function compiledIn(
+  contract: TestContract,
+  codes: readonly KnownCode[],
+  { own, hasDoubles }: TestOrigin,
+  doubts: string[],
+): KnownCode | undefined {
   const { stored, called } = namesOf(contract);
   const total = stored.length + called.length;
   const isOwn = ({ code }: Candidate): number => Number(code.name === own);
   // Smaller code has fewer names by chance.
   const [best, next] = codes
-    .map((code) => ({ code, known: stored.filter(code.knows).length + called.filter((it) => code.spec.functions.has(it)).length }))
+    .map((code) => ({
+      code,
+      known: stored.filter(code.knows).length + called.filter((it) => code.spec.functions.has(it)).length,
+    }))
     .sort((left, right) => right.known - left.known || isOwn(right) - isOwn(left) || left.code.size - right.code.size);
   if (!best || total === 0 || best.known < total * LEAST_SHARE) return undefined;
   const { code, known } = best;
   const sign = signOfChange(code, contract);
+  if (sign !== undefined && hasDoubles && !isOwn(best)) return undefined;
   if (sign !== undefined) throw olderVersion(code, sign);
   const taken = `The contract ${shortNameOf(contract.address)} is taken for ${code.name}`;
-  if (next?.known === known && !isOwn(best)) doubts.push(`${taken}, but what it stores fits ${next.code.name} as well.`);
+  if (next?.known === known && !isOwn(best))
+    doubts.push(`${taken}, but what it stores fits ${next.code.name} as well.`);
   else if (known < total) doubts.push(`${taken}, which has only ${known} of the ${total} names that it uses.`);
   else if (total < FEW_WORDS && !isOwn(best)) doubts.push(`${taken}, though it stores too little to be sure.`);
   return code;
@@ -128,14 +140,23 @@ export class CodeMatcher {
       else foreign.set(hash, this.inspect(hash, code).spec);
     }
     // Those that say most of themselves come first, and so rule their code out for those that are unlike them.
-    const evidence = new Map(contracts.map((it) => [it, it.isCompiledIn ? Object.values(namesOf(it)).flat().length : Infinity]));
-    for (const contract of contracts.toSorted((left, right) => (evidence.get(right) ?? 0) - (evidence.get(left) ?? 0) || 0)) {
+    const evidence = new Map(
+      contracts.map((it) => [it, it.isCompiledIn ? Object.values(namesOf(it)).flat().length : Infinity]),
+    );
+    for (const contract of contracts.toSorted(
+      (left, right) => (evidence.get(right) ?? 0) - (evidence.get(left) ?? 0) || 0,
+    )) {
       const { address, hash, isCompiledIn } = contract;
       const couldBe = (code: KnownCode): boolean => {
         const running = contracts.filter((it) => codes.get(it.address) === code);
-        return (origin.linked?.has(code.name) ?? true) && (running.length === 0 || running.some((it) => storeAlike(contract, it)));
+        return (
+          (origin.linked?.has(code.name) ?? true) &&
+          (running.length === 0 || running.some((it) => storeAlike(contract, it)))
+        );
       };
-      const code = isCompiledIn ? compiledIn(contract, this.all.filter(couldBe), origin.own, doubts) : builds.get(hash ?? "");
+      const code = isCompiledIn
+        ? compiledIn(contract, this.all.filter(couldBe), origin, doubts)
+        : builds.get(hash ?? "");
       if (code) codes.set(address, code);
       else if (hash !== undefined && !isCompiledIn && !foreign.has(hash))
         throw new UnfitSnapshot(`lacks the code ${hash}, which ${shortNameOf(address)} runs`);

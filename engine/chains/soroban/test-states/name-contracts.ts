@@ -1,5 +1,5 @@
 // Gives each contract of a test's snapshot its part and its name.
-import { ADMIN_NAME, TOKEN_NAMES, USER_NAMES } from "../../../contract/usual-names.js";
+import { ADMIN_NAME, USER_NAMES } from "../../../contract/usual-names.js";
 import { isPlainTokenSpec, isToken } from "../sep41.js";
 import type { ContractSpec } from "../spec/contract-spec.js";
 import { askedFeed, asksForPrices, isFeed, storedFeed } from "./feeds.js";
@@ -19,7 +19,9 @@ export type NamedContracts = Pick<Cast, "contracts" | "tokens" | "mocks">;
 
 /** The symbol among a token's metadata. That of the assets which tests make says nothing. */
 function symbolOf({ items }: TestContract): string | undefined {
-  const symbols = items.map(({ key, val }) => stringIn(/^symbol$/i.test(tagOf(key) ?? "") ? val : fieldIn(val, "symbol")));
+  const symbols = items.map(({ key, val }) =>
+    stringIn(/^symbol$/i.test(tagOf(key) ?? "") ? val : fieldIn(val, "symbol")),
+  );
   const symbol = symbols.find((it) => it !== undefined);
   return symbol !== undefined && /^[A-Za-z]\w{1,11}$/.test(symbol) && symbol !== "aaa" ? symbol : undefined;
 }
@@ -61,7 +63,9 @@ class ContractNamer {
   private addToken(token: TestContract): void {
     const { address } = token;
     const code = this.matches.codes.get(address)?.name;
-    const name = this.claim(symbolOf(token) ?? TOKEN_NAMES.find((it) => !this.taken.has(it)) ?? "TOKEN");
+    const symbol = symbolOf(token);
+    const isItsOwn = !this.all.some((it) => it !== token && symbolOf(it) === symbol);
+    const name = this.claim((isItsOwn ? symbol : undefined) ?? "token");
     this.named.tokens.push({ name, address, ...(code !== undefined && { code }), is_free: !this.isGoverned(token) });
   }
 
@@ -102,13 +106,18 @@ class ContractNamer {
 
   /** Whether another contract has a role in it. More of such a token would be backed by nothing. */
   private isGoverned(token: TestContract): boolean {
-    return settingsOf(token).some((it) => it.address !== token.address && this.all.some(sameAs(it)));
+    // A test can sign for a contract too, which is then only another of its people.
+    const isPlayed = (address: string): boolean => this.snapshot.calls.some((it) => it.isRoot && it.signer === address);
+    return settingsOf(token).some(
+      (it) => it.address !== token.address && this.all.some(sameAs(it)) && !isPlayed(it.address),
+    );
   }
 
   /** The workspace's contracts that store its address. */
   private namersOf({ address }: TestContract): TestContract[] {
     return this.own.filter(
-      (it) => it.address !== address && it.items.some(({ key, val }) => [key, val].flatMap(addressesIn).includes(address)),
+      (it) =>
+        it.address !== address && it.items.some(({ key, val }) => [key, val].flatMap(addressesIn).includes(address)),
     );
   }
 

@@ -18,7 +18,7 @@ import { sha256 } from "../network.js";
 
 /** A hundred times that of a whole lending protocol. */
 export const LARGEST_SNAPSHOT = 64 << 20;
-const MOST_TRIED = 6;
+const MOST_TRIED = 12;
 
 /** What a state has to offer: each contract in it, each kind of entry that they store, and each function that was called. */
 const WORTH = { contract: 4, entry: 1, call: 3 };

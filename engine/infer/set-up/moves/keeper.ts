@@ -42,7 +42,9 @@ export function isWorthAdopting({ draft, roster }: MoveRunner, { effects }: Atte
   const codes = effects.created.flatMap((address) => draft.ledger.codeAt(address) ?? []);
   const alike = codes.map((code) => roster.contracts.filter((it) => it.code === code).length);
   const hasRoom =
-    roster.contracts.length + codes.length <= FEW_CONTRACTS && alike.every((it) => it < MOST_CHILDREN_ALIKE);
+    !draft.test &&
+    roster.contracts.length + codes.length <= FEW_CONTRACTS &&
+    alike.every((it) => it < MOST_CHILDREN_ALIKE);
   return codes.length > 0 && (alike.includes(0) || hasRoom);
 }
 

@@ -5,6 +5,7 @@ import {
   type PlanAction,
   type SetupPlan,
   stemOfPlan,
+  type TestState,
 } from "../../../contract/set-up-plan.js";
 
 const MOST_STATES = 3;
@@ -22,19 +23,25 @@ function stuckIn({ actions }: SetupPlan): DelegatedFunction[] {
   return actions.flatMap(called);
 }
 
+export interface ScoutedState {
+  readonly state: TestState;
+  /** The blocks that a few calls reach from it. */
+  readonly reach: readonly number[];
+}
+
 /** Each adds most to those before it. Of two that add the same, the one that reaches more comes first. */
-export function choosePlans(own: SetupPlan, fromTests: readonly SetupPlan[]): SetupPlan[] {
+export function chooseStates<Scouted extends ScoutedState>(own: SetupPlan, all: readonly Scouted[]): Scouted[] {
   const reached = new Set(own.reach);
-  const chosen: SetupPlan[] = [];
-  const nameOf = (plan: SetupPlan): string => stemOfPlan(plan, "");
-  const gainOf = ({ reach = [] }: SetupPlan): number => reach.filter((block) => !reached.has(block)).length;
+  const chosen: Scouted[] = [];
+  const nameOf = (scouted: ScoutedState): string => stemOfPlan(scouted, "");
+  const gainOf = ({ reach }: ScoutedState): number => reach.filter((block) => !reached.has(block)).length;
   while (chosen.length < MOST_STATES) {
-    const [best] = fromTests
-      .filter((plan) => plan.reach?.length && !chosen.some((it) => nameOf(it) === nameOf(plan)))
-      .sort((left, right) => gainOf(right) - gainOf(left) || (right.reach?.length ?? 0) - (left.reach?.length ?? 0));
+    const [best] = all
+      .filter((one) => !chosen.some((it) => nameOf(it) === nameOf(one)))
+      .sort((left, right) => gainOf(right) - gainOf(left) || right.reach.length - left.reach.length);
     if (!best || (chosen.length > 0 && gainOf(best) < Math.max(1, reached.size * LEAST_GAIN))) break;
     chosen.push(best);
-    for (const block of best.reach ?? []) reached.add(block);
+    for (const block of best.reach) reached.add(block);
   }
   return chosen;
 }
@@ -49,9 +56,11 @@ export function shareFunctions(
   fromTests: readonly SetupPlan[],
   functionsOf: (code: string) => readonly string[],
 ): SetupPlan[] {
-  const isInATest = (code: string | undefined): boolean => fromTests.some((plan) => contractsOf(plan).some((it) => it.code === code));
+  const isInATest = (code: string | undefined): boolean =>
+    fromTests.some((plan) => contractsOf(plan).some((it) => it.code === code));
   const excused = stuckIn(own).filter(({ contract }) => isInATest(codeOf(own, contract)));
-  const isExcused = (plan: SetupPlan, name: string): boolean => plan === own && excused.some((it) => it.contract === name);
+  const isExcused = (plan: SetupPlan, name: string): boolean =>
+    plan === own && excused.some((it) => it.contract === name);
   const plans = contractsOf(own).every(({ name }) => isExcused(own, name)) ? fromTests : [own, ...fromTests];
   const all = plans.flatMap((plan) =>
     contractsOf(plan).flatMap(({ name: contract, code = contract }) =>
