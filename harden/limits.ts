@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "../bench/figures.js";
 import { runChild } from "./child.js";
+import { packagePath } from "../engine/package/info.js";
 
 interface Excess {
   readonly file: string;
@@ -33,6 +34,12 @@ export const EXCESSES: readonly Excess[] = [
   { file: "large-report.json", content: 256 * MEBIBYTE + 1, command: ["report"], refusal: /reads up to/ },
   { file: "deep-report.json", content: nest("[", "]"), command: ["report"], refusal: /nested more than 1000 deep/ },
   { file: "large-snapshot.json", content: 1024 * MEBIBYTE + 1, command: snapshot, refusal: /reads up to/ },
+  {
+    file: "large-test.json",
+    content: 64 * MEBIBYTE + 1,
+    command: ["run", packagePath("test/contracts/lab.wasm"), "--snapshot"],
+    refusal: /reads up to/,
+  },
   {
     file: "deep-snapshot.json",
     content: `{"ledger_entries": ${nest("[", "]")}}`,

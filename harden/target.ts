@@ -26,6 +26,7 @@ export const TARGETS = [
   "spec",
   "instrumenter",
   "snapshot",
+  "test-snapshot",
   "report",
   "sandbox",
   "rpc",

@@ -59,23 +59,24 @@ function survey(file: SnapshotFile, matcher: CodeMatcher): Surveyed | undefined 
   });
 }
 
-/** Each is the one that adds most to those before it. Of two that offer the same, only the one in which more happened comes. */
-function* byPromise(all: readonly Surveyed[]): Generator<Surveyed> {
-  const left = new Map<string, Surveyed>();
+/** Groups those that offer the same, the one in which most happened first. Each group adds most to those before it. */
+function* byPromise(all: readonly Surveyed[]): Generator<readonly Surveyed[]> {
+  const offers = new Map<string, Surveyed[]>();
   for (const it of all) {
     const offer = [...it.features.keys()].sort().join();
-    if (it.bulk > (left.get(offer)?.bulk ?? -1)) left.set(offer, it);
+    offers.set(offer, [...(offers.get(offer) ?? []), it]);
   }
   const seen = new Set<string>();
   const worthOf = ({ features, hasMocks }: Surveyed): number =>
     [...features].reduce((sum, [feature, worth]) => sum + worth * (seen.has(feature) ? WORTH_AGAIN : 1), 0) *
     (hasMocks ? WORTH_WITH_MOCKS : 1);
+  const left = new Set([...offers.values()].map((alike) => alike.sort((one, other) => other.bulk - one.bulk)));
   while (left.size > 0) {
-    const ranked = [...left].map(([key, it]) => ({ key, it, worth: worthOf(it) }));
-    const best = ranked.reduce((first, other) => (other.worth > first.worth ? other : first));
-    left.delete(best.key);
-    for (const feature of best.it.features.keys()) seen.add(feature);
-    yield best.it;
+    const ranked = [...left].map((alike) => ({ alike, worth: worthOf(alike[0] as Surveyed) }));
+    const { alike } = ranked.reduce((first, other) => (other.worth > first.worth ? other : first));
+    left.delete(alike);
+    for (const feature of alike[0]?.features.keys() ?? []) seen.add(feature);
+    yield alike;
   }
 }
 
@@ -111,10 +112,13 @@ export function siftTests(source: TestSource, codeFiles: readonly CodeFile[]): S
     : snapshotsOf(source.workspace, codeFiles);
   const surveyed = isOneFile ? [] : files.flatMap((file) => unlessUnfit(file, () => survey(file, matcher)));
   const states: SiftedTests["states"][number][] = [];
-  for (const file of isOneFile ? files : byPromise(surveyed)) {
-    for (const { state } of unlessUnfit(file, () => readState(file, matcher))) {
-      const snapshot = gzipSync(writeSnapshotJson(state));
-      states.push({ file: displayPath(file.path), state: { test: state.cast.test, snapshot } });
+  for (const alike of isOneFile ? [files] : byPromise(surveyed)) {
+    for (const file of alike) {
+      const [read] = unlessUnfit(file, () => readState(file, matcher));
+      if (!read) continue;
+      const snapshot = gzipSync(writeSnapshotJson(read.state));
+      states.push({ file: displayPath(file.path), state: { test: read.state.cast.test, snapshot } });
+      break;
     }
     if (states.length === MOST_TRIED) break;
   }

@@ -47,8 +47,8 @@ export function chooseStates<Scouted extends ScoutedState>(own: SetupPlan, all: 
 }
 
 /**
- * Leaves each function to one suite: the first in which it is open, or else the first that has it. Squall's own plan
- * answers for every contract of a code, as it does when it is alone. It is left out if all of its set-up is stuck.
+ * Squall's own plan must exercise every function, as when it is alone. But one that is shut or stuck there is left to the
+ * first test's state in which it is open. The own plan is left out if all of its set-up is stuck.
  * @param functionsOf Gives the names of a code's functions.
  */
 export function shareFunctions(
@@ -72,8 +72,12 @@ export function shareFunctions(
   );
   const isLeftToAnother = (one: (typeof all)[number]): boolean => {
     const alike = all.filter((it) => it.code === one.code && it.function === one.function && !it.isStuck);
-    const owner = alike.find(({ isShut }) => !isShut) ?? alike[0];
-    return one.plan === own ? owner?.plan !== own || one.isStuck : owner !== one;
+    const inOwn = alike.filter(({ plan }) => plan === own);
+    const inTests = alike.filter(({ plan }) => plan !== own);
+    const open = inTests.find(({ isShut }) => !isShut);
+    if (one.plan === own) return one.isStuck || (one.isShut && open !== undefined);
+    if (inOwn.length === 0) return one !== (open ?? inTests[0]);
+    return one !== open || !inOwn.some(({ isShut }) => isShut);
   };
   return plans.map((plan) => {
     const left = all.filter((it) => it.plan === plan && isLeftToAnother(it));
