@@ -17,6 +17,7 @@ import { planTarget, testSourceOf } from "./no-suite/with-tests.js";
 import { Pool } from "./pool.js";
 import { defaultWorkerCount } from "./worker-count.js";
 import type { RunEvent } from "../protocol/events.js";
+import { withOpenFunctionsKept } from "../infer/set-up/tests/choose-plans.js";
 
 export interface Scaffolded {
   readonly suiteFile: string;
@@ -95,7 +96,8 @@ async function scaffoldWithTests(
   const emit = (event: RunEvent): void => (event.type === "learning" ? onProgress?.(event) : undefined);
   const { targets, notes } = await planTarget(pool, target, true, emit).finally(() => pool.close());
   const told = notes.flatMap(({ title, rows }) => [title, ...rows.map((row) => `  ${row.join(": ")}`)]);
-  return (targets as PlannedTarget[]).map((planned, at) => {
+  return (targets as PlannedTarget[]).map((shared, at) => {
+    const planned = { ...shared, plan: withOpenFunctionsKept(shared.plan) };
     const earlier = at === 0 ? [...told, ...typed] : [];
     const stem = fileIn(folder, stemOfPlan(planned.plan, nameCodeFiles([target.file])[0]?.name ?? ""));
     const suiteFile = `${stem}.squall.ts`;

@@ -7,8 +7,8 @@ import { built, project, ROOT } from "../support/project.js";
 
 function samples(t: TestContext) {
   const user = project(t, { "toll.wasm": built("test/contracts/toll.wasm") });
-  // Those have tests of their own, in test/repro.
-  const filter = (path: string) => !["no-suite", "with-set-up"].includes(basename(path));
+  // Those have tests of their own, here or in test/repro.
+  const filter = (path: string) => !["no-suite", "with-set-up", "test-state"].includes(basename(path));
   cpSync(join(ROOT, "test/formats"), user.folder, { recursive: true, filter });
   async function printed(status: number, ...args: string[]) {
     const ran = await user.squall(...args);
@@ -63,4 +63,12 @@ test("a squall-fork-v1 cache stands in for its server", async (t) => {
 
 test("squall-hints-v1 hints get a deposit through", async (t) => {
   await samples(t).printed(0, "intents", "toll.wasm");
+});
+
+test("a squall-state-v1 state opens from its file, and from a repro that carries it", async (t) => {
+  const { folder, squall } = project(t, { "card.wasm": built("bench/bugs/wasm/prepaid_card.wasm") });
+  cpSync(join(ROOT, "test/formats/test-state"), folder, { recursive: true });
+  assert.match((await squall("replay")).stdout, /pay accepted -\d+[^]*what the test pays left/);
+  const flags = ["--snapshot", "card.pays.state.json", "--suite", "card from pays", "--cases", "1", "--no-save"];
+  assert.match((await squall("run", "card.wasm", ...flags)).stdout, /Began from the state of pays/);
 });

@@ -25,7 +25,7 @@ function card(t: TestContext, wasm: string, snapshot = testSnapshot(cardTest()))
     );
     return { ...ran, reports: () => JSON.parse(user.read("run.json")) as Report[] };
   }
-  return { ...user, run, repros: () => readdirSync(user.folder).filter((it) => it.endsWith(".squall")) };
+  return { ...user, run };
 }
 
 test("a bug that only a test's state is near is found from it, and its repro outlives the snapshots", async (t) => {
@@ -60,18 +60,55 @@ test("init keeps each state beside its suite, and those run with no snapshots", 
 });
 
 test("a bug that shows from every state is told and saved once, alike on any number of workers", async (t) => {
-  const { run, repros } = card(t, "prepaid_card");
-  const one = (await run("--workers", "1", "--no-save")).reports();
-  const two = await run("--workers", "2");
-  assert.deepEqual(two.reports().map(withoutTiming), one.map(withoutTiming));
+  const { squall, plant, read, folder } = exampleWorkspace(t);
+  plant("no auth");
+  async function reportsOn(...flags: string[]) {
+    const only = ["-p", "savings-vault", "--invariant", "assets_need_their_owner"];
+    await squall("run", ...only, "--seed", "1", "--cases", "16", "--json", "run.json", ...flags);
+    return (JSON.parse(read("run.json")) as Report[]).map(withoutTiming);
+  }
+  const reports = await reportsOn("--workers", "1", "--no-save");
+  assert.deepEqual(await reportsOn("--workers", "2"), reports);
   assert.deepEqual(
-    one.map(({ suite, findings }) => [suite, findings.map((it) => it.same_as)]),
-    [
-      ["card", [undefined]],
-      ["card from pays", ["card"]],
-    ],
+    reports.slice(0, 2).map(({ findings }) => findings.map((it) => it.same_as)),
+    [[undefined], ["savings_vault"]],
   );
-  assert.equal(repros().length, 1);
+  assert.equal(readdirSync(join(folder, "squall")).length, 1);
+});
+
+test("a payout that the test's state could never cover is said to be no step's doing", async (t) => {
+  const { squall, read, write } = exampleWorkspace(t);
+  write(
+    "short.json",
+    read("contracts/vesting/test_snapshots/test/a_grant_vests_evenly.1.json").replace('"i128": "2000"', '"i128": "1"'),
+  );
+  const { status, stdout } = await squall(
+    "run",
+    "-p",
+    "vesting",
+    "--snapshot",
+    "short.json",
+    "--seed",
+    "1",
+    "--cases",
+    "30",
+  );
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /claim.* is refused: .* No step did this: it was already short in what the test left/);
+});
+
+test("the suite in docs/test-states.md holds, and what its state already breaks is told before any step", async (t) => {
+  const { squall, read, write } = exampleWorkspace(t);
+  const [, source] = /```ts\n([^]*?)```/.exec(built("docs/test-states.md").toString()) ?? [];
+  write(
+    "squall/half_a_year.json",
+    read("contracts/vault/test_snapshots/test/half_a_year_of_saving_waives_the_fee.1.json"),
+  );
+  write("squall/a.squall.ts", source);
+  const held = await squall("run", ...QUICK);
+  assert.equal(held.status, 0, held.stdout + held.stderr);
+  write("squall/a.squall.ts", source.replace(">= owed", "> owed"));
+  assert.match((await squall("run", ...QUICK)).stdout, /It is already so in what the test half_a_year left/);
 });
 
 test("books that the test wrote by hand are not blamed on a step", async (t) => {

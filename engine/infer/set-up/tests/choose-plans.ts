@@ -85,3 +85,11 @@ export function shareFunctions(
     return { ...plan, delegated: [...(plan === own ? excused : []), ...functions] };
   });
 }
+
+/** A suite that a user keeps may be run alone, so it leaves to others only what it cannot do itself. */
+export function withOpenFunctionsKept(plan: SetupPlan): SetupPlan {
+  const stuck = stuckIn(plan).map(({ contract }) => contract);
+  const cannotDo = ({ contract, function: name }: DelegatedFunction): boolean =>
+    stuck.includes(contract) || plan.shut.some((it) => it.contract === contract && it.function === name);
+  return { ...plan, delegated: plan.delegated?.filter(cannotDo) };
+}
