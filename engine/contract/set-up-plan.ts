@@ -3,7 +3,6 @@
 import type { Gap } from "../core/time/gap.js";
 import { type Fields, isRecord, mapFields } from "../core/values/plain-data.js";
 import { KEY_KINDS } from "./keys.js";
-import { slug } from "../wording/text.js";
 
 /**
  * address: that of an actor, a token, a stand-in or a contract, which need not be deployed yet.
@@ -300,9 +299,11 @@ export function mainContractOf(plan: SetupPlan, origin: string): string | undefi
 /** The test's own name, without those of its crate and modules. */
 const shortTestName = ({ test }: TestState): string => test.split("::").at(-1) ?? test;
 
+const LONGEST_STEM = 80;
+
 /** What the names of a plan's files begin with. @param origin The name of the first file's code. */
 export const stemOfPlan = ({ state }: Pick<SetupPlan, "state">, origin: string): string =>
-  state ? `${origin}.${slug(shortTestName(state))}` : origin;
+  state ? `${origin}.${shortTestName(state).toLowerCase().replace(/\W+/g, "-").slice(0, LONGEST_STEM)}` : origin;
 
 /** Repros name suites, so this must never change. @param origin The name of the first file's code. */
 export const suiteNameOf = ({ state }: SetupPlan, origin: string): string =>
