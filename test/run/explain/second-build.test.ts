@@ -87,7 +87,7 @@ test("a workspace's failures are explained", async (t) => {
     const { stdout } = await user.squall("run", "steps.squall.ts", ...SEARCH);
     const [finding] = user.report().findings;
     const location = lineOf("amount + (i128::MAX");
-    assert.deepEqual(finding?.trap, { location, message: "attempt to add with overflow" }, stdout);
+    assert.deepEqual(finding.trap, { location, message: "attempt to add with overflow" }, stdout);
     assert.deepEqual(
       finding.log.steps.map(({ args_text }) => args_text),
       [{ amount: "3n" }],
@@ -140,7 +140,7 @@ test("a workspace's failures are explained", async (t) => {
     user.write("copy.squall.ts", tillSuite(STEPS, "./vesting.wasm"));
     await user.squall("run", "copy.squall.ts", ...SEARCH);
     const [finding] = user.report().findings;
-    assert.equal(finding?.violation.kind, "panic");
+    assert.equal(finding.violation.kind, "panic");
     assert.equal(finding.trap, undefined);
     const { file, line } = lineOf("pub fn check");
     assert.deepEqual(finding.function, { contract: "till", name: "check", location: { file, line: line + 1 } });
@@ -164,6 +164,6 @@ test("with no suite, a trap that a detector met in a probe has its line", async 
     .split("\n")
     .findIndex((line) => line.includes("= vested("));
   const callers = [{ ...location, line: claim + 1 }];
-  assert.deepEqual(finding?.trap, { location, message: "attempt to multiply with overflow", callers }, stdout);
+  assert.deepEqual(finding.trap, { location, message: "attempt to multiply with overflow", callers }, stdout);
   assert.equal(finding.function?.name, "lock");
 });

@@ -24,6 +24,8 @@ export interface PastCall {
 const NO_BUILD = new Uint8Array();
 const SITE_DIGITS = 6;
 
+const allFrames = (frames: readonly Frame[]): Frame[] => frames.flatMap((it) => [it, ...allFrames(it.calls)]);
+
 function fatalPath(frames: readonly ExplainedFrame[]): ExplainedFrame[] {
   const last = frames.at(-1);
   return last?.isFatal ? [last, ...fatalPath(last.calls)] : [];
@@ -101,8 +103,7 @@ export class SorobanExplainer implements Explainer {
       const hash = address === undefined ? undefined : call.executables.get(address);
       return hash?.length ? [hash.toString("hex")] : [];
     };
-    const hasFailed = (frame: Frame): boolean => frame.error !== undefined;
-    const all = (frames: readonly Frame[]): Frame[] => frames.flatMap((it) => [it, ...all(it.calls)]);
+    const frames = allFrames(tree);
     const isBuiltIn = hashOf(call.origin).length === 0;
     // The caller's lines are worth a build only in a finding, or where the failure has none of its own.
     const blamed = call.error
@@ -110,11 +111,9 @@ export class SorobanExplainer implements Explainer {
       : [];
     const failed = [
       ...blamed,
-      ...all(tree)
-        .filter(hasFailed)
-        .flatMap(({ contract }) => hashOf(contract)),
+      ...frames.flatMap(({ contract, error }) => (error === undefined ? [] : hashOf(contract))),
     ];
-    const ran = all(tree).flatMap(({ contract }) => hashOf(contract));
+    const ran = frames.flatMap(({ contract }) => hashOf(contract));
     const isTrap = call.error?.kind === "panic";
     for (const hash of failed) this.need({ hash, purpose: "lines", isForTrap: isTrap && blamed.includes(hash) });
     for (const hash of ran) this.need({ hash, purpose: "logs", isForTrap: false });

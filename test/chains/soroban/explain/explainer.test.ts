@@ -46,7 +46,7 @@ function deployed(body: string) {
   const client = chain.clientOf({ name: "it", address: addressFor(chain, "it") }, spec);
   function call(n: number) {
     try {
-      client.f?.({ n });
+      client.f({ n });
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;
     }
