@@ -62,70 +62,59 @@ function noSuiteRepros(): Subject[] {
   });
 }
 
-/** Writes a module for each version that it is to run on. Gives why there is none, if there is none. */
-function exportFrom(
-  { name, contract }: Subject,
-  from: Version,
-  replay: ExportableReplay,
-  modules: string[],
-): string | undefined {
+/** Lets one build run on either version. */
+const WASM_LOADER = `extern crate std;
+fn wasm(contract: &str) -> std::vec::Vec<u8> {
+    let suffix = std::env::var("WASM_SUFFIX").unwrap();
+    std::fs::read(std::format!("../../bench/bugs/wasm/{contract}{suffix}.wasm")).unwrap()
+}`;
+
+/** Writes a module. Gives why there is none, if there is none. */
+function exportFrom({ name, contract }: Subject, from: Version, replay: ExportableReplay): string | undefined {
   const { report, findings, warnings = [], fixed = [], problems } = replay;
   const [finding] = from === "fixed" ? fixed : [...findings, ...warnings];
   if (!report || !finding) return problems[0]?.message ?? `it is ${replay.status}`;
-  let exported: string;
+  const out = `${FOLDER}/${name}_from_${from}.rs`;
   try {
-    exported = exporterFor(`${FOLDER}/a.rs`)(report, finding, from === "fixed" ? "fix" : "regression").text;
+    const { text } = exporterFor(out)(report, finding, from === "fixed" ? "fix" : "regression");
+    writeFileSync(out, text.replace(/\w+_wasm::WASM/g, `&crate::wasm("${contract}")`));
+    return undefined;
   } catch (thrown) {
     return messageOf(thrown);
   }
-  const file = new RegExp(`(?<="/?)[^"/][^"]*/${contract}(_fixed)?\\.wasm`, "g");
-  for (const version of VERSIONS) {
-    const module = `${name}_from_${from}_on_${version}`;
-    const text = exported.replace(file, `../../bench/bugs/wasm/${wasmOf(contract, version)}.wasm`);
-    writeFileSync(`${FOLDER}/${module}.rs`, text);
-    modules.push(module);
-  }
-  return undefined;
+}
+
+/** By module, "ok" or "FAILED". */
+function outcomesOn(version: Version): Map<string | undefined, string | undefined> {
+  const { stdout } = spawnSync("cargo", ["test", "--locked", "--lib", "--", "--show-output"], {
+    cwd: FOLDER,
+    env: { ...process.env, CARGO_TARGET_DIR: `${ROOT}test/exported/target`, WASM_SUFFIX: wasmOf("", version) },
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+    maxBuffer: 1 << 30,
+  });
+  writeFileSync(`${FOLDER}/on-${version}.txt`, stdout);
+  return new Map([...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)].map(([, name, outcome]) => [name, outcome]));
 }
 
 export async function measureExports(only: readonly string[]): Promise<void> {
   rmSync(FOLDER, { recursive: true, force: true });
   for (const file of ["Cargo.toml", "Cargo.lock"]) cpSync(`${ROOT}test/exported/${file}`, `${FOLDER}/${file}`);
-  const subjects = [...proofs(), ...noSuiteRepros()].filter(
-    ({ name }) => only.length === 0 || only.some((it) => name.includes(it)),
-  );
-  const modules: string[] = [];
-  const replays = await replayToExport(
-    subjects.flatMap(({ write }) => VERSIONS.map(write)),
-    {},
-  );
-  const refusals = subjects.map((subject) =>
-    VERSIONS.map((from) => exportFrom(subject, from, replays.shift() as ExportableReplay, modules)),
-  );
-  writeFileSync(`${FOLDER}/lib.rs`, `#![no_std]\n#![cfg(test)]\n${modules.map((name) => `mod ${name};\n`).join("")}`);
-  const env = { ...process.env, CARGO_TARGET_DIR: `${ROOT}test/exported/target` };
-  const { stdout } = spawnSync("cargo", ["test", "--locked", "--lib", "--", "--show-output"], {
-    cwd: FOLDER,
-    env,
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "inherit"],
-    maxBuffer: 1 << 30,
-  });
-  writeFileSync(`${FOLDER}/output.txt`, stdout);
+  const subjects = [...proofs(), ...noSuiteRepros()].filter(({ name }) => only.length === 0 || only.some((it) => name.includes(it)));
+  const replays = await replayToExport(subjects.flatMap(({ write }) => VERSIONS.map(write)), {});
+  const refusals = subjects.map((subject) => VERSIONS.map((from) => exportFrom(subject, from, replays.shift() as ExportableReplay)));
+  const modules = readdirSync(FOLDER).flatMap((file) => (file.endsWith(".rs") ? `mod ${file.slice(0, -3)};` : []));
+  writeFileSync(`${FOLDER}/lib.rs`, ["#![no_std]", "#![cfg(test)]", WASM_LOADER, ...modules].join("\n"));
 
-  const outcomes = new Map(
-    [...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)].map(([, name, outcome]) => [name, outcome]),
-  );
+  const outcomes = VERSIONS.map(outcomesOn);
   const rows = subjects.map(({ name }, at) => [
     name,
     ...VERSIONS.map((from, column) => {
-      const [onBug, onFix] = VERSIONS.map((version) => outcomes.get(`${name}_from_${from}_on_${version}`));
+      const [onBug, onFix] = outcomes.map((it) => it.get(`${name}_from_${from}`) ?? "not run");
       if (onBug === "FAILED" && onFix === "ok") return "right";
-      return refusals[at]?.[column] ?? `${onBug ?? "not run"} on the bug, ${onFix ?? "not run"} on the fix`;
+      return refusals[at]?.[column] ?? `${onBug ?? ""} on the bug, ${onFix ?? ""} on the fix`;
     }),
   ]);
-  const totals = VERSIONS.map(
-    (_, column) => `${rows.filter((row) => row[column + 1] === "right").length} of ${rows.length}`,
-  );
+  const totals = VERSIONS.map((_, column) => `${rows.filter((row) => row[column + 1] === "right").length} of ${rows.length}`);
   printTable(["Repro", "Exported with the bug", "Exported after the fix"], [...rows, ["Red, then green", ...totals]]);
 }
