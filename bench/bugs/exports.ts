@@ -100,9 +100,16 @@ function outcomesOn(version: Version): Map<string | undefined, string | undefine
 export async function measureExports(only: readonly string[]): Promise<void> {
   rmSync(FOLDER, { recursive: true, force: true });
   for (const file of ["Cargo.toml", "Cargo.lock"]) cpSync(`${ROOT}test/exported/${file}`, `${FOLDER}/${file}`);
-  const subjects = [...proofs(), ...noSuiteRepros()].filter(({ name }) => only.length === 0 || only.some((it) => name.includes(it)));
-  const replays = await replayToExport(subjects.flatMap(({ write }) => VERSIONS.map(write)), {});
-  const refusals = subjects.map((subject) => VERSIONS.map((from) => exportFrom(subject, from, replays.shift() as ExportableReplay)));
+  const subjects = [...proofs(), ...noSuiteRepros()].filter(
+    ({ name }) => only.length === 0 || only.some((it) => name.includes(it)),
+  );
+  const replays = await replayToExport(
+    subjects.flatMap(({ write }) => VERSIONS.map(write)),
+    {},
+  );
+  const refusals = subjects.map((subject) =>
+    VERSIONS.map((from) => exportFrom(subject, from, replays.shift() as ExportableReplay)),
+  );
   const modules = readdirSync(FOLDER).flatMap((file) => (file.endsWith(".rs") ? `mod ${file.slice(0, -3)};` : []));
   writeFileSync(`${FOLDER}/lib.rs`, ["#![no_std]", "#![cfg(test)]", WASM_LOADER, ...modules].join("\n"));
 
@@ -115,6 +122,8 @@ export async function measureExports(only: readonly string[]): Promise<void> {
       return refusals[at]?.[column] ?? `${onBug ?? ""} on the bug, ${onFix ?? ""} on the fix`;
     }),
   ]);
-  const totals = VERSIONS.map((_, column) => `${rows.filter((row) => row[column + 1] === "right").length} of ${rows.length}`);
+  const totals = VERSIONS.map(
+    (_, column) => `${rows.filter((row) => row[column + 1] === "right").length} of ${rows.length}`,
+  );
   printTable(["Repro", "Exported with the bug", "Exported after the fix"], [...rows, ["Red, then green", ...totals]]);
 }

@@ -198,7 +198,7 @@ test("a mistake in the suite is neither a fix nor an expected violation", async 
   const { stdout } = await squall("replay", "--confirm", "--json", "run.json", "--junit", "run.xml");
   assert.match(stdout, /^stale +0\.squall\n[^]*^passed +1\.squall$/m);
   assert.match(
-    (await squall("export", "1.squall", "--out", "a.rs")).stderr,
+    (await squall("export", "1.squall", "--out", "a.sh")).stderr,
     /no finding to export\. 1\.squall is passed/,
   );
   assert.deepEqual(

@@ -117,7 +117,7 @@ test("a warning is replayed and exported, and is no plain pass while it is there
   for (const out of ["odd.squall", "odd.rs", "odd.sh", "odd.test.ts"])
     assert.match((await squall("export", "run.json", "--out", out)).stdout, /^Wrote .*: warning from "odd"/);
   assert.match(read("odd.squall"), /add\(\)\n[^]*add\(\)\nfound warning odd\nfound on /);
-  assert.match(read("odd.test.ts"), /warnings\.find\(/);
+  assert.match(read("odd.test.ts"), /\.\.\.warnings\]/);
   const [{ report: own, warnings = [] }] = await replay(join(folder, "odd.squall"));
   const out = join(folder, "other.squall");
   assert.equal((await replayText(exportFinding(own ?? assert.fail(), warnings[0], out).text, out)).status, "warned");

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import type { Report } from "../../../engine/index.js";
 import { exampleWorkspace } from "../../support/example-workspace.js";
 
 const VESTING = "contracts/vesting";
@@ -46,4 +47,21 @@ test("in a workspace, an export joins its crate and tests that crate's own contr
     assert.match(await exported("--out", `${VESTING}/tests/big.rs`), /cargo test -p vesting --test big\n/);
     assert.equal(read(`${VESTING}/src/lib.rs`), before);
   });
+});
+
+test("a finding that began from a test's state carries it, and fails without the snapshots", async (t) => {
+  const workspace = exampleWorkspace(t);
+  const { squall, read, folder } = workspace;
+  workspace.plant("no auth");
+  await squall("run", "-p", "savings-vault", "--seed", "1", "--cases", "14", "--no-save", "--json", "run.json");
+  const reports = [JSON.parse(read("run.json")) as Report[]].flat();
+  const { suite } = reports.find(({ setup, findings }) => setup.origins && findings.length > 0) ?? assert.fail();
+  const out = "contracts/vault/tests/theft.rs";
+  const { stdout } = await squall("export", "run.json", "--suite", suite, "--out", out);
+  assert.match(stdout, /Wrote contracts\/vault\/tests\/theft\.state\.json too/);
+  assert.match(read(out), /compile_in\(&env, &\w+, savings_vault::Vault\)/);
+
+  rmSync(join(folder, "contracts/vault/test_snapshots"), { recursive: true });
+  const tested = workspace.cargo("test", "-p", "savings-vault", "--test", "theft");
+  assert.match(tested.stdout, /^Suite ".*": invariant "assets_need_their_owner":\nwithdraw /m, tested.stderr);
 });

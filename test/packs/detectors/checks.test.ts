@@ -58,6 +58,9 @@ function remarks(castOf: typeof bankCast | typeof coinCast, flaw: string, script
     },
     { cases: 1, guide: false },
   );
+  // Without an exploit, a finding could not be exported as a Rust test.
+  for (const { exploits, violation } of [...findings, ...warnings])
+    assert.equal(exploits?.length, 1, violation.message);
   const all = [...findings, ...warnings].map(({ violation }) => violation);
   return {
     status,

@@ -42,7 +42,7 @@ test("a finding is saved, replayed, exported and shown, and reads as fixed once 
     /pack: intents\n\n(setup .*\n)+\nbob land\(order: 1, due: 17280\)\nwait .*\nbob land\(order: 1\)\nfound violation land.lapsed_replay\nfound on .*\n$/,
   );
   assert.equal((await squall("export", "--from", "run.json", "--out", "repro.rs")).status, 0);
-  assert.equal(read("repro.rs").match(/bridge\.land\(/g)?.length, 2);
+  assert.equal(read("repro.rs").match(/bridge\.try_land\(/g)?.length, 2);
   assert.equal((await squall("replay", saved)).status, 1);
   write("bridge.wasm", bridge("ferry"));
   assert.match((await squall("replay", saved)).stdout, /fixed/);

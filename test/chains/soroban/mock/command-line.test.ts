@@ -39,5 +39,6 @@ test("a finding that needs a mock is the same on any workers and sandbox, and go
   symlinkSync(ROOT, join(folder, "node_modules/squall-fuzz"), "junction");
   const loader = import.meta.resolve("tsx");
   const ran = spawnSync(process.execPath, ["--import", loader, "bug.test.mts"], { cwd: folder, encoding: "utf8" });
-  assert.equal(ran.status, 0, ran.stdout + ran.stderr);
+  assert.equal(ran.status, 1, ran.stdout + ran.stderr);
+  assert.ok(ran.stdout.includes(report().findings[0].violation.message), ran.stdout);
 });

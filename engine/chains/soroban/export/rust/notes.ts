@@ -26,12 +26,14 @@ export function runningNotes({ folder, sdk, crate, module }: TestSite, out: stri
   ];
 }
 
-/** One sentence on the code whose changes `cargo test` would not see by itself. */
-export function wasmNote({ usedFiles }: ContractCode, { own, whyWasm }: TestSite): string | undefined {
+/** On the code whose changes `cargo test` would not see by itself. */
+export function wasmNote({ usedFiles }: ContractCode, { own, likelier, whyWasm }: TestSite): string | undefined {
   const names = usedFiles.map(({ file }) => basename(file)).join(", ");
   if (usedFiles.length === 0) return undefined;
   if (!own)
     return `It runs ${names}, so build ${usedFiles.length > 1 ? "them" : "that"} again after the fix${whyWasm ? `: ${whyWasm}` : ""}.`;
+  if (likelier !== undefined)
+    return `The bug shows in ${likelier}, which it loads as Wasm, so build that again after the fix. Leave out --out to put the test in that crate.`;
   const isMadeByFactory = usedFiles.some(({ hash }) => hash === own.hash);
   const made = isMadeByFactory ? " What another contract deploys runs the crate's code from the next call on." : "";
   return `It also loads ${names}. After a fix there, build the Wasm again.${made}`;

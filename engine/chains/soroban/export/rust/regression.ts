@@ -118,7 +118,7 @@ class RegressionAssertions implements Assertions {
   }
 }
 
-/** Gives a note on what the test cannot tell, if there is any to give. */
+/** Gives a note for the user, if there is any to give. */
 export function writeRegression(calls: RustCalls, report: Report, finding: Finding): string | undefined {
   const [exploit] = finding.exploits ?? [];
   const before = ({ index }: StepReport): boolean => {
@@ -129,6 +129,8 @@ export function writeRegression(calls: RustCalls, report: Report, finding: Findi
   const remark = exploit ? "The bug shows here, for as long as all that follows works." : "The bug shows at this step.";
   new StepWriter(calls, report, new RegressionAssertions(calls, report, finding)).write(finding, { before, remark });
 
+  if (exploit?.actions.some(({ kind }) => kind === "flood"))
+    return "It makes hundreds of calls, which can take minutes in a debug build.";
   const isSuitesOwn =
     finding.violation.kind === "invariant" || finding.log.steps.at(-1)?.outcome.kind === "handler_error";
   if (exploit || faultOf(finding) || !isSuitesOwn) return undefined;

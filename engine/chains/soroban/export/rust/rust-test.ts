@@ -1,7 +1,7 @@
 // A finding as a Rust test that needs only soroban-sdk.
 import type { Exported, ExportGoal } from "../../../../contract/chain-tools.js";
 import type { Finding, Report } from "../../../../protocol/report.js";
-import { namer, printable, TITLES } from "../../../../wording/text.js";
+import { clipped, namer, printable, TITLES } from "../../../../wording/text.js";
 import { codeOf, requireRebuildable } from "../operations.js";
 import { RustCalls } from "./calls.js";
 import { ContractCode } from "./contract-code.js";
@@ -25,6 +25,8 @@ interface WrittenTest {
 
 type GoalWriter = (calls: RustCalls, report: Report, finding: Finding, site: TestSite) => WrittenTest;
 
+const MOST_READS_SHOWN = 8;
+
 const PURPOSES: Readonly<Record<ExportGoal, string>> = {
   regression: "It fails while the bug is there, and passes once it is fixed.",
   fix: "The bug is fixed, so it passes. It asserts what the fixed code does.",
@@ -35,16 +37,32 @@ const titleOf = ({ suite }: Report, { violation }: Finding): string =>
   `Suite "${suite}": ${TITLES[violation.kind]} "${violation.source}"`;
 
 /** Rust skips the white space after a backslash that ends a line. */
+const CONTINUATION = `\\\n${INDENT.repeat(2)}`;
+
+/** As a string literal of several lines. */
 const paragraph = (text: string): string =>
-  rustString(text)
-    .replace(/(.{70,104}? )(?=\S.{16})/g, "$1\\\n        ")
-    .replace(/(?<=[^\\](?:\\\\)*)\\u\{a\}/g, "\\n");
+  `"${text
+    .split("\n")
+    .map((line) =>
+      rustString(line)
+        .slice(1, -1)
+        .replace(/^ /, "\\x20")
+        .replace(/(.{80,104}? )(?=\S.{12})/g, `$1${CONTINUATION}`),
+    )
+    .join(`\\n${CONTINUATION}`)}"`;
+
+/** A suite's invariant often says no more than that it returned false. */
+const readLines = ({ reads }: Finding): string[] =>
+  reads
+    .slice(-MOST_READS_SHOWN)
+    .map(({ text, result, before }) => `  ${clipped(text)} = ${clipped(result)}${before ? " before the step" : ""}`);
 
 const regression: GoalWriter = (calls, report, finding, site) => {
   const limit = writeRegression(calls, report, finding);
   const { violation, exploits, rests_on } = finding;
-  const what = exploits?.[0]?.claim ?? [violation.message, rests_on].filter(Boolean).join("\n");
-  const reminder = site.own ? undefined : wasmNote(calls.code, { ...site, whyWasm: undefined });
+  const what = exploits?.[0]?.claim ?? [violation.message, rests_on, ...readLines(finding)].filter(Boolean).join("\n");
+  const reminder =
+    site.own && site.likelier === undefined ? undefined : wasmNote(calls.code, { ...site, whyWasm: undefined });
   const message = [`${titleOf(report, finding)}:`, ...what.split("\n").map(namer(report.addresses)), reminder];
   return {
     checks: [`let bug = ${paragraph(message.filter(Boolean).join("\n"))};`, "assert_gone(show_the_bug(), bug);"],

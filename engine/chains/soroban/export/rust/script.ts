@@ -11,7 +11,7 @@ export class RustScript implements RustScope {
   readonly lines: string[] = [];
   readonly values = new RustValues(this);
   readonly identifiers = new Identifiers(
-    `${RUST_KEYWORDS} ${HELPER_NAMES} env xdr vec map std core soroban_sdk exploit round`,
+    `${RUST_KEYWORDS} ${HELPER_NAMES} env xdr vec map std core soroban_sdk change exploit round`,
   );
   /** Expressions that stand for string literals, by their text. */
   substitutes = new Map<string, () => string>();

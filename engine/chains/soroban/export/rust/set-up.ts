@@ -103,7 +103,7 @@ export function writeSetUp(
   if (state !== undefined) {
     script.comment(`The state that the test ${setup.origins?.[0]?.test ?? ""} left.`);
     const stored = wasm.filter(({ hash }) => isStoredIn(state, hash));
-    const replacements = stored.map(({ hash }) => `.replace("${hash}", ${script.substitute(hash) ?? ""})`);
+    const replacements = stored.map(({ hash }) => `.replace(${rustString(hash)}, ${script.substitute(hash) ?? ""})`);
     script.say(
       `load(&env, ${stored.length > 0 ? "&" : ""}include_str!(${rustString(basename(file))})${replacements.join("")});`,
     );

@@ -27,7 +27,9 @@ export interface TestSite {
   readonly module?: TestModule;
   /** Its contract, if the test can name it. */
   readonly own?: OwnContract;
-  /** If it cannot, why not. */
+  /** The package in which the bug shows, if that is another. */
+  readonly likelier?: string;
+  /** If the test cannot name the contract, why not. */
   readonly whyWasm?: string;
 }
 
@@ -85,17 +87,17 @@ export function siteOf(
   const nearest = crateFolderOf(out);
   const isPackage = crateAt(join(nearest, "Cargo.toml")) !== undefined;
   // A file that lies in a workspace and in none of its packages can be a module of any.
-  const suspect = suspectsOf(report, finding).find(
-    ({ crate }) => nearest === (isPackage ? dirname(crate.manifest) : crate.root),
-  );
+  const suspects = suspectsOf(report, finding);
+  const suspect = suspects.find(({ crate }) => nearest === (isPackage ? dirname(crate.manifest) : crate.root));
   if (!suspect) return { folder: nearest, sdk: sdkVersionIn(nearest) };
 
   const { hash, crate } = suspect;
   const folder = dirname(crate.manifest);
+  const likelier = suspect === suspects[0] ? undefined : suspects[0]?.crate.package;
   const struct = contractStructOf(crate);
   // A module of the file that declares the struct can name it, however private it is.
   const module = testModuleOf(crate, struct?.file ?? crate.entry, out);
-  const site = { folder, sdk: sdkVersionIn(folder), crate, module };
+  const site = { folder, sdk: sdkVersionIn(folder), crate, module, likelier };
   const paths = struct && contractPathsOf(crate, struct, module !== undefined);
   const whyWasm =
     needsWasm(hash) ??

@@ -57,7 +57,9 @@ fn last_error(env: &Env, what: &str) -> std::string::String {
     let events = env.host().get_diagnostic_events().unwrap().0;
     let texts = events.iter().map(|event| std::format!("{event}"));
     let errors: std::vec::Vec<_> = texts.filter(|text| text.contains("topics:[error,")).collect();
-    if let Some(misfit) = errors.iter().find(|error| MISFITS.iter().any(|words| error.contains(words))) {
+    // Those before a contract's own \`try_call\` were caught there.
+    let mut uncaught = errors.iter().rev().skip(1).take_while(|error| !error.contains("try_call failed"));
+    if let Some(misfit) = uncaught.find(|error| MISFITS.iter().any(|words| error.contains(words))) {
         panic!("The test is out of date, since {what} no longer fits the contracts: {misfit}");
     }
     errors.last().cloned().unwrap_or_default()
