@@ -28,6 +28,13 @@ export function storedAddressesOf(entries: readonly StoredEntry[], { isAddress }
     visit(value, isSetting && isName(key));
   }
 
-  for (const [key, value] of entries.flatMap(({ items }) => items)) visitItem(key, value, true);
+  const items = entries.flatMap((entry) => entry.items);
+  // Older contracts number their settings, which are of mixed kinds. Where every number has an address, it is an id.
+  const numbered = items.filter(([key]) => typeof key === "number");
+  const numbersAreNames = numbered.some(([, value]) => !isAddress(value));
+  for (const [key, value] of items) {
+    if (typeof key === "number" && isAddress(value)) visit(value, numbersAreNames);
+    else visitItem(key, value, true);
+  }
   return found;
 }
