@@ -3,7 +3,7 @@ import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import type { Site } from "../engine/protocol/editor.js";
 import { uriOf } from "./paths.js";
 
-export interface Remark {
+export interface FileDiagnostic {
   readonly file: string;
   readonly diagnostic: Diagnostic;
 }
@@ -21,7 +21,7 @@ export function remark(
   code: string,
   message: string,
   related: readonly Related[] = [],
-): Remark {
+): FileDiagnostic {
   const relatedInformation = related.map(({ site, text }) => ({
     location: { uri: uriOf(site.file), range: site.range },
     message: text,

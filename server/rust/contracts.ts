@@ -13,7 +13,7 @@ import type { CodeDigests, ContractSummary, SavedContract } from "../../engine/p
 import { contractNameOf } from "../../engine/protocol/file-names.js";
 import { normalPath } from "../paths.js";
 import { readFromDisk, type Sources } from "../sources.js";
-import type { ContractSource } from "./contract-source.js";
+import type { CrateExports } from "./crate-exports.js";
 import { CrateTexts } from "./crate-texts.js";
 
 const withNormalPaths = (crate: LibraryCrate): LibraryCrate => ({
@@ -61,11 +61,11 @@ export class Contracts {
     if (this.crates.has(summary.file)) this.onChange(summary.file, false);
   }
 
-  sourceOf(crate: LibraryCrate): ContractSource {
+  sourceOf(crate: LibraryCrate): CrateExports {
     return this.texts.sourceOf(crate);
   }
 
-  sourceAt(manifest: string): ContractSource | undefined {
+  sourceAt(manifest: string): CrateExports | undefined {
     const crate = this.crates.get(manifest);
     return crate && this.sourceOf(crate);
   }

@@ -8,7 +8,7 @@ import type { Features } from "../../engine/chains/soroban/cargo/source/attribut
 import { defaultFeaturesOf, outlineCrate } from "../../engine/chains/soroban/cargo/source/crate-outline.js";
 import type { RustOutline } from "../../engine/chains/soroban/cargo/source/outline.js";
 import { normalPath } from "../paths.js";
-import { type ContractSource, contractSourceOf } from "./contract-source.js";
+import { type CrateExports, crateExportsOf } from "./crate-exports.js";
 
 export interface CrateText {
   /** The file of its root module. */
@@ -26,11 +26,11 @@ const bearsOn = (path: string, { watched }: CrateText): boolean =>
 
 export class CrateTexts {
   private readonly dependencies = new Map<string, CrateText>();
-  private readonly contracts = new Map<string, { own: CrateText; used: CrateText[]; source: ContractSource }>();
+  private readonly contracts = new Map<string, { own: CrateText; used: CrateText[]; source: CrateExports }>();
 
   constructor(private readonly read: (path: string) => string | undefined) {}
 
-  sourceOf({ manifest, entry, root }: LibraryCrate): ContractSource {
+  sourceOf({ manifest, entry, root }: LibraryCrate): CrateExports {
     const known = this.contracts.get(manifest);
     if (known) return known.source;
     const own = this.outline(entry, [manifest, join(root, "Cargo.toml")], defaultFeaturesOf(manifest));
@@ -40,7 +40,7 @@ export class CrateTexts {
       this.dependencies.set(it.manifest, text);
       return text;
     });
-    const source = contractSourceOf([own, ...used]);
+    const source = crateExportsOf([own, ...used]);
     this.contracts.set(manifest, { own, used, source });
     return source;
   }

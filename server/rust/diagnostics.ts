@@ -1,6 +1,6 @@
 // The findings of each contract's last run, on the functions that they are about.
 import type { ContractFindingSummary, FunctionAddress, Site } from "../../engine/protocol/editor.js";
-import { ERROR, remark, type Remark, WARNING } from "../remark.js";
+import { ERROR, remark, type FileDiagnostic, WARNING } from "../remark.js";
 import type { Sources } from "../sources.js";
 import type { Contracts } from "./contracts.js";
 
@@ -10,7 +10,12 @@ function siteOf({ file, function: name = "" }: FunctionAddress, contracts: Contr
   return contracts.sourceAt(file)?.functions.get(name);
 }
 
-function remarkOf(file: string, finding: ContractFindingSummary, contracts: Contracts, sources: Sources): Remark | [] {
+function remarkOf(
+  file: string,
+  finding: ContractFindingSummary,
+  contracts: Contracts,
+  sources: Sources,
+): FileDiagnostic | [] {
   const own = siteOf({ file, function: finding.function }, contracts);
   const site = own ?? (finding.isInText ? undefined : contracts.sourceAt(file)?.fallback);
   if (!site) return [];
@@ -26,7 +31,7 @@ function remarkOf(file: string, finding: ContractFindingSummary, contracts: Cont
   return remark(site, finding.warning ? WARNING : ERROR, finding.source, message, [...trap, ...steps]);
 }
 
-export const contractDiagnostics = (contracts: Contracts, sources: Sources): Remark[] =>
+export const contractDiagnostics = (contracts: Contracts, sources: Sources): FileDiagnostic[] =>
   [...contracts.lastRuns.values()].flatMap(({ file, findings }) =>
     findings.flatMap((finding) => remarkOf(file, finding, contracts, sources)),
   );

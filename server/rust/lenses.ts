@@ -4,7 +4,7 @@ import type { LibraryCrate } from "../../engine/chains/soroban/cargo/contract-cr
 import type { FunctionRate, Range } from "../../engine/protocol/editor.js";
 import { counted, percentOf, printable } from "../../engine/wording/text.js";
 import { lens } from "../lens.js";
-import type { PlacedImpl } from "./contract-source.js";
+import type { PlacedImpl } from "./crate-exports.js";
 import type { Contracts } from "./contracts.js";
 
 /** An icon in a contract's own text would be drawn. */

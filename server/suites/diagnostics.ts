@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { isSolidityFile } from "../../engine/chains/evm/artifacts/contract-path.js";
 import { printable } from "../../engine/wording/text.js";
 import type { Declaration, FileOutline, SuiteOutline } from "../discovery/outline.js";
-import { ERROR, remark, type Remark, WARNING } from "../remark.js";
+import { ERROR, remark, type FileDiagnostic, WARNING } from "../remark.js";
 import type { Sources } from "../sources.js";
 import type { Workspace } from "../workspace.js";
 
-function duplicates(declarations: readonly Declaration[]): Remark[] {
+function duplicates(declarations: readonly Declaration[]): FileDiagnostic[] {
   const firsts = new Map<string, Declaration>();
   return declarations
     .filter(({ isCertain }) => isCertain)
@@ -19,7 +19,7 @@ function duplicates(declarations: readonly Declaration[]): Remark[] {
     });
 }
 
-function fromLastRun({ lastRun, handlers, invariants, isComplete }: SuiteOutline, sources: Sources): Remark[] {
+function fromLastRun({ lastRun, handlers, invariants, isComplete }: SuiteOutline, sources: Sources): FileDiagnostic[] {
   if (!lastRun) return [];
   const suite = `suite "${printable(lastRun.suite)}"`;
   const violations = lastRun.violations.flatMap(({ kind, source, warning, message, anchor, steps }) => {
@@ -42,9 +42,13 @@ function fromLastRun({ lastRun, handlers, invariants, isComplete }: SuiteOutline
 /** Why a Wasm is out of date, if it is. */
 type Staleness = (wasm: string, all: readonly string[]) => string | undefined;
 
-function ofContractFiles({ chain, contractFiles }: SuiteOutline, workspace: Workspace, staleness: Staleness): Remark[] {
+function ofContractFiles(
+  { chain, contractFiles }: SuiteOutline,
+  workspace: Workspace,
+  staleness: Staleness,
+): FileDiagnostic[] {
   const paths = contractFiles.map(({ path }) => path);
-  return contractFiles.flatMap((file): Remark | [] => {
+  return contractFiles.flatMap((file): FileDiagnostic | [] => {
     const { path, name, site, isCertain } = file;
     if (!existsSync(path)) {
       const remedy = isSolidityFile(path) ? "Correct" : "Build the contract, or correct";
@@ -61,7 +65,11 @@ function ofContractFiles({ chain, contractFiles }: SuiteOutline, workspace: Work
   });
 }
 
-export function suiteDiagnostics({ suites }: FileOutline, workspace: Workspace, staleness: Staleness): Remark[] {
+export function suiteDiagnostics(
+  { suites }: FileOutline,
+  workspace: Workspace,
+  staleness: Staleness,
+): FileDiagnostic[] {
   return [
     ...duplicates(suites),
     ...suites.flatMap((suite) => [

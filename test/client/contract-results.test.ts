@@ -1,7 +1,6 @@
 // Several reports, over several crates, as one result for each contract.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Snapshot } from "../../client/places.js";
 import { Attribution } from "../../client/tests/contracts/attribution.js";
 import { ratesOf } from "../../client/tests/contracts/rates.js";
 import { summariseContract } from "../../client/tests/contracts/summary.js";
@@ -16,6 +15,8 @@ const CRATES = ["factory", "pair", "idle"].map(
 
 /** Its `skim` is not in its text. */
 const PAIR = { file: "PAIR", functions: [{ name: "swap" }] } as unknown as SavedContract;
+
+const NO_FILES = { anchor: () => undefined };
 
 const handler = (name: string, calls: number, success: number) => ({
   name,
@@ -70,7 +71,7 @@ test("what several reports found is one finding, which says the test that it beg
   ];
   const run = { contract: PAIR, code: {}, reports, verdict: verdictOn("PAIR", reports, true), isWhole: true };
   assert.deepEqual(
-    summariseContract(run, {} as Snapshot, undefined).findings.map(({ message }) => message),
+    summariseContract(run, NO_FILES, undefined).findings.map(({ message }) => message),
     ["Wrong.", "In pair.skim:\nWrong.\nIt began from the state that the test swaps left."],
   );
 });
@@ -89,7 +90,7 @@ test("a finding is forgotten only by a whole run that held, or that was of other
     const reports = [report(given)];
     const verdict = verdictOn("PAIR", reports, isWhole);
     const run = { contract: PAIR, code: { PAIR: digest }, reports, verdict, isWhole };
-    return summariseContract(run, {} as Snapshot, earlier);
+    return summariseContract(run, NO_FILES, earlier);
   }
   const failing = { findings: [finding("pair.swap")] };
   const doubtful = { doubts: [{ message: "Not all were exercised." }] };

@@ -44,7 +44,10 @@ class ContractsJob {
     try {
       await session.services.engine.perform(root, "run", input, listening);
     } catch (error) {
-      if (!(error instanceof EngineError && error.why === "stopped")) return this.fail(error);
+      if (!(error instanceof EngineError && error.why === "stopped")) {
+        this.fail(error);
+        return;
+      }
     }
     const isStopped = session.token.isCancellationRequested;
     if (isStopped) this.group?.troubles.push({ text: STOPPED });

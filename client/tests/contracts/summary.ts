@@ -25,7 +25,7 @@ export interface ContractRun {
 function summariseFinding(
   placed: PlacedFinding,
   { contract, code }: ContractRun,
-  snapshot: Snapshot,
+  snapshot: Pick<Snapshot, "anchor">,
 ): ContractFindingSummary {
   const { finding, attribution, place } = placed;
   const { source, subject, warning, message } = finding.violation;
@@ -54,7 +54,7 @@ function summariseFinding(
 
 export function summariseContract(
   run: ContractRun,
-  snapshot: Snapshot,
+  snapshot: Pick<Snapshot, "anchor">,
   earlier: ContractSummary | undefined,
 ): ContractSummary {
   const { contract, code, reports, verdict, isWhole } = run;

@@ -14,7 +14,7 @@ interface PlacedFunction extends RustFunction {
   readonly file: string;
 }
 
-export interface ContractSource {
+export interface CrateExports {
   readonly impls: readonly PlacedImpl[];
   /** Its first `#[contractimpl]`, or else the top of its crate. */
   readonly site: Site;
@@ -42,7 +42,7 @@ function defaultsOf(impl: ContractImpl, crates: readonly CrateText[]): PlacedFun
 }
 
 /** @param crates Its own comes first. */
-export function contractSourceOf(crates: readonly [CrateText, ...CrateText[]]): ContractSource {
+export function crateExportsOf(crates: readonly [CrateText, ...CrateText[]]): CrateExports {
   const implsIn = (some: readonly CrateText[]): PlacedImpl[] =>
     outlinesOf(some).flatMap(({ file, outline }) =>
       outline.impls.map((impl) => ({ ...impl, file, defaults: defaultsOf(impl, crates) })),
