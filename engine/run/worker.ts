@@ -37,7 +37,7 @@ import { withBudget } from "./budget/metered-suite.js";
 import { listenToOutput, muted } from "./explain/prints.js";
 import { linkToParent } from "./fork/link.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
-import type * as Learning from "./no-suite/learn.js";
+import type * as Learning from "./no-suite/learn-from-tests.js";
 import { mapSources } from "./transpile.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -101,7 +101,7 @@ async function orRefusal<T>(work: () => Promise<T>): Promise<T | { refusal: Faul
 
 function learning<T>(work: (learner: typeof Learning) => Promise<T>): Promise<T | { refusal: Fault }> {
   enterLoading();
-  return orRefusal(async () => work(await import("./no-suite/learn.js")));
+  return orRefusal(async () => work(await import("./no-suite/learn-from-tests.js")));
 }
 
 async function load(target: ReadyTarget, overrides: Overrides): Promise<LoadedSuites> {

@@ -8,4 +8,5 @@ export { withSettings } from "./plan-settings.js";
 export { planFork } from "./snapshot/plan-fork.js";
 export { planSnapshot } from "./snapshot/plan-snapshot.js";
 export { scout } from "./tests/scout.js";
+export { UnfitState } from "./tests/unfit-state.js";
 export { PlanRunner } from "./run-plan.js";

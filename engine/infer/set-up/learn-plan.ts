@@ -19,7 +19,7 @@ import { actionsOf, startsOf } from "./starts/write-starts.js";
 import type { DraftPlan } from "./wiring/draft-plan.js";
 import type { TestLedger } from "../../contract/test-states.js";
 import { reachOf } from "./tests/reach.js";
-import { SuiteError } from "../../core/errors.js";
+import { UnfitState } from "./tests/unfit-state.js";
 
 /** In the chain's units of work: for the search, and then for reaching again the functions that set-up used. */
 const MOST_WORK = 16e9;
@@ -92,7 +92,7 @@ function learnWith(learner: Learner, measuresReach: boolean): SetupPlan {
   search(learner, EFFORTS.length - 1);
   const isOpen = ({ achievement }: Goal): boolean => achievement?.attempt.effects.changedState ?? false;
   if (draft.test && !explorer.agenda.goals.some(isOpen))
-    throw new SuiteError("is a state in which no function takes effect", null);
+    throw new UnfitState("is a state in which no function takes effect");
   const setUpLength = putSetUpFirst(learner);
   const planner = new TourPlanner(runner, trail, setUpLength);
   reachAgain(learner, planner, planner.place(explorer.agenda.goals));
@@ -111,7 +111,7 @@ export const learnPlan = (
   measuresReach = false,
 ): SetupPlan => learnWith(new Learner(ledger, onProgress), measuresReach);
 
-/** @throws SuiteError if the state is none to begin from. Its message follows the word "it". */
+/** @throws UnfitState */
 export const learnFromTest = (ledger: TestLedger): SetupPlan =>
   learnWith(new Learner(ledger, () => undefined, ledger), false);
 

@@ -1,22 +1,13 @@
 // From files of code, or a snapshot, to their plan.
 import { loadScaffolder } from "../../chains/registry.js";
-import { EMPTY_PLAN, type SetupPlan, type TestState } from "../../contract/set-up-plan.js";
+import { EMPTY_PLAN, type SetupPlan } from "../../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget } from "../../contract/target.js";
-import { type CodeFile, nameCodeFiles, USER_NAMES } from "../../contract/usual-names.js";
+import { nameCodeFiles, USER_NAMES } from "../../contract/usual-names.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
-import {
-  learnDeployment,
-  learnFromTest,
-  learnPlan,
-  planFork,
-  planSnapshot,
-  scout,
-  withActor,
-} from "../../infer/set-up/index.js";
+import { learnDeployment, learnPlan, planFork, planSnapshot, withActor } from "../../infer/set-up/index.js";
 import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
 import { cachedPlan } from "./plan-cache.js";
-import type { SiftedTests, TestSource } from "../../contract/test-states.js";
 
 export interface LearningOptions {
   /** Whether to use the user's cache, which is good only for the built engine. */
@@ -63,25 +54,4 @@ export async function learn(target: GeneratedTarget, options?: LearningOptions):
   // A contract that takes no order gets no checks, so learning would take time, and might fail, for nothing.
   const isBridge = orderFunctionsOf(scaffolder.readInterface(target.file)).length > 0;
   return isBridge ? planBridge(scaffolder, target, options) : EMPTY_PLAN;
-}
-
-const filesOf = ({ file, others }: ContractsTarget): CodeFile[] => nameCodeFiles([file, ...others]);
-
-export const sift = async (target: ContractsTarget, source: TestSource): Promise<SiftedTests> =>
-  (await loadScaffolder()).siftTests(source, filesOf(target));
-
-/** @throws SuiteError if the state is none to begin from. */
-export async function learnFromState(target: ContractsTarget, state: TestState): Promise<SetupPlan> {
-  const scaffolder = await loadScaffolder();
-  const files = filesOf(target);
-  const learnAfresh = (): SetupPlan => learnFromTest(scaffolder.openTestState(files, state));
-  return cachedPlan(scaffolder, files, Buffer.from(state.snapshot).toString("base64"), learnAfresh);
-}
-
-/** @throws SuiteError if the state is none to begin from. */
-export async function scoutState(target: ContractsTarget, state: TestState): Promise<number[]> {
-  const scaffolder = await loadScaffolder();
-  const files = filesOf(target);
-  const terms = ["scout", Buffer.from(state.snapshot).toString("base64")];
-  return cachedPlan(scaffolder, files, terms, () => scout(scaffolder.openTestState(files, state)));
 }

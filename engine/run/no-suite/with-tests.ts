@@ -1,17 +1,17 @@
 // Contracts that have tests get several plans: Squall's own, and one from each of a few states that the tests left.
 import type { SetupPlan } from "../../contract/set-up-plan.js";
 import type { ContractsTarget, PlannedTarget, ReadyTarget, Target } from "../../contract/target.js";
-import type { TestSource } from "../../contract/test-states.js";
+import type { SiftedTests, SkippedTest, TestSource } from "../../contract/test-states.js";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
-import { chooseStates, shareFunctions } from "../../infer/set-up/tests/choose-plans.js";
+import { chooseStates, type ScoutedState, shareFunctions } from "../../infer/set-up/tests/choose-plans.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Note } from "../../protocol/report.js";
 import { planned, tryPlanning } from "../targets.js";
 import type { WorkerProcess } from "../worker-process.js";
 import { testNotes } from "./test-notes.js";
 import type { Pool } from "../pool.js";
-import type { Tasks } from "../../protocol/messages.js";
+import type { Fault, Tasks } from "../../protocol/messages.js";
 
 export interface PlannedWithTests {
   /** The one with Squall's own plan comes first, unless tests have every contract for which that is stuck. */
@@ -39,59 +39,79 @@ async function inTurns<T>(
   return results;
 }
 
-async function planWithTests(
-  { workers, first: reader }: Pool,
-  target: ContractsTarget,
-  source: TestSource,
-  sharesFunctions: boolean,
-  emit?: (event: RunEvent) => void,
-): Promise<PlannedWithTests> {
-  for (const worker of workers) worker.subject = { title: displayPath(target.file), declared: [] };
-  emit?.({ type: "learning", stage: "reading the tests' snapshots", open: 0, total: 0 });
-  const sifted = await reader.ask("sift", { target, source });
-  if ("refusal" in sifted) throw new SuiteError(sifted.refusal.message, null);
-  const { states, functions } = sifted;
+type Candidate = SiftedTests["states"][number];
+type Scouting = Tasks["scoutState"]["output"];
 
-  const learnOwn = async (worker: WorkerProcess): Promise<SetupPlan> => {
-    const ready = await tryPlanning(worker, target, emit, states.length > 0);
-    if (ready instanceof SuiteError) throw ready;
-    return (ready as PlannedTarget).plan;
-  };
-  const skipped = [...sifted.skipped];
-  const tell = (stage: string): void => emit?.({ type: "learning", stage, open: 0, total: 0 });
-  const scouts = states.map(({ state }) => (worker: WorkerProcess) => {
-    tell("trying the tests' states");
-    return worker.ask("scoutState", { target, state });
-  });
-  const [first, ...reaches] = await inTurns<SetupPlan | Tasks["scoutState"]["output"]>(workers, [learnOwn, ...scouts]);
-  const own = first as SetupPlan;
-  const scouted = states.flatMap((it, at) => {
-    const reach = reaches[at] as Tasks["scoutState"]["output"];
-    if ("refusal" in reach) skipped.push({ file: it.file, reason: reach.refusal.message });
-    return "refusal" in reach ? [] : { ...it, reach };
-  });
+class TestPlanner {
+  private readonly skipped: SkippedTest[] = [];
 
-  const best = chooseStates(own, scouted);
-  const learners = best.map(({ state }) => (worker: WorkerProcess) => {
-    tell(`going on from ${state.test}`);
-    return worker.ask("learnFromState", { target, state });
-  });
-  const chosen = (await inTurns(workers, learners)).flatMap((plan, at) => {
-    if ("refusal" in plan) skipped.push({ file: best[at]?.file ?? "", reason: plan.refusal.message });
-    return "refusal" in plan ? [] : plan;
-  });
-  const [unfit] = "snapshot" in source ? skipped : [];
-  if (unfit) throw new SuiteError(`${unfit.file} ${unfit.reason}`, null);
-  const shared = chosen.length > 0 && sharesFunctions;
-  const plans = shared ? shareFunctions(own, chosen, (code) => functions.get(code) ?? []) : [own, ...chosen];
-  return {
-    targets: plans.map((plan) => ({ ...target, plan: { ...plan, reach: undefined } })),
-    notes: testNotes(
-      sifted,
-      skipped,
-      chosen.flatMap(({ state }) => state?.test ?? []),
-    ),
-  };
+  constructor(
+    private readonly pool: Pool,
+    private readonly target: ContractsTarget,
+    private readonly emit: ((event: RunEvent) => void) | undefined,
+  ) {}
+
+  async plan(source: TestSource, sharesFunctions: boolean): Promise<PlannedWithTests> {
+    const { pool, target, skipped } = this;
+    for (const worker of pool.workers) worker.subject = { title: displayPath(target.file), declared: [] };
+    this.tell("reading the tests' snapshots");
+    const sifted = await pool.first.ask("sift", { target, source });
+    if ("refusal" in sifted) throw new SuiteError(sifted.refusal.message, null);
+    skipped.push(...sifted.skipped);
+    const { own, scouted } = await this.learnAndScout(sifted.states);
+    const chosen = await this.learnFromBest(own, scouted);
+    const [unfit] = "snapshot" in source ? skipped : [];
+    if (unfit) throw new SuiteError(`${unfit.file} ${unfit.reason}`, null);
+
+    const functionsOf = (code: string): readonly string[] => sifted.functions.get(code) ?? [];
+    const plans = chosen.length > 0 && sharesFunctions ? shareFunctions(own, chosen, functionsOf) : [own, ...chosen];
+    const tests = chosen.flatMap(({ state }) => state?.test ?? []);
+    return {
+      targets: plans.map((plan) => ({ ...target, plan: { ...plan, reach: undefined } })),
+      notes: testNotes(sifted, skipped, tests),
+    };
+  }
+
+  /** One worker learns Squall's own plan, while the others look at the states. */
+  private async learnAndScout(
+    states: readonly Candidate[],
+  ): Promise<{ own: SetupPlan; scouted: (Candidate & ScoutedState)[] }> {
+    const { pool, target, emit } = this;
+    const learnOwn = async (worker: WorkerProcess): Promise<SetupPlan> => {
+      const ready = await tryPlanning(worker, target, emit, states.length > 0);
+      if (ready instanceof SuiteError) throw ready;
+      return (ready as PlannedTarget).plan;
+    };
+    const scouts = states.map((it) => (worker: WorkerProcess) => worker.ask("scoutState", { target, state: it.state }));
+    const [own, ...reaches] = await inTurns<SetupPlan | Scouting>(pool.workers, [learnOwn, ...scouts]);
+    const scouted = states.flatMap((it, at) => {
+      const reach = reaches[at] as Scouting;
+      return "refusal" in reach ? this.skip(it, reach.refusal) : { ...it, reach };
+    });
+    return { own: own as SetupPlan, scouted };
+  }
+
+  /** If nothing comes of the best, the next best are tried. */
+  private async learnFromBest(own: SetupPlan, scouted: readonly (Candidate & ScoutedState)[]): Promise<SetupPlan[]> {
+    const best = chooseStates(own, scouted);
+    const learners = best.map(({ state }) => (worker: WorkerProcess) => {
+      this.tell(`going on from ${state.test}`);
+      return worker.ask("learnFromState", { target: this.target, state });
+    });
+    const learned = await inTurns(this.pool.workers, learners);
+    const plans = learned.flatMap((it, at) => ("refusal" in it ? this.skip(best[at] as Candidate, it.refusal) : it));
+    const rest = scouted.filter((it) => !best.includes(it));
+    return plans.length === 0 && rest.length > 0 ? this.learnFromBest(own, rest) : plans;
+  }
+
+  private skip({ file }: Candidate, { message }: Fault): [] {
+    this.skipped.push({ file, reason: message });
+    return [];
+  }
+
+  private tell(stage: string): void {
+    this.emit?.({ type: "learning", stage, open: 0, total: 0 });
+  }
 }
 
 /** @param sharesFunctions False if each suite must exercise every function itself. */
@@ -102,6 +122,6 @@ export async function planTarget(
   emit?: (event: RunEvent) => void,
 ): Promise<PlannedWithTests> {
   const source = testSourceOf(target);
-  if (source && target.kind === "contracts") return planWithTests(pool, target, source, sharesFunctions, emit);
+  if (source && target.kind === "contracts") return new TestPlanner(pool, target, emit).plan(source, sharesFunctions);
   return { targets: [await planned(pool.first, target, emit)], notes: [] };
 }

@@ -3,7 +3,7 @@
 import { messageOf } from "../../../core/errors.js";
 import { shortNameOf } from "../address.js";
 import { isToken } from "../sep41.js";
-import type { ContractSpec } from "../spec/contract-spec.js";
+import { CONSTRUCTOR, type ContractSpec } from "../spec/contract-spec.js";
 import { inspectWasm } from "../wasm-file.js";
 import { type KnownCode, signatureOf } from "./known-code.js";
 import { type SnapshotJson, UnfitSnapshot } from "./snapshot-json.js";
@@ -164,6 +164,8 @@ export class CodeMatcher {
     const blank = contracts.filter((it) => it.isCompiledIn && it.items.length + it.calls.length === 0);
     const own = this.all.find(({ name }) => name === origin.own);
     if (own && blank[0] && ![...codes.values()].includes(own)) {
+      // The instance stays in a test whose constructor panicked.
+      if (own.spec.functions.has(CONSTRUCTOR)) throw new UnfitSnapshot(`has no ${own.name} whose constructor has run`);
       codes.set(blank[0].address, own);
       const guess = `The contract ${shortNameOf(blank[0].address)} stores nothing, and is taken for ${own.name} since the test is in that crate.`;
       doubts.push(guess);

@@ -1,6 +1,5 @@
 // A quick look at a test's state, to tell whether it is worth learning a plan for.
 import type { TestLedger } from "../../../contract/test-states.js";
-import { SuiteError } from "../../../core/errors.js";
 import { LIKELIEST } from "../../solver/index.js";
 import { isInitializerName } from "../../words/meaning.js";
 import { Learner } from "../learner.js";
@@ -10,6 +9,7 @@ import type { Move } from "../moves/move.js";
 import type { MoveRunner } from "../moves/move-runner.js";
 import { solveMove } from "../moves/solve-move.js";
 import type { DeployedContract } from "../wiring/roster.js";
+import { UnfitState } from "./unfit-state.js";
 
 const INITIALIZER_TRIES = 24;
 
@@ -21,10 +21,10 @@ function requireFit(runner: MoveRunner, ledger: TestLedger, contract: DeployedCo
     const request = { goal, start: LIKELIEST, gap: undefined, tries: INITIALIZER_TRIES, earlier: [] };
     // Whether the test never called it or it works twice, only a set-up of Squall's own can tell.
     if (isInitializerName(form.name) && solveMove(runner, request).tookEffect)
-      throw new SuiteError(`leaves ${code} open to ${form.name}`, null);
+      throw new UnfitState(`leaves ${code} open to ${form.name}`);
     const error = form.isView && form.inputs.length === 0 && runner.probe(goal.move(LIKELIEST)).effects.error;
     if (error && ledger.metOtherLayout(error))
-      throw new SuiteError(`is from another version of ${code}: ${form.name} cannot read what it stores`, null);
+      throw new UnfitState(`is from another version of ${code}: ${form.name} cannot read what it stores`);
   }
 }
 
@@ -43,7 +43,7 @@ function movesOf(ledger: TestLedger, contract: DeployedContract): Move[] {
 
 /**
  * The blocks of code that a few calls reach from the state.
- * @throws SuiteError if it is none to begin from. Its message follows the word "it".
+ * @throws UnfitState
  */
 export function scout(ledger: TestLedger): number[] {
   const learner = new Learner(ledger, () => undefined, ledger);

@@ -79,6 +79,13 @@ test("a state whose contract the test never initialised is none to begin from", 
   assert.ok(scout(ledgerOf(t, "jar", jar([[variant("IsOpen"), "void"]]))).length > 0);
 });
 
+test("a contract that stores nothing is taken for its crate's, unless that has a constructor", (t) => {
+  const blank = testSnapshot({ contracts: [{ address: CARD }] });
+  const result = sifted(t, { "card/test_snapshots/a.1.json": blank, "jar/test_snapshots/b.1.json": blank });
+  assert.deepEqual(tests(result), ["jar::b"]);
+  assert.equal(result.skipped[0].reason, "has no card whose constructor has run");
+});
+
 test("a plan goes on from the state, with the test's people as its actors", (t) => {
   const plan = learnFromTest(ledgerOf(t, "card", whole));
   assert.equal(plan.actors.find(({ name }) => name === "alice")?.address, HOLDER);
