@@ -5,7 +5,7 @@ import { isInitializerName } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
 import { type CallArguments, type ScalarArgument, withAddressReplaced } from "../../arguments.js";
 import { newcomerCausesChange, unsignedChange } from "../exploits/auth.js";
-import { attackersIn, inTurn, takeStep } from "../exploits/parts.js";
+import { inTurn, takeStep } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
 import { type Diagnosis, finding, type StepRule, warning, worstOf } from "../framework/detector.js";
 import type { CheckedContract } from "../model/checked-contract.js";
@@ -112,10 +112,7 @@ export const settingsNeedAnAdmin: StepRule = (step) => {
   // What is paid for is bought, like the lead in an auction.
   if (call.isPaidFor || isInitializerName(call.function)) return undefined;
   if (call.effects.upgraded.length > 0 && !isPrivileged)
-    return finding(
-      `${call.function} replaced the contract's code, and no admin had to sign.`,
-      takeStep(step, { signers: attackersIn(step) }),
-    );
+    return finding(`${call.function} replaced the contract's code, and no admin had to sign.`, takeStep(step));
   if (call.changes.length === 0) return true;
   const stopsContract = says(call.function, "stops the contract") && call.changes.every(records.isGlobal);
   if (stopsContract && people.admins.length > 0 && !isPrivileged)

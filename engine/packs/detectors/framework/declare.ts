@@ -113,14 +113,10 @@ function checkOf(
     throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain, error: result.error });
   }
 
-  const exploitsOf: ExploitSource = (observation) => {
-    if (!latest) {
-      const steps = served.flatMap((checked) => judgedStepOf(checked, observation) ?? []);
-      return steps.flatMap((step) => failingExploits(detector, step));
-    }
-    const { checked, diagnosis } = latest;
-    return workingExploit(detector, checked, (trial) => observation.before(() => checked.probe(trial)), diagnosis);
-  };
+  const exploitsOf: ExploitSource = (observation) =>
+    latest
+      ? workingExploit(detector, latest.checked, observation, latest.diagnosis)
+      : served.flatMap((checked) => failingExploits(detector, checked, observation));
 
   const check: InvariantCheck = (observation) => {
     const result = judge(observation);
