@@ -66,6 +66,8 @@ export class SetUp {
   adopt(address: string, name: string, code: Buffer): void {
     const hash = code.toString("hex");
     this.chain.directory.loaded.add(address);
+    // In a test's state, the code that is under test comes from files.
+    if (this.origins.some(({ test }) => test !== undefined)) return;
     if (hash && !this.loadedWasm.some((it) => it.hash === hash)) this.loadedWasm.push({ file: `${name}'s code`, hash });
   }
 
