@@ -33,11 +33,11 @@ interface FindingSource {
   readonly fixed?: readonly Finding[];
 }
 
-interface Candidate extends ReportedFinding {
+interface Exportable extends ReportedFinding {
   readonly isFixed: boolean;
 }
 
-type Written = Jobs["export"]["output"];
+type WrittenExport = Jobs["export"]["output"];
 
 const asSources = (reports: readonly Report[]): FindingSource[] => reports.map((report) => ({ report }));
 
@@ -83,12 +83,12 @@ function refuseToReplaceRepro(out: string, text: string): void {
   throw new SuiteError(`${out} already holds another repro. Delete it, or name another file.`, null);
 }
 
-function titleFor({ report, finding, isFixed }: Candidate): string {
+function titleFor({ report, finding, isFixed }: Exportable): string {
   const kind = isWarning(finding) ? "warning from" : titleOf(finding);
   return printable(`${isFixed ? "the fix of" : kind} "${finding.violation.source}" of suite "${report.suite}"`);
 }
 
-function write({ report, finding, isFixed }: Candidate, out: string | undefined, expectBug: boolean): Written {
+function write({ report, finding, isFixed }: Exportable, out: string | undefined, expectBug: boolean): WrittenExport {
   const usualGoal = expectBug ? "bug" : "regression";
   const make = (file: string): Exported => exporterFor(file)(report, finding, isFixed ? "fix" : usualGoal);
   if (out === undefined) {

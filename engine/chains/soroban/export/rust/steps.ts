@@ -5,7 +5,7 @@ import { entryOf, lastingCalls } from "../operations.js";
 import type { RustCalls } from "./calls.js";
 import { rustInteger } from "./values.js";
 
-type Moment = Pick<StepReport, "ledger_sequence" | "timestamp">;
+type LedgerTime = Pick<StepReport, "ledger_sequence" | "timestamp">;
 
 /** How a test holds the contracts to what the finding saw. */
 export interface Assertions {
@@ -23,7 +23,7 @@ export interface StepHooks {
   readonly remark?: string;
 }
 
-function endOfSetUp({ setup }: Report): Moment {
+function endOfSetUp({ setup }: Report): LedgerTime {
   const gaps = setup.actions.flatMap((action) => (action.kind === "advance" ? action.gap : []));
   return {
     ledger_sequence: gaps.reduce((total, gap) => total + gap.ledgers, setup.ledger_sequence),
@@ -87,7 +87,7 @@ export class StepWriter {
   }
 
   /** A test cannot roll a probe back, so it makes only the last one, in which the invariant ended. */
-  private writeLastProbe(reads: readonly ReadReport[], start: Moment): void {
+  private writeLastProbe(reads: readonly ReadReport[], start: LedgerTime): void {
     const { script } = this.calls;
     const calls = reads.flatMap(({ call, before }) => (call?.probes && !before ? call : []));
     const last = calls.at(-1)?.probes;
