@@ -82,10 +82,19 @@ class SetUpPrinter implements ValueContext {
       this.declareClient(name, address === undefined ? made : this.existing(name, quote(address)));
     }
     for (const { name, answers, address } of plan.standIns) {
-      const replaced = address === undefined ? "a contract that was not given. Deploy the real one if you have it" : "the test's own mock";
+      const replaced =
+        address === undefined
+          ? "a contract that was not given. Deploy the real one if you have it"
+          : "the test's own mock";
       lines.push("", `// It stands in for ${replaced}.`);
       const start = `const ${spelling.variable(name)} = world.standIn(${quote(name)}, {`;
-      lines.push(...bracketed(start, fieldsSource(answers, this), address === undefined ? "});" : `}, { at: ${quote(address)} });`));
+      lines.push(
+        ...bracketed(
+          start,
+          fieldsSource(answers, this),
+          address === undefined ? "});" : `}, { at: ${quote(address)} });`,
+        ),
+      );
       this.declared.add(name);
     }
     for (const mock of plan.mocks) this.mock(mock);
@@ -116,23 +125,27 @@ class SetUpPrinter implements ValueContext {
         return `${spelling.variable(name)}.secp256k1.compressed`;
       case "ethereum_address":
         return `${spelling.variable(name)}.secp256k1.ethereumAddress`;
-      case "code":
-        return this.hashes.get(fileOf(subject, name).name) as string;
+      case "code": {
+        const running = subject.contracts.find((it) => it.isDeployed && it.code === name)?.name ?? "";
+        return this.hashes.get(fileOf(subject, name).name) ?? `world.wasmHash(${spelling.variable(running)})`;
+      }
       case "blank":
         return `world.uploadBlank(${valueSource(subject.plan.blanks.find((it) => it.name === name)?.arities ?? {}, this)})`;
     }
   }
 
+  /** A repro has no starts, and must come to the same set-up. So nothing is uploaded for a start alone. */
   private uploads(): void {
     const { plan, files } = this.subject;
     const deployed = deployedAtOnce(plan.actions);
-    const referred = referencesIn([plan.standIns, plan.mocks, plan.actions, plan.starts]);
+    const inSetUp = referencesIn([plan.standIns, plan.mocks, plan.actions]);
+    const referred = [...inSetUp, ...referencesIn(plan.starts)];
     for (const { name, path } of files) {
-      const upload = `world.upload(${this.spelling.path(path)});`;
-      if (referred.some((it) => it.$ref === "code" && it.name === name)) {
-        this.hashes.set(name, this.spelling.freshForCode(name));
-        this.lines.push(`const ${this.hashes.get(name)} = ${upload}`);
-      } else if (!deployed.has(name) && !plan.state) this.lines.push(upload);
+      const isItsCode = (it: Reference): boolean => it.$ref === "code" && it.name === name;
+      if (!inSetUp.some(isItsCode) && (deployed.has(name) || plan.state)) continue;
+      if (referred.some(isItsCode)) this.hashes.set(name, this.spelling.freshForCode(name));
+      const start = this.hashes.has(name) ? `const ${this.hashes.get(name)} = ` : "";
+      this.lines.push(`${start}world.upload(${this.spelling.path(path)});`);
     }
   }
 

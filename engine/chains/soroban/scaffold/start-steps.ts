@@ -1,8 +1,10 @@
 // A plan's starts as steps of the suite's handlers.
 import {
+  contractsOf,
   handlerNameOf,
   isReference,
   type PlannedStep,
+  type Reference,
   referencesIn,
   type SetupPlan,
 } from "../../../contract/set-up-plan.js";
@@ -24,10 +26,13 @@ export interface HandlerStart {
 }
 
 /** A repro has no starts, so its ledger would lack code that only a start uploads. */
-function needsMoreCode({ args }: PlannedStep, { actions }: SetupPlan): boolean {
-  const uploaded = referencesIn(actions.filter((action) => "args" in action && !action.stuck));
+function needsMoreCode({ args }: PlannedStep, plan: SetupPlan): boolean {
+  const uploaded = referencesIn(plan.actions.filter((action) => "args" in action && !action.stuck));
+  const isLacking = ({ $ref, name }: Reference): boolean =>
+    $ref === "blank" ||
+    ($ref === "code" && plan.state !== undefined && !contractsOf(plan).some(({ code }) => code === name));
   return referencesIn(args).some(
-    ({ $ref, name }) => $ref === "blank" && !uploaded.some((it) => it.$ref === $ref && it.name === name),
+    (one) => isLacking(one) && !uploaded.some((it) => it.$ref === one.$ref && it.name === one.name),
   );
 }
 

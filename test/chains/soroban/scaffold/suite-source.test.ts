@@ -99,6 +99,14 @@ start("frozen 4", [
   );
 });
 
+test("a start that passes a contract's own code leaves set-up as a repro, which has no starts, finds it", () => {
+  const args = { pool_wasm_hash: referenceTo("comet_factory", "code") };
+  const steps = [{ contract: "comet_factory", function: "init", actor: "admin", args }];
+  const plan = { ...PLAN, starts: [{ name: "again", steps }] };
+  assert.match(sourceOf(plan), /pool_wasm_hash: world\.wasmHash\(\w+\)/);
+  assert.deepEqual(build(bodyOf(plan)).provenance, build(bodyOf(PLAN)).provenance);
+});
+
 test("the tokens of steps are the same whichever file comes first", () => {
   for (const files of [
     [file, ...others],
