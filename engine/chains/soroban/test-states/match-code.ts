@@ -120,6 +120,24 @@ function compiledIn(
   return code;
 }
 
+/**
+ * A test mostly has its own crate's contract. If none was matched, it stores nothing or has changed beyond matching.
+ * @throws UnfitSnapshot
+ */
+function ownAmong(unmatched: readonly TestContract[], own: KnownCode): TestContract | undefined {
+  const blank = unmatched.find(({ items, calls }) => items.length + calls.length === 0);
+  if (blank && !own.spec.functions.has(CONSTRUCTOR)) return blank;
+  for (const contract of unmatched) {
+    const { stored, called } = namesOf(contract);
+    const isKin = stored.some(own.knows) || called.some((it) => own.spec.functions.has(it));
+    const sign = isKin ? signOfChange(own, contract) : undefined;
+    if (sign !== undefined) throw olderVersion(own, sign);
+  }
+  // The instance stays in a test whose constructor panicked.
+  if (blank) throw new UnfitSnapshot(`has no ${own.name} whose constructor has run`);
+  return undefined;
+}
+
 export class CodeMatcher {
   /** By hash, since most tests have the same few. */
   private readonly inspected = new Map<string, { spec: ContractSpec; signature: string; size: number }>();
@@ -161,14 +179,14 @@ export class CodeMatcher {
       else if (hash !== undefined && !isCompiledIn && !foreign.has(hash))
         throw new UnfitSnapshot(`lacks the code ${hash}, which ${shortNameOf(address)} runs`);
     }
-    const blank = contracts.filter((it) => it.isCompiledIn && it.items.length + it.calls.length === 0);
     const own = this.all.find(({ name }) => name === origin.own);
-    if (own && blank[0] && ![...codes.values()].includes(own)) {
-      // The instance stays in a test whose constructor panicked.
-      if (own.spec.functions.has(CONSTRUCTOR)) throw new UnfitSnapshot(`has no ${own.name} whose constructor has run`);
-      codes.set(blank[0].address, own);
-      const guess = `The contract ${shortNameOf(blank[0].address)} stores nothing, and is taken for ${own.name} since the test is in that crate.`;
-      doubts.push(guess);
+    const rest = contracts.filter(({ address, isCompiledIn }) => isCompiledIn && !codes.has(address));
+    const blank = own && ![...codes.values()].includes(own) ? ownAmong(rest, own) : undefined;
+    if (own && blank) {
+      codes.set(blank.address, own);
+      doubts.push(
+        `The contract ${shortNameOf(blank.address)} stores nothing, and is taken for ${own.name}, whose test it is.`,
+      );
     }
     return { codes, builds, foreign, doubts };
   }

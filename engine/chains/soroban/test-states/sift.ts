@@ -108,7 +108,12 @@ export function siftTests(source: TestSource, codeFiles: readonly CodeFile[]): S
 
   const isOneFile = "snapshot" in source;
   const files = isOneFile
-    ? [{ path: source.snapshot, test: { name: testNameOf(source.snapshot) } }]
+    ? [
+        {
+          path: source.snapshot,
+          test: { name: testNameOf(source.snapshot), own: codes.length === 1 ? codes[0]?.name : undefined },
+        },
+      ]
     : snapshotsOf(source.workspace, codeFiles);
   const surveyed = isOneFile ? [] : files.flatMap((file) => unlessUnfit(file, () => survey(file, matcher)));
   const states: SiftedTests["states"][number][] = [];

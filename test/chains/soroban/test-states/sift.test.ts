@@ -56,6 +56,16 @@ test("a contract is taken only for code that the test's crate can have compiled 
   assert.deepEqual(tests(sifted(t, { ...files, "jar/Cargo.toml": manifest })), ["jar::pays"]);
 });
 
+test("a snapshot of the crate's own contract from before most of its names changed is not passed over in silence", (t) => {
+  const { skipped } = sifted(t, {
+    "card/test_snapshots/a.1.json": whole.replace('"top_up"', '"load"').replace('"pay"', '"send"'),
+  });
+  assert.deepEqual(
+    skipped.map(({ reason }) => reason),
+    ["is from another version of card: it calls load, which is gone"],
+  );
+});
+
 test("the line that turns capture off is named, unless it is a comment", (t) => {
   const source =
     "// capture_snapshot_at_drop: false\nlet config = EnvTestConfig {\n  capture_snapshot_at_drop: false,\n};\n";
