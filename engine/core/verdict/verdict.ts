@@ -41,7 +41,10 @@ export function describeHandler(
     );
   const refusals = OUTCOME_KINDS.filter((kind) => kind !== "success")
     .flatMap((kind) => [...(counts.outcomes.get(kind) ?? [])].map(([reason, count]) => ({ kind, reason, count })))
-    .map((refusal) => ({ ...refusal, traps: trapsOf(refusal.kind, refusal.reason) }))
+    .map((refusal) => {
+      const traps = trapsOf(refusal.kind, refusal.reason);
+      return traps ? { ...refusal, traps } : refusal;
+    })
     .sort(byFrequency);
   const outcomes = Object.fromEntries(OUTCOME_KINDS.map((kind) => [kind, timesEnded(counts, kind)]));
   return {
