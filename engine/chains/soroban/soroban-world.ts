@@ -94,7 +94,10 @@ export class SorobanWorld implements World {
   load(file: string | URL | Uint8Array, options?: LoadOptions): LoadedTest | undefined {
     requireUntouched(this.#setUp, "world.load");
     const path = (): string => this.#pathOf(validate(snapshotPath, file, "world.load"));
-    if (options === undefined) return void loadSnapshot(this.#setUp, path());
+    if (options === undefined) {
+      loadSnapshot(this.#setUp, path());
+      return undefined;
+    }
     const site = { setUp: this.#setUp, stage: this.#stage, world: this };
     return loadTest(site, file instanceof Uint8Array ? file : path(), options, (where) => this.#pathOf(where));
   }

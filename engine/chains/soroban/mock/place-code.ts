@@ -1,6 +1,5 @@
 // Puts code of Squall's own on the ledger: at the address that follows from its name, or in place of another contract.
 import { SuiteError } from "../../../core/errors.js";
-import type { Fields } from "../../../core/values/plain-data.js";
 import { addressToXdr } from "../address.js";
 import { createClient } from "../client.js";
 import { addressFor, create, NO_CONSTRUCTOR } from "../create.js";
@@ -50,6 +49,6 @@ export function placeOwnCode(
   const entry = { ...(own.spec.functions.get(CONSTRUCTOR) ?? NO_CONSTRUCTOR), name: SET_UP_FUNCTION };
   const spec = new ContractSpec([{ function_v0: entry }]);
   for (const [type, shape] of own.spec.types) spec.types.set(type, shape);
-  createClient(chain, { name, address: at }, spec)[SET_UP_FUNCTION]?.(args as Fields);
+  createClient(chain, { name, address: at }, spec)[SET_UP_FUNCTION]?.(args);
   return { address: at, hash };
 }

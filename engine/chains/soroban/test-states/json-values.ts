@@ -96,8 +96,7 @@ export function writeValue(out: XdrWriter, value: JsonValue): void {
   else if (type === "bool") out.u32(TAG.bool).bool(data === true);
   else if (type === "bytes") out.u32(TAG.bytes).bytes(Buffer.from(data as string, "hex"));
   else if (type === "string" || type === "symbol") out.u32(TAG[type]).bytes(unescaped(data as string));
-  else if (type === "address")
-    out.u32(TAG.address).raw(addressToXdr(parseMuxed(data as string)?.base ?? (data as string)));
+  else if (type === "address") out.u32(TAG.address).raw(addressToXdr(parseMuxed(data)?.base ?? (data as string)));
   else if (list) {
     out.u32(TAG.vec).bool(true).u32(list.length);
     for (const item of list) writeValue(out, item);
