@@ -20,7 +20,8 @@ const inPlace = {
       const isBundled = kind === "entry-point" || BUNDLED.test(path) || importer.includes(`${sep}node_modules${sep}`);
       return isBundled ? undefined : { path, external: true };
     });
-    onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+    onLoad({ filter: /\.(ts|mjs)$/ }, async ({ path }) => {
+      if (path.includes(`${sep}node_modules${sep}`)) return undefined;
       const source = readFileSync(path, "utf8");
       if (!source.includes("import.meta.url")) return undefined;
       const define = { "import.meta.url": JSON.stringify(pathToFileURL(path).href) };

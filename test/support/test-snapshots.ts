@@ -78,7 +78,11 @@ export function testSnapshot({ contracts, calls = [], ledger = 0 }: TestRecord, 
   return text.replace(/"bare (-?\d+)"/g, "$1");
 }
 
-export const [CARD, TOKEN, HOLDER, FRIEND, OWNER] = [1, 2, 3, 4, 5].map(generated);
+export const CARD = generated(1);
+export const TOKEN = generated(2);
+export const HOLDER = generated(3);
+export const FRIEND = generated(4);
+export const OWNER = generated(5);
 /** Past 2^53, so that a reader which rounds is caught. */
 export const CREDIT = 2n ** 60n + 1n;
 
