@@ -46,7 +46,9 @@ export class Guidance {
     const { corpus, stored, charts } = this;
     const own: Reaches = (feature) => corpus.has(feature);
     const withEarlier = (chart: Chart): number | undefined =>
-      earlier.length > 0 ? coverageOf(chart, (feature) => [own, ...earlier].some((it) => it(feature))).reached : undefined;
+      earlier.length > 0
+        ? coverageOf(chart, (feature) => [own, ...earlier].some((it) => it(feature))).reached
+        : undefined;
     return {
       guidance: {
         sequences: corpus.size,

@@ -233,7 +233,10 @@ export async function run(paths: string | readonly string[], options: RunOptions
     const onError: OnSourceError = (error, file) => errors.survive(error, { file });
     const targets = inSnapshot
       ? [inSnapshot]
-      : withTests(await findTargets(named, { packages, build, pack, hints }, builder, onError), { snapshot, snapshots });
+      : withTests(await findTargets(named, { packages, build, pack, hints }, builder, onError), {
+          snapshot,
+          snapshots,
+        });
     const hasAllCrates = !packages?.length && !errors.hasAny;
     for (const target of targets) await buildCodeOf(target, pool.first.builder);
     const all = await listSuites(pool, targets, given, errors, emit, suite === undefined);

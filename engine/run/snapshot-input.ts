@@ -52,18 +52,26 @@ export function snapshotTarget(
   const suites = paths.filter((path) => !isWasm(path));
   if (suites.length > 0)
     refuse(`--snapshot takes the place of ${suites.join(" ")}. A suite reads one with world.load.`);
-  if (contracts.length === 0) refuse("--snapshot needs --contract, with the address of the contract to check. For a Rust test's snapshot, give its contracts' Wasm instead.");
+  if (contracts.length === 0)
+    refuse(
+      "--snapshot needs --contract, with the address of the contract to check. For a Rust test's snapshot, give its contracts' Wasm instead.",
+    );
   const others = [...new Set([...paths, ...words].filter(isWasm).map((path) => resolve(path)))];
   return { kind: "snapshot", file: resolve(snapshot), contracts, others, upgrade: upgrade && resolve(upgrade) };
 }
 
 /** Tells each target which tests its cases are also to begin from. */
-export function withTests<Given extends Target>(targets: readonly Given[], { snapshot, snapshots }: SnapshotOptions): Given[] {
+export function withTests<Given extends Target>(
+  targets: readonly Given[],
+  { snapshot, snapshots }: SnapshotOptions,
+): Given[] {
   if (snapshot !== undefined && snapshots === false) refuse("give either --snapshot or --no-snapshots");
   const chosen = snapshot === undefined ? snapshots : resolve(snapshot);
   return targets.map((target) => {
     if (target.kind === "suite" && snapshot !== undefined)
       refuse(`--snapshot takes the place of ${displayPath(target.file)}. A suite reads one with world.load.`);
-    return target.kind === "contracts" && chosen !== undefined && chosen !== true ? { ...target, snapshot: chosen } : target;
+    return target.kind === "contracts" && chosen !== undefined && chosen !== true
+      ? { ...target, snapshot: chosen }
+      : target;
   });
 }

@@ -79,7 +79,12 @@ export function commandWordsOf(target: Target): string[] {
     case "contracts":
       if (target.workspace) {
         const { paths, packages } = target.workspace.choice;
-        return ["run", ...paths.map(word).filter(Boolean), ...packages.flatMap((name) => ["-p", name]), ...testWordsOf(target, word)];
+        return [
+          "run",
+          ...paths.map(word).filter(Boolean),
+          ...packages.flatMap((name) => ["-p", name]),
+          ...testWordsOf(target, word),
+        ];
       }
       return [target.pack ?? "run", ...[target.file, ...target.others].map(word), ...testWordsOf(target, word)];
     case "snapshot": {

@@ -9,7 +9,9 @@ export const blockFeature = (entry: number, block: number): Feature => -1 - (ent
 
 /** @param pairs Each an entry's id and a block, as a trace has them. */
 export const blockFeaturesIn = (pairs: ArrayLike<number>): Feature[] =>
-  Array.from({ length: pairs.length / 2 }, (_, at) => blockFeature(pairs[2 * at] as number, pairs[2 * at + 1] as number));
+  Array.from({ length: pairs.length / 2 }, (_, at) =>
+    blockFeature(pairs[2 * at] as number, pairs[2 * at + 1] as number),
+  );
 
 /** Guards take the ids that blocks leave. They are only counted, and steer nothing. */
 export const guardFeature = (entry: number, guard: number): Feature => blockFeature(entry, MOST_BLOCKS - 1 - guard);

@@ -15,7 +15,8 @@ export const coverage = z
     unguided: z.string().optional().meta({ description: "Why it could not be instrumented. It then has no figures." }),
     ...blocks,
     reached_with_earlier: count.optional().meta({
-      description: "In a suite that begins from a test: the blocks that it or an earlier suite of the same contracts reached.",
+      description:
+        "In a suite that begins from a test: the blocks that it or an earlier suite of the same contracts reached.",
     }),
     functions: z.array(z.object({ name: z.string(), ...blocks, guards: guards.optional() })).meta({
       description: "For each exported function, the blocks that it can lead to and those that it was seen to.",

@@ -25,15 +25,25 @@ function skippedNote(skipped: readonly SkippedTest[]): Note {
 }
 
 /** @param tests The names of those from which cases begin. */
-export function testNotes({ found, relevant, captureOff }: SiftedTests, skipped: readonly SkippedTest[], tests: readonly string[]): Note[] {
+export function testNotes(
+  { found, relevant, captureOff }: SiftedTests,
+  skipped: readonly SkippedTest[],
+  tests: readonly string[],
+): Note[] {
   const notes: Note[] = [];
   if (tests.length > 0) {
     const among = found > 1 ? `, out of ${counted(relevant, "snapshot")} that have these contracts` : "";
     notes.push(line(`Cases also begin from what these tests left${among}: ${tests.join(", ")}.`));
   } else if (found === 0)
-    notes.push(line("There is no test_snapshots folder. After `cargo test`, cases also begin from what the tests set up."));
+    notes.push(
+      line("There is no test_snapshots folder. After `cargo test`, cases also begin from what the tests set up."),
+    );
   else if (skipped.length === 0) notes.push(line("No test's snapshot has these contracts in a state to begin from."));
   for (const place of captureOff)
-    notes.push(line(`${place} turns capture_snapshot_at_drop off, so its tests leave no snapshot. Make it true, and run \`cargo test\` again.`));
+    notes.push(
+      line(
+        `${place} turns capture_snapshot_at_drop off, so its tests leave no snapshot. Make it true, and run \`cargo test\` again.`,
+      ),
+    );
   return skipped.length > 0 ? [...notes, skippedNote(skipped)] : notes;
 }

@@ -86,7 +86,9 @@ export const saveFinding = (report: ReplayedOn, finding: Finding): string =>
 
 /** Whether a finding has steps, and neither a saved file nor an earlier suite shows it yet. */
 export const isUnsaved = (finding: Finding, replays: readonly Replay[]): boolean =>
-  !finding.evidence && finding.same_as === undefined && !replays.some(({ findings }) => findings.some((other) => isSameViolation(other, finding)));
+  !finding.evidence &&
+  finding.same_as === undefined &&
+  !replays.some(({ findings }) => findings.some((other) => isSameViolation(other, finding)));
 
 export function saveFindings(report: Saving): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
   return report.findings

@@ -21,7 +21,13 @@ export interface MockPlacing {
 }
 
 /** Gives its client. */
-export function deployMock(setUp: SetUp, name: string, mock: MockCode, args: object, placing: MockPlacing = {}): Contract {
+export function deployMock(
+  setUp: SetUp,
+  name: string,
+  mock: MockCode,
+  args: object,
+  placing: MockPlacing = {},
+): Contract {
   const { chain } = setUp;
   const { kind, code, spec } = mock;
   const { extras, at } = placing;

@@ -8,7 +8,10 @@ import { stemOfPlan } from "../../../contract/set-up-plan.js";
 
 /** A suite that is kept has the state in a file beside it, since a test's own snapshots are seldom committed. */
 export const stateFileOf = ({ files, plan }: SuiteSubject): TypesFile | undefined =>
-  plan.state && { name: `${stemOfPlan(plan, files[0]?.name ?? "")}.state.json`, source: `${gunzipSync(plan.state.snapshot).toString()}\n` };
+  plan.state && {
+    name: `${stemOfPlan(plan, files[0]?.name ?? "")}.state.json`,
+    source: `${gunzipSync(plan.state.snapshot).toString()}\n`,
+  };
 
 export function stateSource(subject: SuiteSubject, spelling: Spelling): string[] {
   const { plan, state } = subject;

@@ -78,7 +78,8 @@ export function subjectOf(target: PlannedTarget, isDrawable: SuiteSubject["isDra
   const state = plan.state && unpackState(plan.state.snapshot);
 
   function storedCode(name: string, address: string | undefined): Wasm {
-    const inState = (at: string): Wasm | undefined => state && wasmIn(state, at, (code) => fileOf({ files }, code).wasm);
+    const inState = (at: string): Wasm | undefined =>
+      state && wasmIn(state, at, (code) => fileOf({ files }, code).wasm);
     const wasm = address === undefined ? undefined : (ledger?.wasmAt(address) ?? inState(address));
     if (wasm) return wasm;
     const lack = ledger ? `${displayPath(target.file)} has no code for it` : "it does not say which file has its code";

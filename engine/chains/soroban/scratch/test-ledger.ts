@@ -82,6 +82,8 @@ export class SorobanTestLedger extends SorobanScratchLedger implements TestLedge
 
   private takesApprovals(token: string): boolean {
     const inputs = this.chain.directory.codeAt(token)?.spec.functions.get("approve")?.inputs ?? [];
-    return !this.chain.fetcher.executable(token)?.length || inputs.map(({ name }) => name).join() === APPROVAL_PARAMETERS;
+    return (
+      !this.chain.fetcher.executable(token)?.length || inputs.map(({ name }) => name).join() === APPROVAL_PARAMETERS
+    );
   }
 }

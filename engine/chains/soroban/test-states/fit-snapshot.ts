@@ -22,11 +22,16 @@ const placeholderFor = (code: string): string => sha256(`the code of ${code}`).t
 
 function latestCalls(calls: readonly JsonCall[], { contracts }: NamedContracts): JsonCall[] {
   const text = (call: JsonCall): string =>
-    JSON.stringify([call.contract, call.function, call.args], (_, it: unknown) => (typeof it === "bigint" ? `${it}` : it));
+    JSON.stringify([call.contract, call.function, call.args], (_, it: unknown) =>
+      typeof it === "bigint" ? `${it}` : it,
+    );
   const distinct = [...new Map(calls.map((call) => [text(call), call])).values()];
   const isLatest = (call: JsonCall, at: number): boolean =>
-    distinct.slice(at).filter((it) => it.contract === call.contract && it.function === call.function).length <= MOST_CALLS;
-  return distinct.filter((call, at) => contracts.some(({ address }) => address === call.contract) && isLatest(call, at));
+    distinct.slice(at).filter((it) => it.contract === call.contract && it.function === call.function).length <=
+    MOST_CALLS;
+  return distinct.filter(
+    (call, at) => contracts.some(({ address }) => address === call.contract) && isLatest(call, at),
+  );
 }
 
 function withInstance(entry: JsonEntry, wasm: string, keepsStorage: boolean): JsonEntry {
@@ -38,7 +43,9 @@ function withInstance(entry: JsonEntry, wasm: string, keepsStorage: boolean): Js
 
 function replacementNotes({ mocks }: NamedContracts, assets: readonly { name: string }[]): string[] {
   const replaced = [
-    ...mocks.map(({ name, feed }) => `${name} by ${feed ? "Squall's price feed, at the same prices" : "one of Squall's"}`),
+    ...mocks.map(
+      ({ name, feed }) => `${name} by ${feed ? "Squall's price feed, at the same prices" : "one of Squall's"}`,
+    ),
     ...assets.map(({ name }) => `${name} by an asset of 7 decimals with the same balances`),
   ];
   return replaced.length > 0 ? [`The test's own mocks are replaced: ${replaced.join("; ")}.`] : [];
@@ -49,7 +56,9 @@ const isTests = ({ head, rest }: SnapshotJson): boolean => "generators" in rest 
 function fit(given: SnapshotJson, matcher: CodeMatcher, test: RustTest): StateFile {
   // Such a file lacks what is archived, and a run from it must watch for that.
   if (given.entries.some(({ liveUntil }) => liveUntil === UNKNOWN_TTL) || !isTests(given))
-    throw new UnfitSnapshot("is of a network, and not a test's own. Name a contract in it with --contract, or load it with no `wasm`");
+    throw new UnfitSnapshot(
+      "is of a network, and not a test's own. Name a contract in it with --contract, or load it with no `wasm`",
+    );
   const snapshot = onNetworkTerms(given);
   const all = contractsIn(snapshot);
   const matches = matcher.match(snapshot, all, test);

@@ -30,7 +30,8 @@ export function loadTest(
   const files = Array.isArray(wasm)
     ? nameCodeFiles(wasm.map(pathOf))
     : Object.entries(wasm).map(([name, where]) => ({ name, path: pathOf(where) }));
-  const { state, isAsLeft } = typeof source === "string" ? stateAt(source, files) : { state: unpackState(source), isAsLeft: false };
+  const { state, isAsLeft } =
+    typeof source === "string" ? stateAt(source, files) : { state: unpackState(source), isAsLeft: false };
   loadState(site, state, files, typeof source === "string" ? displayPath(source) : `the state of ${state.cast.test}`);
   return loadedTest(site.world, state.cast, isAsLeft);
 }

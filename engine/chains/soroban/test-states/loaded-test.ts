@@ -50,7 +50,9 @@ export function loadedTest(world: World, cast: Cast, replacesFeeds: boolean): Lo
     }),
   );
   const client = ({ name, address }: { name: string; address: string }): Contract =>
-    world.wasmHash(address) ? world.contract(address, { name }) : (world.asset(address, { name }) as object as Contract);
+    world.wasmHash(address)
+      ? world.contract(address, { name })
+      : (world.asset(address, { name }) as object as Contract);
   const contracts = once(() => byName(cast.contracts, client));
   const tokens = once(() => byName(cast.tokens, client));
   const admins = once(() => cast.admins.map((address, at) => world.actor(address, { name: adminName(at) })));

@@ -17,7 +17,8 @@ export interface People {
 
 /** Whether its key is only a name, or one of the numbers that some contracts use for names. */
 function isSetting({ key, val }: JsonItem): boolean {
-  const isName = (listIn(key) ?? [key]).every((part) => symbolIn(part) !== undefined) || (isRecord(key) && "u32" in key);
+  const isName =
+    (listIn(key) ?? [key]).every((part) => symbolIn(part) !== undefined) || (isRecord(key) && "u32" in key);
   return isName && (listIn(val)?.length ?? 0) <= LONGEST_ROSTER;
 }
 

@@ -105,7 +105,8 @@ export function readSnapshotJson(bytes: Uint8Array, isExact: boolean): SnapshotJ
     const file: unknown = isExact ? parse(text, null, exactNumber) : JSON.parse(text);
     const { ledger = file, auth = [], ...rest } = isRecord(file) ? file : {};
     const { data, error } = ledgerSchema.safeParse(ledger);
-    if (!data) throw new UnfitSnapshot(`is not a ledger snapshot: it has no ${error.issues[0]?.path.join() || "ledger"}`);
+    if (!data)
+      throw new UnfitSnapshot(`is not a ledger snapshot: it has no ${error.issues[0]?.path.join() || "ledger"}`);
     const { ledger_entries: items, ...head } = data;
     const signed = (auth as [string, JsonInvocation][][]).flat();
     return {

@@ -19,7 +19,9 @@ function wantedBy(goal: Goal, args: Fields, nameOf: (address: unknown) => string
 
   function visit(form: Form, value: unknown, path: string, index?: number): void {
     const parts = (forms: readonly Form[], values: unknown, step: (at: number) => string, position = index): void =>
-      forms.forEach((part, at) => visit(part, (values as unknown[] | undefined)?.[at], `${path}.${step(at)}`, position));
+      forms.forEach((part, at) =>
+        visit(part, (values as unknown[] | undefined)?.[at], `${path}.${step(at)}`, position),
+      );
     if (form.kind === "optional") {
       want(`${path}?`, value !== undefined);
       if (value !== undefined) visit(form.item, value, path, index);
@@ -32,7 +34,8 @@ function wantedBy(goal: Goal, args: Fields, nameOf: (address: unknown) => string
       }
     } else if (form.kind === "tuple") parts(form.items, value, String);
     else if (form.kind === "record") {
-      for (const { name, form: part } of form.fields) visit(part, (value as Fields | undefined)?.[name], `${path}.${name}`, index);
+      for (const { name, form: part } of form.fields)
+        visit(part, (value as Fields | undefined)?.[name], `${path}.${name}`, index);
     } else if (form.kind === "union") {
       const { tag = "", values } = (value ?? {}) as { tag?: string; values?: unknown[] };
       want(`${path}|`, tag);

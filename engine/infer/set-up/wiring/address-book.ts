@@ -61,7 +61,10 @@ export class AddressBook {
   ) {
     const admins = base.actors.filter(({ isAdmin }) => isAdmin).map(({ name }) => name);
     this.admins = admins.length > 0 ? admins : [ADMIN_NAME];
-    this.tokenNames = [...base.tokens.map(({ name }) => name), ...TOKEN_NAMES.filter((it) => !namesIn(base).includes(it))];
+    this.tokenNames = [
+      ...base.tokens.map(({ name }) => name),
+      ...TOKEN_NAMES.filter((it) => !namesIn(base).includes(it)),
+    ];
     for (const { name, answers } of base.standIns) this.standIns.set(name, answers);
     this.plainTokens = codes.all.filter(isPlainToken);
   }
@@ -236,7 +239,13 @@ export class AddressBook {
 
   private freeName(key: string): string {
     const entries = [...this.entries.values()].map(({ name }) => name);
-    const taken = [...this.actors, ...this.codes.all.map(({ name }) => name), ...this.standIns.keys(), ...entries, ...namesIn(this.base)];
+    const taken = [
+      ...this.actors,
+      ...this.codes.all.map(({ name }) => name),
+      ...this.standIns.keys(),
+      ...entries,
+      ...namesIn(this.base),
+    ];
     let name = key;
     for (let copy = 2; taken.includes(name) || this.successors.has(name); copy++) name = `${key}_${copy}`;
     return name;

@@ -151,7 +151,8 @@ export const silentFeed: Need = ({ draft, roster, call }) => {
   const { book, ledger, mocks, feeds } = draft;
   const frame = call.frames.slice(1).findLast((it) => ledger.mocks.revealsOracle(it.function));
   const feed = roster.contractNamed(roster.nameOf(frame?.contract));
-  if (!frame || !feed || frame.value !== undefined || feeds.has(feed.name) || !call.effects.error || draft.test) return undefined;
+  if (!frame || !feed || frame.value !== undefined || feeds.has(feed.name) || !call.effects.error || draft.test)
+    return undefined;
   if (!ledger.mocks.oracleAnswers(frame.function, Object.keys(frame.args).length)) return undefined;
   return () => {
     feeds.add(feed.name);

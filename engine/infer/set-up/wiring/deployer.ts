@@ -124,7 +124,8 @@ export class Deployer {
     const stored = contractsOf(draft.base);
     for (const { name, code } of stored) this.roster.add({ name, code: draft.codes.withName(code) });
     for (const token of draft.book.tokens) this.perform(draft.fundingIn(token));
-    for (const action of stored.flatMap(({ name }) => [...draft.rightsOf(name), ...this.lendingBy(name)])) this.perform(action);
+    for (const action of stored.flatMap(({ name }) => [...draft.rightsOf(name), ...this.lendingBy(name)]))
+      this.perform(action);
     for (const action of order.flatMap(({ name }) => draft.rightsOf(name))) this.perform(action);
     for (const code of order) {
       if (!this.setUp(code)) this.stuck.push(code);

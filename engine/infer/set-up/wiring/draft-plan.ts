@@ -56,8 +56,14 @@ export class DraftPlan {
 
   get declarations(): PlanDeclarations {
     const { admins, tokens, standIns } = this.book;
-    const actors = [...USERS.map((name) => ({ name, isAdmin: false })), ...admins.map((name) => ({ name, isAdmin: true }))];
-    const mocks = [...this.mocks.values()].map((it) => ({ ...it, tokens: it.kind === "oracle" ? this.assets : tokens.filter(this.isFree) }));
+    const actors = [
+      ...USERS.map((name) => ({ name, isAdmin: false })),
+      ...admins.map((name) => ({ name, isAdmin: true })),
+    ];
+    const mocks = [...this.mocks.values()].map((it) => ({
+      ...it,
+      tokens: it.kind === "oracle" ? this.assets : tokens.filter(this.isFree),
+    }));
     return {
       actors: actors.map(this.placed),
       tokens: tokens.map((name) => this.placed({ name })),
@@ -99,7 +105,8 @@ export class DraftPlan {
     return this.base.tokens.some(({ name }) => name === token);
   }
 
-  private readonly isFree = (token: string): boolean => !this.isStored(token) || !!this.test?.freeTokens.includes(token);
+  private readonly isFree = (token: string): boolean =>
+    !this.isStored(token) || !!this.test?.freeTokens.includes(token);
 
   private readonly isApprovable = (token: string): boolean =>
     !this.isStored(token) || !!this.test?.approvableTokens.includes(token);

@@ -45,7 +45,9 @@ export function payoutsAreCovered({ checked, effects, sender, history }: Refused
     return -(checked.try(trial).kept?.changeFor(checked.address, token) ?? 0n);
   });
   if (owed <= held) return undefined;
-  const blame = wasShortAtFirst(checked, trial, token) ? " No step did this: it was already short in what the test left." : "";
+  const blame = wasShortAtFirst(checked, trial, token)
+    ? " No step did this: it was already short in what the test left."
+    : "";
   return warning(
     `${callText(trial)} is refused: it would pay ${amountText({ token, change: owed })}, and the contract has ${amountText({ token, change: held })}.${blame}`,
     (script) => script.call(trial, { ending: "same_error" }),
