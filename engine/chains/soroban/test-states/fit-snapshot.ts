@@ -96,7 +96,7 @@ function fit(given: SnapshotJson, matcher: CodeMatcher, test: RustTest): StateFi
     return running.length > 0 && running.every(isMock);
   };
   const tested = named.contracts.flatMap(({ address }) => at(address) ?? []);
-  const { admins, users } = peopleIn(all, tested, snapshot.calls);
+  const { admins, users } = peopleIn(all, tested);
   return withCast(
     {
       head: snapshot.head,

@@ -2,8 +2,17 @@
 import { meaningOf } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
 import { isRecord } from "../../../core/values/plain-data.js";
-import { addressesIn, addressIn, type JsonItem, listIn, symbolIn, tagOf, walkValue } from "./json-values.js";
-import type { JsonCall } from "./snapshot-json.js";
+import {
+  addressesIn,
+  addressIn,
+  fieldIn,
+  type JsonItem,
+  listIn,
+  stringIn,
+  symbolIn,
+  tagOf,
+  walkValue,
+} from "./json-values.js";
 import type { TestContract } from "./stored-contracts.js";
 
 /** A longer list is of users, and not of those with a role. */
@@ -36,19 +45,20 @@ export function settingsOf({ items }: TestContract): { address: string; name: st
   return found;
 }
 
+/** A Stellar Asset Contract's name is its code and its issuer. */
+function issuerOf({ hash, items }: TestContract): string | undefined {
+  const metadata = hash === undefined ? items.find(({ key }) => tagOf(key) === "METADATA") : undefined;
+  return stringIn(fieldIn(metadata?.val, "name"))?.split(":")[1];
+}
+
 /** @param tested The contracts in which a role counts. */
-export function peopleIn(
-  all: readonly TestContract[],
-  tested: readonly TestContract[],
-  calls: readonly JsonCall[],
-): People {
+export function peopleIn(all: readonly TestContract[], tested: readonly TestContract[]): People {
   const contracts = new Set(all.map(({ address }) => address));
   const activity = new Map<string, number>();
   const count = (address: string, weight: number): void => {
     if (!contracts.has(address)) activity.set(address, (activity.get(address) ?? 0) + weight);
   };
   const signed = tested.flatMap((contract) => contract.calls);
-  for (const { signer } of calls) count(signer, 0);
   for (const { signer } of signed) count(signer, 2);
   for (const contract of all) {
     const weight = tested.includes(contract) ? 1 : 0.1;
@@ -70,10 +80,12 @@ export function peopleIn(
     .filter(([address]) => !absent.some((it) => it.address === address))
     .sort(([, left], [, right]) => right - left)
     .map(([address]) => address);
+  // What an issuer pays comes from nowhere, so the checks would take it for a user who pays nothing.
+  const issuers = all.flatMap((it) => issuerOf(it) ?? []);
   const isNamedAdmin = (address: string): number =>
     Number(settings.some((it) => it.address === address && meaningOf(it.name, "address") === "admin"));
   return {
     admins: people.filter((it) => privileged.has(it)).sort((left, right) => isNamedAdmin(right) - isNamedAdmin(left)),
-    users: people.filter((it) => !privileged.has(it)),
+    users: people.filter((it) => !privileged.has(it) && !issuers.includes(it)),
   };
 }

@@ -79,6 +79,24 @@ test("whom the settings name is an admin, and a signer's empty instance is no co
   assert.deepEqual(seen, [2, [["admin", OWNER]], undefined]);
 });
 
+test("an asset's issuer is no user, however much it did", (t) => {
+  const issuer = "GAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAEGWF";
+  const metadata = struct({ decimal: { u32: 7 }, name: { string: `aaa:${issuer}` }, symbol: { string: "aaa" } });
+  const record = cardTest();
+  record.contracts.push({
+    address: generated(7),
+    wasm: Buffer.from("asset"),
+    instance: [[symbol("METADATA"), metadata]],
+  });
+  record.calls?.push([issuer, CARD, "top_up", [address(issuer), 1n]]);
+  const file = JSON.parse(testSnapshot(record));
+  const entries = file.ledger.ledger_entries;
+  entries.pop();
+  entries.at(-2).entry.data.contract_data.val.contract_instance.executable = "stellar_asset";
+  const users = loading(t, JSON.stringify(file)).with((loaded) => loaded.users.map((it) => it.address));
+  assert.deepEqual([users.includes(HOLDER), users.includes(issuer)], [true, false]);
+});
+
 test("the test's TTLs and its time of 0 give way to a network's, and what had lapsed stays gone", (t) => {
   const record = cardTest();
   const temporary = (liveUntil: number) => ({ durability: "temporary", liveUntil });
