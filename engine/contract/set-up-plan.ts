@@ -267,9 +267,6 @@ export const namesIn = ({ actors, tokens, standIns, mocks, actions }: SetupPlan)
 export const contractsOf = ({ actions }: Pick<SetupPlan, "actions">): (DeployAction | AdoptAction)[] =>
   actions.filter((action) => action.kind === "deploy" || action.kind === "adopt");
 
-export const stuckCallsOf = ({ actions }: Pick<SetupPlan, "actions">): StuckCall[] =>
-  actions.flatMap((action) => ("stuck" in action && action.stuck) || []);
-
 /** A deployment has the name of no function. */
 export function isDelegated(
   { delegated = [] }: SetupPlan,

@@ -1,5 +1,5 @@
 import type { ChainTools } from "../../contract/chain-tools.js";
-import { whyStale } from "./cargo/why-stale.js";
+import { whyStaleHere } from "./cargo/why-stale.js";
 import { functionLinesOf } from "./explain/function-lines.js";
 import { secondBuildOf } from "./explain/second-build.js";
 import { rustTest } from "./export/rust/rust-test.js";
@@ -15,7 +15,7 @@ export const sorobanTools: ChainTools = {
   ]),
   usualTestFile: usualRustFile,
   secretKeys: SECRET_KEYS,
-  whyStale: (file, companions) => whyStale(file, { roots: [process.cwd()], companions, mayWrite: true }),
+  whyStale: whyStaleHere,
   secondBuildOf,
   functionLinesOf,
 };

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import pLimit from "p-limit";
 import { toolsOf } from "../../chains/registry.js";
 import type { BuildControls } from "../../contract/code-builder.js";
 import type { BuildNeed, SecondBuild } from "../../contract/explainer.js";
@@ -18,7 +19,7 @@ export interface ExplainOptions extends BuildControls {
 /** The second builds of one run. Each is made once, when it is first needed. */
 export class SecondBuilds {
   private readonly made = new Map<string, Promise<SecondBuild | undefined>>();
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(readonly options: ExplainOptions = {}) {}
 
@@ -36,8 +37,7 @@ export class SecondBuilds {
     const key = JSON.stringify([file, need.hash, need.purpose]);
     let made = this.made.get(key);
     if (!made) {
-      made = this.last.then(() => this.build(need, file, chain));
-      this.last = made;
+      made = this.inTurn(() => this.build(need, file, chain));
       this.made.set(key, made);
     }
     return made;

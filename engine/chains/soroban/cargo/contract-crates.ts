@@ -17,7 +17,6 @@ const packageSchema = z.object({
   package: z.object({ name: z.string(), workspace: z.string().optional() }),
   lib: z
     .object({
-      path: z.string().optional(),
       "crate-type": z.array(z.string()).optional(),
       crate_type: z.array(z.string()).optional(),
     })
@@ -66,10 +65,10 @@ export function rootOf(manifest: string): string {
 
 function libraryCrateAt(manifest: string): LibraryCrate | undefined {
   const { data } = packageSchema.safeParse(tomlOf(manifest));
-  const library = crateAt(manifest)?.name;
-  if (!data || library === undefined) return undefined;
+  const crate = crateAt(manifest);
+  if (!data || !crate) return undefined;
+  const { name: library, entry } = crate;
   const folder = dirname(manifest);
-  const entry = resolve(folder, data.lib?.path ?? "src/lib.rs");
   const { hasContract, files } = builtSourceOf(entry, folder, defaultFeaturesOf(manifest));
   const root = rootOf(manifest);
   return {

@@ -145,3 +145,7 @@ export function whyStale(wasm: string, around: StaleCheckOptions): string | unde
   const reason = statsOf(wasm) && reasonFor(realpathSync(wasm), around);
   return reason && `${basename(wasm)} ${reason}`;
 }
+
+/** For a command, which runs in the user's own folder and may keep notes there. */
+export const whyStaleHere = (wasm: string, companions: readonly string[] = []): string | undefined =>
+  whyStale(wasm, { roots: [process.cwd()], companions, mayWrite: true });

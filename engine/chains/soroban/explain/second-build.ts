@@ -10,7 +10,7 @@ import { readBuild } from "../cargo/build.js";
 import { compile } from "../cargo/compile/compile.js";
 import { type BuildOutput, folderOf, outputAt } from "../cargo/compile/output.js";
 import { crateOfWasm } from "../cargo/contract-crates.js";
-import { whyStale } from "../cargo/why-stale.js";
+import { whyStaleHere } from "../cargo/why-stale.js";
 import { sha256 } from "../network.js";
 import { borrowBuilds } from "./borrow-builds.js";
 import { panicHookArguments } from "./panic-hook.js";
@@ -38,7 +38,7 @@ function configFor(purpose: BuildPurpose, { profile }: BuildOutput, packages: re
 function isCurrent(wasm: string, hash: string): boolean {
   const code = bytesOf(wasm);
   if (!code || sha256(code).toString("hex") !== hash) return false;
-  return whyStale(wasm, { roots: [process.cwd()], companions: [], mayWrite: true }) === undefined;
+  return whyStaleHere(wasm) === undefined;
 }
 
 /**

@@ -12,7 +12,7 @@ import type { RecordedCall, TestLedger } from "../../../contract/test-states.js"
 import type { CodeFile } from "../../../contract/usual-names.js";
 import { unpackState, loadState } from "../test-states/load-state.js";
 import { adminName, pricesOf, userName } from "../test-states/loaded-test.js";
-import type { Cast } from "../test-states/state-file.js";
+import { type Cast, feedsOf } from "../test-states/state-file.js";
 import { SorobanScratchLedger } from "./scratch-ledger.js";
 import type { CallError } from "../../../core/errors.js";
 
@@ -29,7 +29,7 @@ function actorsOf({ admins, users }: Cast): PlannedActor[] {
 }
 
 function basePlanOf(cast: Cast, state: TestState): SetupPlan {
-  const feeds = cast.mocks.flatMap(({ feed, ...rest }) => (feed ? { ...rest, feed } : []));
+  const feeds = feedsOf(cast);
   const named = (value: string): unknown => {
     const name = [...cast.tokens, ...cast.contracts].find(({ address }) => address === value)?.name;
     return name === undefined ? value : referenceTo(name);

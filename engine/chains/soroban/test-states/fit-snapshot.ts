@@ -67,6 +67,7 @@ function fit(given: SnapshotJson, matcher: CodeMatcher, test: RustTest): StateFi
   const at = (address: string): TestContract | undefined => all.find((it) => it.address === address);
   const assets = named.tokens.filter(({ address, code }) => code === undefined && at(address)?.isCompiledIn);
   const code = new Map([...matches.builds].map(([hash, { name }]) => [hash, name]));
+  const isMock = (address: string): boolean => named.mocks.some((it) => it.address === address);
 
   function fitted(entry: JsonEntry): JsonEntry | JsonEntry[] {
     const { contract_code: stored, contract_data: data } = entry.data;
@@ -75,8 +76,7 @@ function fit(given: SnapshotJson, matcher: CodeMatcher, test: RustTest): StateFi
     const contract = at(data.contract);
     const isInstance = instanceIn(data) !== undefined;
     if (isNonce(data) || (isInstance && !contract)) return [];
-    if (named.mocks.some(({ address }) => address === data.contract))
-      return isInstance ? withInstance(entry, NO_CODE, false) : [];
+    if (isMock(data.contract)) return isInstance ? withInstance(entry, NO_CODE, false) : [];
     const asset = assets.find(({ address }) => address === data.contract);
     if (asset && contract) {
       const made = isInstance ? entriesAsAsset(contract, asset.name.replace(/[^a-z\d]/gi, "").slice(0, 4)) : [];
@@ -90,10 +90,9 @@ function fit(given: SnapshotJson, matcher: CodeMatcher, test: RustTest): StateFi
   }
 
   const entries = snapshot.entries.flatMap(fitted);
-  const isMock = ({ address }: TestContract): boolean => named.mocks.some((it) => it.address === address);
   const wasReplaced = (hash: string): boolean => {
     const running = all.filter((it) => it.hash === hash);
-    return running.length > 0 && running.every(isMock);
+    return running.length > 0 && running.every(({ address }) => isMock(address));
   };
   const tested = named.contracts.flatMap(({ address }) => at(address) ?? []);
   const { admins, users } = peopleIn(all, tested);

@@ -19,7 +19,7 @@ import { writeValue } from "./json-values.js";
 import { KnownCode } from "./known-code.js";
 import { CodeMatcher } from "./match-code.js";
 import { LARGEST_SNAPSHOT, readState } from "./sift.js";
-import { type JsonCall, readSnapshotJson, UnfitSnapshot, writeSnapshotJson } from "./snapshot-json.js";
+import { type JsonCall, readSnapshotJson, UnfitSnapshot, whyUnfit, writeSnapshotJson } from "./snapshot-json.js";
 import { asStateFile, type StateFile } from "./state-file.js";
 import { contractsIn } from "./stored-contracts.js";
 
@@ -31,8 +31,7 @@ function explaining<T>(label: string, read: () => T): T {
   try {
     return read();
   } catch (thrown) {
-    if (!(thrown instanceof UnfitSnapshot || thrown instanceof SuiteError)) throw thrown;
-    throw new SuiteError(`${label} ${thrown.message.replace(/^it /, "")}`);
+    throw new SuiteError(`${label} ${whyUnfit(thrown)}`);
   }
 }
 
@@ -108,10 +107,10 @@ export function loadState(
     return path;
   };
   const paths = new Map(Object.entries(cast.code).map(([hash, code]) => [hash, pathOf(code)]));
-  // A factory also stores the hash of what it will deploy.
   let text = writeSnapshotJson(state);
   // It is taken first, so that a change to the code is not taken for another state.
   const hash = sha256(text).toString("hex");
+  // A factory also stores the hash of what it will deploy.
   for (const [old, path] of paths)
     text = text.replaceAll(`"${old}"`, `"${sha256(readWasm(path).code).toString("hex")}"`);
   const bytes = Buffer.from(text);

@@ -5,7 +5,7 @@ import type { Contract } from "../client.js";
 import type { MockOracle, OracleAsset } from "../mock/shipped/oracle.js";
 import type { World } from "../world.js";
 import { isStrkey } from "../address.js";
-import type { Cast, Feed } from "./state-file.js";
+import { type Cast, type Feed, feedsOf } from "./state-file.js";
 
 export interface LoadedTest {
   /** Those that run one of the files, each named after it: `pool`, and then `pool_2`. */
@@ -39,7 +39,7 @@ const byName = <Named extends { name: string }, T>(all: readonly Named[], make: 
 
 /** @param replacesFeeds False for a state that Squall wrote, whose suite replaces them itself. */
 export function loadedTest(world: World, cast: Cast, replacesFeeds: boolean): LoadedTest {
-  const feeds = cast.mocks.flatMap(({ feed, ...rest }) => (feed ? { ...rest, feed } : []));
+  const feeds = feedsOf(cast);
   const oracles = once(() =>
     byName(feeds, ({ name, address, feed }) => {
       const assets = [...new Set([...cast.tokens.map((it) => it.address), ...Object.keys(feed.prices)])];

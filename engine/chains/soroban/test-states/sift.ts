@@ -2,7 +2,6 @@
 import { gzipSync } from "node:zlib";
 import type { SiftedTests, SkippedTest, TestSource } from "../../../contract/test-states.js";
 import type { CodeFile } from "../../../contract/usual-names.js";
-import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import { readUpTo } from "../../../io/read-up-to.js";
 import { parseSnapshot } from "../origins/snapshot.js";
@@ -11,7 +10,7 @@ import { fitSnapshot } from "./fit-snapshot.js";
 import { integerIn, listIn, tagOf } from "./json-values.js";
 import { KnownCode } from "./known-code.js";
 import { CodeMatcher } from "./match-code.js";
-import { blamingTheFile, type JsonEntry, readSnapshotJson, UnfitSnapshot, writeSnapshotJson } from "./snapshot-json.js";
+import { blamingTheFile, type JsonEntry, readSnapshotJson, whyUnfit, writeSnapshotJson } from "./snapshot-json.js";
 import { asStateFile, type StateFile } from "./state-file.js";
 import { contractsIn, isLabel } from "./stored-contracts.js";
 import { sha256 } from "../network.js";
@@ -100,8 +99,7 @@ export function siftTests(source: TestSource, codeFiles: readonly CodeFile[]): S
     try {
       return [read() ?? []].flat() as T[];
     } catch (thrown) {
-      if (!(thrown instanceof UnfitSnapshot || thrown instanceof SuiteError)) throw thrown;
-      skipped.push({ file: displayPath(path), reason: thrown.message.replace(/^it /, "") });
+      skipped.push({ file: displayPath(path), reason: whyUnfit(thrown) });
       return [];
     }
   }

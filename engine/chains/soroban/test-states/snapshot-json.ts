@@ -1,13 +1,19 @@
 // The file that a Rust test leaves, in either of its layouts. The sandbox checks its entries when it is loaded.
 import { parse, stringify } from "lossless-json";
 import * as z from "zod";
-import { messageOf } from "../../../core/errors.js";
+import { messageOf, SuiteError } from "../../../core/errors.js";
 import { isRecord } from "../../../core/values/plain-data.js";
 import { clipped } from "../../../wording/text.js";
 import type { JsonItem, JsonValue } from "./json-values.js";
 
 /** Says what is wrong with a snapshot, in words that follow "it". */
 export class UnfitSnapshot extends Error {}
+
+/** Why a snapshot is of no use, in words that follow "it". Any other error is thrown on. */
+export function whyUnfit(thrown: unknown): string {
+  if (!(thrown instanceof UnfitSnapshot || thrown instanceof SuiteError)) throw thrown;
+  return thrown.message.replace(/^it /, "");
+}
 
 export interface JsonInstance {
   readonly executable: "stellar_asset" | { readonly wasm: string };

@@ -37,6 +37,10 @@ const castSchema = z.object({
 export type Feed = z.infer<typeof feedSchema>;
 export type Cast = z.infer<typeof castSchema>;
 
+/** The test's mocks that are price feeds. */
+export const feedsOf = ({ mocks }: Cast): (Cast["mocks"][number] & { feed: Feed })[] =>
+  mocks.flatMap(({ feed, ...rest }) => (feed ? { ...rest, feed } : []));
+
 export interface StateFile extends SnapshotJson {
   readonly cast: Cast;
 }

@@ -10,13 +10,11 @@ import { type Build, readBuild } from "../build.js";
 import { compile } from "../compile/compile.js";
 import { type BuildOutput, wasmIn } from "../compile/output.js";
 import { tripleFor, WASM_TRIPLES } from "../compile/toolchain.js";
-import { whyStale } from "../why-stale.js";
+import { whyStaleHere } from "../why-stale.js";
 import type { CargoPackage } from "./metadata.js";
 import { isInTargetFolder, type PackageGraph } from "./package-graph.js";
 
-export const isCurrent = (wasm: string): boolean =>
-  statsOf(wasm) !== undefined &&
-  whyStale(wasm, { roots: [process.cwd()], companions: [], mayWrite: true }) === undefined;
+export const isCurrent = (wasm: string): boolean => statsOf(wasm) !== undefined && whyStaleHere(wasm) === undefined;
 
 /** Two checkouts that share a target folder put their Wasm in the same place. */
 const isBuildOf = ({ sources }: Build, { entry }: CargoPackage): boolean =>

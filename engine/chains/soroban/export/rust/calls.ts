@@ -11,7 +11,7 @@ import type { ContractCode } from "./contract-code.js";
 import { wrapped } from "./layout.js";
 import type { RustScript } from "./script.js";
 import type { OwnContract } from "./site.js";
-import { isNameable, rustInteger, rustString, type Typing, Untypable } from "./values.js";
+import { isNameable, rustInteger, rustString, tuple, type Typing, Untypable } from "./values.js";
 
 const MOST_TUPLE_ITEMS = 12;
 const PLAIN_TYPING: Typing = { spec: STELLAR_ASSET_SPEC, client: "", module: undefined };
@@ -177,7 +177,7 @@ export class RustCalls {
     const list =
       items.length > MOST_TUPLE_ITEMS
         ? `vec![&env, ${args.map((arg) => values.untyped(arg)).join(", ")}]`
-        : `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
+        : tuple(items);
     if (hash === own?.hash) {
       script.say(`env.register_at(&${script.address(call.contract)}, ${own.value}, ${list});`);
       this.compiledIn.add(call.contract);

@@ -42,7 +42,7 @@ export interface RustScope {
 export class Untypable extends Error {}
 
 const owned = (expression: string): string => (/^[\w.]+$/.test(expression) ? `${expression}.clone()` : expression);
-const tuple = (items: readonly string[]): string => `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
+export const tuple = (items: readonly string[]): string => `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
 const collection = (macro: string, items: readonly string[]): string => `${macro}![${["&env", ...items].join(", ")}]`;
 /** Whether a contract's source must call it by the name that its spec does. A curve's point is bytes there, for one. */
 const isPlain = (type: Type): boolean =>
