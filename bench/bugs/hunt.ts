@@ -1,10 +1,11 @@
 // One run against one contract with a planted bug, or against its corrected version.
 import { type Report, run, type RunOptions } from "squall-fuzz";
 import { ROOT } from "../figures.js";
+import { wasmFilesOf } from "./protocol-bugs.js";
 
 export interface Mode {
   /** What to run for the contract of this name, or for its corrected version. */
-  target(name: string, isFixed: boolean): { readonly path: string; readonly options: RunOptions };
+  target(name: string, isFixed: boolean): { readonly path: string | string[]; readonly options: RunOptions };
   /** If a run is given so long from its very start, in place of a number of steps. */
   readonly seconds?: number;
   /** In how many runs out of ten a bug may be missed and still count as found. */
@@ -24,10 +25,10 @@ const withSuite = (options: RunOptions, share: number): Mode => ({
 
 export const MODES = {
   "no-suite": {
-    target: (name, isFixed) => ({ path: `${ROOT}bench/bugs/wasm/${name}${isFixed ? "_fixed" : ""}.wasm`, options: {} }),
+    target: (name, isFixed) => ({ path: wasmFilesOf(name, isFixed).map((file) => ROOT + file), options: {} }),
     seconds: 30,
     missesInTen: 1,
-    share: 18 / 24,
+    share: 0.85,
   },
   guided: withSuite({}, 1),
   unguided: withSuite({ guide: false }, 0),

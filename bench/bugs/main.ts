@@ -7,6 +7,7 @@ import { type Bug, BUGS } from "./catalogue.js";
 import { cost } from "./cost.js";
 import { measureExports } from "./exports.js";
 import { accusations, type Hunt, hunt, type Mode, MODES } from "./hunt.js";
+import { PROTOCOL_BUGS } from "./protocol-bugs.js";
 import { published } from "./published.js";
 
 type ModeName = keyof typeof MODES;
@@ -28,6 +29,16 @@ interface Flags {
 const BASELINE: ModeName = "unguided";
 const LEAST_CAP = 2000;
 
+type Entry = Pick<Bug, "name" | "deep"> & { readonly hasSuite: boolean };
+
+const ENTRIES: readonly Entry[] = [
+  ...BUGS.map(({ name, deep }) => ({ name, deep, hasSuite: true })),
+  ...PROTOCOL_BUGS.map(({ name }) => ({ name, deep: false, hasSuite: false })),
+];
+
+const modesOf = ({ hasSuite }: Entry, { modes }: Flags): ModeName[] =>
+  modes.filter((mode) => hasSuite || mode === "no-suite");
+
 interface Summary {
   readonly steps: number;
   readonly isBound: boolean;
@@ -45,7 +56,7 @@ const from =
 
 const seedsTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index + 1);
 const isMiss = ({ steps }: Hunt): boolean => steps === Infinity;
-const isCalled = (bug: Bug, word: string): boolean => word === bug.name || word === (bug.deep ? "deep" : "shallow");
+const isCalled = (bug: Entry, word: string): boolean => word === bug.name || word === (bug.deep ? "deep" : "shallow");
 
 /** A run that missed took at least what it was given, so a median that rests on one is only a lower bound. */
 function summarise(hunts: readonly Hunt[], cap: number, mostMisses: number): Summary {
@@ -91,15 +102,17 @@ async function judgeFixed(mode: ModeName, name: string, { fixedSeeds, fixedCases
 }
 
 /** @param found Gains each mode that found the bug. */
-async function rowsOf({ name, deep }: Bug, flags: Flags, found: ModeName[]): Promise<string[][]> {
+async function rowsOf(bug: Entry, flags: Flags, found: ModeName[]): Promise<string[][]> {
+  const { name, deep } = bug;
+  const modes = modesOf(bug, flags);
   const results = new Map<ModeName, Summary>();
-  for (const mode of flags.modes.filter((it) => it !== BASELINE)) {
+  for (const mode of modes.filter((it) => it !== BASELINE)) {
     results.set(mode, await measure(mode, name, flags.cap, flags));
   }
   const guided = results.get("guided");
   const patience = flags.patience && guided ? Math.ceil(flags.patience * guided.steps) : Infinity;
   const cap = Math.min(flags.cap, Math.max(patience, LEAST_CAP));
-  const baseline = flags.modes.includes(BASELINE) ? await measure(BASELINE, name, cap, flags) : undefined;
+  const baseline = modes.includes(BASELINE) ? await measure(BASELINE, name, cap, flags) : undefined;
   const label = [name, deep ? "deep" : ""];
   const rows: string[][] = [];
   for (const [mode, own] of results) {
@@ -133,10 +146,10 @@ if (flags.cost) await cost(words, flags.cost, flags.workers);
 else if (flags.exports) await measureExports(words);
 else if (flags.published) await published(words, flags.published, flags.workers);
 else {
-  const unknown = words.find((word) => !BUGS.some((bug) => isCalled(bug, word)));
-  if (unknown) program.error(`There is no bug "${unknown}". There are ${BUGS.map(({ name }) => name).join(", ")}.`);
+  const unknown = words.find((word) => !ENTRIES.some((bug) => isCalled(bug, word)));
+  if (unknown) program.error(`There is no bug "${unknown}". There are ${ENTRIES.map(({ name }) => name).join(", ")}.`);
   const rows = [["Bug", "", "Mode", "Found", "Median steps", "Median seconds", "Fewer steps", "Corrected", "Found by"]];
-  const bugs = BUGS.filter((it) => words.length === 0 || words.some((word) => isCalled(it, word)));
+  const bugs = ENTRIES.filter((it) => words.length === 0 || words.some((word) => isCalled(it, word)));
   const found: ModeName[] = [];
   for (const bug of bugs) {
     const own = await rowsOf(bug, flags, found);
@@ -146,7 +159,8 @@ else {
   console.log(`\n${columns(rows, [3, 4, 5, 6]).join("\n")}\n`);
   for (const mode of flags.modes.filter((it) => it !== BASELINE)) {
     const count = found.filter((it) => it === mode).length;
-    console.log(`${mode}: ${count} of ${bugs.length} found`);
-    if (count < MODES[mode].share * bugs.length) process.exitCode = 1;
+    const tried = bugs.filter((bug) => modesOf(bug, flags).includes(mode)).length;
+    console.log(`${mode}: ${count} of ${tried} found`);
+    if (count < MODES[mode].share * tried) process.exitCode = 1;
   }
 }

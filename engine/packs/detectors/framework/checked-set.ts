@@ -27,8 +27,10 @@ export function checkedContractsOf(port: WorldPort, settings: DetectorSettings):
     people,
     contracts: new Map(contracts.map((contract) => [addressOf(contract), contract])),
     records: new Records(port, contracts, people),
+    members: new Map<string, CheckedContract>(),
   };
   const checked = contracts.map((contract) => new CheckedContract(set, contract, tokens));
+  for (const member of checked) set.members.set(member.address, member);
   modelsByPort.set(port, [...models, { settings, checked }]);
   return checked;
 }

@@ -14,10 +14,14 @@ export interface CheckedSet {
   readonly contracts: ReadonlyMap<string, Participant>;
   readonly people: People;
   readonly records: Records;
+  /** The model of each of them, by address. */
+  readonly members: ReadonlyMap<string, CheckedContract>;
 }
 
 /** A call to try. Everyone signs it, and `sender` matters only on a chain where a call has one. */
 export interface ProbeCall {
+  /** The address of another of the set. By default it is the contract that is asked to make the call. */
+  readonly contract?: string;
   readonly function: string;
   readonly args: CallArguments;
   readonly sender: string | undefined;
@@ -39,6 +43,7 @@ export class CheckedContract implements CheckedSet {
   readonly contracts: ReadonlyMap<string, Participant>;
   readonly people: People;
   readonly records: Records;
+  readonly members: ReadonlyMap<string, CheckedContract>;
   readonly address: string;
   /** Without any that runs out of budget from the start, as trying that takes seconds and shows nothing. */
   readonly functions: readonly FunctionForm[];
@@ -51,7 +56,7 @@ export class CheckedContract implements CheckedSet {
   readonly flowReader: FlowReader;
 
   constructor(
-    { port, contracts, people, records }: CheckedSet,
+    { port, contracts, people, records, members }: CheckedSet,
     readonly contract: Participant,
     tokens: readonly Participant[],
   ) {
@@ -59,6 +64,7 @@ export class CheckedContract implements CheckedSet {
     this.contracts = contracts;
     this.people = people;
     this.records = records;
+    this.members = members;
     this.address = addressOf(contract);
     const { functions, errors } = port.interfaceOf(contract);
     const exhausts = (name: string): boolean => this.probe(() => this.read(name).error?.kind === "over_limit");
@@ -70,6 +76,11 @@ export class CheckedContract implements CheckedSet {
       tokens.filter((token) => addressOf(token) !== this.address),
     );
     this.tokens = this.flowReader.tokens;
+  }
+
+  /** The one that a call is for. */
+  calleeOf({ contract }: Pick<ProbeCall, "contract">): CheckedContract {
+    return (contract === undefined ? undefined : this.members.get(contract)) ?? this;
   }
 
   functionNamed(name: string): FunctionForm | undefined {
@@ -106,14 +117,15 @@ export class CheckedContract implements CheckedSet {
   /** Makes a call within a probe, and undoes it unless it is wanted. */
   try(trial: ProbeCall, isWanted = ANY_CALL): TrialResult {
     const { port } = this;
-    const request = { ...trial, contract: this.contract };
+    const callee = this.calleeOf(trial);
+    const request = { ...trial, contract: callee.contract };
     if (!port.fits(request)) return {};
     const start = port.stage.save();
     try {
-      const before = this.balancesBefore(trial);
+      const before = callee.balancesBefore(trial);
       const effects = port.call(request);
       if (effects.error) return { effects };
-      const call = this.executed(effects, before);
+      const call = callee.executed(effects, before);
       if (isWanted(call)) return { effects, kept: call };
       port.stage.restore(start);
       return { effects };
@@ -125,7 +137,7 @@ export class CheckedContract implements CheckedSet {
   /** Within a probe, tells how a call would end. It is quicker than `try`, as it reads no balances and no effects. */
   outcomeOf(trial: ProbeCall): "works" | "unfit" | CallError {
     const { port } = this;
-    const request = { ...trial, contract: this.contract };
+    const request = { ...trial, contract: this.calleeOf(trial).contract };
     if (!port.fits(request)) return "unfit";
     const start = port.stage.save();
     try {
