@@ -6,6 +6,7 @@ import type { Budget } from "../core/suite/settings.js";
 import type { Tally } from "../core/search/tally.js";
 import type { Progress } from "../protocol/events.js";
 import type { Finding } from "../protocol/report.js";
+import { jobsUntilFinding } from "./bail.js";
 import { Dismissed, type WorkerProcess } from "./worker-process.js";
 
 /** Long enough that messages cost little, and short enough that workers finish together. */
@@ -18,6 +19,8 @@ export interface CampaignPlan {
   readonly start: Tally;
   readonly corpus: Corpus | undefined;
   readonly signal: AbortSignal;
+  /** Whether to stop at the first finding. */
+  readonly bail: boolean;
   readonly onProgress: (progress: Progress) => void;
   /** Gives a conclusion with what second builds add to it. The search goes on meanwhile. */
   readonly explain: (shrunk: WithNeeds<Conclusion>, worker: WorkerProcess, identity: string) => Promise<Conclusion>;
@@ -78,12 +81,14 @@ export class Campaign {
       }
     } finally {
       this.isOver = true;
+      const kept = this.jobsOfBail;
+      if (kept) this.shrinkJobs.length = kept.length;
       for (const job of this.shrinkJobs) {
         job.conclusion ??= job.shrunk;
         if (job.draft) job.conclusion ??= { finding: job.draft, status: "confirmed" };
       }
       this.announce();
-      this.shrinkJobs.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
+      if (!kept) this.shrinkJobs.push(...this.rounds.salvage().map((discovery) => ({ discovery })));
     }
   }
 
@@ -99,6 +104,11 @@ export class Campaign {
       this.announced++;
       this.plan.onConclusion(job.conclusion, job.draft);
     }
+  }
+
+  /** Once there is a finding to stop at, the only jobs that are still wanted. */
+  private get jobsOfBail(): ShrinkJob[] | undefined {
+    return this.plan.bail ? jobsUntilFinding(this.shrinkJobs) : undefined;
   }
 
   private get progress(): Progress {
@@ -124,16 +134,19 @@ export class Campaign {
       this.shrinkJobs.some((it) => it.worker === worker && !it.shrunk);
     const free = (): WorkerProcess[] =>
       workers.filter((it) => !isShrinking(it)).sort((a, b) => a.tasksInHand - b.tasksInHand);
-    for (const job of this.shrinkJobs.filter(needsDraft)) {
+    const { jobsOfBail } = this;
+    const jobs = jobsOfBail ?? this.shrinkJobs;
+    for (const job of jobs.filter(needsDraft)) {
       const [worker] = job.retracing ? [] : free();
       if (worker) this.track(this.retrace(worker, job));
     }
     // What the batches in hand turn up must not have to wait behind a long shrinking for its own draft.
     if (this.shrinkJobs.some(({ retracing }) => retracing === "asked")) return;
-    for (const job of this.shrinkJobs) {
+    for (const job of jobs) {
       const [worker] = job.worker ? [] : free();
       if (worker) this.track(this.investigate(worker, job));
     }
+    if (jobsOfBail) return;
     // Whatever has been handed out is played to its end, so a time limit leaves no hole among the cases.
     if (this.handedOut >= budget.leastCases && performance.now() - this.started >= budget.milliseconds) return;
     const caseMilliseconds = this.played.cases > 0 ? this.played.milliseconds / this.played.cases : Infinity;

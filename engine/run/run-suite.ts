@@ -31,6 +31,7 @@ export interface RunContext {
   readonly pool: Pool;
   readonly freshSeed: number;
   readonly replay: boolean;
+  readonly bail: boolean;
   readonly placement: Placement;
   readonly groups: SuiteGroups;
   readonly secondBuilds: SecondBuilds;
@@ -157,7 +158,7 @@ async function replayFirst(job: SuiteJob, opened: OpenedSuite, context: RunConte
 }
 
 export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Report> {
-  const { pool, signal, emit, shard, secondBuilds } = context;
+  const { pool, signal, emit, shard, secondBuilds, bail } = context;
   const { outline } = opened;
   const budget = shard ? budgetOf(outline.budget, shard) : outline.budget;
   const seed = budget.seed ?? context.freshSeed;
@@ -174,8 +175,11 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
   let firstFinding: number | undefined;
+  const bailsAt = (results: readonly { findings: readonly unknown[] }[]): boolean =>
+    bail && results.some(({ findings }) => findings.length > 0);
   const checked = await runChecks(outline, seed, context);
-  const isSearching = isSearched(outline) && (outline.checks.length === 0 || !signal.aborted);
+  const hasBailed = bailsAt(replays) || bailsAt(checked);
+  const isSearching = isSearched(outline) && !hasBailed && (outline.checks.length === 0 || !signal.aborted);
 
   const basis = new SuiteBasis(job, opened);
   const group = context.groups.of(job);
@@ -188,6 +192,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
     start: isSearching ? await pool.first.ask("checkStart", {}) : emptyTally(),
     corpus: guidance?.corpus,
     signal,
+    bail,
     onProgress: (progress) => {
       emit({ type: "progress", ...progress });
     },
@@ -219,8 +224,9 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
 
   const { total } = campaign.rounds;
   const conclusions = campaign.shrinkJobs.map(({ conclusion }) => conclusion as Conclusion);
-  const optima = faults.length > 0 ? [] : await climbAll(outline, total, seed, context, survive);
-  const isWhole = isSearching && faults.length === 0 && !signal.aborted;
+  const isCutShort = faults.length > 0 || hasBailed || (bail && firstFinding !== undefined);
+  const optima = isCutShort ? [] : await climbAll(outline, total, seed, context, survive);
+  const isWhole = isSearching && !isCutShort && !signal.aborted;
   const callsRun = isWhole ? await review(outline, total, seed, pool.first).catch(survive) : [];
   const traps = isWhole ? await explainTraps(pool.workers, total, secondBuilds, opened.provenance).catch(survive) : [];
   const usages = await usagesOf(pool.workers, survive);

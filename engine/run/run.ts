@@ -9,6 +9,7 @@ import type { RunEvent } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import type { Overrides } from "../contract/overrides.js";
 import { type ChainFlags, chainFlagFields, openBuilder, withChainApart } from "../chains/registry.js";
+import { bailedOut } from "./bail.js";
 import { buildCodeOf } from "./built-code.js";
 import { SecondBuilds } from "./explain/second-builds.js";
 import { failingOn, type FailOnOption, failOnOption } from "./fail-on.js";
@@ -45,6 +46,8 @@ export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, Snapsh
   readonly save?: boolean;
   /** False leaves out the saved files, which are otherwise replayed first. */
   readonly replay?: boolean;
+  /** Stops at the first finding, once it is shrunk. Later suites do not run, and get no report. */
+  readonly bail?: boolean;
   /** With `build`, findings also get their contracts' `log!` output, and the lines of refusals that are no traps. */
   readonly verbose?: boolean;
   /** A folder in which guidance keeps its corpus between runs, or one file of such a folder, which is only read. */
@@ -65,6 +68,7 @@ export const runOptions = z.strictObject({
   ...sourceOptionFields,
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
+  bail: z.boolean().optional(),
   verbose: z.boolean().optional(),
   corpus: z.string().min(1, "expected a folder").optional(),
   shard: shardOption.optional(),
@@ -143,20 +147,27 @@ async function* reportsOf(
   const jobs = errors.hasAny ? all.filter(({ suite }) => suite === (only ?? suite)) : select(all, only);
   const invariants = new Set<string>();
   const wanted = jobs[0]?.overrides.invariant;
-  for (const job of jobs) {
+  for (const [at, job] of jobs.entries()) {
     if (context.signal.aborted) return;
     try {
       const opened = await openSuite(context.pool.workers, job);
       const declared = [...opened.outline.invariants, ...opened.outline.checks];
       for (const { name } of declared) invariants.add(name);
-      if (wanted === undefined || declared.some(({ selected }) => selected))
-        yield await context.types.beside(job, opened, () => runSuite(job, opened, context));
+      if (wanted !== undefined && !declared.some(({ selected }) => selected)) continue;
+      const report = await context.types.beside(job, opened, () => runSuite(job, opened, context));
+      if (context.bail && report.findings.length > 0) {
+        const skipped = jobs.slice(at + 1).map(({ suite }) => suite);
+        yield bailedOut(report, skipped);
+        return;
+      }
+      yield report;
     } catch (error) {
       if (error instanceof CutShort) yield error.report;
       await errors.survive(error instanceof CutShort ? error.fault : error, {
         file: job.target.file,
         suite: job.suite,
       });
+      if (context.bail && error instanceof CutShort && error.report.findings.length > 0) return;
     }
   }
   if (wanted !== undefined && !errors.hasAny && !invariants.has(wanted)) {
@@ -178,6 +189,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     failOn,
     save = false,
     replay = true,
+    bail = false,
     corpus,
     shard,
     snapshot,
@@ -213,6 +225,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     signal,
     emit,
     save,
+    bail,
     corpus,
     shard: shard === undefined ? undefined : shardFrom(shard),
     replay: replay && !given.budget,
@@ -245,7 +258,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))
       finish(failingOn(report, failOn));
     // A suite that a shard never came to has no report at all, so each of the others says whether there was one.
-    if (!(signal.aborted || errors.hasAny)) {
+    const hasBailed = bail && reports.some(({ findings }) => findings.length > 0);
+    if (!(signal.aborted || errors.hasAny || hasBailed)) {
       for (const { shard: part } of reports) if (part) part.finished = true;
     }
   } catch (error) {
