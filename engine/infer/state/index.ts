@@ -1,4 +1,5 @@
 // The one index of contracts' state: every reader of stored values goes through `walkSlots`.
+export { oldestFirst } from "../../core/chain/accepted-calls.js";
 export { kindsFor } from "./cell-kinds.js";
 export { changesIn, isSameScalar, type SlotChange } from "./changes.js";
 export { type NamedValue, namedValuesIn, outputsOf, storedValues } from "./named-values.js";

@@ -27,6 +27,7 @@ const PARTIES = {
   "any address": "^(.|addr|address|addresses|id|key)$",
   callee: "receiver|borrower|callback|callee|target|executor|strategy|module",
   counterparty: "^(to|spender)$",
+  spender: "^spender$",
   depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client",
   recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO})_(addr|address|account|wallet)`,
   seller: "seller|worker|provider",
@@ -171,7 +172,12 @@ const ACTIONS = {
   sends: "*transfer*|send*",
   exit:
     "*withdraw*|redeem*|unstake*|unbond*|unlock*|unwrap*|*claim*|exit*|leave*|remove*|refund*|cancel*|sell*|harvest*|" +
-    "collect*|release*|close*|*swap*|cash*|payout*|burn$",
+    "collect*|release*|close*|*swap*|cash*|payout*|pay_out|burn$",
+  "notice of an exit": "queue|request|cool_?down|notice|undelegate",
+  "collects earnings": "*claim*|harvest*|collect*|rewards?",
+  forfeit: "emergency|early|force|forfeit*|rage_?quit",
+  loan: "borrow*|draw|take_loan",
+  repayment: "repay*|pay_?(back|off|debt|loan)",
   "pays once": "*claim*|refund*|*withdraw*|redeem*|release*",
   "pays anyone": "skim*|*swap*|flash*|faucet*|drip*",
   question: "^(is|has|can)_.+|*valid*|*verif*|*allowed|check*",
