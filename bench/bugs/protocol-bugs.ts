@@ -20,7 +20,27 @@ const BLOCKED_EXITS: readonly ProtocolBug[] = [];
 
 const TAKEN_VALUE: readonly ProtocolBug[] = [];
 
-const BROKEN_STANDARDS: readonly ProtocolBug[] = [];
+const BROKEN_STANDARDS: readonly ProtocolBug[] = [
+  {
+    name: "gauge_board",
+    others: ["gauge"],
+    summary: "Each token's listing goes in the factory's instance, and anyone can make tokens.",
+    foundBy: "growth_is_bounded",
+    cases: 2,
+  },
+  {
+    name: "season_pass",
+    summary: "A membership is sold at a feed's last price, however old.",
+    foundBy: "prices_are_fresh",
+    cases: 4,
+  },
+  {
+    name: "seat_map",
+    summary: "An item's approval survives its sale, so the seller's agent can take it from the buyer.",
+    foundBy: "token_allowances",
+    cases: 16,
+  },
+];
 
 export const PROTOCOL_BUGS: readonly ProtocolBug[] = [
   ...BROKEN_LAWS,

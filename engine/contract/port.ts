@@ -33,6 +33,8 @@ export interface AddressRules {
   readonly baseOf: (value: Participant | string) => string;
   /** Further addresses that pay into this one, such as Stellar's muxed ones, the simplest first. */
   readonly aliasesOf: (address: string) => readonly string[];
+  /** The number by which an alias differs from its base, such as a muxed address's id. */
+  readonly aliasIdOf?: (value: unknown) => bigint | undefined;
   /** An address as a contract would hold it in bytes. */
   readonly bytesOf: (address: string) => Uint8Array;
   /** The address that has this name, or an unused one that follows from it. Set-up's calls give it the name. */
@@ -94,6 +96,14 @@ export interface WorldPort {
   mockAt?(address: string): MockKind | undefined;
   /** Whether a stand-in or blank code is there, which consents where the real contract would check or record. */
   isIdleAt?(address: string): boolean;
+  /**
+   * Within a probe, makes a token as anyone may, a different one for each number. The holder issues it if it can, and
+   * can then pay any amount of it.
+   */
+  readonly newToken?: (
+    nth: number,
+    holder: string | undefined,
+  ) => { readonly address: string; readonly issuer: string };
   /** Undefined for a contract that is built into the chain. */
   codeHashOf(contract: Participant): Uint8Array | undefined;
   /** Whether the chain itself sees to it that `Effects.transfers` has all that this token moves, and nothing else. */

@@ -5,6 +5,7 @@ import { declaredName } from "../../core/suite/suite-builder.js";
 import { validate } from "../../core/validate.js";
 import { addressToXdr, isAccount, isContract, tryAddressToXdr } from "./address.js";
 import { ed25519Signer } from "./auth/actor.js";
+import type { SorobanChain } from "./chain.js";
 import { type Address, type Contract, createClient } from "./client.js";
 import { contractAddress, deriveAccount } from "./keys.js";
 import { trustlineKey } from "./sandbox/ledger-key.js";
@@ -91,8 +92,20 @@ interface Issue {
   readonly clawback: boolean;
 }
 
-const xdrOf = ({ code, issuer }: Issue): Buffer =>
+const xdrOf = ({ code, issuer }: Omit<Issue, "clawback">): Buffer =>
   issuer ? issuedAsset(code, issuer) : new XdrWriter().u32(0).finish();
+
+/** Gives the address of the asset's contract, which it makes unless it is there. */
+export function deployAsset(chain: SorobanChain, issue: Omit<Issue, "clawback">, name = issue.code): string {
+  const preimage = preimageFromAsset(xdrOf(issue));
+  const address = contractAddress(chain.network, preimage);
+  if (!chain.fetcher.executable(address)) {
+    chain.call({ name, address, spec: STELLAR_ASSET_SPEC, entry: CREATION }, {}, (out) =>
+      out.raw(creationHead(preimage)).u32(0),
+    );
+  }
+  return address;
+}
 
 function clientFor(setUp: SetUp, identity: Identity, issue: Issue): Asset {
   const { chain } = setUp;
@@ -145,19 +158,14 @@ export function createAsset(setUp: SetUp, code: string, options: AssetOptions): 
   const { name = code, admin, revocable, clawback } = validate(assetOptions, options, "world.asset");
   if (!issuer && (admin ?? revocable ?? clawback)) throw new SuiteError("XLM has no issuer, so it takes no options");
   const issue = { code, issuer, clawback: clawback ?? false };
-  const preimage = preimageFromAsset(xdrOf(issue));
-  const identity = { name, address: contractAddress(chain.network, preimage) };
+  const identity = { name, address: contractAddress(chain.network, preimageFromAsset(xdrOf(issue))) };
   chain.directory.declare(name, identity.address);
   if (issuerKey && issuer) {
     chain.keyring.add(issuer, ed25519Signer([issuerKey]));
     chain.directory.names.set(issuer, `${name} issuer`);
     setUp.createAccount(issuer, clawback ? AUTH_REVOCABLE | AUTH_CLAWBACK_ENABLED : revocable ? AUTH_REVOCABLE : 0);
   }
-  if (!chain.fetcher.executable(identity.address)) {
-    chain.call({ ...identity, spec: STELLAR_ASSET_SPEC, entry: CREATION }, {}, (out) =>
-      out.raw(creationHead(preimage)).u32(0),
-    );
-  }
+  deployAsset(chain, issue, name);
   const asset = clientFor(setUp, identity, issue);
   if (admin) asset.set_admin({ new_admin: admin });
   return asset;

@@ -24,12 +24,13 @@ function holdsInteger(type: Type | undefined, spec: ContractSpec): boolean {
   return shape.kind === "option" ? holdsInteger(shape.item, spec) : isInteger(shape.kind);
 }
 
-function hasBalancesAndTransfers(spec: ContractSpec): boolean {
+function hasBalancesAndTransfers(spec: ContractSpec, mayBeAlias = false): boolean {
   const balance = spec.functions.get("balance");
   return (
     balance?.inputs.length === SEP41.balance &&
     balance.inputs[0]?.type === "address" &&
-    holdsInteger(balance.outputs[0], spec) &&
+    (holdsInteger(balance.outputs[0], spec) ||
+      (mayBeAlias && spec.shapeOf(balance.outputs[0] ?? "void").kind === "val")) &&
     spec.functions.get("transfer")?.inputs.length === SEP41.transfer
   );
 }
@@ -37,9 +38,9 @@ function hasBalancesAndTransfers(spec: ContractSpec): boolean {
 export const isToken = (spec: ContractSpec): boolean =>
   hasBalancesAndTransfers(spec) && spec.functions.get("transfer")?.inputs[2]?.type === "i128";
 
-/** One of SEP-41, or a non-fungible one of SEP-50. */
+/** One of SEP-41, or a non-fungible one of SEP-50, which names its integers by aliases that a spec does not define. */
 export const isAnyToken = (spec: ContractSpec): boolean =>
-  isToken(spec) || (hasBalancesAndTransfers(spec) && spec.functions.has("owner_of"));
+  isToken(spec) || (hasBalancesAndTransfers(spec, true) && spec.functions.has("owner_of"));
 
 /** The arguments of a token's `mint`, if it has the usual one. */
 export function mintOf(spec: ContractSpec): ((to: unknown, amount: unknown) => Fields) | undefined {

@@ -17,6 +17,7 @@ const TOPICS = {
   ownerOf: "item's owner",
   approvedFor: "item's approval",
   isApprovedForAll: "approval for all items",
+  approveForAll: "approves for all items",
 } as const satisfies Record<string, Topic>;
 
 export type TokenRole = keyof typeof TOPICS;
@@ -44,6 +45,13 @@ export function tokenFunctionsOf(contract: ContractInterface): TokenFunctions {
   }
   known.set(contract, functions);
   return functions;
+}
+
+/** The arguments of a call, from its values in order. An id whose type is an undefined alias is taken for a `u32`. */
+export function argumentsInOrder({ inputs }: FunctionForm, values: readonly unknown[]): Record<string, unknown> {
+  const given = (form: Form, value: unknown): unknown =>
+    form.kind === "other" && form.isUntyped && typeof value === "bigint" ? { u32: Number(value) } : value;
+  return Object.fromEntries(inputs.map(({ name, form }, at) => [name, given(form, values[at])]));
 }
 
 /** A non-fungible token's `transfer` takes an id where a fungible one's takes an amount, and both are integers. */

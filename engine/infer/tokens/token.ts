@@ -4,7 +4,7 @@ import { addressOf, identityOf, type Participant } from "../../core/chain/partic
 import { SuiteError } from "../../core/errors.js";
 import { spell } from "../../core/values/spell.js";
 import { isWhole } from "../state/index.js";
-import { type TokenFunctions, tokenFunctionsOf, type TokenRole } from "./standard.js";
+import { argumentsInOrder, type TokenFunctions, tokenFunctionsOf, type TokenRole } from "./standard.js";
 
 export class Token {
   readonly address: string;
@@ -21,7 +21,10 @@ export class Token {
   /** Takes the arguments in order. It gives undefined if there is no such function, or the call is refused. */
   read(role: TokenRole, ...values: readonly unknown[]): unknown {
     const called = this.functions[role];
-    return called && this.port.read(this.request(called, values)).value;
+    const request = called && this.request(called, values);
+    // A number that a call happened to name may be too great for an id.
+    const fits = request && (values.every((value) => typeof value === "string") || this.port.fits(request));
+    return fits ? this.port.read(request).value : undefined;
   }
 
   /** A token may refuse, or give nothing, for an address that has never held any. That counts as zero. */
@@ -53,8 +56,7 @@ export class Token {
     return request !== undefined && this.port.fits(request) && this.port.read(request).ok;
   }
 
-  private request({ name, inputs }: FunctionForm, values: readonly unknown[]): CallRequest {
-    const args = Object.fromEntries(inputs.map((input, at) => [input.name, values[at]]));
-    return { contract: this.contract, function: name, args };
+  private request(called: FunctionForm, values: readonly unknown[]): CallRequest {
+    return { contract: this.contract, function: called.name, args: argumentsInOrder(called, values) };
   }
 }

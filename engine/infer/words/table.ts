@@ -88,6 +88,9 @@ const TIMES = {
   "perhaps a deadline": "ends?|before|duration|window|lifetime|maturity|unlocks?",
   "opening time": "exclusiv*|created|issued|deployed|quote|finality|valid_(after|from)|not_before",
   "perhaps a moment": "timestamp|ts|time|at|start|withdraw*",
+  "greatest age": "age|stale*|fresh*|heartbeat",
+  "view of the past": "past|prior|histor*|checkpoints?|snapshots?|at|as_of",
+  "numbered period": "epoch|round|period|snapshot|checkpoint",
   start: "start*|begin*|open*",
   "start of a window": "start|after",
   expiry: "expir*",
@@ -208,7 +211,9 @@ const TOKEN_FUNCTIONS = {
   "token's mint": "^mint$",
   "item's owner": "^owner_of$",
   "item's approval": "^get_approved$",
+  "token's clawback": "^claw_?back$",
   "approval for all items": "^is_approved_for_all$",
+  "approves for all items": "^approve_for_all$",
 } as const;
 
 /** What an error's name complains of. */

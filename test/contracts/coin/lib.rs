@@ -12,6 +12,12 @@ enum Key {
     Allowance(Address, Address),
 }
 
+#[contracttype]
+struct Sent {
+    amount: i128,
+    to_muxed_id: Option<u64>,
+}
+
 fn get<T: TryFromVal<Env, Val>>(env: &Env, key: Key) -> Option<T> {
     env.storage().persistent().get(&key)
 }
@@ -22,6 +28,15 @@ fn set(env: &Env, key: Key, value: impl IntoVal<Env, Val>) {
 
 fn has_flaw(env: &Env, name: &str) -> bool {
     get(env, Key::Flaw) == Some(Symbol::new(env, name))
+}
+
+#[allow(deprecated)]
+fn announce(env: &Env, name: &str, parties: &[&Address], data: impl IntoVal<Env, Val>) {
+    let mut topics = soroban_sdk::vec![env, Symbol::new(env, name).to_val()];
+    topics.extend(parties.iter().map(|party| party.to_val()));
+    if !has_flaw(env, "silent") && (name != "burn" || !has_flaw(env, "quiet_burn")) {
+        env.events().publish(topics, data);
+    }
 }
 
 fn add(env: &Env, key: impl Fn() -> Key, amount: i128) {
@@ -55,6 +70,11 @@ impl Coin {
         assert!(amount >= 0);
         add(&env, || Key::Balance(to.clone()), amount);
         add(&env, || Key::Supply, amount);
+        if has_flaw(&env, "old_mint") {
+            announce(&env, "mint", &[&get(&env, Key::Admin).unwrap(), &to], amount);
+        } else if !has_flaw(&env, "quiet_mint") {
+            announce(&env, "mint", &[&to], amount);
+        }
     }
 
     pub fn burn(env: Env, from: Address, amount: i128) {
@@ -62,6 +82,7 @@ impl Coin {
         assert!(amount >= 0);
         add(&env, || Key::Balance(from.clone()), -amount);
         add(&env, || Key::Supply, if has_flaw(&env, "supply") { 0 } else { -amount });
+        announce(&env, "burn", &[&from], amount);
     }
 
     pub fn transfer(env: Env, from: Address, to: MuxedAddress, amount: i128) {
@@ -71,12 +92,15 @@ impl Coin {
         if has_flaw(&env, "muxed") && to.id().is_some() {
             add(&env, || Key::Balance(to.address()), amount);
         }
+        let to_muxed_id = to.id().filter(|_| !has_flaw(&env, "no_id"));
+        announce(&env, "transfer", &[&from, &to.address()], Sent { amount, to_muxed_id });
         send(&env, from, to.address(), amount);
     }
 
     pub fn approve(env: Env, from: Address, spender: Address, amount: i128, live_until_ledger: u32) {
         from.require_auth();
         assert!(amount >= 0);
+        announce(&env, "approve", &[&from, &spender], (amount, live_until_ledger));
         set(&env, Key::Allowance(from, spender), (amount, live_until_ledger));
     }
 
@@ -85,7 +109,10 @@ impl Coin {
         let key = || Key::Allowance(from.clone(), spender.clone());
         let (stored, until) = get(&env, key()).unwrap_or((0_i128, 0_u32));
         let allowed = Self::allowance(env.clone(), from.clone(), spender.clone());
-        assert!(amount <= if has_flaw(&env, "spent_late") { stored } else { allowed } || has_flaw(&env, "unallowed"));
+        let ignores_end = has_flaw(&env, "spent_late") || (has_flaw(&env, "spent_whole") && amount == stored);
+        assert!(amount <= if ignores_end { stored } else { allowed } || has_flaw(&env, "unallowed"));
+        let until = if has_flaw(&env, "prolonged") { until + 100 } else { until };
+        announce(&env, "transfer", &[if has_flaw(&env, "wrong_party") { &spender } else { &from }, &to], amount);
         set(&env, key(), (if has_flaw(&env, "unspent") { stored } else { stored - amount }, until));
         send(&env, from, to, amount);
     }

@@ -11,6 +11,7 @@ enum Key {
     Count(Address),
     Owner(u32),
     Approved(u32),
+    Operator(Address, Address),
 }
 
 fn get<T: TryFromVal<Env, Val>>(env: &Env, key: Key) -> Option<T> {
@@ -25,13 +26,22 @@ fn has_flaw(env: &Env, name: &str) -> bool {
     get(env, Key::Flaw) == Some(Symbol::new(env, name))
 }
 
+#[allow(deprecated)]
+fn announce(env: &Env, name: &str, parties: &[&Address], data: impl IntoVal<Env, Val>) {
+    let mut topics = soroban_sdk::vec![env, Symbol::new(env, name).to_val()];
+    topics.extend(parties.iter().map(|party| party.to_val()));
+    env.events().publish(topics, data);
+}
+
 fn count(env: &Env, key: impl Fn() -> Key, change: i32) {
     set(env, key(), get(env, key()).unwrap_or(0_u32).checked_add_signed(change).unwrap());
 }
 
 fn take(env: &Env, from: &Address, token_id: u32) {
     assert!(Collectible::owner_of(env.clone(), token_id) == *from || has_flaw(env, "anyones"));
-    env.storage().persistent().remove(&Key::Approved(token_id));
+    if !has_flaw(env, "uncleared") {
+        env.storage().persistent().remove(&Key::Approved(token_id));
+    }
     count(env, || Key::Count(from.clone()), if has_flaw(env, "uncounted") { 0 } else { -1 });
 }
 
@@ -52,7 +62,8 @@ impl Collectible {
 
     pub fn mint(env: Env, to: Address, token_id: u32) {
         get::<Address>(&env, Key::Admin).unwrap().require_auth();
-        assert!(get::<Address>(&env, Key::Owner(token_id)).is_none());
+        assert!(get::<Address>(&env, Key::Owner(token_id)).is_none() || has_flaw(&env, "reminted"));
+        announce(&env, "mint", &[&to], token_id);
         give(&env, &to, token_id);
         count(&env, || Key::Supply, 1);
     }
@@ -70,6 +81,7 @@ impl Collectible {
         }
         take(&env, &from, token_id);
         give(&env, &to, token_id);
+        announce(&env, "transfer", &[&from, &to], token_id + u32::from(has_flaw(&env, "wrong_id")));
         if has_flaw(&env, "kept") {
             set(&env, Key::Owner(token_id), from);
         }
@@ -78,12 +90,31 @@ impl Collectible {
     pub fn approve(env: Env, approver: Address, approved: Address, token_id: u32, live_until_ledger: u32) {
         approver.require_auth();
         assert!(Self::owner_of(env.clone(), token_id) == approver || has_flaw(&env, "approver"));
+        announce(&env, "approve", &[&approver, &approved], (token_id, live_until_ledger));
         set(&env, Key::Approved(token_id), (approved, live_until_ledger));
+    }
+
+    pub fn approve_for_all(env: Env, owner: Address, operator: Address, live_until_ledger: u32) {
+        if !has_flaw(&env, "appointed") {
+            owner.require_auth();
+        }
+        assert!(live_until_ledger > 0 || !has_flaw(&env, "irrevocable"));
+        announce(&env, "approve_for_all", &[&owner], (operator.clone(), live_until_ledger));
+        if live_until_ledger > 0 || !has_flaw(&env, "unrevoked") {
+            set(&env, Key::Operator(owner, operator), live_until_ledger);
+        }
+    }
+
+    pub fn is_approved_for_all(env: Env, owner: Address, operator: Address) -> bool {
+        get(&env, Key::Operator(owner, operator)).is_some_and(|until: u32| env.ledger().sequence() <= until)
     }
 
     pub fn transfer_from(env: Env, spender: Address, from: Address, to: Address, token_id: u32) {
         spender.require_auth();
-        assert!(Self::get_approved(env.clone(), token_id) == Some(spender) || has_flaw(&env, "unapproved"));
+        let is_operator = Self::is_approved_for_all(env.clone(), from.clone(), spender.clone());
+        let is_approved = Self::get_approved(env.clone(), token_id) == Some(spender);
+        assert!(is_operator || is_approved || has_flaw(&env, "unapproved"));
+        announce(&env, "transfer", &[&from, &to], token_id);
         take(&env, &from, token_id);
         give(&env, &to, token_id);
     }

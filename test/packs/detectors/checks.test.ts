@@ -1,6 +1,7 @@
 // Each rule of the checks that need no model: the same steps on a contract with one flaw, and on one with none.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { portOf } from "../../../engine/contract/index.js";
 import { advance, type SuiteContext } from "../../../engine/index.js";
 import { authChecks, growthChecks, livenessChecks, tokenChecks, valueChecks } from "../../../engine/packs/index.js";
 import { build, fuzz } from "../../support/in-process.js";
@@ -39,7 +40,8 @@ function coinCast({ world }: SuiteContext, flaw: string) {
     coin.approve({ from: alice, spender: bob, amount: 10n, live_until_ledger: world.now.ledger + ledgers });
   const spend = (amount: bigint) => () => coin.transfer_from({ spender: bob, from: alice, to: bob, amount });
   const options = { contracts: coin, actors: [admin, alice, bob], admins: admin };
-  return { alice, bob, coin, send, approve, spend, options, packs: [tokenChecks] };
+  const muxedBob = portOf(world, "the test").addresses.aliasesOf(bob.address)[1];
+  return { alice, bob, muxedBob, coin, send, approve, spend, options, packs: [tokenChecks] };
 }
 
 /** Everyone signs, so that a step which needs a signature goes through and is judged. */
@@ -109,7 +111,14 @@ const COIN: Row[] = [
   ["supply", "token_supply", /add up to 195, and in_circulation is 200/, ({ coin, bob }) => [() => coin.burn({ from: bob, amount: 5n })]],
   ["endless", "token_allowances", /is still 10 after it/, ({ approve }) => [approve(50)]],
   ["early", "token_allowances?", /is gone by then/, ({ approve }) => [approve(50)]],
-  ["spent_late", "token_allowances", /It had ended with ledger/, ({ approve, spend }) => [approve(0), spend(5n)]],
+  ["spent_late", "token_allowances token_allowances", /spent 5 .* It had ended with ledger/, ({ approve, spend }) => [approve(0), spend(5n)]],
+  ["spent_whole", "token_allowances", /transfer_from let bob take from alice on an approval that was over/, ({ approve }) => [approve(50)]],
+  ["prolonged", "token_allowances", /is now still 5 after it/, ({ approve, spend }) => [approve(50), spend(5n)]],
+  ["wrong_party", "token_events", /should emit a transfer event with alice, bob, 5. Its event has "transfer", bob, bob/, ({ approve, spend }) => [approve(50), spend(5n)]],
+  ["quiet_burn", "token_events", /burn emitted no burn event with bob, 5/, ({ coin, bob }) => [() => coin.burn({ from: bob, amount: 5n })]],
+  ["quiet_mint", "token_events", /mint emitted no mint event with bob, 5/, ({ coin, bob, send }) => [send(bob, 1n), () => coin.mint({ to: bob, amount: 5n })]],
+  ["silent", "token_events?", /announces neither transfers nor approvals/, ({ approve, send, bob }) => [approve(50), send(bob, 5n)]],
+  ["no_id", "token_events?", /left its id, 1, out of the event/, ({ send, muxedBob }) => [send(muxedBob, 5n)]],
   ["unallowed", "token_allowances", /which was only 0/, ({ spend }) => [spend(5n)]],
   ["unspent", "token_allowances", /which went from 10 to 10/, ({ approve, spend }) => [approve(50), spend(5n)]],
 ];
@@ -131,6 +140,11 @@ for (const [contract, castOf, rows] of [
     });
   }
 }
+
+test("an older token's mint event, which names its admin first, is accepted", () => {
+  const script: Script = ({ coin, bob }) => [() => coin.mint({ to: bob, amount: 5n })];
+  assert.equal(remarks(coinCast, "old_mint", script).text, "");
+});
 
 test("a temporary entry that was there already records a payment only if that adds to it", () => {
   const script: Script = ({ bank, options, alice, deposit }) => [

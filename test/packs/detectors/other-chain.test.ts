@@ -77,7 +77,7 @@ test("the corrected vault holds, and each detector that applies to it has judged
   const { status, text, invariants } = search(vaultSuite(vaultCode()));
   assert.deepEqual([status, text], ["held", ""]);
   const skipped = invariants.filter((invariant) => invariant.status !== "held").map(({ name }) => name);
-  assert.deepEqual(skipped, ["initializes_once"]);
+  assert.deepEqual(skipped, ["initializes_once", "prices_are_fresh", "history_stays_the_same"]);
 });
 
 test("a payout is seen although its token emits no event", () => {
@@ -106,7 +106,7 @@ test("the corrected token holds to each part of its standard", () => {
   const ofToken = invariants.filter(({ name }) => name.startsWith("token_"));
   assert.deepEqual(
     ofToken.map((invariant) => invariant.status),
-    ["held", "held", "held"],
+    ["held", "held", "held", "skipped"],
   );
 });
 

@@ -83,6 +83,9 @@ const spend: Script = ({ alice, bob }) => [["transfer_from", { spender: bob, fro
 const approveBy =
   (who: string): Script =>
   (cast) => [["approve", { approver: cast[who], approved: cast.bob, token_id: 7, live_until_ledger: cast.until }]];
+const appoint =
+  (lastLedger: number): Script =>
+  ({ alice, bob }) => [["approve_for_all", { owner: alice, operator: bob, live_until_ledger: lastLedger }]];
 const burn: Script = ({ bob }) => [["burn", { from: bob, token_id: 8 }]];
 
 // prettier-ignore
@@ -93,6 +96,12 @@ const ITEMS: [flaw: string, message: RegExp, script: Script][] = [
   ["anyones", /token_balances: transfer took token 7 from bob, and alice owned it/, ({ bob }) => [["transfer", { from: bob, to: bob, token_id: 7 }]]],
   ["unapproved", /token_allowances: bob could transfer_from token 7, which alice owned, with no approval/, spend],
   ["approver", /token_allowances: bob could approve token 7, which alice owned/, approveBy("bob")],
+  ["uncleared", /token_allowances: transfer_from let bob take from newcomer .* a transfer clear it/, approveBy("alice")],
+  ["appointed", /token_allowances: approve_for_all did not need the signature of alice/, appoint(5000)],
+  ["irrevocable", /token_allowances: alice cannot revoke the operator bob/, appoint(5000)],
+  ["unrevoked", /token_allowances: transfer_from let bob take from alice .* revoked/, appoint(5000)],
+  ["reminted", /token_balances: mint moved token 7 from alice to bob, and alice's balance is still 1/, ({ bob }) => [["mint", { to: bob, token_id: 7 }]]],
+  ["wrong_id", /token_events: transfer should emit a transfer event with alice, bob, 7/, transfer],
   ["supply", /token_supply: After burn the balances add up to 1, and total_supply is 2/, burn],
 ];
 
@@ -107,7 +116,7 @@ test("each invariant judges a sound SEP-50 token", () => {
   const { invariants } = remarksOnItems("none", (cast) => [approveBy("alice"), spend, burn].flatMap((it) => it(cast)));
   assert.deepEqual(
     invariants.map(({ status }) => status),
-    ["held", "held", "held"],
+    ["held", "held", "held", "held", "skipped"],
   );
 });
 

@@ -17,13 +17,14 @@ import type { Now } from "../../../core/chain/chain.js";
 import type { Participant } from "../../../core/chain/participant.js";
 import type { Attempt, Stage } from "../../../core/chain/stage.js";
 import { addressToXdr, isAccount, isStrkey } from "../address.js";
+import { deployAsset } from "../asset.js";
 import type { Actor } from "../auth/actor.js";
 import { publicKeyOf, signAs } from "../auth/named-keys.js";
 import { SorobanCall } from "../call.js";
 import type { SorobanChain } from "../chain.js";
 import { type Contract, encode, fitsFunction, specOf } from "../client.js";
 import { interfaceOfSpec } from "../interface.js";
-import { baseAddressOf, muxedFormsOf } from "../muxed.js";
+import { baseAddressOf, muxedFormsOf, parseMuxed } from "../muxed.js";
 import { sha256 } from "../network.js";
 import type { World } from "../world.js";
 import { SorobanEffects } from "./effects.js";
@@ -52,6 +53,7 @@ export class SorobanPort implements WorldPort {
     isAccount: (address) => isAccount(address) || this.chain.directory.people.has(address),
     baseOf: baseAddressOf,
     aliasesOf: muxedFormsOf,
+    aliasIdOf: (value) => parseMuxed(value)?.id,
     bytesOf: (address) => Buffer.from(addressToXdr(address).subarray(-KEY_BYTES)),
     named: (name) => this.world.address(name),
   };
@@ -115,6 +117,11 @@ export class SorobanPort implements WorldPort {
     const { directory, fetcher } = this.chain;
     return directory.idleCode.has(fetcher.executable(address)?.toString("hex") ?? "");
   }
+
+  readonly newToken = (nth: number, holder: string | undefined): { address: string; issuer: string } => {
+    const issuer = holder !== undefined && isAccount(holder) ? holder : this.chain.setUpAccount;
+    return { address: deployAsset(this.chain, { code: `NEW${nth}`, issuer }), issuer };
+  };
 
   codeHashOf(contract: Participant): Buffer | undefined {
     return this.world.wasmHash(contract);

@@ -1,11 +1,19 @@
 // Repeats a user's calls, as someone would who meant to fill a contract up.
 import type { CallError } from "../../../core/index.js";
 import { type CallArguments, isAmount, mapScalars, withAddressReplaced } from "../../arguments.js";
+import type { ExploitPlan } from "../exploits/script.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
+import { freshValues, type Renewal, withFreshValues } from "./renewals.js";
 
 /** With a round's mark, it still fits the shortest kind of text that a chain has. */
 const KEPT_LETTERS = 24;
+
+/** The call that a flood repeats. */
+export interface FloodedStep extends Pick<JudgedStep, "checked" | "call" | "history"> {
+  /** Leads from the state that the step met to the one on which the flood begins. */
+  readonly lead: ExploitPlan;
+}
 
 export interface FloodPlan {
   /** Those of one round. */
@@ -14,6 +22,7 @@ export interface FloodPlan {
   readonly isSybil: boolean;
   /** Whether each amount is made one unit, so that the caller does not run out. */
   readonly usesUnitAmounts: boolean;
+  readonly renewals: readonly Renewal[];
 }
 
 /** The first four bytes tell the round, and the rest differ from any that a step has used. */
@@ -34,7 +43,7 @@ export class Flood {
   private caller: string | undefined;
 
   constructor(
-    private readonly step: JudgedStep,
+    private readonly step: FloodedStep,
     private readonly plan: FloodPlan,
   ) {
     this.caller = step.call.signers[0];
@@ -63,8 +72,9 @@ export class Flood {
   private playRound(): ExecutedCall[] | undefined {
     const { caller } = this;
     const made: ExecutedCall[] = [];
+    const fresh = freshValues(this.step.checked, this.plan.renewals, this.rounds, caller);
     for (const call of this.plan.calls) {
-      const varied = this.varied(call.args);
+      const varied = withFreshValues(this.varied(call.args), fresh);
       const args = caller === undefined ? varied : withAddressReplaced(varied, this.step.call.signers, caller);
       const { effects, kept } = this.step.checked.try(
         { function: call.function, args, sender: caller },

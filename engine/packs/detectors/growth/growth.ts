@@ -3,10 +3,12 @@ import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import { floodSuspicions, growthIsBounded } from "./unbounded.js";
+import { newTokensGrowNothing } from "./used-up-tokens.js";
 
 const DETECTOR: Detector = {
   name: "growth_is_bounded",
   rules: [growthIsBounded],
+  refusalRule: newTokensGrowNothing,
   suspicions: floodSuspicions,
   needs: ["storage", "limits", "payments"],
   undecided: "no unprivileged call changed anything",

@@ -3,12 +3,14 @@ import type { EntryWrite } from "../../../contract/index.js";
 import { scalarSlots, type SlotChange } from "../../../infer/state/index.js";
 import { callText, isAmount } from "../../arguments.js";
 import { flooding } from "../exploits/floods.js";
+import { takeStep } from "../exploits/parts.js";
 import type { Suspicion } from "../exploits/script.js";
 import { type Diagnosis, finding, type StepRule } from "../framework/detector.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
-import { Flood, type FloodPlan } from "./flood.js";
+import { Flood, type FloodedStep, type FloodPlan } from "./flood.js";
+import { renewalChoices } from "./renewals.js";
 
 /** Enough to see a trend. */
 const SHORT_FLOOD = 8;
@@ -21,11 +23,15 @@ const MOST_CALLS_A_ROUND = 2;
 /** How each long flood ended. One takes seconds, and search and shrinking ask again and again. */
 const outcomes = new WeakMap<CheckedContract, Map<string, unknown>>();
 
-const planText = ({ calls, isSybil }: FloodPlan): string =>
-  `${calls.map((call) => call.function).join(" and ")}${isSybil ? ", each time from a new address," : ""}`;
+function planText({ calls, isSybil, renewals }: FloodPlan): string {
+  const kinds = new Set(renewals.map(({ kind }) => kind));
+  const ways = [...(isSybil ? ["from a new address"] : []), ...[...kinds].map((kind) => `with a new ${kind}`)];
+  const names = calls.map((call) => call.function).join(" and ");
+  return ways.length > 0 ? `${names}, each time ${ways.join(" and ")},` : names;
+}
 
 /** A cap is either in the code or set by an admin, so only an admin's calls can change the answer. */
-function remembered<T>({ checked, history }: JudgedStep, plan: FloodPlan, target: string, flood: () => T): T {
+function remembered<T>({ checked, history }: FloodedStep, plan: FloodPlan, target: string, flood: () => T): T {
   const known = outcomes.get(checked) ?? new Map<string, unknown>();
   const adminCalls = history.calls.filter(
     ({ signers, changes }) => changes.every(checked.records.isGlobal) && signers.some(checked.people.isAdmin),
@@ -46,22 +52,31 @@ function sharedEntries(calls: readonly ExecutedCall[]): EntryWrite[] {
 }
 
 /** The step alone, and with the caller's step before it, in each way that could go on for long. */
-function plansFor({ call, history }: JudgedStep): FloodPlan[] {
+function plansFor({ checked, call, history }: FloodedStep): FloodPlan[] {
   const own = [...history.calls.filter(({ signers }) => signers.join() === call.signers.join()), call];
   const plans: FloodPlan[] = [];
-  for (let length = 1; length <= Math.min(MOST_CALLS_A_ROUND, own.length); length++) {
-    const calls = own.slice(-length);
+  const addPlans = (calls: readonly ExecutedCall[], renewals: FloodPlan["renewals"]): void => {
     const sybilChoices = call.signers.length > 0 ? [false, true] : [false];
     const amountChoices = calls.some(({ scalars }) => scalars.some(isAmount)) ? [true, false] : [false];
     for (const isSybil of sybilChoices) {
-      for (const usesUnitAmounts of amountChoices) plans.push({ calls, isSybil, usesUnitAmounts });
+      for (const usesUnitAmounts of amountChoices) plans.push({ calls, isSybil, usesUnitAmounts, renewals });
     }
-  }
+  };
+  for (let length = 1; length <= Math.min(MOST_CALLS_A_ROUND, own.length); length++) addPlans(own.slice(-length), []);
+  for (const renewals of renewalChoices(call, checked)) addPlans([call], renewals);
   return plans;
 }
 
+function placeText({ write, slot: { root } }: SlotChange, call: ExecutedCall): string {
+  if (write.isBundle && root.keyData.length > 0 && root.label !== undefined)
+    return `the one entry that holds every ${root.label}`;
+  const key = call.placeOf({ write, slot: root });
+  // Some contracts number their keys, and a bare number would not read as a place.
+  return /^\d/.test(key) ? `the value under key ${key}` : key;
+}
+
 /** Within a probe: one entry gets longer with each round. */
-function growsAnEntry(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined {
+export function growsAnEntry(step: FloodedStep, plan: FloodPlan): Diagnosis | undefined {
   const sizeOf = ({ after = [] }: EntryWrite): number =>
     scalarSlots(after, step.checked.port.addresses.isAddress).length;
   const flood = new Flood(step, plan);
@@ -78,7 +93,7 @@ function growsAnEntry(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined 
   const added = flood.lastRound
     .flatMap(({ changes }) => changes)
     .find((change) => change.write.id === write.id && change.before === undefined);
-  const place = added ? step.call.placeOf({ write, slot: added.slot.root }) : "an entry";
+  const place = added ? placeText(added, step.call) : "an entry";
   const isUnbounded = remembered(step, plan, write.id, () => {
     flood.runTo(LONG_FLOOD);
     return flood.isOver ? flood.error?.kind === "over_limit" : grownEntry() !== undefined;
@@ -91,7 +106,7 @@ function growsAnEntry(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined 
 }
 
 /** Within a probe, and changing nothing. It is zero for a call that is refused, and infinite for one past a limit. */
-function entriesUsedBy(name: string, { checked, call }: JudgedStep): number {
+function entriesUsedBy(name: string, { checked, call }: FloodedStep): number {
   let entries = 0;
   const { effects } = checked.try({ function: name, args: {}, sender: call.signers[0] }, (made) => {
     entries = made.effects.entriesUsed;
@@ -101,7 +116,7 @@ function entriesUsedBy(name: string, { checked, call }: JudgedStep): number {
 }
 
 /** Within a probe: each new record has an entry of its own, and some function goes through them all. */
-function growsALoop(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined {
+function growsALoop(step: FloodedStep, plan: FloodPlan): Diagnosis | undefined {
   const { checked, call } = step;
   const flood = new Flood(step, plan);
   const usedByFlood = (): number => flood.lastRound.at(-1)?.effects.entriesUsed ?? 0;
@@ -129,7 +144,7 @@ function growsALoop(step: JudgedStep, plan: FloodPlan): Diagnosis | undefined {
 }
 
 /** Whether it put something new in a shared list, map or bundle. */
-const addsToCollection = (call: ExecutedCall): boolean =>
+export const addsToCollection = (call: ExecutedCall): boolean =>
   call.changes.some((change) => {
     const { slot, write, before } = change;
     if (before !== undefined || !isShared(change, call)) return false;
@@ -142,21 +157,24 @@ const addsCountedEntry = ({ changes, writes }: ExecutedCall): boolean =>
   changes.some(({ slot, delta }) => delta === 1n && !slot.isNumbered && slot.about.length === 0) &&
   writes.some(({ before }) => before === undefined);
 
+const flooded = (step: JudgedStep): FloodedStep => ({ ...step, lead: takeStep(step) });
+
 export function floodSuspicions(step: JudgedStep): Suspicion[] {
   if (step.isPrivileged || step.call.signers.length > 1) return [];
-  return plansFor(step).map((plan) => ({
+  return plansFor(flooded(step)).map((plan) => ({
     claim: `Anyone can repeat ${planText(plan)} and an entry grows without end.`,
-    plan: flooding(step, plan, { rounds: LONG_FLOOD, grows: "entry", isReached: false }),
+    plan: flooding(flooded(step), plan, { rounds: LONG_FLOOD, grows: "entry", isReached: false }),
   }));
 }
 
-export const growthIsBounded: StepRule = (step) => {
-  const { call, history, isPrivileged, afterwards } = step;
+export const growthIsBounded: StepRule = (judged) => {
+  const { call, history, isPrivileged, afterwards } = judged;
   if (isPrivileged || call.signers.length > 1) return undefined;
   // The third of a kind in a row has no plan that the second had not.
   const lastTwo = history.calls.slice(-2).filter((earlier) => earlier.function === call.function);
   if (lastTwo.length === 2) return true;
 
+  const step = flooded(judged);
   const isCounted = addsCountedEntry(call);
   for (const plan of plansFor(step)) {
     let diagnosis = plan.calls.some(addsToCollection) ? afterwards(() => growsAnEntry(step, plan)) : undefined;

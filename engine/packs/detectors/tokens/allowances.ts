@@ -86,6 +86,14 @@ function judgeSpending(spending: AllowanceUse, step: JudgedStep): RuleResult {
       message: `${spent}, which went from ${allowed} to ${left}.`,
       plans: [misspends(step, spending, amount)],
     };
+  const wait = lastLedger === undefined ? Infinity : lastLedger + 1 - ledger;
+  const afterEnd = left && wait <= (checked.port.lifetimes?.longest ?? 0) ? step.afterwards(read, wait) : undefined;
+  // One that outlives its ledger unspent is the approval's fault.
+  if (afterEnd && !before(() => checked.probe(read, wait)))
+    return finding(
+      `${spent}, which was to end with ledger ${lastLedger}, and is now still ${afterEnd} after it.`,
+      leavesAllowance(step, spending, wait, "!=", 0n),
+    );
   return true;
 }
 

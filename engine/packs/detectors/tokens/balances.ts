@@ -10,14 +10,14 @@ import { finding, type RuleResult, type StepRule, warning, worstOf } from "../fr
 import type { JudgedStep } from "../model/judged-step.js";
 import { expectedChange, hasItems, operationOf, type TokenOperation } from "./operation.js";
 
-interface BalanceChange {
+export interface BalanceChange {
   readonly holder: string;
   readonly before: bigint;
   readonly after: bigint;
 }
 
 /** Of everyone who can have been given any, whether it changed or not. */
-function balancesIn({ checked, call, history, before }: JudgedStep): BalanceChange[] {
+export function balancesIn({ checked, call, history, before }: JudgedStep): BalanceChange[] {
   const { address, people, records, port } = checked;
   const stored = records
     .initialSlotsOf(address)

@@ -1,9 +1,12 @@
 // What the standards say of who owns a non-fungible token, and of who may move it.
 import { nameOf } from "../../../core/index.js";
+import { isWhole } from "../../../infer/state/index.js";
+import { says } from "../../../infer/words/says.js";
+import { scalarsOf } from "../../arguments.js";
 import { inTurn, takeStep } from "../exploits/parts.js";
-import { unsigned } from "../exploits/tokens.js";
+import { movesBalances, unsigned } from "../exploits/tokens.js";
 import { type Diagnosis, finding, type StepRule } from "../framework/detector.js";
-import { operationOf } from "./operation.js";
+import { hasItems, operationOf } from "./operation.js";
 
 /** Asking who owns an item that does not exist is refused, which gives undefined. */
 const ownerText = (owner: unknown): string => (typeof owner === "string" ? nameOf(owner) : "nobody");
@@ -28,6 +31,32 @@ export const itemsChangeHands: StepRule = (step) => {
     script.same(`${ownerText(later)} owns it`, () => token.read("ownerOf", item)),
   );
   return hasArrived || finding(`${taken}, and left it with ${ownerText(later)}.`, plan);
+};
+
+/** For the functions that the standard leaves to each contract, such as a mint, which may overwrite an item's owner. */
+export const balancesCountItems: StepRule = (step) => {
+  const { checked, call, before } = step;
+  const token = checked.asToken;
+  if (!token.functions.ownerOf || !hasItems(checked) || operationOf(call, checked)) return undefined;
+  const { args, returned, events } = call.effects;
+  const numbers = scalarsOf({ args, returned, events: events.map(({ data }) => data) }).map(({ value }) => value);
+  const { isAddress } = checked.port.addresses;
+  for (const item of new Set(numbers.filter(isWhole).map(BigInt))) {
+    const earlier = before(() => token.read("ownerOf", item));
+    const later = token.read("ownerOf", item);
+    if (earlier === later) continue;
+    const uncounted = [earlier, later]
+      .filter(isAddress)
+      .find((holder) => token.balanceOf(holder) === before(() => token.balanceOf(holder)));
+    if (uncounted === undefined) continue;
+    return {
+      // Any other function may have exchanged the item for another.
+      isCertain: says(call.function, "mints", "burns"),
+      message: `${call.function} moved token ${item} from ${ownerText(earlier)} to ${ownerText(later)}, and ${nameOf(uncounted)}'s balance is still ${token.balanceOf(uncounted)}.`,
+      plans: [movesBalances(step, [uncounted], "==", 0n)],
+    };
+  }
+  return true;
 };
 
 export const itemsNeedApproval: StepRule = (step) => {

@@ -1,7 +1,7 @@
 // What the token standards say that each of their calls does: SEP-41 and SEP-50, or ERC-20 and ERC-721.
 import { isWhole } from "../../../infer/state/index.js";
-import { isNonFungible, type TokenRole, tokenRoleOf } from "../../../infer/tokens/index.js";
-import type { CheckedContract } from "../model/checked-contract.js";
+import { argumentsInOrder, isNonFungible, type TokenRole, tokenRoleOf } from "../../../infer/tokens/index.js";
+import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 
 export interface TokenOperation {
@@ -16,6 +16,14 @@ export interface TokenOperation {
   /** Of an approval, where the standard gives it an end. */
   readonly lastLedger?: number;
 }
+
+export interface OperatorGrant {
+  readonly owner: string;
+  readonly operator: string;
+  readonly lastLedger: number;
+}
+
+export type SignedCall = ProbeCall & { readonly sender: string };
 
 type OperationPart = Exclude<keyof TokenOperation, "isApproval">;
 
@@ -42,6 +50,9 @@ export const hasItems = ({ port, contract }: CheckedContract): boolean => isNonF
 
 /** Undefined for a value that cannot play the part. */
 function asPart(part: OperationPart, value: unknown, { port }: CheckedContract): unknown {
+  // An id whose type is an undefined alias comes with its type's name.
+  const tagged = part === "item" ? (value as { readonly u32?: unknown } | undefined)?.u32 : undefined;
+  if (isWhole(tagged)) return BigInt(tagged);
   if (part === "amount" || part === "item") return isWhole(value) ? BigInt(value) : undefined;
   if (part === "lastLedger") return typeof value === "number" ? value : undefined;
   return port.addresses.isAddress(value) ? value : undefined;
@@ -65,6 +76,28 @@ export function operationOf(call: ExecutedCall, checked: CheckedContract): Token
   const fields = parts.map((part, at) => [part, asPart(part, values[at], checked)] as const);
   if (fields.some(([, value]) => value === undefined)) return undefined;
   return { isApproval: role === "approve", amount: 1n, ...Object.fromEntries(fields) };
+}
+
+/** A call of one of the standard's functions. The first of its values is the party that acts. */
+export function standardCall(
+  checked: CheckedContract,
+  role: TokenRole,
+  ...values: readonly [string, ...unknown[]]
+): SignedCall | undefined {
+  const called = checked.asToken.functions[role];
+  const given = checked.port.hasSender ? values.slice(1) : values;
+  if (called?.inputs.length !== given.length) return undefined;
+  return { function: called.name, args: argumentsInOrder(called, given), sender: values[0] };
+}
+
+/** What SEP-50's `approve_for_all` was given. A last ledger of 0 revokes. */
+export function operatorGrantOf(call: ExecutedCall, checked: CheckedContract): OperatorGrant | undefined {
+  const called = checked.asToken.functions.approveForAll;
+  if (called?.name !== call.function || called.inputs.length !== 3) return undefined;
+  const [owner, operator, lastLedger] = called.inputs.map(({ name }) => call.args[name]);
+  const { isAddress } = checked.port.addresses;
+  const fits = isAddress(owner) && isAddress(operator) && typeof lastLedger === "number";
+  return fits ? { owner, operator, lastLedger } : undefined;
 }
 
 /** What the operation should do to this holder's balance. */

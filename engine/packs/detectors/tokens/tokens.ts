@@ -4,15 +4,19 @@ import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import type { CheckedContract } from "../model/checked-contract.js";
+import { VAULT_DETECTOR } from "../standards/vault.js";
 import { allowancesFollowTheModel, allowanceSuspicions } from "./allowances.js";
 import { balancesFollowTheModel, balanceSuspicions, supplyFollowsBalances, supplySuspicions } from "./balances.js";
-import { itemsChangeHands, itemsNeedApproval } from "./items.js";
+import { approvalsEnd, endedApprovalSuspicions } from "./ended-approvals.js";
+import { eventSuspicions, operationsAreAnnounced } from "./events.js";
+import { balancesCountItems, itemsChangeHands, itemsNeedApproval } from "./items.js";
+import { operatorsFollowTheModel } from "./operators.js";
 
 /** They go by a token's own views, so any chain can serve them. */
 const DETECTORS: readonly Detector[] = [
   {
     name: "token_balances",
-    rules: [balancesFollowTheModel, itemsChangeHands],
+    rules: [balancesFollowTheModel, itemsChangeHands, balancesCountItems],
     blamesCall: true,
     suspicions: balanceSuspicions,
     needs: [],
@@ -20,8 +24,8 @@ const DETECTORS: readonly Detector[] = [
   },
   {
     name: "token_allowances",
-    rules: [allowancesFollowTheModel, itemsNeedApproval],
-    suspicions: allowanceSuspicions,
+    rules: [allowancesFollowTheModel, itemsNeedApproval, operatorsFollowTheModel, approvalsEnd],
+    suspicions: (step) => [...allowanceSuspicions(step), ...endedApprovalSuspicions(step)],
     needs: [],
     undecided: "no allowance was given or used",
   },
@@ -33,6 +37,15 @@ const DETECTORS: readonly Detector[] = [
     needs: [],
     undecided: "no view was seen to be the token's supply",
   },
+  {
+    name: "token_events",
+    rules: [operationsAreAnnounced],
+    blamesCall: true,
+    suspicions: eventSuspicions,
+    needs: [],
+    undecided: "no call was one that SEP-41, SEP-50 or SEP-56 has an event for",
+  },
+  VAULT_DETECTOR,
 ];
 
 function requireToken(checked: CheckedContract): void {

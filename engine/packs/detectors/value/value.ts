@@ -3,6 +3,7 @@ import { bookSuspicions, creditSuspicions, payoutSuspicions, roundTripSuspicions
 import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
+import { PRICE_DETECTOR } from "../standards/stale-prices.js";
 import { approvalsPayOnce } from "./approvals.js";
 import { amountsAreNotNegative, reservesAreHeld, sendingToOneselfMakesNothing } from "./books.js";
 import { depositsOutliveTheirEntries, paymentsAreCredited } from "./credit.js";
@@ -42,6 +43,7 @@ const DETECTORS: readonly Detector[] = [
     needs: ["storage", "payments"],
     undecided: "no call took an amount, or one address twice",
   },
+  PRICE_DETECTOR,
 ];
 
 /** Looks for something gained for nothing, or lost for nothing. Call it once set-up is done. */

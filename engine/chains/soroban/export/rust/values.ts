@@ -92,6 +92,8 @@ export class RustValues {
       case "integer": {
         const digits = rustInteger(value.value);
         const { type } = value;
+        const varying = this.scope.substitute(`number ${value.value}`);
+        if (varying !== undefined && /^[iu](32|64|128)$/.test(type)) return `((${varying}) as ${type})`;
         if (type === "timepoint") return `Timepoint::from_unix(&env, ${digits})`;
         if (type === "duration") return `Duration::from_seconds(&env, ${digits})`;
         if (INTEGERS[type].bits < 256) return suffixed ? `${digits}_${type}` : digits;
