@@ -4,6 +4,7 @@ import type * as vscode from "vscode";
 import type { ContractSummary, SuiteSummary } from "../engine/protocol/editor.js";
 import type { JobOptions } from "../engine/protocol/jobs.js";
 import type { Report } from "../engine/protocol/report.js";
+import { everyFinding } from "../engine/wording/every-finding.js";
 
 /** A change to the shape of one takes a new key. */
 const SUMMARIES = "summaries.1";
@@ -73,7 +74,9 @@ export class History {
   }
 
   noteSeed(file: string, { suite, seed, findings, repeat }: Report, { steps, auth, invariant }: JobOptions): void {
-    const sources = findings.filter((it) => it.replayed_from === undefined).map((it) => it.violation.source);
+    const sources = everyFinding(findings)
+      .filter((it) => it.replayed_from === undefined)
+      .map((it) => it.violation.source);
     if (sources.length === 0) return;
     const options = { seed, cases: Number(repeat[repeat.lastIndexOf("--cases") + 1]), steps, auth, invariant };
     const failed = { file, suite, sources, options, when: Date.now() };

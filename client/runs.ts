@@ -4,6 +4,7 @@ import type { Progress, SuiteStart } from "../engine/protocol/events.js";
 import type { ReportedFinding } from "../engine/protocol/jobs.js";
 import type { RunStatus, RunView } from "../engine/protocol/panel.js";
 import type { Report } from "../engine/protocol/report.js";
+import { everyFinding } from "../engine/wording/every-finding.js";
 import { isReplayable } from "../engine/wording/replayable.js";
 import { standingOf } from "../engine/wording/standing.js";
 import type { Snapshot } from "./places.js";
@@ -50,7 +51,7 @@ export class Runs {
   get findings(): KnownFinding[] {
     return [...new Set([this.shown ?? [], this.all].flat())].flatMap(({ view: { report }, snapshot }) =>
       report
-        ? [...report.findings, ...report.warnings]
+        ? everyFinding([...report.findings, ...report.warnings])
             .filter(isReplayable)
             .map((finding) => ({ report, finding, snapshot }))
         : [],

@@ -1,6 +1,7 @@
 // What the language server is told of a run or a replay.
 import type { ReplaySummary, SuiteSummary, ViolationSummary } from "../engine/protocol/editor.js";
 import type { Doubt, Finding, Replay, Report, SourceLocation, StepReport } from "../engine/protocol/report.js";
+import { everyFinding } from "../engine/wording/every-finding.js";
 import { clipped, describeGap, isWait, namer, printable, type ReportTerms, stepText } from "../engine/wording/text.js";
 import type { Snapshot } from "./places.js";
 
@@ -58,7 +59,7 @@ export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteS
   // Only a run that checked an invariant to its end can say that the last violation of it is gone.
   const isUnchecked = ({ kind, source, warning }: ViolationSummary): boolean =>
     !warning &&
-    !report.findings.some(({ violation }) => violation.kind === kind && violation.source === source) &&
+    !everyFinding(report.findings).some(({ violation }) => violation.kind === kind && violation.source === source) &&
     (kind === "invariant" ? report.invariants.some((it) => it.name === source && it.status !== "held") : isInterrupted);
   const doubtOf = (name: string): string | undefined =>
     report.doubts.find(({ kind, source }) => kind === "handler_never_succeeded" && source === name)?.message;
@@ -80,7 +81,7 @@ export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteS
     })),
     invariants: report.invariants.map(({ name, location }) => ({ name, anchor: snapshot.anchor(location) })),
     violations: [
-      ...[...report.findings, ...report.warnings.filter((it) => it.violation.warning)].map((finding) =>
+      ...everyFinding([...report.findings, ...report.warnings.filter((it) => it.violation.warning)]).map((finding) =>
         summariseViolation(finding, report, snapshot),
       ),
       ...(earlier?.violations.filter(isUnchecked) ?? []),
@@ -102,12 +103,12 @@ export function summariseReplay(replay: Replay, { addresses }: ReportTerms, snap
     if (isWait(step)) return [];
     // A wait has no hint of its own, so what it breaks is shown on the call before.
     const next = steps.findIndex((it, index) => index > at && !isWait(it));
-    const broken = [...replay.findings, ...(replay.warnings ?? [])].filter(
+    const broken = [...replay.findings, ...(replay.warnings ?? []), ...(replay.accepted ?? [])].filter(
       ({ failing_step: it }) => it !== null && it >= at && (next < 0 || it < next),
     );
     const marks = broken.map(
-      ({ violation, failing_step: it }) =>
-        `${violation.warning ? "!" : "✗"} ${violation.source}${it === at ? "" : ", after the wait"}`,
+      ({ violation, accepted, failing_step: it }) =>
+        `${accepted ? "accepted:" : violation.warning ? "!" : "✗"} ${violation.source}${it === at ? "" : ", after the wait"}`,
     );
     const detail = [step.outcome.message, ...broken.map(({ violation }) => violation.message)]
       .filter(Boolean)

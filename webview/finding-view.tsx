@@ -5,7 +5,9 @@ import { valueText } from "../engine/wording/values.js";
 import { ContractPlace } from "./contract-place.js";
 import { useControls } from "./controls.js";
 import { EvidenceList } from "./evidence-list.js";
+import { ExploitView } from "./exploit-view.js";
 import { PrintLine } from "./print-line.js";
+import { RelatedFindings } from "./related-findings.js";
 import { SourceLink } from "./source-link.js";
 import { StepList } from "./step-list.js";
 import { StepLine, Steps } from "./steps.js";
@@ -108,6 +110,9 @@ export function FindingView({
       </p>
       <ContractPlace finding={finding} />
       {finding.rests_on !== undefined && <blockquote>{finding.rests_on.split("\n").map(show).join("\n")}</blockquote>}
+      <ExploitView finding={finding} />
+      <RelatedFindings title="The same cause also breaks" findings={finding.same_cause ?? []} />
+      {finding.exploits?.[0] && <h4>The search's steps in detail</h4>}
       <p class="quiet">
         {show(originOf(finding))}{" "}
         {finding.location && <SourceLink location={finding.location} open={controls?.openSource} />}

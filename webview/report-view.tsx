@@ -8,6 +8,7 @@ import { Coverage, Status } from "./coverage.js";
 import { DoubtList } from "./doubt-list.js";
 import { FindingView, OptimumView, Sequence } from "./finding-view.js";
 import { NoteList } from "./note-list.js";
+import { RelatedFindings } from "./related-findings.js";
 import { Terms } from "./words.js";
 import { settingsInWords } from "../engine/wording/chain-terms.js";
 
@@ -59,7 +60,10 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
           <p class="quiet">{printable(facts.filter(Boolean).join(" · "))}</p>
         </header>
         {standing === "held" && (
-          <p>No violation was found in the {report.checks_only ? "checks" : "steps"} that ran. That is no proof.</p>
+          <p>
+            No violation was found in the {report.checks_only ? "checks" : "steps"} that ran
+            {report.accepted && ", but for what is accepted"}. That is no proof.
+          </p>
         )}
         {standing === "held with warnings" && (
           <p class="notice">
@@ -70,6 +74,7 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
         {findings.map((finding) => (
           <FindingView finding={finding} watches={watches} />
         ))}
+        <RelatedFindings title="Accepted" findings={report.accepted ?? []} />
         <DoubtList report={report} open={openDoubt} />
         {report.setup.origins?.map((origin) => (
           <div>

@@ -65,10 +65,18 @@ summary::after { content: "details ▸"; flex: none; color: var(--quiet); font-s
 table { width: 100%; border-collapse: collapse; }
 section > table { width: auto; min-width: 40%; margin-bottom: 8px; }
 section > table > caption { font-size: 16px; }
+section > table.exploit > caption { font-size: 13px; }
 aside table { font-size: 14px; }
 th, td { padding: 3px 14px 3px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 td:first-child { min-width: 7em; }
 th { color: var(--quiet); font-size: 13px; font-weight: 600; overflow-wrap: normal; }
+.impact { margin: 10px 0 0; padding: 8px 12px; background: var(--panel); border-left: 4px solid var(--bad); }
+.exploit { width: 100%; }
+.exploit td:first-child { width: 3em; min-width: 0; font-weight: 700; }
+.exploit small { display: block; font-size: 13px; }
+.exploit .remark { color: var(--quiet); font-style: italic; }
+.flow { font-size: 13px; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
+.related ul { margin: 0 0 12px; padding-left: 20px; }
 .words { overflow-wrap: normal; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 

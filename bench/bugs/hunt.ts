@@ -1,5 +1,6 @@
 // One run against one contract with a planted bug, or against its corrected version.
 import { type Report, run, type RunOptions } from "squall-fuzz";
+import { everyFinding } from "../../engine/wording/every-finding.js";
 import { ROOT } from "../figures.js";
 import { wasmFilesOf } from "./protocol-bugs.js";
 
@@ -66,7 +67,7 @@ export async function hunt(mode: Mode, name: string, seed: number, cap: number, 
       if (event.violations > 0 || isPast(event.steps)) stop.abort();
     },
   });
-  const steps = report?.findings[0]?.found_in?.effort ?? Infinity;
+  const steps = Math.min(...everyFinding(report?.findings ?? []).map(({ found_in }) => found_in?.effort ?? Infinity));
   return { steps: isPast(steps) ? Infinity : steps, seconds, source: report && sourcesOf(report)[0] };
 }
 

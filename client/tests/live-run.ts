@@ -2,7 +2,7 @@
 import picocolors from "picocolors";
 import type { SuiteStart } from "../../engine/protocol/events.js";
 import type { JobEvent } from "../../engine/protocol/jobs.js";
-import { findingText } from "../../engine/terminal/finding-text.js";
+import { foundText } from "../../engine/terminal/finding-text.js";
 import { savedText } from "../../engine/terminal/replay-text.js";
 import { headingText, summaryText } from "../../engine/terminal/report-text.js";
 import type { Snapshot } from "../places.js";
@@ -31,7 +31,7 @@ export class LiveRun {
       session.print(`${savedText(event.replay, COLORS)}\n`);
       session.noteReplay(event.replay, start, snapshot);
     } else if (event.type === "finding") {
-      session.print(`${findingText(event.finding, start, COLORS)}\n`);
+      session.print(`${foundText(event.finding, start, COLORS)}\n`);
       runs.update(run, { findings: [...run.view.findings, event.finding] });
     } else if (event.type === "suite-finished") {
       session.print(`${summaryText(event.report, COLORS)}\n\n`);

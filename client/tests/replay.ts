@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { JobEvent, Jobs, ReplayMode } from "../../engine/protocol/jobs.js";
 import type { ReplayResult } from "../../engine/run/repro/replay.js";
-import { findingText } from "../../engine/terminal/finding-text.js";
+import { acceptedText, findingText } from "../../engine/terminal/finding-text.js";
 import { savedText } from "../../engine/terminal/replay-text.js";
 import { printable } from "../../engine/wording/text.js";
 import { EngineError } from "../engine.js";
@@ -53,12 +53,13 @@ async function perform(
 }
 
 function show(session: Session, title: string, result: ReplayResult, snapshot: Snapshot): void {
-  const { report, file, problems, findings, warnings = [] } = result;
+  const { report, file, problems, findings, warnings = [], accepted = [] } = result;
   const { runs } = session.services;
   session.print(
     [
       savedText(result, COLORS),
       ...[...findings, ...warnings].map((it) => findingText(it, report ?? { addresses: {} }, COLORS)),
+      ...accepted.map((it) => acceptedText(it, report ?? { addresses: {} }, COLORS)),
     ].join("\n"),
   );
   if (report) runs.addFinished(title, report, snapshot, true);

@@ -2,6 +2,7 @@
 import type * as vscode from "vscode";
 import type { SuiteStart } from "../../engine/protocol/events.js";
 import type { Finding, InvariantReport, Report } from "../../engine/protocol/report.js";
+import { everyFinding } from "../../engine/wording/every-finding.js";
 import { warningsOf } from "../../engine/wording/standing.js";
 import { counted, namer, titleOf } from "../../engine/wording/text.js";
 import type { Snapshot } from "../places.js";
@@ -49,7 +50,7 @@ export class SuiteResults {
     const { session, snapshot } = this;
     const { findings, doubts, outcome, timing } = report;
     const show = namer(report.addresses);
-    for (const finding of findings) this.noteFinding(finding);
+    for (const finding of everyFinding(findings)) this.noteFinding(finding);
     for (const invariant of report.invariants) this.noteInvariant(invariant, report);
 
     const item = session.services.tree.itemFor(this.suite);

@@ -104,6 +104,12 @@ function write({ report, finding, isFixed }: Exportable, out: string | undefined
   return { file: out, notes: writeExport(out, exported) };
 }
 
+/** Findings and warnings keep the numbers that the report shows them under, so the rest come last. */
+function exportable(report: Report, fixed: readonly Finding[]): Finding[] {
+  const shown = [...fixed, ...report.findings, ...replayableWarnings(report)];
+  return [...shown, ...shown.flatMap(({ same_cause: others = [] }) => others), ...(report.accepted ?? [])];
+}
+
 export async function exportCommand(
   paths: readonly string[],
   { out, finding: number = 1, expectBug = false, ...flags }: ExportFlags,
@@ -122,7 +128,7 @@ export async function exportCommand(
   if (sources.length === 0) throw new SuiteError(`${flags.from ?? paths[0] ?? ""} has no report of that suite`, null);
   const all = sources
     .flatMap(({ report, fixed = [] }) =>
-      [...fixed, ...report.findings, ...replayableWarnings(report)].map((finding) => ({
+      exportable(report, fixed).map((finding) => ({
         report,
         finding,
         isFixed: fixed.includes(finding),

@@ -4,6 +4,7 @@ import { findingText } from "../terminal/finding-text.js";
 import { problemLines } from "../terminal/replay-text.js";
 import { colorsFor } from "../terminal/text.js";
 import { doubtText } from "../wording/doubts.js";
+import { ungrouped } from "../wording/every-finding.js";
 import { failsOnWarnings, standingOf } from "../wording/standing.js";
 import { namer } from "../wording/text.js";
 
@@ -102,7 +103,9 @@ function withDistinctNames(cases: readonly TestCase[]): TestCase[] {
 }
 
 /** A case has one result, so what finds no room in its subject's case gets a case of its own. */
-export function casesOf(report: Report): TestCase[] {
+export function casesOf(whole: Report): TestCase[] {
+  // Each invariant has a case, and must fail in it.
+  const report = { ...whole, findings: ungrouped(whole.findings), warnings: ungrouped(whole.warnings) };
   const findingsLeft = new Set([...report.findings, ...report.warnings]);
   const doubtsLeft = new Set(report.doubts);
   const cases = subjectsOf(report).map(({ name, source, findings, otherwise }): TestCase => {

@@ -3,7 +3,7 @@ import { replay, type ReplayResult } from "../run/repro/replay.js";
 import { FAILS_ON_WARNINGS, failsOnWarnings } from "../wording/standing.js";
 import { counted, printable } from "../wording/text.js";
 import { exitStatusOf } from "./exit-status.js";
-import { findingText, stepLines } from "../terminal/finding-text.js";
+import { acceptedText, findingText, stepLines } from "../terminal/finding-text.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
 import { buildingWithProgress } from "./progress.js";
 import { problemLines, replayLine, statusWord } from "../terminal/replay-text.js";
@@ -25,6 +25,7 @@ function print(result: ReplayResult, colors: Colors, verbose = false): void {
     console.log(colors.yellow("  It is played with auth: mock, under which no signature is checked.\n"));
   const shown = [...result.findings, ...(result.warnings ?? [])];
   for (const finding of shown) console.log(findingText(finding, terms, colors, verbose));
+  for (const finding of result.accepted ?? []) console.log(acceptedText(finding, terms, colors));
   const isShownWhole = result.findings.length > 0 || result.status === "warned";
   const steps = isShownWhole ? [] : stepLines(result, terms, colors, verbose);
   if (steps.length > 0) console.log(`${indent(steps).join("\n")}\n`);
@@ -44,10 +45,12 @@ export async function replayCommand(paths: readonly string[], flags: ReplayFlags
     onOutput: (text) => process.stderr.write(text),
   });
   for (const result of results) print(result, colors, flags.verbose);
-  const totals = (["violated", "stale", "unconfirmed", "warned", "fixed", "passed"] as const).flatMap((status) => {
-    const count = results.filter((result) => statusWord(result) === status).length;
-    return count > 0 ? `${count} ${status}` : [];
-  });
+  const totals = (["violated", "stale", "unconfirmed", "warned", "accepted", "fixed", "passed"] as const).flatMap(
+    (status) => {
+      const count = results.filter((result) => statusWord(result) === status).length;
+      return count > 0 ? `${count} ${status}` : [];
+    },
+  );
   if (results.length > 1) console.log(`${counted(results.length, "repro")}: ${totals.join(", ")}`);
   const reports = results.map(reportOfReplay);
   if (reports.some(failsOnWarnings)) console.log(FAILS_ON_WARNINGS);

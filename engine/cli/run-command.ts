@@ -7,7 +7,7 @@ import { printable, type ReportTerms } from "../wording/text.js";
 import { exitStatusOf } from "./exit-status.js";
 import { endedBy, errorDoubt, notRun } from "./not-run.js";
 import { printError } from "./print-error.js";
-import { findingText } from "../terminal/finding-text.js";
+import { foundText } from "../terminal/finding-text.js";
 import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
 import { ProgressLine } from "./progress.js";
 import { savedText } from "../terminal/replay-text.js";
@@ -84,7 +84,7 @@ export async function present(
     }
     progress.clear();
     if (event.type === "output") process.stderr.write(event.text);
-    else if (event.type === "finding") console.log(findingText(event.finding, terms, colors, verbose));
+    else if (event.type === "finding") console.log(foundText(event.finding, terms, colors, verbose));
     else if (event.type === "replayed") console.log(savedText(event.replay, colors));
     else if (event.type === "saved") console.error(`Saved ${printable(event.file)}`);
     else if (event.type === "not-saved")

@@ -1,8 +1,17 @@
 // The chain-free model of a running contract. It is internal: no public entry point exports it.
 export type { ChainCall } from "../core/chain/call.js";
 export { describeCall } from "../core/verdict/evidence.js";
-export { type ExploitSource, registerExploits } from "../core/verdict/exploits.js";
-export type { CallReport, Exploit, ExploitAction, Funding, StoredChange } from "../protocol/report.js";
+export { type ExploitSource, registerExploits, registerImpact } from "../core/verdict/exploits.js";
+export { isGreaterImpact } from "../core/verdict/impact.js";
+export type {
+  CallReport,
+  Exploit,
+  ExploitAction,
+  FlowReport,
+  Funding,
+  Impact,
+  StoredChange,
+} from "../protocol/report.js";
 export type { CommonContext } from "./declare-suite.js";
 export type { Effects, Transfer } from "./effects.js";
 export type { ContractInterface, Form, FunctionForm, IntegerForm, NamedForm } from "./interface.js";

@@ -67,7 +67,7 @@ export type RunEvent =
   | { readonly type: "saved"; readonly file: string }
   | { readonly type: "not-saved"; readonly source: string; readonly reason: string }
   | ({ readonly type: "progress" } & Progress)
-  /** Findings come in the order in which the report will list them. */
+  /** Findings come in the order of their cases. The report sorts and groups those of the ready-made checks. */
   | { readonly type: "finding"; readonly finding: Finding }
   | { readonly type: "suite-finished"; readonly report: Report }
   /** What the suite's own code printed. */

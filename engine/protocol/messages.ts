@@ -3,6 +3,7 @@ import type { SetupPlan, TestState } from "../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget, PlannedTarget, ReadyTarget } from "../contract/target.js";
 import type { CheckResult } from "../core/checks/verdict.js";
 import type { Conclusion } from "../core/search/investigation.js";
+import type { Acceptance } from "../core/verdict/acceptance.js";
 import type { Outline } from "../core/suite/outline.js";
 import type { Batch, Discovery } from "../core/search/rounds.js";
 import type { Peak, Tally } from "../core/search/tally.js";
@@ -55,7 +56,7 @@ export interface Tasks {
   list: { input: { target: ReadyTarget; overrides: Overrides }; output: string[] };
   /** Runs a suite's set-up. Later tasks are about this suite. */
   open: {
-    input: { target: ReadyTarget; suite: string; overrides: Overrides };
+    input: { target: ReadyTarget; suite: string; overrides: Overrides; accepted?: readonly Acceptance[] };
     output:
       | { outline: Outline; provenance: Provenance; location: SourceLocation | undefined; sources: LoadedSources }
       | { refusal: Fault };

@@ -11,6 +11,7 @@ import { trapCount } from "./report-parts/trap.js";
 export type * from "./report-parts/coverage.js";
 export type * from "./report-parts/exploit.js";
 export type * from "./report-parts/finding.js";
+export type * from "./report-parts/impact.js";
 export type * from "./report-parts/scalars.js";
 export type * from "./report-parts/set-up.js";
 export type * from "./report-parts/shards.js";
@@ -65,6 +66,7 @@ export const reportSchema = z
     warnings: z
       .array(finding)
       .meta({ description: "What only deserves a look, and violations that could not be replayed." }),
+    accepted: z.array(finding).optional().meta({ description: "Known findings that saved files accept, and why." }),
     handlers: z.array(
       z.object({
         name: z.string(),

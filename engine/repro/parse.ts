@@ -39,6 +39,23 @@ function parseFound(cursor: Cursor, repro: Repro, keyword: SyntaxToken): void {
   if (isWarning) repro.warned.push(source);
 }
 
+function parseLimit(cursor: Cursor): bigint {
+  cursor.require("to", 'after "up"');
+  if (!/^\d+(_\d+)*n?$/.test(cursor.peek().text)) cursor.fail("an amount in the token's smallest units, as in 100n");
+  return BigInt(cursor.take().text.replace(/[_n]/g, ""));
+}
+
+function parseAccept(cursor: Cursor, repro: Repro, { start }: SyntaxToken): void {
+  const source = cursor.name(SOURCE);
+  const upTo = cursor.takeIf("up") ? parseLimit(cursor) : undefined;
+  cursor.require("because", "and a reason");
+  const reason = cursor.string("the reason");
+  if (reason.text.replaceAll("…", "").trim() === "") cursor.note(reason, "say why it is accepted");
+  if (repro.accepted.some((it) => it.source.text === source.text))
+    cursor.note(source, `${source.text} is accepted twice`);
+  repro.accepted.push({ source, upTo, reason: reason.text, start, end: cursor.last.end });
+}
+
 const KEYWORDS = new Map<string, LineParser>(
   Object.entries<LineParser>({
     squall(cursor, repro) {
@@ -74,6 +91,7 @@ const KEYWORDS = new Map<string, LineParser>(
       cursor.require("violation");
       repro.expected.push(cursor.name(SOURCE));
     },
+    accept: parseAccept,
     confirmed(cursor, repro, keyword) {
       cursor.require("on");
       repro.confirmedOn = parseBasis(cursor, keyword, repro.confirmedOn);
@@ -106,7 +124,7 @@ function parseCall(cursor: Cursor): CallNode {
 function parseLine(cursor: Cursor, repro: Repro): void {
   const { text } = cursor.peek();
   // Unlike the other keywords, these may be an actor's name without quotes, as they were before they had a meaning.
-  const isActor = ["confirmed", "setup"].includes(text) && cursor.tokens[cursor.index + 2]?.text === "(";
+  const isActor = ["accept", "confirmed", "setup"].includes(text) && cursor.tokens[cursor.index + 2]?.text === "(";
   const parser = isActor ? undefined : KEYWORDS.get(text);
   if (parser) parser(cursor, repro, cursor.take());
   else repro.lines.push(parseCall(cursor));
@@ -140,6 +158,7 @@ export function parseRepro(source: string): Repro {
     found: [],
     expected: [],
     warned: [],
+    accepted: [],
     foundOn: undefined,
     confirmedOn: undefined,
     comments,

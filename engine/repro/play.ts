@@ -3,7 +3,8 @@ import { restsOn } from "../core/chain/assumption-watch.js";
 import { doubtsOfAssumptions } from "../core/chain/assumptions.js";
 import { SLIPS } from "../core/errors.js";
 import { type Gap, NO_GAP } from "../core/time/gap.js";
-import { type Breach, judgeOutcome, unexpectedOutcome } from "../core/verdict/judgement.js";
+import { siteOf } from "../core/verdict/acceptance.js";
+import { type Breach, unexpectedOutcome } from "../core/verdict/judgement.js";
 import type { Outcome } from "../core/suite/log.js";
 import { identityOf } from "../core/chain/participant.js";
 import { randomFrom } from "../core/values/random.js";
@@ -26,6 +27,8 @@ export interface Played extends Pick<Finding, "log" | "starting_watches"> {
   /** Each distinct violation once. */
   readonly findings: Finding[];
   readonly warnings: Finding[];
+  /** Those that the file's `accept` lines cover. They are in neither of the two lists above. */
+  readonly accepted?: Finding[];
   /** The sources whose violation is a mistake in the suite's own code. */
   readonly faulty: string[];
   /** The invariants that returned nothing and asserted nothing, though they should have. */
@@ -36,12 +39,21 @@ export interface Played extends Pick<Finding, "log" | "starting_watches"> {
   readonly unknown: string | undefined;
 }
 
+/** A finding or a warning, with what it takes to play it again. */
+export interface ReplayedViolation {
+  readonly finding: Finding;
+  readonly breach: Breach;
+  readonly steps: readonly Step[];
+  readonly site: string | undefined;
+}
+
 const MISTAKES = new Set(SLIPS.map(({ name }) => name));
 
 class Player {
   readonly problems: Problem[] = [];
   readonly findings = new Map<string, Finding>();
   readonly warnings = new Map<string, Finding>();
+  readonly violations: ReplayedViolation[] = [];
   readonly decided = new Set<string>();
   readonly faulty: string[] = [];
   blocked: Problem | undefined;
@@ -49,6 +61,7 @@ class Player {
   unknown: string | undefined;
   /** A refusal may be the fix, and it explains why later steps and checks have nothing to do. */
   private wasRefused = false;
+  private readonly steps: Step[] = [];
 
   constructor(
     private readonly suite: Suite,
@@ -77,16 +90,16 @@ class Player {
       if (result !== "undecided" && result !== "constant") this.decided.add(invariant.name);
       else if (!this.wasRefused) this.decided.delete(invariant.name);
       if (typeof result !== "object") continue;
-      const known = result.breach.violation.warning ? this.warnings : this.findings;
-      if (known.has(result.breach.identity)) continue;
-      known.set(result.breach.identity, result.finding);
+      if (!this.note(result.breach, result.finding)) continue;
       if (MISTAKES.has(result.breach.flavour)) this.faulty.push(invariant.name);
     }
   }
 
   wait(gap: Gap): void {
     this.recording.play.wait(gap);
-    this.recording.take(waitFor(gap, randomFrom()), { kind: "ready", draw: undefined });
+    const step = waitFor(gap, randomFrom());
+    this.steps.push(step);
+    this.recording.take(step, { kind: "ready", draw: undefined });
     this.checkInvariants();
   }
 
@@ -106,15 +119,24 @@ class Player {
       );
     // The rest of the file is still read, for its errors.
     if (this.blocked || this.problems.length > known) return;
+    this.steps.push(step);
     const { outcome } = this.recording.take(step, offer);
     if (outcome.kind === "handler_error") this.faulty.push(step.handler.name);
     if (outcome.kind === "no_call" && !node.outcome && !this.wasRefused)
       this.idle ??= problemAt(node, `${step.handler.label} made no call. If that is right, add \`-> no_call\`.`);
     this.wasRefused ||= outcome.error !== undefined;
-    const breach = node.outcome ? judgeStated(node, outcome) : judgeOutcome(step.handler, outcome, this.suite.settings);
-    if (breach && !this.findings.has(breach.identity))
-      this.findings.set(breach.identity, this.recording.findingOf(breach));
+    const breach = node.outcome ? judgeStated(node, outcome) : play.checkOutcome(step.handler, outcome);
+    if (breach) this.note(breach, this.recording.findingOf(breach));
     this.checkInvariants();
+  }
+
+  /** False if the file has shown that violation already. */
+  private note(breach: Breach, finding: Finding): boolean {
+    const known = breach.violation.warning ? this.warnings : this.findings;
+    if (known.has(breach.identity)) return false;
+    known.set(breach.identity, finding);
+    this.violations.push({ finding, breach, steps: [...this.steps], site: siteOf(breach, this.recording.play) });
+    return true;
   }
 
   private bind(node: CallNode, gap: Gap): Step | undefined {
@@ -173,16 +195,22 @@ export function describeFix(suite: Suite, { lines }: Repro, sources: readonly st
   });
 }
 
-export function playRepro(suite: Suite, { lines, found, expected }: Repro): Played {
+/** @param violations Each finding and warning is added to it. */
+export function playRepro(
+  suite: Suite,
+  { lines, found, expected, accepted }: Repro,
+  violations: ReplayedViolation[] = [],
+): Played {
   return Recording.of(suite, (recording) => {
     const player = new Player(suite, recording);
     const sources = [...suite.invariants, ...suite.handlers].map(({ name }) => name);
     // Or a file would pass for having outlived its invariant.
-    for (const named of [...found, ...expected]) {
+    for (const named of [...found, ...expected, ...accepted.map(({ source }) => source)]) {
       if (!sources.includes(named.text))
         player.complain(named, "the suite has no invariant or handler", named.text, sources);
     }
     player.play(lines);
+    violations.push(...player.violations);
     const mute = suite.invariants.filter(
       (it) => it.selected && it.undecided === undefined && !it.optional && !player.decided.has(it.name),
     );

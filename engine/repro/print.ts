@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { spell, spellFields, spellKey, spellName } from "../core/values/spell.js";
 import type { Finding, ReplayedOn, StepReport } from "../protocol/report.js";
-import { blockNoun, isWait, printable } from "../wording/text.js";
+import { flowsText, wholeExploitOf } from "../wording/exploit-steps.js";
+import { blockNoun, isWait, namer, printable, type ReportTerms } from "../wording/text.js";
 import type { Confirmation } from "./disappearance.js";
 import { printGap } from "./gaps.js";
 import { REPRO_VERSION, SET_UP_VERSION } from "./syntax.js";
@@ -36,6 +37,18 @@ function printStep(step: StepReport, previous: StepReport | undefined, chain: Re
   ];
 }
 
+/** The check plays these calls itself, as callers and with funds that no handler has, so they can only be comments. */
+function printExploit(finding: Pick<Finding, "log" | "exploits">, { chain, addresses }: ReportTerms): string[] {
+  const exploit = wholeExploitOf(finding, chain);
+  if (!exploit || exploit.steps.every(({ index }) => index === undefined)) return [];
+  const lines = exploit.steps.flatMap(({ index, actor, text, result, isRefused, moved }) => [
+    `  ${index === undefined ? "  " : `${index}.`} ${[actor, text, isRefused && `-> ${result}`].filter(Boolean).join(" ")}`,
+    ...(moved.length > 0 ? [`       ${flowsText(moved)}`] : []),
+  ]);
+  const heading = `The check plays the rest of the exploit, ${exploit.replaced ? "in place of" : "after"} the last step:`;
+  return [heading, ...lines].map((line) => `# ${namer(addresses)(line)}`);
+}
+
 /** What follows `found on` or `confirmed on`. */
 export const printBasis = ({ code, setup, handlers, invariant, steps, refused }: Confirmation): string =>
   spellFields({ code, setup, handlers, invariant, steps, ...(refused !== undefined && { refused }) });
@@ -51,10 +64,12 @@ export function printRepro(
     pack,
     deployed,
     plan = [],
-  }: Omit<ReplayedOn, "file"> & { readonly file?: string },
-  { log, violation, expected = [], found_on: basis }: Pick<Finding, "log" | "violation" | "expected" | "found_on">,
+    addresses = {},
+  }: Omit<ReplayedOn, "file"> & { readonly file?: string } & Partial<ReportTerms>,
+  finding: Pick<Finding, "log" | "violation" | "expected" | "found_on" | "exploits">,
   from: string,
 ): string {
+  const { log, violation, expected = [], found_on: basis } = finding;
   const found = [
     `found ${violation.warning ? "warning" : "violation"} ${bareName(violation.source)}`,
     ...(basis ? [`found on ${printBasis(basis)}`] : []),
@@ -75,6 +90,7 @@ export function printRepro(
     "",
     ...(plan.length > 0 ? [...plan.map((line) => `setup ${line}`), ""] : []),
     ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1], chain)),
+    ...printExploit(finding, { chain, addresses }),
     ...expected.map((source) => `expect violation ${bareName(source)}`),
     ...(expected.includes(violation.source) ? [] : found),
     "",

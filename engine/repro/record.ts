@@ -8,8 +8,8 @@ import type { Repro } from "./syntax.js";
 export const recordedSources = ({ found, expected }: Repro): string[] =>
   [...found, ...expected].map(({ text }) => text);
 
-export function showsRecord(repro: Repro, { problems, findings, warnings }: Played): boolean {
-  const shown = [...findings, ...warnings].map(({ violation }) => violation.source);
+export function showsRecord(repro: Repro, { problems, findings, warnings, accepted = [] }: Played): boolean {
+  const shown = [...findings, ...warnings, ...accepted].map(({ violation }) => violation.source);
   return problems.length === 0 && recordedSources(repro).every((source) => shown.includes(source));
 }
 

@@ -72,6 +72,14 @@ export interface BasisNode extends Span {
   readonly digests: ReadonlyMap<string, string>;
 }
 
+/** An `accept` line. */
+export interface AcceptNode extends Span {
+  /** The name of the invariant or the handler. */
+  readonly source: Text;
+  readonly upTo: bigint | undefined;
+  readonly reason: string;
+}
+
 /** What could be read of a file. A line with an error is left out. */
 export interface Repro {
   version: number | undefined;
@@ -84,6 +92,7 @@ export interface Repro {
   readonly expected: Text[];
   /** Those of `found` that were only warnings. */
   readonly warned: Text[];
+  readonly accepted: AcceptNode[];
   foundOn: BasisNode | undefined;
   confirmedOn: BasisNode | undefined;
   readonly comments: Text[];

@@ -1,6 +1,7 @@
 // `--fail-on warning`, which makes a warning count as a violation.
 import * as z from "zod";
 import type { Report } from "../protocol/report.js";
+import { everyFinding } from "../wording/every-finding.js";
 import { warningsOf } from "../wording/standing.js";
 
 export interface FailOnOption {
@@ -15,7 +16,8 @@ export function failingOn(report: Report, failOn: FailOnOption["failOn"]): Repor
   if (failOn === undefined || report.not_run) return report;
   const warnings = warningsOf(report);
   const [first] = [...report.findings, ...warnings];
-  const hasWarned = (name: string): boolean => warnings.some(({ violation }) => violation.source === name);
+  const hasWarned = (name: string): boolean =>
+    everyFinding(warnings).some(({ violation }) => violation.source === name);
   return {
     ...report,
     outcome: first ? { status: "violated", ...first } : report.outcome,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ReadyTarget } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
+import type { Acceptance } from "../core/verdict/acceptance.js";
 import { version } from "../package/info.js";
 import type { Tasks } from "../protocol/messages.js";
 import { type Note, type Report, REPORT_FORMAT } from "../protocol/report.js";
@@ -17,6 +18,8 @@ export interface SuiteJob {
   /** The names of all the suites in the file, or of all those that Squall wrote for the same contracts. */
   readonly siblings: readonly string[];
   readonly overrides: Overrides;
+  /** What its saved files accept. */
+  readonly accepted?: readonly Acceptance[];
   /** What planning has to tell, before what set-up has. */
   readonly notes?: readonly Note[];
 }

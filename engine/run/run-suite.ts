@@ -2,6 +2,8 @@ import { total as sum } from "../core/values/arithmetic.js";
 import { bareFinding, type Conclusion } from "../core/search/investigation.js";
 import { isSearched, type Outline } from "../core/suite/outline.js";
 import { emptyTally, handlerTally, noteSlip, type Peak, type Tally, timesEnded } from "../core/search/tally.js";
+import { acceptanceOf } from "../core/verdict/acceptance.js";
+import { byCause } from "../core/verdict/causes.js";
 import { reachVerdict } from "../core/verdict/verdict.js";
 import { withDoubts } from "../core/verdict/with-doubts.js";
 import type { RunEvent } from "../protocol/events.js";
@@ -153,16 +155,30 @@ async function replayFirst(job: SuiteJob, opened: OpenedSuite, context: RunConte
   const { pool, emit, placement, secondBuilds } = context;
   const replays = await replaySaved(pool.first, job, opened, placement.reprosOf(job, opened), secondBuilds);
   for (const replay of replays) emit({ type: "replayed", replay: asWritten(replay) });
-  if (replays.length > 0) await reopenSuite(pool.first, job, opened);
   return replays;
 }
 
-export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Report> {
+/** Readies the workers for the search, and gives the job with what the saved files accept. */
+async function afterReplays(
+  given: SuiteJob,
+  opened: OpenedSuite,
+  replays: readonly Replay[],
+  { pool, groups }: RunContext,
+): Promise<SuiteJob> {
+  const known = [...(groups.of(given)?.accepted ?? []), ...replays.flatMap((replay) => replay.accepted ?? [])];
+  const job = known.length > 0 ? { ...given, accepted: known.map(acceptanceOf) } : given;
+  // Replaying loses the suite that the first worker had open.
+  const outdated = known.length > 0 ? pool.workers : replays.length > 0 ? [pool.first] : [];
+  await Promise.all(outdated.map((worker) => reopenSuite(worker, job, opened)));
+  return job;
+}
+
+export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Report> {
   const { pool, signal, emit, shard, secondBuilds, bail } = context;
   const { outline } = opened;
   const budget = shard ? budgetOf(outline.budget, shard) : outline.budget;
   const seed = budget.seed ?? context.freshSeed;
-  const { watches, settings, addresses, wasm, setup, ...head } = reportHead(job, opened);
+  const { watches, settings, addresses, wasm, setup, ...head } = reportHead(given, opened);
   const scope = { seed, checks_only: !isSearched(outline) || undefined } as const;
   const passedOver = context.placement.takePassedOver();
   if (passedOver.notes.length > 0) head.notes = [...(head.notes ?? []), ...passedOver.notes];
@@ -170,7 +186,8 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
   emit({ type: "suite-started", chain, suite, file, ...scope, settings, addresses, watches, wasm, notes });
   // Before the search, since a build during it would hide that it ran on the old code.
   const staleWasm = staleWasmDoubts(opened.provenance);
-  const replays = context.replay ? await replayFirst(job, opened, context) : [];
+  const replays = context.replay ? await replayFirst(given, opened, context) : [];
+  const job = await afterReplays(given, opened, replays, context);
   const guidance = isSearched(outline) ? await Guidance.begin(job, outline, seed, context) : undefined;
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
@@ -184,7 +201,7 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
   const basis = new SuiteBasis(job, opened);
   const group = context.groups.of(job);
   const functions = new FunctionFinder(opened.provenance);
-  const drafts = context.save ? new Drafts({ ...head, settings, replays }) : undefined;
+  const drafts = context.save ? new Drafts({ ...head, settings, addresses, replays }) : undefined;
   const campaign = new Campaign({
     workers: pool.workers,
     seed,
@@ -274,8 +291,9 @@ export async function runSuite(job: SuiteJob, opened: OpenedSuite, context: RunC
       },
     },
   };
-  const whole = asWritten(withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays));
-  group?.add(whole, guidance?.corpus);
+  const ungrouped = withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays);
+  group?.add(ungrouped, guidance?.corpus);
+  const whole = asWritten(byCause(ungrouped));
   if (faults.length === 0) return whole;
   throw whole.findings.length + whole.warnings.length > 0 ? new CutShort(whole, faults[0]) : faults[0];
 }

@@ -28,7 +28,8 @@ import {
   type Tasks,
   type ToWorker,
 } from "../protocol/messages.js";
-import { describeFix, type Played, playRepro } from "../repro/play.js";
+import { describeFix, type Played } from "../repro/play.js";
+import { playAndAssess } from "../repro/play-and-assess.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
 import { focused } from "./focus.js";
@@ -110,7 +111,7 @@ async function load(target: ReadyTarget, overrides: Overrides): Promise<LoadedSu
   return unused;
 }
 
-async function open({ target, suite: name, overrides }: Tasks["open"]["input"]): Promise<BuiltSuite> {
+async function open({ target, suite: name, overrides, accepted }: Tasks["open"]["input"]): Promise<BuiltSuite> {
   const { file } = target;
   loaded = await load(target, overrides);
   const definitions = loaded.suites;
@@ -134,7 +135,7 @@ async function open({ target, suite: name, overrides }: Tasks["open"]["input"]):
   monitor?.endSetUp(built.suite);
   return {
     ...built,
-    suite: { ...focused(built.suite, target, overrides.focus), monitor, trapSamples: new TrapSamples() },
+    suite: { ...focused(built.suite, target, overrides.focus), monitor, accepted, trapSamples: new TrapSamples() },
   };
 }
 
@@ -184,7 +185,7 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   codeReads: () => Promise.resolve(takeCodeReads()),
 
   replay({ repro, builds, isMuted }) {
-    const play = (): Played => playRepro(current().suite, repro);
+    const play = (): Played => playAndAssess(current().suite, repro, muted);
     return Promise.resolve(explaining(builds, isMuted ? () => muted(play) : play));
   },
 

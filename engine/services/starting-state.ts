@@ -42,7 +42,8 @@ async function playRepro(worker: WorkerProcess, path: string, step: StartOptions
   const count = step === "start" ? 0 : step === undefined ? ends.length : step + 1;
   if (count > ends.length && file.problems.length === 0)
     refuse(`${displayPath(path)} has no step ${count - 1}. It has ${ends.length}, counted from 0.`);
-  const repro = { ...file.repro, lines: file.repro.lines.slice(0, ends[count - 1] ?? 0), found: [], expected: [] };
+  const lines = file.repro.lines.slice(0, ends[count - 1] ?? 0);
+  const repro = { ...file.repro, lines, found: [], expected: [], accepted: [] };
   const replayer = new Replayer(worker);
   // It takes the whole of a file that carries no set-up to tell which one it needs.
   const whole = file.target && !isReady(file.target) ? await replayer.replay(file, {}) : undefined;

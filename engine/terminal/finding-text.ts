@@ -1,5 +1,7 @@
 import type { Finding, Optimum, ReadReport, StepReport } from "../protocol/report.js";
 import { evidenceLine } from "../wording/evidence.js";
+import { type ExploitStep, flowsText, replacedText, wholeExploitOf } from "../wording/exploit-steps.js";
+import { acceptanceText, impactSentences } from "../wording/impact.js";
 import {
   clipped,
   describeGap,
@@ -27,30 +29,61 @@ function describeOutcome(step: StepReport, show: (text: string) => string, color
   );
 }
 
+function stepRow(step: StepReport, failing: number | null | undefined, terms: ReportTerms, colors: Colors): string[] {
+  const show = namer(terms.addresses);
+  const args = Object.entries(step.args_text).map(([name, value]) => `${show(name)}: ${clipped(show(value))}`);
+  return [
+    step.index === failing ? colors.red(`> ${step.index}`) : String(step.index),
+    colors.cyan(show(step.actor.name)),
+    isWait(step) ? "wait" : `${colors.bold(show(step.handler))}(${args.join(", ")})`,
+    describeGap(step.gap, terms.chain),
+    isWait(step) ? "" : describeOutcome(step, show, colors),
+    colors.dim(place(step.location)),
+  ];
+}
+
+function exploitRow(step: ExploitStep, show: (text: string) => string, colors: Colors): string[] {
+  const paint = step.isRefused ? colors.yellow : colors.green;
+  return [
+    String(step.index),
+    colors.cyan(show(step.actor)),
+    show(step.text),
+    "",
+    step.result && paint(show(step.result)),
+  ];
+}
+
+/** A finding's steps, and then those of its exploit. */
 export function stepLines(
-  finding: Pick<Finding, "log"> & Partial<Pick<Finding, "failing_step">>,
+  finding: Pick<Finding, "log"> & Partial<Pick<Finding, "failing_step" | "exploits">>,
   terms: ReportTerms,
   colors: Colors,
   verbose = false,
 ): string[] {
   const show = namer(terms.addresses);
-  const rows = finding.log.steps.map((step) => {
-    const args = Object.entries(step.args_text).map(([name, value]) => `${show(name)}: ${clipped(show(value))}`);
-    return [
-      step.index === finding.failing_step ? colors.red(`> ${step.index}`) : String(step.index),
-      colors.cyan(show(step.actor.name)),
-      isWait(step) ? "wait" : `${colors.bold(show(step.handler))}(${args.join(", ")})`,
-      describeGap(step.gap, terms.chain),
-      isWait(step) ? "" : describeOutcome(step, show, colors),
-      colors.dim(place(step.location)),
-    ];
-  });
-  const lines = columns(rows, [0]);
-  if (!verbose) return lines;
   const pen = { show, colors };
-  const trees = finding.log.steps.map((step) => indent(indent(stepTreeLines(step, pen))));
-  const first = (finding.log.prints ?? []).map((text) => printLine(text, pen));
-  return [...first, ...lines.flatMap((line, at) => [line, ...(trees[at] ?? [])])];
+  const exploit = wholeExploitOf(finding, terms.chain);
+  const lead = exploit?.lead ?? finding.log.steps;
+  const rest = exploit?.steps ?? [];
+  const rows = columns(
+    [
+      ...lead.map((step) => stepRow(step, finding.failing_step, terms, colors)),
+      ...rest.filter(({ index }) => index !== undefined).map((step) => exploitRow(step, show, colors)),
+    ],
+    [0],
+  );
+  const remark = (text: string): string[] => (text === "" ? [] : [`       ${colors.dim(show(text))}`]);
+  const treeOf = (step: StepReport): string[] => (verbose ? indent(indent(stepTreeLines(step, pen))) : []);
+  const replaced = exploit?.replaced;
+  return [
+    ...(verbose ? (finding.log.prints ?? []).map((text) => printLine(text, pen)) : []),
+    ...lead.flatMap((step, at) => [rows[at] ?? "", ...treeOf(step)]),
+    ...remark(flowsText(exploit?.movedByLead ?? [])),
+    ...rest.flatMap(({ index, text, moved }) =>
+      index === undefined ? remark(text) : [rows[index] ?? "", ...remark(flowsText(moved))],
+    ),
+    ...(replaced ? [colors.dim(show(replacedText(replaced))), ...treeOf(replaced)] : []),
+  ];
 }
 
 /** The place in the contract's source: that of its trap, or else that of the function. */
@@ -80,10 +113,38 @@ function evidenceLines({ evidence = [] }: Finding, show: (text: string) => strin
   return evidence.length > 0 ? ["Evidence:", ...indent([...more, ...columns(rows)])] : [];
 }
 
+function nameText({ violation: { source, subject }, evidence }: Finding, show: (text: string) => string): string {
+  return `"${show(source)}"${subject === undefined ? "" : `${evidence ? "," : " in"} ${show(subject)}`}`;
+}
+
+function sameCauseLines({ same_cause: others = [] }: Finding, show: (text: string) => string): string[] {
+  const lines = others.map((it) => `${nameText(it, show)}: ${show(it.violation.message.split("\n")[0] ?? "")}`);
+  return others.length > 0 ? ["", "The same cause also breaks:", ...indent(lines)] : [];
+}
+
+/** A ready-made check's finding is printed when the search ends, once its rank and its like are known. */
+export const isPrintedLast = ({ exploits, replayed_from: file }: Finding): boolean =>
+  exploits !== undefined || file !== undefined;
+
+/** What is printed as soon as a finding is made. */
+export function foundText(finding: Finding, terms: ReportTerms, colors: Colors, verbose = false): string {
+  if (!isPrintedLast(finding)) return findingText(finding, terms, colors, verbose);
+  return colors.dim(
+    `Found a violation of ${nameText(finding, namer(terms.addresses))}. It is shown when the search ends.\n`,
+  );
+}
+
+export function acceptedText(finding: Finding, terms: ReportTerms, colors: Colors): string {
+  const show = namer(terms.addresses);
+  const title = colors.bold(`○ accepted: ${nameText(finding, show)}`);
+  const lines = [finding.violation.message.split("\n")[0] ?? "", acceptanceText(finding)].map(show);
+  return [`${title}  ${colors.dim(printable(finding.replayed_from ?? ""))}`, ...indent(lines), ""].join("\n");
+}
+
 export function findingText(finding: Finding, terms: ReportTerms, colors: Colors, verbose = false): string {
   const show = namer(terms.addresses);
-  const { source, subject, warning, message } = finding.violation;
-  const name = `"${show(source)}"${subject === undefined ? "" : `${finding.evidence ? "," : " in"} ${show(subject)}`}`;
+  const { warning, message } = finding.violation;
+  const name = nameText(finding, show);
   const title = warning
     ? colors.yellow(colors.bold(`! warning from ${name}`))
     : colors.red(colors.bold(`✗ ${titleOf(finding)} ${name}`));
@@ -96,6 +157,8 @@ export function findingText(finding: Finding, terms: ReportTerms, colors: Colors
     ...[show(originOf(finding)).replace(/\.$/, finding.log.steps.length > 0 ? ":" : ".")].filter(Boolean),
     ...evidenceLines(finding, show),
     ...indent(stepLines(finding, terms, colors, verbose)),
+    ...(finding.impact ? ["", ...impactSentences(finding.impact).map(show)] : []),
+    ...sameCauseLines(finding, show),
     ...readLines(finding, show, colors, verbose),
   ];
   return [`${title}  ${colors.dim(place(finding.location))}`.trimEnd(), ...indent(body), ""].join("\n");

@@ -6,8 +6,14 @@ import { type Colors, indent } from "./text.js";
 const refusedSteps = ({ status, unconfirmed, log }: Replay): StepReport[] =>
   status === "fixed" || unconfirmed ? log.steps.filter(({ outcome }) => outcome.message !== undefined) : [];
 
-export const statusWord = ({ status, unconfirmed }: Replay): Replay["status"] | "unconfirmed" =>
-  unconfirmed ? "unconfirmed" : status;
+export const statusWord = ({
+  status,
+  unconfirmed,
+  accepted,
+}: Replay): Replay["status"] | "unconfirmed" | "accepted" => {
+  if (unconfirmed) return "unconfirmed";
+  return status === "passed" && accepted ? "accepted" : status;
+};
 
 export function replayLine(replay: Replay, colors: Colors): string {
   const { file, status, warnings = [] } = replay;

@@ -4,6 +4,7 @@ import { doubtLines, doubtText } from "../wording/doubts.js";
 import {
   FAILS_ON_WARNINGS,
   failsOnWarnings,
+  hasAccepted,
   invariantStanding,
   type RunStanding,
   standingOf,
@@ -13,7 +14,7 @@ import {
 import { counted, effortOf, grouped, namer, originText, percentOf, printable } from "../wording/text.js";
 import { refusalRows } from "../wording/traps.js";
 import { coverageLines } from "./coverage-text.js";
-import { findingText, optimumText } from "./finding-text.js";
+import { acceptedText, findingText, isPrintedLast, optimumText } from "./finding-text.js";
 import { savedText } from "./replay-text.js";
 import { type Colors, table } from "./text.js";
 import { settingsInWords } from "../wording/chain-terms.js";
@@ -126,7 +127,7 @@ function idleLines({ handlers, setup, doubts }: Report, show: (text: string) => 
 /** All that follows the findings. */
 export function summaryText(report: Report, colors: Colors, verbose = false): string {
   const show = namer(report.addresses);
-  const { outcome, findings, timing } = report;
+  const { outcome, findings, accepted = [], timing } = report;
   const handlers = report.handlers.flatMap((handler) => handlerRows(handler, show));
   const rowsOf = (kind: "check" | undefined): string[][] =>
     report.invariants
@@ -135,7 +136,7 @@ export function summaryText(report: Report, colors: Colors, verbose = false): st
         show(it.name),
         paint(invariantStanding(it, report), colors),
         grouped(it.checks),
-        colors.dim(show(it.why_skipped ?? "")),
+        colors.dim(show(it.why_skipped ?? (hasAccepted(it, report) ? "but for what is accepted" : ""))),
       ]);
   const untried = idleLines(report, show);
   const isBare = /\.wasm$/i.test(report.file) && report.pack === undefined;
@@ -143,6 +144,7 @@ export function summaryText(report: Report, colors: Colors, verbose = false): st
   const found = [
     findings.length > 0 && counted(findings.length, "finding"),
     warned > 0 && counted(warned, "warning"),
+    accepted.length > 0 && counted(accepted.length, "accepted finding"),
   ].filter(Boolean);
   const effort = effortOf(report).join(", ");
   const rate = `, ${grouped(timing.steps_per_second)} steps/s on ${counted(timing.workers, "worker")}`;
@@ -150,9 +152,8 @@ export function summaryText(report: Report, colors: Colors, verbose = false): st
   const sandbox = timing.sandbox && report.chain === undefined ? `, ${timing.sandbox} sandbox` : "";
   const speed = `${timing.seconds.toFixed(1)} s${report.checks_only ? "" : rate}${sandbox}`;
   return [
-    ...[...findings.filter((it) => it.replayed_from !== undefined), ...report.warnings].map((it) =>
-      findingText(it, report, colors, verbose),
-    ),
+    ...[...findings.filter(isPrintedLast), ...report.warnings].map((it) => findingText(it, report, colors, verbose)),
+    ...accepted.map((it) => acceptedText(it, report, colors)),
     ...report.optima.map((optimum) => optimumText(optimum, report, colors)),
     ...table(["handler", "calls", "succeeded", "", "did not", "why"], handlers, [1, 2, 3, 4], colors),
     ...expectationLines(report, show, colors),
@@ -183,7 +184,7 @@ function notRunText(report: Report, colors: Colors): string {
 export function reportText(report: Report, colors: Colors, verbose = false): string {
   if (report.not_run) return notRunText(report, colors);
   const findings = report.findings
-    .filter((it) => it.replayed_from === undefined)
+    .filter((it) => !isPrintedLast(it))
     .map((finding) => findingText(finding, report, colors, verbose));
   const saved = report.replays.map((replay) => savedText(replay, colors));
   return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors, verbose)].join("\n");

@@ -1,5 +1,6 @@
 // What every output says of a whole report, so that they all agree with each other and with the exit status.
 import type { Finding, InvariantReport, Report } from "../protocol/report.js";
+import { everyFinding } from "./every-finding.js";
 
 export type RunStanding = Report["outcome"]["status"] | "error" | "held with warnings";
 
@@ -20,9 +21,13 @@ export function invariantStanding(
   { name, status }: Pick<InvariantReport, "name" | "status">,
   report: Report,
 ): InvariantReport["status"] | "held with warnings" {
-  const hasWarned = warningsOf(report).some(({ violation }) => violation.source === name);
+  const hasWarned = everyFinding(warningsOf(report)).some(({ violation }) => violation.source === name);
   return status === "held" && hasWarned ? "held with warnings" : status;
 }
+
+/** Whether an invariant held only because a violation of it is accepted. */
+export const hasAccepted = ({ name, status }: InvariantReport, { accepted = [] }: Report): boolean =>
+  status === "held" && accepted.some(({ violation }) => violation.source === name);
 
 /** Whether its warnings count as violations. */
 export const failsOnWarnings = (report: Report): boolean =>

@@ -23,6 +23,9 @@ wait 200 ledgers 1h
 alice f() -> contract_error Oops
 expect violation "it holds"
 found warning odd
+accept odd because "it is meant"
+accept "it holds" up to 1_000n because "dust"
+accept deposit(amount: 1n)
 found on code: "00000001", setup: "00000002", handlers: "00000003", invariant: "00000004", steps: "00000005"
 confirmed on code: "00000006", later: "00000007"   # by hand
 `;
@@ -60,7 +63,7 @@ function meaningOf(repro: Repro): unknown {
   return [plan && printPlan(plan), meaningOfSteps(repro)];
 }
 
-const meaningOfSteps = ({ suite, settings, lines, found, expected, warned, foundOn }: Repro): unknown => [
+const meaningOfSteps = ({ suite, settings, lines, found, expected, warned, accepted, foundOn }: Repro): unknown => [
   [suite?.name.text, suite?.from.text, spellFields(valuesOf(settings))],
   lines.map((it) =>
     it.kind === "wait"
@@ -68,6 +71,7 @@ const meaningOfSteps = ({ suite, settings, lines, found, expected, warned, found
       : [it.actor.text, it.handler.text, spellFields(valuesOf(it.args)), it.outcome?.kind.text],
   ),
   [found, expected, warned].map((all) => all.map(({ text }) => text)),
+  accepted.map(({ source, upTo, reason }) => [source.text, upTo?.toString(), reason]),
   [...(foundOn?.digests ?? [])],
 ];
 
@@ -102,6 +106,7 @@ export const target: MakeTarget = (isPlanted) => {
       "(\n",
       "wait ",
       "setup ",
+      "accept ",
     ),
     nested: (depth) => Buffer.from(`${HEAD}alice f(a: ${"[".repeat(depth)}${"]".repeat(depth)})`),
     evaluate(input) {
@@ -110,7 +115,14 @@ export const target: MakeTarget = (isPlanted) => {
       const lines = source.split(/\r\n?|\n/);
       const { plan, problems: ofPlan } = planOf(repro);
       const ofSettings = settingsOf(repro, chainFlagFields).problems;
-      for (const { start, end } of [...repro.problems, ...ofSettings, ...ofPlan, ...repro.setUp, ...repro.lines]) {
+      for (const { start, end } of [
+        ...repro.problems,
+        ...ofSettings,
+        ...ofPlan,
+        ...repro.setUp,
+        ...repro.lines,
+        ...repro.accepted,
+      ]) {
         assert.ok(
           start.offset >= 0 && start.offset <= end.offset && end.offset <= source.length,
           "a span is outside the text",

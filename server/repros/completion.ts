@@ -122,6 +122,15 @@ function inSetUp(words: readonly string[], open: readonly string[], { repro }: R
   return wantsClause ? items(Kind.Keyword, form?.clauses ?? []) : [];
 }
 
+function inAccept(words: readonly string[], { repro }: ReproFile, suite: SuiteOutline | undefined): CompletionItem[] {
+  if (words.length === 1) {
+    const declared = suite ? [...suite.invariants, ...suite.handlers].map(({ name }) => name) : [];
+    return items(Kind.Constant, [...repro.found.map(({ text }) => text), ...declared].map(bareName));
+  }
+  if (words.length === 2) return items(Kind.Keyword, ["because", "up to"]);
+  return words.length === 5 && words[2] === "up" ? items(Kind.Keyword, ["because"]) : [];
+}
+
 function candidates(path: string, before: SyntaxToken[], after: SyntaxToken[], workspace: Workspace): CompletionItem[] {
   const { tokens, open } = statementOf(before);
   const file = workspace.repro(path);
@@ -156,6 +165,10 @@ function candidates(path: string, before: SyntaxToken[], after: SyntaxToken[], w
         sources.map(({ name }) => bareName(name)),
       );
     }
+    case "accept":
+      // It is also a name that an actor may have.
+      if (words[2] === "(" || castOf(suite, "actor").includes("accept")) return inCall(tokens, open, after, suite);
+      return inAccept(words, file, suite);
     case "wait":
       return words.length > 1 ? unitsOf(suite) : [];
     case "setup":

@@ -59,7 +59,7 @@ function againstSuite(file: ReproFile, workspace: Workspace): Problem[] {
   const sources = namesOf([...suite.invariants, ...suite.handlers], suite.isComplete);
   return [
     ...repro.lines.flatMap((line) => (line.kind === "call" ? checkCall(line, suite) : [])),
-    ...[...repro.found, ...repro.expected].flatMap((it) =>
+    ...[...repro.found, ...repro.expected, ...repro.accepted.map(({ source }) => source)].flatMap((it) =>
       unless(sources, it, "the suite has no invariant or handler"),
     ),
   ];

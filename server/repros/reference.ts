@@ -46,7 +46,7 @@ function* inSuite({ repro }: ReproFile, suite: SuiteOutline): Generator<ReproRef
     const contents = `${counted(suite.handlers.length, "handler")}, ${counted(suite.invariants.length, "invariant")}`;
     yield { span: repro.suite.name, site: suite.site, lines: [`suite ${suite.name}`, contents] };
   }
-  for (const named of [...repro.found, ...repro.expected]) {
+  for (const named of [...repro.found, ...repro.expected, ...repro.accepted.map(({ source }) => source)]) {
     const invariant = suite.invariants.find(({ name }) => name === named.text);
     if (invariant) yield { span: named, site: invariant.site, lines: [`${invariant.kind} ${invariant.name}`] };
     yield* handler(named, named);

@@ -1,6 +1,7 @@
 // One result for a contract, from all the reports of the group that it ran in. It passes only if every one of them held.
 import type { FunctionAddress } from "../../../engine/protocol/editor.js";
 import type { Finding } from "../../../engine/protocol/report.js";
+import { everyFinding } from "../../../engine/wording/every-finding.js";
 import { warningsOf } from "../../../engine/wording/standing.js";
 import { namer } from "../../../engine/wording/text.js";
 import type { Attribution } from "./attribution.js";
@@ -22,7 +23,7 @@ export interface ContractVerdict {
 function distinctFindingsOf(reports: readonly Attribution[]): PlacedFinding[] {
   const distinct = new Map<string, PlacedFinding>();
   for (const attribution of reports) {
-    for (const finding of [...attribution.report.findings, ...warningsOf(attribution.report)]) {
+    for (const finding of everyFinding([...attribution.report.findings, ...warningsOf(attribution.report)])) {
       const place = attribution.placeOf(finding);
       const { kind, source, warning = false } = finding.violation;
       const key = JSON.stringify([kind, source, warning, place]);

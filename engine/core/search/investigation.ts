@@ -1,5 +1,6 @@
 import type { Finding } from "../../protocol/report.js";
-import { isBreachOf, judgeOutcome } from "../verdict/judgement.js";
+import { isBreachOf } from "../verdict/judgement.js";
+import { assess, type Assessment } from "../impact/assess.js";
 import { Recording } from "./recording.js";
 import type { Discovery, Lessons } from "./rounds.js";
 import { playCase } from "./search.js";
@@ -55,7 +56,7 @@ export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]
         const offer = recording.play.offer(step.handler, step.actor, step.entropy);
         // The arguments are given, so it does not matter whether drawing others would have come up empty.
         if (offer.kind === "skipped" && offer.reason === "when") return undefined;
-        const breach = judgeOutcome(step.handler, recording.take(step, offer).outcome, suite.settings);
+        const breach = recording.play.checkOutcome(step.handler, recording.take(step, offer).outcome);
         result = breach && { breach, finding: recording.findingOf(breach) };
       }
       if (invariant) result = recording.check(invariant);
@@ -69,6 +70,7 @@ export function confirm(suite: Suite, sighting: Sighting, steps: readonly Step[]
 /** Takes one violation from its sighting to its finding. */
 export class Investigation {
   private readonly shrinker: Shrinker | undefined;
+  private assessment: Assessment = {};
 
   constructor(
     private readonly suite: Suite,
@@ -81,7 +83,9 @@ export class Investigation {
 
   /** May be left unfinished. */
   *shrink(): Generator<void> {
-    if (this.shrinker) yield* this.shrinker.run();
+    if (!this.shrinker) return;
+    yield* this.shrinker.run();
+    this.assessment = yield* assess(this.suite, this.discovery.sighting, this.shrinker.steps);
   }
 
   conclude(): Conclusion {
@@ -90,6 +94,6 @@ export class Investigation {
     const finding = shrinker && confirm(suite, sighting, shrinker.steps);
     if (!finding) return { finding: bareFinding(sighting), status: "unrepeatable" };
     const shrinking = { attempts: shrinker.attempts, complete: shrinker.complete || !sighting.at };
-    return { finding: { ...finding, shrinking }, status: "confirmed" };
+    return { finding: { ...finding, ...this.assessment, shrinking }, status: "confirmed" };
   }
 }

@@ -1,5 +1,5 @@
 import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
-import type { Doubt, Exploit } from "../../protocol/report.js";
+import type { Doubt, Exploit, Impact } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
 import { Activity, type BlindSpot } from "../verdict/activity.js";
@@ -12,8 +12,9 @@ import type { Gap } from "../time/gap.js";
 import type { GhostSnapshot } from "../suite/ghosts.js";
 import { ScriptedRandom } from "../guide/script.js";
 import { requireArbitrary, requireBoolean, requireSpellable } from "../suite/handler-results.js";
-import { exploitSourceOf } from "../verdict/exploits.js";
-import { type Breach, type Ending, invariantBreach, isRefusal, outcomeOf } from "../verdict/judgement.js";
+import { AcceptanceFilter } from "../verdict/acceptance.js";
+import { exploitSourceOf, impactSourceOf } from "../verdict/exploits.js";
+import { type Breach, type Ending, invariantBreach, isRefusal, judgeOutcome, outcomeOf } from "../verdict/judgement.js";
 import { locationOf } from "../location.js";
 import { type Outcome, StepRecord } from "../suite/log.js";
 import { asMistake } from "../suite/mistakes.js";
@@ -75,6 +76,7 @@ export class Playthrough implements Scene {
   private inherited: BlindSpot | undefined;
   private ghosts: GhostSnapshot;
   private beforeCall: Checkpoint;
+  private readonly acceptances: AcceptanceFilter;
 
   /** @param isKnown Whether an invariant need not judge a subject. */
   constructor(
@@ -83,6 +85,7 @@ export class Playthrough implements Scene {
   ) {
     const { stage, start } = suite;
     current.set(stage, this);
+    this.acceptances = new AcceptanceFilter(suite, this);
     this.inherit(suite.blindSpot);
     stage.restore(start);
     stage.chain.forgetCalls();
@@ -204,10 +207,17 @@ export class Playthrough implements Scene {
     return record;
   }
 
+  /** The violation, if any, in how the step that has just been taken ended. */
+  checkOutcome(handler: Handler, outcome: Outcome): Breach | undefined {
+    const breach = judgeOutcome(handler, outcome, this.suite.settings);
+    return breach && !this.acceptances.covers(breach) ? breach : undefined;
+  }
+
   /** It is "unknown" if the invariant asked for what the chain cannot know. `blindSpot` then says what. */
   check(invariant: Invariant, listener?: ReadListener): Breach | Standing {
     const activity = new Activity();
-    const result = this.judge(invariant, activity, listener);
+    const judged = this.judge(invariant, activity, listener);
+    const result = typeof judged === "object" && this.acceptances.covers(judged, invariant) ? "held" : judged;
     const spot = activity.blindSpot ?? this.inherited;
     if (!spot || (typeof result === "object" && !spot.misleads)) return result;
     this.blindSpot = spot.reason;
@@ -239,6 +249,13 @@ export class Playthrough implements Scene {
     const source = exploitSourceOf(invariant.check);
     const ending = source && this.observe(invariant, () => source(this.observation()));
     return ending && ("returned" in ending ? (ending.returned as Exploit[]) : []);
+  }
+
+  /** As `exploitsOf`, for what the exploit is worth. */
+  impactOf(invariant: Invariant, isFinal: boolean): Impact | undefined {
+    const source = impactSourceOf(invariant.check);
+    const ending = source && this.observe(invariant, () => source.measure(this.observation(), isFinal));
+    return ending && "returned" in ending ? (ending.returned as Impact | undefined) : undefined;
   }
 
   /** A watch that throws has no value at that step: it must not cost the finding that it was to illustrate. */

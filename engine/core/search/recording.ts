@@ -73,7 +73,7 @@ export class Recording {
   }
 
   /** For a violation by the step just taken. */
-  findingOf({ violation }: Pick<Breach, "violation">): Finding {
+  findingOf({ violation, amount }: Pick<Breach, "violation" | "amount">): Finding {
     const last = this.steps.at(-1);
     const shrinking = { attempts: 0, complete: true };
     return this.assumptions.qualify({
@@ -83,6 +83,7 @@ export class Recording {
       location: last?.location,
       trap: last?.outcome.trap,
       reads: [],
+      ...(amount !== undefined && { amount: String(amount) }),
       found_in: null,
       shrinking,
     });

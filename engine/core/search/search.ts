@@ -2,7 +2,7 @@ import { total } from "../values/arithmetic.js";
 import { Chooser } from "./chooser.js";
 import { addValue } from "../values/distribution.js";
 import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
-import { type Breach, invariantIdentity, judgeOutcome, meets, reasonOf } from "../verdict/judgement.js";
+import { type Breach, invariantIdentity, meets, reasonOf } from "../verdict/judgement.js";
 import { trappedCallOf, type StepRecord, tookEffect } from "../suite/log.js";
 import { Playthrough } from "./playthrough.js";
 import { randomFrom } from "../values/random.js";
@@ -182,7 +182,7 @@ export function* playCase(
     // The case goes on past a violation, or an easy bug would hide the ones behind it.
     const at = { case: index, step: turn };
     const site = countTrapSite(suite, record, at, tally);
-    const breach = judgeOutcome(step.handler, record.outcome, suite.settings);
+    const breach = play.checkOutcome(step.handler, record.outcome);
     if (breach) sight(tally, { ...breach, site }, at);
     invariants = checkAll(play, invariants, tally, at);
     if (play.latest) readGauges(suite, play, play.latest, { at, lessons }, tally);

@@ -1,5 +1,5 @@
 import { addGaps, NO_GAP } from "../time/gap.js";
-import { type Breach, isBreachOf, judgeOutcome } from "../verdict/judgement.js";
+import { type Breach, isBreachOf } from "../verdict/judgement.js";
 import { type Outcome, trappedCallOf } from "../suite/log.js";
 import { type IsKnown, type Offer, Playthrough } from "../search/playthrough.js";
 import { randomFrom } from "../values/random.js";
@@ -94,7 +94,7 @@ export class Trials<T> {
 export function trialsFor(suite: Suite, target: Breach): (candidate: Candidate) => ShrinkingStep[] | undefined {
   const invariant = suite.invariants.find((it) => isBreachOf(target, it));
   const judge: Judge<Breach | undefined> = (play, step, outcome) => {
-    const result = invariant ? play.check(invariant) : judgeOutcome(step.handler, outcome, suite.settings);
+    const result = invariant ? play.check(invariant) : play.checkOutcome(step.handler, outcome);
     if (typeof result !== "object" || result.identity !== target.identity) return undefined;
     const trapped = target.site !== undefined && play.latest ? trappedCallOf(play.latest) : undefined;
     return { ...result, site: trapped?.trapSite?.() };

@@ -8,15 +8,17 @@ export class Concern extends Error {
   override name = "Concern";
   readonly isWarning: boolean;
   readonly error: CallError | undefined;
+  readonly amount: bigint | undefined;
 
-  /** @param options A warning is shrunk and reported, and leaves the verdict alone. `error` is that of a failed call which it is about, whose line the finding then has. */
+  /** @param options A warning is shrunk and reported, and leaves the verdict alone. `error` is that of a failed call which it is about, whose line the finding then has. `amount` is how large it is, so that it can be accepted up to an amount. */
   constructor(
     readonly subject: string,
     message: string,
-    options: { readonly warning?: boolean; readonly error?: CallError } = {},
+    options: { readonly warning?: boolean; readonly error?: CallError; readonly amount?: bigint } = {},
   ) {
     super(message);
     this.isWarning = options.warning ?? false;
     this.error = options.error;
+    this.amount = options.amount;
   }
 }

@@ -1,6 +1,7 @@
 // A suite whose set-up has run, as the search uses it.
 import type { Arbitrary } from "fast-check";
 import type { Doubt, Note, SourceLocation } from "../../protocol/report.js";
+import type { Acceptance } from "../verdict/acceptance.js";
 import type { BlindSpot } from "../verdict/activity.js";
 import type { CheckDeclaration } from "../checks/declarations.js";
 import type { Expectation, IndirectCall, Observation, WatchOptions } from "./declarations.js";
@@ -101,6 +102,8 @@ export interface Suite {
   readonly monitor?: CodeMonitor;
   /** Undefined where nobody will ask for the lines of its traps. */
   readonly trapSamples?: TrapSamples;
+  /** The violations that do not count. */
+  readonly accepted?: readonly Acceptance[];
   /** Told before each call into the suite's code, so that one that never returns can be named. */
   readonly onEnter: (declared: Declared) => void;
 }

@@ -1,12 +1,15 @@
 // How a step ended, and whether that is a violation.
+import { AssertionError } from "node:assert";
 import type { Finding, Violation } from "../../protocol/report.js";
 import type { ChainCall } from "../chain/call.js";
 import { Concern } from "../suite/concern.js";
 import type { Expectation } from "../suite/declarations.js";
 import { type CallError, messageOf, Refusal } from "../errors.js";
+import { locationOf } from "../location.js";
 import { type Outcome, tookEffect } from "../suite/log.js";
 import type { PanicPolicy, Settings } from "../suite/settings.js";
 import type { Handler, Invariant } from "../suite/suite.js";
+import { isWhole } from "../values/slots.js";
 
 export interface Breach {
   /** Violations with the same identity are the same finding. */
@@ -17,6 +20,10 @@ export interface Breach {
   readonly site?: string;
   /** That of the failed call which an invariant threw or complained of. */
   readonly error?: CallError;
+  /** The line of the suite whose assertion failed. */
+  readonly line?: string;
+  /** How large it is, if the suite said so or compared two integers. */
+  readonly amount?: bigint;
   readonly violation: Violation;
 }
 
@@ -85,6 +92,16 @@ function breach(violation: Violation, flavour: string, trap?: CallError): Breach
   return { identity, flavour, violation };
 }
 
+function assertionOf(thrown: unknown): Pick<Breach, "line" | "amount"> {
+  if (!(thrown instanceof AssertionError)) return {};
+  const { actual, expected } = thrown;
+  const location = locationOf(thrown);
+  const line = location && `${location.file}:${location.line}`;
+  if (!isWhole(actual) || !isWhole(expected)) return { line };
+  const difference = BigInt(actual) - BigInt(expected);
+  return { line, amount: difference < 0n ? -difference : difference };
+}
+
 const detailOf = (error: CallError | undefined): Pick<Violation, "detail"> | undefined =>
   error && { detail: { contract: error.contract, function: error.function, error: error.name } };
 
@@ -109,10 +126,9 @@ export function judgeOutcome(
   if (outcome.kind === "handler_error") {
     const message = messageOf(outcome.thrown);
     const preface = outcome.part ? `\`${outcome.part}\` threw, so the step made no call: ` : "";
-    return breach(
-      { kind: "handler_error", source, message: preface + message },
-      preface + message.replace(/\W.*/s, ""),
-    );
+    const flavour = preface + message.replace(/\W.*/s, "");
+    const violation = { kind: "handler_error", source, message: preface + message } as const;
+    return { ...breach(violation, flavour), ...assertionOf(outcome.thrown) };
   }
   const { kind, error } = outcome;
   if (expect ? meets(outcome, expect) : !isFault(kind) || (kind === "over_limit" && overLimit === "reject"))
@@ -135,7 +151,10 @@ export function invariantIdentity({ name }: Pick<Invariant, "name">, subject?: s
 export const isBreachOf = ({ violation }: Pick<Breach, "violation">, { name }: Pick<Invariant, "name">): boolean =>
   violation.kind === "invariant" && violation.source === name;
 
-export const isSameViolation = ({ violation: left }: Finding, { violation: right }: Finding): boolean =>
+export const isSameViolation = (
+  { violation: left }: Pick<Finding, "violation">,
+  { violation: right }: Pick<Finding, "violation">,
+): boolean =>
   left.kind === right.kind &&
   left.source === right.source &&
   left.subject === right.subject &&
@@ -159,10 +178,15 @@ export function invariantBreach(invariant: Invariant, ending: Ending): Breach {
   if (!("thrown" in ending)) return breach(violation, "false");
   const { thrown } = ending;
   if (thrown instanceof Concern) {
-    const { message, subject, isWarning, error } = thrown;
-    return { ...breach({ ...violation, message, subject, ...(isWarning && { warning: true }) }, thrown.name), error };
+    const { message, subject, isWarning, error, amount } = thrown;
+    return {
+      ...breach({ ...violation, message, subject, ...(isWarning && { warning: true }) }, thrown.name),
+      error,
+      amount,
+    };
   }
   if (thrown instanceof Refusal)
     return { ...breach({ ...violation, message: messageOf(thrown) }, thrown.name), error: thrown.error };
-  return breach({ ...violation, message: messageOf(thrown) }, thrown instanceof Error ? thrown.name : "thrown");
+  const flavour = thrown instanceof Error ? thrown.name : "thrown";
+  return { ...breach({ ...violation, message: messageOf(thrown) }, flavour), ...assertionOf(thrown) };
 }

@@ -1,7 +1,8 @@
 // What a run found, and what it could not decide.
 import * as z from "zod";
 import { exploit } from "./exploit.js";
-import { count, location, named, value } from "./scalars.js";
+import { impact } from "./impact.js";
+import { count, integer, location, named, value } from "./scalars.js";
 import { plan } from "./set-up.js";
 import { call, step } from "./step.js";
 import { contractFunction, trap } from "./trap.js";
@@ -69,7 +70,15 @@ const replayedOn = z
   })
   .meta({ id: "replayed_on", description: "What a repro was played on, where that is not what the run was on." });
 
-export const findingFields = {
+const acceptance = z
+  .object({
+    reason: z.string(),
+    up_to: integer.optional().meta({ description: "Absent if it is accepted as its repro shows it." }),
+    site: z.string().optional().meta({ description: "The trap or the assertion that it is. No other is accepted." }),
+  })
+  .meta({ id: "acceptance", description: "What the `accept` line of its repro says." });
+
+const ownFields = {
   violation,
   failing_step: count.nullable().meta({ description: "Zero-based; null for the starting state." }),
   log: z.object({
@@ -89,6 +98,15 @@ export const findingFields = {
   exploits: z.array(exploit).optional().meta({
     description: "Only a ready-made check's finding has it. It is empty if no calls outside Squall can show the bug.",
   }),
+  impact: impact.optional(),
+  amount: integer.optional().meta({
+    description: "How large it is, for `accept … up to`: the most that one play of its exploit changes a balance by.",
+  }),
+  also_breaks: z
+    .array(violation.pick({ source: true, subject: true }))
+    .optional()
+    .meta({ description: "The other ready-made checks that its last step breaks." }),
+  accepted: acceptance.optional(),
   starting_watches: named,
   found_in: z
     .object({
@@ -111,6 +129,13 @@ export const findingFields = {
   }),
   shrinking: z.object({ attempts: count, complete: z.boolean() }),
   evidence: z.array(evidence).optional().meta({ description: "Only a check's finding has it, and that has no steps." }),
+};
+export const findingFields = {
+  ...ownFields,
+  same_cause: z
+    .array(z.object(ownFields).meta({ id: "related_finding" }))
+    .optional()
+    .meta({ description: "The findings of other checks or functions that have the same cause." }),
 };
 export const finding = z.object(findingFields).meta({ id: "finding" });
 
@@ -135,6 +160,7 @@ export const replay = finding
     differences: z.array(z.string()).optional().meta({ description: "How its settings differ from the run's." }),
     findings: z.array(finding),
     warnings: z.array(finding).optional(),
+    accepted: z.array(finding).optional().meta({ description: "The violations that its `accept` lines cover." }),
   })
   .meta({ id: "replay" });
 

@@ -2,6 +2,7 @@
 import * as z from "zod";
 
 export const count = z.int().nonnegative();
+export const integer = z.string().regex(/^-?\d+$/);
 export const value = z.unknown().meta({
   description:
     "A value as JSON: an address is its strkey, bytes are 0x and hex, a map is a list of pairs, an absent value " +

@@ -16,10 +16,11 @@ export function listenToOutput(): void {
 
 /** For code whose prints have been shown already, or will be shown with its steps. */
 export function muted<T>(code: () => T): T {
+  const wasMuted = isMuted;
   isMuted = true;
   try {
     return code();
   } finally {
-    isMuted = false;
+    isMuted = wasMuted;
   }
 }

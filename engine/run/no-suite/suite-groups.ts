@@ -8,7 +8,12 @@ import type { Corpus } from "../../core/guide/corpus.js";
 export class SuiteGroup {
   /** For each suite that has been searched: whether it reached a feature. */
   readonly reaches: ((feature: Feature) => boolean)[] = [];
-  private readonly reports: Pick<Report, "suite" | "findings" | "warnings">[] = [];
+  private readonly reports: Pick<Report, "suite" | "findings" | "warnings" | "accepted">[] = [];
+
+  /** What the saved files of one suite accept goes for the later ones too. */
+  get accepted(): Finding[] {
+    return this.reports.flatMap(({ accepted = [] }) => accepted);
+  }
 
   add(report: Report, corpus: Corpus | undefined): void {
     if (corpus) this.reaches.push((feature) => corpus.has(feature));

@@ -121,7 +121,8 @@ class SavedReplays {
   private async replayForeign(file: ReproFile): Promise<Replay> {
     const replay = await this.replayOwn(file);
     const owner = `it is for ${displayPath(file.target?.file ?? "")}, which is not part of this run`;
-    if (replay.status !== "violated") return { ...replay, differences: [owner], warnings: undefined };
+    if (replay.status !== "violated")
+      return { ...replay, differences: [owner], warnings: undefined, accepted: undefined };
     const message = `${owner}, and is still violated. To see how: ${shellJoin(["squall", "replay", asArgument(replay.file)])}`;
     return staleReplay(
       file.path,
@@ -136,7 +137,14 @@ class SavedReplays {
     const differences = [...remarks, ...(replay.differences ?? []), ...differencesOf(on, this.run)];
     if (differences.length === 0) return replay;
     const marked = (finding: Finding): Finding => ({ ...finding, replayed_on: on });
-    return { ...replay, differences, findings: replay.findings.map(marked), warnings: replay.warnings?.map(marked) };
+    const { findings, warnings, accepted } = replay;
+    return {
+      ...replay,
+      differences,
+      findings: findings.map(marked),
+      warnings: warnings?.map(marked),
+      accepted: accepted?.map(marked),
+    };
   }
 }
 

@@ -12,6 +12,7 @@ import { withDoubts } from "../../core/verdict/with-doubts.js";
 import type { BuildEvent } from "../../protocol/events.js";
 import { isReproFile } from "../../protocol/file-names.js";
 import type { Finding, Replay, Report } from "../../protocol/report.js";
+import { everyFinding } from "../../wording/every-finding.js";
 import { replayableWarnings } from "../../wording/replayable.js";
 import { isWait } from "../../wording/text.js";
 import { SecondBuilds } from "../explain/second-builds.js";
@@ -159,7 +160,9 @@ async function replayAll(
 
 function reprosInReport(path: string): ReproFile[] {
   const repros = readReports(path).flatMap((report) =>
-    [...report.findings, ...replayableWarnings(report)].map((finding) => reproText(report, finding, path)),
+    everyFinding([...report.findings, ...replayableWarnings(report)]).map((finding) =>
+      reproText(report, finding, path),
+    ),
   );
   if (repros.length === 0) throw new SuiteError(`${path} has no finding to replay, and no warning`, null);
   return repros.map((source) => reproFrom(path, source));

@@ -110,10 +110,11 @@ function judge({ path, repro, problems }: ReproFile, played: Played, basisNow: (
   const file = displayPath(path);
   const { log, starting_watches, blocked, idle, faulty } = played;
   const isOf = (finding: Finding, named: Text): boolean => finding.violation.source === named.text;
+  const accepted = (played.accepted ?? []).map((finding) => ({ ...withDemands(finding, repro), replayed_from: file }));
   const missed =
     (blocked ?? played.unknown)
       ? []
-      : repro.expected.filter((named) => !played.findings.some((finding) => isOf(finding, named)));
+      : repro.expected.filter((named) => ![...played.findings, ...accepted].some((finding) => isOf(finding, named)));
   // The one that the file is about comes first.
   const isRecorded = (finding: Finding): number => Number(repro.found.some((named) => isOf(finding, named)));
   const findings = [
@@ -123,7 +124,15 @@ function judge({ path, repro, problems }: ReproFile, played: Played, basisNow: (
     ...missed.map((named) => unmet(named, played)),
   ].map((finding) => ({ ...withDemands(finding, repro), replayed_from: file }));
   const warnings = played.warnings.map((warning) => ({ ...withDemands(warning, repro), replayed_from: file }));
-  const shown = { file, problems: [], findings, log, starting_watches, ...(warnings.length > 0 && { warnings }) };
+  const shown = {
+    file,
+    problems: [],
+    findings,
+    log,
+    starting_watches,
+    ...(warnings.length > 0 && { warnings }),
+    ...(accepted.length > 0 && { accepted }),
+  };
   if (findings.length > 0) return { ...shown, status: "violated" };
   const silent = repro.found.filter(({ text }) => played.mute.includes(text));
   const obstacle = blocked ?? idle ?? played.unknown;
@@ -140,11 +149,13 @@ function judge({ path, repro, problems }: ReproFile, played: Played, basisNow: (
     return staleReplay(path, ["the file has no steps"], "inconclusive");
   const isStillThere = (named: Text): boolean =>
     repro.expected.some(({ text }) => text === named.text) ||
+    accepted.some((finding) => isOf(finding, named)) ||
     (repro.warned.includes(named) && warnings.some((warning) => isOf(warning, named)));
+  const isStillWarnedOf = (named: Text): boolean => isStillThere(named) && !accepted.some((it) => isOf(it, named));
   const [gone, ...alsoGone] = repro.found.filter((named) => !isStillThere(named));
   const explanation = gone ? explainDisappearance(repro, basisNow()) : ({ status: "passed" } as const);
   if ("status" in explanation)
-    return { ...shown, status: repro.warned.some(isStillThere) ? "warned" : explanation.status };
+    return { ...shown, status: repro.warned.some(isStillWarnedOf) ? "warned" : explanation.status };
   const why = unconfirmed(path, [gone as Text, ...alsoGone], explanation.doubt);
   return { ...shown, status: "stale", cause: "inconclusive", unconfirmed: why };
 }
@@ -256,6 +267,7 @@ export class Replayer {
       ...judged,
       findings: judged.findings.map(recorded),
       ...(judged.warnings && { warnings: judged.warnings.map(recorded) }),
+      ...(judged.accepted && { accepted: judged.accepted.map(recorded) }),
     };
     return { replay, target, played, opened, on, toConfirm: replay.unconfirmed && confirmationOf(basisNow()) };
   }

@@ -8,6 +8,7 @@ import { isSameViolation, isSurpassed } from "../../core/verdict/judgement.js";
 import { displayPath } from "../../core/location.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Doubt, Finding, InvariantReport, Replay, ReplayedOn, Report } from "../../protocol/report.js";
+import { everyFinding } from "../../wording/every-finding.js";
 import { slug } from "../../wording/text.js";
 import { reproFolderOf } from "../inputs.js";
 import { reproText } from "./repro-text.js";
@@ -40,19 +41,21 @@ export function withReplays(report: Report, replays: readonly Replay[]): Report 
     return status === "held" && isInDoubt ? "inconclusive" : status;
   };
   const [first] = findings;
+  const accepted = replays.flatMap((replay) => replay.accepted ?? []);
   return {
     ...report,
     outcome: first ? { status: "violated", ...first } : stale.length > 0 ? { status: "inconclusive" } : report.outcome,
     doubts: [...stale.map(doubtOf), ...report.doubts],
     findings,
     warnings: joined(report.warnings, warned),
+    ...(accepted.length > 0 && { accepted }),
     invariants: report.invariants.map((it) => ({ ...it, status: statusOf(it) })),
     replays: [...replays],
   };
 }
 
 /** What is known of a run when its first finding is. */
-export type Saving = ReplayedOn & Pick<Report, "findings" | "replays">;
+export type Saving = ReplayedOn & Pick<Report, "findings" | "replays" | "addresses">;
 
 export interface SavedFile {
   /** Absolute. */
@@ -91,7 +94,7 @@ export const isUnsaved = (finding: Finding, replays: readonly Replay[]): boolean
   !replays.some(({ findings }) => findings.some((other) => isSameViolation(other, finding)));
 
 export function saveFindings(report: Saving): Extract<RunEvent, { type: "saved" | "not-saved" }>[] {
-  return report.findings
+  return everyFinding(report.findings)
     .filter((finding) => isUnsaved(finding, report.replays))
     .map((finding) => {
       try {

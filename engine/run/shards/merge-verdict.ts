@@ -1,9 +1,11 @@
 // The verdict of several shards. It is never better than one run of all their cases would have got.
 import { isSameViolation, isSurpassed } from "../../core/verdict/judgement.js";
+import { byCause } from "../../core/verdict/causes.js";
 import { idleDoubt, unexercisedDoubt } from "../../core/verdict/idle-handlers.js";
 import { outcomeOf, type Verdict } from "../../core/verdict/verdict.js";
 import type { Doubt, Finding, HandlerReport, InvariantReport, ShardReport } from "../../protocol/report.js";
 import { total } from "../../core/values/arithmetic.js";
+import { ungrouped } from "../../wording/every-finding.js";
 import { keyOfCallDoubt } from "../suite-code/review.js";
 
 /** These say that something was never seen, so one shard that saw it answers them. */
@@ -24,7 +26,7 @@ const distinct = <T>(all: readonly T[], isSame: (left: T, right: T) => boolean):
 
 /** Each violation once, in the fewest steps that any shard took. */
 function shortest(shards: readonly ShardReport[], list: "findings" | "warnings"): Finding[] {
-  const all = shards.flatMap((report) => report[list].map((it) => ({ ...it, shard: report.shard.index })));
+  const all = shards.flatMap((report) => ungrouped(report[list]).map((it) => ({ ...it, shard: report.shard.index })));
   return distinct(all, isSameViolation).map((first) =>
     all
       .filter((it) => isSameViolation(it, first))
@@ -75,7 +77,7 @@ export function mergeVerdicts(
     message: `there is no report from ${missing.length === 1 ? "shard" : "shards"} ${missing.join(", ")} of ${shard.of}`,
   };
   const doubts = [...(missing.length > 0 ? [absence] : []), ...doubtsOf(shards, handlers)];
-  return {
+  return byCause({
     outcome: outcomeOf({ findings, warnings, doubts }),
     doubts,
     findings,
@@ -87,5 +89,5 @@ export function mergeVerdicts(
         doubts.some((doubt) => doubt.source === name || isGeneral(doubt, invariants)),
       ),
     ),
-  };
+  });
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PROTOCOL_BUGS, wasmFilesOf } from "../../../bench/bugs/protocol-bugs.js";
 import { run } from "../../../engine/index.js";
+import { everyFinding } from "../../../engine/wording/every-finding.js";
 import { ROOT } from "../../support/project.js";
 
 for (const { name, foundBy, cases } of PROTOCOL_BUGS) {
@@ -11,9 +12,9 @@ for (const { name, foundBy, cases } of PROTOCOL_BUGS) {
     const findingsIn = async (isFixed: boolean) => {
       const files = wasmFilesOf(name, isFixed).map((file) => ROOT + file);
       const [report] = await run(files, { seed: 1, cases });
-      return report.findings.map(({ violation }) => violation);
+      return everyFinding(report.findings).map(({ violation }) => violation);
     };
-    assert.equal((await findingsIn(false))[0]?.source, foundBy);
+    assert.ok((await findingsIn(false)).some(({ source }) => source === foundBy));
     assert.deepEqual(await findingsIn(true), []);
   });
 }

@@ -46,5 +46,5 @@ const DETECTORS: readonly Detector[] = [
 
 /** Looks for calls that need fewer signatures than they should. Call it once set-up is done. */
 export function authChecks(context: CommonContext, options: CheckOptions): void {
-  declareDetectors(context, options, { name: "authChecks", detectors: DETECTORS });
+  declareDetectors(context, options, { name: "authChecks", detectors: DETECTORS, judgesSignatures: true });
 }

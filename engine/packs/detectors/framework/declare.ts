@@ -1,5 +1,11 @@
 // Turns detectors into a suite's invariants.
-import { type CommonContext, type ExploitSource, portOf, registerExploits } from "../../../contract/index.js";
+import {
+  type CommonContext,
+  type ExploitSource,
+  portOf,
+  registerExploits,
+  registerImpact,
+} from "../../../contract/index.js";
 import {
   addressOf,
   type Call,
@@ -12,8 +18,10 @@ import {
   type Observation,
   SuiteError,
 } from "../../../core/index.js";
+import { isAmount } from "../../arguments.js";
 import { suiteContext } from "../../options.js";
 import { failingExploits, workingExploit } from "../exploits/source.js";
+import { impactOfPlans } from "../impact/impact.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import { analysisOf, type JudgedStep, judgedStepOf, stateChangingCalls } from "../model/judged-step.js";
 import { checkedContractsOf } from "./checked-set.js";
@@ -24,6 +32,8 @@ export interface DetectorPack {
   /** That of the function that a suite calls. */
   readonly name: string;
   readonly detectors: readonly Detector[];
+  /** A missing signature is never the cause of what other packs find, though one call may show both. */
+  readonly judgesSignatures?: boolean;
   /** Throws for a contract that the pack is not for. */
   readonly requireFit?: (checked: CheckedContract) => void;
 }
@@ -88,7 +98,7 @@ function obstacleTo({ needs }: Detector, checked: CheckedContract): string | und
 }
 
 function checkOf(
-  pack: string,
+  pack: DetectorPack,
   detector: Detector,
   contracts: readonly CheckedContract[],
   accept: readonly string[],
@@ -109,7 +119,7 @@ function checkOf(
     const result = pending.judge();
     if (typeof result !== "object") return result;
     latest = { checked: pending.checked, diagnosis: result };
-    const advice = `If that is meant, give ${pack} accept: ["${pending.function}"] in the suite. \`squall init\` writes one.`;
+    const advice = `If that is meant, add to its repro: accept ${detector.name} because "…". To pass over the whole function, give ${pack.name} accept: ["${pending.function}"] in a suite.`;
     throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain, error: result.error });
   }
 
@@ -126,6 +136,12 @@ function checkOf(
     return result;
   };
   registerExploits(check, exploitsOf);
+  registerImpact(check, {
+    measure: (observation, isFinal) =>
+      latest && impactOfPlans(latest.checked, latest.diagnosis.plans, observation, isFinal),
+    isAmount: (name) => isAmount({ name, value: 0n }),
+    family: pack.judgesSignatures ? "signatures" : "effects",
+  });
   return check;
 }
 
@@ -146,7 +162,7 @@ export function declareDetectors(context: CommonContext, options: CheckOptions, 
 
   for (const detector of pack.detectors) {
     const { name, undecided, costly } = detector;
-    const check = checkOf(pack.name, detector, contracts, settings.accept);
+    const check = checkOf(pack, detector, contracts, settings.accept);
     context.invariant(name, check, { undecided, optional: true, costly });
   }
 }

@@ -1,0 +1,62 @@
+// Makes one finding of those that have one cause, and puts the largest first. Only the ready-made checks' are moved.
+import { isDeepStrictEqual } from "node:util";
+import type { CallReport, Finding, Report } from "../../protocol/report.js";
+
+const breaks = ({ also_breaks: others = [] }: Finding, { violation }: Finding): boolean =>
+  others.some(({ source, subject }) => source === violation.source && subject === violation.subject);
+
+/**
+ * The simplest way to break either check breaks the other too, by the same call. One direction is not enough: a function
+ * that is wrong in every call would absorb any rarer bug in it.
+ */
+const shareCulprit = (left: Finding, right: Finding): boolean => breaks(left, right) && breaks(right, left);
+
+/** The call whose failure an exploit ends in, if it ends in one. */
+function blockedCallOf({ exploits: [exploit] = [] }: Finding): CallReport | undefined {
+  const last = exploit?.actions.at(-1);
+  return last?.kind === "call" && !exploit?.blames_call && last.call.outcome.error ? last.call : undefined;
+}
+
+/** The steps that changed the state. A last step that was refused only shows what they did. */
+const stepsToState = ({ log }: Finding): unknown[] =>
+  log.steps
+    .filter(({ outcome }) => outcome.kind === "success")
+    .map(({ handler, actor, args_text, gap }) => [handler, actor.name, args_text, gap]);
+
+/** The very same steps leave several functions failing with one error. */
+function shareBrokenState(left: Finding, right: Finding): boolean {
+  const [first, second] = [left, right].map((finding) => blockedCallOf(finding)?.outcome);
+  if (!first || !second || left.violation.source !== right.violation.source) return false;
+  // Every trap has the same error, so only its line tells one from another.
+  const isSameTrap = left.trap !== undefined && isDeepStrictEqual(left.trap.location, right.trap?.location);
+  const isSameError =
+    first.error?.code === null
+      ? isSameTrap
+      : first.error?.contract === second.error?.contract && first.error?.code === second.error?.code;
+  const steps = stepsToState(left);
+  return isSameError && steps.length > 0 && isDeepStrictEqual(steps, stepsToState(right));
+}
+
+const sizeOf = ({ impact }: Finding): number => impact?.size ?? 0;
+
+/** A suite's own findings have no size, and stay in front in the order of their cases. */
+function groupedByCause(findings: readonly Finding[]): Finding[] {
+  const readyMade = findings.filter(({ exploits }) => exploits).sort((left, right) => sizeOf(right) - sizeOf(left));
+  const groups: [Finding, ...Finding[]][] = [];
+  for (const finding of readyMade) {
+    const hasSameCause = (other: Finding): boolean => shareCulprit(other, finding) || shareBrokenState(other, finding);
+    const group = groups.find((members) => members.every(hasSameCause));
+    if (group) group.push(finding);
+    else groups.push([finding]);
+  }
+  const leaders = groups.map(([first, ...rest]) => (rest.length > 0 ? { ...first, same_cause: rest } : first));
+  return [...findings.filter(({ exploits }) => !exploits), ...leaders];
+}
+
+/** @param report Its findings are not yet grouped. */
+export function byCause<T extends Pick<Report, "findings" | "warnings" | "outcome">>(report: T): T {
+  const findings = groupedByCause(report.findings);
+  const [first] = findings;
+  const outcome = first ? { status: "violated", ...first } : report.outcome;
+  return { ...report, outcome, findings, warnings: groupedByCause(report.warnings) };
+}
