@@ -14,6 +14,7 @@ enum Key {
     Flaw,
     List,
     Ballast,
+    Council,
     Scores(Address),
 }
 
@@ -83,6 +84,16 @@ impl Almanac {
             TokenClient::new(env, &token).transfer(&from, env.current_contract_address(), &1);
             append(env, token.to_val(), "pairs");
         }
+    }
+
+    pub fn seat(env: &Env, council: Vec<Address>) {
+        set(env, Key::Council, council);
+    }
+
+    pub fn propose(env: &Env, member: Address, motion: Symbol) {
+        member.require_auth();
+        assert!(get::<Vec<Address>>(env, Key::Council).unwrap().contains(member));
+        append(env, motion.to_val(), "motions");
     }
 
     pub fn score(env: &Env, player: Address, points: u32) {

@@ -61,7 +61,8 @@ test("a payment that buys nothing only since the price has crashed is no finding
     },
     { cases: 20 },
   );
-  assert.deepEqual(accused(run), [[], ["payments_are_credited"]]);
+  // This lender also takes a price of any age.
+  assert.deepEqual(accused(run), [["prices_are_fresh"], ["payments_are_credited"]]);
 });
 
 test("what a mock pays for is no free payout", () => {

@@ -47,7 +47,7 @@ const withdraw = trade("withdraw", { assets: 100n });
 const redeem = trade("redeem", { shares: 100n });
 
 const inAlmanac =
-  (pack: typeof growthChecks, step: (cast: any) => unknown): Scene =>
+  (pack: typeof growthChecks, step: (cast: any) => unknown, councillors = 0): Scene =>
   (context, flaw) => {
     const { world } = context;
     const [alice, bob] = world.actors("alice", "bob");
@@ -58,7 +58,9 @@ const inAlmanac =
     const feed = world.mockOracle("feed");
     const ballast = Buffer.alloc(pack === growthChecks ? 64_600 : 0);
     const almanac = world.deploy("almanac", "almanac.wasm", { flaw, ballast });
-    pack(context, { contracts: almanac, actors: [alice, bob], tokens });
+    const admins = [alice, bob].slice(0, councillors);
+    almanac.seat({ council: admins });
+    pack(context, { contracts: almanac, actors: [alice, bob], admins, tokens });
     return () => step({ almanac, alice, bob, tokens, feed });
   };
 
@@ -67,6 +69,12 @@ const listId = inAlmanac(growthChecks, ({ almanac }) => almanac.list_id({ id: 5n
 const listPair = inAlmanac(growthChecks, ({ almanac, alice, tokens: [first, second] }) =>
   almanac.list_pair({ from: alice, first, second }),
 );
+const proposeAmong = (councillors: number): Scene =>
+  inAlmanac(
+    growthChecks,
+    ({ almanac, alice }) => almanac.propose({ member: alice, motion: "a_motion_with_a_long_name" }),
+    councillors,
+  );
 const score = inAlmanac(livenessChecks, ({ almanac, alice }) => almanac.score({ player: alice, points: 7 }));
 const buy = inAlmanac(valueChecks, ({ almanac, alice, tokens: [token], feed }) =>
   almanac.buy({ from: alice, token, feed }),
@@ -86,6 +94,7 @@ const FLAWS: [flaw: string, scene: Scene, remark: RegExp][] = [
   ["addresses", listAddress, /^growth_is_bounded: Anyone can repeat list_address, each time with a new address/],
   ["ids", listId, /^growth_is_bounded: Anyone can repeat list_id, each time with a new id/],
   ["pairs", listPair, /^growth_is_bounded: Anyone can repeat list_pair, each time with a new token/],
+  ["motions", proposeAmong(2), /^growth_is_bounded: Any one member can repeat propose/],
   ["forgets", score, /^history_stays_the_same: score_at\(.*\) gives 7, and 0 once a temporary entry has lapsed/],
   ["month", score, /^\?history_stays_the_same: .* after 518,401 ledgers/],
   ["stale", buy, /^prices_are_fresh: buy moves value by a price from feed that is a year old/],
@@ -97,6 +106,10 @@ for (const [flaw, scene, remark] of FLAWS) {
     assert.equal(remarks(scene, "none"), "");
   });
 }
+
+test("a list that only a sole admin can grow is their own affair", () => {
+  assert.equal(remarks(proposeAmong(1), "motions"), "");
+});
 
 test("a contract that compares a price's age with a lax limit is not accused of ignoring it", () => {
   assert.equal(remarks(buy, "lax"), "");

@@ -13,6 +13,8 @@ const KEPT_LETTERS = 24;
 export interface FloodedStep extends Pick<JudgedStep, "checked" | "call" | "history"> {
   /** Leads from the state that the step met to the one on which the flood begins. */
   readonly lead: ExploitPlan;
+  /** Whether only the members of a stored list may make it. */
+  readonly isByMember?: boolean;
 }
 
 export interface FloodPlan {

@@ -10,6 +10,7 @@ import type { CheckedContract } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { Flood, type FloodedStep, type FloodPlan } from "./flood.js";
+import { isByOneOfSeveral } from "./peers.js";
 import { renewalChoices } from "./renewals.js";
 
 /** Enough to see a trend. */
@@ -100,7 +101,7 @@ export function growsAnEntry(step: FloodedStep, plan: FloodPlan): Diagnosis | un
   });
   if (!isUnbounded) return undefined;
   return finding(
-    `Anyone can repeat ${planText(plan)} and each time ${place} grows. Nothing stops it short of the network's limits, at which every call that adds to that entry fails.`,
+    `${step.isByMember ? "Any one member" : "Anyone"} can repeat ${planText(plan)} and each time ${place} grows. Nothing stops it short of the network's limits, at which every call that adds to that entry fails.`,
     flooding(step, plan, { rounds: LONG_FLOOD, grows: "entry", isReached: true }),
   );
 }
@@ -167,9 +168,18 @@ export function floodSuspicions(step: JudgedStep): Suspicion[] {
   }));
 }
 
+/** The call is repeated as it is. To add new addresses is what trusted people are for. */
+function growsByAMember(step: JudgedStep): Diagnosis | undefined {
+  const { call, afterwards } = step;
+  if (!addsToCollection(call) || !isByOneOfSeveral(step)) return undefined;
+  const plan = { calls: [call], isSybil: false, usesUnitAmounts: true, renewals: [] };
+  return afterwards(() => growsAnEntry({ ...flooded(step), isByMember: true }, plan));
+}
+
 export const growthIsBounded: StepRule = (judged) => {
   const { call, history, isPrivileged, afterwards } = judged;
-  if (isPrivileged || call.signers.length > 1) return undefined;
+  if (call.signers.length > 1) return undefined;
+  if (isPrivileged) return growsByAMember(judged);
   // The third of a kind in a row has no plan that the second had not.
   const lastTwo = history.calls.slice(-2).filter((earlier) => earlier.function === call.function);
   if (lastTwo.length === 2) return true;
