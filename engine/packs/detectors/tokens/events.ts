@@ -29,9 +29,9 @@ const leavesUnannounced =
     script.works &&= !isAnnounced(due, step.call.effects);
   };
 
-/** A contract that has only balances and transfers does not claim to follow a standard. */
+/** A contract without the standards' approvals, which have a last ledger, does not claim to follow one. */
 const hasWholeInterface = ({ asToken: { functions } }: CheckedContract): boolean =>
-  [functions.transferFrom, functions.approve, functions.allowance ?? functions.approvedFor].every(Boolean);
+  functions.transferFrom !== undefined && functions.approve?.inputs.length === 4;
 
 /** SEP-41 has had events for a mint and a clawback since its edition 0.3, and muxed addresses since 0.4. */
 const mustAnnounceSupply = (checked: CheckedContract): boolean =>
