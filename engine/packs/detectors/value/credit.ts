@@ -1,7 +1,7 @@
 // What someone pays in should stay theirs.
 import { nameOf } from "../../../core/index.js";
 import { meaningOf } from "../../../infer/words/meaning.js";
-import { callText, isAmount } from "../../arguments.js";
+import { callText, isAmount, mapScalars } from "../../arguments.js";
 import { grouped } from "../../options.js";
 import { creditsNobody, exitPaysNothing, firstExitOf, type PayingExit } from "../exploits/value.js";
 import { finding, type StepRule } from "../framework/detector.js";
@@ -10,6 +10,7 @@ import type { CheckedContract } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import { exitsOf } from "../model/exits.js";
 import { extendEntries, ledgersUntilLapse, longestExtension } from "../model/expiry.js";
+import type { JudgedStep } from "../model/judged-step.js";
 
 /** One token of seven decimals. Less than that may round away. */
 const WORTH_SOMETHING = 10_000_000n;
@@ -22,20 +23,39 @@ function creditsSomeone(call: ExecutedCall, { address, records, tokens }: Checke
   return call.effects.writes.some(({ contract }) => contract !== address && !tokens.has(contract));
 }
 
+/** The amounts and limits, at any depth of the arguments, that name a payment or that it stayed within. */
+function sizesOf({ scalars, payments }: ExecutedCall): bigint[] {
+  const paid = payments.map(({ change }) => -change);
+  const sizes = scalars
+    .filter((scalar) => isAmount(scalar) || meaningOf(scalar.name, "number") === "ceiling")
+    .map(({ value }) => value)
+    .filter((value) => typeof value === "bigint");
+  return sizes.filter((size) => paid.some((amount) => size >= amount));
+}
+
+/** One who could have named the least that they would take has agreed to what they got. */
+function couldHaveRefused({ checked, call, instead }: JudgedStep): boolean {
+  const unset = call.scalars.filter(({ name, value }) => meaningOf(name, "number") === "floor" && !Number(value ?? 0));
+  return unset.some(({ changedTo }) => {
+    const trial = { function: call.function, args: changedTo(1n), sender: call.signers[0] };
+    return instead(() => typeof checked.outcomeOf(trial) === "object");
+  });
+}
+
 export const paymentsAreCredited: StepRule = (step) => {
   const { checked, call, history, isPrivileged, instead } = step;
-  const [payment] = call.payments;
-  const amount = payment && call.scalars.filter(isAmount).find(({ value }) => value === -payment.change);
-  // One who can name the least that they will take has agreed to what they got.
-  if (!amount || call.scalars.some(({ name }) => meaningOf(name, "number") === "floor")) return undefined;
+  const sizes = sizesOf(call);
+  if (sizes.length === 0) return undefined;
+  const payment = call.payments.find(({ change }) => -change >= WORTH_SOMETHING);
   const isCredited = (made: ExecutedCall): boolean => creditsSomeone(made, checked);
-  if (amount.value < WORTH_SOMETHING || isCredited(call)) return true;
+  if (!payment || isCredited(call) || couldHaveRefused(step)) return true;
 
   const isCreditedForMore = instead(() => {
-    const larger = [amount.value * MUCH_MORE, checked.balanceOf(payment.token, payment.holder)];
-    return larger.some(
-      (more) => more > amount.value && checked.tryAs(call.signers, call.function, amount.changedTo(more), isCredited),
-    );
+    const funds = checked.balanceOf(payment.token, payment.holder);
+    return [-payment.change * MUCH_MORE, funds].some((more) => {
+      const args = mapScalars(call.args, (value) => (typeof value === "bigint" && sizes.includes(value) ? (value * more) / -payment.change : value));
+      return more > -payment.change && checked.tryAs(call.signers, call.function, args, isCredited);
+    });
   });
   if (!isCreditedForMore) return true;
   const message = `${nameOf(payment.holder)} paid ${amountText(payment)} into ${call.function} and was credited with nothing, though a larger payment is credited.`;

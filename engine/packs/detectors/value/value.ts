@@ -7,8 +7,13 @@ import { PRICE_DETECTOR } from "../standards/stale-prices.js";
 import { approvalsPayOnce } from "./approvals.js";
 import { amountsAreNotNegative, reservesAreHeld, sendingToOneselfMakesNothing } from "./books.js";
 import { depositsOutliveTheirEntries, paymentsAreCredited } from "./credit.js";
+import { donationsRobNobody, inflationSuspicions } from "./inflation.js";
+import { newcomersHaveNoRewards, pastRewardSuspicions } from "./past-rewards.js";
+import { priceSuspicions, pricesCannotBeMoved } from "./prices.js";
 import { lapsesPayNothing, payoutsUseSomethingUp } from "./repeats.js";
 import { roundTripsMakeNothing } from "./round-trip.js";
+import { storedCallsRunOnce, storedCallSuspicions } from "./stored-calls.js";
+import { listedTwicePaysOnce, negativeFeesPayNothing, variationSuspicions } from "./variations.js";
 
 const DETECTORS: readonly Detector[] = [
   {
@@ -37,13 +42,44 @@ const DETECTORS: readonly Detector[] = [
   },
   {
     name: "books_add_up",
-    rules: [sendingToOneselfMakesNothing, reservesAreHeld, amountsAreNotNegative],
+    rules: [sendingToOneselfMakesNothing, reservesAreHeld, amountsAreNotNegative, negativeFeesPayNothing, listedTwicePaysOnce],
     blamesCall: true,
-    suspicions: bookSuspicions,
+    suspicions: (step) => [...bookSuspicions(step), ...variationSuspicions(step)],
     needs: ["storage", "payments"],
     undecided: "no call took an amount, or one address twice",
   },
   PRICE_DETECTOR,
+  {
+    name: "donations_rob_nobody",
+    findsOmissions: true,
+    rules: [donationsRobNobody],
+    suspicions: inflationSuspicions,
+    needs: ["storage", "payments"],
+    undecided: "no call was a first deposit",
+  },
+  {
+    name: "no_rewards_for_the_past",
+    findsOmissions: true,
+    rules: [newcomersHaveNoRewards],
+    suspicions: pastRewardSuspicions,
+    needs: ["storage", "payments"],
+    undecided: "no call gave a position that may earn rewards",
+  },
+  {
+    name: "stored_calls_run_once",
+    findsOmissions: true,
+    rules: [storedCallsRunOnce],
+    suspicions: storedCallSuspicions,
+    needs: ["storage", "payments"],
+    undecided: "no stored call of another contract could be brought to run",
+  },
+  {
+    name: "no_price_manipulation",
+    rules: [pricesCannotBeMoved],
+    suspicions: priceSuspicions,
+    needs: ["storage", "payments"],
+    undecided: "no payment went by a pool's price",
+  },
 ];
 
 /** Looks for something gained for nothing, or lost for nothing. Call it once set-up is done. */

@@ -1,0 +1,137 @@
+// Makes an attack of several moves within a probe, and keeps them, so that an exploit can play it again.
+import { SECONDS_PER_LEDGER } from "../../../core/index.js";
+import type { Flow } from "../../../infer/tokens/index.js";
+import { departing } from "../exploits/departures.js";
+import { callAlone, inTurn, paying, waiting } from "../exploits/parts.js";
+import type { ExploitPlan } from "../exploits/script.js";
+import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import { type Departure, leave, type LeavingOptions } from "../model/leaving.js";
+
+export type OwnCall = ProbeCall & { readonly sender: string };
+export type IsWanted = (call: ExecutedCall) => boolean;
+
+/** Each halves the range in which the largest amount lies. */
+const BISECTIONS = 12;
+
+/** What an attack came to. It is plain data and functions, so a probe can return it. */
+export interface AttackResult {
+  /** The attacker's net change in each token. */
+  readonly net: readonly Flow[];
+  /** All its moves. */
+  readonly plan: ExploitPlan;
+  /** The same, with the demand that the attacker ends with more of this token. */
+  readonly planGaining: (token: string) => ExploitPlan;
+}
+
+/** The largest gain of one who lost nothing. */
+export const profitIn = ({ net }: AttackResult): Flow | undefined =>
+  net.some(({ change }) => change < 0n)
+    ? undefined
+    : net.toSorted((left, right) => (left.change > right.change ? -1 : 1))[0];
+
+export const changeOf = ({ net }: AttackResult, token: string): bigint =>
+  net.find((flow) => flow.token === token)?.change ?? 0n;
+
+export class Attack {
+  private readonly moves: ExploitPlan[] = [];
+  private readonly funding: ExploitPlan[];
+  private readonly opening: ReadonlyMap<string, bigint>;
+
+  /** @param funder Hands the attacker all their `tokens`, which count as no gain. */
+  constructor(
+    readonly checked: CheckedContract,
+    readonly attacker: string,
+    funder?: string,
+    tokens: readonly string[] = [],
+  ) {
+    if (funder !== undefined) this.fund(funder, attacker, tokens);
+    this.funding = this.moves.splice(0);
+    this.opening = new Map([...checked.tokens.keys()].map((token) => [token, checked.balanceOf(token, attacker)]));
+  }
+
+  /** What the attacker has gained of a token so far. */
+  netOf(token: string): bigint {
+    return this.checked.balanceOf(token, this.attacker) - (this.opening.get(token) ?? 0n);
+  }
+
+  result(): AttackResult {
+    const { checked, attacker: holder } = this;
+    const funding = inTurn(...this.funding);
+    const moves = inTurn(...this.moves);
+    const net = [...this.opening.keys()].map((token) => ({ token, holder, change: this.netOf(token) }));
+    return {
+      net: net.filter(({ change }) => change !== 0n),
+      plan: inTurn(funding, moves),
+      planGaining: (token) => inTurn(funding, paying(checked, { token, holder }, moves)),
+    };
+  }
+
+  /** Keeps the call if it is wanted and needs no signature but its sender's. */
+  call(trial: OwnCall, isWanted: IsWanted = () => true): ExecutedCall | undefined {
+    const isAlone = ({ signers }: ExecutedCall): boolean => signers.every((signer) => signer === trial.sender);
+    const { kept } = this.checked.try(trial, (made) => isAlone(made) && isWanted(made));
+    if (kept) this.moves.push(callAlone(trial));
+    return kept;
+  }
+
+  /** For a call that others than the attacker agree to, as voters do. */
+  callWithConsent(trial: ProbeCall, isWanted: IsWanted = () => true): ExecutedCall | undefined {
+    const { kept } = this.checked.try(trial, isWanted);
+    if (kept) this.moves.push((script) => script.call(trial));
+    return kept;
+  }
+
+  /** Makes the call with about the largest amount, up to `most`, for which it is wanted. */
+  callLargest(callOf: (amount: bigint) => OwnCall, most: bigint, isWanted: IsWanted): ExecutedCall | undefined {
+    const whole = this.call(callOf(most), isWanted);
+    if (whole) return whole;
+    let accepted = 0n;
+    let refused = most;
+    for (let nth = 0; nth < BISECTIONS; nth++) {
+      const middle = (accepted + refused) / 2n;
+      if (this.wouldMake(() => this.call(callOf(middle), isWanted) !== undefined)) accepted = middle;
+      else refused = middle;
+    }
+    return accepted > 0n ? this.call(callOf(accepted), isWanted) : undefined;
+  }
+
+  wait(ledgers: number): void {
+    this.checked.port.stage.chain.advance({ ledgers, seconds: ledgers * SECONDS_PER_LEDGER });
+    this.moves.push(waiting(ledgers));
+  }
+
+  /** Hands over all that one holder has of these tokens. */
+  fund(from: string, to: string, tokens: readonly string[]): void {
+    const { address } = this.checked;
+    const isForPaying = to !== address;
+    if (isForPaying) this.checked.handOverFunds(from, to, tokens);
+    else for (const token of tokens) this.checked.transferAll(from, to, token);
+    const funding = { from, tokens: [...tokens], spender: isForPaying ? address : undefined };
+    this.moves.push((script) => script.fund(funding, to));
+  }
+
+  /** By the token's own transfer. */
+  send(token: string, from: string, to: string, amount: bigint): boolean {
+    const isSent = this.checked.tokens.get(token)?.transfer(from, to, amount) ?? false;
+    if (isSent) this.moves.push((script) => script.send(token, from, to, amount));
+    return isSent;
+  }
+
+  /** Has the attacker take out all that they can. */
+  leave(options?: LeavingOptions): Departure {
+    const departure = leave(this, this.attacker, options);
+    this.moves.push(departing(departure));
+    return departure;
+  }
+
+  /** Runs `moves`, and then undoes them. What it gives must be plain data. */
+  wouldMake<T>(moves: () => T): T {
+    const count = this.moves.length;
+    try {
+      return this.checked.probe(moves);
+    } finally {
+      this.moves.length = count;
+    }
+  }
+}
