@@ -18,7 +18,34 @@ const MISSING_SIGNATURES: readonly ProtocolBug[] = [];
 
 const BLOCKED_EXITS: readonly ProtocolBug[] = [];
 
-const TAKEN_VALUE: readonly ProtocolBug[] = [];
+const TAKEN_VALUE: readonly ProtocolBug[] = [
+  {
+    name: "granary",
+    summary: "The first depositor withdraws all but one share, sponsors the pool, and takes a part of the next deposit",
+    foundBy: "donations_rob_nobody",
+    cases: 8,
+  },
+  {
+    name: "orchard",
+    others: ["fruit_stand"],
+    summary: "A stake that is handed on earns its past dividends again",
+    foundBy: "no_rewards_for_the_past",
+    cases: 24,
+  },
+  {
+    name: "advance_desk",
+    others: ["corner_market"],
+    summary: "A loan goes by a market's present price, which the borrower can move",
+    foundBy: "no_price_manipulation",
+    cases: 24,
+  },
+  {
+    name: "parish_council",
+    summary: "A motion that was carried can be enacted again",
+    foundBy: "stored_calls_run_once",
+    cases: 8,
+  },
+];
 
 const BROKEN_STANDARDS: readonly ProtocolBug[] = [
   {
