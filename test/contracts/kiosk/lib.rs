@@ -2,7 +2,8 @@
 #![no_std]
 
 use soroban_sdk::{
-    Address, BytesN, Env, IntoVal, Symbol, Val, Vec, contract, contractimpl, contracttype, token::TokenClient, vec,
+    Address, BytesN, ContractExecutable, Env, IntoVal, Symbol, Val, Vec, contract, contractimpl, contracttype,
+    token::TokenClient, vec,
 };
 
 const WHOLE: i128 = 10_000;
@@ -136,7 +137,8 @@ impl Kiosk {
     pub fn open_vouchers(env: Env, wasm_hash: BytesN<32>) {
         let arguments = (env.current_contract_address(), Symbol::new(&env, "none"));
         let salt = BytesN::from_array(&env, &[0; 32]);
-        let coin = env.deployer().with_current_contract(salt).deploy_v2(wasm_hash, arguments);
+        let coin =
+            env.deployer().with_current_contract(salt).deploy_contract(ContractExecutable::Wasm(wasm_hash), arguments);
         env.storage().instance().set(&Key::Coin, &coin);
     }
 
