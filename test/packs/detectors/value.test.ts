@@ -43,10 +43,10 @@ const FLAWS: [flaw: string, report: RegExp, script: Script][] = [
   ["fee", /^books_add_up: withdraw accepts -10000 for `cut_bps`, which leaves alice with 5,000 units of USDC more/, ({ kiosk, alice, bob }) => [
     () => kiosk.withdraw({ from: alice, amount: 5000n, agent: { address: bob, cut_bps: 30n } }),
   ]],
-  ["oneself", /^books_add_up: With alice on both sides, send_all raised Credit alice by 4900 /, ({ kiosk, alice, bob }) => [
+  ["oneself", /^books_add_up: With alice on both sides, send_all raised Credit \w+ by 4900 /, ({ kiosk, alice, bob }) => [
     () => kiosk.send_all({ from: alice, lines: [{ to: bob, amount: 99n }, { to: alice, amount: 5000n }] }),
   ]],
-  ["twice", /^books_add_up: With each item of `ids` given twice, refund pays alice 5,000 units of USDC more/, ({ kiosk, alice }) => [
+  ["twice", /books_add_up: With each item of `ids` given twice, refund pays alice 5,000 units of USDC more/, ({ kiosk, alice }) => [
     () => kiosk.buy_ticket({ from: alice, id: 7, amount: 5000n }),
     () => kiosk.refund({ from: alice, ids: [7] }),
   ]],

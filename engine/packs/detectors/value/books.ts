@@ -21,7 +21,9 @@ function repeatedAddresses({ checked: { port }, call }: JudgedStep): AddressArgu
 
 /** The changes to the records of one kind, whoever's they are. */
 const deltasLike = ({ write, slot }: SlotChange, changes: readonly SlotChange[]): bigint[] =>
-  changes.filter((it) => it.write.contract === write.contract && it.slot.pattern === slot.pattern).map((it) => it.delta);
+  changes
+    .filter((it) => it.write.contract === write.contract && it.slot.pattern === slot.pattern)
+    .map((it) => it.delta);
 
 const isTransfer = (deltas: readonly bigint[]): boolean =>
   deltas.some((delta) => delta > 0n) && sum(deltas, (delta) => delta) <= 0n;

@@ -53,7 +53,9 @@ export const paymentsAreCredited: StepRule = (step) => {
   const isCreditedForMore = instead(() => {
     const funds = checked.balanceOf(payment.token, payment.holder);
     return [-payment.change * MUCH_MORE, funds].some((more) => {
-      const args = mapScalars(call.args, (value) => (typeof value === "bigint" && sizes.includes(value) ? (value * more) / -payment.change : value));
+      const args = mapScalars(call.args, (value) =>
+        typeof value === "bigint" && sizes.includes(value) ? (value * more) / -payment.change : value,
+      );
       return more > -payment.change && checked.tryAs(call.signers, call.function, args, isCredited);
     });
   });

@@ -89,7 +89,9 @@ class Inflation {
         attack.wait(move.ledgers);
         continue;
       }
-      const args = mapScalars(move.call.args, (value, name) => (isAmount({ name, value }) ? (value as bigint) - 1n : value));
+      const args = mapScalars(move.call.args, (value, name) =>
+        isAmount({ name, value }) ? (value as bigint) - 1n : value,
+      );
       if (!attack.call({ ...move.call, args, sender: attack.attacker })) return false;
     }
     return moves.length > 0;
@@ -138,7 +140,12 @@ interface Theft extends AttackResult {
 }
 
 /** @param donation Undefined leaves it out, to show what the attacker gains by other means. */
-function theft(inflation: Inflation, donation: Donation | undefined, keepsOne: boolean, deposit: bigint): Theft | undefined {
+function theft(
+  inflation: Inflation,
+  donation: Donation | undefined,
+  keepsOne: boolean,
+  deposit: bigint,
+): Theft | undefined {
   return inflation.afterFirstDeposit((attack) => {
     if (keepsOne && !inflation.keepOneShare(attack)) return undefined;
     if (donation && !donation.make(attack, inflation.donation)) return undefined;
@@ -172,7 +179,10 @@ export const donationsRobNobody: StepRule = (step) => {
       const token = inflation.tokens[0] as string;
       const cause = `A first depositor who donates ${amountText({ token, change: inflation.donation })} ${donation.how} makes a share so dear that ${nameOf(inflation.victim)}'s ${step.call.function} of ${grouped(deposit)} ${result.isUncredited ? "buys none" : "is rounded far down"}.`;
       if (!isStolen) return finding(cause, result.plan);
-      return finding(`${cause} The donor leaves with ${amountText(profit)} more than they put in.`, result.planGaining(profit.token));
+      return finding(
+        `${cause} The donor leaves with ${amountText(profit)} more than they put in.`,
+        result.planGaining(profit.token),
+      );
     }
   }
   return true;

@@ -38,7 +38,9 @@ export function resized(args: CallArguments, amount: bigint): CallArguments {
 export function repeatedBy({ people, port }: CheckedContract, made: ExecutedCall, person: string): OwnCall {
   const { timestamp } = port.now;
   const args = mapScalars(withAddressReplaced(made.args, people.all, person), (value, name) =>
-    typeof value === "bigint" && value < timestamp && says(name, "deadline") ? timestamp + BigInt(SECONDS_TO_DEADLINE) : value,
+    typeof value === "bigint" && value < timestamp && says(name, "deadline")
+      ? timestamp + BigInt(SECONDS_TO_DEADLINE)
+      : value,
   );
   return { contract: made.effects.contract, function: made.function, args, sender: person };
 }

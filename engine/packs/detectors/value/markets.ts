@@ -39,8 +39,12 @@ export function sell(attack: Attack, market: Market, sold: string, most: bigint)
 
   for (const called of pool.functions.filter(({ name, isView }) => !isView && says(name, "trades"))) {
     // The direction is told by a flag, or by the order of the tokens.
-    for (const [choice, tokens] of [[sold, bought], [bought, sold]].entries()) {
-      const callOf = (amount: bigint): OwnCall | undefined => likelyCall(pool, called, { person, tokens, amount, choice });
+    for (const [choice, tokens] of [
+      [sold, bought],
+      [bought, sold],
+    ].entries()) {
+      const callOf = (amount: bigint): OwnCall | undefined =>
+        likelyCall(pool, called, { person, tokens, amount, choice });
       const small = callOf(trial);
       const paid = small && attack.wouldMake(() => attack.call(small, isSale)?.changeFor(person, sold));
       if (paid === undefined) continue;

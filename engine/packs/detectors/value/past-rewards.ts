@@ -84,12 +84,16 @@ function earlyClaim({ checked }: JudgedStep, opening: Opening, past: (attack: At
   const isCredited = (made: ExecutedCall): boolean => creditsOf(made, newcomer, checked).size > 0;
   const pays = (made: ExecutedCall): boolean => rewardIn(made, newcomer, checked) !== undefined;
   const claim = attack.wouldMake(() =>
-    attack.call(entry, isCredited) ? claimsAfter(checked, entry, newcomer).find((it) => attack.call(it, pays)) : undefined,
+    attack.call(entry, isCredited)
+      ? claimsAfter(checked, entry, newcomer).find((it) => attack.call(it, pays))
+      : undefined,
   );
   // What is paid with no position is a gift to anyone, which is another check's.
   if (!claim || attack.wouldMake(() => attack.call(claim, pays) !== undefined)) return undefined;
 
-  const earned = [...checked.tokens.keys()].map((token) => [token, giversClaim(checked, claim, source, token)] as const);
+  const earned = [...checked.tokens.keys()].map(
+    (token) => [token, giversClaim(checked, claim, source, token)] as const,
+  );
   const entered = attack.call(entry) as ExecutedCall;
   const opened = inTurn(waited.result().plan, attack.result().plan);
   const claimed = attack.call(claim) as ExecutedCall;
@@ -122,7 +126,8 @@ function growsWithPast(step: JudgedStep, opening: Opening, { claim, reward }: Ea
   const donor = checked.people.all.find((person) => person !== opening.source);
   const longerPast = (attack: Attack): void => {
     if (funding) attack.callWithConsent({ function: funding.function, args: funding.args, sender: funding.signers[0] });
-    if (donor !== undefined) attack.send(token, donor, checked.calleeOf(claim).address, checked.balanceOf(token, donor) / 2n);
+    if (donor !== undefined)
+      attack.send(token, donor, checked.calleeOf(claim).address, checked.balanceOf(token, donor) / 2n);
     attack.wait(LONG_PAST);
   };
   const later = instead(() => earlyClaim(step, opening, longerPast));
@@ -140,7 +145,8 @@ function attempt(step: JudgedStep, opening: Opening): EarlyClaim | undefined {
   return instead(() => earlyClaim(step, opening, past));
 }
 
-const hasRewards = ({ members }: CheckedContract): boolean => [...members.values()].some((it) => claimsIn(it).length > 0);
+const hasRewards = ({ members }: CheckedContract): boolean =>
+  [...members.values()].some((it) => claimsIn(it).length > 0);
 
 export const newcomersHaveNoRewards: StepRule = (step) => {
   const openings = hasRewards(step.checked) ? openingsAt(step) : [];
@@ -149,7 +155,9 @@ export const newcomersHaveNoRewards: StepRule = (step) => {
     const isBought = opening.tokens.length > 0;
     if (!early?.isUnearned || (isBought && !growsWithPast(step, opening, early))) continue;
     const { entry, claim, reward, plan } = early;
-    const how = isBought ? `enters by ${entry.function}` : `is given a position by ${nameOf(opening.source)}'s ${entry.function}`;
+    const how = isBought
+      ? `enters by ${entry.function}`
+      : `is given a position by ${nameOf(opening.source)}'s ${entry.function}`;
     return finding(
       `A newcomer who ${how} gets ${amountText(reward)} from ${claim.function} in the same ledger. Those are rewards from before they held anything.`,
       plan,

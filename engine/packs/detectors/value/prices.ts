@@ -19,7 +19,10 @@ function marketsReadBy({ checked, call }: JudgedStep): Market[] {
     reached.includes(address) && writes.every(({ contract }) => contract !== address);
   const readsBalances = [...checked.tokens.keys()].some(isRead);
   return [...checked.members.values()]
-    .filter(({ address }) => address !== checked.address && (isRead(address) || (readsBalances && !reached.includes(address))))
+    .filter(
+      ({ address }) =>
+        address !== checked.address && (isRead(address) || (readsBalances && !reached.includes(address))),
+    )
     .flatMap((pool) => marketOf(pool) ?? []);
 }
 
@@ -59,7 +62,13 @@ function manipulate(step: JudgedStep, { market, sold, deals }: Manipulation): At
 
     const reserve = sold === undefined ? 0n : checked.balanceOf(sold, market.pool.address);
     const bought = sold === undefined ? 0n : sell(attack, market, sold, reserve);
-    const deal = deals ? attack.callLargest((amount) => sized(call, amount), most, () => true) : undefined;
+    const deal = deals
+      ? attack.callLargest(
+          (amount) => sized(call, amount),
+          most,
+          () => true,
+        )
+      : undefined;
     if (sold !== undefined && bought > 0n) sell(attack, market, otherToken(market, sold), bought);
     // A deposit at a false price pays when its shares are redeemed at the true one.
     if (deal && !deal.receipts.some(({ token }) => market.tokens.includes(token))) attack.leave({ mayWait: false });
@@ -85,7 +94,10 @@ export const pricesCannotBeMoved: StepRule = (step) => {
       const profit = profitIn(result);
       if (!profit || profit.change < LEAST_DISTINCTIVE_AMOUNT) continue;
       // Arbitrage gains with no price moved, and a pool with a surplus pays with no other contract.
-      const controls = [manipulate(step, { market, sold: undefined, deals: true }), manipulate(step, { market, sold, deals: false })];
+      const controls = [
+        manipulate(step, { market, sold: undefined, deals: true }),
+        manipulate(step, { market, sold, deals: false }),
+      ];
       if (controls.some((control) => profitIn(control) !== undefined)) continue;
       const pool = nameOf(market.pool.contract);
       return finding(
@@ -105,7 +117,10 @@ export function priceSuspicions(step: JudgedStep): Suspicion[] {
     market.tokens.map((sold) => {
       const result = manipulate(step, { market, sold, deals: true });
       const lost = result.net.find(({ change }) => change < 0n)?.token ?? sold;
-      return { claim: `Whoever sells ${nameOf(sold)} before ${call.function}, and trades back, gains.`, plan: result.planGaining(lost) };
+      return {
+        claim: `Whoever sells ${nameOf(sold)} before ${call.function}, and trades back, gains.`,
+        plan: result.planGaining(lost),
+      };
     }),
   );
 }

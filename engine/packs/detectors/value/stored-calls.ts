@@ -64,10 +64,18 @@ function stagesAfter({ checked, call }: JudgedStep): FunctionForm[] {
 }
 
 /** Has everyone make each call that they can, as time passes. It gives the call that paid the attacker. */
-function carryOut(attack: Attack, step: JudgedStep, proposal: ExecutedCall, ids: unknown[], choice: number): OwnCall | undefined {
+function carryOut(
+  attack: Attack,
+  step: JudgedStep,
+  proposal: ExecutedCall,
+  ids: unknown[],
+  choice: number,
+): OwnCall | undefined {
   const { checked, attacker } = attack;
   const callsOf = (stage: FunctionForm): OwnCall[] =>
-    checked.people.all.flatMap((person) => likelyCall(checked, stage, { person, after: proposal.args, ids, choice }) ?? []);
+    checked.people.all.flatMap(
+      (person) => likelyCall(checked, stage, { person, after: proposal.args, ids, choice }) ?? [],
+    );
   const calls = stagesAfter(step).flatMap(callsOf);
   const keyOf = (trial: OwnCall): string => callText(trial) + (checked.port.hasSender ? trial.sender : "");
   const pending = new Map(calls.map((trial) => [keyOf(trial), trial]));

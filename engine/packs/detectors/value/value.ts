@@ -42,7 +42,13 @@ const DETECTORS: readonly Detector[] = [
   },
   {
     name: "books_add_up",
-    rules: [sendingToOneselfMakesNothing, reservesAreHeld, amountsAreNotNegative, negativeFeesPayNothing, listedTwicePaysOnce],
+    rules: [
+      sendingToOneselfMakesNothing,
+      reservesAreHeld,
+      amountsAreNotNegative,
+      negativeFeesPayNothing,
+      listedTwicePaysOnce,
+    ],
     blamesCall: true,
     suspicions: (step) => [...bookSuspicions(step), ...variationSuspicions(step)],
     needs: ["storage", "payments"],
