@@ -235,6 +235,7 @@ const ERRORS = {
   "blames a token": "token*|asset*|trustline*",
   "blames a secret": "secret*|preimage*|*hash*",
   "blames an id": "nonce*|found|unknown|*exist*|missing|id|invalid|mismatch*",
+  "blames a missing entry": "storage_missing",
   "blames the caller": "*auth*|*allow*|permi*|role*|solver*|relayer*|resolver*|caller*|sender*|*regist*|signer*",
   "blames the status": "state|status|accept*|open*|pending|ready|*funded",
 } as const;

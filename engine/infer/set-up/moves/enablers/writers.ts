@@ -110,10 +110,13 @@ export function writers(
       repeated.push(plain);
     } else fresh.push(plain, ...aimed);
   }
-  // A call that removes an entry need not look for it first.
+  // A call that removes an entry, or extends its life, need not look for it first.
+  const lacksEntry = says(refused.reason, "blames a missing entry");
+  const lacking = lacksEntry ? refused.effects.error?.contract : refused.move.contract;
   const adds = (it: Achievement): boolean =>
-    it.attempt.move.contract === refused.move.contract && it.attempt.writes.some(({ isNew }) => isNew);
-  const adding = isIdle ? achieved.filter((it) => adds(it) && !found.some(({ writer }) => writer === it)) : [];
+    it.attempt.move.contract === lacking && it.attempt.writes.some(({ isNew }) => isNew);
+  const adding =
+    isIdle || lacksEntry ? achieved.filter((it) => adds(it) && !found.some(({ writer }) => writer === it)) : [];
   // What has been done for one token may have to be done for another too, as where a market needs two.
   const [first, second] = runner.draft.assets.map((name) => runner.draft.ledger.addressOf(name));
   const twins = repeated.slice(0, MOST_WRITERS).flatMap(({ id, moves }) => {
