@@ -1,12 +1,12 @@
 // Makes an attack of several moves within a probe, and keeps them, so that an exploit can play it again.
 import { SECONDS_PER_LEDGER } from "../../../core/index.js";
 import type { Flow } from "../../../infer/tokens/index.js";
-import { departing } from "../exploits/departures.js";
+import type { CallArguments } from "../../arguments.js";
 import { callAlone, inTurn, paying, waiting } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
 import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
-import { type Departure, leave, type LeavingOptions } from "../model/leaving.js";
+import { leave, type LeavingOptions } from "../model/leaving.js";
 
 export type OwnCall = ProbeCall & { readonly sender: string };
 export type IsWanted = (call: ExecutedCall) => boolean;
@@ -118,11 +118,23 @@ export class Attack {
     return isSent;
   }
 
-  /** Has the attacker take out all that they can. */
-  leave(options?: LeavingOptions): Departure {
-    const departure = leave(this, this.attacker, options);
-    this.moves.push(departing(departure));
-    return departure;
+  /**
+   * Has the attacker take out all that they can, and tells whether any call did. They keep the tokens that they were
+   * funded with, which may be another pool's shares.
+   * @param revisions The arguments to try for each call, in place of those that were found.
+   */
+  leave(options?: LeavingOptions, revisions = (args: CallArguments): CallArguments[] => [args]): boolean {
+    const { attacker: sender, opening } = this;
+    const funds = [...opening].flatMap(([token, held]) => (held > 0n ? [token] : []));
+    let hasLeft = false;
+    for (const move of this.checked.probe(() => leave(this, sender, options).moves)) {
+      const earlier = funds.map((token) => this.netOf(token));
+      const keepsFunds = (): boolean => funds.every((token, at) => this.netOf(token) >= (earlier[at] ?? 0n));
+      if (move.kind === "wait") this.wait(move.ledgers);
+      else if (revisions(move.call.args).some((args) => this.call({ ...move.call, args, sender }, keepsFunds)))
+        hasLeft = true;
+    }
+    return hasLeft;
   }
 
   /** Runs `moves`, and then undoes them. What it gives must be plain data. */

@@ -15,9 +15,9 @@ import { creditsOf, type PositionChanges } from "./positions.js";
 
 /** Around the least first deposits that pools ask for. */
 const FIRST_DEPOSITS = [1n, 1001n, 10n ** 6n, 10n ** 7n, 10n ** 9n];
-/** A hundred thousand tokens of seven decimals, and a tenth of one. */
+/** A hundred thousand tokens of seven decimals, and ten. */
 const LARGEST_DONATION = 10n ** 12n;
-const LEAST_DONATION = 10n ** 6n;
+const LEAST_DONATION = 10n ** 8n;
 /** In tenths of a share's worth: a deposit that buys no share, and, where that is refused, one that buys only one. */
 const VICTIMS_DEPOSITS = [8n, 17n];
 /** To steal less than this part of the donation is not worth its risk. */
@@ -83,18 +83,9 @@ class Inflation {
 
   /** Gets round a least first deposit, by taking all of it out again but one share. */
   keepOneShare(attack: Attack): boolean {
-    const { moves } = attack.wouldMake(() => attack.leave());
-    for (const move of moves) {
-      if (move.kind === "wait") {
-        attack.wait(move.ledgers);
-        continue;
-      }
-      const args = mapScalars(move.call.args, (value, name) =>
-        isAmount({ name, value }) ? (value as bigint) - 1n : value,
-      );
-      if (!attack.call({ ...move.call, args, sender: attack.attacker })) return false;
-    }
-    return moves.length > 0;
+    const lessOne = (value: unknown, name: string): unknown =>
+      isAmount({ name, value }) ? (value as bigint) - 1n : value;
+    return attack.leave({}, (args) => [mapScalars(args, lessOne)]);
   }
 
   private depositOf(person: string, amount: bigint): OwnCall {
@@ -152,7 +143,8 @@ function theft(
     const credits = inflation.victimDeposits(attack, deposit);
     if (!credits) return undefined;
     attack.wait(1);
-    attack.leave();
+    // An exit that is asked for in tokens may cut the amount to what is due, which no record shows.
+    attack.leave({}, (args) => [resized(args, 2n * (inflation.donation + deposit)), args]);
     return { ...attack.result(), deposit, isUncredited: credits.size === 0 };
   });
 }

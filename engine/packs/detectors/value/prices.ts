@@ -11,6 +11,8 @@ import { type Market, marketOf, otherToken, sell } from "./markets.js";
 
 /** Of one function in a case. */
 const CALLS_TRIED = 2;
+/** A gain is shown by trading it back, which a stake of more than this part of the reserves would spoil. */
+const RESERVE_DIVISOR = 16n;
 
 /** The pools that the step asked and did not change. One that only reads a pool's balances asks its tokens. */
 function marketsReadBy({ checked, call }: JudgedStep): Market[] {
@@ -34,12 +36,21 @@ interface Manipulation {
   readonly deals: boolean;
 }
 
-/** Within a probe, what the contract holds, valued in one of the market's tokens. */
-function holdingsIn(token: string, market: Market, { checked }: JudgedStep): bigint {
+/** Within a probe, how much of a token to stake. A doubled reserve makes it worth four times as much. */
+function stakeIn(token: string, market: Market, { checked }: JudgedStep): bigint {
   const other = otherToken(market, token);
-  const reserveOf = (it: string): bigint => checked.balanceOf(it, market.pool.address);
-  const converted = (checked.balanceOf(other, checked.address) * reserveOf(token)) / (reserveOf(other) || 1n);
-  return checked.balanceOf(token, checked.address) + converted;
+  const reserve = checked.balanceOf(token, market.pool.address);
+  const payable = (checked.balanceOf(other, checked.address) * reserve) / checked.balanceOf(other, market.pool.address);
+  const tradable = reserve / RESERVE_DIVISOR;
+  return payable > 0n && payable / 4n < tradable ? payable / 4n : tradable;
+}
+
+/** Within a probe, a bound on the amount of a call that pays out. */
+function mostPayableBy({ checked, call }: JudgedStep, market: Market): bigint {
+  const token = call.receipts[0]?.token ?? market.tokens[0];
+  const held = checked.balanceOf(token, checked.address);
+  const reserve = checked.balanceOf(token, market.pool.address);
+  return held > 0n && (held < reserve || reserve === 0n) ? held : reserve;
 }
 
 /** A newcomer makes the caller's last deposit, moves the price, makes the step's call, and trades back. */
@@ -52,13 +63,13 @@ function manipulate(step: JudgedStep, { market, sold, deals }: Manipulation): At
     return { ...trial, args: resized(trial.args, amount) };
   };
   return instead(() => {
-    const attack = new Attack(checked, newcomer, caller, [...checked.tokens.keys()]);
-    const sizeOf = (token: string): bigint => holdingsIn(token, market, step);
+    const attack = new Attack(checked, newcomer, caller, market.tokens);
+    const [payment] = call.payments;
     const deposit = history.calls.findLast(({ payments }) => payments.some(({ holder }) => holder === caller));
-    const collateral = call.payments.length === 0 ? deposit?.payments[0]?.token : undefined;
-    // A doubled reserve makes a price four times what it was, so a quarter of the holdings is enough to take most of them.
-    if (deals && deposit && collateral !== undefined) attack.call(sized(deposit, sizeOf(collateral) / 4n));
-    const most = sizeOf((call.payments[0] ?? call.receipts[0])?.token ?? market.tokens[0]);
+    const collateral = deposit?.payments[0]?.token;
+    if (deals && !payment && deposit && collateral !== undefined)
+      attack.call(sized(deposit, stakeIn(collateral, market, step)));
+    const most = payment ? stakeIn(payment.token, market, step) : mostPayableBy(step, market);
 
     const reserve = sold === undefined ? 0n : checked.balanceOf(sold, market.pool.address);
     const bought = sold === undefined ? 0n : sell(attack, market, sold, reserve);
