@@ -77,7 +77,14 @@ test("the corrected vault holds, and each detector that applies to it has judged
   const { status, text, invariants } = search(vaultSuite(vaultCode()));
   assert.deepEqual([status, text], ["held", ""]);
   const skipped = invariants.filter((invariant) => invariant.status !== "held").map(({ name }) => name);
-  assert.deepEqual(skipped, ["initializes_once", "prices_are_fresh", "history_stays_the_same"]);
+  assert.deepEqual(skipped, [
+    "initializes_once",
+    "prices_are_fresh",
+    "donations_rob_nobody",
+    "stored_calls_run_once",
+    "no_price_manipulation",
+    "history_stays_the_same",
+  ]);
 });
 
 test("a payout is seen although its token emits no event", () => {
