@@ -138,7 +138,9 @@ function checkOf(
   registerExploits(check, exploitsOf);
   registerImpact(check, {
     measure: (observation, isFinal) =>
-      latest && impactOfPlans(latest.checked, latest.diagnosis.plans, observation, isFinal),
+      latest && !detector.movesNoValue
+        ? impactOfPlans(latest.checked, latest.diagnosis.plans, observation, isFinal)
+        : undefined,
     isAmount: (name) => isAmount({ name, value: 0n }),
     family: pack.judgesSignatures ? "signatures" : "effects",
   });

@@ -46,6 +46,8 @@ export interface Detector {
   readonly findsOmissions?: boolean;
   /** Whether the fault lies in the call that it judges, so that refusing an earlier one cannot be the fix. */
   readonly blamesCall?: boolean;
+  /** Whether the tokens that its exploits move were meant to move, so that they are nobody's gain or loss. */
+  readonly movesNoValue?: boolean;
   /** What a test should try on the last step of a repro whose bug is gone. */
   readonly suspicions: (step: JudgedStep) => Suspicion[];
   readonly costly?: boolean;

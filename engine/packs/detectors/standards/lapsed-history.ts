@@ -105,6 +105,7 @@ function lapseSuspicions(step: JudgedStep): Suspicion[] {
 export const HISTORY_DETECTOR: Detector = {
   name: "history_stays_the_same",
   rules: [historyOutlivesItsEntries],
+  movesNoValue: true,
   suspicions: lapseSuspicions,
   needs: ["storage"],
   undecided: "no view gives a number for a past ledger, time or period",

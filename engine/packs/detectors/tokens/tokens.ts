@@ -41,6 +41,7 @@ const DETECTORS: readonly Detector[] = [
     name: "token_events",
     rules: [operationsAreAnnounced],
     blamesCall: true,
+    movesNoValue: true,
     suspicions: eventSuspicions,
     needs: [],
     undecided: "no call was one that SEP-41, SEP-50 or SEP-56 has an event for",
