@@ -169,7 +169,7 @@ export function summaryText(report: Report, colors: Colors, verbose = false): st
     ...doubtsText(report, colors),
     ...(failsOnWarnings(report) ? [`${colors.yellow("!")} ${FAILS_ON_WARNINGS}`, ""] : []),
     ...(isBare && outcome.status === "held" ? [colors.dim(BARE_CAVEAT), ""] : []),
-    `${colors.bold(paint(standingOf(report), colors))}: ${found.length > 0 ? `${found.join(" and ")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,
+    `${colors.bold(paint(standingOf(report), colors))}: ${found.length > 0 ? `${found.join(found.length > 2 ? ", " : " and ")} in ` : ""}${effort} ${colors.dim(`(${speed})`)}`,
     `Repeat with: ${printable(commandLine(report.repeat))}`,
   ].join("\n");
 }

@@ -29,7 +29,6 @@ function changeText(holders: readonly string[], amounts: readonly Amount[]): str
 }
 
 function flowsSentence({ flows, attackers, gain }: Impact): string {
-  if (flows.length === 0) return "Nobody ends with more or fewer tokens.";
   const hasGain = gain.some((it) => !isLoss(it));
   const gainers = hasGain ? attackers.filter((it) => flows.some(({ holder }) => holder === it)) : [];
   const others = [...new Set(flows.map(({ holder }) => holder))].filter((holder) => !gainers.includes(holder));
@@ -61,7 +60,7 @@ function paySentence({ pays, fee, gain, break_even: price }: Impact): string {
 }
 
 export function impactSentences(impact: Impact): string[] {
-  if (impact.flows.length === 0) return [flowsSentence(impact)];
+  if (impact.size === 0) return ["The exploit shows no gain or loss of tokens."];
   return [
     flowsSentence(impact),
     ...(impact.enlarged ? [enlargementSentence(impact.enlarged)] : []),

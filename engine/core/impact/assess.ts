@@ -36,9 +36,9 @@ export function* assess(suite: Suite, target: Breach, steps: readonly Step[]): G
   const family = suite.invariants.filter((it) => it.selected && impactSourceOf(it.check)?.family === source.family);
 
   const shrunk = playToEnd(suite, family, steps);
-  const movesTokens = (shrunk.play.impactOf(invariant, false)?.flows.length ?? 0) > 0;
+  const hasSize = (shrunk.play.impactOf(invariant, false)?.size ?? 0) > 0;
   // A warning should not hold up the search for findings.
-  const isWorthEnlarging = movesTokens && !target.violation.warning;
+  const isWorthEnlarging = hasSize && !target.violation.warning;
   const enlarged = isWorthEnlarging ? yield* enlarge(suite, invariant, source, target, steps) : steps;
   const { play, breaches } = isWorthEnlarging ? playToEnd(suite, family, enlarged) : shrunk;
 

@@ -14,7 +14,7 @@ import { messageShape } from "../verdict/message-shape.js";
 
 const FACTORS = [10n ** 8n, 10n ** 4n, 100n, 10n, 2n];
 /** Counted in attempts and not in seconds, so that the result is the same on every machine. */
-const MOST_ATTEMPTS = 48;
+const MOST_ATTEMPTS = 80;
 
 interface Measured {
   readonly steps: readonly ShrinkingStep[];
@@ -32,7 +32,7 @@ function measurer(
   invariant: Invariant,
   target: Breach,
 ): (steps: readonly ShrinkingStep[]) => Measured | undefined {
-  const shapeOf = ({ violation }: Breach): string => messageShape(violation.message, suite.stage.chain.cast);
+  const shapeOf = ({ violation }: Breach): string => messageShape(violation, suite);
   const judge: Judge<Impact | undefined> = (play) => {
     const result = play.check(invariant);
     const isSame =
@@ -48,20 +48,32 @@ function measurer(
   };
 }
 
-/** The amounts that are raised together: all of them, since one mostly bounds the next, and then each alone. */
-function groupsOf(amounts: readonly NumberLeaf[]): NumberLeaf[][] {
+/** Amounts that are raised together, each by the factor to its own power. */
+type Scaling = readonly (NumberLeaf & { readonly power: bigint })[];
+
+/**
+ * First the amounts from each step on, since one mostly bounds the next. Then the same with that step's raised further,
+ * as when a price must grow before a rounding error can. Then each alone.
+ */
+function scalingsOf(amounts: readonly NumberLeaf[]): Scaling[] {
   // A zero is often a limit that has been left open.
-  const together = amounts.filter(({ value }) => value !== 0n);
-  return [...(together.length > 1 ? [together] : []), ...amounts.toReversed().map((amount) => [amount])];
+  const given = amounts.filter(({ value }) => value !== 0n);
+  const steps = [...new Set(given.map(({ step }) => step))];
+  const from = (first: number, power: bigint): Scaling =>
+    given.filter(({ step }) => step >= first).map((it) => ({ ...it, power: it.step === first ? power : 1n }));
+  return [
+    ...steps.map((first) => from(first, 1n)).filter((scaling) => scaling.length > 1),
+    ...steps.slice(0, -1).map((first) => from(first, 2n)),
+    ...amounts.toReversed().map((amount) => [{ ...amount, power: 1n }]),
+  ];
 }
 
-function scaled(steps: readonly ShrinkingStep[], group: readonly NumberLeaf[], factor: bigint): ShrinkingStep[] {
-  const isInGroup = ({ step, path }: NumberLeaf): boolean => group.some((it) => it.step === step && it.path === path);
-  const numbers = numbersOf(steps).filter(isInGroup);
-  return withNumbers(
-    steps,
-    numbers.map((number) => ({ ...number, value: (number.value || 1n) * factor })),
-  );
+function scaled(steps: readonly ShrinkingStep[], scaling: Scaling, factor: bigint): ShrinkingStep[] {
+  const raised = numbersOf(steps).flatMap((number) => {
+    const power = scaling.find(({ step, path }) => step === number.step && path === number.path)?.power;
+    return power === undefined ? [] : { ...number, value: (number.value || 1n) * factor ** power };
+  });
+  return withNumbers(steps, raised);
 }
 
 /** Yields between attempts, and returns the steps whose exploit was worth the most. */
@@ -78,10 +90,10 @@ export function* enlarge(
   const first = best;
   const amounts = numbersOf(best.steps).filter(({ path, isBigint }) => isBigint && isAmount(fieldNameOf(path)));
   let attempts = 0;
-  for (const group of groupsOf(amounts)) {
+  for (const scaling of scalingsOf(amounts)) {
     for (const factor of FACTORS) {
       while (attempts++ < MOST_ATTEMPTS) {
-        const larger = measure(scaled(best.steps, group, factor));
+        const larger = measure(scaled(best.steps, scaling, factor));
         yield;
         if (!larger || !isGreaterImpact(larger.impact, best.impact)) break;
         best = larger;

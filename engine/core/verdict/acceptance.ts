@@ -68,11 +68,10 @@ export class AcceptanceFilter {
 
   private isAlike(acceptance: Acceptance, breach: Breach): boolean {
     const { violation, site, handlers } = acceptance;
-    const { cast } = this.suite.stage.chain;
     return (
       isSameViolation(acceptance, breach) &&
       violation.warning === breach.violation.warning &&
-      messageShape(violation.message, cast) === messageShape(breach.violation.message, cast) &&
+      messageShape(violation, this.suite) === messageShape(breach.violation, this.suite) &&
       site === siteOf(breach, this.play) &&
       (!handlers || endsWithSteps(this.play.log, handlers) || this.lingers(acceptance))
     );

@@ -45,7 +45,9 @@ function groupedByCause(findings: readonly Finding[]): Finding[] {
   const groups: [Finding, ...Finding[]][] = [];
   for (const finding of readyMade) {
     const hasSameCause = (other: Finding): boolean => shareCulprit(other, finding) || shareBrokenState(other, finding);
-    const group = groups.find((members) => members.every(hasSameCause));
+    // One that an earlier suite found is shown only as a heading, under which a new one would be lost.
+    const isAsNew = (other: Finding): boolean => other.same_as === finding.same_as;
+    const group = groups.find((members) => members.every((other) => isAsNew(other) && hasSameCause(other)));
     if (group) group.push(finding);
     else groups.push([finding]);
   }

@@ -41,6 +41,15 @@ function searchBank(flaw: string, declare: (context: SuiteContext, cast: any) =>
   });
 }
 
+const searchCoin = (flaw: string, call: (coin: any, from: unknown, drawn: object) => unknown) =>
+  search((context) => {
+    const [admin, alice] = context.world.actors("admin", "alice");
+    const coin = context.world.deploy("coin", "coin.wasm", { admin, flaw });
+    coin.mint({ to: alice, amount: 100n });
+    context.handler("act", { actors: alice, args: amounts(1n, 100n), call: (from, drawn) => call(coin, from, drawn) });
+    tokenChecks(context, { contracts: coin, actors: [admin, alice], admins: admin });
+  });
+
 test("a probe's calls are numbered steps, and a gain that repeats is set beside its fees", () => {
   const { text, findings, terms } = searchBank("bonus");
   assert.match(
@@ -80,18 +89,21 @@ test("to get one's own deposit back is no gain", () => {
     const args = amounts(1000n, 10n ** 6n);
     handler("withdraw", { actors: alice, args, call: (from, drawn) => bank.withdraw({ from, ...drawn }) });
   });
-  assert.match(text, /units of USDC: bank -1,000, alice \+1,000\n\n +Nobody ends with more or fewer tokens\./);
+  assert.match(text, /units of USDC: bank -1,000, alice \+1,000\n\n +The exploit shows no gain or loss of tokens\./);
+});
+
+test("a deposit after which a call traps is a loss, and a burn that its owner signed is none", () => {
+  assert.match(
+    searchBank("cube").text,
+    /alice loses 1,000,000,000,000,000 units of USDC[^]*No attacker is left with more/,
+  );
+  const burn = (coin: any, from: unknown, drawn: object) => coin.burn({ from, ...drawn });
+  assert.match(searchCoin("supply", burn).text, /shows no gain or loss/);
 });
 
 test("a call that breaks two checks is one finding", () => {
-  const { findings, invariants, text } = search((context) => {
-    const [admin, alice] = context.world.actors("admin", "alice");
-    const coin = context.world.deploy("coin", "coin.wasm", { admin, flaw: "self" });
-    coin.mint({ to: alice, amount: 100n });
-    const call = (from: unknown, drawn: object) => coin.transfer({ from, to: from, ...drawn });
-    context.handler("send", { actors: alice, args: amounts(1n, 100n), call });
-    tokenChecks(context, { contracts: coin, actors: [admin, alice], admins: admin });
-  });
+  const toOneself = (coin: any, from: unknown, drawn: object) => coin.transfer({ from, to: from, ...drawn });
+  const { findings, invariants, text } = searchCoin("self", toOneself);
   assert.deepEqual(
     findings.map((it) => it.same_cause?.length),
     [1],

@@ -97,6 +97,14 @@ function obstacleTo({ needs }: Detector, checked: CheckedContract): string | und
   return reason && `${nameOf(checked.contract)} was not judged, as ${reason}`;
 }
 
+/** A warning is not saved, so it has no repro to add a line to. */
+function adviceOn({ isCertain }: Diagnosis, pack: DetectorPack, detector: Detector, name: string): string {
+  const inSuite = `give ${pack.name} accept: ["${name}"] in the suite`;
+  return isCertain
+    ? `If that is meant, add \`accept ${detector.name} because "…"\` to its repro, or ${inSuite}.`
+    : `If that is meant, ${inSuite}. \`squall init\` writes one.`;
+}
+
 function checkOf(
   pack: DetectorPack,
   detector: Detector,
@@ -119,7 +127,7 @@ function checkOf(
     const result = pending.judge();
     if (typeof result !== "object") return result;
     latest = { checked: pending.checked, diagnosis: result };
-    const advice = `If that is meant, add to its repro: accept ${detector.name} because "…". To pass over the whole function, give ${pack.name} accept: ["${pending.function}"] in a suite.`;
+    const advice = adviceOn(result, pack, detector, pending.function);
     throw new Concern(subject, `${result.message}\n${advice}`, { warning: !result.isCertain, error: result.error });
   }
 

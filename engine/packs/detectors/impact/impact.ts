@@ -55,10 +55,14 @@ function impactOfCalls(
   const gain = netted(
     flows.filter(({ holder }) => attackers.includes(holder)).map((flow) => ({ ...flow, holder: "" })),
   );
+  const gained = gain.filter(({ change }) => change > 0n);
+  // To pay what one has signed for is no loss, unless something then goes wrong.
+  const isAmiss = gained.length > 0 || calls.some(({ fallsShort }) => fallsShort);
+  const excused = [...attackers, ...(isAmiss ? [] : calls.flatMap(({ parties }) => parties))];
   const losses = flows.filter(
-    ({ holder }) => !attackers.includes(holder) && hasOnly(flows, holder, (change) => change < 0n),
+    ({ holder }) => !excused.includes(holder) && hasOnly(flows, holder, (change) => change < 0n),
   );
-  const sizes = [...gain.filter(({ change }) => change > 0n), ...losses].map((it) => inWholeTokens(checked, it));
+  const sizes = [...gained, ...losses].map((amount) => inWholeTokens(checked, amount));
 
   const isTheirs = ({ actor }: LoggedStep): boolean => attackers.includes(checked.port.addresses.baseOf(actor));
   const ownCalls = calls.filter(({ parties }) => parties.length === 0 || parties.some((it) => attackers.includes(it)));
