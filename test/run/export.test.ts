@@ -271,8 +271,8 @@ test("a Rust export says what it cannot tell, and is refused where it could tell
     const { stdout, stderr } = await squall("export", "run.json", "--invariant", name, "--out", "a.rs", ...flags);
     return stdout + stderr;
   };
-  assert.match(await said("reading"), /passes once a step is refused or a value that the suite read is another/);
-  assert.match(await said("blind"), /passes once a step is refused or a call returns another value/);
+  assert.match(await said("reading"), /fails as undecided if the fix changes a value/);
+  assert.match(await said("blind"), /fails as undecided if the fix changes a value/);
   assert.match(await said("blind", "--expect-bug"), /may still pass after a fix/);
   assert.match(await said("slip"), /no Rust test would fail .* a mistake in the suite's own code/);
 });

@@ -1,10 +1,15 @@
 // A test that fails while the bug shows. It is a function that returns an `Err` as soon as a fix has shown itself.
+// Where only the suite's own code could tell a fix from another fault, it panics as undecided.
 import type { CallReport, Finding, Report, StepReport } from "../../../../protocol/report.js";
 import { clipped, namer } from "../../../../wording/text.js";
 import { isInvocation, isView, type RustCalls } from "./calls.js";
-import { labelOf, sameFailure, writeExploit, writeSameEnding } from "./exploit.js";
+import { labelOf, sameFailure, writeExploit } from "./exploit.js";
 import { type Assertions, StepWriter } from "./steps.js";
 import { rustString } from "./values.js";
+
+const NO_CONDITION =
+  "The suite's own condition is not in the test. It passes if the fix refuses a step, and fails as undecided if the fix " +
+  "changes a value. Keep the finding's .squall file, and export that again then, or write the condition in.";
 
 const readsContracts = ({ reads }: Finding): boolean => reads.some(({ call, entry }) => call ?? entry);
 
@@ -25,6 +30,12 @@ function faultOf({ violation, log, reads }: Finding): CallReport | undefined {
   return outcome?.error && calls.find((call) => call.outcome.message === outcome.message);
 }
 
+/** How a statement ends the test once its `Shown` is an `Err`. */
+type Verdict = (shown: string) => string;
+
+const fixed: Verdict = (shown) => `${shown}?`;
+const undecided: Verdict = (shown) => `or_undecided(${shown})`;
+
 class RegressionAssertions implements Assertions {
   private readonly fault: CallReport | undefined;
 
@@ -41,80 +52,88 @@ class RegressionAssertions implements Assertions {
     const { script } = calls;
     const what = rustString(`step ${step.index}`);
     if (!isInvocation(call)) return calls.make(call);
-    if (call === this.fault) return this.writeFault(call);
+    if (call === this.fault) return this.writeFault(call, fixed);
     const isJudged = !this.fault && judgesResults(finding, step);
     if (call.outcome.kind !== "success") {
       // An invariant may object to the refusal itself. Otherwise the call did nothing, and is no part of the bug.
-      if (isJudged && step.index === finding.failing_step) this.writeFailure(call);
+      if (isJudged) this.writeFailure(call, undecided);
       else script.comment(`Left out, as it failed: ${call.outcome.message ?? ""}`);
       return;
     }
     calls.authorize(call);
     if (finding.exploits?.[0]?.blames_call) return script.say(`required(&env, ${what}, ${calls.send(call, "try_")});`);
-    if (isJudged) writeSameEnding(calls, call, this.claimOf(call));
+    if (isJudged) this.writeSameResult(call, fixed);
     else script.say(`accepted(&env, ${what}, ${calls.send(call, "try_")})?;`);
-    if (!isView(call)) this.writeSigners(what, [...call.signers, ...(step.actor.strkey ? [step.actor.strkey] : [])]);
+    const allowed = [...call.signers, ...(step.actor.strkey ? [step.actor.strkey] : [])];
+    if (!isView(call)) this.writeSigners(what, allowed, fixed);
   }
 
   read(call: CallReport): void {
     const { calls, fault } = this;
     // If one read failed, it does not matter what the others gave.
     if (fault && call !== fault) return;
-    if (call === fault) return this.writeFault(call);
-    if (call.outcome.kind !== "success") return calls.script.say(`${sameFailure(calls, call)}?;`);
-    const pair = calls.comparison(call, calls.send(call));
-    if (pair) this.equal(...pair, this.claimOf(call));
+    // A read that works again may still give a value that breaks the invariant.
+    if (call === fault) return this.writeFault(call, undecided);
+    if (call.outcome.kind !== "success") return calls.script.say(`${undecided(sameFailure(calls, call))};`);
+    this.writeSameResult(call, undecided);
   }
 
   probe(call: CallReport): void {
     const { calls, fault } = this;
     if (!isInvocation(call)) return calls.make(call);
-    if (call === fault) return this.writeFault(call);
-    if (call.outcome.kind !== "success") return fault ? undefined : this.writeFailure(call);
+    if (call === fault) return this.writeFault(call, undecided);
+    if (call.outcome.kind !== "success") return fault ? undefined : this.writeFailure(call, undecided);
     calls.authorize(call);
     // With a fault, this call only leads up to the one that the invariant needs to work.
     if (fault) return calls.script.say(`${calls.send(call)};`);
-    writeSameEnding(calls, call, this.claimOf(call));
-    if (!isView(call)) this.writeSigners(labelOf(calls.script, call), call.signers);
+    this.writeSameResult(call, undecided);
+    if (!isView(call)) this.writeSigners(labelOf(calls.script, call), call.signers, undecided);
   }
 
   equal(actual: string, expected: string, claim: string): void {
-    if (!this.fault) this.calls.script.say(`shows(${actual} == ${expected}, ${rustString(claim)})?;`);
+    if (!this.fault) this.calls.script.say(`same_value(${actual}, ${expected}, ${rustString(claim)});`);
   }
 
-  private claimOf({ text, return_text = "nothing" }: CallReport): string {
-    return namer(this.report.addresses)(`${clipped(text)} gives ${clipped(return_text)}`);
+  /** Another result is undecided, whatever a refusal is. */
+  private writeSameResult(call: CallReport, onRefusal: Verdict): void {
+    const { calls } = this;
+    const { text, return_text = "nothing" } = call;
+    const claim = namer(this.report.addresses)(`${clipped(text)} gives ${clipped(return_text)}`);
+    const actual = onRefusal(`accepted(&env, ${labelOf(calls.script, call)}, ${calls.send(call, "try_")})`);
+    const pair = calls.comparison(call, actual);
+    if (pair) this.equal(...pair, claim);
+    else calls.script.say(`${actual};`);
   }
 
-  private writeSigners(what: string, allowed: readonly string[]): void {
+  private writeSigners(what: string, allowed: readonly string[], verdict: Verdict): void {
     const { script } = this.calls;
     if (script.isMocking && this.report.settings.auth !== "mock")
-      script.say(`signed_by_only(&env, ${what}, ${script.addresses(allowed)})?;`);
+      script.say(`${verdict(`signed_by_only(&env, ${what}, ${script.addresses(allowed)})`)};`);
   }
 
   /** Where the suite needs the call to work, any failure is the bug, and not only the one that it met. */
-  private writeFault(call: CallReport): void {
+  private writeFault(call: CallReport, verdict: Verdict): void {
     const { calls } = this;
     const { kind, message } = this.finding.violation;
     const mustWork = kind === "invariant" || message.startsWith("expected success");
-    if (!mustWork || /^(unauthorized|over_limit)$/.test(call.outcome.kind)) return this.writeFailure(call);
+    if (!mustWork || /^(unauthorized|over_limit)$/.test(call.outcome.kind)) return this.writeFailure(call, verdict);
     calls.authorize(call);
-    calls.script.say(`refused(&env, ${labelOf(calls.script, call)}, ${calls.send(call, "try_")})?;`);
+    calls.script.say(`${verdict(`refused(&env, ${labelOf(calls.script, call)}, ${calls.send(call, "try_")})`)};`);
   }
 
-  private writeFailure(call: CallReport): void {
+  private writeFailure(call: CallReport, verdict: Verdict): void {
     const { calls } = this;
     const { script } = calls;
     const signer = call.xdr?.auth ? undefined : call.outcome.missing_signer;
     if (signer === undefined) {
       calls.authorize(call);
-      return script.say(`${sameFailure(calls, call)}?;`);
+      return script.say(`${verdict(sameFailure(calls, call))};`);
     }
     // With no signature at all it would be refused after the fix too.
     script.mockAuth();
     const tried = script.bind("tried", `accepted(&env, ${labelOf(script, call)}, ${calls.send(call, "try_")})`);
     const claim = rustString(`it needs the signature of ${script.nameOf(signer)}`);
-    script.say(`shows(${tried}.is_err() || has_signed(&env, &${script.address(signer)}), ${claim})?;`);
+    script.say(`${verdict(`shows(${tried}.is_err() || has_signed(&env, &${script.address(signer)}), ${claim})`)};`);
   }
 }
 
@@ -133,7 +152,5 @@ export function writeRegression(calls: RustCalls, report: Report, finding: Findi
     return "It makes hundreds of calls, which can take minutes in a debug build.";
   const isSuitesOwn =
     finding.violation.kind === "invariant" || finding.log.steps.at(-1)?.outcome.kind === "handler_error";
-  if (exploit || faultOf(finding) || !isSuitesOwn) return undefined;
-  const values = readsContracts(finding) ? "a value that the suite read is another" : "a call returns another value";
-  return `The suite's own condition is not in the test, which passes once a step is refused or ${values}. Keep the .squall file too, or write the condition in.`;
+  return !exploit && isSuitesOwn ? NO_CONDITION : undefined;
 }

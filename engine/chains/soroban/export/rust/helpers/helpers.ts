@@ -1,5 +1,6 @@
 // The functions and types that a generated test may use. Only those that it does are written into it.
 import { FIRST_SDK_WITH } from "../sdk.js";
+import { CONDITION_HELPERS } from "./conditions.js";
 import { EXPLOIT_HELPERS } from "./exploits.js";
 import { LEDGER_HELPERS } from "./ledger.js";
 import { OUTCOME_HELPERS } from "./outcomes.js";
@@ -7,6 +8,7 @@ import { VALUE_HELPERS } from "./values.js";
 
 const HELPERS: Readonly<Record<string, string>> = {
   ...OUTCOME_HELPERS,
+  ...CONDITION_HELPERS,
   ...EXPLOIT_HELPERS,
   ...LEDGER_HELPERS,
   ...VALUE_HELPERS,
