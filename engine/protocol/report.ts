@@ -8,6 +8,7 @@ import { merged, shardPart } from "./report-parts/shards.js";
 import { outcomeKind } from "./report-parts/step.js";
 import { trapCount } from "./report-parts/trap.js";
 
+export type * from "./report-parts/condition.js";
 export type * from "./report-parts/coverage.js";
 export type * from "./report-parts/exploit.js";
 export type * from "./report-parts/finding.js";

@@ -32,6 +32,7 @@ import { describeFix, type Played } from "../repro/play.js";
 import { playAndAssess } from "../repro/play-and-assess.js";
 import { buildSuite, type BuiltSuite } from "../contract/build-suite.js";
 import type { Overrides } from "../contract/overrides.js";
+import { hasRustTests, translatorFor } from "./condition/translate.js";
 import { focused } from "./focus.js";
 import { setProcessLink } from "../contract/process-link.js";
 import { withBudget } from "./budget/metered-suite.js";
@@ -133,9 +134,16 @@ async function open({ target, suite: name, overrides, accepted }: Tasks["open"][
   const built = buildSuite(chosen, folder, overrides, onEnter, link, (work) => watchdog.excusing(work));
   const { monitor } = loaded;
   monitor?.endSetUp(built.suite);
+  const translate = monitor && hasRustTests(built.provenance) ? translatorFor(monitor.files) : undefined;
   return {
     ...built,
-    suite: { ...focused(built.suite, target, overrides.focus), monitor, accepted, trapSamples: new TrapSamples() },
+    suite: {
+      ...focused(built.suite, target, overrides.focus),
+      monitor,
+      accepted,
+      translate,
+      trapSamples: new TrapSamples(),
+    },
   };
 }
 

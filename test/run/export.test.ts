@@ -264,14 +264,17 @@ test("a Rust export says what it cannot tell, and is refused where it could tell
   const source = labSuite(`handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });
     handler("slip", { actors: users, call: () => lab.total().missing.field });
     invariant("reading", () => lab.total() < 1n);
+    invariant("trying", () => world.probe({ signers: [] }, () => lab.add({ amount: 1n })) < 2n);
     invariant("blind", ({ step }) => step?.handler !== "add");`);
-  const { squall } = project(t, { "lab.squall.ts": source });
+  const { squall, read } = project(t, { "lab.squall.ts": source });
   await squall("run", "--seed", "1", "--cases", "4", "--no-save", "--json", "run.json");
   const said = async (name: string, ...flags: string[]) => {
     const { stdout, stderr } = await squall("export", "run.json", "--invariant", name, "--out", "a.rs", ...flags);
     return stdout + stderr;
   };
-  assert.match(await said("reading"), /fails as undecided if the fix changes a value/);
+  assert.doesNotMatch(await said("reading"), /undecided/);
+  assert.match(read("a.rs"), /let holds = lab_total < Int\(1\);/);
+  assert.match(await said("trying"), /fails as undecided if the fix changes a value/);
   assert.match(await said("blind"), /fails as undecided if the fix changes a value/);
   assert.match(await said("blind", "--expect-bug"), /may still pass after a fix/);
   assert.match(await said("slip"), /no Rust test would fail .* a mistake in the suite's own code/);

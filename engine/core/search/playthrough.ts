@@ -1,5 +1,5 @@
 import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
-import type { Doubt, Exploit, Impact } from "../../protocol/report.js";
+import type { Condition, Doubt, Exploit, Impact } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
 import { Activity, type BlindSpot } from "../verdict/activity.js";
@@ -256,6 +256,15 @@ export class Playthrough implements Scene {
     const source = impactSourceOf(invariant.check);
     const ending = source && this.observe(invariant, () => source.measure(this.observation(), isFinal));
     return ending && "returned" in ending ? (ending.returned as Impact | undefined) : undefined;
+  }
+
+  /** For an invariant that has just failed. */
+  conditionOf(invariant: Invariant): Condition | undefined {
+    const { translate, stage } = this.suite;
+    if (!translate) return undefined;
+    const code = (): unknown => stage.chain.unobserved(() => translate(invariant.check, this.observation(), stage));
+    const ending = this.observe(invariant, code);
+    return "returned" in ending ? (ending.returned as Condition | undefined) : undefined;
   }
 
   /** A watch that throws has no value at that step: it must not cost the finding that it was to illustrate. */

@@ -59,7 +59,9 @@ export class Recording {
     );
     const breach = typeof again === "string" ? result : again;
     const trap = callThatFailedWith(breach.error)?.explain?.().trap;
-    return { breach, finding: { ...this.findingOf(breach), trap, ...this.groundsOf(invariant, reads) } };
+    const grounds = this.groundsOf(invariant, reads);
+    const condition = grounds.exploits ? undefined : this.play.conditionOf(invariant);
+    return { breach, finding: { ...this.findingOf(breach), trap, ...grounds, ...(condition && { condition }) } };
   }
 
   /** The steps so far, in the form of a finding, with what the invariant of that name reads though it holds. */

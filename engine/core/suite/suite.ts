@@ -1,6 +1,6 @@
 // A suite whose set-up has run, as the search uses it.
 import type { Arbitrary } from "fast-check";
-import type { Doubt, Note, SourceLocation } from "../../protocol/report.js";
+import type { Condition, Doubt, Note, SourceLocation } from "../../protocol/report.js";
 import type { Acceptance } from "../verdict/acceptance.js";
 import type { BlindSpot } from "../verdict/activity.js";
 import type { CheckDeclaration } from "../checks/declarations.js";
@@ -74,6 +74,9 @@ export interface Gauge extends Declared {
 
 export interface Watch extends Gauge, WatchOptions {}
 
+/** Gives the check of an invariant that has just failed as data, if it can. It may read the chain. */
+export type Translator = (check: Invariant["check"], observation: Observation, stage: Stage) => Condition | undefined;
+
 export interface Suite {
   readonly stage: Stage;
   /** The state that set-up left. */
@@ -100,6 +103,8 @@ export interface Suite {
   readonly tracer: Tracer | undefined;
   /** Undefined unless the suite was loaded from a file of the user's. */
   readonly monitor?: CodeMonitor;
+  /** Undefined where no exported test could use a condition. */
+  readonly translate?: Translator;
   /** Undefined where nobody will ask for the lines of its traps. */
   readonly trapSamples?: TrapSamples;
   /** The violations that do not count. */

@@ -1,5 +1,6 @@
 // What a run found, and what it could not decide.
 import * as z from "zod";
+import { condition } from "./condition.js";
 import { exploit } from "./exploit.js";
 import { impact } from "./impact.js";
 import { count, integer, location, named, value } from "./scalars.js";
@@ -95,6 +96,7 @@ const ownFields = {
     .meta({ description: "The function that its last step called, if the contract's source is at hand." }),
   rests_on: z.string().optional().meta({ description: "The invariant's `source`." }),
   reads: z.array(read),
+  condition: condition.optional().meta({ description: "A suite's own invariant, where it could be translated." }),
   exploits: z.array(exploit).optional().meta({
     description: "Only a ready-made check's finding has it. It is empty if no calls outside Squall can show the bug.",
   }),

@@ -40,6 +40,9 @@ export function isProbedComparison(node: t.Node): boolean {
   return isComparison(node) && !(statement && statement.parent.start === node.start);
 }
 
+/** Whether instrumented code reaches its probes by this name. */
+export const isProbes = (name: string): boolean => /^\$squall\d+$/.test(name);
+
 /** The id that a function's first probe gives, if it is one of the suite's own. */
 export function probeIn(code: unknown): { readonly file: number; readonly id: number } | undefined {
   const [, file, id] = /\$squall(\d+)\.enter\((\d+)\)/.exec(String(code)) ?? [];

@@ -102,6 +102,40 @@ suite("faults", ({ world, handler, configure }) => {
 });
 `;
 
+/** Each is broken by adding 5 and not by adding 1. A test of the same steps with another amount stands for a fix. */
+const CONDITIONS = `import { suite, addressOf, assert, sum } from "squall-fuzz";
+const EMPTY = Buffer.alloc(0);
+const TEXT = '"); panic!("{} + \\\\ \\n // */';
+
+suite("conditions", ({ world, handler, invariant, configure }) => {
+  configure({ cases: 1, steps: 1 });
+  const [admin] = world.actors("admin");
+  const lab = world.deploy("lab", "./lab.wasm", { admin });
+  const types = world.deploy("types", "./types.wasm");
+  const most = world.ghost(2n);
+  handler("add", { actors: admin, call: () => lab.add({ amount: 5n }) });
+  invariant("parts", ({ before }) => {
+    const order = types.echo_struct({ value: { owner: admin, amount: 2n, memo: TEXT, side: 1 } });
+    assert(order.owner === addressOf(admin) && order.memo === TEXT && types.echo_bool({ value: true }));
+    assert(types.echo_union({ value: { tag: "Point" } }).tag === "Point" && lab.kept({ slot: 0 }) === undefined);
+    assert(types.echo_bytes({ value: EMPTY }).length === 0);
+    const wide = types.echo_i256({ value: -1n }) + types.echo_u256({ value: 1n }) + types.echo_timepoint({ value: 0n });
+    const few = sum(types.echo_vec({ value: [1, 9] }).filter((it) => it < 5), BigInt);
+    return lab.total() * 2n - before(() => lab.total()) <= order.amount + few + wide;
+  });
+  invariant("ghost", () => lab.total() < most.value);
+  invariant("probe", () => world.probe({ signers: [] }, () => lab.add({ amount: 1n })) < 3n);
+  invariant("blind", ({ step }) => !step || step.outcome.value < 2n);
+});
+
+suite("asserting", ({ world, handler, configure }) => {
+  configure({ cases: 1, steps: 1 });
+  const [admin] = world.actors("admin");
+  const lab = world.deploy("lab", "./lab.wasm", { admin });
+  handler("handler", { actors: admin, call: () => assert(lab.add({ amount: 5n }) < 2n) });
+});
+`;
+
 /** Repros of test/formats/no-suite, one for each kind of thing that an exploit demands. */
 const CHECKED = {
   custody: "custody.settings_need_an_admin.3d9a3130",
@@ -111,7 +145,13 @@ const CHECKED = {
 };
 
 const THE_BUG = /^Suite "/m;
+const UNDECIDED = /^Undecided: .*\n.*Run `squall export REPRO.squall --out \w+\.rs`/m;
 const EXPECTING_THE_BUG = { expectBug: true };
+
+function edited(text: string, pattern: RegExp, replacement: string): string {
+  assert.match(text, pattern);
+  return text.replace(pattern, replacement);
+}
 
 test("an exported Rust test fails for its bug and passes on the fix, or the reverse if that is asked for", async (t) => {
   const files = [
@@ -138,9 +178,16 @@ test("an exported Rust test fails for its bug and passes on the fix, or the reve
     assert.match(text, /Client::new[^]*The bug shows /);
     add(`bug_${name}`, text, THE_BUG);
     if (report.suite in FIXES) add(`fixed_${name}`, text.replace(...FIXES[report.suite]));
+    if (/^(token|counter)$/.test(report.suite)) assert.match(text, /let holds = /);
     // Mocking would skip the policy.
     if (report.settings.auth === "real") assert.doesNotMatch(text.slice(text.indexOf("// Step 0")), /mock_all_auths/);
     if (report.suite !== "token" || expected.has("expected_bug")) continue;
+    // Every value that the invariant reads is another, and it is still broken.
+    add("wrong_fix", edited(text, /(?<=try_mint\(&alice, &)1/, "7"), THE_BUG);
+    // The last release's report has no condition.
+    const bare = exportFinding(report, { ...finding, condition: undefined }, out).text;
+    add("no_condition", bare, THE_BUG);
+    add("no_condition_fixed", edited(bare, ...FIXES.token), /^Undecided: with the bug .* gives 2n, and now that is 1\./m);
     const expecting = exportFinding(report, finding, out, EXPECTING_THE_BUG).text;
     add("expected_bug", expecting);
     add("expected_bug_fixed", expecting.replace(...FIXES.token), /^assertion `left == right` failed|^HostError/m);
@@ -200,6 +247,21 @@ test("an exported Rust test fails for its bug and passes on the fix, or the reve
     const isExact = /^(types|lab real|shipped mocks)$/.test(report.suite);
     const { text } = exportFinding(report, finding, out, { expectBug: isExact });
     add(`other_${index}`, text, isExact ? undefined : THE_BUG);
+  }
+
+  write("conditions.squall.ts", CONDITIONS);
+  const judged = await run(join(folder, "conditions.squall.ts"), { seed: 1, workers: 1 });
+  const own = judged.flatMap((report) => report.findings.map((finding) => ({ report, finding })));
+  assert.equal(own.length, 5);
+  for (const { report, finding } of own) {
+    const name = finding.violation.source;
+    const { text } = exportFinding(report, finding, out);
+    const adding = (amount: string): string => edited(text, /(?<=try_add\(&)5/, amount);
+    add(`own_${name}`, text, THE_BUG);
+    add(`own_${name}_fixed`, adding("1"), name === "parts" ? undefined : UNDECIDED);
+    if (name !== "parts") continue;
+    add("own_wrong_fix", adding("6"), THE_BUG);
+    add("own_overflow", adding("i128::MAX"), /^Undecided: the condition overflows/m);
   }
 
   const modules = [...expected.keys()].map((name) => `mod ${name};\n`).join("");

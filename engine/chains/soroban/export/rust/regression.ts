@@ -3,6 +3,7 @@
 import type { CallReport, Finding, Report, StepReport } from "../../../../protocol/report.js";
 import { clipped, namer } from "../../../../wording/text.js";
 import { isInvocation, isView, type RustCalls } from "./calls.js";
+import { ConditionWriter } from "./condition.js";
 import { labelOf, sameFailure, writeExploit } from "./exploit.js";
 import { type Assertions, StepWriter } from "./steps.js";
 import { rustString } from "./values.js";
@@ -43,6 +44,7 @@ class RegressionAssertions implements Assertions {
     private readonly calls: RustCalls,
     private readonly report: Report,
     private readonly finding: Finding,
+    private readonly carried: ConditionWriter | undefined,
   ) {
     this.fault = faultOf(finding);
   }
@@ -53,7 +55,7 @@ class RegressionAssertions implements Assertions {
     const what = rustString(`step ${step.index}`);
     if (!isInvocation(call)) return calls.make(call);
     if (call === this.fault) return this.writeFault(call, fixed);
-    const isJudged = !this.fault && judgesResults(finding, step);
+    const isJudged = this.carried?.condition.uses_step_results ?? (!this.fault && judgesResults(finding, step));
     if (call.outcome.kind !== "success") {
       // An invariant may object to the refusal itself. Otherwise the call did nothing, and is no part of the bug.
       if (isJudged) this.writeFailure(call, undecided);
@@ -70,6 +72,7 @@ class RegressionAssertions implements Assertions {
 
   read(call: CallReport): void {
     const { calls, fault } = this;
+    if (this.carried) return this.carried.read(call);
     // If one read failed, it does not matter what the others gave.
     if (fault && call !== fault) return;
     // A read that works again may still give a value that breaks the invariant.
@@ -146,11 +149,15 @@ export function writeRegression(calls: RustCalls, report: Report, finding: Findi
     return true;
   };
   const remark = exploit ? "The bug shows here, for as long as all that follows works." : "The bug shows at this step.";
-  new StepWriter(calls, report, new RegressionAssertions(calls, report, finding)).write(finding, { before, remark });
+  const carried = ConditionWriter.of(calls, report, finding);
+  const assertions = new RegressionAssertions(calls, report, finding, carried);
+  const reads = carried?.reads ?? finding.reads;
+  new StepWriter(calls, report, assertions).write({ ...finding, reads }, { before, remark });
+  carried?.writeVerdict();
 
   if (exploit?.actions.some(({ kind }) => kind === "flood"))
     return "It makes hundreds of calls, which can take minutes in a debug build.";
   const isSuitesOwn =
     finding.violation.kind === "invariant" || finding.log.steps.at(-1)?.outcome.kind === "handler_error";
-  return !exploit && isSuitesOwn ? NO_CONDITION : undefined;
+  return !exploit && !carried && isSuitesOwn ? NO_CONDITION : undefined;
 }

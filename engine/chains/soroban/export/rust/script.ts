@@ -37,6 +37,11 @@ export class RustScript implements RustScope {
     this.lines.push(...laidOut(line, INDENT.repeat(this.depth)));
   }
 
+  /** For lines that are laid out already. */
+  sayAsIs(lines: readonly string[]): void {
+    this.lines.push(...lines.map((line) => INDENT.repeat(this.depth) + line));
+  }
+
   comment(text: string): void {
     for (const line of text.split("\n")) this.say(`// ${printable(line)}`.trimEnd());
   }
