@@ -84,7 +84,7 @@ function exportFrom({ name, contract }: Subject, from: Version, replay: Exportab
   }
 }
 
-/** By module, "ok" or "FAILED". */
+/** By module, "ok", "FAILED" or "undecided". */
 function outcomesOn(version: Version): Map<string | undefined, string | undefined> {
   const { stdout } = spawnSync("cargo", ["test", "--locked", "--lib", "--", "--show-output"], {
     cwd: FOLDER,
@@ -94,7 +94,11 @@ function outcomesOn(version: Version): Map<string | undefined, string | undefine
     maxBuffer: 1 << 30,
   });
   writeFileSync(`${FOLDER}/on-${version}.txt`, stdout);
-  return new Map([...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)].map(([, name, outcome]) => [name, outcome]));
+  const results = [...stdout.matchAll(/^test (\w+)::\w+ \.\.\. (\w+)$/gm)];
+  const outcomes = new Map(results.map(([, name, outcome]) => [name, outcome]));
+  for (const output of stdout.split(/^---- /m).slice(1))
+    if (/^Undecided: /m.test(output)) outcomes.set(output.slice(0, output.indexOf(":")), "undecided");
+  return outcomes;
 }
 
 export async function measureExports(only: readonly string[]): Promise<void> {

@@ -284,6 +284,8 @@ test("a repro that is fixed is exported as a test, and as nothing else", async (
   const { report, finding } = (await found).find((it) => it.report.suite === "token") ?? assert.fail();
   const { folder, write, read, squall } = project(t);
   write("a.squall", againstFixed(exportFinding(report, finding, join(folder, "a.squall")).text, "token"));
+  // As a test that ends undecided advises, it replaces the one that was exported with the bug.
+  write("a.rs", exportFinding(report, finding, join(folder, "a.rs")).text);
   const { status, stdout } = await squall("export", "a.squall", "--out", "a.rs");
   assert.deepEqual([status, /^Wrote a.rs: the fix of "/.test(stdout)], [0, true]);
   assert.match(read("a.rs"), /The bug is fixed, so it passes[^]*token_fixed\.wasm[^]*assert_eq!/);

@@ -16,11 +16,18 @@ const OPPOSITES: Partial<Record<Operator, Operator>> = {
 };
 
 const sizes = new WeakMap<Term, number>();
+const keys = new WeakMap<Term, string>();
 
 export const isTrue = (term: Term): boolean => term.kind === "boolean" && term.value;
 export const isFalse = (term: Term): boolean => term.kind === "boolean" && !term.value;
-export const keyOf = (term: Term): string => JSON.stringify(term);
 export const integer = (value: bigint | number): Term => ({ kind: "integer", value: BigInt(value).toString() });
+
+/** The same text for the same term. */
+export function keyOf(term: Term): string {
+  const key = keys.get(term) ?? JSON.stringify(term);
+  keys.set(term, key);
+  return key;
+}
 
 /** The operands of that operator, or else the term alone. */
 export const partsOf = (term: Term, operator: Operator): Term[] =>

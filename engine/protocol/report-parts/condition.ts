@@ -23,19 +23,23 @@ export type Term =
   | ReadTerm
   | { kind: "operation"; operator: Operator; operands: Term[] };
 
+const operationTerm = z
+  .object({
+    kind: z.literal("operation"),
+    operator: z.enum(OPERATORS),
+    get operands(): z.ZodArray<z.ZodType<Term>> {
+      return z.array(term);
+    },
+  })
+  .meta({ id: "operation_term" });
+
 const term: z.ZodType<Term> = z
   .discriminatedUnion("kind", [
     z.object({ kind: z.literal("integer"), value: z.string().regex(/^-?\d+$/) }),
     z.object({ kind: z.literal("boolean"), value: z.boolean() }),
     z.object({ kind: z.literal("text"), value: z.string() }),
     readTerm,
-    z.object({
-      kind: z.literal("operation"),
-      operator: z.enum(OPERATORS),
-      get operands() {
-        return z.array(term);
-      },
-    }),
+    operationTerm,
   ])
   .meta({ id: "term", description: "`&&`, `||` and `if` evaluate only what they need. Division rounds toward zero." });
 

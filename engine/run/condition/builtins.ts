@@ -24,7 +24,10 @@ const equality = (isStrict: boolean): Assertion => ({
   test: (run, [left, right]) => isEqual(run, left, right, isStrict),
 });
 
-const opposite = ({ operands, test }: Assertion): Assertion => ({ operands, test: (run, args) => not(test(run, args)) });
+const opposite = ({ operands, test }: Assertion): Assertion => ({
+  operands,
+  test: (run, args) => not(test(run, args)),
+});
 
 const TRUTH: Assertion = { operands: 1, test: (run, [value]) => isTruthy(run, value) };
 

@@ -6,6 +6,7 @@ import type { GhostSnapshot } from "../../core/suite/ghosts.js";
 import { describeCall } from "../../core/verdict/evidence.js";
 import type { Condition } from "../../protocol/report.js";
 import { Branches } from "./branches.js";
+import type { Closure } from "./scope.js";
 import { NotUnderstood, ResultPart } from "./values.js";
 
 const MOST_READS = 100;
@@ -19,6 +20,8 @@ export class Interpretation {
   readonly reads: Condition["reads"] = [];
   /** What each of those returned. */
   readonly results: unknown[] = [];
+  /** By each of the suite's functions that has been called. */
+  readonly opened = new Map<object, Closure>();
   usesStepResults = false;
   private readonly keys: string[] = [];
   private readonly ghostParts: GhostSnapshot;

@@ -109,7 +109,9 @@ export function isEqual(run: Interpretation, left: unknown, right: unknown, isSt
         : isNullish(each) && (!isStrict || each === absent);
     return run.branches.split(rest, isAbsent);
   };
-  return termOf(equal(left, right) ?? onEach(run, left, right, (one, other) => equalSettled(run, one, other, isStrict)));
+  return termOf(
+    equal(left, right) ?? onEach(run, left, right, (one, other) => equalSettled(run, one, other, isStrict)),
+  );
 }
 
 function arithmetic(run: Interpretation, operator: Operator, left: Scalar, right: Scalar): Scalar | undefined {

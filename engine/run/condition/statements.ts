@@ -68,7 +68,11 @@ function forOf(run: Interpretation, { left, right, body }: t.ForOfStatement, sco
 }
 
 /** The number of turns is pinned. */
-function* turnsOf(run: Interpretation, { init, test, update, body }: t.ForStatement, outer: LocalScope): Iterable<Code> {
+function* turnsOf(
+  run: Interpretation,
+  { init, test, update, body }: t.ForStatement,
+  outer: LocalScope,
+): Iterable<Code> {
   let scope = new LocalScope(outer);
   const progress = { turns: 0, isOver: false };
   if (init?.type !== "VariableDeclaration" || !test) throw new NotUnderstood("a loop with no counter");

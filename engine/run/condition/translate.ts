@@ -17,6 +17,7 @@ import { Closure } from "./scope.js";
 import { callClosure } from "./statements.js";
 import { NotUnderstood, type Scalar, scalarOf } from "./values.js";
 
+const MOST_PROVISOS = 500;
 /** What tells a handler more than its calls' results, which are all that a test can hold it to. */
 const UNREPORTED_LOOKS = new Set(["probe", "callsMadeBy", "operandsOf", "wasmHash"]);
 
@@ -29,7 +30,10 @@ const hasUnreportedLook = ({ nodes }: SourceFile): boolean =>
 function call(run: Interpretation, callee: unknown, self: unknown, args: unknown[]): unknown {
   if (callee instanceof Closure) return callClosure(run, callee, self, args);
   if (typeof callee !== "function") throw new NotUnderstood("a call of what is no function");
-  return probeIn(callee) ? callClosure(run, closureOf(callee), self, args) : callBuiltin(run, callee, self, args);
+  if (!probeIn(callee)) return callBuiltin(run, callee, self, args);
+  const closure = run.opened.get(callee) ?? closureOf(callee);
+  run.opened.set(callee, closure);
+  return callClosure(run, closure, self, args);
 }
 
 /** Whether what an invariant returned is in its favour. */
@@ -49,7 +53,7 @@ function translate(check: unknown, observation: Observation, stage: Stage): Cond
   const run = new Interpretation(stage, observation, call);
   const { branches, reads, results } = run;
   const verdict = branches.under(TRUE, () => verdictOf(run, run.apply(check, [observation])));
-  if (!verdict) return undefined;
+  if (!verdict || branches.provisos.size > MOST_PROVISOS) return undefined;
   const holds = and(branches.asserted, verdict.value);
   const provided = [...branches.provisos.values()];
   // A term that does not fail where the invariant did is not that invariant.

@@ -177,7 +177,9 @@ test("an exported Rust test fails for its bug and passes on the fix, or the reve
     const { text } = exportFinding(report, finding, out);
     assert.match(text, /Client::new[^]*The bug shows /);
     add(`bug_${name}`, text, THE_BUG);
-    if (report.suite in FIXES) add(`fixed_${name}`, text.replace(...FIXES[report.suite]));
+    // Those fixes only change a TTL, and the test lacks the check that says how long is enough.
+    const onTheFix = /^(stream|keep-alive)$/.test(report.suite) ? UNDECIDED : undefined;
+    if (report.suite in FIXES) add(`fixed_${name}`, text.replace(...FIXES[report.suite]), onTheFix);
     if (/^(token|counter)$/.test(report.suite)) assert.match(text, /let holds = /);
     // Mocking would skip the policy.
     if (report.settings.auth === "real") assert.doesNotMatch(text.slice(text.indexOf("// Step 0")), /mock_all_auths/);
@@ -187,7 +189,12 @@ test("an exported Rust test fails for its bug and passes on the fix, or the reve
     // The last release's report has no condition.
     const bare = exportFinding(report, { ...finding, condition: undefined }, out).text;
     add("no_condition", bare, THE_BUG);
-    add("no_condition_fixed", edited(bare, ...FIXES.token), /^Undecided: with the bug .* gives 2n, and now that is 1\./m);
+    add(
+      "no_condition_fixed",
+      edited(bare, ...FIXES.token),
+      /^Undecided: with the bug .* gives 2n, and now that is 1\./m,
+    );
+    assert.match(text, /token\.balance\(id: alice\) = 2n/, "the message is not laid out as code");
     const expecting = exportFinding(report, finding, out, EXPECTING_THE_BUG).text;
     add("expected_bug", expecting);
     add("expected_bug_fixed", expecting.replace(...FIXES.token), /^assertion `left == right` failed|^HostError/m);

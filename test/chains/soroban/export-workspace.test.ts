@@ -38,6 +38,13 @@ test("in a workspace, an export joins its crate and tests that crate's own contr
     assert.equal(read(file), edited);
   });
 
+  await t.test("--out replaces an earlier export, and declares it no second time", async () => {
+    const before = read(`${VESTING}/src/lib.rs`);
+    await exported("--out", file);
+    assert.doesNotMatch(read(file), /Mine/);
+    assert.equal(read(`${VESTING}/src/lib.rs`), before);
+  });
+
   await t.test("a file elsewhere in the workspace is declared by its path, under a name that is free", async () => {
     assert.match(await exported("--out", "found/test.rs"), /#\[path = "..\/..\/..\/found\/test.rs"\] mod test_2;/);
   });

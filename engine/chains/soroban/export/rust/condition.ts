@@ -114,7 +114,9 @@ export class ConditionWriter {
 
   private text(value: string): string {
     const isAddress = Object.hasOwn(this.report.addresses, value);
-    return isAddress ? `strkey(&env, &${this.calls.script.address(value)})` : `std::string::String::from(${rustString(value)})`;
+    return isAddress
+      ? `strkey(&env, &${this.calls.script.address(value)})`
+      : `std::string::String::from(${rustString(value)})`;
   }
 
   /** Drops the demands that a part be present, where its type says that it is. */
@@ -131,4 +133,3 @@ export class ConditionWriter {
     return term.operator === "||" ? or(...operands) : operation(term.operator, ...operands);
   }
 }
-

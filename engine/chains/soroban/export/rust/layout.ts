@@ -5,7 +5,7 @@ export const INDENT = "    ";
 function widestGroup(line: string): { open: number; close: number; commas: number[] } | undefined {
   const stack: { open: number; commas: number[] }[] = [];
   let widest: ReturnType<typeof widestGroup>;
-  for (const { 0: token, index } of line.matchAll(/"(?:[^"\\]|\\.)*"|\/\/.*|[()[\]{},]/g)) {
+  for (const { 0: token, index } of line.matchAll(/"(?:[^"\\]|\\[^])*"|\/\/.*|[()[\]{},]/g)) {
     if ("([{".includes(token)) stack.push({ open: index, commas: [] });
     else if (token === ",") stack.at(-1)?.commas.push(index);
     else if (")]}".includes(token)) {

@@ -127,7 +127,7 @@ export function rustTest(report: Report, finding: Finding, out: string, goal: Ex
     "//!",
     `//! Written by \`squall export\`. ${PURPOSES[goal]}`,
     `//! It needs soroban-sdk ${site.sdk} with the feature "testutils". Wasm paths are from the root of the crate.`,
-    "#![allow(unused_variables, clippy::all, clippy::pedantic, clippy::restriction)]",
+    "#![allow(unused_parens, unused_variables, clippy::all, clippy::pedantic, clippy::restriction)]",
     "",
     "extern crate std;",
     "",
