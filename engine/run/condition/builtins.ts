@@ -97,7 +97,10 @@ const ITERATING = new Set([Map, Set, Array].flatMap(({ prototype }) => membersOf
 export function callBuiltin(run: Interpretation, callee: unknown, self: unknown, args: unknown[]): unknown {
   if (callee === run.observation.before) return run.before(args[0]);
   const assertion = ASSERTIONS.get(callee);
-  if (assertion) return run.branches.assert(assertion.test(run, args));
+  if (assertion) {
+    run.branches.assert(assertion.test(run, args));
+    return undefined;
+  }
   const intrinsic = INTRINSICS.get(callee);
   if (intrinsic) return intrinsic(run, args, self);
   const code = callee as AnyFunction;

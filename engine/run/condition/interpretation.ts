@@ -68,7 +68,9 @@ export class Interpretation {
   /** Really makes a call of a contract, since its result tells the types of its parts. */
   read(method: AnyFunction, client: object, args: readonly unknown[]): ResultPart {
     const calls: ChainCall[] = [];
-    this.stage.within({ access: "read", signers: undefined, calls }, () => Reflect.apply(method, client, args));
+    this.stage.within({ access: "read", signers: undefined, calls }, (): unknown =>
+      Reflect.apply(method, client, args),
+    );
     const [call, ...others] = calls;
     if (!call || others.length > 0 || call.didWork || Reflect.get(client, call.function) !== method)
       throw new NotUnderstood("a method that is no plain read");

@@ -94,7 +94,6 @@ function equalSettled(run: Interpretation, left: unknown, right: unknown, isStri
       return booleanOf(operation("==", first.term, second.term));
   }
   const [one, other] = [left, right].map((value) => (isStrict && !isSymbolic(value) ? value : pin(run, value)));
-  // eslint-disable-next-line eqeqeq -- it is the suite's own operator
   return isStrict ? one === other : one == other;
 }
 
