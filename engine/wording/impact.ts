@@ -6,7 +6,10 @@ const STROOPS_IN_ONE_XLM = 10_000_000;
 
 type Amount = Impact["gain"][number];
 
-const rough = (figure: number): string => figure.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+const rough = (figure: number): string =>
+  figure > 0 && figure < 1 / STROOPS_IN_ONE_XLM
+    ? figure.toExponential(2)
+    : figure.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 
 const isLoss = ({ change }: Amount): boolean => change.startsWith("-");
 
@@ -44,7 +47,7 @@ function flowsSentence({ flows, attackers, gain }: Impact): string {
 function enlargementSentence({ amounts, rounds, could_go_on: couldGoOn }: NonNullable<Impact["enlarged"]>): string {
   const raised = amounts.map(({ step, name, value }) => `${name}: ${value} in step ${step}`);
   const repeats = rounds > 1 ? [`the exploit played ${counted(rounds, "time")}`] : [];
-  return `That is with ${[...raised, ...repeats].join(", and ")}.${couldGoOn ? " It was still gaining." : ""}`;
+  return `That is with ${[...raised, ...repeats].join(", ")}.${couldGoOn ? " It was still gaining." : ""}`;
 }
 
 function paySentence({ pays, fee, gain, break_even: price }: Impact): string {

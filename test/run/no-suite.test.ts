@@ -4,6 +4,7 @@ import { readdirSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test, type TestContext } from "node:test";
 import type { Report } from "../../engine/index.js";
+import { everyFinding } from "../../engine/wording/every-finding.js";
 import { built, labSuite, project, withoutTiming } from "../support/project.js";
 
 const withWasm = (t: TestContext, ...paths: string[]) =>
@@ -26,7 +27,7 @@ test("a bug is found, saved, replayed and exported with no suite, and the same o
   assert.deepEqual(withoutTiming(report()), withoutTiming(found));
 
   const saved = readdirSync(folder).filter((file) => file.endsWith(".squall"));
-  assert.equal(saved.length, found.findings.length);
+  assert.equal(saved.length, everyFinding(found.findings).length);
   assert.equal((await squall("replay", saved[0])).status, 1);
   assert.equal((await squall("export", "--from", "run.json", "--out", "bug.rs")).status, 0);
   assert.equal((await squall("run", "token_fixed.wasm", ...bounded(24))).status, 0);

@@ -102,7 +102,7 @@ const ownFields = {
   }),
   impact: impact.optional(),
   amount: integer.optional().meta({
-    description: "How large it is, for `accept … up to`: the most that one play of its exploit changes a balance by.",
+    description: "How large it is, for `accept … up to`.",
   }),
   also_breaks: z
     .array(violation.pick({ source: true, subject: true }))
