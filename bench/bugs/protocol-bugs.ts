@@ -16,7 +16,26 @@ const BROKEN_LAWS: readonly ProtocolBug[] = [];
 
 const MISSING_SIGNATURES: readonly ProtocolBug[] = [];
 
-const BLOCKED_EXITS: readonly ProtocolBug[] = [];
+const BLOCKED_EXITS: readonly ProtocolBug[] = [
+  {
+    name: "members_club",
+    summary: "A member who is moved up the roll keeps their old place, and their resignation traps",
+    foundBy: "everyone_can_leave",
+    cases: 5,
+  },
+  {
+    name: "notice_desk",
+    others: ["strongbox"],
+    summary: "A fee is paid on top of each withdrawal, so the last saver out cannot be paid",
+    foundBy: "everyone_can_leave",
+  },
+  {
+    name: "chip_kiosk",
+    others: ["chip_cashier"],
+    summary: "One contract rounds a purchase up, and another buys it back in full",
+    foundBy: "no_round_trip_profit",
+  },
+];
 
 const TAKEN_VALUE: readonly ProtocolBug[] = [
   {

@@ -50,6 +50,11 @@ export class Token {
     return this.send("approve", owner, this.port.hasSender ? [spender, amount] : [owner, spender, amount, lastLedger]);
   }
 
+  /** As `transfer`, on a chain where the token's admin signs with everyone else. */
+  mint(to: string, amount: bigint): boolean {
+    return this.send("mint", to, [to, amount]);
+  }
+
   private send(role: TokenRole, sender: string, values: readonly unknown[]): boolean {
     const called = this.functions[role];
     const request = called && { ...this.request(called, values), sender };

@@ -232,6 +232,7 @@ const ERRORS = {
   "blames a chain": "*chain*|domain*|network*|route*|peer*|origin*|destination*|source*|*support*",
   "blames the time": "*expir*|deadline*|*time*|late|early|soon|*due|window*|*lock*|*matur*",
   "blames an amount": "amount*|balance*|insufficient|*low|small*|large*|*fund*|fee*|deposit*",
+  "blames arithmetic": "*overflow*|*underflow*|arithmetic*|math|div(ide|ision)?_by_zero",
   "blames a token": "token*|asset*|trustline*",
   "blames a secret": "secret*|preimage*|*hash*",
   "blames an id": "nonce*|found|unknown|*exist*|missing|id|invalid|mismatch*",

@@ -13,15 +13,13 @@ import type { ExecutedCall } from "../model/executed-call.js";
 import { ExitArguments } from "../model/exit-arguments.js";
 import { exitsOf } from "../model/exits.js";
 import type { JudgedStep } from "../model/judged-step.js";
+import { faultText, isDeclaredOverflow, isFault } from "./faults.js";
 
 const LARGE = 10n ** 12n;
 const MODEST = 10n ** 8n;
 const LEDGER = BigInt(SECONDS_PER_LEDGER);
 const YEAR = BigInt(days(365)) * LEDGER;
 const MOST_WAITS = 2;
-
-const isFault = (error: CallError | undefined): error is CallError =>
-  error?.kind === "panic" || error?.kind === "over_limit";
 
 /** A number whose name says nothing may be a time, unless it is too great for one or tokens moved by it. */
 function isMagnitude(value: unknown, name: string, { flows }: ExecutedCall): value is bigint {
@@ -75,8 +73,10 @@ function likelyCallsAfter(call: ExecutedCall, { checked, history }: JudgedStep):
   return [...new Map(trials.map((trial) => [identityOf(trial, checked), trial])).values()];
 }
 
-const trapsAfter = (step: JudgedStep, wait: number, trial: ProbeCall): ExploitPlan =>
-  inTurn(takeStep(step), waiting(wait), (script) => script.call(trial, { ending: "traps" }));
+const trapsAfter = (step: JudgedStep, wait: number, trial: ProbeCall, error?: CallError): ExploitPlan =>
+  inTurn(takeStep(step), waiting(wait), (script) =>
+    script.call(trial, { ending: error && isDeclaredOverflow(error) ? "same_error" : "traps" }),
+  );
 
 /** For each wait, one call of each read and exit that now works. */
 export function trapSuspicions(step: JudgedStep): Suspicion[] {
@@ -139,14 +139,14 @@ export const largeInputsBreakNothing: StepRule = (step) => {
     const broken = trial && checked.functionNamed(trial.function);
     if (!trial || !broken) continue;
     const when = wait > 0 ? `, ${grouped(wait)} ledgers later,` : "";
-    const message = `${call.function} accepted ${greatest}, and after that${when} ${callText(trial)} traps. After ${callText({ function: call.function, args: modestArgs })} it works.`;
+    const message = `${call.function} accepted ${greatest}, and after that${when} ${callText(trial)} ${error ? faultText(error) : "traps"}. After ${callText({ function: call.function, args: modestArgs })} it works.`;
     // An absurd number that is only the caller's own affair, or an admin's choice, is not yet harm.
     const locksPayment = call.payments.some(({ change }) => -change >= LARGE);
     const breaksForAll = !isPrivileged && !history.wasReconfigured && broken.inputs.length === 0;
     const cannotBeRefusal = broken.isView || checked.declaresErrors;
     const mayBeAdminsFault = history.wasReconfigured && (broken.inputs.length === 0 || !isPrivileged);
     const isCertain = (locksPayment || breaksForAll) && cannotBeRefusal && !mayBeAdminsFault;
-    return { message, error, isCertain, plans: [trapsAfter(step, wait, trial)] };
+    return { message, error, isCertain, plans: [trapsAfter(step, wait, trial, error)] };
   }
   return true;
 };
@@ -163,7 +163,7 @@ export const readsKeepWorking: StepRule = (step) => {
       return {
         ...warning(
           `${name}() worked before ${call.function}, and now fails: ${error.message}`,
-          trapsAfter(step, 0, { function: name, args: {}, sender: call.signers[0] }),
+          trapsAfter(step, 0, { function: name, args: {}, sender: call.signers[0] }, error),
         ),
         error,
       };

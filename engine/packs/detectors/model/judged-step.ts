@@ -13,6 +13,8 @@ export interface JudgedStep extends CarriedAuthority {
   readonly history: CaseHistory;
   /** Whether someone trusted had to sign, or its arguments carry an approval of it. */
   readonly isPrivileged: boolean;
+  /** The judged calls of the earlier steps, to any contract of the set, in order. */
+  readonly earlierCalls: () => ExecutedCall[];
   /** Tries calls on the state that the step met, and undoes them. */
   readonly instead: <T>(trial: () => T) => T;
   /** The same on the state that it left, after so many ledgers. */
@@ -71,6 +73,9 @@ export function analysisOf(checked: CheckedContract, step: LoggedStep, observati
   return analysis;
 }
 
+const judgedCallsIn = (step: LoggedStep, { members }: CheckedContract): ExecutedCall[] =>
+  [...members.values()].flatMap((member) => analyses.get(member)?.get(step)?.call ?? []);
+
 /** Undefined unless the step changed the state by one call, and that to this contract. */
 export function judgedStepOf(checked: CheckedContract, observation: Observation): JudgedStep | undefined {
   const { step, before } = observation;
@@ -83,6 +88,7 @@ export function judgedStepOf(checked: CheckedContract, observation: Observation)
     history,
     ...carried,
     isPrivileged: carried.approval?.coversAddresses ?? call.signers.some((signer) => history.trusted.has(signer)),
+    earlierCalls: () => observation.log.slice(0, -1).flatMap((earlier) => judgedCallsIn(earlier, checked)),
     instead: (trial) => before(() => checked.probe(trial)),
     afterwards: (trial, ledgers) => checked.probe(trial, ledgers),
     before,

@@ -23,6 +23,11 @@ export interface RefusedExit {
   readonly error: CallError;
 }
 
+export interface LaterRefusal extends RefusedExit {
+  /** The requests and waits that led to it, which were undone as they led to no payout. */
+  readonly after: readonly LeavingMove[];
+}
+
 /** A function by which the person may leave. */
 export interface Way {
   readonly member: CheckedContract;
@@ -39,6 +44,7 @@ interface StateKnowledge {
   readonly guessers: Map<CheckedContract, Guesser>;
   /** By the call's text. */
   readonly outcomes: Map<string, CallRole | RefusedExit>;
+  readonly refusedLater: LaterRefusal[];
 }
 
 export class LeavingSearch {
@@ -78,6 +84,10 @@ export class LeavingSearch {
     return [...this.known.outcomes.values()].filter((outcome) => typeof outcome === "object");
   }
 
+  get refusedLater(): readonly LaterRefusal[] {
+    return this.known.refusedLater;
+  }
+
   /** Makes calls of one function that have this role, for as long as there are any. It tells whether there was one. */
   makeAll(way: Way, role: CallRole): boolean {
     let made = 0;
@@ -111,7 +121,11 @@ export class LeavingSearch {
     try {
       if (attempt()) return true;
       stage.restore(start);
-      this.moves.length = count;
+      const undone = this.moves.splice(count);
+      if (undone.length > 0) {
+        const refusals = [...this.refused.map((refusal) => ({ ...refusal, after: [] })), ...this.refusedLater];
+        known.refusedLater.push(...refusals.map((refusal) => ({ ...refusal, after: [...undone, ...refusal.after] })));
+      }
       this.known = known;
       return false;
     } finally {
@@ -120,7 +134,7 @@ export class LeavingSearch {
   }
 
   private freshKnowledge(): StateKnowledge {
-    return { holdings: new Holdings(this.checked, this.person), guessers: new Map(), outcomes: new Map() };
+    return { holdings: new Holdings(this.checked, this.person), guessers: new Map(), outcomes: new Map(), refusedLater: [] };
   }
 
   private record(move: LeavingMove): void {

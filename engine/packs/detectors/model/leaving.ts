@@ -2,7 +2,7 @@
 import type { Flow } from "../../../infer/tokens/index.js";
 import type { CheckedContract } from "./checked-contract.js";
 import { receiptTokensOf, tokensOfSet } from "./leaving-holdings.js";
-import { hasShown, type LeavingMove, LeavingSearch, type RefusedExit, type Way } from "./leaving-search.js";
+import { hasShown, type LaterRefusal, type LeavingMove, LeavingSearch, type RefusedExit, type Way } from "./leaving-search.js";
 import { waitsFor } from "./leaving-waits.js";
 
 export type { LeavingMove, RefusedExit };
@@ -25,6 +25,8 @@ export interface Departure {
   readonly flows: readonly Flow[];
   /** What was refused once they had taken all that they could. Most are wrong guesses, or ask for what is gone. */
   readonly refused: readonly RefusedExit[];
+  /** What would have been refused had they gone on to make a request, or to wait. */
+  readonly refusedLater: readonly LaterRefusal[];
   /** Whether they still have shares, or a record with an amount. That may be a mere tally. */
   readonly hasStakeLeft: boolean;
   /** False if the search ran out of tries, so that they may have more to take. */
@@ -108,8 +110,8 @@ export function leave(
       change: token.balanceOf(person) - (before[at] ?? 0n),
     }))
     .filter(({ change }) => change !== 0n);
-  const { moves, refused, holdings, isExhausted } = search;
-  return { person, moves, flows, refused, hasStakeLeft: holdings.hasStake, isComplete: !isExhausted };
+  const { moves, refused, refusedLater, holdings, isExhausted } = search;
+  return { person, moves, flows, refused, refusedLater, hasStakeLeft: holdings.hasStake, isComplete: !isExhausted };
 }
 
 /**

@@ -4,6 +4,7 @@ import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import { PRICE_DETECTOR } from "../standards/stale-prices.js";
+import { tripsAcrossContractsMakeNothing } from "./across-contracts.js";
 import { approvalsPayOnce } from "./approvals.js";
 import { amountsAreNotNegative, reservesAreHeld, sendingToOneselfMakesNothing } from "./books.js";
 import { depositsOutliveTheirEntries, paymentsAreCredited } from "./credit.js";
@@ -19,7 +20,7 @@ const DETECTORS: readonly Detector[] = [
   {
     name: "no_round_trip_profit",
     findsOmissions: true,
-    rules: [roundTripsMakeNothing],
+    rules: [roundTripsMakeNothing, tripsAcrossContractsMakeNothing],
     suspicions: roundTripSuspicions,
     needs: ["storage", "payments"],
     undecided: "no payment could be taken out again in the same ledger",
