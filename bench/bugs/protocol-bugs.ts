@@ -35,6 +35,12 @@ const BLOCKED_EXITS: readonly ProtocolBug[] = [
     summary: "One contract rounds a purchase up, and another buys it back in full",
     foundBy: "no_round_trip_profit",
   },
+  {
+    name: "pension_pot",
+    summary: "A vast deposit is taken, and its payout then returns an overflow for ever",
+    foundBy: "everyone_can_leave",
+  },
+  { name: "spare_key", summary: "Taking a key back with a time of zero traps", foundBy: "zero_does_not_trap" },
 ];
 
 const TAKEN_VALUE: readonly ProtocolBug[] = [

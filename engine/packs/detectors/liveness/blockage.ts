@@ -19,6 +19,8 @@ export interface Shortage {
   readonly debtor: string;
   readonly token: string;
   readonly owed: bigint;
+  /** The part of that which is the person's. The rest is fees. */
+  readonly due: bigint;
   readonly held: bigint;
 }
 
@@ -68,11 +70,12 @@ function shortageBehind(checked: CheckedContract, person: string, call: ProbeCal
   const donor = funds.reduce((richest, next) => (next.amount > richest.amount ? next : richest));
   for (const debtor of new Set([checked.calleeOf(call).address, ...checked.members.keys()])) {
     const held = token.balanceOf(debtor);
-    const owed = checked.probe(() => {
+    const { owed, due } = checked.probe(() => {
       token.transfer(donor.holder, debtor, donor.amount);
-      return -(tryExit(checked, person, call, ["payout"])?.changeFor(debtor, address) ?? 0n);
+      const made = tryExit(checked, person, call, ["payout"]);
+      return { owed: -(made?.changeFor(debtor, address) ?? 0n), due: made?.changeFor(person, address) ?? 0n };
     });
-    if (owed > held) return { debtor, token: address, owed, held };
+    if (owed > held) return { debtor, token: address, owed, due, held };
   }
   return undefined;
 }

@@ -89,13 +89,15 @@ function faultDiagnosis(step: JudgedStep, blockage: Blockage): Diagnosis | undef
 function shortageDiagnosis(step: JudgedStep, blockage: Blockage, shortage: Shortage): Diagnosis | undefined {
   const { call: stepCall, earlierCalls } = step;
   const { person, call, error, departures } = blockage;
-  const { debtor, token, owed, held } = shortage;
+  const { debtor, token, owed, due, held } = shortage;
   const flows = [...earlierCalls(), stepCall, ...departures].flatMap((it) => it.flows);
   // An order that is recorded first and funded later costs nothing to someone who has paid nothing.
   if (!flows.some(({ holder, change }) => holder === person && change < 0n)) return undefined;
 
-  const takenOut = flows.filter((flow) => flow.token === token && step.checked.people.isPerson(flow.holder));
-  const owesMoreThanWasPaid = sum(takenOut.map(({ change }) => change)) + owed > 0n;
+  const { isPerson, isAdmin } = step.checked.people;
+  const isUser = (holder: string): boolean => holder === person || (isPerson(holder) && !isAdmin(holder));
+  const takenOut = flows.filter((flow) => flow.token === token && isUser(flow.holder));
+  const owesMoreThanWasPaid = sum(takenOut, ({ change }) => change) + due > 0n;
   const isInterest = stepCall.payments.length > 0 && movesOf(blockage).some(({ kind }) => kind === "wait");
   const isAlone = stepCall.signers.includes(person) && departures.every((it) => it.person === person);
   // Interest or a bonus that nobody has funded yet is the admin's to provide.
@@ -106,7 +108,7 @@ function shortageDiagnosis(step: JudgedStep, blockage: Blockage, shortage: Short
   return {
     isCertain: !isListedTwice,
     error,
-    message: `After ${stepCall.function}, not everyone can be paid. Once all have taken what they can, ${callText(call)} is refused: ${nameOf(debtor)} owes ${nameOf(person)} ${amountText({ token, change: owed })}, and has ${amountText({ token, change: held })}.${doubt}`,
+    message: `After ${stepCall.function}, not everyone can be paid. Once all have taken what they can, ${nameOf(person)}'s ${callText(call)} is refused: ${nameOf(debtor)} would pay ${amountText({ token, change: owed })}, and has ${amountText({ token, change: held })}.${doubt}`,
     plans: [planOf(step, blockage)],
   };
 }

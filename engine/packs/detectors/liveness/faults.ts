@@ -5,9 +5,9 @@ export const isTrap = ({ kind }: CallError): boolean => kind === "panic" || kind
 
 export const isOverflowName = (name: string): boolean => says(name, "blames arithmetic");
 
-/** An overflow that is returned as an error blocks a call as much as a trap does. */
-export const isDeclaredOverflow = ({ kind, name }: CallError): boolean =>
-  kind === "contract_error" && isOverflowName(name);
+/** An overflow that is returned as an error blocks a call as much as a trap does. A token's is a full balance. */
+export const isDeclaredOverflow = (error: CallError): boolean =>
+  error.kind === "contract_error" && isOverflowName(error.name) && !says(error.function, "token's own function");
 
 /** Whether a call failed, where any other error shows that the contract chose to refuse it. */
 export const isFault = (error: CallError | undefined): error is CallError =>

@@ -24,13 +24,14 @@ interface VastDeposit {
   readonly preparations: readonly (() => boolean)[];
 }
 
-function depositOf({ checked, call }: JudgedStep, payment: Flow, token: Token, amount: bigint): VastDeposit {
+function depositOf({ checked, call, instead }: JudgedStep, payment: Flow, token: Token, amount: bigint): VastDeposit {
   const whale = checked.people.newcomer(0);
   const sized = mapScalars(call.args, (value) => (value === -payment.change ? amount : value));
   const args = withAddressReplaced(sized, [payment.holder], whale);
   const mint = (): boolean => token.mint(whale, amount);
   const approve = (): boolean => token.approve(whale, checked.address, amount, checked.port.now.ledger);
-  const preparations = token.allowance(payment.holder, checked.address) ? [mint, approve] : [mint];
+  const isPulled = instead(() => token.allowance(payment.holder, checked.address));
+  const preparations = isPulled ? [mint, approve] : [mint];
   return { amount, call: { function: call.function, args, sender: whale }, preparations };
 }
 

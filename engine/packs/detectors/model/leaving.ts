@@ -47,7 +47,10 @@ function collect(search: LeavingSearch): boolean {
 }
 
 function collectLater(search: LeavingSearch): boolean {
-  return waitsFor(search.holdings).some((ledgers) =>
+  const waits = waitsFor(search.holdings);
+  // What has paid after one wait and still has more is a stream, which short waits would drain only in part.
+  const isStream = search.moves.at(-2)?.kind === "wait" && payoutsIn(search) > 0;
+  return (isStream ? waits.toReversed() : waits).some((ledgers) =>
     search.tentatively(() => {
       search.wait(ledgers);
       return collect(search);
