@@ -6,7 +6,7 @@ import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { Holdings, receiptTokensOf, tokensOfSet } from "../model/leaving-holdings.js";
 import { type CallRole, roleOf } from "../model/leaving-roles.js";
-import { type Departure, everyoneLeaves, type LeavingMove } from "../model/leaving.js";
+import { type Departure, everyoneLeaves, type LeavingMove, type LeavingOptions } from "../model/leaving.js";
 import { isFault } from "./faults.js";
 
 /** Of one person's refusals. Each costs a few calls to examine. */
@@ -63,7 +63,12 @@ const tokenThatRefused = (checked: CheckedContract, error: CallError): string | 
   [...tokensOfSet(checked).keys()].find((token) => nameOf(token) === error.contract && !checked.members.has(token));
 
 /** Gives each contract more of the token in turn, to see whether the call then pays more than that contract had. */
-function shortageBehind(checked: CheckedContract, person: string, call: ProbeCall, address: string): Shortage | undefined {
+function shortageBehind(
+  checked: CheckedContract,
+  person: string,
+  call: ProbeCall,
+  address: string,
+): Shortage | undefined {
   const token = tokensOfSet(checked).get(address);
   if (!token) return undefined;
   const funds = checked.people.all.map((holder) => ({ holder, amount: token.balanceOf(holder) }));
@@ -97,9 +102,9 @@ function examine(
 }
 
 /** Within a probe. Most faults among them are only wrong guesses at a contract that refuses by trapping. */
-export function blockagesOnLeaving(step: JudgedStep, order: readonly string[]): Blockage[] {
+export function blockagesOnLeaving(step: JudgedStep, order: readonly string[], options: LeavingOptions): Blockage[] {
   const { checked } = step;
-  const departures = everyoneLeaves(step, order);
+  const departures = everyoneLeaves(step, order, options);
   return order.flatMap((person) => {
     const last = departures.findLast((departure) => departure.person === person);
     if (!last?.isComplete) return [];

@@ -63,7 +63,8 @@ function judgeZero(step: JudgedStep, scalar: ScalarArgument): Diagnosis | true {
 export const zeroDoesNotTrap: StepRule = (step) => {
   const { checked, call, history } = step;
   if (!checked.declaresErrors) return undefined;
-  if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_JUDGED_CALLS) return undefined;
+  if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_JUDGED_CALLS)
+    return undefined;
   return worstOf(numbersOf(step).map((scalar) => judgeZero(step, scalar)));
 };
 

@@ -57,9 +57,10 @@ export class LeavingSearch {
     private readonly checked: CheckedContract,
     private readonly person: string,
     private readonly spendable: ReadonlySet<string>,
+    among: readonly string[] | undefined,
   ) {
     this.known = this.freshKnowledge();
-    const members = [...checked.members.values()];
+    const members = [...checked.members.values()].filter(({ address }) => among?.includes(address) ?? true);
     const dealtWith = members.filter((member) => this.holdings.hasDealtWith(member));
     const mayHaveStake = dealtWith.length > 0 || this.holdings.shares.size > 0;
     // One may leave through a contract that one has never used, as through a router, but only by a plain exit.
@@ -134,7 +135,12 @@ export class LeavingSearch {
   }
 
   private freshKnowledge(): StateKnowledge {
-    return { holdings: new Holdings(this.checked, this.person), guessers: new Map(), outcomes: new Map(), refusedLater: [] };
+    return {
+      holdings: new Holdings(this.checked, this.person),
+      guessers: new Map(),
+      outcomes: new Map(),
+      refusedLater: [],
+    };
   }
 
   private record(move: LeavingMove): void {

@@ -2,7 +2,14 @@
 import type { Flow } from "../../../infer/tokens/index.js";
 import type { CheckedContract } from "./checked-contract.js";
 import { receiptTokensOf, tokensOfSet } from "./leaving-holdings.js";
-import { hasShown, type LaterRefusal, type LeavingMove, LeavingSearch, type RefusedExit, type Way } from "./leaving-search.js";
+import {
+  hasShown,
+  type LaterRefusal,
+  type LeavingMove,
+  LeavingSearch,
+  type RefusedExit,
+  type Way,
+} from "./leaving-search.js";
 import { waitsFor } from "./leaving-waits.js";
 
 export type { LeavingMove, RefusedExit };
@@ -14,6 +21,8 @@ const MOST_STAGES = 3;
 export interface LeavingOptions {
   /** False keeps it all in one ledger. By default the person waits wherever that gets them more. */
   readonly mayWait?: boolean;
+  /** The addresses of the contracts to leave by. By default, all of the set. */
+  readonly among?: readonly string[];
 }
 
 /** It is plain data, so a probe can return it. */
@@ -90,11 +99,11 @@ function handInAndCollect(search: LeavingSearch): boolean {
 export function leave(
   { checked }: { readonly checked: CheckedContract },
   person: string,
-  { mayWait = true }: LeavingOptions = {},
+  { mayWait = true, among }: LeavingOptions = {},
 ): Departure {
   const tokens = [...tokensOfSet(checked).values()];
   const before = tokens.map((token) => token.balanceOf(person));
-  const search = new LeavingSearch(checked, person, new Set(receiptTokensOf(checked).keys()));
+  const search = new LeavingSearch(checked, person, new Set(receiptTokensOf(checked).keys()), among);
   // With a debt outstanding, collateral would come out only in parts.
   if (!repayAndCollect(search)) collect(search);
   for (let stage = 0; stage < MOST_STAGES && search.ways.length > 0; stage++) {

@@ -27,7 +27,9 @@ interface Trip {
 /** The others that may honour the entry: those that it called, and those that know a contract which it wrote to. */
 function counterpartsOf({ checked, call }: JudgedStep): CheckedContract[] {
   const { reached, writes } = call.effects;
-  const written = writes.map(({ contract }) => contract).filter((it) => call.payments.every(({ token }) => token !== it));
+  const written = writes
+    .map(({ contract }) => contract)
+    .filter((it) => call.payments.every(({ token }) => token !== it));
   const knowsOne = ({ address }: CheckedContract): boolean =>
     checked.records.initialSlotsOf(address).some(({ value }) => written.includes(value as string));
   return [...checked.members.values()].filter(
@@ -36,7 +38,11 @@ function counterpartsOf({ checked, call }: JudgedStep): CheckedContract[] {
 }
 
 /** To buy at one market and sell at another is arbitrage, and no fault of either. Shares are minted and burned. */
-const isTrade = ({ flows, receipts, payments }: ExecutedCall, { members }: CheckedContract, isEntry: boolean): boolean =>
+const isTrade = (
+  { flows, receipts, payments }: ExecutedCall,
+  { members }: CheckedContract,
+  isEntry: boolean,
+): boolean =>
   (isEntry ? receipts : payments).some(({ token, change }) =>
     flows.some((flow) => flow.token === token && members.has(flow.holder) && flow.change * change < 0n),
   );
@@ -44,7 +50,11 @@ const isTrade = ({ flows, receipts, payments }: ExecutedCall, { members }: Check
 /** Within a probe. */
 function trip({ checked, call }: JudgedStep, other: CheckedContract, funder: string, newcomer: string): Trip {
   const { people, records } = checked;
-  checked.handOverFunds(funder, newcomer, call.payments.map(({ token }) => token));
+  checked.handOverFunds(
+    funder,
+    newcomer,
+    call.payments.map(({ token }) => token),
+  );
   const entry = checked.tryAs([newcomer], call.function, withAddressReplaced(call.args, people.all, newcomer));
   const exits = other.functions.filter(({ name, isView }) => !isView && isNamedAsExit(name));
   const left = entry ? cashOut(other, newcomer, entry, exits) : [];
@@ -109,6 +119,7 @@ export const tripsAcrossContractsMakeNothing: StepRule = (step) => {
   const { checked, call, history } = step;
   const payer = call.payments[0]?.holder;
   if (payer === undefined || checked.members.size === 1 || isTrade(call, checked, true)) return undefined;
-  if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_JUDGED_CALLS) return undefined;
+  if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_JUDGED_CALLS)
+    return undefined;
   return worstOf(counterpartsOf(step).map((other) => judgeTrips(step, other, payer)));
 };
