@@ -31,7 +31,7 @@ const DETECTORS: readonly Detector[] = [
     rules: [zeroDoesNotTrap],
     suspicions: zeroSuspicions,
     needs: ["storage", "payments"],
-    undecided: "no contract that declares its errors took a time, a rate or a limit",
+    undecided: "no contract that declares its errors took a time or a rate",
   },
   HISTORY_DETECTOR,
 ];

@@ -1,7 +1,7 @@
 // A contract that declares its errors does not mean to trap. One that does so for 0, and not for 1, has forgotten a case.
 import type { CallError } from "../../../core/index.js";
 import { isWhole } from "../../../infer/state/index.js";
-import { meaningOf } from "../../../infer/words/meaning.js";
+import { type Meaning, meaningOf } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
 import { callText, type ScalarArgument } from "../../arguments.js";
 import { inTurn, stepCall, takeStep } from "../exploits/parts.js";
@@ -12,6 +12,8 @@ import type { JudgedStep } from "../model/judged-step.js";
 
 /** Of one function in one case. */
 const MOST_JUDGED_CALLS = 2;
+/** A number whose name says nothing is mostly one too. */
+const AMOUNTS: readonly (Meaning | undefined)[] = ["amount", "floor", "ceiling", undefined];
 
 /** Zero is how an approval, or anything else that lasts until some time, is taken back. */
 const revokesWithZero = (name: string, { call }: JudgedStep): boolean =>
@@ -21,7 +23,7 @@ const revokesWithZero = (name: string, { call }: JudgedStep): boolean =>
 function numbersOf(step: JudgedStep): ScalarArgument[] {
   return step.call.scalars.filter(({ name, value }) => {
     if (!isWhole(value) || value <= 1 || meaningOf(name, "number") === "id") return false;
-    return revokesWithZero(name, step) || (meaningOf(name, "number") ?? "amount") !== "amount";
+    return revokesWithZero(name, step) || !AMOUNTS.includes(meaningOf(name, "number"));
   });
 }
 
