@@ -157,7 +157,7 @@ export function findingText(finding: Finding, terms: ReportTerms, colors: Colors
     ...[show(originOf(finding)).replace(/\.$/, finding.log.steps.length > 0 ? ":" : ".")].filter(Boolean),
     ...evidenceLines(finding, show),
     ...indent(stepLines(finding, terms, colors, verbose)),
-    ...(finding.impact ? ["", ...impactSentences(finding.impact).map(show)] : []),
+    ...(finding.impact ? ["", ...impactSentences(finding).map(show)] : []),
     ...sameCauseLines(finding, show),
     ...readLines(finding, show, colors, verbose),
   ];

@@ -1,5 +1,6 @@
 // Who gains and loses by a finding, and whether that pays, as sentences. None of it is printable yet.
 import type { Finding, Impact } from "../protocol/report.js";
+import { wholeExploitOf } from "./exploit-steps.js";
 import { counted, grouped } from "./text.js";
 
 const STROOPS_IN_ONE_XLM = 10_000_000;
@@ -44,8 +45,13 @@ function flowsSentence({ flows, attackers, gain }: Impact): string {
   return `${[...(hasGain ? [changeText(gainers, gain)] : []), ...clauses].join("; ")}.`;
 }
 
-function enlargementSentence({ amounts, rounds, could_go_on: couldGoOn }: NonNullable<Impact["enlarged"]>): string {
-  const raised = amounts.map(({ step, name, value }) => `${name}: ${value} in step ${step}`);
+/** @param replaced The step whose number the exploit has taken, if there is one. */
+function enlargementSentence(
+  { amounts, rounds, could_go_on: couldGoOn }: NonNullable<Impact["enlarged"]>,
+  replaced: number | undefined,
+): string {
+  const placeOf = (step: number): string => (step === replaced ? "the search's last step" : `step ${step}`);
+  const raised = amounts.map(({ step, name, value }) => `${name}: ${value} in ${placeOf(step)}`);
   const repeats = rounds > 1 ? [`the exploit played ${counted(rounds, "time")}`] : [];
   return `That is with ${[...raised, ...repeats].join(", ")}.${couldGoOn ? " It was still gaining." : ""}`;
 }
@@ -62,11 +68,14 @@ function paySentence({ pays, fee, gain, break_even: price }: Impact): string {
   return `${fees}, so it ${pays === "yes" ? "pays" : "does not pay"}.`;
 }
 
-export function impactSentences(impact: Impact): string[] {
+export function impactSentences(finding: Finding): string[] {
+  const { impact } = finding;
+  if (!impact) return [];
+  const replaced = wholeExploitOf(finding)?.replaced?.index;
   if (impact.size === 0) return ["The exploit shows no gain or loss of tokens."];
   return [
     flowsSentence(impact),
-    ...(impact.enlarged ? [enlargementSentence(impact.enlarged)] : []),
+    ...(impact.enlarged ? [enlargementSentence(impact.enlarged, replaced)] : []),
     paySentence(impact),
   ];
 }

@@ -144,6 +144,8 @@ test("a repro completes actors, handlers and arguments, and its words lead to th
   assert.deepEqual((await offered("a|")).slice(0, 3), ["admin", "alice", "bob"]);
   assert.deepEqual(await offered("alice |"), ["add(amount: $1)"]);
   assert.deepEqual(await offered("admin |"), ["reset()"]);
+  assert.deepEqual(await offered("accept cap |"), ["because", "up to"]);
+  assert.deepEqual(await offered("accept cap up to 5n |"), ["because"]);
   assert.deepEqual(await offered("alice add(|)"), ["amount: "]);
   assert.deepEqual(await offered("# alice |"), []);
   assert.equal((await at("hover", "alice a|dd(amount: 1n)")).contents.value, "handler add(amount)\nActors: alice, bob");

@@ -81,7 +81,7 @@ test("amounts are raised as far as their handler allows, and the finding's steps
     impact?.gain.map(({ change }) => change),
     ["1000000000"],
   );
-  assert.match(drained.text, /That is with amount: 1000000000n in step 0/);
+  assert.match(drained.text, /That is with amount: 1000000000n in the search's last step/);
 });
 
 test("to get one's own deposit back is no gain", () => {
