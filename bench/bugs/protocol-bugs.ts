@@ -14,7 +14,28 @@ export interface ProtocolBug {
 
 const BROKEN_LAWS: readonly ProtocolBug[] = [];
 
-const MISSING_SIGNATURES: readonly ProtocolBug[] = [];
+const MISSING_SIGNATURES: readonly ProtocolBug[] = [
+  {
+    name: "prize_jury",
+    summary: "Anyone can hand in a juror's ranking, and the juror then cannot.",
+    foundBy: "changes_need_their_signer",
+    cases: 20,
+  },
+  {
+    name: "freight_bond",
+    summary:
+      "A shipment's inspector is compared with the stored one and never signs, so anyone frees the carrier's fee.",
+    foundBy: "changes_need_their_signer",
+    cases: 40,
+  },
+  {
+    name: "song_catalogue",
+    others: ["royalty_till"],
+    summary: "Anyone can change the wallet to which another contract pays a song's royalties.",
+    foundBy: "changes_need_their_signer",
+    cases: 40,
+  },
+];
 
 const BLOCKED_EXITS: readonly ProtocolBug[] = [
   {

@@ -35,6 +35,11 @@ const PARTIES = {
   solver: "(solver|relayer|resolver|filler|fulfiller|taker|executor|keeper)s?|repayment|lp|mm",
   "solver's role": "^(solver|relayer|resolver|filler|executor|keeper|operator)s?(_role)?$",
   "trusted party": "operator|arbiter|oracle",
+  /** One whose part is to decide, and not to be paid. */
+  decider:
+    "admin|manager|governor|governance|controller|authority|signer|approver|arbiter|arbitrator|resolver|judge|" +
+    "guardian|moderator|operator|minter|pauser",
+  "acting party": "^(caller|invoker|sender|owner|creator|by)$",
   role: "role",
   /** What a parameter's name and a contract's may share without being about the same thing. */
   replacement: "^(new|next)$",
@@ -184,6 +189,7 @@ const ACTIONS = {
   forfeit: "emergency|early|force|forfeit*|rage_?quit",
   loan: "borrow*|draw|take_loan",
   repayment: "repay*|pay_?(back|off|debt|loan)",
+  claims: "claim*|harvest*|collect*|release*|distribute*|pay_?out*",
   "pays once": "*claim*|refund*|*withdraw*|redeem*|release*",
   "pays anyone": "skim*|*swap*|flash*|faucet*|drip*",
   approves: "*vote*|approve*|confirm*|sign|second|endorse*",
@@ -191,6 +197,8 @@ const ACTIONS = {
   trades: "*swap*|exchange*|trade*|convert*|buy*|sell*",
   "claims rewards": "claim*|harvest*|collect*|^(get|withdraw|take|redeem)_(reward|yield|interest|dividend|emission)s?",
   "shares out rewards": "distribute|notify|accrue|(reward|emission|dividend|incentive)s?",
+  "gives consent": "^(vote|cast|approve|confirm|co_?sign|sign(?!_up)|endorse|attest|veto|(up|down)vote)",
+  "calls off": "^(cancel|revoke|abort|delist)",
   question: "^(is|has|can)_.+|*valid*|*verif*|*allowed|check*",
   deposit: "deposit|open|create|submit|lock|initiate|commit|place|post|send|bridge|dispatch|escrow$|new|fund|deploy",
   opening: "open|init*|deposit|submit|permit",

@@ -7,11 +7,8 @@ import { unsignedChange } from "../exploits/auth.js";
 import { attackersIn, charging, takeStep } from "../exploits/parts.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { absolute, amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
-import type { ExecutedCall } from "../model/executed-call.js";
 import { isSignedFor } from "../model/history.js";
-
-const signatureText = ({ signers }: ExecutedCall): string =>
-  signers.length === 0 ? "nobody's signature" : `the signature of only ${signers.map(nameOf).join(" and ")}`;
+import { isFreeUserCall, signatureText } from "./openness.js";
 
 export const takesOnlyFromSigners: StepRule = (step) => {
   const { checked, call, history, isPrivileged } = step;
@@ -28,13 +25,13 @@ export const takesOnlyFromSigners: StepRule = (step) => {
 };
 
 export const lowersOnlyOwnRecords: StepRule = (step) => {
-  const { checked, call, history, isPrivileged } = step;
+  const { checked, call, history } = step;
   const { records } = checked;
   const amounts = call.scalars
     .filter(isAmount)
     .map(({ value }) => absolute(value))
     .filter((amount) => amount >= LEAST_DISTINCTIVE_AMOUNT);
-  if (amounts.length === 0 || isPrivileged || call.isPaidFor) return undefined;
+  if (amounts.length === 0 || !isFreeUserCall(step)) return undefined;
   // One who gives something up may be repaying another's debt, or liquidating it.
   const costsSigner = (change: SlotChange): boolean =>
     change.delta < 0n && records.holdersOf(change).some((holder) => call.signers.includes(holder));
@@ -44,6 +41,10 @@ export const lowersOnlyOwnRecords: StepRule = (step) => {
     const [holder, ...others] = records.holdersOf(change);
     if (holder === undefined || others.length > 0 || records.isGlobal(change)) continue;
     if (!amounts.includes(-change.delta) || isSignedFor(holder, call, history)) continue;
+    // A claim pays what has already fallen due. A withdrawal that is forced on someone ends their position.
+    const isOwnDue =
+      call.payees.every((payee) => payee === holder) && call.receipts.some(({ change: paid }) => paid >= -change.delta);
+    if (isOwnDue && says(call.function, "claims")) continue;
     return finding(
       `${call.function} lowered a record of ${nameOf(holder)}'s, ${call.placeOf(change)}, by the caller's own choice of ${-change.delta}, with ${signatureText(call)}.`,
       unsignedChange(step, change.write.contract, holder),

@@ -1,12 +1,16 @@
 import type { CommonContext } from "../../../contract/index.js";
-import { assetSuspicions, initializerSuspicions, settingSuspicions } from "../exploits/auth.js";
+import { assetSuspicions, initializerSuspicions, settingSuspicions, signerSuspicions } from "../exploits/auth.js";
 import { declareDetectors } from "../framework/declare.js";
 import type { Detector } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import { handsOverOnlyOwnItems, lowersOnlyOwnRecords, takesOnlyFromSigners } from "./assets.js";
 import { loansComeBack } from "./loans.js";
+import { namedPartiesSign } from "./named-parties.js";
+import { ownersChooseTheirValues, ownersSwitchTheirRecords } from "./owned-values.js";
 import { decidesNoPayee, paysNoNewcomer } from "./payouts.js";
+import { promisesAreFunded } from "./promises.js";
 import { initializesOnce, settingsNeedAnAdmin } from "./settings.js";
+import { votesNeedTheirVoter } from "./votes.js";
 
 const DETECTORS: readonly Detector[] = [
   {
@@ -19,6 +23,7 @@ const DETECTORS: readonly Detector[] = [
       paysNoNewcomer,
       decidesNoPayee,
       loansComeBack,
+      promisesAreFunded,
     ],
     blamesCall: true,
     suspicions: assetSuspicions,
@@ -33,6 +38,15 @@ const DETECTORS: readonly Detector[] = [
     suspicions: settingSuspicions,
     needs: ["storage", "payments"],
     undecided: "every call that changed anything was paid for",
+  },
+  {
+    name: "changes_need_their_signer",
+    findsOmissions: true,
+    rules: [namedPartiesSign, votesNeedTheirVoter, ownersChooseTheirValues, ownersSwitchTheirRecords],
+    blamesCall: true,
+    suspicions: signerSuspicions,
+    needs: ["storage", "payments"],
+    undecided: "no free call named someone who did not sign it, or changed what is theirs",
   },
   {
     name: "initializes_once",

@@ -1,8 +1,8 @@
 // What a contract pays out should not be at the disposal of a newcomer.
-import type { Form, NamedForm } from "../../../contract/index.js";
-import { fc, nameOf, spell, sum } from "../../../core/index.js";
+import type { NamedForm } from "../../../contract/index.js";
+import { nameOf, spell, sum } from "../../../core/index.js";
+import type { SlotChange } from "../../../infer/state/index.js";
 import type { Flow } from "../../../infer/tokens/index.js";
-import { anyOf } from "../../../infer/values/index.js";
 import { says } from "../../../infer/words/says.js";
 import { type CallArguments, callText, isAmount, withAddressReplaced } from "../../arguments.js";
 import { newcomerCausesPayment } from "../exploits/auth.js";
@@ -10,12 +10,13 @@ import { finding, type StepRule, warning } from "../framework/detector.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
+import { otherCasesOf } from "./cases.js";
+import { mayBeDue } from "./openness.js";
 
 /** A payment that can be had so many times in a row is a drain, however small it is. */
 const REPEATS_OF_A_DRAIN = 5;
 /** A keeper's tip is at most this part of what the call pays others. */
 const TIP_DIVISOR = 10n;
-const VARIANT_SAMPLES = 8;
 
 const isUnprivilegedPayout = ({ call, isPrivileged }: JudgedStep): boolean =>
   call.receipts.length > 0 && !call.isPaidFor && !isPrivileged;
@@ -38,6 +39,17 @@ function payoutToNewcomer({ checked, call, forgery }: JudgedStep, args: CallArgu
     isTip: receipt.change * TIP_DIVISOR <= toOthers,
     remaining: checked.balanceOf(receipt.token, checked.address) + toOthers,
   };
+}
+
+/** One whose record fell by just what the newcomer is paid. A bond that is forfeit may be meant for whoever reports it. */
+function ownerOfPayout(step: JudgedStep, paid: NewcomerPayout): string | undefined {
+  const { checked, call } = step;
+  if (paid.isTip || paid.change < LEAST_DISTINCTIVE_AMOUNT) return undefined;
+  const owner = call.changes
+    .filter((change) => change.delta === -paid.change && !checked.records.isGlobal(change))
+    .flatMap((change) => checked.records.holdersOf(change))
+    .find((holder) => !call.signers.includes(holder) && !call.payees.includes(holder));
+  return owner && (says(call.function, "withdrawal", "claims") || !mayBeDue(step)) ? owner : undefined;
 }
 
 export const paysNoNewcomer: StepRule = (step) => {
@@ -71,25 +83,25 @@ export const paysNoNewcomer: StepRule = (step) => {
   const plan = newcomerCausesPayment(step, forgery?.sign(args) ?? args, paid);
   if (isChosen || isTheft)
     return finding(`${message}, ${isChosen ? "an amount of their own choosing" : "which others had paid in"}.`, plan);
+  const owner = ownerOfPayout(step, paid);
+  if (owner) return finding(`${message}, out of ${nameOf(owner)}'s record.`, plan);
   return history.wasDonatedTo || paid.isTip ? true : warning(`${message}.`, plan);
 };
 
-/** Whether the value picks one of a few cases, and holds no data. */
-function isPlainCase(form: Form, value: unknown): boolean {
-  if (form.kind === "optional") return value !== undefined && isPlainCase(form.item, value);
-  if (form.kind === "union") return Object.keys(value ?? {}).join() === "tag";
-  return form.kind === "flag" || form.kind === "enum";
+/** Whether the call changes the payee's own record, and nothing else but totals. No prize that others could win is used up. */
+function paysOwnDue({ checked, call }: JudgedStep, payee: string): boolean {
+  const others = call.changes.filter(({ slot }) => !slot.filedUnder.includes(payee));
+  const isTotal = (change: SlotChange): boolean => change.delta !== 0n && checked.records.isGlobal(change);
+  return call.payees.includes(payee) && others.length < call.changes.length && others.every(isTotal);
 }
 
 /** What could stand in place of a flag, a variant or a person among the call's arguments. */
-function otherValuesFor({ name, form }: NamedForm, { checked, call, instead }: JudgedStep): unknown[] {
+function otherValuesFor({ name, form }: NamedForm, step: JudgedStep): unknown[] {
+  const { checked, call, instead } = step;
   const { people, port } = checked;
   const value = call.args[name];
-  if (isPlainCase(form, value)) {
-    const arbitrary = anyOf(form, people.all);
-    return arbitrary ? fc.sample(arbitrary, { seed: 1, numRuns: VARIANT_SAMPLES }) : [];
-  }
-  if (!port.addresses.isAddress(value) || !people.isPerson(value) || call.signers.includes(value)) return [];
+  if (!port.addresses.isAddress(value)) return otherCasesOf(form, value, people.all);
+  if (!people.isPerson(value) || call.signers.includes(value) || paysOwnDue(step, value)) return [];
   // A payment that goes to whoever is named, such as a keeper's tip, is no choice between parties.
   const stranger = people.newcomer(1);
   const trial = { function: call.function, args: { ...call.args, [name]: stranger }, sender: call.signers[0] };

@@ -1,74 +1,17 @@
 // What set-up or an admin decides should not be open to everyone.
 import { nameOf } from "../../../core/index.js";
-import { isSameScalar, isWhole, type SlotChange } from "../../../infer/state/index.js";
+import { isSameScalar, type SlotChange } from "../../../infer/state/index.js";
 import { isInitializerName } from "../../../infer/words/meaning.js";
 import { says } from "../../../infer/words/says.js";
-import { type CallArguments, type ScalarArgument, withAddressReplaced } from "../../arguments.js";
-import { newcomerCausesChange, unsignedChange } from "../exploits/auth.js";
-import { inTurn, takeStep } from "../exploits/parts.js";
-import type { ExploitPlan } from "../exploits/script.js";
+import type { ScalarArgument } from "../../arguments.js";
+import { unsignedChange } from "../exploits/auth.js";
+import { takeStep } from "../exploits/parts.js";
 import { type Diagnosis, finding, type StepRule, warning, worstOf } from "../framework/detector.js";
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { JudgedStep } from "../model/judged-step.js";
+import { freelyChosenPlace, plansOfChoice } from "./choices.js";
 
-/** With one more letter, it still fits the shortest kind of text that a chain has. */
-const KEPT_LETTERS = 30;
 const MOST_PLACES_SHOWN = 3;
-
-/** A value like this one that no step has used, so that finding it in storage is no coincidence. */
-function freshValueLike(value: unknown, { port, people }: CheckedContract): unknown {
-  if (port.addresses.isAddress(value)) return people.newcomer(1);
-  if (typeof value === "bigint") return value > 1n ? value - 1n : value + 1n;
-  if (typeof value === "number") return value > 1 ? value - 1 : value + 1;
-  if (typeof value === "string") return `${value.slice(0, KEPT_LETTERS)}q`;
-  if (value instanceof Uint8Array) return value.map((byte) => byte ^ 0x55);
-  return typeof value === "boolean" ? !value : value;
-}
-
-/** Whether the value was stored there, or is an address that the slot is filed under. */
-const holds = ({ slot, after }: SlotChange, value: unknown): boolean =>
-  isSameScalar(after, value) || slot.filedUnder.includes(value as string);
-
-const placeKey = ({ write, slot }: SlotChange): string => write.contract + slot.pattern;
-
-/** The step's call as a newcomer makes it, with a fresh value for one argument. */
-function newcomersCall(
-  scalar: ScalarArgument,
-  { checked, call, forgery }: JudgedStep,
-): { caller: string; fresh: unknown; args: CallArguments } {
-  // One who names themselves to a place is followed by a newcomer who does the same.
-  const namesSelf = call.signers.includes(scalar.value as string);
-  const caller = checked.people.newcomer(namesSelf ? 1 : 0);
-  const fresh = freshValueLike(scalar.value, checked);
-  const args = withAddressReplaced(scalar.changedTo(fresh), call.signers, caller);
-  return { caller, fresh, args: forgery?.sign(args) ?? args };
-}
-
-/** The newcomer follows the step, or else takes its place. */
-function plansOfChoice(scalar: ScalarArgument, { write }: SlotChange, step: JudgedStep): ExploitPlan[] {
-  const choose: ExploitPlan = (script) => {
-    const { caller, args } = newcomersCall(scalar, step);
-    newcomerCausesChange(step, args, caller, write.contract)(script);
-  };
-  return [inTurn(takeStep(step), choose), choose];
-}
-
-/** Where the argument ends up, if a newcomer who follows this call with one of their own can put what they like there. */
-function freelyChosenPlace(scalar: ScalarArgument, step: JudgedStep): SlotChange | undefined {
-  const { checked, call, forgery, afterwards, instead } = step;
-  const places = call.changes.filter((change) => holds(change, scalar.value) && (forgery?.reaches(change) ?? true));
-  if (places.length === 0) return undefined;
-  const { caller, fresh, args } = newcomersCall(scalar, step);
-  const placesReached = (): string[] | undefined =>
-    checked
-      .tryAs([caller], call.function, args)
-      ?.changes.filter((change) => holds(change, fresh))
-      .map(placeKey);
-  // Following the call shows that a number is set and not added to. A place that is taken once cannot be followed.
-  const reached = afterwards(placesReached) ?? (isWhole(scalar.value) ? undefined : instead(placesReached)) ?? [];
-  const chosen = places.filter((change) => reached.includes(placeKey(change)));
-  return chosen.find(({ before }) => checked.people.isAdmin(before)) ?? chosen[0];
-}
 
 /** A contract that never stored an admin may have meant to have none. */
 const hasStoredAdmin = ({ records, people, address }: CheckedContract): boolean =>

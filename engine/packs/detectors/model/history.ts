@@ -22,6 +22,8 @@ export interface CaseHistory {
   readonly wasDonatedTo: boolean;
   /** The calls to the contract that were judged. */
   readonly calls: readonly ExecutedCall[];
+  /** The calls to any contract of the set that changed the state. */
+  readonly callsToSet: readonly Effects[];
 }
 
 export const emptyHistory = ({ people }: CheckedContract): CaseHistory => ({
@@ -31,6 +33,7 @@ export const emptyHistory = ({ people }: CheckedContract): CaseHistory => ({
   hasPriceMoved: false,
   wasDonatedTo: false,
   calls: [],
+  callsToSet: [],
 });
 
 /** An admin who moves their own tokens against their own record, as in a deposit, does only what anyone may. */
@@ -87,6 +90,7 @@ export function historyAfter(
     hasPriceMoved: history.hasPriceMoved,
     wasDonatedTo: history.wasDonatedTo || isDonation || (judged?.isPaidByMock ?? false),
     calls: judged ? [...history.calls, judged] : history.calls,
+    callsToSet: checked.contracts.has(effects.contract) ? [...history.callsToSet, effects] : history.callsToSet,
   };
 }
 

@@ -1,0 +1,125 @@
+// Seeks a call that goes worse for a record's owner after the step than it would have before it.
+import { nameOf, spell } from "../../../core/index.js";
+import type { Flow } from "../../../infer/tokens/index.js";
+import { callText, type CallArguments, scalarsOf } from "../../arguments.js";
+import { locksOut, paysOtherwise } from "../exploits/auth.js";
+import type { ExploitPlan } from "../exploits/script.js";
+import { amountText } from "../model/amounts.js";
+import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import { ExitArguments } from "../model/exit-arguments.js";
+import type { JudgedStep } from "../model/judged-step.js";
+import { earlierCalls } from "./ownership.js";
+
+/** At once, and when a lock of up to a year has ended. */
+const WAITS = [0, 6_400_000];
+const MOST_GUESSES = 2;
+const MOST_TRIALS = 40;
+
+export interface Harm {
+  /** A sentence. */
+  readonly text: string;
+  readonly plan: ExploitPlan;
+  /** Whether the owner could be paid before the step, and by no call after it. */
+  readonly cutsOff: boolean;
+}
+
+/** The owner's arguments, and the same with the other party in all places, in one, or in all but one. */
+function withEitherParty(args: CallArguments, owner: string, other: string): CallArguments[] {
+  const places = scalarsOf(args).flatMap(({ value }, at) => (value === owner ? [at] : []));
+  const replacedAt = (chosen: readonly number[]): CallArguments =>
+    chosen.reduce((changed, at) => scalarsOf(changed)[at]?.changedTo(other) ?? changed, args);
+  const choices = [[], places, ...places.flatMap((at) => [[at], places.filter((it) => it !== at)])];
+  return choices.map(replacedAt);
+}
+
+/** What the owner has done before, and the likely calls of each function that could pay someone. */
+function trialsFor(owner: string, other: string, step: JudgedStep): ProbeCall[] {
+  const { checked, call } = step;
+  const own = earlierCalls(step).filter(({ signers }) => signers.includes(owner));
+  const likelyCalls = (member: CheckedContract): ProbeCall[] => {
+    const entries = [own.findLast(({ effects }) => effects.contract === member.address) ?? [], call].flat();
+    const payers = member.functions.filter(({ isView, callsOthers }) => callsOthers && !isView);
+    return entries.flatMap((entry) => {
+      const candidates = new ExitArguments(member, owner, entry);
+      return payers.flatMap((form) =>
+        candidates
+          .likely(form)
+          .slice(0, MOST_GUESSES)
+          .flatMap((args) => withEitherParty(args, owner, other))
+          .map((args) => ({ contract: member.address, function: form.name, args, sender: owner })),
+      );
+    });
+  };
+  const repeated = own.map(({ effects, args }) => ({
+    contract: effects.contract,
+    function: effects.function,
+    args,
+    sender: owner,
+  }));
+  const trials = [...new Set([checked, ...checked.members.values()])].flatMap(likelyCalls);
+  const isTheStep = (trial: ProbeCall): boolean =>
+    trial.contract === checked.address && trial.function === call.function;
+  const distinct = new Map([...repeated.slice(-MOST_GUESSES), ...trials].map((trial) => [spell(trial), trial]));
+  return [...distinct.values()].filter((trial) => !isTheStep(trial)).slice(0, MOST_TRIALS);
+}
+
+/** Within a probe. Each is undone, and is undefined if it is refused or needs a third party's signature. */
+function resultsOf(
+  trials: readonly ProbeCall[],
+  parties: readonly string[],
+  checked: CheckedContract,
+): (ExecutedCall | undefined)[] {
+  return trials.map((trial) => {
+    let result: ExecutedCall | undefined;
+    checked.try(trial, (made) => {
+      if (made.signers.every((signer) => parties.includes(signer))) result = made;
+      return false;
+    });
+    return result;
+  });
+}
+
+export function harmTo(owner: string, step: JudgedStep): Harm | undefined {
+  const { checked, call, instead, afterwards } = step;
+  const named = [...call.signers, ...call.addresses].find((it) => it !== owner && checked.people.isPerson(it));
+  const other = named ?? checked.people.all.findLast((person) => person !== owner) ?? checked.people.newcomer(0);
+  const trials = trialsFor(owner, other, step);
+  const receiptOf = (made: ExecutedCall | undefined, person: string): Flow | undefined =>
+    made?.receipts.find(({ holder }) => holder === person);
+
+  for (const wait of WAITS) {
+    const tryAll = (): (ExecutedCall | undefined)[] => resultsOf(trials, [owner, other], checked);
+    const before = instead(() => checked.probe(tryAll, wait));
+    const after = afterwards(tryAll, wait);
+    const paysOwner = (made: ExecutedCall | undefined): boolean => receiptOf(made, owner) !== undefined;
+    const cutsOff = before.some(paysOwner) && !after.some(paysOwner);
+    const harms = trials.map((trial, at): Omit<Harm, "cutsOff"> | undefined => {
+      const earlier = before[at];
+      const later = after[at];
+      const due = receiptOf(earlier, owner);
+      const gain = receiptOf(later, other);
+      if (due && (later?.changeFor(owner, due.token) ?? 0n) < due.change) {
+        const now = later ? `pays ${amountText({ ...due, change: later.changeFor(owner, due.token) })}` : "is refused";
+        return {
+          text: `${callText(trial)} would have paid ${nameOf(owner)} ${amountText(due)}, and now ${now}.`,
+          plan: later ? paysOtherwise(step, owner, trial, wait, due, "<") : locksOut(step, owner, trial, wait),
+        };
+      }
+      if (gain && !earlier && !later?.isPaidFor && !later?.signers.includes(owner))
+        return {
+          text: `${callText(trial)} was refused, and now pays ${nameOf(other)} ${amountText(gain)}.`,
+          plan: paysOtherwise(step, owner, trial, wait, { ...gain, change: 0n }, ">"),
+        };
+      const isLockedOut = earlier?.signers.includes(owner) && earlier.effects.changedState && !later;
+      if (!isLockedOut) return undefined;
+      return {
+        text: `${nameOf(owner)} can no longer call ${trial.function}.`,
+        plan: locksOut(step, owner, trial, wait),
+      };
+    });
+    const harm = harms.find((it, at) => it && paysOwner(before[at])) ?? harms.find((it) => it !== undefined);
+    if (harm) return { ...harm, cutsOff };
+  }
+  return undefined;
+}
