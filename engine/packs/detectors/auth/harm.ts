@@ -20,8 +20,14 @@ export interface Harm {
   /** A sentence. */
   readonly text: string;
   readonly plan: ExploitPlan;
-  /** Whether the owner could be paid before the step, and by no call after it. */
+  /** Whether no call after the step pays the owner as much as one before it. */
   readonly cutsOff: boolean;
+}
+
+interface Parties {
+  readonly owner: string;
+  /** The one whom the step may favour, or else someone who can pay for things. */
+  readonly other: string;
 }
 
 /** The owner's arguments, and the same with the other party in all places, in one, or in all but one. */
@@ -34,7 +40,7 @@ function withEitherParty(args: CallArguments, owner: string, other: string): Cal
 }
 
 /** What the owner has done before, and the likely calls of each function that could pay someone. */
-function trialsFor(owner: string, other: string, step: JudgedStep): ProbeCall[] {
+function trialsFor({ owner, other }: Parties, step: JudgedStep): ProbeCall[] {
   const { checked, call } = step;
   const own = earlierCalls(step).filter(({ signers }) => signers.includes(owner));
   const likelyCalls = (member: CheckedContract): ProbeCall[] => {
@@ -80,46 +86,62 @@ function resultsOf(
   });
 }
 
+const receiptOf = (made: ExecutedCall | undefined, person: string): Flow | undefined =>
+  made?.receipts.find(({ holder }) => holder === person);
+
+const mostPaidTo = (person: string, results: readonly (ExecutedCall | undefined)[]): bigint =>
+  results.map((made) => receiptOf(made, person)?.change ?? 0n).reduce((most, it) => (it > most ? it : most), 0n);
+
+/** One trial, made after the same wait in place of the step and after it. A refused call is undefined. */
+interface Comparison {
+  readonly trial: ProbeCall;
+  readonly wait: number;
+  readonly without: ExecutedCall | undefined;
+  readonly withStep: ExecutedCall | undefined;
+}
+
+type Difference = (compared: Comparison, parties: Parties, step: JudgedStep) => Omit<Harm, "cutsOff"> | undefined;
+
+const paysLess: Difference = ({ trial, wait, without, withStep }, { owner, other }, step) => {
+  const paid = ({ holder, token }: Flow): bigint => withStep?.changeFor(holder, token) ?? 0n;
+  const due = without?.receipts.find((receipt) => receipt.holder !== other && paid(receipt) < receipt.change);
+  if (!due) return undefined;
+  const now = withStep ? `pays them ${amountText({ ...due, change: paid(due) })}` : "is refused";
+  return {
+    text: `${callText(trial)} would have paid ${nameOf(due.holder)} ${amountText(due)}, and now ${now}.`,
+    plan: withStep ? paysOtherwise(step, owner, trial, wait, due, "<") : locksOut(step, owner, trial, wait),
+  };
+};
+
+const paysIntruder: Difference = ({ trial, wait, without, withStep }, { owner, other }, step) => {
+  const gain = receiptOf(withStep, other);
+  if (!gain || without || withStep?.isPaidFor || withStep?.signers.includes(owner)) return undefined;
+  return {
+    text: `${callText(trial)} was refused, and now pays ${nameOf(other)} ${amountText(gain)}.`,
+    plan: paysOtherwise(step, owner, trial, wait, { ...gain, change: 0n }, ">"),
+  };
+};
+
+const refusesOwner: Difference = ({ trial, wait, without, withStep }, { owner }, step) =>
+  without?.signers.includes(owner) && without.effects.changedState && !withStep
+    ? { text: `${nameOf(owner)} can no longer call ${trial.function}.`, plan: locksOut(step, owner, trial, wait) }
+    : undefined;
+
 export function harmTo(owner: string, step: JudgedStep): Harm | undefined {
   const { checked, call, instead, afterwards } = step;
   const named = [...call.signers, ...call.addresses].find((it) => it !== owner && checked.people.isPerson(it));
   const other = named ?? checked.people.all.findLast((person) => person !== owner) ?? checked.people.newcomer(0);
-  const trials = trialsFor(owner, other, step);
-  const receiptOf = (made: ExecutedCall | undefined, person: string): Flow | undefined =>
-    made?.receipts.find(({ holder }) => holder === person);
+  const trials = trialsFor({ owner, other }, step);
+  const tryAll = (): (ExecutedCall | undefined)[] => resultsOf(trials, [owner, other], checked);
 
   for (const wait of WAITS) {
-    const tryAll = (): (ExecutedCall | undefined)[] => resultsOf(trials, [owner, other], checked);
     const before = instead(() => checked.probe(tryAll, wait));
     const after = afterwards(tryAll, wait);
-    const paysOwner = (made: ExecutedCall | undefined): boolean => receiptOf(made, owner) !== undefined;
-    const cutsOff = before.some(paysOwner) && !after.some(paysOwner);
-    const harms = trials.map((trial, at): Omit<Harm, "cutsOff"> | undefined => {
-      const earlier = before[at];
-      const later = after[at];
-      const due = receiptOf(earlier, owner);
-      const gain = receiptOf(later, other);
-      if (due && (later?.changeFor(owner, due.token) ?? 0n) < due.change) {
-        const now = later ? `pays ${amountText({ ...due, change: later.changeFor(owner, due.token) })}` : "is refused";
-        return {
-          text: `${callText(trial)} would have paid ${nameOf(owner)} ${amountText(due)}, and now ${now}.`,
-          plan: later ? paysOtherwise(step, owner, trial, wait, due, "<") : locksOut(step, owner, trial, wait),
-        };
-      }
-      if (gain && !earlier && !later?.isPaidFor && !later?.signers.includes(owner))
-        return {
-          text: `${callText(trial)} was refused, and now pays ${nameOf(other)} ${amountText(gain)}.`,
-          plan: paysOtherwise(step, owner, trial, wait, { ...gain, change: 0n }, ">"),
-        };
-      const isLockedOut = earlier?.signers.includes(owner) && earlier.effects.changedState && !later;
-      if (!isLockedOut) return undefined;
-      return {
-        text: `${nameOf(owner)} can no longer call ${trial.function}.`,
-        plan: locksOut(step, owner, trial, wait),
-      };
-    });
-    const harm = harms.find((it, at) => it && paysOwner(before[at])) ?? harms.find((it) => it !== undefined);
-    if (harm) return { ...harm, cutsOff };
+    const compared = trials.map((trial, at) => ({ trial, wait, without: before[at], withStep: after[at] }));
+    const [harm] = [paysLess, paysIntruder, refusesOwner].flatMap((differs) =>
+      compared.flatMap((comparison) => differs(comparison, { owner, other }, step) ?? []),
+    );
+    if (harm) return { ...harm, cutsOff: mostPaidTo(owner, after) < mostPaidTo(owner, before) };
   }
   return undefined;
 }

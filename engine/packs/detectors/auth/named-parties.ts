@@ -31,7 +31,10 @@ function isSubject({ name, value: person }: PersonArgument, { call }: JudgedStep
   if (call.payees.includes(person)) return !isDecider || call.payees.every((payee) => payee === person);
   const concerns = ({ slot, before, after }: SlotChange): boolean =>
     slot.filedUnder.includes(person) ||
-    (!isDecider && (before === person || after === person || isInListedRecordOf(slot, person)));
+    (!isDecider &&
+      ((before === person && !(slot.parent?.value instanceof Map)) ||
+        after === person ||
+        isInListedRecordOf(slot, person)));
   return call.changes.some(concerns) || call.uncheckedChanges.some(concerns);
 }
 

@@ -19,7 +19,7 @@ function lawText({ owner, signedCalls }: Ownership): string {
   const who = isAlone ? nameOf(owner) : `${nameOf(owner)} or another party to it`;
   return signedCalls.length === 0
     ? `It is filed under ${who}.`
-    : `${who} had to sign ${calls} that wrote it (${functions}).`;
+    : `${who} had to sign ${calls} that wrote its record (${functions}).`;
 }
 
 const causeText = (how: string, change: SlotChange, ownership: Ownership, { call }: JudgedStep): string =>

@@ -6,7 +6,7 @@ import type { JudgedStep } from "../model/judged-step.js";
 
 export interface Ownership {
   readonly owner: string;
-  /** The earlier calls of other functions that changed the value, or its record if it is new. All were signed. */
+  /** The earlier calls of other functions that changed the value, or else its record. All were signed. */
   readonly signedCalls: readonly ExecutedCall[];
 }
 
@@ -47,12 +47,13 @@ function isSameRecord(left: SlotChange, right: SlotChange): boolean {
 export function ownershipOf(change: SlotChange, step: JudgedStep): Ownership | undefined {
   const { checked, call } = step;
   const { people, records } = checked;
-  const isRelated = change.before === undefined ? isSameRecord : isSameSlot;
-  const signedCalls = earlierCalls(step).filter(
-    (earlier) =>
-      (earlier.function !== call.function || earlier.effects.contract !== checked.address) &&
-      earlier.changes.some((other) => isRelated(other, change)),
+  const otherCalls = earlierCalls(step).filter(
+    (earlier) => earlier.function !== call.function || earlier.effects.contract !== checked.address,
   );
+  const callsThatChanged = (isRelated: typeof isSameSlot): ExecutedCall[] =>
+    otherCalls.filter((earlier) => earlier.changes.some((other) => isRelated(other, change)));
+  const writers = callsThatChanged(isSameSlot);
+  const signedCalls = writers.length > 0 ? writers : callsThatChanged(isSameRecord);
   if (signedCalls.some(({ signers }) => signers.length === 0)) return undefined;
 
   const signers = signedCalls.flatMap((earlier) => earlier.signers);
