@@ -49,8 +49,10 @@ function judgeChoice(change: SlotChange, ownership: Ownership, step: JudgedStep)
   if (harm) return finding(`${cause} ${harm.text}`, harm.plan);
   if (signedCalls.length === 0) return undefined;
   const plan = unsignedChange(step, change.write.contract, owner);
-  const wasOwnersChoice = signedCalls.some(({ scalars }) =>
-    scalars.some(({ value }) => isSameScalar(value, change.before)),
+  const wasOwnersChoice = signedCalls.some(
+    ({ changes, scalars }) =>
+      changes.some((other) => isSameSlot(other, change) && isSameScalar(other.after, change.before)) &&
+      scalars.some(({ value }) => isSameScalar(value, change.before)),
   );
   // A page that all may edit asks each editor to sign.
   if (wasOwnersChoice && step.call.signers.length === 0)
