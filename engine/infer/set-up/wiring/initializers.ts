@@ -3,7 +3,7 @@ import type { FunctionForm } from "../../../contract/interface.js";
 import type { NamedCode, ScratchLedger, TracedCall } from "../../../contract/scratch-ledger.js";
 import { isInitializerName, meaningOf } from "../../words/meaning.js";
 import { says } from "../../words/says.js";
-import { writesOf } from "../evidence/keys.js";
+import { scalarsIn, writesOf } from "../evidence/keys.js";
 import type { SetUpCall } from "./set-up-call.js";
 
 /** Every order of them is tried. */
@@ -42,6 +42,12 @@ export interface InitializerOrder {
 const settingsAddedBy = ({ effects }: TracedCall): number =>
   writesOf(effects).filter(({ key, isNew }) => isNew && key.data.length === 0).length;
 
+/** Of two initialisers that exclude each other, one may keep what the contract is for in a record under an id. */
+const fieldsAddedBy = ({ effects }: TracedCall): number =>
+  writesOf(effects).flatMap(({ key, isNew, value }) =>
+    isNew && key.data.length > 0 && value instanceof Map ? scalarsIn(value) : [],
+  ).length;
+
 /**
  * Finds the order that stores the most settings with the fewest calls. It leaves the ledger as it was.
  * @param attempt Makes the call as well as it can be made, and keeps its effects.
@@ -74,7 +80,7 @@ export function orderInitializers(
         const added = settingsAddedBy(made);
         if (next !== main && (added === 0 || !repeat(next).effects.error)) return;
         usable.add(next);
-        extend([...calls, next], settings + added);
+        extend([...calls, next], settings + added + fieldsAddedBy(made));
       });
     }
   }

@@ -70,40 +70,44 @@ function trialsFor({ owner, other }: Parties, step: JudgedStep): ProbeCall[] {
   return [...distinct.values()].filter((trial) => !isTheStep(trial)).slice(0, MOST_TRIALS);
 }
 
+/** What a trial did, as plain data, since whatever leaves a probe is copied. */
+type TrialOutcome = Pick<ExecutedCall, "signers" | "receipts" | "isPaidFor"> & { readonly changedState: boolean };
+
 /** Within a probe. Each is undone, and is undefined if it is refused or needs a third party's signature. */
-function resultsOf(
+function outcomesOf(
   trials: readonly ProbeCall[],
   parties: readonly string[],
   checked: CheckedContract,
-): (ExecutedCall | undefined)[] {
+): (TrialOutcome | undefined)[] {
   return trials.map((trial) => {
-    let result: ExecutedCall | undefined;
-    checked.try(trial, (made) => {
-      if (made.signers.every((signer) => parties.includes(signer))) result = made;
+    let outcome: TrialOutcome | undefined;
+    checked.try(trial, ({ signers, receipts, isPaidFor, effects: { changedState } }) => {
+      if (signers.every((signer) => parties.includes(signer))) outcome = { signers, receipts, isPaidFor, changedState };
       return false;
     });
-    return result;
+    return outcome;
   });
 }
 
-const receiptOf = (made: ExecutedCall | undefined, person: string): Flow | undefined =>
+const receiptOf = (made: TrialOutcome | undefined, person: string): Flow | undefined =>
   made?.receipts.find(({ holder }) => holder === person);
 
-const mostPaidTo = (person: string, results: readonly (ExecutedCall | undefined)[]): bigint =>
+const mostPaidTo = (person: string, results: readonly (TrialOutcome | undefined)[]): bigint =>
   results.map((made) => receiptOf(made, person)?.change ?? 0n).reduce((most, it) => (it > most ? it : most), 0n);
 
 /** One trial, made after the same wait in place of the step and after it. A refused call is undefined. */
 interface Comparison {
   readonly trial: ProbeCall;
   readonly wait: number;
-  readonly without: ExecutedCall | undefined;
-  readonly withStep: ExecutedCall | undefined;
+  readonly without: TrialOutcome | undefined;
+  readonly withStep: TrialOutcome | undefined;
 }
 
 type Difference = (compared: Comparison, parties: Parties, step: JudgedStep) => Omit<Harm, "cutsOff"> | undefined;
 
 const paysLess: Difference = ({ trial, wait, without, withStep }, { owner, other }, step) => {
-  const paid = ({ holder, token }: Flow): bigint => withStep?.changeFor(holder, token) ?? 0n;
+  const paid = ({ holder, token }: Flow): bigint =>
+    withStep?.receipts.find((it) => it.holder === holder && it.token === token)?.change ?? 0n;
   const due = without?.receipts.find((receipt) => receipt.holder !== other && paid(receipt) < receipt.change);
   if (!due) return undefined;
   const now = withStep ? `pays them ${amountText({ ...due, change: paid(due) })}` : "is refused";
@@ -123,7 +127,7 @@ const paysIntruder: Difference = ({ trial, wait, without, withStep }, { owner, o
 };
 
 const refusesOwner: Difference = ({ trial, wait, without, withStep }, { owner }, step) =>
-  without?.signers.includes(owner) && without.effects.changedState && !withStep
+  without?.signers.includes(owner) && without.changedState && !withStep
     ? { text: `${nameOf(owner)} can no longer call ${trial.function}.`, plan: locksOut(step, owner, trial, wait) }
     : undefined;
 
@@ -132,7 +136,7 @@ export function harmTo(owner: string, step: JudgedStep): Harm | undefined {
   const named = [...call.signers, ...call.addresses].find((it) => it !== owner && checked.people.isPerson(it));
   const other = named ?? checked.people.all.findLast((person) => person !== owner) ?? checked.people.newcomer(0);
   const trials = trialsFor({ owner, other }, step);
-  const tryAll = (): (ExecutedCall | undefined)[] => resultsOf(trials, [owner, other], checked);
+  const tryAll = (): (TrialOutcome | undefined)[] => outcomesOf(trials, [owner, other], checked);
 
   for (const wait of WAITS) {
     const before = instead(() => checked.probe(tryAll, wait));

@@ -13,9 +13,9 @@ import {
   isFreeUserCall,
   isOpenToAll,
   mayBeDue,
-  operandsWith,
   type PersonArgument,
   signatureText,
+  testOperands,
   worksForNewcomer,
 } from "./openness.js";
 
@@ -40,11 +40,13 @@ function isSubject({ name, value: person }: PersonArgument, { call }: JudgedStep
 
 /** Whether the contract, given a stranger, compares them with the person or seeks them in a list that has the person. */
 function isCompared({ value: person, changedTo }: PersonArgument, stranger: string, step: JudgedStep): boolean {
-  const { comparisons, members } = operandsWith(step, changedTo(stranger));
-  return (
-    members.some(
-      ({ collection, sought }) => sought === stranger && Array.isArray(collection) && collection.includes(person),
-    ) || comparisons.some(({ left, right }) => [left, right].includes(stranger) && [left, right].includes(person))
+  return testOperands(
+    step,
+    changedTo(stranger),
+    ({ comparisons, members }) =>
+      members.some(
+        ({ collection, sought }) => sought === stranger && Array.isArray(collection) && collection.includes(person),
+      ) || comparisons.some(({ left, right }) => [left, right].includes(stranger) && [left, right].includes(person)),
   );
 }
 

@@ -46,9 +46,12 @@ function needsSecret(step: JudgedStep): boolean {
       value instanceof Uint8Array || (typeof value === "string" && !checked.port.addresses.isAddress(value)),
   );
   if (candidates.length === 0) return false;
-  const slots = before(() => [...checked.contracts.values()].flatMap((contract) => checked.records.slotsOf(contract)));
   const isPublic = (value: unknown): boolean =>
-    slots.some((slot) => isSameScalar(slot.value, value) || hasInKey(slot, value));
+    before(() =>
+      [...checked.contracts.values()].some((contract) =>
+        checked.records.slotsOf(contract).some((slot) => isSameScalar(slot.value, value) || hasInKey(slot, value)),
+      ),
+    );
   return candidates.some(
     ({ value, changedTo }) => !isPublic(value) && !worksForNewcomer(step, changedTo(freshValueLike(value, checked))),
   );
@@ -58,9 +61,13 @@ function needsSecret(step: JudgedStep): boolean {
 export const isOpenToAll = (step: JudgedStep): boolean =>
   (step.call.signers.length === 0 || worksForNewcomer(step)) && !needsSecret(step);
 
-/** What the call compares and looks for with these arguments, in the step's place. */
-export const operandsWith = ({ checked, call, before }: JudgedStep, args: CallArguments): Operands =>
-  before(() => traceCall(checked.port, { contract: checked.contract, function: call.function, args }).operands);
+/** Answers a question on what the call compares and looks for with these arguments, in the step's place. */
+export const testOperands = (
+  { checked, call, before }: JudgedStep,
+  args: CallArguments,
+  test: (operands: Operands) => boolean,
+): boolean =>
+  before(() => test(traceCall(checked.port, { contract: checked.contract, function: call.function, args }).operands));
 
 /** Whether a deadline or another contract's answer, such as a price, may be what lets anyone make the call now. */
 export function mayBeDue(step: JudgedStep): boolean {
@@ -69,5 +76,9 @@ export function mayBeDue(step: JudgedStep): boolean {
     address !== checked.address &&
     !checked.tokens.has(address) &&
     !call.writes.some(({ contract }) => contract === address);
-  return !checked.port.operandsOf || call.effects.reached.some(isAsked) || operandsWith(step, call.args).readsClock;
+  return (
+    !checked.port.operandsOf ||
+    call.effects.reached.some(isAsked) ||
+    testOperands(step, call.args, ({ readsClock }) => readsClock)
+  );
 }

@@ -53,8 +53,8 @@ function lostChoice(party: PersonArgument, step: JudgedStep): ProbeCall | undefi
   const countsOtherwise = (made: ExecutedCall): boolean => movementsOf(made, voter) !== movementsOf(call, voter);
   const args = otherChoices(party, step).find(
     (other) =>
-      instead(() => checked.tryAs([voter, ...call.signers], call.function, other, countsOtherwise)) &&
-      !afterwards(() => checked.tryAs([voter, ...call.signers], call.function, other)),
+      instead(() => checked.tryAs([voter, ...call.signers], call.function, other, countsOtherwise) !== undefined) &&
+      afterwards(() => checked.tryAs([voter, ...call.signers], call.function, other) === undefined),
   );
   return args && { function: call.function, args, sender: voter };
 }
