@@ -78,6 +78,7 @@ test("the corrected vault holds, and each detector that applies to it has judged
   assert.deepEqual([status, text], ["held", ""]);
   const skipped = invariants.filter((invariant) => invariant.status !== "held").map(({ name }) => name);
   assert.deepEqual(skipped, [
+    "changes_need_their_signer",
     "initializes_once",
     "prices_are_fresh",
     "donations_rob_nobody",

@@ -198,7 +198,9 @@ export class MoveRunner {
 
   /** For a call that nothing has got further. @throws UnmetNeed if set-up should be otherwise. */
   requireNoLastNeed(route: readonly Move[], { move, args, call, operands }: Attempt, isHard: boolean): void {
-    this.requireNoNeed(route, move, args, call, (made) => lastRemedyFor(made, operands, isHard));
+    this.requireNoNeed(route, move, args, call, (made) =>
+      lastRemedyFor(made, operands, isHard, this.deployer.setUpCalls),
+    );
   }
 
   private requireNoNeed(earlier: readonly Move[], move: Move, args: Fields, call: TracedCall, need: Need): void {

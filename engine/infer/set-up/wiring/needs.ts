@@ -1,10 +1,12 @@
 // What a call can show set-up to lack, and how each is supplied. A new kind of need is one more entry in `NEEDS`.
 import { blankFunction, wrongCode } from "./child-needs.js";
 import { dependency, silentFeed, wrongContract } from "./dependency-needs.js";
+import { ruinousFee } from "./fee-needs.js";
 import { calledActor, wrongLink } from "./link-needs.js";
 import type { CallInDraft, Need, Remedy, Retry } from "./remedy.js";
 import { callerOfFrame } from "./remedy.js";
 import { comparedRole, signingRole } from "./role-needs.js";
+import type { SetUpCall } from "./set-up-call.js";
 import type { Operands } from "../../../contract/operands.js";
 
 export type { Remedy };
@@ -66,5 +68,11 @@ export const remedyForMove = (made: CallInDraft): Remedy | undefined => firstRem
  * For a call that no move has got any further. These would be too hasty for any other.
  * @param isHard Whether more than the least effort was made.
  */
-export const lastRemedyFor = (made: CallInDraft, operands: Operands, isHard: boolean): Remedy | undefined =>
-  calledActor(made) ?? (isHard ? (comparedRole(made, operands) ?? silentFeed(made)) : undefined);
+export const lastRemedyFor = (
+  made: CallInDraft,
+  operands: Operands,
+  isHard: boolean,
+  setUpCalls: readonly SetUpCall[],
+): Remedy | undefined =>
+  calledActor(made) ??
+  (isHard ? (comparedRole(made, operands) ?? silentFeed(made) ?? ruinousFee(made, setUpCalls)) : undefined);

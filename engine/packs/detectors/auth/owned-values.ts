@@ -47,7 +47,6 @@ function judgeChoice(change: SlotChange, ownership: Ownership, step: JudgedStep)
   const cause = causeText("choose", change, ownership, step);
   const harm = harmTo(owner, step);
   if (harm) return finding(`${cause} ${harm.text}`, harm.plan);
-  if (signedCalls.length === 0) return undefined;
   const plan = unsignedChange(step, change.write.contract, owner);
   const wasOwnersChoice = signedCalls.some(
     ({ changes, scalars }) =>
@@ -57,7 +56,9 @@ function judgeChoice(change: SlotChange, ownership: Ownership, step: JudgedStep)
   // A page that all may edit asks each editor to sign.
   if (wasOwnersChoice && step.call.signers.length === 0)
     return finding(`${cause} What ${nameOf(owner)} chose is lost.`, plan);
-  return change.before === undefined && step.call.signers.length > 0 ? undefined : warning(cause, plan);
+  // One who signs may leave something new under another's name, as a message or a rating.
+  const replacesSigned = change.before !== undefined && signedCalls.length > 0;
+  return step.call.signers.length === 0 || replacesSigned ? warning(cause, plan) : undefined;
 }
 
 export const ownersChooseTheirValues: StepRule = (step) => {

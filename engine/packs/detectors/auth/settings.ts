@@ -10,6 +10,7 @@ import { type Diagnosis, finding, type StepRule, warning, worstOf } from "../fra
 import type { CheckedContract } from "../model/checked-contract.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { freelyChosenPlace, plansOfChoice } from "./choices.js";
+import { ownershipOf } from "./ownership.js";
 
 const MOST_PLACES_SHOWN = 3;
 
@@ -44,6 +45,8 @@ function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedSte
   const needsAdmin = givesPower || !says(call.function, "adds");
   if (isSetting && needsAdmin && hasStoredAdmin(checked))
     return finding(`${message} The contract has an admin, who was not asked.`, ...plans);
+  // A value that has an owner is judged by the harm to them, in `changes_need_their_signer`.
+  if (isUnsigned && call.receipts.length === 0 && ownershipOf(change, step)) return undefined;
   return isUnsigned || isSetting ? warning(message, ...plans) : undefined;
 }
 
