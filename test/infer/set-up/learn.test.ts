@@ -148,3 +148,9 @@ test("a function that nothing opens is shut, with its refusal", () => {
   const { shut } = learn("toll");
   assert.match(shut.find((it) => it.function === "post")?.reason ?? "", /^toll.post refused with WrongPassword/);
 });
+
+test("of two initialisers that exclude each other the fuller is taken, and a fee that blocks its payout is cleared", () => {
+  const plan = learn("retainer");
+  assert.match(textOf(plan), /initialize_matter\(.*fee: 0n/);
+  assert.ok(!shutIn(plan).includes("retainer.settle"));
+});

@@ -4,7 +4,7 @@ import { says } from "../../words/says.js";
 import { type CallInDraft, callerOfFrame, type Remedy } from "./remedy.js";
 import type { SetUpCall } from "./set-up-call.js";
 
-/** For a call in which a token refused the contract's own transfer. The fees stay at zero only if the call then works. */
+/** For a call in which a token refused the contract's own transfer. The fees stay at zero only if that refusal goes. */
 export function ruinousFee(made: CallInDraft, setUpCalls: readonly SetUpCall[]): Remedy | undefined {
   const { draft, call } = made;
   const refused = call.frames.slice(1).findLast(({ error }) => error);
@@ -30,7 +30,7 @@ export function ruinousFee(made: CallInDraft, setUpCalls: readonly SetUpCall[]):
         fees.map((fee) => [fee.id, 0n]),
       );
     const again = retry();
-    if (again && !again.effects.error) return;
+    if (again && again.effects.error?.name !== call.effects.error?.name) return;
     for (const { setUpCall, pins } of charging) setUpCall.pins = pins;
   };
 }
