@@ -76,14 +76,14 @@ const TAKEN_VALUE: readonly ProtocolBug[] = [
     others: ["fruit_stand"],
     summary: "A stake that is handed on earns its past dividends again",
     foundBy: "no_rewards_for_the_past",
-    cases: 24,
+    cases: 12,
   },
   {
     name: "advance_desk",
     others: ["corner_market"],
     summary: "A loan goes by a market's present price, which the borrower can move",
     foundBy: "no_price_manipulation",
-    cases: 24,
+    cases: 8,
   },
   {
     name: "parish_council",

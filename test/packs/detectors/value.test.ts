@@ -54,7 +54,7 @@ const FLAWS: [flaw: string, report: RegExp, script: Script][] = [
   ["limit", /^payments_are_credited: alice paid 100,000,000 units of USDC into subscribe/, ({ kiosk, alice }) => [
     () => kiosk.subscribe({ from: alice, order: { max_paid: 10n ** 8n, min_paid: 0n, min_shares: 0n } }),
   ]],
-  ["past", /^no_rewards_for_the_past: A newcomer who enters by stake gets 10,000 units of USDC/, ({ kiosk, alice, bob }) => [
+  ["past", /^no_rewards_for_the_past: A newcomer who enters by kiosk.stake gets 10,000 units of USDC/, ({ kiosk, alice, bob }) => [
     () => kiosk.declare({ from: bob, amount: 10n ** 6n }),
     () => kiosk.stake({ from: alice, amount: 10n ** 6n }),
   ]],

@@ -6,7 +6,7 @@ import { callAlone, inTurn, paying, waiting } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
 import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
-import { leave, type LeavingOptions } from "../model/leaving.js";
+import { leave, type LeavingMove, type LeavingOptions } from "../model/leaving.js";
 
 export type OwnCall = ProbeCall & { readonly sender: string };
 export type IsWanted = (call: ExecutedCall) => boolean;
@@ -48,6 +48,11 @@ export class Attack {
     if (funder !== undefined) this.fund(funder, attacker, tokens);
     this.funding = this.moves.splice(0);
     this.opening = new Map([...checked.tokens.keys()].map((token) => [token, checked.balanceOf(token, attacker)]));
+  }
+
+  /** The tokens that the attacker began with. */
+  private get funds(): string[] {
+    return [...this.opening].flatMap(([token, held]) => (held > 0n ? [token] : []));
   }
 
   /** What the attacker has gained of a token so far. */
@@ -118,16 +123,25 @@ export class Attack {
     return isSent;
   }
 
+  /** The moves by which the attacker could now take out all that they can. */
+  wayOut(options?: LeavingOptions): readonly LeavingMove[] {
+    const { checked, attacker } = this;
+    return checked.probe(() => {
+      // Funds that are another pool's shares would send the search there.
+      for (const token of this.funds) checked.transferAll(attacker, checked.people.newcomer(2), token);
+      return leave(this, attacker, options).moves;
+    });
+  }
+
   /**
-   * Has the attacker take out all that they can, and tells whether any call did. They keep the tokens that they were
-   * funded with, which may be another pool's shares.
+   * Takes a way out, and tells whether any call worked. The attacker keeps the tokens that they were funded with, which
+   * may be another pool's shares.
    * @param revisions The arguments to try for each call, in place of those that were found.
    */
-  leave(options?: LeavingOptions, revisions = (args: CallArguments): CallArguments[] => [args]): boolean {
-    const { attacker: sender, opening } = this;
-    const funds = [...opening].flatMap(([token, held]) => (held > 0n ? [token] : []));
+  leave(wayOut = this.wayOut(), revisions = (args: CallArguments): CallArguments[] => [args]): boolean {
+    const { attacker: sender, funds } = this;
     let hasLeft = false;
-    for (const move of this.checked.probe(() => leave(this, sender, options).moves)) {
+    for (const move of wayOut) {
       const earlier = funds.map((token) => this.netOf(token));
       const keepsFunds = (): boolean => funds.every((token, at) => this.netOf(token) >= (earlier[at] ?? 0n));
       if (move.kind === "wait") this.wait(move.ledgers);

@@ -8,6 +8,7 @@ import type { Suspicion } from "../exploits/script.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { amountText } from "../model/amounts.js";
 import type { JudgedStep } from "../model/judged-step.js";
+import type { LeavingMove } from "../model/leaving.js";
 import { Attack, type AttackResult, changeOf, type OwnCall, profitIn } from "./attack.js";
 import { type Donation, donationsFor } from "./donors.js";
 import { repeatedBy, resized } from "./likely-calls.js";
@@ -43,6 +44,8 @@ class Inflation {
   /** Of each token. It is zero if no two people hold enough. */
   readonly donation: bigint;
   private readonly funders: readonly string[];
+  /** It is slow to find, and the same after each first deposit. */
+  private firstWayOut: readonly LeavingMove[] | undefined;
 
   constructor(private readonly step: JudgedStep) {
     const { checked, call, instead } = step;
@@ -85,7 +88,8 @@ class Inflation {
   keepOneShare(attack: Attack): boolean {
     const lessOne = (value: unknown, name: string): unknown =>
       isAmount({ name, value }) ? (value as bigint) - 1n : value;
-    return attack.leave({}, (args) => [mapScalars(args, lessOne)]);
+    this.firstWayOut ??= attack.wayOut();
+    return attack.leave(this.firstWayOut, (args) => [mapScalars(args, lessOne)]);
   }
 
   private depositOf(person: string, amount: bigint): OwnCall {
@@ -144,7 +148,7 @@ function theft(
     if (!credits) return undefined;
     attack.wait(1);
     // An exit that is asked for in tokens may cut the amount to what is due, which no record shows.
-    attack.leave({}, (args) => [resized(args, 2n * (inflation.donation + deposit)), args]);
+    attack.leave(attack.wayOut(), (args) => [resized(args, 2n * (inflation.donation + deposit)), args]);
     return { ...attack.result(), deposit, isUncredited: credits.size === 0 };
   });
 }

@@ -1,6 +1,6 @@
 // The ways in which a newcomer can come by a position: by paying for one, or by being given one.
 import type { FunctionForm } from "../../../contract/index.js";
-import { oldestFirst } from "../../../core/chain/accepted-calls.js";
+import { oldestFirst } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
 import { scalarsOf, withBaseAddresses } from "../../arguments.js";
 import type { CheckedContract } from "../model/checked-contract.js";

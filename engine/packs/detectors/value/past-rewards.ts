@@ -155,11 +155,12 @@ export const newcomersHaveNoRewards: StepRule = (step) => {
     const isBought = opening.tokens.length > 0;
     if (!early?.isUnearned || (isBought && !growsWithPast(step, opening, early))) continue;
     const { entry, claim, reward, plan } = early;
+    const nameOfCall = (trial: OwnCall): string => `${nameOf(step.checked.calleeOf(trial).contract)}.${trial.function}`;
     const how = isBought
-      ? `enters by ${entry.function}`
-      : `is given a position by ${nameOf(opening.source)}'s ${entry.function}`;
+      ? `enters by ${nameOfCall(entry)}`
+      : `is given a position by ${nameOf(opening.source)}'s ${nameOfCall(entry)}`;
     return finding(
-      `A newcomer who ${how} gets ${amountText(reward)} from ${claim.function} in the same ledger. Those are rewards from before they held anything.`,
+      `A newcomer who ${how} gets ${amountText(reward)} from ${nameOfCall(claim)} in the same ledger. Those are rewards from before they held anything.`,
       plan,
     );
   }

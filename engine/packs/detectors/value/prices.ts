@@ -82,7 +82,8 @@ function manipulate(step: JudgedStep, { market, sold, deals }: Manipulation): At
       : undefined;
     if (sold !== undefined && bought > 0n) sell(attack, market, otherToken(market, sold), bought);
     // A deposit at a false price pays when its shares are redeemed at the true one.
-    if (deal && !deal.receipts.some(({ token }) => market.tokens.includes(token))) attack.leave({ mayWait: false });
+    if (deal && !deal.receipts.some(({ token }) => market.tokens.includes(token)))
+      attack.leave(attack.wayOut({ mayWait: false }));
 
     const short = market.tokens.find((token) => attack.netOf(token) < 0n);
     const surplus = short && otherToken(market, short);
