@@ -19,14 +19,14 @@ const MISSING_SIGNATURES: readonly ProtocolBug[] = [
     name: "prize_jury",
     summary: "Anyone can hand in a juror's ranking, and the juror then cannot.",
     foundBy: "changes_need_their_signer",
-    cases: 20,
+    cases: 5,
   },
   {
     name: "freight_bond",
     summary:
       "A shipment's inspector is compared with the stored one and never signs, so anyone frees the carrier's fee.",
     foundBy: "changes_need_their_signer",
-    cases: 40,
+    cases: 12,
   },
   {
     name: "song_catalogue",

@@ -4,6 +4,7 @@ import { nameOf } from "../../../core/index.js";
 import { traceCall } from "../../../infer/proofs/index.js";
 import { isSameScalar, type Slot } from "../../../infer/state/index.js";
 import { isInitializerName } from "../../../infer/words/meaning.js";
+import { says } from "../../../infer/words/says.js";
 import { type CallArguments, type ScalarArgument, withAddressReplaced } from "../../arguments.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
@@ -14,9 +15,18 @@ export type PersonArgument = ScalarArgument & { readonly value: string };
 export const signatureText = ({ signers }: ExecutedCall): string =>
   signers.length === 0 ? "nobody's signature" : `the signature of only ${signers.map(nameOf).join(" and ")}`;
 
-/** What is paid for is bought, and what an initialiser overwrites is reported as a second initialisation. */
-export const isFreeUserCall = ({ call, isPrivileged }: JudgedStep): boolean =>
-  !isPrivileged && !call.isPaidFor && !isInitializerName(call.function);
+/** One that is named for a part, such as an order, initialises the contract only if it does more to set-up's values than count. */
+const initializesContract = ({ checked, call }: JudgedStep): boolean =>
+  isInitializerName(call.function) ||
+  (says(call.function, "initializer of a part") &&
+    call.changes.some(
+      (change) =>
+        checked.records.initialValueOf(change) !== undefined && checked.records.isGlobal(change) && change.delta !== 1n,
+    ));
+
+/** What is paid for is bought, and what an initialiser overwrites is reported once, as that. */
+export const isFreeUserCall = (step: JudgedStep): boolean =>
+  !step.isPrivileged && !step.call.isPaidFor && !initializesContract(step);
 
 /** The people whom the call names, and who did not have to sign it. */
 export const absentPeople = ({ checked: { port, people }, call }: JudgedStep): PersonArgument[] =>
