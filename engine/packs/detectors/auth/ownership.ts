@@ -58,10 +58,9 @@ export function ownershipOf(change: SlotChange, step: JudgedStep): Ownership | u
 
   const signers = signedCalls.flatMap((earlier) => earlier.signers);
   const keyHolders = change.slot.filedUnder.filter(people.isPerson);
-  if (keyHolders.length > 0) {
-    const owner = keyHolders.find((holder) => signers.includes(holder)) ?? (keyHolders[0] as string);
+  const owner = keyHolders.find((holder) => signers.includes(holder)) ?? keyHolders.at(0);
+  if (owner !== undefined)
     return { owner, signedCalls: signedCalls.filter((earlier) => earlier.signers.includes(owner)) };
-  }
   // A value that many have signed for, such as a total, belongs to none of them.
   const holders = [change.before, ...records.holdersOf(change)];
   const isParty = (signer: string): boolean => holders.includes(signer);
