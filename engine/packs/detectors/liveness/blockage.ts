@@ -1,5 +1,6 @@
 // Has everyone leave, and finds the exits that then stay shut for a reason that no contract chooses.
 import { type CallError, days, nameOf, SECONDS_PER_LEDGER } from "../../../core/index.js";
+import { says } from "../../../infer/words/says.js";
 import { callText, isAmount } from "../../arguments.js";
 import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
@@ -59,8 +60,12 @@ export function tryExit(
   return checked.try(call, hasRole).kept;
 }
 
-const tokenThatRefused = (checked: CheckedContract, error: CallError): string | undefined =>
-  [...tokensOfSet(checked).keys()].find((token) => nameOf(token) === error.contract && !checked.members.has(token));
+/** A pool that is also a token refuses as one only in its transfers. */
+function tokenThatRefused(checked: CheckedContract, error: CallError): string | undefined {
+  const token = [...tokensOfSet(checked).keys()].find((address) => nameOf(address) === error.contract);
+  const isPools = token !== undefined && checked.members.has(token) && !says(error.function, "token's own function");
+  return isPools ? undefined : token;
+}
 
 /** Gives each contract more of the token in turn, to see whether the call then pays more than that contract had. */
 function shortageBehind(

@@ -1,10 +1,11 @@
 // Everyone can leave, in any order, with what the contract says is theirs.
 import { nameOf } from "../../../core/index.js";
+import { says } from "../../../infer/words/says.js";
 import { callText } from "../../arguments.js";
 import { departing } from "../exploits/departures.js";
 import { inTurn, takeStep } from "../exploits/parts.js";
 import type { ExploitPlan, Suspicion } from "../exploits/script.js";
-import { type StepRule, worstOf } from "../framework/detector.js";
+import { type StepRule, warning, worstOf } from "../framework/detector.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { Holdings } from "../model/leaving-holdings.js";
@@ -17,6 +18,8 @@ import { isAdminsCall, isTuning, takesCashAway } from "./excuses.js";
 const MOST_JUDGED_CALLS = 3;
 /** In a set with more, a function is judged once in a case, in one order, and on the contracts that it reached. */
 const MOST_FUNCTIONS_OF_A_SMALL_SET = 50;
+/** With more, shrinking a mere warning would take much of a run's time. */
+const MOST_CONTRACTS_FOR_A_WARNING = 2;
 
 const isLargeSet = ({ checked }: JudgedStep): boolean =>
   [...checked.members.values()].flatMap(({ functions }) => functions).length > MOST_FUNCTIONS_OF_A_SMALL_SET;
@@ -37,6 +40,7 @@ function isWorthJudging(step: JudgedStep, earlier: readonly ExecutedCall[]): boo
   const { call, history, approval } = step;
   if (approval || isAdminsCall(call, step) || history.hasPriceMoved) return false;
   if (call.changes.length === 0 && call.flows.length === 0) return false;
+  if (says(call.function, "token's approval")) return false;
   const repeats = history.calls.filter((made) => made.function === call.function).length;
   if (repeats >= (isLargeSet(step) ? 1 : MOST_JUDGED_CALLS)) return false;
   return ![...earlier, call].some((made) => takesCashAway(made, step));
@@ -55,8 +59,10 @@ export const everyoneCanStillLeave: StepRule = (step) => {
     const [short] = blockages.flatMap((it) => (it.shortage && shortageDiagnosis(step, it, it.shortage)) ?? []);
     const result = worstOf([...faults, short && !wasShortBefore() ? short : undefined]);
     if (typeof result !== "object") continue;
-    if (!earlier.some((made) => isTuning(made, step))) return result;
-    return { ...result, isCertain: false, message: `${result.message} An admin's setting may be the cause.` };
+    const wasTuned = earlier.some((made) => isTuning(made, step));
+    if (result.isCertain && !wasTuned) return result;
+    if (step.checked.members.size > MOST_CONTRACTS_FOR_A_WARNING) return undefined;
+    return wasTuned ? warning(`${result.message} An admin's setting may be the cause.`, ...result.plans) : result;
   }
   return orders.length > 0 ? true : undefined;
 };
