@@ -44,6 +44,16 @@ function worksOnSameRecord(step: JudgedStep, blockage: Blockage, ownExits: reado
   return tookOtherDeposits ? usedUp.some(isIntact) : usedUp.every(isIntact);
 }
 
+/** Whether the same calls worked before the step, and left the same records and a fault. An earlier step then has the blame. */
+function failedAlready({ checked, instead }: JudgedStep, blockage: Blockage): boolean {
+  return instead(() => {
+    if (!playMoves(checked, movesOf(blockage))) return false;
+    const outcome = checked.outcomeOf(blockage.call);
+    const records = new Holdings(checked, blockage.person).fingerprints();
+    return typeof outcome === "object" && isFault(outcome) && records.join() === blockage.fingerprints.join();
+  });
+}
+
 export function faultDiagnosis(step: JudgedStep, blockage: Blockage): Diagnosis | undefined {
   const { checked, call: stepCall, instead, afterwards } = step;
   const { person, call, error } = blockage;
@@ -52,6 +62,7 @@ export function faultDiagnosis(step: JudgedStep, blockage: Blockage): Diagnosis 
   );
   const isOwnStep = stepCall.signers.includes(person) || stepCall.payees.includes(person);
   const isOrdersFault = afterwards(() => worksOnSameRecord(step, blockage, ownExits));
+  if (isOrdersFault && failedAlready(step, blockage)) return undefined;
   const ownCalls = isOwnStep ? [...ownExits, stepCall.function] : ownExits;
   if (!isOrdersFault && !instead(() => worksOnSameRecord(step, blockage, ownCalls))) return undefined;
 

@@ -37,12 +37,14 @@ export interface Blockage {
   readonly fingerprints: readonly string[];
 }
 
-/** Within a probe. A call that is refused is passed over. */
-export function playMoves(checked: CheckedContract, moves: readonly LeavingMove[]): void {
+/** Within a probe. A call that is refused is passed over, and it tells whether none was. */
+export function playMoves(checked: CheckedContract, moves: readonly LeavingMove[]): boolean {
+  let allWorked = true;
   for (const move of moves) {
-    if (move.kind === "call") checked.try(move.call);
+    if (move.kind === "call") allWorked = checked.try(move.call).kept !== undefined && allWorked;
     else checked.port.stage.chain.advance({ ledgers: move.ledgers, seconds: move.ledgers * SECONDS_PER_LEDGER });
   }
+  return allWorked;
 }
 
 /** Within a probe, makes the call if it has one of these parts in the person's leaving. */
