@@ -3,6 +3,7 @@
 import type { Gap } from "../core/time/gap.js";
 import { type Fields, isRecord, mapFields } from "../core/values/plain-data.js";
 import { KEY_KINDS } from "./keys.js";
+import type { Law } from "./laws.js";
 
 /**
  * address: that of an actor, a token, a stand-in or a contract, which need not be deployed yet.
@@ -212,11 +213,18 @@ export interface DelegatedFunction {
   readonly function: string;
 }
 
+export interface PlannedLaw {
+  /** Its invariant's. */
+  readonly name: string;
+  readonly law: Law<Reference>;
+}
+
 export interface SetupPlan extends PlanDeclarations {
   /** The ledger that it begins from. By default that is empty. */
   readonly state?: TestState;
   readonly actions: readonly PlanAction[];
   readonly usage: readonly FunctionUsage[];
+  readonly laws?: readonly PlannedLaw[];
   /** These four guide a search and tell its user. A repro has its own steps, and so needs none of them. */
   readonly starts: readonly PlannedStart[];
   readonly shut: readonly ShutFunction[];

@@ -1,7 +1,5 @@
 // A worker's part in planning from tests' states.
-import { dirname } from "node:path";
 import { loadScaffolder } from "../../chains/registry.js";
-import { buildSuite } from "../../contract/build-suite.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
 import type { SetupPlan, TestState } from "../../contract/set-up-plan.js";
 import type { ContractsTarget } from "../../contract/target.js";
@@ -9,8 +7,7 @@ import type { SiftedTests, TestLedger, TestSource } from "../../contract/test-st
 import { type CodeFile, nameCodeFiles } from "../../contract/usual-names.js";
 import { messageOf, SuiteError } from "../../core/errors.js";
 import { learnFromTest, scout, UnfitState } from "../../infer/set-up/index.js";
-import { loadGenerated } from "../loader.js";
-import { generatedSource } from "./generated-source.js";
+import { learnLaws } from "./learn-laws.js";
 import { cachedPlan } from "./plan-cache.js";
 
 const filesOf = ({ file, others }: ContractsTarget): CodeFile[] => nameCodeFiles([file, ...others]);
@@ -44,11 +41,9 @@ async function onState<T>(
 export const scoutState = (target: ContractsTarget, state: TestState): Promise<number[]> =>
   onState(target, state, "scout", scout);
 
-/** The plan's suite is set up once, so that a state which would fail there is skipped too. */
+/** To learn laws the plan's suite is set up, so a state which would fail there is skipped too. */
 export const learnFromState = (target: ContractsTarget, state: TestState): Promise<SetupPlan> =>
   onState(target, state, "learn", (ledger, scaffolder) => {
     const plan = learnFromTest(ledger);
-    for (const definition of loadGenerated(generatedSource(scaffolder, { ...target, plan })))
-      buildSuite(definition, dirname(target.file), { guide: false }, () => undefined);
-    return plan;
+    return { ...plan, laws: learnLaws(scaffolder, { ...target, plan }) };
   });

@@ -7,6 +7,7 @@ import type { Scaffolder } from "../../contract/scaffolder.js";
 import { learnDeployment, learnPlan, planFork, planSnapshot, withActor } from "../../infer/set-up/index.js";
 import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
+import { learnLaws } from "./learn-laws.js";
 import { cachedPlan } from "./plan-cache.js";
 
 export interface LearningOptions {
@@ -31,6 +32,17 @@ export function planContracts(
   return cache ? cachedPlan(scaffolder, files, [pack, measuresReach], learnAfresh) : learnAfresh();
 }
 
+function planWithLaws(scaffolder: Scaffolder, target: ContractsTarget, options: LearningOptions = {}): SetupPlan {
+  const learnAfresh = (): SetupPlan => {
+    const plan = planContracts(scaffolder, target, options);
+    return { ...plan, laws: learnLaws(scaffolder, { ...target, plan }) };
+  };
+  // The first file's handlers come first, so the sample depends on which that is.
+  const files = nameCodeFiles([target.file, ...target.others]);
+  const terms = ["laws", files[0]?.name, options.measuresReach];
+  return options.cache ? cachedPlan(scaffolder, files, terms, learnAfresh) : learnAfresh();
+}
+
 /** The intents pack has parts for four users, and declares its own handlers. */
 export function planBridge(scaffolder: Scaffolder, target: ContractsTarget, options?: LearningOptions): SetupPlan {
   const orderFunctions = orderFunctionsOf(scaffolder.readInterface(target.file));
@@ -50,7 +62,7 @@ export async function learn(target: GeneratedTarget, options?: LearningOptions):
   if (target.kind === "snapshot" && target.isFork)
     return planFork(() => scaffolder.openSnapshot(target), target.contracts);
   if (target.kind === "snapshot") return planSnapshot(scaffolder.openSnapshot(target), target.contracts);
-  if (target.pack === undefined) return planContracts(scaffolder, target, options);
+  if (target.pack === undefined) return planWithLaws(scaffolder, target, options);
   // A contract that takes no order gets no checks, so learning would take time, and might fail, for nothing.
   const isBridge = orderFunctionsOf(scaffolder.readInterface(target.file)).length > 0;
   return isBridge ? planBridge(scaffolder, target, options) : EMPTY_PLAN;

@@ -8,7 +8,7 @@ export type ImportedTypes = DeclarationFile & { readonly module: string };
 export const HELPERS = ["advance", "attempt", "encode", "liveArguments", "oneOf", "suite"];
 export const PACKS = ["authChecks", "growthChecks", "livenessChecks", "tokenChecks", "valueChecks"];
 const LOCALS = `differential intents users context world handler invariant unsolved configure everyone admins
-  tokens live checked from holder spender token signedBy start calling donating liveCalls mockHandlers
+  tokens live checked from holder spender token signedBy start calling donating liveCalls mockHandlers law lawChecks
   require module exports process`.split(/\s+/);
 
 export class Spelling {

@@ -2,6 +2,7 @@
 import { isAnyToken } from "../sep41.js";
 import type { Wasm } from "../wasm-file.js";
 import { handlersSource } from "./handler-source.js";
+import { lawsSource } from "./laws-source.js";
 import { donationHandlersOf } from "./planned-handlers.js";
 import { contextLine, onceDeployed, setUpSource } from "./set-up-source.js";
 import { asMember, bracketed } from "./source-text.js";
@@ -59,6 +60,8 @@ export function writeSuiteSource(subject: SuiteSubject, spelling: Spelling): str
     contracts.filter((it) => it === main || !isAsset(it.wasm)),
     spelling,
   );
+  const laws = lawsSource(plan.laws ?? [], setUp);
+  if (laws.length > 0) packs.push("lawChecks");
   if (snapshot?.upgrade !== undefined) {
     const options = `wasm: ${spelling.path(snapshot.upgrade)}${snapshot.knowsTtls ? "" : ", ttls: false"}`;
     checks.push(`differential(context, { contract: ${mainVariable}, ${options} });`);
@@ -87,6 +90,7 @@ export function writeSuiteSource(subject: SuiteSubject, spelling: Spelling): str
       : []),
     "",
     ...checks,
+    ...laws,
     "",
     "// Those know nothing of what the contract is for. Say here what else must always hold.",
     `// ${sampleInvariant(main.wasm, mainVariable)}`,

@@ -1,0 +1,163 @@
+// Finds the totals that equal some records, and the holdings that cover some.
+import { ANY_KEY, isHolding, type StoredPath } from "../../contract/index.js";
+import { sum } from "../../core/values/arithmetic.js";
+import { wordsOf } from "../words/split.js";
+import { deltaOf, type LawOf } from "./judge.js";
+import { hasWildcard, keyOf } from "./paths.js";
+import {
+  type LawTally,
+  magnitude,
+  type Measure,
+  measuresIn,
+  movesBothWays,
+  type Sample,
+  type SampledStep,
+  tallyOf,
+  usersSteps,
+} from "./sample.js";
+
+const MOST_TERMS = 3;
+/** Of the terms that explain the most steps, so many are followed up. */
+const MOST_BRANCHES = 4;
+const LEAST_AGREEMENTS = 5;
+/** Counts agree by chance, as each moves by one. */
+const LEAST_DISTINCT_AMOUNTS = 4;
+
+interface Term {
+  readonly measure: Measure;
+  readonly sign: 1n | -1n;
+}
+
+interface Explanation {
+  readonly total: Measure;
+  readonly terms: readonly Term[];
+  readonly law: LawOf<"sum" | "covers">;
+  readonly tally: LawTally;
+  /** The steps in which the total and its terms moved just alike. */
+  readonly agreements: readonly SampledStep[];
+  readonly disagreements: number;
+}
+
+const residueOf = (total: Measure, terms: readonly Term[], step: SampledStep): bigint =>
+  deltaOf(step, total.quantity) - sum(terms, ({ measure, sign }) => sign * deltaOf(step, measure.quantity));
+
+const wildcardsIn = ({ quantity }: Measure): number =>
+  isHolding(quantity) ? 0 : quantity.filter((key) => key === ANY_KEY).length;
+
+/** A token's record of a holding is that holding, and explains nothing. */
+const isIndependent = (measure: Measure, total: Measure): boolean =>
+  isHolding(total.quantity) ? measure.contract !== total.quantity.token : measure.shape !== total.shape;
+
+/** The terms that would account for what these leave unexplained, the likeliest first. */
+function nextTerms(sample: Sample, steps: readonly SampledStep[], total: Measure, terms: readonly Term[]): Term[] {
+  const votes = new Map<string, Term & { count: number }>();
+  for (const step of steps) {
+    const residue = residueOf(total, terms, step);
+    if (residue === 0n) continue;
+    for (const measure of measuresIn(sample, step)) {
+      const delta = deltaOf(step, measure.quantity);
+      if (magnitude(delta) !== magnitude(residue) || isHolding(measure.quantity) || !measure.isWide) continue;
+      if (!isIndependent(measure, total) || terms.some((term) => term.measure.shape === measure.shape)) continue;
+      const sign = delta === residue ? 1n : -1n;
+      const key = keyOf(measure.quantity) + sign;
+      if (sign > 0n || terms.length > 0) votes.set(key, { measure, sign, count: (votes.get(key)?.count ?? 0) + 1 });
+    }
+  }
+  return [...votes.values()]
+    .sort((left, right) => right.count - left.count || wildcardsIn(right.measure) - wildcardsIn(left.measure))
+    .slice(0, MOST_BRANCHES);
+}
+
+function explanationOf(total: Measure, terms: readonly Term[], steps: readonly SampledStep[]): Explanation {
+  const paths = (sign: bigint): StoredPath<string>[] =>
+    terms.filter((term) => term.sign === sign).map(({ measure }) => measure.quantity as StoredPath<string>);
+  const parts = { of: paths(1n), ...(paths(-1n).length > 0 && { less: paths(-1n) }) };
+  const { quantity } = total;
+  const law: Explanation["law"] = isHolding(quantity)
+    ? { kind: "covers", total: quantity, ...parts }
+    : { kind: "sum", total: quantity, ...parts };
+  const unexplained = steps.filter((step) => residueOf(total, terms, step) !== 0n);
+  const agreements = steps.filter((step) => deltaOf(step, quantity) !== 0n && residueOf(total, terms, step) === 0n);
+  return { total, terms, law, tally: tallyOf(law, steps), agreements, disagreements: unexplained.length };
+}
+
+function isConvincing({ total, terms, law, tally, agreements, disagreements }: Explanation): boolean {
+  const amounts = new Set(agreements.map((step) => magnitude(deltaOf(step, total.quantity))));
+  if (agreements.length < LEAST_AGREEMENTS || amounts.size < LEAST_DISTINCT_AMOUNTS) return false;
+  if (tally.breakers > 1 || disagreements > 2 * agreements.length) return false;
+  // Two lone numbers of one contract that move alike are one number and its copy.
+  const spans = ({ measure }: Term): boolean => hasWildcard(measure.quantity) || measure.contract !== total.contract;
+  return law.kind === "covers" || terms.some(spans);
+}
+
+const generalityOf = ({ total, terms }: Explanation): number =>
+  terms.reduce((count, { measure }) => count + wildcardsIn(measure), wildcardsIn(total));
+
+const byFit = (left: Explanation, right: Explanation): number =>
+  left.tally.broken.length - right.tally.broken.length ||
+  left.disagreements - right.disagreements ||
+  left.terms.length - right.terms.length ||
+  generalityOf(right) - generalityOf(left);
+
+function bestExplanation(sample: Sample, total: Measure): Explanation | undefined {
+  const steps = isHolding(total.quantity) ? usersSteps(sample) : sample.steps;
+  const explanations: Explanation[] = [];
+  function extend(terms: readonly Term[]): void {
+    for (const term of nextTerms(sample, steps, total, terms)) {
+      explanations.push(explanationOf(total, [...terms, term], steps));
+      if (terms.length + 1 < MOST_TERMS) extend([...terms, term]);
+    }
+  }
+  extend([]);
+  return explanations.filter(isConvincing).sort(byFit)[0];
+}
+
+const shapesOf = (measures: readonly Measure[]): string =>
+  measures
+    .map(({ shape }) => shape)
+    .sort()
+    .join();
+
+const partsOf = ({ terms }: Explanation): Measure[] => terms.map(({ measure }) => measure);
+
+const sharesAWord = ({ total, terms }: Explanation): boolean =>
+  terms.some(({ measure }) => wordsOf(measure.name).some((word) => wordsOf(total.name).includes(word)));
+
+/**
+ * While a share is worth one unit, the users' shares add up to the assets as well as to the shares. So of several totals
+ * of the same records only the best is taken, and if that is in doubt none of them warns.
+ */
+function standingAmong(rivals: readonly Explanation[], explanation: Explanation): "best" | "tied" | "worse" {
+  const rank = (it: Explanation): number => 2 * it.tally.broken.length - Number(sharesAWord(it));
+  const others = rivals.filter((it) => it !== explanation && shapesOf(partsOf(it)) === shapesOf(partsOf(explanation)));
+  if (others.every((it) => rank(it) > rank(explanation))) return "best";
+  // One that breaks where its rival does not is either no law, or the bug.
+  return sharesAWord(explanation) || others.every((it) => rank(it) >= rank(explanation)) ? "tied" : "worse";
+}
+
+export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
+  const totals = [...sample.measures.values()].filter(({ isPersonal, isWide }) => isWide && !isPersonal);
+  // The general form of a law stands for all its cases, and no law is said twice with its terms moved.
+  const found = new Map<string, Explanation>();
+  for (const total of totals.sort((left, right) => wildcardsIn(left) - wildcardsIn(right))) {
+    const explanation = bestExplanation(sample, total);
+    if (!explanation) continue;
+    const key = shapesOf([total, ...partsOf(explanation)]);
+    const earlier = found.get(key);
+    if (!earlier || (earlier.total.shape === total.shape && generalityOf(explanation) > generalityOf(earlier)))
+      found.set(key, explanation);
+  }
+
+  const sums = [...found.values()].filter(({ law }) => law.kind === "sum");
+  return [...found.values()].flatMap((explanation) => {
+    const { total, law, tally, agreements } = explanation;
+    const standing = law.kind === "sum" ? standingAmong(sums, explanation) : "best";
+    if (standing === "worse") return [];
+    // A total that has only risen may be of all that ever came in. Holdings that a function always uncovers are lent.
+    const isDoubtful =
+      standing === "tied" ||
+      !movesBothWays(total.quantity, agreements) ||
+      (law.kind === "covers" && tally.isRoutinelyBroken);
+    return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
+  });
+}

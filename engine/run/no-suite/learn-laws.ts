@@ -1,0 +1,96 @@
+// Plays some cases of a plan's suite, and learns the laws that they keep. Their seed is fixed, so the laws repeat.
+import { dirname } from "node:path";
+import { buildSuite } from "../../contract/build-suite.js";
+import { type CommonContext, portOf, type WorldPort } from "../../contract/index.js";
+import type { Scaffolder } from "../../contract/scaffolder.js";
+import { contractsOf, type PlannedLaw, referenceTo, type SetupPlan } from "../../contract/set-up-plan.js";
+import type { PlannedTarget } from "../../contract/target.js";
+import type { Participant } from "../../core/chain/participant.js";
+import { NO_LESSONS } from "../../core/search/rounds.js";
+import { playCase } from "../../core/search/search.js";
+import { emptyTally, timesEnded } from "../../core/search/tally.js";
+import { tookEffect } from "../../core/suite/log.js";
+import type { Suite } from "../../core/suite/suite.js";
+import { isRecord, mapFields } from "../../core/values/plain-data.js";
+import { lawsIn, lawText, Sampler } from "../../infer/laws/index.js";
+import { tokenFunctionsOf } from "../../infer/tokens/standard.js";
+import { loadGenerated } from "../loader.js";
+import { generatedSource } from "./generated-source.js";
+
+const SAMPLING = "sampling";
+const SEED = 0;
+/** Of those that are not replayed from a start. */
+const STEPS_FOR_A_HANDLER = 100;
+const MOST_STEPS = 3000;
+
+interface Sampling {
+  readonly sampler: Sampler;
+  /** By address. */
+  readonly names: ReadonlyMap<string, string>;
+}
+
+function isFungible(port: WorldPort, contract: Participant): boolean {
+  const { balance, transfer } = tokenFunctionsOf(port.interfaceOf(contract));
+  return transfer !== undefined && balance?.output?.kind === "integer";
+}
+
+/** To be called at the end of set-up. */
+function declareSampling(context: CommonContext, plan: SetupPlan): Sampling {
+  const port = portOf(context.world, SAMPLING);
+  const addressesOf = (some: readonly { readonly name: string }[]): string[] =>
+    some.map(({ name }) => port.addresses.named(name));
+  const clientsOf = (some: readonly { readonly name: string }[]): Participant[] =>
+    addressesOf(some).flatMap((address) => port.contractAt(address) ?? []);
+  const contracts = clientsOf(contractsOf(plan)).filter((contract) => port.codeHashOf(contract) !== undefined);
+  const named = [...plan.tokens, ...contractsOf(plan)];
+  const sampler = new Sampler(port, {
+    contracts,
+    tokens: clientsOf(named).filter((contract) => isFungible(port, contract)),
+    people: addressesOf(plan.actors),
+    admins: addressesOf(plan.actors.filter(({ isAdmin }) => isAdmin)),
+  });
+  context.invariant(SAMPLING, ({ step, isKnown }) => {
+    for (const call of step?.calls.filter((it) => it.changedState && tookEffect(it)) ?? []) {
+      const effects = port.effectsOf(call);
+      if (effects) sampler.add(effects, !isKnown(SAMPLING));
+    }
+  });
+  return { sampler, names: new Map(named.map(({ name }) => [port.addresses.named(name), name])) };
+}
+
+function playSample(suite: Suite, sampler: Sampler): void {
+  const tally = emptyTally();
+  const wanted = Math.min(STEPS_FOR_A_HANDLER * suite.handlers.length, MOST_STEPS);
+  // Each case counts as a step too, or a suite whose handlers all give way would never end.
+  for (let index = 0; tally.steps - tally.replayed + index < wanted; index++) {
+    const costly = [...tally.handlers].filter(([, counts]) => timesEnded(counts, "over_limit") > 0);
+    sampler.beginCase();
+    Array.from(playCase(suite, SEED, index, { ...NO_LESSONS, costly: costly.map(([name]) => name) }, tally));
+  }
+}
+
+function withReferences(value: unknown, names: Sampling["names"]): unknown {
+  const name = typeof value === "string" ? names.get(value) : undefined;
+  if (name !== undefined) return referenceTo(name);
+  if (Array.isArray(value)) return value.map((item) => withReferences(item, names));
+  return isRecord(value) ? mapFields(value, (field) => withReferences(field, names)) : value;
+}
+
+export function learnLaws(scaffolder: Scaffolder, target: PlannedTarget): PlannedLaw[] {
+  return loadGenerated(generatedSource(scaffolder, target)).flatMap((definition) => {
+    const samplings: Sampling[] = [];
+    const body = (context: CommonContext): void => {
+      definition.body(context as never);
+      samplings.push(declareSampling(context, target.plan));
+    };
+    const overrides = { guide: false, invariant: SAMPLING };
+    const { suite } = buildSuite({ ...definition, body }, dirname(target.file), overrides, () => undefined);
+    return samplings.flatMap(({ sampler, names }) => {
+      playSample(suite, sampler);
+      return lawsIn(sampler).map((law) => ({
+        name: lawText(law, (text) => names.get(text) ?? text),
+        law: withReferences(law, names) as PlannedLaw["law"],
+      }));
+    });
+  });
+}
