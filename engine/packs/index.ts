@@ -9,6 +9,7 @@ export type { NamedCall, RestoreBudget, TtlArchivalOptions, TtlInvariant } from 
 export { ttlArchival } from "./soroban/ttl-archival/ttl-archival.js";
 export { authChecks } from "./detectors/auth/auth.js";
 export { growthChecks } from "./detectors/growth/growth.js";
+export { type Law, lawChecks } from "./detectors/laws/laws.js";
 export { livenessChecks } from "./detectors/liveness/liveness.js";
 export type { CheckOptions } from "./detectors/framework/options.js";
 export { tokenChecks } from "./detectors/tokens/tokens.js";

@@ -27,6 +27,7 @@ export const SET_UP_FORMS: ReadonlyMap<string, LineForm> = new Map<string, LineF
   ["adopt", { takes: "nothing", clauses: ["from", "at", "entries"] }],
   ["state", { takes: "arguments", clauses: [] }],
   ["handler", { takes: "function", clauses: [] }],
+  ["law", { takes: "arguments", clauses: [] }],
 ]);
 
 export const SET_UP_VERBS: readonly string[] = [...SET_UP_FORMS.keys(), "wait"];

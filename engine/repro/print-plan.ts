@@ -109,3 +109,10 @@ export const printPlan = ({ actors, tokens, standIns, mocks, blanks, actions, us
   ...usage.map(usageLine),
   ...(state ? [stateLine(state)] : []),
 ];
+
+/** They are kept apart from the other lines, as they change nothing that a step does. */
+export const printLaws = ({ laws = [] }: SetupPlan): string[] => laws.map(({ name, law }) => line("law", [name], { ...law }));
+
+/** A plan's lines with no laws but these. */
+export const withOnlyLaws = (lines: readonly string[], names: readonly string[]): string[] =>
+  lines.filter((text) => !text.startsWith("law ") || names.some((name) => text.startsWith(`law ${spellName(name)}(`)));

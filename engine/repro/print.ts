@@ -5,6 +5,7 @@ import { flowsText, wholeExploitOf } from "../wording/exploit-steps.js";
 import { blockNoun, isWait, namer, printable, type ReportTerms } from "../wording/text.js";
 import type { Confirmation } from "./disappearance.js";
 import { printGap } from "./gaps.js";
+import { withOnlyLaws } from "./print-plan.js";
 import { REPRO_VERSION, SET_UP_VERSION } from "./syntax.js";
 
 export const bareName = (name: string): string => spellName(name).replace(/^@/, "");
@@ -83,12 +84,13 @@ export function printRepro(
     upgrade: deployed?.upgrade && beside(deployed.upgrade),
   }).flatMap(([name, value]) => (value ? `${name}: ${spell(value)}` : []));
   const terms = [...printSettings(settings), ...(pack ? [`pack: ${pack}`] : []), ...inputs];
+  const setUp = withOnlyLaws(plan, [violation.source, ...expected]);
   return [
     `squall ${plan.length > 0 ? SET_UP_VERSION : REPRO_VERSION}`,
     `suite ${spell(suite)} from ${spell(from)}`,
     ...(terms.length > 0 ? [`with ${terms.join(", ")}`] : []),
     "",
-    ...(plan.length > 0 ? [...plan.map((line) => `setup ${line}`), ""] : []),
+    ...(plan.length > 0 ? [...setUp.map((line) => `setup ${line}`), ""] : []),
     ...log.steps.flatMap((step, index) => printStep(step, log.steps[index - 1], chain)),
     ...printExploit(finding, { chain, addresses }),
     ...expected.map((source) => `expect violation ${bareName(source)}`),

@@ -1,12 +1,14 @@
 // A repro's `setup` lines as a plan. Whether that fits the contracts shows only when it is run.
 import * as z from "zod";
 import { isKeyKind } from "../contract/keys.js";
+import { lawSchema } from "../contract/laws.js";
 import {
   type FunctionUsage,
   isReference,
   type PlanAction,
   type PlannedActor,
   type PlannedBlank,
+  type PlannedLaw,
   type PlannedMock,
   type PlannedStandIn,
   type PlannedToken,
@@ -24,9 +26,8 @@ import { evaluateFields, type NameResolver } from "./evaluate.js";
 import { MOST_PROBLEMS } from "./parse.js";
 import type { FieldNode, Problem, Repro, SetUpNode, Span, Text } from "./syntax.js";
 
-const name = z
-  .custom<Reference>((value) => isReference(value) && value.$ref === "address", "expected a name")
-  .transform((reference) => reference.name);
+const address = z.custom<Reference>((value) => isReference(value) && value.$ref === "address", "expected a name");
+const name = address.transform((reference) => reference.name);
 const names = z.array(name, "expected a list of names");
 const parameters = z.array(z.string("expected a parameter's name in quotes")).default([]);
 const amount = z.bigint("expected a bigint, as in 100n").nonnegative();
@@ -59,6 +60,7 @@ const BORROWER = z.strictObject({
   returns: z.unknown().optional(),
   tokens: names.default([]),
 });
+const LAW = lawSchema(address);
 const ARITIES = z.record(z.string(), arity);
 
 const MOCK_VERBS: readonly string[] = ["oracle", "borrower"];
@@ -100,6 +102,7 @@ class PlanReader {
     actions: [] as PlanAction[],
     usage: [] as FunctionUsage[],
   };
+  readonly laws: PlannedLaw[] = [];
   state: TestState | undefined;
   private readonly declarations: ReadonlyMap<string, SetUpNode>;
   private readonly blanks = new Set<string>();
@@ -115,6 +118,7 @@ class PlanReader {
     const verb = line.verb.text;
     const subject = line.subject.text;
     if (verb === "state") return this.readState(line);
+    if (verb === "law") return this.readLaw(line);
     if (!DECLARING_VERBS.includes(verb) && verb !== "blank") this.requireExisting(line.subject, line);
     else if (verb !== "blank" && this.declarations.get(subject) !== line)
       fail(line.subject, `set-up already has an actor or contract "${subject}"`);
@@ -199,6 +203,13 @@ class PlanReader {
     this.state = { test: line.subject.text, snapshot: Buffer.from(ledger, "base64") };
   }
 
+  private readLaw(line: SetUpNode): void {
+    const { text } = line.subject;
+    if (this.laws.some((law) => law.name === text)) fail(line.subject, `set-up already has a law "${text}"`);
+    const law = this.check(LAW, evaluateFields(line.args, this.resolverFor(line)), line.args, line);
+    this.laws.push({ name: text, law });
+  }
+
   private clausesOf(line: SetUpNode): z.infer<typeof CLAUSES> {
     // `from` names a file's code, which no line declares.
     const code = line.clauses.filter((clause) => clause.name.text === "from");
@@ -245,7 +256,7 @@ class PlanReader {
   private requireExisting(named: Text, line: SetUpNode): void {
     const { verb, start } = this.declarationOf(named);
     const isLater = ["deploy", "adopt"].includes(verb.text) && start.offset > line.start.offset;
-    if (isLater && !["handler", ...MOCK_VERBS].includes(line.verb.text))
+    if (isLater && !["handler", "law", ...MOCK_VERBS].includes(line.verb.text))
       fail(named, `"${named.text}" is not there until line ${start.line}`);
   }
 }
@@ -265,6 +276,7 @@ export function planOf(repro: Repro): { readonly plan: SetupPlan | undefined; re
       problems.push(thrown.problem);
     }
   }
-  const { plan, state } = reader;
-  return { plan: setUp.length > 0 ? { ...plan, ...(state && { state }) } : undefined, problems };
+  const { plan, state, laws } = reader;
+  const whole = { ...plan, ...(state && { state }), ...(laws.length > 0 && { laws }) };
+  return { plan: setUp.length > 0 ? whole : undefined, problems };
 }

@@ -4,7 +4,7 @@ import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { ReplayedOn } from "../protocol/report.js";
-import { printPlan } from "../repro/print-plan.js";
+import { printLaws, printPlan } from "../repro/print-plan.js";
 import { isScript, requireNoSource } from "./inputs.js";
 import type { WorkerProcess } from "./worker-process.js";
 
@@ -51,7 +51,7 @@ export function reportedTarget(
   const file = displayPath(target.file);
   if (target.kind === "suite") return { file };
   const others = target.others.length > 0 ? target.others.map(displayPath) : undefined;
-  const lines = target.plan ? printPlan(target.plan) : [];
+  const lines = target.plan ? [...printPlan(target.plan), ...printLaws(target.plan)] : [];
   const plan = lines.length > 0 ? lines : undefined;
   if (target.kind === "contracts") {
     const workspace = target.workspace && (displayPath(target.workspace.root) || ".");

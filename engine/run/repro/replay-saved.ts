@@ -6,6 +6,7 @@ import { isSameViolation } from "../../core/verdict/judgement.js";
 import { displayPath } from "../../core/location.js";
 import { spell } from "../../core/values/spell.js";
 import type { Finding, Replay, ReplayedOn } from "../../protocol/report.js";
+import { withOnlyLaws } from "../../repro/print-plan.js";
 import { problemAt } from "../../repro/cursor.js";
 import type { Overrides } from "../../contract/overrides.js";
 import type { SecondBuilds } from "../explain/second-builds.js";
@@ -32,7 +33,8 @@ function differencesOf(repro: ReplayedOn, run: ReplayedOn): string[] {
   const settings = Object.entries(wordsOf(repro))
     .filter(([name, value]) => value !== ofRun[name])
     .map(([name, value]) => `played with ${name}: ${value ?? ""}, where this run has ${ofRun[name] ?? ""}`);
-  const hasOtherPlan = run.plan !== undefined && !isDeepStrictEqual(repro.plan, run.plan);
+  const setUpOf = ({ plan = [] }: ReplayedOn): string[] => withOnlyLaws(plan, []);
+  const hasOtherPlan = run.plan !== undefined && !isDeepStrictEqual(setUpOf(repro), setUpOf(run));
   return hasOtherPlan ? [...settings, "played on its own set-up, where this run has learned another"] : settings;
 }
 

@@ -173,6 +173,6 @@ export function declareDetectors(context: CommonContext, options: CheckOptions, 
   for (const detector of pack.detectors) {
     const { name, undecided, costly } = detector;
     const check = checkOf(pack, detector, contracts, settings.accept);
-    context.invariant(name, check, { undecided, optional: true, costly });
+    context.invariant(name, check, { undecided, optional: !detector.mustDecide, costly });
   }
 }

@@ -51,6 +51,8 @@ export interface Detector {
   /** What a test should try on the last step of a repro whose bug is gone. */
   readonly suspicions: (step: JudgedStep) => Suspicion[];
   readonly costly?: boolean;
+  /** Whether a run in which it had no step to judge is inconclusive. */
+  readonly mustDecide?: boolean;
 }
 
 /** A finding before a warning, and a warning before a pass. */

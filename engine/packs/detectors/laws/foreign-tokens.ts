@@ -1,0 +1,73 @@
+// A parameter that chooses among a contract's own tokens should refuse any other.
+import { nameOf } from "../../../core/index.js";
+import type { LawOf } from "../../../infer/laws/index.js";
+import type { ScalarArgument } from "../../arguments.js";
+import { charging, paying, stepCall } from "../exploits/parts.js";
+import type { ExploitPlan, Suspicion } from "../exploits/script.js";
+import { type Diagnosis, finding, type RuleResult, worstOf } from "../framework/detector.js";
+import { amountText } from "../model/amounts.js";
+import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
+import type { ExecutedCall } from "../model/executed-call.js";
+import type { JudgedStep } from "../model/judged-step.js";
+
+const isStored = ({ records, contract }: CheckedContract, address: unknown): boolean =>
+  records.slotsOf(contract).some(({ value, filedUnder }) => [value, ...filedUnder].includes(address));
+
+const argumentOf = (law: LawOf<"listed">, call: ExecutedCall): ScalarArgument | undefined =>
+  call.effects.contract === law.contract && call.function === law.function
+    ? call.scalars.find(({ name }) => name === law.parameter)
+    : undefined;
+
+/** A token that the signer holds and the contract has not stored, and an address that is no token at all. */
+function foreignAddresses({ checked, call }: JudgedStep): string[] {
+  const isHeld = (token: string): boolean => call.signers.some((signer) => checked.balanceOf(token, signer) > 0n);
+  const token = [...checked.tokens.keys()].find((it) => isHeld(it) && !isStored(checked, it));
+  return [...(token === undefined ? [] : [token]), checked.people.newcomer(1)];
+}
+
+const callWith = (step: JudgedStep, argument: ScalarArgument, foreign: string): ProbeCall => ({
+  ...stepCall(step),
+  args: argument.changedTo(foreign),
+});
+
+function judgeForeign(step: JudgedStep, argument: ScalarArgument, foreign: string): Diagnosis | undefined {
+  const { checked, call, instead } = step;
+  const trial = callWith(step, argument, foreign);
+  const made = instead(() => {
+    const { kept } = checked.try(trial);
+    return kept && !isStored(checked, foreign) ? { payments: kept.payments, receipts: kept.receipts } : undefined;
+  });
+  if (!made) return undefined;
+  const isForeign = ({ token }: { readonly token: string }): boolean => token === foreign;
+  const accepts = `${call.function} accepts ${nameOf(foreign)} as \`${argument.name}\`, which is none of the contract's tokens`;
+  const send: ExploitPlan = (script) => script.call(trial);
+  const [payment] = made.payments;
+  const receipt = made.receipts.find((it) => !isForeign(it));
+  if (receipt && payment && made.payments.every(isForeign))
+    return finding(`${accepts}, and pays ${amountText(receipt)} for it.`, paying(checked, receipt, send));
+  // With one of its own tokens the parameter says what is paid, or what is bought.
+  const isTraded = foreign === argument.value || call.flows.some(({ token }) => token === argument.value);
+  if (!payment || !isTraded || [...made.payments, ...made.receipts].some(isForeign)) return undefined;
+  return finding(
+    `${accepts}. It then takes ${amountText(payment)} from ${nameOf(payment.holder)}, who named another token.`,
+    charging(checked, payment, send),
+  );
+}
+
+export function takesOnlyListed(law: LawOf<"listed">, step: JudgedStep): RuleResult {
+  const { checked, call, history } = step;
+  const argument = argumentOf(law, call);
+  if (!argument || call.payments.length === 0) return undefined;
+  if (history.calls.some((earlier) => argumentOf(law, earlier) && earlier.payments.length > 0)) return true;
+  const foreign = isStored(checked, argument.value) ? foreignAddresses(step) : [String(argument.value)];
+  return worstOf(foreign.map((address) => judgeForeign(step, argument, address))) ?? true;
+}
+
+export function foreignSuspicions(law: LawOf<"listed">, step: JudgedStep): Suspicion[] {
+  const argument = argumentOf(law, step.call);
+  if (!argument) return [];
+  return foreignAddresses(step).map((foreign) => ({
+    claim: `${law.function} accepts ${nameOf(foreign)} as \`${law.parameter}\`.`,
+    plan: (script) => script.call(callWith(step, argument, foreign)),
+  }));
+}

@@ -1,0 +1,144 @@
+// Whether a step that broke a law did harm. Everyone leaves after it, and again in its place, and the two are compared.
+import type { Law, StoredPath } from "../../../contract/index.js";
+import { nameOf, SECONDS_PER_LEDGER } from "../../../core/index.js";
+import { type Breach, quantityText } from "../../../infer/laws/index.js";
+import type { Balance } from "../../../infer/tokens/index.js";
+import { departing } from "../exploits/departures.js";
+import { inTurn, readBalance, takeStep, waiting } from "../exploits/parts.js";
+import type { ExploitPlan } from "../exploits/script.js";
+import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
+import type { JudgedStep } from "../model/judged-step.js";
+import { tokensOfSet } from "../model/leaving-holdings.js";
+import { type Departure, everyoneLeaves, type RefusedExit } from "../model/leaving.js";
+import { valuesOf } from "./transition.js";
+
+export interface Harm {
+  /** A sentence. */
+  readonly text: string;
+  readonly plan: ExploitPlan;
+}
+
+interface Ending {
+  readonly departures: readonly Departure[];
+  /** Of those who left, in every token. */
+  readonly balances: readonly Balance[];
+}
+
+/** A balance with the step, beside what it would have been without. */
+interface Difference extends Balance {
+  readonly change: bigint;
+}
+
+class HarmSearch {
+  /** Whoever took the step leaves first. */
+  private readonly order: readonly string[];
+  private readonly signers: readonly string[];
+  /** For a deadline, it is until just after the new one. Nobody may then wait for the old. */
+  private readonly wait: number;
+
+  constructor(
+    private readonly step: JudgedStep,
+    private readonly breach: Breach,
+  ) {
+    const { people } = step.checked;
+    this.signers = people.all.filter((person) => step.call.signers.includes(person));
+    this.order = [...new Set([...this.signers, ...people.all])];
+    this.wait = breach.ledgersLeft === undefined ? 0 : Math.max(breach.ledgersLeft + 1, 0);
+  }
+
+  /** It is far quicker to ask than whether anyone loses. */
+  signerGains(): boolean {
+    const { differences } = this.compare(this.signers);
+    return this.signers.some((signer) => onlyMoves(differences, signer, 1n));
+  }
+
+  search(law: Law<string>): Harm | undefined {
+    const { withStep, without, differences } = this.compare(this.order);
+    const exploit = inTurn(takeStep(this.step), waiting(this.wait), departing(...withStep.departures));
+    for (const victim of this.order) {
+      const loss = onlyMoves(differences, victim, -1n);
+      const hasTriedAll = withStep.departures.every(({ person, isComplete }) => person !== victim || isComplete);
+      if (!loss || !hasTriedAll) continue;
+      const plan = inTurn(exploit, this.fallingShort(loss));
+      const shortfall = `${nameOf(victim)} gets ${amountText(loss)} less than without it`;
+      const gain = this.signers.map((it) => onlyMoves(differences, it, 1n)).find((it) => it?.token === loss.token);
+      if (gain) return { text: `When all leave, ${nameOf(gain.holder)} gains by it, and ${shortfall}.`, plan };
+      const blocked = law.warns === false ? undefined : this.newlyBlocked(victim, withStep, without);
+      if (blocked) return { text: `When all leave, ${shortfall}, as ${blocked.error.message}.`, plan };
+    }
+    return law.kind === "sum" && law.warns !== false ? this.totalBelowZero(law.total, withStep) : undefined;
+  }
+
+  private compare(order: readonly string[]): { withStep: Ending; without: Ending; differences: Difference[] } {
+    const { checked, afterwards, instead } = this.step;
+    const end = (): Ending => {
+      const departures = everyoneLeaves(this.step, order, { mayWait: this.breach.ledgersLeft === undefined });
+      const balances = [...tokensOfSet(checked).values()].flatMap((token) =>
+        order.map((holder) => ({ token: token.address, holder, amount: token.balanceOf(holder) })),
+      );
+      return { departures, balances };
+    };
+    const withStep = afterwards(end, this.wait);
+    const without = instead(() => checked.probe(end, this.wait));
+    const differences = withStep.balances.map((balance, at) => ({
+      ...balance,
+      change: balance.amount - (without.balances[at]?.amount ?? 0n),
+    }));
+    return { withStep, without, differences };
+  }
+
+  /** A contract that refuses with an error of its own, as for a lock or a debt, means to. */
+  private newlyBlocked(victim: string, withStep: Ending, without: Ending): RefusedExit | undefined {
+    const { checked } = this.step;
+    const tokens = [...checked.tokens.keys()].map(nameOf);
+    const isFault = ({ error }: RefusedExit): boolean => error.kind === "panic" || tokens.includes(error.contract);
+    const paidBefore = ({ call }: RefusedExit): boolean =>
+      this.signers.includes(victim) ||
+      without.departures.some(
+        ({ person, moves }) =>
+          person === victim && moves.some((move) => move.kind === "call" && move.call.function === call.function),
+      );
+    return withStep.departures.findLast(({ person }) => person === victim)?.refused.find((exit) => isFault(exit) && paidBefore(exit));
+  }
+
+  /** The exits took from the total what the step never added. So the total was meant to have it, and now counts less than nothing. */
+  private totalBelowZero(total: StoredPath<string>, { departures }: Ending): Harm | undefined {
+    const { step } = this;
+    const { checked } = step;
+    const isBelowZero = (): boolean => [...valuesOf(checked, total).values()].some((value) => value < 0n);
+    const turns = departures.flatMap(({ person, moves }) => moves.map((move) => ({ person, moves: [move] })));
+    const lastTurn = (): number =>
+      turns.findIndex(({ moves: [move] }) => {
+        if (move?.kind === "wait") checked.port.stage.chain.advance({ ledgers: move.ledgers, seconds: move.ledgers * SECONDS_PER_LEDGER });
+        return move?.kind === "call" && checked.try(move.call).kept && isBelowZero();
+      });
+    const at = step.before(isBelowZero) ? -1 : step.afterwards(lastTurn);
+    const [last] = turns[at]?.moves ?? [];
+    if (last?.kind !== "call") return undefined;
+    const claim = `${quantityText(total, nameOf)} goes below zero`;
+    const stores = { claim, contract: total[0], by: "below_zero" };
+    const plan = inTurn(takeStep(step), departing(...turns.slice(0, at)), (script) => script.call(last.call, { stores }));
+    return { text: `When all leave, more is taken from the total than was put in: ${claim}.`, plan };
+  }
+
+  private fallingShort(loss: Difference): ExploitPlan {
+    return (script) => {
+      const added = [readBalance(script, this.step.checked, loss, "at the end")];
+      const due = loss.amount - loss.change - LEAST_DISTINCTIVE_AMOUNT;
+      script.compare(`${nameOf(loss.holder)} leaves with less ${nameOf(loss.token)}`, { added }, "<=", due);
+    };
+  }
+}
+
+/** A person's change of some size in one token, if they have none the other way in any. A trade has both. */
+function onlyMoves(differences: readonly Difference[], person: string, sign: bigint): Difference | undefined {
+  const own = differences.filter(({ holder }) => holder === person);
+  if (own.some(({ change }) => change * sign < 0n)) return undefined;
+  return own.find(({ change }) => change * sign >= LEAST_DISTINCTIVE_AMOUNT);
+}
+
+export function harmOf(step: JudgedStep, law: Law<string>, breach: Breach): Harm | undefined {
+  const search = new HarmSearch(step, breach);
+  // A law that does not warn may be broken at every other step.
+  return law.warns === false && !search.signerGains() ? undefined : search.search(law);
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { type CommonContext, type Law as LawFor, lawSchema } from "../../../contract/index.js";
+import { addressOf, checkOptions, type Participant } from "../../../core/index.js";
+import { judgeLaw, type NumericLaw } from "../../../infer/laws/index.js";
+import { grouped, participant } from "../../options.js";
+import { declareDetectors } from "../framework/declare.js";
+import { type Detector, finding, type RuleResult, warning } from "../framework/detector.js";
+import type { CheckOptions } from "../framework/options.js";
+import { actsAsUser } from "../model/history.js";
+import type { JudgedStep } from "../model/judged-step.js";
+import { foreignSuspicions, takesOnlyListed } from "./foreign-tokens.js";
+import { harmOf } from "./harm.js";
+import { transitionOf } from "./transition.js";
+
+const PACK = "lawChecks";
+
+/** A relation among the contracts' stored numbers and holdings. */
+export type Law = LawFor<Participant>;
+
+/** An admin may sweep, reset or override. But a total must follow its records, and a deadline is a promise to others. */
+const bindsAdmins = ({ kind, held }: NumericLaw): boolean =>
+  held === undefined || kind === "sum" || kind === "deadline";
+
+function keepsLaw(law: NumericLaw, step: JudgedStep): RuleResult {
+  const { checked, call, isPrivileged } = step;
+  if (isPrivileged && !bindsAdmins(law) && !actsAsUser(call, checked)) return undefined;
+  const breach = judgeLaw(law, transitionOf(step));
+  if (typeof breach !== "object") return breach && true;
+
+  const evidence = law.held === undefined ? "" : `, which held in ${grouped(law.held)} other steps`;
+  const message = `${call.function} broke this law${evidence}: ${breach.text}.`;
+  const harm = harmOf(step, law, breach);
+  if (harm) return finding(`${message} ${harm.text}`, harm.plan);
+  if (law.held === undefined) return finding(message);
+  return law.warns === false ? true : warning(`${message} Nobody was seen to lose by it.`);
+}
+
+function detectorOf(name: string, law: LawFor<string>): Detector {
+  const isListed = law.kind === "listed";
+  return {
+    name,
+    rules: [(step) => (isListed ? takesOnlyListed(law, step) : keepsLaw(law, step))],
+    suspicions: (step) => (isListed ? foreignSuspicions(law, step) : []),
+    findsOmissions: law.held !== undefined,
+    // A path that is misspelt fits nothing, and would hold for ever.
+    mustDecide: law.held === undefined,
+    needs: ["storage", "payments"],
+    undecided: isListed ? "no such call took a payment" : "no step changed a number at its paths",
+  };
+}
+
+/** Gives a function that declares one law as an invariant. Call it once set-up is done. */
+export function lawChecks(context: CommonContext, options: CheckOptions): (name: string, law: Law) => void {
+  const schema = lawSchema(participant("a contract").transform(addressOf));
+  return (name, law) => {
+    checkOptions(z.string("expected the law's name"), name, PACK);
+    const detector = detectorOf(name, checkOptions(schema, law, `law ${JSON.stringify(name)}`));
+    declareDetectors(context, options, { name: PACK, detectors: [detector] });
+  };
+}
