@@ -12,7 +12,33 @@ export interface ProtocolBug {
   readonly cases?: number;
 }
 
-const BROKEN_LAWS: readonly ProtocolBug[] = [];
+const BROKEN_LAWS: readonly ProtocolBug[] = [
+  {
+    name: "tontine",
+    summary: "A renounced part leaves the total, and stays its member's.",
+    foundBy: "tontine.Parts is the sum of tontine.Part.*",
+    cases: 16,
+  },
+  {
+    name: "till",
+    others: ["till_books"],
+    summary: "A treat for three guests is charged as for two.",
+    foundBy: "till's USDC covers till_books.Credit.*",
+    cases: 24,
+  },
+  {
+    name: "standing_offer",
+    summary: "A renewal can end an offer early.",
+    foundBy: "standing_offer.Offer.*.ends_at is never brought forward",
+    cases: 24,
+  },
+  {
+    name: "change_booth",
+    summary: "Any token is taken for one of the booth's two.",
+    foundBy: "change_booth.change takes only a stored token as token_in",
+    cases: 16,
+  },
+];
 
 const MISSING_SIGNATURES: readonly ProtocolBug[] = [
   {

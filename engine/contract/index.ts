@@ -23,6 +23,7 @@ export {
   type Capability,
   type Cryptography,
   type EntryLifetimes,
+  EVERY_ENTRY,
   type MockKind,
   portOf,
   registerPort,

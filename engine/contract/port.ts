@@ -69,6 +69,9 @@ export type Capability = "storage" | "limits" | "payments";
 /** "custom" is one whose functions the suite wrote. */
 export type MockKind = "oracle" | "borrower" | "token" | "custom";
 
+/** As the `sample` of `entriesOf`, it lists them all. */
+export const EVERY_ENTRY = 2 ** 32 - 1;
+
 export interface WorldPort {
   /** Words that a contract might use for this chain, the likeliest first. */
   readonly chainNames: readonly string[];

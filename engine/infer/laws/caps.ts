@@ -10,7 +10,7 @@ import {
   type StoredMeasure,
   storedMeasuresOf,
   tallyOf,
-  usersSteps,
+  usersStepsChanging,
 } from "./sample.js";
 
 const LEAST_STEPS = 6;
@@ -24,11 +24,11 @@ interface Cap {
   readonly value: bigint;
 }
 
-function capsOf(sample: Sample, steps: readonly SampledStep[]): Cap[] {
+function capsOf(sample: Sample): Cap[] {
   return storedMeasuresOf(sample).flatMap((measure) => {
     const { quantity, name } = measure;
     const value = sample.initial.get(keyOf(quantity))?.get("") ?? 0n;
-    const isSetting = !hasWildcard(quantity) && steps.every((step) => step.changesOf(quantity).length === 0);
+    const isSetting = !hasWildcard(quantity) && usersStepsChanging(sample, quantity).length === 0;
     return isSetting && value > 1n && says(name, "ceiling") ? { measure, value } : [];
   });
 }
@@ -48,12 +48,12 @@ function candidatesUnder({ measure: cap, value }: Cap, amounts: readonly StoredM
 }
 
 export function capsIn(sample: Sample): LawOf<"cap">[] {
-  const steps = usersSteps(sample);
   const amounts = storedMeasuresOf(sample).filter(
-    (it) => isMostGeneral(it) && it.isWide && steps.some((step) => step.changesOf(it.quantity).length > 0),
+    (it) => isMostGeneral(it) && it.isWide && usersStepsChanging(sample, it.quantity).length > 0,
   );
-  return capsOf(sample, steps).flatMap((cap) =>
+  return capsOf(sample).flatMap((cap) =>
     candidatesUnder(cap, amounts).flatMap((law) => {
+      const steps = usersStepsChanging(sample, law.value, law.per ?? law.value);
       const { kept, broken, breakers } = tallyOf(law, steps);
       const isClose = (step: SampledStep): boolean =>
         raisedRatios(law, step).some(({ value, per }) => value * (law.scale ?? 1n) * 100n >= cap.value * per * CLOSE_PERCENT);

@@ -36,11 +36,14 @@ export type Standing = Breach | "kept" | undefined;
 const GREATEST_LEDGER = 1_000_000_000n;
 const LEDGER = BigInt(SECONDS_PER_LEDGER);
 
-export const deltaOf = (step: Transition, quantity: Quantity<string>): bigint =>
-  sum(step.changesOf(quantity), ({ before = 0n, after = 0n }) => after - before);
+export function deltaOf(step: Transition, quantity: Quantity<string>): bigint {
+  let delta = 0n;
+  for (const { before = 0n, after = 0n } of step.changesOf(quantity)) delta += after - before;
+  return delta;
+}
 
 export function totalsOf(step: Transition, quantity: Quantity<string>): readonly [before: bigint, after: bigint] {
-  const after = sum([...step.valuesOf(quantity).values()], (value) => value);
+  const after = sum(step.valuesOf(quantity).values());
   return [after - deltaOf(step, quantity), after];
 }
 

@@ -19,9 +19,11 @@ function spellingOf(part: unknown): string | number {
 }
 
 function partsOf(slot: Slot): KeyPart[] {
+  // Older contracts number the variants of their keys.
+  const isNumberedSetting = !slot.parent && slot.isScalar && typeof slot.key === "number";
   const own = slot.keyParts.map((value, at) => ({
     spelling: spellingOf(value),
-    isData: at > 0 || slot.label === undefined,
+    isData: at > 0 || (slot.label === undefined && !isNumberedSetting),
     value,
   }));
   return slot.parent ? [...partsOf(slot.parent), ...own] : own;

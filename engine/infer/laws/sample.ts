@@ -27,7 +27,7 @@ export interface TokenArgument {
   readonly parameter: string;
   /** Whether the contract had stored it before the call, or else did so in it. */
   readonly stored: "before" | "now" | "never";
-  /** Whether the contract's holding of it changed. */
+  /** Whether the call was paid for, and changed the contract's holding of it. */
   readonly isTraded: boolean;
 }
 
@@ -106,8 +106,23 @@ export function tallyOf(law: NumericLaw, steps: readonly SampledStep[]): LawTall
   return { kept, broken, keepers: functionsOf(kept).size, breakers: breakers.length, isRoutinelyBroken };
 }
 
+const stepsByKey = new WeakMap<Sample, Map<string, SampledStep[]>>();
+
+/** Those that changed any of these. No other has a bearing on a law about them. */
+export function stepsChanging(sample: Sample, ...quantities: readonly Quantity<string>[]): SampledStep[] {
+  const index = stepsByKey.get(sample) ?? new Map<string, SampledStep[]>();
+  stepsByKey.set(sample, index);
+  const steps = quantities.flatMap((quantity) => {
+    const key = knownKeyOf(quantity);
+    if (!index.has(key)) index.set(key, sample.steps.filter(({ changes }) => changes.has(key)));
+    return index.get(key) ?? [];
+  });
+  return [...new Set(steps)];
+}
+
 /** An admin may sweep, reset or override, and that says nothing of what users can do. */
-export const usersSteps = ({ steps }: Sample): SampledStep[] => steps.filter(({ call }) => !call.isAdmins);
+export const usersStepsChanging = (sample: Sample, ...quantities: readonly Quantity<string>[]): SampledStep[] =>
+  stepsChanging(sample, ...quantities).filter(({ call }) => !call.isAdmins);
 
 export const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
 

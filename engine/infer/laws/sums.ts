@@ -12,13 +12,16 @@ import {
   movesBothWays,
   type Sample,
   type SampledStep,
+  stepsChanging,
   tallyOf,
-  usersSteps,
+  usersStepsChanging,
 } from "./sample.js";
 
 const MOST_TERMS = 3;
 /** Of the terms that explain the most steps, so many are followed up. */
 const MOST_BRANCHES = 4;
+/** One amount may be met again by chance, as arguments are drawn from the state. */
+const LEAST_AMOUNTS_OF_A_TERM = 3;
 const LEAST_AGREEMENTS = 5;
 /** Counts agree by chance, as each moves by one. */
 const LEAST_DISTINCT_AMOUNTS = 4;
@@ -50,7 +53,7 @@ const isIndependent = (measure: Measure, total: Measure): boolean =>
 
 /** The terms that would account for what these leave unexplained, the likeliest first. */
 function nextTerms(sample: Sample, steps: readonly SampledStep[], total: Measure, terms: readonly Term[]): Term[] {
-  const votes = new Map<string, Term & { count: number }>();
+  const votes = new Map<string, Term & { readonly amounts: Set<bigint> }>();
   for (const step of steps) {
     const residue = residueOf(total, terms, step);
     if (residue === 0n) continue;
@@ -60,11 +63,13 @@ function nextTerms(sample: Sample, steps: readonly SampledStep[], total: Measure
       if (!isIndependent(measure, total) || terms.some((term) => term.measure.shape === measure.shape)) continue;
       const sign = delta === residue ? 1n : -1n;
       const key = keyOf(measure.quantity) + sign;
-      if (sign > 0n || terms.length > 0) votes.set(key, { measure, sign, count: (votes.get(key)?.count ?? 0) + 1 });
+      const vote = votes.get(key) ?? { measure, sign, amounts: new Set<bigint>() };
+      if (sign > 0n || terms.length > 0) votes.set(key, { ...vote, amounts: vote.amounts.add(delta) });
     }
   }
   return [...votes.values()]
-    .sort((left, right) => right.count - left.count || wildcardsIn(right.measure) - wildcardsIn(left.measure))
+    .filter(({ amounts }) => amounts.size >= LEAST_AMOUNTS_OF_A_TERM)
+    .sort((left, right) => right.amounts.size - left.amounts.size || wildcardsIn(right.measure) - wildcardsIn(left.measure))
     .slice(0, MOST_BRANCHES);
 }
 
@@ -93,20 +98,24 @@ function isConvincing({ total, terms, law, tally, agreements, disagreements }: E
 const generalityOf = ({ total, terms }: Explanation): number =>
   terms.reduce((count, { measure }) => count + wildcardsIn(measure), wildcardsIn(total));
 
+/** Those that are not records of which the total has many. Two totals may be equal for a while, as at a price of one. */
+const pooledTermsOf = ({ total, terms }: Explanation): Term[] =>
+  terms.filter(({ measure }) => !measure.isPersonal && wildcardsIn(measure) <= wildcardsIn(total));
+
 const byFit = (left: Explanation, right: Explanation): number =>
   left.tally.broken.length - right.tally.broken.length ||
   left.disagreements - right.disagreements ||
+  pooledTermsOf(left).length - pooledTermsOf(right).length ||
   left.terms.length - right.terms.length ||
   generalityOf(right) - generalityOf(left);
 
 function bestExplanation(sample: Sample, total: Measure): Explanation | undefined {
-  const steps = isHolding(total.quantity) ? usersSteps(sample) : sample.steps;
+  const stepsOf = isHolding(total.quantity) ? usersStepsChanging : stepsChanging;
   const explanations: Explanation[] = [];
   function extend(terms: readonly Term[]): void {
-    for (const term of nextTerms(sample, steps, total, terms)) {
-      explanations.push(explanationOf(total, [...terms, term], steps));
-      if (terms.length + 1 < MOST_TERMS) extend([...terms, term]);
-    }
+    const steps = stepsOf(sample, total.quantity, ...terms.map(({ measure }) => measure.quantity));
+    if (terms.length > 0) explanations.push(explanationOf(total, terms, steps));
+    if (terms.length < MOST_TERMS) for (const term of nextTerms(sample, steps, total, terms)) extend([...terms, term]);
   }
   extend([]);
   return explanations.filter(isConvincing).sort(byFit)[0];
@@ -119,6 +128,10 @@ const shapesOf = (measures: readonly Measure[]): string =>
     .join();
 
 const partsOf = ({ terms }: Explanation): Measure[] => terms.map(({ measure }) => measure);
+
+/** The sample may only have met no other. */
+const singlesOutAnId = ({ quantity }: Measure): boolean =>
+  !isHolding(quantity) && hasWildcard(quantity) && quantity.some((key) => typeof key === "number");
 
 const sharesAWord = ({ total, terms }: Explanation): boolean =>
   terms.some(({ measure }) => wordsOf(measure.name).some((word) => wordsOf(total.name).includes(word)));
@@ -153,11 +166,15 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
     const { total, law, tally, agreements } = explanation;
     const standing = law.kind === "sum" ? standingAmong(sums, explanation) : "best";
     if (standing === "worse") return [];
-    // A total that has only risen may be of all that ever came in. Holdings that a function always uncovers are lent.
+    // A contract that uncovers one token's records as a matter of course lends, and may lend its others too.
+    const lends = (other: Explanation): boolean =>
+      other.law.kind === "covers" && other.total.contract === total.contract && other.tally.broken.length > 1;
     const isDoubtful =
       standing === "tied" ||
+      partsOf(explanation).some(singlesOutAnId) ||
+      // A total that has only risen may be of all that ever came in.
       !movesBothWays(total.quantity, agreements) ||
-      (law.kind === "covers" && tally.isRoutinelyBroken);
+      (law.kind === "sum" ? pooledTermsOf(explanation).length > 0 : [...found.values()].some(lends));
     return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
   });
 }

@@ -1,6 +1,7 @@
 // Finds what moves only one way: an index, a deadline, a share's worth and a product of reserves.
 import { isHolding } from "../../contract/index.js";
 import { meaningOf } from "../words/meaning.js";
+import { says } from "../words/says.js";
 import { deltaOf, type LawOf, ledgersUntil, type NumericLaw, totalsOf } from "./judge.js";
 import { hasWildcard } from "./paths.js";
 import {
@@ -13,8 +14,9 @@ import {
   type Sample,
   type SampledStep,
   storedMeasuresOf,
+  stepsChanging,
   tallyOf,
-  usersSteps,
+  usersStepsChanging,
 } from "./sample.js";
 
 const LEAST_STEPS = 6;
@@ -48,11 +50,10 @@ const isSetToNow = ({ quantity }: Measure, step: SampledStep): boolean =>
 const isMoment = ({ name }: Measure): boolean => ["time", "ledger"].includes(meaningOf(name, "number") ?? "");
 
 export function risesIn(sample: Sample): LawOf<"rises">[] {
-  const steps = usersSteps(sample);
   return storedMeasuresOf(sample).flatMap((measure) => {
     if (measure.isPersonal || !isMostGeneral(measure) || isMoment(measure)) return [];
     const law = { kind: "rises", value: measure.quantity } as const;
-    const tally = tallyOf(law, steps);
+    const tally = tallyOf(law, usersStepsChanging(sample, law.value));
     const isIndexLike = (step: SampledStep): boolean =>
       !movesWithAnother(sample, measure, step) && !isSetToNow(measure, step);
     return isKept(tally) && isMost(tally.kept, isIndexLike) ? withEvidence(law, tally) : [];
@@ -66,9 +67,11 @@ export function deadlinesIn(sample: Sample): LawOf<"deadline">[] {
     const liesAhead = (step: SampledStep): boolean =>
       step.changesOf(measure.quantity).some(({ after = 0n }) => ledgersUntil(after, step.now) > 0);
     const law = { kind: "deadline", value: measure.quantity } as const;
-    const tally = tallyOf(law, sample.steps);
+    // An allowance is its owner's to end.
+    const steps = stepsChanging(sample, law.value).filter(({ call }) => !says(call.function, "token's approval"));
+    const tally = tallyOf(law, steps);
     const isRewritten = tally.kept.length + tally.broken.length > 0;
-    return isRewritten && sample.steps.some(liesAhead) ? withEvidence(law, tally) : [];
+    return isRewritten && steps.some(liesAhead) ? withEvidence(law, tally) : [];
   });
 }
 
@@ -79,7 +82,6 @@ const isPooled = ({ quantity, isWide }: Measure): boolean => isWide && !hasWildc
 
 /** @param sums A share is what the users' records add up to. */
 export function worthsIn(sample: Sample, sums: readonly LawOf<"sum" | "covers">[]): LawOf<"worth">[] {
-  const steps = usersSteps(sample);
   const stored = storedMeasuresOf(sample);
   const shapes = new Set(
     stored.filter(({ quantity }) => sums.some(({ total }) => total === quantity)).map(({ shape }) => shape),
@@ -89,7 +91,9 @@ export function worthsIn(sample: Sample, sums: readonly LawOf<"sum" | "covers">[
   );
   const candidates = [...stored.filter((it) => isPooled(it) && shapes.has(it.shape)), ...untotalled];
   return candidates.flatMap(({ quantity: shares, shape }) => {
-    const laws = [...sample.measures.values()].filter(isPooled).flatMap(({ quantity: assets, shape: other }) => {
+    const steps = usersStepsChanging(sample, shares);
+    const companions = new Set(steps.flatMap((step) => measuresIn(sample, step)));
+    const laws = [...companions].filter(isPooled).flatMap(({ quantity: assets, shape: other }) => {
       const law = { kind: "worth", assets, shares } as const;
       const tally = tallyOf(law, steps);
       const isProportional = (step: SampledStep): boolean => {
@@ -110,10 +114,10 @@ export function worthsIn(sample: Sample, sums: readonly LawOf<"sum" | "covers">[
 }
 
 export function productsIn(sample: Sample): LawOf<"product">[] {
-  const steps = usersSteps(sample);
   const pooled = [...sample.measures.values()].filter(isPooled);
   const byContract = new Map<string, LawOf<"product">>();
   for (const [at, left] of pooled.entries()) {
+    const steps = usersStepsChanging(sample, left.quantity);
     for (const right of pooled.slice(at + 1)) {
       if (left.contract !== right.contract || isHolding(left.quantity) !== isHolding(right.quantity)) continue;
       const law = { kind: "product", of: [left.quantity, right.quantity] } as const;

@@ -1,7 +1,7 @@
 // Plays some cases of a plan's suite, and learns the laws that they keep. Their seed is fixed, so the laws repeat.
 import { dirname } from "node:path";
 import { buildSuite } from "../../contract/build-suite.js";
-import { type CommonContext, portOf, type WorldPort } from "../../contract/index.js";
+import { type CommonContext, type Effects, portOf, type WorldPort } from "../../contract/index.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
 import { contractsOf, type PlannedLaw, referenceTo, type SetupPlan } from "../../contract/set-up-plan.js";
 import type { PlannedTarget } from "../../contract/target.js";
@@ -13,15 +13,18 @@ import { tookEffect } from "../../core/suite/log.js";
 import type { Suite } from "../../core/suite/suite.js";
 import { isRecord, mapFields } from "../../core/values/plain-data.js";
 import { lawsIn, lawText, Sampler } from "../../infer/laws/index.js";
-import { tokenFunctionsOf } from "../../infer/tokens/standard.js";
+import { tokenFunctionsOf } from "../../infer/tokens/index.js";
+import { isAmount, mapScalars, scalarsOf } from "../../packs/arguments.js";
 import { loadGenerated } from "../loader.js";
 import { generatedSource } from "./generated-source.js";
 
 const SAMPLING = "sampling";
 const SEED = 0;
 /** Of those that are not replayed from a start. */
-const STEPS_FOR_A_HANDLER = 100;
-const MOST_STEPS = 3000;
+const STEPS_FOR_A_HANDLER = 80;
+const MOST_STEPS = 1500;
+/** By which the amounts of a rare call are divided. */
+const DIVISORS = [3n, 7n, 13n, 29n];
 
 interface Sampling {
   readonly sampler: Sampler;
@@ -32,6 +35,24 @@ interface Sampling {
 function isFungible(port: WorldPort, contract: Participant): boolean {
   const { balance, transfer } = tokenFunctionsOf(port.interfaceOf(contract));
   return transfer !== undefined && balance?.output?.kind === "integer";
+}
+
+/** A law needs several amounts to show, and chance may never get a hard call through again. */
+function repeat(port: WorldPort, sampler: Sampler, { contract: address, function: name, args, authorizers }: Effects): void {
+  const contract = port.contractAt(address);
+  if (!contract || !scalarsOf(args).some(isAmount)) return;
+  for (const divisor of DIVISORS) {
+    const smaller = mapScalars(args, (value, field) => {
+      const scalar = { name: field, value };
+      return isAmount(scalar) ? scalar.value / divisor || scalar.value : value;
+    });
+    const request = { contract, function: name, args: smaller, sender: authorizers[0] };
+    const effects = port.fits(request) ? port.call(request) : undefined;
+    if (!effects || effects.error) continue;
+    // Everyone signs in a probe, and no step could have had that.
+    if (effects.authorizers.some((signer) => !authorizers.includes(signer))) return;
+    sampler.add(effects, true);
+  }
 }
 
 /** To be called at the end of set-up. */
@@ -49,10 +70,10 @@ function declareSampling(context: CommonContext, plan: SetupPlan): Sampling {
     people: addressesOf(plan.actors),
     admins: addressesOf(plan.actors.filter(({ isAdmin }) => isAdmin)),
   });
-  context.invariant(SAMPLING, ({ step, isKnown }) => {
+  context.invariant(SAMPLING, ({ step, before, isKnown }) => {
     for (const call of step?.calls.filter((it) => it.changedState && tookEffect(it)) ?? []) {
       const effects = port.effectsOf(call);
-      if (effects) sampler.add(effects, !isKnown(SAMPLING));
+      if (effects && sampler.add(effects, !isKnown(SAMPLING))) before(() => sampler.instead(() => repeat(port, sampler, effects)));
     }
   });
   return { sampler, names: new Map(named.map(({ name }) => [port.addresses.named(name), name])) };
@@ -87,6 +108,7 @@ export function learnLaws(scaffolder: Scaffolder, target: PlannedTarget): Planne
     const { suite } = buildSuite({ ...definition, body }, dirname(target.file), overrides, () => undefined);
     return samplings.flatMap(({ sampler, names }) => {
       playSample(suite, sampler);
+      if (process.env.DUMP) process.getBuiltinModule("fs").writeFileSync("sample.bin", process.getBuiltinModule("v8").serialize({ measures: sampler.measures, initial: sampler.initial, steps: sampler.steps, names })); // DUMP
       return lawsIn(sampler).map((law) => ({
         name: lawText(law, (text) => names.get(text) ?? text),
         law: withReferences(law, names) as PlannedLaw["law"],

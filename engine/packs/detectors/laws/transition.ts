@@ -1,5 +1,5 @@
 // A contract's numbers on the running chain, as a law reads them.
-import { isHolding, type Quantity } from "../../../contract/index.js";
+import { EVERY_ENTRY, isHolding, type Quantity } from "../../../contract/index.js";
 import { bindingIn, type NumberChange, type Transition } from "../../../infer/laws/index.js";
 import { changesIn, isWhole, scalarSlots, type SlotChange } from "../../../infer/state/index.js";
 import { Token } from "../../../infer/tokens/index.js";
@@ -30,7 +30,7 @@ export function valuesOf({ port, tokens }: CheckedContract, quantity: Quantity<s
   if (!contract) return new Map();
   if (isHolding(quantity))
     return new Map([["", (tokens.get(address) ?? new Token(port, contract)).balanceOf(quantity.holder)]]);
-  const items = port.entriesOf(contract, Infinity).flatMap((entry) => entry.items);
+  const items = port.entriesOf(contract, EVERY_ENTRY).flatMap((entry) => entry.items);
   return new Map(
     scalarSlots(items, port.addresses.isAddress).flatMap((slot) => {
       const binding = isWhole(slot.value) ? bindingIn(quantity, address, slot) : undefined;
