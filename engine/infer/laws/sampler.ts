@@ -67,6 +67,11 @@ export class Sampler implements Sample {
     this.initiallyStored = this.stored;
   }
 
+  /** Whether set-up left this address in that contract's storage. */
+  wasStored(contract: string, address: string): boolean {
+    return this.initiallyStored.has(contract + address);
+  }
+
   beginCase(): void {
     this.values = this.initial;
     this.stored = new Set(this.initiallyStored);

@@ -133,19 +133,22 @@ const partsOf = ({ terms }: Explanation): Measure[] => terms.map(({ measure }) =
 const singlesOutAnId = ({ quantity }: Measure): boolean =>
   !isHolding(quantity) && hasWildcard(quantity) && quantity.some((key) => typeof key === "number");
 
-const sharesAWord = ({ total, terms }: Explanation): boolean =>
-  terms.some(({ measure }) => wordsOf(measure.name).some((word) => wordsOf(total.name).includes(word)));
+const stemsOf = ({ name }: Measure): string[] => wordsOf(name).map((word) => word.replace(/s$/, ""));
+
+const isNamedAlike = ({ total, terms }: Explanation): boolean =>
+  terms.some(({ measure }) => stemsOf(measure).some((stem) => stemsOf(total).includes(stem)));
 
 /**
  * While a share is worth one unit, the users' shares add up to the assets as well as to the shares. So of several totals
- * of the same records only the best is taken, and if that is in doubt none of them warns.
+ * of the same records, only one that is clearly the best warns. One that breaks more often is no law, or else has the bug.
  */
-function standingAmong(rivals: readonly Explanation[], explanation: Explanation): "best" | "tied" | "worse" {
-  const rank = (it: Explanation): number => 2 * it.tally.broken.length - Number(sharesAWord(it));
-  const others = rivals.filter((it) => it !== explanation && shapesOf(partsOf(it)) === shapesOf(partsOf(explanation)));
-  if (others.every((it) => rank(it) > rank(explanation))) return "best";
-  // One that breaks where its rival does not is either no law, or the bug.
-  return sharesAWord(explanation) || others.every((it) => rank(it) >= rank(explanation)) ? "tied" : "worse";
+function isBestOf(rivals: readonly Explanation[], explanation: Explanation): boolean {
+  const isOutdone = (rival: Explanation): boolean =>
+    isNamedAlike(rival) === isNamedAlike(explanation)
+      ? rival.tally.broken.length > explanation.tally.broken.length
+      : isNamedAlike(explanation);
+  const parts = shapesOf(partsOf(explanation));
+  return rivals.every((rival) => rival === explanation || shapesOf(partsOf(rival)) !== parts || isOutdone(rival));
 }
 
 export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
@@ -162,19 +165,16 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   }
 
   const sums = [...found.values()].filter(({ law }) => law.kind === "sum");
-  return [...found.values()].flatMap((explanation) => {
+  return [...found.values()].map((explanation) => {
     const { total, law, tally, agreements } = explanation;
-    const standing = law.kind === "sum" ? standingAmong(sums, explanation) : "best";
-    if (standing === "worse") return [];
     // A contract that uncovers one token's records as a matter of course lends, and may lend its others too.
     const lends = (other: Explanation): boolean =>
       other.law.kind === "covers" && other.total.contract === total.contract && other.tally.broken.length > 1;
     const isDoubtful =
-      standing === "tied" ||
       partsOf(explanation).some(singlesOutAnId) ||
       // A total that has only risen may be of all that ever came in.
       !movesBothWays(total.quantity, agreements) ||
-      (law.kind === "sum" ? pooledTermsOf(explanation).length > 0 : [...found.values()].some(lends));
+      (law.kind === "sum" ? pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation) : [...found.values()].some(lends));
     return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
   });
 }

@@ -7,7 +7,7 @@ import type { SiftedTests, TestLedger, TestSource } from "../../contract/test-st
 import { type CodeFile, nameCodeFiles } from "../../contract/usual-names.js";
 import { messageOf, SuiteError } from "../../core/errors.js";
 import { learnFromTest, scout, UnfitState } from "../../infer/set-up/index.js";
-import { learnLaws } from "./learn-laws.js";
+import { withLaws } from "./learn-laws.js";
 import { cachedPlan } from "./plan-cache.js";
 
 const filesOf = ({ file, others }: ContractsTarget): CodeFile[] => nameCodeFiles([file, ...others]);
@@ -43,7 +43,4 @@ export const scoutState = (target: ContractsTarget, state: TestState): Promise<n
 
 /** To learn laws the plan's suite is set up, so a state which would fail there is skipped too. */
 export const learnFromState = (target: ContractsTarget, state: TestState): Promise<SetupPlan> =>
-  onState(target, state, "learn", (ledger, scaffolder) => {
-    const plan = learnFromTest(ledger);
-    return { ...plan, laws: learnLaws(scaffolder, { ...target, plan }) };
-  });
+  onState(target, state, "learn", (ledger, scaffolder) => withLaws(scaffolder, { ...target, plan: learnFromTest(ledger) }));

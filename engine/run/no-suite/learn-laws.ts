@@ -1,9 +1,10 @@
 // Plays some cases of a plan's suite, and learns the laws that they keep. Their seed is fixed, so the laws repeat.
 import { dirname } from "node:path";
 import { buildSuite } from "../../contract/build-suite.js";
-import { type CommonContext, type Effects, portOf, type WorldPort } from "../../contract/index.js";
+import type { SuiteDefinition } from "../../contract/declare-suite.js";
+import { type CommonContext, type Effects, type Law, portOf, type WorldPort } from "../../contract/index.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
-import { contractsOf, type PlannedLaw, referenceTo, type SetupPlan } from "../../contract/set-up-plan.js";
+import { contractsOf, namesIn, type PlannedLaw, referenceTo, type SetupPlan } from "../../contract/set-up-plan.js";
 import type { PlannedTarget } from "../../contract/target.js";
 import type { Participant } from "../../core/chain/participant.js";
 import { NO_LESSONS } from "../../core/search/rounds.js";
@@ -13,12 +14,14 @@ import { tookEffect } from "../../core/suite/log.js";
 import type { Suite } from "../../core/suite/suite.js";
 import { isRecord, mapFields } from "../../core/values/plain-data.js";
 import { lawsIn, lawText, Sampler } from "../../infer/laws/index.js";
+import { FUNDS } from "../../infer/set-up/defaults.js";
 import { tokenFunctionsOf } from "../../infer/tokens/index.js";
 import { isAmount, mapScalars, scalarsOf } from "../../packs/arguments.js";
 import { loadGenerated } from "../loader.js";
 import { generatedSource } from "./generated-source.js";
 
 const SAMPLING = "sampling";
+const STRAY_TOKEN = "STRAY";
 const SEED = 0;
 /** Of those that are not replayed from a start. */
 const STEPS_FOR_A_HANDLER = 80;
@@ -97,22 +100,36 @@ function withReferences(value: unknown, names: Sampling["names"]): unknown {
   return isRecord(value) ? mapFields(value, (field) => withReferences(field, names)) : value;
 }
 
-export function learnLaws(scaffolder: Scaffolder, target: PlannedTarget): PlannedLaw[] {
-  return loadGenerated(generatedSource(scaffolder, target)).flatMap((definition) => {
-    const samplings: Sampling[] = [];
-    const body = (context: CommonContext): void => {
-      definition.body(context as never);
-      samplings.push(declareSampling(context, target.plan));
-    };
-    const overrides = { guide: false, invariant: SAMPLING };
-    const { suite } = buildSuite({ ...definition, body }, dirname(target.file), overrides, () => undefined);
-    return samplings.flatMap(({ sampler, names }) => {
-      playSample(suite, sampler);
-      if (process.env.DUMP) process.getBuiltinModule("fs").writeFileSync("sample.bin", process.getBuiltinModule("v8").serialize({ measures: sampler.measures, initial: sampler.initial, steps: sampler.steps, names })); // DUMP
-      return lawsIn(sampler).map((law) => ({
-        name: lawText(law, (text) => names.get(text) ?? text),
-        law: withReferences(law, names) as PlannedLaw["law"],
-      }));
-    });
-  });
+/** Whether some parameter should take only stored tokens, and the plan has no other to try it with. */
+function lacksStrayToken(laws: readonly Law<string>[], { sampler, names }: Sampling, { tokens }: SetupPlan): boolean {
+  const addresses = [...names].filter(([, name]) => tokens.some((it) => it.name === name)).map(([address]) => address);
+  return laws.some((law) => law.kind === "listed" && addresses.every((it) => sampler.wasStored(law.contract, it)));
+}
+
+function withStrayToken(plan: SetupPlan): SetupPlan {
+  if (namesIn(plan).includes(STRAY_TOKEN)) return plan;
+  const holders = plan.actors.map(({ name }) => name);
+  const funding = { kind: "fund", token: STRAY_TOKEN, holders, amount: FUNDS } as const;
+  return { ...plan, tokens: [...plan.tokens, { name: STRAY_TOKEN }], actions: [...plan.actions, funding] };
+}
+
+export function withLaws(scaffolder: Scaffolder, target: PlannedTarget): SetupPlan {
+  const { plan } = target;
+  const [definition] = loadGenerated(generatedSource(scaffolder, target)) as [SuiteDefinition];
+  let sampling: Sampling | undefined;
+  const body = (context: CommonContext): void => {
+    definition.body(context as never);
+    sampling = declareSampling(context, plan);
+  };
+  const overrides = { guide: false, invariant: SAMPLING };
+  const { suite } = buildSuite({ ...definition, body }, dirname(target.file), overrides, () => undefined);
+  const { sampler, names } = sampling as Sampling;
+  playSample(suite, sampler);
+  if (process.env.DUMP) process.getBuiltinModule("fs").writeFileSync("sample.bin", process.getBuiltinModule("v8").serialize({ measures: sampler.measures, initial: sampler.initial, steps: sampler.steps, names })); // DUMP
+  const found = lawsIn(sampler);
+  const laws = found.map((law) => ({
+    name: lawText(law, (text) => names.get(text) ?? text),
+    law: withReferences(law, names) as PlannedLaw["law"],
+  }));
+  return { ...(lacksStrayToken(found, { sampler, names }, plan) ? withStrayToken(plan) : plan), laws };
 }

@@ -7,7 +7,7 @@ import type { Scaffolder } from "../../contract/scaffolder.js";
 import { learnDeployment, learnPlan, planFork, planSnapshot, withActor } from "../../infer/set-up/index.js";
 import type { LearningProgress } from "../../protocol/events.js";
 import { orderFunctionsOf } from "../intents/order-functions.js";
-import { learnLaws } from "./learn-laws.js";
+import { withLaws } from "./learn-laws.js";
 import { cachedPlan } from "./plan-cache.js";
 
 export interface LearningOptions {
@@ -33,10 +33,7 @@ export function planContracts(
 }
 
 function planWithLaws(scaffolder: Scaffolder, target: ContractsTarget, options: LearningOptions = {}): SetupPlan {
-  const learnAfresh = (): SetupPlan => {
-    const plan = planContracts(scaffolder, target, options);
-    return { ...plan, laws: learnLaws(scaffolder, { ...target, plan }) };
-  };
+  const learnAfresh = (): SetupPlan => withLaws(scaffolder, { ...target, plan: planContracts(scaffolder, target, options) });
   // The first file's handlers come first, so the sample depends on which that is.
   const files = nameCodeFiles([target.file, ...target.others]);
   const terms = ["laws", files[0]?.name, options.measuresReach];

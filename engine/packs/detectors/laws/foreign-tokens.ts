@@ -10,6 +10,8 @@ import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import type { JudgedStep } from "../model/judged-step.js";
 
+const MOST_TRIES_IN_A_CASE = 3;
+
 const isStored = ({ records, contract }: CheckedContract, address: unknown): boolean =>
   records.slotsOf(contract).some(({ value, filedUnder }) => [value, ...filedUnder].includes(address));
 
@@ -58,7 +60,8 @@ export function takesOnlyListed(law: LawOf<"listed">, step: JudgedStep): RuleRes
   const { checked, call, history } = step;
   const argument = argumentOf(law, call);
   if (!argument || call.payments.length === 0) return undefined;
-  if (history.calls.some((earlier) => argumentOf(law, earlier) && earlier.payments.length > 0)) return true;
+  const earlier = history.calls.filter((it) => argumentOf(law, it) && it.payments.length > 0);
+  if (earlier.length >= MOST_TRIES_IN_A_CASE) return true;
   const foreign = isStored(checked, argument.value) ? foreignAddresses(step) : [String(argument.value)];
   return worstOf(foreign.map((address) => judgeForeign(step, argument, address))) ?? true;
 }

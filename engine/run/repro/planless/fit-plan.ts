@@ -72,7 +72,8 @@ class PlanFitter {
   /** The file's day deployed every contract itself. If a factory makes the main one now, that is learned without the others too. */
   private *learnedPlans(): Generator<SetupPlan> {
     const { target, scaffolder } = this;
-    yield target.plan;
+    // Laws came later than any such file, and would name what fitting takes out.
+    yield { ...target.plan, laws: [] };
     const [main] = nameCodeFiles([target.file]);
     const isMade = contractsOf(target.plan).some((it) => it.kind === "adopt" && it.code === main?.name);
     if (target.kind === "contracts" && isMade) yield planContracts(scaffolder, { ...target, others: [] });
