@@ -38,8 +38,10 @@ type Relation<Who> =
       readonly of: readonly StoredPath<Who>[];
       readonly less?: readonly StoredPath<Who>[];
     }
-  /** No number at the path falls. A deadline may, once it has passed. */
-  | { readonly kind: "rises" | "deadline"; readonly value: StoredPath<Who> }
+  /** No number at the path falls. */
+  | { readonly kind: "rises"; readonly value: StoredPath<Who> }
+  /** No time or ledger at the path is moved earlier, until it has passed. */
+  | { readonly kind: "deadline"; readonly value: StoredPath<Who> }
   /** To make or burn shares does not lower the assets for each. */
   | { readonly kind: "worth"; readonly assets: Quantity<Who>; readonly shares: StoredPath<Who> }
   /** To trade one for the other does not lower their product. */
@@ -72,7 +74,8 @@ export function lawSchema<Who>(who: z.ZodType<Who>): z.ZodType<Law<Who>> {
   return z.discriminatedUnion("kind", [
     z.strictObject({ kind: z.literal("sum"), total: path, ...parts, ...evidence }),
     z.strictObject({ kind: z.literal("covers"), total: holding, ...parts, ...evidence }),
-    z.strictObject({ kind: z.enum(["rises", "deadline"]), value: path, ...evidence }),
+    z.strictObject({ kind: z.literal("rises"), value: path, ...evidence }),
+    z.strictObject({ kind: z.literal("deadline"), value: path, ...evidence }),
     z.strictObject({ kind: z.literal("worth"), assets: quantity, shares: path, ...evidence }),
     z.strictObject({ kind: z.literal("product"), of: z.tuple([quantity, quantity]), ...evidence }),
     z.strictObject({ kind: z.literal("cap"), value: path, ...ratio, cap: path, ...evidence }),

@@ -151,6 +151,13 @@ function isBestOf(rivals: readonly Explanation[], explanation: Explanation): boo
   return rivals.every((rival) => rival === explanation || shapesOf(partsOf(rival)) !== parts || isOutdone(rival));
 }
 
+/** Whether the holding fell short by a payout that added to someone's record. */
+function showsLoan(sample: Sample, { law, tally }: Explanation): boolean {
+  const addsToRecord = (step: SampledStep): boolean =>
+    measuresIn(sample, step).some(({ isPersonal, isWide, quantity }) => isPersonal && isWide && deltaOf(step, quantity) > 0n);
+  return law.kind === "covers" && tally.broken.some((step) => deltaOf(step, law.total) < 0n && addsToRecord(step));
+}
+
 export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   const totals = [...sample.measures.values()].filter(({ isPersonal, isWide }) => isWide && !isPersonal);
   // The general form of a law stands for all its cases, and no law is said twice with its terms moved.
@@ -167,14 +174,13 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   const sums = [...found.values()].filter(({ law }) => law.kind === "sum");
   return [...found.values()].map((explanation) => {
     const { total, law, tally, agreements } = explanation;
-    // A contract that uncovers one token's records as a matter of course lends, and may lend its others too.
-    const lends = (other: Explanation): boolean =>
-      other.law.kind === "covers" && other.total.contract === total.contract && other.tally.broken.length > 1;
+    // A contract that lends one token may lend its others too.
+    const lends = [...found.values()].some((other) => other.total.contract === total.contract && showsLoan(sample, other));
     const isDoubtful =
       partsOf(explanation).some(singlesOutAnId) ||
       // A total that has only risen may be of all that ever came in.
       !movesBothWays(total.quantity, agreements) ||
-      (law.kind === "sum" ? pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation) : [...found.values()].some(lends));
+      (law.kind === "sum" ? pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation) : lends || tally.isRoutinelyBroken);
     return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
   });
 }

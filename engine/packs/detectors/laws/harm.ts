@@ -1,10 +1,11 @@
 // Whether a step that broke a law did harm. Everyone leaves after it, and again in its place, and the two are compared.
 import type { Law, StoredPath } from "../../../contract/index.js";
 import { nameOf, SECONDS_PER_LEDGER } from "../../../core/index.js";
-import { type Breach, quantityText } from "../../../infer/laws/index.js";
+import { bindingIn, type Breach, type LawOf, quantityText } from "../../../infer/laws/index.js";
 import type { Balance } from "../../../infer/tokens/index.js";
+import { says } from "../../../infer/words/says.js";
 import { departing } from "../exploits/departures.js";
-import { inTurn, readBalance, takeStep, waiting } from "../exploits/parts.js";
+import { inTurn, paying, readBalance, takeStep, waiting } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { JudgedStep } from "../model/judged-step.js";
@@ -30,9 +31,10 @@ interface Difference extends Balance {
 }
 
 class HarmSearch {
-  /** Whoever took the step leaves first. */
-  private readonly order: readonly string[];
   private readonly signers: readonly string[];
+  /** The signers, and those whom they named. They leave first. */
+  private readonly takers: readonly string[];
+  private readonly order: readonly string[];
   /** For a deadline, it is until just after the new one. Nobody may then wait for the old. */
   private readonly wait: number;
 
@@ -42,14 +44,34 @@ class HarmSearch {
   ) {
     const { people } = step.checked;
     this.signers = people.all.filter((person) => step.call.signers.includes(person));
-    this.order = [...new Set([...this.signers, ...people.all])];
+    const named = breach.ledgersLeft === undefined ? people.all.filter((it) => step.call.addresses.includes(it)) : [];
+    this.takers = [...new Set([...this.signers, ...named])];
+    this.order = [...new Set([...this.takers, ...people.all])];
     this.wait = breach.ledgersLeft === undefined ? 0 : Math.max(breach.ledgersLeft + 1, 0);
   }
 
   /** It is far quicker to ask than whether anyone loses. */
-  signerGains(): boolean {
-    const { differences } = this.compare(this.signers);
-    return this.signers.some((signer) => onlyMoves(differences, signer, 1n));
+  takerGains(): boolean {
+    return this.gainsIn(this.compare(this.takers).differences).length > 0;
+  }
+
+  /** Until the old deadline the tokens were not the signer's to take. */
+  earlyTaking(law: LawOf<"deadline">): Harm | undefined {
+    const { checked, call } = this.step;
+    // To call something off is to end it early.
+    if (call.flows.length > 0 || says(call.function, "exit", "undoing")) return undefined;
+    const moved = call.changes.filter(({ write, slot }) => bindingIn(law.value, write.contract, slot) !== undefined);
+    const other = moved.flatMap((it) => checked.records.holdersOf(it)).find((it) => !this.signers.includes(it));
+    if (other === undefined && law.warns === false) return undefined;
+    const { withStep, differences } = this.compare(this.signers);
+    const [gain] = this.gainsIn(differences);
+    if (!gain) return undefined;
+    const consent = other === undefined ? "" : ` ${nameOf(other)}, whom the record names too, did not sign.`;
+    const leaving = paying(checked, gain, departing(...withStep.departures));
+    return {
+      text: `${nameOf(gain.holder)} then takes ${amountText(gain)}, which the old deadline kept from them.${consent}`,
+      plan: inTurn(takeStep(this.step), waiting(this.wait), leaving),
+    };
   }
 
   search(law: Law<string>): Harm | undefined {
@@ -61,12 +83,16 @@ class HarmSearch {
       if (!loss || !hasTriedAll) continue;
       const plan = inTurn(exploit, this.fallingShort(loss));
       const shortfall = `${nameOf(victim)} gets ${amountText(loss)} less than without it`;
-      const gain = this.signers.map((it) => onlyMoves(differences, it, 1n)).find((it) => it?.token === loss.token);
+      const gain = this.gainsIn(differences).find(({ token }) => token === loss.token);
       if (gain) return { text: `When all leave, ${nameOf(gain.holder)} gains by it, and ${shortfall}.`, plan };
       const blocked = law.warns === false ? undefined : this.newlyBlocked(victim, withStep, without);
       if (blocked) return { text: `When all leave, ${shortfall}, as ${blocked.error.message}.`, plan };
     }
     return law.kind === "sum" && law.warns !== false ? this.totalBelowZero(law.total, withStep) : undefined;
+  }
+
+  private gainsIn(differences: readonly Difference[]): Difference[] {
+    return this.takers.flatMap((taker) => onlyMoves(differences, taker, 1n) ?? []);
   }
 
   private compare(order: readonly string[]): { withStep: Ending; without: Ending; differences: Difference[] } {
@@ -139,6 +165,7 @@ function onlyMoves(differences: readonly Difference[], person: string, sign: big
 
 export function harmOf(step: JudgedStep, law: Law<string>, breach: Breach): Harm | undefined {
   const search = new HarmSearch(step, breach);
+  const early = law.kind === "deadline" ? search.earlyTaking(law) : undefined;
   // A law that does not warn may be broken at every other step.
-  return law.warns === false && !search.signerGains() ? undefined : search.search(law);
+  return early ?? (law.warns === false && !search.takerGains() ? undefined : search.search(law));
 }
