@@ -102,7 +102,7 @@ export function tallyOf(law: NumericLaw, steps: readonly SampledStep[]): LawTall
   const countOf = (some: readonly SampledStep[], id: string): number =>
     some.filter(({ functionId }) => functionId === id).length;
   const breakers = [...functionsOf(broken)];
-  const isRoutinelyBroken = breakers.some((id) => countOf(broken, id) > countOf(kept, id));
+  const isRoutinelyBroken = breakers.some((id) => 2 * countOf(broken, id) > countOf(steps, id));
   return { kept, broken, keepers: functionsOf(kept).size, breakers: breakers.length, isRoutinelyBroken };
 }
 

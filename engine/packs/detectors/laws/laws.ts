@@ -1,13 +1,15 @@
 import * as z from "zod";
 import { type CommonContext, type Law as LawFor, lawSchema } from "../../../contract/index.js";
 import { addressOf, checkOptions, type Participant } from "../../../core/index.js";
-import { judgeLaw, type NumericLaw } from "../../../infer/laws/index.js";
+import { judgeLaw, type LawOf, type NumericLaw } from "../../../infer/laws/index.js";
 import { grouped, participant } from "../../options.js";
+import { inTurn, takeStep } from "../exploits/parts.js";
 import { declareDetectors } from "../framework/declare.js";
-import { type Detector, finding, type RuleResult, warning } from "../framework/detector.js";
+import { type Detector, finding, type RuleResult, type StepRule, warning, worstOf } from "../framework/detector.js";
 import type { CheckOptions } from "../framework/options.js";
 import { actsAsUser } from "../model/history.js";
 import type { JudgedStep } from "../model/judged-step.js";
+import { withEarlierDeadline } from "./earlier-deadline.js";
 import { foreignSuspicions, takesOnlyListed } from "./foreign-tokens.js";
 import { harmOf } from "./harm.js";
 import { transitionOf } from "./transition.js";
@@ -27,7 +29,7 @@ function keepsLaw(law: NumericLaw, step: JudgedStep): RuleResult {
   const breach = judgeLaw(law, transitionOf(step));
   if (typeof breach !== "object") return breach && true;
 
-  const evidence = law.held === undefined ? "" : `, which held in ${grouped(law.held)} other steps`;
+  const evidence = law.held ? `, which held in ${grouped(law.held)} other ${law.held > 1 ? "steps" : "step"}` : "";
   const message = `${call.function} broke this law${evidence}: ${breach.text}.`;
   const harm = harmOf(step, law, breach);
   if (harm) return finding(`${message} ${harm.text}`, harm.plan);
@@ -35,11 +37,24 @@ function keepsLaw(law: NumericLaw, step: JudgedStep): RuleResult {
   return law.warns === false ? true : warning(`${message} Nobody was seen to lose by it.`);
 }
 
+function keepsDeadline(law: LawOf<"deadline">, step: JudgedStep): RuleResult {
+  const next = withEarlierDeadline(law, step);
+  const result = next && keepsLaw(law, next);
+  if (typeof result !== "object") return worstOf([keepsLaw(law, step), result]);
+  const plans = result.plans.map((plan) => inTurn(takeStep(step), plan));
+  return worstOf([keepsLaw(law, step), { ...result, message: `Called again, ${result.message}`, plans }]);
+}
+
+function ruleOf(law: LawFor<string>): StepRule {
+  if (law.kind === "listed") return (step) => takesOnlyListed(law, step);
+  return law.kind === "deadline" ? (step) => keepsDeadline(law, step) : (step) => keepsLaw(law, step);
+}
+
 function detectorOf(name: string, law: LawFor<string>): Detector {
   const isListed = law.kind === "listed";
   return {
     name,
-    rules: [(step) => (isListed ? takesOnlyListed(law, step) : keepsLaw(law, step))],
+    rules: [ruleOf(law)],
     suspicions: (step) => (isListed ? foreignSuspicions(law, step) : []),
     findsOmissions: law.held !== undefined,
     // A path that is misspelt fits nothing, and would hold for ever.
