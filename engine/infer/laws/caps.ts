@@ -16,6 +16,8 @@ import {
 const LEAST_STEPS = 6;
 /** In which a ratio is stored: a percentage, basis points, or one of the usual numbers of decimals. */
 const SCALES = [2n, 4n, 6n, 7n, 9n, 12n, 18n].map((digits) => 10n ** digits);
+/** A cap on a ratio is at least one part in so many. */
+const LEAST_RATIO_IN = 20n;
 /** Amounts are drawn from every magnitude, so they come this close to a number only if it holds them back. */
 const CLOSE_PERCENT = 95n;
 
@@ -36,7 +38,7 @@ function capsOf(sample: Sample): Cap[] {
 const wildcardsIn = ({ quantity }: StoredMeasure): number => quantity.filter((key) => key === ANY_KEY).length;
 
 function candidatesUnder({ measure: cap, value }: Cap, amounts: readonly StoredMeasure[]): LawOf<"cap">[] {
-  const scale = SCALES.find((it) => it >= value);
+  const scale = SCALES.find((it) => it >= value && it <= value * LEAST_RATIO_IN);
   const own = amounts.filter(({ contract }) => contract === cap.contract);
   return own.flatMap((measure) => {
     const plain = { kind: "cap", value: measure.quantity, cap: cap.quantity } as const;

@@ -104,6 +104,7 @@ const pooledTermsOf = ({ total, terms }: Explanation): Term[] =>
 
 const byFit = (left: Explanation, right: Explanation): number =>
   left.tally.broken.length - right.tally.broken.length ||
+  (left.law.less?.length ?? 0) - (right.law.less?.length ?? 0) ||
   left.disagreements - right.disagreements ||
   pooledTermsOf(left).length - pooledTermsOf(right).length ||
   left.terms.length - right.terms.length ||
@@ -162,13 +163,13 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   const totals = [...sample.measures.values()].filter(({ isPersonal, isWide }) => isWide && !isPersonal);
   // The general form of a law stands for all its cases, and no law is said twice with its terms moved.
   const found = new Map<string, Explanation>();
-  for (const total of totals.sort((left, right) => wildcardsIn(left) - wildcardsIn(right))) {
-    const explanation = bestExplanation(sample, total);
+  for (const total of totals.sort((left, right) => wildcardsIn(right) - wildcardsIn(left))) {
+    const isCovered = (it: Explanation): boolean => it.total.shape === total.shape && wildcardsIn(it.total) > wildcardsIn(total);
+    const explanation = [...found.values()].some(isCovered) ? undefined : bestExplanation(sample, total);
     if (!explanation) continue;
-    const key = shapesOf([total, ...partsOf(explanation)]);
+    const key = [total, ...partsOf(explanation)].map(({ quantity }) => keyOf(quantity)).sort().join();
     const earlier = found.get(key);
-    if (!earlier || (earlier.total.shape === total.shape && generalityOf(explanation) > generalityOf(earlier)))
-      found.set(key, explanation);
+    if (!earlier || byFit(explanation, earlier) < 0) found.set(key, explanation);
   }
 
   const sums = [...found.values()].filter(({ law }) => law.kind === "sum");
@@ -180,7 +181,7 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
       partsOf(explanation).some(singlesOutAnId) ||
       // A total that has only risen may be of all that ever came in.
       !movesBothWays(total.quantity, agreements) ||
-      (law.kind === "sum" ? pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation) : lends || tally.isRoutinelyBroken);
+      (law.kind === "sum" ? law.less !== undefined || pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation) : lends || tally.isRoutinelyBroken);
     return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
   });
 }

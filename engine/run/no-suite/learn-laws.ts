@@ -125,7 +125,6 @@ export function withLaws(scaffolder: Scaffolder, target: PlannedTarget): SetupPl
   const { suite } = buildSuite({ ...definition, body }, dirname(target.file), overrides, () => undefined);
   const { sampler, names } = sampling as Sampling;
   playSample(suite, sampler);
-  if (process.env.DUMP) process.getBuiltinModule("fs").writeFileSync("sample.bin", process.getBuiltinModule("v8").serialize({ measures: sampler.measures, initial: sampler.initial, steps: sampler.steps, names })); // DUMP
   const found = lawsIn(sampler);
   const laws = found.map((law) => ({
     name: lawText(law, (text) => names.get(text) ?? text),

@@ -101,7 +101,7 @@ function obstacleTo({ needs }: Detector, checked: CheckedContract): string | und
 function adviceOn({ isCertain }: Diagnosis, pack: DetectorPack, detector: Detector, name: string): string {
   const inSuite = `give ${pack.name} accept: ["${name}"] in the suite`;
   return isCertain
-    ? `If that is meant, add \`accept ${detector.name} because "…"\` to its repro, or ${inSuite}.`
+    ? `If that is meant, add \`accept ${name} because "…"\` to its repro, or ${inSuite}.`
     : `If that is meant, ${inSuite}. \`squall init\` writes one.`;
 }
 

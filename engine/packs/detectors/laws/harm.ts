@@ -10,7 +10,7 @@ import type { ExploitPlan } from "../exploits/script.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { tokensOfSet } from "../model/leaving-holdings.js";
-import { type Departure, everyoneLeaves, type RefusedExit } from "../model/leaving.js";
+import { type Departure, everyoneLeaves, type LeavingOptions, type RefusedExit } from "../model/leaving.js";
 import { valuesOf } from "./transition.js";
 
 export interface Harm {
@@ -30,6 +30,12 @@ interface Difference extends Balance {
   readonly change: bigint;
 }
 
+interface Comparison {
+  readonly withStep: Ending;
+  readonly without: Ending;
+  readonly differences: readonly Difference[];
+}
+
 class HarmSearch {
   private readonly signers: readonly string[];
   /** The signers, and those whom they named. They leave first. */
@@ -37,10 +43,11 @@ class HarmSearch {
   private readonly order: readonly string[];
   /** For a deadline, it is until just after the new one. Nobody may then wait for the old. */
   private readonly wait: number;
+  private readonly options: LeavingOptions;
 
   constructor(
     private readonly step: JudgedStep,
-    private readonly breach: Breach,
+    breach: Breach,
   ) {
     const { people } = step.checked;
     this.signers = people.all.filter((person) => step.call.signers.includes(person));
@@ -48,6 +55,10 @@ class HarmSearch {
     this.takers = [...new Set([...this.signers, ...named])];
     this.order = [...new Set([...this.takers, ...people.all])];
     this.wait = breach.ledgersLeft === undefined ? 0 : Math.max(breach.ledgersLeft + 1, 0);
+    // To leave a whole protocol takes long, and the breach lies in the contracts that the step changed.
+    const { contract, writes } = step.call.effects;
+    const among = [...new Set([contract, ...writes.map((write) => write.contract)])];
+    this.options = { among, mayWait: breach.ledgersLeft === undefined };
   }
 
   /** It is far quicker to ask than whether anyone loses. */
@@ -75,12 +86,15 @@ class HarmSearch {
   }
 
   search(law: Law<string>): Harm | undefined {
-    const { withStep, without, differences } = this.compare(this.order);
+    const withStep = this.step.afterwards(() => this.end(this.order), this.wait);
+    const belowZero = law.kind === "sum" && law.warns !== false ? this.totalBelowZero(law.total, withStep) : undefined;
+    if (belowZero) return belowZero;
+
+    const { without, differences } = this.compare(this.order, withStep);
     const exploit = inTurn(takeStep(this.step), waiting(this.wait), departing(...withStep.departures));
     for (const victim of this.order) {
       const loss = onlyMoves(differences, victim, -1n);
-      const hasTriedAll = withStep.departures.every(({ person, isComplete }) => person !== victim || isComplete);
-      if (!loss || !hasTriedAll) continue;
+      if (!loss) continue;
       const plan = inTurn(exploit, this.fallingShort(loss));
       const shortfall = `${nameOf(victim)} gets ${amountText(loss)} less than without it`;
       const gain = this.gainsIn(differences).find(({ token }) => token === loss.token);
@@ -88,28 +102,33 @@ class HarmSearch {
       const blocked = law.warns === false ? undefined : this.newlyBlocked(victim, withStep, without);
       if (blocked) return { text: `When all leave, ${shortfall}, as ${blocked.error.message}.`, plan };
     }
-    return law.kind === "sum" && law.warns !== false ? this.totalBelowZero(law.total, withStep) : undefined;
+    return undefined;
   }
 
   private gainsIn(differences: readonly Difference[]): Difference[] {
     return this.takers.flatMap((taker) => onlyMoves(differences, taker, 1n) ?? []);
   }
 
-  private compare(order: readonly string[]): { withStep: Ending; without: Ending; differences: Difference[] } {
-    const { checked, afterwards, instead } = this.step;
-    const end = (): Ending => {
-      const departures = everyoneLeaves(this.step, order, { mayWait: this.breach.ledgersLeft === undefined });
-      const balances = [...tokensOfSet(checked).values()].flatMap((token) =>
-        order.map((holder) => ({ token: token.address, holder, amount: token.balanceOf(holder) })),
-      );
-      return { departures, balances };
-    };
-    const withStep = afterwards(end, this.wait);
-    const without = instead(() => checked.probe(end, this.wait));
-    const differences = withStep.balances.map((balance, at) => ({
-      ...balance,
-      change: balance.amount - (without.balances[at]?.amount ?? 0n),
-    }));
+  /** Within a probe. */
+  private end(order: readonly string[]): Ending {
+    const departures = everyoneLeaves(this.step, order, this.options);
+    const balances = [...tokensOfSet(this.step.checked).values()].flatMap((token) =>
+      order.map((holder) => ({ token: token.address, holder, amount: token.balanceOf(holder) })),
+    );
+    return { departures, balances };
+  }
+
+  private compare(
+    order: readonly string[],
+    withStep = this.step.afterwards(() => this.end(order), this.wait),
+  ): Comparison {
+    const { checked, instead } = this.step;
+    const without = instead(() => checked.probe(() => this.end(order), this.wait));
+    // One who ran out of tries has left something behind, and that is no gain or loss of the step's.
+    const unfinished = [...withStep.departures, ...without.departures].filter(({ isComplete }) => !isComplete);
+    const differences = withStep.balances
+      .map((balance, at) => ({ ...balance, change: balance.amount - (without.balances[at]?.amount ?? 0n) }))
+      .filter(({ holder }) => unfinished.every(({ person }) => person !== holder));
     return { withStep, without, differences };
   }
 

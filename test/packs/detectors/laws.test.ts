@@ -1,0 +1,58 @@
+// What a breach of a law comes to, by who vouches for the law and by the harm that it does.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { replay } from "../../../engine/index.js";
+import { built, project } from "../../support/project.js";
+
+const COVERS = 'kind: "covers", total: {holder: till, token: USDC}, of: [[till_books, "Credit", "*"]]';
+
+async function outcomeOf(t: any, law: string, amount: bigint, wasm = "till") {
+  const { folder, write } = project(t);
+  write("till.wasm", built(`bench/bugs/wasm/${wasm}.wasm`));
+  write("till_books.wasm", built("bench/bugs/wasm/till_books.wasm"));
+  write(
+    "treat.squall",
+    `squall 2
+suite "till" from "./till.wasm"
+with others: ["./till_books.wasm"]
+setup user alice
+setup user bob
+setup token USDC
+setup fund USDC(to: [alice, bob], amount: 1000000n)
+setup deploy till_books(till: till)
+setup deploy till(token: USDC, till_books: till_books)
+setup handler till deposit(signers: ["from"])
+setup handler till treat(signers: ["from"])
+setup law covered(${law})
+alice deposit(from: alice, amount: 100000n)
+bob deposit(from: bob, amount: 100000n)
+alice treat(from: alice, guests: [alice, alice, alice], amount: ${amount}n)
+`,
+  );
+  const [{ report, problems }] = await replay(folder, { invariant: "covered" });
+  const lines = [
+    ...(report?.findings ?? []).map(({ violation }) => `finding: ${violation.message}`),
+    ...(report?.warnings ?? []).map(({ violation }) => `warning: ${violation.message}`),
+    ...problems.map(({ message }) => message),
+  ];
+  return lines.map((line) => line.split("\n")[0]).join("\n");
+}
+
+test("a breach of a learned law is a finding if it does harm, and otherwise a warning with its count", async (t) => {
+  assert.match(await outcomeOf(t, `${COVERS}, held: 40`, 10_000n), /^finding: .*alice gains by it, and bob gets .* less/);
+  assert.match(await outcomeOf(t, `${COVERS}, held: 40`, 1n), /^warning: .*held in 40 other steps: it holds 200000/);
+  assert.equal(await outcomeOf(t, `${COVERS}, held: 40`, 10_000n, "till_fixed"), "");
+});
+
+test("a law that does not warn is reported only with its harm", async (t) => {
+  assert.match(await outcomeOf(t, `${COVERS}, held: 40, warns: false`, 10_000n), /^finding/);
+  assert.equal(await outcomeOf(t, `${COVERS}, held: 40, warns: false`, 1n), "");
+});
+
+test("any breach of a law of one's own is a finding", async (t) => {
+  assert.match(await outcomeOf(t, COVERS, 1n), /^finding: treat broke this law: it holds 200000/);
+});
+
+test("a law with a wrong field is refused, with the field's name", async (t) => {
+  assert.match(await outcomeOf(t, 'kind: "rises", value: 7', 1n), /^value: expected a contract and its keys/);
+});
