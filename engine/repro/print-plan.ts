@@ -111,7 +111,8 @@ export const printPlan = ({ actors, tokens, standIns, mocks, blanks, actions, us
 ];
 
 /** They are kept apart from the other lines, as they change nothing that a step does. */
-export const printLaws = ({ laws = [] }: SetupPlan): string[] => laws.map(({ name, law }) => line("law", [name], { ...law }));
+export const printLaws = ({ laws = [] }: SetupPlan): string[] =>
+  laws.map(({ name, law }) => line("law", [name], { ...law }));
 
 /** A plan's lines with no laws but these. */
 export const withOnlyLaws = (lines: readonly string[], names: readonly string[]): string[] =>

@@ -58,7 +58,9 @@ export function capsIn(sample: Sample): LawOf<"cap">[] {
       const steps = usersStepsChanging(sample, law.value, law.per ?? law.value);
       const { kept, broken, breakers } = tallyOf(law, steps);
       const isClose = (step: SampledStep): boolean =>
-        raisedRatios(law, step).some(({ value, per }) => value * (law.scale ?? 1n) * 100n >= cap.value * per * CLOSE_PERCENT);
+        raisedRatios(law, step).some(
+          ({ value, per }) => value * (law.scale ?? 1n) * 100n >= cap.value * per * CLOSE_PERCENT,
+        );
       // The function that comes close is the one that is held back. If that goes over too, nothing holds it.
       const heldBack = kept.filter((step) => isClose(step) && broken.every((it) => it.functionId !== step.functionId));
       const isLaw = kept.length >= LEAST_STEPS && breakers <= 1 && heldBack.length >= 2;

@@ -6,7 +6,15 @@ import type { Sample } from "./sample.js";
 import { sumsIn } from "./sums.js";
 import { deadlinesIn, productsIn, risesIn, worthsIn } from "./trends.js";
 
-export { type Breach, judgeLaw, type LawOf, ledgersUntil, type NumberChange, type NumericLaw, type Transition } from "./judge.js";
+export {
+  type Breach,
+  judgeLaw,
+  type LawOf,
+  ledgersUntil,
+  type NumberChange,
+  type NumericLaw,
+  type Transition,
+} from "./judge.js";
 export { lawText } from "./law-text.js";
 export { bindingIn, keyOf, quantityText } from "./paths.js";
 export { Sampler } from "./sampler.js";

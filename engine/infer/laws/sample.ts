@@ -114,7 +114,11 @@ export function stepsChanging(sample: Sample, ...quantities: readonly Quantity<s
   stepsByKey.set(sample, index);
   const steps = quantities.flatMap((quantity) => {
     const key = knownKeyOf(quantity);
-    if (!index.has(key)) index.set(key, sample.steps.filter(({ changes }) => changes.has(key)));
+    if (!index.has(key))
+      index.set(
+        key,
+        sample.steps.filter(({ changes }) => changes.has(key)),
+      );
     return index.get(key) ?? [];
   });
   return [...new Set(steps)];

@@ -69,7 +69,9 @@ function nextTerms(sample: Sample, steps: readonly SampledStep[], total: Measure
   }
   return [...votes.values()]
     .filter(({ amounts }) => amounts.size >= LEAST_AMOUNTS_OF_A_TERM)
-    .sort((left, right) => right.amounts.size - left.amounts.size || wildcardsIn(right.measure) - wildcardsIn(left.measure))
+    .sort(
+      (left, right) => right.amounts.size - left.amounts.size || wildcardsIn(right.measure) - wildcardsIn(left.measure),
+    )
     .slice(0, MOST_BRANCHES);
 }
 
@@ -155,7 +157,9 @@ function isBestOf(rivals: readonly Explanation[], explanation: Explanation): boo
 /** Whether the holding fell short by a payout that added to someone's record. */
 function showsLoan(sample: Sample, { law, tally }: Explanation): boolean {
   const addsToRecord = (step: SampledStep): boolean =>
-    measuresIn(sample, step).some(({ isPersonal, isWide, quantity }) => isPersonal && isWide && deltaOf(step, quantity) > 0n);
+    measuresIn(sample, step).some(
+      ({ isPersonal, isWide, quantity }) => isPersonal && isWide && deltaOf(step, quantity) > 0n,
+    );
   return law.kind === "covers" && tally.broken.some((step) => deltaOf(step, law.total) < 0n && addsToRecord(step));
 }
 
@@ -164,10 +168,14 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   // The general form of a law stands for all its cases, and no law is said twice with its terms moved.
   const found = new Map<string, Explanation>();
   for (const total of totals.sort((left, right) => wildcardsIn(right) - wildcardsIn(left))) {
-    const isCovered = (it: Explanation): boolean => it.total.shape === total.shape && wildcardsIn(it.total) > wildcardsIn(total);
+    const isCovered = (it: Explanation): boolean =>
+      it.total.shape === total.shape && wildcardsIn(it.total) > wildcardsIn(total);
     const explanation = [...found.values()].some(isCovered) ? undefined : bestExplanation(sample, total);
     if (!explanation) continue;
-    const key = [total, ...partsOf(explanation)].map(({ quantity }) => keyOf(quantity)).sort().join();
+    const key = [total, ...partsOf(explanation)]
+      .map(({ quantity }) => keyOf(quantity))
+      .sort()
+      .join();
     const earlier = found.get(key);
     if (!earlier || byFit(explanation, earlier) < 0) found.set(key, explanation);
   }
@@ -176,12 +184,16 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   return [...found.values()].map((explanation) => {
     const { total, law, tally, agreements } = explanation;
     // A contract that lends one token may lend its others too.
-    const lends = [...found.values()].some((other) => other.total.contract === total.contract && showsLoan(sample, other));
+    const lends = [...found.values()].some(
+      (other) => other.total.contract === total.contract && showsLoan(sample, other),
+    );
     const isDoubtful =
       partsOf(explanation).some(singlesOutAnId) ||
       // A total that has only risen may be of all that ever came in.
       !movesBothWays(total.quantity, agreements) ||
-      (law.kind === "sum" ? law.less !== undefined || pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation) : lends || tally.isRoutinelyBroken);
+      (law.kind === "sum"
+        ? law.less !== undefined || pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation)
+        : lends || tally.isRoutinelyBroken);
     return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
   });
 }

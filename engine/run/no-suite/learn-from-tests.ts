@@ -43,4 +43,6 @@ export const scoutState = (target: ContractsTarget, state: TestState): Promise<n
 
 /** To learn laws the plan's suite is set up, so a state which would fail there is skipped too. */
 export const learnFromState = (target: ContractsTarget, state: TestState): Promise<SetupPlan> =>
-  onState(target, state, "learn", (ledger, scaffolder) => withLaws(scaffolder, { ...target, plan: learnFromTest(ledger) }));
+  onState(target, state, "learn", (ledger, scaffolder) =>
+    withLaws(scaffolder, { ...target, plan: learnFromTest(ledger) }),
+  );

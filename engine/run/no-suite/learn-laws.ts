@@ -41,7 +41,11 @@ function isFungible(port: WorldPort, contract: Participant): boolean {
 }
 
 /** A law needs several amounts to show, and chance may never get a hard call through again. */
-function repeat(port: WorldPort, sampler: Sampler, { contract: address, function: name, args, authorizers }: Effects): void {
+function repeat(
+  port: WorldPort,
+  sampler: Sampler,
+  { contract: address, function: name, args, authorizers }: Effects,
+): void {
   const contract = port.contractAt(address);
   if (!contract || !scalarsOf(args).some(isAmount)) return;
   for (const divisor of DIVISORS) {
@@ -76,7 +80,8 @@ function declareSampling(context: CommonContext, plan: SetupPlan): Sampling {
   context.invariant(SAMPLING, ({ step, before, isKnown }) => {
     for (const call of step?.calls.filter((it) => it.changedState && tookEffect(it)) ?? []) {
       const effects = port.effectsOf(call);
-      if (effects && sampler.add(effects, !isKnown(SAMPLING))) before(() => sampler.instead(() => repeat(port, sampler, effects)));
+      if (effects && sampler.add(effects, !isKnown(SAMPLING)))
+        before(() => sampler.instead(() => repeat(port, sampler, effects)));
     }
   });
   return { sampler, names: new Map(named.map(({ name }) => [port.addresses.named(name), name])) };

@@ -31,7 +31,8 @@ function stepOf(name: string, before: State, update: State) {
   const changes = new Map<string, any[]>();
   for (const [place, after] of Object.entries(update)) {
     const { key, binding } = placeOf(place);
-    if (after !== before[place]) changes.set(key, [...(changes.get(key) ?? []), { binding, before: before[place], after }]);
+    if (after !== before[place])
+      changes.set(key, [...(changes.get(key) ?? []), { binding, before: before[place], after }]);
   }
   const call = { contract: "c", function: name, isAdmins: false, tokens: [] };
   return new SampledStep(call, NOW, changes, valuesOf({ ...before, ...update }));
@@ -40,7 +41,9 @@ function stepOf(name: string, before: State, update: State) {
 /** Each function is called on the starting state with several amounts. */
 function learned(start: State, functions: Record<string, (amount: bigint) => State>) {
   const amounts = [1100n, 2300n, 3700n, 5300n, 7100n, 9700n, 9900n];
-  const steps = Object.entries(functions).flatMap(([name, update]) => amounts.map((it) => stepOf(name, start, update(it))));
+  const steps = Object.entries(functions).flatMap(([name, update]) =>
+    amounts.map((it) => stepOf(name, start, update(it))),
+  );
   const measures = new Map(Object.keys(start).map((name) => [placeOf(name).key, placeOf(name).measure]));
   const laws = lawsIn({ measures, initial: valuesOf(start), steps });
   return laws.map((law) => lawText(law, (text) => text) + (law.warns === false ? ", quietly" : ""));
@@ -105,8 +108,18 @@ const JUDGED: [Law<string>, start: State, kept: State, broken: State][] = [
   ],
   [{ kind: "rises", value: path("Index") }, { Index: 5n }, { Index: 6n }, { Index: 4n }],
   [{ kind: "deadline", value: path("End") }, { End: SOON }, { End: SOON + 1n }, { End: SOON - 1n }],
-  [{ kind: "worth", assets: path("X"), shares: path("Y") }, { X: 30n, Y: 10n }, { X: 34n, Y: 11n }, { X: 32n, Y: 11n }],
-  [{ kind: "product", of: [path("X"), path("Y")] }, { X: 10n, Y: 10n }, { X: 20n, Y: 5n }, { X: 20n, Y: 4n }],
+  [
+    { kind: "worth", assets: path("X"), shares: path("Y") },
+    { X: 30n, Y: 10n },
+    { X: 34n, Y: 11n },
+    { X: 32n, Y: 11n },
+  ],
+  [
+    { kind: "product", of: [path("X"), path("Y")] },
+    { X: 10n, Y: 10n },
+    { X: 20n, Y: 5n },
+    { X: 20n, Y: 4n },
+  ],
   [
     { kind: "cap", value: path("Debt", "*"), per: path("Pledge", "*"), scale: 100n, cap: path("Most") },
     { Most: 50n, "Debt.a": 40n, "Pledge.a": 100n },

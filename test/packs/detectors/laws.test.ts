@@ -39,7 +39,10 @@ alice treat(from: alice, guests: [alice, alice, alice], amount: ${amount}n)
 }
 
 test("a breach of a learned law is a finding if it does harm, and otherwise a warning with its count", async (t) => {
-  assert.match(await outcomeOf(t, `${COVERS}, held: 40`, 10_000n), /^finding: .*alice gains by it, and bob gets .* less/);
+  assert.match(
+    await outcomeOf(t, `${COVERS}, held: 40`, 10_000n),
+    /^finding: .*alice gains by it, and bob gets .* less/,
+  );
   assert.match(await outcomeOf(t, `${COVERS}, held: 40`, 1n), /^warning: .*held in 40 other steps: it holds 200000/);
   assert.equal(await outcomeOf(t, `${COVERS}, held: 40`, 10_000n, "till_fixed"), "");
 });

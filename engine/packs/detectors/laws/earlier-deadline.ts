@@ -14,7 +14,10 @@ export function withEarlierDeadline(law: LawOf<"deadline">, step: JudgedStep): J
   const { checked, call, afterwards } = step;
   const { now } = checked.port;
   const isFarOff = (moment: bigint): boolean => ledgersUntil(moment, now) > 4 * LEDGERS_LEFT;
-  const moments = transitionOf(step).changesOf(law.value).flatMap(({ after }) => after ?? []).filter(isFarOff);
+  const moments = transitionOf(step)
+    .changesOf(law.value)
+    .flatMap(({ after }) => after ?? [])
+    .filter(isFarOff);
   const argument = call.scalars.find(({ value }) => isWhole(value) && moments.includes(BigInt(value)));
   if (!argument || call.flows.length > 0) return undefined;
 

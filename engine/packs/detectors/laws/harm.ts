@@ -143,7 +143,9 @@ class HarmSearch {
         ({ person, moves }) =>
           person === victim && moves.some((move) => move.kind === "call" && move.call.function === call.function),
       );
-    return withStep.departures.findLast(({ person }) => person === victim)?.refused.find((exit) => isFault(exit) && paidBefore(exit));
+    return withStep.departures
+      .findLast(({ person }) => person === victim)
+      ?.refused.find((exit) => isFault(exit) && paidBefore(exit));
   }
 
   /** The exits took from the total what the step never added. So the total was meant to have it, and now counts less than nothing. */
@@ -154,7 +156,8 @@ class HarmSearch {
     const turns = departures.flatMap(({ person, moves }) => moves.map((move) => ({ person, moves: [move] })));
     const lastTurn = (): number =>
       turns.findIndex(({ moves: [move] }) => {
-        if (move?.kind === "wait") checked.port.stage.chain.advance({ ledgers: move.ledgers, seconds: move.ledgers * SECONDS_PER_LEDGER });
+        if (move?.kind === "wait")
+          checked.port.stage.chain.advance({ ledgers: move.ledgers, seconds: move.ledgers * SECONDS_PER_LEDGER });
         return move?.kind === "call" && checked.try(move.call).kept && isBelowZero();
       });
     const at = step.before(isBelowZero) ? -1 : step.afterwards(lastTurn);
@@ -162,7 +165,9 @@ class HarmSearch {
     if (last?.kind !== "call") return undefined;
     const claim = `${quantityText(total, nameOf)} goes below zero`;
     const stores = { claim, contract: total[0], by: "below_zero" };
-    const plan = inTurn(takeStep(step), departing(...turns.slice(0, at)), (script) => script.call(last.call, { stores }));
+    const plan = inTurn(takeStep(step), departing(...turns.slice(0, at)), (script) =>
+      script.call(last.call, { stores }),
+    );
     return { text: `When all leave, more is taken from the total than was put in: ${claim}.`, plan };
   }
 
