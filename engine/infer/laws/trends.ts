@@ -56,7 +56,10 @@ export function risesIn(sample: Sample): LawOf<"rises">[] {
     const tally = tallyOf(law, usersStepsChanging(sample, law.value));
     const isIndexLike = (step: SampledStep): boolean =>
       !movesWithAnother(sample, measure, step) && !isSetToNow(measure, step);
-    return isKept(tally) && isMost(tally.kept, isIndexLike) ? withEvidence(law, tally) : [];
+    // Any amount rises by some functions and falls by another.
+    const mayBeIndex =
+      !tally.isRoutinelyBroken || ["rate", "price", "id"].includes(meaningOf(measure.name, "number") ?? "");
+    return isKept(tally) && mayBeIndex && isMost(tally.kept, isIndexLike) ? withEvidence(law, tally) : [];
   });
 }
 

@@ -1,7 +1,7 @@
 // What a breach of a law comes to, by who vouches for the law and by the harm that it does.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { replay } from "../../../engine/index.js";
+import { everyFinding, type Finding, replay } from "../../../engine/index.js";
 import { built, project } from "../../support/project.js";
 
 const COVERS = 'kind: "covers", total: {holder: till, token: USDC}, of: [[till_books, "Credit", "*"]]';
@@ -29,10 +29,13 @@ bob deposit(from: bob, amount: 100000n)
 alice treat(from: alice, guests: [alice, alice, alice], amount: ${amount}n)
 `,
   );
-  const [{ report, problems }] = await replay(folder, { invariant: "covered" });
+  const [{ report, problems }] = await replay(folder);
+  const ofLaw = ({ violation }: Finding) => violation.source === "covered";
   const lines = [
-    ...(report?.findings ?? []).map(({ violation }) => `finding: ${violation.message}`),
-    ...(report?.warnings ?? []).map(({ violation }) => `warning: ${violation.message}`),
+    ...(report ? everyFinding(report.findings) : [])
+      .filter(ofLaw)
+      .map(({ violation }) => `finding: ${violation.message}`),
+    ...(report?.warnings ?? []).filter(ofLaw).map(({ violation }) => `warning: ${violation.message}`),
     ...problems.map(({ message }) => message),
   ];
   return lines.map((line) => line.split("\n")[0]).join("\n");
