@@ -40,7 +40,6 @@ setup borrower taker(lender: feed, callback: "on_loan", arity: 2, returns: 1n, t
 setup stand_in oracle(price: {arity: 1, returns: {at: "now", of: USDC, n: map {1 => 0x00}}})
 setup blank child(start: 2)
 setup law "covered"(kind: "covers", total: {holder: s, token: USDC}, of: [[s, "Owed", "*", 0]], held: 9, warns: false)
-setup law "covered"(kind: "covers", total: {holder: s, token: USDC}, of: [[s, "Owed", "*", 0]], held: 9, warns: false)
 setup fund USDC(to: [alice, @"the admin"], amount: 10n)
 setup approve USDC(from: [alice], spender: s, amount: 5n, ledgers: 100)
 setup deploy s(key: alice@public_key, own: s@code, other: child@blank)

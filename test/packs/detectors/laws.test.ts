@@ -1,7 +1,8 @@
 // What a breach of a law comes to, by who vouches for the law and by the harm that it does.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { everyFinding, type Finding, replay } from "../../../engine/index.js";
+import { type Finding, replay } from "../../../engine/index.js";
+import { everyFinding } from "../../../engine/wording/every-finding.js";
 import { built, project } from "../../support/project.js";
 
 const COVERS = 'kind: "covers", total: {holder: till, token: USDC}, of: [[till_books, "Credit", "*"]]';
@@ -30,12 +31,13 @@ alice treat(from: alice, guests: [alice, alice, alice], amount: ${amount}n)
 `,
   );
   const [{ report, problems }] = await replay(folder);
-  const ofLaw = ({ violation }: Finding) => violation.source === "covered";
+  const linesOf = (kind: string, findings: readonly Finding[] = []) =>
+    everyFinding(findings).flatMap(({ violation }) =>
+      violation.source === "covered" ? `${kind}: ${violation.message}` : [],
+    );
   const lines = [
-    ...(report ? everyFinding(report.findings) : [])
-      .filter(ofLaw)
-      .map(({ violation }) => `finding: ${violation.message}`),
-    ...(report?.warnings ?? []).filter(ofLaw).map(({ violation }) => `warning: ${violation.message}`),
+    ...linesOf("finding", report?.findings),
+    ...linesOf("warning", report?.warnings),
     ...problems.map(({ message }) => message),
   ];
   return lines.map((line) => line.split("\n")[0]).join("\n");

@@ -17,7 +17,6 @@ import {
   nameOf,
   type Observation,
   spell,
-  spell,
   SuiteError,
 } from "../../../core/index.js";
 import { isAmount } from "../../arguments.js";
@@ -101,7 +100,6 @@ function obstacleTo({ needs }: Detector, checked: CheckedContract): string | und
 
 /** A warning is not saved, so it has no repro to add a line to. */
 function adviceOn({ isCertain }: Diagnosis, pack: DetectorPack, detector: Detector, name: string): string {
-  const name = /^\w+$/.test(detector.name) ? detector.name : spell(detector.name);
   const invariant = /^\w+$/.test(detector.name) ? detector.name : spell(detector.name);
   const inSuite = `give ${pack.name} accept: ["${name}"] in the suite`;
   return isCertain
