@@ -3,7 +3,7 @@ import * as z from "zod";
 import { coverage, guidance } from "./report-parts/coverage.js";
 import { doubt, evidence, finding, findingFields, optimum, replay } from "./report-parts/finding.js";
 import { count, location, strkey, timestamp, value } from "./report-parts/scalars.js";
-import { note, origin, plan, setupAction } from "./report-parts/set-up.js";
+import { note, origin, plan, setupAction, setupRead } from "./report-parts/set-up.js";
 import { merged, shardPart } from "./report-parts/shards.js";
 import { outcomeKind } from "./report-parts/step.js";
 import { trapCount } from "./report-parts/trap.js";
@@ -144,6 +144,7 @@ export const reportSchema = z
       timestamp,
       origins: z.array(origin).optional().meta({ description: "The real state that it began from." }),
       actions: z.array(setupAction),
+      reads: z.array(setupRead).optional(),
     }),
     repeat: z.array(z.string()).meta({ description: "The words of the command that repeats this run." }),
     shard: shardPart.optional(),

@@ -25,7 +25,7 @@ export function provenanceOf(setUp: SetUp): Provenance {
       ledger_sequence: start.ledger,
       timestamp: integerToJson(start.timestamp),
       origins: origins.length > 0 ? origins : undefined,
-      actions: setUp.describe(),
+      ...setUp.describe(),
     },
     fingerprint: hash.digest("hex"),
   };

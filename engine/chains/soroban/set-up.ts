@@ -89,15 +89,20 @@ export class SetUp {
     this.note({ kind: "advance", gap });
   }
 
-  describe(): SetupAction[] {
-    const changes = this.calls.flatMap((call, index) => {
-      const isChange = tookEffect(call) && (call.changedState || call.storage.length > 0);
-      return isChange
-        ? [{ afterCalls: index + 0.5, action: { kind: "call", call: describeCall(call, false) } as const }]
-        : [];
-    });
-    return [...this.actions, ...changes]
-      .sort((left, right) => left.afterCalls - right.afterCalls)
-      .map((it) => it.action);
+  describe(): Pick<Report["setup"], "actions" | "reads"> {
+    const made = this.calls.flatMap((call, index) => (tookEffect(call) ? { afterCalls: index + 0.5, call } : []));
+    const isChange = ({ call }: (typeof made)[number]): boolean => call.changedState || call.storage.length > 0;
+    const changes = made.filter(isChange).map(({ afterCalls, call }) => ({
+      afterCalls,
+      action: { kind: "call", call: describeCall(call, false) } as const,
+    }));
+    const actions = [...this.actions, ...changes].sort((left, right) => left.afterCalls - right.afterCalls);
+    const reads = made
+      .filter((it) => !isChange(it))
+      .map(({ afterCalls, call }) => ({
+        after_actions: actions.filter((action) => action.afterCalls < afterCalls).length,
+        call: describeCall(call, false),
+      }));
+    return { actions: actions.map((it) => it.action), reads: reads.length > 0 ? reads : undefined };
   }
 }

@@ -10,7 +10,7 @@ export function listedIn({ steps }: Sample): LawOf<"listed">[] {
     for (const argument of call.tokens) {
       const { parameter } = argument;
       const law = { kind: "listed", contract: call.contract, function: call.function, parameter } as const;
-      const use = uses.get(`${functionId} ${parameter}`) ?? { law, given: [] };
+      const use = uses.get(`${functionId} ${parameter}`) ?? { law, given: [] as TokenArgument[] };
       use.given.push(argument);
       uses.set(`${functionId} ${parameter}`, use);
     }

@@ -27,6 +27,10 @@ export const setupAction = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("twin") }),
 ]);
 
+export const setupRead = z
+  .object({ after_actions: count, call })
+  .meta({ description: "A call of set-up's that changed nothing. The suite may have kept its result." });
+
 export const plan = z.array(z.string()).meta({
   description: "With no suite, the set-up that was learned: the `setup` lines of a repro, each without that word.",
 });

@@ -113,6 +113,7 @@ suite("conditions", ({ world, handler, invariant, configure }) => {
   const lab = world.deploy("lab", "./lab.wasm", { admin });
   const types = world.deploy("types", "./types.wasm");
   const most = world.ghost(2n);
+  const start = lab.total();
   handler("add", { actors: admin, call: () => lab.add({ amount: 5n }) });
   invariant("parts", ({ before }) => {
     const order = types.echo_struct({ value: { owner: admin, amount: 2n, memo: TEXT, side: 1 } });
@@ -121,7 +122,7 @@ suite("conditions", ({ world, handler, invariant, configure }) => {
     assert(types.echo_bytes({ value: EMPTY }).length === 0);
     const wide = types.echo_i256({ value: -1n }) + types.echo_u256({ value: 1n }) + types.echo_timepoint({ value: 0n });
     const few = sum(types.echo_vec({ value: [1, 9] }).filter((it) => it < 5), BigInt);
-    return lab.total() * 2n - before(() => lab.total()) <= order.amount + few + wide;
+    return lab.total() * 2n - before(() => lab.total()) <= start + order.amount + few + wide;
   });
   invariant("ghost", () => lab.total() < most.value);
   invariant("probe", () => world.probe({ signers: [] }, () => lab.add({ amount: 1n })) < 3n);
@@ -268,6 +269,9 @@ test("an exported Rust test fails for its bug and passes on the fix, or the reve
     add(`own_${name}_fixed`, adding("1"), name === "parts" ? undefined : UNDECIDED);
     if (name !== "parts") continue;
     add("own_wrong_fix", adding("6"), THE_BUG);
+    // As if the fix had changed what set-up read, which is a constant in the condition.
+    const otherStart = edited(adding("1"), /(?<=same_value\(lab\.total\(\), )0/, "3");
+    add("own_other_start", otherStart, /^Undecided: .*set-up's lab\.total/m);
     add("own_overflow", adding("i128::MAX"), /^Undecided: the condition overflows/m);
   }
 

@@ -33,6 +33,10 @@ function isWritable({ reads }: Condition, term: Term): boolean {
   return TAKING[term.as].kinds?.includes(part.value.kind) ?? true;
 }
 
+/** Whether the condition has a number of its own, which may come from what set-up read. */
+export const hasConstants = ({ condition }: Finding): boolean =>
+  condition !== undefined && termsIn(condition.holds).some(({ kind }) => kind === "integer");
+
 export class ConditionWriter {
   private readonly provided: readonly Term[];
   private readonly readTerms: readonly ReadTerm[];

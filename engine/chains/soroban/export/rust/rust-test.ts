@@ -4,6 +4,7 @@ import type { Finding, Report } from "../../../../protocol/report.js";
 import { clipped, namer, printable, TITLES } from "../../../../wording/text.js";
 import { codeOf, requireRebuildable } from "../operations.js";
 import { RustCalls } from "./calls.js";
+import { hasConstants } from "./condition.js";
 import { ContractCode } from "./contract-code.js";
 import { writeBug, writeFix } from "./exact.js";
 import { helpersFor, importsFor } from "./helpers/helpers.js";
@@ -117,7 +118,7 @@ export function rustTest(report: Report, finding: Finding, out: string, goal: Ex
   const name = script.identifiers.claim(testNameOf(report, finding, goal), 64);
   const code = new ContractCode(report, codeOf(report, goal !== "bug"), site, script);
   const calls = new RustCalls(script, code, site.own);
-  const state = writeSetUp(calls, report, finding, site, out);
+  const state = writeSetUp(calls, report, finding, site, out, goal === "regression" && hasConstants(finding));
   const written = WRITERS[goal](calls, report, finding, site);
 
   const own = functionsOf(script, name, written);

@@ -4,9 +4,10 @@ import { gunzipSync } from "node:zlib";
 import type { ExportedFile } from "../../../../contract/chain-tools.js";
 import { messageOf, SuiteError } from "../../../../core/errors.js";
 import type { CallReport, Finding, Report, SetupAction } from "../../../../protocol/report.js";
+import { clipped, namer } from "../../../../wording/text.js";
 import { networkSettingsOf } from "../../reported.js";
 import { CONSTRUCTOR } from "../../spec/contract-spec.js";
-import type { RustCalls } from "./calls.js";
+import { isInvocation, type RustCalls } from "./calls.js";
 import { FIRST_SDK_WITH } from "./sdk.js";
 import type { TestSite } from "./site.js";
 import { rustInteger, rustString } from "./values.js";
@@ -38,6 +39,16 @@ function isPassed({ setup }: Report, { log, exploits = [] }: Finding, hash: stri
     ...log.steps.flatMap((step) => step.calls),
   ];
   return calls.some(({ args }) => JSON.stringify(args).includes(hash));
+}
+
+/** Another result makes the test undecided. */
+function writePinned(calls: RustCalls, { addresses }: Report, call: CallReport): void {
+  if (!isInvocation(call)) return;
+  calls.authorize(call);
+  const actual = calls.send(call);
+  const pair = calls.comparison(call, actual);
+  const claim = namer(addresses)(`set-up's ${clipped(call.text)} gives ${clipped(call.return_text ?? "nothing")}`);
+  calls.script.say(pair ? `same_value(${pair.join(", ")}, ${rustString(claim)});` : `${actual};`);
 }
 
 function writeAction(calls: RustCalls, action: SetupAction, trustlines: Set<string>): void {
@@ -77,13 +88,17 @@ function writeAction(calls: RustCalls, action: SetupAction, trustlines: Set<stri
   }
 }
 
-/** Gives the file that holds the state which it begins from, if it begins from one. */
+/**
+ * Gives the file that holds the state which it begins from, if it begins from one.
+ * @param pinsResults Whether the test has constants that the suite may have worked out from set-up's results.
+ */
 export function writeSetUp(
   calls: RustCalls,
   report: Report,
   finding: Finding,
   { sdk, own }: TestSite,
   out: string,
+  pinsResults: boolean,
 ): ExportedFile | undefined {
   const { script } = calls;
   const { setup, settings, wasm } = report;
@@ -116,10 +131,17 @@ export function writeSetUp(
     return !isDeployed && !isSwappedIn;
   };
   const trustlines = new Set<string>();
+  const pinReadsAfter = (count: number): void => {
+    const reads = pinsResults ? (setup.reads ?? []).filter(({ after_actions }) => after_actions === count) : [];
+    for (const { call } of reads) writePinned(calls, report, call);
+  };
   for (const [at, action] of setup.actions.entries()) {
-    if (action.kind !== "upload" || needsUpload(action.hash, setup.actions[at + 1]))
+    pinReadsAfter(at);
+    if (pinsResults && action.kind === "call" && isInvocation(action.call)) writePinned(calls, report, action.call);
+    else if (action.kind !== "upload" || needsUpload(action.hash, setup.actions[at + 1]))
       writeAction(calls, action, trustlines);
   }
+  pinReadsAfter(setup.actions.length);
   calls.compileInAll();
   return state === undefined ? undefined : { file, text: state };
 }
