@@ -46,13 +46,25 @@ function isWorthJudging(step: JudgedStep, earlier: readonly ExecutedCall[]): boo
   return ![...earlier, call].some((made) => takesCashAway(made, step));
 }
 
+/** A later deposit hides such a shortage, and the next payout would seem to bring it about. */
+function holdsInWhatATestLeft({ checked }: JudgedStep, isShort: (order: readonly string[]) => boolean): boolean {
+  const { stage, beganFromTest } = checked.port;
+  const { start } = stage;
+  if (!beganFromTest || !start) return false;
+  return checked.probe(() => {
+    stage.restore(start);
+    return isShort(checked.people.all);
+  });
+}
+
 export const everyoneCanStillLeave: StepRule = (step) => {
   const { instead, afterwards } = step;
   const earlier = step.earlierCalls();
   const orders = isWorthJudging(step, earlier) ? ordersFor(step) : [];
   const blockagesIn = (order: readonly string[]): Blockage[] => blockagesOnLeaving(step, order, optionsFor(step));
+  const isShort = (order: readonly string[]): boolean => blockagesIn(order).some(({ shortage }) => shortage);
   const wasShortBefore = (): boolean =>
-    orders.some((order) => instead(() => blockagesIn(order)).some(({ shortage }) => shortage));
+    orders.some((order) => instead(() => isShort(order))) || holdsInWhatATestLeft(step, isShort);
   for (const order of orders) {
     const blockages = afterwards(() => blockagesIn(order));
     const faults = blockages.map((it) => (it.shortage ? undefined : faultDiagnosis(step, it)));

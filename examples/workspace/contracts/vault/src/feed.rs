@@ -14,6 +14,16 @@ pub struct PriceData {
     pub timestamp: u64,
 }
 
+/// In seconds.
+const OLDEST_PRICE: u64 = 86_400;
+
+impl PriceData {
+    /// A stale price counts as none.
+    pub fn if_fresh(&self, env: &Env) -> i128 {
+        if env.ledger().timestamp().saturating_sub(self.timestamp) <= OLDEST_PRICE { self.price } else { 0 }
+    }
+}
+
 #[contractclient(name = "FeedClient")]
 pub trait Feed {
     fn decimals(env: Env) -> u32;

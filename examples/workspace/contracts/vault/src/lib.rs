@@ -62,7 +62,7 @@ fn debit(env: &Env, saver: &Address, amount: i128) -> Result<(), VaultError> {
 
 fn worth(env: &Env, config: &Config, amount: i128) -> i128 {
     let feed = FeedClient::new(env, &config.oracle);
-    let price = feed.lastprice(&Asset::Stellar(config.token.clone())).map_or(0, |data| data.price);
+    let price = feed.lastprice(&Asset::Stellar(config.token.clone())).map_or(0, |data| data.if_fresh(env));
     amount.saturating_mul(price) / 10i128.pow(feed.decimals())
 }
 
