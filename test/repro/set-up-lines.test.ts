@@ -61,7 +61,10 @@ test("a finding with no suite is saved with its set-up, and is fixed only by a c
   const { text } = exportFinding(report, report.findings[0], path);
   assert.ok(report.plan?.includes("initialize custody initialize(owner: admin, token: USDC)"));
   assert.match(text, /^squall 2\n/);
-  assert.deepEqual(text.match(/(?<=^setup ).*/gm), report.plan);
+  assert.deepEqual(
+    text.match(/(?<=^setup ).*/gm),
+    report.plan?.filter((line) => !line.startsWith("law ")),
+  );
   assert.equal(formatRepro(text), text);
 
   const pool = new Pool(1, () => undefined);

@@ -61,10 +61,11 @@ function judgeSum(law: LawOf<"sum" | "covers">, step: Transition): Standing {
   const [, totalAfter] = totalsOf(step, total);
   const partsAfter = net((quantity) => totalsOf(step, quantity)[1]);
   if (law.kind === "covers" && totalAfter >= partsAfter) return "kept";
-  // Once the two have parted, any step may move them unlike, and is not to blame.
-  const surplusBefore = totalAfter - partsAfter - (ofTotal - ofParts);
-  const hadParted = law.kind === "sum" ? surplusBefore !== 0n : surplusBefore < 0n;
-  if (hadParted && law.held !== undefined) return undefined;
+  // A shortfall that was already there is not this step's. A total may exceed its records for good, by shares that the
+  // first deposit gave to nobody.
+  const wasShort = totalAfter - ofTotal < partsAfter - ofParts;
+  const locksFirstShares = law.kind === "sum" && totalAfter === ofTotal && ofTotal > ofParts && ofParts > 0n;
+  if ((wasShort || locksFirstShares) && law.held !== undefined) return undefined;
   return law.kind === "sum"
     ? { text: `the total ${moved(ofTotal)}, and the sum of the records ${moved(ofParts)}` }
     : { text: `it holds ${totalAfter}, and the records come to ${partsAfter}` };

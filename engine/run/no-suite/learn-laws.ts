@@ -5,7 +5,8 @@ import type { SuiteDefinition } from "../../contract/declare-suite.js";
 import { type CommonContext, type Effects, type Law, portOf, type WorldPort } from "../../contract/index.js";
 import type { Scaffolder } from "../../contract/scaffolder.js";
 import { contractsOf, namesIn, type PlannedLaw, referenceTo, type SetupPlan } from "../../contract/set-up-plan.js";
-import type { PlannedTarget } from "../../contract/target.js";
+import type { ContractsTarget } from "../../contract/target.js";
+import { nameCodeFiles } from "../../contract/usual-names.js";
 import type { Participant } from "../../core/chain/participant.js";
 import { NO_LESSONS } from "../../core/search/rounds.js";
 import { playCase } from "../../core/search/search.js";
@@ -28,6 +29,8 @@ const STEPS_FOR_A_HANDLER = 80;
 const MOST_STEPS = 1500;
 /** By which the amounts of a rare call are divided. */
 const DIVISORS = [3n, 7n, 13n, 29n];
+
+type PlannedContracts = ContractsTarget & { readonly plan: SetupPlan };
 
 interface Sampling {
   readonly sampler: Sampler;
@@ -118,9 +121,18 @@ function withStrayToken(plan: SetupPlan): SetupPlan {
   return { ...plan, tokens: [...plan.tokens, { name: STRAY_TOKEN }], actions: [...plan.actions, funding] };
 }
 
-export function withLaws(scaffolder: Scaffolder, target: PlannedTarget): SetupPlan {
+/** The first file's handlers come first in a suite, and the laws must not depend on which that is. */
+function inOrderOfNames(target: PlannedContracts): PlannedContracts {
+  const files = nameCodeFiles([target.file, ...target.others]).sort((left, right) => (left.name < right.name ? -1 : 1));
+  const first = files.find(({ name }) => contractsOf(target.plan).some(({ code }) => code === name));
+  return first
+    ? { ...target, file: first.path, others: files.filter((it) => it !== first).map(({ path }) => path) }
+    : target;
+}
+
+export function withLaws(scaffolder: Scaffolder, target: PlannedContracts): SetupPlan {
   const { plan } = target;
-  const [definition] = loadGenerated(generatedSource(scaffolder, target)) as [SuiteDefinition];
+  const [definition] = loadGenerated(generatedSource(scaffolder, inOrderOfNames(target))) as [SuiteDefinition];
   let sampling: Sampling | undefined;
   const body = (context: CommonContext): void => {
     definition.body(context as never);

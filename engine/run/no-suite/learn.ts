@@ -35,9 +35,8 @@ export function planContracts(
 function planWithLaws(scaffolder: Scaffolder, target: ContractsTarget, options: LearningOptions = {}): SetupPlan {
   const learnAfresh = (): SetupPlan =>
     withLaws(scaffolder, { ...target, plan: planContracts(scaffolder, target, options) });
-  // The first file's handlers come first, so the sample depends on which that is.
   const files = nameCodeFiles([target.file, ...target.others]);
-  const terms = ["laws", files[0]?.name, options.measuresReach];
+  const terms = ["laws", options.measuresReach];
   return options.cache ? cachedPlan(scaffolder, files, terms, learnAfresh) : learnAfresh();
 }
 

@@ -136,7 +136,9 @@ for (const [law, start, kept, broken] of JUDGED) {
   });
 }
 
-test("a learned sum that had already parted is not blamed on a later step", () => {
+test("a learned sum excuses shares that the first deposit locks, and a shortfall that was already there", () => {
   const law = { kind: "sum", total: path("Total"), of: [path("Share", "*")], held: 9 } as const;
-  assert.equal(judgeLaw(law, stepOf("f", { ...bank, Total: M + 1n }, { Total: M })), undefined);
+  assert.equal(judgeLaw(law, stepOf("f", {}, { ...bank, Total: M + 1000n })), undefined);
+  assert.equal(typeof judgeLaw(law, stepOf("f", { ...bank, Total: M + 1000n }, { Total: M })), "object");
+  assert.equal(judgeLaw(law, stepOf("f", { ...bank, Total: M - 1n }, { Total: M - 5n })), undefined);
 });

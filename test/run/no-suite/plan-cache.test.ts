@@ -23,14 +23,14 @@ test("learning tells of its progress, and is done once for the same code in any 
   assert.ok(wasLearned);
   assert.deepEqual(await planOf("moved/token.wasm", "lab.wasm"), { plan, wasLearned: false });
 
-  const [entry] = readdirSync(join(cache, "squall/plans")).map((name) => join(cache, "squall/plans", name));
-  writeFileSync(entry, readFileSync(entry).subarray(0, -1));
+  const entries = readdirSync(join(cache, "squall/plans")).map((name) => join(cache, "squall/plans", name));
+  for (const entry of entries) writeFileSync(entry, readFileSync(entry).subarray(0, -1));
   assert.deepEqual(await planOf("token.wasm", "lab.wasm"), { plan, wasLearned: true });
 
   write("token.wasm", built("examples/token/token_fixed.wasm"));
   assert.ok((await planOf("lab.wasm", "token.wasm")).wasLearned);
 
   // No folder can be made under a file.
-  process.env.XDG_CACHE_HOME = entry;
+  process.env.XDG_CACHE_HOME = entries[0];
   assert.deepEqual(await planOf("lab.wasm", "moved/token.wasm"), { plan, wasLearned: true });
 });

@@ -4,6 +4,7 @@ import { nameOf, SECONDS_PER_LEDGER } from "../../../core/index.js";
 import { bindingIn, type Breach, type LawOf, quantityText } from "../../../infer/laws/index.js";
 import type { Balance } from "../../../infer/tokens/index.js";
 import { says } from "../../../infer/words/says.js";
+import { callText } from "../../arguments.js";
 import { departing } from "../exploits/departures.js";
 import { inTurn, paying, readBalance, takeStep, waiting } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
@@ -132,20 +133,17 @@ class HarmSearch {
     return { withStep, without, differences };
   }
 
-  /** A contract that refuses with an error of its own, as for a lock or a debt, means to. */
+  /** Most refusals are of wrong guesses. One counts if the token has run out, or the very call that paid before traps. */
   private newlyBlocked(victim: string, withStep: Ending, without: Ending): RefusedExit | undefined {
-    const { checked } = this.step;
-    const tokens = [...checked.tokens.keys()].map(nameOf);
-    const isFault = ({ error }: RefusedExit): boolean => error.kind === "panic" || tokens.includes(error.contract);
-    const paidBefore = ({ call }: RefusedExit): boolean =>
-      this.signers.includes(victim) ||
-      without.departures.some(
-        ({ person, moves }) =>
-          person === victim && moves.some((move) => move.kind === "call" && move.call.function === call.function),
-      );
-    return withStep.departures
-      .findLast(({ person }) => person === victim)
-      ?.refused.find((exit) => isFault(exit) && paidBefore(exit));
+    const tokens = [...this.step.checked.tokens.keys()].map(nameOf);
+    const paidBefore = without.departures
+      .filter(({ person }) => person === victim)
+      .flatMap(({ moves }) => moves.flatMap((move) => (move.kind === "call" ? callText(move.call) : [])));
+    const isBlocked = ({ call, error }: RefusedExit): boolean =>
+      paidBefore.includes(callText(call)) && (error.kind === "panic" || tokens.includes(error.contract));
+    const last = withStep.departures.findLast(({ person }) => person === victim);
+    // One who took the step may have paid for something, or have used up what that call took before.
+    return last?.hasStakeLeft && !this.signers.includes(victim) ? last.refused.find(isBlocked) : undefined;
   }
 
   /** The exits took from the total what the step never added. So the total was meant to have it, and now counts less than nothing. */
