@@ -30,7 +30,7 @@ const BROKEN_LAWS: readonly ProtocolBug[] = [
     name: "standing_offer",
     summary: "A renewal can end an offer early.",
     foundBy: "standing_offer.Offer.*.ends_at is never brought forward",
-    cases: 24,
+    cases: 40,
   },
   {
     name: "change_booth",

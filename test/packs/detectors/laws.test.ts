@@ -5,9 +5,11 @@ import { type Finding, replay } from "../../../engine/index.js";
 import { everyFinding } from "../../../engine/wording/every-finding.js";
 import { built, project } from "../../support/project.js";
 
+/** To spend credit breaks this, and does no harm. */
+const RISES = 'kind: "rises", value: [till_books, "Credit", "*"]';
 const COVERS = 'kind: "covers", total: {holder: till, token: USDC}, of: [[till_books, "Credit", "*"]]';
 
-async function outcomeOf(t: any, law: string, amount: bigint, wasm = "till") {
+async function outcomeOf(t: any, law: string, amount: bigint, wasm = "till", guest = "alice") {
   const { folder, write } = project(t);
   write("till.wasm", built(`bench/bugs/wasm/${wasm}.wasm`));
   write("till_books.wasm", built("bench/bugs/wasm/till_books.wasm"));
@@ -27,7 +29,7 @@ setup handler till treat(signers: ["from"])
 setup law covered(${law})
 alice deposit(from: alice, amount: 100000n)
 bob deposit(from: bob, amount: 100000n)
-alice treat(from: alice, guests: [alice, alice, alice], amount: ${amount}n)
+alice treat(from: alice, guests: [${guest}, ${guest}, ${guest}], amount: ${amount}n)
 `,
   );
   const [{ report, problems }] = await replay(folder);
@@ -48,7 +50,11 @@ test("a breach of a learned law is a finding if it does harm, and otherwise a wa
     await outcomeOf(t, `${COVERS}, held: 40`, 10_000n),
     /^finding: .*alice gains by it, and bob gets .* less/,
   );
-  assert.match(await outcomeOf(t, `${COVERS}, held: 40`, 1n), /^warning: .*held in 40 other steps: it holds 200000/);
+  assert.match(await outcomeOf(t, `${COVERS}, held: 40`, 1n), /^finding: .*bob gets .* less than without it, as USDC/);
+  assert.match(
+    await outcomeOf(t, `${RISES}, held: 40`, 1n, "till_fixed", "bob"),
+    /^warning: .*held in 40 other steps: it went from 100000 to 99997/,
+  );
   assert.equal(await outcomeOf(t, `${COVERS}, held: 40`, 10_000n, "till_fixed"), "");
 });
 

@@ -8,6 +8,8 @@ import { callText } from "../../arguments.js";
 import { departing } from "../exploits/departures.js";
 import { inTurn, paying, readBalance, takeStep, waiting } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
+import { planOf, shortageText } from "../liveness/blame.js";
+import { type Blockage, blockagesOnLeaving } from "../liveness/blockage.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { tokensOfSet } from "../model/leaving-holdings.js";
@@ -103,7 +105,16 @@ class HarmSearch {
       const blocked = law.warns === false ? undefined : this.newlyBlocked(victim, withStep, without);
       if (blocked) return { text: `When all leave, ${shortfall}, as ${blocked.error.message}.`, plan };
     }
-    return undefined;
+    return law.kind === "covers" && law.warns !== false ? this.newShortage() : undefined;
+  }
+
+  /** Whoever is left unpaid may have had nothing without the step, and so shows no loss. */
+  private newShortage(): Harm | undefined {
+    const { step, order, options } = this;
+    const shortages = (): Blockage[] => blockagesOnLeaving(step, order, options).filter(({ shortage }) => shortage);
+    const [found] = step.afterwards(shortages);
+    if (!found?.shortage || step.instead(shortages).length > 0) return undefined;
+    return { text: shortageText(found, found.shortage), plan: planOf(step, found) };
   }
 
   private gainsIn(differences: readonly Difference[]): Difference[] {

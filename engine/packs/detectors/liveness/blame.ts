@@ -18,7 +18,7 @@ const movesOf = ({ departures }: Blockage): LeavingMove[] => departures.flatMap(
 
 const countOf = (record: string, records: readonly string[]): number => records.filter((it) => it === record).length;
 
-const planOf = (step: JudgedStep, { departures, call, error }: Blockage): ExploitPlan =>
+export const planOf = (step: JudgedStep, { departures, call, error }: Blockage): ExploitPlan =>
   inTurn(takeStep(step), departing(...departures), (script) => script.call(call, { ending: endingOf(error) }));
 
 /** Within a probe: lets the same time pass, and has the person make the same requests, with nobody taking anything out. */
@@ -88,10 +88,13 @@ export function faultDiagnosis(step: JudgedStep, blockage: Blockage): Diagnosis 
   };
 }
 
+export const shortageText = ({ person, call }: Blockage, { debtor, token, owed, held }: Shortage): string =>
+  `Once all have taken what they can, ${nameOf(person)}'s ${callText(call)} is refused: ${nameOf(debtor)} would pay ${amountText({ token, change: owed })}, and has ${amountText({ token, change: held })}.`;
+
 export function shortageDiagnosis(step: JudgedStep, blockage: Blockage, shortage: Shortage): Diagnosis | undefined {
   const { call: stepCall, earlierCalls } = step;
-  const { person, call, error, departures } = blockage;
-  const { debtor, token, owed, due, held } = shortage;
+  const { person, error, departures } = blockage;
+  const { debtor, token, due } = shortage;
   const flows = [...earlierCalls(), stepCall, ...departures].flatMap((it) => it.flows);
   // An order that is recorded first and funded later costs nothing to someone who has paid nothing.
   if (!flows.some(({ holder, change }) => holder === person && change < 0n)) return undefined;
@@ -108,7 +111,7 @@ export function shortageDiagnosis(step: JudgedStep, blockage: Blockage, shortage
   return {
     isCertain: true,
     error,
-    message: `After ${stepCall.function}, not everyone can be paid. Once all have taken what they can, ${nameOf(person)}'s ${callText(call)} is refused: ${nameOf(debtor)} would pay ${amountText({ token, change: owed })}, and has ${amountText({ token, change: held })}.`,
+    message: `After ${stepCall.function}, not everyone can be paid. ${shortageText(blockage, shortage)}`,
     plans: [planOf(step, blockage)],
   };
 }
