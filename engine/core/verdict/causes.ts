@@ -37,20 +37,52 @@ function shareBrokenState(left: Finding, right: Finding): boolean {
   return isSameError && steps.length > 0 && isDeepStrictEqual(steps, stepsToState(right));
 }
 
+/** Several functions set the scene for one attack, which is told with no word of them. */
+function shareAttack(...findings: readonly [Finding, Finding]): boolean {
+  const [left, right] = findings.map(({ violation: { source, subject = "", message } }) => {
+    const [told = ""] = message.split("\n");
+    return told.includes(subject.slice(subject.indexOf(".") + 1)) ? undefined : source + told.replace(/\d[\d,]*/g, "");
+  });
+  return left !== undefined && left === right;
+}
+
+const callsOf = ({ log, exploits: [exploit] = [] }: Finding): CallReport[] => [
+  ...log.steps.flatMap(({ calls }) => calls),
+  ...(exploit?.actions ?? []).flatMap((action) => (action.kind === "call" ? action.call : [])),
+];
+
+/** The call that is itself at fault, if it pays an attacker and needs nobody's signature. */
+function openPayoutOf({ log, exploits, impact }: Finding): CallReport | undefined {
+  const call = log.steps.at(-1)?.calls.at(-1);
+  const pays = impact?.gain.some(({ change }) => BigInt(change) > 0n);
+  return exploits?.[0]?.blames_call && pays && call?.signers.length === 0 ? call : undefined;
+}
+
+/** Whoever can drain a contract can also leave it short, or gain on a round trip. Shrinking has kept that call, so it is needed. */
+function followsFrom(finding: Finding, cause: Finding): boolean {
+  const payout = openPayoutOf(cause);
+  if (!payout || finding.exploits?.[0]?.blames_call || finding.same_as !== cause.same_as) return false;
+  return callsOf(finding).some((call) => call.contract === payout.contract && call.function === payout.function);
+}
+
 const sizeOf = ({ impact }: Finding): number => impact?.size ?? 0;
 
 /** A suite's own findings have no size, and stay in front in the order of their cases. */
 function groupedByCause(findings: readonly Finding[]): Finding[] {
   const readyMade = findings.filter(({ exploits }) => exploits).sort((left, right) => sizeOf(right) - sizeOf(left));
   const groups: [Finding, ...Finding[]][] = [];
-  for (const finding of readyMade) {
-    const hasSameCause = (other: Finding): boolean => shareCulprit(other, finding) || shareBrokenState(other, finding);
+  const consequences = readyMade.filter((finding) => readyMade.some((cause) => followsFrom(finding, cause)));
+  for (const finding of readyMade.filter((it) => !consequences.includes(it))) {
+    const hasSameCause = (other: Finding): boolean =>
+      shareCulprit(other, finding) || shareBrokenState(other, finding) || shareAttack(other, finding);
     // One that an earlier suite found is shown only as a heading, under which a new one would be lost.
     const isAsNew = (other: Finding): boolean => other.same_as === finding.same_as;
     const group = groups.find((members) => members.every((other) => isAsNew(other) && hasSameCause(other)));
     if (group) group.push(finding);
     else groups.push([finding]);
   }
+  for (const finding of consequences)
+    groups.find((members) => members.some((cause) => followsFrom(finding, cause)))?.push(finding);
   const leaders = groups.map(([first, ...rest]) => (rest.length > 0 ? { ...first, same_cause: rest } : first));
   return [...findings.filter(({ exploits }) => !exploits), ...leaders];
 }

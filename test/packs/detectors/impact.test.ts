@@ -76,6 +76,7 @@ test("amounts are raised as far as their handler allows, and the finding's steps
     handler("rescue", { actors: bob, args, call: (to, drawn) => bank.rescue({ to, ...drawn }) });
   });
   const [{ log, impact }] = drained.findings;
+  assert.equal(drained.findings.length, 1, "a shortage and a round trip's profit both follow from the open payout");
   assert.ok(BigInt(log.steps[0].args.amount as number) <= 1000n);
   assert.deepEqual(
     impact?.gain.map(({ change }) => change),

@@ -43,5 +43,5 @@ test("a pack is inconclusive of a call that it cannot judge, as one of several i
       "state_unknown undefined",
     ],
   });
-  assert.match(stdout, /3 invariants cannot be decided: handler "pull" changes the state by several calls/);
+  assert.match(stdout, /5 invariants cannot be decided: handler "pull" changes the state by several calls/);
 });

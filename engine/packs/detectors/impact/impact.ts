@@ -2,6 +2,7 @@
 import { type Impact, isGreaterImpact } from "../../../contract/index.js";
 import type { Call, LoggedStep, Observation } from "../../../core/index.js";
 import { type Flow, netted } from "../../../infer/tokens/index.js";
+import { addressesIn } from "../../arguments.js";
 import { describeFlows } from "../exploits/meter.js";
 import { type ExploitPlan, type Loan, type PlayedPlan, playPlan, type ScriptCall } from "../exploits/script.js";
 import type { CheckedContract } from "../model/checked-contract.js";
@@ -15,13 +16,17 @@ const MOST_ROUNDS = 10;
 interface Prelude {
   readonly steps: readonly LoggedStep[];
   readonly flows: readonly Flow[];
+  /** The actors who have no part in the last step. */
+  readonly bystanders: readonly string[];
 }
 
 const hasOnly = (flows: readonly Flow[], holder: string, isOfSign: (change: bigint) => boolean): boolean =>
   flows.every((flow) => flow.holder !== holder || isOfSign(flow.change));
 
 /** Those whom the calls pay, and whoever signs a call that pays them: to send tokens to a friend is no gain. */
-function attackersOf({ people, port }: CheckedContract, calls: readonly ScriptCall[]): string[] {
+function attackersOf({ people, port }: CheckedContract, all: readonly ScriptCall[], { bystanders }: Prelude): string[] {
+  // An exploit may have others take out what is theirs, to show that too little is left.
+  const calls = all.filter(({ parties }) => parties.length === 0 || parties.some((it) => !bystanders.includes(it)));
   const net = netted(calls.flatMap(({ flows }) => flows));
   const paid = net
     .filter(({ holder, change }) => change > 0n && (people.isPerson(holder) || port.mockAt?.(holder) === "borrower"))
@@ -47,7 +52,7 @@ function impactOfCalls(
   prelude: Prelude,
   hasFee: boolean,
 ): Impact {
-  const attackers = attackersOf(checked, calls);
+  const attackers = attackersOf(checked, calls, prelude);
   // Whoever is refused cannot get back what they paid in.
   const refused = calls.filter(({ call }) => call.error).flatMap(({ parties }) => parties);
   const outlay = outlayOf(checked, [...attackers, ...refused], prelude.flows);
@@ -113,8 +118,11 @@ export function impactOfPlans(
   isFinal: boolean,
 ): Impact | undefined {
   const steps = step ? log.slice(0, -1) : log;
+  const { addresses } = checked.port;
+  const involved = step ? addressesIn({ args: step.args, signers: step.signers }, addresses) : [];
+  const bystanders = checked.people.all.filter((person) => !involved.includes(person));
   const measure = (plan: ExploitPlan): Impact | "fails" | undefined => {
-    const prelude = { steps, flows: flowsSinceSetUp(checked, steps) };
+    const prelude = { steps, flows: flowsSinceSetUp(checked, steps), bystanders };
     const played = playPlan(checked, plan);
     if (!played?.works) return "fails";
     if (played.actions.some(({ kind }) => kind === "flood")) return undefined;

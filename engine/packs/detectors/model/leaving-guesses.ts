@@ -117,7 +117,12 @@ export class Guesser {
     const recorded = quantitiesOf(row ? [row] : holdings.rowsIn(member));
     const held = (row || mayBeCapped) && recorded.length > 0 ? [] : [...holdings.shares.values()];
     const stated = distinct([...recorded.slice(0, 2), ...held, ...this.amountsInViews(row), ...recorded]);
-    const amounts = stated.length > 0 ? stated : distinct(quantitiesOf(holdings.callRowsIn(member)));
+    // A contract that stores nothing of the person may have another keep its books.
+    const elsewhere = (): Row[] => [...member.members.values()].flatMap((other) => holdings.rowsIn(other));
+    const amounts =
+      stated.length > 0
+        ? stated
+        : distinct([...quantitiesOf(elsewhere()).slice(0, 1), ...quantitiesOf(holdings.callRowsIn(member))]);
     const likeliest = amounts.slice(0, MOST_AMOUNTS).sort(descending);
     const [greatest] = likeliest;
     return mayBeCapped && greatest ? [2n * greatest, ...likeliest] : likeliest;
