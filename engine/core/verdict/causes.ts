@@ -5,11 +5,22 @@ import type { CallReport, Finding, Report } from "../../protocol/report.js";
 const breaks = ({ also_breaks: others = [] }: Finding, { violation }: Finding): boolean =>
   others.some(({ source, subject }) => source === violation.source && subject === violation.subject);
 
+const isFlood = ({ exploits: [exploit] = [] }: Finding): boolean =>
+  exploit?.actions.some(({ kind }) => kind === "flood") ?? false;
+
 /**
  * The simplest way to break either check breaks the other too, by the same call. One direction is not enough: a function
  * that is wrong in every call would absorb any rarer bug in it.
  */
-const shareCulprit = (left: Finding, right: Finding): boolean => breaks(left, right) && breaks(right, left);
+function shareCulprit(left: Finding, right: Finding): boolean {
+  const lacksSignature = ({ log, exploits }: Finding): boolean =>
+    exploits?.[0]?.blames_call === true && log.steps.at(-1)?.calls.at(-1)?.signers.length === 0;
+  // A flood works with any arguments, so it shows beside whatever else is wrong with its function.
+  if (isFlood(left) !== isFlood(right)) return false;
+  // One signature would mend all that a call can do with none.
+  if (lacksSignature(left) && lacksSignature(right)) return breaks(left, right) || breaks(right, left);
+  return breaks(left, right) && breaks(right, left);
+}
 
 /** The call whose failure an exploit ends in, if it ends in one. */
 function blockedCallOf({ exploits: [exploit] = [] }: Finding): CallReport | undefined {
@@ -41,9 +52,18 @@ function shareBrokenState(left: Finding, right: Finding): boolean {
 function shareAttack(...findings: readonly [Finding, Finding]): boolean {
   const [left, right] = findings.map(({ violation: { source, subject = "", message } }) => {
     const [told = ""] = message.split("\n");
-    return told.includes(subject.slice(subject.indexOf(".") + 1)) ? undefined : source + told.replace(/\d[\d,]*/g, "");
+    return told.split(/\W+/).includes(subject.slice(subject.indexOf(".") + 1))
+      ? undefined
+      : source + told.replace(/\d[\d,]*/g, "");
   });
   return left !== undefined && left === right;
+}
+
+/** One function of one Wasm breaks one check in several contracts, as in each pair of a factory. */
+function shareCode(left: Finding, right: Finding): boolean {
+  const [first, second] = [left, right].map(({ log }) => log.steps.at(-1)?.calls.at(-1));
+  const isSameFunction = first?.wasm !== undefined && first.wasm === second?.wasm && first.function === second.function;
+  return isSameFunction && left.violation.source === right.violation.source;
 }
 
 const callsOf = ({ log, exploits: [exploit] = [] }: Finding): CallReport[] => [
@@ -74,7 +94,7 @@ function groupedByCause(findings: readonly Finding[]): Finding[] {
   const consequences = readyMade.filter((finding) => readyMade.some((cause) => followsFrom(finding, cause)));
   for (const finding of readyMade.filter((it) => !consequences.includes(it))) {
     const hasSameCause = (other: Finding): boolean =>
-      shareCulprit(other, finding) || shareBrokenState(other, finding) || shareAttack(other, finding);
+      [shareCulprit, shareBrokenState, shareAttack, shareCode].some((share) => share(other, finding));
     // One that an earlier suite found is shown only as a heading, under which a new one would be lost.
     const isAsNew = (other: Finding): boolean => other.same_as === finding.same_as;
     const group = groups.find((members) => members.every((other) => isAsNew(other) && hasSameCause(other)));

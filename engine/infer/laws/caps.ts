@@ -38,7 +38,7 @@ function capsOf(sample: Sample): Cap[] {
 const wildcardsIn = ({ quantity }: StoredMeasure): number => quantity.filter((key) => key === ANY_KEY).length;
 
 function candidatesUnder({ measure: cap, value }: Cap, amounts: readonly StoredMeasure[]): LawOf<"cap">[] {
-  const scale = SCALES.find((it) => it >= value && it <= value * LEAST_RATIO_IN);
+  const scale = SCALES.find((it) => it > value && it <= value * LEAST_RATIO_IN);
   const own = amounts.filter(({ contract }) => contract === cap.contract);
   return own.flatMap((measure) => {
     const plain = { kind: "cap", value: measure.quantity, cap: cap.quantity } as const;

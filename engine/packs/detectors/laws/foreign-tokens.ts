@@ -1,6 +1,7 @@
 // A parameter that chooses among a contract's own tokens should refuse any other.
 import { nameOf } from "../../../core/index.js";
 import type { LawOf } from "../../../infer/laws/index.js";
+import { meaningOf } from "../../../infer/words/meaning.js";
 import type { ScalarArgument } from "../../arguments.js";
 import { charging, paying, stepCall } from "../exploits/parts.js";
 import type { ExploitPlan, Suspicion } from "../exploits/script.js";
@@ -32,6 +33,21 @@ const callWith = (step: JudgedStep, argument: ScalarArgument, foreign: string): 
   args: argument.changedTo(foreign),
 });
 
+/** Whether it matters which of its own tokens the contract is given there. A payee's address may be a token's by chance. */
+function choosesPayment(step: JudgedStep, argument: ScalarArgument): boolean {
+  const { checked, instead } = step;
+  const stored = [...checked.tokens.keys()].filter((token) => isStored(checked, token));
+  const paidWith = (token: string): string | undefined =>
+    instead(() =>
+      checked
+        .try(callWith(step, argument, token))
+        .kept?.payments.map((it) => it.token)
+        .join(),
+    );
+  const paid = new Set(stored.flatMap((token) => paidWith(token) ?? []));
+  return paid.size > 1 || (paid.size === 1 && meaningOf(argument.name, "address") === "asset");
+}
+
 function judgeForeign(step: JudgedStep, argument: ScalarArgument, foreign: string): Diagnosis | undefined {
   const { checked, call, instead } = step;
   const trial = callWith(step, argument, foreign);
@@ -47,9 +63,8 @@ function judgeForeign(step: JudgedStep, argument: ScalarArgument, foreign: strin
   const receipt = made.receipts.find((it) => !isForeign(it));
   if (receipt && payment && made.payments.every(isForeign))
     return finding(`${accepts}, and pays ${amountText(receipt)} for it.`, paying(checked, receipt, send));
-  // With one of its own tokens the parameter says what is paid, or what is bought.
-  const isTraded = foreign === argument.value || call.flows.some(({ token }) => token === argument.value);
-  if (!payment || !isTraded || [...made.payments, ...made.receipts].some(isForeign)) return undefined;
+  const isIgnored = ![...made.payments, ...made.receipts].some(isForeign);
+  if (!payment || !isIgnored || !choosesPayment(step, argument)) return undefined;
   return finding(
     `${accepts}. It then takes ${amountText(payment)} from ${nameOf(payment.holder)}, who named another token.`,
     charging(checked, payment, send),
