@@ -24,7 +24,7 @@ const BROKEN_LAWS: readonly ProtocolBug[] = [
     others: ["till_books"],
     summary: "A treat for three guests is charged as for two.",
     foundBy: "till's USDC covers till_books.Credit.*",
-    cases: 24,
+    cases: 60,
   },
   {
     name: "standing_offer",

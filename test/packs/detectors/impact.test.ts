@@ -115,7 +115,7 @@ test("a call that breaks two checks is one finding", () => {
 
 const findingOf = (source: string, subject: string, more: object = {}) =>
   ({
-    violation: { kind: "invariant", source, subject },
+    violation: { kind: "invariant", source, subject, message: `${subject} is wrong` },
     exploits: [],
     log: { steps: [] },
     ...more,
@@ -127,7 +127,10 @@ const groupsOf = (...findings: Finding[]) =>
   );
 
 test("findings are ordered by size, and stay apart unless each one's simplest steps break the other", () => {
-  const breaking = (source: string, size: number) => ({ also_breaks: [{ source, subject: "f" }], impact: { size } });
+  const breaking = (source: string, size: number) => ({
+    also_breaks: [{ source, subject: "f" }],
+    impact: { size, gain: [] },
+  });
   assert.deepEqual(groupsOf(findingOf("a", "f", breaking("b", 1)), findingOf("b", "f", breaking("a", 2))), [
     "b f + a f",
   ]);
@@ -141,7 +144,7 @@ test("findings are ordered by size, and stay apart unless each one's simplest st
 test("functions that the same steps leave failing with the same error are one finding", () => {
   const blocked = (subject: string, handler: string, code: number | null) =>
     findingOf("exits", subject, {
-      log: { steps: [{ handler, actor: { name: "alice" }, outcome: { kind: "success" } }] },
+      log: { steps: [{ handler, actor: { name: "alice" }, outcome: { kind: "success" }, calls: [] }] },
       exploits: [{ actions: [{ kind: "call", call: { outcome: { error: { contract: "c", code } } } }] }],
     });
   assert.deepEqual(groupsOf(blocked("f", "bond", 3), blocked("g", "bond", 3)), ["exits f + exits g"]);
