@@ -40,6 +40,8 @@ export const lowersOnlyOwnRecords: StepRule = (step) => {
   for (const change of call.changes) {
     const [holder, ...others] = records.holdersOf(change);
     if (holder === undefined || others.length > 0 || records.isGlobal(change)) continue;
+    // A new record that notes a number below zero has taken nothing.
+    if (change.before === undefined && change.slot.isNumbered) continue;
     if (!amounts.includes(-change.delta) || isSignedFor(holder, call, history)) continue;
     // A claim pays what has already fallen due. A withdrawal that is forced on someone ends their position.
     const isOwnDue =

@@ -100,7 +100,9 @@ class HarmSearch {
       if (!loss) continue;
       const plan = inTurn(exploit, this.fallingShort(loss));
       const shortfall = `${nameOf(victim)} gets ${amountText(loss)} less than without it`;
-      const gain = this.gainsIn(differences).find(({ token }) => token === loss.token);
+      // What was sent straight to a contract goes to whoever comes first.
+      const gains = this.step.history.wasDonatedTo ? [] : this.gainsIn(differences);
+      const gain = gains.find(({ token }) => token === loss.token);
       if (gain) return { text: `When all leave, ${nameOf(gain.holder)} gains by it, and ${shortfall}.`, plan };
       const blocked = law.warns === false ? undefined : this.newlyBlocked(victim, withStep, without);
       if (blocked) return { text: `When all leave, ${shortfall}, as ${blocked.error.message}.`, plan };

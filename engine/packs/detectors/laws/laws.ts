@@ -12,7 +12,7 @@ import type { JudgedStep } from "../model/judged-step.js";
 import { withEarlierDeadline } from "./earlier-deadline.js";
 import { foreignSuspicions, takesOnlyListed } from "./foreign-tokens.js";
 import { harmOf } from "./harm.js";
-import { transitionOf } from "./transition.js";
+import { numbersChangedBy, transitionOf } from "./transition.js";
 
 const PACK = "lawChecks";
 
@@ -23,18 +23,37 @@ export type Law = LawFor<Participant>;
 const bindsAdmins = ({ kind, held }: NumericLaw): boolean =>
   held === undefined || kind === "sum" || kind === "deadline";
 
+/** A pool may pay its own fee in new shares, which lowers the worth of the rest by what they had been overstated. */
+function mintsForAnother({ shares: [contract] }: LawOf<"worth">, { checked, call }: JudgedStep): boolean {
+  const parties = [...call.signers, ...call.addresses, contract];
+  return numbersChangedBy(call, checked).some(
+    ({ write, slot, delta }) =>
+      write.contract === contract &&
+      delta > 0n &&
+      slot.filedUnder.length > 0 &&
+      slot.filedUnder.every((it) => !parties.includes(it) && !checked.tokens.has(it)),
+  );
+}
+
+/** Like records may be of several tokens, of which the sample met only one. */
+const isPaidInAnotherToken = (law: NumericLaw, { call }: JudgedStep): boolean =>
+  law.kind === "covers" && call.payments.length > 0 && call.payments.every(({ token }) => token !== law.total.token);
+
 function keepsLaw(law: NumericLaw, step: JudgedStep): RuleResult {
   const { checked, call, isPrivileged } = step;
   if (isPrivileged && !bindsAdmins(law) && !actsAsUser(call, checked)) return undefined;
   const breach = judgeLaw(law, transitionOf(step));
   if (typeof breach !== "object") return breach && true;
+  if (law.kind === "worth" && law.held !== undefined && mintsForAnother(law, step)) return undefined;
 
   const evidence = law.held ? `, which held in ${grouped(law.held)} other ${law.held > 1 ? "steps" : "step"}` : "";
   const message = `${call.function} broke this law${evidence}: ${breach.text}.`;
   const harm = harmOf(step, law, breach);
   if (harm) return finding(`${message} ${harm.text}`, harm.plan);
   if (law.held === undefined) return finding(message);
-  return law.warns === false ? true : warning(`${message} Nobody was seen to lose by it.`);
+  return law.warns === false || isPaidInAnotherToken(law, step)
+    ? true
+    : warning(`${message} Nobody was seen to lose by it.`);
 }
 
 function keepsDeadline(law: LawOf<"deadline">, step: JudgedStep): RuleResult {

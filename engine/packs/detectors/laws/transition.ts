@@ -12,7 +12,7 @@ const wholeOrNone = (value: unknown): bigint | undefined => (isWhole(value) ? Bi
 const changesByCall = new WeakMap<ExecutedCall, SlotChange[]>();
 
 /** With those in tokens, since a share may be one. */
-function numbersChangedBy(call: ExecutedCall, { port, contracts, tokens }: CheckedContract): SlotChange[] {
+export function numbersChangedBy(call: ExecutedCall, { port, contracts, tokens }: CheckedContract): SlotChange[] {
   let changes = changesByCall.get(call);
   if (!changes) {
     const inTokens = call.effects.writes.filter(({ contract }) => contracts.has(contract) && tokens.has(contract));

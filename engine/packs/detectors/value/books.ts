@@ -65,6 +65,10 @@ export const reservesAreHeld: StepRule = (step) => {
     const wasExact = heldBefore >= LEAST_DISTINCTIVE_AMOUNT && reserve.before === heldBefore;
     if (!wasExact || heldBefore + reserve.delta <= held) continue;
     if (contract !== checked.address && call.changeFor(contract, token) === 0n) continue;
+    // A pool may have held as much of its other token.
+    const isOfAnother = (other: string): boolean =>
+      other !== token && call.changeFor(contract, other) === reserve.delta;
+    if ([...checked.tokens.keys()].some(isOfAnother)) continue;
     return finding(
       `With ${nameOf(token)} on both sides, ${call.function} left ${call.placeOf(reserve)} at ${heldBefore + reserve.delta}, and the contract holds ${held}. Before it both were ${heldBefore}.`,
       changesBy(step, contract, reserve.delta),
