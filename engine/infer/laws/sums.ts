@@ -1,6 +1,7 @@
 // Finds the totals that equal some records, and the holdings that cover some.
 import { ANY_KEY, isHolding, type StoredPath } from "../../contract/index.js";
 import { sum } from "../../core/values/arithmetic.js";
+import { says } from "../words/says.js";
 import { wordsOf } from "../words/split.js";
 import { deltaOf, type LawOf } from "./judge.js";
 import { hasWildcard, keyOf } from "./paths.js";
@@ -39,6 +40,8 @@ interface Explanation {
   /** The steps in which the total and its terms moved just alike. */
   readonly agreements: readonly SampledStep[];
   readonly disagreements: number;
+  /** The payouts that its terms do not account for. A surplus may have hidden them. */
+  readonly unexplainedPayouts: number;
 }
 
 const residueOf = (total: Measure, terms: readonly Term[], step: SampledStep): bigint =>
@@ -85,7 +88,9 @@ function explanationOf(total: Measure, terms: readonly Term[], steps: readonly S
     : { kind: "sum", total: quantity, ...parts };
   const unexplained = steps.filter((step) => residueOf(total, terms, step) !== 0n);
   const agreements = steps.filter((step) => deltaOf(step, quantity) !== 0n && residueOf(total, terms, step) === 0n);
-  return { total, terms, law, tally: tallyOf(law, steps), agreements, disagreements: unexplained.length };
+  const payouts = unexplained.filter((step) => deltaOf(step, quantity) < 0n && residueOf(total, terms, step) < 0n);
+  const counts = { disagreements: unexplained.length, unexplainedPayouts: isHolding(quantity) ? payouts.length : 0 };
+  return { total, terms, law, tally: tallyOf(law, steps), agreements, ...counts };
 }
 
 function isConvincing({ total, terms, law, tally, agreements, disagreements }: Explanation): boolean {
@@ -106,6 +111,7 @@ const pooledTermsOf = ({ total, terms }: Explanation): Term[] =>
 
 const byFit = (left: Explanation, right: Explanation): number =>
   left.tally.broken.length - right.tally.broken.length ||
+  left.unexplainedPayouts - right.unexplainedPayouts ||
   (left.law.less?.length ?? 0) - (right.law.less?.length ?? 0) ||
   left.disagreements - right.disagreements ||
   pooledTermsOf(left).length - pooledTermsOf(right).length ||
@@ -142,16 +148,15 @@ const isNamedAlike = ({ total, terms }: Explanation): boolean =>
   terms.some(({ measure }) => stemsOf(measure).some((stem) => stemsOf(total).includes(stem)));
 
 /**
- * While a share is worth one unit, the users' shares add up to the assets as well as to the shares. So of several totals
- * of the same records, only one that is clearly the best warns. One that breaks more often is no law, or else has the bug.
+ * While a share is worth one unit, the users' shares add up to the assets as well as to the shares, and a gain or a loss
+ * would seem to break that. The sample cannot tell the two totals apart, so it goes by their names.
  */
-function isBestOf(rivals: readonly Explanation[], explanation: Explanation): boolean {
-  const isOutdone = (rival: Explanation): boolean =>
-    isNamedAlike(rival) === isNamedAlike(explanation)
-      ? rival.tally.broken.length > explanation.tally.broken.length
-      : isNamedAlike(explanation);
-  const parts = shapesOf(partsOf(explanation));
-  return rivals.every((rival) => rival === explanation || shapesOf(partsOf(rival)) !== parts || isOutdone(rival));
+function mayBeAssets(sums: readonly Explanation[], explanation: Explanation): boolean {
+  if (explanation.law.kind !== "sum" || isNamedAlike(explanation)) return false;
+  const [records] = partsOf(explanation);
+  const isRival = (other: Explanation): boolean =>
+    other.total.shape !== explanation.total.shape && partsOf(other)[0]?.shape === records?.shape;
+  return sums.some(isRival) || (says(records?.name ?? "", "shares") && !says(explanation.total.name, "supply"));
 }
 
 /** Whether the holding fell short by a payout that added to someone's record. */
@@ -181,7 +186,8 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
   }
 
   const sums = [...found.values()].filter(({ law }) => law.kind === "sum");
-  return [...found.values()].map((explanation) => {
+  const explanations = [...found.values()].filter((it) => !mayBeAssets(sums, it));
+  return explanations.map((explanation) => {
     const { total, law, tally, agreements } = explanation;
     // A contract that lends one token may lend its others too.
     const lends = [...found.values()].some(
@@ -192,8 +198,8 @@ export function sumsIn(sample: Sample): LawOf<"sum" | "covers">[] {
       // A total that has only risen may be of all that ever came in.
       !movesBothWays(total.quantity, agreements) ||
       (law.kind === "sum"
-        ? law.less !== undefined || pooledTermsOf(explanation).length > 0 || !isBestOf(sums, explanation)
-        : lends || tally.isRoutinelyBroken);
+        ? law.less !== undefined || pooledTermsOf(explanation).length > 0
+        : lends || tally.isRoutinelyBroken || explanation.unexplainedPayouts > 1);
     return { ...law, held: tally.kept.length, ...(isDoubtful && { warns: false }) };
   });
 }

@@ -77,6 +77,7 @@ const QUANTITIES = {
   price: "prices?",
   prices: "*prices",
   "price or rate": "*price*|*twap*|*rate*|*quote*",
+  shares: "shares?",
   supply: "*supply*|circulat*|outstanding|total_?(shares|issued|tokens|balance)",
   "bound on supply": "max*|min|minimum|mintable|cap*|limit*|initial*",
   "signed change": "adjust*|modify*|delta*|*change*|update*|report*|rebalanc*|pnl|profit*|offset*|position*|*size*",

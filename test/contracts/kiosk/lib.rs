@@ -100,9 +100,9 @@ impl Kiosk {
     }
 
     /// Only notes what is asked for.
-    pub fn request(env: Env, from: Address, id: u32, amount: i128) {
+    pub fn request(env: Env, from: Address, to: Address, id: u32, amount: i128) {
         from.require_auth();
-        env.storage().instance().set(&Key::Request(id), &Line { to: from, amount });
+        env.storage().instance().set(&Key::Request(id), &Line { to, amount });
     }
 
     pub fn subscribe(env: Env, from: Address, order: Order) {

@@ -74,6 +74,20 @@ test("holdings cover the records, and a contract that lends is not warned of", (
   assert.deepEqual(learned(start, { ...functions, borrow }), ["c's t covers c.Share.*, quietly"]);
 });
 
+test("assets that equal the shares for now are not taken for their total", () => {
+  const start = { Shares: M, Pot: M, "Share.a": M };
+  const move = (by: bigint) => ({ Shares: M + by, Pot: M + by, "Share.a": M + by });
+  const laws = learned(start, { deposit: move, withdraw: (amount) => move(-amount) });
+  assert.deepEqual(laws, ["c.Shares is the sum of c.Share.*"]);
+});
+
+test("a payout that a surplus hides still counts towards a law", () => {
+  const start = { held: 2n * M, "Grant.a": M, "Paid.a": 0n };
+  const grant = (by: bigint) => ({ held: 2n * M + by, "Grant.a": M + by });
+  const claim = (by: bigint) => ({ held: 2n * M - by, "Paid.a": by });
+  assert.deepEqual(learned(start, { grant, claim }), ["c's t covers c.Grant.* - c.Paid.*"]);
+});
+
 test("a share's worth, a product and an index are learned where they move one way", () => {
   const vault = { ...bank, Assets: 3n * M };
   const atPrice = (by: bigint) => ({ ...both(by), Assets: 3n * (M + by) });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { advance, type SuiteContext } from "../../../engine/index.js";
-import { valueChecks } from "../../../engine/packs/index.js";
+import { authChecks, valueChecks } from "../../../engine/packs/index.js";
 import { fuzz } from "../../support/in-process.js";
 
 type Script = (cast: ReturnType<typeof kioskCast>) => (() => unknown)[];
@@ -18,7 +18,7 @@ function kioskCast({ world }: SuiteContext, flaw: string) {
 }
 
 /** A line for each finding and each warning. */
-function reportOn(flaw: string, script: Script): string {
+function reportOn(flaw: string, script: Script, pack = valueChecks): string {
   const { findings, warnings } = fuzz(
     (context) => {
       const cast = kioskCast(context, flaw);
@@ -29,7 +29,7 @@ function reportOn(flaw: string, script: Script): string {
         const call = () => (next.value++, step());
         context.handler(`step ${at}`, { actors: cast.alice, when: () => next.value === at, call });
       });
-      valueChecks(context, { contracts: cast.kiosk, actors: [cast.alice, cast.bob], tokens: cast.usdc });
+      pack(context, { contracts: cast.kiosk, actors: [cast.alice, cast.bob], tokens: cast.usdc });
     },
     { cases: 1, guide: false },
   );
@@ -73,8 +73,8 @@ for (const [flaw, report, script] of FLAWS) {
 }
 
 test("a request that only notes a negative amount is not reported", () => {
-  assert.equal(
-    reportOn("none", ({ kiosk, alice }) => [() => kiosk.request({ from: alice, id: 1, amount: -5000n })]),
-    "",
-  );
+  const request: Script = ({ kiosk, alice, bob }) => [
+    () => kiosk.request({ from: alice, to: bob, id: 1, amount: -5000n }),
+  ];
+  for (const pack of [valueChecks, authChecks]) assert.equal(reportOn("none", request, pack), "");
 });
