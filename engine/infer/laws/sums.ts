@@ -156,7 +156,8 @@ function mayBeAssets(sums: readonly Explanation[], explanation: Explanation): bo
   const [records] = partsOf(explanation);
   const isRival = (other: Explanation): boolean =>
     other.total.shape !== explanation.total.shape && partsOf(other)[0]?.shape === records?.shape;
-  return sums.some(isRival) || (says(records?.name ?? "", "shares") && !says(explanation.total.name, "supply"));
+  const namesAssets = !says(explanation.total.name, "supply") && wordsOf(explanation.total.name).join() !== "total";
+  return sums.some(isRival) || (says(records?.name ?? "", "shares") && namesAssets);
 }
 
 /** Whether the holding fell short by a payout that added to someone's record. */

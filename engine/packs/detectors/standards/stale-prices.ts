@@ -49,6 +49,8 @@ function dependsOnPrices(step: JudgedStep, oracle: string, usual: string): boole
   return moves.some((calls) =>
     instead(() => {
       for (const { name, args } of calls) steer(checked, oracle, name, args);
+      // A move makes the price fresh, and a contract that passes over a stale one would then act otherwise too.
+      steer(checked, oracle, "go_stale", { seconds: YEAR });
       return outcomeOf(step) !== usual;
     }),
   );

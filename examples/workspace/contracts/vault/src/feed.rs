@@ -20,7 +20,11 @@ const OLDEST_PRICE: u64 = 86_400;
 impl PriceData {
     /// A stale price counts as none.
     pub fn if_fresh(&self, env: &Env) -> i128 {
-        if env.ledger().timestamp().saturating_sub(self.timestamp) <= OLDEST_PRICE { self.price } else { 0 }
+        if env.ledger().timestamp().saturating_sub(self.timestamp) <= OLDEST_PRICE {
+            self.price
+        } else {
+            0
+        }
     }
 }
 
