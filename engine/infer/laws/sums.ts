@@ -65,7 +65,7 @@ function nextTerms(sample: Sample, steps: readonly SampledStep[], total: Measure
       if (magnitude(delta) !== magnitude(residue) || isHolding(measure.quantity) || !measure.isWide) continue;
       if (!isIndependent(measure, total) || terms.some((term) => term.measure.shape === measure.shape)) continue;
       const sign = delta === residue ? 1n : -1n;
-      const key = keyOf(measure.quantity) + sign;
+      const key = `${keyOf(measure.quantity)} ${sign}`;
       const vote = votes.get(key) ?? { measure, sign, amounts: new Set<bigint>() };
       if (sign > 0n || terms.length > 0) votes.set(key, { ...vote, amounts: vote.amounts.add(delta) });
     }
@@ -129,12 +129,6 @@ function bestExplanation(sample: Sample, total: Measure): Explanation | undefine
   extend([]);
   return explanations.filter(isConvincing).sort(byFit)[0];
 }
-
-const shapesOf = (measures: readonly Measure[]): string =>
-  measures
-    .map(({ shape }) => shape)
-    .sort()
-    .join();
 
 const partsOf = ({ terms }: Explanation): Measure[] => terms.map(({ measure }) => measure);
 

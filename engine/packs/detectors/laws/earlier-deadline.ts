@@ -21,7 +21,7 @@ export function withEarlierDeadline(law: LawOf<"deadline">, step: JudgedStep): J
   const argument = call.scalars.find(({ value }) => isWhole(value) && moments.includes(BigInt(value)));
   if (!argument || call.flows.length > 0) return undefined;
 
-  const isTime = BigInt(argument.value as bigint) > now.timestamp;
+  const isTime = (argument.value as bigint | number) > now.timestamp;
   const soon = isTime ? now.timestamp + BigInt(LEDGERS_LEFT * SECONDS_PER_LEDGER) : now.ledger + LEDGERS_LEFT;
   const trial = { ...stepCall(step), args: argument.changedTo(soon) };
   // What a probe returns is a copy, and a call cannot be copied.

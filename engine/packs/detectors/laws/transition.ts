@@ -34,7 +34,7 @@ export function valuesOf({ port, tokens }: CheckedContract, quantity: Quantity<s
   return new Map(
     scalarSlots(items, port.addresses.isAddress).flatMap((slot) => {
       const binding = isWhole(slot.value) ? bindingIn(quantity, address, slot) : undefined;
-      return binding === undefined ? [] : [[binding, BigInt(slot.value as bigint)] as const];
+      return binding === undefined ? [] : [[binding, wholeOrNone(slot.value) ?? 0n] as const];
     }),
   );
 }
