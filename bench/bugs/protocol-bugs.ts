@@ -112,6 +112,13 @@ const TAKEN_VALUE: readonly ProtocolBug[] = [
     cases: 8,
   },
   {
+    name: "window_fund",
+    others: ["loan_window"],
+    summary: "Shares are priced by a lender's balance, which a flash loan lowers",
+    foundBy: "no_profit_during_a_loan",
+    cases: 12,
+  },
+  {
     name: "parish_council",
     summary: "A motion that was carried can be enacted again",
     foundBy: "stored_calls_run_once",

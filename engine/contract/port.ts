@@ -121,6 +121,8 @@ export interface WorldPort {
 
   /** Making a call whose arguments do not fit is a mistake in the suite. */
   fits(request: CallRequest): boolean;
+  /** The arguments of a call that fits, in order, as a contract that passes the call on takes them. */
+  untypedArgumentsOf?(request: CallRequest): readonly unknown[];
   /** Makes a call in the present scope, which must allow writes. A refusal is returned, and not thrown. */
   call(request: CallRequest): Effects;
   /** As `call`, when only the result is wanted. In a scope that allows no writes it changes nothing. */

@@ -14,6 +14,8 @@ const MODE: Symbol = symbol_short!("mode");
 const LOANS: Symbol = symbol_short!("loans");
 /// Its balance of each token when it last looked.
 const HELD: Symbol = symbol_short!("held");
+/// The call to make during the next loan.
+const ERRAND: Symbol = symbol_short!("errand");
 
 #[contracttype]
 #[derive(Clone, Copy, PartialEq)]
@@ -73,6 +75,13 @@ fn repayment(mode: Mode, principal: i128, mentions: &Mentions) -> i128 {
     }
 }
 
+fn run_errand(env: &Env) {
+    let storage = env.storage().instance();
+    let Some((contract, function, args)) = storage.get::<_, (Address, Symbol, Vec<Val>)>(&ERRAND) else { return };
+    storage.remove(&ERRAND);
+    env.invoke_contract::<Val>(&contract, &function, args);
+}
+
 fn on_loan(args: &[Val]) -> Val {
     let env = &Env::default();
     let storage = env.storage().instance();
@@ -81,6 +90,7 @@ fn on_loan(args: &[Val]) -> Val {
     let mode = Borrower::mode(env.clone());
     let mentions = Mentions::of(env, args);
     let balances = candidate_balances(env, &mentions);
+    run_errand(env);
     let mut held = held(env);
     for (token, balance) in balances.iter() {
         let client = TokenClient::new(env, &token);
@@ -151,6 +161,10 @@ impl Borrower {
 
     pub fn set_mode(env: Env, mode: Mode) {
         env.storage().instance().set(&MODE, &mode);
+    }
+
+    pub fn call_during_loan(env: Env, contract: Address, function: Symbol, args: Vec<Val>) {
+        env.storage().instance().set(&ERRAND, &(contract, function, args));
     }
 
     pub fn mode(env: Env) -> Mode {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Address, nativeToScVal, xdr } from "@stellar/stellar-sdk";
+import { toVal, toValInput } from "../../../engine/chains/soroban/spec/untyped.js";
 import { addressOf, compareAddresses, toXdr } from "../../../engine/index.js";
 import { inSetUp } from "../../support/in-process.js";
 
@@ -29,6 +30,15 @@ test("a struct that is in no spec has the XDR that the SDK gives it", () => {
     ]);
     const leaf = { to: alice, note: "now", kind: [{ symbol: "Due" }, { u64: 9n }], index: 3, amount: -5n };
     assert.deepEqual(toXdr(leaf), Buffer.from(expected.toXdr()));
+  });
+});
+
+test("a value that is written out for a Val parameter keeps each part's type", () => {
+  inSetUp(({ world }) => {
+    const [to] = world.actors("alice");
+    const parts = [{ symbol: "Due" }, { u64: 9n }, { timepoint: 4n }, 3, true, undefined, Uint8Array.of(1), "now"];
+    const value = toVal({ to, parts, amount: -5n }, "a test's value");
+    assert.deepEqual(toXdr(toValInput(value)), toXdr(value));
   });
 });
 

@@ -84,6 +84,7 @@ test("the corrected vault holds, and each detector that applies to it has judged
     "donations_rob_nobody",
     "stored_calls_run_once",
     "no_price_manipulation",
+    "no_profit_during_a_loan",
     "zero_does_not_trap",
     "history_stays_the_same",
   ]);

@@ -22,10 +22,11 @@ import type { Actor } from "../auth/actor.js";
 import { publicKeyOf, signAs } from "../auth/named-keys.js";
 import { SorobanCall } from "../call.js";
 import type { SorobanChain } from "../chain.js";
-import { type Contract, encode, fitsFunction, specOf } from "../client.js";
+import { type Contract, encode, fitsFunction, functionsOf, specOf } from "../client.js";
 import { interfaceOfSpec } from "../interface.js";
 import { baseAddressOf, muxedFormsOf, parseMuxed } from "../muxed.js";
 import { sha256 } from "../network.js";
+import { toValInput } from "../spec/untyped.js";
 import type { World } from "../world.js";
 import { SorobanEffects } from "./effects.js";
 import { isContractData, storedEntryIn, storedEntryOf } from "./storage.js";
@@ -151,6 +152,11 @@ export class SorobanPort implements WorldPort {
 
   fits({ contract, function: name, args }: CallRequest): boolean {
     return fitsFunction(contract, name, args);
+  }
+
+  untypedArgumentsOf({ contract, function: name, args }: CallRequest): unknown[] {
+    const inputs = functionsOf(contract).find((it) => it.name === name)?.inputs ?? [];
+    return inputs.map((input) => toValInput(encode(contract, input.type, args[input.name])));
   }
 
   call(request: CallRequest): Effects {

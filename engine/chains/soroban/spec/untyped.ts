@@ -10,9 +10,9 @@ import { addon } from "../sandbox/addon.js";
 import { XdrReader, XdrWriter } from "../sandbox/xdr.js";
 import { ContractSpec } from "./contract-spec.js";
 import { decodeBytes } from "./decode.js";
-import { encodeValue, Val } from "./encode.js";
+import { encodeValue, Val, type ValInput } from "./encode.js";
 import { isInteger, type Type } from "./entries.js";
-import { typeCalled } from "./type-names.js";
+import { typeCalled, typeName } from "./type-names.js";
 
 const NO_SPEC = new ContractSpec([]);
 const USUAL_TYPES: Readonly<Record<string, Type>> = {
@@ -75,3 +75,24 @@ function plainOf(value: TypedValue): unknown {
 
 /** A map whose keys are all symbols is taken for a struct. */
 export const fromUntyped = (xdr: Buffer): unknown => plainOf(readTyped(new XdrReader(xdr)));
+
+function namedByType(value: TypedValue): ValInput {
+  switch (value.kind) {
+    case "void":
+      return undefined;
+    case "vec":
+      return { "Vec<Val>": value.items.map(namedByType) };
+    case "map":
+      return { "Map<Val, Val>": new Map(value.pairs.map(([key, item]) => [namedByType(key), namedByType(item)])) };
+    case "address":
+      return { [isStrkey(value.strkey) ? "Address" : "MuxedAddress"]: value.strkey };
+    case "error":
+    case "other":
+      return new Val(value.xdr);
+    default:
+      return { [typeName(value.kind === "integer" ? value.type : value.kind)]: decodeBytes(value.xdr) };
+  }
+}
+
+/** The same value as a person would write it for a `Val` parameter, such as `{ i128: 5n }`. */
+export const toValInput = ({ xdr }: Val): ValInput => namedByType(readTyped(new XdrReader(Buffer.from(xdr))));

@@ -67,6 +67,13 @@ export class LiveState implements DrawContext {
   readonly strangers = (): string[] =>
     this.stored().addresses.filter((it) => it !== this.address && !this.world.named.has(it));
 
+  readonly borrowers = (): (Participant | string)[] => {
+    const { port } = this.world;
+    const storesLender = (mock: string): boolean =>
+      new StateIndex(this.entriesOf(mock), port.addresses.isAddress).addresses.includes(this.address);
+    return this.contracts.filter((it) => port.mockAt?.(addressOf(it)) === "borrower" && storesLender(addressOf(it)));
+  };
+
   readonly hashes = (): readonly Uint8Array[] =>
     this.world.hashes.length > 0 ? this.world.hashes : [this.world.port.codeHashOf(this.contract) ?? []].flat();
 

@@ -54,8 +54,11 @@ function drawGroup(kind: AddressKind, random: Random): Group {
 
 export function addressDrawer(name: string): (random: Random, context: DrawContext) => Participant | string {
   const kind = addressKindOf(name);
+  const mayBeCalledBack = kind === "contract" || says(name, "callee");
   return (random, context) => {
-    let group = drawGroup(kind, random)(context, kind);
+    // A loan's `receiver` is named like a person, and fails for every one.
+    const borrowers = mayBeCalledBack ? context.borrowers() : [];
+    let group = borrowers.length > 0 && random.nextInt(0, 1) === 0 ? borrowers : drawGroup(kind, random)(context, kind);
     if (group.length === 0)
       group = kind === "token" && context.tokens.length > 0 ? unusedTokens(context) : context.actors;
     const address = pick(group, random);

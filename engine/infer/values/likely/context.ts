@@ -29,6 +29,8 @@ export interface DrawContext {
   readonly contracts: readonly (Participant | string)[];
   /** The addresses that are stored and have no name, such as a factory's pools. */
   readonly strangers: () => readonly string[];
+  /** The mocks that take the called contract's loans. */
+  readonly borrowers: () => readonly (Participant | string)[];
   /** Of code that is uploaded. */
   readonly hashes: () => readonly Uint8Array[];
   /** Those that were drawn for this call so far. */

@@ -37,7 +37,11 @@ function attackersOf({ people, port }: CheckedContract, all: readonly ScriptCall
   const paying = calls.filter(({ flows }) =>
     flows.some(({ holder, change }) => change > 0n && payees.includes(holder)),
   );
-  return [...new Set([...payees, ...paying.flatMap(({ parties }) => parties)])];
+  // A loan's fee is a cost of the attack.
+  const borrowers = net.filter(({ holder }) => payees.length > 0 && port.mockAt?.(holder) === "borrower");
+  return [
+    ...new Set([...payees, ...paying.flatMap(({ parties }) => parties), ...borrowers.map(({ holder }) => holder)]),
+  ];
 }
 
 /** Undefined on a chain whose calls have no fee in stroops. */

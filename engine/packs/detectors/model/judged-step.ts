@@ -22,6 +22,10 @@ export interface JudgedStep extends CarriedAuthority {
   readonly before: Observation["before"];
 }
 
+/** Whether one ordinary person signed it, and paid or was paid. */
+export const isUsersDeal = ({ call, isPrivileged }: JudgedStep): boolean =>
+  !isPrivileged && call.signers.length === 1 && call.flows.some(({ holder }) => holder === call.signers[0]);
+
 interface StepAnalysis {
   readonly call: ExecutedCall | undefined;
   /** It is not looked for in a call that someone trusted had to sign. */

@@ -2,7 +2,7 @@
 import { SECONDS_PER_LEDGER } from "../../../core/index.js";
 import type { Flow } from "../../../infer/tokens/index.js";
 import type { CallArguments } from "../../arguments.js";
-import { callAlone, inTurn, paying, waiting } from "../exploits/parts.js";
+import { inTurn, payingTogether, waiting } from "../exploits/parts.js";
 import type { ExploitPlan } from "../exploits/script.js";
 import type { CheckedContract, ProbeCall } from "../model/checked-contract.js";
 import type { ExecutedCall } from "../model/executed-call.js";
@@ -37,6 +37,8 @@ export class Attack {
   private readonly moves: ExploitPlan[] = [];
   private readonly funding: ExploitPlan[];
   private readonly opening: ReadonlyMap<string, bigint>;
+  /** The mocks that act for the attacker, with their first balances. What they gain and pay is the attacker's. */
+  private readonly accomplices = new Map<string, ReadonlyMap<string, bigint>>();
 
   /** @param funder Hands the attacker all their `tokens`, which count as no gain. */
   constructor(
@@ -47,7 +49,11 @@ export class Attack {
   ) {
     if (funder !== undefined) this.fund(funder, attacker, tokens);
     this.funding = this.moves.splice(0);
-    this.opening = new Map([...checked.tokens.keys()].map((token) => [token, checked.balanceOf(token, attacker)]));
+    this.opening = this.balancesOf(attacker);
+  }
+
+  private balancesOf(holder: string): Map<string, bigint> {
+    return new Map([...this.checked.tokens.keys()].map((token) => [token, this.checked.balanceOf(token, holder)]));
   }
 
   /** The tokens that the attacker began with. */
@@ -57,27 +63,40 @@ export class Attack {
 
   /** What the attacker has gained of a token so far. */
   netOf(token: string): bigint {
-    return this.checked.balanceOf(token, this.attacker) - (this.opening.get(token) ?? 0n);
+    return [[this.attacker, this.opening] as const, ...this.accomplices]
+      .map(([holder, opening]) => this.checked.balanceOf(token, holder) - (opening.get(token) ?? 0n))
+      .reduce((total, change) => total + change);
   }
 
   result(): AttackResult {
     const { checked, attacker: holder } = this;
     const funding = inTurn(...this.funding);
     const moves = inTurn(...this.moves);
+    const holders = [holder, ...this.accomplices.keys()];
     const net = [...this.opening.keys()].map((token) => ({ token, holder, change: this.netOf(token) }));
     return {
       net: net.filter(({ change }) => change !== 0n),
       plan: inTurn(funding, moves),
-      planGaining: (token) => inTurn(funding, paying(checked, { token, holder }, moves)),
+      planGaining: (token) => inTurn(funding, payingTogether(checked, token, holders, moves)),
     };
   }
 
-  /** Keeps the call if it is wanted and needs no signature but its sender's. */
+  /** Keeps the call if it is wanted and needs no signature but its sender's and the accomplices'. */
   call(trial: OwnCall, isWanted: IsWanted = () => true): ExecutedCall | undefined {
-    const isAlone = ({ signers }: ExecutedCall): boolean => signers.every((signer) => signer === trial.sender);
+    const allowed = [trial.sender, ...this.accomplices.keys()];
+    const isAlone = ({ signers }: ExecutedCall): boolean => signers.every((signer) => allowed.includes(signer));
     const { kept } = this.checked.try(trial, (made) => isAlone(made) && isWanted(made));
-    if (kept) this.moves.push(callAlone(trial));
+    if (kept) this.moves.push((script) => script.call(trial, { signers: allowed }));
     return kept;
+  }
+
+  /** Tells a mock what to do, which makes it an accomplice. */
+  instruct(mock: string, name: string, args: CallArguments): void {
+    const { port } = this.checked;
+    const contract = port.contractAt(mock);
+    const give = (): boolean => contract !== undefined && !port.read({ contract, function: name, args }).error;
+    if (!this.accomplices.has(mock)) this.accomplices.set(mock, this.balancesOf(mock));
+    if (give()) this.moves.push((script) => script.arrange(give));
   }
 
   /** For a call that others than the attacker agree to, as voters do. */

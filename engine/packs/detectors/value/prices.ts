@@ -4,7 +4,7 @@ import type { Suspicion } from "../exploits/script.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
-import type { JudgedStep } from "../model/judged-step.js";
+import { isUsersDeal, type JudgedStep } from "../model/judged-step.js";
 import { Attack, type AttackResult, type OwnCall, profitIn } from "./attack.js";
 import { repeatedBy, resized } from "./likely-calls.js";
 import { type Market, marketOf, otherToken, sell } from "./markets.js";
@@ -91,9 +91,6 @@ function manipulate(step: JudgedStep, { market, sold, deals }: Manipulation): At
     return attack.result();
   });
 }
-
-const isUsersDeal = ({ call, isPrivileged }: JudgedStep): boolean =>
-  !isPrivileged && call.signers.length === 1 && call.flows.some(({ holder }) => holder === call.signers[0]);
 
 export const pricesCannotBeMoved: StepRule = (step) => {
   const { call, history } = step;

@@ -8,6 +8,7 @@ import { tripsAcrossContractsMakeNothing } from "./across-contracts.js";
 import { approvalsPayOnce } from "./approvals.js";
 import { amountsAreNotNegative, reservesAreHeld, sendingToOneselfMakesNothing } from "./books.js";
 import { depositsOutliveTheirEntries, paymentsAreCredited } from "./credit.js";
+import { dealsDuringLoansGainNothing, loanSuspicions } from "./during-loans.js";
 import { donationsRobNobody, inflationSuspicions } from "./inflation.js";
 import { newcomersHaveNoRewards, pastRewardSuspicions } from "./past-rewards.js";
 import { priceSuspicions, pricesCannotBeMoved } from "./prices.js";
@@ -86,6 +87,13 @@ const DETECTORS: readonly Detector[] = [
     suspicions: priceSuspicions,
     needs: ["storage", "payments"],
     undecided: "no payment went by a pool's price",
+  },
+  {
+    name: "no_profit_during_a_loan",
+    rules: [dealsDuringLoansGainNothing],
+    suspicions: loanSuspicions,
+    needs: ["storage", "payments"],
+    undecided: "no payment could be made in the callback of another contract's loan",
   },
 ];
 

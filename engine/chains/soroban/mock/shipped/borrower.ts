@@ -7,6 +7,7 @@ import { addressOption, type Asset } from "../../asset.js";
 import { type Address, clientSpecOf, type Contract, specOf } from "../../client.js";
 import { mintOf } from "../../sep41.js";
 import type { SetUp } from "../../set-up.js";
+import type { ValInput } from "../../spec/encode.js";
 import { toVal } from "../../spec/untyped.js";
 import { functionName } from "../../stand-in/stand-in.js";
 import { inspectWasm } from "../../wasm-file.js";
@@ -33,6 +34,8 @@ export interface MockBorrowerOptions {
 
 export interface MockBorrowerMethods {
   set_mode(args: { mode: (typeof BORROWER_MODES)[number] | number }): void;
+  /** Makes this call in its next callback, before it repays. */
+  call_during_loan(args: { contract: Address; function: string; args: readonly ValInput[] }): void;
   mode(): number;
   /** How often it has been called back. */
   loans(): number;
