@@ -142,13 +142,16 @@ export class Campaign {
     }
     // What the batches in hand turn up must not have to wait behind a long shrinking for its own draft.
     if (this.shrinkJobs.some(({ retracing }) => retracing === "asked")) return;
+    // Whatever has been handed out is played to its end, so a time limit leaves no hole among the cases.
+    const isTimeUp = this.handedOut >= budget.leastCases && performance.now() - this.started >= budget.milliseconds;
+    const isSearching = !jobsOfBail && !isTimeUp && this.rounds.remaining > 0;
+    // A few slow shrinkings could otherwise take all the time that the search was given.
+    const searchers = isSearching ? Math.floor(workers.length / 2) : 0;
     for (const job of jobs) {
-      const [worker] = job.worker ? [] : free();
+      const [worker] = job.worker || free().length <= searchers ? [] : free();
       if (worker) this.track(this.investigate(worker, job));
     }
-    if (jobsOfBail) return;
-    // Whatever has been handed out is played to its end, so a time limit leaves no hole among the cases.
-    if (this.handedOut >= budget.leastCases && performance.now() - this.started >= budget.milliseconds) return;
+    if (!isSearching) return;
     const caseMilliseconds = this.played.cases > 0 ? this.played.milliseconds / this.played.cases : Infinity;
     // With a second batch in hand, a worker never waits for the parent.
     const depth = caseMilliseconds < BATCH_MILLISECONDS * 2 ? 2 : 1;

@@ -27,6 +27,16 @@ test("functions that only set the scene for one attack are one cause", () => {
   assert.equal(groupsAmong(after("bond", "bond traps"), after("send", "send traps")), 2);
 });
 
+test("two checks that see one function block the same call are one cause", () => {
+  const blocking = (source: string, name: string, code: number) => {
+    const call = { contract: "a", function: name, outcome: { error: { contract: "a", code } } };
+    return findingOf(source, "a.approve", `approve blocks ${name}`, { actions: [{ kind: "call", call }] });
+  };
+  assert.equal(groupsAmong(blocking("zero", "revoke", 1), blocking("allowances", "revoke", 1)), 1);
+  assert.equal(groupsAmong(blocking("zero", "revoke", 1), blocking("allowances", "revoke", 2)), 2);
+  assert.equal(groupsAmong(blocking("zero", "revoke", 1), blocking("allowances", "exit", 1)), 2);
+});
+
 test("a flood is not the cause of another fault in its function", () => {
   const twice = findingOf("twice", "a.f", "f runs twice", breaking("other"));
   const other = (actions: unknown[]) => findingOf("other", "a.f", "f grows", { ...breaking("twice"), actions });

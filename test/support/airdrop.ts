@@ -8,7 +8,7 @@ export function airdropOf(world: World, name: string, args: (to: unknown) => obj
   const [admin, ...users] = world.actors("admin", ...names);
   const usd = world.asset("USD").fund([admin, ...users], 10n ** 9n);
   const deploy = (as: string, root: Buffer) =>
-    world.deploy(as, "airdrop.wasm", { root, token: usd, funder: admin, funding: 10n ** 6n });
+    world.deploy(as, "merkle_drop.wasm", { root, token: usd, funder: admin, funding: 10n ** 6n });
   const port = portOf(world, "a test");
   const placeholder = Buffer.alloc(32, 1);
   const request = { contract: deploy("draft", placeholder), function: name, args: { ...args(admin) } };

@@ -48,6 +48,15 @@ function shareBrokenState(left: Finding, right: Finding): boolean {
   return isSameError && steps.length > 0 && isDeepStrictEqual(steps, stepsToState(right));
 }
 
+/** Two checks see that a call of one function leaves the same function failing in the same way. */
+function shareBlockedCall(left: Finding, right: Finding): boolean {
+  const [first, second] = [left, right].map((finding) => {
+    const call = blockedCallOf(finding);
+    return call && [finding.violation.subject, call.contract, call.function, call.outcome.error, call.outcome.trap];
+  });
+  return first !== undefined && isDeepStrictEqual(first, second);
+}
+
 /** Several functions set the scene for one attack, which is told with no word of them. */
 function shareAttack(...findings: readonly [Finding, Finding]): boolean {
   const [left, right] = findings.map(({ violation: { source, subject = "", message } }) => {
@@ -94,7 +103,7 @@ function groupedByCause(findings: readonly Finding[]): Finding[] {
   const consequences = readyMade.filter((finding) => readyMade.some((cause) => followsFrom(finding, cause)));
   for (const finding of readyMade.filter((it) => !consequences.includes(it))) {
     const hasSameCause = (other: Finding): boolean =>
-      [shareCulprit, shareBrokenState, shareAttack, shareCode].some((share) => share(other, finding));
+      [shareCulprit, shareBrokenState, shareBlockedCall, shareAttack, shareCode].some((share) => share(other, finding));
     // One that an earlier suite found is shown only as a heading, under which a new one would be lost.
     const isAsNew = (other: Finding): boolean => other.same_as === finding.same_as;
     const group = groups.find((members) => members.every((other) => isAsNew(other) && hasSameCause(other)));

@@ -100,7 +100,7 @@ test("an ECDSA check is reported with its digest, though it then fails", () => {
 test("it tells what was looked for in storage and in a list, and whose authority was asked", () => {
   inSetUp(({ world }) => {
     const { notary, admin, bob, carol } = notaryOf(world);
-    const airdrop = world.deploy("airdrop", "airdrop.wasm", {
+    const airdrop = world.deploy("airdrop", "merkle_drop.wasm", {
       root: DIGEST,
       token: world.asset("EUR"),
       funder: world.address("airdrop"),

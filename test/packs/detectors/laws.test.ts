@@ -9,7 +9,7 @@ import { built, project } from "../../support/project.js";
 const RISES = 'kind: "rises", value: [till_books, "Credit", "*"]';
 const COVERS = 'kind: "covers", total: {holder: till, token: USDC}, of: [[till_books, "Credit", "*"]]';
 
-async function outcomeOf(t: any, law: string, amount: bigint, wasm = "till", guest = "alice") {
+async function outcomeOf(t: any, law: string, amount: bigint, wasm = "till", guest = "alice", deposit = 100_000n) {
   const { folder, write } = project(t);
   write("till.wasm", built(`bench/bugs/wasm/${wasm}.wasm`));
   write("till_books.wasm", built("bench/bugs/wasm/till_books.wasm"));
@@ -21,13 +21,13 @@ with others: ["./till_books.wasm"]
 setup user alice
 setup user bob
 setup token USDC
-setup fund USDC(to: [alice, bob], amount: 1000000n)
+setup fund USDC(to: [alice, bob], amount: ${10n * deposit}n)
 setup deploy till_books(till: till)
 setup deploy till(token: USDC, till_books: till_books)
 setup handler till deposit(signers: ["from"])
 setup handler till treat(signers: ["from"])
 setup law covered(${law})
-alice deposit(from: alice, amount: 100000n)
+alice deposit(from: alice, amount: ${deposit}n)
 bob deposit(from: bob, amount: 100000n)
 alice treat(from: alice, guests: [${guest}, ${guest}, ${guest}], amount: ${amount}n)
 `,
@@ -61,6 +61,11 @@ test("a breach of a learned law is a finding if it does harm, and otherwise a wa
 test("a law that does not warn is reported only with its harm", async (t) => {
   assert.match(await outcomeOf(t, `${COVERS}, held: 40, warns: false`, 10_000n), /^finding/);
   assert.equal(await outcomeOf(t, `${COVERS}, held: 40, warns: false`, 1n), "");
+});
+
+test("a deadline that stays past the last ledger is not waited for", async (t) => {
+  const law = 'kind: "deadline", value: [till_books, "Credit", "*"], held: 40';
+  assert.match(await outcomeOf(t, law, 1n, "till_fixed", "bob", 10n ** 15n), /^warning: .*Nobody was seen to lose/);
 });
 
 test("any breach of a law of one's own is a finding", async (t) => {

@@ -28,8 +28,8 @@ test("set-up registers keys of each curve, every function is signed for, and onl
 });
 
 test("set-up stores the root of a tree, its claims are paid, and one that pays twice is reported", async (t) => {
-  const { idle, accused } = await runOf(t, "airdrop", 3);
+  const { idle, accused } = await runOf(t, "merkle_drop", 3);
   // These two pair their hashes in another way, and the contract has one root.
   assert.deepEqual(idle, ["claim_at_depth", "claim_by_index"]);
-  assert.deepEqual(accused, ["airdrop.claim_again"]);
+  assert.deepEqual(accused, ["merkle_drop.claim_again"]);
 });

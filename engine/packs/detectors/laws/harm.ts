@@ -13,6 +13,7 @@ import { type Blockage, blockagesOnLeaving } from "../liveness/blockage.js";
 import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { JudgedStep } from "../model/judged-step.js";
 import { tokensOfSet } from "../model/leaving-holdings.js";
+import { LONGEST_WAIT } from "../model/leaving-waits.js";
 import { type Departure, everyoneLeaves, type LeavingOptions, type RefusedExit } from "../model/leaving.js";
 import { valuesOf } from "./transition.js";
 
@@ -199,6 +200,8 @@ function onlyMoves(differences: readonly Difference[], person: string, sign: big
 }
 
 export function harmOf(step: JudgedStep, law: Law<string>, breach: Breach): Harm | undefined {
+  // A stored time may lie past the chain's last ledger.
+  if ((breach.ledgersLeft ?? 0) > LONGEST_WAIT) return undefined;
   const search = new HarmSearch(step, breach);
   const early = law.kind === "deadline" ? search.earlyTaking(law) : undefined;
   // A law that does not warn may be broken at every other step.

@@ -4,7 +4,7 @@ import { isWhole } from "../../../infer/state/index.js";
 import { meaningOf } from "../../../infer/words/meaning.js";
 import type { Holdings } from "./leaving-holdings.js";
 
-const LONGEST_WAIT = days(5 * 365);
+export const LONGEST_WAIT = days(5 * 365);
 /** Longer than most queues, and then longer than most lock-ups. */
 const USUAL_WAITS = [days(31), days(400)];
 
