@@ -27,6 +27,8 @@ export interface Breach {
   readonly text: string;
   /** For a deadline: how many ledgers are left until the new one. */
   readonly ledgersLeft?: number;
+  /** For a share's worth: whether one more unit would have kept the law. */
+  readonly isDust?: boolean;
 }
 
 /** Undefined for a step that the law has no bearing on. */
@@ -95,7 +97,10 @@ function judgeWorth({ assets, shares }: LawOf<"worth">, step: Transition): Stand
   const [assetsBefore, assetsAfter] = totalsOf(step, assets);
   if (sharesBefore <= 0n || sharesAfter <= 0n || assetsBefore <= 0n) return undefined;
   if (assetsAfter * sharesBefore >= assetsBefore * sharesAfter) return "kept";
-  return { text: `${sharesBefore} shares had ${assetsBefore}, and ${sharesAfter} now have ${assetsAfter}` };
+  return {
+    text: `${sharesBefore} shares had ${assetsBefore}, and ${sharesAfter} now have ${assetsAfter}`,
+    isDust: (assetsAfter + 1n) * sharesBefore >= assetsBefore * sharesAfter,
+  };
 }
 
 function judgeProduct({ of: [left, right] }: LawOf<"product">, step: Transition): Standing {

@@ -68,6 +68,13 @@ test("a deadline that stays past the last ledger is not waited for", async (t) =
   assert.match(await outcomeOf(t, law, 1n, "till_fixed", "bob", 10n ** 15n), /^warning: .*Nobody was seen to lose/);
 });
 
+test("a share's worth that is short by one unit breaks only a law of one's own", async (t) => {
+  const law = 'kind: "worth", assets: {holder: till, token: USDC}, shares: [till_books, "Credit", "*"]';
+  assert.equal(await outcomeOf(t, `${law}, held: 40`, 1n), "");
+  assert.match(await outcomeOf(t, `${law}, held: 40`, 2n), /broke this law/);
+  assert.match(await outcomeOf(t, law, 1n), /^finding/);
+});
+
 test("any breach of a law of one's own is a finding", async (t) => {
   assert.match(await outcomeOf(t, COVERS, 1n), /^finding: treat broke this law: it holds 200000/);
 });

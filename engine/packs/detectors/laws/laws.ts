@@ -44,7 +44,8 @@ function keepsLaw(law: NumericLaw, step: JudgedStep): RuleResult {
   if (isPrivileged && !bindsAdmins(law) && !actsAsUser(call, checked)) return undefined;
   const breach = judgeLaw(law, transitionOf(step));
   if (typeof breach !== "object") return breach && true;
-  if (law.kind === "worth" && law.held !== undefined && mintsForAnother(law, step)) return undefined;
+  // Virtual shares and an uncounted gift each leave the learned ratio out by a unit. A real gain shows in a round trip.
+  if (law.kind === "worth" && law.held !== undefined && (breach.isDust || mintsForAnother(law, step))) return undefined;
 
   const evidence = law.held ? `, which held in ${grouped(law.held)} other ${law.held > 1 ? "steps" : "step"}` : "";
   const message = `${call.function} broke this law${evidence}: ${breach.text}.`;
