@@ -20,6 +20,8 @@ import {
 } from "./sample.js";
 
 const LEAST_STEPS = 6;
+/** That a number was never seen to fall is weak evidence: the call that lowers it may be a rare one. */
+const LEAST_RISES_TO_WARN = 40;
 /** A fee or a rounding moves a ratio by less than one part in so many. */
 const NEARLY = 20n;
 const MOST_ASSETS_OF_A_SHARE = 3;
@@ -59,7 +61,8 @@ export function risesIn(sample: Sample): LawOf<"rises">[] {
     // Any amount rises by some functions and falls by another.
     const mayBeIndex =
       !tally.isRoutinelyBroken || ["rate", "price", "id"].includes(meaningOf(measure.name, "number") ?? "");
-    return isKept(tally) && mayBeIndex && isMost(tally.kept, isIndexLike) ? withEvidence(law, tally) : [];
+    if (!isKept(tally) || !mayBeIndex || !isMost(tally.kept, isIndexLike)) return [];
+    return { ...withEvidence(law, tally), ...(tally.kept.length < LEAST_RISES_TO_WARN && { warns: false }) };
   });
 }
 

@@ -101,7 +101,9 @@ test("a share's worth, a product and an index are learned where they move one wa
   assert.deepEqual(learned(pair, { sell: atOneForOne, buy: (amount) => atOneForOne(-amount) }), []);
 
   const accrue = (amount: bigint) => ({ Index: M + amount });
-  assert.deepEqual(learned({ Index: M }, { stake: accrue, claim: accrue }), ["c.Index never falls"]);
+  assert.deepEqual(learned({ Index: M }, { stake: accrue, claim: accrue }), ["c.Index never falls, quietly"]);
+  const many = Object.fromEntries([..."abcdef"].map((name) => [name, accrue]));
+  assert.deepEqual(learned({ Index: M }, many), ["c.Index never falls"]);
 });
 
 test("a cap is learned only where a number comes close to it", () => {
