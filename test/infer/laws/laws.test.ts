@@ -102,7 +102,7 @@ test("a share's worth, a product and an index are learned where they move one wa
 
   const accrue = (amount: bigint) => ({ Index: M + amount });
   assert.deepEqual(learned({ Index: M }, { stake: accrue, claim: accrue }), ["c.Index never falls, quietly"]);
-  const many = Object.fromEntries([..."abcdef"].map((name) => [name, accrue]));
+  const many = Object.fromEntries(["a", "b", "c", "d", "e", "f"].map((name) => [name, accrue]));
   assert.deepEqual(learned({ Index: M }, many), ["c.Index never falls"]);
 });
 

@@ -44,7 +44,9 @@ test("shares that are cheap during a loan are a finding, whose exploit shows the
     findings.map(({ violation }) => violation.source),
     ["no_profit_during_a_loan"],
   );
-  const calls = findings[0].exploits![0].actions.flatMap((action) => (action.kind === "call" ? action.call.text : []));
+  const calls = (findings[0].exploits?.[0].actions ?? []).flatMap((action) =>
+    action.kind === "call" ? action.call.text : [],
+  );
   assert.match(calls.join("\n"), /call_during_loan\(.*"deposit", args: \[\{Address: "\w+"\}, \{i128: \d+n\}\]/);
 });
 
