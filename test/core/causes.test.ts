@@ -46,7 +46,7 @@ test("a flood is not the cause of another fault in its function", () => {
 
 test("all that one call can do with no signature is one cause", () => {
   const pair = (signers: string[]) => [
-    findingOf("admin", "a.f", "f sets the admin", { blames: true, signers, ...breaking("signer") }),
+    findingOf("admin", "a.f", "f sets the admin", { blames: true, signers }),
     findingOf("signer", "a.f", "f sets the fee", { blames: true, signers }),
   ];
   assert.equal(groupsAmong(...pair([])), 1);

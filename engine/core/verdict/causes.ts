@@ -18,7 +18,7 @@ function shareCulprit(left: Finding, right: Finding): boolean {
   // A flood works with any arguments, so it shows beside whatever else is wrong with its function.
   if (isFlood(left) !== isFlood(right)) return false;
   // One signature would mend all that a call can do with none.
-  if (lacksSignature(left) && lacksSignature(right)) return breaks(left, right) || breaks(right, left);
+  if (lacksSignature(left) && lacksSignature(right)) return left.violation.subject === right.violation.subject;
   return breaks(left, right) && breaks(right, left);
 }
 
