@@ -33,6 +33,7 @@ function withOneStep(report: Report): Report {
   const findings = report.findings.slice(0, 1).map((it) => ({
     ...it,
     reads: [],
+    condition: undefined,
     failing_step: 0,
     log: { steps: it.log.steps.slice(0, 1).map((step) => ({ ...step, storage: [] })) },
   }));
@@ -43,7 +44,7 @@ function withOneStep(report: Report): Report {
     handlers: [],
     invariants: [],
     addresses: {},
-    setup: { ...report.setup, actions: [] },
+    setup: { ...report.setup, actions: [], reads: undefined },
     findings,
   };
 }
