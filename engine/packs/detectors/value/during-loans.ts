@@ -7,7 +7,7 @@ import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import { isUsersDeal, type JudgedStep } from "../model/judged-step.js";
 import { Attack, type AttackResult, type OwnCall, profitIn } from "./attack.js";
-import { repeatedBy, resized } from "./likely-calls.js";
+import { repeatedBy, repeatedWith } from "./likely-calls.js";
 
 /** Of one function in a case, from its first loan on. */
 const CALLS_TRIED = 2;
@@ -52,10 +52,7 @@ function dealDuring(step: JudgedStep, loan: FlashLoan, repayment: Repayment | un
   const { port } = checked;
   const caller = call.signers[0] as string;
   const newcomer = checked.people.newcomer(0);
-  const sized = (made: ExecutedCall, amount: bigint): OwnCall => {
-    const trial = repeatedBy(checked, made, newcomer);
-    return { ...trial, args: resized(trial.args, amount) };
-  };
+  const sized = (made: ExecutedCall, amount: bigint): OwnCall => repeatedWith(checked, made, newcomer, amount);
   return instead(() => {
     const deposit =
       call.payments.length > 0

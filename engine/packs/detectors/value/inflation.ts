@@ -11,7 +11,7 @@ import type { JudgedStep } from "../model/judged-step.js";
 import type { LeavingMove } from "../model/leaving.js";
 import { Attack, type AttackResult, changeOf, type OwnCall, profitIn } from "./attack.js";
 import { type Donation, donationsFor } from "./donors.js";
-import { repeatedBy, resized } from "./likely-calls.js";
+import { repeatedWith, resized } from "./likely-calls.js";
 import { creditsOf, type PositionChanges } from "./positions.js";
 
 /** Around the least first deposits that pools ask for. */
@@ -93,8 +93,7 @@ class Inflation {
   }
 
   private depositOf(person: string, amount: bigint): OwnCall {
-    const trial = repeatedBy(this.step.checked, this.step.call, person);
-    return { ...trial, args: resized(trial.args, amount) };
+    return repeatedWith(this.step.checked, this.step.call, person, amount);
   }
 
   /** A victim who can demand two shares or more is not robbed. */

@@ -45,6 +45,12 @@ export function repeatedBy({ people, port }: CheckedContract, made: ExecutedCall
   return { contract: made.effects.contract, function: made.function, args, sender: person };
 }
 
+/** As `repeatedBy`, for this amount. */
+export function repeatedWith(checked: CheckedContract, made: ExecutedCall, person: string, amount: bigint): OwnCall {
+  const trial = repeatedBy(checked, made, person);
+  return { ...trial, args: resized(trial.args, amount) };
+}
+
 export interface CallHints {
   /** Who calls, and whom the call names. */
   readonly person: string;

@@ -6,7 +6,7 @@ import { amountText, LEAST_DISTINCTIVE_AMOUNT } from "../model/amounts.js";
 import type { ExecutedCall } from "../model/executed-call.js";
 import { isUsersDeal, type JudgedStep } from "../model/judged-step.js";
 import { Attack, type AttackResult, type OwnCall, profitIn } from "./attack.js";
-import { repeatedBy, resized } from "./likely-calls.js";
+import { repeatedWith } from "./likely-calls.js";
 import { type Market, marketOf, otherToken, sell } from "./markets.js";
 
 /** Of one function in a case. */
@@ -58,10 +58,7 @@ function manipulate(step: JudgedStep, { market, sold, deals }: Manipulation): At
   const { checked, call, history, instead } = step;
   const caller = call.signers[0] as string;
   const newcomer = checked.people.newcomer(0);
-  const sized = (made: ExecutedCall, amount: bigint): OwnCall => {
-    const trial = repeatedBy(checked, made, newcomer);
-    return { ...trial, args: resized(trial.args, amount) };
-  };
+  const sized = (made: ExecutedCall, amount: bigint): OwnCall => repeatedWith(checked, made, newcomer, amount);
   return instead(() => {
     const attack = new Attack(checked, newcomer, caller, market.tokens);
     const [payment] = call.payments;
