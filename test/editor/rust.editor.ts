@@ -23,7 +23,7 @@ test("from lib.rs to a finding, its Rust line, a test that is red, the fix, and 
   const editor = await startEditor({ hasRust: true, settings: { "squall.time": "2s", "squall.workers": 1 } });
   t.after(() => editor.close());
   const page = await editor.open(user.folder, { extensionDevelopmentPath: join(ROOT, "build/extension") });
-  const { panel, lens, command, testRow, cursor, pick } = workbench(page);
+  const { panel, lens, command, testRow, cursor, leadsTo, pick } = workbench(page);
   const lineOf = (part: string) => user.read(file).split(part)[0].split("\n").length;
   const cursorComesTo = (at: number) => eventually(async () => assert.equal(await cursor(), `lib.rs:${at}`));
   const problem = (text: RegExp) => page.locator(".markers-panel .monaco-list-row", { hasText: text }).first();
@@ -52,11 +52,12 @@ test("from lib.rs to a finding, its Rust line, a test that is red, the fix, and 
   await cursorComesTo(line);
   await problem(/lock accepted .* traps/).click();
   await cursorComesTo(lineOf("pub fn lock"));
-  await panel
-    .getByRole("button", { name: `lib.rs:${line}` })
-    .first()
-    .click();
-  await cursorComesTo(line);
+  await leadsTo(`lib.rs:${line}`, () =>
+    panel
+      .getByRole("button", { name: `lib.rs:${line}` })
+      .first()
+      .click(),
+  );
 
   await panel.getByRole("button", { name: "Export" }).first().click();
   await pick("Rust test");

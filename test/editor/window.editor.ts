@@ -29,7 +29,7 @@ test("from a lens to the violating line, to an export, and to its replay", async
   write(`${made}.wasm`, built("examples/token/token.wasm"));
   write(`${made}.d`, "token.wasm: contract/lib.rs\n");
   utimesSync(join(home, `${made}.wasm`), 1000, 1000);
-  const { page, panel, lens, command, openFile, testRow, cursor, pick } = await open(t, folder, "token.squall.ts", {
+  const { page, panel, lens, command, openFile, testRow, leadsTo, pick } = await open(t, folder, "token.squall.ts", {
     settings: { "squall.saveFindings": false },
   });
   const violations: string[] = [];
@@ -38,7 +38,6 @@ test("from a lens to the violating line, to an export, and to its replay", async
     (message) => message.text().includes("Content Security Policy") && violations.push(message.text()),
   );
   const at = (file: string, part: string) => `${file.replace(/.*\//, "")}:${lineOf(read(`mon jeton é/${file}`), part)}`;
-  const cursorComesTo = (place: string) => eventually(async () => assert.equal(await cursor(), place));
 
   await openFile("token.squall.ts", 80);
   await until(async () => (await lens("Fuzz").count()) === 4);
@@ -55,23 +54,23 @@ test("from a lens to the violating line, to an export, and to its replay", async
 
   const steps = panel.getByRole("listbox", { name: /^Steps/ });
   const selected = steps.getByRole("option", { selected: true });
-  await steps.getByRole("option", { name: "the violation" }).click();
-  await cursorComesTo(at("token.squall.ts", "token.transfer_from("));
-  await panel.getByRole("button", { name: "token.transfer_from" }).click();
-  await cursorComesTo(at("contract/lib.rs", "fn transfer_from("));
+  await leadsTo(at("token.squall.ts", "token.transfer_from("), () =>
+    steps.getByRole("option", { name: "the violation" }).click(),
+  );
+  await leadsTo(at("contract/lib.rs", "fn transfer_from("), () =>
+    panel.getByRole("button", { name: "token.transfer_from" }).click(),
+  );
 
   const cursors = () => panel.locator("rect.cursor").evaluateAll((all) => all.map((it) => it.getAttribute("x")));
   const before = await cursors();
-  await panel.locator("figure .pick").first().click();
-  await cursorComesTo(at("token.squall.ts", "token.mint(args)"));
+  await leadsTo(at("token.squall.ts", "token.mint(args)"), () => panel.locator("figure .pick").first().click());
   assert.match(await selected.innerText(), /admin mint/);
   assert.deepEqual(
     (await cursors()).map((x, index) => x === before[index]),
     [false, false],
   );
   await steps.press("ArrowDown");
-  await steps.press("Enter");
-  await cursorComesTo(at("token.squall.ts", "token.approve("));
+  await leadsTo(at("token.squall.ts", "token.approve("), () => steps.press("Enter"));
 
   // Another tab in its group hides the panel, and its page is thrown away.
   await command("Squall: Show Panel");

@@ -4,8 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const PATIENCE = 90_000;
 
 /** Tries until it neither throws nor gives false or undefined. */
-export async function until<T>(attempt: () => T | PromiseLike<T>): Promise<Exclude<T, false | undefined>> {
-  const deadline = Date.now() + PATIENCE;
+export async function until<T>(
+  attempt: () => T | PromiseLike<T>,
+  patience = PATIENCE,
+): Promise<Exclude<T, false | undefined>> {
+  const deadline = Date.now() + patience;
   for (;;) {
     try {
       const result = await attempt();
@@ -19,4 +22,5 @@ export async function until<T>(attempt: () => T | PromiseLike<T>): Promise<Exclu
 }
 
 /** An assertion that comes to pass. */
-export const eventually = (check: () => unknown) => until(async () => (await check(), true));
+export const eventually = (check: () => unknown, patience?: number) =>
+  until(async () => (await check(), true), patience);

@@ -1,4 +1,5 @@
 // What a person does in the editor's window.
+import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
@@ -22,6 +23,12 @@ export function workbench(page: Page) {
       await quickInput.locator("input").fill(typed, { timeout: 5000 });
       await row(label).click({ timeout: 15_000 });
     });
+  /** Such as `token.squall.ts:60`. */
+  const cursor = async () => {
+    const file = await page.locator(".editor-group-container.active .tab.active .label-name").innerText();
+    const position = await page.locator('[id="status.editor.selection"]').innerText({ timeout: 1000 });
+    return `${file}:${/Ln (\d+)/.exec(position)?.[1] ?? ""}`;
+  };
   return {
     page,
     pick: (label: string) => row(label).click(),
@@ -31,11 +38,15 @@ export function workbench(page: Page) {
     testRow: (label: RegExp) => page.locator(".test-explorer").getByRole("treeitem", { name: label }),
     command: (title: string) => choose(`>${title}`, title),
     openFile: (name: string, line = 1) => choose(`${name}:${line}`, name),
-    /** Such as `token.squall.ts:60`. */
-    cursor: async () => {
-      const file = await page.locator(".editor-group-container.active .tab.active .label-name").innerText();
-      const position = await page.locator('[id="status.editor.selection"]').innerText({ timeout: 1000 });
-      return `${file}:${/Ln (\d+)/.exec(position)?.[1] ?? ""}`;
-    },
+    cursor,
+    /**
+     * Follows a link of the panel's until the cursor is at a place. The editor learns by polling that a webview took
+     * the focus, so it may make the panel active again after the file has opened.
+     */
+    leadsTo: (place: string, follow: () => Promise<void>) =>
+      eventually(async () => {
+        await follow();
+        await eventually(async () => assert.equal(await cursor(), place), 10_000);
+      }),
   };
 }
