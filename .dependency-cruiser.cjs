@@ -9,7 +9,7 @@ module.exports = {
       { path: "^engine/core/" },
       {
         path: "^engine/",
-        pathNot: "^engine/(core/|protocol/report\\.ts$|contract/interface\\.ts$)",
+        pathNot: "^engine/(core/|protocol/(report|mutation)\\.ts$|contract/interface\\.ts$)",
       },
     ),
     forbid(

@@ -16,6 +16,10 @@ export type {
   WasmCoverage,
 } from "./protocol/report.js";
 export { type Exported, exportFinding, type ExportOptions } from "./run/export.js";
+export type { Mutant, MutationReport } from "./protocol/mutation.js";
+export { mergeMutations } from "./run/mutation/merge-mutations.js";
+export { mutate } from "./run/mutation/mutate.js";
+export type { MutateEvent, MutateOptions } from "./run/mutation/options.js";
 export type { ModelOptions } from "./run/intents/model-options.js";
 export { testIntents, type TestIntentsOptions } from "./run/intents/test-intents.js";
 export {

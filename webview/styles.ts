@@ -80,6 +80,15 @@ th { color: var(--quiet); font-size: 13px; font-weight: 600; overflow-wrap: norm
 .words { overflow-wrap: normal; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 
+.scores { display: flex; flex-wrap: wrap; gap: 0 40px; }
+.scores > section { flex: 1 1 26em; min-width: 0; overflow-x: auto; }
+.scores > section > table { width: 100%; }
+.statuses { display: flex; gap: 1px; height: 14px; margin: 6px 0; }
+td .statuses { height: 4px; margin: 2px 0; }
+.statuses i { background: var(--rule); } .statuses .killed { background: var(--good); } .statuses .survived { background: var(--refused); }
+.kind { flex: none; min-width: 5.5em; font-size: 13px; font-weight: 700; }
+.survival { padding: 0 8px 12px 24px; }
+
 figure { margin: 0 0 8px; padding-top: 6px; }
 figure + figure, table + figure { margin-top: 16px; }
 figure svg, .timeline { display: block; width: 100%; overflow: visible; }

@@ -74,3 +74,37 @@ export function withOutputs(command: Command): Command {
     .option("--junit <file>", "write it as JUnit XML")
     .addOption(checkedFlag(runOptions.shape.failOn, "--fail-on <warning>", "count a warning as a violation"));
 }
+
+export function range(text: string): unknown {
+  if (/\.\.(?!=)/.test(text)) throw new InvalidArgumentError("Write a range as A..=B, which includes both ends.");
+  return text.includes("..=") ? text.split("..=").map(wholeNumber) : wholeNumber(text);
+}
+
+export function percent(text: string): number {
+  // A bare 0.05 could be meant as a fraction.
+  if (/^\d+(\.\d+)?%$|^\d+$/.test(text)) return parseFloat(text);
+  throw new InvalidArgumentError("Expected a percentage, such as 5% or 0.5%.");
+}
+
+export const minScoreFlag = (): Option =>
+  new Option("--min-score <percent>", "exit 1 if a smaller share of the mutants is killed").argParser((text) => {
+    if (percent(text) > 100) throw new InvalidArgumentError("Expected at most 100%.");
+    return percent(text);
+  });
+
+export function withSnapshot(command: Command): Command {
+  return command
+    .addOption(flag("snapshot", "file", "begin from a ledger snapshot: a Rust test's, or one that has --contract"))
+    .option("--no-snapshots", "do not begin from the snapshots that a workspace's tests left")
+    .addOption(flag("fork", "url", "take them from a Stellar RPC server's network, or from a fork's cache file"))
+    .addOption(headersFlag("with --fork: send it with each request"))
+    .option("--refresh", "with --fork: begin from the latest ledger, and replace the cache")
+    .addOption(
+      listFlag(
+        "--contract <address...>",
+        "contracts",
+        "with --snapshot or --fork: the one to check, and others to call too",
+      ),
+    )
+    .addOption(flag("upgrade", "file.wasm", "with --snapshot or --fork: new code to compare with the contract's"));
+}

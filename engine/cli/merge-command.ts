@@ -2,12 +2,15 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { SuiteError } from "../core/errors.js";
-import { readReports } from "../run/read-reports.js";
+import { readJson } from "../io/stored-json.js";
+import { isMutationJson, mergeNamedMutations, mutationIn } from "../run/mutation/merge-mutations.js";
+import { reportsIn } from "../run/read-reports.js";
 import { mergeNamed, type MergeOptions } from "../run/shards/merge.js";
+import { presentMutation } from "./mutate-command.js";
+import { prepareMutationOutputs } from "./mutation-outputs.js";
 import { errorDoubt, notRun } from "./not-run.js";
-import { prepareOutputs } from "./outputs.js";
 import { printError } from "./print-error.js";
-import { presentStored, type ReportFlags } from "./report-command.js";
+import { prepareRunOutputs, presentStored, type ReportFlags } from "./report-command.js";
 
 export type MergeFlags = ReportFlags & MergeOptions;
 
@@ -20,8 +23,14 @@ function filesAt(path: string): string[] {
 
 export async function mergeCommand(paths: readonly string[], { corpus, ...flags }: MergeFlags): Promise<void> {
   const files = paths.flatMap(filesAt);
-  const outputs = await prepareOutputs(flags, files);
-  const shards = files.flatMap((from) => readReports(from).map((report) => ({ from, report })));
+  const stored = files.map((from) => ({ from, json: readJson(from) }));
+  if (stored.some(({ json }) => isMutationJson(json))) {
+    const outputs = await prepareMutationOutputs(flags, files);
+    const shards = stored.map(({ from, json }) => ({ from, report: mutationIn(json, from) }));
+    return presentMutation(mergeNamedMutations(shards), outputs, flags);
+  }
+  const outputs = await prepareRunOutputs(flags, files);
+  const shards = stored.flatMap(({ from, json }) => reportsIn(json, from).map((report) => ({ from, report })));
   const merged = mergeNamed(shards, flags);
   const reports = [...merged.reports];
   try {

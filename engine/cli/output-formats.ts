@@ -16,7 +16,7 @@ export type OutputFlag = (typeof OUTPUT_FLAGS)[number];
 export const FORMATS: Record<OutputFlag, OutputFormat> = {
   json: {
     example: "run.json",
-    mark: /^\s*[[{].*"format":\s*"squall-run-v\d/s,
+    mark: /^\s*[[{].*"format":\s*"squall-(run|mutation)-v\d/s,
     render: (reports) => Promise.resolve(`${JSON.stringify(reports.length === 1 ? reports[0] : reports, null, 2)}\n`),
   },
   html: {

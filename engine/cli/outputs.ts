@@ -17,7 +17,7 @@ export interface Output {
   readonly file: string;
 }
 
-const UNFINISHED = "the command has not finished: it is still running, or it was killed";
+export const UNFINISHED = "the command has not finished: it is still running, or it was killed";
 
 /** `refused` has those that name a source file, an input or another output. */
 export function chooseOutputs(flags: OutputFlags, inputs: readonly string[]): Record<"allowed" | "refused", Output[]> {
@@ -36,7 +36,7 @@ export function chooseOutputs(flags: OutputFlags, inputs: readonly string[]): Re
 }
 
 /** What lies at an output's path. A pipe or a device holds nothing. */
-function occupantOf(file: string): "nothing" | "report" | "other" {
+export function occupantOf(file: string): "nothing" | "report" | "other" {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size === 0) return "nothing";
@@ -69,18 +69,21 @@ async function write({ flag, file }: Output, reports: readonly Report[]): Promis
   }
 }
 
+export function allowedOutputs(flags: OutputFlags, inputs: readonly string[]): Output[] {
+  const { allowed, refused } = chooseOutputs(flags, inputs);
+  if (!refused[0]) return allowed;
+  const { flag, file } = refused[0];
+  const advice = `Name a file for it, such as ${FORMATS[flag].example}.`;
+  throw new SuiteError(`--${flag} will not write a report to ${file}. ${advice}`, null);
+}
+
 /**
  * Fails before a long run, and not after it. An earlier run's report is replaced at once, since a command that is
  * killed could not do so later.
  * @param inputs Are not overwritten.
  */
 export async function prepareOutputs(flags: OutputFlags, inputs: readonly string[] = []): Promise<Output[]> {
-  const { allowed, refused } = chooseOutputs(flags, inputs);
-  if (refused[0]) {
-    const { flag, file } = refused[0];
-    const advice = `Name a file for it, such as ${FORMATS[flag].example}.`;
-    throw new SuiteError(`--${flag} will not write a report to ${file}. ${advice}`, null);
-  }
+  const allowed = allowedOutputs(flags, inputs);
   for (const { file } of allowed) prepareToWrite(file);
   const unfinished = notRun({ kind: "interrupted", message: UNFINISHED });
   for (const output of allowed.filter(({ file }) => occupantOf(file) === "report")) await write(output, [unfinished]);

@@ -9,17 +9,21 @@ import type { ExportFlags } from "./export-command.js";
 import {
   checkedFlag,
   flag,
-  headersFlag,
   listFlag,
+  minScoreFlag,
   noBuildFlag,
+  percent,
+  range,
   verboseFlag,
   wholeNumber,
   withCrates,
   withOutputs,
+  withSnapshot,
 } from "./flags.js";
 import type { InitFlags } from "./init-command.js";
 import type { IntentsFlags } from "./intents-command.js";
 import type { MergeFlags } from "./merge-command.js";
+import { addMutate } from "./mutate-program.js";
 import type { NetworkReplayFlags } from "./network-replay-command.js";
 import type { ReplayFlags } from "./replay-command.js";
 import type { ReportFlags } from "./report-command.js";
@@ -33,20 +37,9 @@ const GIVE_VERDICTS = ["run", "intents", "replay", "report", "merge", "budget", 
 
 const shardFlag = (): Option => flag("shard", "k/n", "run one of n shares of the cases, for `squall merge`");
 
-function range(text: string): unknown {
-  if (/\.\.(?!=)/.test(text)) throw new InvalidArgumentError("Write a range as A..=B, which includes both ends.");
-  return text.includes("..=") ? text.split("..=").map(wholeNumber) : wholeNumber(text);
-}
-
 function findingNumber(text: string): number {
   if (wholeNumber(text) >= 1) return wholeNumber(text);
   throw new InvalidArgumentError("Expected a number from 1.");
-}
-
-function percent(text: string): number {
-  // A bare 0.05 could be meant as a fraction.
-  if (/^\d+(\.\d+)?%$|^\d+$/.test(text)) return parseFloat(text);
-  throw new InvalidArgumentError("Expected a percentage, such as 5% or 0.5%.");
 }
 
 function addRpc(program: Command): void {
@@ -107,26 +100,10 @@ function withSearchFlags(command: Command): Command {
     .addOption(flag("corpus", "dir", "keep what guidance learns in this folder, and begin from it"));
 }
 
-function withSnapshot(command: Command): Command {
-  return command
-    .addOption(flag("snapshot", "file", "begin from a ledger snapshot: a Rust test's, or one that has --contract"))
-    .option("--no-snapshots", "do not begin from the snapshots that a workspace's tests left")
-    .addOption(flag("fork", "url", "take them from a Stellar RPC server's network, or from a fork's cache file"))
-    .addOption(headersFlag("with --fork: send it with each request"))
-    .option("--refresh", "with --fork: begin from the latest ledger, and replace the cache")
-    .addOption(
-      listFlag(
-        "--contract <address...>",
-        "contracts",
-        "with --snapshot or --fork: the one to check, and others to call too",
-      ),
-    )
-    .addOption(flag("upgrade", "file.wasm", "with --snapshot or --fork: new code to compare with the contract's"));
-}
-
 const withStoredOutputs = (command: Command): Command =>
   withOutputs(command)
     .option("--lcov <file>", LCOV)
+    .addOption(minScoreFlag())
     .option("--github", "print GitHub Actions annotations instead, and write the job's summary")
     .option("--no-color", "print without colour");
 
@@ -178,6 +155,8 @@ export function createProgram(): Command {
     .addOption(verboseFlag())
     .option("--no-color", "print without colour")
     .action((paths: string[], flags: RunFlags) => runCommand(paths, flags));
+
+  addMutate(program);
 
   program
     .command("budget")

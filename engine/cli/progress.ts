@@ -1,9 +1,10 @@
 import { createLogUpdate } from "log-update";
-import type { BuildEvent, LearningProgress, Progress } from "../protocol/events.js";
+import type { BuildEvent, LearningProgress, MutationProgress, Progress } from "../protocol/events.js";
 import type { Report } from "../protocol/report.js";
 import type { ReplayOptions } from "../run/repro/replay.js";
 import { run, type RunOptions } from "../run/run.js";
 import { buildText, isBuildEvent } from "../wording/build-text.js";
+import { mutationProgressText } from "../wording/mutation.js";
 import { learningText, progressText } from "../wording/text.js";
 import { isFancy } from "../terminal/text.js";
 
@@ -34,6 +35,10 @@ export class ProgressLine {
 
   updateLearning(progress: LearningProgress): void {
     this.show(progress.total > 0 ? progress.open / progress.total : 0, learningText(progress));
+  }
+
+  updateMutation(progress: MutationProgress): void {
+    this.show(progress.done / progress.total, mutationProgressText(progress));
   }
 
   /** What Cargo is doing is shown as progress. The rest stays on the screen. */

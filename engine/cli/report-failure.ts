@@ -41,6 +41,7 @@ export async function reportFailure(error: unknown, program: Command, args: stri
   const isMeantAsInput = (file: string): boolean =>
     readsReports && /\.json$/i.test(file) && (paths.length === 0 || paths.some((path) => isIn(path, file)));
   const outputs = chooseOutputs(flags, paths).allowed.filter(({ file }) => !isMeantAsInput(file));
+  if (name === "mutate") return (await import("./mutation-outputs.js")).replaceEarlierScores(outputs, doubt.message);
   const reports = await writeOutputs(outputs, [notRun(doubt)]);
   if (github && readsReports) await (await import("./github.js")).tellGitHub(reports);
 }

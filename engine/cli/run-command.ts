@@ -5,6 +5,7 @@ import type { FailedSuite } from "../run/suite-errors.js";
 import { isBuildEvent } from "../wording/build-text.js";
 import { printable, type ReportTerms } from "../wording/text.js";
 import { exitStatusOf } from "./exit-status.js";
+import { abortOnSignals } from "./interruption.js";
 import { endedBy, errorDoubt, notRun } from "./not-run.js";
 import { printError } from "./print-error.js";
 import { foundText } from "../terminal/finding-text.js";
@@ -16,23 +17,6 @@ import { colorsFor } from "../terminal/text.js";
 
 export interface RunFlags extends RunOptions, OutputFlags {
   readonly color: boolean;
-}
-
-/** `npm run` passes on a Ctrl-C that the terminal has already delivered. */
-const ECHO_MILLISECONDS = 500;
-
-function abortOnSignals(onFirst: () => void): AbortSignal {
-  const controller = new AbortController();
-  let abortedAt = Infinity;
-  const interrupt = (): void => {
-    if (performance.now() - abortedAt > ECHO_MILLISECONDS) process.exit(130);
-    if (controller.signal.aborted) return;
-    abortedAt = performance.now();
-    onFirst();
-    controller.abort();
-  };
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-  return controller.signal;
 }
 
 export const runCommand = (
@@ -61,10 +45,7 @@ export async function present(
 ): Promise<void> {
   const colors = colorsFor(process.stdout, color);
   const progress = new ProgressLine(color);
-  const signal = abortOnSignals(() => {
-    progress.clear();
-    console.error("Stopping. Press Ctrl-C again to quit without a report.");
-  });
+  const signal = abortOnSignals(progress);
   const outputs = await prepareOutputs(flags);
   const reports: Report[] = [];
   let terms: ReportTerms = { addresses: {} };

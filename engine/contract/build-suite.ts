@@ -67,8 +67,8 @@ export function buildSuite<Opened extends OpenChain>(
   excusing: SuiteSite["excusing"] = (work) => work(),
 ): BuiltSuite<Opened> {
   const { driver, name, location } = definition;
-  const { chain = {}, shortcuts = true, parameters = {} } = overrides;
-  const opened = driver.open({ suite: name, folder, overrides: chain, shortcuts, link, excusing });
+  const { chain = {}, shortcuts = true, parameters = {}, mutant } = overrides;
+  const opened = driver.open({ suite: name, folder, overrides: chain, shortcuts, mutant, link, excusing });
   const { stage, tracer } = opened;
   const requireSetUp = (what: string, advice?: string): void => {
     requireSetUpScope(stage.chain, opened.setUpScope, what, advice);
@@ -101,7 +101,7 @@ export function buildSuite<Opened extends OpenChain>(
   // With nothing to do or to check, every case would be the same.
   const isEmpty = handlers.length + invariants.length + checks.length === 0;
   const settings = resolveSettings(
-    { ...preferred, ...configured },
+    { ...preferred, ...configured, ...(overrides.countsCases && { time: undefined }) },
     isEmpty ? { ...flags, cases: 1 } : flags,
     sequences.length,
   );

@@ -7,6 +7,7 @@ import type { ForkLink } from "../protocol/fork.js";
 import type { Report } from "../protocol/report.js";
 import type { ErrorTexts, SuiteTypes } from "../protocol/suite-types.js";
 import type { Explainer } from "./explainer.js";
+import type { MutatedCode, Mutator } from "./mutator.js";
 import type { ChainOptions } from "./overrides.js";
 
 export interface ChainDriver<Opened extends OpenChain = OpenChain> {
@@ -31,6 +32,8 @@ export interface SuiteSite {
   readonly overrides: ChainOptions;
   /** False turns off every cache. The results must be the same. */
   readonly shortcuts: boolean;
+  /** One that set-up is to run on. */
+  readonly mutant?: MutatedCode | undefined;
   /** For fetching a network's state through the parent process. */
   readonly link: ForkLink | undefined;
   /** Runs work that must not count towards the suite's timeout, such as a compile. */
@@ -67,6 +70,8 @@ export interface OpenChain {
   readonly tracer: Tracer | undefined;
   /** Only a chain whose code Squall can build has one. */
   readonly explainer?: Explainer;
+  /** Only a chain whose code Squall can mutate has one. */
+  readonly mutator?: Mutator;
   /** Takes what one call of `configure` gave, once `optionFields` has checked it. */
   configure(options: ChainOptions): void;
   /** Runs within set-up, after the suite's body. */

@@ -1,4 +1,5 @@
 import type { SearchOptions } from "../core/suite/settings.js";
+import type { MutatedCode } from "./mutator.js";
 
 /** A chain's own options, by name. Only its driver knows what they mean. */
 export type ChainOptions = Readonly<Record<string, unknown>>;
@@ -14,6 +15,10 @@ export interface Overrides extends SearchOptions {
   readonly parameters?: Readonly<Record<string, unknown>>;
   /** Meters each step, as the budget pack does, and checks no invariant. It can maximise one resource or `maximize`. */
   readonly budget?: { readonly maximize?: string };
+  /** Goes by a number of cases even if the suite configures a time, so that the run repeats. */
+  readonly countsCases?: boolean;
+  /** One that set-up is to run on. */
+  readonly mutant?: MutatedCode;
   /** False turns off the read cache and every other saving. It is slower and gives the same report. */
   readonly shortcuts?: boolean;
 }

@@ -51,6 +51,17 @@ export type BuildEvent =
   /** A second build failed, so the calls of this file of code go unexplained. */
   | { readonly type: "unexplained"; readonly file: string; readonly reason: string };
 
+/** How far the mutants of one suite have come. */
+export interface MutationProgress {
+  readonly suite: string;
+  /** The sequences are surveyed first, to learn which of them reach each mutant. */
+  readonly stage: "surveying" | "trying";
+  readonly done: number;
+  readonly total: number;
+  readonly killed: number;
+  readonly survived: number;
+}
+
 export type SuiteStart = Pick<
   Report,
   "chain" | "suite" | "file" | "seed" | "checks_only" | "settings" | "addresses" | "watches" | "wasm" | "notes"

@@ -19,6 +19,10 @@ import type { Overrides } from "../contract/overrides.js";
 import type { ChainUsage, Provenance } from "../contract/driver.js";
 import type { LearningProgress } from "./events.js";
 import type { SiftedTests, TestSource } from "../contract/test-states.js";
+import type { MutationCase } from "../core/mutation/case-steps.js";
+import type { TrialResult, TrialTerms } from "../core/mutation/mutant-trial.js";
+import type { Contact, Survey } from "../core/mutation/survey.js";
+import type { MutantSite } from "./mutation.js";
 import type { Finding, Optimum, SourceLocation } from "./report.js";
 
 export interface Usage extends ChainUsage {
@@ -89,6 +93,15 @@ export interface Tasks {
   climb: { input: { seed: number; peak: Peak; effort: number }; output: Optimum };
   /** Looks for slips in the suite, once its search is over. */
   review: { input: { seed: number } & Pick<Tally, "code" | "transcripts">; output: Review };
+  /** These are for mutation. `watchMutants` comes straight after `open`, and gives what set-up reached. */
+  listMutants: {
+    input: { hash: string; withLines: Uint8Array | undefined };
+    output: MutantSite[] | { refusal: Fault };
+  };
+  watchMutants: { input: { hashes: readonly string[] }; output: Contact[] };
+  /** These two give nothing if the parent was in a hurry. */
+  survey: { input: { seed: number; cases: readonly MutationCase[] }; output: Survey | undefined };
+  tryMutant: { input: { hash: string; terms: TrialTerms; isOfSetUp: boolean }; output: TrialResult | undefined };
   usage: { input: object; output: Usage };
 }
 

@@ -51,6 +51,12 @@ export class Pool {
     for (const at of this.workers.keys()) this.workers[at] = new WorkerProcess(this.onOutput, this.forks, this.builder);
   }
 
+  /** For one that has died. */
+  replace(worker: WorkerProcess): WorkerProcess {
+    this.spares.push(worker);
+    return (this.workers[this.workers.indexOf(worker)] = new WorkerProcess(this.onOutput, this.forks, this.builder));
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.workers, ...this.spares].map((worker) => worker.dismiss()));
     this.forks.close();

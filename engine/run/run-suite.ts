@@ -1,4 +1,5 @@
 import { total as sum } from "../core/values/arithmetic.js";
+import type { Corpus } from "../core/guide/corpus.js";
 import { bareFinding, type Conclusion } from "../core/search/investigation.js";
 import { isSearched, type Outline } from "../core/suite/outline.js";
 import { emptyTally, handlerTally, noteSlip, type Peak, type Tally, timesEnded } from "../core/search/tally.js";
@@ -44,6 +45,15 @@ export interface RunContext {
   readonly emit: (event: RunEvent) => void;
   /** Whether to save each finding as soon as it is made, so that it outlives the process. */
   readonly save: boolean;
+  /** Told of each suite whose search is over. */
+  readonly onSearched?: ((suite: SearchedSuite) => void) | undefined;
+}
+
+export interface SearchedSuite {
+  readonly job: SuiteJob;
+  readonly opened: OpenedSuite;
+  readonly report: Report;
+  readonly corpus: Corpus | undefined;
 }
 
 /** A fault that ended a run which had found something. */
@@ -294,6 +304,7 @@ export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: Ru
   const ungrouped = withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays);
   group?.add(ungrouped, guidance?.corpus);
   const whole = asWritten(byCause(ungrouped));
+  context.onSearched?.({ job, opened, report: whole, corpus: guidance?.corpus });
   if (faults.length === 0) return whole;
   throw whole.findings.length + whole.warnings.length > 0 ? new CutShort(whole, faults[0]) : faults[0];
 }

@@ -21,7 +21,7 @@ import { type SuiteJob, openSuite } from "./open-suite.js";
 import { Pool } from "./pool.js";
 import { Placement } from "./repro/placement.js";
 import { saveFindings } from "./repro/saved.js";
-import { CutShort, type RunContext, runSuite } from "./run-suite.js";
+import { CutShort, type RunContext, runSuite, type SearchedSuite } from "./run-suite.js";
 import { shardFrom, shardOption } from "./shards/shard.js";
 import { snapshotOptionFields, type SnapshotOptions, snapshotTarget, withTests } from "./snapshot-input.js";
 import { type OnSuiteError, SuiteErrors } from "./suite-errors.js";
@@ -33,7 +33,13 @@ import { jobsOf } from "./no-suite/suite-jobs.js";
 import { SuiteGroups } from "./no-suite/suite-groups.js";
 
 /** The flags of `squall run`. They override what a suite configures. */
-export interface RunOptions extends Omit<Overrides, "chain">, ChainFlags, SnapshotOptions, SourceOptions, FailOnOption {
+export interface RunOptions
+  extends
+    Omit<Overrides, "chain" | "countsCases" | "mutant">,
+    ChainFlags,
+    SnapshotOptions,
+    SourceOptions,
+    FailOnOption {
   /** For a Wasm file that is run with no suite: the pack to apply, in place of the checks that need no model. */
   readonly pack?: "intents";
   /** With that pack: arguments to try first, by function and then by path, in place of those saved beside the Wasm. */
@@ -90,7 +96,9 @@ export const runOptions = z.strictObject({
 /** A search with no suite has no number of cases of its own. */
 function overridesFor(target: Target, given: Overrides): Overrides {
   const hasOwnBudget = target.kind === "suite" || (target.kind === "contracts" && target.pack !== undefined);
-  return hasOwnBudget || given.cases !== undefined ? given : { ...given, time: given.time ?? "30s" };
+  return hasOwnBudget || given.cases !== undefined || given.countsCases
+    ? given
+    : { ...given, time: given.time ?? "30s" };
 }
 
 async function listSuites(
@@ -179,7 +187,17 @@ async function* reportsOf(
  * Runs the suites in some files and folders, and gives a report for each.
  * @throws SuiteError for a fault in a suite, its files or the options.
  */
-export async function run(paths: string | readonly string[], options: RunOptions = {}): Promise<Report[]> {
+export const run = (paths: string | readonly string[], options: RunOptions = {}): Promise<Report[]> =>
+  runWith(paths, options);
+
+/** What goes on from a run's searches while its workers are still there. Such a run repeats with no seed given. */
+export type Sequel = (suites: readonly SearchedSuite[], context: RunContext) => Promise<void>;
+
+export async function runWith(
+  paths: string | readonly string[],
+  options: RunOptions,
+  sequel?: Sequel,
+): Promise<Report[]> {
   const {
     workers,
     suite,
@@ -206,7 +224,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     verbose,
     ...flags
   } = validate(runOptions, options, "run");
-  const given = withChainApart(flags);
+  const given: Overrides = { ...withChainApart(flags), ...(sequel && { countsCases: true }) };
+  const searched: SearchedSuite[] = [];
   if (corpus !== undefined && given.guide === false) {
     throw new SuiteError("a corpus is for guidance, which is turned off. Leave out one of the two options.", null);
   }
@@ -230,7 +249,8 @@ export async function run(paths: string | readonly string[], options: RunOptions
     shard: shard === undefined ? undefined : shardFrom(shard),
     replay: replay && !given.budget,
     secondBuilds: new SecondBuilds({ build, verbose, signal, onEvent: emit }),
-    freshSeed: randomInt(2 ** 32),
+    freshSeed: sequel ? 1 : randomInt(2 ** 32),
+    onSearched: sequel && ((it: SearchedSuite) => void searched.push(it)),
     groups: new SuiteGroups(),
     types: new TypeCheck(pool, signal),
   };
@@ -262,6 +282,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
     if (!(signal.aborted || errors.hasAny || hasBailed)) {
       for (const { shard: part } of reports) if (part) part.finished = true;
     }
+    await sequel?.(searched, { ...context, placement });
   } catch (error) {
     if (!(error instanceof Dismissed || (signal.aborted && (error as Error).name === "AbortError"))) throw error;
   } finally {

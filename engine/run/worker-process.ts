@@ -34,6 +34,9 @@ const EXIT_MILLISECONDS = 1000;
 /** What a task fails with when its worker was ended on purpose. */
 export class Dismissed extends Error {}
 
+/** What a task fails with when the suite's code did not return. */
+export class Stuck extends SuiteError {}
+
 /** The parent's end of one worker. After a fault, every task fails with that fault. */
 export class WorkerProcess {
   /** What the worker is working on, for naming the code that it was stuck in. */
@@ -170,6 +173,6 @@ export class WorkerProcess {
       distress.kind === "exited"
         ? "called process.exit"
         : `did not return within ${distress.milliseconds / 1000} s, and was stopped. If it is only slow, raise --timeout.`;
-    return new SuiteError(`${who} ${what}`, culprit?.location ?? null);
+    return new (distress.kind === "stuck" ? Stuck : SuiteError)(`${who} ${what}`, culprit?.location ?? null);
   }
 }

@@ -3,6 +3,8 @@ import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { takeCodeReads } from "../contract/code-reads.js";
 import type { SecondBuild, WithNeeds } from "../contract/explainer.js";
+import type { SuiteDefinition } from "../contract/declare-suite.js";
+import type { MutatedCode } from "../contract/mutator.js";
 import type { SetupPlan } from "../contract/set-up-plan.js";
 import type { ReadyTarget } from "../contract/target.js";
 import { isDeepStrictEqual } from "node:util";
@@ -40,6 +42,7 @@ import { listenToOutput, muted } from "./explain/prints.js";
 import { linkToParent } from "./fork/link.js";
 import { type LoadedSuites, loadSuites } from "./loader.js";
 import type * as Learning from "./no-suite/learn-from-tests.js";
+import { MutantBench } from "./mutation/mutant-bench.js";
 import { mapSources } from "./transpile.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -61,6 +64,9 @@ let loaded: LoadedSuites | undefined;
 const investigations = new Map<string, Investigation>();
 let folder = ".";
 let checker: CheckRunner | undefined;
+let bench: MutantBench | undefined;
+/** What the open suite was opened with. */
+let job: Tasks["open"]["input"] | undefined;
 const hurry = new AbortController();
 
 function current(): BuiltSuite {
@@ -160,6 +166,39 @@ async function drive(work: Iterator<unknown>): Promise<boolean> {
   return false;
 }
 
+/** As `drive`, for work that has a result. */
+async function resultOf<T>(work: Generator<void, T>): Promise<T | undefined> {
+  let result: T | undefined;
+  await drive(
+    (function* () {
+      result = yield* work;
+    })(),
+  );
+  return result;
+}
+
+const currentBench = (): MutantBench => (bench ??= new MutantBench(current()));
+
+/** Runs the open suite's set-up once more, on a chain of its own that has the mutant. */
+async function setUpOn(mutant: MutatedCode): Promise<BuiltSuite | SuiteError> {
+  const { target, suite, overrides } = job as Tasks["open"]["input"];
+  watchdog.enter(ACTIVITY.setUp);
+  const definition = (await loadSuites(target)).suites.find(({ name }) => name === suite) as SuiteDefinition;
+  try {
+    return buildSuite(
+      definition,
+      folder,
+      { ...overrides, mutant },
+      () => undefined,
+      link,
+      (work) => watchdog.excusing(work),
+    );
+  } catch (thrown) {
+    if (thrown instanceof SuiteError) return thrown;
+    throw thrown;
+  }
+}
+
 const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Tasks[Name]["output"]> } = {
   async awaitDebugger() {
     watchdog.lift();
@@ -186,6 +225,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   open: (input) =>
     orRefusal(async () => {
       const { suite, provenance, location } = (opened = await open(input));
+      job = input;
+      bench = undefined;
       watchdog.limit = suite.settings.budget.timeoutMilliseconds;
       return { outline: outlineOf(suite), provenance, location, sources: loaded?.sources ?? new Map<string, string>() };
     }),
@@ -265,6 +306,19 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
       signatures,
     );
     return { doubts: [doubts, replayEarlyCases(suite, seed, transcripts) ?? []].flat(), callsRun };
+  },
+
+  listMutants: ({ hash, withLines }) => orRefusal(() => Promise.resolve(currentBench().mutantsOf(hash, withLines))),
+
+  watchMutants: ({ hashes }) => Promise.resolve(currentBench().watch(hashes)),
+
+  survey: ({ seed, cases }) => resultOf(currentBench().survey(seed, cases)),
+
+  async tryMutant({ hash, terms, isOfSetUp }) {
+    const code = currentBench().codeOf({ hash, id: terms.mutant });
+    return resultOf(
+      isOfSetUp ? currentBench().trySetUp(code, terms, await setUpOn(code)) : currentBench().tryMutant(code, terms),
+    );
   },
 
   usage: () =>

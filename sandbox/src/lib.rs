@@ -17,10 +17,12 @@ mod footprint;
 #[cfg(target_os = "linux")]
 mod guest_memory;
 mod ledger;
+mod listing;
 mod metering;
 mod mock_answers;
 mod modules;
 mod network;
+mod parsed_code;
 mod read_cache;
 mod request;
 mod response;

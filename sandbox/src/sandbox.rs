@@ -6,33 +6,37 @@ use crate::call_tree::{CallTree, Frame};
 use crate::config_entries;
 use crate::coverage::fingerprint;
 use crate::coverage::journal::{Journal, Noted};
-use crate::coverage::tracer::Tracer;
 use crate::effects::Effects;
 use crate::execution::{Environment, Execution, Needs, execute};
-use crate::explain::explainer::Explainer;
 use crate::failure::{Failure, needs_diagnostics};
 use crate::ledger::{Entry, Executable, Ledger, nonce_owner};
 use crate::metering::History;
-use crate::modules::Modules;
 use crate::network::Network;
-use crate::read_cache::{ReadCache, Reply};
+use crate::parsed_code::ParsedCode;
+use crate::read_cache::Reply;
 use crate::request::{Auth, Request};
 use crate::response::{respond, to_sign, unknown_entries, unmet_auth};
 use soroban_env_host::budget::Budget;
 use soroban_env_host::xdr::{
-    Hash, HostFunction, LedgerEntryData, LedgerKey, LedgerKeyContractCode, ScAddress, ScError, ScSymbol,
+    ContractCodeEntry, Hash, HostFunction, LedgerEntryData, LedgerKey, LedgerKeyContractCode, ScAddress, ScError,
+    ScSymbol,
 };
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+const NO_SUBSTITUTES: &str = "no set of substitutes was begun";
 
 pub struct Sandbox {
     pub ledger: Ledger,
     pub network: Network,
-    pub reads: ReadCache,
     pub history: History,
     pub journal: Journal,
-    pub tracer: Tracer,
-    pub explainer: Explainer,
-    pub modules: Modules,
+    /// What calls run on: the originals, or those with substitutes among them. The other set waits in `idle`.
+    pub code: ParsedCode,
+    idle: Option<ParsedCode>,
+    uses_substitutes: bool,
+    /// Every code that either set has parsed.
+    admitted: BTreeMap<Hash, ContractCodeEntry>,
     pub budget: Budget,
     /// Off, every read runs and every call has diagnostics and a PRNG. The answers are the same.
     shortcuts: bool,
@@ -41,14 +45,42 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(shortcuts: bool) -> Result<Self> {
         let (ledger, network) = (Ledger::default(), Network::default());
-        let (reads, modules, budget) = (ReadCache::default(), Modules::new()?, Budget::default());
-        let (history, journal, tracer) = (History::default(), Journal::default(), Tracer::new()?);
-        let explainer = Explainer::default();
-        Ok(Self { ledger, network, reads, history, journal, tracer, explainer, modules, budget, shortcuts })
+        let (history, journal, budget) = (History::default(), Journal::default(), Budget::default());
+        let (code, idle, admitted) = (ParsedCode::new()?, None, BTreeMap::new());
+        Ok(Self { ledger, network, history, journal, code, idle, uses_substitutes: false, admitted, budget, shortcuts })
+    }
+
+    /// Goes back to the originals, and begins a new set of substitutes.
+    pub fn clear_substitutes(&mut self) -> Result<()> {
+        self.use_substitutes(false)?;
+        self.idle = Some(ParsedCode::new()?);
+        Ok(())
+    }
+
+    /// It comes between `clear_substitutes` and their first use. The ledger keeps the original.
+    pub fn add_substitute(&mut self, hash: Hash, wasm: &[u8]) -> Result<()> {
+        self.idle.as_mut().ok_or(NO_SUBSTITUTES)?.substitutes.insert(hash, wasm.to_vec());
+        Ok(())
+    }
+
+    pub fn use_substitutes(&mut self, are_used: bool) -> Result<()> {
+        if are_used == self.uses_substitutes {
+            return Ok(());
+        }
+        let other = self.idle.as_mut().ok_or(NO_SUBSTITUTES)?;
+        other.tracer.budget = self.code.tracer.budget.clone();
+        std::mem::swap(&mut self.code, other);
+        self.uses_substitutes = are_used;
+        for entry in self.admitted.values() {
+            if !self.code.modules.has_seen(&entry.hash) {
+                self.code.admit(entry)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn invoke(&mut self, bytes: &[u8]) -> Result<Rc<[u8]>> {
-        if let Some(Reply { response, path }) = self.reads.get(bytes, &self.ledger) {
+        if let Some(Reply { response, path }) = self.code.reads.get(bytes, &self.ledger) {
             self.note(bytes, path, false, || None);
             return Ok(response);
         }
@@ -100,11 +132,11 @@ impl Sandbox {
         }
         let response: Rc<[u8]> = respond(&request, &execution, failure.as_ref(), &self.ledger, serial)?.into();
         if !request.commit {
-            self.reads.misses += 1;
+            self.code.reads.misses += 1;
             if self.shortcuts && self.is_well_within_budget(&execution) {
                 let volatile = self.is_volatile(reach, &execution);
                 let reply = Reply { response: response.clone(), path };
-                self.reads.put(bytes, reply, execution.footprint, self.ledger.state.clock, volatile);
+                self.code.reads.put(bytes, reply, execution.footprint, self.ledger.state.clock, volatile);
             }
         }
         Ok(response)
@@ -113,10 +145,9 @@ impl Sandbox {
     /// Parses the code in an entry, and says whether it was new. The host reports on code that it cannot parse.
     pub fn admit(&mut self, entry: &Entry) -> bool {
         let LedgerEntryData::ContractCode(code) = &entry.value.data else { return false };
-        let is_new = !self.modules.has_seen(&code.hash);
-        if is_new && self.modules.add(code).is_ok() {
-            self.tracer.admit(code);
-            self.explainer.admit(code);
+        let is_new = !self.code.modules.has_seen(&code.hash);
+        if is_new && self.code.admit(code).is_ok() {
+            self.admitted.insert(code.hash.clone(), code.clone());
         }
         is_new
     }
@@ -126,13 +157,13 @@ impl Sandbox {
         if let Some(entry) = self.ledger.get(&key).cloned() {
             self.admit(&entry);
         }
-        self.tracer.chart(hash)
+        self.code.tracer.chart(hash)
     }
 
     pub fn adopt_settings(&mut self) -> Result<()> {
         config_entries::adopt(&mut self.network, &self.ledger)?;
-        (self.budget, self.tracer.budget) = (self.network.budget()?, self.network.budget()?);
-        self.reads.clear();
+        (self.budget, self.code.tracer.budget) = (self.network.budget()?, self.network.budget()?);
+        self.code.reads.clear();
         Ok(())
     }
 
@@ -165,13 +196,13 @@ impl Sandbox {
     }
 
     fn execute(&mut self, request: &Request, needs: Needs) -> Result<Execution> {
-        let Self { ledger, network, modules, budget, .. } = self;
-        execute(Environment { ledger, network, modules, budget }, request, needs)
+        let Self { ledger, network, code, budget, .. } = self;
+        execute(Environment { ledger, network, modules: &mut code.modules, budget }, request, needs)
     }
 
     fn reach(&self, contract: &ScAddress, function: &ScSymbol) -> Reach {
         match self.ledger.executable(contract) {
-            Some(Executable::Wasm(hash)) => self.modules.reach(&hash, function).unwrap_or(Reach::ANYTHING),
+            Some(Executable::Wasm(hash)) => self.code.modules.reach(&hash, function).unwrap_or(Reach::ANYTHING),
             Some(Executable::StellarAsset) => Reach::of_stellar_asset(function),
             None => Reach::ANYTHING,
         }

@@ -22,6 +22,7 @@ import { backend } from "./sandbox/addon.js";
 import { SetUp } from "./set-up.js";
 import { SorobanWorld } from "./soroban-world.js";
 import { suiteTypesOf, undeclaredEventNames } from "./suite-types.js";
+import { SorobanMutator } from "./mutants/mutator.js";
 import { SorobanTracer } from "./tracer.js";
 import type { World } from "./world.js";
 
@@ -36,13 +37,14 @@ export class OpenSoroban implements OpenChain {
   readonly stage: Stage;
   readonly setUpScope: Scope;
   readonly tracer: SorobanTracer;
+  readonly mutator: SorobanMutator;
   readonly context: { readonly world: World; readonly requireAuth: (mode: AuthMode, reason: string) => void };
   private readonly setUp: SetUp;
   private readonly overrides: NetworkOptions;
   private readonly requirements: AuthRequirement[] = [];
   private configured: NetworkOptions = {};
 
-  constructor({ suite, folder, overrides, shortcuts, link, excusing }: SuiteSite) {
+  constructor({ suite, folder, overrides, shortcuts, mutant, link, excusing }: SuiteSite) {
     this.chain = new SorobanChain(shortcuts);
     this.chain.explainer.excusing = excusing;
     this.stage = new Stage(this.chain);
@@ -50,6 +52,8 @@ export class OpenSoroban implements OpenChain {
     this.setUpScope = this.setUp.scope;
     this.tracer = new SorobanTracer(this.chain, this.setUp);
     this.tracer.open();
+    this.mutator = new SorobanMutator(this.chain, () => this.tracer.charts());
+    if (mutant) this.mutator.install(mutant);
     this.overrides = overrides;
     this.context = {
       world: new SorobanWorld(this.setUp, this.stage, { folder, defaultCache: `${slug(suite)}.fork.json`, link }),

@@ -31,10 +31,12 @@ interface Entry {
 export class Corpus {
   private readonly costs = new Map<Feature, number>();
   private readonly hits = new Map<Feature, number>();
-  private readonly guards = new Set<Feature>();
+  private readonly guards = new Map<Feature, Script>();
   private readonly owners = new Map<Feature, Entry>();
   private readonly entries = new Set<Entry>();
   private readonly leads: Record<Rank, Script[]> = [[], [], []];
+  /** The first that were queued, whether or not they have been played. */
+  private readonly firstLeads: Script[] = [];
   private readonly queued = new Set<Feature>();
   /** The case that each stored sequence has been given. */
   private readonly storedCases: number[] = [];
@@ -68,13 +70,20 @@ export class Corpus {
     return [...unplayed, ...this.ranked().map(({ script }) => script)];
   }
 
+  /** The sequences that reach each feature, those that a guard refused, and those that try a compared number. */
+  kept(): Record<"reaching" | "refused" | "leads", readonly Script[]> {
+    const refused = [...this.guards.values()].filter((script) => script.length > 0);
+    return { reaching: this.ranked().map(({ script }) => script), refused, leads: this.firstLeads };
+  }
+
   absorb({ candidates, leads, hits, guards }: Feedback): void {
-    for (const guard of guards) this.guards.add(guard);
+    for (const [guard, script] of guards) if (!this.guards.has(guard)) this.guards.set(guard, script);
     for (const { key, rank, script } of leads) {
       const queue = this.leads[rank];
       if (this.queued.has(key) || queue.length >= MOST_LEADS) continue;
       this.queued.add(key);
       queue.push(script);
+      if (rank !== RANK.sum && this.firstLeads.length < MOST_LEADS) this.firstLeads.push(script);
     }
     for (const { script, costs } of candidates) {
       const entry: Entry = { script, features: new Set(), picks: 0 };

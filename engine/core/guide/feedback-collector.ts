@@ -91,7 +91,7 @@ export class FeedbackCollector {
     for (const [index, call] of calls.entries()) {
       const isChosen = call.canWrite ? isSampled || role === "trial" : index === sampledRead;
       if (!this.looksNew(call) && !isChosen) continue;
-      const trace = this.trace(index, isSampled ? traceOneIn : 1);
+      const trace = this.trace(index, isSampled ? traceOneIn : 1, taken);
       if (call.canWrite) traces.push(trace);
     }
     // Reading comparisons costs as much as tracing them, and those of a step that showed nothing new seldom give a lead.
@@ -151,7 +151,7 @@ export class FeedbackCollector {
   }
 
   /** @param weight How many steps this one stands for. */
-  private trace(call: number, weight: number): Trace {
+  private trace(call: number, weight: number, last?: TakenStep): Trace {
     const trace = this.tracer.trace(call);
     const { blocks, guards } = trace;
     this.tally.traces++;
@@ -159,13 +159,19 @@ export class FeedbackCollector {
       this.reach(blockFeature(blocks[at] as number, blocks[at + 1] as number), 0, weight);
     }
     for (let at = 0; at < guards.length; at += 2) {
-      this.tally.feedback.guards.add(guardFeature(guards[at] as number, guards[at + 1] as number));
+      const guard = guardFeature(guards[at] as number, guards[at + 1] as number);
+      if (!this.tally.feedback.guards.has(guard))
+        this.tally.feedback.guards.set(guard, last ? this.stepsTo(last).map(({ scripted }) => scripted) : []);
     }
     return trace;
   }
 
+  private stepsTo(last: TakenStep): readonly TakenStep[] {
+    return this.kept.at(-1) === last ? this.kept : [...this.kept, last];
+  }
+
   private findLeads(last: TakenStep, traces: readonly Trace[]): void {
-    const steps = this.kept.at(-1) === last ? this.kept : [...this.kept, last];
+    const steps = this.stepsTo(last);
     const script = steps.map(({ scripted }) => scripted);
     const comparisons = traces.flatMap((trace) => trace.comparisons());
     const { hints, met } = hintsFrom(comparisons, steps);

@@ -21,8 +21,8 @@ export interface Feedback {
   readonly leads: Lead[];
   /** How many cases reached each feature. */
   readonly hits: Map<Feature, number>;
-  /** The guards that they took. */
-  readonly guards: Set<Feature>;
+  /** The guards that they took, each with the first steps that led to it. */
+  readonly guards: Map<Feature, Script>;
 }
 
-export const emptyFeedback = (): Feedback => ({ candidates: [], leads: [], hits: new Map(), guards: new Set() });
+export const emptyFeedback = (): Feedback => ({ candidates: [], leads: [], hits: new Map(), guards: new Map() });

@@ -4,7 +4,7 @@ import { confirm, stepsOfCase } from "../search/investigation.js";
 import { invariantBreach } from "../verdict/judgement.js";
 import { Playthrough } from "../search/playthrough.js";
 import { randomFrom } from "../values/random.js";
-import { Shrinker } from "../shrink/shrinker.js";
+import { findingGoal, Shrinker } from "../shrink/shrinker.js";
 import { type ShrinkingStep, withDraw } from "../shrink/shrinking-step.js";
 import { Trials } from "../shrink/trial.js";
 import type { Gauge, Invariant, Suite } from "../suite/suite.js";
@@ -67,7 +67,7 @@ export class Climb {
       yield;
     }
     const { goal, sighting, steps } = this.asViolation();
-    this.shrinker = new Shrinker(goal, sighting, steps);
+    this.shrinker = new Shrinker(goal, findingGoal(goal, sighting), steps);
     yield* this.shrinker.run();
   }
 

@@ -4,7 +4,7 @@ import { assess, type Assessment } from "../impact/assess.js";
 import { Recording } from "./recording.js";
 import type { Discovery, Lessons } from "./rounds.js";
 import { playCase } from "./search.js";
-import { Shrinker } from "../shrink/shrinker.js";
+import { findingGoal, Shrinker } from "../shrink/shrinker.js";
 import type { Step } from "./step.js";
 import type { Suite } from "../suite/suite.js";
 import { emptyTally, type Peak, type Sighting, type Tally } from "./tally.js";
@@ -78,7 +78,7 @@ export class Investigation {
     private readonly discovery: Discovery,
   ) {
     const steps = recoverSteps(suite, seed, discovery);
-    this.shrinker = steps && new Shrinker(suite, discovery.sighting, steps);
+    this.shrinker = steps && new Shrinker(suite, findingGoal(suite, discovery.sighting), steps);
   }
 
   /** May be left unfinished. */

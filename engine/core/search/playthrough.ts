@@ -145,19 +145,24 @@ export class Playthrough implements Scene {
     return ending;
   }
 
-  offer(handler: Handler, actor: Participant, entropy: Entropy): Offer {
+  /** @param reads Is given the calls that `when` and `args` make. */
+  offer(handler: Handler, actor: Participant, entropy: Entropy, reads?: ChainCall[]): Offer {
     const { when, args } = handler;
     if (!when && !args) return { kind: "ready", draw: undefined };
     let part: "when" | "args" = "when";
-    const ending = this.observe(handler, (): Offer => {
-      if (when && !requireBoolean(when(actor), handler)) return { kind: "skipped", reason: "when" };
-      if (!args) return { kind: "ready", draw: undefined };
-      part = "args";
-      const draw = drawFrom(requireArbitrary(args(actor), handler), entropy);
-      if (!draw) return { kind: "skipped", reason: "empty_range" };
-      requireSpellable(draw.value.value_, handler);
-      return { kind: "ready", draw };
-    });
+    const ending = this.observe(
+      handler,
+      (): Offer => {
+        if (when && !requireBoolean(when(actor), handler)) return { kind: "skipped", reason: "when" };
+        if (!args) return { kind: "ready", draw: undefined };
+        part = "args";
+        const draw = drawFrom(requireArbitrary(args(actor), handler), entropy);
+        if (!draw) return { kind: "skipped", reason: "empty_range" };
+        requireSpellable(draw.value.value_, handler);
+        return { kind: "ready", draw };
+      },
+      reads,
+    );
     if ("returned" in ending) return ending.returned as Offer;
     return PreconditionFailure.isFailure(ending.thrown)
       ? { kind: "skipped", reason: "when" }

@@ -46,32 +46,40 @@ const MOST_STEPS_PLAYED = 200_000;
 const MOST_FOR_A_CONCERN = 5000;
 const MOST_FOR_A_WARNING = 1000;
 
+/** What shrinking must keep. */
+export interface ShrinkGoal {
+  /** If a candidate still shows it, this gives the steps that it took up to that. */
+  readonly trial: (candidate: Candidate) => ShrinkingStep[] | undefined;
+  readonly mostSteps: number;
+}
+
+export function findingGoal(suite: Suite, target: Breach): ShrinkGoal {
+  const { warning, subject } = target.violation;
+  const mostSteps = warning ? MOST_FOR_A_WARNING : subject === undefined ? MOST_STEPS_PLAYED : MOST_FOR_A_CONCERN;
+  return { trial: trialsFor(suite, target), mostSteps };
+}
+
 export class Shrinker implements SimplestFailure {
   steps: readonly ShrinkingStep[];
   attempts = 0;
   /** Whether no edit is left that still fails. */
   complete = false;
   private stepsPlayed = 0;
-  private readonly mostSteps: number;
-  private readonly trial: ReturnType<typeof trialsFor>;
   private readonly tried = new Set<string>();
   private readonly visited = new Set<string>();
 
   constructor(
     readonly suite: Suite,
-    target: Breach,
+    private readonly goal: ShrinkGoal,
     steps: readonly Step[],
   ) {
-    const { warning, subject } = target.violation;
-    this.mostSteps = warning ? MOST_FOR_A_WARNING : subject === undefined ? MOST_STEPS_PLAYED : MOST_FOR_A_CONCERN;
-    this.trial = trialsFor(suite, target);
     this.steps = steps.map((step) => withDraw(step, step.draw));
   }
 
   /** Yields between attempts. The caller may stop at any of them, and `steps` is then the best so far. */
   *run(): Generator<void> {
     // The first trial learns what each step's arbitrary can vouch for.
-    const replayed = this.steps.length > 0 ? this.trial({ steps: this.steps }) : undefined;
+    const replayed = this.steps.length > 0 ? this.goal.trial({ steps: this.steps }) : undefined;
     if (!replayed) return;
     this.steps = replayed;
     this.visited.add(digest(replayed));
@@ -80,7 +88,7 @@ export class Shrinker implements SimplestFailure {
       for (const pass of PASSES[group] ?? []) {
         const edits = pass(this);
         for (let next = edits.next(); !next.done; next = edits.next(this.consider(next.value))) {
-          if (this.stepsPlayed > this.mostSteps) return;
+          if (this.stepsPlayed > this.goal.mostSteps) return;
           yield;
         }
       }
@@ -96,7 +104,7 @@ export class Shrinker implements SimplestFailure {
     if (candidate.steps.length === 0 || !addNew(this.tried, `${key} ${candidate.redraw}`)) return false;
     this.attempts++;
     this.stepsPlayed += candidate.steps.length;
-    const taken = this.trial(candidate);
+    const taken = this.goal.trial(candidate);
     if (!taken) return false;
     // Pulling amounts into range can undo an edit, or worse.
     const order = compareSimplicity(taken, this.steps, this.suite);

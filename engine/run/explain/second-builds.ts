@@ -31,6 +31,12 @@ export class SecondBuilds {
     return [...new Set(builds)].filter((it) => it !== undefined);
   }
 
+  /** The code with this hash, built again with debug information, if that can be had. */
+  async withLines(hash: string, used: CodeUsed): Promise<Uint8Array | undefined> {
+    const need = { hash, purpose: "mutants' lines", isForTrap: false } as const;
+    return this.options.build ? (await this.buildOnce(need, used))?.code : undefined;
+  }
+
   private buildOnce(need: BuildNeed, { chain, wasm }: CodeUsed): Promise<SecondBuild | undefined> {
     const file = wasm.find(({ hash }) => hash === need.hash)?.file;
     if (file === undefined) return Promise.resolve(undefined);

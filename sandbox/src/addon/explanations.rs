@@ -18,12 +18,13 @@ fn in_state_before<T>(
     serial: f64,
     explain: impl FnOnce(&mut Explainer, Environment, &Request) -> crate::Result<Option<T>>,
 ) -> Result<Option<T>> {
-    let Sandbox { ledger, history, explainer, network, modules, budget, .. } = sandbox;
+    let Sandbox { ledger, history, code, network, budget, .. } = sandbox;
     let Some(state) = history.before(serial as u64) else { return Ok(None) };
     let mut ledger = ledger.clone();
     ledger.state = state;
     let request = Request::parse(request).map_err(reason)?;
-    explain(explainer, Environment { ledger: &ledger, network, modules, budget }, &request).map_err(reason)
+    explain(&mut code.explainer, Environment { ledger: &ledger, network, modules: &mut code.modules, budget }, &request)
+        .map_err(reason)
 }
 
 #[napi]
@@ -43,7 +44,7 @@ impl NativeSandbox {
 
     #[napi]
     pub fn set_second_build(&mut self, hash: &[u8], for_logs: bool, wasm: &[u8]) -> Result<()> {
-        self.sandbox.explainer.set_second_build(lines_or_logs(for_logs), decode(hash)?, wasm);
+        self.sandbox.code.explainer.set_second_build(lines_or_logs(for_logs), decode(hash)?, wasm);
         Ok(())
     }
 

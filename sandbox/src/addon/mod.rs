@@ -1,6 +1,7 @@
 //! What JavaScript calls, as engine/chains/soroban/sandbox/addon.ts declares it.
 
 mod explanations;
+mod mutants;
 mod state;
 mod transactions;
 
@@ -108,7 +109,7 @@ impl NativeSandbox {
         self.sandbox.network.id = network_id.try_into().map_err(reason)?;
         self.sandbox.network.ttl = ttl;
         self.sandbox.network.limits = limits;
-        self.sandbox.reads.clear();
+        self.sandbox.code.reads.clear();
         Ok(())
     }
 
@@ -176,9 +177,9 @@ impl NativeSandbox {
     /// Runs a call of the journal again, with probes. It changes nothing.
     #[napi]
     pub fn trace(&mut self, call: u32) -> Result<RawTrace> {
-        let Sandbox { journal, tracer, ledger, network, .. } = &mut self.sandbox;
+        let Sandbox { journal, code, ledger, network, .. } = &mut self.sandbox;
         let call = journal.calls.get(call as usize).ok_or_else(|| reason("the journal has no such call"))?;
-        let trace = tracer.trace(call, ledger, network).map_err(reason)?;
+        let trace = code.tracer.trace(call, ledger, network).map_err(reason)?;
         Ok(RawTrace {
             blocks: trace.blocks.into(),
             // Most calls take none, and even an empty array costs an allocation.
@@ -192,9 +193,9 @@ impl NativeSandbox {
     /// What a call of the journal returns on the copy with probes, or null if it fails there.
     #[napi]
     pub fn traced_result(&mut self, call: u32) -> Result<Option<Buffer>> {
-        let Sandbox { journal, tracer, ledger, network, .. } = &mut self.sandbox;
+        let Sandbox { journal, code, ledger, network, .. } = &mut self.sandbox;
         let call = journal.calls.get(call as usize).ok_or_else(|| reason("the journal has no such call"))?;
-        tracer.returned(call, ledger, network).map_err(reason)?.as_ref().map(encode).transpose()
+        code.tracer.returned(call, ledger, network).map_err(reason)?.as_ref().map(encode).transpose()
     }
 
     #[napi]
@@ -205,8 +206,8 @@ impl NativeSandbox {
     /// Runs the last call since `begin_watch` again, with probes, and gives its operands. It changes nothing.
     #[napi]
     pub fn end_watch(&mut self) -> Result<Buffer> {
-        let Sandbox { journal, tracer, ledger, network, .. } = &mut self.sandbox;
-        let operands = journal.end_watch().map(|call| tracer.operands(&call, ledger, network));
+        let Sandbox { journal, code, ledger, network, .. } = &mut self.sandbox;
+        let operands = journal.end_watch().map(|call| code.tracer.operands(&call, ledger, network));
         Ok(operands.transpose().map_err(reason)?.unwrap_or_default().into())
     }
 
@@ -237,6 +238,6 @@ impl NativeSandbox {
 
     #[napi]
     pub fn read_counts(&self) -> ReadCounts {
-        ReadCounts { hits: self.sandbox.reads.hits as f64, misses: self.sandbox.reads.misses as f64 }
+        ReadCounts { hits: self.sandbox.code.reads.hits as f64, misses: self.sandbox.code.reads.misses as f64 }
     }
 }

@@ -26,6 +26,7 @@ pub fn chart(wasm: &[u8], hash: &Hash, guards: &Guards) -> Result<Value> {
     let sources = sources.into_iter().map(|(file, lines)| json!({ "file": file, "lines": Vec::from_iter(lines) }));
     Ok(json!({
         "entries": Vec::from_iter(graph.exports.iter().map(entry)),
+        "guards": guards.described(),
         "sources": Vec::from_iter(sources),
         "damage": damage,
     }))

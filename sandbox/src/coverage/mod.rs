@@ -1,11 +1,11 @@
 //! What a call did inside its Wasm, learned by running it again on a copy with probes. The copy decides nothing.
 
-mod blocks;
+pub mod blocks;
 mod chart;
 pub mod constants;
 pub mod digest;
 pub mod fingerprint;
-mod guards;
+pub mod guards;
 pub mod instrument;
 pub mod journal;
 mod messages;

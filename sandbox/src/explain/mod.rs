@@ -3,5 +3,5 @@
 mod copies;
 pub mod explainer;
 pub mod messages;
-mod source_map;
+pub mod source_map;
 mod stack_probes;

@@ -174,7 +174,7 @@ fn invoke(
         seed.to_vec(),
         &mut diagnostics,
         None,
-        Some(sandbox.modules.shared()?),
+        Some(sandbox.code.modules.shared()?),
     );
     applied.diagnostics = diagnostics.iter().map(base64).collect::<Result<_>>()?;
     let outcome = outcome.and_then(|it| Ok((it.encoded_invoke_result?, it.ledger_changes, it.encoded_contract_events)));

@@ -11,7 +11,7 @@ const SDK_WRAPPER = /invoke_raw/;
 const MACRO_LINE = /^\s*#\[|\bcontractimport!/;
 const MOST_CALLERS = 8;
 
-function isWrittenByHand({ file, line, function: name }: SourceFrame): boolean {
+export function isWrittenByHand({ file, line, function: name }: SourceFrame): boolean {
   if (!isOwnSource(file) || SDK_WRAPPER.test(name)) return false;
   return !MACRO_LINE.test(textOf(file)?.split("\n")[line - 1] ?? "");
 }

@@ -1,4 +1,4 @@
-// Builds a contract again, unoptimised and in a folder of Squall's own, to explain what its real build did.
+// Builds a contract again, in a folder of Squall's own, to explain what its real build did.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
@@ -6,6 +6,7 @@ import type { BuildControls } from "../../../contract/code-builder.js";
 import type { BuildPurpose } from "../../../contract/explainer.js";
 import { bytesOf, textOf, tomlOf } from "../../../io/optional-reads.js";
 import { isBuildFolder } from "../../../io/build-folder.js";
+import { slug } from "../../../wording/text.js";
 import { readBuild } from "../cargo/build.js";
 import { compile } from "../cargo/compile/compile.js";
 import { type BuildOutput, folderOf, outputAt } from "../cargo/compile/output.js";
@@ -24,12 +25,17 @@ function localPackagesOf(root: string): string[] {
   return locked.filter(({ source }) => source === undefined).map(({ name }) => name);
 }
 
+const SETTINGS: Record<BuildPurpose, readonly string[]> = {
+  lines: ["opt-level=0", "debug=1", "strip=false"],
+  logs: ["opt-level=0", "debug-assertions=true"],
+  "mutants' lines": ['debug="line-tables-only"', "strip=false"],
+};
+
 /** Each setting is for one package. One for the whole profile would have every dependency compiled again. */
 function configFor(purpose: BuildPurpose, { profile }: BuildOutput, packages: readonly string[]): string[] {
   const table = `profile.${profile === "debug" ? "dev" : profile}.package`;
-  const settings = ["opt-level=0", ...(purpose === "lines" ? ["debug=1", "strip=false"] : ["debug-assertions=true"])];
   return [
-    ...packages.flatMap((name) => settings.map((setting) => `${table}.${name}.${setting}`)),
+    ...packages.flatMap((name) => SETTINGS[purpose].map((setting) => `${table}.${name}.${setting}`)),
     ...(purpose === "logs" ? [`${table}.soroban-sdk.debug-assertions=true`] : []),
   ];
 }
@@ -58,7 +64,7 @@ export async function secondBuildOf(
   const sources = (readBuild(unoptimised)?.sources ?? crate.sources).filter((file) => file.endsWith(".rs"));
   if (purpose === "logs" && !sources.some((file) => LOGGING.test(textOf(file) ?? ""))) return undefined;
 
-  const second = { ...first, targetFolder: join(first.targetFolder, "squall", purpose) };
+  const second = { ...first, targetFolder: join(first.targetFolder, "squall", slug(purpose)) };
   borrowBuilds(join(first.targetFolder, first.profile), join(second.targetFolder, second.profile));
   borrowBuilds(folderOf(first), folderOf(second));
   const tool = { cwd: crate.root, signal: controls.signal };

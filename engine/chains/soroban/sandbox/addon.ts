@@ -84,6 +84,12 @@ export interface NativeSandbox {
   /** These two run a call again on copies, and give null if those show nothing or end otherwise. */
   trapSite(request: Uint8Array, serial: number, isInHost: boolean): number | null;
   explain(request: Uint8Array, serial: number, forLogs: boolean): Buffer | null;
+  /** Goes back to the original code, and begins a new set of substitutes. */
+  clearSubstitutes(): void;
+  /** Wasm to run in place of the code with this hash. It must be added before the set is first used. */
+  addSubstitute(hash: Uint8Array, wasm: Uint8Array): void;
+  /** Goes between the substitutes and the originals. Each side keeps its own cache of reads. */
+  useSubstitutes(areUsed: boolean): void;
   save(): number;
   restore(depth: number): void;
   release(depth: number): void;
@@ -130,6 +136,9 @@ export interface Addon {
   protocol(): number;
   inspectWasm(code: Uint8Array): string;
   wasmConstants(code: Uint8Array): string;
+  /** These two give JSON, as mutants/listing.ts and mutants/lines.ts read it. */
+  wasmListing(code: Uint8Array, findsGuards: boolean): string;
+  wasmFrames(code: Uint8Array, offsets: readonly number[]): string;
   addressToStrkey(xdr: Uint8Array): string;
   strkeyToAddress(strkey: string): Buffer | null;
   checkAuthEntry(xdr: Uint8Array): void;

@@ -16,7 +16,9 @@ use ahead::Arm;
 use effort::Effort;
 use machine::Machine;
 use program::Program;
+use relays::Found;
 use search::guards_from;
+use serde_json::{Value, json};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
@@ -28,6 +30,8 @@ pub struct Guard {
     pub site: u64,
     /// Those that choose it.
     pub operands: Vec<RangeInclusive<u32>>,
+    /// The code of the contract's error, if it always refuses with the same one.
+    error: Option<u32>,
 }
 
 #[derive(Default)]
@@ -48,15 +52,26 @@ impl Guards {
             found.extend(arms.map(|arms| (*name, arms)));
             spare = spare.saturating_sub(effort.steps);
         }
-        let all = Vec::from_iter(found.iter().flat_map(|(_, arms)| arms).collect::<BTreeSet<_>>());
-        let ids_of = |arms: &BTreeSet<Arm>| arms.iter().filter_map(|arm| all.binary_search(&arm).ok()).collect();
+        let mut all = Found::new();
+        for (arm, errors) in found.iter().flat_map(|(_, arms)| arms) {
+            all.entry(*arm).or_default().extend(errors);
+        }
+        let order = Vec::from_iter(all.keys());
+        let ids_of = |arms: &Found| arms.keys().filter_map(|arm| order.binary_search(&arm).ok()).collect();
         let of_export = found.iter().map(|(name, arms)| (name.to_string(), ids_of(arms))).collect();
-        Ok(Self { all: all.into_iter().map(guard).collect(), of_export })
+        Ok(Self { all: all.iter().map(guard).collect(), of_export })
+    }
+
+    /// As engine/chains/soroban/mutants/listing.ts reads them.
+    pub fn described(&self) -> Value {
+        let describe = |Guard { site, operands, error }: &Guard| json!({ "site": site, "refusesAtZero": operands.iter().any(|it| it.contains(&0)), "error": error });
+        self.all.iter().map(describe).collect()
     }
 }
 
-fn guard(&Arm { site, label, labels }: &Arm) -> Guard {
+fn guard((&Arm { site, label, labels }, errors): (&Arm, &BTreeSet<Option<u32>>)) -> Guard {
     let last = labels.len() as u32 - 1;
     let chosen = (0..=last).filter(|operand| labels[*operand as usize] == label);
-    Guard { site, operands: chosen.map(|operand| operand..=if operand == last { u32::MAX } else { operand }).collect() }
+    let operands = chosen.map(|operand| operand..=if operand == last { u32::MAX } else { operand }).collect();
+    Guard { site, operands, error: errors.first().copied().flatten().filter(|_| errors.len() == 1) }
 }

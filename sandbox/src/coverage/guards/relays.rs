@@ -9,8 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The arms that refuse, each with a trail for every time that the walk came to it.
 pub type Refusals<'a> = BTreeMap<Arm<'a>, Vec<Trail<'a>>>;
 
+/// Each guard, with the ways in which it refuses: an error's code, or `None` for a panic or an unknown code.
+pub type Found<'a> = BTreeMap<Arm<'a>, BTreeSet<Option<u32>>>;
+
 /// A test that several errors pass through only relays them. One that a single error does is that error's guard.
-pub fn guards_among<'a>(refusals: &Refusals<'a>, harmless: &BTreeSet<Arm<'a>>) -> BTreeSet<Arm<'a>> {
+pub fn guards_among<'a>(refusals: &Refusals<'a>, harmless: &BTreeSet<Arm<'a>>) -> Found<'a> {
     let mut errors = BTreeMap::<Arm, BTreeSet<u64>>::new();
     for Trail { end, arms } in refusals.values().flatten() {
         let End::Error(Value::Exact(error)) = end else { continue };
@@ -21,6 +24,12 @@ pub fn guards_among<'a>(refusals: &Refusals<'a>, harmless: &BTreeSet<Arm<'a>>) -
         let tests = trail.arms.iter().filter(|(arm, is_callers)| *is_callers || refusals.contains_key(arm));
         tests.map(|(arm, _)| *arm).filter(|arm| !harmless.contains(arm)).take_while(|arm| !is_relay(arm)).last()
     };
-    let origins = refusals.iter().filter(|(arm, _)| !is_relay(arm));
-    origins.flat_map(|(arm, trails)| trails.iter().map(|trail| last_test(trail).unwrap_or(*arm))).collect()
+    let mut found = Found::new();
+    for (arm, trails) in refusals.iter().filter(|(arm, _)| !is_relay(arm)) {
+        for trail in trails {
+            let code = if let End::Error(Value::Exact(error)) = trail.end { Some((error >> 32) as u32) } else { None };
+            found.entry(last_test(trail).unwrap_or(*arm)).or_default().insert(code);
+        }
+    }
+    found
 }

@@ -6,14 +6,14 @@
 use super::ahead::{Arm, forced_trail};
 use super::effort::Effort;
 use super::machine::{End, Machine, Stop};
-use super::relays::{Refusals, guards_among};
+use super::relays::{Found, Refusals, guards_among};
 use super::value::Value;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const MOST_WALKS: usize = 4;
 
 /// It gives nothing if the effort is spent.
-pub fn guards_from<'a>(start: &Machine<'a>, effort: &mut Effort) -> Option<BTreeSet<Arm<'a>>> {
+pub fn guards_from<'a>(start: &Machine<'a>, effort: &mut Effort) -> Option<Found<'a>> {
     let mut walk = Walk::default();
     for _ in 0..MOST_WALKS {
         walk = Walk { harmless: walk.harmless, doubted: walk.doubted, ..Walk::default() };

@@ -1,0 +1,37 @@
+// Where each instruction of a function leads. Instructions go by their places in its code.
+import type { Instruction } from "../listing.js";
+
+const OPENERS = ["Block", "Loop", "If"];
+const JUMPS = ["Br", "BrIf", "BrTable"];
+
+/** For each instruction, those that can come next. Those of a `BrIf` or an `If` are for zero, and then for the rest. */
+export function successorsOf(code: readonly Instruction[]): number[][] {
+  const ends = new Map<number, number>();
+  const elses = new Map<number, number>();
+  const enclosing: number[][] = [];
+  const open = [-1];
+  for (const [at, { name }] of code.entries()) {
+    enclosing.push(JUMPS.includes(name) || name === "Else" ? [...open] : []);
+    if (OPENERS.includes(name)) open.push(at);
+    else if (name === "Else") elses.set(open.at(-1) as number, at);
+    else if (name === "End") ends.set(open.pop() as number, at);
+  }
+  return code.map(({ name, immediates }, at) => {
+    const label = (depth: string): number => {
+      const opener = enclosing[at]?.at(-1 - Number(depth)) as number;
+      return code[opener]?.name === "Loop" ? opener : (ends.get(opener) as number);
+    };
+    if (name === "Unreachable" || name === "Return" || at === code.length - 1) return [];
+    if (name === "Else") return [label("0")];
+    if (name === "If") return [elses.has(at) ? (elses.get(at) as number) + 1 : (ends.get(at) as number), at + 1];
+    if (name === "BrIf") return [at + 1, ...immediates.map(label)];
+    return JUMPS.includes(name) ? immediates.map(label) : [at + 1];
+  });
+}
+
+/** The instructions that can run after this one. */
+export function reachableFrom(successors: readonly (readonly number[])[], start: number): Set<number> {
+  const reached = new Set(successors[start]);
+  for (const at of reached) for (const next of successors[at] ?? []) reached.add(next);
+  return reached;
+}
