@@ -12,6 +12,15 @@ export interface Transfer {
   readonly amount: bigint;
 }
 
+/** A call that someone's signature is for, with all that it calls in turn. */
+export interface SignedCall {
+  readonly signer: string;
+  /** Undefined for a deployment. */
+  readonly contract: string | undefined;
+  readonly function: string;
+  readonly args: readonly unknown[];
+}
+
 /** A chain may work out each part only when it is read. The lists of a refused call are empty. */
 export interface Effects {
   readonly contract: string;
@@ -32,6 +41,8 @@ export interface Effects {
   readonly entriesUsed: number;
   /** Those whose authority it used, each once. On a chain where a call has one sender, that is the sender. */
   readonly authorizers: readonly string[];
+  /** On a chain where a signature may be for an inner call alone. */
+  readonly signedCalls?: readonly SignedCall[];
   /** The contracts that ran. */
   readonly reached: readonly string[];
   /** The contracts that it made, and those whose code it replaced. */

@@ -13,7 +13,7 @@ export type {
   StoredChange,
 } from "../protocol/report.js";
 export type { CommonContext } from "./declare-suite.js";
-export type { Effects, Transfer } from "./effects.js";
+export type { Effects, SignedCall, Transfer } from "./effects.js";
 export type { ContractInterface, Form, FunctionForm, IntegerForm, NamedForm } from "./interface.js";
 export { ANY_KEY, type Holding, isHolding, type Law, lawSchema, type Quantity, type StoredPath } from "./laws.js";
 export { type Compared, NO_OPERANDS, type Operands, type SignatureCheck } from "./operands.js";

@@ -40,6 +40,9 @@ const PARTIES = {
     "admin|manager|governor|governance|controller|authority|signer|approver|arbiter|arbitrator|resolver|judge|" +
     "guardian|moderator|operator|minter|pauser",
   "acting party": "^(caller|invoker|sender|owner|creator|by)$",
+  "the caller": "^(caller|invoker|sender)$",
+  "the source": "^from$",
+  "the destination": "^to$",
   role: "role",
   /** What a parameter's name and a contract's may share without being about the same thing. */
   replacement: "^(new|next)$",
@@ -164,7 +167,7 @@ const ACTIONS = {
   initializer: "^(init|initiali[sz]e|set_?up|construct(or)?|instantiate)(_contract)?$",
   "initializer of a part": "^(init|initiali[sz]e)_.+|_(init|initiali[sz]e)$",
   "perhaps an initializer": "^(init|set|config)*",
-  setter: "^(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)",
+  setter: "^((queue|schedule|cancel)_)?(set|update|change|edit|configure|add|remove|grant|revoke|enable|disable|mint)",
   mints: "^mint*",
   burns: "^burn*",
   sets: "^set*",
@@ -173,9 +176,12 @@ const ACTIONS = {
     "^(set|add|remove|update|register|unregister|deregister|allow|whitelist|enable|disable|grant|revoke|support|" +
     "configure|authori[sz]e|appoint|pause|unpause|upgrade|migrate|renounce|rescue|sweep|emergency|get|quote|" +
     "preview|compute|extend|bump)|admin$|ownership|fees$",
-  "gives power": "grant*|*role*|*admin*|minter*|pauser*|manager*|(white|allow|black|block)list*|*freeze*|^mint$",
+  "gives power":
+    "grant*|*role*|*admin*|ownership|minter*|pauser*|manager*|operators?|(white|allow|black|block)list*|*freeze*|^mint$",
   "stops the contract": "^((un)?pause|shut_?down|kill|emergency_(stop|halt|pause|shut_?down)|renounce_.+)$",
   disruptive: "*admin*|*owner*|controller*|manager*|renounce*|*pause*|*freeze*|upgrade*|kill*",
+  migrates: "^migrate$",
+  accepts: "^accept*",
   "rare for an admin": "^(renounce|pause|upgrade)*",
   "occasional for an admin": "^(set|update|transfer|freeze|propose)*",
   "opens a way": "^(set|add|register|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)",

@@ -2,9 +2,7 @@
 #![no_std]
 
 use soroban_sdk::token::TokenClient;
-use soroban_sdk::{
-    Address, Env, contract, contracterror, contractevent, contractimpl, contracttype, panic_with_error,
-};
+use soroban_sdk::{Address, Env, contract, contracterror, contractevent, contractimpl, contracttype, panic_with_error};
 
 const FEE_BPS: i128 = 30;
 const TTL: u32 = 500_000;

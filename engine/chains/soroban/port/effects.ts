@@ -1,5 +1,5 @@
 // A Soroban call's effects. Each part is worked out when it is read.
-import type { Effects, Transfer } from "../../../contract/effects.js";
+import type { Effects, SignedCall, Transfer } from "../../../contract/effects.js";
 import type { EntryWrite } from "../../../contract/storage.js";
 import type { ContractEvent } from "../../../core/chain/call.js";
 import type { CallError } from "../../../core/errors.js";
@@ -60,6 +60,10 @@ export class SorobanEffects implements Effects {
 
   get authorizers(): string[] {
     return [...new Set(this.#call.auth.map(({ signer }) => signer))];
+  }
+
+  get signedCalls(): SignedCall[] {
+    return this.#call.auth.map(({ signer, invocation }) => ({ signer, ...invocation }));
   }
 
   get reached(): string[] {

@@ -42,13 +42,16 @@ export const lowersOnlyOwnRecords: StepRule = (step) => {
     if (holder === undefined || others.length > 0 || records.isGlobal(change)) continue;
     // A new record that notes a number below zero has taken nothing.
     if (change.before === undefined && change.slot.isNumbered) continue;
-    if (!amounts.includes(-change.delta) || isSignedFor(holder, call, history)) continue;
+    // The caller may say what is to be paid out, and leave the contract to work out what that costs.
+    const payout = call.receipts.find((receipt) => receipt.holder === holder && amounts.includes(receipt.change));
+    const isChosen = amounts.includes(-change.delta) || (payout !== undefined && change.delta < 0n);
+    if (!isChosen || isSignedFor(holder, call, history)) continue;
     // A claim pays what has already fallen due. A withdrawal that is forced on someone ends their position.
     const isOwnDue =
       call.payees.every((payee) => payee === holder) && call.receipts.some(({ change: paid }) => paid >= -change.delta);
-    if (isOwnDue && says(call.function, "claims")) continue;
+    if ((isOwnDue || !amounts.includes(-change.delta)) && says(call.function, "claims")) continue;
     return finding(
-      `${call.function} lowered a record of ${nameOf(holder)}'s, ${call.placeOf(change)}, by the caller's own choice of ${-change.delta}, with ${signatureText(call)}.`,
+      `${call.function} lowered a record of ${nameOf(holder)}'s, ${call.placeOf(change)}, by the caller's own choice of ${amounts.includes(-change.delta) ? -change.delta : payout?.change}, with ${signatureText(call)}.`,
       unsignedChange(step, change.write.contract, holder),
     );
   }

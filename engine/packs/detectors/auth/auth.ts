@@ -10,6 +10,14 @@ import { ownersChooseTheirValues, ownersSwitchTheirRecords } from "./owned-value
 import { decidesNoPayee, paysNoNewcomer } from "./payouts.js";
 import { promisesAreFunded } from "./promises.js";
 import { initializesOnce, settingsNeedAnAdmin } from "./settings.js";
+import { signaturesCoverTheirCall, termsSuspicions } from "./signed-terms.js";
+import {
+  acceptanceNeedsItsParty,
+  callerSigns,
+  listsNeedAnAdmin,
+  migrationNeedsAnAdmin,
+  sourceSigns,
+} from "./unsigned.js";
 import { votesNeedTheirVoter } from "./votes.js";
 
 const DETECTORS: readonly Detector[] = [
@@ -33,7 +41,7 @@ const DETECTORS: readonly Detector[] = [
   {
     name: "settings_need_an_admin",
     findsOmissions: true,
-    rules: [settingsNeedAnAdmin],
+    rules: [settingsNeedAnAdmin, listsNeedAnAdmin, migrationNeedsAnAdmin],
     blamesCall: true,
     suspicions: settingSuspicions,
     needs: ["storage", "payments"],
@@ -42,11 +50,28 @@ const DETECTORS: readonly Detector[] = [
   {
     name: "changes_need_their_signer",
     findsOmissions: true,
-    rules: [namedPartiesSign, votesNeedTheirVoter, ownersChooseTheirValues, ownersSwitchTheirRecords],
+    rules: [
+      namedPartiesSign,
+      votesNeedTheirVoter,
+      ownersChooseTheirValues,
+      ownersSwitchTheirRecords,
+      acceptanceNeedsItsParty,
+      callerSigns,
+      sourceSigns,
+    ],
     blamesCall: true,
     suspicions: signerSuspicions,
     needs: ["storage", "payments"],
     undecided: "no free call named someone who did not sign it, or changed what is theirs",
+  },
+  {
+    name: "signatures_cover_their_call",
+    rules: [signaturesCoverTheirCall],
+    blamesCall: true,
+    movesNoValue: true,
+    suspicions: termsSuspicions,
+    needs: [],
+    undecided: "no call needed a signature that could be for less than the whole call",
   },
   {
     name: "initializes_once",

@@ -56,6 +56,9 @@ function judgeChoice(change: SlotChange, ownership: Ownership, step: JudgedStep)
   // A page that all may edit asks each editor to sign.
   if (wasOwnersChoice && step.call.signers.length === 0)
     return finding(`${cause} What ${nameOf(owner)} chose is lost.`, plan);
+  // Such as a delegate or a payee. That is given at its owner's word, whatever the contract then makes of it.
+  const namesAnother = change.slot.filedUnder.includes(owner) && step.checked.port.addresses.isAddress(change.after);
+  if (namesAnother && step.call.signers.length === 0) return finding(cause, plan);
   // One who signs may leave something new under another's name, as a message or a rating.
   const replacesSigned = change.before !== undefined && signedCalls.length > 0;
   return step.call.signers.length === 0 || replacesSigned ? warning(cause, plan) : undefined;

@@ -15,7 +15,7 @@ import { ownershipOf } from "./ownership.js";
 const MOST_PLACES_SHOWN = 3;
 
 /** A contract that never stored an admin may have meant to have none. */
-const hasStoredAdmin = ({ records, people, address }: CheckedContract): boolean =>
+export const hasStoredAdmin = ({ records, people, address }: CheckedContract): boolean =>
   records.initialSlotsOf(address).some(({ value, filedUnder }) => [value, ...filedUnder].some(people.isAdmin));
 
 function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedStep): Diagnosis | undefined {
@@ -37,7 +37,7 @@ function judgeChoice(scalar: ScalarArgument, change: SlotChange, step: JudgedSte
   if (initial && (isUnsigned || isSetter) && isStoredAsGiven)
     return finding(`${message} Set-up had decided that.`, ...plans);
 
-  const isSetting = isUnsigned || records.isGlobal(change) ? isSetter : givesPower;
+  const isSetting = isUnsigned ? isSetter || givesPower : records.isGlobal(change) ? isSetter : givesPower;
   // To choose whose record is brought up to date is not to choose what it holds. A pair mints for what was sent to it.
   const mintsForDonation = history.wasDonatedTo && says(call.function, "mints");
   if (!isStoredAsGiven && (!isSetting || mintsForDonation)) return undefined;

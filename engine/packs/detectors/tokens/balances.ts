@@ -105,7 +105,7 @@ export const balancesFollowTheModel: StepRule = (step) => {
     };
   }
   const mustSign = isApproval ? from : (spender ?? from);
-  if (mustSign !== undefined && amount > 0n && !call.signers.includes(mustSign) && !isPrivileged)
+  if (mustSign !== undefined && amount >= 0n && !call.signers.includes(mustSign) && !isPrivileged)
     return finding(`${name} did not need the signature of ${nameOf(mustSign)}.`, unsigned(step, mustSign));
   return judgeBalances(operation, balances, step);
 };

@@ -71,6 +71,16 @@ fn signed_by_only(env: &Env, what: &str, allowed: &[&Address]) -> Shown {
         None => Ok(()),
     }
 }`,
+  not_signed_for: `/// Holds while the signer authorises only calls that the contract makes, and not the contract's own.
+fn not_signed_for(env: &Env, what: &str, signer: &Address, contract: &Address) -> Shown {
+    use soroban_sdk::testutils::AuthorizedFunction::Contract;
+    let auths = env.auths();
+    let mut roots = auths.iter().filter(|(address, _)| address == signer);
+    if roots.any(|(_, root)| matches!(&root.function, Contract((called, ..)) if called == contract)) {
+        return Err(std::format!("{what} is itself signed for by {signer:?}"));
+    }
+    Ok(())
+}`,
   has_signed: `/// Whether the last call needed this signature.
 fn has_signed(env: &Env, signer: &Address) -> bool {
     env.auths().iter().any(|(address, _)| address == signer)
