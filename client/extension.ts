@@ -7,6 +7,7 @@ import { Panel } from "./panel/panel.js";
 import { Runs } from "./runs.js";
 import type { Services } from "./services.js";
 import { showStatus } from "./status.js";
+import { Survivors } from "./survivors.js";
 import { Profiles } from "./tests/profiles.js";
 import { Runner } from "./tests/runner.js";
 import { TestTree } from "./tests/tree.js";
@@ -25,7 +26,8 @@ export function activate(context: vscode.ExtensionContext): TestHandle | undefin
   const tree = new TestTree(controller);
   const server = (running = new LanguageServer(context, history));
   const engine = new Engine(context.asAbsolutePath("dist/lib/engine.js"));
-  const services = { engine, history, server, runs, tree };
+  const survivors = new Survivors();
+  const services = { engine, history, server, runs, survivors, tree };
   const runner = new Runner(services);
   const profiles = new Profiles(services, runner);
   const panel = new Panel(context.extensionUri, services, profiles);
@@ -35,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): TestHandle | undefin
     controller,
     engine,
     panel,
+    survivors,
     showStatus(runs),
     server.onCatalogue((change) => tree.apply(change)),
     server.startWhenNeeded(),

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { Progress, SuiteStart } from "../engine/protocol/events.js";
 import type { ReportedFinding } from "../engine/protocol/jobs.js";
+import type { MutationReport } from "../engine/protocol/mutation.js";
 import type { RunStatus, RunView } from "../engine/protocol/panel.js";
 import type { Report } from "../engine/protocol/report.js";
 import { everyFinding } from "../engine/wording/every-finding.js";
@@ -19,6 +20,11 @@ export interface Run {
   readonly isReplay: boolean;
 }
 
+export interface Scoring {
+  readonly report: MutationReport;
+  readonly snapshot: Snapshot;
+}
+
 export interface KnownFinding extends ReportedFinding {
   readonly snapshot: Snapshot;
 }
@@ -34,6 +40,8 @@ export class Runs {
   /** The newest first. */
   all: readonly Run[] = [];
   shown: Run | undefined;
+  /** It is on show in place of a run. `selected` is the id of a survivor. */
+  scoring: (Scoring & { readonly selected?: string | undefined }) | undefined;
   faults: readonly string[] = [];
   isBusy = false;
   /** What is being done before a search, such as a build. */
@@ -67,6 +75,7 @@ export class Runs {
   beginBatch(): void {
     this.countBeforeBatch = this.count;
     this.shown = undefined;
+    this.scoring = undefined;
     this.faults = [];
     this.isPinned = false;
     this.isBusy = true;
@@ -129,7 +138,15 @@ export class Runs {
 
   show(run: Run | undefined): void {
     this.shown = run;
+    this.scoring = undefined;
     this.isPinned = this.isBusy;
     this.changes.fire({ isTrouble: false });
+  }
+
+  showScoring(scoring: Scoring, selected?: string): void {
+    this.shown = undefined;
+    this.scoring = { ...scoring, selected };
+    // A score is what was asked for, so it opens the panel as a failure does.
+    this.changes.fire({ isTrouble: true });
   }
 }

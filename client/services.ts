@@ -2,6 +2,7 @@ import type { Engine } from "./engine.js";
 import type { History } from "./history.js";
 import type { LanguageServer } from "./language.js";
 import type { Runs } from "./runs.js";
+import type { Survivors } from "./survivors.js";
 import type { TestTree } from "./tests/tree.js";
 
 /** What the extension has one of. */
@@ -10,5 +11,6 @@ export interface Services {
   readonly history: History;
   readonly server: LanguageServer;
   readonly runs: Runs;
+  readonly survivors: Survivors;
   readonly tree: TestTree;
 }

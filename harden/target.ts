@@ -25,6 +25,7 @@ export const TARGETS = [
   "codec",
   "spec",
   "instrumenter",
+  "mutation",
   "snapshot",
   "test-snapshot",
   "report",

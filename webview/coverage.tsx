@@ -1,6 +1,7 @@
 // What the run tried. With no finding, this is what says how much "held" is worth.
 import type { JSX } from "preact";
 import type { HandlerReport, Report } from "../engine/protocol/report.js";
+import { growthText, idleGuardTexts } from "../engine/wording/gaps.js";
 import { invariantStanding } from "../engine/wording/standing.js";
 import { grouped, percentOf } from "../engine/wording/text.js";
 import { refusalRows } from "../engine/wording/traps.js";
@@ -12,6 +13,8 @@ const STATUSES = {
   held: ["good", "✓"],
   fixed: ["good", "✓"],
   passed: ["good", "✓"],
+  met: ["good", "✓"],
+  "never met": ["refused", "?"],
   "held with warnings": ["refused", "!"],
   violated: ["bad", "✗"],
   error: ["bad", "✗"],
@@ -57,6 +60,22 @@ export function Coverage({ report }: { readonly report: Report }): JSX.Element {
         ));
   const remarkOf = ({ expect, optional, spent }: HandlerReport): string =>
     expect ? ` expects ${show(expect)}` : optional ? " optional" : spent ? " spent in set-up" : "";
+  const growth = growthText(report);
+  const gaps = coverage.flatMap((wasm) =>
+    Object.entries({
+      "Writing functions that no handler calls": wasm.unhandled ?? [],
+      "Guards that never refused": idleGuardTexts(wasm),
+    })
+      .filter(([, items]) => items.length > 0)
+      .map(([title, items]) => [
+        show(coverage.length > 1 ? `${title}, in ${wasm.file}` : title),
+        items.map((item) => (
+          <div>
+            <code>{show(item)}</code>
+          </div>
+        )),
+      ]),
+  );
   return (
     <section>
       <Table
@@ -100,6 +119,18 @@ export function Coverage({ report }: { readonly report: Report }): JSX.Element {
             <span class="quiet">{show(it.why_skipped ?? "")}</span>,
           ])}
       />
+      <Table
+        title="Sometimes"
+        head={["State", "Status", "Steps"]}
+        numeric={[2]}
+        rows={(report.sometimes ?? []).map(({ name, times }) => [
+          <code>{show(name)}</code>,
+          <Status status={times > 0 ? "met" : "never met"} />,
+          grouped(times),
+        ])}
+      />
+      {growth && <p class="notice">{growth}</p>}
+      <Table title="Left untried" head={[]} rows={gaps} />
       {coverage.map(({ file, functions, unguided }) => (
         <Table
           title={`Coverage of ${show(file)}`}

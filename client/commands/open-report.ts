@@ -13,11 +13,17 @@ function findRoot(folder: string, suiteFile: string): string | undefined {
 }
 
 /** Says whether one was opened. */
-export async function openReport({ engine, runs }: Services, given?: vscode.Uri): Promise<boolean> {
-  const file = (given ?? (await chooseFile("Open a report that squall run --json wrote", { Reports: ["json"] })))
-    ?.fsPath;
+export async function openReport({ engine, runs, survivors }: Services, given?: vscode.Uri): Promise<boolean> {
+  const file = (given ?? (await chooseFile("Open a report that --json wrote", { Reports: ["json"] })))?.fsPath;
   if (file === undefined) return false;
   const reports = await engine.perform(dirname(file), "read", { file: basename(file) });
+  if (!Array.isArray(reports)) {
+    const root = findRoot(dirname(file), reports.suites[0]?.file ?? "") ?? rootOf(file);
+    const scoring = { report: reports, snapshot: new Snapshot(root) };
+    survivors.note(file, scoring);
+    runs.showScoring(scoring);
+    return true;
+  }
   for (const report of reports.toReversed()) {
     const root = findRoot(dirname(file), report.file) ?? rootOf(file);
     runs.addFinished(`${report.suite}, from ${basename(file)}`, report, new Snapshot(root));

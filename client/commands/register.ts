@@ -34,6 +34,16 @@ export function registerCommands(context: vscode.ExtensionContext, { services, r
       const targets = await targetsOf(given, services);
       if (targets.length > 0) await profiles.fuzz(targets);
     },
+    async mutate(given) {
+      const targets = await targetsOf(given, services);
+      if (targets.length > 0) await profiles.mutate(targets);
+    },
+    showSurvivor(id) {
+      const survivor = services.survivors.withId(id);
+      if (!survivor) return;
+      services.runs.showScoring(survivor.scoring, survivor.mutant.id);
+      panel.open();
+    },
     replaySeed: async (given) => replaySeed(await targetsOf(given, services), services, profiles),
     replay: (given) => replay(given, "plain"),
     debug: (given) => replay(given, "debug"),

@@ -25,7 +25,10 @@ export async function reveal(uri: vscode.Uri, position?: vscode.Position): Promi
   });
 }
 
-export async function openLine({ snapshot }: Run, location: SourceLocation | undefined): Promise<void> {
+export async function openLine(
+  { snapshot }: Pick<Run, "snapshot">,
+  location: SourceLocation | undefined,
+): Promise<void> {
   const anchor = snapshot.anchor(location);
   if (!anchor) return;
   if (!existsSync(anchor.file)) {

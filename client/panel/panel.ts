@@ -59,7 +59,9 @@ export class Panel implements vscode.Disposable {
     if (!message) return;
     if ("sequence" in message) await act(message, this.services, this.profiles);
     else if (message.action === "show") runs.show(runs.all.find(({ view }) => view.id === message.run));
-    else if (message.action === "openDoubt") {
+    else if (message.action === "openMutant") {
+      if (runs.scoring) await openLine(runs.scoring, runs.scoring.report.mutants[message.at]?.location);
+    } else if (message.action === "openDoubt") {
       const run = runs.all.find(({ view }) => view.id === message.run);
       if (run) await openLine(run, run.view.report?.doubts[message.at]?.location);
     } else if (message.action === "stop") await vscode.commands.executeCommand("squall.stop");
@@ -67,10 +69,18 @@ export class Panel implements vscode.Disposable {
   }
 
   private draw(): void {
-    const { all, shown, faults, isBusy, activity } = this.services.runs;
+    const { all, shown, scoring, faults, isBusy, activity } = this.services.runs;
     const runs: Screen["runs"] = all.map(({ view, title }) => ({ id: view.id, title, status: statusOf(view) }));
     this.send({
-      screen: { runs, shown: shown?.view, faults, isBusy, activity, isTrusted: vscode.workspace.isTrusted },
+      screen: {
+        runs,
+        shown: shown?.view,
+        mutation: scoring && { report: scoring.report, selected: scoring.selected },
+        faults,
+        isBusy,
+        activity,
+        isTrusted: vscode.workspace.isTrusted,
+      },
     });
   }
 

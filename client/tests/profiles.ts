@@ -31,6 +31,7 @@ const renewed = ({
 export class Profiles {
   readonly fuzzing: vscode.TestRunProfile;
   readonly replaying: vscode.TestRunProfile;
+  readonly mutating: vscode.TestRunProfile;
   readonly debugging: vscode.TestRunProfile;
   readonly covering: vscode.TestRunProfile;
 
@@ -64,6 +65,12 @@ export class Profiles {
       false,
       this.repeating((request, plan) => this.replaySaved(request, plan)),
     );
+    this.mutating = profile(
+      "Test this suite",
+      Run,
+      false,
+      this.repeating((request, plan) => runner.mutate(request, plan)),
+    );
     this.covering = profile("Fuzz with coverage", Coverage, true, this.fuzzing.runHandler as RunHandler);
     this.covering.loadDetailedCoverage = loadDetails;
     this.debugging = profile("Debug", Debug, true, (request) => this.debugOne(request));
@@ -82,6 +89,16 @@ export class Profiles {
     );
     const focus = targets[0]?.focus;
     await this.runner.fuzz(request, planOf(request, tree), (file) => ({ ...optionsFor(file), focus }));
+  }
+
+  async mutate(targets: readonly TestSelection[]): Promise<void> {
+    const { tree, server } = this.services;
+    await server.settle();
+    const request = this.request(
+      targets.map((it) => tree.itemFor(it)),
+      this.mutating,
+    );
+    await this.runner.mutate(request, planOf(request, tree));
   }
 
   async replay(what: string | KnownFinding, mode: ReplayMode): Promise<void> {

@@ -8,6 +8,7 @@ import type { Services } from "../services.js";
 import { searchOptions } from "../settings.js";
 import { fuzzContracts } from "./contracts/job.js";
 import { fuzz, itemsOf } from "./fuzz.js";
+import { mutate, suitesAmong } from "./mutate.js";
 import { filesOf, type Plan } from "./plan.js";
 import { build, saveEdits } from "./prepare.js";
 import { replayFiles, replayFinding } from "./replay.js";
@@ -39,6 +40,14 @@ export class Runner {
       const left = plan.repros.filter((file) => session.unfinished.some((it) => it === tree.reproItem(file)));
       await replayFiles(session, left);
     });
+  }
+
+  mutate(request: vscode.TestRunRequest, { targets }: Plan): Promise<void> {
+    const suites = suitesAmong(targets);
+    const scoreAll = async (session: Session): Promise<void> => {
+      for (const suite of suites) if (!session.token.isCancellationRequested) await mutate(session, suite);
+    };
+    return this.inTurn(request, { targets: [], repros: [] }, scoreAll, filesOf({ targets: suites, repros: [] }));
   }
 
   replay(request: vscode.TestRunRequest, repros: readonly string[], mode: ReplayMode = "plain"): Promise<void> {

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { SuiteError } from "../core/errors.js";
 import type { Doubt, Report } from "../protocol/report.js";
 import { prepareToWrite, writeWhole } from "../io/files.js";
+import { statsOf } from "../io/optional-reads.js";
 import { isScript } from "../run/inputs.js";
 import { printable } from "../wording/text.js";
 import { errorDoubt, notRun } from "./not-run.js";
@@ -88,6 +89,13 @@ export async function prepareOutputs(flags: OutputFlags, inputs: readonly string
   const unfinished = notRun({ kind: "interrupted", message: UNFINISHED });
   for (const output of allowed.filter(({ file }) => occupantOf(file) === "report")) await write(output, [unfinished]);
   return allowed;
+}
+
+/** Writes the reports so far, of which the last says that its run was cut short. What fails is told of at the end. */
+export async function keepOutputs(outputs: readonly Output[], reports: readonly Report[]): Promise<void> {
+  // A pipe cannot take back what it was given.
+  const isReplaceable = ({ file }: Output): boolean => statsOf(file)?.isFile() ?? true;
+  for (const output of outputs.filter(isReplaceable)) await write(output, reports);
 }
 
 /** Writes each file, and gives the reports that decide the exit status: a file that cannot be written adds an error. */

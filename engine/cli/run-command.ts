@@ -9,7 +9,7 @@ import { abortOnSignals } from "./interruption.js";
 import { endedBy, errorDoubt, notRun } from "./not-run.js";
 import { printError } from "./print-error.js";
 import { foundText } from "../terminal/finding-text.js";
-import { type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
+import { keepOutputs, type OutputFlags, prepareOutputs, writeOutputs } from "./outputs.js";
 import { ProgressLine } from "./progress.js";
 import { savedText } from "../terminal/replay-text.js";
 import { headingText, reportText, summaryText, totalsText } from "../terminal/report-text.js";
@@ -39,7 +39,7 @@ function untried(reports: readonly Report[], signal: AbortSignal): Report | unde
 export async function present(
   { color, verbose, ...flags }: OutputFlags & { readonly color: boolean; readonly verbose?: boolean },
   start: (
-    controls: Pick<RunOptions, "signal" | "onEvent">,
+    controls: Pick<RunOptions, "signal" | "onEvent" | "checkpoints">,
     onSuiteError: RunOptions["onSuiteError"],
   ) => Promise<unknown>,
 ): Promise<void> {
@@ -48,6 +48,7 @@ export async function present(
   const signal = abortOnSignals(progress);
   const outputs = await prepareOutputs(flags);
   const reports: Report[] = [];
+  let keeping = Promise.resolve();
   let terms: ReportTerms = { addresses: {} };
 
   const onEvent = (event: RunEvent): void => {
@@ -57,6 +58,11 @@ export async function present(
     }
     if (event.type === "learning") {
       progress.updateLearning(event);
+      return;
+    }
+    if (event.type === "checkpoint") {
+      const soFar = [...reports, event.report];
+      keeping = keeping.then(() => keepOutputs(outputs, soFar));
       return;
     }
     if (isBuildEvent(event)) {
@@ -91,7 +97,8 @@ export async function present(
     else reports.push(notRun(doubt, failed));
   };
 
-  await start({ signal, onEvent }, onError).catch(onError);
+  await start({ signal, onEvent, checkpoints: outputs.length > 0 }, onError).catch(onError);
+  await keeping;
   progress.clear();
   const rest = untried(reports, signal);
   if (rest) {

@@ -45,8 +45,8 @@ export async function x402Test(url: string | undefined, flags: X402Flags): Promi
       null,
     );
   const headers = Object.fromEntries(header.map(headerOf));
-  await present({ json, html, junit, color }, (controls) =>
-    testFacilitator({ ...options, ...controls, url, config, headers, accounts: account }),
+  await present({ json, html, junit, color }, ({ signal, onEvent }) =>
+    testFacilitator({ ...options, signal, onEvent, url, config, headers, accounts: account }),
   );
 }
 

@@ -109,6 +109,7 @@ export function buildSuite<Opened extends OpenChain>(
   const declared = { handlers, invariants, checks, sequences, starts, notes, doubts, watches, measures, objectives };
   const suite = {
     ...declared,
+    milestones: overrides.budget ? [] : builder.milestones,
     hasState: opened.functions().some(({ isView }) => !isView),
     stage,
     start: (stage.start = stage.save()),

@@ -1,10 +1,10 @@
 // How a chain is given other builds of its code, from which it learns a failure's line and a call's logs.
 
 /**
- * Logs need debug assertions, which could fail before the trap does, so each has a build of its own. Mutants need
+ * Logs need debug assertions, which could fail before the trap does, so each has a build of its own. Mutants and guards need
  * the lines of the very code that ran, so theirs is optimised as that was.
  */
-export type BuildPurpose = "lines" | "logs" | "mutants' lines";
+export type BuildPurpose = "lines" | "logs" | "optimised lines";
 
 /** A second build that would tell more of a call that was described. */
 export interface BuildNeed {

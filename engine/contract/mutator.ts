@@ -1,6 +1,7 @@
 // How a chain puts faults into the code that set-up gave it. The ledger keeps the original, so no address changes.
 import type { ContactReader } from "../core/mutation/survey.js";
 import type { MutantSite } from "../protocol/mutation.js";
+import type { SourceLocation } from "../protocol/report.js";
 
 export interface MutatedCode {
   /** Of the code that it stands in for. */
@@ -14,6 +15,8 @@ export interface Mutator {
    * @throws SuiteError if the code cannot be mutated.
    */
   mutantsOf(hash: string, withLines?: Uint8Array): MutantSite[];
+  /** The line of each of these guards of the code, by another build of it. */
+  guardLines(hash: string, offsets: readonly number[], withLines: Uint8Array): (SourceLocation | undefined)[];
   /** Has calls run on copies of this code whose traces show mutants, and gives what reads those. */
   watch(hashes: readonly string[]): ContactReader;
   codeOf(mutant: Pick<MutantSite, "id" | "hash">): MutatedCode;

@@ -17,6 +17,7 @@ const IN_CONTEXT = [
   "watch",
   "measure",
   "maximize",
+  "sometimes",
   "sequence",
   "start",
   "unsolved",

@@ -192,6 +192,7 @@ export interface FromServer {
 /** The extension's commands that lenses invoke, and their arguments. */
 export interface LensCommands {
   "squall.fuzz": [targets: readonly TestSelection[]];
+  "squall.mutate": [targets: readonly TestSelection[]];
   "squall.replaySeed": [targets: readonly TestSelection[]];
   "squall.replay": [file: string];
   "squall.debug": [file: string];

@@ -13,6 +13,8 @@ export interface Progress {
   readonly violations: number;
   /** How many of those are still being shrunk. */
   readonly shrinking: number;
+  /** Of all the suite's code, in a guided search. */
+  readonly coverage?: { readonly reached: number; readonly blocks: number; readonly secondsSinceGrowth: number };
   /** The checks that are running, if the search has not begun. */
   readonly checking?: string;
 }
@@ -80,6 +82,8 @@ export type RunEvent =
   | ({ readonly type: "progress" } & Progress)
   /** Findings come in the order of their cases. The report sorts and groups those of the ready-made checks. */
   | { readonly type: "finding"; readonly finding: Finding }
+  /** What the report would be if the run were interrupted now. It comes with `checkpoints`, at most 30 s apart. */
+  | { readonly type: "checkpoint"; readonly report: Report }
   | { readonly type: "suite-finished"; readonly report: Report }
   /** What the suite's own code printed. */
   | { readonly type: "output"; readonly text: string };

@@ -93,6 +93,11 @@ export interface Tasks {
   climb: { input: { seed: number; peak: Peak; effort: number }; output: Optimum };
   /** Looks for slips in the suite, once its search is over. */
   review: { input: { seed: number } & Pick<Tally, "code" | "transcripts">; output: Review };
+  /** The line of each of these guards of some code, by another build of it. */
+  guardLines: {
+    input: { hash: string; offsets: readonly number[]; withLines: Uint8Array };
+    output: (SourceLocation | undefined)[];
+  };
   /** These are for mutation. `watchMutants` comes straight after `open`, and gives what set-up reached. */
   listMutants: {
     input: { hash: string; withLines: Uint8Array | undefined };

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { RunStanding } from "../wording/standing.js";
 import type { Progress, SuiteStart } from "./events.js";
+import type { MutationReport } from "./mutation.js";
 import type { Finding, Report } from "./report.js";
 
 /** One suite's run, or one replay. */
@@ -20,6 +21,8 @@ export type RunStatus = RunStanding | "running" | "failed";
 export interface Screen {
   readonly runs: readonly { readonly id: number; readonly title: string; readonly status: RunStatus }[];
   readonly shown: RunView | undefined;
+  /** It is on show in place of a run. `selected` is the id of a survivor. */
+  readonly mutation: { readonly report: MutationReport; readonly selected: string | undefined } | undefined;
   /** Why a run never got as far as a suite. */
   readonly faults: readonly string[];
   readonly isBusy: boolean;
@@ -36,6 +39,7 @@ const sequence = z.strictObject({ run: index, part: z.enum(["findings", "warning
 export const fromPanel = z.discriminatedUnion("action", [
   z.strictObject({ action: z.enum(["ready", "stop"]) }),
   z.strictObject({ action: z.literal("show"), run: index }),
+  z.strictObject({ action: z.literal("openMutant"), at: index }),
   z.strictObject({ action: z.literal("openDoubt"), run: index, at: index }),
   z.strictObject({ action: z.enum(["openSource", "replay", "debug", "export"]), sequence }),
   z.strictObject({ action: z.literal("openPlace"), sequence, depth: index }),

@@ -110,6 +110,10 @@ export const reportSchema = z
         location: location.optional(),
       }),
     ),
+    sometimes: z
+      .array(z.object({ name: z.string(), location: location.optional(), times: count }))
+      .optional()
+      .meta({ description: "The states that the suite asks for, each with after how many steps it was met." }),
     watches: z.array(
       z.object({
         name: z.string(),

@@ -96,6 +96,13 @@ export class Campaign {
     return this.searchMilliseconds > 0 ? Math.round((1000 * this.rounds.total.steps) / this.searchMilliseconds) : 0;
   }
 
+  /** A violation that is still being shrunk is given as its case met it. */
+  get conclusionsSoFar(): Conclusion[] {
+    return this.shrinkJobs.flatMap(
+      ({ conclusion, draft }) => conclusion ?? (draft ? { finding: draft, status: "confirmed" as const } : []),
+    );
+  }
+
   announce(): void {
     for (const job of this.shrinkJobs.slice(this.announced)) {
       if (!job.conclusion) return;

@@ -1,4 +1,4 @@
-// A suite's corpus on disk. Each run adds a file and changes none, so that its repeat command can name the one it read.
+// A suite's corpus on disk. Each run adds a file and changes no other, so that its repeat command can name the one it read.
 import { createHash } from "node:crypto";
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -70,6 +70,8 @@ export class CorpusShelf {
   private readonly isOneFile: boolean;
   /** Two files may each have a suite of one name. */
   private readonly stem: string;
+  /** What this run has written so far, which its next file replaces. */
+  private written: string | undefined;
 
   /** @param place A folder, or one file that is only to be read. */
   constructor(
@@ -98,11 +100,13 @@ export class CorpusShelf {
   write(scripts: readonly Script[]): void {
     if (this.isOneFile) return;
     const lines = linesOf(scripts);
-    const earlier = this.generations();
+    const earlier = this.generations().filter(({ path }) => path !== this.written);
     // The hash keeps apart two runs that end together.
     const name = `${this.stem}.${(earlier[0]?.number ?? 0) + 1}.${hashOf(lines).slice(0, 8)}.json`;
     const head = `"format": "${FORMAT}", "suite": ${JSON.stringify(this.owner.suite)}`;
     writeWhole(join(this.place, name), `{${head}, "sequences": [\n${lines.join(",\n")}\n]}\n`);
+    if (this.written !== undefined && this.written !== join(this.place, name)) rmSync(this.written, { force: true });
+    this.written = join(this.place, name);
     for (const { path } of earlier.slice(FILES_KEPT - 1)) rmSync(path, { force: true });
   }
 

@@ -1,10 +1,11 @@
 import { messageOf } from "../core/errors.js";
 import { Corpus } from "../core/guide/corpus.js";
-import { coverageOf, reachedIn } from "../core/guide/coverage.js";
+import { coverageOf, gapsOf, reachedIn } from "../core/guide/coverage.js";
 import type { Outline } from "../core/suite/outline.js";
 import type { Tally } from "../core/search/tally.js";
 import type { Chart } from "../core/chain/tracer.js";
-import type { RunEvent } from "../protocol/events.js";
+import { total } from "../core/values/arithmetic.js";
+import type { Progress, RunEvent } from "../protocol/events.js";
 import type { Report, ShardPart } from "../protocol/report.js";
 import { CorpusShelf, sequencesFrom, type StoredCorpus } from "./corpus-shelf.js";
 import type { SuiteJob } from "./open-suite.js";
@@ -17,6 +18,7 @@ type Reaches = (feature: Feature) => boolean;
 export class Guidance {
   readonly stored: StoredCorpus | undefined;
   readonly corpus: Corpus;
+  private latest: Record<"times" | "reached" | "blocks" | "at", number> | undefined;
 
   private constructor(
     seed: number,
@@ -42,7 +44,10 @@ export class Guidance {
   }
 
   /** @param earlier For each earlier suite of the same contracts: whether it reached a feature. */
-  describe({ replayed, traces }: Tally, earlier: readonly Reaches[] = []): Pick<Report, "guidance" | "coverage"> {
+  describe(
+    { replayed, traces, cases }: Tally,
+    earlier: readonly Reaches[] = [],
+  ): Pick<Report, "guidance" | "coverage"> {
     const { corpus, stored, charts } = this;
     const own: Reaches = (feature) => corpus.has(feature);
     const withEarlier = (chart: Chart): number | undefined =>
@@ -54,10 +59,27 @@ export class Guidance {
         sequences: corpus.size,
         steps_replayed: replayed,
         calls_traced: traces,
+        last_growth: { case: corpus.growth.lastCase, of: cases },
         corpus: stored && { file: stored.file, hash: stored.hash, sequences: stored.scripts.length },
       },
-      coverage: charts.map((chart) => ({ ...coverageOf(chart, own), reached_with_earlier: withEarlier(chart) })),
+      coverage: charts.map((chart) => ({
+        ...coverageOf(chart, own),
+        ...gapsOf(chart, own, corpus.called),
+        reached_with_earlier: withEarlier(chart),
+      })),
     };
+  }
+
+  /** For progress. It is worked out again only when a new block has been reached. */
+  get coverage(): Progress["coverage"] {
+    const { times } = this.corpus.growth;
+    if (times !== this.latest?.times) {
+      const all = this.charts.map((chart) => coverageOf(chart, (feature) => this.corpus.has(feature)));
+      const [reached, blocks] = [total(all.map((it) => it.reached)), total(all.map((it) => it.blocks))];
+      this.latest = { times, reached, blocks, at: performance.now() };
+    }
+    const { reached, blocks, at } = this.latest;
+    return blocks > 0 ? { reached, blocks, secondsSinceGrowth: (performance.now() - at) / 1000 } : undefined;
   }
 
   describeShard({ cases }: Tally): Pick<ShardPart, "reached" | "corpus"> {

@@ -34,8 +34,11 @@ export async function tryOpen(worker: WorkerProcess, job: SuiteJob): Promise<Ope
   worker.subject = { title, declared: [] };
   const opened = await openOnBuiltCode(worker, job);
   if ("refusal" in opened) return new SuiteError(opened.refusal.message, opened.refusal.location ?? null);
-  const { handlers, invariants, checks, watches, measures, objectives } = opened.outline;
-  worker.subject = { title, declared: [...handlers, ...invariants, ...checks, ...watches, ...measures, ...objectives] };
+  const { handlers, invariants, checks, watches, measures, objectives, milestones } = opened.outline;
+  worker.subject = {
+    title,
+    declared: [...handlers, ...invariants, ...checks, ...watches, ...measures, ...objectives, ...milestones],
+  };
   return opened;
 }
 

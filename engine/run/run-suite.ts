@@ -1,23 +1,28 @@
 import { total as sum } from "../core/values/arithmetic.js";
 import type { Corpus } from "../core/guide/corpus.js";
-import { bareFinding, type Conclusion } from "../core/search/investigation.js";
-import { isSearched, type Outline } from "../core/suite/outline.js";
-import { emptyTally, handlerTally, noteSlip, type Peak, type Tally, timesEnded } from "../core/search/tally.js";
+import type { Conclusion } from "../core/search/investigation.js";
+import { isSearched } from "../core/suite/outline.js";
+import { emptyTally } from "../core/search/tally.js";
+import type { ExplainedSample } from "../core/search/trap-samples.js";
 import { acceptanceOf } from "../core/verdict/acceptance.js";
 import { byCause } from "../core/verdict/causes.js";
 import { reachVerdict } from "../core/verdict/verdict.js";
 import { withDoubts } from "../core/verdict/with-doubts.js";
 import type { RunEvent } from "../protocol/events.js";
 import type { Usage } from "../protocol/messages.js";
-import type { Doubt, Optimum, Replay, Report } from "../protocol/report.js";
+import type { Optimum, Replay, Report } from "../protocol/report.js";
+import { climbAll, concludeInHaste, review, usagesOf } from "./after-search.js";
 import { Campaign } from "./campaign.js";
+import { withCheckpoints } from "./checkpoints.js";
 import { runChecks } from "./checks/run-checks.js";
 import { explained, explainTraps } from "./explain/explained.js";
 import { FunctionFinder } from "./explain/finding-function.js";
+import { withGuardLines } from "./explain/guard-lines.js";
 import type { SecondBuilds } from "./explain/second-builds.js";
 import { Guidance } from "./guidance.js";
 import { type SuiteJob, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
+import { repeatCommand } from "./repeat-command.js";
 import { SuiteBasis } from "./repro/basis/basis.js";
 import { Drafts } from "./repro/drafts.js";
 import type { Placement } from "./repro/placement.js";
@@ -26,8 +31,6 @@ import { withBasis } from "./repro/repro-text.js";
 import { withReplays } from "./repro/saved.js";
 import { budgetOf, measuresOf, type Shard, sourceDigestOf } from "./shards/shard.js";
 import { staleWasmDoubts } from "./stale-wasm.js";
-import { commandWordsOf } from "./targets.js";
-import type { WorkerProcess } from "./worker-process.js";
 import type { SuiteGroups } from "./no-suite/suite-groups.js";
 
 export interface RunContext {
@@ -45,6 +48,7 @@ export interface RunContext {
   readonly emit: (event: RunEvent) => void;
   /** Whether to save each finding as soon as it is made, so that it outlives the process. */
   readonly save: boolean;
+  readonly checkpoints: boolean;
   /** Told of each suite whose search is over. */
   readonly onSearched?: ((suite: SearchedSuite) => void) | undefined;
 }
@@ -64,101 +68,6 @@ export class CutShort extends Error {
   ) {
     super("a fault ended the run");
   }
-}
-
-function repeatCommand(
-  { target, suite, siblings, overrides }: SuiteJob,
-  seed: number,
-  cases: number,
-  corpus: string | undefined,
-): string[] {
-  const { steps, invariant, focus, timeout, guide } = overrides;
-  const flags = {
-    // The suites that Squall writes for the same contracts leave functions to each other.
-    suite: siblings.length > 1 && target.kind === "suite" ? suite : undefined,
-    seed,
-    cases,
-    steps: typeof steps === "object" ? steps.join("..=") : steps,
-    auth: overrides.chain?.auth as string | undefined,
-    invariant,
-    focus,
-    timeout,
-    corpus,
-  };
-  const words = Object.entries(flags).flatMap(([name, value]) =>
-    value === undefined ? [] : [`--${name}`, String(value)],
-  );
-  return [
-    "squall",
-    ...commandWordsOf(target),
-    ...words,
-    ...(guide === undefined ? [] : [guide ? "--guide" : "--no-guide"]),
-  ];
-}
-
-/** After an interruption, replays without shrinking whatever was seen and is not yet a finding. */
-async function concludeInHaste(
-  campaign: Campaign,
-  job: SuiteJob,
-  opened: OpenedSuite,
-  pool: Pool,
-  seed: number,
-): Promise<void> {
-  let spare: WorkerProcess | undefined;
-  for (const inquiry of campaign.shrinkJobs.filter(({ conclusion }) => !conclusion)) {
-    const { discovery } = inquiry;
-    try {
-      if (!spare) await reopenSuite((spare = pool.hireSpare()), job, opened);
-      inquiry.conclusion = (await spare.ask("investigate", { seed, discovery })).result;
-    } catch {
-      // It may be running other code than the one that was searched.
-      await spare?.dismiss();
-      inquiry.conclusion = { finding: bareFinding(discovery.sighting), status: "interrupted" };
-    }
-  }
-  campaign.announce();
-}
-
-/** Notes a fault. After one, the report comes first. */
-type Survive = (fault: unknown) => [];
-
-/** A climb gets as many steps as the search had. */
-async function climbAll(
-  { objectives }: Outline,
-  total: Tally,
-  seed: number,
-  { pool, signal }: RunContext,
-  survive: Survive,
-): Promise<Optimum[]> {
-  const peaks = signal.aborted ? [] : objectives.flatMap(({ name }) => total.peaks.get(name) ?? []);
-  const climb = (peak: Peak, index: number): Promise<Optimum | []> =>
-    (pool.workers[index % pool.workers.length] as WorkerProcess)
-      .ask("climb", { seed, peak, effort: total.steps })
-      .catch(survive);
-  return (await Promise.all(peaks.map(climb))).flat();
-}
-
-/** Adds the suite's slips to the tally, and gives the keys of the calls in its source that ran. */
-async function review(outline: Outline, total: Tally, seed: number, worker: WorkerProcess): Promise<string[]> {
-  // A variable that is known to change says more than a case that goes another way.
-  const isKnown = [...total.slips.values()].some(({ kind }) => kind === "state_outside_ghosts");
-  const transcripts = isKnown ? [] : total.transcripts;
-  const { doubts, callsRun } = await worker.ask("review", { seed, code: total.code, transcripts });
-  // A violation cuts its handler short, and takes its invariant out of later cases.
-  const isViolated = [...total.sightings.values()].some(({ violation }) => !violation.warning);
-  // A handler that never succeeded has a doubt of its own, and its calls need none.
-  const isToldOf = ({ source }: Doubt): boolean =>
-    outline.handlers.some(
-      ({ name, expect }) => name === source && !expect && timesEnded(handlerTally(total, name), "success") === 0,
-    );
-  for (const doubt of doubts)
-    if (doubt.kind !== "call_never_ran" || !(isViolated || isToldOf(doubt))) noteSlip(total, doubt);
-  return callsRun;
-}
-
-/** Asking also brings out a fault that came after a worker's last task. */
-async function usagesOf(workers: readonly WorkerProcess[], survive: Survive): Promise<Usage[]> {
-  return (await Promise.all(workers.map((worker) => worker.ask("usage", {}).catch(survive)))).flat();
 }
 
 async function replayFirst(job: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Replay[]> {
@@ -181,6 +90,16 @@ async function afterReplays(
   const outdated = known.length > 0 ? pool.workers : replays.length > 0 ? [pool.first] : [];
   await Promise.all(outdated.map((worker) => reopenSuite(worker, job, opened)));
   return job;
+}
+
+/** What a report needs besides the search's tally. A checkpoint has only the first two. */
+interface Ending {
+  readonly conclusions: readonly Conclusion[];
+  readonly isInterrupted: boolean;
+  readonly optima?: Optimum[];
+  readonly callsRun?: string[];
+  readonly traps?: readonly ExplainedSample[];
+  readonly usages?: readonly Usage[];
 }
 
 export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: RunContext): Promise<Report> {
@@ -221,7 +140,7 @@ export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: Ru
     signal,
     bail,
     onProgress: (progress) => {
-      emit({ type: "progress", ...progress });
+      emit({ type: "progress", ...progress, coverage: guidance?.coverage });
     },
     explain: (shrunk, worker, identity) =>
       explained(
@@ -245,11 +164,71 @@ export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: Ru
     if (!signal.aborted) faults.push(fault);
     return [];
   };
-  if (isSearching) await campaign.run().catch((fault: unknown) => faults.push(fault));
+  const { total } = campaign.rounds;
+  const describe = ({
+    conclusions,
+    optima = [],
+    callsRun = [],
+    traps = [],
+    usages = [],
+    isInterrupted,
+  }: Ending): Report => {
+    const casesToRepeat = Math.max(
+      1,
+      total.cases,
+      ...checked.map(({ cases }) => cases),
+      ...conclusions.map(({ finding }) => (finding.found_in?.case ?? 0) + 1),
+    );
+    const report: Report = {
+      ...head,
+      ...scope,
+      cases_run: total.cases,
+      steps_run: total.steps,
+      ...reachVerdict(outline, total, conclusions, isInterrupted, checked, traps),
+      watches,
+      optima,
+      ...guidance?.describe(total, shard ? undefined : group?.reaches),
+      replays: [],
+      settings,
+      addresses,
+      wasm,
+      setup: pool.forks.complete(setup),
+      repeat: repeatCommand(job, seed, casesToRepeat, guidance?.stored?.file),
+      shard: shard && {
+        ...shard,
+        measures: measuresOf(total),
+        source: sourceDigestOf(opened.sources),
+        calls_run: callsRun,
+        ...guidance?.describeShard(total),
+      },
+      timing: {
+        seconds: elapsed(),
+        search_seconds: campaign.searchMilliseconds / 1000,
+        steps_per_second: campaign.stepsPerSecond,
+        first_finding_seconds: firstFinding,
+        workers: pool.workers.length,
+        sandbox: usages[0]?.sandbox,
+        peak_worker_memory_bytes: Math.max(0, ...usages.map((usage) => usage.peakMemoryBytes)),
+        read_cache: {
+          hits: sum(usages.map((it) => it.readCache.hits)),
+          misses: sum(usages.map((it) => it.readCache.misses)),
+        },
+      },
+    };
+    return withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays);
+  };
+  // Shards that share a folder must all begin from the same file, so only their merge adds one.
+  const storeCorpus = (): void => (shard ? undefined : guidance?.store(total, emit));
+  const checkpoint = (): void => {
+    storeCorpus();
+    if (!context.checkpoints) return;
+    const report = describe({ conclusions: campaign.conclusionsSoFar, isInterrupted: true });
+    emit({ type: "checkpoint", report: asWritten(byCause(report)) });
+  };
+  if (isSearching) await withCheckpoints(campaign.run(), checkpoint).catch((fault: unknown) => faults.push(fault));
   if (faults.length > 0) await pool.dismissWorkers();
   await concludeInHaste(campaign, job, opened, pool, seed);
 
-  const { total } = campaign.rounds;
   const conclusions = campaign.shrinkJobs.map(({ conclusion }) => conclusion as Conclusion);
   const isCutShort = faults.length > 0 || hasBailed || (bail && firstFinding !== undefined);
   const optima = isCutShort ? [] : await climbAll(outline, total, seed, context, survive);
@@ -257,51 +236,17 @@ export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: Ru
   const callsRun = isWhole ? await review(outline, total, seed, pool.first).catch(survive) : [];
   const traps = isWhole ? await explainTraps(pool.workers, total, secondBuilds, opened.provenance).catch(survive) : [];
   const usages = await usagesOf(pool.workers, survive);
-  const casesToRepeat = Math.max(
-    1,
-    total.cases,
-    ...checked.map(({ cases }) => cases),
-    ...conclusions.map(({ finding }) => (finding.found_in?.case ?? 0) + 1),
-  );
-  // Shards that share a folder must all begin from the same file, so only their merge adds one.
-  if (!shard) guidance?.store(total, emit);
-  const report: Report = {
-    ...head,
-    ...scope,
-    cases_run: total.cases,
-    steps_run: total.steps,
-    ...reachVerdict(outline, total, conclusions, signal.aborted || faults.length > 0, checked, traps),
-    watches,
+  storeCorpus();
+  const described = describe({
+    conclusions,
     optima,
-    ...guidance?.describe(total, shard ? undefined : group?.reaches),
-    replays: [],
-    settings,
-    addresses,
-    wasm,
-    setup: pool.forks.complete(setup),
-    repeat: repeatCommand(job, seed, casesToRepeat, guidance?.stored?.file),
-    shard: shard && {
-      ...shard,
-      measures: measuresOf(total),
-      source: sourceDigestOf(opened.sources),
-      calls_run: callsRun,
-      ...guidance?.describeShard(total),
-    },
-    timing: {
-      seconds: elapsed(),
-      search_seconds: campaign.searchMilliseconds / 1000,
-      steps_per_second: campaign.stepsPerSecond,
-      first_finding_seconds: firstFinding,
-      workers: pool.workers.length,
-      sandbox: usages[0]?.sandbox,
-      peak_worker_memory_bytes: Math.max(0, ...usages.map((usage) => usage.peakMemoryBytes)),
-      read_cache: {
-        hits: sum(usages.map((it) => it.readCache.hits)),
-        misses: sum(usages.map((it) => it.readCache.misses)),
-      },
-    },
-  };
-  const ungrouped = withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays);
+    callsRun,
+    traps,
+    usages,
+    isInterrupted: signal.aborted || faults.length > 0,
+  });
+  const ungrouped =
+    isWhole && faults.length === 0 ? await withGuardLines(described, pool.first, secondBuilds) : described;
   group?.add(ungrouped, guidance?.corpus);
   const whole = asWritten(byCause(ungrouped));
   context.onSearched?.({ job, opened, report: whole, corpus: guidance?.corpus });

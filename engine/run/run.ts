@@ -58,6 +58,8 @@ export interface RunOptions
   readonly verbose?: boolean;
   /** A folder in which guidance keeps its corpus between runs, or one file of such a folder, which is only read. */
   readonly corpus?: string;
+  /** Has a `checkpoint` event come now and then, with the report so far. */
+  readonly checkpoints?: boolean;
   /** Such as "2/4": the second of four runs that share the cases, and whose reports `merge` makes into one. */
   readonly shard?: string;
   /** Aborting it ends the run early with what has been found. A suite that had not begun gets no report. */
@@ -75,6 +77,7 @@ export const runOptions = z.strictObject({
   save: z.boolean().optional(),
   replay: z.boolean().optional(),
   bail: z.boolean().optional(),
+  checkpoints: z.boolean().optional(),
   verbose: z.boolean().optional(),
   corpus: z.string().min(1, "expected a folder").optional(),
   shard: shardOption.optional(),
@@ -208,6 +211,7 @@ export async function runWith(
     save = false,
     replay = true,
     bail = false,
+    checkpoints = false,
     corpus,
     shard,
     snapshot,
@@ -245,6 +249,7 @@ export async function runWith(
     emit,
     save,
     bail,
+    checkpoints,
     corpus,
     shard: shard === undefined ? undefined : shardFrom(shard),
     replay: replay && !given.budget,

@@ -308,6 +308,9 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     return { doubts: [doubts, replayEarlyCases(suite, seed, transcripts) ?? []].flat(), callsRun };
   },
 
+  guardLines: ({ hash, offsets, withLines }) =>
+    Promise.resolve(current().opened.mutator?.guardLines(hash, offsets, withLines) ?? []),
+
   listMutants: ({ hash, withLines }) => orRefusal(() => Promise.resolve(currentBench().mutantsOf(hash, withLines))),
 
   watchMutants: ({ hashes }) => Promise.resolve(currentBench().watch(hashes)),

@@ -2,6 +2,7 @@
 import { constants, getPriority, setPriority } from "node:os";
 import { resolve } from "node:path";
 import { messageOf, SuiteError } from "../core/errors.js";
+import { readJson } from "../io/stored-json.js";
 import type { FromEngine, JobEvent, JobName, Jobs, ToEngine } from "../protocol/jobs.js";
 import type { Fault } from "../protocol/messages.js";
 import { run } from "../run/run.js";
@@ -30,6 +31,12 @@ const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Na
     return null;
   },
 
+  async mutate({ file, options }) {
+    isRun = true;
+    const { mutate } = await import("../run/mutation/mutate.js");
+    return mutate(file, { ...options, build: true, signal: stopping.signal, onEvent: emit });
+  },
+
   async replay({ what, mode }) {
     const { replay, replayFinding } = await import("../run/repro/replay.js");
     const options = {
@@ -50,7 +57,13 @@ const jobs: { [Name in JobName]: (input: Jobs[Name]["input"]) => Promise<Jobs[Na
     return (await scaffold({ kind: "contracts", file: resolve(wasm), others: [] }))[0] as Scaffolded;
   },
 
-  read: async ({ file }) => (await import("../run/read-reports.js")).readReports(file),
+  async read({ file }) {
+    const { isMutationJson, mutationIn } = await import("../run/mutation/merge-mutations.js");
+    const json = readJson(file);
+    return isMutationJson(json)
+      ? mutationIn(json, file)
+      : (await import("../run/read-reports.js")).reportsIn(json, file);
+  },
 };
 
 async function perform(message: Exclude<ToEngine, { job: "stop" }>): Promise<FromEngine> {

@@ -1,4 +1,5 @@
 import type { Report, WasmCoverage } from "../protocol/report.js";
+import { growthText, idleGuardTexts } from "../wording/gaps.js";
 import { counted, grouped, percentOf, printable } from "../wording/text.js";
 import type { Colors } from "./text.js";
 
@@ -33,7 +34,8 @@ function wasmLines(coverage: WasmCoverage, colors: Colors): string[] {
   if (unguided)
     return [`${colors.yellow("!")} ${printable(`${file} ran unguided, and has no coverage: it ${unguided}`)}`];
   const called = functions.filter((it) => it.reached > 0).sort((a, b) => a.reached / a.blocks - b.reached / b.blocks);
-  const uncalled = functions.filter((it) => it.reached === 0);
+  const { unhandled = [] } = coverage;
+  const uncalled = functions.filter((it) => it.reached === 0 && !unhandled.includes(it.name));
   const withEarlier = together && blocks > 0 ? `, and ${percentOf(together, blocks)} with the suites before` : "";
   return [
     `${printable(file)}: ${grouped(reached)} of ${counted(blocks, "block")} reached${blocks > 0 ? ` (${percentOf(reached, blocks)})` : ""}${withEarlier}`,
@@ -48,10 +50,16 @@ function wasmLines(coverage: WasmCoverage, colors: Colors): string[] {
         uncalled.map((it) => printable(it.name)),
       ),
     ].map((line) => colors.dim(line)),
+    ...listed("writing functions that no handler calls: ", unhandled.map(printable)),
+    ...listed("guards that never refused: ", idleGuardTexts(coverage).map(printable)),
   ];
 }
 
 /** The least covered functions come first. */
-export function coverageLines({ coverage = [] }: Report, colors: Colors): string[] {
-  return coverage.length > 0 ? [...coverage.flatMap((wasm) => wasmLines(wasm, colors)), ""] : [];
+export function coverageLines(report: Report, colors: Colors): string[] {
+  const { coverage = [] } = report;
+  const growth = growthText(report);
+  return coverage.length > 0
+    ? [...coverage.flatMap((wasm) => wasmLines(wasm, colors)), ...(growth ? [growth] : []), ""]
+    : [];
 }

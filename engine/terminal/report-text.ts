@@ -91,6 +91,15 @@ export function measureLines({ handlers }: Report, colors: Colors): string[] {
   return table(["handler", "measure", "median", "worst"], rows, [2, 3], colors);
 }
 
+function milestoneLines({ sometimes = [] }: Report, colors: Colors): string[] {
+  const rows = sometimes.map(({ name, times }) => [
+    printable(name),
+    times > 0 ? colors.green("met") : colors.yellow("never met"),
+    grouped(times),
+  ]);
+  return table(["sometimes", "status", "steps"], rows, [2], colors);
+}
+
 function originLines({ setup }: Report, colors: Colors): string[] {
   return (setup.origins ?? []).flatMap((origin) => [
     colors.dim(printable(originText(origin))),
@@ -160,6 +169,7 @@ export function summaryText(report: Report, colors: Colors, verbose = false): st
     ...measureLines(report, colors),
     ...coverageLines(report, colors),
     ...table(["invariant", "status", "checks", ""], rowsOf(undefined), [2], colors),
+    ...milestoneLines(report, colors),
     ...table(["check", "status", "tried", ""], rowsOf("check"), [2], colors),
     ...(untried.length > 0
       ? [`${colors.yellow("!")} These never succeeded, so the run says nothing of them:`, ...untried, ""]

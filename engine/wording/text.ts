@@ -96,12 +96,26 @@ function discoveryOf({ found_in: found, replayed_from: file, log, shrinking, evi
   return shrinking.complete ? shrunk : `${shrunk} Shrinking stopped early, so there may be a simpler sequence.`;
 }
 
-export function progressText({ cases, steps, stepsPerSecond, violations, shrinking, checking }: Progress): string[] {
+function coverageText({ reached, blocks, secondsSinceGrowth: seconds }: NonNullable<Progress["coverage"]>): string {
+  const ago =
+    roughDuration(seconds) ?? (seconds < 120 ? `${Math.floor(seconds)} s` : `${Math.floor(seconds / 60)} min`);
+  return `${percentOf(reached, blocks)} covered, last grew ${ago} ago`;
+}
+
+export function progressText({
+  cases,
+  steps,
+  stepsPerSecond,
+  violations,
+  shrinking,
+  checking,
+  coverage,
+}: Progress): string[] {
   const found = counted(violations, "violation") + (shrinking > 0 ? ` (shrinking ${shrinking})` : "");
   const speed = `${grouped(stepsPerSecond)} steps/s`;
   const effort =
     checking === undefined ? [counted(cases, "case"), counted(steps, "step"), speed] : [printable(checking)];
-  return [...effort, ...(violations > 0 ? [found] : [])];
+  return [...effort, ...(coverage ? [coverageText(coverage)] : []), ...(violations > 0 ? [found] : [])];
 }
 
 export const learningText = ({ stage, open, total }: LearningProgress): string =>

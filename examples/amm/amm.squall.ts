@@ -1,12 +1,13 @@
-import { type Actor, advance, amount, assert, type Asset, attempt, days, fc, suite } from "squall-fuzz";
+import { type Actor, addressOf, advance, amount, assert, type Asset, attempt, days, fc, suite } from "squall-fuzz";
 import type { Comet } from "./comet.contract.js";
+import { least, tradesOf, UNIT } from "./trades.js";
 
-const UNIT = 1_0000000n;
 const BILLION = 10n ** 9n;
-const ANY_PRICE = 2n ** 100n;
-const least = (...values: bigint[]): bigint => values.reduce((left, right) => (left < right ? left : right));
+const NO_LIMIT = 2n ** 80n;
+const WEIGHTS = [0.8, 0.2];
+const FEE = 0.003;
 
-suite("amm", ({ world, handler, invariant, watch, configure }) => {
+suite("amm", ({ world, handler, invariant, sometimes, watch, configure }) => {
   configure({ cases: 128, steps: [1, 20], advance: advance.random(1, days(1)) });
 
   const [founder] = world.actors("founder");
@@ -27,12 +28,6 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
   const reserve = (token: Asset): bigint => pool.get_balance({ token });
   const other = (token: Asset): Asset => (token === blnd ? usdc : blnd);
   const wallet = (id: Actor): bigint[] => tokens.map((token) => token.balance({ id }));
-  /** The pool takes a trade of up to a third of a reserve. Dust rounds to nothing, and is refused. */
-  const trade = (most: (token: Asset) => bigint): fc.Arbitrary<{ token: Asset; amount: bigint }> =>
-    fc
-      .constantFrom(...tokens)
-      .chain((token) => fc.record({ token: fc.constant(token), amount: amount(UNIT / 100n, most(token)) }));
-  const payable = (id: Actor) => (token: Asset) => least(token.balance({ id }), reserve(token) / 4n);
 
   handler("join", {
     actors: traders,
@@ -43,61 +38,55 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
     call: (user, { shares }) => pool.join_pool({ user, pool_amount_out: shares, max_amounts_in: wallet(user) }),
   });
 
-  handler("join_with_one", {
-    actors: traders,
-    args: (user) => trade(payable(user)),
-    call: (user, { token, amount }) =>
-      pool.dep_tokn_amt_in_get_lp_tokns_out({
-        user,
-        token_in: token,
-        token_amount_in: amount,
-        min_pool_amount_out: 0n,
-      }),
-  });
-
   handler("exit", {
     actors: traders,
     args: (id) => fc.record({ shares: amount(1n, pool.balance({ id })) }),
     call: (user, { shares }) => pool.exit_pool({ user, pool_amount_in: shares, min_amounts_out: [0n, 0n] }),
   });
 
-  handler("exit_to_one", {
+  for (const [name, { most, hasMinimum, make }] of Object.entries(tradesOf(pool, other))) {
+    handler(name, {
+      actors: traders,
+      // Dust rounds to nothing, and is refused.
+      args: (user) =>
+        fc.constantFrom(...tokens).chain((token) =>
+          fc.record({
+            token: fc.constant(token),
+            amount: amount(UNIT / 100n, most(user, token)),
+            atLimit: fc.boolean(),
+          }),
+        ),
+      call: (user, { atLimit, ...args }) => {
+        const trade = (limit: bigint): bigint => make({ user, ...args }, limit);
+        const loosest = hasMinimum ? 0n : NO_LIMIT;
+        if (!atLimit) return trade(loosest);
+        const quote = world.probe({ signers: [user] }, () => trade(loosest));
+        const worksWith = (limit: bigint): boolean =>
+          world.probe({ signers: [user] }, () => attempt(() => trade(limit)).ok);
+        assert(!worksWith(hasMinimum ? quote + 1n : quote - 1n), "the trade went past its limit");
+        return trade(quote);
+      },
+    });
+  }
+
+  const anyone = fc.constantFrom(...traders);
+
+  // Each of these draws up to one more than it may move.
+  handler("transfer", {
     actors: traders,
-    args: (id) =>
-      fc.record({
-        token: fc.constantFrom(...tokens),
-        shares: amount(1n, least(pool.balance({ id }), pool.get_total_supply() / 20n)),
-      }),
-    call: (user, { token, shares }) =>
-      pool.wdr_tokn_amt_in_get_lp_tokns_out({ user, token_out: token, pool_amount_in: shares, min_amount_out: 0n }),
+    args: (id) => fc.record({ to: anyone, amount: amount(0n, pool.balance({ id }) + 1n) }),
+    call: (from, args) => pool.transfer({ from, ...args }),
   });
 
-  handler("sell", {
+  handler("transfer_from", {
     actors: traders,
-    args: (user) => trade(payable(user)),
-    call: (user, { token, amount }) =>
-      pool.swap_exact_amount_in({
-        user,
-        token_in: token,
-        token_amount_in: amount,
-        token_out: other(token),
-        min_amount_out: 0n,
-        max_price: ANY_PRICE,
-      }),
-  });
-
-  handler("buy", {
-    actors: traders,
-    args: () => trade((token) => reserve(token) / 20n),
-    call: (user, { token, amount }) =>
-      pool.swap_exact_amount_out({
-        user,
-        token_out: token,
-        token_amount_out: amount,
-        token_in: other(token),
-        max_amount_in: other(token).balance({ id: user }),
-        max_price: ANY_PRICE,
-      }),
+    signers: () => [founder],
+    args: () => fc.record({ to: anyone, amount: amount(1n, UNIT), left: fc.constantFrom(-1n, 0n, 1n) }),
+    call: (spender, { to, amount, left }) => {
+      pool.approve({ from: founder, spender, amount: amount + left, expiration_ledger: world.now.ledger + 100 });
+      pool.transfer_from({ spender, from: founder, to, amount });
+      assert.equal(pool.allowance({ from: founder, spender }), left);
+    },
   });
 
   invariant("reserves are what the pool holds", () =>
@@ -127,6 +116,32 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
     { source: "The value function of a weighted pool, which only fees should change" },
   );
 
+  // The invariant above bounds a price from one side. This is the curve itself, with the fee taken out of each trade.
+  const books = (): number[] => [...tokens.map(reserve), pool.get_total_supply()].map(Number);
+  invariant("every trade is at the curve's price, and pays the fee", ({ before }) => {
+    const [was, is] = [before(books), books()];
+    const moved = is.map((figure, at) => figure - (was[at] ?? 0));
+    const isSwap = moved[2] === 0;
+    const isProportional = !isSwap && !moved.includes(0);
+    const growth = moved.map((change, at) => {
+      const rate = isProportional || at === 2 ? 0 : isSwap ? FEE : FEE * (1 - (WEIGHTS[at] ?? 0));
+      const net = change > 0 ? change * (1 - rate) : isSwap ? change : change / (1 - rate);
+      return Math.log1p(net / (was[at] ?? 1)) * (WEIGHTS[at] ?? -1);
+    });
+    // One unit of shares is a billionth of their supply.
+    return Math.abs(growth.reduce((sum, it) => sum + it)) < 1e-8;
+  });
+
+  invariant("whoever trades signs for the trade, and it is announced", ({ step }) => {
+    if (step?.outcome.kind !== "success") return;
+    assert(
+      step.auth.some(
+        ({ signer, invocation }) => signer === addressOf(step.actor) && invocation.contract === addressOf(pool),
+      ),
+    );
+    assert(step.events.some(({ contract }) => contract === addressOf(pool)));
+  });
+
   invariant("whoever holds shares can leave", ({ step }) => {
     const user = step?.actor ?? founder;
     // Less than this is worth less than one unit of a token, and the pool refuses to pay out nothing.
@@ -135,6 +150,10 @@ suite("amm", ({ world, handler, invariant, watch, configure }) => {
     const leave = (): void => pool.exit_pool({ user, pool_amount_in: shares, min_amounts_out: [0n, 0n] });
     return world.probe({ signers: [user] }, () => attempt(leave).ok);
   });
+
+  sometimes("a trader holds a tenth of the pool", () =>
+    traders.some((id) => pool.balance({ id }) * 10n > pool.get_total_supply()),
+  );
 
   watch("BLND reserve", () => reserve(blnd));
   watch("USDC reserve", () => reserve(usdc));

@@ -1,9 +1,14 @@
-// The copies of a Wasm with probes, against the original. An input is a module.
+// The copies of a Wasm with probes, against the original, and its mutants. An input is a module.
 import assert from "node:assert/strict";
 import { compile } from "watr";
 import { Refusal, SuiteError } from "../../engine/core/errors.js";
 import { SorobanChain } from "../../engine/chains/soroban/chain.js";
 import { addressFor, create } from "../../engine/chains/soroban/create.js";
+import { Program } from "../../engine/chains/soroban/mutants/code/program.js";
+import { listingOf } from "../../engine/chains/soroban/mutants/listing.js";
+import { keyOf, mutationsOf } from "../../engine/chains/soroban/mutants/mutations.js";
+import { Patch } from "../../engine/chains/soroban/mutants/patch.js";
+import { watchedCopyOf } from "../../engine/chains/soroban/mutants/watched-copy.js";
 import { ContractSpec } from "../../engine/chains/soroban/spec/contract-spec.js";
 import { customSection } from "../../engine/chains/soroban/stand-in/module.js";
 import type { MakeTarget, Outcome } from "../target.js";
@@ -51,6 +56,22 @@ const moduleWith = (body: string): Buffer =>
 
 const nested = (depth: number): Buffer => moduleWith(`${"block ".repeat(depth)}${"end ".repeat(depth)}`);
 
+/** Each mutant must be valid Wasm, as must the copy that watches for them all. */
+function mutantsOf(code: Buffer): string[] {
+  const listing = listingOf(code, { findsGuards: true });
+  const mutations = new Map(mutationsOf(new Program(listing)).map((it) => [keyOf(it), it]));
+  for (const [key, mutation] of mutations) {
+    const patch = new Patch(listing);
+    mutation.apply(patch);
+    assert.ok(WebAssembly.validate(Uint8Array.from(patch.assemble())), `the mutant ${key} is not valid`);
+  }
+  assert.ok(
+    WebAssembly.validate(Uint8Array.from(watchedCopyOf(listing, mutations).wasm)),
+    "the watched copy is not valid",
+  );
+  return [...mutations.keys()];
+}
+
 export const target: MakeTarget = (isPlanted) => {
   let chain = undefined as SorobanChain | undefined;
   let uploads = 0;
@@ -84,7 +105,7 @@ export const target: MakeTarget = (isPlanted) => {
       on.restore(start);
       return [call?.error?.name, original && Buffer.from(original), blocks, stop];
     });
-    return { digest: [results, on.sandbox.chart(hash)] };
+    return { digest: [results, on.sandbox.chart(hash), mutantsOf(code)] };
   }
 
   return {

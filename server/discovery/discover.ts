@@ -100,6 +100,7 @@ class SuiteFinder {
       watch: declarer("watch", gauge),
       measure: declarer("measure", gauge),
       maximize: declarer("maximize", gauge),
+      sometimes: declarer("sometimes", gauge),
       configure: NOTHING,
     });
     return { ...context, isPartial: true };

@@ -3,7 +3,7 @@ import type { ContractChoice } from "../../engine/chains/evm/artifacts/contract-
 import type { Named, Site, SuiteSummary } from "../../engine/protocol/editor.js";
 
 export interface Declaration extends Named {
-  readonly kind: "suite" | "handler" | "invariant" | "check" | "watch" | "measure" | "maximize";
+  readonly kind: "suite" | "handler" | "invariant" | "check" | "watch" | "measure" | "maximize" | "sometimes";
   /** Where its name is written. The site is the whole call. */
   readonly nameSite: Site;
   /** False inside a loop or a branch. */

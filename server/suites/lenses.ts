@@ -28,6 +28,11 @@ function countsText(handlers: readonly Counts[]): string {
   return `${subject}${counted(calls, "call")}, ${percentOf(sum("successes"), calls)} succeeded${remark}`;
 }
 
+function mutationLenses(range: Range, targets: readonly TestSelection[]): CodeLens[] {
+  const suites = targets.filter(({ invariant }) => invariant === undefined);
+  return suites.length > 0 ? [lens(range, "Test this suite", "squall.mutate", suites)] : [];
+}
+
 export function suiteLenses(path: string, outlines: readonly FileOutline[]): CodeLens[] {
   const suites = outlines.flatMap(({ file, suites }) => suites.map((suite) => ({ file, suite })));
   const targets = suites.flatMap(({ file, suite }): [Site, TestSelection][] => [
@@ -53,6 +58,7 @@ export function suiteLenses(path: string, outlines: readonly FileOutline[]): Cod
     ...byLine(path, targets).flatMap(({ range, items }) => [
       lens(range, "$(play) Fuzz", "squall.fuzz", items),
       lens(range, "Replay seed", "squall.replaySeed", items),
+      ...mutationLenses(range, items),
     ]),
     ...byLine(path, warnings).map(({ range, items }) =>
       lens(range, `$(warning) ${counted(items.length, "warning")} in the last run`, "squall.showPanel"),

@@ -51,6 +51,7 @@ function basisOf(t: TestContext, files: Record<string, string>) {
     checks: [],
     measures: [],
     objectives: [],
+    milestones: [],
   };
   const provenance = { wasm: [], settings: { ttl: {} }, setup: { actions: [] } };
   const target = { kind: "suite", file: join(project(t, files).folder, "s.squall.ts") } as const;

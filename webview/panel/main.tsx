@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Screen, ToPanel } from "../../engine/protocol/panel.js";
 import { printable } from "../../engine/wording/text.js";
 import { Room } from "../controls.js";
+import { MutationView } from "../mutation/mutation-view.js";
 import { recall, remember, send } from "./host.js";
 import { RunScreen } from "./run-screen.js";
 import { Button, Choice } from "./toolkit.js";
@@ -51,8 +52,11 @@ function Panel(): JSX.Element | null {
     addEventListener("scroll", note);
     return () => removeEventListener("scroll", note);
   }, [run]);
+  useEffect(() => {
+    document.getElementById(screen?.mutation?.selected ?? "")?.scrollIntoView();
+  }, [screen?.mutation?.selected]);
   if (!screen) return null;
-  const { shown, faults, isBusy, activity, isTrusted } = screen;
+  const { shown, mutation, faults, isBusy, activity, isTrusted } = screen;
   return (
     <Room.Provider value={Math.max(width - MARGINS, 240)}>
       <Toolbar screen={screen} />
@@ -62,7 +66,8 @@ function Panel(): JSX.Element | null {
         </p>
       ))}
       {shown && <RunScreen run={shown} progress={progress?.id === run ? progress : undefined} isTrusted={isTrusted} />}
-      {!shown && faults.length === 0 && (
+      {mutation && <MutationView {...mutation} openMutant={(at) => send({ action: "openMutant", at })} />}
+      {!shown && !mutation && faults.length === 0 && (
         <p class="quiet">
           {isBusy
             ? (activity ?? "Setting up")

@@ -2,7 +2,11 @@ import type { Chart, Fingerprint, Trace, Tracer } from "../../core/chain/tracer.
 import { comparisonsIn } from "./comparisons.js";
 import type { SorobanChain } from "./chain.js";
 import { isOwnSource, shownSource } from "./explain/source-paths.js";
+import { guardLinesOf } from "./mutants/guard-lines.js";
+import type { ListedGuard } from "./mutants/listing.js";
 import type { SetUp } from "./set-up.js";
+
+type RawChart = Omit<Chart, "file" | "hash" | "guards"> & { readonly guards: readonly ListedGuard[] };
 
 const NONE: readonly number[] = [];
 
@@ -42,14 +46,29 @@ export class SorobanTracer implements Tracer {
     const { wasm, loadedWasm } = this.setUp;
     return [...loadedWasm.filter(({ hash }) => !wasm.some((it) => it.hash === hash)), ...wasm].map(({ file, hash }) => {
       const bytes = Buffer.from(hash, "hex");
-      const chart = JSON.parse(sandbox.chart(bytes)) as Omit<Chart, "file" | "hash">;
-      const functions = directory.codeOf(bytes)?.spec.functions;
+      const chart = JSON.parse(sandbox.chart(bytes)) as RawChart;
+      const spec = directory.codeOf(bytes)?.spec;
+      const entries = chart.entries.filter(({ name }) => spec?.functions.has(name));
+      const code = chart.sources.length > 0 ? sandbox.code(bytes) : null;
+      const lines = code
+        ? guardLinesOf(
+            code,
+            chart.guards.map(({ site }) => site),
+          )
+        : [];
+      const nameOfError = (error: number, guard: number): string =>
+        spec?.errorName(error, entries.find((it) => it.guards?.includes(guard))?.name ?? "") ?? `#${error}`;
       return {
         ...chart,
         file,
         hash,
         damage: chart.damage ?? undefined,
-        entries: chart.entries.filter(({ name }) => functions?.has(name)),
+        entries: entries.map((it) => ({ ...it, writes: !it.name.startsWith("__") && !spec?.views.includes(it.name) })),
+        guards: chart.guards.map(({ site, error }, at) => ({
+          offset: site,
+          error: error === null ? undefined : nameOfError(error, at),
+          location: lines[at],
+        })),
         sources: chart.sources
           .filter((source) => isOwnSource(source.file))
           .map((source) => ({ ...source, file: shownSource(source.file) })),

@@ -1,4 +1,5 @@
 // What a chain can tell of the inside of its contracts. It only steers the search: no verdict rests on it.
+import type { SourceLocation } from "../../protocol/report.js";
 
 /** What a call shows at no extra cost. */
 export interface Fingerprint {
@@ -40,10 +41,14 @@ export interface Chart {
   readonly entries: readonly {
     readonly name: string;
     readonly id: number;
+    /** Whether a transaction can call it to change the state. */
+    readonly writes?: boolean;
     readonly blocks: readonly number[];
     /** Its branches into a refusal, or null if they could not be found. */
     readonly guards: readonly number[] | null;
   }[];
+  /** By the ids that entries have. `offset` is in the file, and `error` is the name of the contract's own. */
+  readonly guards?: readonly { readonly offset: number; readonly error?: string; readonly location?: SourceLocation }[];
   readonly sources: readonly {
     readonly file: string;
     readonly lines: readonly (readonly [line: number, blocks: readonly number[]])[];

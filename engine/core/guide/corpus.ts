@@ -29,6 +29,10 @@ interface Entry {
 
 /** The sequences that are worth going on from. It takes in surveys in case order, and plans the cases to come. */
 export class Corpus {
+  /** As `Feedback` has them. */
+  readonly called = new Set<string | number>();
+  /** How often a block has been reached for the first time, and the case in which one last was. */
+  readonly growth = { times: 0, lastCase: 0 };
   private readonly costs = new Map<Feature, number>();
   private readonly hits = new Map<Feature, number>();
   private readonly guards = new Map<Feature, Script>();
@@ -76,7 +80,8 @@ export class Corpus {
     return { reaching: this.ranked().map(({ script }) => script), refused, leads: this.firstLeads };
   }
 
-  absorb({ candidates, leads, hits, guards }: Feedback): void {
+  absorb({ candidates, leads, hits, guards, called }: Feedback): void {
+    for (const it of called) this.called.add(it);
     for (const [guard, script] of guards) if (!this.guards.has(guard)) this.guards.set(guard, script);
     for (const { key, rank, script } of leads) {
       const queue = this.leads[rank];
@@ -85,7 +90,9 @@ export class Corpus {
       queue.push(script);
       if (rank !== RANK.sum && this.firstLeads.length < MOST_LEADS) this.firstLeads.push(script);
     }
-    for (const { script, costs } of candidates) {
+    for (const { script, costs, case: lastCase } of candidates) {
+      if ([...costs.keys()].some((feature) => isBlock(feature) && !this.costs.has(feature)))
+        Object.assign(this.growth, { times: this.growth.times + 1, lastCase });
       const entry: Entry = { script, features: new Set(), picks: 0 };
       for (const [feature, cost] of costs) this.offer(entry, feature, cost);
       if (entry.features.size > 0) this.entries.add(entry);

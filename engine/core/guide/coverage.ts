@@ -1,6 +1,7 @@
 import type { ShardPart, WasmCoverage } from "../../protocol/report.js";
 import type { Chart } from "../chain/tracer.js";
 import { blockFeature, type Feature, guardFeature } from "./features.js";
+import { functionKey } from "./feedback.js";
 
 type Reached = NonNullable<ShardPart["reached"]>[number];
 
@@ -36,4 +37,22 @@ export function coverageOf(chart: Chart, wasReached: (feature: Feature) => boole
     })),
     debug_fault: damage,
   };
+}
+
+/** What a suite leaves untried in one file of code. */
+export function gapsOf(
+  { hash, entries, guards = [], untraceable }: Chart,
+  wasReached: (feature: Feature) => boolean,
+  called: ReadonlySet<string | number>,
+): Pick<WasmCoverage, "unhandled" | "idle_guards"> {
+  if (untraceable) return {};
+  const isCalled = ({ id, name }: Chart["entries"][number]): boolean =>
+    called.has(id) || called.has(functionKey(hash, name));
+  const idle = guards.flatMap((guard, id) => {
+    const behind = entries.filter((entry) => entry.guards?.includes(id));
+    const functions = behind.filter(isCalled).map(({ name }) => name);
+    const hasRefused = behind.some((entry) => wasReached(guardFeature(entry.id, id)));
+    return functions.length > 0 && !hasRefused ? { id, ...guard, functions } : [];
+  });
+  return { unhandled: entries.filter((it) => it.writes && !isCalled(it)).map(({ name }) => name), idle_guards: idle };
 }

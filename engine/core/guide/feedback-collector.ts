@@ -18,6 +18,7 @@ import {
   knownCost,
   knownFrom,
 } from "./features.js";
+import { functionKey } from "./feedback.js";
 import { type Drawn, hintsFrom } from "./leads.js";
 import { type ScriptedStep, valuesOf } from "./script.js";
 
@@ -58,6 +59,7 @@ export class FeedbackCollector {
     private readonly knownFeedback: KnownFeedback,
     private readonly tally: Tally,
     private readonly random: Random,
+    private readonly caseIndex = 0,
   ) {}
 
   /** Traces what set-up called. Every case begins with that, so there is no sequence to keep. */
@@ -73,7 +75,8 @@ export class FeedbackCollector {
     this.tracer.open();
   }
 
-  endStep(suite: Suite, play: Playthrough, chosen: Chosen, record: StepRecord): void {
+  /** @param approaches The features of the suite's milestones. */
+  endStep(suite: Suite, play: Playthrough, chosen: Chosen, record: StepRecord, approaches: readonly Feature[]): void {
     const calls = this.tracer.close();
     const { role } = chosen;
     const taken = this.remember(chosen, record);
@@ -81,6 +84,11 @@ export class FeedbackCollector {
     if (taken && record.outcome.kind === "success")
       for (const selection of chosen.step.draw?.selections ?? []) this.reach(featureOf(record.handler, selection));
     this.measureLimits(suite, play);
+    for (const feature of approaches) this.reach(feature);
+    const { called } = this.tally.feedback;
+    for (const { codeHash, function: name } of record.calls) called.add(functionKey(codeHash, name));
+    // The handler's own calls come before those of any invariant's probe.
+    let ownCalls = record.calls.length;
 
     const { traceOneIn } = this.knownFeedback;
     // A step that is played again has had its chance.
@@ -90,9 +98,11 @@ export class FeedbackCollector {
     const traces: Trace[] = [];
     for (const [index, call] of calls.entries()) {
       const isChosen = call.canWrite ? isSampled || role === "trial" : index === sampledRead;
+      const isOwn = call.canWrite && ownCalls-- > 0;
       if (!this.looksNew(call) && !isChosen) continue;
       const trace = this.trace(index, isSampled ? traceOneIn : 1, taken);
       if (call.canWrite) traces.push(trace);
+      if (isOwn) for (let at = 0; at < trace.blocks.length; at += 2) called.add(trace.blocks[at] as number);
     }
     // Reading comparisons costs as much as tracing them, and those of a step that showed nothing new seldom give a lead.
     const isPromising =
@@ -206,7 +216,7 @@ export class FeedbackCollector {
   private report(): void {
     if (this.gains.size === 0) return;
     const script = this.kept.length <= LONGEST_SCRIPT ? this.kept.map(({ scripted }) => scripted) : [];
-    this.tally.feedback.candidates.push({ script, costs: this.gains });
+    this.tally.feedback.candidates.push({ script, costs: this.gains, case: this.caseIndex });
     this.gains = new Map();
   }
 }

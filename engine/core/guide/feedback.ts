@@ -6,6 +6,7 @@ import type { Script } from "./script.js";
 export interface CorpusCandidate {
   readonly script: Script;
   readonly costs: ReadonlyMap<Feature, number>;
+  readonly case: number;
 }
 
 /** A sequence with one argument set to what a contract compared it with. */
@@ -23,6 +24,16 @@ export interface Feedback {
   readonly hits: Map<Feature, number>;
   /** The guards that they took, each with the first steps that led to it. */
   readonly guards: Map<Feature, Script>;
+  /** The functions that handlers called, by `functionKey`, and those that their calls were seen to run, by their entries' ids. */
+  readonly called: Set<string | number>;
 }
 
-export const emptyFeedback = (): Feedback => ({ candidates: [], leads: [], hits: new Map(), guards: new Map() });
+export const functionKey = (codeHash: string | undefined, name: string): string => `${codeHash} ${name}`;
+
+export const emptyFeedback = (): Feedback => ({
+  candidates: [],
+  leads: [],
+  hits: new Map(),
+  guards: new Map(),
+  called: new Set(),
+});

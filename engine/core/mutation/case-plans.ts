@@ -143,6 +143,18 @@ export function assignmentOf(meetings: readonly Meeting[]): Assignment {
   };
 }
 
+/** What the last step meets was mostly made by the one before it. */
+const withSecondLastRedrawn = (script: Script, random: Random): Script =>
+  script.length > 1
+    ? [...withLastRedrawn(script.slice(0, -1), random), ...script.slice(-1)]
+    : withLastRedrawn(script, random);
+
+const VARIATIONS: readonly ((script: Script, random: Random, another: () => Script) => CasePlan["steps"])[] = [
+  withLastRedrawn,
+  withSecondLastRedrawn,
+  (script, random, another) => vary(script, random, another).steps,
+];
+
 /** The cases of one mutant's own search, without end. With no way to it known, they are fresh ones. */
 export function* aimedCases(
   mutant: string,
@@ -157,8 +169,7 @@ export function* aimedCases(
     const index = first + random.nextInt(0, 2 ** 30);
     if (scripts.length === 0) yield { index };
     else {
-      const steps: CasePlan["steps"] =
-        random.nextInt(0, 2) === 0 ? withLastRedrawn(another(), random) : vary(another(), random, another).steps;
+      const steps = pick(VARIATIONS, random)(another(), random, another);
       yield { index, plan: { steps, isTrial: false, favour }, length: steps.length + STEPS_AFTER };
     }
   }

@@ -4,11 +4,10 @@ import { isWord, spell, spellKey } from "../values/spell.js";
 
 const MOST_PARTS = 2;
 
+const stepTo = (key: string): string => (isWord(key) ? `.${key}` : `[${key}]`);
+
 function partsOf(value: unknown): Map<string, unknown> | undefined {
-  if (value instanceof Map)
-    return new Map(
-      [...value].map(([key, item]) => [typeof key === "string" && isWord(key) ? `.${key}` : `[${spell(key)}]`, item]),
-    );
+  if (value instanceof Map) return new Map([...value].map(([key, item]) => [stepTo(spellEntry(key)), item]));
   if (Array.isArray(value)) return new Map(value.map((item, at) => [`[${at}]`, item]));
   return isRecord(value) ? new Map(Object.entries(value).map(([key, item]) => [`.${spellKey(key)}`, item])) : undefined;
 }

@@ -43,6 +43,8 @@ export const unscored = (status: TrialResult["status"], reason: string): TrialRe
 const LEAST_CASES = 3;
 /** So many cases must all fail before a mutant is said to fail everywhere. */
 const CASES_TO_FAIL = 6;
+/** Where the way to a mutant is long, its own search still gets a case for each so many steps of effort. */
+const EFFORT_TO_AN_AIMED_CASE = 16;
 /** Each takes thousands of times as long as another step. */
 const MOST_STEPS_OVER_LIMIT = 3;
 
@@ -75,8 +77,9 @@ export class MutantTrial {
       if (this.isDecided || (this.spent >= effort / 2 && this.cases >= CASES_TO_FAIL)) break;
       yield* this.play(it);
     }
+    const leastCases = this.cases + Math.floor(effort / EFFORT_TO_AN_AIMED_CASE);
     for (const it of aimedCases(mutant, scripts, seed, this.sides.mutant().sequences.length)) {
-      if (this.isDecided || !this.hasWorked || this.spent >= effort) break;
+      if (this.isDecided || !this.hasWorked || (this.spent >= effort && this.cases >= leastCases)) break;
       yield* this.play(it);
     }
     return {

@@ -284,9 +284,16 @@ export class Playthrough implements Scene {
     throw new SuiteError(`${gauge.label} returned ${brief(value)}, not a number`, gauge.location);
   }
 
+  /** @param reads Is given the calls that its predicate makes. */
+  meets(milestone: Gauge, reads: ChainCall[]): boolean {
+    const isMet = this.demand(milestone, () => milestone.read(this.observation()), reads);
+    if (typeof isMet === "boolean") return isMet;
+    throw new SuiteError(`${milestone.label} returned ${brief(isMet)}, not a boolean`, milestone.location);
+  }
+
   /** For code whose failure says nothing about the contract. */
-  private demand(declared: Declared, code: () => unknown): unknown {
-    const ending = this.observe(declared, () => this.settle(declared, code()));
+  private demand(declared: Declared, code: () => unknown, calls?: ChainCall[]): unknown {
+    const ending = this.observe(declared, () => this.settle(declared, code()), calls);
     if ("returned" in ending) return ending.returned;
     throw new SuiteError(
       `${declared.label} threw: ${messageOf(ending.thrown)}`,

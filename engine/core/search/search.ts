@@ -1,4 +1,7 @@
 import { total } from "../values/arithmetic.js";
+import type { ChainCall } from "../chain/call.js";
+import type { Feature } from "../guide/features.js";
+import { milestoneFeatures } from "../guide/milestones.js";
 import { Chooser } from "./chooser.js";
 import { addValue } from "../values/distribution.js";
 import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
@@ -15,6 +18,7 @@ import type { Step } from "./step.js";
 import type { Handler, Invariant, Suite } from "../suite/suite.js";
 import {
   countMet,
+  countMilestone,
   countOutcome,
   countTrap,
   distribution,
@@ -121,6 +125,16 @@ function readGauges(
   }
 }
 
+/** Gives what guidance is to make of them. */
+function checkMilestones({ milestones }: Suite, play: Playthrough, step: StepRecord, tally: Tally): Feature[] {
+  return milestones.flatMap((milestone) => {
+    const reads: ChainCall[] = [];
+    const isMet = play.meets(milestone, reads);
+    if (isMet) countMilestone(tally, milestone.name, 1);
+    return milestoneFeatures(milestone.name, isMet, reads, step);
+  });
+}
+
 /**
  * Plays one case into `tally`, and yields each step once it has been judged.
  * @param knownFeedback Without one the case takes the same steps, and nothing is traced.
@@ -154,7 +168,7 @@ export function* playCase(
   const collector =
     knownFeedback &&
     suite.tracer &&
-    new FeedbackCollector(suite.tracer, knownFeedback, tally, randomFrom(seed, index, 1));
+    new FeedbackCollector(suite.tracer, knownFeedback, tally, randomFrom(seed, index, 1), index);
   let invariants = suite.invariants.filter(
     (it) =>
       it.selected &&
@@ -186,7 +200,8 @@ export function* playCase(
     if (breach) sight(tally, { ...breach, site }, at);
     invariants = checkAll(play, invariants, tally, at);
     if (play.latest) readGauges(suite, play, play.latest, { at, lessons }, tally);
-    collector?.endStep(suite, play, choice, record);
+    const approaches = checkMilestones(suite, play, record, tally);
+    collector?.endStep(suite, play, choice, record, approaches);
     if (transcript) transcribe(transcript, record, [effortsOf(tally) - earlierEfforts, suite.monitor?.path]);
     yield step;
   }

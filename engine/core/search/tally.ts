@@ -36,6 +36,8 @@ export interface Tally {
   /** By identity, in the order in which they were seen. */
   readonly sightings: Map<string, Sighting>;
   readonly peaks: Map<string, Peak>;
+  /** After how many steps each `sometimes` was met. */
+  readonly milestones: Map<string, number>;
   /** Slips of the suite's that showed while it ran, each once. */
   readonly slips: Map<string, Doubt>;
   readonly code: CodeUse;
@@ -86,6 +88,7 @@ export function emptyTally(): Tally {
     invariants: new Map(),
     sightings: new Map(),
     peaks: new Map(),
+    milestones: new Map(),
     slips: new Map(),
     code: emptyCodeUse(),
     transcripts: [],
@@ -124,6 +127,10 @@ export const effortOf = ({ steps, traces }: Tally): number => steps + traces;
 
 export function notePeak({ peaks }: Tally, peak: Peak): void {
   if (peak.value > (peaks.get(peak.name)?.value ?? -Infinity)) peaks.set(peak.name, peak);
+}
+
+export function countMilestone({ milestones }: Tally, name: string, times: number): void {
+  milestones.set(name, (milestones.get(name) ?? 0) + times);
 }
 
 export function countOutcome(handler: HandlerTally, kind: OutcomeKind, reason: string, times = 1): void {
@@ -170,6 +177,7 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
   for (const slip of later.slips.values()) noteSlip(total, slip);
   mergeCodeUse(total.code, later.code);
   total.transcripts.push(...later.transcripts);
+  for (const [name, times] of later.milestones) countMilestone(total, name, times);
   for (const peak of later.peaks.values()) notePeak(total, peak);
   for (const [name, from] of later.invariants) {
     const into = invariantTally(total, name);

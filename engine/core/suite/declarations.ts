@@ -114,6 +114,8 @@ export interface Declarations<Types extends ChainTypes = ChainTypes> {
     options: HandlerOptions<Who, Args>,
   ) => void;
   readonly invariant: (name: string, check: InvariantCheck<Types>, options?: InvariantOptions) => void;
+  /** A state that some step must lead to, such as a claim that pays. The search steers towards it, and a run that never meets it is inconclusive. */
+  readonly sometimes: (name: string, predicate: (observation: Observation<Types>) => boolean) => void;
   /** A fixed scenario, which may be async. It runs once, before the search. */
   readonly check: (name: string, check: CheckDeclaration) => void;
   /** Steps that every search plays as one of its first cases. They are judged and shrunk like any others. */

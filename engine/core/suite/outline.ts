@@ -20,6 +20,7 @@ export interface Outline {
   readonly hasState: boolean;
   readonly measures: readonly Declared[];
   readonly objectives: readonly Declared[];
+  readonly milestones: readonly Declared[];
   readonly settings: { readonly steps: [number, number]; readonly advance: string; readonly panics: PanicPolicy };
   readonly guide: boolean;
   readonly budget: Budget;
@@ -66,6 +67,7 @@ export function outlineOf(suite: Suite): Outline {
     hasState: suite.hasState,
     measures: measures.map(declared),
     objectives: objectives.map(declared),
+    milestones: suite.milestones.map(declared),
     settings: { steps: [...settings.steps], advance: settings.advance.description, panics: settings.panics },
     guide: settings.guide,
     budget: settings.budget,

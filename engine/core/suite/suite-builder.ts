@@ -86,6 +86,7 @@ export class SuiteBuilder {
   readonly watches: Watch[] = [];
   readonly measures: Gauge[] = [];
   readonly objectives: Gauge[] = [];
+  readonly milestones: Gauge[] = [];
   private readonly all: Declared[] = [];
 
   /**
@@ -112,6 +113,7 @@ export class SuiteBuilder {
       const selected = this.isSelected(name);
       this.invariants.push({ ...declared, ...validate(invariantOptions, options, declared.label), check, selected });
     },
+    sometimes: (name, predicate) => void this.milestones.push(this.declareGauge("sometimes", name, predicate)),
     check: (name, options) => {
       const declared = this.declare("check", name);
       this.checks.push({

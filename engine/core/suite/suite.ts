@@ -99,6 +99,8 @@ export interface Suite {
   readonly watches: readonly Watch[];
   readonly measures: readonly Gauge[];
   readonly objectives: readonly Gauge[];
+  /** The states that `sometimes` asks for. */
+  readonly milestones: readonly Gauge[];
   /** Undefined when the search is not guided. */
   readonly tracer: Tracer | undefined;
   /** Undefined unless the suite was loaded from a file of the user's. */

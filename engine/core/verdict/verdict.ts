@@ -19,7 +19,10 @@ import { handlerTally, invariantTally, type Tally, timesEnded } from "../search/
 import { type ExplainedSample, firstTraps } from "../search/trap-samples.js";
 import { distinctPlaces, joinTraps } from "./trap-counts.js";
 
-export type Verdict = Pick<Report, "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants">;
+export type Verdict = Pick<
+  Report,
+  "outcome" | "doubts" | "findings" | "warnings" | "handlers" | "invariants" | "sometimes"
+>;
 
 type Counted = Pick<HandlerReport["refusals"][number], "reason" | "count">;
 
@@ -76,6 +79,16 @@ function handlerDoubts(outline: Outline, handlers: readonly HandlerReport[]): Do
   return summary ? [...idle, summary] : idle;
 }
 
+const milestoneDoubts = ({ milestones }: Outline, tally: Tally): Doubt[] =>
+  milestones
+    .filter(({ name }) => !tally.milestones.has(name))
+    .map(({ name, label, location }) => ({
+      kind: "never_met",
+      source: name,
+      location,
+      message: `no step led to ${label}, so the run says nothing of that state`,
+    }));
+
 function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outcome" | "doubts">): Generator<Doubt> {
   const hasChecked = verdict.invariants.some(({ kind, status }) => kind === "check" && status !== "skipped");
   if (!isSearched(outline)) {
@@ -90,6 +103,7 @@ function* doubtsOf(outline: Outline, tally: Tally, verdict: Omit<Verdict, "outco
     yield { kind: "nothing_to_check", message };
   }
   yield* handlerDoubts(outline, verdict.handlers);
+  yield* milestoneDoubts(outline, tally);
   yield* tally.slips.values();
   const selected = outline.invariants.filter((it) => it.selected);
   const hasDecided = ({ name }: Pick<InvariantReport, "name">): boolean => invariantTally(tally, name).decisions > 0;
@@ -142,7 +156,9 @@ export function reachVerdict(
     describeHandler(handler, outline, tally, samples),
   );
   // The handler that never succeeded may be the one that would have broken it.
-  const wasExercised = handlers.length > 0 && handlerDoubts(outline, handlers).length + outline.doubts.length === 0;
+  const wasExercised =
+    handlers.length > 0 &&
+    [...handlerDoubts(outline, handlers), ...milestoneDoubts(outline, tally), ...outline.doubts].length === 0;
   const isOfInvariant = ({ source }: Doubt): boolean => outline.invariants.some(({ name }) => name === source);
   const hasSlip = (name: string): boolean =>
     [...tally.slips.values()].some((slip) => slip.source === name || !isOfInvariant(slip));
@@ -169,6 +185,13 @@ export function reachVerdict(
         return { name, status, ...why, checks: invariantTally(tally, name).checks, source, location };
       })
       .concat(describeChecks(outline, checked)),
+    ...(outline.milestones.length > 0 && {
+      sometimes: outline.milestones.map(({ name, location }) => ({
+        name,
+        location,
+        times: tally.milestones.get(name) ?? 0,
+      })),
+    }),
   };
   const doubts = [
     ...outline.doubts,

@@ -1,6 +1,6 @@
 // What a guided search reached.
 import * as z from "zod";
-import { count } from "./scalars.js";
+import { count, location } from "./scalars.js";
 
 const blocks = { reached: count, blocks: count };
 
@@ -21,6 +21,25 @@ export const coverage = z
     functions: z.array(z.object({ name: z.string(), ...blocks, guards: guards.optional() })).meta({
       description: "For each exported function, the blocks that it can lead to and those that it was seen to.",
     }),
+    unhandled: z.array(z.string()).optional().meta({
+      description:
+        "The functions that can change the state, and that no handler was seen to call, even through another contract.",
+    }),
+    idle_guards: z
+      .array(
+        z.object({
+          id: count,
+          offset: count,
+          functions: z.array(z.string()),
+          error: z.string().optional(),
+          location: location.optional(),
+        }),
+      )
+      .optional()
+      .meta({
+        description:
+          "The guards of called functions that were never seen to refuse, each with its error's name and its line. A check for overflow has neither.",
+      }),
     sources: z.array(z.object({ file: z.string(), lines: z.array(z.tuple([count, count])) })).meta({
       description: "Empty without debug information. Each line that has code, from 1, with 1 if it was hit or else 0.",
     }),
@@ -32,6 +51,10 @@ export const guidance = z.object({
   sequences: count.meta({ description: "How many the corpus held at the end." }),
   steps_replayed: count.meta({ description: "Those of `steps_run` that came from the corpus." }),
   calls_traced: count,
+  last_growth: z.object({ case: count, of: count }).optional().meta({
+    description:
+      "The last case that reached a new block, and how many there were. In a merge, of the shard where that came latest.",
+  }),
   corpus: z
     .object({ file: z.string(), hash: z.string(), sequences: count })
     .optional()

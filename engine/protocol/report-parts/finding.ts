@@ -188,6 +188,7 @@ export const doubt = z.object({
     "cannot_fail",
     "set_up_stuck",
     "functions_unexercised",
+    "never_met",
   ]),
   source: z.string().optional(),
   location: location.optional().meta({ description: "The line of the suite that it is about." }),

@@ -33,7 +33,7 @@ export class SecondBuilds {
 
   /** The code with this hash, built again with debug information, if that can be had. */
   async withLines(hash: string, used: CodeUsed): Promise<Uint8Array | undefined> {
-    const need = { hash, purpose: "mutants' lines", isForTrap: false } as const;
+    const need = { hash, purpose: "optimised lines", isForTrap: false } as const;
     return this.options.build ? (await this.buildOnce(need, used))?.code : undefined;
   }
 

@@ -86,6 +86,17 @@ export function mergeCoverage(shards: readonly ShardReport[]): WasmCoverage[] | 
         reached: reachedBy(at, "blocks").size,
         guards: it.guards && { ...it.guards, reached: reachedBy(at, "guards").size },
       })),
+      unhandled: first.unhandled?.filter((name) =>
+        shards.every(({ coverage }) => coverage?.[wasm]?.unhandled?.includes(name)),
+      ),
+      idle_guards:
+        first.idle_guards &&
+        groupsOf(
+          shards.flatMap(({ coverage }) => coverage?.[wasm]?.idle_guards ?? []),
+          ({ id }) => id,
+        )
+          .map((alike) => ({ ...alike[0], functions: [...new Set(alike.flatMap(({ functions }) => functions))] }))
+          .filter(({ id }) => !first.functions.some((_, at) => reachedBy(at, "guards").has(id))),
       sources: first.sources.map(({ file, lines }, source) => ({
         file,
         lines: lines.map(([line], at): [number, number] => [line, Number(isHit(source, at))]),
@@ -96,7 +107,10 @@ export function mergeCoverage(shards: readonly ShardReport[]): WasmCoverage[] | 
 
 export function mergeGuidance(shards: readonly Report[], sequences: number): Report["guidance"] {
   const all = shards.flatMap(({ guidance }) => guidance ?? []);
-  return all[0] && { ...all[0], sequences, ...totals(all, ["steps_replayed", "calls_traced"]) };
+  const [latest] = all
+    .flatMap((it) => it.last_growth ?? [])
+    .sort((left, right) => right.case / right.of - left.case / left.of);
+  return all[0] && { ...all[0], sequences, last_growth: latest, ...totals(all, ["steps_replayed", "calls_traced"]) };
 }
 
 /** An integer past 2^53 is a string. */

@@ -9,10 +9,16 @@ import { ungrouped } from "../../wording/every-finding.js";
 import { keyOfCallDoubt } from "../suite-code/review.js";
 
 /** These say that something was never seen, so one shard that saw it answers them. */
-const LACKS: readonly Doubt["kind"][] = ["handler_never_succeeded", "invariant_undecided", "nothing_to_check"];
+const LACKS: readonly Doubt["kind"][] = [
+  "handler_never_succeeded",
+  "invariant_undecided",
+  "nothing_to_check",
+  "never_met",
+];
 /** These leave every invariant unsettled. */
 const isGeneral = ({ kind, source }: Doubt, invariants: readonly InvariantReport[]): boolean =>
   kind === "handler_never_succeeded" ||
+  kind === "never_met" ||
   (kind !== "stale_repro" && kind !== "nondeterministic" && !invariants.some(({ name }) => name === source));
 
 const isSameDoubt = (left: Doubt, right: Doubt): boolean =>
@@ -69,7 +75,7 @@ export function mergeVerdicts(
   handlers: HandlerReport[],
   missing: readonly number[],
 ): Verdict {
-  const [{ invariants, shard }] = shards as [ShardReport];
+  const [{ invariants, shard, sometimes }] = shards as [ShardReport];
   const findings = shortest(shards, "findings");
   const warnings = shortest(shards, "warnings").filter((it) => !isSurpassed(it, findings));
   const absence: Doubt = {
@@ -83,6 +89,10 @@ export function mergeVerdicts(
     findings,
     warnings,
     handlers,
+    sometimes: sometimes?.map((it, at) => ({
+      ...it,
+      times: total(shards.map((own) => own.sometimes?.[at]?.times ?? 0)),
+    })),
     invariants: invariants.map(({ name }, at) =>
       mergeInvariant(
         shards.map((it) => it.invariants[at] as InvariantReport),

@@ -17,6 +17,7 @@ enum Key {
     Tag(String),
     Delegate(Address),
     Shares(Address),
+    Debt(Address),
 }
 
 #[contractevent]
@@ -32,6 +33,9 @@ pub struct Claimed {
     pub from: Address,
     pub to: Address,
 }
+
+#[contractevent]
+pub struct Unpaused {}
 
 fn stored(env: &Env, key: &Key) -> Address {
     env.storage().instance().get(key).unwrap()
@@ -122,6 +126,30 @@ impl Chancery {
         ask(&env, "sell", &holder);
         TokenClient::new(&env, &stored(&env, &Key::Token)).transfer(&env.current_contract_address(), &holder, &amount);
         add_shares(&env, holder, -amount * 3);
+    }
+
+    pub fn unpause(env: Env) {
+        ask(&env, "unpause", &stored(&env, &Key::Owner));
+        env.storage().instance().remove(&Key::Paused);
+        Unpaused {}.publish(&env);
+    }
+
+    pub fn bridge(env: Env, from: Address, amount: i128, text: String) {
+        ask(&env, "bridge", &from);
+        TokenClient::new(&env, &stored(&env, &Key::Token)).burn(&from, &amount);
+        Sent { caller: from, text }.publish(&env);
+    }
+
+    /// Buys twice, by calls of another of its kind.
+    pub fn route(env: Env, from: Address, through: Address, amount: i128) {
+        ask(&env, "route", &from);
+        ChanceryClient::new(&env, &through).buy(&from, &from, &amount);
+        ChanceryClient::new(&env, &through).buy(&from, &from, &amount);
+    }
+
+    pub fn borrow(env: Env, from: Address, amount: i128) {
+        ask(&env, "borrow", &from);
+        env.storage().persistent().set(&Key::Debt(from), &(amount * 2));
     }
 
     /// No reward has been earned, so it only says so.

@@ -15,14 +15,18 @@ function findingsOn(flaw: string, steps: readonly Step[]): string[] {
     const [owner] = actors;
     const token = world.asset("USDC").fund(actors, 10n ** 12n);
     const chancery = world.deploy("chancery", "chancery.wasm", { owner, token, flaw });
+    const other = world.deploy("other", "chancery.wasm", { owner, token, flaw: "none" });
     const next = world.ghost(0);
     context.configure({ auth: "mock", steps: steps.length, advance: advance.fixed(1) });
     steps.forEach(([name, args], at) => {
-      const fields = Object.entries(args).map(([key, value]) => [key, actors.find((it) => it.name === value) ?? value]);
+      const fields = Object.entries(args).map(([key, value]) => [
+        key,
+        value === "other" ? other : (actors.find((it) => it.name === value) ?? value),
+      ]);
       const call = () => (next.value++, chancery[name](Object.fromEntries(fields)));
       context.handler(`step ${at}`, { actors: owner, when: () => next.value === at, call });
     });
-    authChecks(context, { contracts: chancery, actors, admins: owner, tokens: token });
+    authChecks(context, { contracts: [chancery, other], actors, admins: owner, tokens: token });
   };
   return fuzz(declare, { cases: 1, guide: false }).findings.map(({ violation, exploits }) => {
     assert.equal(exploits?.length, 1, violation.message);
@@ -46,6 +50,10 @@ const FLAWS: [RegExp, ...Step[]][] = [
   [/^changes_need_their_signer: delegate lets anyone choose Delegate/, ["delegate", { account: "alice", delegatee: "bob" }]],
   [/^changes_need_their_signer: send_text takes `caller` to be alice.* emitted Sent in their name/, ["send_text", { caller: "alice", text: "pay" }]],
   [/^changes_need_their_signer: claim acts on what is alice's, and lets anyone choose `to`/, ["claim", { from: "alice", to: "bob" }]],
+  [/^settings_need_an_admin: unpause changed the contract for everyone/, ["unpause", {}]],
+  [/^changes_need_their_signer: borrow acts on what is alice's, and lets anyone choose `amount`/, ["borrow", { from: "alice", amount: 9000n }]],
+  [/^signatures_cover_their_call: bridge never asks alice .* only for USDC.burn/, ["bridge", { from: "alice", amount: 9000n, text: "to" }]],
+  [/^signatures_cover_their_call: route never asks alice .* only for other.buy/, ["route", { from: "alice", through: "other", amount: 9000n }]],
   [/^signatures_cover_their_call: buy never asks alice to sign for it. alice signs only for USDC.transfer/, BUY],
   [/^assets_need_their_owner: sell lowered a record of alice's.* choice of 4000/, BUY, ["sell", { holder: "alice", amount: 4000n }]],
 ];

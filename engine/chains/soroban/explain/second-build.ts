@@ -28,7 +28,7 @@ function localPackagesOf(root: string): string[] {
 const SETTINGS: Record<BuildPurpose, readonly string[]> = {
   lines: ["opt-level=0", "debug=1", "strip=false"],
   logs: ["opt-level=0", "debug-assertions=true"],
-  "mutants' lines": ['debug="line-tables-only"', "strip=false"],
+  "optimised lines": ['debug="line-tables-only"', "strip=false"],
 };
 
 /** Each setting is for one package. One for the whole profile would have every dependency compiled again. */

@@ -16,8 +16,6 @@ export interface SourcePlace {
 const SDK_SOURCE = /[/\\]soroban-(sdk|env-common|env-guest)(-[\d.]+[^/\\]*)?[/\\]/;
 const STANDARD_SOURCE = /(^|[/\\])library[/\\](core|alloc)[/\\]/;
 
-export const hasDebugInfo = (wasm: Buffer): boolean => wasm.includes(".debug_line");
-
 function placeOf(frames: readonly SourceFrame[]): SourcePlace {
   const own = frames.find(isWrittenByHand);
   return {
@@ -26,7 +24,7 @@ function placeOf(frames: readonly SourceFrame[]): SourcePlace {
   };
 }
 
-export const placesIn = (wasm: Uint8Array, offsets: readonly number[]): SourcePlace[] =>
+const placesIn = (wasm: Uint8Array, offsets: readonly number[]): SourcePlace[] =>
   (JSON.parse(addon().wasmFrames(wasm, offsets)) as SourceFrame[][]).map(placeOf);
 
 /** Another build may order its functions and its data otherwise, so indices and addresses are left out. */

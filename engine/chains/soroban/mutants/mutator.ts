@@ -3,9 +3,11 @@ import type { Chart } from "../../../core/chain/tracer.js";
 import type { Contact, ContactReader } from "../../../core/mutation/survey.js";
 import { messageOf, SuiteError } from "../../../core/errors.js";
 import type { MutantSite } from "../../../protocol/mutation.js";
+import type { SourceLocation } from "../../../protocol/report.js";
 import type { SorobanChain } from "../chain.js";
 import type { RawEntry } from "../sandbox/addon.js";
 import { Program } from "./code/program.js";
+import { guardLinesOf } from "./guard-lines.js";
 import { listingOf } from "./listing.js";
 import { type MutatedWasm, mutantSitesOf } from "./mutant-sites.js";
 import { keyOf, mutationsOf } from "./mutations.js";
@@ -34,6 +36,11 @@ export class SorobanMutator implements Mutator {
     } catch (error) {
       throw new SuiteError(`${file} cannot be mutated: ${messageOf(error)}`, null);
     }
+  }
+
+  guardLines(hash: string, offsets: readonly number[], withLines: Uint8Array): (SourceLocation | undefined)[] {
+    const wasm = this.chain.sandbox.code(Buffer.from(hash, "hex"));
+    return wasm ? guardLinesOf(wasm, offsets, withLines) : [];
   }
 
   watch(hashes: readonly string[]): ContactReader {

@@ -59,13 +59,17 @@ export const settingsNeedAnAdmin: StepRule = (step) => {
   if (call.isPaidFor || isInitializerName(call.function)) return undefined;
   if (call.effects.upgraded.length > 0 && !isPrivileged)
     return finding(`${call.function} replaced the contract's code, and no admin had to sign.`, takeStep(step));
-  if (call.changes.length === 0) return true;
-  const stopsContract = says(call.function, "stops the contract") && call.changes.every(records.isGlobal);
+  // To unpause what is not paused stores nothing, and shows as well that nobody is asked.
+  const isForEveryone =
+    call.changes.length > 0 ? call.changes.every(records.isGlobal) : call.signers.length + call.scalars.length === 0;
+  const stopsContract = says(call.function, "stops the contract") && isForEveryone;
   if (stopsContract && people.admins.length > 0 && !isPrivileged)
     return finding(
       `${call.function} changed the contract for everyone, and no admin had to sign.`,
       ...call.changes.map(({ write }) => unsignedChange(step, write.contract)),
+      takeStep(step),
     );
+  if (call.changes.length === 0) return true;
 
   const mayBeSetting =
     call.signers.length === 0 ||

@@ -1,4 +1,4 @@
-// A signature that covers only a token's transfer leaves out all that the payment was for.
+// A signature that covers only an inner call, such as a token's transfer, leaves out all that the payment was for.
 import type { SignedCall } from "../../../contract/index.js";
 import { nameOf } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
@@ -7,11 +7,16 @@ import type { Suspicion } from "../exploits/script.js";
 import { finding, type StepRule } from "../framework/detector.js";
 import type { JudgedStep } from "../model/judged-step.js";
 
-/** A call of a token that its signer authorised by itself, and by which some contract gets or may take their tokens. */
-function isBarePayment({ contract, function: name, args }: SignedCall, { checked, call }: JudgedStep): boolean {
-  const { isAddress } = checked.port.addresses;
-  const isToContract = args.some((it) => isAddress(it) && !checked.people.isPerson(it));
-  return contract !== call.effects.contract && says(name, "token's transfer", "token's approval") && isToContract;
+/** Whether an inner call that its signer authorised by itself costs them something, and leaves out what that is for. */
+function isPartial({ signer, contract, function: name, args }: SignedCall, { checked, call }: JudgedStep): boolean {
+  if (says(name, "burns")) return !says(call.function, "burns");
+  if (says(name, "token's transfer", "token's approval"))
+    return args.some((it) => checked.port.addresses.isAddress(it) && !checked.people.isPerson(it));
+  // Such as the hops of one swap. A call that gathers several people's own orders is meant to leave each by itself.
+  const { signedCalls = [] } = call.effects;
+  return (
+    signedCalls.length > 1 && signedCalls.every((it) => it.signer === signer) && checked.contracts.has(contract ?? "")
+  );
 }
 
 export const signaturesCoverTheirCall: StepRule = (step) => {
@@ -20,7 +25,7 @@ export const signaturesCoverTheirCall: StepRule = (step) => {
   if (signedCalls.length === 0) return undefined;
   const signsForCall = (signer: string): boolean =>
     signedCalls.some((it) => it.signer === signer && it.contract === contract);
-  const bare = signedCalls.find((it) => !signsForCall(it.signer) && isBarePayment(it, step));
+  const bare = signedCalls.find((it) => !signsForCall(it.signer) && isPartial(it, step));
   if (!bare) return true;
   const signer = nameOf(bare.signer);
   return finding(

@@ -2,7 +2,7 @@
 import { nameOf } from "../../../core/index.js";
 import { isSameScalar, type SlotChange } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
-import { addressesIn } from "../../arguments.js";
+import { addressesIn, isAmount } from "../../arguments.js";
 import { unsignedChange } from "../exploits/auth.js";
 import { takeStep } from "../exploits/parts.js";
 import { finding, type StepRule } from "../framework/detector.js";
@@ -90,29 +90,39 @@ export const callerSigns: StepRule = (step) => {
   );
 };
 
-/** Whose holdings a call draws on, and where they go, are for that holder to say, however little there is just now. */
-export const sourceSigns: StepRule = (step) => {
-  const { checked, call } = step;
-  const source = isFreeUserCall(step) ? absentPeople(step).find(({ name }) => says(name, "the source")) : undefined;
+/** Whether the call sends something where the caller likes, or changes the holder's record by an amount that the caller likes. */
+function choiceOver(holder: string, step: JudgedStep): string | undefined {
+  const { checked, call, instead } = step;
+  const isStored = call.changes.some(({ slot }) => slot.filedUnder.includes(holder));
   const destination = call.scalars.find(
     ({ name, value }) => says(name, "the destination") && checked.port.addresses.isAddress(value),
   );
-  // A token's own functions are held to its standard, which lets a spender sign.
-  if (!source || !destination || call.signers.length > 0 || says(call.function, "token's own function"))
-    return undefined;
-  const isTheirs =
-    call.changes.some(({ slot }) => slot.filedUnder.includes(source.value)) ||
-    call.effects.events.some(({ topics }) => topics.includes(source.value));
+  if (!destination) return isStored && !says(call.function, "claims") ? call.scalars.find(isAmount)?.name : undefined;
+  if (!isStored && !call.effects.events.some(({ topics }) => topics.includes(holder))) return undefined;
   const elsewhere = {
     function: call.function,
     args: destination.changedTo(checked.people.newcomer(0)),
     sender: undefined,
   };
-  const goesElsewhere = (): boolean => step.instead(() => checked.try(elsewhere).kept?.signers.length === 0);
-  if (!isTheirs || !goesElsewhere() || !isOpenToAll(step)) return true;
-  const person = nameOf(source.value);
+  return instead(() => checked.try(elsewhere).kept?.signers.length === 0) ? destination.name : undefined;
+}
+
+/** What becomes of someone's holdings is for them to say, however little they hold just now. */
+export const sourceSigns: StepRule = (step) => {
+  const { call, isPrivileged } = step;
+  // A token's own functions are held to its standard, which lets a spender sign.
+  if (
+    call.signers.length > 0 ||
+    isPrivileged ||
+    call.payments.length > 0 ||
+    says(call.function, "token's own function")
+  )
+    return undefined;
+  const source = absentPeople(step).find(({ name }) => says(name, "the source"));
+  const choice = source && choiceOver(source.value, step);
+  if (!source || choice === undefined || !isOpenToAll(step)) return source && true;
   return finding(
-    `${call.function} acts on what is ${person}'s, and lets anyone choose \`${destination.name}\`, with nobody's signature.`,
+    `${call.function} acts on what is ${nameOf(source.value)}'s, and lets anyone choose \`${choice}\`, with nobody's signature.`,
     takeStep(step, { signers: [] }),
   );
 };

@@ -97,8 +97,10 @@ export class SuiteBasis {
 
   /** Keeps the suite's set-up, and of its declarations only these. */
   private selecting(wantedKind: string, wantedNames: readonly string[]): Selection {
-    const { handlers, invariants, checks, watches, measures, objectives } = this.opened.outline;
-    const labels = [handlers, invariants, checks, watches, measures, objectives].flat().map(({ label }) => label);
+    const { handlers, invariants, checks, watches, measures, objectives, milestones } = this.opened.outline;
+    const labels = [handlers, invariants, checks, watches, measures, objectives, milestones]
+      .flat()
+      .map(({ label }) => label);
     return (kind, name) => {
       if (kind === "suite") return name === this.job.suite ? "keep" : "drop";
       // A function of the user's may be called `check` too. Only what the suite did declare is taken for a declaration.

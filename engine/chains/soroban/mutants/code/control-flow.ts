@@ -8,24 +8,24 @@ const JUMPS = ["Br", "BrIf", "BrTable"];
 export function successorsOf(code: readonly Instruction[]): number[][] {
   const ends = new Map<number, number>();
   const elses = new Map<number, number>();
-  const enclosing: number[][] = [];
+  /** For each jump, where the constructs that it names were opened. */
+  const openers: number[][] = [];
   const open = [-1];
-  for (const [at, { name }] of code.entries()) {
-    enclosing.push(JUMPS.includes(name) || name === "Else" ? [...open] : []);
+  for (const [at, { name, immediates }] of code.entries()) {
+    const depths = name === "Else" ? ["0"] : JUMPS.includes(name) ? immediates : [];
+    openers.push(depths.map((depth) => open.at(-1 - Number(depth)) as number));
     if (OPENERS.includes(name)) open.push(at);
     else if (name === "Else") elses.set(open.at(-1) as number, at);
     else if (name === "End") ends.set(open.pop() as number, at);
   }
-  return code.map(({ name, immediates }, at) => {
-    const label = (depth: string): number => {
-      const opener = enclosing[at]?.at(-1 - Number(depth)) as number;
-      return code[opener]?.name === "Loop" ? opener : (ends.get(opener) as number);
-    };
+  return code.map(({ name }, at) => {
+    const labels = (openers[at] ?? []).map((opener) =>
+      code[opener]?.name === "Loop" ? opener : (ends.get(opener) as number),
+    );
     if (name === "Unreachable" || name === "Return" || at === code.length - 1) return [];
-    if (name === "Else") return [label("0")];
     if (name === "If") return [elses.has(at) ? (elses.get(at) as number) + 1 : (ends.get(at) as number), at + 1];
-    if (name === "BrIf") return [at + 1, ...immediates.map(label)];
-    return JUMPS.includes(name) ? immediates.map(label) : [at + 1];
+    if (name === "BrIf") return [at + 1, ...labels];
+    return labels.length > 0 ? labels : [at + 1];
   });
 }
 
