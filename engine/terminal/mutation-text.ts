@@ -89,7 +89,7 @@ function killerLines(report: MutationReport, colors: Colors): string[] {
 function guardLines(report: MutationReport, colors: Colors, verbose: boolean): string[] {
   const guards = idleGuardsOf(report);
   const shown = verbose ? guards : guards.slice(0, MOST_GUARDS);
-  const rows = shown.map((it) => [functionsText(report, it), guardText(it), placeOfMutant(report, it)].map(printable));
+  const rows = shown.map((it) => [guardText(it), placeOfMutant(report, it), functionsText(report, it)].map(printable));
   const rest = guards.length > shown.length ? [[`and ${guards.length - shown.length} more`]] : [];
   if (guards.length === 0) return [];
   return [

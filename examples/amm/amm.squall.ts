@@ -78,20 +78,61 @@ suite("amm", ({ world, handler, invariant, sometimes, watch, configure }) => {
     call: (from, args) => pool.transfer({ from, ...args }),
   });
 
-  handler("transfer_from", {
+  const spendings = {
+    transfer_from: (spender: Actor, amount: bigint) =>
+      pool.transfer_from({ spender, from: founder, to: spender, amount }),
+    burn_from: (spender: Actor, amount: bigint) => pool.burn_from({ spender, from: founder, amount }),
+  };
+  for (const [name, spend] of Object.entries(spendings)) {
+    handler(name, {
+      actors: traders,
+      signers: () => [founder],
+      args: () => fc.record({ amount: amount(1n, UNIT), left: fc.constantFrom(-1n, 0n, 1n) }),
+      call: (spender, { amount, left }) => {
+        pool.approve({ from: founder, spender, amount: amount + left, expiration_ledger: world.now.ledger + 100 });
+        const isAllowed = world.probe({ signers: [spender] }, () => attempt(() => spend(spender, amount)).ok);
+        assert.equal(isAllowed, left >= 0n);
+        spend(spender, amount);
+        assert.equal(pool.allowance({ from: founder, spender }), left);
+      },
+    });
+  }
+
+  handler("burn", {
     actors: traders,
-    signers: () => [founder],
-    args: () => fc.record({ to: anyone, amount: amount(1n, UNIT), left: fc.constantFrom(-1n, 0n, 1n) }),
-    call: (spender, { to, amount, left }) => {
-      pool.approve({ from: founder, spender, amount: amount + left, expiration_ledger: world.now.ledger + 100 });
-      pool.transfer_from({ spender, from: founder, to, amount });
-      assert.equal(pool.allowance({ from: founder, spender }), left);
+    args: (id) => fc.record({ amount: amount(1n, pool.balance({ id }) + 1n) }),
+    call: (from, args) => pool.burn({ from, ...args }),
+  });
+
+  handler("freeze", {
+    actors: founder,
+    weight: 0.2,
+    args: () => fc.record({ token: fc.constantFrom(...tokens) }),
+    call: (user, { token }) => {
+      const order = { user, token, amount: UNIT };
+      pool.set_freeze_status({ val: true });
+      // A frozen pool only lets holders out.
+      for (const [name, { hasMinimum, make }] of Object.entries(tradesOf(pool, other))) {
+        if (!name.startsWith("exit")) assert(!attempt(() => make(order, hasMinimum ? 0n : NO_LIMIT)).ok, name);
+      }
+      pool.set_freeze_status({ val: false });
     },
   });
+
+  const strangersCalls = {
+    approve: (spender: Actor) =>
+      pool.approve({ from: founder, spender, amount: 1n, expiration_ledger: world.now.ledger }),
+    set_controller: (manager: Actor) => pool.set_controller({ manager }),
+    set_freeze_status: () => pool.set_freeze_status({ val: true }),
+  };
+  for (const [name, call] of Object.entries(strangersCalls))
+    handler(`stranger_calls_${name}`, { actors: traders, weight: 0.2, expect: "unauthorized", call });
 
   invariant("reserves are what the pool holds", () =>
     tokens.every((token) => reserve(token) === token.balance({ id: pool })),
   );
+
+  invariant("nobody's shares are negative", () => everyone.every((id) => pool.balance({ id }) >= 0n));
 
   invariant("shares sum to the supply", () => {
     assert.equal(
@@ -118,7 +159,8 @@ suite("amm", ({ world, handler, invariant, sometimes, watch, configure }) => {
 
   // The invariant above bounds a price from one side. This is the curve itself, with the fee taken out of each trade.
   const books = (): number[] => [...tokens.map(reserve), pool.get_total_supply()].map(Number);
-  invariant("every trade is at the curve's price, and pays the fee", ({ before }) => {
+  invariant("every trade is at the curve's price, and pays the fee", ({ step, before }) => {
+    if (step?.handler.startsWith("burn")) return true;
     const [was, is] = [before(books), books()];
     const moved = is.map((figure, at) => figure - (was[at] ?? 0));
     const isSwap = moved[2] === 0;
@@ -132,8 +174,15 @@ suite("amm", ({ world, handler, invariant, sometimes, watch, configure }) => {
     return Math.abs(growth.reduce((sum, it) => sum + it)) < 1e-8;
   });
 
+  invariant("the spot price follows the reserves", () => {
+    const pair = { token_in: blnd, token_out: usdc };
+    const price = (Number(reserve(blnd)) / 0.8 / (Number(reserve(usdc)) / 0.2)) * Number(UNIT);
+    const isNear = (quoted: bigint, due: number): boolean => Math.abs(Number(quoted) / due - 1) < 1e-6;
+    return isNear(pool.get_spot_price_sans_fee(pair), price) && isNear(pool.get_spot_price(pair), price / (1 - FEE));
+  });
+
   invariant("whoever trades signs for the trade, and it is announced", ({ step }) => {
-    if (step?.outcome.kind !== "success") return;
+    if (step?.outcome.kind !== "success" || step.handler === "freeze") return;
     assert(
       step.auth.some(
         ({ signer, invocation }) => signer === addressOf(step.actor) && invocation.contract === addressOf(pool),

@@ -1,4 +1,4 @@
-import { type Actor, amount, assert, fc, suite, type SuiteContext } from "squall-fuzz";
+import { type Actor, addressOf, amount, assert, fc, suite, type SuiteContext } from "squall-fuzz";
 import type { Token, TokenConstructor } from "./token.contract.js";
 
 const MOST = 1_000_000_0000000n;
@@ -73,6 +73,17 @@ function tokenSuite(wasm: string): (context: SuiteContext) => void {
     invariant("balances sum to the supply", () => held() === token.supply());
     invariant("only mint and burn change the supply", () => {
       assert.equal(token.supply(), issued.value);
+    });
+    invariant("whoever acts signs for it", ({ step }) => {
+      if (step?.outcome.kind !== "success") return;
+      assert(step.auth.some(({ signer }) => signer === addressOf(step.actor)));
+    });
+    invariant("an allowance is what was approved, less what was spent", ({ step, before }) => {
+      if (step?.outcome.kind !== "success") return;
+      const { from, spender, amount } = step.args as { from: Actor; spender: Actor; amount: bigint };
+      if (step.handler === "approve") assert.equal(token.allowance({ from: step.actor, spender }), amount);
+      const allowed = (): bigint => token.allowance({ from, spender: step.actor });
+      if (step.handler === "transfer_from") assert.equal(allowed(), before(allowed) - amount);
     });
     watch("held", held);
   };

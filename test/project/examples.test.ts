@@ -55,8 +55,8 @@ test("the fixed staking contract holds, with withdrawals that succeed", async ()
 test("the Comet pool holds, with joins, exits and swaps that mostly succeed", async () => {
   const [report] = await run(`${ROOT}examples/amm`, { seed: 1 });
   assert.equal(report.outcome.status, "held");
-  for (const { name, calls, outcomes } of report.handlers)
-    assert.ok(outcomes.success > calls * (name.startsWith("transfer") ? 0.3 : 0.8), name);
+  for (const { name, calls, outcomes } of report.handlers.filter((it) => !it.name.startsWith("stranger")))
+    assert.ok(outcomes.success > calls * (/^(transfer|burn)/.test(name) ? 0.3 : 0.8), name);
 });
 
 test("the Blend protocol holds, with supplies, loans and liquidations", async () => {

@@ -54,12 +54,17 @@ function* observe(suite: Suite, steps: readonly Step[], withChecks: boolean): Ge
   }
 }
 
+/** A suite may go another way by a refusal's reason. A handler may also work its arguments out in a probe, which is not seen. */
+const areCounterparts = (was: ChainCall, is: ChainCall, isHandlers: boolean): boolean =>
+  isHandlers
+    ? was.contract === is.contract && was.function === is.function
+    : Buffer.compare(was.request, is.request) === 0;
+
 function firstDifferences(original: ObservedStep, mutant: ObservedStep, paymentsOf: PaymentReader): Difference[] {
   for (const part of ["forArguments", "calls", "forChecks"] as const) {
     for (const [at, was] of original[part].entries()) {
       const is = mutant[part][at];
-      // The suite went another way, by a refusal's reason.
-      if (!is || Buffer.compare(was.request, is.request) !== 0) break;
+      if (!is || !areCounterparts(was, is, part === "calls")) break;
       const differences = differencesOf(was, is, paymentsOf, part !== "calls");
       if (differences.length > 0) return differences.slice(0, MOST_DIFFERENCES);
     }

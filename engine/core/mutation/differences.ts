@@ -114,7 +114,9 @@ export function differencesOf(
     texts.map((text) => ({ kind, text }));
   const outcome = outcomeDifference(original, mutant);
   const effects = (): Difference[] => {
-    const tokens = of("tokens", tokenDifferences(original, mutant, paymentsOf));
+    // Payments are read from events, so a changed event alone would pass for a changed payment.
+    const storesOtherwise = storageDifferences(original, mutant, undefined).some(({ kind }) => kind === "storage");
+    const tokens = storesOtherwise ? of("tokens", tokenDifferences(original, mutant, paymentsOf)) : [];
     // The tokens' own books would say the same again.
     const stored = storageDifferences(original, mutant, tokens.length > 0 ? original.contract : undefined);
     const results = changedParts(original.value, mutant.value);

@@ -10,6 +10,8 @@ const MOST_DIFFERENCES = 3;
 /** A chain may decode each part only when it is read. */
 const plain = (all: Holdings): Holdings => all.map(({ key, value, liveUntil }) => ({ key, value, liveUntil }));
 
+const nameOf = ({ key }: Holdings[number]): string => (key === undefined ? "instance" : spellEntry(key));
+
 const lacking = (some: Holdings, others: Holdings): Holdings =>
   some.filter((it) => !others.some((other) => isDeepStrictEqual(it, other)));
 
@@ -17,15 +19,13 @@ const lacking = (some: Holdings, others: Holdings): Holdings =>
 export function startDifferences(original: Holdings, mutant: Holdings): Difference[] {
   const [before, after] = [plain(original), plain(mutant)];
   const [lost, gained] = [lacking(before, after), lacking(after, before)];
-  const differences = [...new Set([...lost, ...gained].map(({ key }) => spellEntry(key)))].flatMap(
-    (key): Difference[] => {
-      const [was, is] = [lost, gained].map((entries) => entries.find((it) => spellEntry(it.key) === key));
-      const parts = changedParts(was?.value, is?.value);
-      if (parts.length > 0)
-        return parts.map(({ path, change }) => ({ kind: "storage", text: `set-up leaves ${key}${path} as ${change}` }));
-      return [{ kind: "ttl", text: `set-up leaves ${key} live until ledger ${is?.liveUntil}, not ${was?.liveUntil}` }];
-    },
-  );
+  const differences = [...new Set([...lost, ...gained].map(nameOf))].flatMap((key): Difference[] => {
+    const [was, is] = [lost, gained].map((entries) => entries.find((it) => nameOf(it) === key));
+    const parts = changedParts(was?.value, is?.value);
+    if (parts.length > 0)
+      return parts.map(({ path, change }) => ({ kind: "storage", text: `set-up leaves ${key}${path} as ${change}` }));
+    return [{ kind: "ttl", text: `set-up leaves ${key} live until ledger ${is?.liveUntil}, not ${was?.liveUntil}` }];
+  });
   const unnamed: Difference = { kind: "storage", text: "set-up leaves the ledger in another state" };
   return differences.length > 0 ? differences.slice(0, MOST_DIFFERENCES) : [unnamed];
 }
