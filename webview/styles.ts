@@ -83,6 +83,7 @@ th { color: var(--quiet); font-size: 13px; font-weight: 600; overflow-wrap: norm
 .scores { display: flex; flex-wrap: wrap; gap: 0 40px; }
 .scores > section { flex: 1 1 26em; min-width: 0; overflow-x: auto; }
 .scores > section > table { width: 100%; }
+.scores td:first-child { width: 100%; }
 .statuses { display: flex; gap: 1px; height: 14px; margin: 6px 0; }
 td .statuses { height: 4px; margin: 2px 0; }
 .statuses i { background: var(--rule); } .statuses .killed { background: var(--good); } .statuses .survived { background: var(--refused); }

@@ -53,7 +53,7 @@ test("a suite that misses a fault has a survivor on its line, which the missing 
   );
   assert.match(printed, /pair\.swap succeeds, where it failed with BelowMinimum/);
   assert.match(printed, /the supply is no less than nothing +0 +0 +killed nothing/);
-  assert.match(printed, /never refused[^]*swap +the guard for Expired/);
+  assert.match(printed, /never refused[^]*the guard for Expired .*lib\.rs:\d+ +swap/);
   assert.match(printed, /is below --min-score 90%/);
   assert.match(read("m.html"), /<b>a subtraction takes nothing away<\/b> in <code>swap/);
   assert.deepEqual(readdirSync(folder).sort(), ["lab.wasm", "m.html", "m.json", "pair.squall.ts", "pair.wasm"]);
@@ -107,6 +107,19 @@ test("code that no call reaches is not scored, and nor is a mutant that fails wh
   );
   assert.deepEqual(functions.find(({ name }) => name === "withdraw")?.score, null);
   assert.ok(mutantsAt(mutants, "held - shares").every(({ status }) => status === "unreached"));
+});
+
+test("a skipped event is told as that, and not as a changed payment", async (t) => {
+  const { ran, scores } = scoring(t, {
+    "token.squall.ts": built("examples/token/token.squall.ts"),
+    "token_fixed.wasm": built("examples/token/token_fixed.wasm"),
+  });
+  const few = ["--kind", "event", "--function", "transfer", "--cases", "16", "--effort", "12"];
+  await ran(0, "mutate", "--suite", "token-fixed", ...few, "--json", "m.json");
+  assert.deepEqual(
+    scores().mutants.map(({ differences }) => differences?.map(({ text }) => text)),
+    [["token.transfer does not emit the event Transfer"]],
+  );
 });
 
 test("a suite that does not hold is refused with the reason, and leaves no earlier score", async (t) => {

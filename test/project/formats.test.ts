@@ -44,6 +44,13 @@ test("squall-run-v1 reports of shards merge", async (t) => {
   assert.match(await samples(t).printed(1, "merge", "shard-1.json", "shard-2.json"), /1 finding in 8 cases/);
 });
 
+test("a squall-mutation-v1 report opens whole", async (t) => {
+  const { printed, read } = samples(t);
+  const stdout = await printed(0, "report", "mutation.json", "--json", "again.json", "--html", "a.html");
+  assert.match(stdout, /survived in transfer: an event is skipped[^]*score 0%/);
+  assert.deepEqual(JSON.parse(read("again.json")), JSON.parse(read("mutation.json")));
+});
+
 test("a run begins from a squall-corpus-v1 corpus", async (t) => {
   const { printed } = samples(t);
   const stdout = await printed(1, "run", "asset.squall.ts", "--cases", "1", "--corpus", "corpus");

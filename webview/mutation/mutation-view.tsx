@@ -10,7 +10,6 @@ import {
   killerRows,
   remarksOf,
   scoreText,
-  STATUS_WORDS,
   summaryOf,
   survivorsOf,
   unscoredText,
@@ -42,16 +41,19 @@ function StatusBar({ counts }: { readonly counts: MutantCounts }): JSX.Element {
 }
 
 function FunctionTable({ report }: Props): JSX.Element {
+  const shown = (count: number): string => (count > 0 ? grouped(count) : "");
   const rows = weakestFirst(report).map(({ hash, name, score, counts }) => [
     <>
       <code>{printable(functionName(report, hash, name))}</code>
       <StatusBar counts={counts} />
     </>,
     <b>{scoreText(score)}</b>,
-    ...COUNTED_STATUSES.map((status) => (counts[status] > 0 ? grouped(counts[status]) : "")),
+    shown(counts.killed),
+    shown(counts.survived),
+    <span title={unscoredText(counts)}>{shown(counts.no_difference + counts.traps + counts.unreached)}</span>,
   ]);
-  const head = ["Function", "Score", ...COUNTED_STATUSES.map((status) => STATUS_WORDS[status])];
-  return <Table title="Functions" head={head} rows={rows} numeric={[1, 2, 3, 4, 5, 6]} />;
+  const head = ["Function", "Score", "Killed", "Survived", "Unscored"];
+  return <Table title="Functions" head={head} rows={rows} numeric={[1, 2, 3, 4]} />;
 }
 
 function KillerTable({ report }: Props): JSX.Element {
