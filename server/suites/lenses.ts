@@ -28,11 +28,6 @@ function countsText(handlers: readonly Counts[]): string {
   return `${subject}${counted(calls, "call")}, ${percentOf(sum("successes"), calls)} succeeded${remark}`;
 }
 
-function mutationLenses(range: Range, targets: readonly TestSelection[]): CodeLens[] {
-  const suites = targets.filter(({ invariant }) => invariant === undefined);
-  return suites.length > 0 ? [lens(range, "Test this suite", "squall.mutate", suites)] : [];
-}
-
 export function suiteLenses(path: string, outlines: readonly FileOutline[]): CodeLens[] {
   const suites = outlines.flatMap(({ file, suites }) => suites.map((suite) => ({ file, suite })));
   const targets = suites.flatMap(({ file, suite }): [Site, TestSelection][] => [
@@ -46,6 +41,9 @@ export function suiteLenses(path: string, outlines: readonly FileOutline[]): Cod
   const top = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
   if (outlines.some((it) => it.file === path && it.suites.length === 0 && !it.isComplete && !it.syntaxError))
     targets.push([{ file: path, range: top }, { file: path }]);
+  const scorable = suites
+    .filter(({ suite }) => suite.chain !== "evm")
+    .map(({ file, suite }) => [suite.site, { file, suite: suite.name }] as const);
   const counts = suites.flatMap(({ suite: { handlers, lastRun } }) =>
     handlers.flatMap(({ name, site }) =>
       (lastRun?.handlers ?? []).filter((it) => it.name === name).map((it) => [site, it] as const),
@@ -58,8 +56,8 @@ export function suiteLenses(path: string, outlines: readonly FileOutline[]): Cod
     ...byLine(path, targets).flatMap(({ range, items }) => [
       lens(range, "$(play) Fuzz", "squall.fuzz", items),
       lens(range, "Replay seed", "squall.replaySeed", items),
-      ...mutationLenses(range, items),
     ]),
+    ...byLine(path, scorable).map(({ range, items }) => lens(range, "Test this suite", "squall.mutate", items)),
     ...byLine(path, warnings).map(({ range, items }) =>
       lens(range, `$(warning) ${counted(items.length, "warning")} in the last run`, "squall.showPanel"),
     ),

@@ -47,6 +47,7 @@ test("a run prints the finding, its reads, the tables and the command that repea
   pay         24         13  54%       11  unauthorized (lab.pay)
 
 lab.wasm: N of M blocks reached
+The search had stopped finding new ground: its last 7 cases reached no new code.
 
   invariant  status    checks
   empty      violated      15

@@ -52,7 +52,10 @@ test("coverage has the functions that set-up, handlers and invariants called, an
   const [{ functions, sources, reached, blocks }] = report().coverage ?? [];
   assert.deepEqual(functions.flatMap((it) => (it.reached > 0 ? it.name : [])).sort(), ["code", "pit", "store"]);
   assert.ok(functions.every((it) => it.reached < it.blocks) && reached < blocks);
-  assert.match(stdout, /maze\.wasm: \d+ of \d+ blocks reached[^]*pit \d+\/\d+[^]*never called: .*turn/);
+  assert.match(
+    stdout,
+    /maze\.wasm: \d+ of \d+ blocks reached[^]*pit \d+\/\d+[^]*never called: .*sum[^]*no handler calls: store, turn/,
+  );
   assert.match(stdout, /^ {2}guards seen to refuse: pit 0\/1$/m);
 
   assert.equal(sources.length, 1);
@@ -202,12 +205,13 @@ test("a damaged corpus is an error that names the file and the place", async (t)
 
 test("a corpus is bounded in files, sequences and bytes, and leaves other files alone", (t) => {
   const folder = join(project(t, { "corpus/notes.json": "{}" }).folder, "corpus");
-  const shelf = new CorpusShelf(folder, { file: "a.squall.ts", suite: "a" });
+  const shelfOfARun = () => new CorpusShelf(folder, { file: "a.squall.ts", suite: "a" });
+  const shelf = shelfOfARun();
   const scripts = (count: number, choices: number) =>
     Array.from({ length: count }, (_, id) => [
       { handler: "h", actor: "a", bias: 2, gap: [id], args: Array<bigint>(choices).fill(-(10n ** 30n)) },
     ]);
-  for (let run = 0; run < 12; run++) shelf.write(scripts(1000, 1));
+  for (let run = 0; run < 12; run++) shelfOfARun().write(scripts(1000, 1));
   assert.deepEqual(shelf.read()?.scripts, scripts(256, 1));
   shelf.write(scripts(200, 1000));
   const names = readdirSync(folder);

@@ -69,6 +69,7 @@ function verdictOf({
     invariants: listed(invariants),
     checks: listed(checks),
     measures: [],
+    milestones: [],
     doubts: [],
     hasState,
   };

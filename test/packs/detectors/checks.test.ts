@@ -75,7 +75,7 @@ function remarks(castOf: typeof bankCast | typeof coinCast, flaw: string, script
 // prettier-ignore
 const BANK: Row[] = [
   ["pull", "assets_need_their_owner", /took 5 units of USDC from alice, through an allowance/, ({ bank, alice }) => [() => bank.pull({ from: alice, amount: 5n })]],
-  ["withdraw", "assets_need_their_owner", /lowered a record of alice's/, ({ bank, alice, deposit }) => [deposit(alice, 9000n), () => bank.withdraw({ from: alice, amount: 4000n })]],
+  ["withdraw", "assets_need_their_owner changes_need_their_signer", /lowered a record of alice's/, ({ bank, alice, deposit }) => [deposit(alice, 9000n), () => bank.withdraw({ from: alice, amount: 4000n })]],
   ["rescue", "assets_need_their_owner", /rescue pays whoever asks/, ({ bank, bob }) => [() => bank.rescue({ to: bob, amount: 4000n })]],
   ["settle", "assets_need_their_owner", /and so decide who is paid/, ({ bank, alice, bob }) => [() => bank.bet({ first: alice, second: bob }), () => bank.settle({ first_won: false })]],
   ["deed", "assets_need_their_owner settings_need_an_admin?", /took Owner 7 from alice/, ({ bank, alice, bob }) => [alice, bob].map((to) => () => bank.transfer_deed({ deed: 7, to }))],

@@ -79,6 +79,7 @@ test("the corrected vault holds, and each detector that applies to it has judged
   const skipped = invariants.filter((invariant) => invariant.status !== "held").map(({ name }) => name);
   assert.deepEqual(skipped, [
     "changes_need_their_signer",
+    "signatures_cover_their_call",
     "initializes_once",
     "prices_are_fresh",
     "donations_rob_nobody",
@@ -131,7 +132,10 @@ test("a contract that is no token is refused in its own chain's terms", () => {
 test("a detector that the chain cannot serve is inconclusive, and says why", () => {
   const { status, doubts, invariants } = search(vaultSuite({ ...vaultCode("openSetOwner"), hidesStorage: true }));
   assert.equal(status, "inconclusive");
-  assert.deepEqual(new Set(invariants.map((invariant) => invariant.status)), new Set(["inconclusive"]));
+  assert.deepEqual(
+    invariants.filter((invariant) => invariant.status !== "inconclusive").map(({ name }) => name),
+    ["signatures_cover_their_call"],
+  );
   assert.ok(
     doubts.some(({ message }) =>
       message.endsWith(

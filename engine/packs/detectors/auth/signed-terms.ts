@@ -20,12 +20,15 @@ function isPartial({ signer, contract, function: name, args }: SignedCall, { che
 }
 
 export const signaturesCoverTheirCall: StepRule = (step) => {
-  const { call } = step;
+  const { checked, call } = step;
   const { signedCalls = [], contract } = call.effects;
   if (signedCalls.length === 0) return undefined;
   const signsForCall = (signer: string): boolean =>
     signedCalls.some((it) => it.signer === signer && it.contract === contract);
-  const bare = signedCalls.find((it) => !signsForCall(it.signer) && isPartial(it, step));
+  // A contract that authorises a call in its callback makes no signature that another could submit.
+  const bare = signedCalls.find(
+    (it) => checked.people.isPerson(it.signer) && !signsForCall(it.signer) && isPartial(it, step),
+  );
   if (!bare) return true;
   const signer = nameOf(bare.signer);
   return finding(
