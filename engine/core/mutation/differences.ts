@@ -55,8 +55,8 @@ function storageDifferences(original: ChainCall, mutant: ChainCall, onlyOf: stri
   const ids = new Set(changes.map(({ id }) => id));
   return [...ids].flatMap((id): Difference[] => {
     const [was, is] = [original, mutant].map(({ storage }) => storage.find((it) => it.id === id));
-    const { key, owner = "", kind, before } = (was ?? is) as StorageChange;
-    const entry = `${owner}'s ${key === undefined ? kind : spellEntry(key)}`;
+    const { key, owner, kind, before } = (was ?? is) as StorageChange;
+    const entry = owner === undefined ? `the ${kind}` : `${owner}'s ${key === undefined ? kind : spellEntry(key)}`;
     const [wasWritten, isWritten] = [was, is].map((it) => (it?.valueChanged ? it : undefined));
     const earlier = (wasWritten ?? isWritten)?.before?.value;
     const [wasValue, isValue] = [wasWritten, isWritten].map((it) => (it ? it.after?.value : earlier));
