@@ -55,12 +55,12 @@ async function timeClicks(folder: string): Promise<number[]> {
     const { lens, openFile, panel } = workbench(page);
     await page.locator(".view-line").first().waitFor();
     await openFile("token.squall.ts", 80);
-    await until(async () => (await lens("Fuzz").count()) === 4);
+    await until(async () => (await lens("Fuzz").count()) === 6);
     const violation = panel.getByText("the violation");
     const times = [] as number[];
     for (let click = 0; click < 2; click++) {
       await sleep(READING_MILLISECONDS);
-      const { x = 0, y = 0 } = (await lens("Fuzz").nth(2).boundingBox()) ?? {};
+      const { x = 0, y = 0 } = (await lens("Fuzz").nth(4).boundingBox()) ?? {};
       const clickAndWait = async (): Promise<void> => {
         await page.mouse.click(x + 20, y + 5);
         await until(async () => !(await violation.isVisible()));

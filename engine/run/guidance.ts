@@ -75,7 +75,8 @@ export class Guidance {
     const { times } = this.corpus.growth;
     if (times !== this.latest?.times) {
       const all = this.charts.map((chart) => coverageOf(chart, (feature) => this.corpus.has(feature)));
-      const [reached, blocks] = [total(all.map((it) => it.reached)), total(all.map((it) => it.blocks))];
+      const reached = total(all.map((it) => it.reached));
+      const blocks = total(all.map((it) => it.blocks));
       this.latest = { times, reached, blocks, at: performance.now() };
     }
     const { reached, blocks, at } = this.latest;

@@ -161,7 +161,8 @@ suite("amm", ({ world, handler, invariant, sometimes, watch, configure }) => {
   const books = (): number[] => [...tokens.map(reserve), pool.get_total_supply()].map(Number);
   invariant("every trade is at the curve's price, and pays the fee", ({ step, before }) => {
     if (step?.handler.startsWith("burn")) return true;
-    const [was, is] = [before(books), books()];
+    const was = before(books);
+    const is = books();
     const moved = is.map((figure, at) => figure - (was[at] ?? 0));
     const isSwap = moved[2] === 0;
     const isProportional = !isSwap && !moved.includes(0);

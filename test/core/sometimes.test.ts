@@ -43,12 +43,12 @@ test("guidance climbs to a state that chance does not reach", () => {
 });
 
 test("a predicate that gives no boolean is a mistake in the suite", () => {
-  const body = (context: SuiteContext) => (climb(1n)(context), context.sometimes("total", (() => 1n) as never));
-  assert.throws(() => fuzz(body), /sometimes "total" returned 1n, not a boolean/);
-  assert.throws(
-    () => build((context) => (climb(1n)(context), context.sometimes("high", () => true))),
-    /duplicate name/,
-  );
+  const asking = (name: string, answer: unknown) => (context: SuiteContext) => {
+    climb(1n)(context);
+    context.sometimes(name, () => answer as boolean);
+  };
+  assert.throws(() => fuzz(asking("total", 1n)), /sometimes "total" returned 1n, not a boolean/);
+  assert.throws(() => build(asking("high", true)), /duplicate name/);
 });
 
 test("shards hold together if any of them met the state", async (t) => {

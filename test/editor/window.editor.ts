@@ -40,8 +40,8 @@ test("from a lens to the violating line, to an export, and to its replay", async
   const at = (file: string, part: string) => `${file.replace(/.*\//, "")}:${lineOf(read(`mon jeton é/${file}`), part)}`;
 
   await openFile("token.squall.ts", 80);
-  await until(async () => (await lens("Fuzz").count()) === 4);
-  await lens("Fuzz").nth(2).click();
+  await until(async () => (await lens("Fuzz").count()) === 6);
+  await lens("Fuzz").nth(4).click();
   await panel.getByText("✗ violated").first().waitFor();
   await page.getByText("is older than contract/lib.rs").first().waitFor();
   await command("Notifications: Clear All Notifications");

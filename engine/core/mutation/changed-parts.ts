@@ -22,7 +22,8 @@ export interface ChangedPart {
 /** The first places in which two values differ. */
 export function changedParts(was: unknown, is: unknown, path = ""): ChangedPart[] {
   if (isDeepStrictEqual(was, is)) return [];
-  const [wasParts, isParts] = [partsOf(was), partsOf(is)];
+  const wasParts = partsOf(was);
+  const isParts = partsOf(is);
   if (!wasParts || !isParts) return [{ path, change: `${spell(is)}, not ${spell(was)}` }];
   return [...new Set([...wasParts.keys(), ...isParts.keys()])]
     .flatMap((step) => changedParts(wasParts.get(step), isParts.get(step), path + step))
@@ -31,7 +32,7 @@ export function changedParts(was: unknown, is: unknown, path = ""): ChangedPart[
 
 /** A key as its contract would write it, such as `Balance(alice)`. */
 export function spellEntry(key: unknown): string {
-  const [name, ...fields] = [key].flat() as unknown[];
+  const [name, ...fields]: unknown[] = [key].flat();
   if (typeof name !== "string" || !isWord(name)) return spell(key);
   return fields.length > 0 ? `${name}(${fields.map(spell).join(", ")})` : name;
 }

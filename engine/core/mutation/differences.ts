@@ -88,9 +88,11 @@ function authDifferences(original: ChainCall, mutant: ChainCall): string[] {
 }
 
 function eventDifferences(original: ChainCall, mutant: ChainCall): string[] {
-  const [was, is] = [original.events, mutant.events];
+  const was = original.events;
+  const is = mutant.events;
   const at = was.findIndex((event, index) => !isDeepStrictEqual(event, is[index]));
-  const [lost, other] = [was[at], is[at < 0 ? was.length : at]];
+  const lost = was[at];
+  const other = is[at < 0 ? was.length : at];
   if (!lost) return other ? [`emits the event ${other.name} too`] : [];
   if (!other || is.length < was.length) return [`does not emit the event ${lost.name}`];
   const [part] = changedParts([...lost.topics, lost.data], [...other.topics, other.data]);

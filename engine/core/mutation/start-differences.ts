@@ -17,8 +17,10 @@ const lacking = (some: Holdings, others: Holdings): Holdings =>
 
 /** How the state that a mutant's set-up left differs from the original's, in words. */
 export function startDifferences(original: Holdings, mutant: Holdings): Difference[] {
-  const [before, after] = [plain(original), plain(mutant)];
-  const [lost, gained] = [lacking(before, after), lacking(after, before)];
+  const before = plain(original);
+  const after = plain(mutant);
+  const lost = lacking(before, after);
+  const gained = lacking(after, before);
   const differences = [...new Set([...lost, ...gained].map(nameOf))].flatMap((key): Difference[] => {
     const [was, is] = [lost, gained].map((entries) => entries.find((it) => nameOf(it) === key));
     const parts = changedParts(was?.value, is?.value);

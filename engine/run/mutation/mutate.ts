@@ -107,6 +107,7 @@ async function tryAll(outcome: Outcome, options: MutateOptions, context: RunCont
   suites.forEach(requireGreen);
   outcome.wasm = chooseCode(suites, options);
   outcome.all = await chooseMutants(outcome.wasm, suites, options, context);
+  const isInterrupted = (): boolean => context.signal.aborted;
   const { index, of } = shardFrom(shard);
   for (const site of outcome.all.filter((_, at) => at % of === index - 1)) outcome.tried.set(site, new Map());
   for (const [at, suite] of suites.entries()) {
@@ -119,7 +120,7 @@ async function tryAll(outcome: Outcome, options: MutateOptions, context: RunCont
     const mutants = [...outcome.tried]
       .filter(([{ hash }, results]) => hashes.includes(hash) && isOpen(results))
       .map(([site]) => site);
-    if (mutants.length === 0 || context.signal.aborted) continue;
+    if (mutants.length === 0 || isInterrupted()) continue;
     const onProgress = (progress: MutationProgress): void => onEvent?.({ type: "mutating", ...progress });
     const results = await mutateSuite(suite, mutants, { hashes, effort, onProgress }, context);
     for (const [site, own] of outcome.tried) {

@@ -43,7 +43,12 @@ function instantiate(listing: Listing): WebAssembly.Exports {
 function operationOf(exports: WebAssembly.Exports, index: number): WideOperation | undefined {
   const halves = (number: bigint): bigint[] => [BigInt.asIntN(64, number), number >> 64n];
   const run = ([left, right]: readonly [bigint, bigint]): bigint => {
-    (exports[index] as CallableFunction)(RESULT_ADDRESS, ...halves(left), ...halves(right), OVERFLOW_ADDRESS);
+    (exports[index] as (...args: (number | bigint)[]) => void)(
+      RESULT_ADDRESS,
+      ...halves(left),
+      ...halves(right),
+      OVERFLOW_ADDRESS,
+    );
     const [low = 0n, high = 0n] = new BigUint64Array((exports.memory as WebAssembly.Memory).buffer, RESULT_ADDRESS, 2);
     return (high << 64n) + low;
   };

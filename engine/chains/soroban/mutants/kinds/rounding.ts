@@ -94,7 +94,8 @@ function shifterOf(
     return (direction, patch) =>
       shiftOfHalves(site, direction, patch, signatures[value.callee as number]?.parameters ?? []);
   const [addition = "", subtraction = "", one] = OF_256_BITS[program.importBehind(value.callee) ?? ""] ?? [];
-  const [add, subtract] = [imports.indexOf(addition), imports.indexOf(subtraction)];
+  const add = imports.indexOf(addition);
+  const subtract = imports.indexOf(subtraction);
   if (one === undefined || add < 0 || subtract < 0) return undefined;
   return (direction, patch) => {
     const [dividend, divisor] = patch.operands(site, ["i64", "i64"]) as [number, number];
