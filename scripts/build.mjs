@@ -1,6 +1,7 @@
 // Installs and builds whatever is missing or out of date. Name steps to run only those.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { compileEvmMocks, EVM_MOCK_SOURCES } from "./compile-evm-mocks.mjs";
 import { compileEvm, compileNative, compilePortable } from "./compile-sandbox.mjs";
 import { licensesOfCrates } from "./licenses.mjs";
 import { fetchPublished, PUBLISHED_FILES } from "./published-wasm.mjs";
@@ -42,7 +43,18 @@ function portable() {
   return unlessCurrent("portable", () => sorobanSandboxFiles(PORTABLE), build);
 }
 
-function evm() {
+function evmMocks() {
+  const file = join("dist", "native", "evm-mocks.json");
+  const write = () => {
+    mkdirSync(join(root, file, ".."), { recursive: true });
+    writeFileSync(join(root, file), compileEvmMocks());
+  };
+  const files = () => filesUnder(EVM_MOCK_SOURCES, join("scripts", "compile-evm-mocks.mjs"), file);
+  return unlessCurrent("evm-mocks", files, write);
+}
+
+async function evm() {
+  await evmMocks();
   const build = () => {
     announce("the EVM. The first time takes a minute or two.");
     place(compileEvm(), join(root, EVM));

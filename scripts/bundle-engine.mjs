@@ -13,6 +13,7 @@ const LIBRARIES = {
   core: "engine/core/index.ts",
   packs: "engine/packs/index.ts",
   evm: "engine/chains/evm/index.ts",
+  "evm-export": "engine/chains/evm/export/foundry-test.ts",
   "report-schema": "engine/protocol/report-schema.ts",
 };
 const PROGRAMS = {

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import type { GeneratedTarget } from "../contract/target.js";
+import type { ContractsTarget, GeneratedTarget } from "../contract/target.js";
 import { fileFault, SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { validate } from "../core/validate.js";
@@ -11,6 +11,7 @@ import { forkServer } from "../run/fork/fork-input.js";
 import { withForkPlan } from "../run/fork/learn-fork.js";
 import type { SourceOptions } from "../run/find-targets.js";
 import { scaffold, type Scaffolded, writeTypes } from "../run/scaffold.js";
+import { evmBridgeTargets, isEvmInput } from "../run/intents/evm-bridges.js";
 import { snapshotOptionFields, type SnapshotOptions, snapshotTarget, withTests } from "../run/snapshot-input.js";
 import { commandLine } from "../wording/command-line.js";
 import { printable } from "../wording/text.js";
@@ -50,7 +51,8 @@ export async function initCommand(
   given: readonly string[],
   { typesOnly = false, intents = false, packages, build, ...flags }: InitFlags,
 ): Promise<void> {
-  const inSnapshot = snapshotTarget(validate(z.object(snapshotOptionFields), flags, "init"), given);
+  const pack = intents ? "intents" : undefined;
+  const inSnapshot = snapshotTarget(validate(z.object(snapshotOptionFields), flags, "init"), given, { pack });
   const server = forkServer(flags, inSnapshot);
   if (inSnapshot && typesOnly) throw new SuiteError("--types-only takes Wasm files, and no snapshot or fork", null);
   const progress = new ProgressLine(true);
@@ -59,14 +61,17 @@ export async function initCommand(
   const suites: Scaffolded[] = [];
   const folders = new Set<string>();
   try {
-    const found = inSnapshot ? [] : await contractTargets(given, { packages, build }, { onEvent });
+    const isSolidity = intents && !typesOnly && given[0] !== undefined && isEvmInput(given[0]);
+    const find = (): Promise<ContractsTarget[]> =>
+      isSolidity ? evmBridgeTargets(given) : contractTargets(given, { packages, build }, { onEvent });
+    const found = inSnapshot ? [] : await find();
     if (typesOnly) {
       for (const target of found) (await writeTypes([target.file, ...target.others], folderFor(target))).forEach(say);
       return;
     }
     const targets: GeneratedTarget[] = inSnapshot
       ? [server ? await withForkPlan(inSnapshot, server) : inSnapshot]
-      : withTests(found, flags).map((it) => ({ ...it, pack: intents ? "intents" : undefined }));
+      : withTests(found, flags).map((it) => ({ ...it, pack }));
     for (const target of targets) {
       const folder = folderFor(target);
       folders.add(folder);

@@ -59,7 +59,8 @@ export async function intentsCommand(paths: readonly string[], flags: IntentsFla
     console.log(rulesText(color));
     return;
   }
-  if (paths.length === 0) throw new SuiteError("name the bridge: squall intents bridge.wasm", null);
+  if (paths.length === 0 && options.fork === undefined)
+    throw new SuiteError("name the bridge: squall intents bridge.wasm, Bridge.sol, or a project's folder", null);
   const model =
     url !== undefined && name !== undefined
       ? { url, name, tries, timeout, key: process.env.SQUALL_MODEL_KEY }

@@ -3,7 +3,7 @@ import { version } from "../package/info.js";
 import { modelOptions } from "../run/intents/model-options.js";
 import { runOptions } from "../run/run.js";
 import { rpcOptions } from "../chains/soroban/rpc/options.js";
-import { rpcUrl } from "../chains/soroban/fork/server-options.js";
+import { rpcUrl } from "../io/server-options.js";
 import type { BudgetFlags } from "./budget-command.js";
 import type { ExportFlags } from "./export-command.js";
 import {
@@ -17,6 +17,7 @@ import {
   verboseFlag,
   wholeNumber,
   withCrates,
+  headersFlag,
   withOutputs,
   withSnapshot,
 } from "./flags.js";
@@ -111,7 +112,18 @@ function addIntents(program: Command): void {
   const { shape } = modelOptions;
   withOutputs(withSearchFlags(program.command("intents")))
     .description("work out a bridge's or an escrow's orders, and try to replay, misroute and mistime them")
-    .argument("[bridge.wasm...]", "the contract, and then those that it needs")
+    .argument(
+      "[bridge...]",
+      "a Wasm or .sol file, an artifact, or a Foundry or Hardhat project; then the contracts that it needs",
+    )
+    .addOption(
+      flag("fork", "url", "take the bridge from an EVM network's JSON-RPC server, or from a fork's cache file"),
+    )
+    .addOption(
+      listFlag("--contract <address...>", "contracts", "with --fork: the bridge, whose source or ABI is the file"),
+    )
+    .addOption(headersFlag("with --fork: send it with each request"))
+    .option("--refresh", "with --fork: begin from the latest block, and replace the cache")
     .option("--rules", "print the rules by which names are read, and run nothing")
     .addOption(
       checkedFlag(
@@ -128,7 +140,7 @@ function addIntents(program: Command): void {
     .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
     .option("--no-replay", "do not replay saved findings first")
-    .option("--no-save", "do not save findings or a model's hints beside the Wasm")
+    .option("--no-save", "do not save findings or a model's hints beside the bridge")
     .option("--no-color", "print without colour")
     .action(async (paths: string[], flags: IntentsFlags) =>
       (await import("./intents-command.js")).intentsCommand(paths, flags),

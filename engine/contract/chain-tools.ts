@@ -1,5 +1,5 @@
 // What a chain does for the runner outside any suite. Each part is optional, as not every chain has it.
-import type { FetchedEntry, ForkHead } from "../protocol/fork.js";
+import type { FetchedEntry, AnyForkHead } from "../protocol/fork.js";
 import type { Finding, Origin, Report, SourceLocation } from "../protocol/report.js";
 import type { BuildControls } from "./code-builder.js";
 import type { BuildPurpose } from "./explainer.js";
@@ -30,7 +30,7 @@ export type Exporter = (report: Report, finding: Finding, out: string, goal: Exp
 
 /** A network's state, which the parent fetches for its workers and keeps in a file. */
 export interface RemoteState {
-  head(): Promise<ForkHead>;
+  head(): Promise<AnyForkHead>;
   entry(keys: readonly string[]): Promise<FetchedEntry>;
   /** Adds what is known only after a run. */
   describe(origin: Origin): Origin;

@@ -21,6 +21,13 @@ export interface SignedCall {
   readonly args: readonly unknown[];
 }
 
+export interface StandInCall {
+  /** As `contract.function`. */
+  readonly name: string;
+  /** The scalars among its arguments, each as the number that its bytes spell. Those inside a message are left out. */
+  readonly words: readonly bigint[];
+}
+
 /** A chain may work out each part only when it is read. The lists of a refused call are empty. */
 export interface Effects {
   readonly contract: string;
@@ -51,5 +58,9 @@ export interface Effects {
   readonly events: readonly ContractEvent[];
   /** As tokens announced them. A token may lie or keep silent, unless `WorldPort.reportsTransfers` says otherwise. */
   readonly transfers: readonly Transfer[];
+  /** What it moved of the chain's own coin, where that is no token. Coin that came back to its sender is left out. */
+  readonly coinTransfers?: readonly Transfer[];
+  /** What it asked of stand-ins, where the chain can tell. */
+  readonly standInCalls?: readonly StandInCall[];
   readonly writes: readonly EntryWrite[];
 }

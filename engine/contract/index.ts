@@ -13,8 +13,9 @@ export type {
   StoredChange,
 } from "../protocol/report.js";
 export type { CommonContext } from "./declare-suite.js";
-export type { Effects, SignedCall, Transfer } from "./effects.js";
+export type { Effects, SignedCall, StandInCall, Transfer } from "./effects.js";
 export type { ContractInterface, Form, FunctionForm, IntegerForm, NamedForm } from "./interface.js";
+export type { InstallableCode, Installer } from "./installer.js";
 export { ANY_KEY, type Holding, isHolding, type Law, lawSchema, type Quantity, type StoredPath } from "./laws.js";
 export { type Compared, NO_OPERANDS, type Operands, type SignatureCheck } from "./operands.js";
 export {
@@ -25,8 +26,10 @@ export {
   type EntryLifetimes,
   EVERY_ENTRY,
   type MockKind,
+  type NativeCoin,
   portOf,
   registerPort,
   type WorldPort,
 } from "./port.js";
+export type { AuthorityGate, FunctionFacts, RecordForm, SourceFacts, TokenMove } from "./source-facts.js";
 export type { EntryIdentity, EntryWrite, StoredEntry, StoredItem } from "./storage.js";

@@ -6,9 +6,11 @@ import type { Attempt, Stage } from "../core/chain/stage.js";
 import { SuiteError } from "../core/errors.js";
 import type { Fields } from "../core/values/plain-data.js";
 import type { Effects } from "./effects.js";
+import type { Installer } from "./installer.js";
 import type { ContractInterface } from "./interface.js";
 import type { NamedKeys } from "./keys.js";
 import type { Operands } from "./operands.js";
+import type { SourceFacts } from "./source-facts.js";
 import type { StoredEntry } from "./storage.js";
 
 export interface CallRequest {
@@ -22,6 +24,16 @@ export interface CallRequest {
   readonly sender?: string;
   /** The chain's own coin to send with it, for a function that `isPayable`. */
   readonly attached?: bigint;
+  /** Sends it to the contract's copy on the chain that `openFarChain` made. */
+  readonly isFar?: boolean;
+}
+
+/** The chain's own coin, where that is no token. */
+export interface NativeCoin {
+  /** What contracts take in place of a token's address to mean it. The first is the address of nobody. */
+  readonly spellings: readonly Participant[];
+  /** For set-up only. */
+  grant(holder: Participant, amount: bigint): void;
 }
 
 export interface AddressRules {
@@ -46,6 +58,8 @@ export interface Cryptography {
   readonly hashes: ReadonlyMap<string, (bytes: Uint8Array) => Uint8Array>;
   /** A value of one of the contract's records, in the bytes that the contract would hash. */
   readonly encode: (contract: Participant, record: string, value: unknown) => Uint8Array;
+  /** Whether a contract learns a signer's address from a signature of 65 bytes. That address is then the key. */
+  readonly recoversSigners?: boolean;
   /** Undefined unless the key is an actor's. */
   readonly sign: (key: Uint8Array, message: Uint8Array) => Uint8Array | undefined;
   /** Absent on a chain that cannot tell what a contract is about to verify. */
@@ -75,6 +89,12 @@ export const EVERY_ENTRY = 2 ** 32 - 1;
 export interface WorldPort {
   /** Words that a contract might use for this chain, the likeliest first. */
   readonly chainNames: readonly string[];
+  /** The number by which contracts know this chain, if it has one. */
+  readonly chainId?: bigint;
+  /** Why the state that set-up began from may not be the network's own. */
+  readonly stateDoubt?: string;
+  readonly coin?: NativeCoin;
+  readonly installer?: Installer;
   /** For messages: what its token standards are called, and how they declare the function that gives a balance. */
   readonly tokenStandards: { readonly fungible: string; readonly nonFungible: string; readonly balance: string };
   /** Whether a call has one sender, whom its contract can see. If not, a function's arguments name who must sign. */
@@ -93,6 +113,14 @@ export interface WorldPort {
 
   /** The same object for the same code. */
   interfaceOf(contract: Participant): ContractInterface;
+  /** Undefined unless the contract's source is at hand. */
+  sourceFactsOf?(contract: Participant): SourceFacts | undefined;
+  /**
+   * For set-up only. Adds a chain with this id, on which all that set-up has done is done again, at the same addresses.
+   * It says whether it could.
+   * @param translate Gives what an argument or a field of that name is to be there.
+   */
+  openFarChain?(chainId: bigint, translate: (name: string, value: unknown) => unknown): boolean;
   /** A client for the contract that is there now, whoever made it. */
   contractAt(address: string): Participant | undefined;
   /** What kind of mock is there, if one is. A chain that has no mocks leaves it out. */

@@ -21,6 +21,8 @@ export interface ContractsTarget {
   readonly pack?: "intents";
   /** With that pack, in place of those saved beside the file. */
   readonly hints?: Hints;
+  /** Which of a Solidity file's contracts is meant. */
+  readonly contract?: string;
   /** Where the files were built. Cases then also begin from what its tests left. */
   readonly workspace?: Workspace;
   /** The snapshot of one test, in place of all of the workspace's. With false, cases begin from no test. */
@@ -37,8 +39,12 @@ export interface SnapshotTarget {
   readonly isFork?: boolean;
   /** The first names the suite. The rest are called too. */
   readonly contracts: readonly string[];
-  /** Files with code that the snapshot lacks. */
+  /** Files with code that the snapshot lacks. On the EVM, the contract's source or ABI. */
   readonly others: readonly string[];
+  /** These three are for the EVM, and are as for files of code. */
+  readonly pack?: "intents";
+  readonly hints?: Hints;
+  readonly contract?: string;
   /** New code to compare the first contract's with. */
   readonly upgrade?: string;
   readonly plan?: SetupPlan;

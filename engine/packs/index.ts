@@ -19,3 +19,4 @@ export { x402 } from "./x402/x402.js";
 export { intents } from "./intents/intents.js";
 export type { IntentArguments, IntentsOptions } from "./intents/options.js";
 export type { RecoveredBridge } from "./intents/suite/notes.js";
+export { type BridgeSetUp, type BridgeSetUpOptions, setUpBridge } from "./intents/set-up/set-up-bridge.js";

@@ -4,6 +4,8 @@
 export const FORK_FD = 5;
 
 export interface ForkSource {
+  /** Absent for Soroban. */
+  readonly chain?: "evm";
   /** Absolute. It is what tells one fork from another. */
   readonly cache: string;
   readonly rpc: string | undefined;
@@ -25,7 +27,17 @@ export interface ForkHead {
   readonly timestamp: number;
 }
 
-/** XDR is in base64. */
+export interface EvmForkHead {
+  readonly chain_id: number;
+  readonly ledger: number;
+  readonly timestamp: number;
+  /** Why the cache, which the command asked to have checked, could not be. */
+  readonly doubt?: string;
+}
+
+export type AnyForkHead = ForkHead | EvmForkHead;
+
+/** XDR is in base64. On the EVM a key is an address, or that and a slot, and an entry is hex. */
 export interface FetchedEntry {
   readonly key: string;
   /** Null when the network said that it has none. */
@@ -38,7 +50,7 @@ export interface FetchedEntry {
 }
 
 export interface ForkLink {
-  open(source: ForkSource): ForkHead;
+  open(source: ForkSource): AnyForkHead;
   /** Gives the first key's entry. The rest are likely to be asked for next. */
   fetch(source: ForkSource, keys: readonly string[]): FetchedEntry;
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { coverage, guidance } from "./report-parts/coverage.js";
 import { doubt, evidence, finding, findingFields, optimum, replay } from "./report-parts/finding.js";
 import { count, location, strkey, timestamp, value } from "./report-parts/scalars.js";
-import { note, origin, plan, setupAction, setupRead } from "./report-parts/set-up.js";
+import { note, origin, plan, setupAction, setupRead, setupWrite } from "./report-parts/set-up.js";
 import { merged, shardPart } from "./report-parts/shards.js";
 import { outcomeKind } from "./report-parts/step.js";
 import { trapCount } from "./report-parts/trap.js";
@@ -34,7 +34,8 @@ export const reportSchema = z
       .array(z.string())
       .optional()
       .meta({ description: "The Wasm files given with `file`, if that is no suite." }),
-    pack: z.literal("intents").optional().meta({ description: "What was applied to `file`, if that is a Wasm." }),
+    pack: z.literal("intents").optional().meta({ description: "What was applied to `file`, if that is no suite." }),
+    contract: z.string().optional().meta({ description: "Which of a Solidity file's contracts was asked for." }),
     workspace: z
       .string()
       .optional()
@@ -148,6 +149,7 @@ export const reportSchema = z
       timestamp,
       origins: z.array(origin).optional().meta({ description: "The real state that it began from." }),
       actions: z.array(setupAction),
+      writes: z.array(setupWrite).optional(),
       reads: z.array(setupRead).optional(),
     }),
     repeat: z.array(z.string()).meta({ description: "The words of the command that repeats this run." }),

@@ -63,6 +63,7 @@ export function printRepro(
     file = "",
     others = [],
     pack,
+    contract,
     deployed,
     plan = [],
     addresses = {},
@@ -79,6 +80,7 @@ export function printRepro(
     posix.join(posix.dirname(from), posix.relative(posix.dirname(file), other)).replace(/^(?!\.\.\/)/, "./");
   const inputs = Object.entries({
     others: others.length > 0 && others.map(beside),
+    contract,
     contracts: deployed?.contracts,
     fork: deployed?.fork,
     upgrade: deployed?.upgrade && beside(deployed.upgrade),

@@ -8,7 +8,10 @@ import type { Problem, Repro } from "./syntax.js";
 const TARGET_FIELDS = {
   others: z.array(z.string("expected a path in quotes"), "expected a list of Wasm files"),
   pack: z.literal("intents", "expected intents"),
-  contracts: z.array(z.string().regex(/^C[A-Z2-7]{55}$/, "expected an address"), "expected a list of addresses").min(1),
+  contract: z.string("expected a contract's name in quotes").regex(/^[\w$]+$/, "expected a contract's name"),
+  contracts: z
+    .array(z.string().regex(/^(C[A-Z2-7]{55}|0x[\da-f]{40})$/, "expected an address"), "expected a list of addresses")
+    .min(1),
   fork: z.literal(true, "expected true"),
   upgrade: z.string("expected a path in quotes"),
 };

@@ -48,7 +48,8 @@ export function exporterFor(out: string): (report: Report, finding: Finding, goa
   if (isSuiteFile(out))
     throw new SuiteError(`${out} is named like a suite, so it will not be written. Try repro.test.ts.`, null);
   const exporter = EXPORTERS.get(extname(out).toLowerCase());
-  if (!exporter) throw new SuiteError(`the extension of ${out} must say what to write: .squall, .ts, .rs or .sh`, null);
+  if (!exporter)
+    throw new SuiteError(`the extension of ${out} must say what to write: .squall, .ts, .rs, .sh or .t.sol`, null);
   return (report, finding, goal) => exporter(report, withSteps(finding), out, goal);
 }
 

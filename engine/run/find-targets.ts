@@ -9,6 +9,7 @@ import type { SourceChoice } from "../contract/workspace.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { inputsAt, requireExisting } from "./inputs.js";
+import { evmBridgeTargets, isEvmInput } from "./intents/evm-bridges.js";
 import { targetsOf } from "./targets.js";
 
 export interface BuildOption {
@@ -46,13 +47,14 @@ export async function findTargets(
     if (pack) throw new SuiteError("a pack is applied to Wasm files, so name those and no packages", null);
     return builder.targetsOf(choiceOf(paths, packages), build !== false, onError);
   }
+  if (pack && paths[0] !== undefined && isEvmInput(paths[0])) return evmBridgeTargets(paths, hints);
   if (build) await builder.refresh(paths.map((path) => resolve(path)));
   const { files, sources } = inputsAt(paths, pack === undefined);
   const targets = targetsOf(files, { pack, hints });
   const unfit = pack && targets.find(({ kind }) => kind !== "contracts");
   if (unfit) {
     const advice = "A suite applies the pack itself, and `squall run` runs that.";
-    throw new SuiteError(`${displayPath(unfit.file)} is no Wasm file. ${advice}`, null);
+    throw new SuiteError(`${displayPath(unfit.file)} is no Wasm or Solidity file. ${advice}`, null);
   }
   if (sources.length === 0) return targets;
   return [...targets, ...(await builder.targetsOf(choiceOf(sources), build !== false, onError))];

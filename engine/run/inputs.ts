@@ -4,7 +4,7 @@ import { isSourceFile, sourceIn, sourceRootOf } from "../chains/registry.js";
 import type { Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import { isReproFile, isSuiteFile } from "../protocol/file-names.js";
+import { isEvmCode, isReproFile, isSuiteFile } from "../protocol/file-names.js";
 import { type UnreadableFolder, walk } from "./walk.js";
 import { wasmFilesIn } from "./wasm-folder.js";
 import { workspaceOf } from "../io/build-folder.js";
@@ -15,8 +15,16 @@ const JSON_ADVICE =
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
 
-/** Where an input's repros and other files go: beside it, but not where `cargo clean` would delete them. */
-export const homeOf = (file: string): string => workspaceOf(file) ?? dirname(resolve(file));
+/** For what Foundry or Hardhat built, or a package holds: the folder of the project that has it. */
+function projectOfArtifact(file: string): string | undefined {
+  if (!isEvmCode(file)) return undefined;
+  const path = resolve(file);
+  const [, installer] = /^(.+?)[\\/]node_modules[\\/]/.exec(path) ?? [];
+  return installer ?? /^(.+)[\\/](out|artifacts)[\\/].*\.sol[\\/][^\\/]+$/.exec(path)?.[1];
+}
+
+/** Where an input's repros and other files go: beside it, but not where cleaning a build would delete them. */
+export const homeOf = (file: string): string => workspaceOf(file) ?? projectOfArtifact(file) ?? dirname(resolve(file));
 
 /** The one folder that has all of Squall's files for a workspace. */
 export const folderIn = (workspaceRoot: string): string => resolve(workspaceRoot, "squall");
@@ -41,11 +49,11 @@ export const stemOf = (file: string): string => join(homeOf(file), basename(file
 export const unreadableText = ({ path, reason }: UnreadableFolder): string =>
   `the folder ${displayPath(path) || "."} cannot be read: ${reason}`;
 
-/** Solidity needs a suite, since only Soroban's contracts are set up without one. */
+/** Solidity needs a suite, unless it is a bridge. */
 export function requireNoSource(file: string): void {
   const [, name] = /^(.+)\.sol$/i.exec(basename(file)) ?? [];
   if (name === undefined) return;
-  const advice = `write ${name}.squall.ts with import { suite } from "squall-fuzz/evm", as docs/evm.md shows`;
+  const advice = `write ${name}.squall.ts with import { suite } from "squall-fuzz/evm", as docs/evm.md shows. For a bridge, use \`squall intents\``;
   throw new SuiteError(`${displayPath(file)} needs a suite: ${advice}`, null);
 }
 

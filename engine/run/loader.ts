@@ -7,6 +7,7 @@ import { displayPath, locationOf } from "../core/location.js";
 import { packagePath } from "../package/info.js";
 import { collectSuites, collectSuitesNow, type SuiteDefinition } from "../contract/declare-suite.js";
 import { readUpTo } from "../io/read-up-to.js";
+import { evmBridgeSource, isEvmBridge } from "./intents/evm-bridges.js";
 import { withProbedHelpers } from "./suite-code/common-js.js";
 import { PROBES_MODULE } from "./suite-code/instrument.js";
 import { SuiteMonitor } from "./suite-code/suite-monitor.js";
@@ -46,7 +47,8 @@ export function loadGenerated(source: string): SuiteDefinition[] {
 
 async function loadPlanned(target: PlannedTarget): Promise<LoadedSuites> {
   const { generatedSource } = await import("./no-suite/generated-source.js");
-  const suites = loadGenerated(generatedSource(await loadScaffolder(), target));
+  const source = isEvmBridge(target) ? await evmBridgeSource(target) : generatedSource(await loadScaffolder(), target);
+  const suites = loadGenerated(source);
   return { suites, sources: new Map(), monitor: undefined };
 }
 

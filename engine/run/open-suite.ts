@@ -85,6 +85,7 @@ export function reportHead(
   | "file"
   | "others"
   | "pack"
+  | "contract"
   | "workspace"
   | "deployed"
   | "plan"

@@ -40,7 +40,7 @@ export interface RunOptions
     SnapshotOptions,
     SourceOptions,
     FailOnOption {
-  /** For a Wasm file that is run with no suite: the pack to apply, in place of the checks that need no model. */
+  /** For a Wasm or Solidity file that is run with no suite: the pack to apply, in place of the checks that need no model. */
   readonly pack?: "intents";
   /** With that pack: arguments to try first, by function and then by path, in place of those saved beside the Wasm. */
   readonly hints?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
@@ -98,7 +98,7 @@ export const runOptions = z.strictObject({
 
 /** A search with no suite has no number of cases of its own. */
 function overridesFor(target: Target, given: Overrides): Overrides {
-  const hasOwnBudget = target.kind === "suite" || (target.kind === "contracts" && target.pack !== undefined);
+  const hasOwnBudget = target.kind === "suite" || target.pack !== undefined;
   return hasOwnBudget || given.cases !== undefined || given.countsCases
     ? given
     : { ...given, time: given.time ?? "30s" };
@@ -234,7 +234,7 @@ export async function runWith(
     throw new SuiteError("a corpus is for guidance, which is turned off. Leave out one of the two options.", null);
   }
   const named = validate(z.array(z.string()), [paths].flat(), "run: paths");
-  const inSnapshot = snapshotTarget({ snapshot, fork, contracts, upgrade }, named);
+  const inSnapshot = snapshotTarget({ snapshot, fork, contracts, upgrade }, named, { pack, hints });
   const forks = new Forks(forkServer({ fork, headers, refresh }, inSnapshot));
   if (inSnapshot && packages?.length)
     throw new SuiteError("--contract and -p each say what to run. Leave out one.", null);

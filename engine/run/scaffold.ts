@@ -1,7 +1,7 @@
 // What `squall init` writes for a contract.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadScaffolder } from "../chains/registry.js";
+import { loadEvmBridges, loadScaffolder } from "../chains/registry.js";
 import type { Scaffolder, TypesFile, WrittenSuite } from "../contract/scaffolder.js";
 import { stemOfPlan, unsolvedIn } from "../contract/set-up-plan.js";
 import type { ContractsTarget, GeneratedTarget, PlannedTarget } from "../contract/target.js";
@@ -10,6 +10,7 @@ import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import { prepareToWrite, writeWhole } from "../io/files.js";
 import { counted } from "../wording/text.js";
+import { evmBridgeSource, isEvmBridge } from "./intents/evm-bridges.js";
 import { pathFrom } from "./repro/repro-file.js";
 import { writeSuite } from "./no-suite/generated-source.js";
 import { learn, type LearningOptions, planBridge } from "./no-suite/learn.js";
@@ -131,10 +132,18 @@ async function scaffoldContracts(
   return [saveSuite(suiteFile, written, planned, [...typed, `Wrote ${suiteFile}, ${contents}.`])];
 }
 
+async function scaffoldEvmBridge(target: GeneratedTarget, folder: string): Promise<Scaffolded> {
+  const suiteFile = fileIn(folder, `${(await loadEvmBridges()).bridgeNameOf(target)}.intents.squall.ts`);
+  if (existsSync(suiteFile)) return leftAsItIs(suiteFile, []);
+  writeWhole(suiteFile, await evmBridgeSource(target, spellingIn(folder)));
+  return { suiteFile, notes: [`Wrote ${suiteFile}, which applies the intents pack.`], obstacles: [] };
+}
+
 export async function scaffold(
   target: GeneratedTarget,
   { folder = ".", ...options }: ScaffoldOptions = {},
 ): Promise<Scaffolded[]> {
+  if (isEvmBridge(target)) return [await scaffoldEvmBridge(target, folder)];
   const scaffolder = await loadScaffolder();
   if (target.kind === "contracts") return scaffoldContracts(scaffolder, target, folder, options);
   const planned = { ...target, plan: target.plan ?? (await learn(target)) };

@@ -5,8 +5,10 @@ import { NO_SNAPSHOT_CONTRACT, snapshotContract } from "../chains/registry.js";
 import type { SnapshotTarget, Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
-import { forkOptionFields, type ForkRunOptions, forkTarget } from "./fork/fork-input.js";
+import { isEvmCode } from "../protocol/file-names.js";
+import { forkOptionFields, type ForkRunOptions, forkTarget, isCache } from "./fork/fork-input.js";
 import { isSource } from "./inputs.js";
+import { evmForkTarget, isEvmAddress } from "./intents/evm-bridges.js";
 
 export interface SnapshotOptions extends ForkRunOptions {
   /** A ledger snapshot, in which `contracts` are checked with no suite. With no `contracts`, it is a Rust test's. */
@@ -27,7 +29,14 @@ export const snapshotOptionFields = {
   snapshots: z.boolean().optional(),
   // `--contract` takes every word that follows it, and so also the Wasm files at the end of a command.
   contracts: z
-    .array(z.string().refine((it) => isWasm(it) || snapshotContract.safeParse(it).success, NO_SNAPSHOT_CONTRACT))
+    .array(
+      z
+        .string()
+        .refine(
+          (it) => isWasm(it) || isEvmCode(it) || isEvmAddress(it) || snapshotContract.safeParse(it).success,
+          NO_SNAPSHOT_CONTRACT,
+        ),
+    )
     .optional(),
   upgrade: z.string().min(1, "expected a Wasm file").optional(),
 };
@@ -39,7 +48,15 @@ function refuse(message: string): never {
 export function snapshotTarget(
   { snapshot, fork, contracts: words = [], upgrade }: SnapshotOptions,
   paths: readonly string[],
+  { pack, hints }: Pick<SnapshotTarget, "pack" | "hints"> = {},
 ): SnapshotTarget | undefined {
+  if (words.some(isEvmAddress) || (pack && fork !== undefined)) {
+    if (!pack) refuse("a contract on the EVM needs a suite with world.fork. For a bridge, use `squall intents`.");
+    if (fork === undefined || !words.some(isEvmAddress))
+      refuse("a bridge on a network needs both --fork URL and --contract 0x..., and must be on the EVM");
+    const files = [...paths, ...words.filter((word) => !isEvmAddress(word))];
+    return { ...evmForkTarget(isCache(fork) ? fork : undefined, words.filter(isEvmAddress), files), hints };
+  }
   const contracts = [...new Set(words.filter((word) => !isWasm(word)))];
   if (fork !== undefined && snapshot !== undefined) refuse("give either --fork or --snapshot");
   if (fork !== undefined) return forkTarget(fork, contracts, [...paths, ...words.filter(isWasm)], upgrade);

@@ -1,5 +1,11 @@
 // A target, to and from the fields that a command, a report and a repro have for it.
-import { type ContractsTarget, isReady, type ReadyTarget, type Target } from "../contract/target.js";
+import {
+  type ContractsTarget,
+  type GeneratedTarget,
+  isReady,
+  type ReadyTarget,
+  type Target,
+} from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
 import type { RunEvent } from "../protocol/events.js";
@@ -47,7 +53,7 @@ export async function planned(
 /** What a report says of it. */
 export function reportedTarget(
   target: Target,
-): Pick<ReplayedOn, "file" | "others" | "pack" | "workspace" | "deployed" | "plan"> {
+): Pick<ReplayedOn, "file" | "others" | "pack" | "contract" | "workspace" | "deployed" | "plan"> {
   const file = displayPath(target.file);
   if (target.kind === "suite") return { file };
   const others = target.others.length > 0 ? target.others.map(displayPath) : undefined;
@@ -55,14 +61,14 @@ export function reportedTarget(
   const plan = lines.length > 0 ? lines : undefined;
   if (target.kind === "contracts") {
     const workspace = target.workspace && (displayPath(target.workspace.root) || ".");
-    return { file, others, pack: target.pack, workspace, plan };
+    return { file, others, pack: target.pack, contract: target.contract, workspace, plan };
   }
   const deployed = {
     contracts: [...target.contracts],
     ...(target.isFork && { fork: true as const }),
     upgrade: target.upgrade && displayPath(target.upgrade),
   };
-  return { file, others, deployed, plan };
+  return { file, others, pack: target.pack, contract: target.contract, deployed, plan };
 }
 
 function testWordsOf({ snapshot }: ContractsTarget, word: (path: string) => string): string[] {
@@ -73,6 +79,8 @@ function testWordsOf({ snapshot }: ContractsTarget, word: (path: string) => stri
 /** The words after `squall` that run it. */
 export function commandWordsOf(target: Target): string[] {
   const word = (path: string): string => displayPath(path).replace(/^-/, "./-");
+  const codeWords = (files: readonly string[], { contract }: GeneratedTarget): string[] =>
+    files.map((file, at) => (at === 0 && contract !== undefined ? `${word(file)}:${contract}` : word(file)));
   switch (target.kind) {
     case "suite":
       return ["run", word(target.file)];
@@ -86,13 +94,17 @@ export function commandWordsOf(target: Target): string[] {
           ...testWordsOf(target, word),
         ];
       }
-      return [target.pack ?? "run", ...[target.file, ...target.others].map(word), ...testWordsOf(target, word)];
+      return [
+        target.pack ?? "run",
+        ...codeWords([target.file, ...target.others], target),
+        ...testWordsOf(target, word),
+      ];
     case "snapshot": {
       const { file, others, contracts, upgrade } = target;
       const upgrading = upgrade === undefined ? [] : ["--upgrade", word(upgrade)];
       return [
-        "run",
-        ...others.map(word),
+        target.pack ?? "run",
+        ...codeWords(others, target),
         target.isFork ? "--fork" : "--snapshot",
         word(file),
         "--contract",

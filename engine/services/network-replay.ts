@@ -6,7 +6,7 @@ import { validate } from "../core/validate.js";
 import { requireRebuildable } from "../chains/soroban/export/operations.js";
 import type { NetworkAction } from "../chains/soroban/on-network/network-action.js";
 import { findDoubt, findObstacle, gapsOf, secondsOf } from "../chains/soroban/on-network/obstacles.js";
-import { rpcUrl } from "../chains/soroban/fork/server-options.js";
+import { rpcUrl } from "../io/server-options.js";
 import { replay, type ReplayOptions, type ReplayResult } from "../run/repro/replay.js";
 
 export interface NetworkDeed extends NetworkAction {

@@ -27,13 +27,23 @@ export interface Actor extends Account {
   readonly sign: (hash: Uint8Array | string) => EcdsaSignature;
 }
 
+/** Signing takes longer than a call does, and cases sign the same hashes again. */
+const MOST_SIGNATURES_KEPT = 1024;
+
 export function createActor(name: string): Actor {
   const key = bytesOf(keccakOf(Buffer.from(`squall actor ${name}`)));
   const address = `0x${keccakOf(secp256k1.getPublicKey(key, false).subarray(1)).slice(-40)}`;
+  const signatures = new Map<string, Uint8Array>();
+  const signatureOf = (hex: string): Uint8Array => {
+    if (signatures.size >= MOST_SIGNATURES_KEPT) signatures.clear();
+    const known = signatures.get(hex) ?? secp256k1.sign(bytesOf(hex), key, { prehash: false, format: "recovered" });
+    signatures.set(hex, known);
+    return known;
+  };
   const sign = (hash: unknown): EcdsaSignature => {
     const hex = hexOfBytes(hash);
     if (hex?.length !== WORD_DIGITS) throw new Misuse(`${name}.sign takes a hash of 32 bytes, and got ${brief(hash)}`);
-    const signed = Buffer.from(secp256k1.sign(bytesOf(hex), key, { prehash: false, format: "recovered" }));
+    const signed = Buffer.from(signatureOf(hex));
     const v = 27 + signed.readUInt8(0);
     const bytes = Buffer.concat([signed.subarray(1), Buffer.of(v)]);
     return { r: signed.subarray(1, 33), s: signed.subarray(33), v: BigInt(v), bytes };

@@ -9,22 +9,38 @@ import type {
   SuiteSite,
 } from "../../contract/driver.js";
 import { registerPort } from "../../contract/port.js";
+import type { ChainCall } from "../../core/chain/call.js";
 import type { Scope } from "../../core/chain/chain.js";
 import { Stage } from "../../core/chain/stage.js";
 import { SuiteError } from "../../core/errors.js";
 import { tookEffect } from "../../core/suite/log.js";
 import { integerToJson, toJson } from "../../core/values/to-json.js";
 import { describeCall } from "../../core/verdict/evidence.js";
+import type { SetupWrite } from "../../protocol/report.js";
 import type { ErrorTexts, SuiteTypes } from "../../protocol/suite-types.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
 import { EvmChain, FIRST_BLOCK } from "./evm-chain.js";
 import { EvmWorld } from "./evm-world.js";
 import { EvmTracer } from "./guidance/evm-tracer.js";
+import { wordOf } from "./hex.js";
 import { evmOptionFields, type EvmOptions } from "./options.js";
 import { EvmPort } from "./port/evm-port.js";
-import { EvmSetUp } from "./set-up.js";
+import { EvmSetUp, type StateWrite } from "./set-up.js";
 import { errorTextsOf, suiteTypesOf } from "./suite-types.js";
 import type { World } from "./world.js";
+
+/** @param changes Those of set-up's calls that the report lists. */
+function reportedWrite(
+  { chain, address, change, afterCalls }: StateWrite,
+  calls: readonly ChainCall[],
+  changes: readonly ChainCall[],
+): SetupWrite {
+  const after_actions = calls.slice(0, afterCalls).filter((call) => changes.includes(call)).length;
+  const place = { after_actions, chain_id: chain.chainId, address };
+  if ("balance" in change) return { ...place, balance: String(change.balance) };
+  if ("mock" in change) return { ...place, mock: change.mock };
+  return { ...place, slot: `0x${wordOf(change.slot)}`, value: `0x${wordOf(change.value)}` };
+}
 
 export class OpenEvm implements OpenChain {
   readonly chain: EvmChain;
@@ -48,7 +64,7 @@ export class OpenEvm implements OpenChain {
     this.tracer = new EvmTracer(this.chain, this.setUp);
     this.tracer.open();
     const world = new EvmWorld(this.setUp, this.stage);
-    registerPort(world, new EvmPort(world, this.chain, this.stage));
+    registerPort(world, new EvmPort(world, this.setUp, this.stage));
     this.context = { world };
   }
 
@@ -56,6 +72,7 @@ export class OpenEvm implements OpenChain {
     const { first, slots, rules } = this.chain;
     if (chainId !== undefined) {
       // A constructor may keep the id, as EIP-712's domains do.
+      if (this.setUp.fork) throw new SuiteError("a fork has its network's chainId, so leave that out of configure");
       if (this.setUp.calls.length > 0 || slots.length > 1)
         throw new SuiteError("configure({ chainId }) must come before anything is deployed, and before world.addChain");
       first.chainId = chainId;
@@ -84,6 +101,8 @@ export class OpenEvm implements OpenChain {
         ledger_sequence: start.ledger,
         timestamp: integerToJson(start.timestamp),
         actions: changes.map((call) => ({ kind: "call", call: describeCall(call, false) })),
+        writes: this.setUp.writes.map((write) => reportedWrite(write, this.setUp.calls, changes)),
+        origins: this.setUp.fork && [this.setUp.fork.origin],
       },
       fingerprint: createHash("sha256").update(state).digest("hex"),
     };

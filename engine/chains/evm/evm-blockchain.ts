@@ -1,18 +1,16 @@
 // One of a world's chains, as a suite uses it.
-import { createHash } from "node:crypto";
 import * as z from "zod";
 import { identityOf } from "../../core/chain/participant.js";
-import { Misuse, SuiteError } from "../../core/errors.js";
+import { Misuse } from "../../core/errors.js";
 import { declaredName } from "../../core/suite/suite-builder.js";
 import { brief, validate } from "../../core/validate.js";
-import type { Fields } from "../../core/values/plain-data.js";
 import { noteLook } from "../../core/verdict/activity.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
 import type { Address } from "./address.js";
-import { type Artifact, linkedCode } from "./artifacts/artifact.js";
 import { type CallOptions, checkCallOptions, requireAddress, requireWord } from "./calls/call-options.js";
 import type { ChainSlot } from "./calls/call-target.js";
 import { clientPartsOf, type Contract } from "./client.js";
+import { create, nonceFor } from "./creation.js";
 import type { EvmChain } from "./evm-chain.js";
 import { bytesOf, hexOfBytes } from "./hex.js";
 import type { EvmSetUp } from "./set-up.js";
@@ -32,22 +30,6 @@ const moment = z.union(
 export const timeFields = { block: moment.optional(), timestamp: moment.optional() };
 export const nameOption = z.strictObject({ name: declaredName.optional() });
 const SEND_OPTIONS = ["value", "data", "from"];
-
-interface ContractCreation {
-  readonly name: string;
-  readonly address: string;
-  readonly nonce: number;
-  readonly from: string;
-  readonly value: bigint;
-}
-
-/**
- * The nonce with which a contract of this name is deployed. With a count, adding a line to set-up would move every
- * later contract, and break the repros that hold the address of what one of them made.
- */
-export function nonceFor(name: string): number {
-  return createHash("sha256").update(name).digest().readUIntBE(0, 6);
-}
 
 export class EvmBlockchain implements Blockchain {
   readonly #setUp: EvmSetUp;
@@ -83,7 +65,7 @@ export class EvmBlockchain implements Blockchain {
     const nonce = nonceFor(name);
     const address = this.#chain.sandbox.createdAddress(from, nonce);
     this.#chain.nameBook.declare(name, address);
-    this.#create({ name, address, nonce, from, value }, artifact, args);
+    create(this.#chain, { name, slot: this.#slot, nonce, from, value }, artifact, args);
     return this.#enrol(name, address, abi) as Contract<Methods>;
   }
 
@@ -126,7 +108,7 @@ export class EvmBlockchain implements Blockchain {
   setBalance(address: Address, wei: bigint): void {
     const place = "world.setBalance";
     this.#setUp.require(place, "in a step, use world.send");
-    this.#chain.sandbox.setBalance(this.#slot.index, this.#addressHere(address, place), requireWord(wei, place));
+    this.#setUp.write(this.#slot, this.#addressHere(address, place), { balance: requireWord(wei, place) });
   }
 
   send(to: Address, options: SendOptions = {}): Buffer | undefined {
@@ -182,28 +164,6 @@ export class EvmBlockchain implements Blockchain {
     if (home && home !== this.#slot && typeof where !== "string")
       throw new Misuse(`${place}: ${identityOf(where).name} is on chain ${home.chainId}, and this is ${this.chainId}`);
     return requireAddress(where, place);
-  }
-
-  #create(creation: ContractCreation, artifact: Artifact, args: object): void {
-    const { name, address, nonce, from, value } = creation;
-    const abi = this.#chain.codeBook.add(artifact);
-    const place = `${name}.constructor`;
-    if (artifact.creationCode === "0x")
-      throw new SuiteError(`${artifact.name} has no code to deploy: it is an interface or an abstract contract`);
-    const target = { chain: this.#slot, name, address, abi, function: abi.constructorFunction };
-    const encoded = target.function.inputs.encode(args, place);
-    const data = linkedCode(artifact, (library) => this.#libraryAddress(library)).slice(2) + encoded;
-    this.#chain.send({ mode: "deploy", target, args: args as Fields, data, nonce, options: { from, value }, place });
-  }
-
-  /** Deploys it the first time that this chain needs it. */
-  #libraryAddress(library: Artifact): `0x${string}` {
-    const { sandbox, deployer } = this.#chain;
-    const nonce = nonceFor(`library ${library.hash} on ${this.#slot.index}`);
-    const address = sandbox.createdAddress(deployer.address, nonce);
-    if (!sandbox.account(this.#slot.index, address).hasCode)
-      this.#create({ name: library.name, address, nonce, from: deployer.address, value: 0n }, library, {});
-    return address as `0x${string}`;
   }
 
   #noteClient(name: string, address: string, abi: ContractAbi): void {

@@ -38,6 +38,7 @@ export interface Outgoing extends Pick<EvmTransaction, "mode" | "data" | "nonce"
   readonly options: CheckedCallOptions;
   /** What to call it in a message. */
   readonly place: string;
+  readonly creation?: CompletedTransaction["creation"];
 }
 
 /** A call that can be traced. The state that it met is pinned under its place in the journal. */
@@ -56,6 +57,8 @@ export class EvmChain implements Chain, CallSurroundings {
   readonly nameBook = new NameBook();
   readonly codeBook: CodeBook;
   readonly deployer: Actor = createActor("deployer");
+  /** The addresses of stand-ins. */
+  readonly standIns = new Set<string>();
   readonly first: ChainSlot = { index: 0, chainId: DEFAULT_CHAIN_ID, blocksAhead: 0, secondsAhead: 0n };
   readonly slots: ChainSlot[] = [this.first];
   private readonly savedTimes: Now[] = [];
@@ -63,6 +66,7 @@ export class EvmChain implements Chain, CallSurroundings {
   private readonly setUpClients = new Map<string, Contract>();
   /** The calls so far, while a tracer is listening. */
   private journal: JournalledCall[] | undefined;
+  private lastSent: CompletedTransaction | undefined;
   /** The block that the sandbox was last told of. */
   private entered = { index: -1, chainId: 0, ledger: 0, timestamp: 0n };
 
@@ -146,6 +150,21 @@ export class EvmChain implements Chain, CallSurroundings {
     return this.sandbox.trace(transaction, pinned);
   }
 
+  /** Makes some calls, and gives the last with a thorough trace of it in the state that they began from. */
+  traceLast(
+    calls: () => unknown,
+  ): { readonly sent: CompletedTransaction; readonly trace: TransactionTrace } | undefined {
+    const start = this.save();
+    try {
+      this.lastSent = undefined;
+      calls();
+      const sent = this.lastSent as CompletedTransaction | undefined;
+      return sent && { sent, trace: this.sandbox.traceThoroughly(sent.transaction, start) };
+    } finally {
+      this.release(start);
+    }
+  }
+
   forgetCalls(): void {
     // Only between sequences, since a ghost may hold one of them until then.
     if (this.clients.size > MOST_CLIENTS_KEPT) this.clients.clear();
@@ -208,7 +227,7 @@ export class EvmChain implements Chain, CallSurroundings {
   };
 
   /** Makes a call on the terms of the present scope, and returns its value or throws its Refusal. */
-  send({ mode, target, args, data, nonce, options, place }: Outgoing): unknown {
+  send({ mode, target, args, data, nonce, options, place, creation }: Outgoing): unknown {
     const { scope, tracing, journal } = this;
     if (!scope) {
       const cause = "after the code that Squall ran had returned, as from a timer or a promise";
@@ -229,8 +248,9 @@ export class EvmChain implements Chain, CallSurroundings {
     const receipt = this.sandbox.transact(transaction);
     const location = tracing ? callingLine() : undefined;
     const isTraced = tracing && scope.access === "write";
-    const sent = { target, args, transaction, receipt, now, scope, isTraced, location, pinned };
+    const sent = { target, args, transaction, receipt, now, scope, isTraced, location, pinned, creation };
     if (journal && journal.length < LONGEST_JOURNAL) journal.push(sent);
+    this.lastSent = sent;
     const call = new EvmCall(sent, this);
     scope.calls?.push(call);
     if (!call.error) return call.value;

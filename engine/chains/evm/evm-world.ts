@@ -8,12 +8,14 @@ import { type GapLike, toGap } from "../../core/time/gap.js";
 import { validate } from "../../core/validate.js";
 import { type Account, type Actor, createActor } from "./actor.js";
 import { type Address, addressSchema, canonicalAddress } from "./address.js";
+import { nonceFor } from "./creation.js";
 import { ether } from "./ether.js";
-import { EvmBlockchain, nameOption, nonceFor, timeFields } from "./evm-blockchain.js";
+import { EvmBlockchain, nameOption, timeFields } from "./evm-blockchain.js";
 import type { EvmChain } from "./evm-chain.js";
+import { beginFromFork } from "./fork/begin.js";
 import { chainIdSchema } from "./options.js";
 import type { EvmSetUp } from "./set-up.js";
-import type { AddChainOptions, Blockchain, ContractSource, ProbeOptions, World } from "./world.js";
+import type { AddChainOptions, Blockchain, ContractSource, ForkOptions, ProbeOptions, World } from "./world.js";
 
 const ACTOR_BALANCE = ether(10_000);
 
@@ -80,16 +82,21 @@ export class EvmWorld extends EvmBlockchain implements World {
 
   addChain(options: AddChainOptions): Blockchain {
     this.#setUp.require("world.addChain");
-    const { slots, sandbox } = this.#chain;
+    const { slots } = this.#chain;
     const { chainId, ...time } = validate(addChainOptions, options, "world.addChain");
     if (slots.some((slot) => slot.chainId === chainId))
       throw new SuiteError(`world.addChain: the world already has a chain with the id ${chainId}`);
     const slot = { index: slots.length, chainId, blocksAhead: 0, secondsAhead: 0n };
     slots.push(slot);
-    for (const { address } of this.#actors) sandbox.setBalance(slot.index, address, ACTOR_BALANCE);
+    for (const { address } of this.#actors) this.#setUp.write(slot, address, { balance: ACTOR_BALANCE });
     const added = new EvmBlockchain(this.#setUp, slot);
     added.setTime(time);
     return added;
+  }
+
+  fork(options: ForkOptions): void {
+    this.#setUp.require("world.fork");
+    beginFromFork(this.#setUp, options);
   }
 
   ghost<T>(initial: T, name?: string): Ghost<T> {
@@ -110,9 +117,9 @@ export class EvmWorld extends EvmBlockchain implements World {
   }
 
   #addActor(actor: Actor): Actor {
-    const { nameBook, sandbox, slots } = this.#chain;
+    const { nameBook, slots } = this.#chain;
     nameBook.declare(actor.name, actor.address);
-    for (const { index } of slots) sandbox.setBalance(index, actor.address, ACTOR_BALANCE);
+    for (const slot of slots) this.#setUp.write(slot, actor.address, { balance: ACTOR_BALANCE });
     this.#actors.push(actor);
     return nameBook.enrol(actor);
   }

@@ -30,6 +30,7 @@ export type {
   Blockchain,
   BlockTime,
   ContractSource,
+  ForkOptions,
   ProbeOptions,
   SendOptions,
   TimeOptions,

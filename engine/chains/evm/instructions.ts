@@ -9,6 +9,8 @@ export const OPCODES = {
   PUSH0: 0x5f,
   PUSH32: 0x7f,
   DUP1: 0x80,
+  SWAP1: 0x90,
+  SWAP16: 0x9f,
   RETURN: 0xf3,
   REVERT: 0xfd,
   INVALID: 0xfe,

@@ -1,24 +1,9 @@
 // The texts that a contract's code can give to `require` and `revert`. No ABI lists them, and an artifact may have no source.
-import { integerOf } from "./hex.js";
-import { OPCODES } from "./instructions.js";
+import { PushedWords } from "./pushed-words.js";
 
 const WORD_BYTES = 32;
 /** Fewer bytes than this are mostly a number that happens to be printable. */
 const SHORTEST_LISTED = 4;
-
-/** The optimizer pushes a word without its low zero bits, and shifts it back. */
-function withoutLowZeros(bytes: Buffer): bigint {
-  const value = integerOf(bytes.toString("hex"));
-  return value === 0n ? value : value / (value & -value);
-}
-
-/** Each byte is tried as an instruction, as the code of the contracts that it creates lies behind data. */
-function* operandsIn(code: Buffer): Generator<Buffer> {
-  for (const [at, opcode] of code.entries()) {
-    const end = at + 1 + opcode - OPCODES.PUSH0;
-    if (opcode > OPCODES.PUSH0 && opcode <= OPCODES.PUSH32 && end <= code.length) yield code.subarray(at + 1, end);
-  }
-}
 
 /** The text that a word was, under each shift that makes it printable. */
 function textsOf(word: bigint): string[] {
@@ -28,10 +13,10 @@ function textsOf(word: bigint): string[] {
 }
 
 export class RevertTexts {
-  private readonly words: readonly bigint[];
+  private readonly words: PushedWords;
 
   constructor(private readonly codes: readonly Buffer[]) {
-    this.words = codes.flatMap((code) => [...operandsIn(code)].map(withoutLowZeros));
+    this.words = new PushedWords(codes);
   }
 
   /** The compiler pushes a text a word at a time, or keeps a word or a long text as data. */
@@ -41,13 +26,13 @@ export class RevertTexts {
     if (bytes.length > WORD_BYTES && isInData(bytes)) return true;
     for (let at = 0; at < bytes.length; at += WORD_BYTES) {
       const word = Buffer.concat([bytes.subarray(at, at + WORD_BYTES)], WORD_BYTES);
-      if (!this.words.includes(withoutLowZeros(word)) && !isInData(word)) return false;
+      if (!this.words.has(word) && !isInData(word)) return false;
     }
     return true;
   }
 
   /** Most of those of one word, among some that are none. They are good only for telling what was meant. */
   likely(): string[] {
-    return [...new Set(this.words.flatMap(textsOf))];
+    return [...new Set([...this.words.all].flatMap(textsOf))];
   }
 }

@@ -8,12 +8,15 @@ import type { Scope } from "../../core/chain/chain.js";
 import { SuiteError } from "../../core/errors.js";
 import { callerLocation, displayPath } from "../../core/location.js";
 import { validate } from "../../core/validate.js";
-import type { Report, SourceLocation } from "../../protocol/report.js";
+import type { Origin, Report, SourceLocation } from "../../protocol/report.js";
 import type { ContractAbi } from "./abi/contract-abi.js";
 import type { Artifact } from "./artifacts/artifact.js";
 import { splitContractPath } from "./artifacts/contract-path.js";
 import { readArtifact } from "./artifacts/read-artifact.js";
+import type { ChainSlot } from "./calls/call-target.js";
 import type { EvmChain } from "./evm-chain.js";
+import { type MockName, mockOf } from "./install/mocks.js";
+import { readSource, type ReadSource } from "./source/read-source.js";
 import type { ContractSource } from "./world.js";
 import { requireSetUpScope } from "../../contract/set-up-only.js";
 
@@ -29,6 +32,18 @@ interface SetUpClient {
   readonly abi: ContractAbi;
 }
 
+export type StateChange =
+  { readonly balance: bigint } | { readonly mock: MockName } | { readonly slot: bigint; readonly value: bigint };
+
+/** A change that no transaction made. */
+export interface StateWrite {
+  readonly chain: ChainSlot;
+  readonly address: string;
+  readonly change: StateChange;
+  /** How many calls set-up had made. */
+  readonly afterCalls: number;
+}
+
 const sourceSchema = z.union([z.string().min(1), z.instanceof(URL)], "expected the path of a .sol file or an artifact");
 
 export class EvmSetUp {
@@ -36,12 +51,16 @@ export class EvmSetUp {
   readonly scope: Scope = { access: "set-up", signers: undefined, calls: this.calls };
   readonly files: Report["wasm"] = [];
   readonly clients: SetUpClient[] = [];
+  readonly writes: StateWrite[] = [];
+  /** Set once the first chain is a fork. */
+  fork: { readonly origin: Origin; readonly doubt: string | undefined } | undefined;
   private readonly loaded = new Map<string, LoadedArtifact>();
+  private readonly sources = new Map<ContractAbi, ReadSource | undefined>();
   private isOver = false;
 
   constructor(
     readonly chain: EvmChain,
-    private readonly site: SuiteSite,
+    readonly site: SuiteSite,
   ) {}
 
   get artifacts(): LoadedArtifact[] {
@@ -55,6 +74,16 @@ export class EvmSetUp {
 
   require(what: string, advice?: string): void {
     requireSetUpScope(this.chain, this.scope, what, advice);
+  }
+
+  /** In a probe it is undone with the rest, and so is not recorded. */
+  write(chain: ChainSlot, address: string, change: StateChange): void {
+    const { sandbox } = this.chain;
+    if ("balance" in change) sandbox.setBalance(chain.index, address, change.balance);
+    else if ("mock" in change) sandbox.setCode(chain.index, address, mockOf(change.mock).deployedCode.slice(2));
+    else sandbox.setStorage(chain.index, address, change.slot, change.value);
+    if (this.chain.scope?.access !== "write")
+      this.writes.push({ chain, address, change, afterCalls: this.calls.length });
   }
 
   finish(): void {
@@ -82,6 +111,17 @@ export class EvmSetUp {
     if (!this.files.some(({ hash }) => hash === artifact.hash))
       this.files.push({ file: displayPath(artifact.files[0] ?? file), hash: artifact.hash });
     return loaded;
+  }
+
+  /** Undefined unless set-up has read the contract, and its source is at hand. */
+  sourceOf(abi: ContractAbi): ReadSource | undefined {
+    const artifact = this.artifacts.find((it) => it.abi === abi)?.artifact;
+    if (artifact && !this.sources.has(abi))
+      this.sources.set(
+        abi,
+        this.site.excusing(() => readSource(artifact, abi)),
+      );
+    return this.sources.get(abi);
   }
 
   noteClient(name: string, abi: ContractAbi): void {

@@ -33,6 +33,17 @@ export interface SendOptions extends CallOptions {
   readonly data?: Uint8Array | string;
 }
 
+export interface ForkOptions {
+  /** The file that keeps what has been read, relative to the suite's. With all that a run reads there, it asks no server. */
+  readonly cache: string;
+  /** A JSON-RPC server. It is only read from. */
+  readonly rpc?: string;
+  /** Sent with each request, as for an API key. Neither they nor the URL are stored. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Begins from the latest block, and replaces the cache. */
+  readonly refresh?: boolean;
+}
+
 export interface ProbeOptions {
   /** Who sends the probe's calls. Without it each call may name any sender, and the default is `world.deployer`. */
   readonly from?: Address;
@@ -94,6 +105,8 @@ export interface World extends Blockchain {
   artifact(source: ContractSource): void;
   /** Adds an empty chain, whose clock begins as the first one's is now. Time then passes on both alike. */
   addChain(options: AddChainOptions): Blockchain;
+  /** Makes the first chain a network as it was at one block, with its id and its time. Call it before anything else. */
+  fork(options: ForkOptions): void;
   /** Model state that is saved and restored with the chains. The name labels it among a failure's reads. */
   ghost<T>(initial: T, name?: string): Ghost<T>;
   /** Lets blocks pass at five seconds each, or `{ ledgers, seconds }` for both figures. For set-up only. */

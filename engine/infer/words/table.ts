@@ -3,9 +3,9 @@
 // A pattern matches whole words of a name in snake case. `*` is any more letters of the same word, `^` is the name's
 // start, and `$` is its end.
 
-const CHAIN = "(chain|chainid|domain|network|net|eid|cid|zone|realm)(_(id|name|code|tag|selector))?";
-const FROM = "src|source|origin|orig|from|home|input|in";
-const TO = "dst|dest|destination|target|to|output|out|away";
+const CHAIN = "(chain|chainid|(chain_)?domain|network|net|eid|cid|nid|zone|realm)(_(id|name|code|tag|selector))?";
+const FROM = "src|source|origin|orig|from|home|input|in|give";
+const TO = "dst|dest|destination|target|to|output|out|away|take";
 const ORDER =
   "order|intent|swap|trade|escrow|deposit|transfer|request|req|message|msg|contract|htlc|lock|commit|job|tx|ticket|" +
   "exchange|payment|deal|packet|fill|offer";
@@ -28,13 +28,20 @@ const PARTIES = {
   callee: "receiver|borrower|callback|callee|target|executor|strategy|module",
   counterparty: "^(to|spender)$",
   spender: "^spender$",
-  depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client",
+  depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client|offerer|sponsor",
   recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO})_(addr|address|account|wallet)`,
   proposer: "proposer|creator|author|submitter|member",
   seller: "seller|worker|provider",
   solver: "(solver|relayer|resolver|filler|fulfiller|taker|executor|keeper)s?|repayment|lp|mm",
   "solver's role": "^(solver|relayer|resolver|filler|executor|keeper|operator)s?(_role)?$",
   "trusted party": "operator|arbiter|oracle",
+  "party that is paid": "treasury|collector|recipient|receiver|beneficiary|wallet|multisig",
+  "the contract itself": "settler|portal|(settlement|verifying)_contract",
+  "person or contract": "manager|controller|executor|resolver",
+  peer: "peers?|emitters?|routers?",
+  messenger: "messenger|mailbox|endpoint|gateway|gate|transmitter|prover",
+  "wrapped coin": "w(eth|native|matic|bnb)*|wrapped",
+  "signature transfer": "permit_?2",
   /** One whose part is to decide, and not to be paid. */
   decider:
     "admin|manager|governor|governance|controller|authority|signer|approver|arbiter|arbitrator|resolver|judge|" +
@@ -90,7 +97,10 @@ const QUANTITIES = {
 const TIMES = {
   duration:
     "(duration|period|delay|interval|window|cooldown|timeout|ttl|resolution|second|sec|day|ledgers|cliff|term)s?",
-  "relative time": "duration|seconds|secs|ledgers|blocks|ttl|window|period|delay|lifetime|in",
+  "relative time": "duration|seconds|secs|ledgers|blocks|ttl|window|period|delay|lifetime|in|offset",
+  "room in time": "buffer|tolerance|window|duration|period|ttl|lifetime",
+  wait: "delay|cooldown|grace|finality|confirmations",
+  "start of an order": "start*|created|issued|valid_(after|from)|not_before",
   ledger: "(ledger|live_until|block|sequence)s?",
   time: "(deadline|expiry|expiration|expire|timestamp|time|at|start|end|until|maturity|date|ts|unlock)s?",
   clock: "*time*",
@@ -127,6 +137,10 @@ const CONTENTS = {
   "public key": "pub_?key|public_key|pk|signer",
   signature: "sig|signature|attestation",
   signatures: "(sig|signature|attestation|seal|proof)s?",
+  "part of a signature": "^(sig(nature)?_)?[vrs]$",
+  "lock against re-entry": "^(status|locked|(not_)?entered)$|reentran*",
+  "flag of a past use": "used|filled|processed|delivered|consumed|spent|executed|claimed|cancell?ed",
+  "id of a message": "message|msg|packet|guid|submission|sequence",
   index: "index|idx|position|(signer|guardian|validator|key)_id",
   "recovery id": "rec(overy)?_?ids?|recovery|parity|^vs?$",
   passkey: "pass_?keys?|webauthn|p256|secp256r1|r1",
@@ -153,7 +167,9 @@ const CONTENTS = {
 
 const CHAINS = {
   chain: `${CHAIN}$`,
-  "about a chain": "chains?|chainid|domains?|networks?|eid|cid|zone|home|routes?|peers?",
+  "about a chain": "chains?|chainid|domains?|networks?|eids?|cid|nid|zone|home|routes?|peers?",
+  "chain of a repayment": `(repayment|refund|reward|payout)_${CHAIN}$`,
+  "another chain": `remote|peer|other|counterpart*|foreign|hub|supported|allowed|${TO}`,
   "origin chain": `((${FROM})_${CHAIN}|${CHAIN}_(${FROM}))$`,
   "destination chain": `((${TO})_${CHAIN}|${CHAIN}_(${TO}))$`,
   origin: "^(src|source|origin|orig)(_id)?$",
@@ -173,7 +189,7 @@ const ACTIONS = {
   sets: "^set*",
   adds: "^add*",
   administration:
-    "^(set|add|remove|update|register|unregister|deregister|allow|whitelist|enable|disable|grant|revoke|support|" +
+    "^(set|add|remove|update|register|(un)?enroll?|unregister|deregister|allow|whitelist|enable|disable|grant|revoke|support|" +
     "configure|authori[sz]e|appoint|pause|unpause|upgrade|migrate|renounce|rescue|sweep|emergency|get|quote|" +
     "preview|compute|extend|bump)|admin$|ownership|fees$",
   "gives power":
@@ -184,7 +200,8 @@ const ACTIONS = {
   accepts: "^accept*",
   "rare for an admin": "^(renounce|pause|upgrade)*",
   "occasional for an admin": "^(set|update|transfer|freeze|propose)*",
-  "opens a way": "^(set|add|register|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)",
+  "opens a way":
+    "^(set|add|register|enroll?|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)",
   "closes a way": "admin|owner|ownership|pause|paused|fees?|min|max|limit|block*|deny*|blacklist*|wasm",
   "token's own function": "^(mint|transfer|transfer_from|approve|burn|burn_from)$",
   sends: "*transfer*|send*",
@@ -214,6 +231,8 @@ const ACTIONS = {
   completion:
     "fill|filled|fulfill?|fulfilled|execute|deliver|redeem|claim|receive|complete|relay|withdraw|unlock|release|" +
     "settle|finali[sz]e",
+  "receiving a message":
+    "^(on_.+|handle|[a-z]+_receive|(handle|receive|recv|process|execute|deliver)_(.+_)?(message|msg|packet|payload)s?)$",
   withdrawal: "withdraw*",
   cancellation: "cancel*",
   refund: "refund*",
@@ -248,6 +267,8 @@ const ERRORS = {
   "blames the time": "*expir*|deadline*|*time*|late|early|soon|*due|window*|*lock*|*matur*",
   "blames an amount": "amount*|balance*|insufficient|*low|small*|large*|*fund*|fee*|deposit*",
   "blames arithmetic": "*overflow*|*underflow*|arithmetic*|math|div(ide|ision)?_by_zero",
+  "blames the payment": "value|native|eth|ether|payment",
+  "blames a signature": "sig*|ecdsa",
   "blames a token": "token*|asset*|trustline*",
   "blames a secret": "secret*|preimage*|*hash*",
   "blames an id": "nonce*|found|unknown|*exist*|missing|id|invalid|mismatch*",

@@ -3,10 +3,11 @@ import {
   type CallRequest,
   type ContractInterface,
   NO_OPERANDS,
+  type FunctionFacts,
   type Operands,
   type WorldPort,
 } from "../../contract/index.js";
-import type { Gap, Participant } from "../../core/index.js";
+import { addressOf, type Gap, type Participant } from "../../core/index.js";
 
 /** The rival is a second solver, whom set-up gives no part. */
 export type OrderParty = "depositor" | "solver" | "recipient" | "rival";
@@ -14,11 +15,22 @@ export type OrderParty = "depositor" | "solver" | "recipient" | "rival";
 export interface BridgeUnderTest {
   readonly port: WorldPort;
   readonly contract: Participant;
+  /** Its functions have the names that `methods` explains. */
   readonly shape: ContractInterface;
+  /** What the port calls each function. */
+  readonly methods: ReadonlyMap<string, string>;
+  /** What the source shows of each function. It is empty where there is none. */
+  readonly source: ReadonlyMap<string, FunctionFacts>;
+  /** Why the contract could not be set up. No call is then tried. */
+  readonly obstacle: string | undefined;
   readonly tokens: readonly Participant[];
   readonly parties: Readonly<Record<OrderParty, Participant>>;
   readonly admins: readonly Participant[];
 }
+
+/** The addresses of all who have a part, and are no contract of the bridge's. */
+export const peopleOf = ({ parties, admins }: BridgeUnderTest): string[] =>
+  [...Object.values(parties), ...admins].map(addressOf);
 
 export const NO_WAIT: Gap = { ledgers: 0, seconds: 0 };
 

@@ -4,6 +4,7 @@ import type { ContractInterface } from "../../contract/index.js";
 import { type Duration, type Participant, suggest, SuiteError } from "../../core/index.js";
 import { listOf, participant } from "../options.js";
 import { type ClockName, CLOCKS } from "./calls/clocks.js";
+import { isAbiDeclaration } from "./interface/abi-payloads.js";
 import type { FunctionCandidate } from "./interface/candidates.js";
 import type { ArgumentField } from "./interface/layout.js";
 import { type FieldRole, type OrderStage, ROLES, STAGES } from "./taxonomy.js";
@@ -22,7 +23,7 @@ export interface IntentsOptions {
   readonly functions?: Readonly<Record<string, OrderStage | "ignore">>;
   /** By a field's name, its path, or `function.path`. */
   readonly fields?: Readonly<Record<string, FieldRole>>;
-  /** The struct whose XDR some bytes hold. They are named as for `fields`. */
+  /** What some bytes hold: a struct's name, or ABI-encoded fields as in `(uint256 nonce, uint32 to)`. They are named as for `fields`. */
   readonly payloads?: Readonly<Record<string, string>>;
   /** Values that stay as given. A function is given `{ args, order }`, and gives the value. */
   readonly arguments?: IntentArguments;
@@ -34,6 +35,10 @@ export interface IntentsOptions {
   readonly term?: Duration;
   /** False adds nothing to set-up: no routes, roles, allowances or spare funds. */
   readonly prepare?: boolean;
+  /** What `setUpBridge` did, for the report. */
+  readonly deployment?: readonly string[];
+  /** Why it could not set the contract up. Only its interface and its source are then read. */
+  readonly obstacle?: string;
   /** Invariants whose findings are as intended. */
   readonly accept?: readonly string[];
 }
@@ -70,6 +75,8 @@ export const intentsOptions = z.strictObject({
     .refine((it) => it >= 1 && it <= 365 * 86_400, TERM)
     .optional(),
   prepare: z.boolean().default(true),
+  deployment: z.array(z.string()).default([]),
+  obstacle: z.string().optional(),
   accept: z.array(z.string()).default([]),
 });
 
@@ -96,7 +103,7 @@ export function checkNames(
   requireKnown(
     "payloads",
     "struct",
-    options.payloads.values(),
+    [...options.payloads.values()].filter((it) => !isAbiDeclaration(it)),
     shape.records.map(({ name }) => name),
   );
   requireKnown("payloads", "field", options.payloads.keys(), fields);

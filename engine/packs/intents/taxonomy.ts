@@ -17,14 +17,18 @@ const PARTS = [
   "chain",
   "moment",
   "fee",
+  "payment",
   "other",
 ] as const;
 
 export const ROLES = [...GUARDED_CLASSES, ...EXPOSED_CLASSES, ...PARTS] as const;
 export type FieldRole = (typeof ROLES)[number];
 
-/** A settlement repays a solver for a fill made elsewhere. A step only prepares the way for another call. */
-export const STAGES = ["deposit", "fill", "refund", "settlement", "step"] as const;
+/**
+ * A settlement repays a solver for a fill made elsewhere. A step only prepares the way for another call. A message
+ * handler is told of an order by a messenger, whose own guards decide what arrives.
+ */
+export const STAGES = ["deposit", "fill", "refund", "settlement", "step", "message handler"] as const;
 export type OrderStage = (typeof STAGES)[number];
 
 export const VIOLATIONS = {
@@ -48,6 +52,7 @@ export const VIOLATIONS_AT: Readonly<Record<OrderStage, readonly IntentViolation
   refund: ["early_refund", "refund_replay", "fill_and_refund", "lapsed_replay"],
   settlement: ["fill_replay", "fill_and_refund", "lapsed_replay"],
   step: [],
+  "message handler": [],
 };
 
 export const isAmong = <T>(list: readonly T[], value: unknown): value is T => list.includes(value as T);

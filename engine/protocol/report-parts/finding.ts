@@ -58,6 +58,7 @@ const replayedOn = z
     file: z.string(),
     others: z.array(z.string()).optional(),
     pack: z.literal("intents").optional(),
+    contract: z.string().optional(),
     workspace: z.string().optional(),
     deployed: z
       .object({ contracts: z.array(z.string()), fork: z.literal(true).optional(), upgrade: z.string().optional() })

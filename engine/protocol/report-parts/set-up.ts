@@ -31,6 +31,18 @@ export const setupRead = z
   .object({ after_actions: count, call })
   .meta({ description: "A call of set-up's that changed nothing. The suite may have kept its result." });
 
+export const setupWrite = z
+  .object({
+    after_actions: count,
+    chain_id: count,
+    address: z.string(),
+    balance: z.string().optional(),
+    mock: z.string().optional().meta({ description: "The name of Squall's own code that was put there." }),
+    slot: z.string().optional(),
+    value: z.string().optional(),
+  })
+  .meta({ description: "On the EVM, a balance, code or slot that set-up wrote with no transaction." });
+
 export const plan = z.array(z.string()).meta({
   description: "With no suite, the set-up that was learned: the `setup` lines of a repro, each without that word.",
 });
@@ -60,4 +72,5 @@ export const note = z
 
 export type Note = z.infer<typeof note>;
 export type Origin = z.infer<typeof origin>;
+export type SetupWrite = z.infer<typeof setupWrite>;
 export type SetupAction = z.infer<typeof setupAction>;

@@ -110,6 +110,10 @@ export const call = z
         value: value.meta({ description: "The wei that it carried." }),
         data: z.string().optional().meta({ description: "Its calldata. A deployment's is left out." }),
         result: z.string().optional(),
+        creation: z
+          .object({ file: z.string(), name: z.string(), nonce: count, args: z.string() })
+          .optional()
+          .meta({ description: "For a deployment: its source, its sender's nonce, and its encoded arguments." }),
       })
       .optional()
       .meta({ description: "On the EVM, the transaction that was sent and the bytes that it returned." }),

@@ -16,7 +16,7 @@ export interface ForkRunOptions {
   readonly refresh?: boolean;
 }
 
-const isCache = (fork: string): boolean => /\.json$/i.test(fork) && !isLikeUrl(fork);
+export const isCache = (fork: string): boolean => /\.json$/i.test(fork) && !isLikeUrl(fork);
 
 export const forkOptionFields = {
   fork: z

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { FetchedEntry, ForkHead, ForkQuestion, ForkServer } from "../../protocol/fork.js";
+import type { FetchedEntry, AnyForkHead, ForkQuestion, ForkServer } from "../../protocol/fork.js";
 import type { Report } from "../../protocol/report.js";
 import { openFork } from "../../chains/registry.js";
 import type { RemoteState } from "../../contract/chain-tools.js";
@@ -13,8 +13,8 @@ export class Forks {
 
   constructor(private readonly server?: ForkServer) {}
 
-  answer({ source, keys }: ForkQuestion): Promise<ForkHead | FetchedEntry> {
-    const answer = this.queue.then(async (): Promise<ForkHead | FetchedEntry> => {
+  answer({ source, keys }: ForkQuestion): Promise<AnyForkHead | FetchedEntry> {
+    const answer = this.queue.then(async (): Promise<AnyForkHead | FetchedEntry> => {
       const whole = this.server?.cache === source.cache ? { ...source, ...this.server, hasNoSuite: true } : source;
       const fork = this.forks.get(source.cache) ?? (await openFork(whole, this.closing.signal));
       this.forks.set(source.cache, fork);

@@ -1,6 +1,6 @@
 // A worker's end of its forks. If a fetch fails the parent ends the worker, so no suite can catch that and go on.
 import { readSync, writeSync } from "node:fs";
-import { type FetchedEntry, FORK_FD, type ForkHead, type ForkLink, type ForkQuestion } from "../../protocol/fork.js";
+import { type FetchedEntry, FORK_FD, type AnyForkHead, type ForkLink, type ForkQuestion } from "../../protocol/fork.js";
 import type { Watchdog } from "../watchdog.js";
 
 function ask(question: ForkQuestion): unknown {
@@ -18,7 +18,7 @@ function ask(question: ForkQuestion): unknown {
 
 export function linkToParent(watchdog: Watchdog): ForkLink {
   return {
-    open: (source) => watchdog.excusing(() => ask({ source }) as ForkHead),
+    open: (source) => watchdog.excusing(() => ask({ source }) as AnyForkHead),
     fetch: (source, keys) => watchdog.excusing(() => ask({ source, keys }) as FetchedEntry),
   };
 }

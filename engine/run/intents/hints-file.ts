@@ -1,4 +1,4 @@
-// The arguments that a model gave and that got a call through. They lie beside the Wasm, so no later run need ask.
+// The arguments that a model gave and that got a call through. They lie beside the bridge, so no later run need ask.
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import { displayPath } from "../../core/location.js";

@@ -2,9 +2,10 @@
 import type { ContractInterface } from "../../contract/interface.js";
 import { noOrderNote, NO_ORDER } from "../../packs/intents/suite/no-order.js";
 import { candidatesOf, NO_OVERRIDES } from "../../packs/intents/interface/candidates.js";
+import { nameFunctions } from "../../packs/intents/interface/function-names.js";
 
 export const orderFunctionsOf = (contract: ContractInterface): string[] =>
-  candidatesOf(contract, NO_OVERRIDES)
+  candidatesOf(nameFunctions(contract), NO_OVERRIDES)
     .filter(({ takesOrder }) => takesOrder)
     .map(({ name }) => name);
 
@@ -12,6 +13,6 @@ export const orderFunctionsOf = (contract: ContractInterface): string[] =>
 export const noOrderSource = (name: string, contract: ContractInterface): string =>
   `import { Inconclusive, suite } from "squall-fuzz";
 suite(${JSON.stringify(name)}, ({ note, check }) => {
-  note(...${JSON.stringify(noOrderNote(candidatesOf(contract, NO_OVERRIDES)))});
+  note(...${JSON.stringify(noOrderNote(candidatesOf(nameFunctions(contract), NO_OVERRIDES)))});
   check("intents", { run() { throw new Inconclusive(${JSON.stringify(NO_ORDER)}); } });
 });`;

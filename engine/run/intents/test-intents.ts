@@ -3,16 +3,18 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import type { Hints } from "../../contract/target.js";
 import { Inconclusive } from "../../core/checks/declarations.js";
+import { SuiteError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
 import type { RecoveredBridge } from "../../packs/index.js";
 import type { Report } from "../../protocol/report.js";
 import { printable } from "../../wording/text.js";
 import { run, type RunOptions } from "../run.js";
-import type { SnapshotOptions } from "../snapshot-input.js";
+import { snapshotTarget } from "../snapshot-input.js";
+import { evmBridgeTargets, isEvmInput } from "./evm-bridges.js";
 import { readHints, writeHints } from "./hints-file.js";
 import { type ModelOptions, modelOptions } from "./model-options.js";
 
-export interface TestIntentsOptions extends Omit<RunOptions, "pack" | keyof SnapshotOptions> {
+export interface TestIntentsOptions extends Omit<RunOptions, "pack" | "snapshot" | "snapshots" | "upgrade"> {
   /** Without one, nothing leaves the machine. */
   readonly model?: ModelOptions;
 }
@@ -27,7 +29,7 @@ async function consult(
   given: Hints,
   options: RunOptions,
 ): Promise<Hints> {
-  const { signal = new AbortController().signal, auth, timeout } = options;
+  const { signal = new AbortController().signal, auth, timeout, fork, contracts, headers } = options;
   const { askModel } = await import("./ask-model.js");
   const say = (text: string): void => options.onEvent?.({ type: "output", text: `${printable(text)}\n` });
   const recover = async (hints: Hints): Promise<RecoveredBridge | undefined> => {
@@ -35,6 +37,9 @@ async function consult(
       pack: "intents",
       hints,
       auth,
+      fork,
+      contracts,
+      headers,
       timeout,
       signal,
       cases: 1,
@@ -75,9 +80,20 @@ async function consult(
   return kept;
 }
 
+/** The file beside which a bridge's hints lie. */
+async function bridgeFileOf(paths: readonly string[], options: RunOptions): Promise<string> {
+  const [first = ""] = paths;
+  const onFork = snapshotTarget(options, paths, { pack: "intents" });
+  if (onFork || !isEvmInput(first)) return onFork?.file ?? resolve(first);
+  const [bridge, ...more] = await evmBridgeTargets(paths);
+  if (!bridge || more.length > 0) throw new SuiteError(`${first} has several bridges. To ask a model, name one.`, null);
+  return bridge.file;
+}
+
 /**
- * Runs the intents pack on a Wasm file. It gives no report if it is aborted before that begins.
- * @param paths The bridge, and then the contracts that it needs.
+ * Runs the intents pack on a Wasm file or on Solidity. It gives no report if it is aborted before that begins. Of a
+ * project with several bridges it gives the first one's, and `onEvent` is told of each.
+ * @param paths The bridge or its project, and then the contracts that it needs.
  * @throws SuiteError for a fault in the files or the options.
  */
 export async function testIntents(
@@ -85,7 +101,7 @@ export async function testIntents(
   options: TestIntentsOptions = {},
 ): Promise<Report | undefined> {
   const files = validate(
-    z.array(z.string()).min(1, "expected the bridge's Wasm file"),
+    z.array(z.string()).min(options.fork === undefined ? 1 : 0, "expected the bridge's file"),
     [paths].flat(),
     "testIntents: paths",
   );
@@ -94,10 +110,10 @@ export async function testIntents(
     options,
     "testIntents",
   ) as TestIntentsOptions;
-  const wasm = resolve(files[0] as string);
-  const known = model && (rest.hints ?? readHints(wasm));
+  const home = model ? await bridgeFileOf(files, rest) : "";
+  const known = model && (rest.hints ?? readHints(home));
   const hints = model && known ? await consult(files, model, known, rest) : rest.hints;
-  if (hints && known && hints !== known && rest.save) rest.onEvent?.({ type: "saved", file: writeHints(wasm, hints) });
+  if (hints && known && hints !== known && rest.save) rest.onEvent?.({ type: "saved", file: writeHints(home, hints) });
   // The pack recovers the bridge in each worker, which takes longer than the usual cases do.
   const workers = rest.workers ?? (rest.time === undefined && rest.cases === undefined ? 1 : undefined);
   return (await run(files, { ...rest, pack: "intents", hints, workers }))[0];

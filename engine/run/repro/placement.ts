@@ -68,7 +68,8 @@ function read(path: string, targets: readonly Target[]): Saved | [] {
 /** One snapshot holds many contracts, and one Wasm is run with a pack or without. */
 function isSameInput(left: Target, right: Target): boolean {
   if (!isSameFile(left.file, right.file)) return false;
-  if (left.kind === "contracts" && right.kind === "contracts") return left.pack === right.pack;
+  if (left.kind === "contracts" && right.kind === "contracts")
+    return left.pack === right.pack && left.contract === right.contract;
   if (left.kind === "snapshot" && right.kind === "snapshot")
     return isDeepStrictEqual(left.contracts, right.contracts) && isSameFile(left.upgrade ?? "", right.upgrade ?? "");
   return left.kind === right.kind;

@@ -3,10 +3,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import { chainFlagFields } from "../../chains/registry.js";
 import type { ChainOptions } from "../../contract/overrides.js";
-import type { SetupPlan } from "../../contract/set-up-plan.js";
+import { EMPTY_PLAN, type SetupPlan } from "../../contract/set-up-plan.js";
 import type { Target } from "../../contract/target.js";
 import { SuiteError } from "../../core/errors.js";
 import { displayPath } from "../../core/location.js";
+import { isEvmCode } from "../../protocol/file-names.js";
 import { problemAt } from "../../repro/cursor.js";
 import { parseRepro } from "../../repro/parse.js";
 import { planOf } from "../../repro/read-plan.js";
@@ -43,18 +44,23 @@ function folderOf(path: string, from: string | undefined): string {
 /** @param beside Makes absolute a path that the file gives. */
 function targetOf(
   from: string,
-  { others: named = [], pack, contracts, fork, upgrade }: ReproSettings["target"],
-  plan: SetupPlan | undefined,
+  { others: named = [], pack, contract, contracts, fork, upgrade }: ReproSettings["target"],
+  given: SetupPlan | undefined,
   beside: (path: string) => string,
 ): Target {
   const file = beside(from);
   if (isScript(file)) return { kind: "suite", file };
   const others = named.map(beside);
-  if (!contracts) return { kind: "contracts", file, others, pack, plan };
+  // A Solidity bridge's suite works out its own set-up.
+  const plan = pack && isEvmCode(file) ? EMPTY_PLAN : given;
+  const chosen = contract === undefined ? {} : { contract };
+  if (!contracts) return { kind: "contracts", file, others, pack, ...chosen, plan };
   return {
     kind: "snapshot",
     file,
     ...(fork && { isFork: true }),
+    ...(pack && { pack }),
+    ...chosen,
     contracts,
     others,
     upgrade: upgrade && beside(upgrade),

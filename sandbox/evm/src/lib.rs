@@ -9,16 +9,20 @@ mod instructions;
 mod known_code;
 mod machine;
 mod preimages;
+mod remote;
 mod reply;
 mod state;
 mod tracing;
 
 use std::cell::RefCell;
 
+use revm::bytecode::Bytecode;
 use revm::primitives::{Address, Bytes, U256};
 
+use dependencies::StateRead;
 use machine::{Block, Machine, Mode, Transaction};
 use reply::Reply;
+use state::Stored;
 
 #[derive(Default)]
 struct Instance {
@@ -114,7 +118,17 @@ pub extern "C" fn pin_state(number: usize) {
 /// The request is as for `transact`.
 #[unsafe(no_mangle)]
 pub extern "C" fn trace(mode: u32, pinned: usize, nonce: f64) -> *const u8 {
-    answer(|machine, request, reply| machine.trace(&read_transaction(request, mode, nonce), pinned, reply))
+    answer(|machine, request, reply| {
+        machine.trace(&read_transaction(request, mode, nonce), machine.pinned[pinned].clone(), false, reply);
+    })
+}
+
+/// As `trace`, on a checkpoint's state. It keeps far more comparisons.
+#[unsafe(no_mangle)]
+pub extern "C" fn trace_thoroughly(mode: u32, checkpoint: usize, nonce: f64) -> *const u8 {
+    answer(|machine, request, reply| {
+        machine.trace(&read_transaction(request, mode, nonce), machine.checkpoints[checkpoint].clone(), true, reply);
+    })
 }
 
 /// Takes back the transaction that has just been committed.
@@ -149,7 +163,52 @@ pub extern "C" fn add_known_code() -> *const u8 {
 pub extern "C" fn set_balance(chain: u32) -> *const u8 {
     answer(|machine, request, _| {
         let (address, rest) = split_address(request);
-        machine.state_mut().set_balance(chain, address, split_word(rest).0);
+        machine.state_mut().edit(chain, address, |account| account.info.balance = split_word(rest).0);
+    })
+}
+
+/// The request is an address and its new code.
+#[unsafe(no_mangle)]
+pub extern "C" fn set_code(chain: u32) -> *const u8 {
+    answer(|machine, request, _| {
+        let (address, code) = split_address(request);
+        let code = Bytecode::new_legacy(Bytes::copy_from_slice(code));
+        machine.state_mut().edit(chain, address, |account| {
+            account.info.set_code(code);
+        });
+    })
+}
+
+/// The request is an address, a slot and its new value.
+#[unsafe(no_mangle)]
+pub extern "C" fn set_storage(chain: u32) -> *const u8 {
+    answer(|machine, request, _| {
+        let (address, rest) = split_address(request);
+        let (slot, rest) = split_word(rest);
+        let stored = Stored { value: split_word(rest).0, path: slot.to_be_bytes::<32>().into() };
+        machine.state_mut().edit(chain, address, |account| account.store(slot, stored));
+    })
+}
+
+/// From now on, the first chain has a forked network's accounts beneath its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn fork() {
+    with_machine(|machine| machine.state_mut().is_fork = true);
+}
+
+/// The reply lists the address and the number of each slot that the last transaction read.
+#[unsafe(no_mangle)]
+pub extern "C" fn slots_read() -> *const u8 {
+    answer(|machine, _, reply| {
+        let slots = machine.last_reads().iter().filter_map(|read| match read {
+            StateRead::Slot(address, slot, _) => Some((*address, *slot)),
+            StateRead::Account(..) => None,
+        });
+        reply.count(slots.clone().count());
+        for (address, slot) in slots {
+            reply.address(address);
+            reply.word(slot);
+        }
     })
 }
 
@@ -157,7 +216,7 @@ pub extern "C" fn set_balance(chain: u32) -> *const u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn account(chain: u32) -> *const u8 {
     answer(|machine, request, reply| {
-        let account = machine.state().account(chain, split_address(request).0).cloned().unwrap_or_default();
+        let account = machine.state().account_or_empty(chain, split_address(request).0);
         reply.word(account.info.balance);
         reply.index(machine.known_code.identify(account.info.code_hash, account.code()));
         reply.count(account.code().len());
@@ -168,7 +227,7 @@ pub extern "C" fn account(chain: u32) -> *const u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn code(chain: u32) -> *const u8 {
     answer(|machine, request, reply| {
-        reply.bytes(machine.state().account(chain, split_address(request).0).map_or(&[], |account| account.code()));
+        reply.bytes(machine.state().account_or_empty(chain, split_address(request).0).code());
     })
 }
 
@@ -209,7 +268,7 @@ pub extern "C" fn accounts() -> *const u8 {
 }
 
 fn write_account(machine: &mut Machine, chain: u32, address: Address, reply: &mut Reply) {
-    let account = machine.state().account(chain, address).cloned().unwrap_or_default();
+    let account = machine.state().account_or_empty(chain, address);
     reply.u32(chain);
     reply.address(address);
     reply.word(account.info.balance);

@@ -9,7 +9,7 @@ use revm::primitives::{Address, Bytes, KECCAK_EMPTY, Log, TxKind, U256};
 use revm::state::EvmState;
 use revm::{Context, ExecuteEvm, InspectEvm, MainBuilder, MainContext, MainnetEvm};
 
-use crate::dependencies::Dependencies;
+use crate::dependencies::{Dependencies, StateRead};
 use crate::frames::Frames;
 use crate::instructions::{Host, Notes, add_notes};
 use crate::known_code::KnownCode;
@@ -104,7 +104,7 @@ pub struct Machine {
     tracer: MainnetEvm<Host, Tracing>,
     block: Block,
     pub known_code: KnownCode,
-    checkpoints: Vec<State>,
+    pub checkpoints: Vec<State>,
     before_last_commit: State,
     /// The states that calls met, for tracing them later.
     pub pinned: Vec<State>,
@@ -264,13 +264,14 @@ impl Machine {
         write_changes(&changes, reply);
     }
 
-    /// Runs a transaction on a pinned state, in the present block, and changes nothing.
-    pub fn trace(&mut self, transaction: &Transaction, pinned: usize, reply: &mut Reply) {
+    /// Runs a transaction on another state, in the present block, and changes nothing.
+    pub fn trace(&mut self, transaction: &Transaction, state: State, is_thorough: bool, reply: &mut Reply) {
+        self.tracer.inspector.is_thorough = is_thorough;
         let host = &mut self.tracer.ctx;
         host.cfg.clone_from(&self.evm.ctx.cfg);
         host.block.clone_from(&self.evm.ctx.block);
         host.journaled_state.database.chain = self.block.chain;
-        host.journaled_state.database.state = self.pinned[pinned].clone();
+        host.journaled_state.database.state = state;
         let request = prepare(host, transaction);
         // How it ended is already known.
         let _ = self.tracer.inspect_one_tx(request);
@@ -286,6 +287,11 @@ impl Machine {
         let host = &self.evm.ctx;
         self.reads[number] =
             Dependencies::new(&host.journaled_state.database.reads, self.block, host.chain.has_read_clock);
+    }
+
+    /// What the state told the transaction that has just run.
+    pub fn last_reads(&self) -> &[StateRead] {
+        &self.evm.ctx.journaled_state.database.reads
     }
 
     pub fn is_read_current(&self, number: usize) -> bool {
@@ -311,19 +317,15 @@ impl Machine {
         let ChainView { state, chain, .. } = &mut host.journaled_state.database;
         let mut changes = Vec::new();
         for (address, outcome) in touched.into_iter().filter(|(_, outcome)| outcome.is_touched()) {
-            let before = state.account(*chain, address).cloned().unwrap_or_default();
+            let before = state.account_or_empty(*chain, address);
             let mut after = Account::default();
             let mut slots = Vec::new();
             if !outcome.is_selfdestructed() {
-                after = Account { info: outcome.info.clone(), storage: before.storage.clone() };
+                after = Account { info: outcome.info.clone(), ..before.clone() };
                 for (&slot, value) in outcome.changed_storage_slots() {
                     let path = Rc::from(host.chain.preimages.path_to(slot));
                     let stored = Stored { value: value.present_value, path };
-                    if stored.value.is_zero() {
-                        after.storage.remove_mut(&slot);
-                    } else {
-                        after.storage.insert_mut(slot, stored.clone());
-                    }
+                    after.store(slot, stored.clone());
                     slots.push(SlotChange { slot, before: value.original_value, after: stored });
                 }
             }

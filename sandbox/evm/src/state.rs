@@ -1,5 +1,6 @@
 //! The accounts of every chain in a world. The maps are persistent, so a checkpoint is a copy in constant time.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::rc::Rc;
 
@@ -10,8 +11,9 @@ use revm::state::AccountInfo;
 use rpds::RedBlackTreeMap;
 
 use crate::dependencies::StateRead;
+use crate::remote;
 
-/// A slot that is not zero.
+/// A slot that is not zero, or that hides a forked network's.
 #[derive(Clone)]
 pub struct Stored {
     pub value: U256,
@@ -23,11 +25,21 @@ pub struct Stored {
 pub struct Account {
     pub info: AccountInfo,
     pub storage: RedBlackTreeMap<U256, Stored>,
+    /// Whether the slots that `storage` lacks are a forked network's.
+    pub is_remote: bool,
 }
 
 impl Account {
     pub fn code(&self) -> &[u8] {
         self.info.code.as_ref().map_or(&[], Bytecode::original_byte_slice)
+    }
+
+    pub fn store(&mut self, slot: U256, stored: Stored) {
+        if stored.value.is_zero() && !self.is_remote {
+            self.storage.remove_mut(&slot);
+        } else {
+            self.storage.insert_mut(slot, stored);
+        }
     }
 }
 
@@ -35,30 +47,49 @@ impl Account {
 pub struct State {
     /// By the chain's place in the world, and the address.
     pub accounts: RedBlackTreeMap<(u32, Address), Account>,
+    /// Whether the accounts that the first chain lacks are a forked network's.
+    pub is_fork: bool,
 }
 
 impl State {
-    pub fn account(&self, chain: u32, address: Address) -> Option<&Account> {
-        self.accounts.get(&(chain, address))
+    fn is_forked(&self, chain: u32) -> bool {
+        self.is_fork && chain == 0
+    }
+
+    pub fn account(&self, chain: u32, address: Address) -> Option<Cow<'_, Account>> {
+        if let Some(own) = self.accounts.get(&(chain, address)) {
+            return Some(Cow::Borrowed(own));
+        }
+        let info = self.is_forked(chain).then(|| remote::account(address)).filter(|info| !info.is_empty())?;
+        // Only a contract has storage.
+        Some(Cow::Owned(Account { is_remote: !info.is_empty_code_hash(), info, storage: RedBlackTreeMap::new() }))
+    }
+
+    pub fn account_or_empty(&self, chain: u32, address: Address) -> Account {
+        self.account(chain, address).map(Cow::into_owned).unwrap_or_default()
     }
 
     pub fn stored(&self, chain: u32, address: Address, slot: U256) -> U256 {
-        let stored = self.account(chain, address).and_then(|account| account.storage.get(&slot));
-        stored.map_or(U256::ZERO, |stored| stored.value)
+        let Some(account) = self.account(chain, address) else { return U256::ZERO };
+        match account.storage.get(&slot) {
+            Some(stored) => stored.value,
+            None if account.is_remote => remote::slot(address, slot),
+            None => U256::ZERO,
+        }
     }
 
-    /// An empty account is removed, as EIP-161 has it.
+    /// An empty account is removed, as EIP-161 has it, unless the network's would then show again.
     pub fn put(&mut self, chain: u32, address: Address, account: Account) {
-        if account.info.is_empty() {
+        if account.info.is_empty() && !self.is_forked(chain) {
             self.accounts.remove_mut(&(chain, address));
         } else {
             self.accounts.insert_mut((chain, address), account);
         }
     }
 
-    pub fn set_balance(&mut self, chain: u32, address: Address, balance: U256) {
-        let mut account = self.account(chain, address).cloned().unwrap_or_default();
-        account.info.balance = balance;
+    pub fn edit(&mut self, chain: u32, address: Address, change: impl FnOnce(&mut Account)) {
+        let mut account = self.account_or_empty(chain, address);
+        change(&mut account);
         self.put(chain, address, account);
     }
 }

@@ -1,4 +1,4 @@
-//! The blocks that a transaction reaches, and the numbers that it compares. It only steers the search.
+//! The blocks that a transaction reaches, the branches that it takes, and the numbers that it compares.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +15,8 @@ use crate::reply::Reply;
 const MOST_COMPARISONS: usize = 256;
 /// A loop's test must not crowd out the others.
 const MOST_AT_ONE_PLACE: u8 = 2;
+/// How many times more of both a thorough trace keeps.
+const THOROUGH_FACTOR: u8 = 16;
 
 /// One function of one code, however often it is called.
 struct Entry {
@@ -23,6 +25,8 @@ struct Entry {
     selector: u32,
     /// Where each block begins.
     blocks: BTreeSet<usize>,
+    /// Twice the place of each JUMPI, and one more where it jumped.
+    branches: BTreeSet<usize>,
     times_compared: BTreeMap<usize, u8>,
 }
 
@@ -47,7 +51,9 @@ pub struct Tracing {
     /// The entry of each frame that is running. A constructor has none.
     running: Vec<Option<usize>>,
     comparisons: Vec<Comparison>,
-    follows_branch: bool,
+    /// The place of the last instruction, if that was a JUMPI.
+    last_branch: Option<usize>,
+    pub is_thorough: bool,
 }
 
 /// Solidity tests for a difference by subtracting, and then jumping on the result.
@@ -66,9 +72,11 @@ impl Tracing {
         for entry in &self.entries {
             reply.index(known_code.identify(entry.code_hash, entry.code.original_byte_slice()));
             reply.bytes(&entry.selector.to_be_bytes());
-            reply.count(entry.blocks.len());
-            for &block in &entry.blocks {
-                reply.count(block);
+            for places in [&entry.blocks, &entry.branches] {
+                reply.count(places.len());
+                for &place in places {
+                    reply.count(place);
+                }
             }
         }
         reply.count(self.comparisons.len());
@@ -88,7 +96,9 @@ impl Tracing {
         // The search for the function compares its selector with the others.
         let is_dispatch = *selector != 0 && [left, right].contains(&U256::from(*selector));
         let times = times_compared.entry(place).or_default();
-        if !is_dispatch && *times < MOST_AT_ONE_PLACE && self.comparisons.len() < MOST_COMPARISONS {
+        let factor = if self.is_thorough { THOROUGH_FACTOR } else { 1 };
+        let has_room = self.comparisons.len() < MOST_COMPARISONS * usize::from(factor);
+        if !is_dispatch && *times < MOST_AT_ONE_PLACE * factor && has_room {
             *times += 1;
             self.comparisons.push(Comparison { entry, place, test, left, right });
         }
@@ -100,10 +110,13 @@ impl Inspector<Host> for Tracing {
         let Some(&Some(entry)) = self.running.last() else { return };
         let place = interpreter.bytecode.pc();
         let instruction = interpreter.bytecode.opcode();
-        if self.follows_branch || instruction == opcode::JUMPDEST {
+        if self.last_branch.is_some() || instruction == opcode::JUMPDEST {
             self.entries[entry].blocks.insert(place);
         }
-        self.follows_branch = instruction == opcode::JUMPI;
+        if let Some(branch) = self.last_branch {
+            self.entries[entry].branches.insert(2 * branch + usize::from(place != branch + 1));
+        }
+        self.last_branch = (instruction == opcode::JUMPI).then_some(place);
         let test = match instruction {
             opcode::EQ => Test::Equality,
             opcode::LT | opcode::GT => Test::Order,
@@ -122,15 +135,15 @@ impl Inspector<Host> for Tracing {
         let known = self.entries.iter().position(|entry| (entry.selector, entry.code_hash) == (selector, code_hash));
         self.running.push(Some(known.unwrap_or(self.entries.len())));
         if known.is_none() {
-            let (blocks, times_compared) = Default::default();
-            self.entries.push(Entry { code_hash, code, selector, blocks, times_compared });
+            let (blocks, branches, times_compared) = Default::default();
+            self.entries.push(Entry { code_hash, code, selector, blocks, branches, times_compared });
         }
         None
     }
 
     fn call_end(&mut self, _: &mut Host, _: &CallInputs, _: &mut CallOutcome) {
         self.running.pop();
-        self.follows_branch = false;
+        self.last_branch = None;
     }
 
     fn create(&mut self, _: &mut Host, _: &mut CreateInputs) -> Option<CreateOutcome> {

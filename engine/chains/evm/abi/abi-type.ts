@@ -25,6 +25,8 @@ export type AbiType =
 export interface AbiField {
   readonly name: string;
   readonly type: AbiType;
+  /** As the source has it, where that says more, as `IERC20` does of an address. */
+  readonly typeName?: string;
 }
 
 const DEEPEST_TYPE = 32;
@@ -73,7 +75,8 @@ export function parseFields(parameters: readonly RawParameter[], depth = 0): Abi
     let name = parameter.name && !taken.has(parameter.name) ? parameter.name : `arg${position}`;
     while (taken.has(name)) name += "_";
     taken.add(name);
-    return { name, type: parseType(parameter, depth) };
+    const [, typeName] = /^contract (\w+)/.exec(parameter.internalType ?? "") ?? [];
+    return { name, type: parseType(parameter, depth), ...(typeName !== undefined && { typeName }) };
   });
 }
 

@@ -13,7 +13,7 @@ const DEEPEST_JSON = 500;
 const parameters: z.ZodType<AbiParameter[]> = z.array(
   z.looseObject({ type: z.string(), name: z.string().optional(), components: z.lazy(() => parameters).optional() }),
 );
-const abiSchema = z.array(
+export const abiSchema = z.array(
   z.discriminatedUnion("type", [
     z.looseObject({ type: z.literal("function"), name: z.string(), inputs: parameters, outputs: parameters }),
     z.looseObject({ type: z.enum(["event", "error"]), name: z.string(), inputs: parameters }),
@@ -55,7 +55,7 @@ const codeSchema = z.union([
 
 const fileSchema = z.object({
   abi: abiSchema,
-  bytecode: codeSchema,
+  bytecode: codeSchema.prefault(""),
   deployedBytecode: codeSchema.optional(),
   linkReferences: references.optional(),
   storageLayout: layoutSchema.optional(),
@@ -127,9 +127,11 @@ function checkReferences(code: string, linkReferences: LinkReferences, file: str
 
 export function parseArtifactFile(text: string, path: string): ArtifactFile {
   const file = displayPath(path);
-  const json = parseJson(text, file);
-  if (typeof json !== "object" || json === null || !("abi" in json && "bytecode" in json))
-    throw new SuiteError(`${file} is no Foundry or Hardhat artifact: it lacks "abi" or "bytecode"`);
+  const parsed = parseJson(text, file);
+  // An ABI alone will do for a contract that exists.
+  const json = Array.isArray(parsed) ? { abi: parsed } : parsed;
+  if (typeof json !== "object" || json === null || !("abi" in json))
+    throw new SuiteError(`${file} is no ABI, and no Foundry or Hardhat artifact: it lacks "abi"`);
   if (isTooDeep(json.abi)) throw new SuiteError(`${file}: abi: it is nested more than ${DEEPEST_JSON} deep`);
   const read = validate(fileSchema, json, file);
   const { metadata, sourceName } = read;

@@ -3,8 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { foldersAbove } from "../../../io/optional-reads.js";
 import { keccakOf } from "../hex.js";
-import type { StorageLayout } from "./artifact.js";
-import { type ArtifactFile, layoutSchema, type Metadata, tryJson } from "./artifact-file.js";
+import type { Abi, StorageLayout } from "./artifact.js";
+import { abiSchema, type ArtifactFile, layoutSchema, type Metadata, tryJson } from "./artifact-file.js";
 import { isFile, readText } from "./read-text.js";
 
 export interface BuildRecord {
@@ -30,6 +30,7 @@ const outputSchema = z.object({
     sources: z.record(z.string(), z.unknown()).optional(),
   }),
 });
+const abisSchema = z.record(z.string(), z.object({ abi: abiSchema }));
 const builtSchema = z.object({ storageLayout: layoutSchema });
 
 export const hashOfSource = (text: string): string => `0x${keccakOf(Buffer.from(text))}`;
@@ -65,6 +66,21 @@ function importClosure(unit: string, trees: Readonly<Record<string, unknown>>): 
     for (const { absolutePath } of nodes) if (absolutePath !== undefined) units.add(absolutePath);
   }
   return [...units];
+}
+
+/** The trees and the ABIs of the contract's source and of all that it imports, if Hardhat kept them. */
+export function builtSourcesOf(
+  path: string,
+  { origin }: ArtifactFile,
+): { readonly ast: unknown; readonly contracts: Record<string, { abi: Abi }> }[] | undefined {
+  const built = origin && outputSchema.safeParse(buildInfoOf(path, origin.buildId).output).data?.output;
+  return (
+    built &&
+    importClosure(origin.unit, built.sources ?? {})?.map((unit) => ({
+      ast: (built.sources?.[unit] as { ast: unknown }).ast,
+      contracts: abisSchema.safeParse(built.contracts[unit]).data ?? {},
+    }))
+  );
 }
 
 /** Undefined for an artifact that does not say where it came from. */

@@ -30,6 +30,7 @@ export interface ContractOutput {
 
 export interface CompilerOutput {
   readonly errors?: readonly CompilerMessage[];
+  readonly sources?: Readonly<Record<string, { readonly ast?: unknown }>>;
   /** By unit, and then by name. */
   readonly contracts?: Readonly<Record<string, Readonly<Record<string, ContractOutput>>>>;
 }

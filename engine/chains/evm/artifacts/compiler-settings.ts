@@ -29,6 +29,15 @@ function isOptimized(foundry: FoundryConfig | undefined): boolean {
   return foundry === undefined || (foundry.optimizer ?? (foundry.optimizer_runs ?? 0) > 0);
 }
 
+/** For the syntax trees and the ABIs. No code is made, so it takes a fraction of the time. */
+export function analysisSettings(compilerVersion: string, foundry: FoundryConfig | undefined): object {
+  return {
+    evmVersion: evmVersionFor(compilerVersion, foundry?.evm_version?.toLowerCase()),
+    ...(foundry?.via_ir && { viaIR: true }),
+    outputSelection: { "*": { "": ["ast"], "*": ["abi"] } },
+  };
+}
+
 export function compilerSettings(compilerVersion: string, foundry: FoundryConfig | undefined): object {
   const code = ["evm.bytecode.object", "evm.bytecode.linkReferences", "evm.deployedBytecode.object"];
   return {

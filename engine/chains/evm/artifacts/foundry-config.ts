@@ -10,6 +10,7 @@ import { isFile, readText } from "./read-text.js";
 const profileSchema = z
   .object({
     extends: z.union([z.string(), z.object({ path: z.string() }).transform(({ path }) => path)]),
+    src: z.string(),
     out: z.string(),
     libs: z.array(z.string()),
     remappings: z.array(z.string()),

@@ -18,7 +18,7 @@ export interface Inspection {
 
 function inspectSource(path: string, choice: ContractChoice, files: Set<string>): void {
   const project = projectOf(path);
-  const sources = collectSources(project, path, (file) => files.add(file));
+  const sources = collectSources(project, [path], (file) => files.add(file));
   for (const file of project.files) files.add(file);
   chooseContract(sources[0] as Source, choice);
   chooseCompiler(project, sources);

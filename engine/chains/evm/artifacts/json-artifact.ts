@@ -46,7 +46,9 @@ export function jsonArtifact(path: string, choice: ContractChoice, users: readon
     throw new SuiteError(`${displayPath(path)} is the artifact of ${name}, and not of ${contractName}`);
   const creationCode = withoutPlaceholders(file.creationCode);
   if (creationCode === "0x" && !forCalls)
-    throw new SuiteError(`${displayPath(path)} has no code: ${name} is an interface or an abstract contract`);
+    throw new SuiteError(
+      `${displayPath(path)} has no code: ${name} is only an ABI, an interface or an abstract contract`,
+    );
 
   // A package is not built where it is installed. One of the user's own workspace is only linked there.
   const home = isInPackage(path) ? realpathSync(path) : path;

@@ -18,7 +18,7 @@ function compiledContract(name: string, { abi, storageLayout, evm }: ContractOut
 
 export function sourceArtifact(path: string, choice: ContractChoice): Artifact {
   const project = projectOf(path);
-  const sources = collectSources(project, path);
+  const sources = collectSources(project, [path]);
   const compiler = chooseCompiler(project, sources);
   const output = compile(compiler, sources, compilerSettings(compiler.version, project.foundry));
   throwCompilerErrors(output, sources);

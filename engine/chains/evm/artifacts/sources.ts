@@ -37,24 +37,29 @@ export class MissingImport extends SuiteError {
   }
 }
 
-/** @param onFile Is told of each file before it is read. The first source is `entry`'s. */
-export function collectSources(project: Project, entry: string, onFile?: (path: string) => void): Source[] {
-  const paths = [entry];
+/** @param onFile Is told of each file before it is read. The first sources are the entries'. */
+export function collectSources(
+  project: Project,
+  entries: readonly string[],
+  onFile?: (path: string) => void,
+): Source[] {
+  const paths: string[] = [];
   // One file that is reached by two paths must be one unit, or what it declares would be declared twice.
   const units = new Map<string, string>();
   const unitOf = (path: string): string => {
     const real = realpathSync(path);
     if (!units.has(real)) {
-      if (units.size > 0) paths.push(path);
+      paths.push(path);
       units.set(real, `source-${units.size}.sol`);
     }
     return units.get(real) as string;
   };
 
+  entries.forEach(unitOf);
   const sources: Source[] = [];
   for (const path of paths) {
     if (paths.length > MOST_SOURCES)
-      throw new SuiteError(`${displayPath(entry)} imports more than ${MOST_SOURCES} files`, null);
+      throw new SuiteError(`${displayPath(paths[0] as string)} imports more than ${MOST_SOURCES} files`, null);
     onFile?.(path);
     const original = readText(path);
     const unit = unitOf(path);

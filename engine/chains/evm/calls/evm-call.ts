@@ -24,6 +24,8 @@ export interface CompletedTransaction {
   readonly scope: Scope;
   readonly isTraced: boolean;
   readonly location: SourceLocation | undefined;
+  /** For a deployment of anything but a library: the contract, and its encoded arguments. */
+  readonly creation?: { readonly file: string; readonly name: string; readonly args: string };
 }
 
 /** All but its result is decoded only if it is asked for, which it seldom is. */
@@ -139,8 +141,8 @@ export class EvmCall implements ChainCall<EvmTypes> {
   }
 
   reportBytes(): Pick<CallReport, "text" | "evm"> {
-    const { target, transaction, receipt } = this.#sent;
-    const { from, value, data, mode } = transaction;
+    const { target, transaction, receipt, creation } = this.#sent;
+    const { from, value, data, mode, nonce } = transaction;
     return {
       text: `${target.name}.${this.function}${value > 0n ? `{value: ${value}n}` : ""}(${spellFields(this.args)})`,
       evm: {
@@ -149,6 +151,7 @@ export class EvmCall implements ChainCall<EvmTypes> {
         value: integerToJson(value),
         data: mode === "deploy" ? undefined : `0x${data}`,
         result: this.error ? undefined : `0x${receipt.output}`,
+        creation: creation && { ...creation, nonce, args: `0x${creation.args}` },
       },
     };
   }

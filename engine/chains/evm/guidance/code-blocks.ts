@@ -44,7 +44,7 @@ function onlyReverts({ instructions }: CodeBlock): boolean {
 }
 
 export class CodeBlocks {
-  private readonly instructions: readonly Instruction[];
+  readonly instructions: readonly Instruction[];
   private readonly blocks: ReadonlyMap<number, CodeBlock>;
   /** In hex digits. Solidity pushes every destination in the same width, which tells most other numbers from them. */
   private readonly shortestDestination: number;
@@ -58,6 +58,17 @@ export class CodeBlocks {
 
   /** If its selector's test is not found, as in code that Solidity did not make, these are all the blocks. */
   ofFunction(selector: string): number[] {
+    return this.reachedBy(selector)
+      .filter((place) => place > 0 && !onlyReverts(this.blocks.get(place) as CodeBlock))
+      .sort((a, b) => a - b);
+  }
+
+  /** The place of the last instruction of each of those blocks, which is where its conditional jumps are. */
+  endingsOfFunction(selector: string): Set<number | undefined> {
+    return new Set(this.reachedBy(selector).map((place) => this.blocks.get(place)?.instructions.at(-1)?.place));
+  }
+
+  private reachedBy(selector: string): number[] {
     const start = this.destinationOf(Number.parseInt(selector, 16)) ?? 0;
     const found = new Set([start]);
     // A jump's destination is on the stack, so every number that a block pushes and that could be one counts.
@@ -69,9 +80,7 @@ export class CodeBlocks {
         if (operand.length >= this.shortestDestination && this.isDestination(pushed)) found.add(pushed);
       }
     }
-    return [...found]
-      .filter((place) => place > 0 && !onlyReverts(this.blocks.get(place) as CodeBlock))
-      .sort((a, b) => a - b);
+    return [...found];
   }
 
   private isDestination(place: number): boolean {

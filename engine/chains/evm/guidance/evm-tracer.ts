@@ -11,6 +11,7 @@ import { bytesOf } from "../hex.js";
 import type { RawComparison, TracedEntry } from "../sandbox/replies.js";
 import type { EvmSetUp } from "../set-up.js";
 import { CodeBlocks } from "./code-blocks.js";
+import { type CodeGuard, CodeGuards } from "./guards.js";
 
 /** An entry's id is its code's number and its function's place, in one number. Place 0 is the fallback's. */
 const ENTRIES_OF_A_CODE = 2 ** 16;
@@ -39,7 +40,21 @@ function comparisonOf({ place, test, left, right }: RawComparison, entry: number
   return { site, left: read(left), right: read(right), isEquality: test === "equality", isGuess: false };
 }
 
+interface MappedCode {
+  readonly blocks: CodeBlocks;
+  readonly guards: readonly CodeGuard[];
+  /** Each guard's place in that list, by its branch. */
+  readonly guardIds: ReadonlyMap<number, number>;
+}
+
+function mapCode({ compiled, errors }: ContractAbi): MappedCode {
+  const blocks = new CodeBlocks(bytesOf(compiled.deployedCode.slice(2)));
+  const guards = new CodeGuards(blocks.instructions, errors).all();
+  return { blocks, guards, guardIds: new Map(guards.map(({ branch }, id) => [branch, id])) };
+}
+
 export class EvmTracer implements Tracer {
+  private readonly maps = new Map<ContractAbi, MappedCode>();
   private calls: readonly JournalledCall[] = [];
 
   constructor(
@@ -60,13 +75,17 @@ export class EvmTracer implements Tracer {
     const { entries, comparisons } = this.chain.trace(this.calls[call] as JournalledCall);
     const ids = entries.map((entry) => this.idOf(entry));
     const blocks: number[] = [];
+    const guards: number[] = [];
     for (const [index, id] of ids.entries()) {
       if (id === undefined) continue;
-      for (const block of (entries[index] as TracedEntry).blocks) blocks.push(id, block);
+      const entry = entries[index] as TracedEntry;
+      for (const block of entry.blocks) blocks.push(id, block);
+      const { guardIds } = this.mapOf(this.chain.codeBook.known(entry.code) as ContractAbi);
+      for (const guard of entry.branches.flatMap((branch) => guardIds.get(branch) ?? [])) guards.push(id, guard);
     }
     return {
       blocks,
-      guards: NONE,
+      guards,
       comparisons: () => comparisons().map((it) => comparisonOf(it, ids[it.entry] ?? -1)),
     };
   }
@@ -80,19 +99,29 @@ export class EvmTracer implements Tracer {
         hash: artifact.hash,
         untraceable: artifact.deployedCode === "0x" ? "has no deployedBytecode" : undefined,
         entries: this.entriesOf(abi),
+        guards: this.mapOf(abi).guards.map(({ place, error }) => ({ offset: place, error })),
         sources: [],
       }));
   }
 
   private entriesOf(abi: ContractAbi): Chart["entries"] {
     const code = this.chain.codeBook.all.indexOf(abi);
-    const blocks = new CodeBlocks(bytesOf(abi.compiled.deployedCode.slice(2)));
-    return [...methodsOf(abi)].map(([name, called]) => ({
-      name,
-      id: entryId(code, abi.functions.indexOf(called)),
-      blocks: blocks.ofFunction(called.selector),
-      guards: null,
-    }));
+    const { blocks, guards } = this.mapOf(abi);
+    return [...methodsOf(abi)].map(([name, called]) => {
+      const endings = blocks.endingsOfFunction(called.selector);
+      return {
+        name,
+        id: entryId(code, abi.functions.indexOf(called)),
+        blocks: blocks.ofFunction(called.selector),
+        guards: guards.flatMap(({ place }, id) => (endings.has(place) ? id : [])),
+      };
+    });
+  }
+
+  private mapOf(abi: ContractAbi): MappedCode {
+    const mapped = this.maps.get(abi) ?? mapCode(abi);
+    this.maps.set(abi, mapped);
+    return mapped;
   }
 
   /** Undefined for code that no source explains. */

@@ -1,5 +1,5 @@
 // What a transaction did, in the port's terms.
-import type { Effects, EntryWrite, StoredItem, Transfer } from "../../../contract/index.js";
+import type { Effects, EntryWrite, StandInCall, StoredItem, Transfer } from "../../../contract/index.js";
 import type { ContractEvent } from "../../../core/chain/call.js";
 import type { CallError } from "../../../core/errors.js";
 import type { Fields } from "../../../core/values/plain-data.js";
@@ -7,9 +7,10 @@ import { AbiEvent } from "../abi/contract-abi.js";
 import { ZERO_ADDRESS } from "../address.js";
 import type { EvmCall } from "../calls/evm-call.js";
 import { methodsOf } from "../client.js";
-import type { CodeBook } from "../code-book.js";
+import type { EvmChain } from "../evm-chain.js";
 import { WORD_DIGITS } from "../hex.js";
 import type { Execution } from "../sandbox/replies.js";
+import { standInCallsIn } from "../install/stand-in.js";
 import type { SlotVariable } from "../storage/slot-names.js";
 import { isZeroIn, keyFrom, variableWritesOf } from "../storage/stored-values.js";
 
@@ -24,7 +25,7 @@ const ERC20_TRANSFER = new AbiEvent({
   ],
 });
 /** Where an ERC-1967 proxy keeps the address of its code. */
-const IMPLEMENTATION_SLOT = "360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc";
+export const IMPLEMENTATION_SLOT = "360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc";
 const NO_IMPLEMENTATION = "0".repeat(WORD_DIGITS);
 const NOTHING: Execution = { slotsUsed: 0, frames: [], logs: [], changes: [] };
 
@@ -49,7 +50,7 @@ export class EvmEffects implements Effects {
 
   constructor(
     private readonly call: EvmCall,
-    private readonly book: CodeBook,
+    private readonly chain: EvmChain,
   ) {
     const { transaction, receipt } = call.sent;
     this.contract = call.contract;
@@ -58,7 +59,7 @@ export class EvmEffects implements Effects {
     this.returned = call.value;
     this.error = call.error;
     this.changedState = call.changedState;
-    this.progress = call.error ? receipt.gas : 0;
+    this.progress = call.error ? receipt.executionGas : 0;
     this.authorizers = call.auth.map(({ signer }) => signer);
   }
 
@@ -91,7 +92,7 @@ export class EvmEffects implements Effects {
     return this.call.events;
   }
 
-  /** Those of ERC-20 tokens. Ether is no token's. */
+  /** Those of ERC-20 tokens. */
   get transfers(): Transfer[] {
     const party = (address: unknown): string | undefined =>
       address === ZERO_ADDRESS ? undefined : (address as string);
@@ -101,10 +102,27 @@ export class EvmEffects implements Effects {
     });
   }
 
+  /** Only balances show it, so all that anyone gained is taken to be from whoever lost most. */
+  get coinTransfers(): Transfer[] {
+    const gains = this.kept.changes.map(({ address, before, after }) => ({
+      address,
+      gain: after.balance - before.balance,
+    }));
+    const [payer] = gains.toSorted((left, right) => Number(left.gain - right.gain));
+    return gains
+      .filter(({ gain }) => gain > 0n)
+      .map(({ address, gain }) => ({ token: ZERO_ADDRESS, from: payer?.address, to: address, amount: gain }));
+  }
+
+  get standInCalls(): StandInCall[] {
+    return standInCallsIn(this.kept.frames, this.chain);
+  }
+
   /** The EVM has no absent value, so zero stands for one. */
   get writes(): EntryWrite[] {
     const { changes, frames } = this.kept;
-    const writes = changes.flatMap((it) => variableWritesOf(it, frames, this.call.sent.target.chain.index, this.book));
+    const { codeBook } = this.chain;
+    const writes = changes.flatMap((it) => variableWritesOf(it, frames, this.call.sent.target.chain.index, codeBook));
     return writes.map(({ id, owner, variable, before, after }) => {
       const side = (word: string): StoredItem[] | undefined =>
         isZeroIn(word, variable) ? undefined : [storedItemOf(variable, variable.read(word))];

@@ -17,7 +17,10 @@ const LONGEST_FIXED_ARRAY = 256;
 const interfaces = new WeakMap<ContractAbi, ContractInterface>();
 
 export const namedFormsOf = (fields: readonly AbiField[]): NamedForm[] =>
-  fields.map(({ name, type }) => ({ name, form: formOf(type) }));
+  fields.map(({ name, type, typeName }) => ({
+    name,
+    form: typeName === undefined ? formOf(type) : { ...formOf(type), typeName },
+  }));
 
 const recordFormOf = ({ name, fields }: StructType): Extract<Form, { kind: "record" }> => ({
   kind: "record",

@@ -7,26 +7,35 @@ import type {
   ContractInterface,
   Cryptography,
   Effects,
+  Installer,
+  NativeCoin,
+  Operands,
+  SourceFacts,
   StoredEntry,
   WorldPort,
 } from "../../../contract/index.js";
 import type { Call } from "../../../core/chain/call.js";
 import type { Now } from "../../../core/chain/chain.js";
-import { addressOf, type Participant } from "../../../core/chain/participant.js";
+import { addressOf, asParticipant, identityOf, type Participant } from "../../../core/chain/participant.js";
 import type { Attempt, Stage } from "../../../core/chain/stage.js";
 import { Misuse } from "../../../core/errors.js";
 import { noteLook, unrecorded } from "../../../core/verdict/activity.js";
 import { ParameterCodec } from "../abi/parameter-codec.js";
 import type { Actor } from "../actor.js";
-import { canonicalAddress, isAddress } from "../address.js";
+import { canonicalAddress, isAddress, ZERO_ADDRESS } from "../address.js";
+import type { ChainSlot } from "../calls/call-target.js";
 import { EvmCall } from "../calls/evm-call.js";
 import { abiOf, clientPartsOf, type Contract, methodsOf } from "../client.js";
 import type { EvmChain } from "../evm-chain.js";
 import { bytesOf, keccakOf } from "../hex.js";
+import { EvmInstaller } from "../install/installer.js";
+import type { EvmSetUp } from "../set-up.js";
 import { storedVariablesOf } from "../storage/stored-values.js";
 import type { World } from "../world.js";
 import { EvmEffects, storedItemOf } from "./evm-effects.js";
 import { interfaceOfAbi, structsOf } from "./evm-interface.js";
+import { operandsOfLast } from "./evm-operands.js";
+import { openFarChain } from "./far-chain.js";
 
 const HASH_BYTES = 32;
 
@@ -38,11 +47,11 @@ const HASHES: Cryptography["hashes"] = new Map([
 const isActor = (participant: Participant): participant is Actor =>
   !clientPartsOf(participant) && "sign" in participant;
 
-function invoke({ contract, function: name, args, sender, attached }: CallRequest): unknown {
-  const method = (contract as Contract)[name];
-  if (!method) throw new Misuse(`the contract has no function "${name}"`);
-  return method(args, { ...(sender !== undefined && { from: sender }), value: attached ?? 0n });
-}
+/** The second is ERC-7528's. */
+const ETHER_SPELLINGS = [
+  asParticipant({}, { name: "address(0)", address: ZERO_ADDRESS }),
+  asParticipant({}, { name: "ETH", address: `0x${"e".repeat(40)}` }),
+];
 
 /** As `abi.encode` gives it. */
 function encodeStruct(contract: Participant, record: string, value: unknown): Uint8Array {
@@ -56,7 +65,16 @@ export class EvmPort implements WorldPort {
   readonly tokenStandards = { fungible: "ERC-20", nonFungible: "ERC-721", balance: "balanceOf(address)" };
   readonly hasSender = true;
   readonly lifetimes = undefined;
-  readonly operandsOf = undefined;
+  readonly installer: Installer;
+  private readonly chain: EvmChain;
+  private far: ChainSlot | undefined;
+
+  readonly operandsOf = (calls: () => unknown): Operands => operandsOfLast(this.chain, calls);
+
+  readonly coin: NativeCoin = {
+    spellings: ETHER_SPELLINGS,
+    grant: (holder, amount) => this.world.setBalance(holder, this.world.balance(holder) + amount),
+  };
 
   readonly addresses: AddressRules = {
     isAddress,
@@ -70,6 +88,7 @@ export class EvmPort implements WorldPort {
   readonly cryptography: Cryptography = {
     hashes: HASHES,
     encode: encodeStruct,
+    recoversSigners: true,
     // `ecrecover` gives an address, so that is what a contract holds in place of a key.
     sign: (key, message) => {
       const address = `0x${Buffer.from(key).toString("hex")}`;
@@ -80,9 +99,20 @@ export class EvmPort implements WorldPort {
 
   constructor(
     private readonly world: World,
-    private readonly chain: EvmChain,
+    private readonly setUp: EvmSetUp,
     readonly stage: Stage,
-  ) {}
+  ) {
+    this.chain = setUp.chain;
+    this.installer = new EvmInstaller(world, setUp, stage);
+  }
+
+  get chainId(): bigint {
+    return this.world.chainId;
+  }
+
+  get stateDoubt(): string | undefined {
+    return this.setUp.fork?.doubt;
+  }
 
   get now(): Now {
     return this.world.now;
@@ -101,6 +131,21 @@ export class EvmPort implements WorldPort {
 
   interfaceOf(contract: Participant): ContractInterface {
     return interfaceOfAbi(abiOf(contract, "interfaceOf"));
+  }
+
+  sourceFactsOf(contract: Participant): SourceFacts | undefined {
+    return this.setUp.sourceOf(abiOf(contract, "sourceFactsOf"))?.facts;
+  }
+
+  /** A fork's contracts were set up by nobody here, and a suite with several chains has its own idea of them. */
+  openFarChain(chainId: bigint, translate: (name: string, value: unknown) => unknown): boolean {
+    if (this.setUp.fork || this.chain.slots.length > 1 || chainId > Number.MAX_SAFE_INTEGER) return false;
+    this.far = openFarChain(this.setUp, this.stage, Number(chainId), translate);
+    return true;
+  }
+
+  isIdleAt(address: string): boolean {
+    return this.chain.standIns.has(address);
   }
 
   contractAt(address: string): Participant | undefined {
@@ -143,16 +188,24 @@ export class EvmPort implements WorldPort {
   }
 
   call(request: CallRequest): Effects {
-    const [call] = this.stage.callsMadeBy(() => invoke(request));
-    return new EvmEffects(call as EvmCall, this.chain.codeBook);
+    const [call] = this.stage.callsMadeBy(() => this.invoke(request));
+    return new EvmEffects(call as EvmCall, this.chain);
   }
 
   read(request: CallRequest): Attempt<unknown> {
-    return this.stage.attempt(() => invoke(request));
+    return this.stage.attempt(() => this.invoke(request));
   }
 
   effectsOf(call: Call): Effects | undefined {
-    return call instanceof EvmCall ? new EvmEffects(call, this.chain.codeBook) : undefined;
+    return call instanceof EvmCall ? new EvmEffects(call, this.chain) : undefined;
+  }
+
+  private invoke({ contract, function: name, args, sender, attached, isFar }: CallRequest): unknown {
+    const far = isFar ? this.far : undefined;
+    const client = far ? this.chain.clientOf(identityOf(contract), far, abiOf(contract, name)) : (contract as Contract);
+    const method = client[name];
+    if (!method) throw new Misuse(`the contract has no function "${name}"`);
+    return method(args, { ...(sender !== undefined && { from: sender }), value: attached ?? 0n });
   }
 
   private chainOf(contract: Participant): number {

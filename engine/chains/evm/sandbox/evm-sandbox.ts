@@ -4,6 +4,7 @@ import { messageOf, SuiteError } from "../../../core/errors.js";
 import { packagePath } from "../../../package/info.js";
 import { wordOf } from "../hex.js";
 import { ReadCache } from "./read-cache.js";
+import { remoteImports, type RemoteReader } from "./remote-imports.js";
 import {
   type AccountState,
   readAccount,
@@ -24,6 +25,7 @@ type ExportName =
   | "code"
   | "created_address"
   | "enter_block"
+  | "fork"
   | "is_read_current"
   | "pin_state"
   | "release"
@@ -31,9 +33,13 @@ type ExportName =
   | "restore"
   | "save"
   | "set_balance"
+  | "set_code"
   | "set_limits"
+  | "set_storage"
+  | "slots_read"
   | "storage_at"
   | "trace"
+  | "trace_thoroughly"
   | "transact"
   | "undo";
 
@@ -77,7 +83,14 @@ function requestOf({ from, to, value, data }: EvmTransaction): string {
 
 /** A chain is known here by its place in the world, from 0. */
 export class EvmSandbox {
-  private readonly exports = new WebAssembly.Instance((compiled ??= compile())).exports as EvmExports;
+  private remote: RemoteReader | undefined;
+  private readonly exports = new WebAssembly.Instance(
+    (compiled ??= compile()),
+    remoteImports(
+      () => this.memory,
+      () => this.remote as RemoteReader,
+    ),
+  ).exports as EvmExports;
   private view = Buffer.from(this.exports.memory.buffer);
   /** A trap leaves the module halfway through a change, so every later use fails too, even if a suite caught it. */
   private fault: SuiteError | undefined;
@@ -95,6 +108,12 @@ export class EvmSandbox {
   setLimits(gas: number, codeBytes: number): void {
     this.cache?.clear();
     this.enter(this.exports.set_limits, gas, codeBytes);
+  }
+
+  /** From now on, what the first chain has not written is read from there. */
+  fork(remote: RemoteReader): void {
+    this.remote = remote;
+    this.enter(this.exports.fork);
   }
 
   enterBlock(chain: number, chainId: number, block: number, timestamp: bigint): void {
@@ -126,6 +145,12 @@ export class EvmSandbox {
     return readTrace(this.ask(this.exports.trace, requestOf(transaction), MODES[mode], pinned, nonce));
   }
 
+  /** As `trace`, on a checkpoint's state. It keeps far more comparisons. */
+  traceThoroughly(transaction: EvmTransaction, checkpoint: number): TransactionTrace {
+    const { mode, nonce } = transaction;
+    return readTrace(this.ask(this.exports.trace_thoroughly, requestOf(transaction), MODES[mode], checkpoint, nonce));
+  }
+
   /** Takes back the transaction that has just been committed. */
   undo(): void {
     this.enter(this.exports.undo);
@@ -150,6 +175,20 @@ export class EvmSandbox {
 
   setBalance(chain: number, address: string, balance: bigint): void {
     this.ask(this.exports.set_balance, address.slice(2) + wordOf(balance), chain);
+  }
+
+  setCode(chain: number, address: string, code: string): void {
+    this.ask(this.exports.set_code, address.slice(2) + code, chain);
+  }
+
+  setStorage(chain: number, address: string, slot: bigint, value: bigint): void {
+    this.ask(this.exports.set_storage, address.slice(2) + wordOf(slot) + wordOf(value), chain);
+  }
+
+  /** By the last transaction that really ran. */
+  slotsRead(): { readonly address: string; readonly slot: bigint }[] {
+    const reply = this.ask(this.exports.slots_read, "");
+    return reply.list(() => ({ address: reply.address(), slot: reply.integer() }));
   }
 
   account(chain: number, address: string): AccountSummary {

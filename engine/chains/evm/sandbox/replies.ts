@@ -91,6 +91,8 @@ export interface TracedEntry {
   readonly code: number | undefined;
   readonly selector: string;
   readonly blocks: readonly number[];
+  /** Twice the place of each JUMPI that it met, and one more where that jumped. */
+  readonly branches: readonly number[];
 }
 
 export interface RawComparison {
@@ -112,6 +114,7 @@ export function readTrace(reply: ReplyReader): TransactionTrace {
     code: reply.index(),
     selector: reply.hex(),
     blocks: reply.list(() => reply.u32()),
+    branches: reply.list(() => reply.u32()),
   }));
   const rest = reply.rest();
   const comparisons = (): RawComparison[] => {

@@ -4,8 +4,8 @@ import { SuiteError } from "../../../core/errors.js";
 import { displayPath } from "../../../core/location.js";
 import { type Duration, searchOptionFields, timeoutOf } from "../../../core/suite/settings.js";
 import { validate } from "../../../core/validate.js";
-import type { ForkLink, ForkSource } from "../../../protocol/fork.js";
-import { rpcHeaders, rpcUrl } from "../fork/server-options.js";
+import type { ForkHead, ForkLink, ForkSource } from "../../../protocol/fork.js";
+import { rpcHeaders, rpcUrl } from "../../../io/server-options.js";
 import { networkNamed } from "../network.js";
 import { addon, type RawEntry } from "../sandbox/addon.js";
 import { nonceOwner, SETTINGS_USED, settingKey } from "../sandbox/ledger-key.js";
@@ -80,7 +80,7 @@ export function fork(setUp: SetUp, options: ForkOptions, { folder, defaultCache,
   const timeoutMilliseconds = timeoutOf({ timeout });
   const source: ForkSource = { ...rest, rpc, cache: resolve(folder, cache), timeoutMilliseconds };
   const file = displayPath(source.cache);
-  const { network_passphrase, protocol, ledger, timestamp } = link.open(source);
+  const { network_passphrase, protocol, ledger, timestamp } = link.open(source) as ForkHead;
   const drift = new ForkDrift(chain, ledger);
   watchAssumptions(chain, drift);
   chain.fetcher.fork((keys): RawEntry => {

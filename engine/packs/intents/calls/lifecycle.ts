@@ -30,6 +30,8 @@ export interface Transition {
   mayOnlyReserve?: boolean;
   /** False if any bytes will do for its payload, whose fields then mean nothing here. */
   readsPayload: boolean;
+  /** Whether it is refused with a signature that is nobody's, where the contract recovers signers. */
+  needsSignature?: boolean;
 }
 
 /** The life of one kind of order. It is opened by a deposit, or by a fill of what was deposited on another chain. */
@@ -41,20 +43,25 @@ export interface OrderLifecycle {
   readonly term: Decision<number>;
   /** Whether its orders begin and end on this chain, where a fill otherwise needs no deposit. */
   readonly isLocal: boolean;
+  /** Whether it is another lifecycle's twin, with orders in the chain's own coin. */
+  readonly isNative: boolean;
   /** Why its deadlines cannot be trusted to mean what they are taken to. */
   timeDoubt?: string;
 }
 
+export type LifecycleKind = Partial<Pick<OrderLifecycle, "isLocal" | "isNative">>;
+
 export function emptyLifecycle(
   clocks: readonly ClockName[],
   terms: readonly number[],
-  isLocal: boolean,
+  { isLocal = false, isNative = false }: LifecycleKind = {},
 ): OrderLifecycle {
   return {
     transitions: [],
     clock: decisionOf("clock", clocks, { blamedBy: ["blames the time"] }),
     term: decisionOf("term", terms, { blamedBy: ["blames the time"] }),
     isLocal,
+    isNative,
   };
 }
 

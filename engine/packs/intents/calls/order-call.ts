@@ -14,6 +14,8 @@ export interface CallTampering {
   readonly breaks?: "chain" | "deadline" | "preimage";
   /** By the path of each field that it changes. */
   readonly edits: ReadonlyMap<string, (honest: ReadonlyMap<string, unknown>, context: EditContext) => unknown>;
+  /** "sent": the call is made for this chain, and sent to the other. "made": it is made for that one too. */
+  readonly far?: "sent" | "made";
   /** Set if it changes one copy of a field that has two. */
   readonly copy?: {
     /** What the two copies have in common: their role, or else their name. */
@@ -23,6 +25,8 @@ export interface CallTampering {
     readonly isChecked?: boolean;
     /** One that is outside the payload, and changes no entry's key, may be only a hint for routing. */
     readonly isHint?: boolean;
+    /** One inside the payload, which the contract replaces with the envelope's. */
+    readonly isOverwritten?: boolean;
   };
 }
 

@@ -1,6 +1,6 @@
 // What the templates keep of a call's effects. It is read at once, as a chain can work out some parts only until the
 // probe in which the call was made is undone.
-import type { Effects } from "../../../contract/index.js";
+import type { Effects, StandInCall, Transfer } from "../../../contract/index.js";
 import { addressOf } from "../../../core/index.js";
 import { type NamedValue, outputsOf } from "../../../infer/state/index.js";
 import type { BridgeUnderTest } from "../bridge.js";
@@ -17,17 +17,40 @@ export interface CallOutcome extends Pick<
   readonly lapses: readonly number[];
   /** Whether it called a contract that is no token, as when it sends a message. */
   readonly calledOut: boolean;
+  readonly standInCalls: readonly StandInCall[];
+  /** Whether the order was paid in the chain's own coin, whose transfers are then among the rest. */
+  readonly isInCoin: boolean;
+  readonly tokenTransfers: readonly Transfer[];
 }
 
-export function outcomeOf(effects: Effects, { port, tokens }: BridgeUnderTest): CallOutcome {
-  const { contract, error, progress, changedState, authorizers, transfers } = effects;
+/** Coin also pays for messages, and comes back as change. Beside tokens, only what is near an order's amount is the order's. */
+function ordersCoin(
+  { contract, transfers, coinTransfers = [] }: Effects,
+  amounts: readonly bigint[],
+  { parties }: BridgeUnderTest,
+): Transfer[] {
+  const isNearAmount = ({ amount }: Transfer): boolean => amounts.some((it) => amount * 2n >= it && amount <= it * 2n);
+  const near = coinTransfers.filter(isNearAmount);
+  if (near.length > 0 || transfers.some(({ amount }) => amount > 0n)) return near;
+  const holders = [contract, ...Object.values(parties).map(addressOf)];
+  return coinTransfers.filter(({ to = "" }) => holders.includes(to));
+}
+
+/** @param amounts Those that the order names. */
+export function outcomeOf(effects: Effects, amounts: readonly bigint[], bridge: BridgeUnderTest): CallOutcome {
+  const { port, tokens } = bridge;
+  const { contract, error, progress, changedState, authorizers, transfers, standInCalls = [] } = effects;
+  const coin = ordersCoin(effects, amounts, bridge);
   const writes = effects.writes.filter((write) => write.contract === contract);
   return {
     error,
     progress,
     changedState,
     authorizers,
-    transfers,
+    transfers: [...transfers, ...coin],
+    tokenTransfers: transfers,
+    isInCoin: coin.length > 0,
+    standInCalls,
     outputs: outputsOf(effects, port.addresses.isAddress),
     writtenEntries: writes.filter(({ isBundle }) => !isBundle).map(({ id }) => id),
     lapses: writes.flatMap(({ lastLedger }) => lastLedger ?? []),
@@ -47,5 +70,8 @@ export function noOutcome(name: string, message: string): CallOutcome {
     writtenEntries: [],
     lapses: [],
     calledOut: false,
+    standInCalls: [],
+    isInCoin: false,
+    tokenTransfers: [],
   };
 }

@@ -1,7 +1,7 @@
 // Which way a call moves tokens.
 import type { Transfer } from "../../../contract/index.js";
 import { addressOf, type CallError, nameOf } from "../../../core/index.js";
-import type { BridgeUnderTest } from "../bridge.js";
+import { type BridgeUnderTest, peopleOf } from "../bridge.js";
 import type { Transition } from "./lifecycle.js";
 import type { PerformedCall } from "./order-call.js";
 
@@ -14,11 +14,14 @@ export function mainTransfers({ outcome: { transfers } }: PerformedCall): Transf
   return transfers.filter(({ amount }) => amount > 0n && amount * 2n >= largest);
 }
 
-export function paymentOf(call: PerformedCall, { contract, parties }: BridgeUnderTest): PaymentKind {
+export function paymentOf(call: PerformedCall, bridge: BridgeUnderTest): PaymentKind {
+  const { contract, parties } = bridge;
   const transfers = mainTransfers(call);
   const own = addressOf(contract);
   const people = Object.values(parties).map(addressOf);
-  const isPaidIn = transfers.some(({ from }) => from !== undefined && from !== own);
+  // What comes out of a vault was paid in before.
+  const payers = [...peopleOf(bridge), ...call.outcome.authorizers];
+  const isPaidIn = transfers.some(({ from = own }) => from !== own && payers.includes(from));
   // What a bridge forwards to a vault as it is paid in is no payout. What it sends of its own is, whoever gets it.
   const isPayout = ({ from, to }: Transfer): boolean =>
     to !== undefined && to !== own && (people.includes(to) || (from === own && !isPaidIn));
@@ -30,7 +33,10 @@ export function paymentOf(call: PerformedCall, { contract, parties }: BridgeUnde
 export function tookEffect(call: PerformedCall): boolean {
   const [usual] = mainTransfers(call.transition.honest);
   if (call.outcome.error) return false;
-  return usual ? mainTransfers(call).some(({ amount }) => amount * 2n >= usual.amount) : call.outcome.changedState;
+  if (!usual) return call.outcome.changedState;
+  // A fee in coin is no payment of an order in tokens.
+  const counted = call.transition.honest.outcome.isInCoin ? call.outcome.transfers : call.outcome.tokenTransfers;
+  return counted.some(({ amount }) => amount * 2n >= usual.amount);
 }
 
 /** A deposit that takes no tokens, where a fill pays, only tells of an order that was paid for elsewhere. */

@@ -8,6 +8,11 @@ import { isOpener } from "./lifecycle.js";
 import { type CallHistory, type PerformedCall, historyOf, type PlannedCall } from "./order-call.js";
 import { noOutcome, outcomeOf } from "./outcome.js";
 
+const amountsIn = ({ transition, values }: Pick<PerformedCall, "transition" | "values">): bigint[] =>
+  transition.plan.layout.fields
+    .map(({ role, path }) => role === "amount" && values.get(path))
+    .filter((value) => typeof value === "bigint");
+
 export function perform(bridge: BridgeUnderTest, planned: PlannedCall, history: CallHistory): PerformedCall {
   const { transition, order } = planned;
   const { now } = bridge.port;
@@ -32,7 +37,8 @@ export function perform(bridge: BridgeUnderTest, planned: PlannedCall, history: 
     if (!(thrown instanceof Unfillable)) throw thrown;
     return { ...call, request: undefined, values: draft.sent, outcome: noOutcome(transition.name, thrown.message) };
   }
-  const outcome = outcomeOf(bridge.port.call(request), bridge);
+  const amounts = [...amountsIn({ transition, values: draft.sent }), ...(opening ? amountsIn(opening) : [])];
+  const outcome = outcomeOf(bridge.port.call(request), amounts, bridge);
   const maySetItsOwn = isOpener(transition) && deadlineFields(transition).length === 0;
   const deadlines = maySetItsOwn ? announcedDeadlines(outcome, now) : call.deadlines;
   return { ...call, request, values: draft.sent, outcome, deadlines };

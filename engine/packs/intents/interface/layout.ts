@@ -1,5 +1,5 @@
 // A function's arguments as a flat list of fields, each with what it probably is, and the way back to arguments.
-import type { CallRequest, ContractInterface, Form, FunctionForm } from "../../../contract/index.js";
+import type { CallRequest, Form, FunctionForm, RecordForm } from "../../../contract/index.js";
 import {
   type Builder,
   type FormPlace,
@@ -15,8 +15,21 @@ import { type FieldMeaning, meaningOfField, type NamingHints, roleAmongSiblings 
 /** Its path goes on inside a payload. */
 export interface ArgumentField extends FormPlace, FieldMeaning {
   readonly form: LeafForm;
-  /** Whether it is inside the payload. */
+  /** Whether it is inside a payload. */
   readonly isEncoded: boolean;
+}
+
+/** How a record is put in bytes: in the chain's own way, as one ABI struct, or as a function's arguments are in the ABI. */
+export interface PayloadType {
+  readonly record: RecordForm;
+  readonly encoding: "own" | "abi" | "flat abi";
+  /** By field's name: the values of those that never vary. */
+  readonly constants?: ReadonlyMap<string, unknown>;
+}
+
+/** Bytes that hold an encoded record. */
+export interface Payload extends PayloadType {
+  readonly path: string;
 }
 
 export interface ArgumentLayout {
@@ -24,12 +37,11 @@ export interface ArgumentLayout {
   readonly fields: readonly ArgumentField[];
   /** The optional values, lists and unions, each with the branches that it can take, the likeliest first. */
   readonly choicePoints: ReadonlyMap<string, readonly string[]>;
-  /** Bytes that hold an encoded struct. */
-  readonly payload: { readonly path: string; readonly record: ContractInterface["records"][number] } | undefined;
+  readonly payloads: readonly Payload[];
 }
 
 /** A type may contain itself, and no order is this large. */
-const LONGEST_PATH = 5;
+const LONGEST_PATH = 7;
 const MOST_FIELDS = 200;
 /** An optional value adds to the walk's depth and not to its path, so this is never reached before the longest path. */
 const DEEPEST = 2 * LONGEST_PATH;
@@ -40,8 +52,18 @@ const NONE = "none";
 
 const choicePointAt = ({ path }: FormPlace, kind: Form["kind"]): string => `${path}:${kind}`;
 
-const isPayload = (form: Form, { path }: FormPlace, payload: ArgumentLayout["payload"]): boolean =>
-  form.kind === "bytes" && path === payload?.path;
+const payloadAt = (form: Form, { path }: FormPlace, payloads: readonly Payload[]): Payload | undefined =>
+  form.kind === "bytes" ? payloads.find((it) => it.path === path) : undefined;
+
+/** The coin that a call carries is a field like any other, though it is no argument. */
+export const PAYMENT: ArgumentField = {
+  ...placeOfParameter("msg.value"),
+  form: { kind: "integer", min: 0n, max: 2n ** 72n - 1n, isNarrow: false },
+  role: "payment",
+  why: "",
+  isWeak: false,
+  isEncoded: false,
+};
 
 /** A union whose cases hold nothing is one field, like an enum. */
 function asEnum(form: Form): LeafForm | undefined {
@@ -51,7 +73,7 @@ function asEnum(form: Form): LeafForm | undefined {
   return { kind: "enum", cases: [...cases.keys()], values: [...cases.keys()] };
 }
 
-export function layOut(entry: FunctionForm, hints: NamingHints, payload?: ArgumentLayout["payload"]): ArgumentLayout {
+export function layOut(entry: FunctionForm, hints: NamingHints, payloads: readonly Payload[] = []): ArgumentLayout {
   const fields: ArgumentField[] = [];
   const choicePoints = new Map<string, readonly string[]>();
 
@@ -60,12 +82,13 @@ export function layOut(entry: FunctionForm, hints: NamingHints, payload?: Argume
     deepest: DEEPEST,
     around(form, place, build) {
       if (place.path.split(".").length > LONGEST_PATH || fields.length >= MOST_FIELDS) return true;
-      if (payload && isPayload(form, place, payload)) return walk(payload.record, place, lister);
+      const payload = payloadAt(form, place, payloads);
+      if (payload) return walk(payload.record, place, lister);
       const bareUnion = asEnum(form);
       return bareUnion ? lister.leaf(bareUnion, place) : build();
     },
     leaf(form, place) {
-      const isEncoded = payload !== undefined && place.path.startsWith(`${payload.path}.`);
+      const isEncoded = payloads.some(({ path }) => place.path.startsWith(`${path}.`));
       fields.push({ ...place, ...meaningOfField(entry.name, place, form, hints), form, isEncoded });
       return true;
     },
@@ -94,20 +117,20 @@ export function layOut(entry: FunctionForm, hints: NamingHints, payload?: Argume
 
   for (const { name, form } of entry.inputs) walk(form, placeOfParameter(name), lister);
   const classed = fields.map((field) => ({ ...field, role: roleAmongSiblings(field, fields) }));
-  return { entry, fields: classed, choicePoints, payload };
+  return { entry, fields: entry.isPayable ? [...classed, PAYMENT] : classed, choicePoints, payloads };
 }
 
 export interface FieldValues {
   readonly valueAt: (path: string) => unknown;
   readonly branchAt: (choicePoint: string) => string | undefined;
-  readonly encode: (record: string, value: unknown) => unknown;
+  readonly encode: (payload: Payload, value: unknown) => unknown;
 }
 
 /** Thrown where a value cannot be made up. */
 export class Unfillable extends Error {}
 
 export function assemble(
-  { entry, payload }: ArgumentLayout,
+  { entry, payloads }: ArgumentLayout,
   { valueAt, branchAt, encode }: FieldValues,
 ): CallRequest["args"] {
   const builder: Builder<Made> = valueBuilder({
@@ -115,9 +138,10 @@ export function assemble(
     around(form, place, build) {
       if (form.kind === "map") return { value: new Map() };
       if (asEnum(form)) return { value: { tag: valueAt(place.path) } };
-      if (!payload || !isPayload(form, place, payload)) return build();
+      const payload = payloadAt(form, place, payloads);
+      if (!payload) return build();
       const record = walk(payload.record, place, builder);
-      return record && { value: encode(payload.record.name, record.value) };
+      return record && { value: encode(payload, record.value) };
     },
     leaf: (_, { path }) => ({ value: valueAt(path) }),
     isPresent: (place) => branchAt(choicePointAt(place, "optional")) === ONE,

@@ -2,6 +2,7 @@
 import type { Form } from "../../../contract/index.js";
 import { type Topic, wordsAbout } from "../../../infer/words/says.js";
 import { wordsOf } from "../../../infer/words/split.js";
+import { bareName } from "./function-names.js";
 import type { FieldRole, OrderStage } from "../taxonomy.js";
 
 export interface FieldRule {
@@ -26,7 +27,9 @@ export const FIELD_RULES: readonly FieldRule[] = [
   { role: "secret", topics: ["secret"], kinds: ["bytes", "text"] },
   { role: "hashlock", topics: ["bare hash"], kinds: BYTES, needsSecret: true },
   { role: "signature", topics: ["signature"], kinds: BYTES },
+  { role: "signature", topics: ["part of a signature"], kinds: ["bytes", "integer"] },
   { role: "public key", topics: ["public key"], kinds: BYTES },
+  { role: "other", topics: ["chain of a repayment"], kinds: LABEL },
   { role: "origin chain", topics: ["origin chain"], kinds: LABEL },
   { role: "destination chain", topics: ["destination chain"], kinds: LABEL },
   { role: "origin chain", topics: ["origin"], kinds: ["integer", "text", "enum"] },
@@ -55,6 +58,7 @@ export const FIELD_RULES: readonly FieldRule[] = [
 /** What a function does counts for more than its name. The first that fits wins. */
 export const FUNCTION_RULES: readonly { readonly stage: OrderStage | "setting"; readonly topic: Topic }[] = [
   { stage: "setting", topic: "administration" },
+  { stage: "message handler", topic: "receiving a message" },
   { stage: "refund", topic: "undoing" },
   { stage: "deposit", topic: "deposit" },
   { stage: "fill", topic: "completion" },
@@ -74,7 +78,8 @@ export const WEIGHTS = {
 export const ORDER_SCORE = 6;
 
 /** The word that comes first decides, as in `complete_escrow` and `claim_deposit`, unless it is a refund's. */
-export function stageByName(name: string): OrderStage | "setting" | undefined {
+export function stageByName(fullName: string): OrderStage | "setting" | undefined {
+  const name = bareName(fullName);
   const matches = FUNCTION_RULES.flatMap(({ stage, topic }) => {
     const found = wordsAbout(name, topic);
     const place =

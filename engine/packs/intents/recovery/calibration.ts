@@ -20,7 +20,7 @@ export function scriptNear(
   which = transition.heldTo,
 ): ScriptedCall[] | undefined {
   const { lifecycle, stage } = transition;
-  if (!openerOf(lifecycle).honest.deadlines || stage === "step") return undefined;
+  if (!openerOf(lifecycle).honest.deadlines || stage === "step" || stage === "message handler") return undefined;
   if (!isOpener(transition))
     return [...leadUpTo(transition), { transition, order: 1, wait: nearDeadline(which, offset) }];
   // A span of time cannot have passed.

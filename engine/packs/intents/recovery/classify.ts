@@ -1,11 +1,15 @@
 // What a function is, going by which way it moves tokens. Its name decides only where that cannot.
-import type { Transfer } from "../../../contract/index.js";
+import type { FunctionFacts, Transfer } from "../../../contract/index.js";
 import { addressOf, nameOf } from "../../../core/index.js";
+import { says } from "../../../infer/words/says.js";
+import type { PerformedCall } from "../calls/order-call.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import { fieldsOf, isOpener, openerOf, type Transition } from "../calls/lifecycle.js";
 import { mainTransfers, payerOf, paymentOf } from "../calls/payments.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { OrderStage } from "../taxonomy.js";
+
+const MOST_NAMES = 3;
 
 /** Whether it only gives the deposit back to whoever paid it in. */
 function repays(transition: Transition, bridge: BridgeUnderTest): boolean {
@@ -16,14 +20,24 @@ function repays(transition: Transition, bridge: BridgeUnderTest): boolean {
 
 const takesSecret = (transition: Transition): boolean => fieldsOf(transition).some(({ role }) => role === "secret");
 
-function stageOfOpener(transition: Transition, { named }: FunctionCandidate, bridge: BridgeUnderTest): OrderStage {
-  if (named === "fill") return "fill";
+/** Whether a stand-in had to send the call. It takes the place of a messenger. */
+export const isByMessenger = ({ request }: PerformedCall, { port }: BridgeUnderTest): boolean =>
+  request?.sender !== undefined && (port.isIdleAt?.(request.sender) ?? false);
+
+/** A fill that only a stored contract may make is gated, and is no message. */
+const isTold = ({ name, honest }: Transition, { named }: FunctionCandidate, bridge: BridgeUnderTest): boolean =>
+  named === "message handler" || (isByMessenger(honest, bridge) && !says(name, "delivery"));
+
+function stageOfOpener(transition: Transition, candidate: FunctionCandidate, bridge: BridgeUnderTest): OrderStage {
   const payment = paymentOf(transition.honest, bridge);
+  if (isTold(transition, candidate, bridge) && (payment === "none" || payment === "releases")) return "message handler";
+  if (candidate.named === "fill") return "fill";
   if (payment === "takes" || payment === "none") return "deposit";
   return repays(transition, bridge) ? "refund" : "fill";
 }
 
-function stageOfFollower(transition: Transition, { named }: FunctionCandidate, bridge: BridgeUnderTest): OrderStage {
+function stageOfFollower(transition: Transition, candidate: FunctionCandidate, bridge: BridgeUnderTest): OrderStage {
+  const { named } = candidate;
   const payment = paymentOf(transition.honest, bridge);
   const transfers = mainTransfers(transition.honest);
   const isFunded = paymentOf(openerOf(transition.lifecycle).honest, bridge) === "takes";
@@ -32,6 +46,10 @@ function stageOfFollower(transition: Transition, { named }: FunctionCandidate, b
     // An order may be made by one call and paid for by the next. A solver's bond is no deposit.
     const isDepositors = transfers[0]?.from === addressOf(bridge.parties.depositor);
     return !isFunded && isDepositors ? "deposit" : "step";
+  }
+  if (isTold(transition, candidate, bridge)) {
+    if (payment === "none") return "message handler";
+    return repays(transition, bridge) ? "refund" : "settlement";
   }
   if (named === "refund" || named === "fill") return named;
   if (payment === "none") return "step";
@@ -47,24 +65,57 @@ export function stageOf(transition: Transition, candidate: FunctionCandidate, br
     : stageOfFollower(transition, candidate, bridge);
 }
 
-/** Where the recipient is paid by another function, one that only releases a deposit repays the solver. */
+/** Where the recipient is paid by another function or on another chain, one that only releases a deposit repays the solver. */
 export function isSettlement(transition: Transition, all: readonly Transition[], bridge: BridgeUnderTest): boolean {
   if (transition.stage !== "fill" || isOpener(transition) || takesSecret(transition)) return false;
   const paysRecipient = (it: Transition): boolean =>
     it.stage === "fill" && (isOpener(it) || paymentOf(it.honest, bridge) === "delivers");
-  return paymentOf(transition.honest, bridge) === "releases" && all.some(paysRecipient);
+  // An order for another chain is filled there, whatever this contract has.
+  const isForElsewhere =
+    openerOf(transition.lifecycle).stage === "deposit" &&
+    !transition.lifecycle.isLocal &&
+    fieldsOf(openerOf(transition.lifecycle)).some(({ role }) => role === "destination chain") &&
+    !says(transition.name, "delivery");
+  return paymentOf(transition.honest, bridge) === "releases" && (all.some(paysRecipient) || isForElsewhere);
 }
 
 const transferText = ({ from, to }: Transfer): string =>
   `${from === undefined ? "a mint" : nameOf(from)} to ${to === undefined ? "a burn" : nameOf(to)}`;
 
+/** What a function's source shows, for the report. */
+export function factsText({ moves, writes, emits }: FunctionFacts): string {
+  const listed = (verb: string, names: readonly string[]): string[] =>
+    names.length > 0 ? [`${verb} ${names.slice(0, MOST_NAMES).join(", ")}`] : [];
+  const own = writes.filter((name) => !says(name, "lock against re-entry"));
+  return [...moves.map((move) => `${move} tokens`), ...listed("writes", own), ...listed("emits", emits)].join("; ");
+}
+
+/** A deposit that keeps no record, and has another contract do the work. */
+const isAdapter = ({ stage, honest: { outcome } }: Transition, { port, contract }: BridgeUnderTest): boolean =>
+  stage === "deposit" &&
+  outcome.writtenEntries.length === 0 &&
+  outcome.calledOut &&
+  port.hasSender &&
+  (outcome.standInCalls.length > 0 || outcome.transfers.some(({ from }) => from === addressOf(contract)));
+
 /** Why it is classed as it is, for the report. */
-export function reasonForStage(transition: Transition): string {
+export function reasonForStage(transition: Transition, bridge: BridgeUnderTest): string {
+  const facts = bridge.source.get(transition.name);
+  return [
+    movesText(transition),
+    isAdapter(transition, bridge) && "an adapter, which passes the order on",
+    facts && factsText({ ...facts, moves: [] }),
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+function movesText(transition: Transition): string {
   const { honest, prerequisite, timing, lifecycle, stage } = transition;
   const transfers = mainTransfers(honest).map(transferText);
   const moves =
     transfers.length > 0
-      ? `moves tokens from ${transfers.join(", and from ")}`
+      ? `moves ${honest.outcome.isInCoin ? "coin" : "tokens"} from ${transfers.join(", and from ")}`
       : "moves no tokens, so its name decides";
   if (isOpener(transition)) return stage === "fill" ? `${moves}; needs no deposit here` : moves;
   const after = [openerOf(lifecycle).name];

@@ -5,6 +5,7 @@ import {
   emptyLifecycle,
   fieldsOf,
   isOpener,
+  type LifecycleKind,
   openerOf,
   type OrderLifecycle,
   type Transition,
@@ -30,7 +31,10 @@ export interface RecoveryOptions {
 /** A function that is met again, under another clock or in another lifecycle, gets few tries. */
 export const MOST_TRIES = 200;
 export const FEW_TRIES = 16;
-/** Past so many failed tries in all, every function gets few. It is a count, so that any machine stops at the same place. */
+/**
+ * Past so many failed tries in all, a function that has failed before gets few, and past five times as many all do. It
+ * is a count, so that any machine stops at the same place.
+ */
 const MOST_FAILED_TRIES = 1200;
 /** A longer payload alone makes a refusal cost a little more. */
 const FURTHER = 1.1;
@@ -44,6 +48,7 @@ export class LifecycleBuilder {
   readonly preparations: Preparations;
   /** By function: its refusal that got furthest. */
   readonly refusals = new Map<string, PerformedCall>();
+  private readonly failed = new Set<string>();
   private failedTries = 0;
 
   constructor(
@@ -61,11 +66,11 @@ export class LifecycleBuilder {
       const opener = draftTransition(layout, this.lifecycleFor(layout), purposeOf(guess), this.facts);
       const isLikeliest = !isSecondGuess && layout === candidate.layouts[0];
       if (!this.solved(opener, isLikeliest ? MOST_TRIES : MOST_TRIES / 4)) continue;
-      if (this.onlyAnnounces(opener, candidate)) {
+      const stage = stageOf(opener, candidate, bridge);
+      if (stage !== "message handler" && this.onlyAnnounces(opener, candidate)) {
         opener.stage = "deposit";
         return opener.lifecycle;
       }
-      const stage = stageOf(opener, candidate, bridge);
       if (stage === "refund") return undefined;
       const corrected = stage !== guess && !isSecondGuess ? this.open(candidate, stage, true) : undefined;
       if (corrected) return corrected;
@@ -99,7 +104,7 @@ export class LifecycleBuilder {
     let best = { lifecycle: first, ...clockFitOf(first, bridge) };
     const clocks = deadlineFields(openerOf(first)).length > 0 ? first.clock.candidates : [];
     for (const clock of clocks.filter((it) => it !== first.clock.chosen)) {
-      const transition = best.isExact ? undefined : this.copy(first, clock, false);
+      const transition = best.isExact ? undefined : this.copy(first, clock);
       if (!transition || !this.solved(transition, FEW_TRIES)) continue;
       this.follow(transition.lifecycle, followers, FEW_TRIES);
       const fit = clockFitOf(transition.lifecycle, bridge);
@@ -112,11 +117,11 @@ export class LifecycleBuilder {
   }
 
   /** The same opener in a lifecycle of its own, still to be solved. */
-  copy(lifecycle: OrderLifecycle, clock: ClockName, isLocal: boolean): Transition {
+  copy(lifecycle: OrderLifecycle, clock: ClockName, kind?: LifecycleKind): Transition {
     const { plan, stage } = openerOf(lifecycle);
     const transition = draftTransition(
       plan.layout,
-      this.lifecycleFor(plan.layout, clock, isLocal),
+      this.lifecycleFor(plan.layout, clock, kind),
       purposeOf(stage),
       this.facts,
     );
@@ -130,10 +135,12 @@ export class LifecycleBuilder {
   }
 
   solved(transition: Transition, wanted: number): boolean {
-    const mostTries = this.failedTries < MOST_FAILED_TRIES ? wanted : Math.min(wanted, FEW_TRIES);
+    const limit = this.failed.has(transition.name) ? MOST_FAILED_TRIES : 5 * MOST_FAILED_TRIES;
+    const mostTries = this.failedTries < limit ? wanted : Math.min(wanted, FEW_TRIES);
     const { isAccepted, call } = this.preparations.solve(transition, mostTries);
     if (isAccepted) return true;
     this.failedTries += mostTries;
+    this.failed.add(transition.name);
     const furthest = this.refusals.get(transition.name)?.outcome.progress ?? -1;
     if (call.transition === transition && call.outcome.progress > furthest * FURTHER)
       this.refusals.set(transition.name, call);
@@ -156,11 +163,11 @@ export class LifecycleBuilder {
     }
   }
 
-  private lifecycleFor({ fields }: ArgumentLayout, clock = this.options.clock, isLocal = false): OrderLifecycle {
+  private lifecycleFor({ fields }: ArgumentLayout, clock = this.options.clock, kind?: LifecycleKind): OrderLifecycle {
     const deadline = fields.find(({ role }) => role === "deadline");
     const likelyClocks = deadline ? clocksFor(deadline) : (["timestamp"] as const);
     const { term } = this.options;
-    return emptyLifecycle(clock ? [clock] : likelyClocks, term ? [term] : TERMS, isLocal);
+    return emptyLifecycle(clock ? [clock] : likelyClocks, term ? [term] : TERMS, kind);
   }
 
   private prerequisitesIn({ transitions }: OrderLifecycle): Transition[] {
@@ -176,7 +183,8 @@ export class LifecycleBuilder {
     mostTries: number,
   ): boolean {
     const solveAs = (guess: OrderStage, layout: ArgumentLayout, tries: number): Transition | undefined => {
-      const sides = purposeOf(lifecycle.isLocal ? "fill" : "deposit");
+      const isForHere = lifecycle.isLocal || openerOf(lifecycle).stage === "message handler";
+      const sides = purposeOf(isForHere ? "fill" : "deposit");
       const purpose = { ...sides, stage: guess, opening: openerOf(lifecycle).honest };
       const transition = draftTransition(layout, lifecycle, purpose, this.facts, prerequisites);
       // A payout that comes before its order is paid for would come from the spare funds.

@@ -44,7 +44,7 @@ export function localLifecycleOf(
   builder: LifecycleBuilder,
 ): OrderLifecycle | undefined {
   const { bridge, chains } = builder.facts;
-  const transition = builder.copy(lifecycle, lifecycle.clock.chosen, true);
+  const transition = builder.copy(lifecycle, lifecycle.clock.chosen, { isLocal: true });
   for (const { path, form } of fieldsOf(openerOf(lifecycle)).filter(({ role }) => role === "destination chain")) {
     const decision = transition.plan.sources.get(path);
     const own = chains.own.find((it) => fit(it, form, bridge.port.addresses) !== undefined);

@@ -3,16 +3,20 @@ import { addressOf, type Participant } from "../../../core/index.js";
 import { Token, tokenRoleOf } from "../../../infer/tokens/index.js";
 import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
-import { AMOUNT } from "../sources/made-up.js";
+import { AMOUNT, WHOLE_COIN } from "../sources/made-up.js";
 import type { Recovery } from "./recover.js";
 
 const SPARE_FUNDS = 10n * AMOUNT;
 const ALLOWANCE = 1_000_000n * AMOUNT;
+/** Where there is a coin, an order may be of a whole one, and a token may have as many decimals. */
+const COIN_FACTOR = WHOLE_COIN / AMOUNT;
 
-function approveBridge(token: Participant, { port, contract, parties }: BridgeUnderTest): void {
+function approveBridge(token: Participant, { port, contract, parties, admins }: BridgeUnderTest): void {
+  const allowance = port.coin ? ALLOWANCE * COIN_FACTOR : ALLOWANCE;
   const lastLedger = port.now.ledger + (port.lifetimes?.longest ?? 1) - 1;
-  for (const owner of Object.values(parties))
-    new Token(port, token).approve(addressOf(owner), addressOf(contract), ALLOWANCE, lastLedger);
+  // Where a fill is gated, it is an admin who pays.
+  for (const owner of [...Object.values(parties), ...(port.hasSender ? admins : [])])
+    new Token(port, token).approve(addressOf(owner), addressOf(contract), allowance, lastLedger);
 }
 
 /** Only a token's admin can mint it. */
@@ -28,11 +32,14 @@ function makeBridgeAdmin(token: Participant, { port, contract, admins }: BridgeU
 /** What the tokens need whatever the bridge does. */
 export function prepareTokens(bridge: BridgeUnderTest): void {
   const { port, contract, tokens, parties } = bridge;
+  // These stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
+  port.coin?.grant(contract, SPARE_FUNDS * COIN_FACTOR);
   for (const token of tokens) {
-    // These stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
-    new Token(port, token).transfer(addressOf(parties.depositor), addressOf(contract), SPARE_FUNDS);
-    // Where a call has one sender, a contract can take tokens only through an allowance. If only an admin had given
-    // one, the solver would have the admin send every call, and the bridge would seem to be gated.
+    const give = (amount: bigint): boolean =>
+      new Token(port, token).transfer(addressOf(parties.depositor), addressOf(contract), amount);
+    const isRich = new Token(port, token).balanceOf(addressOf(parties.depositor)) >= ALLOWANCE * COIN_FACTOR;
+    give(port.coin && isRich ? SPARE_FUNDS * COIN_FACTOR : SPARE_FUNDS);
+    // Where a call has one sender, a contract can take tokens only through an allowance.
     if (port.hasSender) approveBridge(token, bridge);
   }
 }

@@ -1,4 +1,6 @@
 // Works out all of a bridge's lifecycles.
+import { nameOf } from "../../../core/index.js";
+import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import { openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
@@ -7,7 +9,10 @@ import { followersAmong, type FunctionCandidate, mayOpen } from "../interface/ca
 import { BY_THE_SUITE } from "../interface/field-roles.js";
 import type { BridgeFacts } from "../sources/value-source.js";
 import { clockFitOf, timeDoubtOf } from "./calibration.js";
-import { isSettlement, reasonForStage } from "./classify.js";
+import type { OrderStage } from "../taxonomy.js";
+import { withoutIdle } from "./idle.js";
+import { nativeLifecycleOf } from "./native-lifecycle.js";
+import { isByMessenger, isSettlement, reasonForStage } from "./classify.js";
 import { LifecycleBuilder, type RecoveryOptions } from "./lifecycle-builder.js";
 import { localLifecycleOf } from "./local-lifecycle.js";
 
@@ -17,73 +22,109 @@ export interface StuckFunction {
   readonly call: PerformedCall | undefined;
 }
 
+/** Why a function is classed as it is. One with no class, or that only handles messages, has no transition. */
+export interface FunctionReason {
+  readonly stage: OrderStage | undefined;
+  readonly text: string;
+}
+
 export interface Recovery {
+  readonly facts: BridgeFacts;
   readonly candidates: readonly FunctionCandidate[];
   readonly lifecycles: readonly OrderLifecycle[];
   /** The functions that look like part of an order's life, and that no call got through. */
   readonly stuck: readonly StuckFunction[];
   /** The calls that were added to set-up. */
   readonly prepared: readonly PerformedCall[];
-  /** For each function that a call got through: why it is classed as it is. */
-  readonly reasons: ReadonlyMap<string, string>;
+  /** For each function that a call got through, and each message handler. */
+  readonly reasons: ReadonlyMap<string, FunctionReason>;
 }
 
 const MOST_ON_TRIAL = 3;
 
 /** One with no telling name counts only if it could move tokens. */
-const matters = ({ named, takesOrder, layouts }: FunctionCandidate): boolean =>
-  named !== undefined || takesOrder || layouts[0].entry.callsOthers;
+const matters = ({ named, takesOrder, layouts, facts }: FunctionCandidate): boolean =>
+  named !== undefined || (facts ? facts.moves.length > 0 : takesOrder || layouts[0].entry.callsOthers);
+
+const namedIn = (candidates: readonly FunctionCandidate[], transitions: readonly Transition[]): FunctionCandidate[] =>
+  candidates.filter(({ name }) => transitions.some((it) => it.name === name));
+
+/** After the first lifecycles come their twins: for orders in coin, and for orders from this chain to itself. */
+function buildLifecycles(
+  candidates: readonly FunctionCandidate[],
+  builder: LifecycleBuilder,
+): { readonly lifecycles: OrderLifecycle[]; readonly tried: FunctionCandidate[] } {
+  // A deposit shows best which chain is this one.
+  const turnOf = ({ named }: FunctionCandidate): number => ["fill", "message handler"].indexOf(named ?? "");
+  const openers = candidates.filter(mayOpen).sort((left, right) => turnOf(left) - turnOf(right));
+  const toOpen = builder.facts.bridge.obstacle === undefined ? openers : [];
+  const opened = toOpen.flatMap((it) => builder.open(it, turnOf(it) < 0 ? "deposit" : (it.named as OrderStage)) ?? []);
+  const followers = followersAmong(candidates.filter((it) => !namedIn(candidates, opened.map(openerOf)).includes(it)));
+  const followersOf: Partial<Record<OrderStage, FunctionCandidate[]>> = {
+    deposit: followers,
+    "message handler": followers.filter(({ named }) => named === "fill"),
+  };
+  const lifecycles = opened.map((lifecycle) =>
+    builder.calibrate(lifecycle, followersOf[openerOf(lifecycle).stage] ?? []),
+  );
+  const fills = lifecycles.map(openerOf).filter(({ stage }) => stage === "fill");
+  for (const lifecycle of [...lifecycles]) {
+    const native = nativeLifecycleOf(lifecycle, namedIn(candidates, lifecycle.transitions.slice(1)), builder);
+    const refunds = lifecycle.transitions.filter(({ stage }) => stage === "refund");
+    const canMeet = fills.length > 0 && refunds.length > 0;
+    const local = canMeet
+      ? localLifecycleOf(lifecycle, namedIn(candidates, [...fills, ...refunds]), builder)
+      : undefined;
+    lifecycles.push(...[native, local].filter((it) => it !== undefined));
+  }
+  return { lifecycles, tried: [...new Set([...openers, ...followers])] };
+}
+
+/** A function that no call got through is still known for a message handler, by its interface or by who got furthest. */
+function handlerReason({ candidate, call }: StuckFunction, bridge: BridgeUnderTest): string | undefined {
+  if (candidate.named === "message handler") return "it is named like one, or takes only a message and its origin";
+  const isOnlyMessengers = call && isByMessenger(call, bridge) && !says(candidate.name, "delivery") && !candidate.given;
+  return isOnlyMessengers ? `only ${nameOf(call.request?.sender ?? "")}, which is a stand-in, may call it` : undefined;
+}
 
 export function recover(
   candidates: readonly FunctionCandidate[],
   facts: BridgeFacts,
   options: RecoveryOptions,
 ): Recovery {
-  const builder = new LifecycleBuilder(candidates, facts, options);
   const { bridge } = facts;
-  const candidatesFor = (transitions: readonly Transition[]): FunctionCandidate[] =>
-    candidates.filter(({ name }) => transitions.some((it) => it.name === name));
-  // A deposit shows best which chain is this one.
-  const openers = candidates
-    .filter(mayOpen)
-    .sort((left, right) => Number(left.named === "fill") - Number(right.named === "fill"));
-  const opened = openers.flatMap((it) => builder.open(it, it.named === "fill" ? "fill" : "deposit") ?? []);
-  const followers = followersAmong(candidates.filter((it) => !candidatesFor(opened.map(openerOf)).includes(it)));
-  const lifecycles = opened.map((lifecycle) =>
-    builder.calibrate(lifecycle, openerOf(lifecycle).stage === "deposit" ? followers : []),
-  );
-  const fills = lifecycles.map(openerOf).filter(({ stage }) => stage === "fill");
-  if (fills.length > 0) {
-    for (const lifecycle of [...lifecycles]) {
-      const refunds = lifecycle.transitions.filter(({ stage }) => stage === "refund");
-      const local = refunds.length > 0 && localLifecycleOf(lifecycle, candidatesFor([...fills, ...refunds]), builder);
-      if (local) lifecycles.push(local);
-    }
-  }
-
-  const transitions = lifecycles.flatMap((lifecycle) => lifecycle.transitions);
-  const isGiven = (transition: Transition): boolean => candidatesFor([transition])[0]?.given !== undefined;
+  const builder = new LifecycleBuilder(candidates, facts, { ...options, prepare: options.prepare && !bridge.obstacle });
+  const { lifecycles: all, tried } = buildLifecycles(candidates, builder);
+  const transitions = all.flatMap((lifecycle) => lifecycle.transitions);
+  const isGiven = (transition: Transition): boolean => namedIn(candidates, [transition])[0]?.given !== undefined;
   for (const transition of transitions.filter((it) => !isGiven(it) && isSettlement(it, transitions, bridge)))
     transition.stage = "settlement";
-  for (const lifecycle of lifecycles) {
-    const isUsed = (transition: Transition): boolean =>
-      transition.stage !== "step" || lifecycle.transitions.some((it) => it.prerequisite.chosen === transition);
-    lifecycle.transitions = lifecycle.transitions.filter(isUsed);
+  const lifecycles = withoutIdle(all, isGiven, bridge);
+  for (const lifecycle of lifecycles)
     if (!options.clock && !clockFitOf(lifecycle, bridge).isExact) lifecycle.timeDoubt = timeDoubtOf(lifecycle, bridge);
+
+  // A function may be in several lifecycles, and the first that is kept gives the reason.
+  const kept = lifecycles.flatMap((lifecycle) => lifecycle.transitions);
+  const reasons = new Map<string, FunctionReason>();
+  for (const it of [...kept, ...transitions]) {
+    const stage = kept.includes(it) || it.stage === "message handler" ? it.stage : undefined;
+    if (!reasons.has(it.name))
+      reasons.set(it.name, { stage, text: isGiven(it) ? "the suite says so" : reasonForStage(it, bridge) });
   }
-  // A function may be in several lifecycles, and its first gives the reason.
-  const reasons = new Map(
-    transitions.toReversed().map((it) => [it.name, isGiven(it) ? "the suite says so" : reasonForStage(it)]),
-  );
-  const stuck = [...new Set([...openers, ...followers])]
+  const unsolved = tried
     .filter((it) => matters(it) && !reasons.has(it.name))
     .map((candidate) => ({ candidate, call: builder.refusals.get(candidate.name) }));
+  for (const it of unsolved) {
+    const text = handlerReason(it, bridge);
+    if (text !== undefined) reasons.set(it.candidate.name, { stage: "message handler", text });
+  }
   const fillCount = candidates.filter(
     ({ name, named }) => named === "fill" || transitions.some((it) => it.name === name && it.stage === "fill"),
   ).length;
   for (const transition of transitions)
     transition.mayOnlyReserve = fillCount > 1 && paymentOf(transition.honest, bridge) === "none";
-  return { candidates, lifecycles, stuck, prepared: builder.preparations.made, reasons };
+  const stuck = unsolved.filter(({ candidate }) => !reasons.has(candidate.name));
+  return { facts, candidates, lifecycles, stuck, prepared: builder.preparations.made, reasons };
 }
 
 /** Where no name suggests a deadline, tries as one each number that is not known to be something else. */

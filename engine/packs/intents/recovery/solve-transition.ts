@@ -1,20 +1,42 @@
 // Finds how to make one function's honest call, by handing its decisions to the solver.
 import type { Compared } from "../../../contract/index.js";
-import { type Assignment, LIKELIEST, type Parameter, solve, type Trial, valueOf } from "../../../infer/solver/index.js";
+import {
+  type Assignment,
+  LIKELIEST,
+  type Parameter,
+  type Solution,
+  solve,
+  type SolveOptions,
+  type Trial,
+  valueOf,
+} from "../../../infer/solver/index.js";
 import { type BridgeUnderTest, operandsOf } from "../bridge.js";
 import { deadlineFields } from "../calls/deadlines.js";
 import { type Decision, decisionOf } from "../calls/decision.js";
 import { isOpener, openerOf, type OrderLifecycle, type Timing, type Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
-import { honestPath, lastOf, rehearse, type RehearsedCall, type ScriptedCall } from "../calls/rehearsal.js";
+import { mainTransfers } from "../calls/payments.js";
+import {
+  honestPath,
+  lastOf,
+  rehearse,
+  type RehearsedCall,
+  type ScriptedCall,
+  takesEffect,
+  tamperedPath,
+} from "../calls/rehearsal.js";
 import type { ArgumentLayout } from "../interface/layout.js";
 import { planArguments } from "../sources/argument-plan.js";
+import { forgedSignature } from "../sources/signature-sources.js";
 import type { BridgeFacts, CallPurpose } from "../sources/value-source.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
 /** How long an honest order may have to last, in seconds, the likeliest first. */
 export const TERMS = [HOUR, 2 * HOUR, 600, DAY, 2 * DAY, 60, 30 * DAY];
+
+const TRIES_TO_PAY = 48;
+const FORGERY_MARK = 0x7e;
 
 const AT_OPENING: Timing = { from: "opening", seconds: 0 };
 export const AFTER_DEADLINE: Timing = { from: "last", seconds: 0 };
@@ -94,7 +116,20 @@ const didSomething = ({ outcome }: PerformedCall): boolean => !outcome.error && 
 /** Its honest call under the present decisions, if that takes effect. */
 export function succeeds(transition: Transition, bridge: BridgeUnderTest): PerformedCall | undefined {
   const call = lastOf(bridge, honestPath(transition));
-  return call && didSomething(call) ? call : undefined;
+  const wasPaying = (transition.honest as PerformedCall | undefined) !== undefined && pays(transition.honest);
+  return call && didSomething(call) && (pays(call) || !wasPaying) ? call : undefined;
+}
+
+const pays = (call: PerformedCall): boolean => mainTransfers(call).length > 0;
+
+const mayPay = ({ name, stage, plan }: Transition, { source }: BridgeUnderTest): boolean =>
+  stage !== "step" && plan.layout.entry.callsOthers && source.get(name)?.moves.length !== 0;
+
+function refusesForgery(transition: Transition, bridge: BridgeUnderTest): boolean {
+  const { sources, layout } = transition.plan;
+  const signed = layout.fields.filter(({ path }) => sources.get(path)?.chosen.signer);
+  const edits = new Map(signed.map(({ path }) => [path, (): Buffer => forgedSignature(FORGERY_MARK)]));
+  return signed.length > 0 && !takesEffect(bridge, tamperedPath(transition, { name: "a forged signature", edits }));
 }
 
 function refusesOtherPayloads(transition: Transition, bridge: BridgeUnderTest): boolean {
@@ -122,7 +157,7 @@ export function solveTransition(transition: Transition, bridge: BridgeUnderTest,
     return isAsItWas ? [] : lifecycle.transitions.filter((it) => it !== transition);
   }
 
-  function attempt(assignment: Assignment): TransitionTrial {
+  function attempt(assignment: Assignment, isEnough: (call: PerformedCall) => boolean): TransitionTrial {
     apply(assignment);
     const script = honestPath(transition);
     const rehearsal = rehearse(bridge, script);
@@ -133,7 +168,7 @@ export function solveTransition(transition: Transition, bridge: BridgeUnderTest,
       call,
       depth,
       effects: call.outcome,
-      isAccepted: depth === 0 && didSomething(call) && affected().every((it) => succeeds(it, bridge)),
+      isAccepted: depth === 0 && didSomething(call) && isEnough(call) && affected().every((it) => succeeds(it, bridge)),
       sent: valuesSent(call, parameters),
       comparisons() {
         apply(assignment);
@@ -142,11 +177,21 @@ export function solveTransition(transition: Transition, bridge: BridgeUnderTest,
     };
   }
 
-  const { assignment, trial } = solve([...parameters.values()], attempt, { mostTries });
+  const search = (isEnough: (call: PerformedCall) => boolean, options: SolveOptions): Solution<TransitionTrial> =>
+    solve([...parameters.values()], (assignment) => attempt(assignment, isEnough), options);
+  const mustBeInCoin = lifecycle.isNative && transition === opener;
+  const first = search(({ outcome }) => outcome.isInCoin || !mustBeInCoin, { mostTries });
+  // A function may accept an order that is empty or unknown, and its guards are for the one that moves tokens.
+  const isIdle = first.isAccepted && !pays(first.trial.call) && mayPay(transition, bridge);
+  const paying = isIdle
+    ? search(pays, { mostTries: Math.min(mostTries, TRIES_TO_PAY), start: first.assignment })
+    : first;
+  const { assignment, trial } = paying.isAccepted ? paying : first;
   apply(trial.isAccepted ? assignment : LIKELIEST);
   if (!trial.isAccepted) return trial;
   transition.honest = trial.call;
   for (const other of affected()) other.honest = succeeds(other, bridge) ?? other.honest;
-  if (transition.plan.layout.payload) transition.readsPayload = refusesOtherPayloads(transition, bridge);
+  if (transition.plan.layout.payloads.length > 0) transition.readsPayload = refusesOtherPayloads(transition, bridge);
+  transition.needsSignature = refusesForgery(transition, bridge);
   return trial;
 }

@@ -10,6 +10,7 @@ import { boundSources } from "./bound-sources.js";
 import { pinnedSource, readGiven } from "./given-sources.js";
 import { senderSources } from "./party-sources.js";
 import { roleSources } from "./role-sources.js";
+import { isSignaturePart, partOf } from "./signature-sources.js";
 import { type BridgeFacts, type CallPurpose, fixed, type ValueSource } from "./value-source.js";
 
 export interface ArgumentPlan {
@@ -29,6 +30,8 @@ const BLAMED_BY: Readonly<Partial<Record<FieldRole, readonly Topic[]>>> = {
   moment: ["blames the time"],
   amount: ["blames an amount"],
   fee: ["blames an amount"],
+  payment: ["blames an amount", "blames the payment"],
+  signature: ["blames a signature"],
   token: ["blames a token"],
   hashlock: ["blames a secret"],
   uniqueness: ["blames a secret", "blames an id"],
@@ -44,16 +47,19 @@ const OF_ONE_ORDER: readonly FieldRole[] = ["uniqueness", "deadline", "secret", 
 /** Leaves out those that do not fit the field, and those that repeat an earlier one for a first order. */
 function distinctFitting(
   sources: readonly ValueSource[],
-  { form, role }: ArgumentField,
+  field: ArgumentField,
   { opening }: CallPurpose,
   { port, parties }: BridgeUnderTest,
 ): ValueSource[] {
   const firstOrder = { order: 1, earlier: 0, solver: parties.solver, now: port.now, opening, deadlineOf: () => 1n };
+  const { form, role } = field;
   const distinct = new Map<string, ValueSource>();
   for (const source of sources) {
-    const value = fit(source.value(firstOrder), form, port.addresses);
+    const value = fit(partOf(field, source.value(firstOrder)), form, port.addresses);
     // Two counts that agree on the first order may not on the next.
-    const key = isWhole(value) && role === "uniqueness" ? source.label : `${scalarKey(value)} ${String(source.late)}`;
+    const mayDiffer =
+      (isWhole(value) && role === "uniqueness") || source.signer !== undefined || source.follows !== undefined;
+    const key = mayDiffer ? source.label : `${scalarKey(value)} ${String(source.late)}`;
     if (value !== undefined && !distinct.has(key)) distinct.set(key, source);
   }
   return [...distinct.values()];
@@ -68,11 +74,16 @@ function sourcesFor(
   const { role, form, path } = field;
   const hint = role === "deadline" ? undefined : facts.hints.get(layout.entry.name)?.get(path);
   const hinted = hint === undefined ? [] : [fixed(readGiven(hint, form, facts.bridge))];
-  const { likely = [], possible = [] } = purpose.opening ? boundSources(field, purpose.opening) : {};
+  const { likely = [], possible = [] } = purpose.opening
+    ? boundSources(field, purpose.opening, facts.bridge.port.cryptography)
+    : {};
   const byRole = roleSources(field, layout, purpose, facts);
   // Unexplained bytes of a fixed length are more often the order's id than anything that could be made up.
   const isLikelyAnId = role === "other" && form.kind === "bytes" && form.length !== undefined;
   const rest = isLikelyAnId ? [...possible, ...byRole] : [...byRole, ...possible];
+  // No other value fits all the parts of a signature.
+  if (isSignaturePart(field) && hint === undefined && byRole.some(({ signer }) => signer))
+    return byRole.filter(({ signer }) => signer);
   return distinctFitting([...hinted, ...likely, ...rest], field, purpose, facts.bridge);
 }
 
@@ -89,6 +100,8 @@ function decisionFor(
   const pins = facts.pins.get(layout.entry.name);
   if (pins?.has(path))
     return decisionOf(name, [pinnedSource(pins.get(path), field, layout.entry.name, bridge, sources[0])]);
+  const payload = layout.payloads.find((it) => path === `${it.path}.${field.name}`);
+  if (payload?.constants?.has(field.name)) return decisionOf(name, [fixed(payload.constants.get(field.name))]);
   const fromOperand = (operand: unknown): ValueSource | undefined =>
     fit(operand, form, bridge.port.addresses) === undefined ? undefined : fixed(operand);
   return decisionOf(name, sources, {
@@ -109,8 +122,10 @@ export function planArguments(layout: ArgumentLayout, purpose: CallPurpose, fact
   const shared = new Map<string, Decision<ValueSource>>();
   for (const field of layout.fields) {
     const isGiven = [pins, hints].some((given) => given.get(layout.entry.name)?.has(field.path));
-    const mayHaveCopy = layout.payload !== undefined && field.role !== "deadline" && !isGiven;
-    const key = mayHaveCopy ? copyKey(field) : field.path;
+    const mayHaveCopy = layout.payloads.length > 0 && field.role !== "deadline" && !isGiven;
+    const ownKey = mayHaveCopy ? copyKey(field) : field.path;
+    const isShared = isSignaturePart(field) && !isGiven && bridge.port.cryptography.recoversSigners;
+    const key = isShared ? `the signature in ${field.parentName}` : ownKey;
     const decision = shared.get(key) ?? decisionFor(field, layout, purpose, facts);
     shared.set(key, decision);
     sources.set(field.path, decision);

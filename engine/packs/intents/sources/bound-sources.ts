@@ -1,4 +1,6 @@
 // The values that a later call may take from the call that opened its order: what that was given, and what it gave out.
+import type { Cryptography } from "../../../contract/index.js";
+import { plainName } from "../../../infer/words/split.js";
 import type { NamedValue } from "../../../infer/state/index.js";
 import { says } from "../../../infer/words/says.js";
 import type { PerformedCall } from "../calls/order-call.js";
@@ -22,21 +24,33 @@ const fromOutput = ({ path }: NamedValue): ValueSource => ({
   value: ({ opening }) => opening?.outcome.outputs.find((output) => output.path === path)?.value,
 });
 
+/** Solidity's parameters often differ from their fields by an underscore. */
+const isSameName = (left: string, right: string): boolean => plainName(left) === plainName(right);
+
 const lastTwoSteps = (path: string): string => path.split(".").slice(-2).join();
 
-export function boundSources(field: ArgumentField, opening: PerformedCall): BoundSources {
+/** A later call may take only the hash of some bytes that the opening call took whole. */
+function hashesOf(input: ArgumentField, { hashes }: Cryptography): ValueSource[] {
+  if (input.form.kind !== "bytes" || input.form.length !== undefined) return [];
+  return [...hashes].slice(0, 1).map(([name, hash]) => ({
+    label: `the ${name} of the opening's ${input.path}`,
+    value: ({ opening }) => hash((opening?.values.get(input.path) as Uint8Array | undefined) ?? new Uint8Array()),
+  }));
+}
+
+export function boundSources(field: ArgumentField, opening: PerformedCall, cryptography: Cryptography): BoundSources {
   const { role, name, record, form } = field;
   const inputs = opening.transition.plan.layout.fields.filter(({ path }) => opening.values.has(path));
   const { outputs } = opening.outcome;
 
-  const namesakes = inputs.filter((it) => it.name === name);
+  const namesakes = inputs.filter((it) => isSameName(it.name, name));
   const ofSameRecord = namesakes.filter((it) => record !== undefined && it.record === record);
   // An order may hold one type twice, as its input and its output, and then the parent's name tells them apart.
   const ofSameParent = ofSameRecord.filter((it) => lastTwoSteps(it.path) === lastTwoSteps(field.path));
   const exact = [...ofSameParent, ...ofSameRecord].map(fromInput);
 
   const namedInputs = namesakes.map(fromInput);
-  const namedOutputs = outputs.filter((it) => it.name === name).map(fromOutput);
+  const namedOutputs = outputs.filter((it) => isSameName(it.name, name)).map(fromOutput);
   // A deadline may go in as a span of time, and come out as the time that later calls must repeat.
   const named = role === "deadline" ? [...namedOutputs, ...namedInputs] : [...namedInputs, ...namedOutputs];
   const ofSameRole = inputs.filter((it) => it.role === role && role !== "other").map(fromInput);
@@ -47,9 +61,13 @@ export function boundSources(field: ArgumentField, opening: PerformedCall): Boun
   if (isCaller) return { likely: exact, possible: named };
   // These belong to the later call itself, whatever the opening call had under their names.
   if (isAmong(["secret", "signature", "public key", "fee"], role)) return { likely: exact, possible: [] };
+  if (role === "payment") return { likely: [], possible: [] };
+  const hashed = inputs
+    .filter((it) => plainName(`${it.name}_hash`) === plainName(name))
+    .flatMap((it) => hashesOf(it, cryptography));
   const mayBeId = role === "uniqueness" || (role === "other" && record === undefined && form.kind !== "address");
   return {
-    likely: [...exact, ...named, ...(role === "uniqueness" ? ids : []), ...ofSameRole],
+    likely: [...exact, ...named, ...hashed, ...(role === "uniqueness" ? ids : []), ...ofSameRole],
     possible: mayBeId || role === "payload" ? [...ids, ...outputs.map(fromOutput), ...inputs.map(fromInput)] : [],
   };
 }

@@ -3,6 +3,10 @@ import type { Form } from "../../../contract/index.js";
 
 /** A hundred tokens of seven decimals. */
 export const AMOUNT = 1_000_000_000n;
+/** One of a coin, or of a token, that has eighteen decimals. */
+export const WHOLE_COIN = 10n ** 18n;
+/** Unlikely to be compared by chance, so that a comparison with one shows what it was taken for. */
+export const MADE_UP_CHAINS = { own: 148_148, foreign: 8453 };
 /** How many of a contract's constants and stored values are worth trying for one field. */
 export const MOST_GUESSES = 12;
 const USUAL_LENGTH = 32;

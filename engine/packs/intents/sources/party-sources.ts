@@ -1,5 +1,6 @@
 // Who an address in a call may be, and who may send the call.
 import { addressOf, nameOf, type Participant } from "../../../core/index.js";
+import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import type { ArgumentField, ArgumentLayout } from "../interface/layout.js";
 import type { FieldRole, OrderStage } from "../taxonomy.js";
@@ -33,6 +34,10 @@ function likelyForUnnamed(
   return stage === "step" ? THE_SOLVER : party(bridge.parties.recipient);
 }
 
+function everyoneOf({ parties, admins, tokens, contract }: BridgeUnderTest): ValueSource[] {
+  return [party(parties.depositor), THE_SOLVER, ...[parties.recipient, ...admins, ...tokens, contract].map(party)];
+}
+
 export function partySources(
   field: ArgumentField,
   layout: ArgumentLayout,
@@ -52,9 +57,12 @@ export function partySources(
     token: tokens,
     other: [likelyForUnnamed(field, layout, stage, bridge)],
   };
-  const likely = byRole[field.role] ?? [];
-  const everyone = [depositor, THE_SOLVER, recipient, ...admins, ...tokens, party(bridge.contract)];
-  return [...likely, ...likely.map(asText), ...everyone];
+  const isItself = field.role === "other" && says(field.name, "the contract itself");
+  const likely = isItself ? [party(bridge.contract)] : (byRole[field.role] ?? []);
+  // The first stands for nobody too.
+  const coins = bridge.port.coin?.spellings.map(party) ?? [];
+  if (field.role === "token") return [...likely, ...coins, ...likely.map(asText), ...everyoneOf(bridge)];
+  return [...likely, ...coins.slice(0, 1), ...likely.map(asText), ...everyoneOf(bridge)];
 }
 
 /** For a chain on which a call has one sender. An admin comes last, so one is chosen only if nobody else will do. */

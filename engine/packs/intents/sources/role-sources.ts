@@ -1,14 +1,19 @@
 // The values that a field may have by its role alone, the likeliest first.
-import { likelyCandidates, rankingContext } from "../../../infer/values/index.js";
+import { fit, likelyCandidates, rankingContext } from "../../../infer/values/index.js";
 import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
+import { WORD_BYTES, wordOf } from "../interface/abi-payloads.js";
 import { SIGNATURE_LENGTH } from "../interface/field-roles.js";
 import type { ArgumentField, ArgumentLayout } from "../interface/layout.js";
 import { isChain } from "../taxonomy.js";
 import { chainSources } from "./chain-sources.js";
-import { AMOUNT, MOST_GUESSES, numbered, secretOf } from "./made-up.js";
+import { AMOUNT, MOST_GUESSES, numbered, secretOf, WHOLE_COIN } from "./made-up.js";
 import { party, partySources } from "./party-sources.js";
-import { type BridgeFacts, type CallPurpose, fixed, type ValueSource } from "./value-source.js";
+import { paymentSources } from "./payment-sources.js";
+import { signerSources } from "./signature-sources.js";
+import { type BridgeFacts, type CallPurpose, fixed, THE_SOLVER, type ValueSource } from "./value-source.js";
+
+const A_WHILE = 1000n;
 
 const computed = (label: string, value: ValueSource["value"], late?: ValueSource["late"]): ValueSource => ({
   label,
@@ -38,9 +43,28 @@ function digestSources(field: ArgumentField, { fields }: ArgumentLayout): ValueS
   return [computed("what the contract compares it with", ({ order }) => numbered(offset + order, form), "compared")];
 }
 
+/** On a chain whose values are words, a contract may keep an address, a signature or an amount in any of them. */
+function untypedSources(field: ArgumentField, layout: ArgumentLayout, bridge: BridgeUnderTest): ValueSource[] {
+  const { port, tokens, parties, contract } = bridge;
+  const { form } = field;
+  if (!port.hasSender) return [];
+  if (form.kind === "integer")
+    return [...tokens.slice(0, 1).map((it) => wordOf(it, port.addresses)), AMOUNT].map(fixed);
+  if (form.kind !== "bytes") return [];
+  const addresses = [party(parties.recipient), THE_SOLVER, party(contract)];
+  if (form.length !== undefined) return addresses;
+  const inWord = computed("the solver in a word", ({ solver }) =>
+    fit(solver, { kind: "bytes", length: WORD_BYTES }, port.addresses),
+  );
+  return [inWord, ...addresses, ...signerSources(field, layout, bridge)];
+}
+
 /** For a time that is no deadline. */
 function momentSources({ name }: ArgumentField): ValueSource[] {
   const present = [computed("the time", ({ now }) => now.timestamp), computed("the ledger", ({ now }) => now.ledger)];
+  // It lies before any deadline that has passed, or a check of their order would refuse a late call in that guard's place.
+  if (says(name, "start of an order"))
+    return [computed("a while ago", ({ now }) => now.timestamp - A_WHILE), ...present, fixed(0)];
   if (says(name, "exclusivity")) return [fixed(0), ...present];
   // These count seconds from the deposit. The public may withdraw later than the order's own solver.
   if (says(name, "withdrawal")) return [fixed(says(name, "public") ? 300 : 30), ...present, fixed(0)];
@@ -69,7 +93,16 @@ export function roleSources(
     case "moment":
       return momentSources(field);
     case "amount":
-      return [AMOUNT, (AMOUNT * 99n) / 100n, AMOUNT / 100n, 1000n, AMOUNT * 1000n].map(fixed);
+      return [
+        AMOUNT,
+        (AMOUNT * 99n) / 100n,
+        AMOUNT / 100n,
+        1000n,
+        AMOUNT * 1000n,
+        ...(bridge.port.coin ? [WHOLE_COIN] : []),
+      ].map(fixed);
+    case "payment":
+      return paymentSources(layout, purpose);
     case "fee":
       return [0n, 1n, AMOUNT / 1000n, AMOUNT / 100n, AMOUNT / 10n].map(fixed);
     case "secret":
@@ -79,16 +112,26 @@ export function roleSources(
         computed(`the ${name} of the secret`, ({ order }) => hash(secretOf(order, form) as Buffer)),
       );
     case "signature": {
+      if (bridge.port.cryptography.recoversSigners)
+        return [...signerSources(field, layout, bridge), ...plainSources(field, bridge)];
       const length = form.kind === "bytes" ? (form.length ?? SIGNATURE_LENGTH) : 0;
       return [computed("a signature", () => Buffer.alloc(length), "signed"), ...plainSources(field, bridge)];
     }
     case "public key":
       return [bridge.parties.depositor, ...bridge.admins, bridge.parties.solver].map(party);
     case "payload":
-      return plainSources(field, bridge);
+      return [...plainSources(field, bridge), ...untypedSources(field, layout, bridge)];
     case "other":
       if (form.kind === "address") return partySources(field, layout, purpose.stage, bridge);
-      return [...plainSources(field, bridge), ...digestSources(field, layout)];
+      // The hash of a type is a constant that only the contract can show.
+      if (says(field.name, "selects an action"))
+        return [...digestSources(field, layout), ...plainSources(field, bridge)];
+      if (says(field.name, "the contract itself")) return [party(bridge.contract), ...plainSources(field, bridge)];
+      return [
+        ...plainSources(field, bridge),
+        ...digestSources(field, layout),
+        ...untypedSources(field, layout, bridge),
+      ];
     default:
       return [...partySources(field, layout, purpose.stage, bridge), ...plainSources(field, bridge)];
   }

@@ -22,6 +22,10 @@ export interface ValueSource {
   readonly value: (context: SourceContext) => unknown;
   /** Set if its value is only a placeholder until the rest of the call is known. It says how to get the real one. */
   readonly late?: "compared" | "signed" | ((args: object, context: SourceContext) => unknown);
+  /** With "signed", where a contract recovers the signer: whose signature it is to be. */
+  readonly signer?: Participant;
+  /** Gives its value from those of the call's other fields, before any that is late. */
+  readonly follows?: (values: ReadonlyMap<string, unknown>) => unknown;
 }
 
 export const fixed = (value: unknown): ValueSource => ({ label: spell(value), value: () => value });

@@ -1,4 +1,5 @@
 // Turns an analysis into handlers, invariants and sequences.
+import type { AuthorityGate } from "../../../contract/index.js";
 import { assert, Concern, type Declarations, type Ghost, type LoggedStep, spell } from "../../../core/index.js";
 import type { Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
@@ -9,19 +10,20 @@ import { assemble } from "../interface/layout.js";
 import { scriptNear } from "../recovery/calibration.js";
 import { VIOLATIONS } from "../taxonomy.js";
 import type { BridgeAnalysis } from "../templates/analysis.js";
-import { ORACLES } from "../templates/oracles.js";
-import { invariantNameOf, situationOf, type Template } from "../templates/templates.js";
+import { ORACLES, proofOf } from "../templates/oracles.js";
+import { invariantNameOf, likelyStage, situationOf, type Template } from "../templates/templates.js";
 import { type CallLog, callLogOf } from "./call-log.js";
 import { actorsOf, argumentsFor, plannedCallOf, type StepArgs, stepOf } from "./steps.js";
 
 /** With its payload spelled out. */
-function callText({ transition: { name, plan }, values }: PerformedCall): string {
+function callText({ transition: { name, plan }, values, request }: PerformedCall): string {
   const args = assemble(plan.layout, {
     valueAt: (path) => values.get(path),
     branchAt: (choicePoint) => plan.branches.get(choicePoint)?.chosen,
     encode: (_, value) => value,
   });
-  return `${name}(${spell(args).slice(1, -1)})`;
+  const value = request?.attached ? `{value: ${spell(request.attached)}}` : "";
+  return `${name}${value}(${spell(args).slice(1, -1)})`;
 }
 
 export class Declarer {
@@ -106,7 +108,8 @@ export class Declarer {
     const oracle = ORACLES[template.violation];
     const situation = situationOf(planned, history, step);
     if (!oracle.applies(situation, analysis.bridge)) return undefined;
-    const proof = call && tookEffect(call) ? oracle.proof(situation, call, analysis.bridge) : undefined;
+    const proof = call && tookEffect(call) ? proofOf(template.violation, situation, call, analysis.bridge) : undefined;
+    if (proof?.doubt !== undefined) return undefined;
     // What a rehearsal broke has not held, whatever else is refused.
     if (!call || !proof) return template.isBreached || template.doubt !== undefined ? undefined : true;
     const message = `${proof.text}.\nThe last call: ${callText(call)}`;
@@ -138,15 +141,20 @@ export class Declarer {
   }
 
   private gates(): void {
-    const { gates } = this.analysis;
-    if (gates.size === 0) return;
+    const { gates, stuck } = this.analysis;
+    const gated = (name: string, { kind, text }: AuthorityGate): Concern =>
+      new Concern(name, `only a stored authority can fill, by ${kind}: ${text}`, { warning: true });
+    // No step reaches these, so their source alone speaks for them.
+    const unreached = stuck.flatMap(({ candidate }) =>
+      likelyStage(candidate) === "fill" && candidate.facts?.gate ? [gated(candidate.name, candidate.facts.gate)] : [],
+    );
+    if (gates.size + unreached.length === 0) return;
     const judge = (step: LoggedStep | undefined): boolean | undefined => {
+      if (!step && unreached[0]) throw unreached[0];
       const fill = step?.outcome.kind === "success" && [...gates.keys()].find(({ name }) => name === step.handler);
       const gate = fill && gates.get(fill);
       if (!gate) return fill ? true : undefined;
-      throw new Concern(fill.name, `only a stored authority can fill, by ${gate.kind}: ${gate.text}`, {
-        warning: true,
-      });
+      throw gated(fill.name, gate);
     };
     this.context.invariant("gated_fill", ({ step }) => judge(step), {
       source: "If one authority alone can fill, it can hold up every order.",

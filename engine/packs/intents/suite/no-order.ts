@@ -1,6 +1,7 @@
 // What is said of a contract that is no bridge.
 import type { NoteContents } from "../../../core/index.js";
-import { type FunctionCandidate, scoreText } from "../interface/candidates.js";
+import type { FunctionCandidate } from "../interface/candidates.js";
+import { scoreText } from "../interface/score.js";
 import { ORDER_SCORE } from "../interface/rules.js";
 import type { RecoveredBridge } from "./notes.js";
 
@@ -10,7 +11,7 @@ const MOST_NEAREST = 5;
 
 export function noOrderNote(candidates: readonly FunctionCandidate[]): [title: string, contents: NoteContents] {
   const nearest = candidates.toSorted((left, right) => right.score.total - left.score.total).slice(0, MOST_NEAREST);
-  const data: RecoveredBridge = { functions: [], stuck: [], errors: [], addresses: {} };
+  const data: RecoveredBridge = { functions: [], stuck: [], templates: [], errors: [], addresses: {} };
   const rows = nearest.map(({ name, score }) => [
     name,
     String(score.total),

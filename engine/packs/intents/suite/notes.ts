@@ -4,17 +4,23 @@ import { says } from "../../../infer/words/says.js";
 import { CLOCKS, spanText } from "../calls/clocks.js";
 import { deadlineFields } from "../calls/deadlines.js";
 import { fieldsOf, openerOf, type Transition } from "../calls/lifecycle.js";
-import { type FunctionCandidate, scoreText } from "../interface/candidates.js";
-import { type ArgumentField, describeForm } from "../interface/layout.js";
+import type { FunctionCandidate } from "../interface/candidates.js";
+import { scoreText } from "../interface/score.js";
+import { type ScoredStruct, scoreStructs } from "../interface/structs.js";
+import { factsText } from "../recovery/classify.js";
+import { type ArgumentField, type ArgumentLayout, describeForm } from "../interface/layout.js";
 import { ORDER_SCORE } from "../interface/rules.js";
+import type { CheckedOptions } from "../options.js";
 import { edgeOf } from "../recovery/calibration.js";
 import type { StuckFunction } from "../recovery/recover.js";
 import { EXPOSED_CLASSES, type FieldRole, GUARDED_CLASSES, isAmong, type OrderStage } from "../taxonomy.js";
 import type { BridgeAnalysis } from "../templates/analysis.js";
-import { stuckReason } from "../templates/templates.js";
+import { invariantNameOf, likelyStage, stuckReason } from "../templates/templates.js";
 
 /** The `data` of the first note. */
 export interface RecoveredBridge {
+  /** The struct that is most like an order. It is absent where orders are flat arguments. */
+  readonly order?: string;
   readonly functions: readonly {
     readonly name: string;
     readonly stage: OrderStage;
@@ -24,9 +30,14 @@ export interface RecoveredBridge {
   /** The functions that no honest call got through, each with the call that got furthest. */
   readonly stuck: readonly {
     readonly name: string;
+    /** These two go by its source and its name. */
+    readonly stage: OrderStage;
+    readonly gate?: "address" | "signature" | "role";
     readonly refusal: string;
     readonly arguments: readonly { path: string; type: string; role: FieldRole; tried?: string }[];
   }[];
+  /** The invariants that a step breaks by taking effect. */
+  readonly templates: readonly string[];
   readonly errors: readonly string[];
   /** The names that an address may go by. */
   readonly addresses: Readonly<Record<string, string>>;
@@ -34,21 +45,27 @@ export interface RecoveredBridge {
 
 const LISTED: readonly FieldRole[] = [...GUARDED_CLASSES, ...EXPOSED_CLASSES, "hashlock", "secret", "chain"];
 
+/** A struct may hold only a part of its order, and the rest be beside it. */
+const LEAST_FOR_AN_ORDER = 3;
+
 const oncePerFunction = (transitions: readonly Transition[]): Transition[] =>
   transitions.filter((transition) => transitions.find(({ name }) => name === transition.name) === transition);
 
-function describeStuck(stuck: StuckFunction): RecoveredBridge["stuck"][number] {
+function describeStuck(stuck: StuckFunction, { bridge }: BridgeAnalysis): RecoveredBridge["stuck"][number] {
   const { fields } = stuck.call?.transition.plan.layout ?? stuck.candidate.layouts[0];
   const triedIn = (path: string): { tried?: string } =>
     stuck.call?.values.has(path) ? { tried: spell(stuck.call.values.get(path)) } : {};
   return {
     name: stuck.candidate.name,
-    refusal: stuckReason(stuck),
+    stage: likelyStage(stuck.candidate),
+    ...(stuck.candidate.facts?.gate && { gate: stuck.candidate.facts.gate.kind }),
+    refusal: stuckReason(stuck, bridge),
     arguments: fields.map(({ path, form, role }) => ({ path, type: describeForm(form), role, ...triedIn(path) })),
   };
 }
 
-function recoveredOf({ transitions, gates, stuck, bridge }: BridgeAnalysis): RecoveredBridge {
+function recoveredOf(analysis: BridgeAnalysis, [best]: readonly ScoredStruct[]): RecoveredBridge {
+  const { transitions, gates, stuck, templates, bridge } = analysis;
   const parts = [
     ...Object.entries(bridge.parties).map(([part, who]) => [nameOf(who), part]),
     ...bridge.admins.map((who) => [nameOf(who), "admin"]),
@@ -56,13 +73,15 @@ function recoveredOf({ transitions, gates, stuck, bridge }: BridgeAnalysis): Rec
     [nameOf(bridge.contract), "the contract"],
   ];
   return {
+    ...(best && best.score.total >= LEAST_FOR_AN_ORDER && { order: best.name }),
     functions: oncePerFunction(transitions).map((transition) => ({
       name: transition.name,
       stage: transition.stage,
       ...(gates.get(transition) && { gate: gates.get(transition)?.kind }),
       fields: Object.fromEntries(fieldsOf(transition).map(({ path, role }) => [path, role])),
     })),
-    stuck: stuck.map(describeStuck),
+    stuck: stuck.map((it) => describeStuck(it, analysis)),
+    templates: templates.map(invariantNameOf),
     errors: bridge.shape.errors,
     addresses: Object.fromEntries(parts) as Record<string, string>,
   };
@@ -110,7 +129,9 @@ function copyRows(transitions: readonly Transition[], { tamperings }: BridgeAnal
       const checked = ["neither", "only the envelope's", "only the payload's", "both"][
         Number(outer.isChecked) + 2 * Number(inner.isChecked)
       ];
-      return [[transition.name, outer.field.path, inner.field.path, checked as string]];
+      const overwritten =
+        inner.isOverwritten && !inner.isChecked ? ", and the envelope's takes the payload's place" : "";
+      return [[transition.name, outer.field.path, inner.field.path, `${checked ?? ""}${overwritten}`]];
     });
   });
 }
@@ -124,18 +145,38 @@ function exposureRows(transitions: readonly Transition[]): string[][] {
   return atFill.length > 0 ? atFill : transitions.filter(({ stage }) => stage === "deposit").flatMap(exposed);
 }
 
-export function noteRecovery({ note }: Declarations, analysis: BridgeAnalysis): void {
+function functionRows({ reasons, transitions, stuck, bridge }: BridgeAnalysis): string[][] {
+  const isInBoth = (name: string): boolean => transitions.some((it) => it.name === name && it.lifecycle.isNative);
+  const classed = [...reasons].map(([name, { stage = "none", text }]) => [
+    name,
+    stage,
+    isInBoth(name) ? `${text}; also tried in coin` : text,
+  ]);
+  const unsolved = stuck.map((it) => {
+    const { name, facts } = it.candidate;
+    const shown = facts && factsText(facts);
+    return [name, `${likelyStage(it.candidate)}?`, `${shown ? `its source ${shown}; ` : ""}${stuckReason(it, bridge)}`];
+  });
+  return [...classed, ...unsolved];
+}
+
+export function noteRecovery({ note }: Declarations, analysis: BridgeAnalysis, options: CheckedOptions): void {
   const { candidates } = analysis;
   const transitions = oncePerFunction(analysis.transitions);
-  const recovered = recoveredOf(analysis);
+  const orders = candidates.filter(({ takesOrder }) => takesOrder);
+  const layoutOf = ({ name, layouts }: FunctionCandidate): ArgumentLayout =>
+    transitions.find((it) => it.name === name && it.readsPayload)?.plan.layout ?? layouts[0];
+  const isJudged = ({ name }: FunctionCandidate): boolean =>
+    !analysis.reasons.has(name) || transitions.some((it) => it.name === name);
+  const structs = scoreStructs(orders.filter(isJudged).map(layoutOf), options.fields);
+  const recovered = recoveredOf(analysis, structs);
   const table = (title: string, columns: readonly string[], rows: readonly (readonly string[])[]): void => {
     if (rows.length > 0) note(title, { columns, rows });
   };
   const isListed = (name: string): boolean =>
     analysis.reasons.has(name) || recovered.stuck.some((it) => it.name === name);
-  const orders = candidates.filter(({ takesOrder }) => takesOrder);
-  const typeOf = ({ name, layouts }: FunctionCandidate): string => {
-    const { fields } = transitions.find((it) => it.name === name)?.plan.layout ?? layouts[0];
+  const typeOf = (candidate: FunctionCandidate): string => {
+    const { fields } = layoutOf(candidate);
     return [...new Set(fields.flatMap(({ record }) => record ?? []))].join(", ") || "flat arguments";
   };
   note(`Orders, which need a score of ${ORDER_SCORE}`, {
@@ -143,20 +184,33 @@ export function noteRecovery({ note }: Declarations, analysis: BridgeAnalysis): 
     rows: orders.map((it) => [it.name, typeOf(it), String(it.score.total), scoreText(it.score)]),
     data: recovered,
   });
+  table(
+    "Structs",
+    ["struct", "score", "from"],
+    structs.map(({ name, score }) => [
+      name === recovered.order ? `${name} (the order)` : name,
+      String(score.total),
+      scoreText(score),
+    ]),
+  );
   table("Fields", ["field", "type", "class", "why", "in"], fieldRows(transitions));
   table(
     "Functions",
     ["function", "class", "why"],
     [
-      ...transitions.map(({ name, stage }) => [name, stage, analysis.reasons.get(name) ?? ""]),
-      ...[...analysis.reasons]
-        .filter(([name]) => !transitions.some((it) => it.name === name))
-        .map(([name, why]) => [name, "none", why]),
-      ...recovered.stuck.map(({ name, refusal }) => [name, "unknown", refusal]),
+      ...functionRows(analysis),
       ...candidates
-        .filter(({ name, named, layouts }) => named !== "setting" && layouts[0].entry.callsOthers && !isListed(name))
+        .filter(
+          ({ name, named, layouts, facts }) =>
+            named !== "setting" && layouts[0].entry.callsOthers && facts?.moves.length !== 0 && !isListed(name),
+        )
         .map(({ name }) => [name, "not tried", "it seems to name no order"]),
     ],
+  );
+  table(
+    "Deployed",
+    [],
+    options.deployment.map((line) => [line]),
   );
   table(
     "Added to set-up, since an honest call needed it",

@@ -15,10 +15,18 @@ export interface StepArgs {
   readonly due?: number;
   /** For a new order: whether it is to be filled on this chain. */
   readonly local?: boolean;
+  /** For a new order: whether it is in the chain's own coin, where it could be in tokens. */
+  readonly native?: boolean;
   readonly tamper?: string;
 }
 
 const ORDERS = [1, 2, 3];
+
+/** The arguments by which a step chooses a new order's lifecycle. */
+const kindOf = ({ lifecycle: { isLocal, isNative } }: Transition): Pick<StepArgs, "local" | "native"> => ({
+  ...(isLocal && { local: true }),
+  ...(isNative && { native: true }),
+});
 
 function callerOf({ honest, stage }: Transition, { bridge }: BridgeAnalysis): Participant {
   const { depositor, solver } = bridge.parties;
@@ -45,7 +53,9 @@ export function plannedCallOf(
   const transition = transitions.find((it) =>
     opening
       ? it.lifecycle === opening.transition.lifecycle
-      : isOpener(it) && it.lifecycle.isLocal === (args.local ?? false),
+      : isOpener(it) &&
+        it.lifecycle.isLocal === (args.local ?? false) &&
+        it.lifecycle.isNative === (args.native ?? false),
   );
   if (!transition) return undefined;
   const tampering = analysis.tamperings.get(transition)?.find(({ name }) => name === args.tamper);
@@ -63,9 +73,7 @@ export function plannedCallOf(
 
 export function stepOf({ call, gap }: RehearsedCall, analysis: BridgeAnalysis, isNew: boolean): SequenceStep {
   const { transition, order, due, tampering, byRival } = call;
-  const terms = isNew
-    ? { ...(due !== undefined && { due }), ...(transition.lifecycle.isLocal && { local: true }) }
-    : {};
+  const terms = isNew ? { ...(due !== undefined && { due }), ...kindOf(transition) } : {};
   return {
     handler: transition.name,
     actor: byRival ? analysis.bridge.parties.rival : callerOf(transition, analysis),
@@ -101,14 +109,16 @@ export function argumentsFor(
         opening?.transition.lifecycle === transition.lifecycle && !(isOpener(transition) && opening.tampering),
     );
     const fresh = isOpener(transition) ? openings.filter(({ opening }) => !opening) : [];
-    const local: Record<string, fc.Arbitrary<unknown>> = transition.lifecycle.isLocal
-      ? { local: fc.constant(true) }
-      : {};
+    const kind = Object.fromEntries(Object.keys(kindOf(transition)).map((name) => [name, fc.constant(true)]));
+    const tampered = (): Record<string, fc.Arbitrary<unknown>> => ({
+      tamper: fc.constantFrom(...names),
+      ...(isOpener(transition) && kind),
+    });
     return [
       ...forOrders(own),
-      ...forOrders(fresh, local),
-      ...(deadlineFields(transition).length > 0 ? forOrders(fresh, { due: dues(transition), ...local }) : []),
-      ...(names.length > 0 ? forOrders(isOpener(transition) ? fresh : own, { tamper: fc.constantFrom(...names) }) : []),
+      ...forOrders(fresh, kind),
+      ...(deadlineFields(transition).length > 0 ? forOrders(fresh, { due: dues(transition), ...kind }) : []),
+      ...(names.length > 0 ? forOrders(isOpener(transition) ? fresh : own, tampered()) : []),
     ];
   });
   fc.pre(kinds.length > 0);

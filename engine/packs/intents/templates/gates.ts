@@ -1,16 +1,11 @@
 // Whether anyone can fill an order, or only an authority that the contract has stored.
-import type { Form } from "../../../contract/index.js";
+import type { AuthorityGate, Form } from "../../../contract/index.js";
 import { addressOf, nameOf } from "../../../core/index.js";
 import { fit, isSame } from "../../../infer/values/index.js";
 import { type BridgeUnderTest, operandsOf } from "../bridge.js";
 import { fieldsOf, isOpener, type Transition } from "../calls/lifecycle.js";
 import { honestPath, rehearse, type ScriptedCall, takesEffect, tamperedPath } from "../calls/rehearsal.js";
 import { SIGNATURE_LENGTH } from "../interface/field-roles.js";
-
-export interface FillGate {
-  readonly kind: "address" | "signature" | "role";
-  readonly text: string;
-}
 
 const KEY_FORM: Form = { kind: "bytes", length: 32 };
 
@@ -27,7 +22,7 @@ function keysChecked(transition: Transition, bridge: BridgeUnderTest): Uint8Arra
   return keys;
 }
 
-function bySignature(transition: Transition, bridge: BridgeUnderTest): FillGate | undefined {
+function bySignature(transition: Transition, bridge: BridgeUnderTest): AuthorityGate | undefined {
   const asKey = (who: unknown): unknown => fit(who, KEY_FORM, bridge.port.addresses);
   // A key that a party to the order holds is the order's own.
   const isParties = (key: Uint8Array): boolean => Object.values(bridge.parties).some((who) => isSame(asKey(who), key));
@@ -41,7 +36,16 @@ function bySignature(transition: Transition, bridge: BridgeUnderTest): FillGate 
   );
 }
 
-function byRole(transition: Transition, bridge: BridgeUnderTest): FillGate | undefined {
+function byRecoveredSigner(
+  { plan, needsSignature }: Transition,
+  { admins }: BridgeUnderTest,
+): AuthorityGate | undefined {
+  const signers = needsSignature ? [...plan.sources.values()].map(({ chosen }) => chosen.signer) : [];
+  const authority = admins.find((admin) => signers.includes(admin));
+  return authority && { kind: "signature", text: `it needs a signature by a stored key, that of ${nameOf(authority)}` };
+}
+
+function byRole(transition: Transition, bridge: BridgeUnderTest): AuthorityGate | undefined {
   const script = honestPath(transition);
   const byRivalFrom = (first: number): ScriptedCall[] => script.map((it, at) => ({ ...it, byRival: at >= first }));
   // An order may name its own solver, which is no gate.
@@ -56,10 +60,17 @@ function byRole(transition: Transition, bridge: BridgeUnderTest): FillGate | und
   };
 }
 
-export function gateOf(transition: Transition, bridge: BridgeUnderTest): FillGate | undefined {
+function gateSeenIn(transition: Transition, bridge: BridgeUnderTest): AuthorityGate | undefined {
   const parties = Object.values(bridge.parties).map(addressOf);
   const authorities = transition.honest.outcome.authorizers.filter((signer) => !parties.includes(signer));
   if (authorities.length > 0)
     return { kind: "address", text: `it needs the auth of a stored address, ${authorities.map(nameOf).join(" and ")}` };
-  return bySignature(transition, bridge) ?? byRole(transition, bridge);
+  const signed = bridge.port.cryptography.recoversSigners ? byRecoveredSigner : bySignature;
+  return signed(transition, bridge) ?? byRole(transition, bridge);
+}
+
+/** Calls decide whether there is one. The source says better what it is, as where an admin holds a role. */
+export function gateOf(transition: Transition, bridge: BridgeUnderTest): AuthorityGate | undefined {
+  const seen = gateSeenIn(transition, bridge);
+  return seen && (bridge.source.get(transition.name)?.gate ?? seen);
 }

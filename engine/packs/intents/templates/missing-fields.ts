@@ -37,7 +37,7 @@ function isPacked(field: ArgumentField, transition: Transition, bridge: BridgeUn
   if (role !== "payload" && (role !== "other" || why === BY_THE_SUITE)) return false;
   // A later call may only have to repeat the deposit's bytes, which are judged there.
   const ofOpener = isOpener(transition) ? [] : [...openerOf(transition.lifecycle).honest.values.values()];
-  if (ofOpener.some((value) => isSame(value, honest))) return false;
+  if (ofOpener.some((value) => isSame(value, honest)) || transition.plan.sources.get(path)?.chosen.signer) return false;
   const takes = (value: Uint8Array): boolean => takesValue(transition, field, value, bridge);
   return !takes(Buffer.alloc(0)) && (role === "payload" || withOneBitChanged(honest).some(takes));
 }

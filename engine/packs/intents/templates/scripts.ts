@@ -20,12 +20,14 @@ import {
 import { scriptNear } from "../recovery/calibration.js";
 import { THE_SOLVER } from "../sources/value-source.js";
 import type { IntentViolation } from "../taxonomy.js";
+import { type FarChain, SENT_FAR, worksOnFarChain } from "./far-chain.js";
 import type { MissingField } from "./missing-fields.js";
-import { isPayout } from "./oracles.js";
+import { isPayout } from "./oracle.js";
 import { guardedSide, OTHER_DESTINATION } from "./tamperings.js";
 
 export interface ScriptContext {
   readonly bridge: BridgeUnderTest;
+  readonly far: FarChain | undefined;
   readonly tamperings: ReadonlyMap<Transition, readonly CallTampering[]>;
   readonly isGated: (transition: Transition) => boolean;
 }
@@ -83,13 +85,19 @@ const replays: ScriptWriter = (transition) => {
 };
 
 const wrongChains: ScriptWriter = (transition, scriptContext) => {
-  const { bridge, tamperings, isGated } = scriptContext;
+  const { bridge, far, tamperings, isGated } = scriptContext;
   const side = guardedSide(transition);
   const opener = openerOf(transition.lifecycle);
   if (![transition, opener].some((it) => fieldsOf(it).some(({ role }) => role === side))) {
+    // An id or a signature may tie it to one chain all the same.
+    if (tamperings.get(transition)?.includes(SENT_FAR)) return [tamperedPath(transition, SENT_FAR)];
     const unsided = fieldsOf(transition).find(({ role }) => role === "chain");
-    const exemption = unsided ? `${unsided.path} does not say which side it is` : `the order names no ${side} here`;
-    return { missing: side, exemption };
+    const lack = unsided ? `${unsided.path} does not say which side it is` : `the order names no ${side} here`;
+    const isTakenAnywhere = transition.stage === "fill" && worksOnFarChain(transition, far, bridge);
+    return {
+      missing: side,
+      exemption: isTakenAnywhere ? `${lack}, and the same fill is accepted on another chain` : lack,
+    };
   }
   if (transition.stage === "deposit" && isNotice(transition, bridge))
     return "it takes no tokens, so the order may begin elsewhere";

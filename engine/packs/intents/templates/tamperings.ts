@@ -2,12 +2,14 @@
 import type { Form } from "../../../contract/index.js";
 import { isWhole } from "../../../infer/state/index.js";
 import { fit, isSame } from "../../../infer/values/index.js";
+import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import { CLOCKS, writeDeadline } from "../calls/clocks.js";
 import { fieldsOf, isOpener, type Transition } from "../calls/lifecycle.js";
 import type { CallTampering, EditContext } from "../calls/order-call.js";
 import { tookEffect } from "../calls/payments.js";
-import { lastOf, tamperedPath } from "../calls/rehearsal.js";
+import { type FarChain, SENT_FAR, worksOnFarChain } from "./far-chain.js";
+import { lastOf, takesEffect, tamperedPath } from "../calls/rehearsal.js";
 import type { ArgumentField } from "../interface/layout.js";
 import { numbered, secretOf } from "../sources/made-up.js";
 import { EXPOSED_CLASSES, type FieldRole, GUARDED_CLASSES, isAmong, isChain } from "../taxonomy.js";
@@ -73,9 +75,12 @@ function copiesOf(fields: readonly ArgumentField[]): [outer: ArgumentField, inne
   return outer.flatMap((field): [ArgumentField, ArgumentField][] => {
     const isKnownByRole =
       isAmong([...GUARDED_CLASSES, ...EXPOSED_CLASSES], field.role) && isOnlyOfItsRole(field, outer);
-    const copy = inner.find(
-      (it) => it.role === field.role && (it.name === field.name || (isKnownByRole && isOnlyOfItsRole(it, inner))),
-    );
+    const alike = inner.filter((it) => it.role === field.role);
+    // A payload may split one deadline among its parts. An envelope's deadline for opening has no copy.
+    const isSplit = field.role === "deadline" && !says(field.name, "opening");
+    const copy =
+      alike.find((it) => it.name === field.name) ??
+      (isSplit || (isKnownByRole && alike.length === 1) ? alike[0] : undefined);
     return copy ? [[field, copy]] : [];
   });
 }
@@ -115,7 +120,7 @@ function wrongSecret(transition: Transition): TamperingIdea {
 function explorations(transition: Transition, bridge: BridgeUnderTest): TamperingIdea[] {
   const ideas: TamperingIdea[] = [];
   const thirdChain = toThirdChain(transition, bridge);
-  if (transition.stage === "deposit")
+  if (transition.stage === "deposit" || transition.stage === "message handler")
     ideas.push({ name: OTHER_DESTINATION, fields: fieldsWith(transition, "destination chain"), edit: thirdChain });
   if (transition.stage === "fill")
     ideas.push({ name: "another origin", fields: fieldsWith(transition, "origin chain"), edit: thirdChain });
@@ -153,10 +158,31 @@ function withCopyTried(tampering: CallTampering, transition: Transition, bridge:
   const call = copy && lastOf(bridge, tamperedPath(transition, tampering));
   if (!copy || !call) return tampering;
   const keepsKeys = call.outcome.writtenEntries.every((id) => transition.honest.outcome.writtenEntries.includes(id));
-  return { ...tampering, copy: { ...copy, isChecked: !tookEffect(call), isHint: keepsKeys && !copy.field.isEncoded } };
+  const { path, isEncoded } = copy.field;
+  const givesOut = (value: unknown): boolean => call.outcome.outputs.some((it) => isSame(it.value, value));
+  const isOverwritten =
+    isEncoded && keepsKeys && !givesOut(call.values.get(path)) && givesOut(transition.honest.values.get(path));
+  return {
+    ...tampering,
+    copy: { ...copy, isChecked: !tookEffect(call), isHint: keepsKeys && !isEncoded, isOverwritten },
+  };
 }
 
-export function tamperingsOf(transition: Transition, bridge: BridgeUnderTest): CallTampering[] {
+/** A call that names no chain, and that nobody else signed, is its sender's to make on any. */
+function sendingFar(transition: Transition, far: FarChain | undefined, bridge: BridgeUnderTest): CallTampering[] {
+  if (!worksOnFarChain(transition, far, bridge)) return [];
+  const isForOneChain =
+    fieldsWith(transition, guardedSide(transition)).length > 0 ||
+    (transition.stage === "deposit" && transition.needsSignature === true) ||
+    !takesEffect(bridge, tamperedPath(transition, SENT_FAR));
+  return isForOneChain ? [SENT_FAR] : [];
+}
+
+export function tamperingsOf(
+  transition: Transition,
+  far: FarChain | undefined,
+  bridge: BridgeUnderTest,
+): CallTampering[] {
   if (transition.stage === "step" || transition.lifecycle.isLocal) return [];
   const ideas = [
     ...wrongChains(transition, bridge),
@@ -164,7 +190,8 @@ export function tamperingsOf(transition: Transition, bridge: BridgeUnderTest): C
     wrongSecret(transition),
     ...explorations(transition, bridge),
   ];
-  return ideas
+  const changes = ideas
     .filter((idea) => changesEveryField(idea, transition, bridge))
     .map((idea) => withCopyTried(tamperingOf(idea), transition, bridge));
+  return [...changes, ...sendingFar(transition, far, bridge)];
 }

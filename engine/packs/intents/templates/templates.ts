@@ -11,7 +11,8 @@ import type { FunctionCandidate } from "../interface/candidates.js";
 import type { Recovery, StuckFunction } from "../recovery/recover.js";
 import { type IntentViolation, isChain, type OrderStage, VIOLATIONS_AT } from "../taxonomy.js";
 import { doubtAbout } from "./missing-fields.js";
-import { ORACLES, type OrderSituation } from "./oracles.js";
+import type { OrderSituation } from "./oracle.js";
+import { ORACLES, proofOf } from "./oracles.js";
 import { type ScriptContext, SCRIPTS } from "./scripts.js";
 
 export interface Template {
@@ -64,7 +65,8 @@ function rehearseInto(
     template.doubt ??= `the bridge let the call through, and only a token stopped it: ${last.outcome.error?.message ?? ""}`;
     return template.doubt;
   }
-  const proof = tookEffect(last) ? oracle.proof(situation, last, bridge) : undefined;
+  const proof = tookEffect(last) ? proofOf(template.violation, situation, last, bridge) : undefined;
+  if (proof?.doubt !== undefined) return (template.doubt ??= proof.doubt);
   template.isBreached ||= proof !== undefined && proof.excuse === undefined;
   template.sequences.push(rehearsal);
   return undefined;
@@ -111,13 +113,15 @@ function doubtFromErrors(
   return undefined;
 }
 
-/** With no call to go by, its name decides which templates are left in doubt. */
-function likelyStage({ named, takesOrder }: FunctionCandidate): OrderStage {
+/** With no call to go by, its source or its name decides which templates are left in doubt. */
+export function likelyStage({ named, takesOrder, facts }: FunctionCandidate): OrderStage {
   if (named === "deposit" || named === "refund" || named === "settlement") return named;
-  return named === undefined && takesOrder ? "deposit" : "fill";
+  const onlyPays = facts !== undefined && facts.moves.length > 0 && !facts.moves.includes("takes");
+  return named === undefined && takesOrder && !onlyPays ? "deposit" : "fill";
 }
 
-export function stuckReason({ candidate, call }: StuckFunction): string {
+export function stuckReason({ candidate, call }: StuckFunction, { obstacle }: BridgeUnderTest): string {
+  if (obstacle !== undefined) return `the bridge could not be set up: ${obstacle}`;
   if (!call) return `no order could be opened for ${candidate.name}`;
   return `no honest call of ${candidate.name} succeeded: ${call.outcome.error?.message ?? "it changed nothing"}`;
 }
@@ -147,10 +151,11 @@ export function templatesOf({ lifecycles, stuck }: Recovery, scriptContext: Scri
     }
   }
   for (const template of templates.values())
-    template.doubt ??= doubtFromErrors(template.violation, lifecycles, scriptContext.bridge);
+    template.doubt ??=
+      doubtFromErrors(template.violation, lifecycles, scriptContext.bridge) ?? scriptContext.bridge.port.stateDoubt;
   for (const it of stuck) {
     for (const violation of VIOLATIONS_AT[likelyStage(it.candidate)])
-      templateFor(it.candidate.name, violation).doubt = stuckReason(it);
+      templateFor(it.candidate.name, violation).doubt = stuckReason(it, scriptContext.bridge);
   }
   return [...templates.values()];
 }

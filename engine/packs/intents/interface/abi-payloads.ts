@@ -1,0 +1,91 @@
+// Payloads in Solidity's ABI encoding, which a bridge on any chain may take from the EVM.
+import * as AbiParameters from "ox/AbiParameters";
+import type { AddressRules, Form, NamedForm, RecordForm } from "../../../contract/index.js";
+import { addressOf, type Participant, SuiteError } from "../../../core/index.js";
+import { isWhole } from "../../../infer/state/index.js";
+
+export const WORD_BYTES = 32;
+/** Another chain's contract may have a longer address, so its bytes are given in a word. */
+const ADDRESS: Form = { kind: "bytes", length: 20, typeName: "address" };
+const LONGEST_DECLARATION = 10_000;
+const LONGEST_FIXED_ARRAY = 32;
+
+type HexTree = string | HexTree[];
+
+/** To ox every word is a bytes32, as a form's own bounds have been kept already. */
+function layoutOf(form: Form): AbiParameters.Parameter {
+  if (form.kind === "record") return { type: "tuple", components: form.fields.map((field) => layoutOf(field.form)) };
+  if (form.kind === "tuple") return { type: "tuple", components: form.items.map(layoutOf) };
+  if (form.kind === "list") return { ...layoutOf(form.item), type: `${layoutOf(form.item).type}[]` };
+  return { type: form.kind === "text" || (form.kind === "bytes" && form.length === undefined) ? "bytes" : "bytes32" };
+}
+
+/** A scalar as the number that its word spells. Bytes and addresses are padded on the left. */
+export function wordOf(value: unknown, rules: AddressRules): bigint {
+  if (isWhole(value) || typeof value === "boolean") return BigInt.asUintN(8 * WORD_BYTES, BigInt(value));
+  const isText = typeof value === "string" && !rules.isAddress(value);
+  const bytes = value instanceof Uint8Array || isText ? value : rules.bytesOf(addressOf(value as Participant | string));
+  return BigInt(`0x0${Buffer.from(bytes).toString("hex")}`);
+}
+
+function hexOf(value: unknown, form: Form, rules: AddressRules): HexTree {
+  const inner = (part: unknown, own: Form): HexTree => hexOf(part, own, rules);
+  if (form.kind === "record")
+    return form.fields.map((it) => inner((value as Record<string, unknown>)[it.name], it.form));
+  if (form.kind === "tuple") return form.items.map((item, at) => inner((value as unknown[])[at], item));
+  if (form.kind === "list") return (value as unknown[]).map((item) => inner(item, form.item));
+  if (form.kind !== "text" && (form.kind !== "bytes" || form.typeName === ADDRESS.typeName))
+    return `0x${wordOf(value, rules)
+      .toString(16)
+      .padStart(2 * WORD_BYTES, "0")}`;
+  const digits = Buffer.from(value as Uint8Array | string).toString("hex");
+  return `0x${form.kind === "bytes" && form.length !== undefined ? digits.padEnd(2 * WORD_BYTES, "0") : digits}`;
+}
+
+/** @param isFlat Whether its fields are encoded as a function's arguments are, and not as one struct. */
+export function encodeAbi(record: RecordForm, value: unknown, isFlat: boolean, rules: AddressRules): Uint8Array {
+  const parts = hexOf(value, record, rules) as HexTree[];
+  const layouts = isFlat ? record.fields.map(({ form }) => layoutOf(form)) : [layoutOf(record)];
+  return Buffer.from(AbiParameters.encode(layouts, isFlat ? parts : [parts]).slice(2), "hex");
+}
+
+function formOf(parameter: AbiParameters.Parameter): Form {
+  const [, item, length] = /^(.+)\[(\d*)\]$/.exec(parameter.type) ?? [];
+  if (item !== undefined) {
+    if (Number(length) > LONGEST_FIXED_ARRAY) throw new Error(`an array may have ${LONGEST_FIXED_ARRAY} items at most`);
+    const form = formOf({ ...parameter, type: item });
+    return length ? { kind: "tuple", items: new Array<Form>(Number(length)).fill(form) } : { kind: "list", item: form };
+  }
+  if ("components" in parameter)
+    return { kind: "record", name: parameter.name ?? "", fields: fieldsOf(parameter.components) };
+  const [, family, size] = /^([a-z]+)(\d*)$/.exec(parameter.type) ?? [];
+  if (family === "address") return ADDRESS;
+  if (family === "bool") return { kind: "flag" };
+  if (family === "string") return { kind: "text" };
+  if (family === "bytes") return { kind: "bytes", length: size ? Number(size) : undefined };
+  if (family !== "int" && family !== "uint") throw new Error(`${parameter.type} is no type of the ABI`);
+  const count = 2n ** BigInt(size || 256);
+  const min = family === "int" ? -count / 2n : 0n;
+  return { kind: "integer", min, max: min + count - 1n, isNarrow: false };
+}
+
+const fieldsOf = (parameters: readonly AbiParameters.Parameter[]): NamedForm[] =>
+  parameters.map((parameter, at) => ({ name: parameter.name ?? `arg${at}`, form: formOf(parameter) }));
+
+export const isAbiDeclaration = (text: string): boolean => text.trimStart().startsWith("(");
+
+/** Reads such as `(uint256 nonce, uint32 dstChain)`. */
+export function parseAbiDeclaration(text: string): RecordForm {
+  try {
+    if (text.length > LONGEST_DECLARATION) throw new Error(`it is longer than ${LONGEST_DECLARATION} characters`);
+    const [parameter, ...more] = AbiParameters.from(text.replace(/\s+/g, " ").trim()) as AbiParameters.Parameter[];
+    const form = parameter && formOf(parameter);
+    if (form?.kind !== "record" || more.length > 0) throw new Error("it must be one list in brackets");
+    return { ...form, name: "the declared payload" };
+  } catch (error) {
+    const [cause] = (error as Error).message.split("\n");
+    throw new SuiteError(
+      `intents: payloads: expected fields such as "(uint256 nonce, uint32 dstChain)": ${cause ?? ""}`,
+    );
+  }
+}
