@@ -16,7 +16,7 @@ export function compileEvmMocks() {
     // An exported test places this code, in a project that may be set to an older EVM.
     evmVersion: "paris",
     metadata: { bytecodeHash: "none" },
-    outputSelection: { "*": { "*": ["abi", "storageLayout", "evm.deployedBytecode.object"] } },
+    outputSelection: { "*": { "*": ["abi", "storageLayout", "evm.bytecode.object", "evm.deployedBytecode.object"] } },
   };
   const input = JSON.stringify({ language: "Solidity", sources: Object.fromEntries(sources), settings });
   const { errors = [], contracts } = JSON.parse(createRequire(import.meta.url)("solc").compile(input));
@@ -26,7 +26,13 @@ export function compileEvmMocks() {
     .flatMap(Object.entries)
     .map(([name, { abi, storageLayout, evm }]) => [
       name,
-      { name, abi, storageLayout, deployedCode: `0x${evm.deployedBytecode.object}` },
+      {
+        name,
+        abi,
+        storageLayout,
+        creationCode: `0x${evm.bytecode.object}`,
+        deployedCode: `0x${evm.deployedBytecode.object}`,
+      },
     ]);
   return JSON.stringify(Object.fromEntries(mocks));
 }

@@ -3,6 +3,7 @@ import type { Participant } from "../core/chain/participant.js";
 import type { Fields } from "../core/values/plain-data.js";
 import type { Effects } from "./effects.js";
 import type { ContractInterface } from "./interface.js";
+import type { CallRequest } from "./port.js";
 import type { SourceFacts } from "./source-facts.js";
 
 export interface InstallableCode {
@@ -23,8 +24,8 @@ export interface Installer {
   impersonate(name: string, address: string): Participant;
   /** Makes the deployment, and gives its effects whether or not it is refused. */
   deploy(name: string, code: InstallableCode, args: Fields, sender: Participant): Effects;
-  /** Puts a proxy with empty storage at the address that has this name. */
-  placeProxy(name: string, implementation: string): void;
+  /** Deploys a proxy for code that lies at an address. Its deployment makes one call, which is to an initialiser. */
+  deployProxy(name: string, code: InstallableCode, address: string, first: Omit<CallRequest, "contract">): Effects;
   /** A client for whatever is at an address, which may be nothing. */
   adopt(name: string, address: string, code: InstallableCode): Participant;
   /** A token that anyone may mint, and that wraps the chain's coin. By default its address follows from its name. */

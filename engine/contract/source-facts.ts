@@ -25,6 +25,8 @@ export type TokenMove = "takes" | "delivers" | "releases";
 export interface FunctionFacts {
   readonly decodes: readonly DecodedArgument[];
   readonly moves: readonly TokenMove[];
+  /** Whether it has another contract do something that it pays nothing for, which may move tokens unseen. */
+  readonly callsOthers: boolean;
   /** The names of variables, and of events. */
   readonly writes: readonly string[];
   readonly emits: readonly string[];

@@ -137,6 +137,7 @@ const CONTENTS = {
   "public key": "pub_?key|public_key|pk|signer",
   signature: "sig|signature|attestation",
   signatures: "(sig|signature|attestation|seal|proof)s?",
+  "signed digest": "^signed_(.+_)?(hash|digest)$",
   "part of a signature": "^(sig(nature)?_)?[vrs]$",
   "lock against re-entry": "^(status|locked|(not_)?entered)$|reentran*",
   "flag of a past use": "used|filled|processed|delivered|consumed|spent|executed|claimed|cancell?ed",
@@ -160,7 +161,7 @@ const CONTENTS = {
   payload: "payload|data|message|msg|body|order|intent|encoded|blob|bytes|packet|content|terms|xdr",
   symbol: "*symbol*|ticker*",
   "flag that blocks": "*paus*|*froz*|*freeze*|*lock*|disable*|black*|deny*|denied|ban|banned|sanction*",
-  "flag for a special path": "pause*|unwrap|native|contract",
+  "flag for a special path": "pause*|unwrap|native|contract|partial",
   "type that is no data": "event|key|config",
   public: "public",
 } as const;
@@ -190,7 +191,7 @@ const ACTIONS = {
   adds: "^add*",
   administration:
     "^(set|add|remove|update|register|(un)?enroll?|unregister|deregister|allow|whitelist|enable|disable|grant|revoke|support|" +
-    "configure|authori[sz]e|appoint|pause|unpause|upgrade|migrate|renounce|rescue|sweep|emergency|get|quote|" +
+    "configure|authori[sz]e|appoint|pause|unpause|upgrade|migrate|renounce|rescue|recover|sweep|emergency|get|quote|" +
     "preview|compute|extend|bump)|admin$|ownership|fees$",
   "gives power":
     "grant*|*role*|*admin*|ownership|minter*|pauser*|manager*|operators?|(white|allow|black|block)list*|*freeze*|^mint$",

@@ -9,7 +9,7 @@ import { nameFunctions } from "./interface/function-names.js";
 import type { PayloadType } from "./interface/layout.js";
 import { payloadsToTry } from "./recovery/seen-payloads.js";
 import { type CheckedOptions, checkNames, intentsOptions, type IntentsOptions, requireKnown } from "./options.js";
-import { prepareTokens, readyTokens } from "./recovery/ready-tokens.js";
+import { grantSpareCoin, prepareTokens, readyTokens } from "./recovery/ready-tokens.js";
 import { recover, type Recovery, withDeadline } from "./recovery/recover.js";
 import { callLogOf, momentsIn } from "./suite/call-log.js";
 import { Declarer } from "./suite/declare.js";
@@ -34,7 +34,9 @@ function recoverPrepared(bridge: BridgeUnderTest, options: CheckedOptions): Reco
   if (options.prepare && readyTokens(recovery, bridge)) recovery = recoverOnce();
   seen = payloadsToTry(recovery);
   if (seen.length > 0) recovery = recoverOnce();
-  return withDeadline(recovery, bridge, recoverOnce);
+  recovery = withDeadline(recovery, bridge, recoverOnce);
+  if (options.prepare) grantSpareCoin(recovery, bridge);
+  return recovery;
 }
 
 function bridgeOf(port: WorldPort, { contract, actors, admins, tokens, obstacle }: CheckedOptions): BridgeUnderTest {

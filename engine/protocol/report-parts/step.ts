@@ -111,9 +111,12 @@ export const call = z
         data: z.string().optional().meta({ description: "Its calldata. A deployment's is left out." }),
         result: z.string().optional(),
         creation: z
-          .object({ file: z.string(), name: z.string(), nonce: count, args: z.string() })
+          .object({ file: z.string().optional(), name: z.string(), nonce: count, args: z.string() })
           .optional()
-          .meta({ description: "For a deployment: its source, its sender's nonce, and its encoded arguments." }),
+          .meta({
+            description:
+              "For a deployment: its source, unless it is Squall's own, its sender's nonce, and its encoded arguments.",
+          }),
       })
       .optional()
       .meta({ description: "On the EVM, the transaction that was sent and the bytes that it returned." }),

@@ -64,7 +64,7 @@ test("a contract that is no bridge gets its nearest candidates, and exit 3", asy
   );
   assert.match(
     refusals.map(({ stderr }) => stderr).join(),
-    /name the bridge[^]*a.squall.ts is no Wasm file[^]*both --model-url and --model/,
+    /name the bridge[^]*a.squall.ts is no Wasm or Solidity file[^]*both --model-url and --model/,
   );
   assert.match((await squall("intents", "--rules")).stdout, /\n {2}uniqueness +integer, bytes, text +nonce\|/);
 });

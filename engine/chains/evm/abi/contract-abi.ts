@@ -31,7 +31,7 @@ export class AbiFunction {
   readonly isPayable: boolean;
   readonly namesOutputs: boolean;
 
-  constructor(item: RawItem) {
+  constructor(private readonly item: RawItem) {
     const { name = item.type, inputs = [], outputs = [], stateMutability } = item;
     this.name = name;
     this.inputs = new ParameterCodec(parseFields(inputs));
@@ -41,6 +41,11 @@ export class AbiFunction {
     this.isView = stateMutability === "view" || stateMutability === "pure" || item.constant === true;
     this.isPayable = stateMutability === "payable" || item.payable === true;
     this.namesOutputs = outputs.every((output) => output.name);
+  }
+
+  /** For a call that a deployment makes, of which nothing comes back. */
+  withoutResults(): AbiFunction {
+    return new AbiFunction({ ...this.item, outputs: [] });
   }
 
   /** One result is itself. Several are a record if each has a name, and otherwise a list. */

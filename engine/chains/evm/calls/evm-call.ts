@@ -24,8 +24,8 @@ export interface CompletedTransaction {
   readonly scope: Scope;
   readonly isTraced: boolean;
   readonly location: SourceLocation | undefined;
-  /** For a deployment of anything but a library: the contract, and its encoded arguments. */
-  readonly creation?: { readonly file: string; readonly name: string; readonly args: string };
+  /** For a deployment of anything but a library: the contract, and its encoded arguments. A mock has no file. */
+  readonly creation?: { readonly file?: string; readonly name: string; readonly args: string };
 }
 
 /** All but its result is decoded only if it is asked for, which it seldom is. */

@@ -72,6 +72,7 @@ export class SetUpLines {
 
   /** It is whatever the project builds now, so that the test passes once the contract is fixed. */
   private codeOf({ file, name }: NonNullable<Transaction["creation"]>): string {
+    if (file === undefined) return bytesText(mockOf(name as MockName).creationCode);
     if (!isSolidityFile(file)) {
       const path = pathBetween(rootOf(resolve(this.out)), file);
       this.artifacts.push(path);

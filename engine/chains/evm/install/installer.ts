@@ -1,16 +1,16 @@
 // Sets contracts up for a pack, with the mocks that they need.
-import type { Effects, InstallableCode, Installer } from "../../../contract/index.js";
+import type { CallRequest, Effects, InstallableCode, Installer } from "../../../contract/index.js";
 import { addressOf, type Participant } from "../../../core/chain/participant.js";
 import type { Stage } from "../../../core/chain/stage.js";
 import type { Fields } from "../../../core/values/plain-data.js";
-import type { ContractAbi } from "../abi/contract-abi.js";
+import type { AbiFunction, ContractAbi } from "../abi/contract-abi.js";
 import type { EvmCall } from "../calls/evm-call.js";
-import type { Contract } from "../client.js";
+import { type Contract, methodsOf } from "../client.js";
 import { create, nonceFor } from "../creation.js";
 import { ether } from "../ether.js";
 import type { EvmChain } from "../evm-chain.js";
-import { integerOf } from "../hex.js";
-import { EvmEffects, IMPLEMENTATION_SLOT } from "../port/evm-effects.js";
+import { wordOf } from "../hex.js";
+import { EvmEffects } from "../port/evm-effects.js";
 import { interfaceOfAbi } from "../port/evm-interface.js";
 import type { EvmSetUp, LoadedArtifact } from "../set-up.js";
 import type { World } from "../world.js";
@@ -56,13 +56,34 @@ export class EvmInstaller implements Installer {
     return new EvmEffects(calls.at(-1) as EvmCall, chain);
   }
 
-  placeProxy(name: string, implementation: string): void {
-    const address = this.world.address(name);
-    this.place("Proxy", address);
-    this.setUp.write(this.chain.first, address, {
-      slot: integerOf(IMPLEMENTATION_SLOT),
-      value: BigInt(implementation),
-    });
+  deployProxy(
+    name: string,
+    code: InstallableCode,
+    implementation: string,
+    first: Omit<CallRequest, "contract">,
+  ): Effects {
+    const { chain } = this;
+    const { abi } = this.loaded(code);
+    const called = methodsOf(abi).get(first.function) as AbiFunction;
+    const place = `${name}.${called.name}`;
+    const initialization = called.selector + called.inputs.encode(first.args, place);
+    // They are left unpadded, so that the initialiser's arguments come last, as a constructor's do.
+    const args = [BigInt(implementation), 64n, BigInt(initialization.length / 2)].map(wordOf).join("") + initialization;
+    const from = first.sender ?? chain.deployer.address;
+    const nonce = nonceFor(name);
+    const address = chain.sandbox.createdAddress(from, nonce);
+    const deployment = {
+      mode: "deploy",
+      target: { chain: chain.first, name, address, abi, function: called.withoutResults() },
+      args: first.args,
+      data: mockOf("Proxy").creationCode.slice(2) + args,
+      nonce,
+      options: { from, value: 0n },
+      place,
+      creation: { name: "Proxy", args },
+    } as const;
+    this.abiOf("Proxy");
+    return new EvmEffects(this.stage.callsMadeBy(() => chain.send(deployment)).at(-1) as EvmCall, chain);
   }
 
   adopt(name: string, address: string, code: InstallableCode): Participant {

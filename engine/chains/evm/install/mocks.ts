@@ -1,15 +1,16 @@
-// The contracts of mocks/evm, compiled. They have no constructors, so their code is put in place and not deployed.
+// The contracts of mocks/evm, compiled. Only the proxy is deployed. The code of the others is put in place.
 import { readFileSync } from "node:fs";
 import { packagePath } from "../../../package/info.js";
-import type { CompiledContract } from "../artifacts/artifact.js";
+import type { Artifact, CompiledContract } from "../artifacts/artifact.js";
 
 export type MockName = "Token" | "Proxy" | "SignatureTransfer" | "StandIn";
 
-type Mocks = Readonly<Record<MockName, CompiledContract>>;
+type Mock = CompiledContract & Pick<Artifact, "creationCode">;
+type Mocks = Readonly<Record<MockName, Mock>>;
 
 let mocks: Mocks | undefined;
 
-export function mockOf(name: MockName): CompiledContract {
+export function mockOf(name: MockName): Mock {
   mocks ??= JSON.parse(readFileSync(packagePath("dist/native/evm-mocks.json"), "utf8")) as Mocks;
   return mocks[name];
 }

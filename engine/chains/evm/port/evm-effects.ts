@@ -25,7 +25,7 @@ const ERC20_TRANSFER = new AbiEvent({
   ],
 });
 /** Where an ERC-1967 proxy keeps the address of its code. */
-export const IMPLEMENTATION_SLOT = "360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc";
+const IMPLEMENTATION_SLOT = "360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc";
 const NO_IMPLEMENTATION = "0".repeat(WORD_DIGITS);
 const NOTHING: Execution = { slotsUsed: 0, frames: [], logs: [], changes: [] };
 

@@ -14,6 +14,7 @@ import type {
   StoredEntry,
   WorldPort,
 } from "../../../contract/index.js";
+import { NO_OPERANDS } from "../../../contract/operands.js";
 import type { Call } from "../../../core/chain/call.js";
 import type { Now } from "../../../core/chain/chain.js";
 import { addressOf, asParticipant, identityOf, type Participant } from "../../../core/chain/participant.js";
@@ -69,7 +70,14 @@ export class EvmPort implements WorldPort {
   private readonly chain: EvmChain;
   private far: ChainSlot | undefined;
 
-  readonly operandsOf = (calls: () => unknown): Operands => operandsOfLast(this.chain, calls);
+  readonly operandsOf = (calls: () => unknown): Operands => {
+    // A probe copies what it returns, and the comparisons are read only if they are wanted.
+    let operands = NO_OPERANDS;
+    this.stage.quietProbe(undefined, { ledgers: 0, seconds: 0 }, () => {
+      operands = operandsOfLast(this.chain, calls);
+    });
+    return operands;
+  };
 
   readonly coin: NativeCoin = {
     spellings: ETHER_SPELLINGS,

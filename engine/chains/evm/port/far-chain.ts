@@ -21,17 +21,17 @@ function repeatOn(far: ChainSlot, sent: CompletedTransaction, translate: Transla
   const { mode, from, value, nonce, data } = transaction;
   const args = translated("", sent.args, translate) as Fields;
   const encode = (some: Fields): string => target.function?.inputs.encode(some, target.name) ?? "";
-  const encoded = encode(args);
+  // Before the arguments there is a selector, or a constructor's code.
+  const withArgs = (text: string): string => text.slice(0, text.length - encode(sent.args).length) + encode(args);
   chain.send({
     mode,
     target: { ...target, chain: far },
     args,
-    // Before the arguments there is a selector, or a constructor's code.
-    data: data.slice(0, data.length - encode(sent.args).length) + encoded,
+    data: withArgs(data),
     nonce,
     options: { from, value },
     place: target.name,
-    creation: creation && { ...creation, args: encoded },
+    creation: creation && { ...creation, args: withArgs(creation.args) },
   });
 }
 

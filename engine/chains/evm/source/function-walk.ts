@@ -52,6 +52,9 @@ export class FunctionWalk {
   readonly emits = new Set<string>();
   readonly gates: Gate[] = [];
   private readonly running: Callable[] = [];
+  callsOthers = false;
+  private readsCoin = false;
+  private paysForCall = false;
   private calls = 0;
   private recoveries = 0;
   private activation: Activation = { locals: new Map(), returns: [], isConditional: false };
@@ -66,6 +69,8 @@ export class FunctionWalk {
       entry,
       parameterNames.map((path) => ({ path })),
     );
+    // Coin that goes on to another contract's function is the price of a message.
+    if (this.readsCoin && !this.paysForCall) this.moves.add("takes");
   }
 
   private enter(callable: Callable, args: readonly Provenance[]): Provenance {
@@ -210,7 +215,7 @@ export class FunctionWalk {
     const builtIn = expression.nodeType === "Identifier" ? `${expression.name}.${memberName}` : "";
     if (builtIn === "msg.sender" || builtIn === "tx.origin") return { origin: "sender" };
     if (builtIn === "msg.value") {
-      this.moves.add("takes");
+      this.readsCoin = true;
       return { origin: "coin" };
     }
     const base = this.evaluate(expression);
@@ -268,7 +273,13 @@ export class FunctionWalk {
     }
     if (!declared) return this.builtIn(name, args, base);
     const isExternal = callee.nodeType === "MemberAccess" && typeOf(callee.expression).startsWith("contract ");
-    if (isExternal && base?.origin !== "self") return answerOf(name, args, base ?? UNKNOWN, typeOf(call));
+    if (isExternal && base?.origin !== "self") {
+      const isView = declared.nodeType !== "FunctionDefinition" || ["view", "pure"].includes(declared.stateMutability);
+      // Wrapping is no message.
+      this.paysForCall ||= sendsCoin && args.length > 0;
+      this.callsOthers ||= !isView && !sendsCoin;
+      return answerOf(name, args, base ?? UNKNOWN, typeOf(call));
+    }
     if (declared.nodeType !== "FunctionDefinition") return UNKNOWN;
     const { parameters } = declared.parameters;
     const bound = base && args.length < parameters.length ? [base] : [];
@@ -285,6 +296,7 @@ export class FunctionWalk {
   }
 
   private builtIn(name: string, args: readonly Provenance[], base: Provenance | undefined): Provenance {
+    if (name === "call" || name === "delegatecall") this.callsOthers = true;
     if (name === "require" || name === "assert") this.demand(args[0]?.whenTrue);
     if (base && (name === "push" || name === "pop")) this.noteWrite(base);
     // A role's name is often hashed on the spot.

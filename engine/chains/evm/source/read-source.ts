@@ -55,6 +55,7 @@ export function factsOf({ units }: Pick<SyntaxTrees, "units">, abi: ContractAbi)
     return {
       decodes: decodedBy(walk),
       moves: [...walk.moves],
+      callsOthers: walk.callsOthers,
       writes: [...walk.writes],
       emits: [...walk.emits],
       gate: gate && { kind: gate.kind, text: gate.text },

@@ -16,6 +16,8 @@ export interface CallTampering {
   readonly edits: ReadonlyMap<string, (honest: ReadonlyMap<string, unknown>, context: EditContext) => unknown>;
   /** "sent": the call is made for this chain, and sent to the other. "made": it is made for that one too. */
   readonly far?: "sent" | "made";
+  /** Whether the contract puts a value of its own, or the envelope's, in place of the one that is changed. */
+  readonly isOverwritten?: boolean;
   /** Set if it changes one copy of a field that has two. */
   readonly copy?: {
     /** What the two copies have in common: their role, or else their name. */
@@ -25,8 +27,6 @@ export interface CallTampering {
     readonly isChecked?: boolean;
     /** One that is outside the payload, and changes no entry's key, may be only a hint for routing. */
     readonly isHint?: boolean;
-    /** One inside the payload, which the contract replaces with the envelope's. */
-    readonly isOverwritten?: boolean;
   };
 }
 

@@ -34,9 +34,14 @@ export interface FunctionCandidate {
 }
 
 /** Whether all that it takes is where a message is from, who sent it, and the message. */
-function takesOnlyMessage({ fields }: ArgumentLayout): boolean {
+function takesOnlyMessage({ entry, fields }: ArgumentLayout): boolean {
   const has = (...roles: readonly FieldRole[]): boolean => fields.some(({ role }) => roles.includes(role));
-  return has("origin chain") && has("payload") && !has("amount", "token", "deadline", "destination chain");
+  return (
+    !entry.isPayable &&
+    has("origin chain") &&
+    has("payload") &&
+    !has("amount", "token", "deadline", "destination chain")
+  );
 }
 
 /** What to try it as first. What its source does with tokens counts for more than its name. */

@@ -58,12 +58,20 @@ export function meaningOfField(functionName: string, place: FormPlace, form: For
   return meaning.role === "payload" && length !== undefined ? UNKNOWN : meaning;
 }
 
-/** Two names mean something else when a function's other fields lack their counterpart. */
-export function roleAmongSiblings({ role, name, form, why }: ArgumentField, all: readonly ArgumentField[]): FieldRole {
+/** Some names mean something else beside a function's other fields. */
+export function roleAmongSiblings(
+  { role, name, path, form, why }: ArgumentField,
+  all: readonly ArgumentField[],
+): FieldRole {
   if (why === BY_THE_SUITE) return role;
   // A time of withdrawal opens a window where a cancellation closes it, and is otherwise the end of one.
   const isWithdrawal = role === "moment" && says(name, "withdrawal") && !says(name, "start of a window");
   if (isWithdrawal && !all.some((it) => says(it.name, "cancellation"))) return "deadline";
+  // A list of payments, each on a chain of its own, is an order's outputs.
+  const item = /^.*\.0\.(?=[^.]+$)/.exec(path)?.[0];
+  const isInItem = (wanted: FieldRole): boolean =>
+    all.some((it) => it.role === wanted && it.path === `${item ?? ""}${it.name}`);
+  if (role === "chain" && item !== undefined && isInItem("recipient") && isInItem("amount")) return "destination chain";
   // With no other recipient, a `destination` in text is an address on the far chain.
   const isDestinationText = role === "destination chain" && form.kind === "text" && name === "destination";
   return isDestinationText && !all.some((it) => it.role === "recipient") ? "recipient" : role;

@@ -1,6 +1,7 @@
 // The ways in which a function's bytes may hold an order, the likeliest first.
 import type { FunctionFacts, RecordForm } from "../../../contract/index.js";
 import { says } from "../../../infer/words/says.js";
+import { plainName } from "../../../infer/words/split.js";
 import { isAbiDeclaration, parseAbiDeclaration } from "./abi-payloads.js";
 import type { NamingHints } from "./field-roles.js";
 import { type ArgumentField, type ArgumentLayout, layOut, type Payload, type PayloadType } from "./layout.js";
@@ -59,7 +60,11 @@ const bestOf = (layouts: readonly ArgumentLayout[]): ArgumentLayout[] =>
 /** @param plain With no payload. */
 export function layoutsOf(plain: ArgumentLayout, clues: PayloadClues): Layouts {
   const { entry, fields } = plain;
-  const { payloads, records, decoded, seen = [] } = clues;
+  const { payloads, records, seen = [] } = clues;
+  // A library takes a signature apart in the same way.
+  const decoded = clues.decoded?.filter(
+    ({ path }) => !fields.some((it) => it.path === path && it.role === "signature"),
+  );
   const typeOf = ({ path, name }: ArgumentField): string | undefined =>
     [`${entry.name}.${path}`, path, name].map((key) => payloads.get(key)).find(Boolean);
   const holder = fields.find(typeOf) ?? holderIn(plain);
@@ -76,9 +81,11 @@ export function layoutsOf(plain: ArgumentLayout, clues: PayloadClues): Layouts {
   // Where the source decodes nothing, only assembly could read a struct from the bytes.
   const taken = new Set(fields.map(({ record }) => record));
   const guesses = decoded ? [] : records.filter(({ name }) => !taken.has(name) && !says(name, "type that is no data"));
-  const guessed = holding(guesses.map((record) => ({ record, encoding: "own" }))).filter(
-    (it) => worthOf(it) >= LEAST_WORTH,
-  );
+  // A struct that the bytes are named after is all that they could hold.
+  const namesakes = guesses.filter(({ name }) => plainName(name) === plainName(holder?.name ?? ""));
+  const guessed = holding(
+    (namesakes.length > 0 ? namesakes : guesses).map((record) => ({ record, encoding: "own" })),
+  ).filter((it) => worthOf(it) >= LEAST_WORTH);
   const encoded = [...holding(seen), ...bestOf(guessed)];
   // Bytes that are not named like a payload are most likely none.
   return (holder && isOpaque(holder) ? [plain, ...encoded] : [...encoded, plain]) as Layouts;

@@ -18,6 +18,8 @@ function recordsIn(form: Form, found: Map<string, RecordForm>): void {
   for (const field of form.fields) recordsIn(field.form, found);
 }
 
+const hasId = ({ score }: ScoredStruct): number => Number(score.parts.includes("uniqueness"));
+
 /**
  * The best first. An envelope scores only for its own fields, so the order that it carries comes before it.
  * @param layouts Of the functions that take an order.
@@ -42,6 +44,7 @@ export function scoreStructs(
     }
   }
   return [...structs.values()].sort(
-    (left, right) => right.score.total - left.score.total || right.takers.length - left.takers.length,
+    (left, right) =>
+      right.score.total - left.score.total || hasId(right) - hasId(left) || right.takers.length - left.takers.length,
   );
 }

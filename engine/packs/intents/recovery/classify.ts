@@ -5,7 +5,8 @@ import { says } from "../../../infer/words/says.js";
 import type { PerformedCall } from "../calls/order-call.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import { fieldsOf, isOpener, openerOf, type Transition } from "../calls/lifecycle.js";
-import { mainTransfers, payerOf, paymentOf } from "../calls/payments.js";
+import { mainTransfers, payerOf, paymentOf, tookEffect } from "../calls/payments.js";
+import { honestCall, lastOf, leadUpTo } from "../calls/rehearsal.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { OrderStage } from "../taxonomy.js";
 
@@ -36,12 +37,31 @@ function stageOfOpener(transition: Transition, candidate: FunctionCandidate, bri
   return repays(transition, bridge) ? "refund" : "fill";
 }
 
+/** Whether it pays the same address whoever the order is for, as where one solver buys an order from another. */
+function paysAnother(transition: Transition, bridge: BridgeUnderTest): boolean {
+  const { rival } = bridge.parties;
+  const recipients = fieldsOf(openerOf(transition.lifecycle)).filter(({ role }) => role === "recipient");
+  const tampering = {
+    name: "another recipient",
+    edits: new Map(recipients.map(({ path }) => [path, (): unknown => rival])),
+  };
+  const call = lastOf(bridge, [...leadUpTo(transition, 1, { tampering }), honestCall(transition)]);
+  return (
+    recipients.length > 0 &&
+    call !== undefined &&
+    tookEffect(call) &&
+    mainTransfers(call).every(({ to }) => to !== addressOf(rival))
+  );
+}
+
 function stageOfFollower(transition: Transition, candidate: FunctionCandidate, bridge: BridgeUnderTest): OrderStage {
   const { named } = candidate;
   const payment = paymentOf(transition.honest, bridge);
   const transfers = mainTransfers(transition.honest);
   const isFunded = paymentOf(openerOf(transition.lifecycle).honest, bridge) === "takes";
-  if (payment === "delivers" || takesSecret(transition)) return "fill";
+  if (takesSecret(transition)) return "fill";
+  if (payment === "delivers")
+    return says(transition.name, "completion") || !paysAnother(transition, bridge) ? "fill" : "step";
   if (payment === "takes") {
     // An order may be made by one call and paid for by the next. A solver's bond is no deposit.
     const isDepositors = transfers[0]?.from === addressOf(bridge.parties.depositor);
@@ -112,10 +132,12 @@ export function reasonForStage(transition: Transition, bridge: BridgeUnderTest):
 
 function movesText(transition: Transition): string {
   const { honest, prerequisite, timing, lifecycle, stage } = transition;
-  const transfers = mainTransfers(honest).map(transferText);
+  const transfers = [...new Set(mainTransfers(honest).map(transferText))];
+  const { isInCoin, tokenTransfers } = honest.outcome;
+  const what = isInCoin ? `${tokenTransfers.length > 0 ? "tokens and " : ""}coin` : "tokens";
   const moves =
     transfers.length > 0
-      ? `moves ${honest.outcome.isInCoin ? "coin" : "tokens"} from ${transfers.join(", and from ")}`
+      ? `moves ${what} from ${transfers.join(", and from ")}`
       : "moves no tokens, so its name decides";
   if (isOpener(transition)) return stage === "fill" ? `${moves}; needs no deposit here` : moves;
   const after = [openerOf(lifecycle).name];

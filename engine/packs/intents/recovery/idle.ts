@@ -2,6 +2,7 @@
 import type { BridgeUnderTest } from "../bridge.js";
 import { isOpener, openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
 import { paymentOf } from "../calls/payments.js";
+import { stageByName } from "../interface/rules.js";
 
 /** @param isGiven Whether the suite has classed it, which keeps it. */
 export function withoutIdle(
@@ -23,8 +24,13 @@ export function withoutIdle(
   function isOfUse(lifecycle: OrderLifecycle): boolean {
     const opener = openerOf(lifecycle);
     if (opener.stage === "message handler") return lifecycle.transitions.length > 1;
+    const isUnnamed = stageByName(opener.name) === undefined;
     // Where other deposits or fills move tokens, one that leads to no payment only announces or asks.
-    return isGiven(opener) || lifecycle.transitions.some(pays) || !paying.some(({ stage }) => stage === opener.stage);
+    return (
+      isGiven(opener) ||
+      lifecycle.transitions.some(pays) ||
+      !paying.some(({ stage }) => stage === opener.stage || isUnnamed)
+    );
   }
 
   for (const lifecycle of lifecycles) lifecycle.transitions = lifecycle.transitions.filter(isUsed);

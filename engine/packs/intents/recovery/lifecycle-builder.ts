@@ -1,4 +1,5 @@
 // Builds a lifecycle by calling the contract: the call that opens an order, and those that can follow it.
+import { inProbe, NO_WAIT } from "../bridge.js";
 import { type ClockName, clocksFor } from "../calls/clocks.js";
 import { deadlineFields } from "../calls/deadlines.js";
 import {
@@ -11,9 +12,12 @@ import {
   type Transition,
 } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
-import { paymentOf } from "../calls/payments.js";
+import { paymentOf, tookEffect } from "../calls/payments.js";
+import { perform } from "../calls/perform.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { ArgumentLayout } from "../interface/layout.js";
+import { ORDER_SCORE } from "../interface/rules.js";
+import { scoreOf } from "../interface/score.js";
 import type { BridgeFacts, CallPurpose } from "../sources/value-source.js";
 import { isAmong, type OrderStage } from "../taxonomy.js";
 import { clockFitOf, findItsDeadline } from "./calibration.js";
@@ -66,6 +70,12 @@ export class LifecycleBuilder {
       const opener = draftTransition(layout, this.lifecycleFor(layout), purposeOf(guess), this.facts);
       const isLikeliest = !isSecondGuess && layout === candidate.layouts[0];
       if (!this.solved(opener, isLikeliest ? MOST_TRIES : MOST_TRIES / 4)) continue;
+      // Only a guess at what its bytes hold made it seem to take an order.
+      const outside = scoreOf(
+        layout.fields.filter(({ isEncoded }) => !isEncoded),
+        true,
+      );
+      if (!opener.readsPayload && candidate.named === undefined && outside.total < ORDER_SCORE) return undefined;
       const stage = stageOf(opener, candidate, bridge);
       if (stage !== "message handler" && this.onlyAnnounces(opener, candidate)) {
         opener.stage = "deposit";
@@ -198,6 +208,7 @@ export class LifecycleBuilder {
     for (const layout of candidate.layouts) {
       let transition = solveAs(guess, layout, layout === candidate.layouts[0] ? mostTries : mostTries / 4);
       if (!transition) continue;
+      if (this.ignoresOrder(transition, candidate)) transition.stage = "step";
       // It was tried as the solver's call. If the solver's needless signature stayed, it would excuse an early refund.
       if (transition.stage === "refund" && guess !== "refund") {
         const byDepositor = solveAs("refund", layout, mostTries);
@@ -209,6 +220,16 @@ export class LifecycleBuilder {
       return true;
     }
     return false;
+  }
+
+  /** A call that pays nobody, is told of no order, and works as well with none, has only its name to link it to one. */
+  private ignoresOrder(transition: Transition, { takesOrder, given }: FunctionCandidate): boolean {
+    const { bridge } = this.facts;
+    const namesOrder =
+      takesOrder || given !== undefined || fieldsOf(transition).some(({ role }) => role === "uniqueness");
+    if (namesOrder || paymentOf(transition.honest, bridge) !== "none") return false;
+    const history = [openerOf(transition.lifecycle).honest];
+    return inProbe(bridge, NO_WAIT, () => tookEffect(perform(bridge, { transition, order: 1 }, history)));
   }
 
   /** A refund that needs no wait is still honest only after one. */

@@ -37,7 +37,10 @@ function isOfSameOrder(fill: Transition, ownChains: readonly unknown[]): boolean
   );
 }
 
-/** @param followers The fills that need no deposit, and the lifecycle's refunds. */
+/**
+ * A refund that is for the destination's chain is met only here too.
+ * @param followers The fills that need no deposit, and the refunds.
+ */
 export function localLifecycleOf(
   lifecycle: OrderLifecycle,
   followers: readonly FunctionCandidate[],
@@ -52,7 +55,9 @@ export function localLifecycleOf(
   }
   if (!builder.solved(transition, FEW_TRIES)) return undefined;
   const local = transition.lifecycle;
-  builder.follow(local, followers, FEW_TRIES);
+  builder.follow(local, followers, 2 * FEW_TRIES);
   local.transitions = local.transitions.filter((it) => it.stage !== "fill" || isOfSameOrder(it, chains.own));
-  return local.transitions.some(({ stage }) => stage === "fill") ? local : undefined;
+  const isNew = ({ name }: Transition): boolean => !lifecycle.transitions.some((it) => it.name === name);
+  const isOfUse = local.transitions.some(({ stage }) => stage === "refund") && local.transitions.some(isNew);
+  return isOfUse ? local : undefined;
 }

@@ -3,6 +3,7 @@ import { addressOf, type Participant } from "../../../core/index.js";
 import { Token, tokenRoleOf } from "../../../infer/tokens/index.js";
 import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
+import type { Transition } from "../calls/lifecycle.js";
 import { AMOUNT, WHOLE_COIN } from "../sources/made-up.js";
 import type { Recovery } from "./recover.js";
 
@@ -32,9 +33,8 @@ function makeBridgeAdmin(token: Participant, { port, contract, admins }: BridgeU
 /** What the tokens need whatever the bridge does. */
 export function prepareTokens(bridge: BridgeUnderTest): void {
   const { port, contract, tokens, parties } = bridge;
-  // These stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
-  port.coin?.grant(contract, SPARE_FUNDS * COIN_FACTOR);
   for (const token of tokens) {
+    // These stand for other people's deposits. An empty contract would refuse a second payout for want of funds.
     const give = (amount: bigint): boolean =>
       new Token(port, token).transfer(addressOf(parties.depositor), addressOf(contract), amount);
     const isRich = new Token(port, token).balanceOf(addressOf(parties.depositor)) >= ALLOWANCE * COIN_FACTOR;
@@ -54,4 +54,12 @@ export function readyTokens({ stuck }: Recovery, bridge: BridgeUnderTest): boole
     if (mints) makeBridgeAdmin(token, bridge);
   }
   return pulls || mints;
+}
+
+/** As for tokens, but only where deposits leave coin. A contract that is meant to hold none gives any to the next caller. */
+export function grantSpareCoin({ lifecycles }: Recovery, { port, contract }: BridgeUnderTest): void {
+  const keepsCoin = ({ honest: { outcome } }: Transition): boolean =>
+    outcome.isInCoin && outcome.transfers.some(({ to }) => to === addressOf(contract));
+  if (lifecycles.some(({ transitions }) => transitions.some(keepsCoin)))
+    port.coin?.grant(contract, SPARE_FUNDS * COIN_FACTOR);
 }

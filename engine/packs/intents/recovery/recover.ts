@@ -1,6 +1,4 @@
 // Works out all of a bridge's lifecycles.
-import { nameOf } from "../../../core/index.js";
-import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import { openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
@@ -10,23 +8,12 @@ import { BY_THE_SUITE } from "../interface/field-roles.js";
 import type { BridgeFacts } from "../sources/value-source.js";
 import { clockFitOf, timeDoubtOf } from "./calibration.js";
 import type { OrderStage } from "../taxonomy.js";
+import { type FunctionReason, likelyStage, reasonToPassOver, type StuckFunction } from "./unsolved.js";
 import { withoutIdle } from "./idle.js";
 import { nativeLifecycleOf } from "./native-lifecycle.js";
-import { isByMessenger, isSettlement, reasonForStage } from "./classify.js";
+import { isSettlement, reasonForStage } from "./classify.js";
 import { LifecycleBuilder, type RecoveryOptions } from "./lifecycle-builder.js";
 import { localLifecycleOf } from "./local-lifecycle.js";
-
-export interface StuckFunction {
-  readonly candidate: FunctionCandidate;
-  /** The refusal that got furthest. There is none if no order could be opened for it. */
-  readonly call: PerformedCall | undefined;
-}
-
-/** Why a function is classed as it is. One with no class, or that only handles messages, has no transition. */
-export interface FunctionReason {
-  readonly stage: OrderStage | undefined;
-  readonly text: string;
-}
 
 export interface Recovery {
   readonly facts: BridgeFacts;
@@ -44,7 +31,7 @@ const MOST_ON_TRIAL = 3;
 
 /** One with no telling name counts only if it could move tokens. */
 const matters = ({ named, takesOrder, layouts, facts }: FunctionCandidate): boolean =>
-  named !== undefined || (facts ? facts.moves.length > 0 : takesOrder || layouts[0].entry.callsOthers);
+  named !== undefined || takesOrder || (facts ? facts.moves.length > 0 : layouts[0].entry.callsOthers);
 
 const namedIn = (candidates: readonly FunctionCandidate[], transitions: readonly Transition[]): FunctionCandidate[] =>
   candidates.filter(({ name }) => transitions.some((it) => it.name === name));
@@ -70,21 +57,24 @@ function buildLifecycles(
   const fills = lifecycles.map(openerOf).filter(({ stage }) => stage === "fill");
   for (const lifecycle of [...lifecycles]) {
     const native = nativeLifecycleOf(lifecycle, namedIn(candidates, lifecycle.transitions.slice(1)), builder);
-    const refunds = lifecycle.transitions.filter(({ stage }) => stage === "refund");
-    const canMeet = fills.length > 0 && refunds.length > 0;
+    const solved = namedIn(
+      followers,
+      lifecycles.flatMap(({ transitions }) => transitions),
+    );
+    const refunds = [
+      ...namedIn(
+        followers,
+        lifecycle.transitions.filter(({ stage }) => stage === "refund"),
+      ),
+      ...followers.filter((it) => it.named === "refund" && !solved.includes(it)),
+    ];
+    const canMeet = fills.length > 0 && refunds.length > 0 && openerOf(lifecycle).stage === "deposit";
     const local = canMeet
-      ? localLifecycleOf(lifecycle, namedIn(candidates, [...fills, ...refunds]), builder)
+      ? localLifecycleOf(lifecycle, [...namedIn(candidates, fills), ...refunds], builder)
       : undefined;
     lifecycles.push(...[native, local].filter((it) => it !== undefined));
   }
   return { lifecycles, tried: [...new Set([...openers, ...followers])] };
-}
-
-/** A function that no call got through is still known for a message handler, by its interface or by who got furthest. */
-function handlerReason({ candidate, call }: StuckFunction, bridge: BridgeUnderTest): string | undefined {
-  if (candidate.named === "message handler") return "it is named like one, or takes only a message and its origin";
-  const isOnlyMessengers = call && isByMessenger(call, bridge) && !says(candidate.name, "delivery") && !candidate.given;
-  return isOnlyMessengers ? `only ${nameOf(call.request?.sender ?? "")}, which is a stand-in, may call it` : undefined;
 }
 
 export function recover(
@@ -113,10 +103,14 @@ export function recover(
   }
   const unsolved = tried
     .filter((it) => matters(it) && !reasons.has(it.name))
-    .map((candidate) => ({ candidate, call: builder.refusals.get(candidate.name) }));
+    .map((candidate) => ({
+      candidate,
+      call: builder.refusals.get(candidate.name),
+      stage: likelyStage(candidate, candidates),
+    }));
   for (const it of unsolved) {
-    const text = handlerReason(it, bridge);
-    if (text !== undefined) reasons.set(it.candidate.name, { stage: "message handler", text });
+    const reason = reasonToPassOver(it, candidates, bridge);
+    if (reason) reasons.set(it.candidate.name, reason);
   }
   const fillCount = candidates.filter(
     ({ name, named }) => named === "fill" || transitions.some((it) => it.name === name && it.stage === "fill"),

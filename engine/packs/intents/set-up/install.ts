@@ -128,33 +128,36 @@ export function install(code: InstallableCode, site: InstallSite): Installed {
   const built = solveCall(constructorOf(code), (args) => installer.deploy(name, code, args, admin), site);
   if (built.error !== undefined) return stuck(built.error);
   const initializer = initializerOf(code);
-  const implementation = `${name}_code`;
-  const deploy = (isProxied: boolean): Participant => {
-    installer.deploy(isProxied ? implementation : name, code, built.args, admin);
-    if (isProxied) installer.placeProxy(name, port.addresses.named(implementation));
-    return installer.adopt(name, address, code);
-  };
   const deployment = callText(`new ${code.name}`, built.args);
-  if (!initializer) return { contract: deploy(false), calls: [deployment] };
+  if (!initializer) {
+    installer.deploy(name, code, built.args, admin);
+    return { contract: installer.adopt(name, address, code), calls: [deployment] };
+  }
 
-  const initialize = (contract: Participant, args: Args): Effects =>
-    port.call({ contract, function: initializer.name, args, sender: addressOf(admin) });
+  function deployAndInitialize(isProxied: boolean, args: Args): { contract: Participant; effects: Effects } {
+    const call = { function: (initializer as FunctionForm).name, args, sender: addressOf(admin) };
+    const codeName = isProxied ? `${name}_code` : name;
+    installer.deploy(codeName, code, built.args, admin);
+    const contract = installer.adopt(name, address, code);
+    const effects = isProxied
+      ? installer.deployProxy(name, code, port.addresses.named(codeName), call)
+      : port.call({ ...call, contract });
+    return { contract, effects };
+  }
+
   // What a constructor stores is lost behind a proxy, so that comes second.
-  const solveBehind = (isProxied: boolean, mostTries: number): SolvedCall =>
-    solveCall(initializer, (args) => initialize(deploy(isProxied), args), site, mostTries);
   const ways = [0, MOST_TRIES].flatMap((mostTries) => [false, true].map((isProxied) => ({ isProxied, mostTries })));
   const refusals: SolvedCall[] = [];
   for (const { isProxied, mostTries } of ways) {
-    const begun = solveBehind(isProxied, mostTries);
+    const begun = solveCall(initializer, (args) => deployAndInitialize(isProxied, args).effects, site, mostTries);
+    if (begun.error === undefined) {
+      const calls = [
+        deployment + (isProxied ? ", behind a proxy" : ""),
+        callText(`${name}.${bareName(initializer.name)}`, begun.args),
+      ];
+      return { contract: deployAndInitialize(isProxied, begun.args).contract, calls };
+    }
     refusals.push(begun);
-    if (begun.error !== undefined) continue;
-    const contract = deploy(isProxied);
-    initialize(contract, begun.args);
-    const calls = [
-      deployment + (isProxied ? ", behind a proxy" : ""),
-      callText(`${name}.${bareName(initializer.name)}`, begun.args),
-    ];
-    return { contract, calls };
   }
   return stuck(refusals.sort((left, right) => right.progress - left.progress)[0]?.error ?? "");
 }

@@ -84,9 +84,11 @@ export function setUpBridge(context: CommonContext, given: BridgeSetUpOptions): 
     installed.push(done);
     neighbours.deployed.set(code, done.contract);
   }
+  const standIns = neighbours.standIns.map((it) => `${nameOf(it)} is a stand-in, which consents to every call`);
+  // An order or a setting may name a contract of its own choice, such as a prover.
+  neighbours.likeliestFor({ name: "stand_in", typeName: undefined });
   const admins = [neighbours.admin, ...neighbours.standIns];
   fund([...actors, ...admins], [], site);
-  const standIns = neighbours.standIns.map((it) => `${nameOf(it)} is a stand-in, which consents to every call`);
   const deployment = [...installed.flatMap(({ calls }) => calls), ...standIns];
   const obstacle = installed.find((it) => it.obstacle !== undefined)?.obstacle;
   return {

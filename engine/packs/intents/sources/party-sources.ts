@@ -3,7 +3,7 @@ import { addressOf, nameOf, type Participant } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import type { ArgumentField, ArgumentLayout } from "../interface/layout.js";
-import type { FieldRole, OrderStage } from "../taxonomy.js";
+import { type FieldRole, isAmong, type OrderStage } from "../taxonomy.js";
 import { THE_SOLVER, type ValueSource } from "./value-source.js";
 
 export const party = (who: Participant): ValueSource => ({ label: nameOf(who), value: () => who });
@@ -58,7 +58,10 @@ export function partySources(
     other: [likelyForUnnamed(field, layout, stage, bridge)],
   };
   const isItself = field.role === "other" && says(field.name, "the contract itself");
-  const likely = isItself ? [party(bridge.contract)] : (byRole[field.role] ?? []);
+  // An order may name a contract for the bridge to ask.
+  const isAsked = isAmong(["other", "authority"], field.role) && says(field.name, "messenger", "contract");
+  const standIns = bridge.admins.filter((it) => isAsked && bridge.port.isIdleAt?.(addressOf(it))).slice(-1);
+  const likely = isItself ? [party(bridge.contract)] : [...standIns.map(party), ...(byRole[field.role] ?? [])];
   // The first stands for nobody too.
   const coins = bridge.port.coin?.spellings.map(party) ?? [];
   if (field.role === "token") return [...likely, ...coins, ...likely.map(asText), ...everyoneOf(bridge)];

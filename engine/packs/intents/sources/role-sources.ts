@@ -123,6 +123,12 @@ export function roleSources(
       return [...plainSources(field, bridge), ...untypedSources(field, layout, bridge)];
     case "other":
       if (form.kind === "address") return partySources(field, layout, purpose.stage, bridge);
+      // Two numbers in a row of a list are a token and its amount, where an address is a number.
+      if (form.kind === "integer" && /\.0\.[01]$/.test(field.path))
+        return [
+          ...untypedSources(field, layout, bridge).slice(Number(field.path.at(-1))),
+          ...plainSources(field, bridge),
+        ];
       // The hash of a type is a constant that only the contract can show.
       if (says(field.name, "selects an action"))
         return [...digestSources(field, layout), ...plainSources(field, bridge)];

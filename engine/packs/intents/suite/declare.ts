@@ -11,7 +11,7 @@ import { scriptNear } from "../recovery/calibration.js";
 import { VIOLATIONS } from "../taxonomy.js";
 import type { BridgeAnalysis } from "../templates/analysis.js";
 import { ORACLES, proofOf } from "../templates/oracles.js";
-import { invariantNameOf, likelyStage, situationOf, type Template } from "../templates/templates.js";
+import { invariantNameOf, situationOf, type Template } from "../templates/templates.js";
 import { type CallLog, callLogOf } from "./call-log.js";
 import { actorsOf, argumentsFor, plannedCallOf, type StepArgs, stepOf } from "./steps.js";
 
@@ -145,8 +145,8 @@ export class Declarer {
     const gated = (name: string, { kind, text }: AuthorityGate): Concern =>
       new Concern(name, `only a stored authority can fill, by ${kind}: ${text}`, { warning: true });
     // No step reaches these, so their source alone speaks for them.
-    const unreached = stuck.flatMap(({ candidate }) =>
-      likelyStage(candidate) === "fill" && candidate.facts?.gate ? [gated(candidate.name, candidate.facts.gate)] : [],
+    const unreached = stuck.flatMap(({ candidate, stage }) =>
+      stage === "fill" && candidate.facts?.gate ? [gated(candidate.name, candidate.facts.gate)] : [],
     );
     if (gates.size + unreached.length === 0) return;
     const judge = (step: LoggedStep | undefined): boolean | undefined => {

@@ -12,10 +12,10 @@ import { type ArgumentField, type ArgumentLayout, describeForm } from "../interf
 import { ORDER_SCORE } from "../interface/rules.js";
 import type { CheckedOptions } from "../options.js";
 import { edgeOf } from "../recovery/calibration.js";
-import type { StuckFunction } from "../recovery/recover.js";
+import type { StuckFunction } from "../recovery/unsolved.js";
 import { EXPOSED_CLASSES, type FieldRole, GUARDED_CLASSES, isAmong, type OrderStage } from "../taxonomy.js";
 import type { BridgeAnalysis } from "../templates/analysis.js";
-import { invariantNameOf, likelyStage, stuckReason } from "../templates/templates.js";
+import { invariantNameOf, stuckReason } from "../templates/templates.js";
 
 /** The `data` of the first note. */
 export interface RecoveredBridge {
@@ -57,7 +57,7 @@ function describeStuck(stuck: StuckFunction, { bridge }: BridgeAnalysis): Recove
     stuck.call?.values.has(path) ? { tried: spell(stuck.call.values.get(path)) } : {};
   return {
     name: stuck.candidate.name,
-    stage: likelyStage(stuck.candidate),
+    stage: stuck.stage,
     ...(stuck.candidate.facts?.gate && { gate: stuck.candidate.facts.gate.kind }),
     refusal: stuckReason(stuck, bridge),
     arguments: fields.map(({ path, form, role }) => ({ path, type: describeForm(form), role, ...triedIn(path) })),
@@ -122,7 +122,9 @@ function deadlineRows(transitions: readonly Transition[], { bridge }: BridgeAnal
 
 function copyRows(transitions: readonly Transition[], { tamperings }: BridgeAnalysis): string[][] {
   return transitions.flatMap((transition) => {
-    const trials = (tamperings.get(transition) ?? []).flatMap(({ copy }) => copy ?? []);
+    const trials = (tamperings.get(transition) ?? []).flatMap(({ copy, isOverwritten }) =>
+      copy ? { ...copy, isOverwritten } : [],
+    );
     return trials.flatMap((outer, at) => {
       const inner = trials[at + 1];
       if (outer.field.isEncoded || !inner?.field.isEncoded || inner.fieldName !== outer.fieldName) return [];
@@ -155,7 +157,7 @@ function functionRows({ reasons, transitions, stuck, bridge }: BridgeAnalysis): 
   const unsolved = stuck.map((it) => {
     const { name, facts } = it.candidate;
     const shown = facts && factsText(facts);
-    return [name, `${likelyStage(it.candidate)}?`, `${shown ? `its source ${shown}; ` : ""}${stuckReason(it, bridge)}`];
+    return [name, `${it.stage}?`, `${shown ? `its source ${shown}; ` : ""}${stuckReason(it, bridge)}`];
   });
   return [...classed, ...unsolved];
 }
@@ -164,8 +166,14 @@ export function noteRecovery({ note }: Declarations, analysis: BridgeAnalysis, o
   const { candidates } = analysis;
   const transitions = oncePerFunction(analysis.transitions);
   const orders = candidates.filter(({ takesOrder }) => takesOrder);
-  const layoutOf = ({ name, layouts }: FunctionCandidate): ArgumentLayout =>
-    transitions.find((it) => it.name === name && it.readsPayload)?.plan.layout ?? layouts[0];
+  const layoutOf = ({ name, layouts, facts }: FunctionCandidate): ArgumentLayout => {
+    const solved = transitions.find((it) => it.name === name);
+    // A payload that is only a guess says nothing of the order.
+    const isKnown = solved ? solved.readsPayload : Boolean(facts?.decodes.length);
+    return isKnown
+      ? (solved?.plan.layout ?? layouts[0])
+      : (layouts.find(({ payloads }) => payloads.length === 0) ?? layouts[0]);
+  };
   const isJudged = ({ name }: FunctionCandidate): boolean =>
     !analysis.reasons.has(name) || transitions.some((it) => it.name === name);
   const structs = scoreStructs(orders.filter(isJudged).map(layoutOf), options.fields);

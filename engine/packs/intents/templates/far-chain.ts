@@ -56,3 +56,7 @@ export function worksOnFarChain(transition: Transition, far: FarChain | undefine
   );
   return takesEffect(bridge, tamperedPath(transition, { name: "made for the far chain", edits, far: "made" }));
 }
+
+/** For a call that is refused there: whether that is for its id or its signature alone. */
+export const isTiedToChain = (transition: Transition, bridge: BridgeUnderTest): boolean =>
+  takesEffect(bridge, tamperedPath(transition, { ...SENT_FAR, far: "made" }));

@@ -1,6 +1,7 @@
 // A template is skipped where the order has no field for it. That is safe only if the field cannot be there unseen.
 import { fit, isSame } from "../../../infer/values/index.js";
-import type { BridgeUnderTest } from "../bridge.js";
+import { addressOf } from "../../../core/index.js";
+import { type BridgeUnderTest, peopleOf } from "../bridge.js";
 import { fieldsOf, isOpener, openerOf, type Transition } from "../calls/lifecycle.js";
 import { paymentOf } from "../calls/payments.js";
 import { takesEffect, tamperedPath } from "../calls/rehearsal.js";
@@ -29,12 +30,15 @@ function withOneBitChanged(bytes: Uint8Array): Uint8Array[] {
   return places.map((place) => Buffer.from(bytes).map((byte, at) => (at === place ? byte ^ 1 : byte)));
 }
 
-/** Bytes that the contract reads, in a layout that Squall does not know. A memo may be empty, and a password cannot vary. */
+/** Bytes that the contract reads, in a layout that Squall does not know. A memo may be empty, and a password cannot vary. An address is neither. */
 function isPacked(field: ArgumentField, transition: Transition, bridge: BridgeUnderTest): boolean {
   const { form, role, why, path } = field;
   const honest = transition.honest.values.get(path);
   if (form.kind !== "bytes" || form.length !== undefined || !(honest instanceof Uint8Array)) return false;
   if (role !== "payload" && (role !== "other" || why === BY_THE_SUITE)) return false;
+  const { addresses } = bridge.port;
+  if ([...peopleOf(bridge), addressOf(bridge.contract)].some((it) => isSame(addresses.bytesOf(it), honest)))
+    return false;
   // A later call may only have to repeat the deposit's bytes, which are judged there.
   const ofOpener = isOpener(transition) ? [] : [...openerOf(transition.lifecycle).honest.values.values()];
   if (ofOpener.some((value) => isSame(value, honest)) || transition.plan.sources.get(path)?.chosen.signer) return false;

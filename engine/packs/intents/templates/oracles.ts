@@ -46,7 +46,7 @@ const wrongChain: ViolationOracle = {
   proof: ({ orderHistory: [opening] }, call) => {
     if (call.tampering?.far)
       return { text: `${call.transition.name} accepted on another chain the very call that was made for this one` };
-    if (call.tampering?.copy?.isOverwritten) return undefined;
+    if (call.tampering?.isOverwritten) return undefined;
     const cause = call.tampering ? call : (opening as PerformedCall);
     const values = tamperedValuesText(cause, [guardedSide(call.transition)]);
     const what = cause === call ? "" : `an order that ${cause.transition.name} was given with `;
@@ -70,7 +70,7 @@ const expired: ViolationOracle = {
   proof: (_, call, bridge) => {
     const { transition, tampering, deadlines, now, outcome, values } = call;
     const path = tampering?.copy?.field.path;
-    if (tampering?.copy?.isOverwritten) return undefined;
+    if (tampering?.isOverwritten) return undefined;
     if (path !== undefined)
       return {
         text: `${transition.name} accepted ${path} = ${spell(values.get(path))}, which has passed`,
@@ -164,5 +164,7 @@ export function proofOf(
   bridge: BridgeUnderTest,
 ): ViolationProof | undefined {
   const proof = ORACLES[violation].proof(situation, call, bridge);
-  return proof && { ...proof, doubt: standInDoubt(violation, situation, call, bridge) };
+  return proof && proof.excuse === undefined
+    ? { ...proof, doubt: standInDoubt(violation, situation, call, bridge) }
+    : proof;
 }

@@ -8,7 +8,7 @@ import { CLOCKS, writeDeadline } from "../calls/clocks.js";
 import { fieldsOf, isOpener, type Transition } from "../calls/lifecycle.js";
 import type { CallTampering, EditContext } from "../calls/order-call.js";
 import { tookEffect } from "../calls/payments.js";
-import { type FarChain, SENT_FAR, worksOnFarChain } from "./far-chain.js";
+import { type FarChain, isTiedToChain, SENT_FAR, worksOnFarChain } from "./far-chain.js";
 import { lastOf, takesEffect, tamperedPath } from "../calls/rehearsal.js";
 import type { ArgumentField } from "../interface/layout.js";
 import { numbered, secretOf } from "../sources/made-up.js";
@@ -164,18 +164,25 @@ function withCopyTried(tampering: CallTampering, transition: Transition, bridge:
     isEncoded && keepsKeys && !givesOut(call.values.get(path)) && givesOut(transition.honest.values.get(path));
   return {
     ...tampering,
-    copy: { ...copy, isChecked: !tookEffect(call), isHint: keepsKeys && !isEncoded, isOverwritten },
+    isOverwritten,
+    copy: { ...copy, isChecked: !tookEffect(call), isHint: keepsKeys && !isEncoded },
   };
 }
 
-/** A call that names no chain, and that nobody else signed, is its sender's to make on any. */
-function sendingFar(transition: Transition, far: FarChain | undefined, bridge: BridgeUnderTest): CallTampering[] {
-  if (!worksOnFarChain(transition, far, bridge)) return [];
-  const isForOneChain =
-    fieldsWith(transition, guardedSide(transition)).length > 0 ||
-    (transition.stage === "deposit" && transition.needsSignature === true) ||
-    !takesEffect(bridge, tamperedPath(transition, SENT_FAR));
-  return isForOneChain ? [SENT_FAR] : [];
+/**
+ * For a call that is tied to this chain by its id. If that id stays the same whatever chain the call names, the contract
+ * works it out from its own.
+ */
+function keepsIds(anotherChain: CallTampering | undefined, transition: Transition, bridge: BridgeUnderTest): boolean {
+  const ids = fieldsWith(transition, "uniqueness").filter(
+    ({ path }) => transition.plan.sources.get(path)?.chosen.late === "compared",
+  );
+  const call = anotherChain && ids.length > 0 ? lastOf(bridge, tamperedPath(transition, anotherChain)) : undefined;
+  return (
+    call !== undefined &&
+    tookEffect(call) &&
+    ids.every(({ path }) => isSame(call.values.get(path), transition.honest.values.get(path)))
+  );
 }
 
 export function tamperingsOf(
@@ -193,5 +200,20 @@ export function tamperingsOf(
   const changes = ideas
     .filter((idea) => changesEveryField(idea, transition, bridge))
     .map((idea) => withCopyTried(tamperingOf(idea), transition, bridge));
-  return [...changes, ...sendingFar(transition, far, bridge)];
+  if (!worksOnFarChain(transition, far, bridge)) return changes;
+  const isRefusedFar = !takesEffect(bridge, tamperedPath(transition, SENT_FAR));
+  const isOverwritten =
+    isRefusedFar &&
+    keepsIds(
+      changes.find(({ breaks }) => breaks === "chain"),
+      transition,
+      bridge,
+    );
+  if (fieldsWith(transition, guardedSide(transition)).length > 0)
+    return [...changes.map((it) => (isOverwritten && it.breaks === "chain" ? { ...it, isOverwritten } : it)), SENT_FAR];
+  // A call that names no chain, and that nobody else signed, is its sender's to make on any.
+  const isForOneChain = isRefusedFar
+    ? isTiedToChain(transition, bridge)
+    : transition.stage === "deposit" && transition.needsSignature;
+  return isForOneChain ? [...changes, SENT_FAR] : changes;
 }

@@ -7,8 +7,8 @@ import { fieldsOf, type OrderLifecycle, type Transition } from "../calls/lifecyc
 import { type CallHistory, historyOf, type PlannedCall } from "../calls/order-call.js";
 import { isTokensRefusal, tookEffect } from "../calls/payments.js";
 import { rehearse, type RehearsedCall, type ScriptedCall } from "../calls/rehearsal.js";
-import type { FunctionCandidate } from "../interface/candidates.js";
-import type { Recovery, StuckFunction } from "../recovery/recover.js";
+import type { Recovery } from "../recovery/recover.js";
+import type { StuckFunction } from "../recovery/unsolved.js";
 import { type IntentViolation, isChain, type OrderStage, VIOLATIONS_AT } from "../taxonomy.js";
 import { doubtAbout } from "./missing-fields.js";
 import type { OrderSituation } from "./oracle.js";
@@ -113,13 +113,6 @@ function doubtFromErrors(
   return undefined;
 }
 
-/** With no call to go by, its source or its name decides which templates are left in doubt. */
-export function likelyStage({ named, takesOrder, facts }: FunctionCandidate): OrderStage {
-  if (named === "deposit" || named === "refund" || named === "settlement") return named;
-  const onlyPays = facts !== undefined && facts.moves.length > 0 && !facts.moves.includes("takes");
-  return named === undefined && takesOrder && !onlyPays ? "deposit" : "fill";
-}
-
 export function stuckReason({ candidate, call }: StuckFunction, { obstacle }: BridgeUnderTest): string {
   if (obstacle !== undefined) return `the bridge could not be set up: ${obstacle}`;
   if (!call) return `no order could be opened for ${candidate.name}`;
@@ -127,6 +120,11 @@ export function stuckReason({ candidate, call }: StuckFunction, { obstacle }: Br
 }
 
 export function templatesOf({ lifecycles, stuck }: Recovery, scriptContext: ScriptContext): Template[] {
+  const canLapse = scriptContext.bridge.port.lifetimes !== undefined;
+  const violationsAt = (stage: OrderStage): IntentViolation[] =>
+    VIOLATIONS_AT[stage].filter((it) => canLapse || it !== "lapsed_replay");
+  const isOnlyLocal = ({ name }: Transition): boolean =>
+    lifecycles.every(({ isLocal, transitions }) => isLocal || transitions.every((it) => it.name !== name));
   const templates = new Map<string, Template>();
   const templateFor = (name: string, violation: IntentViolation): Template => {
     const key = `${name}.${violation}`;
@@ -142,9 +140,9 @@ export function templatesOf({ lifecycles, stuck }: Recovery, scriptContext: Scri
   };
   for (const transition of lifecycles.flatMap(({ transitions }) => transitions)) {
     const isReplayed = (): boolean => OF_REPLAY.some((it) => templates.get(`${transition.name}.${it}`)?.isBreached);
-    for (const violation of VIOLATIONS_AT[transition.stage]) {
-      // A local lifecycle exists only to let a fill and a refund meet.
-      if (transition.lifecycle.isLocal && violation !== "fill_and_refund") continue;
+    for (const violation of violationsAt(transition.stage)) {
+      // A local lifecycle exists only to let a fill and a refund meet, unless the function works in no other.
+      if (transition.lifecycle.isLocal && !isOnlyLocal(transition) && violation !== "fill_and_refund") continue;
       const template = templateFor(transition.name, violation);
       if (violation === "lapsed_replay" && isReplayed()) template.exemption = "a replay needs no lapse";
       else addTransition(template, transition, scriptContext);
@@ -154,7 +152,8 @@ export function templatesOf({ lifecycles, stuck }: Recovery, scriptContext: Scri
     template.doubt ??=
       doubtFromErrors(template.violation, lifecycles, scriptContext.bridge) ?? scriptContext.bridge.port.stateDoubt;
   for (const it of stuck) {
-    for (const violation of VIOLATIONS_AT[likelyStage(it.candidate)])
+    const takesSecret = it.candidate.layouts[0].fields.some(({ role }) => role === "secret");
+    for (const violation of violationsAt(it.stage).filter((each) => takesSecret || each !== "wrong_preimage"))
       templateFor(it.candidate.name, violation).doubt = stuckReason(it, scriptContext.bridge);
   }
   return [...templates.values()];
