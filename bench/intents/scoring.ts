@@ -11,7 +11,10 @@ export interface Counts {
 }
 
 /** Empty if the mutant's violation was found, and nothing that its missing guard does not allow. */
-export function faultsOf({ function: name, violation, also }: Mutant, findings: readonly Finding[]): string[] {
+export function faultsOf(
+  { function: name, violation, also }: Pick<Mutant, "function" | "violation" | "also">,
+  findings: readonly Finding[],
+): string[] {
   const sources = findings.map((it) => it.violation.source);
   const wanted = `${name}.${violation}`;
   const isAllowed = (source: string): boolean => source === wanted || also.some((it) => source.endsWith(`.${it}`));

@@ -5,12 +5,15 @@ import { emptyTally } from "../../engine/core/search/tally.js";
 import { loadSuites } from "../../engine/run/loader.js";
 import { buildSuite } from "../../engine/contract/build-suite.js";
 import type { SuiteDefinition } from "../../engine/contract/declare-suite.js";
+import { EMPTY_PLAN } from "../../engine/contract/set-up-plan.js";
+import { isEvmCode } from "../../engine/protocol/file-names.js";
 import { learn } from "../../engine/run/no-suite/learn.js";
 
 /** In milliseconds: for each sequence of a template, and for each template with all of its sequences. */
-export async function templateTimes(wasm: string): Promise<Record<"sequences" | "templates", number[]>> {
-  const target = { kind: "contracts", file: wasm, others: [], pack: "intents" } as const;
-  const [definition] = (await loadSuites({ ...target, plan: await learn(target) })).suites;
+export async function templateTimes(file: string): Promise<Record<"sequences" | "templates", number[]>> {
+  const target = { kind: "contracts", file, others: [], pack: "intents" } as const;
+  const [definition] = (await loadSuites({ ...target, plan: isEvmCode(file) ? EMPTY_PLAN : await learn(target) }))
+    .suites;
   const { suite } = buildSuite(definition as SuiteDefinition, ".", { guide: false }, () => undefined);
   const sequences = [] as number[];
   const templates = new Map<string, number>();

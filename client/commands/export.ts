@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { ExportFormat } from "../../engine/protocol/jobs.js";
+import type { Report } from "../../engine/protocol/report.js";
 import { reveal } from "../panel/navigation.js";
 import type { KnownFinding } from "../runs.js";
 import type { Services } from "../services.js";
@@ -12,10 +13,19 @@ const FORMATS: readonly Choice<ExportFormat>[] = [
   { label: "Rust test", description: ".rs", detail: "For cargo test. It fails until the bug is fixed.", value: "rs" },
   { label: "TypeScript test", description: ".test.ts", detail: "For vitest or node:test", value: "ts" },
   { label: "Shell script", description: ".sh", detail: "The same calls through stellar-cli", value: "sh" },
+  {
+    label: "Foundry test",
+    description: ".t.sol",
+    detail: "For forge test. It fails until the bug is fixed.",
+    value: "sol",
+  },
 ];
 
-/** The others rebuild a Soroban set-up. */
-const ON_ANY_CHAIN: readonly ExportFormat[] = ["squall", "ts"];
+/** A test in a contract's own language rebuilds its chain's set-up. In Solidity only a bridge's finding has one. */
+function suits(format: ExportFormat, { chain, notes }: Report): boolean {
+  if (format === "sol") return chain === "evm" && notes?.[0]?.data !== undefined;
+  return chain === undefined || format === "squall" || format === "ts";
+}
 
 export async function exportRepro({ engine, runs, tree }: Services, given?: KnownFinding): Promise<void> {
   const onShow = runs.findings.filter(({ report }) => report === runs.shown?.view.report);
@@ -25,7 +35,7 @@ export async function exportRepro({ engine, runs, tree }: Services, given?: Know
     return;
   }
   const known = await chooseOne(candidates.map(findingChoice), "The finding to export");
-  const formats = FORMATS.filter(({ value }) => known?.report.chain === undefined || ON_ANY_CHAIN.includes(value));
+  const formats = FORMATS.filter(({ value }) => known && suits(value, known.report));
   const format = known && (await chooseOne(formats, "Export repro as"));
   if (!known || !format) return;
   const { report, finding, snapshot } = known;

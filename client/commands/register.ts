@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isEvmCode } from "../../engine/protocol/file-names.js";
 import type { ReplayMode } from "../../engine/protocol/jobs.js";
 import { isReproFile } from "../../server/paths.js";
 import type { Panel } from "../panel/panel.js";
@@ -33,6 +34,11 @@ export function registerCommands(context: vscode.ExtensionContext, { services, r
     async fuzz(given) {
       const targets = await targetsOf(given, services);
       if (targets.length > 0) await profiles.fuzz(targets);
+    },
+    async testBridge(given) {
+      const file = (uriOf(given) ?? vscode.window.activeTextEditor?.document.uri)?.fsPath;
+      if (file !== undefined && isEvmCode(file)) await profiles.fuzz([{ file }]);
+      else inform("Open a bridge's .sol file first.");
     },
     async mutate(given) {
       const targets = await targetsOf(given, services);

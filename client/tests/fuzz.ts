@@ -2,6 +2,7 @@
 import type * as vscode from "vscode";
 import type { TestSelection } from "../../engine/protocol/editor.js";
 import type { SuiteStart } from "../../engine/protocol/events.js";
+import { isEvmCode } from "../../engine/protocol/file-names.js";
 import type { JobEvent, JobOptions } from "../../engine/protocol/jobs.js";
 import type { Report } from "../../engine/protocol/report.js";
 import { EngineError } from "../engine.js";
@@ -20,6 +21,8 @@ export function itemsOf(target: TestSelection, tree: TestTree): vscode.TestItem[
   // A file takes its state from its suites.
   return target.suite === undefined ? below : [item, ...below];
 }
+
+const BRIDGE_OPTIONS: JobOptions = { pack: "intents", workers: 1, auth: undefined };
 
 class FuzzJob {
   private readonly snapshot: Snapshot;
@@ -45,7 +48,8 @@ class FuzzJob {
     const save = setting("saveFindings", file);
     const input = {
       file: pathFrom(snapshot.root, file),
-      options: { ...this.options, suite, invariant, workers, save },
+      // With no suite, Solidity can be run only as a bridge. Each worker would work that out for itself.
+      options: { ...this.options, suite, invariant, workers, save, ...(isEvmCode(file) && BRIDGE_OPTIONS) },
     };
     const listening = { token: session.token, onEvent: (event: JobEvent): void => this.hear(event) };
     try {

@@ -9,7 +9,7 @@ import type { Finding, Report } from "./report.js";
 
 export type JobOptions = Omit<RunOptions, "signal" | "onEvent" | "onSuiteError" | "build">;
 
-export type ExportFormat = "squall" | "ts" | "rs" | "sh";
+export type ExportFormat = "squall" | "ts" | "rs" | "sh" | "sol";
 
 /** "confirm" is `squall replay --confirm`, and is for files only. */
 export type ReplayMode = "plain" | "debug" | "confirm";

@@ -33,6 +33,7 @@ contract Depot {
     error NotMaker();
     error NotOpen();
     error StillLive();
+    error TooLateToCancel();
 
     enum Status {
         None,
@@ -75,7 +76,7 @@ contract Depot {
     function cancelOrder(Order calldata order) external {
         bytes32 orderHash = keccak256(abi.encode(order));
         if (statusOf[orderHash] != Status.Open) revert NotOpen();
-        if (isFulfilled[orderHash]) revert Done();
+        if (isFulfilled[orderHash]) revert TooLateToCancel();
         if (block.timestamp <= order.expiry) revert StillLive();
         statusOf[orderHash] = Status.Cancelled;
         Payments.pay(order.give.token, order.maker, order.give.amount);
