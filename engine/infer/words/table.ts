@@ -4,11 +4,11 @@
 // start, and `$` is its end.
 
 const CHAIN = "(chain|chainid|(chain_)?domain|network|net|eid|cid|nid|zone|realm)(_(id|name|code|tag|selector))?";
-const FROM = "src|source|origin|orig|from|home|input|in|give";
-const TO = "dst|dest|destination|target|to|output|out|away|take";
+const FROM = "src|source|origin|orig|from|home|input|in|give|sending";
+const TO = "dst|dest|destination|target|to|output|out|away|take|receiving";
 const ORDER =
   "order|intent|swap|trade|escrow|deposit|transfer|request|req|message|msg|contract|htlc|lock|commit|job|tx|ticket|" +
-  "exchange|payment|deal|packet|fill|offer";
+  "transaction|txn|exchange|payment|deal|packet|fill|offer";
 
 /** Who or what an address is. */
 const PARTIES = {
@@ -132,6 +132,7 @@ const CONTENTS = {
   hash: "*hash*|digest*|commit*|*root*|*lock*",
   code: "*wasm*|*code*",
   "hash of code": "*wasm*|*code*|*hash*",
+  "hash of data": "(call_?data|data|payload|memo)_hash$",
   "signing key":
     "*key*|*pk$|*signer*|attest*|validator*|guardian*|notary|witness*|oracle*|relayer*|operator*|authority|verifier*",
   "public key": "pub_?key|public_key|pk|signer",

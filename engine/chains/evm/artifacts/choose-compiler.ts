@@ -17,6 +17,8 @@ export interface Compiler {
 
 interface Requirement {
   readonly file: string;
+  /** Of its pragma. */
+  readonly line?: number;
   readonly range: string;
 }
 
@@ -56,7 +58,7 @@ function npmRange(pragma: string): string {
 }
 
 function requirementsOf({ root, foundry }: Project, sources: readonly Source[]): Requirement[] {
-  const pragmas = sources.flatMap(({ path, versionRanges }) => versionRanges.map((range) => ({ file: path, range })));
+  const pragmas = sources.flatMap((source) => source.pragmas.map((pragma) => ({ file: source.path, ...pragma })));
   // It may also be the path of a program, which Squall does not run.
   const pinned = semver.valid(foundry?.solc ?? foundry?.solc_version);
   return pinned === null ? pragmas : [{ file: join(root, "foundry.toml"), range: pinned }, ...pragmas];
@@ -76,8 +78,8 @@ function releasesToAdvise(carried: Compiler, requirements: readonly Requirement[
   return [...known.reverse(), ...named].filter((version) => semver.satisfies(version, OLDEST_USABLE));
 }
 
-const asks = ({ file, range }: Requirement): string =>
-  `${displayPath(file)} asks for solc ${range.replace(/\s+/g, " ")}`;
+const asks = ({ file, line, range }: Requirement): string =>
+  `${displayPath(file)}${line === undefined ? "" : `:${line}`} asks for solc ${range.replace(/\s+/g, " ")}`;
 
 function noCompiler(carried: Compiler, hasSolc: boolean, requirements: readonly Requirement[]): SuiteError {
   let releases = releasesToAdvise(carried, requirements);

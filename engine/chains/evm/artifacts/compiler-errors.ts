@@ -25,6 +25,9 @@ function describe({ type, message }: CompilerMessage, sources: readonly Source[]
   return `${type}: ${said.trim()}`;
 }
 
+export const isStackTooDeep = ({ errors = [] }: CompilerOutput): boolean =>
+  errors.some(({ severity, message }) => severity === "error" && message.includes("Stack too deep"));
+
 /** Warnings are passed over: they are for the project's own build to show. */
 export function throwCompilerErrors({ errors = [] }: CompilerOutput, sources: readonly Source[]): void {
   const [first, ...rest] = errors.filter(({ severity }) => severity === "error");

@@ -38,12 +38,16 @@ export function analysisSettings(compilerVersion: string, foundry: FoundryConfig
   };
 }
 
-export function compilerSettings(compilerVersion: string, foundry: FoundryConfig | undefined): object {
+export function compilerSettings(
+  compilerVersion: string,
+  foundry: FoundryConfig | undefined,
+  viaIR = foundry?.via_ir,
+): object {
   const code = ["evm.bytecode.object", "evm.bytecode.linkReferences", "evm.deployedBytecode.object"];
   return {
     optimizer: { enabled: isOptimized(foundry), runs: foundry?.optimizer_runs ?? DEFAULT_RUNS },
     evmVersion: evmVersionFor(compilerVersion, foundry?.evm_version?.toLowerCase()),
-    ...(foundry?.via_ir && { viaIR: true }),
+    ...(viaIR && { viaIR }),
     // With a hash of the sources in it, the code would change whenever a comment does.
     ...(semver.gte(compilerVersion, "0.6.0") && { metadata: { bytecodeHash: "none" } }),
     outputSelection: { "*": { "*": ["abi", "storageLayout", ...code] } },

@@ -5,8 +5,8 @@ import type { Artifact, CompiledContract } from "./artifact.js";
 import { hashOfCode, linksOf, withoutPlaceholders } from "./bytecode.js";
 import { chooseCompiler } from "./choose-compiler.js";
 import { chooseContract } from "./choose-contract.js";
-import { compile, type ContractOutput } from "./compile.js";
-import { throwCompilerErrors } from "./compiler-errors.js";
+import { compile, type CompilerOutput, type ContractOutput } from "./compile.js";
+import { isStackTooDeep, throwCompilerErrors } from "./compiler-errors.js";
 import { compilerSettings } from "./compiler-settings.js";
 import type { ContractChoice } from "./contract-path.js";
 import { projectOf } from "./project.js";
@@ -20,7 +20,11 @@ export function sourceArtifact(path: string, choice: ContractChoice): Artifact {
   const project = projectOf(path);
   const sources = collectSources(project, [path]);
   const compiler = chooseCompiler(project, sources);
-  const output = compile(compiler, sources, compilerSettings(compiler.version, project.foundry));
+  const build = (viaIR?: boolean): CompilerOutput =>
+    compile(compiler, sources, compilerSettings(compiler.version, project.foundry, viaIR));
+  const first = build();
+  // Only a foundry.toml can say that a project compiles through IR, and a Hardhat project may too.
+  const output = !project.foundry && isStackTooDeep(first) ? build(true) : first;
   throwCompilerErrors(output, sources);
 
   const all = Object.entries(output.contracts ?? {}).flatMap(([unit, contracts]) =>

@@ -7,12 +7,17 @@ export interface SourceImport {
   readonly end: number;
 }
 
+export interface VersionPragma {
+  /** What follows `pragma solidity`. */
+  readonly range: string;
+  readonly start: number;
+}
+
 export type ContractKind = "contract" | "abstract contract" | "interface" | "library";
 
 export interface SourceOutline {
   readonly imports: readonly SourceImport[];
-  /** What follows each `pragma solidity`. */
-  readonly versionRanges: readonly string[];
+  readonly pragmas: readonly VersionPragma[];
   readonly contracts: ReadonlyMap<string, ContractKind>;
 }
 
@@ -22,7 +27,7 @@ const TOKEN = new RegExp(String.raw`(${COMMENT})|${STRING}|[\w$]+|[;{}]`, "g");
 
 export function outlineOfSource(text: string): SourceOutline {
   const imports: SourceImport[] = [];
-  const versionRanges: string[] = [];
+  const pragmas: VersionPragma[] = [];
   const contracts = new Map<string, ContractKind>();
   let depth = 0;
   let isInImport = false;
@@ -36,8 +41,10 @@ export function outlineOfSource(text: string): SourceOutline {
     if (depth > 0) continue;
 
     if (token === ";") {
-      if (rangeStart !== undefined)
-        versionRanges.push(text.slice(rangeStart, index).replace(new RegExp(COMMENT, "g"), " ").trim());
+      if (rangeStart !== undefined) {
+        const range = text.slice(rangeStart, index).replace(new RegExp(COMMENT, "g"), " ").trim();
+        pragmas.push({ range, start: rangeStart });
+      }
       rangeStart = undefined;
       isInImport = false;
     } else if (token === "import") {
@@ -55,5 +62,5 @@ export function outlineOfSource(text: string): SourceOutline {
     beforeLast = last;
     last = token;
   }
-  return { imports, versionRanges, contracts };
+  return { imports, pragmas, contracts };
 }

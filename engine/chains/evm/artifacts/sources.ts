@@ -7,7 +7,8 @@ import { isFile, readText } from "./read-text.js";
 import { importCandidates } from "./resolve-import.js";
 import { outlineOfSource, type SourceImport, type SourceOutline } from "./source-outline.js";
 
-export interface Source extends Pick<SourceOutline, "versionRanges" | "contracts"> {
+export interface Source extends Pick<SourceOutline, "contracts"> {
+  readonly pragmas: readonly { readonly range: string; readonly line: number }[];
   readonly path: string;
   /** What the compiler calls it. It goes by the order of imports, so that the code is the same wherever the files lie. */
   readonly unit: string;
@@ -63,7 +64,7 @@ export function collectSources(
     onFile?.(path);
     const original = readText(path);
     const unit = unitOf(path);
-    const { imports, versionRanges, contracts } = outlineOfSource(original);
+    const { imports, pragmas, contracts } = outlineOfSource(original);
     let text = "";
     let copied = 0;
     for (const imported of imports) {
@@ -73,7 +74,8 @@ export function collectSources(
       text += `${original.slice(copied, imported.start)}"${unitOf(found)}"`;
       copied = imported.end;
     }
-    sources.push({ path, unit, text: text + original.slice(copied), versionRanges, contracts });
+    const placed = pragmas.map(({ range, start }) => ({ range, line: lineAt(original, start) }));
+    sources.push({ path, unit, text: text + original.slice(copied), pragmas: placed, contracts });
   }
   return sources;
 }

@@ -3,7 +3,7 @@ import type { CallRequest, Operands } from "../../../contract/index.js";
 import { addressOf, type Participant } from "../../../core/index.js";
 import { fit, isSame } from "../../../infer/values/index.js";
 import { type BridgeUnderTest, operandsOf } from "../bridge.js";
-import { encodeAbi } from "../interface/abi-payloads.js";
+import { encodeAbi, encodePacked } from "../interface/abi-payloads.js";
 import { type ArgumentField, assemble, type Payload, PAYMENT, Unfillable } from "../interface/layout.js";
 import { isSignaturePart, partOf } from "../sources/signature-sources.js";
 import { type SourceContext, THE_SOLVER, type ValueSource } from "../sources/value-source.js";
@@ -144,10 +144,11 @@ export class CallDraft {
       if (this.values.get(path) !== undefined) return this.values.get(path);
       throw new Unfillable(`no value was found for ${path}`);
     };
-    const encode = ({ record, encoding }: Payload, value: unknown): Uint8Array =>
-      encoding === "own"
-        ? port.cryptography.encode(contract, record.name, value)
-        : encodeAbi(record, value, encoding === "flat abi", port.addresses);
+    const encode = ({ record, encoding }: Payload, value: unknown): Uint8Array => {
+      if (encoding === "own") return port.cryptography.encode(contract, record.name, value);
+      if (encoding === "packed") return encodePacked(record, value, port.addresses);
+      return encodeAbi(record, value, encoding === "flat abi", port.addresses);
+    };
     const args = assemble(layout, {
       valueAt,
       branchAt: (choicePoint) => branches.get(choicePoint)?.chosen,

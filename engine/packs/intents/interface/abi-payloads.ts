@@ -49,6 +49,24 @@ export function encodeAbi(record: RecordForm, value: unknown, isFlat: boolean, r
   return Buffer.from(AbiParameters.encode(layouts, isFlat ? parts : [parts]).slice(2), "hex");
 }
 
+function packedWidthOf(form: Form): number | undefined {
+  if (form.kind === "integer") return Math.ceil((form.max - form.min).toString(2).length / 8);
+  if (form.kind === "flag") return 1;
+  return form.kind === "bytes" ? form.length : undefined;
+}
+
+/** As `abi.encodePacked` does with scalars: each takes only its own width. */
+export function encodePacked(record: RecordForm, value: unknown, rules: AddressRules): Uint8Array {
+  const parts = record.fields.map(({ name, form }) => {
+    const part = (value as Record<string, unknown>)[name];
+    const width = packedWidthOf(form);
+    if (width === undefined) return Buffer.from(part as Uint8Array | string);
+    const digits = BigInt.asUintN(8 * width, wordOf(part, rules)).toString(16);
+    return Buffer.from(digits.padStart(2 * width, "0"), "hex");
+  });
+  return Buffer.concat(parts);
+}
+
 function formOf(parameter: AbiParameters.Parameter): Form {
   const [, item, length] = /^(.+)\[(\d*)\]$/.exec(parameter.type) ?? [];
   if (item !== undefined) {
@@ -72,15 +90,24 @@ function formOf(parameter: AbiParameters.Parameter): Form {
 const fieldsOf = (parameters: readonly AbiParameters.Parameter[]): NamedForm[] =>
   parameters.map((parameter, at) => ({ name: parameter.name ?? `arg${at}`, form: formOf(parameter) }));
 
-export const isAbiDeclaration = (text: string): boolean => text.trimStart().startsWith("(");
+const PACKED = /^\s*packed\s*(?=\()/;
 
-/** Reads such as `(uint256 nonce, uint32 dstChain)`. */
+export const isPackedDeclaration = (text: string): boolean => PACKED.test(text);
+
+export const isAbiDeclaration = (text: string): boolean =>
+  text.trimStart().startsWith("(") || isPackedDeclaration(text);
+
+const isScalar = ({ form }: NamedForm): boolean => !["record", "tuple", "list"].includes(form.kind);
+
+/** Reads such as `(uint256 nonce, uint32 dstChain)`, with or without `packed` before it. */
 export function parseAbiDeclaration(text: string): RecordForm {
   try {
     if (text.length > LONGEST_DECLARATION) throw new Error(`it is longer than ${LONGEST_DECLARATION} characters`);
-    const [parameter, ...more] = AbiParameters.from(text.replace(/\s+/g, " ").trim()) as AbiParameters.Parameter[];
+    const [parameter, ...more] = AbiParameters.from(text.replace(PACKED, "").replace(/\s+/g, " ").trim()) as AbiParameters.Parameter[];
     const form = parameter && formOf(parameter);
     if (form?.kind !== "record" || more.length > 0) throw new Error("it must be one list in brackets");
+    if (isPackedDeclaration(text) && !form.fields.every(isScalar))
+      throw new Error("what is packed can hold no struct or array");
     return { ...form, name: "the declared payload" };
   } catch (error) {
     const [cause] = (error as Error).message.split("\n");

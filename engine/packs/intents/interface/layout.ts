@@ -19,10 +19,10 @@ export interface ArgumentField extends FormPlace, FieldMeaning {
   readonly isEncoded: boolean;
 }
 
-/** How a record is put in bytes: in the chain's own way, as one ABI struct, or as a function's arguments are in the ABI. */
+/** How a record is put in bytes: in the chain's own way, as one ABI struct, as a function's arguments are in the ABI, or packed. */
 export interface PayloadType {
   readonly record: RecordForm;
-  readonly encoding: "own" | "abi" | "flat abi";
+  readonly encoding: "own" | "abi" | "flat abi" | "packed";
   /** By field's name: the values of those that never vary. */
   readonly constants?: ReadonlyMap<string, unknown>;
 }

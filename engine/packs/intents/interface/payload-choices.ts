@@ -2,7 +2,7 @@
 import type { FunctionFacts, RecordForm } from "../../../contract/index.js";
 import { says } from "../../../infer/words/says.js";
 import { plainName } from "../../../infer/words/split.js";
-import { isAbiDeclaration, parseAbiDeclaration } from "./abi-payloads.js";
+import { isAbiDeclaration, isPackedDeclaration, parseAbiDeclaration } from "./abi-payloads.js";
 import type { NamingHints } from "./field-roles.js";
 import { type ArgumentField, type ArgumentLayout, layOut, type Payload, type PayloadType } from "./layout.js";
 import { scoreOf } from "./score.js";
@@ -31,6 +31,7 @@ export const holderIn = ({ fields }: ArgumentLayout): ArgumentField | undefined 
 function typesNamed(name: string, records: readonly RecordForm[]): PayloadType[] {
   if (!isAbiDeclaration(name))
     return records.filter((it) => it.name === name).map((record) => ({ record, encoding: "own" }));
+  if (isPackedDeclaration(name)) return [{ record: parseAbiDeclaration(name), encoding: "packed" }];
   // The two differ only where a field has no fixed size.
   return (["flat abi", "abi"] as const).map((encoding) => ({ record: parseAbiDeclaration(name), encoding }));
 }

@@ -1,5 +1,5 @@
-// Learns how an order is ABI-encoded, from bytes that a deposit gives out for the other chain to read.
-import type { Form, NamedForm } from "../../../contract/index.js";
+// Learns how an order is encoded, from bytes that a deposit gives out for the other chain to read.
+import type { Form } from "../../../contract/index.js";
 import { isWhole } from "../../../infer/state/index.js";
 import { fieldsOf, isOpener, type Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
@@ -7,33 +7,22 @@ import { rehearse } from "../calls/rehearsal.js";
 import { WORD_BYTES, wordOf } from "../interface/abi-payloads.js";
 import type { ArgumentField, PayloadType } from "../interface/layout.js";
 import { holderIn } from "../interface/payload-choices.js";
+import { byteLayoutOf, type KnownValue, type Pair } from "./byte-layout.js";
 import type { Recovery } from "./recover.js";
 import { chainsOn } from "../sources/chain-sources.js";
 import type { BridgeFacts } from "../sources/value-source.js";
 import { EXPOSED_CLASSES, type FieldRole, GUARDED_CLASSES } from "../taxonomy.js";
 
-/** A value in each of two orders, by which a count is told from a constant. */
-type Pair = readonly [first: bigint, second: bigint];
-
-interface KnownValue {
-  readonly role: FieldRole;
-  readonly words: Pair;
-  readonly isNumber: boolean;
-}
-
-const WORD: Form = { kind: "bytes", length: WORD_BYTES };
 const NUMBER: Form = { kind: "integer", min: 0n, max: 2n ** 256n - 1n, isNarrow: false };
-const FEWEST_WORDS = 3;
-const MOST_WORDS = 64;
+const FEWEST_VALUES = 3;
+/** Bytes of a word or less are an id, and no order. */
+const SHORTEST = WORD_BYTES + 1;
+const LONGEST = 64 * WORD_BYTES;
 const CARRIED: readonly FieldRole[] = [...GUARDED_CLASSES, ...EXPOSED_CLASSES, "depositor"];
-
-/** A word is named after its class, in a way that the rules read as that class. */
-const nameFor = (role: FieldRole, place: number): string =>
-  `word${place}_${role === "uniqueness" ? "nonce" : role.replace(" ", "_")}`;
 
 function knownValues(
   deposit: Transition,
-  calls: readonly [PerformedCall, PerformedCall],
+  calls: Pair<PerformedCall>,
   facts: BridgeFacts,
 ): KnownValue[] {
   const { addresses } = facts.bridge.port;
@@ -54,34 +43,21 @@ function knownValues(
   ];
 }
 
-function wordsIn(bytes: unknown): bigint[] {
-  const isWords =
-    bytes instanceof Uint8Array && bytes.length % WORD_BYTES === 0 && bytes.length <= MOST_WORDS * WORD_BYTES;
-  const digits = isWords ? Buffer.from(bytes).toString("hex") : "";
-  return (digits.match(/.{64}/g) ?? []).map((word) => BigInt(`0x${word}`));
-}
+const mayBeOrder = (value: unknown): value is Uint8Array =>
+  value instanceof Uint8Array && value.length >= SHORTEST && value.length <= LONGEST;
 
-/** Undefined if a chain or a deadline is not found among the words, as its templates could then pass unseen. */
-function typeOf(words: readonly Pair[], known: readonly KnownValue[], deposit: Transition): PayloadType | undefined {
-  const constants = new Map<string, unknown>();
-  const used: KnownValue[] = [];
-  const fields = words.map(([first, second], place): NamedForm => {
-    const matches = known.filter((it) => it.words[0] === first && it.words[1] === second);
-    const match = matches.find((it) => !used.includes(it)) ?? matches[0];
-    if (match) used.push(match);
-    if (match) return { name: nameFor(match.role, place), form: match.isNumber ? NUMBER : WORD };
-    if (first !== second) return { name: nameFor("uniqueness", place), form: first < 2n ** 64n ? NUMBER : WORD };
-    constants.set(`word${place}`, first);
-    return { name: `word${place}`, form: NUMBER };
-  });
+/** Undefined if a chain or a deadline is not found among the bytes, as its templates could then pass unseen. */
+function typeOf(encoded: Pair<Buffer>, known: readonly KnownValue[], deposit: Transition): PayloadType | undefined {
+  const { fields, constants, found } = byteLayoutOf(encoded, known);
   const guarded = fieldsOf(deposit).filter(({ role }) => role === "destination chain" || role === "deadline");
-  const isWholeOrder = used.length >= FEWEST_WORDS && guarded.every(({ role }) => used.some((it) => it.role === role));
+  const isWholeOrder =
+    found.length >= FEWEST_VALUES && guarded.every(({ role }) => found.some((it) => it.role === role));
   const record = { kind: "record", name: `what ${deposit.name} encodes`, fields } as const;
-  return isWholeOrder ? { record, encoding: "flat abi", constants } : undefined;
+  return isWholeOrder ? { record, encoding: "packed", constants } : undefined;
 }
 
 function seenPayloadsOf(deposit: Transition, facts: BridgeFacts): PayloadType[] {
-  const encoded = deposit.honest.outcome.outputs.filter(({ value }) => wordsIn(value).length >= FEWEST_WORDS);
+  const encoded = deposit.honest.outcome.outputs.filter(({ value }) => mayBeOrder(value));
   if (encoded.length === 0) return [];
   const [first, second] = rehearse(
     facts.bridge,
@@ -90,11 +66,9 @@ function seenPayloadsOf(deposit: Transition, facts: BridgeFacts): PayloadType[] 
   if (!first || !second || second.outcome.error) return [];
   const known = knownValues(deposit, [first, second], facts);
   return encoded.flatMap(({ path }) => {
-    const [one = [], other = []] = [first, second].map(({ outcome }) =>
-      wordsIn(outcome.outputs.find((it) => it.path === path)?.value),
-    );
-    const pairs = one.map((word, at): Pair => [word, other[at] ?? word]);
-    return typeOf(pairs, known, deposit) ?? [];
+    const [one, other] = [first, second].map(({ outcome }) => outcome.outputs.find((it) => it.path === path)?.value);
+    if (!mayBeOrder(one) || !mayBeOrder(other) || one.length !== other.length) return [];
+    return typeOf([Buffer.from(one), Buffer.from(other)], known, deposit) ?? [];
   });
 }
 

@@ -43,6 +43,19 @@ function digestSources(field: ArgumentField, { fields }: ArgumentLayout): ValueS
   return [computed("what the contract compares it with", ({ order }) => numbered(offset + order, form), "compared")];
 }
 
+/** An order may have only the hash of some data that a later call gives. That call is tried with none. */
+function emptyHashSources({ name, form }: ArgumentField, { port }: BridgeUnderTest): ValueSource[] {
+  const [hash] = port.cryptography.hashes.values();
+  return hash && form.kind === "bytes" && says(name, "hash of data") ? [fixed(hash(new Uint8Array()))] : [];
+}
+
+/** Where chains spell addresses in different ways, an order has them as text, the bridge's own among them. */
+const withOwnAddress = (
+  sources: readonly ValueSource[],
+  { form }: ArgumentField,
+  { contract }: BridgeUnderTest,
+): readonly ValueSource[] => (form.kind === "text" ? sources.toSpliced(1, 0, party(contract)) : sources);
+
 /** On a chain whose values are words, a contract may keep an address, a signature or an amount in any of them. */
 function untypedSources(field: ArgumentField, layout: ArgumentLayout, bridge: BridgeUnderTest): ValueSource[] {
   const { port, tokens, parties, contract } = bridge;
@@ -134,7 +147,8 @@ export function roleSources(
         return [...digestSources(field, layout), ...plainSources(field, bridge)];
       if (says(field.name, "the contract itself")) return [party(bridge.contract), ...plainSources(field, bridge)];
       return [
-        ...plainSources(field, bridge),
+        ...emptyHashSources(field, bridge),
+        ...withOwnAddress(plainSources(field, bridge), field, bridge),
         ...digestSources(field, layout),
         ...untypedSources(field, layout, bridge),
       ];

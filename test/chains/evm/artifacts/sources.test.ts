@@ -33,7 +33,7 @@ function open(t: TestContext, files: Record<string, string | Uint8Array>) {
 }
 
 test("an outline has every form of import, and nothing from comments, strings or a contract's body", () => {
-  const { imports, versionRanges, contracts } = outlineOfSource(`pragma solidity /* new */ >=0.8.0 <0.9.0;
+  const { imports, pragmas, contracts } = outlineOfSource(`pragma solidity /* new */ >=0.8.0 <0.9.0;
 import "a"; import 'b' as B; import * as C from "c";
 import {D, /* "no" */ E as F}
   from "d";
@@ -46,7 +46,7 @@ interface H {} library I {} contract J is G {}`);
     imports.map(({ path }) => path),
     ["a", "b", "c", "d"],
   );
-  assert.deepEqual(versionRanges, [">=0.8.0 <0.9.0"]);
+  assert.deepEqual(pragmas, [{ range: ">=0.8.0 <0.9.0", start: 15 }]);
   assert.deepEqual(Object.fromEntries(contracts), {
     G: "abstract contract",
     H: "interface",
@@ -156,14 +156,14 @@ test("the carried compiler is used if it fits, then the project's, and otherwise
 
   write("A.sol", sol(importing("./B.sol"), ">=0.6.0"));
   write("B.sol", sol("", "^0.7.1"));
-  assert.throws(compiler, /B.sol asks for solc \^0.7.1, and Squall carries [^]*--save-exact solc@0.7.6$/);
+  assert.throws(compiler, /B.sol:1 asks for solc \^0.7.1, and Squall carries [^]*--save-exact solc@0.7.6$/);
   install("solc", "0.8.26");
   assert.throws(compiler, /--save-exact solc-0.7.6@npm:solc@0.7.6$/);
   install("solc-0.7.6", "0.7.6");
   assert.equal(compiler().path, join(folder, "node_modules/solc-0.7.6/soljson.js"));
 
   write("foundry.toml", '[profile.default]\nsolc_version = "0.8.26"');
-  assert.throws(compiler, /no compiler [^]* foundry.toml asks for solc 0.8.26, and B.sol asks for solc \^0.7.1$/);
+  assert.throws(compiler, /no compiler [^]* foundry.toml asks for solc 0.8.26, and B.sol:1 asks for solc \^0.7.1$/);
   write("B.sol", "");
   assert.equal(compiler().version, "0.8.26");
   write("foundry.toml", "");
