@@ -39,6 +39,8 @@ export const TARGETS = [
   "solidity",
   "artifact",
   "abi-data",
+  "evm-fork",
+  "payload",
 ] as const;
 export type TargetName = (typeof TARGETS)[number];
 

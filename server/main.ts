@@ -17,7 +17,7 @@ import type { ServerOptions, ToServer } from "../engine/protocol/editor.js";
 import { OUR_FILES_GLOB } from "../engine/protocol/file-names.js";
 import { formatRepro } from "../engine/repro/format.js";
 import { Crates } from "../engine/chains/soroban/cargo/crates.js";
-import { isEvmFile, isReproFile, pathOf } from "./paths.js";
+import { isEvmCode, isReproFile, pathOf } from "./paths.js";
 import { Publisher } from "./publisher.js";
 import { staleWarning } from "./stale-warning.js";
 import { complete } from "./repros/completion.js";
@@ -165,13 +165,13 @@ answer("squall/settle", async ({ rescan }) => {
   return null;
 });
 answer("squall/contractFunction", (query) =>
-  query.code !== undefined && isEvmFile(query.code)
+  query.code !== undefined && isEvmCode(query.code)
     ? findSolidityFunction(query, query.code, workspace)
     : findRustFunction(query, workspace, crates),
 );
 answer("squall/staleWasm", ({ root, wasm }) =>
   wasm
-    .filter((path) => !isEvmFile(path))
+    .filter((path) => !isEvmCode(path))
     .flatMap((path) => staleWarning(path, wasm, [root, ...workspace.folders]) ?? []),
 );
 

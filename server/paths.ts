@@ -8,7 +8,4 @@ export const pathOf = (uri: string): string => URI.parse(uri).fsPath;
 
 export const uriOf = (path: string): string => URI.file(path).toString();
 
-/** Solidity, or an artifact of Foundry's or Hardhat's. */
-export const isEvmFile = (path: string): boolean => /\.(sol|json)$/i.test(path);
-
-export { isReproFile, isSuiteFile } from "../engine/protocol/file-names.js";
+export { isEvmCode, isReproFile, isSuiteFile } from "../engine/protocol/file-names.js";

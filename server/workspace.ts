@@ -7,7 +7,7 @@ import { isListedIn, walk } from "../engine/run/walk.js";
 import { discover } from "./discovery/discover.js";
 import { withLastRuns } from "./discovery/merge.js";
 import type { FileOutline, SuiteOutline } from "./discovery/outline.js";
-import { isEvmFile, isReproFile, isSuiteFile, normalPath } from "./paths.js";
+import { isEvmCode, isReproFile, isSuiteFile, normalPath } from "./paths.js";
 import { Contracts } from "./rust/contracts.js";
 import { Inspections } from "./solidity/inspections.js";
 import { Sources } from "./sources.js";
@@ -80,7 +80,7 @@ export class Workspace {
     return suites.flatMap(({ contractFiles, lastRun }) => {
       const ran = (lastRun?.wasm ?? []).filter((path) => !contractFiles.some((it) => it.path === path));
       const files = [...contractFiles, ...ran.map((path) => ({ path }))];
-      return files.flatMap((file) => (isEvmFile(file.path) ? this.inspections.of(file).files : file.path));
+      return files.flatMap((file) => (isEvmCode(file.path) ? this.inspections.of(file).files : file.path));
     });
   }
 

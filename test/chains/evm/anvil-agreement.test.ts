@@ -1,16 +1,13 @@
 // The same random transactions go to Squall's EVM and to anvil, which must agree on all that they do.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createRequire } from "node:module";
-import { createInterface } from "node:readline";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { AbiFunction, Hash } from "ox";
 import { EvmCall } from "../../../engine/chains/evm/calls/evm-call.js";
-import { nonceFor } from "../../../engine/chains/evm/evm-blockchain.js";
+import { nonceFor } from "../../../engine/chains/evm/creation.js";
 import { addressOf, anyArguments, callsMadeBy, ether, fc, type World } from "../../../engine/chains/evm/index.js";
 import type { AccountState } from "../../../engine/chains/evm/sandbox/replies.js";
+import { type Rpc, startAnvil } from "../../support/foundry.js";
 import { build } from "./support.js";
 
 const SEEDS = [1, 2, 3];
@@ -21,40 +18,6 @@ const BLOCK_HISTORY = "0x0000f90827f1c53a10cb7a02335b175320002935";
 
 const quantity = (value: bigint | number) => `0x${value.toString(16)}`;
 const hex = (bytes: unknown) => `0x${Buffer.from(bytes as Uint8Array).toString("hex")}`;
-
-/** An empty chain on loopback, where gas is free as it is in Squall. */
-async function startAnvil(t: TestContext) {
-  const command = createRequire(import.meta.url).resolve("@foundry-rs/anvil/bin.mjs");
-  const flags = ["--host", "127.0.0.1", "--port", "0", "--hardfork", "osaka", "--accounts", "0", "--timestamp", "1"];
-  const free = ["--base-fee", "0", "--gas-price", "0", "--disable-min-priority-fee"];
-  // With a short history it writes no state to the user's home folder.
-  const rest = ["--auto-impersonate", "--disable-default-create2-deployer", "--prune-history", "4"];
-  const child = spawn(process.execPath, [command, ...flags, ...free, ...rest], {
-    env: { PATH: process.env.PATH, TARGET_TOOL: "anvil" },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const closed = once(child, "close");
-  t.after(async () => {
-    child.kill();
-    await closed;
-  });
-  const port = await new Promise<string>((resolve, reject) => {
-    createInterface(child.stdout).on("line", (line) => {
-      const found = /^Listening on 127\.0\.0\.1:(\d+)/.exec(line);
-      if (found) resolve(found[1]);
-    });
-    void closed.then(() => reject(new Error("anvil ended before it listened")));
-  });
-  return async (method: string, ...params: unknown[]) => {
-    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
-    const headers = { "content-type": "application/json" };
-    const reply = await (await fetch(`http://127.0.0.1:${port}`, { method: "POST", headers, body })).json();
-    assert.equal(reply.error, undefined, method);
-    return reply.result;
-  };
-}
-
-type Rpc = Awaited<ReturnType<typeof startAnvil>>;
 
 /** Deploys the lab, and calls it at random. Each transaction has a block of its own, as it has on anvil. */
 function playOnSquall(world: World, seed: number) {
@@ -177,7 +140,7 @@ test("the EVM agrees with anvil on results, gas, logs and state", async (t) => {
       played = playOnSquall(world, seed);
     });
     assert.ok(played);
-    const rpc = await startAnvil(t);
+    const { rpc } = await startAnvil(t);
     for (const address of played.funded) await rpc("anvil_setBalance", address, quantity(ether(10_000)));
     for (const [index, call] of played.calls.entries()) {
       await compareCall(rpc, call, `seed ${seed}, call ${index}: ${call.reportBytes().text}`);

@@ -200,3 +200,27 @@ test("a deadline that the contract sets is read from storage, afresh for each de
     ["held", "claim | set by the contract | 1 second | accepted | refused | refused"],
   );
 });
+
+test("a chain's name is a chain, an overwritten id and a repeated message are no replay, and a message is no deposit", () => {
+  const { sources, statusOf, recovered } = examineWith("wire.wasm", { functions: { relay: "ignore" } });
+  assert.deepEqual([sources, statusOf("swap.deposit_replay")], [["fill.fill_wrong_chain"], "held"]);
+  assert.deepEqual(
+    recovered.functions.filter(({ stage }) => stage === "deposit").map(({ name }) => name),
+    ["swap"],
+  );
+});
+
+test("the fields of an ABI-encoded payload are tampered with", () => {
+  const { sources, statusOf } = examineWith("wire.wasm", {
+    functions: { fill: "ignore", swap: "ignore", cancel: "ignore" },
+    payloads: { "relay.payload": "(uint64 nonce, uint64 dstChainId, uint64 amount, uint64 deadline)" },
+  });
+  assert.deepEqual(
+    [sources, statusOf("relay.fill_replay"), statusOf("relay.fill_wrong_chain")],
+    [["relay.fill_expired"], "held", "held"],
+  );
+  assert.throws(
+    () => examineWith("wire.wasm", { payloads: { payload: "(uint65 nonce" } }),
+    /payloads: expected fields such as/,
+  );
+});

@@ -32,11 +32,13 @@ const CACHE = {
 
 export type EvmForkCache = z.output<typeof CACHE.schema>;
 
+export const parseCache = (json: unknown, file: string): EvmForkCache => parseStored(json, file, CACHE);
+
 export function readCache(path: string): EvmForkCache | undefined {
   if (!existsSync(path)) return undefined;
   const file = displayPath(path);
   try {
-    return parseStored(readJson(path, file), file, CACHE);
+    return parseCache(readJson(path, file), file);
   } catch (error) {
     throw new SuiteError(`${messageOf(error).replace(/\.$/, "")}. To fork afresh, delete it.`, null);
   }

@@ -103,7 +103,9 @@ const isScalar = ({ form }: NamedForm): boolean => !["record", "tuple", "list"].
 export function parseAbiDeclaration(text: string): RecordForm {
   try {
     if (text.length > LONGEST_DECLARATION) throw new Error(`it is longer than ${LONGEST_DECLARATION} characters`);
-    const [parameter, ...more] = AbiParameters.from(text.replace(PACKED, "").replace(/\s+/g, " ").trim()) as AbiParameters.Parameter[];
+    const [parameter, ...more] = AbiParameters.from(
+      text.replace(PACKED, "").replace(/\s+/g, " ").trim(),
+    ) as AbiParameters.Parameter[];
     const form = parameter && formOf(parameter);
     if (form?.kind !== "record" || more.length > 0) throw new Error("it must be one list in brackets");
     if (isPackedDeclaration(text) && !form.fields.every(isScalar))

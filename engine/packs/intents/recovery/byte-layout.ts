@@ -49,7 +49,9 @@ function nameOf({ start, role }: Span): string {
 
 function formOf({ start, end, isNumber }: Span): Form {
   const length = end - start;
-  return isNumber ? { kind: "integer", min: 0n, max: 256n ** BigInt(length) - 1n, isNarrow: false } : { kind: "bytes", length };
+  return isNumber
+    ? { kind: "integer", min: 0n, max: 256n ** BigInt(length) - 1n, isNarrow: false }
+    : { kind: "bytes", length };
 }
 
 class Spans {
@@ -66,7 +68,8 @@ class Spans {
         const end = start + width;
         const isWord = start % WORD_BYTES === 0;
         const matches = known.filter(
-          (it) => widthOf(it) === width && (isWord || it.words.some((word) => word > 0xffn)) && this.holds(it, start, end),
+          (it) =>
+            widthOf(it) === width && (isWord || it.words.some((word) => word > 0xffn)) && this.holds(it, start, end),
         );
         const match = matches.find((it) => !this.found.includes(it)) ?? matches[0];
         if (!match || !this.isFree(start, end)) continue;

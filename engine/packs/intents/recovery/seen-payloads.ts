@@ -20,11 +20,7 @@ const SHORTEST = WORD_BYTES + 1;
 const LONGEST = 64 * WORD_BYTES;
 const CARRIED: readonly FieldRole[] = [...GUARDED_CLASSES, ...EXPOSED_CLASSES, "depositor"];
 
-function knownValues(
-  deposit: Transition,
-  calls: Pair<PerformedCall>,
-  facts: BridgeFacts,
-): KnownValue[] {
+function knownValues(deposit: Transition, calls: Pair<PerformedCall>, facts: BridgeFacts): KnownValue[] {
   const { addresses } = facts.bridge.port;
   const known = (role: FieldRole, valueIn: (call: PerformedCall) => unknown): KnownValue => ({
     role,
