@@ -49,6 +49,8 @@ export interface AddressRules {
   readonly aliasIdOf?: (value: unknown) => bigint | undefined;
   /** An address as a contract would hold it in bytes. */
   readonly bytesOf: (address: string) => Uint8Array;
+  /** How a contract may print an address, where that is not as results have it. */
+  readonly checksummed?: (address: string) => string;
   /** The address that has this name, or an unused one that follows from it. Set-up's calls give it the name. */
   readonly named: (name: string) => string;
 }
@@ -99,6 +101,8 @@ export interface WorldPort {
   readonly tokenStandards: { readonly fungible: string; readonly nonFungible: string; readonly balance: string };
   /** Whether a call has one sender, whom its contract can see. If not, a function's arguments name who must sign. */
   readonly hasSender: boolean;
+  /** What the chain calls a ledger, if not that. */
+  readonly blockNoun?: string;
   /** Whether set-up began from what a test left, which no calls may be able to bring about. */
   readonly beganFromTest?: boolean;
   /** For probes and checkpoints. In `stage.quietProbe(undefined, …)` everyone signs. */

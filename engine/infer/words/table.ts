@@ -29,7 +29,7 @@ const PARTIES = {
   counterparty: "^(to|spender)$",
   spender: "^spender$",
   depositor: "sender|user|maker|initiator|^from$|depositor|payer|swapper|funder|trader|buyer|client|offerer|sponsor",
-  recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO})_(addr|address|account|wallet)`,
+  recipient: `recipients?|receiver|recv|beneficiary|counterparty|payee|claimants?|^to$|(${TO}|claim)_(addr|address|account|wallet)`,
   proposer: "proposer|creator|author|submitter|member",
   seller: "seller|worker|provider",
   solver: "(solver|relayer|resolver|filler|fulfiller|taker|executor|keeper)s?|repayment|lp|mm",
@@ -40,7 +40,7 @@ const PARTIES = {
   "person or contract": "manager|controller|executor|resolver",
   peer: "peers?|emitters?|routers?",
   messenger: "messenger|mailbox|endpoint|gateway|gate|transmitter|prover",
-  "wrapped coin": "w(eth|native|matic|bnb)*|wrapped",
+  "wrapped coin": "w(eth|native|matic|bnb)*|wrap(ped)?",
   "signature transfer": "permit_?2",
   /** One whose part is to decide, and not to be paid. */
   decider:
@@ -107,7 +107,7 @@ const TIMES = {
   deadline:
     "deadlines?|dl|expir*|exp|timeout|time_?locks?|lock_?time|until|till?|ttl|due|cut_?off|valid_(to|before|thru)|" +
     "not_after|good_(thru|through)|by|cancel*|refund*|reclaim*|last_(ledger|block)",
-  "perhaps a deadline": "ends?|before|duration|window|lifetime|maturity|unlocks?",
+  "perhaps a deadline": "ends?|before|duration|window|lifetime|maturity|unlocks?|validity",
   "opening time": "exclusiv*|created|issued|deployed|quote|finality|valid_(after|from)|not_before",
   "perhaps a moment": "timestamp|ts|time|at|start|withdraw*",
   "greatest age": "age|stale*|fresh*|heartbeat",
@@ -152,6 +152,8 @@ const CONTENTS = {
   hashlock: "hash_?lock|(secret|preimage|lock|payment)_(hash|digest)|hashed_secret",
   "bare hash": "^(hash|digest|image|commitment|lock)$",
   secret: "secret|pre_?image|reveal",
+  "id on the origin": "^(src|source|origin)_(.+_)?(id|hash)$",
+  "bare secret": "^(secret|pre_?image)$",
   salt: "salt",
   nonce: "nonce|salt|nullifier",
   identifier: "id|hash|nonce",
@@ -191,7 +193,7 @@ const ACTIONS = {
   sets: "^set*",
   adds: "^add*",
   administration:
-    "^(set|add|remove|update|register|(un)?enroll?|unregister|deregister|allow|whitelist|enable|disable|grant|revoke|support|" +
+    "^(set|add|remove|update|register|(un)?enroll?|unregister|deregister|invalidate|allow|whitelist|enable|disable|grant|revoke|support|" +
     "configure|authori[sz]e|appoint|pause|unpause|upgrade|migrate|renounce|rescue|recover|sweep|emergency|get|quote|" +
     "preview|compute|extend|bump)|admin$|ownership|fees$",
   "gives power":
@@ -203,7 +205,8 @@ const ACTIONS = {
   "rare for an admin": "^(renounce|pause|upgrade)*",
   "occasional for an admin": "^(set|update|transfer|freeze|propose)*",
   "opens a way":
-    "^(set|add|register|enroll?|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)",
+    "^(set|add|register|enroll?|allow|whitelist|enable|grant|support|configure|authori[sz]e|appoint|unpause)|" +
+    "^update_(chain|token|asset|route|peer)s?",
   "closes a way": "admin|owner|ownership|pause|paused|fees?|min|max|limit|block*|deny*|blacklist*|wasm",
   "token's own function": "^(mint|transfer|transfer_from|approve|burn|burn_from)$",
   sends: "*transfer*|send*",
@@ -227,7 +230,7 @@ const ACTIONS = {
   "calls off": "^(cancel|revoke|abort|delist)",
   question: "^(is|has|can)_.+|*valid*|*verif*|*allowed|check*",
   deposit: "deposit|open|create|submit|lock|initiate|commit|place|post|send|bridge|dispatch|escrow$|new|fund|deploy",
-  opening: "open|init*|deposit|submit|permit",
+  opening: "open|init*|deposit|submi*|permit",
   fill: "fill",
   delivery: "fill|fulfill?|deliver",
   completion:

@@ -16,7 +16,7 @@ async function deployed(t: TestContext) {
   user.place("Depot", "revert Done");
   const { creationCode, abi } = readArtifact(join(user.folder, "src/Depot.sol"));
   const data = creationCode + AbiParameters.encode([{ type: "uint32" }], [30_101]).slice(2);
-  const hash = await anvil.rpc("eth_sendTransaction", { from: DEPLOYER, data });
+  const hash = await anvil.rpc("eth_sendTransaction", { from: DEPLOYER, data, gasPrice: "0x0" });
   await anvil.rpc("evm_mine");
   const address: string = (await anvil.rpc("eth_getTransactionReceipt", hash)).contractAddress;
   user.write("Depot.json", JSON.stringify(abi));

@@ -9,6 +9,8 @@ import { built } from "../../support/project.js";
 import { bridgeProject } from "../../support/solidity-bridges.js";
 import { sol } from "../../support/solidity.js";
 
+const contract = (name: string) => built(`test/packs/intents/contracts/${name}.sol`).toString();
+
 for (const { name, order, deposits, fills } of SOLIDITY_BRIDGES) {
   test(`${name} is recovered, and is clean and open`, async (t) => {
     const { intents, place } = bridgeProject(t);
@@ -37,7 +39,7 @@ test("an ERC-7683 settler's guards are found missing in its payload, and behind 
 test("a guard that only ether lacks is found, replayed and accepted, and its Foundry test fails until it is back", async (t) => {
   const { intents, place, squall, folder, read, write } = bridgeProject(t);
   place("Depot", "token == address(0) && statusOf");
-  assert.deepEqual((await intents(".")).violated, ["createOrder.deposit_replay"]);
+  assert.deepEqual((await intents("src")).violated, ["createOrder.deposit_replay"]);
   const [saved] = readdirSync(join(folder, "src")).flatMap((it) => (it.endsWith(".squall") ? `src/${it}` : []));
   assert.match(read(saved), /(alice createOrder\(order: 1, .*native: true.*\)\n){2}found violation/);
   assert.equal((await squall("replay", saved)).status, 1);
@@ -46,7 +48,7 @@ test("a guard that only ether lacks is found, replayed and accepted, and its Fou
 
   const found = read(saved);
   write(saved, `${found}accept createOrder.deposit_replay because "a top-up"\n`);
-  assert.equal((await intents(".")).status, 0);
+  assert.equal((await intents("src")).status, 0);
   write(saved, found);
 
   place("Depot");
@@ -104,13 +106,13 @@ contract Adapter {
   });
   const alone = await intents("src/Adapter.sol");
   assert.deepEqual([alone.status, alone.violated], [3, []]);
-  assert.match(alone.doubts, /deposit_expired.*the guard may be in pool, which is a stand-in/);
+  assert.match(alone.doubts, /deposit_expired.*the guard may be in pool.note, which is a stand-in/);
   assert.equal((await intents("src/Adapter.sol", "src/Pool.sol")).statusOf("deposit.deposit_expired"), "held");
 });
 
 test("a fill that takes the packed bytes which a deposit emitted is tampered with inside them", async (t) => {
   const { intents, write } = bridgeProject(t);
-  const source = built("test/packs/intents/contracts/Packed.sol").toString();
+  const source = contract("Packed");
   write("src/Packed.sol", source);
   const sound = await intents("src/Packed.sol");
   assert.deepEqual(
@@ -121,9 +123,30 @@ test("a fill that takes the packed bytes which a deposit emitted is tampered wit
   assert.deepEqual((await intents("src/Packed.sol")).violated, ["relay.fill_expired"]);
 });
 
+test("a secret may be a number, a lock may prepay, and what repays only after the deadline is a refund", async (t) => {
+  const { intents } = bridgeProject(t, { "src/Swaps.sol": contract("Swaps") });
+  const { recovered, violated, report } = await intents("src/Swaps.sol");
+  assert.deepEqual(Object.fromEntries(recovered.functions.map(({ name, stage }) => [name, stage])), {
+    lock: "deposit",
+    lockAndPrepay: "deposit",
+    claim: "fill",
+    withdraw: "refund",
+  });
+  assert.deepEqual(violated, ["claim.fill_expired"]);
+  assert.match(report.findings[0].violation.message, /1 block after the order's deadline, block \d+/);
+});
+
+test("a bridge's own count, its settings and a messenger's hook are taken for no fault and no gate", async (t) => {
+  const { intents } = bridgeProject(t, { "src/Quotes.sol": contract("Quotes") });
+  const { status, report, statusOf, stdout } = await intents("src/Quotes.sol");
+  assert.deepEqual([status, report.warnings], [0, []], stdout);
+  for (const name of ["deposit.deposit_replay", "deposit.deposit_expired", "fillWrapped.fill_wrong_chain"])
+    assert.equal(statusOf(name), "held", name);
+});
+
 test("a token and an AMM have no order, and a source that cannot be compiled is an error with its place", async (t) => {
   const { squall } = bridgeProject(t, {
-    "src/Pair.sol": built("test/packs/intents/contracts/Pair.sol").toString(),
+    "src/Pair.sol": contract("Pair"),
     "src/Token.sol": built("mocks/evm/Token.sol").toString(),
     "src/Signatures.sol": built("mocks/evm/Signatures.sol").toString(),
     "bad/Typo.sol": sol("contract Typo {\n  uint x = y;\n}"),

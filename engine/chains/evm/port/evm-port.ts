@@ -1,4 +1,5 @@
 // An EVM world, as inference and the detectors see it.
+import * as OxAddress from "ox/Address";
 import { createHash } from "node:crypto";
 import type {
   AddressRules,
@@ -65,6 +66,7 @@ export class EvmPort implements WorldPort {
   readonly chainNames = ["evm", "ethereum", "eth"];
   readonly tokenStandards = { fungible: "ERC-20", nonFungible: "ERC-721", balance: "balanceOf(address)" };
   readonly hasSender = true;
+  readonly blockNoun = "block";
   readonly lifetimes = undefined;
   readonly installer: Installer;
   private readonly chain: EvmChain;
@@ -90,6 +92,7 @@ export class EvmPort implements WorldPort {
     baseOf: (value) => canonicalAddress(value) ?? addressOf(value),
     aliasesOf: () => [],
     bytesOf: (address) => bytesOf(address.slice(2)),
+    checksummed: (address) => OxAddress.checksum(address),
     named: (name) => this.world.address(name),
   };
 

@@ -55,6 +55,7 @@ export class FunctionWalk {
   callsOthers = false;
   private readsCoin = false;
   private paysForCall = false;
+  private wraps = false;
   private calls = 0;
   private recoveries = 0;
   private activation: Activation = { locals: new Map(), returns: [], isConditional: false };
@@ -70,7 +71,7 @@ export class FunctionWalk {
       parameterNames.map((path) => ({ path })),
     );
     // Coin that goes on to another contract's function is the price of a message.
-    if (this.readsCoin && !this.paysForCall) this.moves.add("takes");
+    if (this.readsCoin && (this.wraps || !this.paysForCall)) this.moves.add("takes");
   }
 
   private enter(callable: Callable, args: readonly Provenance[]): Provenance {
@@ -277,6 +278,7 @@ export class FunctionWalk {
       const isView = declared.nodeType !== "FunctionDefinition" || ["view", "pure"].includes(declared.stateMutability);
       // Wrapping is no message.
       this.paysForCall ||= sendsCoin && args.length > 0;
+      this.wraps ||= sendsCoin && args.length === 0;
       this.callsOthers ||= !isView && !sendsCoin;
       return answerOf(name, args, base ?? UNKNOWN, typeOf(call));
     }

@@ -4,7 +4,7 @@ import type { Provenance } from "./provenance.js";
 
 const PULLS = /^(safe)?transfer\w*From2?$/i;
 const PULLS_BY_SIGNATURE = /^(permit(Witness)?TransferFrom|receiveWithAuthorization|burn(From)?)$/;
-const PUSHES = /^((safe|forceSafe)?transfer(ETH|Exact)?|send(Value)?|mint)$/i;
+const PUSHES = /^((safe|forceSafe)?transfer(ETH|Ether|Native|Tokens?|ERC20|Exact|Out)?|send(Value)?|mint)$/i;
 
 /** Undefined for a call that moves none. A helper takes the token first, so the arguments are read from the end. */
 export function moveOf(name: string, args: readonly Provenance[]): TokenMove | undefined {

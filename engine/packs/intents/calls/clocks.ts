@@ -1,6 +1,7 @@
 // The ways in which a number can be a deadline.
 import { type Gap, type Now, SECONDS_PER_LEDGER } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
+import type { BridgeUnderTest } from "../bridge.js";
 import type { ArgumentField } from "../interface/layout.js";
 
 export type TimeUnit = "seconds" | "ledgers";
@@ -77,5 +78,8 @@ export const gapOf = (count: number, unit: TimeUnit): Gap =>
 export const gapUntil = (deadline: Deadline, offset: number, now: Now): Gap =>
   gapOf(Math.max(0, offset - overdue(deadline, now)), deadline.unit);
 
-export const spanText = (count: number, unit: TimeUnit): string =>
-  `${count.toLocaleString("en-US")} ${count === 1 ? unit.slice(0, -1) : unit}`;
+export const unitText = (unit: TimeUnit, { port }: BridgeUnderTest): string =>
+  unit === "seconds" ? "second" : (port.blockNoun ?? "ledger");
+
+export const spanText = (count: number, unit: TimeUnit, bridge: BridgeUnderTest): string =>
+  `${count.toLocaleString("en-US")} ${unitText(unit, bridge)}${count === 1 ? "" : "s"}`;

@@ -5,6 +5,7 @@ import { plainName } from "../../../infer/words/split.js";
 import { isAbiDeclaration, isPackedDeclaration, parseAbiDeclaration } from "./abi-payloads.js";
 import type { NamingHints } from "./field-roles.js";
 import { type ArgumentField, type ArgumentLayout, layOut, type Payload, type PayloadType } from "./layout.js";
+import { stageByName } from "./rules.js";
 import { scoreOf } from "./score.js";
 
 export interface PayloadClues extends NamingHints {
@@ -87,7 +88,8 @@ export function layoutsOf(plain: ArgumentLayout, clues: PayloadClues): Layouts {
   const guessed = holding(
     (namesakes.length > 0 ? namesakes : guesses).map((record) => ({ record, encoding: "own" })),
   ).filter((it) => worthOf(it) >= LEAST_WORTH);
-  const encoded = [...holding(seen), ...bestOf(guessed)];
+  // Any bytes could hold what a deposit gave out, even a list of calls.
+  const encoded = [...holding(stageByName(entry.name) ? seen : []), ...bestOf(guessed)];
   // Bytes that are not named like a payload are most likely none.
   return (holder && isOpaque(holder) ? [plain, ...encoded] : [...encoded, plain]) as Layouts;
 }

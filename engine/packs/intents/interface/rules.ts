@@ -25,6 +25,7 @@ const LABEL = ["integer", "text", "enum", "bytes"] as const;
 export const FIELD_RULES: readonly FieldRule[] = [
   { role: "hashlock", topics: ["hashlock"], kinds: BYTES },
   { role: "secret", topics: ["secret"], kinds: ["bytes", "text"] },
+  { role: "secret", topics: ["bare secret"], kinds: NUMBER },
   { role: "hashlock", topics: ["bare hash"], kinds: BYTES, needsSecret: true },
   { role: "signature", topics: ["signature", "signed digest"], kinds: BYTES },
   { role: "signature", topics: ["part of a signature"], kinds: ["bytes", "integer"] },

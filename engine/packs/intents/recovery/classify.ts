@@ -31,8 +31,10 @@ const isTold = ({ name, honest }: Transition, { named }: FunctionCandidate, brid
 
 function stageOfOpener(transition: Transition, candidate: FunctionCandidate, bridge: BridgeUnderTest): OrderStage {
   const payment = paymentOf(transition.honest, bridge);
-  if (isTold(transition, candidate, bridge) && (payment === "none" || payment === "releases")) return "message handler";
+  if (isTold(transition, candidate, bridge) && payment !== "delivers") return "message handler";
   if (candidate.named === "fill") return "fill";
+  // One that sets a hashlock may also pay a part out at once.
+  if (fieldsOf(transition).some(({ role }) => role === "hashlock") && !takesSecret(transition)) return "deposit";
   if (payment === "takes" || payment === "none") return "deposit";
   return repays(transition, bridge) ? "refund" : "fill";
 }
@@ -71,6 +73,8 @@ function stageOfFollower(transition: Transition, candidate: FunctionCandidate, b
     if (payment === "none") return "message handler";
     return repays(transition, bridge) ? "refund" : "settlement";
   }
+  const mustWait = transition.timing.chosen.from !== "opening";
+  if (mustWait && repays(transition, bridge)) return "refund";
   if (named === "refund" || named === "fill") return named;
   if (payment === "none") return "step";
   if (repays(transition, bridge)) return "refund";

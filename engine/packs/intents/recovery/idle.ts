@@ -2,7 +2,21 @@
 import type { BridgeUnderTest } from "../bridge.js";
 import { isOpener, openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
 import { paymentOf } from "../calls/payments.js";
+import type { FunctionCandidate } from "../interface/candidates.js";
 import { stageByName } from "../interface/rules.js";
+
+/** Whether its source pays, and it got through only by not doing so, as with an empty list or by a stand-in. */
+export function isHollow(
+  { name, stage, honest }: Transition,
+  candidates: readonly FunctionCandidate[],
+  bridge: BridgeUnderTest,
+): boolean {
+  const { named, facts } = candidates.find((it) => it.name === name) ?? {};
+  const { moves = [] } = facts ?? {};
+  const pays =
+    stage === "deposit" ? moves.includes("takes") : named === "fill" && moves.some((move) => move !== "takes");
+  return pays && paymentOf(honest, bridge) === "none";
+}
 
 /** @param isGiven Whether the suite has classed it, which keeps it. */
 export function withoutIdle(

@@ -9,7 +9,7 @@ import type { BridgeFacts } from "../sources/value-source.js";
 import { clockFitOf, timeDoubtOf } from "./calibration.js";
 import type { OrderStage } from "../taxonomy.js";
 import { type FunctionReason, likelyStage, reasonToPassOver, type StuckFunction } from "./unsolved.js";
-import { withoutIdle } from "./idle.js";
+import { isHollow, withoutIdle } from "./idle.js";
 import { nativeLifecycleOf } from "./native-lifecycle.js";
 import { isSettlement, reasonForStage } from "./classify.js";
 import { LifecycleBuilder, type RecoveryOptions } from "./lifecycle-builder.js";
@@ -96,7 +96,8 @@ export function recover(
   // A function may be in several lifecycles, and the first that is kept gives the reason.
   const kept = lifecycles.flatMap((lifecycle) => lifecycle.transitions);
   const reasons = new Map<string, FunctionReason>();
-  for (const it of [...kept, ...transitions]) {
+  const hollow = transitions.filter((it) => !kept.includes(it) && isHollow(it, candidates, bridge));
+  for (const it of [...kept, ...transitions.filter((transition) => !hollow.includes(transition))]) {
     const stage = kept.includes(it) || it.stage === "message handler" ? it.stage : undefined;
     if (!reasons.has(it.name))
       reasons.set(it.name, { stage, text: isGiven(it) ? "the suite says so" : reasonForStage(it, bridge) });
@@ -105,7 +106,7 @@ export function recover(
     .filter((it) => matters(it) && !reasons.has(it.name))
     .map((candidate) => ({
       candidate,
-      call: builder.refusals.get(candidate.name),
+      call: hollow.find(({ name }) => name === candidate.name)?.honest ?? builder.refusals.get(candidate.name),
       stage: likelyStage(candidate, candidates),
     }));
   for (const it of unsolved) {

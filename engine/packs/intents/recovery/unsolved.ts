@@ -59,6 +59,9 @@ export function reasonToPassOver(
     if (takesOnlyBytes && onlyReleases(candidate) && stage !== "fill")
       return handler("it takes only a message, and releases tokens");
   }
-  const isIdle = stage !== "refund" && !mayMoveTokens(candidate) && all.some(({ facts }) => facts?.moves.length);
+  // A deposit in coin may read it where the source is not followed, as in assembly.
+  const mayTakeCoin = named === "deposit" && layouts[0].entry.isPayable;
+  const isIdle =
+    stage !== "refund" && !mayTakeCoin && !mayMoveTokens(candidate) && all.some(({ facts }) => facts?.moves.length);
   return isIdle ? { stage: undefined, text: "its source moves no tokens" } : undefined;
 }

@@ -23,8 +23,9 @@ export function numbered(number: number, form: Form, text = `id${number}`): unkn
   return bytes;
 }
 
-/** Its bytes are text, so that one hashlock fits whether the contract takes the secret as text or as bytes. */
-export function secretOf(order: number, form: Form, word = "secret"): string | Buffer {
+/** Its bytes are text, so that one hashlock fits whether the contract takes the secret as text, as bytes or as a word. */
+export function secretOf(order: number, form: Form, word = "secret"): string | Buffer | bigint {
   const text = `the_${word}_of_order_${order}`.padEnd(USUAL_LENGTH, "_");
+  if (form.kind === "integer") return BigInt(`0x${Buffer.from(text).toString("hex")}`);
   return form.kind === "text" ? text : Buffer.from(text);
 }

@@ -34,6 +34,7 @@ function likelyForUnnamed(
   return stage === "step" ? THE_SOLVER : party(bridge.parties.recipient);
 }
 
+/** The depositor comes first. */
 function everyoneOf({ parties, admins, tokens, contract }: BridgeUnderTest): ValueSource[] {
   return [party(parties.depositor), THE_SOLVER, ...[parties.recipient, ...admins, ...tokens, contract].map(party)];
 }
@@ -55,7 +56,7 @@ export function partySources(
     caller: [usualCaller(stage, bridge)],
     authority: admins,
     token: tokens,
-    other: [likelyForUnnamed(field, layout, stage, bridge)],
+    other: says(field.name, "wrapped coin") ? tokens.slice(-1) : [likelyForUnnamed(field, layout, stage, bridge)],
   };
   const isItself = field.role === "other" && says(field.name, "the contract itself");
   // An order may name a contract for the bridge to ask.
@@ -65,7 +66,9 @@ export function partySources(
   // The first stands for nobody too.
   const coins = bridge.port.coin?.spellings.map(party) ?? [];
   if (field.role === "token") return [...likely, ...coins, ...likely.map(asText), ...everyoneOf(bridge)];
-  return [...likely, ...coins.slice(0, 1), ...likely.map(asText), ...everyoneOf(bridge)];
+  // With one party in both parts, nothing would show whose signature a call needs. A comparison can still ask for that.
+  const others = everyoneOf(bridge).slice(Number(field.role === "recipient"));
+  return [...likely, ...coins.slice(0, 1), ...likely.map(asText), ...others];
 }
 
 /** For a chain on which a call has one sender. An admin comes last, so one is chosen only if nobody else will do. */

@@ -1,4 +1,5 @@
 // The values that a field may have by its role alone, the likeliest first.
+import { addressOf } from "../../../core/index.js";
 import { fit, likelyCandidates, rankingContext } from "../../../infer/values/index.js";
 import { says } from "../../../infer/words/says.js";
 import type { BridgeUnderTest } from "../bridge.js";
@@ -50,11 +51,14 @@ function emptyHashSources({ name, form }: ArgumentField, { port }: BridgeUnderTe
 }
 
 /** Where chains spell addresses in different ways, an order has them as text, the bridge's own among them. */
-const withOwnAddress = (
+function withOwnAddress(
   sources: readonly ValueSource[],
   { form }: ArgumentField,
-  { contract }: BridgeUnderTest,
-): readonly ValueSource[] => (form.kind === "text" ? sources.toSpliced(1, 0, party(contract)) : sources);
+  { contract, port }: BridgeUnderTest,
+): readonly ValueSource[] {
+  const printed = port.addresses.checksummed?.(addressOf(contract)) ?? contract;
+  return form.kind === "text" ? sources.toSpliced(1, 0, fixed(printed), party(contract)) : sources;
+}
 
 /** On a chain whose values are words, a contract may keep an address, a signature or an amount in any of them. */
 function untypedSources(field: ArgumentField, layout: ArgumentLayout, bridge: BridgeUnderTest): ValueSource[] {
@@ -142,6 +146,9 @@ export function roleSources(
           ...untypedSources(field, layout, bridge).slice(Number(field.path.at(-1))),
           ...plainSources(field, bridge),
         ];
+      // A limit that a setting puts on orders must leave them room.
+      if (purpose.stage === "step" && form.kind === "integer" && says(field.name, "ceiling"))
+        return [fixed(WHOLE_COIN ** 2n), ...plainSources(field, bridge)];
       // The hash of a type is a constant that only the contract can show.
       if (says(field.name, "selects an action"))
         return [...digestSources(field, layout), ...plainSources(field, bridge)];

@@ -1,7 +1,7 @@
 // What was recovered and why, as tables for the report.
 import { type Declarations, nameOf, spell } from "../../../core/index.js";
 import { says } from "../../../infer/words/says.js";
-import { CLOCKS, spanText } from "../calls/clocks.js";
+import { CLOCKS, spanText, unitText } from "../calls/clocks.js";
 import { deadlineFields } from "../calls/deadlines.js";
 import { fieldsOf, openerOf, type Transition } from "../calls/lifecycle.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
@@ -112,10 +112,11 @@ function deadlineRows(transitions: readonly Transition[], { bridge }: BridgeAnal
     const opener = openerOf(transition.lifecycle);
     const { unit } = opener.honest.deadlines?.fill ?? {};
     const { chosen } = transition.lifecycle.clock;
-    const given = CLOCKS[chosen].isRelative ? `${chosen} from the call` : `a ${chosen}`;
+    const name = chosen.replace("ledger", unitText("ledgers", bridge));
+    const given = CLOCKS[chosen].isRelative ? `${name} from the call` : `a ${name}`;
     const clock = deadlineFields(opener).length === 0 ? "set by the contract" : given;
     return edge && unit
-      ? [[transition.name, clock, spanText(1, unit), ...edge.map((it) => (it ? "accepted" : "refused"))]]
+      ? [[transition.name, clock, spanText(1, unit, bridge), ...edge.map((it) => (it ? "accepted" : "refused"))]]
       : [];
   });
 }

@@ -2,11 +2,11 @@
 import { nameOf, spell } from "../../../core/index.js";
 import { isSame } from "../../../infer/values/index.js";
 import type { BridgeUnderTest } from "../bridge.js";
-import { type Deadline, overdue, spanText } from "../calls/clocks.js";
+import { type Deadline, overdue, spanText, unitText } from "../calls/clocks.js";
 import type { OrderDeadlines } from "../calls/deadlines.js";
 import { fieldsOf, isOpener } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
-import { isNotice, payerOf, paymentOf } from "../calls/payments.js";
+import { isNotice, mainTransfers, payerOf, paymentOf } from "../calls/payments.js";
 import type { IntentViolation } from "../taxonomy.js";
 import { isPayout, isUntouched, type OrderSituation, type ViolationOracle, type ViolationProof } from "./oracle.js";
 import { identifierText, lapsedReplay, replay } from "./replay-oracles.js";
@@ -59,7 +59,8 @@ const wrongChain: ViolationOracle = {
   },
 };
 
-const deadlineText = ({ unit, at }: Deadline): string => `${unit === "seconds" ? "time" : "ledger"} ${at}`;
+const deadlineText = ({ unit, at }: Deadline, bridge: BridgeUnderTest): string =>
+  `${unit === "seconds" ? "time" : unitText(unit, bridge)} ${at}`;
 
 const expired: ViolationOracle = {
   applies: (situation) => {
@@ -77,12 +78,15 @@ const expired: ViolationOracle = {
         excuse: copyExcuse(call),
       };
     const deadline = (deadlines as OrderDeadlines)[transition.heldTo];
+    const payer = payerOf(transition, bridge);
+    // Where the depositor is also the one who is paid, it signed as that.
     const isConsented =
       !isOpener(transition) &&
       paymentOf(call, bridge) === "releases" &&
-      outcome.authorizers.includes(payerOf(transition, bridge));
+      outcome.authorizers.includes(payer) &&
+      mainTransfers(call).some(({ to }) => to !== payer);
     return {
-      text: `${transition.name} took effect ${spanText(overdue(deadline, now), deadline.unit)} after the order's deadline, ${deadlineText(deadline)}`,
+      text: `${transition.name} took effect ${spanText(overdue(deadline, now), deadline.unit, bridge)} after the order's deadline, ${deadlineText(deadline, bridge)}`,
       excuse: isConsented ? "The depositor signed it." : undefined,
     };
   },
@@ -98,7 +102,7 @@ const earlyRefund: ViolationOracle = {
     const { fill } = deadlines as OrderDeadlines;
     const others = outcome.authorizers.filter((it) => it !== payerOf(transition, bridge));
     return {
-      text: `${transition.name} took effect ${spanText(-overdue(fill, now), fill.unit)} before the order's deadline, ${deadlineText(fill)}`,
+      text: `${transition.name} took effect ${spanText(-overdue(fill, now), fill.unit, bridge)} before the order's deadline, ${deadlineText(fill, bridge)}`,
       excuse: isNotice(transition, bridge)
         ? "No tokens are held here."
         : others.length > 0

@@ -48,11 +48,15 @@ function isNewOrder(first: PerformedCall, call: PerformedCall): boolean {
   }
   // A contract may put its own count in place of the caller's id. Each message has a new id, whatever its order has.
   const sent = new Set([...call.values.values()].map(scalarKey));
-  const own = givenIds(call).filter(({ name, value }) => !says(name, "id of a message") && !sent.has(scalarKey(value)));
+  // That count may happen to reach the caller's id, so only what both calls give back is the caller's.
+  const isEchoed = (id: NamedValue): boolean => sent.has(scalarKey(id.value)) && !isNew(id);
+  const own = givenIds(call).filter((id) => !says(id.name, "id of a message") && !isEchoed(id));
   const keepsCallersId = callers.some(
     ({ name, path }) =>
       !says(name, "nonce") &&
-      call.outcome.outputs.some((it) => it.name === name && isSame(it.value, call.values.get(path))),
+      [first, call].every(({ outcome }) =>
+        outcome.outputs.some((it) => it.name === name && isSame(it.value, call.values.get(path))),
+      ),
   );
   return own.length > 0 && own.every(isNew) && !keepsCallersId;
 }

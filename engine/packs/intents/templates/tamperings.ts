@@ -25,9 +25,14 @@ interface TamperingIdea extends Omit<CallTampering, "edits"> {
 export const OTHER_DESTINATION = "another destination";
 const ELSEWHERE = 424_242;
 
+/** The second half of a swap names the first by its chain and its id there, and needs no destination. */
+const answersAnother = (transition: Transition): boolean =>
+  fieldsOf(transition).some(({ role, name }) => role === "uniqueness" && says(name, "id on the origin")) &&
+  fieldsOf(transition).every(({ role }) => role !== "destination chain");
+
 /** The side that must be this chain. */
-export const guardedSide = ({ stage }: Transition): "origin chain" | "destination chain" =>
-  stage === "deposit" ? "origin chain" : "destination chain";
+export const guardedSide = (transition: Transition): "origin chain" | "destination chain" =>
+  transition.stage === "deposit" && !answersAnother(transition) ? "origin chain" : "destination chain";
 
 const fieldsWith = (transition: Transition, ...roles: readonly FieldRole[]): ArgumentField[] =>
   fieldsOf(transition).filter(({ role }) => roles.includes(role));

@@ -116,7 +116,7 @@ function doubtFromErrors(
 export function stuckReason({ candidate, call }: StuckFunction, { obstacle }: BridgeUnderTest): string {
   if (obstacle !== undefined) return `the bridge could not be set up: ${obstacle}`;
   if (!call) return `no order could be opened for ${candidate.name}`;
-  return `no honest call of ${candidate.name} succeeded: ${call.outcome.error?.message ?? "it changed nothing"}`;
+  return `no honest call of ${candidate.name} succeeded: ${call.outcome.error?.message ?? (call.outcome.changedState ? "it paid nothing" : "it changed nothing")}`;
 }
 
 export function templatesOf({ lifecycles, stuck }: Recovery, scriptContext: ScriptContext): Template[] {
