@@ -21,9 +21,13 @@ const forkQuestion = z.object({
     headers: z.record(z.string(), z.string()),
     timeoutMilliseconds: z.number(),
     retries: z.number(),
+    chain: z.literal("evm").optional(),
     refresh: z.boolean(),
   }),
-  keys: z.array(z.base64()).min(1).optional(),
+  keys: z
+    .array(z.base64().or(z.string().regex(/^0x[\da-f]{40}( [\da-f]{64})?$/)))
+    .min(1)
+    .optional(),
 });
 
 function lineOf<T>(schema: z.ZodType<T>, line: string): T | undefined {

@@ -68,6 +68,21 @@ test("a squall-fork-v1 cache stands in for its server", async (t) => {
   assert.match(await samples(t).printed(0, "run", "forked.squall.ts", "--cases", "2"), /13 entries/);
 });
 
+test("a squall-evm-fork-v1 cache stands in for its server", async (t) => {
+  const { printed, write } = samples(t);
+  write(
+    "evm.squall.ts",
+    `import { suite } from "squall-fuzz/evm";
+suite("forked", ({ world, handler, invariant }) => {
+  world.fork({ cache: "./evm.fork.json" });
+  const vault = "0x${"ab".repeat(20)}";
+  handler("pay", { actors: world.actors("alice"), call: () => world.send(vault, { value: 1n }) });
+  invariant("it has its state", () => world.storageAt(vault, 3n) === 7n && world.balance(vault) >= 500n);
+});`,
+  );
+  assert.match(await printed(0, "run", "evm.squall.ts", "--cases", "2"), /a fork at block 1: 3 entries/);
+});
+
 test("squall-hints-v1 hints get a deposit through", async (t) => {
   await samples(t).printed(0, "intents", "toll.wasm");
 });

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { GATED, SOLIDITY_BRIDGES, sourceOf } from "../../../bench/intents/solidity/catalogue.js";
 import { forgeTest } from "../../support/foundry.js";
 import { built } from "../../support/project.js";
+import { replyWith, serving } from "../../support/servers.js";
 import { bridgeProject } from "../../support/solidity-bridges.js";
 import { sol } from "../../support/solidity.js";
 
@@ -41,7 +42,7 @@ test("a guard that only ether lacks is found, replayed and accepted, and its Fou
   place("Depot", "token == address(0) && statusOf");
   assert.deepEqual((await intents("src")).violated, ["createOrder.deposit_replay"]);
   const [saved] = readdirSync(join(folder, "src")).flatMap((it) => (it.endsWith(".squall") ? `src/${it}` : []));
-  assert.match(read(saved), /(alice createOrder\(order: 1, .*native: true.*\)\n){2}found violation/);
+  assert.match(read(saved), /createOrder\(order: 1, native: true\)\nalice createOrder\(order: 1\)\nfound violation/);
   assert.equal((await squall("replay", saved)).status, 1);
   assert.equal((await squall("export", saved, "--out", "test/Replay.t.sol")).status, 0);
   assert.match((await forgeTest(folder)).output, /\[FAIL: createOrder.deposit_replay: createOrder took effect twice/);
@@ -142,6 +143,24 @@ test("a bridge's own count, its settings and a messenger's hook are taken for no
   assert.deepEqual([status, report.warnings], [0, []], stdout);
   for (const name of ["deposit.deposit_replay", "deposit.deposit_expired", "fillWrapped.fill_wrong_chain"])
     assert.equal(statusOf(name), "held", name);
+});
+
+test("a model's arguments get a stuck fill through, and are saved beside the source", async (t) => {
+  const { intents, write, read } = bridgeProject(t);
+  const word = 'require(keccak256(bytes(word)) == keccak256(abi.encodePacked("open", bytes1(0x21))), "wrong word");';
+  write(
+    "src/Quotes.sol",
+    contract("Quotes").replace(
+      "(Quote calldata quote) external {",
+      `(Quote calldata quote, string calldata word) external {${word}`,
+    ),
+  );
+  const content = '{"arguments": {"word": "open!"}}';
+  const url = await serving(t, (_, response) => replyWith(response, { choices: [{ message: { content } }] }));
+  const { status, stderr } = await intents("src/Quotes.sol", "--model-url", url, "--model", "small");
+  assert.equal(status, 0);
+  assert.match(stderr, /arguments for fillWrapped were accepted/);
+  assert.match(read("src/Quotes.hints.json"), /open!/);
 });
 
 test("a token and an AMM have no order, and a source that cannot be compiled is an error with its place", async (t) => {

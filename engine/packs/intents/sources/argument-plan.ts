@@ -132,7 +132,7 @@ export function planArguments(layout: ArgumentLayout, purpose: CallPurpose, fact
   }
   const branches = new Map([...layout.choicePoints].map(([point, ways]) => [point, decisionOf(point, ways)]));
   const sender = bridge.port.hasSender
-    ? decisionOf("sender", senderSources(purpose.stage, bridge), { blamedBy: ["blames the caller"] })
+    ? decisionOf("sender", senderSources(purpose.stage, layout, bridge), { blamedBy: ["blames the caller"] })
     : undefined;
   return { layout, sources, branches, sender };
 }

@@ -54,6 +54,8 @@ export function boundSources(field: ArgumentField, opening: PerformedCall, crypt
   // A deadline may go in as a span of time, and come out as the time that later calls must repeat.
   const named = role === "deadline" ? [...namedOutputs, ...namedInputs] : [...namedInputs, ...namedOutputs];
   const ofSameRole = inputs.filter((it) => it.role === role && role !== "other").map(fromInput);
+  // A deposit in coin may name no amount.
+  const paid = role === "amount" ? inputs.filter((it) => it.role === "payment").map(fromInput) : [];
   const returned = outputs.filter(({ path }) => path === "return");
   const ids = [...returned, ...outputs.filter((it) => says(it.name, "identifier", "key"))].map(fromOutput);
 
@@ -67,7 +69,14 @@ export function boundSources(field: ArgumentField, opening: PerformedCall, crypt
     .flatMap((it) => hashesOf(it, cryptography));
   const mayBeId = role === "uniqueness" || (role === "other" && record === undefined && form.kind !== "address");
   return {
-    likely: [...exact, ...named, ...hashed, ...(role === "uniqueness" ? ids : []), ...ofSameRole],
+    likely: [
+      ...exact,
+      ...named,
+      ...hashed,
+      ...(role === "uniqueness" ? ids : []),
+      ...ofSameRole,
+      ...(ofSameRole.length > 0 ? [] : paid),
+    ],
     possible: mayBeId || role === "payload" ? [...ids, ...outputs.map(fromOutput), ...inputs.map(fromInput)] : [],
   };
 }

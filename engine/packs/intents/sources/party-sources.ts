@@ -72,9 +72,13 @@ export function partySources(
 }
 
 /** For a chain on which a call has one sender. An admin comes last, so one is chosen only if nobody else will do. */
-export function senderSources(stage: OrderStage, bridge: BridgeUnderTest): ValueSource[] {
+export function senderSources(stage: OrderStage, { fields }: ArgumentLayout, bridge: BridgeUnderTest): ValueSource[] {
   const { depositor, recipient } = bridge.parties;
   const usual = usualCaller(stage, bridge);
   const other = usual === THE_SOLVER ? party(depositor) : THE_SOLVER;
-  return [usual, other, party(recipient), ...bridge.admins.map(party)];
+  const admins = bridge.admins.map(party);
+  // A secret is told by the one whom it pays.
+  if (stage === "fill" && fields.some(({ role }) => role === "secret"))
+    return [party(recipient), usual, other, ...admins];
+  return [usual, other, party(recipient), ...admins];
 }

@@ -125,9 +125,12 @@ export function roleSources(
     case "secret":
       return [computed("the secret", ({ order }) => secretOf(order, form))];
     case "hashlock":
-      return [...bridge.port.cryptography.hashes].map(([name, hash]) =>
-        computed(`the ${name} of the secret`, ({ order }) => hash(secretOf(order, form) as Buffer)),
-      );
+      // Both chains of a swap must have the hash, and nearly all have SHA-256.
+      return [...bridge.port.cryptography.hashes]
+        .sort(([left], [right]) => Number(right === "SHA-256") - Number(left === "SHA-256"))
+        .map(([name, hash]) =>
+          computed(`the ${name} of the secret`, ({ order }) => hash(secretOf(order, form) as Buffer)),
+        );
     case "signature": {
       if (bridge.port.cryptography.recoversSigners)
         return [...signerSources(field, layout, bridge), ...plainSources(field, bridge)];

@@ -36,6 +36,12 @@ function givenIds({ outcome: { outputs } }: PerformedCall): NamedValue[] {
   return returned.length > 0 ? returned : named;
 }
 
+/** A place that also has other values, as an index does, may have this one by chance. */
+function givesOut({ outcome: { outputs } }: PerformedCall, name: string, value: unknown): boolean {
+  const isAlwaysIt = (path: string): boolean => outputs.every((it) => it.path !== path || isSame(it.value, value));
+  return outputs.some((it) => it.name === name && isAlwaysIt(it.path));
+}
+
 /** Whether the contract took a repeated deposit for another order. */
 function isNewOrder(first: PerformedCall, call: PerformedCall): boolean {
   // One signature is consent to one order, whatever the contract calls the second.
@@ -52,11 +58,7 @@ function isNewOrder(first: PerformedCall, call: PerformedCall): boolean {
   const isEchoed = (id: NamedValue): boolean => sent.has(scalarKey(id.value)) && !isNew(id);
   const own = givenIds(call).filter((id) => !says(id.name, "id of a message") && !isEchoed(id));
   const keepsCallersId = callers.some(
-    ({ name, path }) =>
-      !says(name, "nonce") &&
-      [first, call].every(({ outcome }) =>
-        outcome.outputs.some((it) => it.name === name && isSame(it.value, call.values.get(path))),
-      ),
+    ({ name, path }) => !says(name, "nonce") && [first, call].every((it) => givesOut(it, name, call.values.get(path))),
   );
   return own.length > 0 && own.every(isNew) && !keepsCallersId;
 }

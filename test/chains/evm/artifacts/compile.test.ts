@@ -87,3 +87,13 @@ test("a compiler that crashes is named, and its failure is not kept", (t) => {
   assert.throws(() => artifact("src/Lab.sol"), /solc 0.8.30 failed on src\/Lab.sol: RangeError: out of room/);
   assert.deepEqual(entries(), before);
 });
+
+test("a stack that is too deep is compiled through IR, unless foundry.toml says how to compile", (t) => {
+  const names = Array.from({ length: 18 }, (_, at) => `a${at}`);
+  const source = sol(`contract Deep { function sum(uint x) external view returns (uint) {
+${names.map((name) => `uint ${name} = x ^ gasleft();`).join("")} return ${names.join(" ^ ")}; } }`);
+  const { artifact, write } = solidityProject(t, { "Deep.sol": source });
+  assert.equal(artifact("Deep.sol").name, "Deep");
+  write("foundry.toml", "[profile.default]");
+  assert.throws(() => artifact("Deep.sol"), /Stack too deep/);
+});

@@ -24,6 +24,7 @@ contract Quotes {
     address private nativeWrap;
     uint64 private count;
     mapping(address token => uint256) private limitOf;
+    mapping(uint64 id => uint256[]) private amountsOf;
     mapping(bytes32 quote => bool) private isFilled;
 
     constructor(address messageBus_) {
@@ -45,6 +46,7 @@ contract Quotes {
         require(block.timestamp < submissionDeadline && submissionDeadline < quote.deadline, "unfit deadline");
         require(quote.amount <= limitOf[quote.token], "over the limit");
         quote.id = count++;
+        amountsOf[quote.id] = [quote.amount, quote.amount];
         IWrapped(quote.token).transferFrom(msg.sender, address(this), quote.amount);
         emit Deposited(quote);
     }
