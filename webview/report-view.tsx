@@ -78,7 +78,7 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
         <DoubtList report={report} open={openDoubt} />
         {report.setup.origins?.map((origin) => (
           <div>
-            <p class="quiet">{printable(originText(origin))}</p>
+            <p class="quiet">{printable(originText(origin, report.chain))}</p>
             {origin.notes.length > 0 && (
               <ul class="doubts">
                 {origin.notes.map((note) => (

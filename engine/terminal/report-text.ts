@@ -100,9 +100,9 @@ function milestoneLines({ sometimes = [] }: Report, colors: Colors): string[] {
   return table(["sometimes", "status", "steps"], rows, [2], colors);
 }
 
-function originLines({ setup }: Report, colors: Colors): string[] {
+function originLines({ setup, chain }: Report, colors: Colors): string[] {
   return (setup.origins ?? []).flatMap((origin) => [
-    colors.dim(printable(originText(origin))),
+    colors.dim(printable(originText(origin, chain))),
     ...origin.notes.map((note) => `${colors.yellow("!")} ${printable(note)}`),
     "",
   ]);

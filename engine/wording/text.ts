@@ -141,5 +141,5 @@ export const slug = (name: string): string =>
     .slice(0, 40)
     .replace(/^-|-$/g, "") || "_";
 
-export const originText = ({ kind, file, ledger, entries }: Origin): string =>
-  `Began from ${kind === "fork" ? "a fork" : file} at ledger ${grouped(ledger)}: ${counted(entries, "entry", "entries")}${kind === "fork" ? `, kept in ${file}` : ""}.`;
+export const originText = ({ kind, file, ledger, entries }: Origin, chain: Report["chain"]): string =>
+  `Began from ${kind === "fork" ? "a fork" : file} at ${blockNoun(chain)} ${grouped(ledger)}: ${counted(entries, "entry", "entries")}${kind === "fork" ? `, kept in ${file}` : ""}.`;

@@ -29,7 +29,7 @@ pub struct Order {
 enum Key {
     Count,
     Order(u128),
-    Filled(Order),
+    Filled(String, u128),
     Heard(String, u128),
     Relayed(u64),
 }
@@ -85,7 +85,7 @@ impl Wire {
 
     pub fn fill(env: Env, order: Order, solver: Address) -> Result<(), Error> {
         solver.require_auth();
-        once(&env, &Key::Filled(order.clone()))?;
+        once(&env, &Key::Filled(order.src_nid, order.id))?;
         TokenClient::new(&env, &order.token).transfer(&solver, &order.recipient, &order.amount);
         Ok(())
     }

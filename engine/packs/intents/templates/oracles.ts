@@ -121,9 +121,13 @@ function opposite(situation: OrderSituation): PerformedCall | undefined {
 
 const fillAndRefund: ViolationOracle = {
   applies: (situation) => opposite(situation) !== undefined,
-  proof: (situation, call) => {
+  proof: (situation, call, bridge) => {
     const first = opposite(situation) as PerformedCall;
-    const { transition, outcome } = isPayout(call.transition) ? call : first;
+    const [{ transition, outcome }, refund] = isPayout(call.transition) ? [call, first] : [first, call];
+    const onlyAsks =
+      paymentOf(refund, bridge) === "none" &&
+      refund.outcome.writtenEntries.length === 0 &&
+      `${refund.transition.name} moves no tokens and keeps no record, so it may only ask for a refund.`;
     const sendsWord =
       transition.lifecycle.isLocal &&
       outcome.calledOut &&
@@ -132,7 +136,7 @@ const fillAndRefund: ViolationOracle = {
       text: `${first.transition.name} and then ${call.transition.name} both took effect for the order with ${identifierText(call)}`,
       excuse: transition.mayOnlyReserve
         ? `${transition.name} moves no tokens, and may only reserve the order.`
-        : sendsWord || undefined,
+        : sendsWord || onlyAsks || undefined,
     };
   },
 };
