@@ -40,6 +40,13 @@ export function likelyStage(candidate: FunctionCandidate, all: readonly Function
   return isBetweenChains && releases && !says(name, "delivery") && !takesSecret ? "settlement" : "fill";
 }
 
+/** As `sendUnlock` does: its name has an order's end in it, and it changes only what a fill records. */
+function followsFill({ name, facts }: FunctionCandidate, all: readonly FunctionCandidate[]): boolean {
+  const recorded = all.flatMap((it) => (it.facts?.moves.includes("delivers") ? it.facts.writes : []));
+  const writes = facts?.writes ?? [];
+  return says(name, "completion") && writes.length > 0 && writes.every((it) => recorded.includes(it));
+}
+
 /** Undefined if it may be part of an order's life, so that its templates are in doubt. */
 export function reasonToPassOver(
   { candidate, call, stage }: StuckFunction,
@@ -60,7 +67,7 @@ export function reasonToPassOver(
       return handler("it takes only a message, and releases tokens");
   }
   // A deposit in coin may read it where the source is not followed, as in assembly.
-  const mayTakeCoin = named === "deposit" && layouts[0].entry.isPayable;
+  const mayTakeCoin = named === "deposit" && layouts[0].entry.isPayable && !followsFill(candidate, all);
   const isIdle =
     stage !== "refund" && !mayTakeCoin && !mayMoveTokens(candidate) && all.some(({ facts }) => facts?.moves.length);
   return isIdle ? { stage: undefined, text: "its source moves no tokens" } : undefined;

@@ -6,6 +6,10 @@ interface IWrapped {
     function transferFrom(address from, address to, uint256 value) external returns (bool);
 }
 
+interface IBus {
+    function post(bytes calldata message) external payable;
+}
+
 struct Quote {
     uint64 id;
     uint64 dstChainId;
@@ -57,6 +61,13 @@ contract Quotes {
         require(!isFilled[keccak256(abi.encode(quote))], "filled");
         isFilled[keccak256(abi.encode(quote))] = true;
         IWrapped(quote.token).transferFrom(msg.sender, quote.receiver, quote.amount);
+    }
+
+    /// It tells the other chain of a fill. Its payment is the messenger's fee, and its name begins as a deposit's does.
+    function sendUnlock(Quote calldata quote, string calldata route) external payable {
+        require(keccak256(bytes(route)) == bytes32(uint256(1)), "no such route");
+        isFilled[keccak256(abi.encode(quote))] = true;
+        IBus(messageBus).post{value: msg.value}(abi.encode(quote));
     }
 
     /// A messenger's hook, which this bridge does not use.
