@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { contract, StrKey } from "@stellar/stellar-sdk";
 import { ROOT } from "../../bench/figures.js";
 import { candidatesOf, NO_OVERRIDES } from "../../engine/packs/intents/interface/candidates.js";
+import { nameFunctions } from "../../engine/packs/intents/interface/function-names.js";
 import { formOf, interfaceOfSpec } from "../../engine/chains/soroban/interface.js";
 import { XdrWriter } from "../../engine/chains/soroban/sandbox/xdr.js";
 import { writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
@@ -68,7 +69,7 @@ export const target: MakeTarget = (isPlanted) => ({
     // The two spell what is not printable differently.
     if (theirs?.every((name) => /^\w*$/.test(name))) assert.deepEqual(names, theirs, "the SDK finds other functions");
     for (const { inputs } of spec.callable) for (const { type } of inputs) anyOf(formOf(type, spec), [SOMEONE]);
-    const scores = candidatesOf(interfaceOfSpec(spec), NO_OVERRIDES).map(({ score }) => score.total);
+    const scores = candidatesOf(nameFunctions(interfaceOfSpec(spec)), NO_OVERRIDES).map(({ score }) => score.total);
     return { digest: [names, scores, writeDeclarations("a", spec).source] };
   },
 });

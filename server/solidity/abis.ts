@@ -21,7 +21,7 @@ const LONGEST_COMPILE_MILLISECONDS = 120_000;
 
 /** Always by the compiler that Squall carries, whatever the pragmas say: the project's own is code from the workspace. */
 async function compileAbi(file: ContractFile): Promise<Abi | undefined> {
-  const sources = collectSources(projectOf(file.path), file.path).map((source) => ({
+  const sources = collectSources(projectOf(file.path), [file.path]).map((source) => ({
     ...source,
     text: source.text.replace(/^[ \t]*pragma\s+solidity\b[^;\n]*;/gm, ""),
   }));

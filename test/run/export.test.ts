@@ -232,7 +232,7 @@ test("export says what is wrong, and writes nothing without a finding", async (t
   };
   assert.match(
     await attempt("lab.squall.ts", "--out", "a.txt"),
-    /^2 .*must say what to write: .squall, .ts, .rs or .sh/,
+    /^2 .*must say what to write: .squall, .ts, .rs, .sh or .t.sol/,
   );
   assert.match(await attempt("lab.squall.ts", "--out", "lab.squall.ts"), /^2 .*named like a suite/);
   write("lib.rs", "fn mine() {}");

@@ -50,7 +50,7 @@ const PARTIES = {
   "the caller": "^(caller|invoker|sender)$",
   "the source": "^from$",
   "the destination": "^to$",
-  role: "role",
+  role: "roles?",
   /** What a parameter's name and a contract's may share without being about the same thing. */
   replacement: "^(new|next)$",
   filler: "^(id|addr|address|contract|wasm|hash|mock|soroban|\\d+)$",

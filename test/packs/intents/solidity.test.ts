@@ -145,6 +145,19 @@ test("a bridge's own count, its settings and a messenger's hook are taken for no
     assert.equal(statusOf(name), "held", name);
 });
 
+test("a payout from a vault is a settlement, and an early refund is a fault only if the depositor can make it", async (t) => {
+  const { intents, write } = bridgeProject(t, { "src/Vaults.sol": contract("Vaults") });
+  const { status, recovered, statusOf, stdout } = await intents("src/Vaults.sol");
+  assert.deepEqual(Object.fromEntries(recovered.functions.map(({ name, stage }) => [name, stage])), {
+    fund: "deposit",
+    withdraw: "settlement",
+    cancel: "refund",
+  });
+  assert.deepEqual([status, statusOf("cancel.early_refund")], [0, "held_with_warnings"], stdout);
+  write("src/Vaults.sol", contract("Vaults").replace("rolesOf[msg.sender] != 0", "true"));
+  assert.deepEqual((await intents("src/Vaults.sol")).violated, ["cancel.early_refund"]);
+});
+
 test("a model's arguments get a stuck fill through, and are saved beside the source", async (t) => {
   const { intents, write, read } = bridgeProject(t);
   const word = 'require(keccak256(bytes(word)) == keccak256(abi.encodePacked("open", bytes1(0x21))), "wrong word");';

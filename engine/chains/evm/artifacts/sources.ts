@@ -56,7 +56,11 @@ export function collectSources(
     return units.get(real) as string;
   };
 
-  entries.forEach(unitOf);
+  // An entry that is missing is refused when it is read, once `onFile` knows to watch for it.
+  for (const entry of entries) {
+    if (isFile(entry)) unitOf(entry);
+    else paths.push(entry);
+  }
   const sources: Source[] = [];
   for (const path of paths) {
     if (paths.length > MOST_SOURCES)

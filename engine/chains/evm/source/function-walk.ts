@@ -272,6 +272,8 @@ export class FunctionWalk {
       this.moves.add(move);
       return UNKNOWN;
     }
+    // A constructor may move tokens too.
+    this.callsOthers ||= callee.nodeType === "NewExpression" && typeOf(call).startsWith("contract ");
     if (!declared) return this.builtIn(name, args, base);
     const isExternal = callee.nodeType === "MemberAccess" && typeOf(callee.expression).startsWith("contract ");
     if (isExternal && base?.origin !== "self") {

@@ -22,9 +22,9 @@ export function paymentOf(call: PerformedCall, bridge: BridgeUnderTest): Payment
   // What comes out of a vault was paid in before.
   const payers = [...peopleOf(bridge), ...call.outcome.authorizers];
   const isPaidIn = transfers.some(({ from = own }) => from !== own && payers.includes(from));
-  // What a bridge forwards to a vault as it is paid in is no payout. What it sends of its own is, whoever gets it.
+  // What a bridge forwards to a vault as it is paid in is no payout. What it or a vault sends otherwise is, whoever gets it.
   const isPayout = ({ from, to }: Transfer): boolean =>
-    to !== undefined && to !== own && (people.includes(to) || (from === own && !isPaidIn));
+    to !== undefined && to !== own && (people.includes(to) || (from !== undefined && !isPaidIn));
   if (transfers.some(isPayout)) return isPaidIn ? "delivers" : "releases";
   return isPaidIn ? "takes" : "none";
 }

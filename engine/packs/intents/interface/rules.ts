@@ -1,6 +1,6 @@
 // The rules by which a name and a type suggest what something is. `squall intents --rules` prints them.
 import type { Form } from "../../../contract/index.js";
-import { type Topic, wordsAbout } from "../../../infer/words/says.js";
+import { says, type Topic, wordsAbout } from "../../../infer/words/says.js";
 import { wordsOf } from "../../../infer/words/split.js";
 import { bareName } from "./function-names.js";
 import type { FieldRole, OrderStage } from "../taxonomy.js";
@@ -77,6 +77,9 @@ export const WEIGHTS = {
   amount: 1,
 } as const;
 export const ORDER_SCORE = 6;
+
+/** Whether its name is that of taking out what a contract holds, which means nothing unless tokens move. */
+export const collects = (name: string): boolean => says(bareName(name), "withdrawal", "reward");
 
 /** The word that comes first decides, as in `complete_escrow` and `claim_deposit`, unless it is a refund's. */
 export function stageByName(fullName: string): OrderStage | "setting" | undefined {

@@ -8,6 +8,7 @@ import { fieldsOf, isOpener, openerOf, type Transition } from "../calls/lifecycl
 import { mainTransfers, payerOf, paymentOf, tookEffect } from "../calls/payments.js";
 import { honestCall, lastOf, leadUpTo } from "../calls/rehearsal.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
+import { collects } from "../interface/rules.js";
 import type { OrderStage } from "../taxonomy.js";
 
 const MOST_NAMES = 3;
@@ -95,12 +96,19 @@ export function isSettlement(transition: Transition, all: readonly Transition[],
   const paysRecipient = (it: Transition): boolean =>
     it.stage === "fill" && (isOpener(it) || paymentOf(it.honest, bridge) === "delivers");
   // An order for another chain is filled there, whatever this contract has.
+  const namesDestination = (it: Transition): boolean =>
+    it.stage === "deposit" && fieldsOf(it).some(({ role }) => role === "destination chain");
+  const opener = openerOf(transition.lifecycle);
+  // One deposit may be told only the hash of the route that another spells out.
+  const deposits = collects(transition.name) ? all : [opener];
   const isForElsewhere =
-    openerOf(transition.lifecycle).stage === "deposit" &&
+    opener.stage === "deposit" &&
     !transition.lifecycle.isLocal &&
-    fieldsOf(openerOf(transition.lifecycle)).some(({ role }) => role === "destination chain") &&
+    deposits.some(namesDestination) &&
     !says(transition.name, "delivery");
-  return paymentOf(transition.honest, bridge) === "releases" && (all.some(paysRecipient) || isForElsewhere);
+  const payment = paymentOf(transition.honest, bridge);
+  const releases = payment === "releases" || (payment === "none" && collects(transition.name));
+  return releases && (all.some(paysRecipient) || isForElsewhere);
 }
 
 const transferText = ({ from, to }: Transfer): string =>

@@ -16,7 +16,7 @@ import { paymentOf, tookEffect } from "../calls/payments.js";
 import { perform } from "../calls/perform.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { ArgumentLayout } from "../interface/layout.js";
-import { ORDER_SCORE } from "../interface/rules.js";
+import { collects, ORDER_SCORE } from "../interface/rules.js";
 import { scoreOf } from "../interface/score.js";
 import type { BridgeFacts, CallPurpose } from "../sources/value-source.js";
 import { isAmong, type OrderStage } from "../taxonomy.js";
@@ -81,7 +81,7 @@ export class LifecycleBuilder {
         opener.stage = "deposit";
         return opener.lifecycle;
       }
-      if (stage === "refund") return undefined;
+      if (stage === "refund" || this.collectsNothing(opener, candidate)) return undefined;
       const corrected = stage !== guess && !isSecondGuess ? this.open(candidate, stage, true) : undefined;
       if (corrected) return corrected;
       opener.stage = stage;
@@ -162,6 +162,12 @@ export class LifecycleBuilder {
     const isTheFill = (other: FunctionCandidate): boolean =>
       other !== candidate && other.named === "fill" && other.score.total < candidate.score.total;
     return paymentOf(honest, this.facts.bridge) === "none" && !candidate.given && this.candidates.some(isTheFill);
+  }
+
+  /** A withdrawal that gets through with no deposit, and so pays nothing, belongs after one. */
+  private collectsNothing({ honest }: Transition, { name, given }: FunctionCandidate): boolean {
+    const hasDeposit = this.candidates.some(({ named, takesOrder }) => named === "deposit" && takesOrder);
+    return collects(name) && hasDeposit && !given && paymentOf(honest, this.facts.bridge) === "none";
   }
 
   private rememberChains(opener: Transition): void {

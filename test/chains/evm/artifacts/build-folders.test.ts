@@ -129,10 +129,11 @@ test("an artifact from a package, or of a source that is elsewhere, is taken as 
 test("a file that is no usable artifact is refused with its cause", (t) => {
   const wanted: [unknown, RegExp][] = [
     ["{", /a.json is not JSON/],
-    [[], /no Foundry or Hardhat artifact/],
+    [{}, /no ABI, and no Foundry or Hardhat artifact/],
+    [[], /has no code: a is only an ABI/],
     [{ abi: [{ type: "function", name: "f" }], bytecode: "0x00" }, /a.json: abi.0.inputs: expected array/],
     [{ abi: [], bytecode: "0x0g" }, /a.json: bytecode is not hex/],
-    [{ abi: [], bytecode: "0x" }, /has no code: a is an interface or an abstract contract/],
+    [{ abi: [], bytecode: "0x" }, /has no code: a is only an ABI, an interface or an abstract contract/],
     [{ abi: [], bytecode: `0x73__$${"0".repeat(34)}$__` }, /needs libraries, and its linkReferences do not say/],
   ];
   const { artifact, write } = solidityProject(t, {});

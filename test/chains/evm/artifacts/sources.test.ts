@@ -17,7 +17,7 @@ const importing = (...paths: string[]) => paths.map((path) => `import "${path}";
 
 function open(t: TestContext, files: Record<string, string | Uint8Array>) {
   const made = solidityProject(t, files);
-  const sourcesOf = (name: string) => collectSources(projectOf(join(made.folder, name)), join(made.folder, name));
+  const sourcesOf = (name: string) => collectSources(projectOf(join(made.folder, name)), [join(made.folder, name)]);
   return {
     ...made,
     imports: (name = "src/A.sol") =>
