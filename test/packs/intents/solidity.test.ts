@@ -147,13 +147,14 @@ test("a bridge's own count, its settings and a messenger's hook are taken for no
 
 test("a payout from a vault is a settlement, and an early refund is a fault only if the depositor can make it", async (t) => {
   const { intents, write } = bridgeProject(t, { "src/Vaults.sol": contract("Vaults") });
-  const { status, recovered, statusOf, stdout } = await intents("src/Vaults.sol");
+  const { status, recovered, stdout } = await intents("src/Vaults.sol");
   assert.deepEqual(Object.fromEntries(recovered.functions.map(({ name, stage }) => [name, stage])), {
     fund: "deposit",
     withdraw: "settlement",
     cancel: "refund",
   });
-  assert.deepEqual([status, statusOf("cancel.early_refund")], [0, "held_with_warnings"], stdout);
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /warning from "cancel.early_refund".*\n.*It needed the signature of bob/);
   write("src/Vaults.sol", contract("Vaults").replace("rolesOf[msg.sender] != 0", "true"));
   assert.deepEqual((await intents("src/Vaults.sol")).violated, ["cancel.early_refund"]);
 });

@@ -86,10 +86,12 @@ export class FunctionWalk {
       if (storageLocation === "storage") locals.set(id, { origin: "stored" });
     running.push(callable);
     this.activation = own;
-    for (const { modifierName, arguments: given } of isFunction ? callable.modifiers : []) {
-      const modifier = declarations.of(modifierName);
-      if (modifier?.nodeType === "ModifierDefinition")
-        this.enter(declarations.overrideOf(modifier), this.all(given ?? []));
+    if (isFunction) {
+      for (const { modifierName, arguments: given } of callable.modifiers) {
+        const modifier = declarations.of(modifierName);
+        if (modifier?.nodeType === "ModifierDefinition")
+          this.enter(declarations.overrideOf(modifier), this.all(given ?? []));
+      }
     }
     this.walk(callable.body);
     this.activation = outer;
