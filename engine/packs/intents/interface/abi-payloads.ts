@@ -9,6 +9,7 @@ export const WORD_BYTES = 32;
 const ADDRESS: Form = { kind: "bytes", length: 20, typeName: "address" };
 const LONGEST_DECLARATION = 10_000;
 const LONGEST_FIXED_ARRAY = 32;
+const MOST_VALUES = 2048;
 
 type HexTree = string | HexTree[];
 
@@ -90,6 +91,13 @@ function formOf(parameter: AbiParameters.Parameter): Form {
 const fieldsOf = (parameters: readonly AbiParameters.Parameter[]): NamedForm[] =>
   parameters.map((parameter, at) => ({ name: parameter.name ?? `arg${at}`, form: formOf(parameter) }));
 
+/** Nested arrays multiply, so a short declaration can stand for billions. An array's items are all one form. */
+function valuesIn(form: Form): number {
+  if (form.kind === "record") return form.fields.reduce((sum, field) => sum + valuesIn(field.form), 1);
+  if (form.kind === "tuple") return 1 + form.items.length * (form.items[0] ? valuesIn(form.items[0]) : 0);
+  return form.kind === "list" ? valuesIn(form.item) : 1;
+}
+
 const PACKED = /^\s*packed\s*(?=\()/;
 
 export const isPackedDeclaration = (text: string): boolean => PACKED.test(text);
@@ -108,6 +116,7 @@ export function parseAbiDeclaration(text: string): RecordForm {
     ) as AbiParameters.Parameter[];
     const form = parameter && formOf(parameter);
     if (form?.kind !== "record" || more.length > 0) throw new Error("it must be one list in brackets");
+    if (valuesIn(form) > MOST_VALUES) throw new Error(`it may hold ${MOST_VALUES} values at most`);
     if (isPackedDeclaration(text) && !form.fields.every(isScalar))
       throw new Error("what is packed can hold no struct or array");
     return { ...form, name: "the declared payload" };
