@@ -5,13 +5,12 @@ import { says } from "../../../infer/words/says.js";
 import type { NamedValue } from "../../../infer/state/index.js";
 import { viewAnswersOf } from "../sources/view-answers.js";
 import { type BridgeUnderTest, inProbe, NO_WAIT } from "../bridge.js";
-import type { Decision } from "../calls/decision.js";
 import { emptyLifecycle, type Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
 import { perform } from "../calls/perform.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
 import type { ArgumentField, ArgumentLayout } from "../interface/layout.js";
-import { type BridgeFacts, type ChainSide, fixed, THE_SOLVER, type ValueSource } from "../sources/value-source.js";
+import { type BridgeFacts, type ChainSide, fixed } from "../sources/value-source.js";
 import { isAmong, isChain } from "../taxonomy.js";
 import { draftTransition, solveTransition, succeeds, type TransitionTrial } from "./solve-transition.js";
 
@@ -46,18 +45,12 @@ const isAboutOrders = ({ entry, fields }: ArgumentLayout): boolean =>
 function* drafts(layout: ArgumentLayout, facts: BridgeFacts): Generator<Transition> {
   const field = layout.fields.find(isRole);
   const roles = field ? rolesFor(field, facts.bridge).slice(0, MOST_ROLES) : [];
-  const holders = layout.fields.filter(
-    ({ role, form }) => says(layout.entry.name, "role") && role === "depositor" && form.kind === "address",
-  );
   for (const [origin, destination] of layout.fields.some(({ role }) => isChain(role)) ? ROUTES : ROUTES.slice(0, 1)) {
     for (const role of roles.length > 0 ? roles : [undefined]) {
       const lifecycle = emptyLifecycle(["timestamp"], [1]);
       const transition = draftTransition(layout, lifecycle, { stage: "step", origin, destination }, facts);
       const decision = field && transition.plan.sources.get(field.path);
       if (decision && role !== undefined) decision.chosen = fixed(role);
-      // A depositor with a role could do what no user can.
-      for (const holder of holders)
-        (transition.plan.sources.get(holder.path) as Decision<ValueSource>).chosen = THE_SOLVER;
       yield transition;
     }
   }

@@ -50,7 +50,8 @@ export function partySources(
   const admins = bridge.admins.map(party);
   const tokens = bridge.tokens.map(party);
   const byRole: Partial<Record<FieldRole, ValueSource[]>> = {
-    depositor: [depositor],
+    // A depositor with a role could do what no user can.
+    depositor: [stage === "step" && says(layout.entry.name, "role") ? THE_SOLVER : depositor],
     recipient: [recipient],
     solver: [THE_SOLVER],
     caller: [usualCaller(stage, bridge)],
