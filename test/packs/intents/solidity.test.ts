@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { GATED, SOLIDITY_BRIDGES, sourceOf } from "../../../bench/intents/solidity/catalogue.js";
+import { readArtifact } from "../../../engine/chains/evm/artifacts/read-artifact.js";
 import { forgeTest } from "../../support/foundry.js";
 import { built } from "../../support/project.js";
 import { replyWith, serving } from "../../support/servers.js";
@@ -157,6 +158,24 @@ test("a payout from a vault is a settlement, and an early refund is a fault only
   assert.match(stdout, /warning from "cancel.early_refund".*\n.*It needed the signature of bob/);
   write("src/Vaults.sol", contract("Vaults").replace("rolesOf[msg.sender] != 0", "true"));
   assert.deepEqual((await intents("src/Vaults.sol")).violated, ["cancel.early_refund"]);
+});
+
+test("a withdrawal that only ever pays nothing is inconclusive, from its source and from its artifact", async (t) => {
+  const source = contract("Vaults")
+    .replace("end(id, bounty.token, IProver(prover).claimantOf(id));", "end(~id, bounty.token, prover);")
+    // It also gets through after this, which pays nothing in.
+    .replace(
+      "function fund(",
+      "uint count; function post(Bounty calldata bounty) external { count++; } function fund(",
+    );
+  const { intents, write, folder } = bridgeProject(t, { "src/Vaults.sol": source });
+  const { abi, creationCode } = readArtifact(join(folder, "src/Vaults.sol"));
+  write("Vaults.json", JSON.stringify({ abi, bytecode: creationCode }));
+  for (const file of ["src/Vaults.sol", "Vaults.json"]) {
+    const { status, doubts, stdout } = await intents(file);
+    assert.equal(status, 3, stdout);
+    assert.match(doubts, /no honest call of withdraw succeeded: it paid nothing/);
+  }
 });
 
 test("a model's arguments get a stuck fill through, and are saved beside the source", async (t) => {

@@ -106,9 +106,7 @@ export function isSettlement(transition: Transition, all: readonly Transition[],
     !transition.lifecycle.isLocal &&
     deposits.some(namesDestination) &&
     !says(transition.name, "delivery");
-  const payment = paymentOf(transition.honest, bridge);
-  const releases = payment === "releases" || (payment === "none" && collects(transition.name));
-  return releases && (all.some(paysRecipient) || isForElsewhere);
+  return paymentOf(transition.honest, bridge) === "releases" && (all.some(paysRecipient) || isForElsewhere);
 }
 
 const transferText = ({ from, to }: Transfer): string =>

@@ -3,8 +3,7 @@ import type { BridgeUnderTest } from "../bridge.js";
 import { isOpener, openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
 import { paymentOf } from "../calls/payments.js";
 import type { FunctionCandidate } from "../interface/candidates.js";
-import { isPayout } from "../templates/oracle.js";
-import { collects, stageByName } from "../interface/rules.js";
+import { stageByName } from "../interface/rules.js";
 
 /** Whether its source may pay, and it got through only by not doing so, as with an empty list or by a stand-in. */
 export function isHollow(
@@ -15,7 +14,7 @@ export function isHollow(
   const { named, facts } = candidates.find((it) => it.name === name) ?? {};
   const { moves = [], callsOthers = false } = facts ?? {};
   const mayTake = moves.includes("takes") || (callsOthers && named === "deposit");
-  const mayPayOut = moves.some((move) => move !== "takes") || (callsOthers && collects(name));
+  const mayPayOut = moves.some((move) => move !== "takes");
   const pays = stage === "deposit" ? mayTake : named === "fill" && mayPayOut;
   return pays && paymentOf(honest, bridge) === "none";
 }
@@ -33,14 +32,6 @@ export function withoutIdle(
     const { lifecycle, stage, name } = transition;
     if (isOpener(transition) || lifecycle.transitions.some((it) => it.prerequisite.chosen === transition)) return true;
     if (stage === "step" || stage === "message handler") return false;
-    if (
-      isPayout(transition) &&
-      collects(name) &&
-      !isGiven(transition) &&
-      pays(openerOf(lifecycle)) &&
-      !pays(transition)
-    )
-      return false;
     // If it pays for another kind of order, then here it did not find this one.
     return pays(transition) || !paying.some((it) => it.name === name);
   }

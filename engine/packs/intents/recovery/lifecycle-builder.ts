@@ -164,7 +164,7 @@ export class LifecycleBuilder {
     return paymentOf(honest, this.facts.bridge) === "none" && !candidate.given && this.candidates.some(isTheFill);
   }
 
-  /** A withdrawal that gets through with no deposit, and so pays nothing, belongs after one. */
+  /** A withdrawal that gets through and pays nothing has not found its order, so no template may hold on it. */
   private collectsNothing({ honest }: Transition, { name, given }: FunctionCandidate): boolean {
     const hasDeposit = this.candidates.some(({ named, takesOrder }) => named === "deposit" && takesOrder);
     return collects(name) && hasDeposit && !given && paymentOf(honest, this.facts.bridge) === "none";
@@ -214,6 +214,11 @@ export class LifecycleBuilder {
     for (const layout of candidate.layouts) {
       let transition = solveAs(guess, layout, layout === candidate.layouts[0] ? mostTries : mostTries / 4);
       if (!transition) continue;
+      const isFunded = paymentOf(openerOf(lifecycle).honest, this.facts.bridge) === "takes";
+      if (isFunded && this.collectsNothing(transition, candidate)) {
+        this.refusals.set(candidate.name, transition.honest);
+        continue;
+      }
       if (this.ignoresOrder(transition, candidate)) transition.stage = "step";
       // It was tried as the solver's call. If the solver's needless signature stayed, it would excuse an early refund.
       if (transition.stage === "refund" && guess !== "refund") {

@@ -1,13 +1,13 @@
 // Works out all of a bridge's lifecycles.
 import type { BridgeUnderTest } from "../bridge.js";
-import { openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
+import { isOpener, openerOf, type OrderLifecycle, type Transition } from "../calls/lifecycle.js";
 import type { PerformedCall } from "../calls/order-call.js";
 import { paymentOf } from "../calls/payments.js";
 import { followersAmong, type FunctionCandidate, mayOpen } from "../interface/candidates.js";
 import { BY_THE_SUITE } from "../interface/field-roles.js";
 import type { BridgeFacts } from "../sources/value-source.js";
 import { clockFitOf, timeDoubtOf } from "./calibration.js";
-import type { OrderStage } from "../taxonomy.js";
+import { isAmong, type OrderStage } from "../taxonomy.js";
 import { type FunctionReason, likelyStage, reasonToPassOver, type StuckFunction } from "./unsolved.js";
 import { isHollow, withoutIdle } from "./idle.js";
 import { nativeLifecycleOf } from "./native-lifecycle.js";
@@ -96,7 +96,10 @@ export function recover(
   // A function may be in several lifecycles, and the first that is kept gives the reason.
   const kept = lifecycles.flatMap((lifecycle) => lifecycle.transitions);
   const reasons = new Map<string, FunctionReason>();
-  const hollow = transitions.filter((it) => !kept.includes(it) && isHollow(it, candidates, bridge));
+  // A payout or a refund that followed a call which opened no order has not been tried on one.
+  const hadNoOrder = (it: Transition): boolean =>
+    !isOpener(it) && !lifecycles.includes(it.lifecycle) && isAmong(["fill", "settlement", "refund"], it.stage);
+  const hollow = transitions.filter((it) => !kept.includes(it) && (hadNoOrder(it) || isHollow(it, candidates, bridge)));
   for (const it of [...kept, ...transitions.filter((transition) => !hollow.includes(transition))]) {
     const stage = kept.includes(it) || it.stage === "message handler" ? it.stage : undefined;
     if (!reasons.has(it.name))
