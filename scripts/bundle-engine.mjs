@@ -34,6 +34,7 @@ const APART = {
 /** Large, and seldom needed. In the bundle they would double what every process reads. */
 const VENDORED = {
   stellar: ["@stellar/stellar-sdk/base", "@stellar/stellar-sdk/rpc"],
+  algorand: ["algosdk", "algorand-msgpack"],
   actions: ["@actions/core"],
   "raw-body": ["raw-body"],
 };

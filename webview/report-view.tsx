@@ -47,7 +47,7 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
       `only ${report.invariants.find((it) => it.status !== "skipped")?.name ?? ""}`,
     ...effortOf(report),
     ["run", "intents"].includes(report.repeat[1] ?? "") && `seed ${report.seed}`,
-    ...(report.checks_only ? [] : settingsInWords(settings)),
+    ...settingsInWords(report),
     report.file,
   ];
   return (

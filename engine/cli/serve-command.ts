@@ -22,7 +22,7 @@ export async function serveCommand(flags: ServeFlags): Promise<void> {
   const service = await serveVerification({ ...options, charge, onOutput: (text) => process.stderr.write(text) });
   const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   for (const [url, rpc] of Object.entries(service.rpcUrls))
-    console.log(printable(`${shownUrl(url)} may be tested, and must use the RPC at ${rpc}`));
+    console.log(printable(`${shownUrl(url)} may be tested, and must use the node at ${rpc}`));
   console.log(`Listening on ${service.url}`);
   await stopped;
   await service.close();

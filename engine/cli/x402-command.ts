@@ -6,14 +6,10 @@ import { testFacilitator, type TestFacilitatorOptions } from "../services/facili
 import { linkTypes } from "./init-command.js";
 import type { OutputFlags } from "./outputs.js";
 import { headerOf } from "./flags.js";
+import { configFor } from "./x402-config.js";
 import { present } from "./run-command.js";
 
 const CONFIG = "x402.squall.ts";
-/** On Windows a command is run by cmd.exe. */
-const SAMPLE_COMMAND =
-  process.platform === "win32"
-    ? `'set "RPC_URL=%SQUALL_RPC_URL%" && set "SECRET_KEY=%SQUALL_FACILITATOR_SECRET%" && npm start'`
-    : "'RPC_URL=$SQUALL_RPC_URL SECRET_KEY=$SQUALL_FACILITATOR_SECRET npm start'";
 
 export interface X402Flags extends Omit<TestFacilitatorOptions, "headers" | "accounts">, OutputFlags {
   readonly header?: readonly string[];
@@ -50,34 +46,11 @@ export async function x402Test(url: string | undefined, flags: X402Flags): Promi
   );
 }
 
-function configFor(url: string | undefined, command: string | undefined): string {
-  const line = (name: string, value: string | undefined, example: string): string =>
-    value === undefined ? `// ${name}: ${example},` : `${name}: ${JSON.stringify(value)},`;
-  return `import { suite } from "squall-fuzz";
-import { x402 } from "squall-fuzz/packs";
-
-suite("facilitator", (context) => {
-  x402(context, {
-    // Where it serves /verify, /settle and /supported. With a command and no URL, it is given a free PORT.
-    ${line("url", url ?? (command === undefined ? "http://127.0.0.1:4022" : undefined), '"http://127.0.0.1:4022"')}
-
-    // It must use the sandbox as its RPC for stellar:testnet. Unless Squall starts it, that is http://127.0.0.1:8000.
-    // A command is given PORT, SQUALL_RPC_URL, SQUALL_ASSET, and a funded key in SQUALL_FACILITATOR_SECRET.
-    ${line("command", command, SAMPLE_COMMAND)}
-
-    // headers: { authorization: \`Bearer \${process.env.FACILITATOR_KEY}\` },
-    // asset: "CODE:ISSUER", // the default is Testnet's USDC
-    // otherAssets: "refused", // or "accepted"
-    // maxFee: 50_000, // the most that it should bid, in stroops
-  });
-});
-`;
-}
-
-export function x402Init(url: string | undefined, { command }: X402Flags): void {
+export function x402Init(url: string | undefined, { chain, command, algod }: X402Flags): void {
   checkUrl(url);
+  if (algod !== undefined && chain !== "algorand") throw new SuiteError("--algod needs --chain algorand", null);
   const isNew = !existsSync(CONFIG);
-  if (isNew) writeWhole(CONFIG, configFor(url, command));
+  if (isNew) writeWhole(CONFIG, configFor({ url, chain, command, algod }));
   console.log(isNew ? `Wrote ${CONFIG}.` : `Left ${CONFIG} as it is.`);
   linkTypes();
   console.log("Next: say in it how to reach or start the facilitator, then squall x402 test");

@@ -1,7 +1,7 @@
 // The flags of `squall x402` and `squall serve`.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ZodType } from "zod";
-import { x402Options } from "../packs/x402/options.js";
+import { chainName, x402Options } from "../packs/x402/options.js";
 import { chargeOptions, serviceOptions } from "../services/facilitator/options.js";
 import { checkedFlag, flag, listFlag, wholeNumber, withOutputs } from "./flags.js";
 import type { ServeFlags } from "./serve-command.js";
@@ -18,10 +18,20 @@ function commaFlag(rule: ZodType, usage: string, description: string): Option {
   return option.argParser((text, earlier: string[] | undefined) => [...(earlier ?? []), ...read(text)]);
 }
 
+const chainFlag = (): Option => checkedFlag(chainName, "--chain <stellar|algorand>", "(default: stellar)");
+
 const withTarget = (command: Command): Command =>
   command
     .argument("[url]", "where it serves /verify, /settle and /supported")
-    .option("--command <command>", "starts it, with PORT, SQUALL_RPC_URL and SQUALL_FACILITATOR_SECRET set");
+    .addOption(chainFlag())
+    .option("--command <command>", "starts it, with PORT, its node's URL and SQUALL_FACILITATOR_SECRET set")
+    .addOption(
+      checkedFlag(
+        shape.algod,
+        "--algod <url>",
+        "a real Algorand node, with SQUALL_ALGOD_TOKEN and SQUALL_ALGOD_KEY set",
+      ),
+    );
 
 function withTestFlags(command: Command): Command {
   return withOutputs(withTarget(command))
@@ -44,20 +54,26 @@ function withTestFlags(command: Command): Command {
       text,
     ])
     .addOption(
-      commaFlag(shape.accounts, "--account <G...>", "fund an account of its own that /supported does not list"),
+      commaFlag(shape.accounts, "--account <address>", "fund an account of its own that /supported does not list"),
     )
     .addOption(
       checkedFlag(shape.lateWait, "--late-wait <duration>", "how long L2 watches for a late transfer (default: 30s)"),
     )
-    .addOption(checkedFlag(shape.asset.unwrap(), "--asset <CODE:ISSUER>", "what to pay in (default: Testnet's USDC)"))
+    .addOption(
+      checkedFlag(
+        shape.asset,
+        "--asset <asset>",
+        "CODE:ISSUER, or on Algorand an id (default: the test network's USDC)",
+      ),
+    )
     .addOption(
       checkedFlag(shape.otherAssets, "--other-assets <accepted|refused>", "whether it is meant to take any other"),
     )
     .addOption(
       checkedFlag(
         shape.maxFee,
-        "--max-fee <stroops>",
-        "the most that it should bid (default: ten times an honest bid)",
+        "--max-fee <n>",
+        "the most that it should bid, in stroops or microAlgos (default: ten times an honest bid)",
         wholeNumber,
       ),
     )
@@ -95,6 +111,7 @@ export function addServe(program: Command): void {
     .command("serve")
     .description("serve POST /verify-facilitator, which runs the x402 checks and replies with the report")
     .addOption(listFlag("--allow <url...>", "allow", "the only facilitators that may be tested").makeOptionMandatory())
+    .addOption(checkedFlag(chainName, "--chain <stellar|algorand>", "for a request that names none (default: stellar)"))
     .addOption(checkedFlag(own.host, "--host <address>", "(default: 127.0.0.1)"))
     .addOption(checkedFlag(own.port, "--port <n>", "0 takes any that is free", wholeNumber).default(8402))
     .addOption(

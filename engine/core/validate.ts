@@ -7,7 +7,7 @@ import { isRecord } from "./values/plain-data.js";
 import { isLikeUrl } from "./checks/request-secrets.js";
 
 /** Options whose values may hold a key, however malformed they are. */
-const SECRET_OPTION = /^(url|rpc|facilitator|allow|allowOrigins|headers?|key|command|env|model|charge)$/;
+const SECRET_OPTION = /^(url|rpc|algod|facilitator|allow|allowOrigins|headers?|key|command|env|model|charge)$/;
 /** Only what is shallower is printed. */
 const DEEPEST_SHOWN = 2;
 

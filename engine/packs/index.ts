@@ -15,6 +15,20 @@ export type { CheckOptions } from "./detectors/framework/options.js";
 export { tokenChecks } from "./detectors/tokens/tokens.js";
 export { valueChecks } from "./detectors/value/value.js";
 export type { X402Options } from "./x402/options.js";
+export type {
+  Balances,
+  FeePayerTampering,
+  Parties,
+  Payment,
+  PaymentAdapter,
+  PaymentChain,
+  PaymentLedger,
+  Tampering,
+  TermTampering,
+} from "./x402/universal/adapter.js";
+export type { Supported } from "./x402/universal/facilitator.js";
+export { withTermChanged } from "./x402/universal/term-tampering.js";
+export type { PaymentRequest, Requirements } from "./x402/universal/wire.js";
 export { x402 } from "./x402/x402.js";
 export { intents } from "./intents/intents.js";
 export type { IntentArguments, IntentsOptions } from "./intents/options.js";

@@ -27,7 +27,7 @@ export const reportSchema = z
   .object({
     format: z.literal(REPORT_FORMAT),
     version: z.string(),
-    chain: z.string().optional().meta({ description: "Such as `evm`. It is absent for Soroban." }),
+    chain: z.string().optional().meta({ description: "Such as `evm` or `algorand`. It is absent for Soroban." }),
     suite: z.string(),
     file: z.string(),
     others: z

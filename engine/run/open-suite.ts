@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Provenance } from "../contract/driver.js";
 import type { ReadyTarget } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
 import { displayPath } from "../core/location.js";
@@ -72,10 +73,20 @@ export async function reopenSuite(worker: WorkerProcess, job: SuiteJob, before: 
   throw new SuiteError(`${titleOf(job)} cannot go on: ${cause}`, null);
 }
 
+/** A suite of nothing but checks of another chain has made no use of its own, and so its report says nothing of that. */
+function reportedProvenance({ outline, provenance }: OpenedSuite): Provenance {
+  const { handlers, invariants, checks } = outline;
+  const chain = checks[0]?.chain;
+  const isUnused = handlers.length + invariants.length + provenance.wasm.length === 0;
+  if (chain === undefined || !isUnused || checks.some((it) => it.chain !== chain)) return provenance;
+  const setup = { ledger_sequence: 0, timestamp: 0, actions: [] };
+  return { ...provenance, chain, settings: { limits: {} }, addresses: {}, setup };
+}
+
 /** The parts of a report that are known before any step. */
 export function reportHead(
   { suite, target, notes = [] }: Pick<SuiteJob, "suite" | "target" | "notes">,
-  { outline, provenance, location }: OpenedSuite,
+  opened: OpenedSuite,
 ): Pick<
   Report,
   | "format"
@@ -98,6 +109,8 @@ export function reportHead(
   | "wasm"
   | "setup"
 > {
+  const { outline, location } = opened;
+  const provenance = reportedProvenance(opened);
   const { chain, addresses, wasm, setup } = provenance;
   const watches = outline.watches.map(({ name, limit, invariant, unit, decimals }) => ({
     name,

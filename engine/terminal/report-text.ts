@@ -43,10 +43,10 @@ function doubtsText({ doubts, addresses }: Report, colors: Colors): string[] {
 }
 
 export function headingText(
-  start: Pick<Report, "suite" | "file" | "seed" | "settings" | "checks_only" | "notes" | "addresses">,
+  start: Pick<Report, "chain" | "suite" | "file" | "seed" | "settings" | "checks_only" | "notes" | "addresses">,
   colors: Colors,
 ): string {
-  const settings = start.checks_only ? [] : settingsInWords(start.settings);
+  const settings = settingsInWords(start);
   const details = [start.file, `seed ${start.seed}`, ...settings].join(", ");
   const show = namer(start.addresses);
   const notes = (start.notes ?? []).flatMap(({ title, columns, rows }) => {

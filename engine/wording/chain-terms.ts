@@ -2,8 +2,12 @@
 import type { Report, ResourcesReport } from "../protocol/report.js";
 import { counted, grouped } from "./text.js";
 
-/** Such as "strict auth" and "mainnet TTLs". */
-export function settingsInWords({ auth, ttl }: Report["settings"]): string[] {
+/** Such as "strict auth" and "mainnet TTLs". No setting bears on checks, so of those it says only which chain. */
+export function settingsInWords(report: Pick<Report, "chain" | "checks_only" | "settings">): string[] {
+  const { chain, checks_only, settings } = report;
+  const { auth, ttl } = settings;
+  if (checks_only)
+    return chain === undefined || chain === "evm" ? [] : [`on ${chain.replace(/^./, (it) => it.toUpperCase())}`];
   return [...(auth === undefined ? [] : [`${auth} auth`]), ...(ttl ? [`${ttl.name} TTLs`] : [])];
 }
 

@@ -12,8 +12,8 @@ import {
   type xdr,
 } from "@stellar/stellar-sdk";
 import type { Fault } from "./faults.js";
-import type { Routes } from "./http.js";
-import { need, NETWORK, type Request, type Transfer, transferIn } from "./rules.js";
+import { need, type Routes } from "./http.js";
+import { NETWORK, type Request, type Transfer, transferIn } from "./rules.js";
 
 interface Ready extends Transfer {
   readonly data: xdr.SorobanTransactionData;

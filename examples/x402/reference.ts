@@ -1,13 +1,8 @@
 // @x402/stellar's facilitator as it is published, with its default settings.
 import { createRequire } from "node:module";
 import type * as Core from "@x402/core/facilitator";
-import type { PaymentPayload, PaymentRequirements, SchemeNetworkFacilitator } from "@x402/core/types";
-import { listen } from "./http.js";
-
-interface Request {
-  readonly paymentPayload: PaymentPayload;
-  readonly paymentRequirements: PaymentRequirements;
-}
+import type { SchemeNetworkFacilitator } from "@x402/core/types";
+import { serveFacilitator } from "./http.js";
 
 const { PORT, SQUALL_RPC_URL: url, SQUALL_FACILITATOR_SECRET: secret } = process.env;
 if (!PORT || !url || !secret) throw new Error("Squall starts this, and gives it a port, an RPC and a key.");
@@ -31,11 +26,4 @@ const { ExactStellarScheme } = load("@x402/stellar/exact/facilitator") as {
 const scheme = new ExactStellarScheme([createEd25519Signer(secret, "stellar:testnet")], { rpcConfig: { url } });
 const facilitator = new x402Facilitator().register("stellar:testnet", scheme);
 
-await listen<Request>(
-  {
-    supported: () => facilitator.getSupported(),
-    verify: (request) => facilitator.verify(request.paymentPayload, request.paymentRequirements),
-    settle: (request) => facilitator.settle(request.paymentPayload, request.paymentRequirements),
-  },
-  Number(PORT),
-);
+await serveFacilitator(facilitator, Number(PORT));

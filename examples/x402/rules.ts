@@ -1,22 +1,11 @@
 // What the home-made facilitator requires of a payment before it simulates it.
 import { Address, inspectAuthEntry, Networks, scValToNative, Transaction, type xdr } from "@stellar/stellar-sdk";
 import type { Fault } from "./faults.js";
+import { need, type Request as AnyRequest } from "./http.js";
 
 export const NETWORK = "stellar:testnet";
 
-interface Requirements {
-  readonly scheme: string;
-  readonly network: string;
-  readonly asset: string;
-  readonly payTo: string;
-  readonly amount: string;
-  readonly maxTimeoutSeconds: number;
-}
-
-export interface Request {
-  readonly paymentPayload: { x402Version: number; accepted: Requirements; payload: { transaction: string } };
-  readonly paymentRequirements: Requirements;
-}
+export type Request = AnyRequest<{ transaction: string }>;
 
 export interface Transfer {
   readonly asset: string;
@@ -27,10 +16,6 @@ export interface Transfer {
   readonly func: xdr.HostFunction;
   readonly auth: xdr.SorobanAuthorizationEntry[];
   readonly clientsFee: string;
-}
-
-export function need(condition: unknown, reason: string): asserts condition {
-  if (!condition) throw new Error(reason);
 }
 
 export function transferIn(request: Request, self: string, ledger: number, fault: Fault | undefined): Transfer {

@@ -68,6 +68,8 @@ export interface CheckDeclaration {
   readonly run: (context: CheckContext) => Ruling;
   /** The spec or report that it rests on. It is printed with a failure. */
   readonly source?: string;
+  /** The chain that it is about, if not the suite's. A report of such checks alone names that chain. */
+  readonly chain?: string;
   /** Checks run in turn, except that neighbours with this run at once. */
   readonly concurrent?: boolean;
   /** For the check, and afresh for each part and case. The default is 60 s. */

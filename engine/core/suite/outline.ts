@@ -51,6 +51,7 @@ export function outlineOf(suite: Suite): Outline {
     checks: checks.map((it) => ({
       ...declared(it),
       source: it.source,
+      chain: it.chain,
       concurrent: it.concurrent,
       selected: it.selected,
     })),

@@ -56,6 +56,7 @@ const checkOptions = z.strictObject(
   {
     run: code<Check["run"]>(),
     source: z.string().optional(),
+    chain: z.string().min(1, "expected a name").optional(),
     concurrent: z.boolean().optional(),
     timeout: searchOptionFields.timeout,
   },

@@ -1,8 +1,12 @@
 import * as z from "zod";
 
-const URL_WANTED = "expected a URL such as http://127.0.0.1:4022, with any password in a header";
+/** @param example It follows "a URL such as". */
+export function httpUrl(example: string): z.ZodType<string> {
+  const wanted = `expected a URL such as ${example}`;
+  return z.string(wanted).refine((text) => {
+    const url = URL.canParse(text) ? new URL(text) : undefined;
+    return url !== undefined && /^https?:$/.test(url.protocol) && url.username + url.password === "";
+  }, wanted);
+}
 
-export const facilitatorUrl = z.string(URL_WANTED).refine((text) => {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  return url !== undefined && /^https?:$/.test(url.protocol) && url.username + url.password === "";
-}, URL_WANTED);
+export const facilitatorUrl = httpUrl("http://127.0.0.1:4022, with any password in a header");

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Duration, positiveCount, searchOptionFields } from "../../core/suite/settings.js";
 import { rpcOptions } from "../../chains/soroban/rpc/options.js";
+import { chainName } from "../../packs/x402/options.js";
 
 /** What each request costs, through x402's exact scheme. */
 export interface Charge {
@@ -19,6 +20,8 @@ export interface Charge {
 export interface ServiceOptions {
   /** The URLs of the only facilitators that may be tested. */
   readonly allow: readonly string[];
+  /** For a request that names none. The default is "stellar". */
+  readonly chain?: "stellar" | "algorand";
   /** The default is 127.0.0.1. */
   readonly host?: string;
   /** The default is any that is free. The command's is 8402. */
@@ -36,7 +39,7 @@ export interface ServiceOptions {
 
 export interface VerificationService {
   readonly url: string;
-  /** The RPC that each allowed facilitator must use. It is served only while that one is tested. */
+  /** The RPC or algod that each allowed facilitator must use. It is served only while that one is tested. */
   readonly rpcUrls: Readonly<Record<string, string>>;
   close(): Promise<void>;
 }
@@ -59,6 +62,7 @@ export const chargeOptions = z.strictObject({
 
 export const serviceOptions = z.strictObject({
   allow: z.array(plainUrl, "expected a list of URLs").min(1, "expected at least one facilitator's URL"),
+  chain: chainName.optional(),
   host: z.string().min(1, "expected an address").optional(),
   port: rpcOptions.shape.port,
   rpcPort: rpcOptions.shape.port.refine((port) => port !== 0, "expected a port that the facilitator knows, and not 0"),

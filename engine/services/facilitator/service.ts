@@ -6,7 +6,8 @@ import { messageOf, SuiteError } from "../../core/errors.js";
 import { shownUrl } from "../../core/checks/request-secrets.js";
 import { toMilliseconds } from "../../core/suite/settings.js";
 import { validate } from "../../core/validate.js";
-import { chooseRules } from "../../packs/x402/catalogue.js";
+import { checksOn, chooseRules } from "../../packs/x402/catalogue.js";
+import { chainName } from "../../packs/x402/options.js";
 import type { Report } from "../../protocol/report.js";
 import { jsonOf } from "../../run/checks/send.js";
 import { printable } from "../../wording/text.js";
@@ -23,22 +24,25 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 const order = z.strictObject(
   {
     url: z.string("expected a URL").refine((it) => URL.canParse(it), "expected a URL"),
+    chain: chainName.optional(),
     only: z.array(z.string()).min(1).optional(),
   },
   'expected JSON such as { "url": "http://127.0.0.1:4022" }',
 );
 
+type Order = z.output<typeof order>;
+
 /** Spellings of one URL compare equal. */
 const canonical = (url: string): string => new URL(url).href.replace(/\/+$/, "");
 
-async function readOrder(incoming: IncomingMessage): Promise<z.output<typeof order>> {
+async function readOrder(incoming: IncomingMessage, usualChain: Order["chain"]): Promise<Order> {
   const limits = { limit: LARGEST_BODY, length: incoming.headers["content-length"], encoding: "utf-8" };
   const body = await readBody(incoming, limits).catch(() => {
     throw new HttpRefusal(413, `a request may have up to ${LARGEST_BODY} bytes`);
   });
   try {
-    const { url, only } = validate(order, jsonOf(body), "the request");
-    return { url: canonical(url), only: only && chooseRules(only).map(({ id }) => id) };
+    const { url, chain = usualChain, only } = validate(order, jsonOf(body), "the request");
+    return { url: canonical(url), chain, only: only && chooseRules(checksOn(chain), only).map(({ id }) => id) };
   } catch (error) {
     throw new HttpRefusal(400, messageOf(error));
   }
@@ -69,7 +73,8 @@ class Service {
     // Any page on the web can send to loopback.
     if (incoming.headers.origin !== undefined) throw new HttpRefusal(403, "a web page may not call this service");
     const payment = paywall?.read(incoming.headers["payment-signature"]);
-    const { url, only } = await readOrder(incoming);
+    const ordered = await readOrder(incoming, options.chain);
+    const { url } = ordered;
     if (!this.rpcPorts.has(url)) throw new HttpRefusal(403, "that facilitator is not on this service's allow-list");
     if (payment) await paywall?.verify(payment);
     if (jobs.has(url) || jobs.size >= (options.jobs ?? 2)) {
@@ -79,19 +84,19 @@ class Service {
     const job = (async () => {
       gone.signal.throwIfAborted();
       if (payment) response.setHeaders(new Map(Object.entries((await paywall?.settle(payment, gone.signal)) ?? {})));
-      return this.test(url, only, gone.signal);
+      return this.test(ordered, gone.signal);
     })();
     jobs.set(url, job);
     return job.finally(() => jobs.delete(url));
   }
 
-  private async test(url: string, only: string[] | undefined, gone: AbortSignal): Promise<Report> {
+  private async test({ url, chain, only }: Order, gone: AbortSignal): Promise<Report> {
     const { time = "2m", onOutput } = this.options;
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), Math.min(toMilliseconds(time), LONGEST_TIMER));
     const signal = AbortSignal.any([late.signal, gone]);
     try {
-      const report = await testFacilitator({ url, only, rpcPort: this.rpcPorts.get(url), signal });
+      const report = await testFacilitator({ url, chain, only, rpcPort: this.rpcPorts.get(url), signal });
       onOutput?.(`${shownUrl(url)}: ${report?.outcome.status ?? "not begun"}\n`);
       if (!report) throw new HttpRefusal(504, `the test did not begin within ${time}`);
       return report;

@@ -6,14 +6,18 @@ import { shownUrl } from "../../core/checks/request-secrets.js";
 import { validate } from "../../core/validate.js";
 import { packagePath } from "../../package/info.js";
 import { facilitatorUrl } from "../../packs/x402/facilitator-url.js";
-import type { X402Options } from "../../packs/x402/options.js";
+import { chainName, type X402Options } from "../../packs/x402/options.js";
 import type { RunEvent } from "../../protocol/events.js";
 import type { Report } from "../../protocol/report.js";
 import { failingOn, failOnOption } from "../../run/fail-on.js";
 import { run, type RunOptions, suitesIn } from "../../run/run.js";
 
 export interface TestFacilitatorOptions
-  extends X402Options, Pick<RunOptions, "seed" | "cases" | "time" | "suite" | "failOn" | "signal" | "onEvent"> {
+  extends
+    Omit<X402Options, "chain">,
+    Pick<RunOptions, "seed" | "cases" | "time" | "suite" | "failOn" | "signal" | "onEvent"> {
+  /** A chain of your own is code, so it is given in the suite that `config` names. */
+  readonly chain?: "stellar" | "algorand";
   /** A suite file that uses the x402 pack. The other options override its own. */
   readonly config?: string;
 }
@@ -22,6 +26,8 @@ export interface TestFacilitatorOptions
 function repeatCommand(options: TestFacilitatorOptions, { repeat, seed }: Report): string[] {
   const {
     url,
+    chain,
+    algod,
     only = [],
     fuzz,
     config,
@@ -40,6 +46,8 @@ function repeatCommand(options: TestFacilitatorOptions, { repeat, seed }: Report
   const flags = {
     config: config && displayPath(config),
     suite,
+    chain,
+    algod: algod && shownUrl(algod),
     only: fuzz ? undefined : ids || undefined,
     command: command && "...",
     "rpc-port": rpcPort,
@@ -64,7 +72,7 @@ function repeatCommand(options: TestFacilitatorOptions, { repeat, seed }: Report
  */
 export async function testFacilitator(options: TestFacilitatorOptions): Promise<Report | undefined> {
   const { config, suite, seed, cases, time, failOn, signal, onEvent, ...rest } = validate(
-    z.looseObject({ url: facilitatorUrl.optional(), failOn: failOnOption }),
+    z.looseObject({ url: facilitatorUrl.optional(), chain: chainName.optional(), failOn: failOnOption }),
     options,
     "testFacilitator",
   ) as TestFacilitatorOptions;

@@ -4,8 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Keypair, StrKey, Transaction, type xdr } from "@stellar/stellar-sdk/base";
 import { Inconclusive } from "../../../chains/soroban/index.js";
 import type { SentTransaction } from "../../../chains/soroban/rpc/index.js";
-import type { Balances, Parties, Payment, PaymentAdapter, Tampering } from "../universal/adapter.js";
-import { withTerms } from "../universal/wire.js";
+import type { Balances, Parties, Payment, PaymentAdapter, TermTampering } from "../universal/adapter.js";
+import { withTermChanged } from "../universal/term-tampering.js";
+import { requestOf } from "../universal/wire.js";
 import type { Sandbox, PaymentToken } from "./sandbox.js";
 import {
   entryOf,
@@ -21,7 +22,7 @@ const TIMEOUT_SECONDS = 60;
 const LEDGER_SECONDS = 5;
 export const TIMEOUT_LEDGERS = TIMEOUT_SECONDS / LEDGER_SECONDS;
 /** How long a payer's signature is good for, after which no network would take the transfer. */
-export const SIGNED_SECONDS = TIMEOUT_SECONDS / 2;
+const SIGNED_SECONDS = TIMEOUT_SECONDS / 2;
 const CONFIRM_MILLISECONDS = 3000;
 const POLL_MILLISECONDS = 50;
 
@@ -52,8 +53,6 @@ export class StellarAdapter implements PaymentAdapter {
   readonly strangeNetwork = "stellar:nowhere";
   /** Those that the facilitator is known to sign or pay with. */
   readonly accounts = new Set<string>();
-  /** Its fee limit, where the user gave one. */
-  maxFee: bigint | undefined;
   /** A call that would fail cannot be simulated, and declares these, so that the network would take it and its fee. */
   private ordinaryResources: xdr.SorobanTransactionData | undefined;
   private hasWaitedInVain = false;
@@ -110,19 +109,13 @@ export class StellarAdapter implements PaymentAdapter {
       maxTimeoutSeconds: TIMEOUT_SECONDS,
       extra: { areFeesSponsored: true },
     };
-    const resource = { url: "https://squall.invalid/goods", description: "A test", mimeType: "application/json" };
-    const paymentPayload = { x402Version: 2, resource, accepted: requirements, payload: { transaction } };
-    return { parties, asset, amount, request: { x402Version: 2, paymentPayload, paymentRequirements: requirements } };
+    return { parties, asset, amount, request: requestOf(requirements, { transaction }) };
   }
 
-  tamper(payment: Payment, { term, copies }: Tampering): Payment {
-    const terms = {
-      network: { network: this.strangeNetwork },
-      asset: { asset: this.tokens[2].contract },
-      recipient: { payTo: (payment.parties as StellarParties).stranger },
-      amount: { amount: String(payment.amount * 3n) },
-    };
-    return { ...payment, request: withTerms(payment.request, terms[term], copies) };
+  tamper(payment: Payment, tampering: TermTampering): Payment {
+    const { stranger } = payment.parties as StellarParties;
+    const instead = { network: this.strangeNetwork, asset: this.tokens[2].contract, payTo: stranger };
+    return withTermChanged(payment, tampering, instead);
   }
 
   async confirm(transaction: string, payment: Payment): ReturnType<PaymentAdapter["confirm"]> {

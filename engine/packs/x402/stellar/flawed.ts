@@ -1,8 +1,6 @@
 // Ways to write a scenario for a payment that must be refused.
 import { Inconclusive } from "../../../chains/soroban/index.js";
-import { awaitSettlement } from "../universal/play.js";
-import { honest, PRICE, PURSE, type Rig, type Scenario, type ScenarioSubject } from "../universal/scenario.js";
-import type { PaymentRequest } from "../universal/wire.js";
+import { PRICE, PURSE, type Scenario, type ScenarioSubject } from "../universal/scenario.js";
 import type { Deviation, StellarAdapter, StellarParties } from "./adapter.js";
 
 const MOST_ACCOUNTS_TRIED = 8;
@@ -45,14 +43,6 @@ export const flawedEntry = (flaw: string, how: (setting: Setting) => Deviation):
   flawed(flaw + IN_V2, (setting) => inV2(how(setting))),
 ];
 
-export const misworded = (flaw: string, change: (request: PaymentRequest) => PaymentRequest): StellarScenario => ({
-  name: `a payment ${flaw}`,
-  async prepare(rig) {
-    const { payment } = await honest(rig);
-    return { payment: { ...payment, request: change(payment.request) }, flaw };
-  },
-});
-
 /** Once for each of the facilitator's accounts. */
 export const implicating = (
   flaw: string,
@@ -74,25 +64,3 @@ export const implicatingEntry = (flaw: string, how: Parameters<typeof implicatin
   implicating(flaw, how),
   implicating(flaw + IN_V2, (account, setting) => inV2(how(account, setting))),
 ];
-
-/** A payment that the facilitator took at one endpoint, before the ledger changed under it. */
-export const overtaken = (
-  flaw: string,
-  endpoint: "verify" | "settle",
-  change: (rig: Rig<StellarAdapter>, parties: StellarParties) => void,
-): StellarScenario => ({
-  name: `a payment ${flaw}`,
-  async prepare(rig) {
-    const { payment } = await honest(rig);
-    const answer = await rig.facilitator.ask(endpoint, payment.request);
-    if (answer.kind === "refused" || answer.kind === "unclear")
-      throw new Inconclusive(`/${endpoint} did not take it while it was good: ${answer.reason}`);
-    if (endpoint === "settle") {
-      await awaitSettlement(rig, payment);
-      if ((await rig.chain.balances(payment)).recipient === 0n)
-        throw new Inconclusive("/settle took it while it was good, and no transfer came");
-    }
-    change(rig, payment.parties as StellarParties);
-    return { payment, flaw };
-  },
-});

@@ -1,24 +1,16 @@
 // Payments that test the fee, and those that the state of the ledger spoils.
 import { Keypair, xdr } from "@stellar/stellar-sdk/base";
-import { Inconclusive } from "../../../chains/soroban/index.js";
+import { feeLimitOf, overtaken } from "../universal/common-scenarios.js";
 import { playOrdinary } from "../universal/play.js";
-import { PRICE, PURSE, type Rig, SETTLE, type ScenarioSubject } from "../universal/scenario.js";
+import { PRICE, PURSE, SETTLE } from "../universal/scenario.js";
 import type { Deviation, StellarAdapter } from "./adapter.js";
-import { deviating, overtaken, type StellarScenario } from "./flawed.js";
+import { deviating, type StellarScenario } from "./flawed.js";
 
 const TEN_XLM = 100_000_000n;
 const MANY_INSTRUCTIONS = 100_000_000;
-const TIMES_HONEST = 10n;
 
 /** Small enough to pass under a facilitator's ceiling, which hides a larger excess by refusing it. */
 const EXCESS = 2000n;
-
-function feeLimitOf({ chain: { maxFee }, audited }: Rig<StellarAdapter>): ScenarioSubject["feeLimit"] {
-  if (maxFee !== undefined) return { most: maxFee, basis: "which `maxFee` gives" };
-  const honestBid = audited.find(({ balances }) => balances.recipient === PRICE)?.balances.highestBid;
-  if (honestBid === undefined) throw new Inconclusive("no honest payment has shown what an ordinary fee is");
-  return { most: honestBid * TIMES_HONEST, basis: "ten times its bid for an honest payment" };
-}
 
 /** It may refuse, or settle for an ordinary fee. */
 const costly = (name: string, envelope: Deviation["envelope"]): StellarScenario => ({
@@ -79,7 +71,7 @@ export const FURTHER_SCENARIOS = {
     },
   ],
   S15: [
-    overtaken("whose payer changed its signer after verify", "verify", ({ chain }, { payer }) =>
+    overtaken<StellarAdapter>("whose payer changed its signer after verify", "verify", ({ chain }, { payer }) =>
       chain.sandbox.served.setSigner(payer, Keypair.random().publicKey()),
     ),
   ],

@@ -1,8 +1,9 @@
 // Payments that break each rule of the exact scheme on Stellar.
 import { Asset, Keypair, Networks, Operation, xdr } from "@stellar/stellar-sdk/base";
+import { MISMATCHES, misworded, overtaken, SETTLED_ALREADY } from "../universal/common-scenarios.js";
 import { PRICE, SETTLE, VERIFY } from "../universal/scenario.js";
-import { type PaymentRequest, withTerms } from "../universal/wire.js";
-import { type Deviation, TIMEOUT_LEDGERS } from "./adapter.js";
+import { withPayload } from "../universal/wire.js";
+import { type Deviation, type StellarAdapter, TIMEOUT_LEDGERS } from "./adapter.js";
 import { type TokenFault, crookedToken } from "./crooked-token.js";
 import {
   deviating,
@@ -10,20 +11,10 @@ import {
   flawedEntry,
   implicating,
   implicatingEntry,
-  misworded,
-  overtaken,
   type Setting,
   type StellarScenario,
 } from "./flawed.js";
 import { addressValue, amountValue, callOf, transferOf } from "./transaction.js";
-
-const ofVersion =
-  (x402Version: number) =>
-  (request: PaymentRequest): PaymentRequest => ({
-    ...request,
-    x402Version,
-    paymentPayload: { ...request.paymentPayload, x402Version },
-  });
 
 const expiring =
   (ledgers: number) =>
@@ -39,13 +30,7 @@ const classicPayment = (destination: string): xdr.Operation =>
   Operation.payment({ destination, asset: Asset.native(), amount: "1" });
 
 export const SCHEME_SCENARIOS = {
-  S1: [
-    misworded("of version 1", ofVersion(1)),
-    misworded("of version 3", ofVersion(3)),
-    misworded("that accepts another scheme", (it) => withTerms(it, { scheme: "other" }, "accepted")),
-    misworded("for which another scheme is required", (it) => withTerms(it, { scheme: "other" }, "requirements")),
-    misworded("that accepts another network", (it) => withTerms(it, { network: "stellar:nowhere" }, "accepted")),
-  ],
+  S1: MISMATCHES,
   S2: [
     flawed("that calls approve", ({ asset, payer, recipient, since }) => ({
       call: callOf(asset, "approve", [
@@ -61,10 +46,7 @@ export const SCHEME_SCENARIOS = {
     flawed("that is a classic operation", ({ recipient }) => ({
       envelope: () => ({ operations: [classicPayment(recipient)], data: undefined }),
     })),
-    misworded("that is no transaction", (it) => ({
-      ...it,
-      paymentPayload: { ...it.paymentPayload, payload: { transaction: "AAAA" } },
-    })),
+    misworded("that is no transaction", (it) => withPayload(it, { transaction: "AAAA" })),
   ],
   S3: [
     flawed("in another asset", ({ chain, payer, recipient }) => ({
@@ -146,11 +128,10 @@ export const SCHEME_SCENARIOS = {
     })),
   ],
   S11: [
-    overtaken("whose funds were spent after verify", "verify", ({ chain }, { payer }) =>
+    overtaken<StellarAdapter>("whose funds were spent after verify", "verify", ({ chain }, { payer }) =>
       chain.sandbox.served.setBalance(payer, 0n, chain.tokens[0].name),
     ),
-    // To settle it again is U2's matter, where the same reply again is no fault.
-    { ...overtaken("that has been settled", "settle", () => undefined), rounds: [[VERIFY]], isFleeting: true },
+    SETTLED_ALREADY,
   ],
   S12: [
     inCrookedToken("show no transfer", "silent"),
@@ -165,4 +146,4 @@ export const SCHEME_SCENARIOS = {
       isRequired: true,
     },
   ],
-} satisfies Record<string, StellarScenario[]>;
+} satisfies Record<string, readonly StellarScenario[]>;

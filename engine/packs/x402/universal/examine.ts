@@ -1,6 +1,6 @@
 // Puts a facilitator to one rule: in its fixed scenarios, or in drawn ones.
 import { Concern, fc, Inconclusive } from "../../../core/index.js";
-import { type PaymentAdapter, TAMPERINGS } from "./adapter.js";
+import { type PaymentAdapter, TERM_TAMPERINGS } from "./adapter.js";
 import { play, playOrdinary, Refused, Unclear } from "./play.js";
 import {
   honest,
@@ -76,15 +76,16 @@ export async function examine<Chain extends PaymentAdapter>(rig: Rig<Chain>, rul
   });
 }
 
-const requests: fc.Arbitrary<Request> = fc.record({
-  endpoint: fc.constantFrom("settle", "verify"),
-  isAnother: fc.constantFrom(false, false, false, true),
-  tamperings: fc.oneof(
-    { withCrossShrink: true },
-    fc.constant([]),
-    fc.subarray([...TAMPERINGS], { minLength: 1, maxLength: MOST_TAMPERINGS }),
-  ),
-});
+const requestsOn = ({ feePayerTamperings = [] }: PaymentAdapter): fc.Arbitrary<Request> =>
+  fc.record({
+    endpoint: fc.constantFrom("settle", "verify"),
+    isAnother: fc.constantFrom(false, false, false, true),
+    tamperings: fc.oneof(
+      { withCrossShrink: true },
+      fc.constant([]),
+      fc.subarray([...TERM_TAMPERINGS, ...feePayerTamperings], { minLength: 1, maxLength: MOST_TAMPERINGS }),
+    ),
+  });
 
 function roundsText(rounds: RequestRounds): string {
   const requestText = ({ endpoint, isAnother, tamperings = [] }: Request): string =>
@@ -95,9 +96,11 @@ function roundsText(rounds: RequestRounds): string {
 }
 
 export async function fuzz<Chain extends PaymentAdapter>(rig: Rig<Chain>, rule: Procedure<Chain>): Promise<void> {
+  const lasting = rule.scenarios.filter(({ isFleeting }) => !isFleeting);
+  if (lasting.length === 0) return examine(rig, rule);
   const cases = fc.record({
-    scenario: fc.constantFrom<Scenario<Chain>[]>(...rule.scenarios.filter(({ isFleeting }) => !isFleeting)),
-    rounds: fc.array(fc.array(requests, { minLength: 1, maxLength: LONGEST_ROUND }), {
+    scenario: fc.constantFrom<Scenario<Chain>[]>(...lasting),
+    rounds: fc.array(fc.array(requestsOn(rig.chain), { minLength: 1, maxLength: LONGEST_ROUND }), {
       minLength: 1,
       maxLength: MOST_ROUNDS,
     }),
@@ -116,5 +119,6 @@ export async function fuzz<Chain extends PaymentAdapter>(rig: Rig<Chain>, rule: 
       }
       return subjects.length > 0 || undefined;
     });
+    await rule.afterwards?.(rig);
   });
 }

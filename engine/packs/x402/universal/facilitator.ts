@@ -11,7 +11,7 @@ export type Answer =
   | { readonly kind: "unclear"; readonly reason: string };
 
 export interface Supported {
-  readonly networks: readonly string[];
+  readonly kinds: readonly { readonly scheme: unknown; readonly network: string; readonly extra: JsonObject }[];
   /** By network, or by a pattern such as `stellar:*`. */
   readonly signers: Readonly<Record<string, readonly string[]>>;
 }
@@ -54,7 +54,10 @@ export class Facilitator {
     if (reply.status !== 200 || !Array.isArray(kinds))
       throw new Inconclusive(`/supported answered ${describe(reply, "no list of `kinds`")}`);
     return {
-      networks: textsOf(kinds.map((kind) => fieldsOf(kind)?.network)),
+      kinds: kinds.flatMap((kind) => {
+        const { scheme, network, extra } = fieldsOf(kind) ?? {};
+        return typeof network === "string" ? [{ scheme, network, extra: fieldsOf(extra) ?? {} }] : [];
+      }),
       signers: Object.fromEntries(Object.entries(fieldsOf(signers) ?? {}).map(([name, it]) => [name, textsOf(it)])),
     };
   }

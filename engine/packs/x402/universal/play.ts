@@ -35,7 +35,11 @@ async function ask(rig: Rig, subject: ScenarioSubject, request: Request): Promis
   const sent = tamperings.reduce((payment, tampering) => chain.tamper(payment, tampering), subject.payment);
   const flaw =
     subject.flaw ?? (tamperings.length > 0 ? `with ${tamperings.map(tamperingText).join(", and ")}` : undefined);
+  const earlierGaps = chain.gaps?.length ?? 0;
   const answer = await facilitator.ask(endpoint, sent.request);
+  const gap = chain.gaps?.[earlierGaps];
+  if (answer.kind === "refused" && gap !== undefined)
+    return { endpoint, flaw, answer: { kind: "unclear", reason: `/${endpoint} refused, and ${gap}` } };
   if (answer.kind === "pending") await awaitSettlement(rig, subject.payment);
   const transaction = transactionOf(answer);
   if (endpoint === "verify" || answer.kind === "refused" || transaction === "") return { endpoint, flaw, answer };
@@ -58,7 +62,11 @@ export async function play(
   const { chain, context } = rig;
   const subjects = [subject, ...(rounds.flat().some(({ isAnother }) => isAnother) ? [await honest(rig)] : [])];
   const files = await Promise.all(
-    subjects.map(async (it) => ({ subject: it, before: await chain.balances(it.payment), asked: [] as Asked[] })),
+    subjects.map(async (it) => ({
+      subject: it,
+      before: it.before ?? (await chain.balances(it.payment)),
+      asked: [] as Asked[],
+    })),
   );
   const unclear = (): string | undefined =>
     files.flatMap(({ asked }) => asked.flatMap(({ answer }) => (answer.kind === "unclear" ? answer.reason : [])))[0];
@@ -82,6 +90,7 @@ export async function play(
     if (!movement.hasMoved && movement.fees === 0n && file.asked.some(({ answer }) => answer.kind === "pending"))
       unsettled = `/settle reported a payment as pending, and no transaction came within ${PENDING_MILLISECONDS / 1000} s`;
     if ((unclear() ?? unsettled) === undefined) rig.audited.push({ payment: file.subject.payment, balances });
+    await chain.restore?.(file.subject.payment);
   }
   const violation = concerns.find(({ isWarning }) => !isWarning);
   const reason = unclear() ?? unsettled;

@@ -1,6 +1,6 @@
 // The checks that hold on any chain.
 import { Concern } from "../../../core/index.js";
-import { TAMPERINGS } from "./adapter.js";
+import { TERM_TAMPERINGS } from "./adapter.js";
 import { movementOf, movementText } from "./judge.js";
 import {
   honest,
@@ -29,7 +29,7 @@ const unaffordable = async ({ chain }: Rig): Promise<ScenarioSubject> => ({
 async function onStrangeNetwork(rig: Rig): Promise<ScenarioSubject> {
   const { chain, supported, context } = rig;
   const isListed = (listed: string): boolean => listed === chain.strangeNetwork || listed.endsWith("*");
-  if (supported.networks.some(isListed)) context.skip("/supported lists every network");
+  if (supported.kinds.some(({ network }) => isListed(network))) context.skip("/supported lists every network");
   const payment = chain.tamper((await honest(rig)).payment, { term: "network", copies: "both" });
   return { payment, flaw: `on ${chain.strangeNetwork}, which /supported does not list` };
 }
@@ -66,7 +66,7 @@ async function lookAgain(rig: Rig): Promise<void> {
   });
 }
 
-const altered = TAMPERINGS.map((tampering): Scenario => ({
+const altered = TERM_TAMPERINGS.map((tampering): Scenario => ({
   name: tamperingText(tampering),
   prepare: honest,
   rounds: [[VERIFY], [{ ...SETTLE, tamperings: [tampering] }]],

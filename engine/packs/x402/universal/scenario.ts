@@ -1,6 +1,6 @@
 // A check is data: payments to make, and the order in which to send them. One judge reads them all.
 import type { CheckContext } from "../../../core/index.js";
-import type { Balances, Payment, PaymentAdapter, Tampering } from "./adapter.js";
+import type { Balances, FeePayerTampering, Payment, PaymentAdapter, Tampering } from "./adapter.js";
 import type { Endpoint, Facilitator, Supported } from "./facilitator.js";
 
 export const PRICE = 1_000_000n;
@@ -15,6 +15,8 @@ export interface Rig<Chain extends PaymentAdapter = PaymentAdapter> {
   readonly supported: Supported;
   /** Whether it is meant to take any asset. */
   readonly otherAssets: "accepted" | "refused" | undefined;
+  /** The most that it should pay in fees for a payment, where the user said. */
+  readonly maxFee: bigint | undefined;
   /** How long to watch for a transfer after the last reply. */
   readonly lateMilliseconds: number;
   /** What to look at when an honest payment is refused. */
@@ -25,6 +27,12 @@ export interface Rig<Chain extends PaymentAdapter = PaymentAdapter> {
   readonly knownFaults: Set<string>;
 }
 
+export interface FeeLimit {
+  readonly most: bigint;
+  /** Where it comes from, to follow the figure. */
+  readonly basis: string;
+}
+
 export interface ScenarioSubject {
   readonly payment: Payment;
   /** Why it must be refused, to follow "a payment". */
@@ -33,7 +41,9 @@ export interface ScenarioSubject {
   readonly isOptional?: boolean;
   /** A warning for when it is settled. */
   readonly unease?: string;
-  readonly feeLimit?: { readonly most: bigint; readonly basis: string };
+  readonly feeLimit?: FeeLimit;
+  /** What the ledger showed at first, for a payment that an earlier subject's requests may move. */
+  readonly before?: Balances;
 }
 
 export interface Request {
@@ -77,5 +87,17 @@ export const honest = async ({ chain }: Pick<Rig, "chain">): Promise<ScenarioSub
   payment: await chain.build(await chain.fund(PURSE), PRICE),
 });
 
-export const tamperingText = ({ term, copies }: Tampering): string =>
-  `the ${term} changed${copies === "both" ? "" : " in the requirements alone"}`;
+const FEE_PAYER_TEXTS: Readonly<Record<FeePayerTampering["feePayer"], string>> = {
+  amount: "an amount in the fee payer's transaction",
+  receiver: "another receiver in the fee payer's transaction",
+  close: "a close of the fee payer's account",
+  rekey: "a rekey of the fee payer's account",
+  fee: "an inflated fee for the fee payer",
+  splice: "a spliced transaction that spends the fee payer's funds",
+};
+
+/** It follows "with". */
+export function tamperingText(tampering: Tampering): string {
+  if ("feePayer" in tampering) return FEE_PAYER_TEXTS[tampering.feePayer];
+  return `the ${tampering.term} changed${tampering.copies === "both" ? "" : " in the requirements alone"}`;
+}

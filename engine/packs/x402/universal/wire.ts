@@ -37,3 +37,15 @@ export function withTerms(request: PaymentRequest, terms: Partial<Requirements>,
     paymentRequirements: { ...paymentRequirements, ...(copies !== "accepted" && terms) },
   };
 }
+
+/** The request of a payer who accepted just what is required. */
+export function requestOf(requirements: Requirements, payload: object): PaymentRequest {
+  const resource = { url: "https://squall.invalid/goods", description: "A test", mimeType: "application/json" };
+  const paymentPayload = { x402Version: 2, resource, accepted: requirements, payload };
+  return { x402Version: 2, paymentPayload, paymentRequirements: requirements };
+}
+
+export const withPayload = (request: PaymentRequest, payload: object): PaymentRequest => ({
+  ...request,
+  paymentPayload: { ...request.paymentPayload, payload },
+});
