@@ -41,6 +41,7 @@ export const TARGETS = [
   "abi-data",
   "evm-fork",
   "payload",
+  "algod",
 ] as const;
 export type TargetName = (typeof TARGETS)[number];
 

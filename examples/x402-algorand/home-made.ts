@@ -4,6 +4,7 @@ import {
   type Algodv2,
   decodeSignedTransaction,
   encodeMsgpack,
+  makeBasicAccountTransactionSigner,
   modelsv2,
   type SignedTransaction,
   waitForConfirmation,
@@ -87,9 +88,12 @@ export class HomeMade implements Routes<Request> {
   private async prepare(request: Request): Promise<Group> {
     const { fault, address, account } = this;
     const { members: given, payment } = groupIn(request, address, fault);
-    const members = given.map((it) =>
-      it.txn.sender.toString() === address ? decodeSignedTransaction(it.txn.signTxn(account.sk)) : it,
-    );
+    const signer = makeBasicAccountTransactionSigner(account);
+    const signed = async (it: SignedTransaction): Promise<SignedTransaction> => {
+      const [bytes] = it.txn.sender.toString() === address ? await signer([it.txn], [0]) : [];
+      return bytes ? decodeSignedTransaction(bytes) : it;
+    };
+    const members = await Promise.all(given.map(signed));
     if (fault === "no_simulation") return { members, payment };
     const simulation = new modelsv2.SimulateRequest({
       txnGroups: [new modelsv2.SimulateRequestTransactionGroup({ txns: members })],

@@ -10,8 +10,8 @@ export function urlOf(t: TestContext, server: Server) {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-export async function serving(t: TestContext, listener: RequestListener) {
-  const server = createServer(listener);
+export async function serving(t: TestContext, listener: (...exchange: Parameters<RequestListener>) => unknown) {
+  const server = createServer((incoming, response) => void listener(incoming, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
   return urlOf(t, server);
 }

@@ -3,7 +3,7 @@ import { type CheckContext, SuiteError } from "../../core/index.js";
 import { ALGORAND_RULES } from "./algorand/rules.js";
 import type { X402Settings } from "./options.js";
 import { STELLAR_RULES } from "./stellar/rules.js";
-import type { PaymentAdapter, PaymentLedger } from "./universal/adapter.js";
+import type { PaymentLedger } from "./universal/adapter.js";
 import { FIRST_RULES, LAST_RULE } from "./universal/rules.js";
 import type { Procedure, Rule, Scenario } from "./universal/scenario.js";
 
@@ -53,5 +53,5 @@ export function chooseRules({ rules }: ChainChecks, only: readonly string[] | un
 
 export async function procedureOf({ load }: ChainChecks, rule: Rule | NamedRule): Promise<Procedure> {
   if ("scenarios" in rule) return rule;
-  return { scenarios: (await load()).SCENARIOS[rule.id] as readonly Scenario<PaymentAdapter>[] };
+  return { scenarios: (await load()).SCENARIOS[rule.id] as readonly Scenario[] };
 }

@@ -3,30 +3,16 @@ import assert from "node:assert/strict";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { test, type TestContext } from "node:test";
 import { Keypair } from "@stellar/stellar-sdk";
-import { type Report, run } from "../../../engine/index.js";
+import { run } from "../../../engine/index.js";
 import { type Fault, FAULTS } from "../../../examples/x402/faults.js";
-import { homeMade, SUPPORTED } from "../../support/facilitators.js";
+import { examinerOn, homeMade, idsThat, said, SUPPORTED } from "../../support/facilitators.js";
 import { project, ROOT, startSquall } from "../../support/project.js";
 import { pourOut, replyWith, serving, sparePort } from "../../support/servers.js";
 
 const rpcPort = await sparePort();
 const HASTY = { workers: 1, parameters: { x402: { lateWait: "1s" } } };
 
-/** One suite for each, in one worker. */
-async function examined(t: TestContext, facilitators: Record<string, object>, options = {}) {
-  const { folder } = project(t, {
-    "a.squall.ts": `import { suite } from "squall-fuzz";
-      import { x402 } from "squall-fuzz/packs";
-      for (const [name, options] of Object.entries(${JSON.stringify(facilitators)}))
-        suite(name, (context) => x402(context, { rpcPort: ${rpcPort}, ...options }));`,
-  });
-  return Object.fromEntries((await run(folder, { workers: 1, ...options })).map((report) => [report.suite, report]));
-}
-
-const said = ({ findings, doubts }: Report) =>
-  [...findings.map((it) => it.violation), ...doubts].map((it) => it.message).join("\n");
-const idsThat = (status: string, { invariants }: Report) =>
-  invariants.filter((it) => it.status === status).map(({ name }) => name.split(" ")[0]);
+const examined = examinerOn({ rpcPort });
 
 const mock = (t: TestContext, answer: (incoming: IncomingMessage, response: ServerResponse) => unknown) =>
   serving(t, (incoming, response) => {

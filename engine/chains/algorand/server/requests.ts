@@ -17,7 +17,7 @@ function decoding<T>(work: () => T): T {
   }
 }
 
-const valuesIn = (bytes: Uint8Array): Generator<unknown> =>
+const valuesIn = (bytes: Uint8Array): Generator =>
   decodeMulti(bytes, { intMode: IntMode.MIXED, maxArrayLength: LONGEST_LIST, maxMapLength: LONGEST_LIST });
 
 /** The SDK passes over a field that it does not know. To judge a transaction without one could be wrong either way. */

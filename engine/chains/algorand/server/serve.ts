@@ -4,11 +4,14 @@ import { encodeJSON, encodeMsgpack } from "algosdk";
 import readBody from "raw-body";
 import { messageOf } from "../../../core/errors.js";
 import { bind, shut, SLOW_CLIENT_LIMITS } from "../../../io/listening.js";
+import { clipped } from "../../../wording/text.js";
 import type { Ledger } from "../ledger/ledger.js";
 import { Rejection, Unmodelled } from "../ledger/refusals.js";
 import { answer, NotFound } from "./routes.js";
 
 const LARGEST_BODY = 1 << 20;
+/** A message may quote what was sent. */
+const LONGEST_MESSAGE = 500;
 
 export interface AlgodServer {
   readonly url: string;
@@ -19,7 +22,11 @@ export interface AlgodServer {
 
 type HttpReply = [status: number, format: "json" | "msgpack", body: string | Uint8Array];
 
-const failure = (status: number, message: string): HttpReply => [status, "json", JSON.stringify({ message })];
+const failure = (status: number, message: string): HttpReply => [
+  status,
+  "json",
+  JSON.stringify({ message: clipped(message, LONGEST_MESSAGE) }),
+];
 
 async function reply(ledger: Ledger, incoming: IncomingMessage): Promise<HttpReply> {
   const [path = "", query] = (incoming.url ?? "").split("?");
@@ -38,7 +45,7 @@ export async function serveAlgod(ledger: Ledger, port: number): Promise<AlgodSer
     if (thrown instanceof Rejection) return failure(400, thrown.message);
     if (thrown instanceof NotFound) return failure(404, thrown.message);
     const isKnown = thrown instanceof Unmodelled;
-    const gap = `the embedded ledger ${isKnown ? "does not model" : "failed:"} ${messageOf(thrown)}`;
+    const gap = `the embedded ledger ${isKnown ? "does not model" : "failed:"} ${clipped(messageOf(thrown))}`;
     gaps.push(gap);
     return failure(isKnown ? 501 : 500, gap);
   }

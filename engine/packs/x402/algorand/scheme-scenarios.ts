@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { TransactionType } from "algosdk";
 import { Key, MIN_FEE, MOST_IN_GROUP } from "../../../chains/algorand/index.js";
-import { MISMATCHES, misworded, overtaken, SETTLED_ALREADY } from "../universal/common-scenarios.js";
+import { mismatches, misworded, overtaken, settledAlready } from "../universal/common-scenarios.js";
 import { PRICE, PURSE, SETTLE, tamperingText, VERIFY } from "../universal/scenario.js";
 import { withPayload } from "../universal/wire.js";
 import { type AlgorandAdapter, ORDINARY_FEE } from "./adapter.js";
@@ -79,7 +79,7 @@ export const SCHEME_SCENARIOS = {
       return plan(paying);
     }),
   ],
-  A4: MISMATCHES,
+  A4: mismatches<AlgorandAdapter>(),
   A5: [
     doomed("of 17 transactions", ({ chain, payer, sponsor, plan, paying }) => {
       const filler = (): Draft => chain.signed(pay(payer, payer, 0n));
@@ -158,7 +158,7 @@ export const SCHEME_SCENARIOS = {
       ({ chain: { funder, terms } }, { payer }) =>
         funder.send([transfer(payer, funder.address, terms.assets[0], PURSE)]),
     ),
-    SETTLED_ALREADY,
+    settledAlready<AlgorandAdapter>(),
   ],
   A9: [
     {

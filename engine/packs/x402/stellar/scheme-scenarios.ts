@@ -1,6 +1,6 @@
 // Payments that break each rule of the exact scheme on Stellar.
 import { Asset, Keypair, Networks, Operation, xdr } from "@stellar/stellar-sdk/base";
-import { MISMATCHES, misworded, overtaken, SETTLED_ALREADY } from "../universal/common-scenarios.js";
+import { mismatches, misworded, overtaken, settledAlready } from "../universal/common-scenarios.js";
 import { PRICE, SETTLE, VERIFY } from "../universal/scenario.js";
 import { withPayload } from "../universal/wire.js";
 import { type Deviation, type StellarAdapter, TIMEOUT_LEDGERS } from "./adapter.js";
@@ -30,7 +30,7 @@ const classicPayment = (destination: string): xdr.Operation =>
   Operation.payment({ destination, asset: Asset.native(), amount: "1" });
 
 export const SCHEME_SCENARIOS = {
-  S1: MISMATCHES,
+  S1: mismatches<StellarAdapter>(),
   S2: [
     flawed("that calls approve", ({ asset, payer, recipient, since }) => ({
       call: callOf(asset, "approve", [
@@ -46,7 +46,7 @@ export const SCHEME_SCENARIOS = {
     flawed("that is a classic operation", ({ recipient }) => ({
       envelope: () => ({ operations: [classicPayment(recipient)], data: undefined }),
     })),
-    misworded("that is no transaction", (it) => withPayload(it, { transaction: "AAAA" })),
+    misworded<StellarAdapter>("that is no transaction", (it) => withPayload(it, { transaction: "AAAA" })),
   ],
   S3: [
     flawed("in another asset", ({ chain, payer, recipient }) => ({
@@ -131,7 +131,7 @@ export const SCHEME_SCENARIOS = {
     overtaken<StellarAdapter>("whose funds were spent after verify", "verify", ({ chain }, { payer }) =>
       chain.sandbox.served.setBalance(payer, 0n, chain.tokens[0].name),
     ),
-    SETTLED_ALREADY,
+    settledAlready<StellarAdapter>(),
   ],
   S12: [
     inCrookedToken("show no transfer", "silent"),

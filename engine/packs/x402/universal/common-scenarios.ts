@@ -8,7 +8,10 @@ import { type PaymentRequest, withTerms } from "./wire.js";
 const TIMES_HONEST = 10n;
 
 /** @param flaw It follows "a payment". */
-export const misworded = (flaw: string, change: (request: PaymentRequest, rig: Rig) => PaymentRequest): Scenario => ({
+export const misworded = <Chain extends PaymentAdapter>(
+  flaw: string,
+  change: (request: PaymentRequest, rig: Rig) => PaymentRequest,
+): Scenario<Chain> => ({
   name: `a payment ${flaw}`,
   async prepare(rig) {
     const { payment } = await honest(rig);
@@ -25,7 +28,7 @@ const ofVersion =
   });
 
 /** The version, the scheme and the network, each wrong. */
-export const MISMATCHES: readonly Scenario[] = [
+export const mismatches = <Chain extends PaymentAdapter>(): Scenario<Chain>[] => [
   misworded("of version 1", ofVersion(1)),
   misworded("of version 3", ofVersion(3)),
   misworded("that accepts another scheme", (it) => withTerms(it, { scheme: "other" }, "accepted")),
@@ -58,11 +61,11 @@ export const overtaken = <Chain extends PaymentAdapter>(
 });
 
 /** To settle it again is U2's matter, where the same reply again is no fault. */
-export const SETTLED_ALREADY: Scenario = {
-  ...overtaken("that has been settled", "settle", () => undefined),
+export const settledAlready = <Chain extends PaymentAdapter>(): Scenario<Chain> => ({
+  ...overtaken<Chain>("that has been settled", "settle", () => undefined),
   rounds: [[{ endpoint: "verify" }]],
   isFleeting: true,
-};
+});
 
 /** @param honestBid The default is what it bid for the first honest payment. */
 export function feeLimitOf({ maxFee, audited }: Rig, honestBid?: bigint): FeeLimit {

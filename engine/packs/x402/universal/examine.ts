@@ -1,6 +1,7 @@
 // Puts a facilitator to one rule: in its fixed scenarios, or in drawn ones.
 import { Concern, fc, Inconclusive } from "../../../core/index.js";
 import { type PaymentAdapter, TERM_TAMPERINGS } from "./adapter.js";
+import { RECEIPT_FAULTS } from "./judge.js";
 import { play, playOrdinary, Refused, Unclear } from "./play.js";
 import {
   honest,
@@ -29,7 +30,8 @@ async function control(rig: Rig, name: string): Promise<boolean> {
   await rig.context.part(name, async () => {
     try {
       if (silence) throw silence;
-      return await play(rig, await honest(rig), [[VERIFY], [SETTLE]], true);
+      const excused = RECEIPT_FAULTS.filter((kind) => rig.knownFaults.has(kind));
+      return await play(rig, { ...(await honest(rig)), excused }, [[VERIFY], [SETTLE]], true);
     } catch (thrown) {
       if (thrown instanceof Unclear) silence = thrown;
       if (!(thrown instanceof Concern) || thrown.isWarning) throw thrown;

@@ -43,6 +43,9 @@ export function movementText({ payer, recipient, others, fees, hasMoved }: Movem
   return (hasMoved ? changes.join(", ") : "no funds moved") + paid;
 }
 
+/** With these alone, the payment was still taken and made. */
+export const RECEIPT_FAULTS: readonly string[] = ["wrong transaction", "wrong network", "wrong payer"];
+
 function* faultsOfReceipts({ payment }: ScenarioSubject, successes: readonly Asked[]): Generator<Concern> {
   const told = { network: payment.request.paymentRequirements.network, payer: payment.parties.payer };
   const kinds = { failed: "failed", absent: "is not on the ledger", "another's": "is not this payment's" };

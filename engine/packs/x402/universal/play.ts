@@ -84,7 +84,8 @@ export async function play(
     const balances = await chain.balances(file.subject.payment);
     const movement = movementOf(file.before, balances);
     context.note(file.subject === subject ? "the ledger" : "the other payment", movementText(movement));
-    concerns.push(...concernsOf(file.subject, file.asked, movement));
+    const found = [...concernsOf(file.subject, file.asked, movement)];
+    concerns.push(...found.filter((it) => !file.subject.excused?.includes(it.subject)));
     taken.push(...file.asked.filter((it) => isTaken(it, movement)));
     // To take it for a refusal would pass a facilitator that sends it later.
     if (!movement.hasMoved && movement.fees === 0n && file.asked.some(({ answer }) => answer.kind === "pending"))

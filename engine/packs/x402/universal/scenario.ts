@@ -44,6 +44,8 @@ export interface ScenarioSubject {
   readonly feeLimit?: FeeLimit;
   /** What the ledger showed at first, for a payment that an earlier subject's requests may move. */
   readonly before?: Balances;
+  /** Kinds of fault that are not to be told of it. */
+  readonly excused?: readonly string[];
 }
 
 export interface Request {
