@@ -162,6 +162,7 @@ export function createProgram(): Command {
     .addOption(shardFlag())
     .option("--lcov <file>", LCOV)
     .option("--bail", "stop at the first finding")
+    .option("--profile", "show where the time goes: each handler, invariant and pack")
     .option("--no-replay", "do not replay saved findings first")
     .option("--no-save", "do not save findings beside their suites")
     .addOption(verboseFlag())

@@ -75,7 +75,7 @@ export function buildSuite<Opened extends OpenChain>(
   };
   const isSelected = (invariant: string): boolean =>
     !overrides.budget && (overrides.invariant ?? invariant) === invariant;
-  const builder = new SuiteBuilder(requireSetUp, isSelected);
+  const builder = new SuiteBuilder(requireSetUp, isSelected, overrides.profile);
 
   let preferred: CoreOptions = {};
   const prefer = (options: CoreOptions): void => {

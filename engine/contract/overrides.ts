@@ -19,6 +19,8 @@ export interface Overrides extends SearchOptions {
   readonly countsCases?: boolean;
   /** One that set-up is to run on. */
   readonly mutant?: MutatedCode;
+  /** Has the report say where the search's time went. */
+  readonly profile?: boolean;
   /** False turns off the read cache and every other saving. It is slower and gives the same report. */
   readonly shortcuts?: boolean;
 }

@@ -23,10 +23,12 @@ import type { MutationCase } from "../core/mutation/case-steps.js";
 import type { TrialResult, TrialTerms } from "../core/mutation/mutant-trial.js";
 import type { Contact, Survey } from "../core/mutation/survey.js";
 import type { MutantSite } from "./mutation.js";
-import type { Finding, Optimum, SourceLocation } from "./report.js";
+import type { Finding, Optimum, ProfileRow, SourceLocation } from "./report.js";
 
 export interface Usage extends ChainUsage {
   readonly peakMemoryBytes: number;
+  readonly stepsSaved: number;
+  readonly profile: readonly ProfileRow[] | undefined;
 }
 
 export interface Fault {

@@ -23,6 +23,14 @@ export { OUTCOME_KINDS } from "./report-parts/step.js";
 
 export const REPORT_FORMAT = "squall-run-v1";
 
+const profileRow = z.object({
+  part: z.string().meta({ description: 'Such as `handler "deposit"`.' }),
+  pack: z.string().optional().meta({ description: "The function that declared it, if the suite did not." }),
+  runs: count.optional().meta({ description: "For a handler, each of its `args`, `signers` and `call` counts." }),
+  seconds: z.number(),
+});
+export type ProfileRow = z.infer<typeof profileRow>;
+
 export const reportSchema = z
   .object({
     format: z.literal(REPORT_FORMAT),
@@ -165,6 +173,13 @@ export const reportSchema = z
         sandbox: z.enum(["native", "portable"]).optional(),
         peak_worker_memory_bytes: count,
         read_cache: z.object({ hits: count, misses: count }),
+        steps_saved: count
+          .optional()
+          .meta({ description: "Known steps that were not played, as their state had been kept." }),
+        profile: z
+          .array(profileRow)
+          .optional()
+          .meta({ description: "With `--profile`: the search's time, over all workers." }),
       })
       .meta({ description: "Everything that varies between identical runs." }),
   })

@@ -45,7 +45,7 @@ export class Guidance {
 
   /** @param earlier For each earlier suite of the same contracts: whether it reached a feature. */
   describe(
-    { replayed, traces, cases }: Tally,
+    { replayed, known, traces, cases }: Tally,
     earlier: readonly Reaches[] = [],
   ): Pick<Report, "guidance" | "coverage"> {
     const { corpus, stored, charts } = this;
@@ -58,6 +58,7 @@ export class Guidance {
       guidance: {
         sequences: corpus.size,
         steps_replayed: replayed,
+        steps_known: known,
         calls_traced: traces,
         last_growth: { case: corpus.growth.lastCase, of: cases },
         corpus: stored && { file: stored.file, hash: stored.hash, sequences: stored.scripts.length },

@@ -20,6 +20,7 @@ import { FunctionFinder } from "./explain/finding-function.js";
 import { withGuardLines } from "./explain/guard-lines.js";
 import type { SecondBuilds } from "./explain/second-builds.js";
 import { Guidance } from "./guidance.js";
+import { mergeProfiles } from "../core/search/profile.js";
 import { type SuiteJob, asWritten, type OpenedSuite, reopenSuite, reportHead } from "./open-suite.js";
 import type { Pool } from "./pool.js";
 import { repeatCommand } from "./repeat-command.js";
@@ -213,6 +214,8 @@ export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: Ru
           hits: sum(usages.map((it) => it.readCache.hits)),
           misses: sum(usages.map((it) => it.readCache.misses)),
         },
+        steps_saved: sum(usages.map((it) => it.stepsSaved)),
+        profile: mergeProfiles(usages.map((it) => it.profile)),
       },
     };
     return withReplays(withDoubts(report, [...staleWasm, ...passedOver.doubts]), replays);

@@ -86,6 +86,7 @@ export const runOptions = z.strictObject({
   invariant: z.string().optional(),
   focus: z.string().min(1, "expected a handler's name").optional(),
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
+  profile: z.boolean().optional(),
   shortcuts: z.boolean().optional(),
   parameters: z.record(z.string(), z.unknown()).optional(),
   workers: workerCount.optional(),

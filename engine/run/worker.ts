@@ -12,9 +12,11 @@ import { Inconclusive } from "../core/checks/declarations.js";
 import type { CheckRunner } from "../core/checks/runner.js";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { Investigation } from "../core/search/investigation.js";
+import { KeptStates } from "../core/search/kept-states.js";
 import { displayPath, locationOf } from "../core/location.js";
 import { Climb } from "../core/optimise/climb.js";
 import { outlineOf } from "../core/suite/outline.js";
+import { Profile } from "../core/search/profile.js";
 import { checkStart, playBatch } from "../core/search/search.js";
 import { timeoutOf } from "../core/suite/settings.js";
 import { replayEarlyCases } from "../core/slips/replay-early-cases.js";
@@ -64,6 +66,8 @@ let loaded: LoadedSuites | undefined;
 const investigations = new Map<string, Investigation>();
 let folder = ".";
 let checker: CheckRunner | undefined;
+/** Undefined when the run takes no shortcuts. */
+let kept: KeptStates | undefined;
 let bench: MutantBench | undefined;
 /** What the open suite was opened with. */
 let job: Tasks["open"]["input"] | undefined;
@@ -149,6 +153,7 @@ async function open({ target, suite: name, overrides, accepted }: Tasks["open"][
       accepted,
       translate,
       trapSamples: new TrapSamples(),
+      profile: overrides.profile ? new Profile() : undefined,
     },
   };
 }
@@ -227,6 +232,7 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
       const { suite, provenance, location } = (opened = await open(input));
       job = input;
       bench = undefined;
+      kept = input.overrides.shortcuts === false ? undefined : new KeptStates(suite);
       watchdog.limit = suite.settings.budget.timeoutMilliseconds;
       return { outline: outlineOf(suite), provenance, location, sources: loaded?.sources ?? new Map<string, string>() };
     }),
@@ -268,7 +274,9 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
   async search({ seed, batch }) {
     const tally = emptyTally();
     const started = performance.now();
-    const complete = await drive(playBatch(current().suite, seed, batch, tally));
+    const { suite } = current();
+    const search = (): Promise<boolean> => drive(playBatch(suite, seed, batch, tally, kept));
+    const complete = await (suite.profile?.measure(search) ?? search());
     return { tally, complete, milliseconds: performance.now() - started };
   },
 
@@ -328,6 +336,8 @@ const tasks: { [Name in TaskName]: (input: Tasks[Name]["input"]) => Promise<Task
     Promise.resolve({
       ...current().opened.usage(),
       peakMemoryBytes: process.resourceUsage().maxRSS * 1024,
+      stepsSaved: kept?.stepsSaved ?? 0,
+      profile: current().suite.profile?.rows,
     }),
 };
 

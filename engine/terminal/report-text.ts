@@ -17,6 +17,7 @@ import { coverageLines } from "./coverage-text.js";
 import { acceptedText, findingText, isPrintedLast, optimumText } from "./finding-text.js";
 import { savedText } from "./replay-text.js";
 import { type Colors, table } from "./text.js";
+import { profileLines } from "./profile-text.js";
 import { settingsInWords } from "../wording/chain-terms.js";
 
 type Status = RunStanding | "skipped";
@@ -174,6 +175,7 @@ export function summaryText(report: Report, colors: Colors, verbose = false): st
     ...(untried.length > 0
       ? [`${colors.yellow("!")} These never succeeded, so the run says nothing of them:`, ...untried, ""]
       : []),
+    ...profileLines(report, colors),
     ...originLines(report, colors),
     ...shardLines(report, colors),
     ...doubtsText(report, colors),

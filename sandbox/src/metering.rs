@@ -28,6 +28,8 @@ pub struct History {
     first_serial: u64,
     /// Those that outlive their case.
     kept: HashMap<u64, State>,
+    /// Those of the steps that later cases begin with. They are dropped together.
+    pub held: HashMap<u64, State>,
 }
 
 impl History {
@@ -41,11 +43,15 @@ impl History {
 
     pub fn before(&self, serial: u64) -> Option<State> {
         let of_this_case = serial.checked_sub(self.first_serial).and_then(|at| self.states.get(at as usize));
-        of_this_case.or_else(|| self.kept.get(&serial)).cloned()
+        of_this_case.or_else(|| self.kept.get(&serial)).or_else(|| self.held.get(&serial)).cloned()
     }
 
     pub fn keep(&mut self, serial: u64) {
         self.kept.extend(self.before(serial).map(|state| (serial, state)));
+    }
+
+    pub fn hold(&mut self, serial: u64) {
+        self.held.extend(self.before(serial).map(|state| (serial, state)));
     }
 
     pub fn clear(&mut self) {

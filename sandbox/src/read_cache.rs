@@ -6,10 +6,10 @@ use soroban_env_host::xdr::{LedgerEntry, LedgerKey};
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-/// Enough for the starting state, which every case returns to, and the last few states of this case.
-const ANSWERS_PER_REQUEST: usize = 4;
+/// Enough for the states that cases often begin from, and the last few of this case and its probes.
+const ANSWERS_PER_REQUEST: usize = 8;
 /// The cache starts again when it is this full, which keeps a long run's memory flat.
-const MOST_BYTES: usize = 4 << 20;
+const MOST_BYTES: usize = 8 << 20;
 const BYTES_PER_DEPENDENCY: usize = 512;
 
 struct Dependency {

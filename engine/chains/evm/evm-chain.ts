@@ -173,7 +173,7 @@ export class EvmChain implements Chain, CallSurroundings {
   /** Nothing expires, so each is given a last block that has passed, at which no gap is aimed. */
   holdings(): ReturnType<Chain["holdings"]> {
     const items = this.sandbox.accounts().flatMap((account) => storedVariablesOf(account, this.codeBook));
-    return items.map(({ variable, value }) => ({ liveUntil: -1, key: variable.key, value }));
+    return items.map(({ id, variable, value }) => ({ id, liveUntil: -1, key: variable.key, value }));
   }
 
   countsLedgers(name: string): boolean {

@@ -191,6 +191,12 @@ export class SorobanCall implements ChainCall {
     if (this.#failedIn !== undefined) this.#chain.sandbox.keepState(this.#failedIn);
   }
 
+  hold(): void {
+    const serial = this.#exchange.terms.commit && !this.error ? this.#rest.details?.serial : undefined;
+    if (serial !== undefined) this.#chain.sandbox.holdState(serial);
+    this.twin?.hold();
+  }
+
   /** The whole request, with its terms and any answers of mocks. */
   get #sent(): Buffer {
     const { buffer, requestStart, responseStart } = this.#exchange;

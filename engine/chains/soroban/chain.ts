@@ -201,6 +201,10 @@ export class SorobanChain implements Chain {
     this.sandbox.forgetCalls();
   }
 
+  dropHeldCalls(): void {
+    this.sandbox.dropHeldStates();
+  }
+
   holdings(): LedgerEntry[] {
     const loaded = [...this.directory.loaded].flatMap((contract) => listEntries(this, { contract, loaded: SAMPLE }));
     return [...listEntries(this, { loaded: 0 }), ...loaded];

@@ -128,4 +128,6 @@ export interface ChainCall<Types extends ChainTypes = ChainTypes> extends Call<T
   explain?(): Explanation;
   /** Lets it be explained after its sequence has ended. */
   keep?(): void;
+  /** Lets a later sequence that has it in its log ask what it cost, until `Chain.dropHeldCalls`. */
+  hold?(): void;
 }

@@ -41,6 +41,14 @@ export interface ChainReporting {
   actor(identity: Identity): StepReport["actor"];
 }
 
+/** The last ledger of each entry that can expire, and the values that contracts have stored. An id is a `StorageChange`'s. */
+export type Holdings = readonly {
+  readonly id: string;
+  readonly liveUntil: number;
+  readonly key: unknown;
+  readonly value: unknown;
+}[];
+
 /** All that the search knows of a chain. */
 export interface Chain {
   readonly reporting: ChainReporting;
@@ -61,8 +69,8 @@ export interface Chain {
   unobserved<T>(code: () => T): T;
   /** A new sequence begins, so nothing more will be asked about the calls so far. */
   forgetCalls(): void;
-  /** The last ledger of each entry that can expire, and the values that contracts have stored. */
-  holdings(): readonly { readonly liveUntil: number; readonly key: unknown; readonly value: unknown }[];
+  dropHeldCalls?(): void;
+  holdings(): Holdings;
   /** Whether a bigint that is stored or passed under this name may be a ledger's number. */
   countsLedgers(name: string): boolean;
   /** The actors and contracts that set-up named. */

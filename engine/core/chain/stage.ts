@@ -1,6 +1,6 @@
 import { type AcceptedCall, withAcceptedCalls } from "./accepted-calls.js";
 import type { Call, ChainCall } from "./call.js";
-import type { Chain, Scope } from "./chain.js";
+import type { Chain, Holdings, Scope } from "./chain.js";
 import { type CallError, Refusal, SuiteError } from "../errors.js";
 import type { Gap } from "../time/gap.js";
 import { Ghosts, type GhostSnapshot } from "../suite/ghosts.js";
@@ -30,6 +30,8 @@ export class Stage {
   /** The state that set-up left, once it has. */
   start: Checkpoint | undefined;
 
+  private listed: { readonly start: Checkpoint; readonly holdings: Holdings } | undefined;
+
   constructor(readonly chain: Chain) {}
 
   save(ghosts = this.ghosts.save()): Checkpoint {
@@ -40,6 +42,18 @@ export class Stage {
     this.chain.restore(checkpoint.chain);
     this.ghosts.restore(checkpoint.ghosts);
     this.lastAccepted = checkpoint.lastAccepted;
+  }
+
+  /** They are listed once, whatever the present state is. */
+  startingHoldings(start: Checkpoint): Holdings {
+    if (this.listed?.start !== start) {
+      const present = this.chain.save();
+      this.chain.restore(start.chain);
+      this.listed = { start, holdings: this.chain.holdings() };
+      this.chain.restore(present);
+      this.chain.release(present);
+    }
+    return this.listed.holdings;
   }
 
   within<T>(scope: Scope, code: () => T): T {
@@ -96,6 +110,14 @@ export class Stage {
   quietProbe<T>(signers: Scope["signers"], wait: Gap, code: () => T): T {
     const scope: Scope = { access: "read", signers: undefined, calls: undefined };
     return this.chain.unobserved(() => this.within(scope, () => this.probe(signers, wait, code)));
+  }
+
+  /** Runs calls that are wanted only for their answers. Even in a probe they then change nothing, and a chain may remember them. */
+  reading<T>(code: () => T): T {
+    const { scope } = this.chain;
+    return scope?.access === "write" && !scope.calls
+      ? this.within({ ...scope, access: "read", signers: undefined }, code)
+      : code();
   }
 
   callsMadeBy(code: () => unknown): Call[] {

@@ -5,7 +5,7 @@ import { type Feature, isBlock, type KnownCosts, knownFrom } from "./features.js
 import { RANK, type Rank } from "./leads.js";
 import type { KnownFeedback } from "./feedback-collector.js";
 import type { CasePlan, Script } from "./script.js";
-import type { Feedback } from "./feedback.js";
+import type { Feedback, Lead } from "./feedback.js";
 import { vary } from "./variations.js";
 
 const MOST_ENTRIES = 1024;
@@ -38,7 +38,7 @@ export class Corpus {
   private readonly guards = new Map<Feature, Script>();
   private readonly owners = new Map<Feature, Entry>();
   private readonly entries = new Set<Entry>();
-  private readonly leads: Record<Rank, Script[]> = [[], [], []];
+  private readonly leads: Record<Rank, Lead[]> = [[], [], []];
   /** The first that were queued, whether or not they have been played. */
   private readonly firstLeads: Script[] = [];
   private readonly queued = new Set<Feature>();
@@ -83,11 +83,12 @@ export class Corpus {
   absorb({ candidates, leads, hits, guards, called }: Feedback): void {
     for (const it of called) this.called.add(it);
     for (const [guard, script] of guards) if (!this.guards.has(guard)) this.guards.set(guard, script);
-    for (const { key, rank, script } of leads) {
+    for (const lead of leads) {
+      const { key, rank, script } = lead;
       const queue = this.leads[rank];
       if (this.queued.has(key) || queue.length >= MOST_LEADS) continue;
       this.queued.add(key);
-      queue.push(script);
+      queue.push(lead);
       if (rank !== RANK.sum && this.firstLeads.length < MOST_LEADS) this.firstLeads.push(script);
     }
     for (const { script, costs, case: lastCase } of candidates) {
@@ -154,7 +155,7 @@ export class Corpus {
     }
     for (const rank of Object.values(RANK)) {
       const lead = fraction(random) < SHARE_OF_LEADS[rank] && this.leads[rank].shift();
-      if (lead) return { steps: lead, isTrial: true };
+      if (lead) return { steps: lead.script, isTrial: true, known: lead.edited };
     }
     return undefined;
   }

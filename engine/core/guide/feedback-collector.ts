@@ -36,7 +36,7 @@ export interface KnownFeedback {
   readonly epoch: number;
 }
 
-interface TakenStep extends Drawn {
+export interface TakenStep extends Drawn {
   readonly scripted: ScriptedStep;
 }
 
@@ -110,6 +110,11 @@ export class FeedbackCollector {
       (this.gains.size > 0 || role === "trial" || this.random.nextInt(1, READ_ONE_SAMPLE_IN) === 1);
     if (taken && isPromising && this.kept.length < LONGEST_SCRIPT) this.findLeads(taken, traces);
     this.report();
+  }
+
+  /** For a known step, in place of `endStep`. It shows nothing new, and is only the way to what follows. */
+  passOver(taken: TakenStep): void {
+    this.kept.push(taken);
   }
 
   /** The step is given the longest gap since the last that was kept, in case that is what it needed. */
@@ -194,7 +199,7 @@ export class FeedbackCollector {
       const key = featureOf(context, ...parts);
       if (!this.isFirstSight(key)) continue;
       const edited = script.with(step, { ...(script[step] as ScriptedStep), args });
-      this.tally.feedback.leads.push({ key, rank, script: edited });
+      this.tally.feedback.leads.push({ key, rank, script: edited, edited: step });
       if (--room === 0) return;
     }
   }

@@ -14,6 +14,8 @@ export interface Lead {
   readonly key: Feature;
   readonly rank: Rank;
   readonly script: Script;
+  /** The step whose argument it sets. */
+  readonly edited: number;
 }
 
 /** What some cases learned for guidance. The lists are in case order. */

@@ -42,6 +42,8 @@ export interface CasePlan {
   readonly steps: readonly (ScriptedStep | undefined)[];
   /** Whether it only tests a guess, so that its last step is traced and few follow. */
   readonly isTrial: boolean;
+  /** How many of its first steps are just as an earlier case of this run took them. */
+  readonly known?: number;
   /** How much to favour each handler after that, by name. Without it the case has a taste of its own. */
   readonly favour?: ReadonlyMap<string, number>;
 }

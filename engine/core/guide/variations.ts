@@ -40,5 +40,7 @@ const interleaved: Variation = (script, random, another) => {
 const VARIATIONS = [asItIs, asItIs, asItIs, asItIs, withOpening, shortened, withOneStepRedrawn, interleaved];
 
 export function vary(script: Script, random: Random, another: () => Script): CasePlan {
-  return { steps: pick(VARIATIONS, random)(script, random, another), isTrial: false };
+  const steps = pick(VARIATIONS, random)(script, random, another);
+  const parting = steps.findIndex((step, at) => step !== script[at]);
+  return { steps, isTrial: false, known: parting < 0 ? steps.length : parting };
 }

@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Difference } from "../../protocol/mutation.js";
-import type { Chain } from "../chain/chain.js";
+import type { Holdings } from "../chain/chain.js";
 import { changedParts, spellEntry } from "./changed-parts.js";
-
-type Holdings = ReturnType<Chain["holdings"]>;
 
 const MOST_DIFFERENCES = 3;
 
 /** A chain may decode each part only when it is read. */
-const plain = (all: Holdings): Holdings => all.map(({ key, value, liveUntil }) => ({ key, value, liveUntil }));
+const plain = (all: Holdings): Holdings => all.map(({ id, key, value, liveUntil }) => ({ id, key, value, liveUntil }));
 
 const nameOf = ({ key }: Holdings[number]): string => (key === undefined ? "instance" : spellEntry(key));
 

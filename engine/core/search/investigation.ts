@@ -1,5 +1,5 @@
 import type { Finding } from "../../protocol/report.js";
-import { isBreachOf } from "../verdict/judgement.js";
+import { type Breach, isBreachOf } from "../verdict/judgement.js";
 import { assess, type Assessment } from "../impact/assess.js";
 import { Recording } from "./recording.js";
 import type { Discovery, Lessons } from "./rounds.js";
@@ -38,11 +38,23 @@ export function stepsOfCase(suite: Suite, seed: number, at: Peak["at"], lessons:
   return steps;
 }
 
-function recoverSteps(suite: Suite, seed: number, { sighting, lessons }: Discovery): Step[] | undefined {
-  if (!sighting.at) return [];
+/** The steps up to where the case first shows it, which is sooner than it was seen if the search passed over a probe. */
+function recoverSteps(
+  suite: Suite,
+  seed: number,
+  { sighting, lessons }: Discovery,
+): { steps: Step[]; breach: Breach } | undefined {
+  const { at, identity } = sighting;
+  if (!at) return { steps: [], breach: sighting };
   const tally = emptyTally();
-  const steps = stepsOfCase(suite, seed, sighting.at, lessons, tally);
-  return tally.sightings.get(sighting.identity)?.at?.step === sighting.at.step ? steps : undefined;
+  const steps: Step[] = [];
+  for (const step of playCase(suite, seed, at.case, lessons, tally, { wanted: sighting })) {
+    steps.push(step);
+    const breach = tally.sightings.get(identity);
+    if (breach) return { steps, breach };
+    if (steps.length > at.step) break;
+  }
+  return undefined;
 }
 
 /** Replays from the start in full detail. It gives nothing unless the violation comes at the last step, and only then. */
@@ -77,8 +89,8 @@ export class Investigation {
     seed: number,
     private readonly discovery: Discovery,
   ) {
-    const steps = recoverSteps(suite, seed, discovery);
-    this.shrinker = steps && new Shrinker(suite, findingGoal(suite, discovery.sighting), steps);
+    const recovered = recoverSteps(suite, seed, discovery);
+    this.shrinker = recovered && new Shrinker(suite, findingGoal(suite, recovered.breach), recovered.steps);
   }
 
   /** May be left unfinished. */

@@ -1,6 +1,7 @@
 import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
 import type { Condition, Doubt, Exploit, Impact } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
+import { StepPosition } from "../time/step-position.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
 import { Activity, type BlindSpot } from "../verdict/activity.js";
 import type { ChainCall } from "../chain/call.js";
@@ -39,6 +40,21 @@ export type Offer =
 export type Standing = "held" | "undecided" | "constant" | "unknown";
 
 export type IsKnown = (invariant: Invariant, subject: string) => boolean;
+
+/** What only the search gives a playthrough. */
+export interface Savings {
+  /** Without it every probe is due. */
+  readonly isDue?: (invariant: Invariant, kind: string) => boolean;
+  /** Checkpoints up to this one hold kept states, and are left alone. */
+  readonly topCheckpoint?: number;
+}
+
+/** A point of one playthrough from which a later one can go on. */
+export interface KeptPoint {
+  readonly checkpoint: Checkpoint;
+  readonly log: readonly StepRecord[];
+  readonly inherited: BlindSpot | undefined;
+}
 
 /** Hears what an invariant reads. */
 export interface ReadListener {
@@ -82,6 +98,7 @@ export class Playthrough implements Scene {
   constructor(
     private readonly suite: Suite,
     private readonly isKnown: IsKnown = () => false,
+    private readonly savings: Savings = {},
   ) {
     const { stage, start } = suite;
     current.set(stage, this);
@@ -89,7 +106,7 @@ export class Playthrough implements Scene {
     this.inherit(suite.blindSpot);
     stage.restore(start);
     stage.chain.forgetCalls();
-    stage.chain.release(start.chain + 1);
+    stage.chain.release((savings.topCheckpoint ?? start.chain) + 1);
     this.ghosts = start.ghosts;
     this.beforeCall = stage.save(start.ghosts);
   }
@@ -114,16 +131,34 @@ export class Playthrough implements Scene {
     };
   }
 
+  /** Keeps the present point, under every checkpoint but those that are kept too. The next step must follow. */
+  keep(): KeptPoint {
+    const { stage } = this.suite;
+    for (const call of this.latest?.calls ?? []) call.hold?.();
+    stage.chain.release(this.beforeCall.chain);
+    const checkpoint = stage.save(this.ghosts);
+    this.beforeCall = stage.save(this.ghosts);
+    return { checkpoint, log: [...this.log], inherited: this.inherited };
+  }
+
+  /** For a playthrough that has taken no step. The next step must follow. */
+  resume({ checkpoint, log, inherited }: KeptPoint): void {
+    this.suite.stage.restore(checkpoint);
+    this.ghosts = checkpoint.ghosts;
+    this.inherited = inherited;
+    for (const record of log) this.log.push(record);
+  }
+
   /** The gap that the suite's `advance` puts before a step. */
-  gapAt(index: number, length: number, random: Random): Gap {
-    return this.suite.settings.advance.gapAt({ index, length, random, scene: this });
+  gapAt(index: number, length: number, random: Random, onLengthRead?: () => void): Gap {
+    return this.suite.settings.advance.gapAt(new StepPosition(this, index, random, length, onLengthRead));
   }
 
   get now(): Now {
     return this.suite.stage.chain.now;
   }
 
-  readonly holdings: Scene["holdings"] = () => this.suite.stage.chain.holdings();
+  readonly startingHoldings: Scene["startingHoldings"] = () => this.suite.stage.startingHoldings(this.suite.start);
   readonly countsLedgers: Scene["countsLedgers"] = (name) => this.suite.stage.chain.countsLedgers(name);
 
   read(code: () => unknown): unknown {
@@ -318,7 +353,8 @@ export class Playthrough implements Scene {
         return listener ? listener.before(read) : read();
       });
     const isKnown = (subject: string): boolean => invariant !== undefined && this.isKnown(invariant, subject);
-    return new StepObservation(this.log, this.latest, before, isKnown);
+    const isDue = (kind: string): boolean => !invariant || (this.savings.isDue?.(invariant, kind) ?? true);
+    return new StepObservation(this.log, this.latest, before, isKnown, isDue);
   }
 
   private signersOf(
@@ -360,7 +396,9 @@ export class Playthrough implements Scene {
   }
 
   private enter(declared: Declared, scope: Scope, activity: Activity, code: () => unknown): Ending {
-    this.suite.onEnter(declared);
+    const { onEnter, profile } = this.suite;
+    onEnter(declared);
+    const started = profile ? performance.now() : 0;
     try {
       const returned = activity.record(() => this.suite.stage.within(scope, code));
       // Caught by code that was waiting for a refusal, a misspelt call would pass for one.
@@ -368,6 +406,8 @@ export class Playthrough implements Scene {
     } catch (thrown) {
       if (thrown instanceof SuiteError) throw thrown;
       return { thrown };
+    } finally {
+      profile?.add(declared, performance.now() - started);
     }
   }
 }

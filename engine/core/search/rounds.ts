@@ -10,6 +10,10 @@ export interface Lessons {
   readonly found: readonly string[];
   /** Handlers that mostly run out of budget, which takes thousands of times as long as an ordinary call. */
   readonly costly: readonly string[];
+  /** How often each kind of slow probe has been wanted. */
+  readonly probes?: ReadonlyMap<number, number>;
+  /** The invariants that have a finding. */
+  readonly fruitful?: readonly string[];
   /** By case, for those that begin from the corpus. */
   readonly plans: ReadonlyMap<number, CasePlan>;
 }
@@ -126,7 +130,14 @@ export class Rounds {
     const count = Math.min(Math.max(wanted, SMALLEST_ROUND), LARGEST_ROUND);
     const { plans = NO_LESSONS.plans, knownFeedback } = corpus?.plan(first, count, total) ?? {};
     const costly = [...total.handlers].filter(([, handler]) => timesEnded(handler, "over_limit") * 2 > handler.calls);
-    const lessons = { found: [...total.sightings.keys()], costly: costly.map(([name]) => name), plans };
+    const findings = [...total.sightings.values()].filter(({ violation }) => !violation.warning);
+    const lessons = {
+      found: [...total.sightings.keys()],
+      costly: costly.map(([name]) => name),
+      probes: new Map(total.probes),
+      fruitful: findings.map(({ violation }) => violation.source),
+      plans,
+    };
     this.planned.push({ first, count, lessons, knownFeedback });
   }
 }

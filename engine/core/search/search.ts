@@ -2,12 +2,15 @@ import { total } from "../values/arithmetic.js";
 import type { ChainCall } from "../chain/call.js";
 import type { Feature } from "../guide/features.js";
 import { milestoneFeatures } from "../guide/milestones.js";
-import { Chooser } from "./chooser.js";
+import { Chooser, type KnownPart } from "./chooser.js";
 import { addValue } from "../values/distribution.js";
 import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
-import { type Breach, invariantIdentity, meets, reasonOf } from "../verdict/judgement.js";
+import { type Breach, invariantIdentity, isBreachOf, meets, reasonOf } from "../verdict/judgement.js";
 import { trappedCallOf, type StepRecord, tookEffect } from "../suite/log.js";
-import { Playthrough } from "./playthrough.js";
+import type { KeptStates } from "./kept-states.js";
+import { KnownSteps } from "./known-steps.js";
+import { type IsKnown, Playthrough } from "./playthrough.js";
+import { ProbeBudget } from "./probe-budget.js";
 import { randomFrom } from "../values/random.js";
 import type { Batch, Lessons } from "./rounds.js";
 import { SequencePlayer } from "./sequence.js";
@@ -135,41 +138,56 @@ function checkMilestones({ milestones }: Suite, play: Playthrough, step: StepRec
   });
 }
 
-/**
- * Plays one case into `tally`, and yields each step once it has been judged.
- * @param knownFeedback Without one the case takes the same steps, and nothing is traced.
- */
+/** What a case may be given besides its lessons. None of it changes which steps it takes. */
+export interface CaseOptions {
+  /** Without it nothing is traced. */
+  readonly knownFeedback?: KnownFeedback;
+  /** Without them it is played from the start. The steps that they save are not yielded. */
+  readonly kept?: KeptStates;
+  /** A violation to look for at every step, and with every probe. No other invariant is checked. */
+  readonly wanted?: Breach;
+}
+
+/** How much of a case's plan may be passed over as known. */
+function knownPartOf({ stage, invariants }: Suite, index: number): KnownPart {
+  // A costly invariant has seen few of the corpus's steps, and a guess at the state must be seen wherever it is made.
+  const isCostly = isCostlyCase(index) && invariants.some(({ costly }) => costly);
+  return isCostly ? "nothing" : stage.chain.assumptionWatch ? "starts" : "plan";
+}
+
+/** Plays one case into `tally`, and yields each step once it has been judged. */
 export function* playCase(
   suite: Suite,
   seed: number,
   index: number,
   lessons: Lessons,
   tally: Tally,
-  knownFeedback?: KnownFeedback,
+  { knownFeedback, kept, wanted }: CaseOptions = {},
 ): Generator<Step> {
   let isRepeat = false;
-  const play = new Playthrough(
-    suite,
-    (invariant, subject) =>
-      isRepeat || (lessons.found.length > 0 && lessons.found.includes(invariantIdentity(invariant, subject))),
-  );
+  const isKnown: IsKnown = wanted
+    ? (_, subject) => subject !== wanted.violation.subject
+    : (invariant, subject) =>
+        isRepeat || (lessons.found.length > 0 && lessons.found.includes(invariantIdentity(invariant, subject)));
+  const budget = new ProbeBudget(lessons, tally, randomFrom(seed, index, 2));
+  let isOnKnownStep = false;
+  const isDue = wanted
+    ? undefined
+    : (invariant: Invariant, kind: string) => !isOnKnownStep && budget.isDue(invariant, kind);
+  const begin = (topCheckpoint?: number): Playthrough => new Playthrough(suite, isKnown, { isDue, topCheckpoint });
+  const play = kept ? kept.beginCase(begin) : begin();
   const sequence = suite.sequences[index];
   const random = randomFrom(seed, index);
-  const chooser: Pick<Chooser, "length" | "next" | "retire"> = sequence
+  const plan = sequence ? undefined : (lessons.plans.get(index) ?? planFromStarts(suite, random));
+  const chooser: Pick<Chooser, "length" | "known" | "next" | "skip" | "retire"> = sequence
     ? new SequencePlayer(sequence, play)
-    : new Chooser(
-        suite,
-        play,
-        random,
-        lessons.costly,
-        lessons.plans.get(index) ?? planFromStarts(suite, random),
-        tally,
-      );
+    : new Chooser(suite, play, random, lessons.costly, plan, tally, knownPartOf(suite, index));
   const collector =
     knownFeedback &&
     suite.tracer &&
     new FeedbackCollector(suite.tracer, knownFeedback, tally, randomFrom(seed, index, 1), index);
-  let invariants = suite.invariants.filter(
+  const checked = wanted ? suite.invariants.filter((it) => isBreachOf(wanted, it)) : suite.invariants;
+  let invariants = checked.filter(
     (it) =>
       it.selected &&
       !lessons.found.includes(invariantIdentity(it)) &&
@@ -177,18 +195,37 @@ export function* playCase(
   );
   const seeksIndirectCalls = looksForIndirectCalls(suite, index);
   const transcript = beginTranscript(suite, index, lessons);
+  // A transcript is compared with one that is played from the start.
+  const known = new KnownSteps(play, transcript ? [] : chooser.known, checked, kept, collector);
   const earlierEfforts = transcript ? effortsOf(tally) : 0;
   if (transcript) tally.transcripts.push(transcript);
-  suite.monitor?.beginCase(index);
-  suite.stage.chain.assumptionWatch?.beginCase(play, index);
+  let isWatched = false;
+  const beginWatching = (): void => {
+    if (isWatched) return;
+    isWatched = true;
+    suite.monitor?.beginCase(index);
+    suite.stage.chain.assumptionWatch?.beginCase(play, index);
+  };
   tally.cases++;
-  for (let turn = 0; turn < chooser.length; turn++) {
+  const resumed = known.resume(chooser);
+  tally.known += resumed;
+  for (let turn = resumed; turn < chooser.length; turn++) {
+    isOnKnownStep = known.includes(turn);
+    if (!isOnKnownStep) beginWatching();
     collector?.beginStep();
     const choice = chooser.next(turn);
     const { step, offer, role } = choice;
-    isRepeat = choice.isRepeat ?? false;
+    isRepeat = isOnKnownStep || (choice.isRepeat ?? false);
     const take = (): StepRecord => play.perform(step, offer);
     const record = seeksIndirectCalls && !isRepeat ? countingIndirectCalls(suite, tally, take) : take();
+    if (isOnKnownStep && known.confirm(turn, choice, record)) {
+      tally.known++;
+      yield step;
+      continue;
+    }
+    beginWatching();
+    isOnKnownStep = false;
+    isRepeat = choice.isRepeat ?? false;
     if (step.handler !== WAIT) count(step.handler, record, tally);
     if (role !== "new") tally.replayed++;
     if (record.outcome.kind === "over_limit") chooser.retire(step.handler);
@@ -205,12 +242,13 @@ export function* playCase(
     if (transcript) transcribe(transcript, record, [effortsOf(tally) - earlierEfforts, suite.monitor?.path]);
     yield step;
   }
+  beginWatching();
   noteSlips(suite, play, tally);
 }
 
 /** Yields after each step, so that the caller can give up midway. */
-export function* playBatch(suite: Suite, seed: number, batch: Batch, tally: Tally): Generator<Step> {
+export function* playBatch(suite: Suite, seed: number, batch: Batch, tally: Tally, kept?: KeptStates): Generator<Step> {
   const { first, count, lessons, knownFeedback } = batch;
   for (let index = first; index < first + count; index++)
-    yield* playCase(suite, seed, index, lessons, tally, knownFeedback);
+    yield* playCase(suite, seed, index, lessons, tally, { knownFeedback, kept });
 }

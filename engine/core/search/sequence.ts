@@ -53,6 +53,7 @@ export function stepsSharedWith(earlier: readonly Sequence[], steps: Sequence["s
 
 export class SequencePlayer {
   readonly length: number;
+  readonly known = [];
 
   constructor(
     private readonly sequence: Sequence,
@@ -80,6 +81,10 @@ export class SequencePlayer {
     const args = offer.kind === "threw" ? undefined : step.args;
     const draw = drawn && asIfDrawn(drawn, step.args);
     return { step: { ...step, args, entropy, draw }, offer, ...terms, given: scripted?.given };
+  }
+
+  skip(): void {
+    // It has no known steps.
   }
 
   retire(): void {

@@ -27,6 +27,10 @@ export interface Tally {
   steps: number;
   /** Those of the steps that were played again from the corpus. */
   replayed: number;
+  /** Known steps, which are not among the steps. */
+  known: number;
+  /** How often each kind of slow probe was wanted, by a hash of its invariant and its kind. */
+  readonly probes: Map<number, number>;
   /** Calls that were run a second time, to be traced. */
   traces: number;
   /** The corpus takes it in. It is left out of sums. */
@@ -82,6 +86,8 @@ export function emptyTally(): Tally {
     cases: 0,
     steps: 0,
     replayed: 0,
+    known: 0,
+    probes: new Map(),
     traces: 0,
     feedback: emptyFeedback(),
     handlers: new Map(),
@@ -163,7 +169,8 @@ export function timesEnded(handler: HandlerTally, kind: OutcomeKind): number {
 /** Adds the tally of later cases, and returns the sightings that are new. */
 export function mergeTally(total: Tally, later: Tally): Sighting[] {
   const effort = effortOf(total);
-  for (const count of ["cases", "steps", "replayed", "traces"] as const) total[count] += later[count];
+  for (const count of ["cases", "steps", "replayed", "known", "traces"] as const) total[count] += later[count];
+  for (const [kind, times] of later.probes) total.probes.set(kind, (total.probes.get(kind) ?? 0) + times);
   for (const [name, from] of later.handlers) {
     const into = handlerTally(total, name);
     for (const count of ["stateChanges", "indirectCalls", "when", "empty_range"] as const) into[count] += from[count];

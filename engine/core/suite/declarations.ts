@@ -55,6 +55,8 @@ export interface Observation<Types extends ChainTypes = ChainTypes> {
   readonly before: <T>(read: () => T) => T;
   /** Whether judging this subject of a `Concern` is wasted: it has a finding, another's is being shrunk, or an earlier case took the same steps. */
   readonly isKnown: (subject: string) => boolean;
+  /** Whether to run a slow probe of this kind. The search says yes at first, and less often as that kind finds nothing. */
+  readonly isDue: (kind: string) => boolean;
 }
 
 /** Returns a boolean, or uses `assert`. */

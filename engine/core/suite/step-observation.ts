@@ -9,6 +9,7 @@ export class StepObservation implements Observation {
     private readonly latest: StepRecord | undefined,
     readonly before: Observation["before"],
     readonly isKnown: Observation["isKnown"],
+    readonly isDue: Observation["isDue"],
   ) {}
 
   get step(): StepRecord | undefined {

@@ -9,6 +9,7 @@ import type { Gap } from "../time/gap.js";
 import type { Participant } from "../chain/participant.js";
 import type { Fields } from "../values/plain-data.js";
 import type { PanicPolicy, Settings } from "./settings.js";
+import type { Profile } from "../search/profile.js";
 import type { TrapSamples } from "../search/trap-samples.js";
 import type { CodeMonitor } from "../slips/code-monitor.js";
 import type { Checkpoint, Stage } from "../chain/stage.js";
@@ -21,6 +22,8 @@ export interface Declared {
   /** Such as `handler "deposit"`. */
   readonly label: string;
   readonly location: SourceLocation | undefined;
+  /** The function of Squall's that declared it for the suite. Only a run with a profile looks for that. */
+  readonly pack?: string;
 }
 
 export interface Handler extends Declared {
@@ -109,6 +112,7 @@ export interface Suite {
   readonly translate?: Translator;
   /** Undefined where nobody will ask for the lines of its traps. */
   readonly trapSamples?: TrapSamples;
+  readonly profile?: Profile;
   /** The violations that do not count. */
   readonly accepted?: readonly Acceptance[];
   /** Told before each call into the suite's code, so that one that never returns can be named. */

@@ -12,7 +12,8 @@ import { validate } from "../validate.js";
 export interface Scene {
   readonly now: Now;
   readonly log: readonly LoggedStep[];
-  readonly holdings: Chain["holdings"];
+  /** What the starting state holds. Each call gives the same list, and the log has what has changed since. */
+  readonly startingHoldings: Chain["holdings"];
   readonly countsLedgers: Chain["countsLedgers"];
   /** Runs code that may read contracts and ghosts. */
   readonly read: (code: () => unknown) => unknown;

@@ -5,7 +5,8 @@ import type { Now } from "../chain/chain.js";
 import { SuiteError } from "../errors.js";
 import { days, type Gap, NO_GAP, SECONDS_PER_LEDGER } from "./gap.js";
 import { coin } from "../values/random.js";
-import { walkSlots } from "../values/slots.js";
+import { MomentSet, type MomentsAhead } from "./moment-set.js";
+import { momentsSeen } from "./moments-seen.js";
 import { requireFunction } from "../synchronous.js";
 import { brief } from "../validate.js";
 
@@ -20,23 +21,44 @@ const JUMP_IN_ONE_STEP_OF = 3;
 const DEFAULT_JUMP_IN_ONE_STEP_OF = 24;
 const ONE_LEDGER: Gap = Object.freeze({ ledgers: 1, seconds: SECONDS_PER_LEDGER });
 
-const secondsTo = (moment: Moment, now: Now): number =>
-  typeof moment === "bigint" ? Number(moment - now.timestamp) : (moment - now.ledger) * SECONDS_PER_LEDGER;
+/** Moments that are in reach, each as the seconds from now to it. */
+type Targets = MomentsAhead;
+
+const NO_CHANGES: ReadonlyMap<number, number> = new Map();
+
+function inSeconds(ahead: MomentsAhead, present: number, seconds: number): Targets {
+  const secondsTo = (moment: number): number => (moment - present) * seconds;
+  return { count: ahead.count, nearest: secondsTo(ahead.nearest), at: (index) => secondsTo(ahead.at(index)) };
+}
+
+const ledgersAhead = (set: MomentSet, changes: typeof NO_CHANGES, { ledger }: Now): Targets =>
+  inSeconds(set.between(ledger, ledger + HORIZON, changes), ledger, SECONDS_PER_LEDGER);
+
+function timestampsAhead(set: MomentSet, changes: typeof NO_CHANGES, now: Now): Targets {
+  const present = Number(now.timestamp);
+  return inSeconds(set.between(present, present + HORIZON * SECONDS_PER_LEDGER, changes), present, 1);
+}
+
+const together = (first: Targets, second: Targets): Targets => ({
+  count: first.count + second.count,
+  nearest: Math.min(first.nearest, second.nearest),
+  at: (index) => (index < first.count ? first.at(index) : second.at(index - first.count)),
+});
 
 /** Two groups: when entries expire, and the numbers that contracts have stored or the case's steps have given. */
-function momentsSeen({ holdings, countsLedgers, log }: Scene): Moment[][] {
-  const entries = holdings();
-  const stored = entries.map(({ key, value }) => [key, value] as const);
-  const given = log.flatMap((step) => [step, ...step.calls]).flatMap(({ args }) => Object.entries(args));
-  const mentioned: Moment[] = [];
-  walkSlots([...stored, ...given], {}, (slot) => {
-    for (const value of [...slot.keyData, slot.value]) {
-      if (typeof value === "number" || typeof value === "bigint") mentioned.push(value);
-      // Amounts and timestamps are bigints too, so only its name can show that one counts ledgers.
-      if (typeof value === "bigint" && countsLedgers(slot.name)) mentioned.push(Number(value));
-    }
-  });
-  return [entries.map((entry) => entry.liveUntil), mentioned];
+function targetsSeen(scene: Scene): Targets[] {
+  const { now } = scene;
+  const { expiries, ledgers, timestamps } = momentsSeen(scene);
+  return [
+    ledgersAhead(expiries.set, expiries.changes, now),
+    together(ledgersAhead(ledgers.set, ledgers.changes, now), timestampsAhead(timestamps.set, timestamps.changes, now)),
+  ];
+}
+
+function targetsGiven(moments: readonly Moment[], now: Now): Targets {
+  const ledgers = new MomentSet(moments.filter((it) => typeof it === "number"));
+  const timestamps = new MomentSet(moments.filter((it) => typeof it === "bigint").map(Number));
+  return together(ledgersAhead(ledgers, NO_CHANGES, now), timestampsAhead(timestamps, NO_CHANGES, now));
 }
 
 function requireMoments(result: unknown): Moment[] {
@@ -48,27 +70,22 @@ function requireMoments(result: unknown): Moment[] {
   );
 }
 
-function jump(groups: readonly (readonly Moment[])[], now: Now, random: Random): Gap | undefined {
-  const isInReach = (seconds: number): boolean => seconds >= 0 && seconds <= HORIZON * SECONDS_PER_LEDGER;
-  const ahead = groups
-    .map((moments) => [...new Set(moments.map((moment) => secondsTo(moment, now)))].filter(isInReach))
-    .filter((group) => group.length > 0);
+function jump(groups: readonly Targets[], random: Random): Gap | undefined {
+  const ahead = groups.filter(({ count }) => count > 0);
   const group = ahead.length > 0 && ahead[random.nextInt(0, ahead.length - 1)];
   if (!group) return undefined;
   // A jump to a far moment passes over all the nearer ones.
-  const target = coin(random)
-    ? group.reduce((left, right) => Math.min(left, right))
-    : (group[random.nextInt(0, group.length - 1)] as number);
+  const target = coin(random) ? group.nearest : group.at(random.nextInt(0, group.count - 1));
   const seconds = Math.max(0, target + random.nextInt(-1, 1) * SECONDS_PER_LEDGER);
   return { ledgers: Math.ceil(seconds / SECONDS_PER_LEDGER), seconds };
 }
 
 function jumpAtTimes(oneIn: number, { random, scene }: Position, targets?: () => readonly Moment[]): Gap | undefined {
   if (random.nextInt(1, oneIn) !== 1 || scene.now.ledger >= LAST_AIMED_LEDGER) return undefined;
-  return jump(targets ? [requireMoments(scene.read(targets))] : momentsSeen(scene), scene.now, random);
+  return jump(targets ? [targetsGiven(requireMoments(scene.read(targets)), scene.now)] : targetsSeen(scene), random);
 }
 
-/** Jumps are rare in it, since each one ends whatever had a deadline, and finding its target costs several steps' time. */
+/** Jumps are rare in it, since each one ends whatever had a deadline. */
 export const DEFAULT_ADVANCE: Advance = {
   description: "default",
   gapAt: (position) =>

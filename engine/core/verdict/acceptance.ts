@@ -43,11 +43,11 @@ function endsWithSteps(log: readonly StepRecord[], handlers: readonly string[]):
   return taken === handlers.length;
 }
 
+/** For each step, what was accepted after it. A kept step is in several playthroughs, and the starting state's key is one. */
+const met = new WeakMap<object, Acceptance[]>();
+
 /** Tells which violations of one sequence are accepted. */
 export class AcceptanceFilter {
-  /** For each step, what was accepted after it. The key for the starting state is the playthrough. */
-  private readonly met = new WeakMap<object, Acceptance[]>();
-
   constructor(
     private readonly suite: Suite,
     private readonly play: Playthrough,
@@ -62,7 +62,7 @@ export class AcceptanceFilter {
     const covering = alike.find(({ most }) => most === undefined || (amount !== undefined && amount <= most));
     if (!covering) return false;
     const point = this.play.log.at(-1) ?? this.play;
-    this.met.set(point, [...(this.met.get(point) ?? []), covering]);
+    met.set(point, [...(met.get(point) ?? []), covering]);
     return true;
   }
 
@@ -81,6 +81,6 @@ export class AcceptanceFilter {
   private lingers(acceptance: Acceptance): boolean {
     const { kind, subject } = acceptance.violation;
     const previous = this.play.log.at(-2) ?? this.play;
-    return kind === "invariant" && subject === undefined && (this.met.get(previous)?.includes(acceptance) ?? false);
+    return kind === "invariant" && subject === undefined && (met.get(previous)?.includes(acceptance) ?? false);
   }
 }

@@ -24,7 +24,7 @@ export class Token {
     const request = called && this.request(called, values);
     // A number that a call happened to name may be too great for an id.
     const fits = request && (values.every((value) => typeof value === "string") || this.port.fits(request));
-    return fits ? this.port.read(request).value : undefined;
+    return fits ? this.port.stage.reading(() => this.port.read(request)).value : undefined;
   }
 
   /** A token may refuse, or give nothing, for an address that has never held any. That counts as zero. */

@@ -50,6 +50,10 @@ export const coverage = z
 export const guidance = z.object({
   sequences: count.meta({ description: "How many the corpus held at the end." }),
   steps_replayed: count.meta({ description: "Those of `steps_run` that came from the corpus." }),
+  steps_known: count.optional().meta({
+    description:
+      "Steps that an earlier case had judged, and that only led a case to its state. They are not in `steps_run`.",
+  }),
   calls_traced: count,
   last_growth: z.object({ case: count, of: count }).optional().meta({
     description:

@@ -1,4 +1,5 @@
 // The statistics and coverage of several shards. Their lists are known to be of the same things, in the same order.
+import { mergeProfiles } from "../../core/search/profile.js";
 import { total } from "../../core/values/arithmetic.js";
 import { addValue, emptyDistribution, summarise } from "../../core/values/distribution.js";
 import { joinTraps } from "../../core/verdict/trap-counts.js";
@@ -110,7 +111,16 @@ export function mergeGuidance(shards: readonly Report[], sequences: number): Rep
   const [latest] = all
     .flatMap((it) => it.last_growth ?? [])
     .sort((left, right) => right.case / right.of - left.case / left.of);
-  return all[0] && { ...all[0], sequences, last_growth: latest, ...totals(all, ["steps_replayed", "calls_traced"]) };
+  const steps_known = all.reduce((total, it) => total + (it.steps_known ?? 0), 0);
+  return (
+    all[0] && {
+      ...all[0],
+      sequences,
+      last_growth: latest,
+      steps_known,
+      ...totals(all, ["steps_replayed", "calls_traced"]),
+    }
+  );
 }
 
 /** An integer past 2^53 is a string. */
@@ -137,5 +147,6 @@ export function mergeTiming(shards: readonly Report[]): Report["timing"] {
       all.map(({ read_cache }) => read_cache),
       ["hits", "misses"],
     ),
+    profile: mergeProfiles(all.map(({ profile }) => profile)),
   };
 }

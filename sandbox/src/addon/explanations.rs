@@ -43,6 +43,16 @@ impl NativeSandbox {
     }
 
     #[napi]
+    pub fn hold_state(&mut self, serial: f64) {
+        self.sandbox.history.hold(serial as u64);
+    }
+
+    #[napi]
+    pub fn drop_held_states(&mut self) {
+        self.sandbox.history.held.clear();
+    }
+
+    #[napi]
     pub fn set_second_build(&mut self, hash: &[u8], for_logs: bool, wasm: &[u8]) -> Result<()> {
         self.sandbox.code.explainer.set_second_build(lines_or_logs(for_logs), decode(hash)?, wasm);
         Ok(())

@@ -79,7 +79,14 @@ export class MemoryChain implements Chain {
 
   /** What never expires is given a last ledger that has passed, so no gap is aimed at it. */
   holdings() {
-    return [...this.storage.values()].map(({ item: [key, value] }) => ({ key, value, liveUntil: 0 }));
+    return [...this.storage].map(
+      ([
+        id,
+        {
+          item: [key, value],
+        },
+      ]) => ({ id, key, value, liveUntil: 0 }),
+    );
   }
 
   countsLedgers(name: string): boolean {

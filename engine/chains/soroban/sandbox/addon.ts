@@ -79,6 +79,9 @@ export interface NativeSandbox {
   rememberState(): number;
   /** Has a serial outlive `forgetCalls`. */
   keepState(serial: number): void;
+  /** As `keepState`, until `dropHeldStates`. */
+  holdState(serial: number): void;
+  dropHeldStates(): void;
   /** What `explain` runs in place of the code with this hash. Empty bytes take it away. */
   setSecondBuild(hash: Uint8Array, forLogs: boolean, wasm: Uint8Array): void;
   /** These two run a call again on copies, and give null if those show nothing or end otherwise. */

@@ -129,7 +129,8 @@ export const largeInputsBreakNothing: StepRule = (step) => {
   // One that is no greater than an earlier would mostly show the same.
   const isSurpassed = (): boolean =>
     history.calls.some((earlier) => earlier.function === call.function && greatestIn(earlier) >= greatest);
-  if (greatest < LARGE || isSurpassed()) return undefined;
+  if (greatest < LARGE || isSurpassed() || !step.isDue(`large input of ${String(greatest).length >> 2}`))
+    return undefined;
   const modestArgs = mapScalars(call.args, (value, name) =>
     isMagnitude(value, name, call) && absolute(value) > MODEST ? (value * MODEST) / greatest || 1n : value,
   );

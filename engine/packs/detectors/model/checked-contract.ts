@@ -139,6 +139,8 @@ export class CheckedContract implements CheckedSet {
     const { port } = this;
     const request = { ...trial, contract: this.calleeOf(trial).contract };
     if (!port.fits(request)) return "unfit";
+    if (this.calleeOf(trial).functionNamed(trial.function)?.isView)
+      return port.stage.reading(() => port.read(request)).error ?? "works";
     const start = port.stage.save();
     try {
       return port.read(request).error ?? "works";

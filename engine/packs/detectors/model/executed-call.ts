@@ -58,6 +58,19 @@ export class ExecutedCall {
     return (this.knownScalars ??= scalarsOf(this.args));
   }
 
+  /** The same text for calls that changed like records and balances in like directions, whoever's and by however much. */
+  get kind(): string {
+    const direction = (before: unknown, after: unknown, delta: bigint): string =>
+      before === undefined ? "new" : after === undefined || after === 0n ? "gone" : String(Math.sign(Number(delta)));
+    const changes = this.changes.map(
+      ({ slot, before, after, delta }) => `${slot.name} ${direction(before, after, delta)}`,
+    );
+    const flows = this.flows.map(
+      ({ token, holder, change }) => `${token} ${this.signers.includes(holder)} ${change > 0n}`,
+    );
+    return `${this.function} ${[...new Set([...changes, ...flows])].sort().join()}`;
+  }
+
   /** The addresses among its arguments. */
   get addresses(): string[] {
     return this.scalars.map(({ value }) => value).filter(this.checked.port.addresses.isAddress);

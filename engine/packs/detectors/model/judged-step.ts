@@ -20,6 +20,8 @@ export interface JudgedStep extends CarriedAuthority {
   /** The same on the state that it left, after so many ledgers. */
   readonly afterwards: <T>(trial: () => T, ledgers?: number) => T;
   readonly before: Observation["before"];
+  /** Whether to run a slow probe. A call that changes the state in a new way always has it, and a common one seldom. */
+  readonly isDue: (probe: string) => boolean;
 }
 
 /** Whether one ordinary person signed it, and paid or was paid. */
@@ -96,5 +98,6 @@ export function judgedStepOf(checked: CheckedContract, observation: Observation)
     instead: (trial) => before(() => checked.probe(trial)),
     afterwards: (trial, ledgers) => checked.probe(trial, ledgers),
     before,
+    isDue: (probe) => observation.isDue(`${probe} ${checked.address} ${call.kind}`),
   };
 }

@@ -142,6 +142,7 @@ export const approvalsEnd: StepRule = (step) => {
   if (!says(call.function, "token's approval", "approves for all items")) return undefined;
   // The probes make approvals of their own, so a case's later ones would show little more.
   if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_PROBED) return undefined;
+  if (!step.isDue("ended approval")) return undefined;
   const suspicions = suspicionsAfter(step);
   const working = suspicions.find(({ plan }) => afterwards(() => playPlan(checked, plan)?.works));
   if (working) return finding(working.claim, fromTheStep(step, working).plan);

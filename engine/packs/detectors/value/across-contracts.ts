@@ -121,5 +121,6 @@ export const tripsAcrossContractsMakeNothing: StepRule = (step) => {
   if (payer === undefined || checked.members.size === 1 || isTrade(call, checked, true)) return undefined;
   if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_JUDGED_CALLS)
     return undefined;
+  if (!step.isDue("trip across contracts")) return undefined;
   return worstOf(counterpartsOf(step).map((other) => judgeTrips(step, other, payer)));
 };

@@ -100,7 +100,7 @@ function triesBefore(step: JudgedStep): number {
 export const dealsDuringLoansGainNothing: StepRule = (step) => {
   const { call } = step;
   const loans = loansAround(step);
-  if (loans.length === 0 || triesBefore(step) >= CALLS_TRIED) return undefined;
+  if (loans.length === 0 || triesBefore(step) >= CALLS_TRIED || !step.isDue("deal during a loan")) return undefined;
   let wasTried: true | undefined;
   for (const loan of loans) {
     for (const repayment of REPAYMENTS) {

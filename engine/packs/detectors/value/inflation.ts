@@ -153,7 +153,7 @@ function theft(
 }
 
 export const donationsRobNobody: StepRule = (step) => {
-  if (!isFirstDeposit(step)) return undefined;
+  if (!isFirstDeposit(step) || !step.isDue("donation")) return undefined;
   const inflation = new Inflation(step);
   if (inflation.donation < LEAST_DONATION) return undefined;
   const dilution = dilutionOf(inflation, donationsFor(step));

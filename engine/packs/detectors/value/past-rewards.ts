@@ -150,6 +150,7 @@ const hasRewards = ({ members }: CheckedContract): boolean =>
 
 export const newcomersHaveNoRewards: StepRule = (step) => {
   const openings = hasRewards(step.checked) ? openingsAt(step) : [];
+  if (openings.length === 0 || !step.isDue("early claim")) return undefined;
   for (const opening of openings) {
     const early = attempt(step, opening);
     const isBought = opening.tokens.length > 0;
@@ -164,7 +165,7 @@ export const newcomersHaveNoRewards: StepRule = (step) => {
       plan,
     );
   }
-  return openings.length > 0 ? true : undefined;
+  return true;
 };
 
 export function pastRewardSuspicions(step: JudgedStep): Suspicion[] {

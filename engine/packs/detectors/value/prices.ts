@@ -94,6 +94,7 @@ export const pricesCannotBeMoved: StepRule = (step) => {
   if (!isUsersDeal(step)) return undefined;
   if (history.calls.filter((earlier) => earlier.function === call.function).length >= CALLS_TRIED) return undefined;
   const markets = marketsReadBy(step);
+  if (markets.length > 0 && !step.isDue("moved price")) return undefined;
   for (const market of markets) {
     for (const sold of market.tokens) {
       const result = manipulate(step, { market, sold, deals: true });

@@ -43,7 +43,7 @@ function roundTrip({ checked, call, history }: JudgedStep, funder: string, newco
 export const roundTripsMakeNothing: StepRule = (step) => {
   const { checked, call, history, instead } = step;
   const payer = call.payments[0]?.holder;
-  if (payer === undefined) return undefined;
+  if (payer === undefined || !step.isDue("round trip")) return undefined;
   const newcomer = checked.people.newcomer(0);
   const { calls, gains, gainsAgain } = instead(() => {
     const first = roundTrip(step, payer, newcomer);
