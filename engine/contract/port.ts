@@ -144,7 +144,7 @@ export interface WorldPort {
   /** Whether the chain itself sees to it that `Effects.transfers` has all that this token moves, and nothing else. */
   reportsTransfers(token: Participant): boolean;
   /** Those that have not lapsed. Of the entries that a snapshot or a fork gave, it lists about `sample`. */
-  entriesOf(contract: Participant, sample: number): StoredEntry[];
+  entriesOf(contract: Participant, sample: number): readonly StoredEntry[];
   /**
    * Undefined unless the ledger is a fork, which cannot list what it has not read. What it gives finds, by its id, an
    * entry that is unknown now and that a later call has used, as that entry is now.

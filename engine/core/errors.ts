@@ -44,12 +44,22 @@ export interface CallError {
   readonly message: string;
 }
 
+/** How many calls of `attempt` are running. */
+export const attempts = { open: 0 };
+
 /** What a failed contract call throws. */
 export class Refusal extends Error {
   override name = "Refusal";
 
-  constructor(readonly error: CallError) {
+  readonly error: CallError;
+
+  constructor(error: CallError) {
+    const { stackTraceLimit } = Error;
+    // `attempt` hands on only the error, and a stack takes as long to make as a small call does.
+    if (attempts.open > 0) Error.stackTraceLimit = 0;
     super(error.message);
+    Error.stackTraceLimit = stackTraceLimit;
+    this.error = error;
   }
 }
 

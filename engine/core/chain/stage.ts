@@ -1,7 +1,7 @@
 import { type AcceptedCall, withAcceptedCalls } from "./accepted-calls.js";
 import type { Call, ChainCall } from "./call.js";
 import type { Chain, Holdings, Scope } from "./chain.js";
-import { type CallError, Refusal, SuiteError } from "../errors.js";
+import { attempts, type CallError, Refusal, SuiteError } from "../errors.js";
 import type { Gap } from "../time/gap.js";
 import { Ghosts, type GhostSnapshot } from "../suite/ghosts.js";
 import { identityOf, type Participant } from "./participant.js";
@@ -133,6 +133,7 @@ export class Stage {
     const calls = this.chain.scope?.calls ?? [];
     const earlierCalls = calls.length;
     const start = this.save();
+    attempts.open++;
     try {
       return { ok: true, value: rejectPromise(code(), "the function given to attempt"), error: undefined };
     } catch (thrown) {
@@ -141,6 +142,7 @@ export class Stage {
       for (const call of calls.slice(earlierCalls)) call.rolledBack = !call.error;
       return { ok: false, value: undefined, error: thrown.error };
     } finally {
+      attempts.open--;
       this.chain.release(start.chain);
     }
   }

@@ -91,9 +91,15 @@ class RowCollector {
   }
 }
 
-export function storedRows(contract: string, entries: readonly StoredEntry[], isAddress: IsAddress): Row[] {
+/** A chain may give the same list of entries again while none has changed. */
+const rowsOfLists = new WeakMap<readonly StoredEntry[], readonly Row[]>();
+
+export function storedRows(contract: string, entries: readonly StoredEntry[], isAddress: IsAddress): readonly Row[] {
+  const known = rowsOfLists.get(entries);
+  if (known) return known;
   const collector = new RowCollector(contract, isAddress);
   for (const { id, isBundle, items } of entries) collector.add(items, isBundle ? undefined : id);
+  rowsOfLists.set(entries, collector.rows);
   return collector.rows;
 }
 

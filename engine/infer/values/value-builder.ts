@@ -8,7 +8,7 @@ export interface Made {
 }
 
 export interface ValueChoices extends Pick<Builder<Made>, "deepest" | "around"> {
-  leaf(form: LeafForm, place: FormPlace): Made | undefined;
+  readonly leaf: (form: LeafForm, place: FormPlace) => Made | undefined;
   isPresent(place: FormPlace): boolean;
   /** Of a list or a map. */
   lengthOf(place: FormPlace): number;
@@ -25,7 +25,9 @@ export function valueBuilder(choices: ValueChoices): Builder<Made> {
   }
 
   return {
-    ...choices,
+    deepest: choices.deepest,
+    around: choices.around,
+    leaf: choices.leaf,
     optional: (item, place) => ({
       value: place.depth < choices.deepest && choices.isPresent(place) ? item()?.value : undefined,
     }),

@@ -14,8 +14,9 @@ import type {
 } from "../../../contract/index.js";
 import type { Call } from "../../../core/chain/call.js";
 import type { Now } from "../../../core/chain/chain.js";
-import type { Participant } from "../../../core/chain/participant.js";
+import { addressOf, type Participant } from "../../../core/chain/participant.js";
 import type { Attempt, Stage } from "../../../core/chain/stage.js";
+import { noteLook } from "../../../core/verdict/activity.js";
 import { addressToXdr, isAccount, isStrkey } from "../address.js";
 import { deployAsset } from "../asset.js";
 import type { Actor } from "../auth/actor.js";
@@ -28,8 +29,9 @@ import { baseAddressOf, muxedFormsOf, parseMuxed } from "../muxed.js";
 import { sha256 } from "../network.js";
 import { toValInput } from "../spec/untyped.js";
 import type { World } from "../world.js";
+import { DecodedStorage } from "./decoded-storage.js";
 import { SorobanEffects } from "./effects.js";
-import { isContractData, storedEntryIn, storedEntryOf } from "./storage.js";
+import { storedEntryIn } from "./storage.js";
 
 /** An account's key, or a contract's id, ends the XDR of its address. */
 const KEY_BYTES = 32;
@@ -74,11 +76,15 @@ export class SorobanPort implements WorldPort {
     },
   };
 
+  private readonly storage: DecodedStorage;
+
   constructor(
     private readonly world: World,
     private readonly chain: SorobanChain,
     readonly stage: Stage,
-  ) {}
+  ) {
+    this.storage = new DecodedStorage(chain);
+  }
 
   get now(): Now {
     return this.world.now;
@@ -133,11 +139,9 @@ export class SorobanPort implements WorldPort {
     return this.codeHashOf(token) === undefined;
   }
 
-  entriesOf(contract: Participant, sample: number): StoredEntry[] {
-    return this.world
-      .entries({ contract, loaded: sample })
-      .filter((entry) => isContractData(entry) && (!entry.isTtlKnown || entry.status !== "lapsed"))
-      .map(storedEntryOf);
+  entriesOf(contract: Participant, sample: number): readonly StoredEntry[] {
+    noteLook();
+    return this.storage.entriesOf(addressOf(contract), sample);
   }
 
   unreadEntries(): ((id: string) => StoredEntry | undefined) | undefined {

@@ -38,7 +38,8 @@ function readParts(input: XdrReader): Omit<EntryKey, "id"> {
 /** Reads a LedgerKey. */
 export function readEntryKey(input: XdrReader): EntryKey {
   const start = input.offset;
-  return { ...readParts(input), id: input.buffer.toString("base64", start, input.offset) };
+  const { kind, owner, key } = readParts(input);
+  return { kind, owner, key, id: input.buffer.toString("base64", start, input.offset) };
 }
 
 export const STATE_ARCHIVAL = 10;

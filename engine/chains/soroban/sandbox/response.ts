@@ -143,8 +143,12 @@ function readChange(input: XdrReader): StorageChange {
       },
     };
   };
+  const { kind, owner, key, id } = readEntryKey(input);
   return {
-    ...readEntryKey(input),
+    kind,
+    owner,
+    key,
+    id,
     valueChanged: input.bool(),
     restored: input.bool(),
     before: input.optional(readSide),

@@ -28,6 +28,7 @@ export interface LiveWorld {
 }
 
 const rowsOfCalls = new WeakMap<AcceptedCall, readonly Row[]>();
+const indexes = new WeakMap<readonly StoredEntry[], StateIndex>();
 
 export class LiveState implements DrawContext {
   readonly now: Now;
@@ -41,10 +42,8 @@ export class LiveState implements DrawContext {
   listLength: number | undefined;
   /** That of the contract that is called. */
   readonly address: string;
-  private index: StateIndex | undefined;
   private calls: readonly AcceptedCall[] | undefined;
   private readonly entries = new Map<string, readonly StoredEntry[]>();
-  private readonly rows = new Map<string, readonly Row[]>();
 
   constructor(
     readonly world: LiveWorld,
@@ -61,16 +60,14 @@ export class LiveState implements DrawContext {
     this.texts = literals.texts;
   }
 
-  readonly stored = (): StateIndex =>
-    (this.index ??= new StateIndex(this.entriesOf(this.address), this.world.port.addresses.isAddress));
+  readonly stored = (): StateIndex => this.indexOf(this.address);
 
   readonly strangers = (): string[] =>
     this.stored().addresses.filter((it) => it !== this.address && !this.world.named.has(it));
 
   readonly borrowers = (): (Participant | string)[] => {
     const { port } = this.world;
-    const storesLender = (mock: string): boolean =>
-      new StateIndex(this.entriesOf(mock), port.addresses.isAddress).addresses.includes(this.address);
+    const storesLender = (mock: string): boolean => this.indexOf(mock).addresses.includes(this.address);
     return this.contracts.filter((it) => port.mockAt?.(addressOf(it)) === "borrower" && storesLender(addressOf(it)));
   };
 
@@ -108,10 +105,7 @@ export class LiveState implements DrawContext {
   }
 
   rowsOf(address: string): readonly Row[] {
-    const { isAddress } = this.world.port.addresses;
-    const rows = this.rows.get(address) ?? storedRows(address, this.entriesOf(address), isAddress);
-    this.rows.set(address, rows);
-    return rows;
+    return storedRows(address, this.entriesOf(address), this.world.port.addresses.isAddress);
   }
 
   balanceOf(holder: Participant | string, token: Participant | string): bigint | undefined {
@@ -124,6 +118,13 @@ export class LiveState implements DrawContext {
     const address = addressOf(value);
     if (address === addressOf(this.actor)) return this.world.named.get(address) ?? this.actor;
     return this.world.named.get(address) ?? (address === this.address ? this.contract : address);
+  }
+
+  private indexOf(address: string): StateIndex {
+    const entries = this.entriesOf(address);
+    const index = indexes.get(entries) ?? new StateIndex(entries, this.world.port.addresses.isAddress);
+    indexes.set(entries, index);
+    return index;
   }
 
   private entriesOf(address: string): readonly StoredEntry[] {

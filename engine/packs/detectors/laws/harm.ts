@@ -205,5 +205,6 @@ export function harmOf(step: JudgedStep, law: Law<string>, breach: Breach): Harm
   const search = new HarmSearch(step, breach);
   const early = law.kind === "deadline" ? search.earlyTaking(law) : undefined;
   // A law that does not warn may be broken at every other step.
-  return early ?? (law.warns === false && !search.takerGains() ? undefined : search.search(law));
+  const isHarmless = (): boolean => !step.isDue("gain by a breach") || !search.takerGains();
+  return early ?? (law.warns === false && isHarmless() ? undefined : search.search(law));
 }

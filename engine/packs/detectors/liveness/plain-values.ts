@@ -67,7 +67,8 @@ export const zeroDoesNotTrap: StepRule = (step) => {
   if (!checked.declaresErrors) return undefined;
   if (history.calls.filter((earlier) => earlier.function === call.function).length >= MOST_JUDGED_CALLS)
     return undefined;
-  return worstOf(numbersOf(step).map((scalar) => judgeZero(step, scalar)));
+  const due = numbersOf(step).filter(({ name }) => step.isDue(`zero for ${name}`));
+  return worstOf(due.map((scalar) => judgeZero(step, scalar)));
 };
 
 export const zeroSuspicions = (step: JudgedStep): Suspicion[] =>

@@ -15,6 +15,7 @@ export class ExecutedCall {
   readonly receipts: readonly Flow[];
   readonly payments: readonly Flow[];
   private knownChanges: SlotChange[] | undefined;
+  private knownAddresses: string[] | undefined;
   private knownScalars: ScalarArgument[] | undefined;
 
   constructor(
@@ -72,8 +73,10 @@ export class ExecutedCall {
   }
 
   /** The addresses among its arguments. */
-  get addresses(): string[] {
-    return this.scalars.map(({ value }) => value).filter(this.checked.port.addresses.isAddress);
+  get addresses(): readonly string[] {
+    return (this.knownAddresses ??= this.scalars
+      .map(({ value }) => value)
+      .filter(this.checked.port.addresses.isAddress));
   }
 
   /** The people whom it paid. */

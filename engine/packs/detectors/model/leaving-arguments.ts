@@ -92,9 +92,8 @@ export class LeavingArguments {
 
   private address({ name }: FormPlace): string | undefined {
     const { member, holdings, choice, used } = this;
-    const isNamesake = (cell: Cell): boolean => cell.kind === "address" && cell.name === name;
-    const earlier = holdings.callRowsIn(member).flatMap(({ cells }) => cells.filter(isNamesake));
-    const given = earlier[0]?.value as string | undefined;
+    const earlier = holdings.addressLastGiven(member, name);
+    const given = earlier?.value as string | undefined;
     const meaning = meaningOf(name, "address");
     if (meaning === "asset" || (given !== undefined && member.tokens.has(given)))
       return choice.tokens[used.tokens++ % choice.tokens.length];
@@ -103,7 +102,7 @@ export class LeavingArguments {
       const isContract = ({ kind, value }: Cell): boolean =>
         kind === "address" && !member.people.isPerson(value as string);
       const stored = choice.row?.cells.filter(isContract) ?? [];
-      const cell = stored.find((it) => likenessOf(it.name, name) > LIKENESS.none) ?? earlier[0] ?? stored[0];
+      const cell = stored.find((it) => likenessOf(it.name, name) > LIKENESS.none) ?? earlier ?? stored[0];
       return (cell?.value as string | undefined) ?? [...member.contracts.keys()].find((it) => it !== member.address);
     }
     used.person = true;

@@ -66,6 +66,7 @@ function remembered<T>(known: Map<CheckedContract, T>, member: CheckedContract, 
 export class Holdings {
   private readonly stored = new Map<CheckedContract, Row[]>();
   private readonly called = new Map<CheckedContract, Row[]>();
+  private readonly addresses = new Map<CheckedContract, Map<string, Cell>>();
   private knownShares: Map<string, bigint> | undefined;
 
   constructor(
@@ -81,6 +82,15 @@ export class Holdings {
       const rows = storedRows(member.address, entries, port.addresses.isAddress);
       return rowsAbout(this.person, rows, member.people.isAdmin(this.person));
     });
+  }
+
+  /** The address under this name in the newest of their calls that has one. */
+  addressLastGiven(member: CheckedContract, name: string): Cell | undefined {
+    const byName = remembered(this.addresses, member, () => {
+      const cells = this.callRowsIn(member).flatMap((row) => row.cells.filter(({ kind }) => kind === "address"));
+      return new Map(cells.reverse().map((cell) => [cell.name, cell]));
+    });
+    return byName.get(name);
   }
 
   /** The rows of the latest calls to one contract that the person signed or was named in, the newest first. */

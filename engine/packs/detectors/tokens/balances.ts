@@ -16,8 +16,16 @@ export interface BalanceChange {
   readonly after: bigint;
 }
 
-/** Of everyone who can have been given any, whether it changed or not. */
-export function balancesIn({ checked, call, history, before }: JudgedStep): BalanceChange[] {
+const balancesByCall = new WeakMap<JudgedStep["call"], readonly BalanceChange[]>();
+
+/** Of everyone who can have been given any, whether it changed or not. Several rules ask, and they are read once. */
+export function balancesIn(step: JudgedStep): readonly BalanceChange[] {
+  const balances = balancesByCall.get(step.call) ?? readBalances(step);
+  balancesByCall.set(step.call, balances);
+  return balances;
+}
+
+function readBalances({ checked, call, history, before }: JudgedStep): BalanceChange[] {
   const { address, people, records, port } = checked;
   const stored = records
     .initialSlotsOf(address)

@@ -37,7 +37,7 @@ export const sendingToOneselfMakesNothing: StepRule = (step) => {
       ({ slot, delta, after }) => delta > 0n && typeof after === "bigint" && slot.filedUnder.includes(person),
     );
     const unmatched = gains.filter((gain) => sum(deltasLike(gain, call.changes), (delta) => delta) > 0n);
-    if (unmatched.length === 0) continue;
+    if (unmatched.length === 0 || !step.isDue("sending to oneself")) continue;
     const trial = { function: call.function, args: changedTo(checked.people.newcomer(0)), sender: call.signers[0] };
     const betweenTwo = instead(() => {
       const changes = checked.try(trial).kept?.changes ?? [];

@@ -73,7 +73,7 @@ const isUsersDeal = ({ call, isPrivileged }: JudgedStep): boolean =>
   !isPrivileged && call.receipts.length + call.payments.length > 0;
 
 export const negativeFeesPayNothing: StepRule = (step) => {
-  const rates = isUsersDeal(step) ? ratesIn(step) : [];
+  const rates = isUsersDeal(step) ? ratesIn(step).filter(({ name }) => step.isDue(`negative ${name}`)) : [];
   for (const { name, changedTo } of rates) {
     for (const negative of NEGATIVE_RATES) {
       const better = bargainWith(step, changedTo(negative));

@@ -44,7 +44,7 @@ function fitOf(parts: readonly LivePart[], row: Row, { state }: DrawnCall): RowF
   return { score: matches.reduce((sum, { score }) => sum + score, 0), isExact: isAnyExact };
 }
 
-/** The rows of a call last as long as it does, so each is matched with the same fields only once. */
+/** A row lasts as long as its call, or its unchanged storage, so each is matched with the same fields only once. */
 const fitsOfCalls = new WeakMap<LivePart, Map<string, WeakMap<Row, RowFit>>>();
 
 function knownFits(parts: readonly LivePart[]): WeakMap<Row, RowFit> {
@@ -79,19 +79,17 @@ function storedRowsFor({ state, random }: DrawnCall): readonly Row[] {
 export function chooseRow(parts: readonly LivePart[], drawn: DrawnCall): ChosenRow | undefined {
   const { state, random } = drawn;
   const fitting: (RowFit & { readonly row: Row; readonly isStored: boolean })[] = [];
-  for (const row of storedRowsFor(drawn)) {
-    const fit = fitOf(parts, row, drawn);
-    if (fit.score > 0) fitting.push({ ...fit, row, isStored: true });
-  }
   const known = knownFits(parts);
+  const consider = (row: Row, isStored: boolean): void => {
+    let fit = known.get(row);
+    if (!fit) known.set(row, (fit = fitOf(parts, row, drawn)));
+    if (fit.score > 0) fitting.push({ score: fit.score, isExact: fit.isExact, row, isStored });
+  };
+  for (const row of storedRowsFor(drawn)) consider(row, true);
   for (const accepted of state.earlierCalls) {
     // Repeating a call of the same function is a revision of its own.
     if (isSameFunction(accepted, drawn)) continue;
-    for (const row of state.rowsOfCall(accepted)) {
-      const fit = known.get(row) ?? fitOf(parts, row, drawn);
-      known.set(row, fit);
-      if (fit.score > 0) fitting.push({ ...fit, row, isStored: false });
-    }
+    for (const row of state.rowsOfCall(accepted)) consider(row, false);
   }
 
   const least = SHARE_OF_THE_BEST * fitting.reduce((best, { score }) => Math.max(best, score), 0);
