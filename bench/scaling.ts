@@ -72,13 +72,11 @@ export async function scaling(rounds: number): Promise<void> {
   printTable(["ten times the", "time, as a ratio", "MB before", "MB after"], rows);
 }
 
-/** Fuzzes the fixed token, with guidance, and samples the resident memory of the engine and its worker each minute. */
-export async function endurance(minutes: number): Promise<void> {
+/** Fuzzes the fixed token or a protocol, with guidance, and samples the resident memory of the engine and its worker each minute. */
+export async function endurance(minutes: number, protocol?: string): Promise<void> {
   const args = [
     "run",
-    "examples/token",
-    "--suite",
-    "token-fixed",
+    ...(protocol ? [protocol] : ["examples/token", "--suite", "token-fixed"]),
     "--time",
     `${minutes}m`,
     "--workers",

@@ -27,7 +27,7 @@ export function inSetUp<T>(body: (context: SuiteContext) => T): T {
 
 export function fuzz(body: (context: SuiteContext) => unknown, overrides: Flags = {}) {
   const { suite, chain } = build(body, { cases: 40, ...overrides });
-  return { ...searchInProcess(suite, overrides.seed), reads: chain.sandbox.readCounts() };
+  return { ...searchInProcess(suite, overrides.seed, overrides.shortcuts), reads: chain.sandbox.readCounts() };
 }
 
 /** An admin, two users and the lab contract. */

@@ -19,7 +19,7 @@ export function build(body: (context: SuiteContext) => unknown, overrides: Overr
 }
 
 export function fuzz(body: (context: SuiteContext) => unknown, overrides: Overrides = {}) {
-  return searchInProcess(build(body, { cases: 30, ...overrides }).suite, overrides.seed);
+  return searchInProcess(build(body, { cases: 30, ...overrides }).suite, overrides.seed, overrides.shortcuts);
 }
 
 export function laboratory(world: World) {

@@ -3,13 +3,25 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { inspect } from "node:util";
-import { advance, amount, attempt, encode, fc, type SuiteContext } from "../../../engine/index.js";
+import { momentsSeen } from "../../../engine/core/time/moments-seen.js";
+import { EVERY_ENTRY, portOf } from "../../../engine/contract/index.js";
+import { isContractData, storedEntryOf } from "../../../engine/chains/soroban/port/storage.js";
+import {
+  advance,
+  amount,
+  attempt,
+  encode,
+  fc,
+  type Position,
+  type Report,
+  type SuiteContext,
+} from "../../../engine/index.js";
 import { fuzz, laboratory } from "../../support/in-process.js";
 
 /** Views that read the clock or the PRNG, directly and through another contract, over entries that keep expiring. */
-function restless(largestGap: number, onRead: (values: unknown) => void) {
+function restless(largestGap: number, onRead: (values: unknown) => void, gaps = advance.random(0, largestGap)) {
   return ({ world, handler, invariant, configure }: SuiteContext) => {
-    configure({ ttl: { minPersistent: 40, minTemporary: 16, max: 5000 }, advance: advance.random(0, largestGap) });
+    configure({ ttl: { minPersistent: 40, minTemporary: 16, max: 5000 }, advance: gaps });
     const { admin, alice, bob, users, lab } = laboratory(world);
     const relay = world.deploy("relay", "relay.wasm");
     const usdc = world.asset("USDC").fund(users, 100n);
@@ -70,6 +82,12 @@ function restless(largestGap: number, onRead: (values: unknown) => void) {
   };
 }
 
+/** The run itself is inconclusive, as some of its handlers are always refused. */
+function assertNeverBroken({ invariants }: Pick<Report, "invariants">, wanted: string) {
+  const { status, checks = 0 } = invariants.find(({ name }) => name === wanted) ?? {};
+  assert.ok(status !== "violated" && checks > 50, `it is ${status} after ${checks} checks`);
+}
+
 test("reports, and every value read, are the same with shortcuts as without", () => {
   function outcome(seed: number, largestGap: number, shortcuts: boolean) {
     const everyRead = createHash("sha256");
@@ -100,4 +118,97 @@ test("a view that ignores the clock is remembered across ledgers, even through a
     invariant("zero", () => lab.total() === relay.forward({ target: lab, function: "total", args: [] }));
   });
   assert.equal(reads.misses, 2);
+});
+
+test("a case that begins from a kept state goes just as one that is played from the start", () => {
+  function outcome(seed: number, shortcuts: boolean) {
+    const gaps = advance.oneOf(advance.random(0, 12), advance.aimed());
+    const judged = createHash("sha256");
+    let views: unknown;
+    const suite = (context: SuiteContext) => {
+      restless(12, (values) => (views = values), gaps)(context);
+      const { world, handler, invariant, measure } = context;
+      const [carol] = world.actors("carol");
+      const tally = world.deploy("tally", "lab.wasm", { admin: carol });
+      const counts = world.ghost(new Map<number, number>());
+      handler("count", {
+        actors: carol,
+        args: () => fc.record({ slot: fc.nat(9) }),
+        call: (_, { slot }) => {
+          counts.value.set(slot, (counts.value.get(slot) ?? 0) + 1);
+          tally.keep({ slot, value: counts.value.get(slot) });
+        },
+      });
+      const ledgers = new WeakMap<object, number>();
+      invariant("sees every step", ({ log, step }) => {
+        if (step) ledgers.set(step, world.now.ledger);
+        return log.every((it) => ledgers.get(it) === it.ledger);
+      });
+      // A measure is read only after a step that is judged. What an earlier step cost needs the state that it met.
+      measure("all", ({ log }) => {
+        const steps = log.map(({ handler, args, ledger, calls }) => [handler, args, ledger, calls[0]?.resources?.fee]);
+        judged.update(inspect([views, counts.value, steps], { depth: null }));
+        return log.length;
+      });
+    };
+    const { reads, stepsSaved, ...report } = fuzz(suite, { seed, cases: 70, steps: [4, 9], shortcuts });
+    return { stepsSaved, report, judged: judged.digest("hex"), hits: reads.hits };
+  }
+  for (const seed of [1, 2]) {
+    const fast = outcome(seed, true);
+    const plain = outcome(seed, false);
+    assert.deepEqual([fast.report, fast.judged], [plain.report, plain.judged]);
+    assert.deepEqual([plain.stepsSaved, plain.hits], [0, 0]);
+    assert.ok(fast.stepsSaved > 10, `${fast.stepsSaved} steps were saved`);
+    assertNeverBroken(fast.report, "sees every step");
+  }
+});
+
+test("storage that is kept decoded is what the ledger holds, as entries change and lapse", () => {
+  let reused = 0;
+  const { invariants } = fuzz(
+    (context) => {
+      restless(30, () => undefined)(context);
+      const { world, invariant } = context;
+      const port = portOf(world, "test");
+      const lab = port.contractAt(world.address("lab"));
+      assert.ok(lab);
+      let last: unknown;
+      invariant("the same", () => {
+        const listed = world.entries({ contract: lab }).filter((it) => isContractData(it) && it.status !== "lapsed");
+        const entries = port.entriesOf(lab, EVERY_ENTRY);
+        assert.deepEqual(entries, listed.map(storedEntryOf));
+        if (entries === last) reused++;
+        last = entries;
+        return true;
+      });
+    },
+    { cases: 12 },
+  );
+  assertNeverBroken({ invariants }, "the same");
+  assert.ok(reused > 20, `the list was reused ${reused} times`);
+});
+
+test("the moments that gaps aim at are those of the present ledger, though only the start's is listed", () => {
+  let compared = 0;
+  fuzz(
+    (context) => {
+      const { world, configure } = context;
+      restless(30, () => undefined)(context);
+      const gapAt = (position: Position) => {
+        const { scene } = position;
+        const { expiries } = momentsSeen(scene);
+        const ahead = expiries.set.between(scene.now.ledger, Infinity, expiries.changes);
+        const listed = scene.read(() => world.entries().map(({ liveUntil }) => liveUntil)) as number[];
+        const due = [...new Set(listed.filter((it) => it >= scene.now.ledger))].sort((left, right) => left - right);
+        const found = Array.from({ length: ahead.count }, (_, at) => ahead.at(at));
+        assert.deepEqual([found.sort((left, right) => left - right), ahead.nearest], [due, due[0] ?? Infinity]);
+        compared += Number(expiries.changes.size > 0);
+        return advance.aimed().gapAt(position);
+      };
+      configure({ advance: { description: "compared", gapAt } });
+    },
+    { cases: 24 },
+  );
+  assert.ok(compared > 100, `${compared} changed ledgers were compared`);
 });
