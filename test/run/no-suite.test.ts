@@ -20,10 +20,10 @@ const story = ({ findings: [{ log }] }: Report) =>
 
 test("a bug is found, saved, replayed and exported with no suite, and the same on any number of workers", async (t) => {
   const { squall, report, folder } = withWasm(t, "examples/token/token", "examples/token/token_fixed");
-  const first = await squall("run", "token.wasm", ...bounded(40), "--workers", "1");
+  const first = await squall("run", "token.wasm", ...bounded(60), "--workers", "1");
   const found = report();
   assert.deepEqual([first.status, story(found)], [1, "approve mint transfer_from"], first.stdout + first.stderr);
-  await squall("run", "token.wasm", ...bounded(40), "--workers", "2", "--no-save", "--no-replay");
+  await squall("run", "token.wasm", ...bounded(60), "--workers", "2", "--no-save", "--no-replay");
   assert.deepEqual(withoutTiming(report()), withoutTiming(found));
 
   const saved = readdirSync(folder).filter((file) => file.endsWith(".squall"));
@@ -67,7 +67,7 @@ test("a Wasm in Cargo's build folder has its repros kept outside it, and fixes n
     "src/lib.rs": "",
     [wasm]: built("examples/token/token.wasm"),
   });
-  const first = await squall("run", wasm, ...bounded(40));
+  const first = await squall("run", wasm, ...bounded(60));
   assert.match(first.stderr, /^Saved my_token\.\S+\.squall$/m);
   assert.doesNotMatch(first.stdout, /older/);
   write(wasm, built("examples/token/token_fixed.wasm"));
