@@ -18,7 +18,7 @@ import {
   readFailure,
   SUCCESS,
 } from "./sandbox/response.js";
-import type { SandboxExchange } from "./sandbox/tape.js";
+import { copyOffTape, type SandboxExchange } from "./sandbox/tape.js";
 import { XdrReader } from "./sandbox/xdr.js";
 import type { ContractSpec } from "./spec/contract-spec.js";
 import { decodeBytes, decodeValue, type HostError, hostErrorName } from "./spec/decode.js";
@@ -55,9 +55,9 @@ export class SorobanCall implements ChainCall {
   rolledBack = false;
   twin: SorobanCall | undefined;
   readonly #target: Callee;
-  readonly #exchange: SandboxExchange;
+  #exchange: SandboxExchange;
   readonly #chain: CallContext;
-  readonly #resultEnd: number;
+  #resultEnd: number;
   /** The address of the contract in which its failure began. */
   readonly #origin: string | undefined;
   /** Stands for the state in which it failed, if it may have to be explained. */
@@ -188,6 +188,11 @@ export class SorobanCall implements ChainCall {
   }
 
   keep(): void {
+    const copy = copyOffTape(this.#exchange);
+    this.#resultEnd += copy.requestStart - this.#exchange.requestStart;
+    this.#exchange = copy;
+    // What has been decoded has views of the tape.
+    this.#decoded = undefined;
     if (this.#failedIn !== undefined) this.#chain.sandbox.keepState(this.#failedIn);
   }
 

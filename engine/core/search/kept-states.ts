@@ -5,7 +5,7 @@ import type { Suite } from "../suite/suite.js";
 import type { KeptPoint, Playthrough } from "./playthrough.js";
 
 /** Each holds a step's calls and what the checks made of them, and shares most of its ledger with the one before. */
-const MOST_STATES = 1024;
+const MOST_STATES = 256;
 
 export interface KeptState {
   readonly point: KeptPoint;

@@ -1,12 +1,17 @@
-import { total } from "../values/arithmetic.js";
-import type { ChainCall } from "../chain/call.js";
-import type { Feature } from "../guide/features.js";
-import { milestoneFeatures } from "../guide/milestones.js";
 import { Chooser, type KnownPart } from "./chooser.js";
-import { addValue } from "../values/distribution.js";
 import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
-import { type Breach, invariantIdentity, isBreachOf, meets, reasonOf } from "../verdict/judgement.js";
-import { trappedCallOf, type StepRecord, tookEffect } from "../suite/log.js";
+import { type Breach, invariantIdentity, isBreachOf } from "../verdict/judgement.js";
+import type { StepRecord } from "../suite/log.js";
+import {
+  checkAll,
+  checkMilestones,
+  countStep,
+  countTrapSite,
+  effortsOf,
+  noteSlips,
+  readGauges,
+  sight,
+} from "./judge-step.js";
 import type { KeptStates } from "./kept-states.js";
 import { KnownSteps } from "./known-steps.js";
 import { type IsKnown, Playthrough } from "./playthrough.js";
@@ -18,53 +23,9 @@ import { planFromStarts } from "./start.js";
 import { countingIndirectCalls, looksForIndirectCalls } from "./indirect-calls.js";
 import { beginTranscript, isCostlyCase, transcribe } from "../slips/transcript.js";
 import type { Step } from "./step.js";
-import type { Handler, Invariant, Suite } from "../suite/suite.js";
-import {
-  countMet,
-  countMilestone,
-  countOutcome,
-  countTrap,
-  distribution,
-  effortOf,
-  emptyTally,
-  handlerTally,
-  invariantTally,
-  notePeak,
-  noteSlip,
-  type Peak,
-  type Sighting,
-  type Tally,
-  trapKey,
-} from "./tally.js";
+import type { Invariant, Suite } from "../suite/suite.js";
+import { emptyTally, type Tally } from "./tally.js";
 import { WAIT } from "../time/wait.js";
-
-/** Checks the invariants, and returns those that are still unbroken. */
-function checkAll(play: Playthrough, invariants: readonly Invariant[], tally: Tally, at: Sighting["at"]): Invariant[] {
-  return invariants.filter((invariant) => {
-    const result = play.check(invariant);
-    const counts = invariantTally(tally, invariant.name);
-    if (result === "unknown") {
-      counts.blindSpot ??= play.blindSpot;
-      return true;
-    }
-    if (result !== "undecided") counts.checks++;
-    // `if (!step) return true` decides nothing about any step.
-    if (result === "held" ? play.latest : typeof result === "object") counts.decisions++;
-    if (result === "constant") counts.wasConstant = true;
-    if (typeof result !== "string") sight(tally, result, at);
-    return typeof result === "string" || result.violation.subject !== undefined;
-  });
-}
-
-function sight(tally: Tally, breach: Breach, at: Sighting["at"]): void {
-  if (!tally.sightings.has(breach.identity))
-    tally.sightings.set(breach.identity, { ...breach, at, effort: effortOf(tally) });
-}
-
-function noteSlips({ monitor, stage }: Suite, play: Playthrough, tally: Tally): void {
-  const assumed = stage.chain.assumptionWatch?.endCase() ?? [];
-  for (const slip of [...play.swallowed, ...(monitor?.endCase(tally.code) ?? []), ...assumed]) noteSlip(tally, slip);
-}
 
 /** Every case starts from the same state, so it is checked once. */
 export function checkStart(suite: Suite): Tally {
@@ -78,64 +39,6 @@ export function checkStart(suite: Suite): Tally {
   noteSlips(suite, play, tally);
   if (suite.tracer) FeedbackCollector.traceSetUp(suite.tracer, tally);
   return tally;
-}
-
-/** Gives the site, if the step ended in a trap that has one. */
-function countTrapSite({ trapSamples }: Suite, record: StepRecord, at: Peak["at"], tally: Tally): string | undefined {
-  const call = trappedCallOf(record);
-  const site = call?.trapSite?.();
-  if (!call || site === undefined) return undefined;
-  const trap = { kind: record.outcome.kind, reason: reasonOf(record.outcome), site, count: 1 };
-  countTrap(tally, record.handler, trap);
-  trapSamples?.note(trapKey(record.handler, trap), at, call);
-  return site;
-}
-
-function count({ name, expect }: Handler, { outcome, calls }: StepRecord, tally: Tally): void {
-  const counts = handlerTally(tally, name);
-  tally.steps++;
-  countOutcome(counts, outcome.kind, reasonOf(outcome));
-  if (calls.some((call) => call.changedState && tookEffect(call))) counts.stateChanges++;
-  if (!expect || !meets(outcome, expect)) return;
-  const call = outcome.error
-    ? calls.findLast(({ error }) => error)
-    : (calls.findLast((it) => it.changedState) ?? calls.at(-1));
-  const reason = reasonOf(outcome);
-  const example = outcome.error?.message ?? reason;
-  if (call) countMet(counts, { call: `${call.contractName}.${call.function}`, reason, example, count: 1 });
-}
-
-/** How often handlers have given way and invariants have decided. It grows by the same in the same case. */
-function effortsOf({ handlers, invariants }: Tally): number {
-  const skips = [...handlers.values()].map(({ when, empty_range }) => when + empty_range);
-  return total([...skips, ...[...invariants.values()].map(({ decisions }) => decisions)]);
-}
-
-function readGauges(
-  suite: Suite,
-  play: Playthrough,
-  step: StepRecord,
-  where: Pick<Peak, "at" | "lessons">,
-  tally: Tally,
-): void {
-  for (const measure of suite.measures) {
-    const value = play.gauge(measure);
-    if (value !== undefined) addValue(distribution(handlerTally(tally, step.handler), measure.name), Number(value));
-  }
-  for (const objective of suite.objectives) {
-    const value = play.gauge(objective);
-    if (value !== undefined) notePeak(tally, { name: objective.name, value, ...where });
-  }
-}
-
-/** Gives what guidance is to make of them. */
-function checkMilestones({ milestones }: Suite, play: Playthrough, step: StepRecord, tally: Tally): Feature[] {
-  return milestones.flatMap((milestone) => {
-    const reads: ChainCall[] = [];
-    const isMet = play.meets(milestone, reads);
-    if (isMet) countMilestone(tally, milestone.name, 1);
-    return milestoneFeatures(milestone.name, isMet, reads, step);
-  });
 }
 
 /** What a case may be given besides its lessons. None of it changes which steps it takes. */
@@ -226,7 +129,7 @@ export function* playCase(
     beginWatching();
     isOnKnownStep = false;
     isRepeat = choice.isRepeat ?? false;
-    if (step.handler !== WAIT) count(step.handler, record, tally);
+    if (step.handler !== WAIT) countStep(step.handler, record, tally);
     if (role !== "new") tally.replayed++;
     if (record.outcome.kind === "over_limit") chooser.retire(step.handler);
 

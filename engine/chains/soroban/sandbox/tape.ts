@@ -22,6 +22,20 @@ export interface SandboxExchange {
   readonly responseEnd: number;
 }
 
+/** For a call that outlives its case, which would otherwise keep a whole tape in memory. */
+export function copyOffTape(exchange: SandboxExchange): SandboxExchange {
+  const { buffer, terms, requestStart, functionStart, functionEnd, responseStart, responseEnd } = exchange;
+  return {
+    buffer: Buffer.from(buffer.subarray(requestStart, responseEnd)),
+    terms,
+    requestStart: 0,
+    functionStart: functionStart - requestStart,
+    functionEnd: functionEnd - requestStart,
+    responseStart: responseStart - requestStart,
+    responseEnd: responseEnd - requestStart,
+  };
+}
+
 /** Lays requests and responses end to end in a few large buffers. A buffer of its own would cost a call a tenth more. */
 export class Tape {
   /** It is told of each request before each try at the call, and what it last returned is called afterwards. */
