@@ -53,5 +53,6 @@ export function x402Init(url: string | undefined, { chain, command, algod }: X40
   if (isNew) writeWhole(CONFIG, configFor({ url, chain, command, algod }));
   console.log(isNew ? `Wrote ${CONFIG}.` : `Left ${CONFIG} as it is.`);
   linkTypes();
-  console.log("Next: say in it how to reach or start the facilitator, then squall x402 test");
+  const isReady = isNew && (url ?? command) !== undefined;
+  console.log(`Next: ${isReady ? "" : "say in it how to reach or start the facilitator, then "}squall x402 test`);
 }

@@ -22,6 +22,8 @@ import type { Forks } from "./fork/forks.js";
 const V8_FLAGS = [
   // Every core has a worker, so a helper thread only takes time from another.
   "--single-threaded-gc",
+  // Each of the compiler's threads also holds on to some megabytes of its own.
+  "--v8-pool-size=1",
   // Left to itself V8 keeps enlarging its heap through a long run, though little in it is alive.
   "--min-semi-space-size=8",
   "--max-semi-space-size=8",

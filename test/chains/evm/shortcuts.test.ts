@@ -7,9 +7,11 @@ import { build, laboratory } from "./support.js";
 
 const OBSERVABLE = 11n;
 
-function readEverything(shortcuts: boolean) {
+function readEverything(shortcuts: boolean, search = { cases: 12, steps: 12, guide: false }) {
   const seen: string[] = [];
-  const body = ({ world, handler, invariant, configure }: SuiteContext) => {
+  const judged: string[] = [];
+  let lastCheck = 0;
+  const body = ({ world, handler, invariant, measure, configure }: SuiteContext) => {
     configure({ advance: advance.random(0, 2) });
     const { alice, bob, lab } = laboratory(world);
     const actors = [alice, bob];
@@ -24,7 +26,13 @@ function readEverything(shortcuts: boolean) {
       call: () => lab.makeSalted({ salt: 1n }),
       when: () => world.code(unborn).length === 0,
     });
+    // A measure is read only after a step that is judged, and so never after a known one.
+    measure("views", ({ log }) => {
+      judged.push([log.map(({ handler }) => handler).join(), ...seen.slice(lastCheck)].join());
+      return log.length;
+    });
     invariant("reads", ({ before }) => {
+      lastCheck = seen.length;
       const readAll = () => {
         for (const on of [lab, far]) {
           for (let what = 0n; what < OBSERVABLE; what++)
@@ -39,9 +47,10 @@ function readEverything(shortcuts: boolean) {
       return true;
     });
   };
-  const { suite, opened } = build(body, { cases: 12, steps: 12, guide: false, shortcuts });
-  assert.equal(searchInProcess(suite).status, "held");
-  return { seen, counts: opened.usage().readCache };
+  const { suite, opened } = build(body, { ...search, shortcuts });
+  const { status, stepsSaved } = searchInProcess(suite, 1, shortcuts);
+  assert.equal(status, "held");
+  return { seen, judged, stepsSaved, counts: opened.usage().readCache };
 }
 
 test("the EVM reads the same with and without the read cache", () => {
@@ -50,4 +59,11 @@ test("the EVM reads the same with and without the read cache", () => {
   assert.deepEqual(cached.seen, plain.seen);
   assert.ok(cached.counts.hits > cached.counts.misses, "most reads should have come from the cache");
   assert.deepEqual(plain.counts, { hits: 0, misses: 0 });
+});
+
+test("on the EVM, a case that begins from a kept state sees what one that is played from the start sees", () => {
+  const [fast, plain] = [true, false].map((on) => readEverything(on, { cases: 70, steps: 5, guide: true }));
+  assert.deepEqual(fast.judged, plain.judged);
+  assert.ok(fast.stepsSaved > 10, `${fast.stepsSaved} steps were saved`);
+  assert.equal(plain.stepsSaved, 0);
 });
