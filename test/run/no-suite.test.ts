@@ -22,7 +22,7 @@ test("a bug is found, saved, replayed and exported with no suite, and the same o
   const { squall, report, folder } = withWasm(t, "examples/token/token", "examples/token/token_fixed");
   const first = await squall("run", "token.wasm", ...bounded(60), "--workers", "1");
   const found = report();
-  assert.deepEqual([first.status, story(found)], [1, "approve mint transfer_from"], first.stdout + first.stderr);
+  assert.deepEqual([first.status, story(found)], [1, "approve transfer_from"], first.stdout + first.stderr);
   await squall("run", "token.wasm", ...bounded(60), "--workers", "2", "--no-save", "--no-replay");
   assert.deepEqual(withoutTiming(report()), withoutTiming(found));
 
