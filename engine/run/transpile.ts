@@ -91,9 +91,11 @@ export function transpile(
     new Script(`(${async ? "async " : ""}function () {${code}\n})`, { filename: "suite" });
     return { code: code + sourceMapComment(stripped.sourceMap, filename) };
   } catch (thrown) {
-    if (thrown instanceof RangeError)
+    // Either parser may be the one that runs out of stack.
+    const fault = thrown instanceof RangeError ? thrown : (firstSyntaxError(source) ?? thrown);
+    if (fault instanceof RangeError)
       throw new SuiteError("the code is nested too deeply to read", { file: displayPath(filename), line: 1 });
-    const { message, stack = "", loc } = (firstSyntaxError(source) ?? thrown) as ParseError;
+    const { message, stack = "", loc } = fault as ParseError;
     const location = { file: displayPath(filename), line: loc?.line ?? Number(/^suite:(\d+)/.exec(stack)?.[1] ?? 1) };
     const cause = source.includes("\0") ? "the file is not UTF-8 text" : message.replace(/ \(\d+:\d+\)$/, "");
     throw new SuiteError(`syntax error: ${cause}`, location);

@@ -48,7 +48,9 @@ function syntaxFault(source: string): string | undefined {
     parseSource(source);
     return undefined;
   } catch (error) {
-    return (error as Error).message.slice(0, 200);
+    return error instanceof RangeError
+      ? "the code is nested too deeply to read"
+      : (error as Error).message.slice(0, 200);
   }
 }
 
