@@ -75,7 +75,7 @@ export function buildSuite<Opened extends OpenChain>(
   };
   const isSelected = (invariant: string): boolean =>
     !overrides.budget && (overrides.invariant ?? invariant) === invariant;
-  const builder = new SuiteBuilder(requireSetUp, isSelected, overrides.profile);
+  const builder = new SuiteBuilder(requireSetUp, isSelected);
 
   let preferred: CoreOptions = {};
   const prefer = (options: CoreOptions): void => {
@@ -89,7 +89,7 @@ export function buildSuite<Opened extends OpenChain>(
     opened.configure(checked);
     configured = { ...configured, ...checked };
   };
-  const context = { ...builder.declarations, ...opened.context, configure, prefer, parameters };
+  const context = { ...builder.declarations, ...opened.context, configure, prefer, asPack: builder.asPack, parameters };
   const setUp = new Activity();
   setUp.record(() => runBody(definition, opened, context));
   refuseUnmeetable(builder, driver);

@@ -16,6 +16,8 @@ export interface CommonContext<Types extends ChainTypes = ChainTypes> extends De
   readonly world: object;
   /** For packs: settings that hold unless the suite configures its own. */
   readonly prefer: (options: CoreOptions) => void;
+  /** For packs: `--profile` lists under this name whatever `declare` declares. */
+  readonly asPack: (name: string, declare: () => void) => void;
   /** What a program gave `run` as `parameters`. A repro does not keep them. */
   readonly parameters: Readonly<Record<string, unknown>>;
 }

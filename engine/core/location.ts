@@ -33,20 +33,6 @@ export const locationOf = (error: unknown): SourceLocation | undefined => frames
 
 export const callerLocation = (): SourceLocation | undefined => locationOf(new Error());
 
-/** The name of the function of Squall's that a suite is calling, whether a user or Squall wrote the suite. */
-export function calledEntryPoint(): string | undefined {
-  const frames = (new Error().stack ?? "").split("\n").flatMap((frame) => {
-    const [, name = "", place = ""] = STACK_FRAME.exec(frame) ?? [];
-    const file = place.startsWith("file:") ? fileURLToPath(place) : place;
-    return isAbsolute(file)
-      ? [{ name, isEngine: file.startsWith(ENGINE_FOLDER) && !file.endsWith("generated.ts") }]
-      : [];
-  });
-  const entry = frames[frames.findIndex(({ isEngine }) => !isEngine) - 1];
-  // The bundler numbers functions that share a name.
-  return /(\w*?)\d?$/.exec(entry?.name ?? "")?.[1] || undefined;
-}
-
 /** Whether any code of the user's is running. In a step of a pack's, or of a suite that Squall wrote, none is. */
 export function isCalledByUser(): boolean {
   const { stackTraceLimit } = Error;

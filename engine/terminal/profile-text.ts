@@ -1,3 +1,4 @@
+import { total } from "../core/values/arithmetic.js";
 import type { ProfileRow, Report } from "../protocol/report.js";
 import { grouped, printable } from "../wording/text.js";
 import { type Colors, table } from "./text.js";
@@ -5,7 +6,7 @@ import { type Colors, table } from "./text.js";
 /** A smaller part is added up with the others of its pack. */
 const LEAST_SHARE = 0.005;
 
-const secondsOf = (rows: readonly ProfileRow[]): number => rows.reduce((total, { seconds }) => total + seconds, 0);
+const secondsOf = (rows: readonly ProfileRow[]): number => total(rows.map(({ seconds }) => seconds));
 
 /** Each pack's row is followed by its parts. */
 export function profileLines({ timing: { profile = [] } }: Report, colors: Colors): string[] {

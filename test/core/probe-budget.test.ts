@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Concern, fc, type SuiteContext } from "../../engine/index.js";
+import { advance, Concern, fc, spell, type SuiteContext } from "../../engine/index.js";
 import { fuzz, laboratory, story } from "../support/in-process.js";
 import { labSuite, project } from "../support/project.js";
 
@@ -61,4 +61,32 @@ test("--profile gives the time of each handler, invariant and pack, and no run h
   assert.equal(rowOf('invariant "settings_need_an_admin"')?.pack, "authChecks");
   await squall("run", ...flags);
   assert.equal(report().timing.profile, undefined);
+});
+
+test("a step of the corpus is judged at the time that it meets there, once the refused steps before it are gone", () => {
+  let unjudged = 0;
+  const body = ({ world, handler, invariant, configure }: SuiteContext) => {
+    configure({ advance: advance.fixed(1) });
+    const { alice, lab } = laboratory(world);
+    const first = world.now.ledger;
+    const judged = new Set<string>();
+    handler("keep", {
+      actors: alice,
+      args: () => fc.record({ slot: fc.nat(3) }),
+      call: (_, { slot }) => lab.keep({ slot, value: 1 }),
+    });
+    handler("refuse", { actors: alice, expect: "refused", weight: 4, call: () => lab.refuse() });
+    invariant("judged", ({ log, isKnown }) => {
+      const taken = log.filter(({ outcome }) => outcome.kind === "success");
+      const states = taken.map((_, at) =>
+        spell(taken.slice(0, at + 1).map(({ args, ledger }) => [args, ledger - first])),
+      );
+      if (!isKnown("keep")) judged.add(states.at(-1) ?? "");
+      unjudged += states.filter((state) => !judged.has(state)).length;
+      return true;
+    });
+  };
+  const { stepsSaved } = fuzz(body, { cases: 80, steps: 8 });
+  assert.equal(unjudged, 0);
+  assert.ok(stepsSaved > 10, `${stepsSaved} steps were saved`);
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { rustTerm, termsIn } from "../../engine/chains/soroban/export/rust/terms.js";
 import { buildSuite } from "../../engine/contract/build-suite.js";
+import { conditionOf } from "../../engine/core/search/readings.js";
 import { Playthrough } from "../../engine/core/search/playthrough.js";
 import type { Step } from "../../engine/core/search/step.js";
 import type { Suite } from "../../engine/core/suite/suite.js";
@@ -128,7 +129,7 @@ test("an invariant is translated to a term, with provisos for what was not follo
   const play = after(suite, 5n, [2, 3]);
   const conditions = suite.invariants.map((invariant, at) => {
     assert.equal(typeof play.check(invariant), "object", TABLE[at][0]);
-    return play.conditionOf(invariant);
+    return conditionOf(play, invariant);
   });
   assert.deepEqual(
     conditions.map((condition, at) => [TABLE[at][0], textOf(condition)]),
@@ -139,7 +140,7 @@ test("an invariant is translated to a term, with provisos for what was not follo
 test("in any other state, a term that decides says what its invariant does", async (t) => {
   const suite = await open(t);
   const found = after(suite, 5n, [2, 3]);
-  const conditions = suite.invariants.map((invariant) => found.conditionOf(invariant));
+  const conditions = suite.invariants.map((invariant) => conditionOf(found, invariant));
   const values = [undefined, 0, 1, 2, 3, 4];
   const states = [0n, 1n, 4n, 5n, 7n].flatMap((total) =>
     values.flatMap((first) => values.map((second) => ({ total, slots: [first, second, second && first] }))),
@@ -167,7 +168,7 @@ test("a ghost is no constant where a handler may fill it from what no test can c
   const suite = await open(t, SUITE.replace("return lab.add", "world.entries(); return lab.add"));
   const play = after(suite, 5n, [2, 3]);
   const termFor = (invariant: string): string =>
-    textOf(play.conditionOf(suite.invariants[TABLE.findIndex(([source]) => source === invariant)]));
+    textOf(conditionOf(play, suite.invariants[TABLE.findIndex(([source]) => source === invariant)]));
   assert.equal(termFor("() => lab.total() < model.value.most"), "none");
   assert.equal(termFor("() => lab.total() === 4n"), "total == 4");
 });

@@ -21,6 +21,7 @@ import {
 import { functionKey } from "./feedback.js";
 import { type Drawn, hintsFrom } from "./leads.js";
 import { type ScriptedStep, valuesOf } from "./script.js";
+import { readWatch } from "../search/readings.js";
 
 /** A longer sequence is not kept. */
 export const LONGEST_SCRIPT = 256;
@@ -140,7 +141,7 @@ export class FeedbackCollector {
   private measureLimits({ watches }: Suite, play: Playthrough): void {
     for (const watch of watches) {
       const { limit, name } = watch;
-      const value = limit === undefined ? undefined : play.watch(watch);
+      const value = limit === undefined ? undefined : readWatch(play, watch);
       if (typeof value !== "bigint" && !Number.isFinite(value)) continue;
       const isExact = typeof value === "bigint" && typeof limit === "bigint";
       const distance = isExact ? Number(value - limit) : Number(value) - Number(limit);

@@ -7,6 +7,7 @@ import { impactSourceOf } from "../verdict/exploits.js";
 import { amountOf } from "../verdict/impact.js";
 import { type Breach, isBreachOf } from "../verdict/judgement.js";
 import { enlarge, raisedAmounts } from "./enlarge.js";
+import { impactOf } from "../search/readings.js";
 
 export type Assessment = Pick<Finding, "impact" | "amount" | "also_breaks">;
 
@@ -36,7 +37,7 @@ export function* assess(suite: Suite, target: Breach, steps: readonly Step[]): G
   const family = suite.invariants.filter((it) => it.selected && impactSourceOf(it.check)?.family === source.family);
 
   const shrunk = playToEnd(suite, family, steps);
-  const hasSize = (shrunk.play.impactOf(invariant, false)?.size ?? 0) > 0;
+  const hasSize = (impactOf(shrunk.play, invariant, false)?.size ?? 0) > 0;
   // A warning should not hold up the search for findings.
   const isWorthEnlarging = hasSize && !target.violation.warning;
   const enlarged = isWorthEnlarging ? yield* enlarge(suite, invariant, source, target, steps) : steps;
@@ -45,8 +46,8 @@ export function* assess(suite: Suite, target: Breach, steps: readonly Step[]): G
   const others = [...shrunk.breaches, ...breaches].filter((breach) => !isBreachOf(breach, invariant));
   const named = new Map(others.map(({ violation: { source, subject } }) => [source, { source, subject }]));
   const alsoBreaks = named.size > 0 ? { also_breaks: [...named.values()] } : {};
-  const once = play.impactOf(invariant, false);
-  const impact = play.impactOf(invariant, true);
+  const once = impactOf(play, invariant, false);
+  const impact = impactOf(play, invariant, true);
   if (!once || !impact) return alsoBreaks;
   const amounts = raisedAmounts(steps, enlarged);
   const raised = amounts.length > 0 && { enlarged: { rounds: 1, could_go_on: false, ...impact.enlarged, amounts } };

@@ -11,6 +11,7 @@ import type { ImpactSource } from "../verdict/exploits.js";
 import { isGreaterImpact } from "../verdict/impact.js";
 import type { Breach } from "../verdict/judgement.js";
 import { messageShape } from "../verdict/message-shape.js";
+import { impactOf } from "../search/readings.js";
 
 const FACTORS = [10n ** 8n, 10n ** 4n, 100n, 10n, 2n];
 /** Counted in attempts and not in seconds, so that the result is the same on every machine. */
@@ -37,7 +38,7 @@ function measurer(
     const result = play.check(invariant);
     const isSame =
       typeof result === "object" && result.identity === target.identity && shapeOf(result) === shapeOf(target);
-    return isSame ? play.impactOf(invariant, false) : undefined;
+    return isSame ? impactOf(play, invariant, false) : undefined;
   };
   const isBesideThePoint: IsKnown = (_, subject) => subject !== target.violation.subject;
   const trials = new Trials(suite, judge, (impact) => impact !== undefined, isBesideThePoint);

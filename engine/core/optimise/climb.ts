@@ -11,6 +11,7 @@ import type { Gauge, Invariant, Suite } from "../suite/suite.js";
 import { emptyTally, type Peak, type Sighting } from "../search/tally.js";
 import { toJson } from "../values/to-json.js";
 import { mutate, type Mutator } from "./mutations.js";
+import { readGauge } from "../search/readings.js";
 
 const SAMPLED_GAPS = 256;
 
@@ -38,7 +39,7 @@ export class Climb {
     this.objective = suite.objectives.find(({ name }) => name === peak.name) as Gauge;
     this.trials = new Trials(
       suite,
-      (play) => play.latest && play.gauge(this.objective),
+      (play) => play.latest && readGauge(play, this.objective),
       () => false,
     );
     const steps = stepsOfCase(suite, seed, peak.at, peak.lessons, emptyTally()).map((step) =>

@@ -24,6 +24,7 @@ import {
   type Tally,
   trapKey,
 } from "./tally.js";
+import { meetsMilestone, readGauge } from "./readings.js";
 
 /** Checks the invariants, and returns those that are still unbroken. */
 export function checkAll(
@@ -102,11 +103,11 @@ export function readGauges(
   tally: Tally,
 ): void {
   for (const measure of suite.measures) {
-    const value = play.gauge(measure);
+    const value = readGauge(play, measure);
     if (value !== undefined) addValue(distribution(handlerTally(tally, step.handler), measure.name), Number(value));
   }
   for (const objective of suite.objectives) {
-    const value = play.gauge(objective);
+    const value = readGauge(play, objective);
     if (value !== undefined) notePeak(tally, { name: objective.name, value, ...where });
   }
 }
@@ -115,7 +116,7 @@ export function readGauges(
 export function checkMilestones({ milestones }: Suite, play: Playthrough, step: StepRecord, tally: Tally): Feature[] {
   return milestones.flatMap((milestone) => {
     const reads: ChainCall[] = [];
-    const isMet = play.meets(milestone, reads);
+    const isMet = meetsMilestone(play, milestone, reads);
     if (isMet) countMilestone(tally, milestone.name, 1);
     return milestoneFeatures(milestone.name, isMet, reads, step);
   });

@@ -19,7 +19,10 @@ export class KnownSteps {
   private state: KeptState | undefined;
   private readonly invariants: readonly Invariant[];
 
-  /** @param invariants Those to check on the way, as one may carry something from each step to the next. */
+  /**
+   * @param invariants Those to check on the way. One may carry something from each step to the next. And the corpus
+   * drops refused steps with their gaps, so a step may meet another time than the one at which it was judged.
+   */
   constructor(
     private readonly play: Playthrough,
     private readonly steps: readonly ScriptedStep[],

@@ -1,7 +1,6 @@
 import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
-import type { Condition, Doubt, Exploit, Impact } from "../../protocol/report.js";
+import type { Doubt } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
-import { StepPosition } from "../time/step-position.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
 import { Activity, type BlindSpot } from "../verdict/activity.js";
 import type { ChainCall } from "../chain/call.js";
@@ -14,7 +13,6 @@ import type { GhostSnapshot } from "../suite/ghosts.js";
 import { ScriptedRandom } from "../guide/script.js";
 import { requireArbitrary, requireBoolean, requireSpellable } from "../suite/handler-results.js";
 import { AcceptanceFilter } from "../verdict/acceptance.js";
-import { exploitSourceOf, impactSourceOf } from "../verdict/exploits.js";
 import { type Breach, type Ending, invariantBreach, isRefusal, judgeOutcome, outcomeOf } from "../verdict/judgement.js";
 import { locationOf } from "../location.js";
 import { type Outcome, StepRecord } from "../suite/log.js";
@@ -25,7 +23,7 @@ import { swallowedDoubt, swallowedIn } from "../slips/swallowed.js";
 import type { Checkpoint, Stage } from "../chain/stage.js";
 import { StepObservation } from "../suite/step-observation.js";
 import type { Draw, Entropy, Step } from "./step.js";
-import type { Declared, Gauge, Handler, Invariant, Suite, Watch } from "../suite/suite.js";
+import type { Declared, Handler, Invariant, Suite } from "../suite/suite.js";
 import { rejectPromise, requireFunction } from "../synchronous.js";
 import { brief } from "../validate.js";
 import { WAIT } from "../time/wait.js";
@@ -96,7 +94,7 @@ export class Playthrough implements Scene {
 
   /** @param isKnown Whether an invariant need not judge a subject. */
   constructor(
-    private readonly suite: Suite,
+    readonly suite: Suite,
     private readonly isKnown: IsKnown = () => false,
     private readonly savings: Savings = {},
   ) {
@@ -149,9 +147,20 @@ export class Playthrough implements Scene {
     for (const record of log) this.log.push(record);
   }
 
-  /** The gap that the suite's `advance` puts before a step. */
+  /**
+   * The gap that the suite's `advance` puts before a step.
+   * @param onLengthRead Is told if the gap may be another in a case of another length.
+   */
   gapAt(index: number, length: number, random: Random, onLengthRead?: () => void): Gap {
-    return this.suite.settings.advance.gapAt(new StepPosition(this, index, random, length, onLengthRead));
+    return this.suite.settings.advance.gapAt({
+      scene: this,
+      index,
+      random,
+      get length(): number {
+        onLengthRead?.();
+        return length;
+      },
+    });
   }
 
   get now(): Now {
@@ -284,50 +293,8 @@ export class Playthrough implements Scene {
     throw new SuiteError(message, invariant.location);
   }
 
-  /** For an invariant that has just been checked. If finding them throws there are none: it must not cost the finding. */
-  exploitsOf(invariant: Invariant): Exploit[] | undefined {
-    const source = exploitSourceOf(invariant.check);
-    const ending = source && this.observe(invariant, () => source(this.observation()));
-    return ending && ("returned" in ending ? (ending.returned as Exploit[]) : []);
-  }
-
-  /** As `exploitsOf`, for what the exploit is worth. */
-  impactOf(invariant: Invariant, isFinal: boolean): Impact | undefined {
-    const source = impactSourceOf(invariant.check);
-    const ending = source && this.observe(invariant, () => source.measure(this.observation(), isFinal));
-    return ending && "returned" in ending ? (ending.returned as Impact | undefined) : undefined;
-  }
-
-  /** For an invariant that has just failed. */
-  conditionOf(invariant: Invariant): Condition | undefined {
-    const { translate, stage } = this.suite;
-    if (!translate) return undefined;
-    const code = (): unknown => stage.chain.unobserved(() => translate(invariant.check, this.observation(), stage));
-    const ending = this.observe(invariant, code);
-    return "returned" in ending ? (ending.returned as Condition | undefined) : undefined;
-  }
-
-  /** A watch that throws has no value at that step: it must not cost the finding that it was to illustrate. */
-  watch(watch: Watch): unknown {
-    const ending = this.observe(watch, () => this.settle(watch, watch.read(this.observation())));
-    return "returned" in ending ? ending.returned : undefined;
-  }
-
-  gauge(gauge: Gauge): number | bigint | undefined {
-    const value = this.demand(gauge, () => gauge.read(this.observation()));
-    if (value === undefined || typeof value === "bigint" || Number.isFinite(value)) return value as number | undefined;
-    throw new SuiteError(`${gauge.label} returned ${brief(value)}, not a number`, gauge.location);
-  }
-
-  /** @param reads Is given the calls that its predicate makes. */
-  meets(milestone: Gauge, reads: ChainCall[]): boolean {
-    const isMet = this.demand(milestone, () => milestone.read(this.observation()), reads);
-    if (typeof isMet === "boolean") return isMet;
-    throw new SuiteError(`${milestone.label} returned ${brief(isMet)}, not a boolean`, milestone.location);
-  }
-
   /** For code whose failure says nothing about the contract. */
-  private demand(declared: Declared, code: () => unknown, calls?: ChainCall[]): unknown {
+  demand(declared: Declared, code: () => unknown, calls?: ChainCall[]): unknown {
     const ending = this.observe(declared, () => this.settle(declared, code()), calls);
     if ("returned" in ending) return ending.returned;
     throw new SuiteError(
@@ -344,7 +311,7 @@ export class Playthrough implements Scene {
     return rejectPromise(result, declared.label, declared.location);
   }
 
-  private observation(listener?: ReadListener, invariant?: Invariant): Observation {
+  observation(listener?: ReadListener, invariant?: Invariant): Observation {
     const { stage } = this.suite;
     const before = <T>(read: () => T): T =>
       stage.excursion("the function given to before", () => {

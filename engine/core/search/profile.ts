@@ -1,6 +1,7 @@
 // Where a search's time goes, for `--profile`.
 import type { ProfileRow } from "../../protocol/report.js";
 import type { Declared } from "../suite/suite.js";
+import { total } from "../values/arithmetic.js";
 
 export class Profile {
   /** Of the whole search, with Squall's own part. */
@@ -33,7 +34,7 @@ export class Profile {
       runs,
       seconds: milliseconds / 1000,
     }));
-    const rest = this.milliseconds / 1000 - own.reduce((total, { seconds }) => total + seconds, 0);
+    const rest = this.milliseconds / 1000 - total(own.map(({ seconds }) => seconds));
     return [...own, { part: "Squall's own work, mostly guidance", seconds: rest }];
   }
 }

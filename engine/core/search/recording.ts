@@ -11,6 +11,7 @@ import { checkAndListReads } from "./read-recorder.js";
 import type { Step } from "./step.js";
 import type { Invariant, Suite } from "../suite/suite.js";
 import { fieldsToJson } from "../values/to-json.js";
+import { conditionOf, exploitsOf, readWatch } from "./readings.js";
 
 /** A sequence played in full detail, for a report. */
 export class Recording {
@@ -60,7 +61,7 @@ export class Recording {
     const breach = typeof again === "string" ? result : again;
     const trap = callThatFailedWith(breach.error)?.explain?.().trap;
     const grounds = this.groundsOf(invariant, reads);
-    const condition = grounds.exploits ? undefined : this.play.conditionOf(invariant);
+    const condition = grounds.exploits ? undefined : conditionOf(this.play, invariant);
     return { breach, finding: { ...this.findingOf(breach), trap, ...grounds, ...(condition && { condition }) } };
   }
 
@@ -96,11 +97,11 @@ export class Recording {
     invariant: Invariant,
     reads: Finding["reads"],
   ): Pick<Finding, "reads" | "exploits" | "location" | "rests_on"> {
-    const exploits = this.play.exploitsOf(invariant);
+    const exploits = exploitsOf(this.play, invariant);
     return { reads, ...(exploits && { exploits }), location: invariant.location, rests_on: invariant.source };
   }
 
   private readWatches(): Fields {
-    return Object.fromEntries(this.suite.watches.map((watch) => [watch.name, this.play.watch(watch)]));
+    return Object.fromEntries(this.suite.watches.map((watch) => [watch.name, readWatch(this.play, watch)]));
   }
 }

@@ -26,6 +26,7 @@ import type { Step } from "./step.js";
 import type { Invariant, Suite } from "../suite/suite.js";
 import { emptyTally, type Tally } from "./tally.js";
 import { WAIT } from "../time/wait.js";
+import { readWatch } from "./readings.js";
 
 /** Every case starts from the same state, so it is checked once. */
 export function checkStart(suite: Suite): Tally {
@@ -35,7 +36,7 @@ export function checkStart(suite: Suite): Tally {
   suite.monitor?.beginCase(undefined);
   suite.stage.chain.assumptionWatch?.beginCase(play);
   checkAll(play, selected, tally, undefined);
-  for (const watch of suite.watches) play.watch(watch);
+  for (const watch of suite.watches) readWatch(play, watch);
   noteSlips(suite, play, tally);
   if (suite.tracer) FeedbackCollector.traceSetUp(suite.tracer, tally);
   return tally;
@@ -118,9 +119,10 @@ export function* playCase(
     collector?.beginStep();
     const choice = chooser.next(turn);
     const { step, offer, role } = choice;
-    isRepeat = isOnKnownStep || (choice.isRepeat ?? false);
+    isRepeat = choice.isRepeat ?? false;
     const take = (): StepRecord => play.perform(step, offer);
-    const record = seeksIndirectCalls && !isRepeat ? countingIndirectCalls(suite, tally, take) : take();
+    const record =
+      seeksIndirectCalls && !isRepeat && !isOnKnownStep ? countingIndirectCalls(suite, tally, take) : take();
     if (isOnKnownStep && known.confirm(turn, choice, record)) {
       tally.known++;
       yield step;
@@ -128,7 +130,6 @@ export function* playCase(
     }
     beginWatching();
     isOnKnownStep = false;
-    isRepeat = choice.isRepeat ?? false;
     if (step.handler !== WAIT) countStep(step.handler, record, tally);
     if (role !== "new") tally.replayed++;
     if (record.outcome.kind === "over_limit") chooser.retire(step.handler);

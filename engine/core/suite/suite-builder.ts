@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Doubt, Note } from "../../protocol/report.js";
 import type { Declarations } from "./declarations.js";
 import { SuiteError } from "../errors.js";
-import { calledEntryPoint, callerLocation } from "../location.js";
+import { callerLocation } from "../location.js";
 import { isParticipant, type Participant } from "../chain/participant.js";
 import { readSequence, stepsSharedWith } from "../search/sequence.js";
 import { panicPolicy, searchOptionFields } from "./settings.js";
@@ -89,16 +89,15 @@ export class SuiteBuilder {
   readonly objectives: Gauge[] = [];
   readonly milestones: Gauge[] = [];
   private readonly all: Declared[] = [];
+  private pack: string | undefined;
 
   /**
    * @param requireSetUp Throws once set-up is over.
    * @param isSelected Whether an invariant or a check is wanted.
-   * @param namesPacks Whether to find the pack of each declaration.
    */
   constructor(
     private readonly requireSetUp: (what: string) => void,
     private readonly isSelected: (invariant: string) => boolean,
-    private readonly namesPacks = false,
   ) {}
 
   readonly declarations: Declarations = {
@@ -161,6 +160,16 @@ export class SuiteBuilder {
     maximize: (name, read) => void this.objectives.push(this.declareGauge("maximize", name, read)),
   };
 
+  readonly asPack = (name: string, declare: () => void): void => {
+    const outer = this.pack;
+    this.pack = validate(declaredName, name, "asPack");
+    try {
+      declare();
+    } finally {
+      this.pack = outer;
+    }
+  };
+
   private declareGauge(kind: string, name: string, read: Gauge["read"]): Gauge {
     const declared = this.declare(kind, name);
     rejectAsync(validate(code(), read, declared.label), declared.label);
@@ -174,14 +183,12 @@ export class SuiteBuilder {
     const listed = (it: string): string => it.replace(/^check/, "invariant");
     const namesake = this.all.find((declared) => listed(declared.label) === listed(label));
     if (namesake) throw duplicateName(namesake.label, namesake.location);
-    // A suite's own declaration comes in by a function that is named after its kind.
-    const entry = this.namesPacks ? calledEntryPoint() : undefined;
     const declared = {
       id: this.all.length,
       name,
       label,
       location: callerLocation(),
-      ...(entry && entry !== kind && { pack: entry }),
+      ...(this.pack !== undefined && { pack: this.pack }),
     };
     this.all.push(declared);
     return declared;

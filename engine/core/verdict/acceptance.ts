@@ -7,6 +7,7 @@ import { WAIT } from "../time/wait.js";
 import { amountOf } from "./impact.js";
 import { type Breach, isSameViolation } from "./judgement.js";
 import { messageShape } from "./message-shape.js";
+import { impactOf } from "../search/readings.js";
 
 export interface Acceptance {
   readonly violation: Violation;
@@ -57,7 +58,7 @@ export class AcceptanceFilter {
   covers(breach: Breach, invariant?: Invariant): boolean {
     const alike = this.suite.accepted?.filter((it) => this.isAlike(it, breach)) ?? [];
     if (alike.length === 0) return false;
-    const impact = invariant && this.play.impactOf(invariant, false);
+    const impact = invariant && impactOf(this.play, invariant, false);
     const amount = impact ? amountOf(impact) : breach.amount;
     const covering = alike.find(({ most }) => most === undefined || (amount !== undefined && amount <= most));
     if (!covering) return false;

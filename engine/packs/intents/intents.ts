@@ -1,7 +1,7 @@
 // Finds broken guards in an intent bridge or an escrow.
 import { type CommonContext, portOf, type WorldPort } from "../../contract/index.js";
 import { advance, checkOptions, Inconclusive, type Participant } from "../../core/index.js";
-import { suiteContext } from "../options.js";
+import { packContext } from "../options.js";
 import type { BridgeUnderTest } from "./bridge.js";
 import type { PerformedCall } from "./calls/order-call.js";
 import { candidatesOf } from "./interface/candidates.js";
@@ -47,8 +47,8 @@ function bridgeOf(port: WorldPort, { contract, actors, admins, tokens, obstacle 
 }
 
 /** Works out a bridge's order and functions by calling it, and then tries to replay, misroute and mistime orders. */
-export function intents(context: CommonContext, given: IntentsOptions): void {
-  checkOptions(suiteContext, context, "intents");
+export function intents(suite: CommonContext, given: IntentsOptions): void {
+  const context = packContext(suite, "intents");
   const options = checkOptions(intentsOptions, given, "intents");
   const port = portOf(context.world, "intents");
   const bridge = bridgeOf(port, options);

@@ -1,5 +1,5 @@
 import { type CheckContext, checkOptions, type SuiteContext, SuiteError } from "../../chains/soroban/index.js";
-import { suiteContext } from "../options.js";
+import { packContext } from "../options.js";
 import { checksOn, chooseRules, procedureOf } from "./catalogue.js";
 import { checkForChain, type X402Options, x402Options } from "./options.js";
 import { examine, fuzz } from "./universal/examine.js";
@@ -8,8 +8,8 @@ import type { Rig } from "./universal/scenario.js";
 const FUZZ_CASES = 40;
 
 /** Checks an x402 facilitator over HTTP, against a ledger that it uses as its node. */
-export function x402(context: SuiteContext, options: X402Options = {}): void {
-  checkOptions(suiteContext, context, "x402");
+export function x402(suite: SuiteContext, options: X402Options = {}): void {
+  const context = packContext(suite, "x402");
   const { check, prefer, parameters } = context;
   // `squall x402` hands its flags in as parameters, and they override the suite.
   const flags = (parameters.x402 ?? {}) as X402Options;

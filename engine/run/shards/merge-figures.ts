@@ -111,7 +111,7 @@ export function mergeGuidance(shards: readonly Report[], sequences: number): Rep
   const [latest] = all
     .flatMap((it) => it.last_growth ?? [])
     .sort((left, right) => right.case / right.of - left.case / left.of);
-  const steps_known = all.reduce((total, it) => total + (it.steps_known ?? 0), 0);
+  const steps_known = total(all.map((it) => it.steps_known ?? 0));
   return (
     all[0] && {
       ...all[0],
@@ -147,6 +147,7 @@ export function mergeTiming(shards: readonly Report[]): Report["timing"] {
       all.map(({ read_cache }) => read_cache),
       ["hits", "misses"],
     ),
+    steps_saved: total(all.map((it) => it.steps_saved ?? 0)),
     profile: mergeProfiles(all.map(({ profile }) => profile)),
   };
 }

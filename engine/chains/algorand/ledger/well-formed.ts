@@ -1,5 +1,6 @@
 // What a group must satisfy whatever the ledger holds.
 import { Address, computeGroupID, type SignedTransaction, Transaction, verifyMultisig } from "algosdk";
+import { sum } from "../../../core/values/arithmetic.js";
 import { isSignedBy } from "../key.js";
 import { LONGEST_LIFE, MIN_FEE, MOST_IN_GROUP } from "../protocol.js";
 import { atIndex, need, Unmodelled } from "./refusals.js";
@@ -57,7 +58,7 @@ export function checkWellFormed(transactions: readonly Transaction[]): void {
   need(size <= MOST_IN_GROUP, `group size ${size} exceeds maximum ${MOST_IN_GROUP}`);
   transactions.forEach((transaction, index) => atIndex(index, () => checkFields(transaction)));
   checkGroupId(transactions);
-  const fees = transactions.reduce((total, { fee }) => total + fee, 0n);
+  const fees = sum(transactions, ({ fee }) => fee);
   need(
     fees >= MIN_FEE * BigInt(size),
     `txgroup had ${fees} in fees, which is less than the minimum ${size} * ${MIN_FEE}`,

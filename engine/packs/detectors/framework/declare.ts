@@ -20,7 +20,7 @@ import {
   SuiteError,
 } from "../../../core/index.js";
 import { isAmount } from "../../arguments.js";
-import { suiteContext } from "../../options.js";
+import { packContext } from "../../options.js";
 import { failingExploits, workingExploit } from "../exploits/source.js";
 import { impactOfPlans } from "../impact/impact.js";
 import type { CheckedContract } from "../model/checked-contract.js";
@@ -157,8 +157,8 @@ function checkOf(
   return check;
 }
 
-export function declareDetectors(context: CommonContext, options: CheckOptions, pack: DetectorPack): void {
-  checkOptions(suiteContext, context, pack.name);
+export function declareDetectors(suite: CommonContext, options: CheckOptions, pack: DetectorPack): void {
+  const context = packContext(suite, pack.name);
   const port = portOf(context.world, pack.name);
   const settings = readCheckOptions(pack.name, options, port);
   const mock = settings.contracts.find((contract) => port.mockAt?.(addressOf(contract)));

@@ -87,8 +87,7 @@ function detectorOf(name: string, law: LawFor<string>): Detector {
 /** Gives a function that declares one law as an invariant. Call it once set-up is done. */
 export function lawChecks(context: CommonContext, options: CheckOptions): (name: string, law: Law) => void {
   const schema = lawSchema(participant("a contract").transform(addressOf));
-  // A profile calls the pack by this function's name.
-  return function lawChecks(name, law) {
+  return (name, law) => {
     checkOptions(z.string("expected the law's name"), name, PACK);
     const detector = detectorOf(name, checkOptions(schema, law, `law ${JSON.stringify(name)}`));
     declareDetectors(context, options, { name: PACK, detectors: [detector] });

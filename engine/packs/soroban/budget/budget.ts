@@ -7,7 +7,7 @@ import {
   type SuiteContext,
   type World,
 } from "../../../chains/soroban/index.js";
-import { grouped, listOf, suiteContext } from "../../options.js";
+import { grouped, listOf, packContext } from "../../options.js";
 
 const FIELDS = {
   instructions: "instructions",
@@ -49,8 +49,8 @@ function usedBy(step: LoggedStep | undefined, resource: Resource): number | unde
 }
 
 /** Meters every step that succeeds, and reports each handler's median and worst. */
-export function budget(context: SuiteContext, options: BudgetOptions = {}): void {
-  checkOptions(suiteContext, context, "budget");
+export function budget(suite: SuiteContext, options: BudgetOptions = {}): void {
+  const context = packContext(suite, "budget");
   const { world, measure, maximize, invariant } = context;
   const { limits, maximize: wanted } = checkOptions(budgetOptions, options, "budget");
   if (!metered.has(world)) for (const resource of RESOURCES) measure(resource, ({ step }) => usedBy(step, resource));

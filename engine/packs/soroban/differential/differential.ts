@@ -13,7 +13,7 @@ import {
   type SuiteContext,
   SuiteError,
 } from "../../../chains/soroban/index.js";
-import { code, participant, suiteContext } from "../../options.js";
+import { code, participant, packContext } from "../../options.js";
 import {
   type CallComparer,
   contentsOf,
@@ -66,8 +66,8 @@ function answerOf(label: string, read: () => unknown): unknown {
 }
 
 /** Runs each sequence on a contract's present code and on new code, and reports the first difference. */
-export function differential(context: SuiteContext, options: DifferentialOptions): void {
-  checkOptions(suiteContext, context, "differential");
+export function differential(suite: SuiteContext, options: DifferentialOptions): void {
+  const context = packContext(suite, "differential");
   const { world, invariant } = context;
   const checked = checkOptions(differentialOptions, options, "differential");
   const { contract, wasm, migrate, storage = !migrate, events, ttls, reads, accept } = checked;

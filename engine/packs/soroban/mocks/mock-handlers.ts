@@ -12,7 +12,7 @@ import {
   SuiteError,
 } from "../../../chains/soroban/index.js";
 import { portOf } from "../../../contract/index.js";
-import { listOf, participant, suiteContext } from "../../options.js";
+import { listOf, participant, packContext } from "../../options.js";
 
 export interface MockHandlersOptions {
   /** From `world.mockOracle`, `world.mockBorrower` and `world.mockToken`. */
@@ -53,8 +53,8 @@ const optionsSchema = z.strictObject({
 });
 
 /** Declares steps that move an oracle's prices, change a borrower's mode, and freeze a token's holders. */
-export function mockHandlers(context: SuiteContext, options: MockHandlersOptions): void {
-  checkOptions(suiteContext, context, "mockHandlers");
+export function mockHandlers(suite: SuiteContext, options: MockHandlersOptions): void {
+  const context = packContext(suite, "mockHandlers");
   const { mocks, actors } = checkOptions(optionsSchema, options, "mockHandlers");
   const port = portOf(context.world, "mockHandlers");
   for (const mock of mocks) {

@@ -1,5 +1,5 @@
 import { addressOf, checkOptions, type SuiteContext, SuiteError } from "../../../chains/soroban/index.js";
-import { suiteContext } from "../../options.js";
+import { packContext } from "../../options.js";
 import { allowlistOnly } from "./allowlist.js";
 import { PolicyParties } from "./parties.js";
 import { type PolicyBypassOptions, policyBypassOptions } from "./options.js";
@@ -13,8 +13,8 @@ import { RuleManager } from "./rule-manager.js";
 import { spendingHandlers } from "./spending-handlers.js";
 
 /** Looks for a way past the policy that a smart account's owner intended. Call it once the account is set up. */
-export function policyBypass(context: SuiteContext, options: PolicyBypassOptions): void {
-  checkOptions(suiteContext, context, "policyBypass");
+export function policyBypass(suite: SuiteContext, options: PolicyBypassOptions): void {
+  const context = packContext(suite, "policyBypass");
   const { world, requireAuth } = context;
   requireAuth("real", "policyBypass tries the account's policies, which run only when signatures are checked");
   const checked = checkOptions(policyBypassOptions, options, "policyBypass");

@@ -7,7 +7,7 @@ import {
   type SuiteContext,
   SuiteError,
 } from "../../../chains/soroban/index.js";
-import { suiteContext } from "../../options.js";
+import { packContext } from "../../options.js";
 import { noUnboundedExtension, staysAlive } from "./expiry.js";
 import { Lifecycle, withKnownTtl } from "./lifecycle.js";
 import { TTL_INVARIANTS, type TtlArchivalOptions, ttlArchivalOptions, type TtlInvariant } from "./options.js";
@@ -46,8 +46,8 @@ function doubting(context: SuiteContext, lifecycle: Lifecycle): SuiteContext {
 }
 
 /** Checks that a contract survives the expiry, restoring and outside extension of its entries. Call it last. */
-export function ttlArchival(given: SuiteContext, options: TtlArchivalOptions = {}): void {
-  checkOptions(suiteContext, given, "ttlArchival");
+export function ttlArchival(suite: SuiteContext, options: TtlArchivalOptions = {}): void {
+  const given = packContext(suite, "ttlArchival");
   const { world, prefer } = given;
   const checked = checkOptions(ttlArchivalOptions, options, "ttlArchival");
   const {

@@ -1,20 +1,17 @@
 // What a node shows of a payment.
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Algod, Receipt } from "../../../chains/algorand/index.js";
+import { sum } from "../../../core/index.js";
 import type { Balances, PaymentAdapter } from "../universal/adapter.js";
+import { Patience } from "../universal/patience.js";
 import type { AlgorandPayment } from "./payment.js";
 import { spentBy } from "./sponsors.js";
 
-const CONFIRM_MILLISECONDS = 3000;
-const POLL_MILLISECONDS = 50;
 const TRANSACTION_ID = /^[A-Z2-7]{51}[AQ]$/;
-
-const sum = (amounts: readonly bigint[]): bigint => amounts.reduce((total, it) => total + it, 0n);
 
 export class Observer {
   /** A node forgets a transaction after 1,000 rounds. */
   private readonly confirmed = new Map<string, Receipt>();
-  private hasWaitedInVain = false;
+  private readonly patience = new Patience();
 
   /** @param assets The first is the usual one. */
   constructor(
@@ -30,15 +27,7 @@ export class Observer {
   }
 
   async confirm(id: string, { groups }: AlgorandPayment): ReturnType<PaymentAdapter["confirm"]> {
-    if (!TRANSACTION_ID.test(id)) return "absent";
-    const deadline = performance.now() + (this.hasWaitedInVain ? 0 : CONFIRM_MILLISECONDS);
-    while (!(await this.receipt(id))) {
-      if (performance.now() >= deadline) {
-        this.hasWaitedInVain = true;
-        return "absent";
-      }
-      await sleep(POLL_MILLISECONDS);
-    }
+    if (!TRANSACTION_ID.test(id) || !(await this.patience.awaiting(() => this.receipt(id)))) return "absent";
     return groups.some(({ members, index }) => members[index]?.transaction.txID() === id) ? "succeeded" : "another's";
   }
 

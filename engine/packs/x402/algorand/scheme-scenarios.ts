@@ -1,7 +1,7 @@
 // Payments that break each rule of the exact scheme on Algorand, or Ward's checks of it.
 import { randomBytes } from "node:crypto";
 import { TransactionType } from "algosdk";
-import { Key, MIN_FEE, MOST_IN_GROUP } from "../../../chains/algorand/index.js";
+import { Key, MOST_IN_GROUP } from "../../../chains/algorand/index.js";
 import { mismatches, misworded, overtaken, settledAlready } from "../universal/common-scenarios.js";
 import { PRICE, PURSE, SETTLE, tamperingText, VERIFY } from "../universal/scenario.js";
 import { withPayload } from "../universal/wire.js";
@@ -172,7 +172,7 @@ export const SCHEME_SCENARIOS = {
       name: "a payment that is first in its group",
       prepare: async ({ chain }) => ({
         payment: await valid(chain, async ({ payer, sponsor, paying }) => {
-          const fees = sponsor ? feePayment(sponsor, ORDINARY_FEE) : chain.signed(feePayment(payer, 2n * MIN_FEE));
+          const fees = sponsor ? feePayment(sponsor, ORDINARY_FEE) : chain.signed(feePayment(payer, ORDINARY_FEE));
           return { drafts: [paying, fees], index: 0, validity: await chain.funder.validity() };
         }),
         isOptional: true,

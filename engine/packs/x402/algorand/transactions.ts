@@ -1,10 +1,7 @@
 // Transactions as drafts, so that a group can be altered and then made whole again: a new id, and new signatures.
 import { randomBytes } from "node:crypto";
 import { computeGroupID, Transaction, type TransactionParams, TransactionType } from "algosdk";
-import { type Key, MOST_IN_GROUP, type Network } from "../../../chains/algorand/index.js";
-
-/** The longest that the protocol allows, so that a payment which is sent late still lands. */
-const LIFE_ROUNDS = 1000n;
+import { type Key, LONGEST_LIFE, MOST_IN_GROUP, type Network } from "../../../chains/algorand/index.js";
 
 export interface Validity {
   readonly firstValid: bigint;
@@ -30,7 +27,8 @@ export interface Member {
 
 export const validFrom = (round: bigint, { genesis }: Network): Validity => ({
   firstValid: round,
-  lastValid: round + LIFE_ROUNDS,
+  // A payment that is sent late must still land.
+  lastValid: round + LONGEST_LIFE,
   genesisID: genesis.id,
   genesisHash: new Uint8Array(Buffer.from(genesis.hash, "base64")),
 });

@@ -1,10 +1,10 @@
 // Payments of the exact scheme on Stellar, and what the sandbox shows of them.
 import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Keypair, StrKey, Transaction, type xdr } from "@stellar/stellar-sdk/base";
 import { Inconclusive } from "../../../chains/soroban/index.js";
 import type { SentTransaction } from "../../../chains/soroban/rpc/index.js";
 import type { Balances, Parties, Payment, PaymentAdapter, TermTampering } from "../universal/adapter.js";
+import { Patience } from "../universal/patience.js";
 import { withTermChanged } from "../universal/term-tampering.js";
 import { requestOf } from "../universal/wire.js";
 import type { Sandbox, PaymentToken } from "./sandbox.js";
@@ -23,8 +23,6 @@ const LEDGER_SECONDS = 5;
 export const TIMEOUT_LEDGERS = TIMEOUT_SECONDS / LEDGER_SECONDS;
 /** How long a payer's signature is good for, after which no network would take the transfer. */
 const SIGNED_SECONDS = TIMEOUT_SECONDS / 2;
-const CONFIRM_MILLISECONDS = 3000;
-const POLL_MILLISECONDS = 50;
 
 export interface StellarParties extends Parties {
   readonly key: Keypair;
@@ -55,7 +53,7 @@ export class StellarAdapter implements PaymentAdapter {
   readonly accounts = new Set<string>();
   /** A call that would fail cannot be simulated, and declares these, so that the network would take it and its fee. */
   private ordinaryResources: xdr.SorobanTransactionData | undefined;
-  private hasWaitedInVain = false;
+  private readonly patience = new Patience();
 
   /** @param tokens The third is the one that tampering asks for. */
   constructor(
@@ -121,16 +119,12 @@ export class StellarAdapter implements PaymentAdapter {
   async confirm(transaction: string, payment: Payment): ReturnType<PaymentAdapter["confirm"]> {
     const isNamed = ({ hash, innerHash }: SentTransaction): boolean =>
       [hash, innerHash].includes(transaction.toLowerCase());
-    const deadline = performance.now() + (this.hasWaitedInVain ? 0 : CONFIRM_MILLISECONDS);
-    for (;;) {
+    const outcome = await this.patience.awaiting(() => {
       const own = this.sentFor(payment).find(isNamed);
       if (own) return own.failure === undefined ? "succeeded" : "failed";
-      if (this.sandbox.served.transactions().some(isNamed)) return "another's";
-      if (performance.now() >= deadline) break;
-      await sleep(POLL_MILLISECONDS);
-    }
-    this.hasWaitedInVain = true;
-    return "absent";
+      return this.sandbox.served.transactions().some(isNamed) ? "another's" : undefined;
+    });
+    return outcome ?? "absent";
   }
 
   balances(payment: Payment): Promise<Balances> {

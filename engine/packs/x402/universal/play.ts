@@ -4,6 +4,7 @@ import type { Payment } from "./adapter.js";
 import { type Endpoint, transactionOf } from "./facilitator.js";
 import { type Asked, concernsOf, isTaken, movementOf, movementText } from "./judge.js";
 import { honest, type Request, type Rig, type RequestRounds, type ScenarioSubject, tamperingText } from "./scenario.js";
+import { Patience, PATIENCE_MILLISECONDS } from "./patience.js";
 
 /** The facilitator gave something other than a yes or a no. */
 export class Unclear extends Inconclusive {}
@@ -19,14 +20,9 @@ export class Refused extends Inconclusive {
   }
 }
 
-const PENDING_MILLISECONDS = 3000;
-const POLL_MILLISECONDS = 50;
-
 /** Waits a while for the ledger to show a transaction for the payment, as a pending reply need not name one. */
 export async function awaitSettlement({ chain }: Rig, payment: Payment): Promise<void> {
-  const deadline = performance.now() + PENDING_MILLISECONDS;
-  while ((await chain.balances(payment)).fees === 0n && performance.now() < deadline)
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  await new Patience().awaiting(async () => (await chain.balances(payment)).fees !== 0n || undefined);
 }
 
 async function ask(rig: Rig, subject: ScenarioSubject, request: Request): Promise<Asked> {
@@ -89,7 +85,7 @@ export async function play(
     taken.push(...file.asked.filter((it) => isTaken(it, movement)));
     // To take it for a refusal would pass a facilitator that sends it later.
     if (!movement.hasMoved && movement.fees === 0n && file.asked.some(({ answer }) => answer.kind === "pending"))
-      unsettled = `/settle reported a payment as pending, and no transaction came within ${PENDING_MILLISECONDS / 1000} s`;
+      unsettled = `/settle reported a payment as pending, and no transaction came within ${PATIENCE_MILLISECONDS / 1000} s`;
     if ((unclear() ?? unsettled) === undefined) rig.audited.push({ payment: file.subject.payment, balances });
     await chain.restore?.(file.subject.payment);
   }
