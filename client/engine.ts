@@ -3,6 +3,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import * as vscode from "vscode";
 import type { FromEngine, JobEvent, JobName, Jobs, ToEngine } from "../engine/protocol/jobs.js";
 import type { Fault } from "../engine/protocol/messages.js";
+import { inEditorWords } from "../engine/wording/editor-words.js";
 import { setting } from "./settings.js";
 import { faultText } from "./text.js";
 
@@ -30,6 +31,12 @@ export function requireTrust(): void {
     throw engineError("untrusted", "Suites and builds are code, so nothing runs until you trust this workspace.");
 }
 
+/** Advice may be in a fault, a finding, a doubt or a note. */
+const reworded = (message: FromEngine): FromEngine =>
+  JSON.parse(JSON.stringify(message), (key, value: unknown) =>
+    ["message", "advice", "title"].includes(key) && typeof value === "string" ? inEditorWords(value) : value,
+  ) as FromEngine;
+
 interface Listening {
   readonly token?: vscode.CancellationToken;
   readonly onEvent?: (event: JobEvent) => void;
@@ -56,7 +63,11 @@ export class Engine implements vscode.Disposable {
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       lastWords = (lastWords + text).slice(-LONGEST_LAST_WORDS);
     });
-    child.on("message", (message: FromEngine) => ("event" in message ? onEvent?.(message.event) : (answer = message)));
+    child.on("message", (received: FromEngine) => {
+      const message = reworded(received);
+      if ("event" in message) onEvent?.(message.event);
+      else answer = message;
+    });
     child.on("error", (error) => (lastWords ||= error.message));
     const send = (message: ToEngine): void => {
       if (child.connected) child.send(message);

@@ -4,10 +4,12 @@ import { Engine } from "./engine.js";
 import { History } from "./history.js";
 import { LanguageServer } from "./language.js";
 import { Panel } from "./panel/panel.js";
+import { RunStore } from "./run-store.js";
 import { Runs } from "./runs.js";
 import type { Services } from "./services.js";
 import { showStatus } from "./status.js";
 import { Survivors } from "./survivors.js";
+import { followCodeFiles } from "./tests/code-files.js";
 import { Profiles } from "./tests/profiles.js";
 import { Runner } from "./tests/runner.js";
 import { TestTree } from "./tests/tree.js";
@@ -22,7 +24,8 @@ let running: LanguageServer | undefined;
 export function activate(context: vscode.ExtensionContext): TestHandle | undefined {
   const controller = vscode.tests.createTestController("squall", "Squall");
   const history = new History(context.workspaceState);
-  const runs = new Runs();
+  const store = new RunStore(context.storageUri);
+  const runs = new Runs(store.read(), (run) => void store.write(run));
   const tree = new TestTree(controller);
   const server = (running = new LanguageServer(context, history));
   const engine = new Engine(context.asAbsolutePath("dist/lib/engine.js"));
@@ -39,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): TestHandle | undefin
     panel,
     survivors,
     showStatus(runs),
+    followCodeFiles(services, () => panel.draw()),
     server.onCatalogue((change) => tree.apply(change)),
     server.startWhenNeeded(),
   );

@@ -18,7 +18,7 @@ export interface FailedSeed {
   readonly suite: string;
   readonly sources: readonly string[];
   /** Those that repeat the run, whatever the settings have become. */
-  readonly options: JobOptions & { readonly seed: number };
+  readonly options: JobOptions & { readonly seed: number; readonly invariant?: string | undefined };
   readonly when: number;
 }
 
@@ -68,12 +68,23 @@ export class History {
     void this.store.update(SUMMARIES, this.summaries);
   }
 
+  /** For a file that is gone. */
+  forgetSummaries(file: string): void {
+    this.summaries = this.summaries.filter((it) => it.file !== file);
+    void this.store.update(SUMMARIES, this.summaries);
+  }
+
   noteContract(summary: ContractSummary): void {
     this.contracts = [...this.contracts.filter(({ file }) => file !== summary.file), summary];
     void this.store.update(CONTRACTS, this.contracts);
   }
 
-  noteSeed(file: string, { suite, seed, findings, repeat }: Report, { steps, auth, invariant }: JobOptions): void {
+  noteSeed(
+    file: string,
+    { suite, seed, findings, repeat }: Report,
+    { steps, auth }: JobOptions,
+    invariant: string | undefined,
+  ): void {
     const sources = everyFinding(findings)
       .filter((it) => it.replayed_from === undefined)
       .map((it) => it.violation.source);

@@ -13,6 +13,13 @@ export const folderOf = (file: string): vscode.WorkspaceFolder | undefined =>
 /** The folder in which the engine runs for a file, and from which its reports' paths start. */
 export const rootOf = (file: string): string => folderOf(file)?.uri.fsPath ?? dirname(file);
 
+/** That of the active tab. A Wasm has no text editor. */
+export function activeFile(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const hasFile = input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom;
+  return hasFile ? input.uri : vscode.window.activeTextEditor?.document.uri;
+}
+
 export const pathFrom = (root: string, file: string): string => relative(root, file);
 
 export const toRange = ({ start, end }: Range): vscode.Range =>
@@ -49,6 +56,19 @@ export class Snapshot {
     const path = this.path(file);
     if (!this.texts.has(path)) this.texts.set(path, readOrEmpty(path));
     return this.texts.get(path) ?? "";
+  }
+
+  /** @param texts As `textsOf` gave them. */
+  static restored(root: string, texts: Readonly<Record<string, string>>): Snapshot {
+    const snapshot = new Snapshot(root);
+    for (const [path, text] of Object.entries(texts)) snapshot.texts.set(path, text);
+    return snapshot;
+  }
+
+  /** Those of these files that it has. */
+  textsOf(files: Iterable<string>): Record<string, string> {
+    const paths = new Set([...files].map((file) => this.path(file)));
+    return Object.fromEntries([...this.texts].filter(([path]) => paths.has(path)));
   }
 
   /** For a file that the run itself has rewritten. */

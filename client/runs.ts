@@ -8,6 +8,7 @@ import type { Report } from "../engine/protocol/report.js";
 import { everyFinding } from "../engine/wording/every-finding.js";
 import { isReplayable } from "../engine/wording/replayable.js";
 import { standingOf } from "../engine/wording/standing.js";
+import { digestsOf, type FileDigests } from "../server/code-digest.js";
 import type { Snapshot } from "./places.js";
 
 const MOST_KEPT = 200;
@@ -18,6 +19,8 @@ export interface Run {
   readonly title: string;
   readonly snapshot: Snapshot;
   readonly isReplay: boolean;
+  /** Of its code, as that was when it began. */
+  readonly digests: FileDigests;
 }
 
 export interface Scoring {
@@ -55,6 +58,16 @@ export class Runs {
   readonly onChange = this.changes.event;
   readonly onProgress = this.progresses.event;
 
+  /** @param earlier Those of earlier windows, the newest first. */
+  constructor(
+    earlier: readonly Run[],
+    private readonly onFinished: (run: Run) => void,
+  ) {
+    this.all = earlier.map((run) => ({ ...run, view: { ...run.view, id: this.count++ } }));
+    this.shown = this.all.find((run) => run.view.findings.length > 0) ?? this.all[0];
+    this.countBeforeBatch = this.count;
+  }
+
   /** The findings and warnings that can be replayed and exported. Those of the run on show come first. */
   get findings(): KnownFinding[] {
     return [...new Set([this.shown ?? [], this.all].flat())].flatMap(({ view: { report }, snapshot }) =>
@@ -91,7 +104,8 @@ export class Runs {
 
   add(title: string, start: SuiteStart, snapshot: Snapshot, isReplay = false): Run {
     this.activity = undefined;
-    const run = { view: { id: this.count++, start, findings: [] }, title, snapshot, isReplay };
+    const digests = digestsOf(start.wasm.map(({ file }) => snapshot.path(file)));
+    const run = { view: { id: this.count++, start, findings: [] }, title, snapshot, isReplay, digests };
     const isReplaced = (it: Run): boolean =>
       it.title === title && it.snapshot.path(it.view.start.file) === snapshot.path(start.file);
     this.all = [run, ...this.all.filter((it) => !isReplaced(it))].slice(0, MOST_KEPT);
@@ -105,6 +119,7 @@ export class Runs {
 
   finish(run: Run, report: Report): void {
     this.update(run, { report, findings: report.findings });
+    this.onFinished(run);
   }
 
   update(run: Run, change: Partial<RunView>): void {
@@ -139,12 +154,15 @@ export class Runs {
   show(run: Run | undefined): void {
     this.shown = run;
     this.scoring = undefined;
+    // What went wrong with an earlier batch says nothing of this run.
+    if (!this.isBusy) this.faults = [];
     this.isPinned = this.isBusy;
     this.changes.fire({ isTrouble: false });
   }
 
   showScoring(scoring: Scoring, selected?: string): void {
     this.shown = undefined;
+    if (!this.isBusy) this.faults = [];
     this.scoring = { ...scoring, selected };
     // A score is what was asked for, so it opens the panel as a failure does.
     this.changes.fire({ isTrouble: true });

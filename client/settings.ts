@@ -1,21 +1,38 @@
 import * as vscode from "vscode";
+import * as z from "zod";
 import type { JobOptions } from "../engine/protocol/jobs.js";
 
+const text = z.string("text");
+const textOrNumber = z.union([z.string(), z.number()], "text");
+const oneOf = <const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> =>
+  z.enum(words, `one of ${words.join(", ")}`);
+
 /** As package.json declares them. An empty text or null leaves the choice to the suite. */
-interface EditorSettings {
-  time: string;
-  steps: string;
-  auth: "suite" | NonNullable<JobOptions["auth"]>;
-  workers: number | null;
-  buildCommand: string;
-  saveFindings: boolean;
-  openPanel: "always" | "onFailure" | "never";
-  nodePath: string;
-}
+const SETTINGS = z.object({
+  time: textOrNumber.nullable(),
+  steps: textOrNumber.nullable(),
+  auth: oneOf(["suite", "strict", "real", "mock"]),
+  workers: z.int("a whole number").nullable(),
+  buildCommand: text,
+  saveFindings: z.boolean("true or false"),
+  openPanel: oneOf(["always", "onFailure", "never"]),
+  nodePath: text,
+});
+
+type EditorSettings = z.infer<typeof SETTINGS>;
 
 export function setting<Name extends keyof EditorSettings>(name: Name, file?: string): EditorSettings[Name] {
   const scope = file === undefined ? undefined : vscode.Uri.file(file);
   return vscode.workspace.getConfiguration("squall", scope).get(name) as EditorSettings[Name];
+}
+
+/** A settings file may hold anything, whatever types are declared. */
+export function checkSettings(file: string): void {
+  for (const name of SETTINGS.keyof().options) {
+    const value = setting(name, file);
+    const [issue] = SETTINGS.shape[name].safeParse(value).error?.issues ?? [];
+    if (issue) throw new Error(`the setting squall.${name} is ${JSON.stringify(value)}. It takes ${issue.message}.`);
+  }
 }
 
 function stepsOf(text: string): JobOptions["steps"] {
@@ -26,10 +43,7 @@ function stepsOf(text: string): JobOptions["steps"] {
 
 /** The settings that bear on what a run finds. */
 export function searchOptions(file: string): JobOptions {
-  // Whatever their declared types, a settings file may hold a number for either.
-  const [time, steps] = [setting("time", file), setting("steps", file)].map((it: string | number) =>
-    it ? String(it) : "",
-  );
+  const [time, steps] = [setting("time", file), setting("steps", file)].map((it) => (it ? String(it) : ""));
   const auth = setting("auth", file);
   return {
     time: time || undefined,

@@ -21,36 +21,37 @@ export function troubleText({ latest, faults }: Runs): string | undefined {
   return parts.length > 0 ? `$(${findings > 0 ? "error" : "warning"}) Squall: ${parts.join(", ")}` : undefined;
 }
 
-/** Shows a run's progress in the status bar, where a click stops it, and afterwards anything short of a clean pass. */
+function itemOf(id: string, name: string, command: string, tooltip: string, priority: number): vscode.StatusBarItem {
+  const item = vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority);
+  return Object.assign(item, { name, command, tooltip });
+}
+
+/** Shows a run's progress in the status bar, and afterwards anything short of a clean pass. */
 export function showStatus(runs: Runs): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem("progress", vscode.StatusBarAlignment.Left);
-  item.name = "Squall";
-  item.command = "squall.stop";
-  item.tooltip = "Stop Squall";
-  const result = vscode.window.createStatusBarItem("result", vscode.StatusBarAlignment.Left);
-  result.name = "Squall's result";
-  result.command = "squall.showPanel";
-  result.tooltip = "Show Squall's panel";
-  const setText = (text: string): void => void (item.text = `$(debug-stop) ${text}`);
+  // A click is lost if its item is redrawn between press and release, so Stop has an item whose text never changes.
+  const stop = itemOf("stop", "Stop Squall", "squall.stop", "Stop Squall", 0);
+  stop.text = "$(debug-stop) Stop";
+  const progress = itemOf("progress", "Squall", "squall.showPanel", "Show Squall's panel", -1);
+  const result = itemOf("result", "Squall's result", "squall.showPanel", "Show Squall's panel", -1);
+  let wasBusy = false;
   const changes = runs.onChange(() => {
-    void vscode.commands.executeCommand("setContext", "squall.isBusy", runs.isBusy);
+    const { isBusy, activity } = runs;
     if (runs.findings.some(({ finding }) => !finding.violation.warning))
       void vscode.commands.executeCommand("setContext", "squall.foundBug", true);
-    result.text = (runs.isBusy ? undefined : troubleText(runs)) ?? "";
+    result.text = (isBusy ? undefined : troubleText(runs)) ?? "";
     if (result.text === "") result.hide();
     else result.show();
-    if (runs.isBusy) {
-      if (runs.activity !== undefined) setText(label(runs.activity));
-      item.show();
-      return;
+    if (isBusy !== wasBusy) {
+      wasBusy = isBusy;
+      void vscode.commands.executeCommand("setContext", "squall.isBusy", isBusy);
+      progress.text = "Squall";
+      for (const item of [stop, progress]) item[isBusy ? "show" : "hide"]();
     }
-    setText("Squall");
-    item.hide();
+    if (activity !== undefined) progress.text = label(activity);
   });
-  const progresses = runs.onProgress((progress) => {
-    const suite = runs.all.find(({ view }) => view.id === progress.id)?.title ?? "";
-    setText(`${label(suite)}: ${progressText(progress).join(" · ")}`);
+  const progresses = runs.onProgress((figures) => {
+    const suite = runs.all.find(({ view }) => view.id === figures.id)?.title ?? "";
+    progress.text = `${label(suite)}: ${progressText(figures).join(" · ")}`;
   });
-  setText("Squall");
-  return vscode.Disposable.from(item, result, changes, progresses);
+  return vscode.Disposable.from(stop, progress, result, changes, progresses);
 }

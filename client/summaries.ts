@@ -4,6 +4,7 @@ import type { Doubt, Finding, Replay, Report, SourceLocation, StepReport } from 
 import { everyFinding } from "../engine/wording/every-finding.js";
 import { clipped, describeGap, isWait, namer, printable, type ReportTerms, stepText } from "../engine/wording/text.js";
 import type { Snapshot } from "./places.js";
+import type { Run } from "./runs.js";
 
 /** As many as are worth listing under a diagnostic or a test's message. */
 export const MOST_STEPS_LISTED = 100;
@@ -28,7 +29,7 @@ export function trapLinesOf({ trap }: Finding): { text: string; location: Source
 }
 
 function summariseViolation(finding: Finding, terms: ReportTerms, snapshot: Snapshot): ViolationSummary {
-  const { violation, location, log } = finding;
+  const { violation, log } = finding;
   const steps = log.steps
     .slice(-MOST_STEPS_LISTED)
     .map((step) => ({ text: stepLabel(step, terms), location: step.location }));
@@ -38,7 +39,6 @@ function summariseViolation(finding: Finding, terms: ReportTerms, snapshot: Snap
     source: violation.source,
     warning: violation.warning,
     message: violation.message.split("\n").map(show).join("\n"),
-    anchor: snapshot.anchor(location),
     steps: [...trapLinesOf(finding), ...steps].map((it) => ({ text: it.text, anchor: snapshot.anchor(it.location) })),
   };
 }
@@ -52,7 +52,11 @@ export function placeOfDoubt({ kind, source, location }: Doubt, report: Report):
   return declared.find(({ name }) => name === source)?.location;
 }
 
-export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteSummary | undefined): SuiteSummary {
+export function summariseRun(
+  report: Report,
+  { snapshot, digests }: Run,
+  earlier: SuiteSummary | undefined,
+): SuiteSummary {
   const show = namer(report.addresses);
   const steps = [...report.findings, ...report.replays].flatMap(({ log }) => log.steps).filter((it) => !isWait(it));
   const isInterrupted = report.doubts.some(({ kind }) => kind === "interrupted");
@@ -70,6 +74,7 @@ export function summariseRun(report: Report, snapshot: Snapshot, earlier: SuiteS
     names: Object.values(report.addresses),
     actors: [...new Set(steps.map(({ actor }) => actor.name))],
     wasm: report.wasm.map(({ file }) => snapshot.path(file)),
+    digests,
     handlers: report.handlers.map(({ name, location, calls, outcomes, expect }) => ({
       name,
       anchor: snapshot.anchor(location),

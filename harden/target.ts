@@ -29,6 +29,7 @@ export const TARGETS = [
   "snapshot",
   "test-snapshot",
   "report",
+  "stored-run",
   "sandbox",
   "rpc",
   "messages",

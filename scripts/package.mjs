@@ -6,7 +6,7 @@ import { STAGE } from "./compile-extension.mjs";
 import { fail, outputOf, root, run } from "./tools.mjs";
 
 /** The Solidity compiler is 8 MB of it. */
-const MOST_BYTES = 28e6;
+const MOST_BYTES = 25e6;
 const [tarball, vsix] = ["squall-fuzz.tgz", "squall.vsix"].map((name) => join(root, "build", name));
 
 function pack(folder) {

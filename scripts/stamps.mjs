@@ -23,11 +23,16 @@ function fingerprint(files, withTimes) {
   return hash.digest("hex");
 }
 
+const stampOf = (name) => join(root, "build", "stamps", name);
+
+export const isCurrent = (name, listFiles, { withTimes = false } = {}) =>
+  existsSync(stampOf(name)) && readFileSync(stampOf(name), "utf8") === fingerprint(listFiles(), withTimes);
+
 /** Contracts need `withTimes`: a run is inconclusive on a Wasm whose source was touched after it was built. */
 export async function unlessCurrent(name, listFiles, build, { withTimes = false } = {}) {
-  const stamp = join(root, "build", "stamps", name);
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === fingerprint(listFiles(), withTimes)) return;
+  if (isCurrent(name, listFiles, { withTimes })) return;
   await build();
+  const stamp = stampOf(name);
   mkdirSync(join(stamp, ".."), { recursive: true });
   writeFileSync(stamp, fingerprint(listFiles(), withTimes));
 }

@@ -28,6 +28,7 @@ import { contractLenses } from "./rust/lenses.js";
 import { findSolidityFunction } from "./solidity/functions.js";
 import { suiteLenses } from "./suites/lenses.js";
 import { documentSymbols, workspaceSymbols } from "./suites/symbols.js";
+import { refreshDeclarations } from "./types/kept-declarations.js";
 import { Workspace } from "./workspace.js";
 
 const connection = createConnection(ProposedFeatures.all);
@@ -102,6 +103,8 @@ connection.onDidChangeWatchedFiles(({ changes }) => {
   if (relevant.some((path) => !/\.(ts|squall|wasm|rs)$/.test(path))) crates.forget();
   if (relevant.some((path) => /\.(json|toml|txt|lock|yaml)$/.test(path))) workspace.inspections.forgetProblems();
   if (relevant.length > 0) void look(() => workspace.changedOnDisk(relevant));
+  const wasm = new Set(relevant.filter((path) => path.endsWith(".wasm")));
+  if (wasm.size > 0) void look(() => refreshDeclarations(wasm, workspace.allOutlines));
 });
 
 documents.onDidChangeContent(({ document }) => {

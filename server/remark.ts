@@ -15,6 +15,8 @@ interface Related {
 
 export const { Error: ERROR, Warning: WARNING } = DiagnosticSeverity;
 
+export const OUTDATED = "The code has changed since. Fuzz again to see whether this still happens.";
+
 export function remark(
   { file, range }: Site,
   severity: DiagnosticSeverity,

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import ts from "typescript";
 import type { Anchor, Site } from "../engine/protocol/editor.js";
-import { relocate } from "./anchor.js";
+import { linesOf, relocate } from "./anchor.js";
 
 /** A larger one is generated or no source at all, and reading it would hold up every request. */
 export const LARGEST_SOURCE = 2 << 20;
@@ -45,6 +45,6 @@ export class Sources {
   }
 
   stillHas({ file, text }: Anchor): boolean {
-    return this.text(file)?.includes(text) ?? false;
+    return linesOf(this.text(file) ?? "").some((line) => line.trim() === text);
   }
 }

@@ -7,14 +7,20 @@ import { isListedIn, walk } from "../engine/run/walk.js";
 import { discover } from "./discovery/discover.js";
 import { withLastRuns } from "./discovery/merge.js";
 import type { FileOutline, SuiteOutline } from "./discovery/outline.js";
+import type { ParameterReader } from "./discovery/packs.js";
 import { isEvmCode, isReproFile, isSuiteFile, normalPath } from "./paths.js";
 import { Contracts } from "./rust/contracts.js";
 import { Inspections } from "./solidity/inspections.js";
 import { Sources } from "./sources.js";
+import { readSpec } from "./types/read-spec.js";
 
 const isWithin = (folder: string, path: string): boolean => path === folder || path.startsWith(folder + sep);
 const isOurs = (path: string): boolean => isSuiteFile(path) || isReproFile(path);
 const oursUnder = (folders: readonly string[]): string[] => walk(folders, isOurs).files.map((it) => normalPath(it));
+const readParameters: ParameterReader = (wasm, name) =>
+  readSpec(wasm)
+    ?.functions.get(name)
+    ?.inputs.map((input) => input.name);
 
 export class Workspace {
   readonly sources = new Sources();
@@ -68,7 +74,7 @@ export class Workspace {
     let outline = this.outlines.get(path);
     if (!outline) {
       const runs = [...(this.runs.get(path)?.values() ?? [])];
-      const found = withLastRuns(discover(path, this.sources.syntax), runs, this.sources);
+      const found = withLastRuns(discover(path, this.sources.syntax, readParameters), runs, this.sources.syntax);
       outline = { ...found, dependencies: new Set([...found.dependencies, ...this.contractInputsOf(found)]) };
       this.outlines.set(path, outline);
     }

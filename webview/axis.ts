@@ -5,6 +5,13 @@ import type { StepReport } from "../engine/protocol/report.js";
 export const LONGEST_TRUE_GAP = 4;
 const LEAST_WIDTH = 3;
 
+/** In pixels, for a label in bold. A static page cannot measure its text, so this errs on the wide side. */
+export const CHARACTER_WIDTH = 8;
+
+/** The room that the longest of some labels needs, so as not to touch its neighbour. */
+export const roomFor = (labels: readonly string[]): number =>
+  CHARACTER_WIDTH * (1 + labels.reduce((longest, { length }) => Math.max(longest, length), 0));
+
 const widthOf = (ledgers: number): number =>
   LEAST_WIDTH + (ledgers <= LONGEST_TRUE_GAP ? ledgers / 2 : LONGEST_TRUE_GAP / 2 + Math.log10(ledgers));
 

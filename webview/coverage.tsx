@@ -5,6 +5,7 @@ import { growthText, idleGuardTexts } from "../engine/wording/gaps.js";
 import { invariantStanding } from "../engine/wording/standing.js";
 import { grouped, percentOf } from "../engine/wording/text.js";
 import { refusalRows } from "../engine/wording/traps.js";
+import { GrowthChart } from "./growth-chart.js";
 import { Table } from "./table.js";
 import { useShow } from "./words.js";
 
@@ -38,7 +39,7 @@ function Share({ part, whole }: { readonly part: number; readonly whole: number 
   const share = part / whole;
   return (
     <span class="share">
-      <svg width={BAR_WIDTH} height="12" aria-hidden="true">
+      <svg width={BAR_WIDTH} height="12" viewBox={`0 0 ${BAR_WIDTH} 12`} preserveAspectRatio="none" aria-hidden="true">
         <rect class="rest" x="0.5" y="0.5" width={BAR_WIDTH - 1} height="11" />
         <rect class="mark good" width={share * BAR_WIDTH} height="12" />
       </svg>{" "}
@@ -128,6 +129,11 @@ export function Coverage({ report }: { readonly report: Report }): JSX.Element {
           <Status status={times > 0 ? "met" : "never met"} />,
           grouped(times),
         ])}
+      />
+      <GrowthChart
+        points={report.guidance?.growth ?? []}
+        cases={report.cases_run}
+        blocks={coverage.reduce((sum, { blocks }) => sum + blocks, 0)}
       />
       {growth && <p class="notice">{growth}</p>}
       <Table title="Left untried" head={[]} rows={gaps} />

@@ -24,6 +24,8 @@ header { margin-bottom: 8px; }
 nav.buttons { margin: 0 0 10px; padding: 0; border: 0; }
 vscode-dropdown { flex: 1; min-width: 0; }
 .fault { margin-bottom: 12px; padding: 8px 12px; border: 1px solid var(--bad); border-left-width: 4px; font-family: var(--vscode-editor-font-family); white-space: pre-wrap; }
+.outdated { margin-bottom: 12px; padding: 8px 12px; border: 1px solid var(--refused); border-left-width: 4px; }
+h1:focus { outline: none; }
 .live { margin-bottom: 12px; font-variant-numeric: tabular-nums; }
 progress { width: 100%; accent-color: var(--vscode-progressBar-background); }
 .link { all: unset; color: var(--vscode-textLink-foreground); cursor: pointer; text-decoration: underline dotted; text-underline-offset: 3px; }
@@ -37,8 +39,8 @@ progress { width: 100%; accent-color: var(--vscode-progressBar-background); }
 .vscode-high-contrast [role=option][aria-selected=true] { outline-width: 3px; outline-offset: -3px; }
 .what small, .detail, aside table { font-size: 12px; }
 .steps > div + div { content-visibility: visible; }
-svg > * { pointer-events: none; }
-svg > .pick { fill: transparent; pointer-events: all; cursor: pointer; }
+svg > :not(.edge) { pointer-events: none; }
+svg > rect.pick { fill: transparent; pointer-events: all; cursor: pointer; }
 .cursor { fill: var(--chosen); stroke: var(--vscode-focusBorder); }
 .timeline { margin: 8px 0 0; }
 .timeline text, text { font-size: 12px; }

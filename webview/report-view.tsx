@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import type { Report } from "../engine/protocol/report.js";
 import { commandLine } from "../engine/wording/command-line.js";
+import { UNSAVED_REPRO } from "../engine/wording/replayable.js";
 import { FAILS_ON_WARNINGS, failsOnWarnings, standingOf, warningsOf } from "../engine/wording/standing.js";
 import { counted, effortOf, namer, originText, printable } from "../engine/wording/text.js";
+import { CallGraph } from "./call-graph.js";
 import { CheckList } from "./check-list.js";
 import { Coverage, Status } from "./coverage.js";
 import { DoubtList } from "./doubt-list.js";
@@ -40,11 +42,13 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
   const standing = standingOf(report);
   const warned = warningsOf(report).length;
   const [replay] = report.repeat[1] === "replay" && findings.length === 0 ? report.replays : [];
+  // Older reports have the second spelling.
+  const chosen = report.repeat.filter((_, at) => ["--only", "--invariant"].includes(report.repeat[at - 1] ?? ""));
+  const hasCommand = !report.replays.some(({ file }) => file.endsWith(UNSAVED_REPRO));
   const facts = [
     findings.length > 1 && counted(findings.length, "finding"),
     warned > 0 && counted(warned, "warning"),
-    report.repeat.includes("--invariant") &&
-      `only ${report.invariants.find((it) => it.status !== "skipped")?.name ?? ""}`,
+    chosen.length > 0 && `only ${chosen.join(", ")}`,
     ...effortOf(report),
     ["run", "intents"].includes(report.repeat[1] ?? "") && `seed ${report.seed}`,
     ...settingsInWords(report),
@@ -97,9 +101,15 @@ export function ReportView({ report, openDoubt }: Props): JSX.Element {
         ))}
         <NoteList notes={report.notes ?? []} />
         <CheckList report={report} />
+        <CallGraph edges={report.call_graph ?? []} />
         <Coverage report={report} />
         <footer class="quiet">
-          Repeat with <code>{printable(commandLine(report.repeat))}</code> · Squall {printable(report.version)}
+          {hasCommand && (
+            <>
+              Repeat with <code>{printable(commandLine(report.repeat))}</code> ·{" "}
+            </>
+          )}
+          Squall {printable(report.version)}
           {settings.protocol !== undefined && `, protocol ${settings.protocol}`}
           {report.wasm.map(({ file, hash }) => (
             <div>

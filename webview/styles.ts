@@ -92,7 +92,7 @@ td .statuses { height: 4px; margin: 2px 0; }
 
 figure { margin: 0 0 8px; padding-top: 6px; }
 figure + figure, table + figure { margin-top: 16px; }
-figure svg, .timeline { display: block; width: 100%; overflow: visible; }
+figure:not(.growth) svg, .timeline { display: block; width: 100%; overflow: visible; }
 .timeline { margin: 12px 0 8px; }
 text { fill: currentColor; font-size: 12.5px; text-anchor: middle; }
 text.start { text-anchor: start; } text.end { text-anchor: end; } text.strong { font-weight: 700; }
@@ -107,16 +107,31 @@ figure .mark.good { color: var(--series); }
 .rest { fill: none; stroke: var(--quiet); }
 .limit { stroke: var(--bad); stroke-width: 1.5; stroke-dasharray: 6 4; }
 .series { fill: none; stroke: var(--series); stroke-width: 2; }
+.growth svg, .calls svg { display: block; max-width: 100%; margin: 4px 0; overflow: visible; }
+.growth { max-width: none; }
+.calls > details { max-width: 720px; }
+.calls summary { justify-content: space-between; }
+.edge { fill: none; stroke: var(--series); stroke-width: 1.5; opacity: 0.6; pointer-events: stroke; }
+.edge:hover { stroke-width: 4; opacity: 1; }
+.arrow { fill: var(--series); }
+section > table.flows { width: 100%; max-width: 720px; font-size: 13px; }
+section > table.flows > caption { font-size: 13px; }
+.flows td { border: 0; vertical-align: middle; }
+.flows td:nth-child(2) { width: 36%; }
+.flows svg { display: block; width: 100%; height: 16px; }
+.flows .amount { text-align: right; font-variant-numeric: tabular-nums; overflow-wrap: break-word; }
+.zero { stroke: var(--quiet); vector-effect: non-scaling-stroke; }
 
 @media (max-width: 860px) {
   body { padding: 12px; }
   .columns { display: flex; flex-direction: column-reverse; align-items: stretch; }
   .timeline text { font-size: 16px; }
   section > table { width: 100%; }
-  table:has(.share) tr { display: grid; grid-template-columns: minmax(0, 1fr) 4.5em 6.5em 175px; border-bottom: 1px solid var(--rule); }
-  table:has(.share) :is(th, td) { min-width: 0; padding-right: 8px; border: 0; }
-  table:has(.share) td:last-child { grid-column: 1 / -1; padding: 0 0 3px 16px; color: var(--quiet); }
-  table:has(.share) th:last-child { display: none; }
+  table:has(.share) :is(th, td) { padding-right: 8px; }
+  .share svg { width: 48px; }
+}
+@media (max-width: 480px) {
+  .share svg { display: none; }
 }
 @media print {
   body { max-width: none; padding: 0; font-size: 12px; }

@@ -14,7 +14,7 @@ export function Table({ title, head, rows, numeric = [] }: Props): JSX.Element |
   if (rows.length === 0) return null;
   return (
     <table>
-      <caption>{title}</caption>
+      {title !== "" && <caption>{title}</caption>}
       {head.length > 0 && (
         <thead>
           <tr>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { StepReport } from "../engine/protocol/report.js";
 import { blockNoun, clipped, counted, grouped, isWait, roughDuration } from "../engine/wording/text.js";
-import { labelled, LONGEST_TRUE_GAP, positionsOf } from "./axis.js";
+import { labelled, LONGEST_TRUE_GAP, positionsOf, roomFor } from "./axis.js";
 import { type Controls, Room } from "./controls.js";
 import { Marker, type Tone } from "./marker.js";
 import { StepPicker } from "./step-picker.js";
@@ -10,11 +10,12 @@ import { useChain, useShow } from "./words.js";
 
 const HEIGHT = 92;
 const LINE = 52;
-const LABEL_ROOM = 170;
 const GAP_LABEL_ROOM = 150;
 const MARKER_ROOM = 14;
 /** Labels need less room where they are drawn at their true size. */
 const UNSCALED = 0.66;
+/** A narrow page enlarges the text of a drawing that it has scaled down. */
+const LARGEST_TEXT = 1.25;
 
 export function toneOf(step: StepReport, failing: number | null): Tone {
   if (step.index === failing) return "bad";
@@ -63,7 +64,11 @@ export function Timeline({
   const width = useContext(Room);
   const scale = controls ? UNSCALED : 1;
   const positions = positionsOf(steps, 70 * scale, width - 80 * scale);
-  const named = labelled(positions, LABEL_ROOM * scale, controls && controls.selected + 1);
+  const titleOf = (step: StepReport): string =>
+    `${step.index} · ${isWait(step) ? "wait" : clipped(show(step.handler), 15)}`;
+  const timeOf = (ledger: number): string => `${noun} ${grouped(ledger)}`;
+  const labels = steps.flatMap((step) => [titleOf(step), timeOf(step.ledger_sequence)]);
+  const named = labelled(positions, roomFor(labels) * (controls ? 1 : LARGEST_TEXT), controls && controls.selected + 1);
   const [start = 0] = positions;
   const [first] = steps;
   const size = (width - 150 * scale) / steps.length < MARKER_ROOM ? 2 : 6;
@@ -83,7 +88,7 @@ export function Timeline({
             start
           </text>
           <text class="quiet" x={start} y={LINE + 28}>
-            {noun} {grouped(first.ledger_sequence - first.gap.ledgers)}
+            {timeOf(first.ledger_sequence - first.gap.ledgers)}
           </text>
         </>
       )}
@@ -98,10 +103,10 @@ export function Timeline({
             {named.has(at + 1) && (
               <>
                 <text class={tone === "bad" ? "strong bad" : "strong"} x={x} y={LINE - 34}>
-                  {step.index} · {isWait(step) ? "wait" : clipped(show(step.handler), 15)}
+                  {titleOf(step)}
                 </text>
                 <text class="quiet" x={x} y={LINE + 28}>
-                  {noun} {grouped(step.ledger_sequence)}
+                  {timeOf(step.ledger_sequence)}
                 </text>
               </>
             )}

@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import type { Finding } from "../engine/protocol/report.js";
-import { labelled, positionsOf } from "./axis.js";
+import { labelled, positionsOf, roomFor } from "./axis.js";
 import { useControls } from "./controls.js";
 import { Marker } from "./marker.js";
 import { StepPicker } from "./step-picker.js";
@@ -69,10 +69,15 @@ export function WatchChart({ watch, sequence, failing }: Props): JSX.Element | n
   }));
   const isFailing = (at: number): boolean =>
     at - 1 === failing && (watch.invariant === undefined || crossesLimit(watch, sequence));
-  const numbered = labelled(positions, 48, controls && controls.selected + 1);
+  const numbered = labelled(
+    positions,
+    roomFor(["start", `step ${positions.length}`]),
+    controls && controls.selected + 1,
+  );
   const valued = labelled(
     points.map(({ x }) => x),
-    170,
+    // One label may end at its point, and the one before be centred on its own.
+    1.5 * roomFor(points.map(({ raw }) => show(watchedText(raw, watch)))),
     controls && points.findLastIndex(({ at }) => at <= controls.selected + 1),
   );
   const summary = `${show(watchedText(last.raw, watch))}${limit === undefined ? "" : `, against a limit of ${show(watchedText(watch.limit, watch))}`}`;

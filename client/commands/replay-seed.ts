@@ -54,8 +54,8 @@ export async function replaySeed(
   const answer = await askForSeed(services.history.seeds.filter(isOffered).sort((a, b) => b.when - a.when));
   if (answer === undefined) return;
   if (typeof answer === "object") {
-    const { file, suite, options } = answer;
-    return profiles.fuzz([{ file, suite, invariant: options.invariant }], () => options);
+    const { invariant, ...options } = answer.options;
+    return profiles.fuzz([{ file: answer.file, suite: answer.suite, invariant }], () => options);
   }
   const suites = targets.flatMap((target) => suitesOf(target, services));
   const choices = suites.map((value) => ({

@@ -2,6 +2,7 @@ import { dirname, sep } from "node:path";
 import * as vscode from "vscode";
 import type { TestSelection } from "../../engine/protocol/editor.js";
 import { isSuiteFile } from "../../server/paths.js";
+import { activeFile } from "../places.js";
 import type { Services } from "../services.js";
 import { planOf } from "../tests/plan.js";
 import { childrenOf } from "../tests/tree.js";
@@ -11,7 +12,7 @@ import { chooseOne } from "./choose.js";
 /** What a command is for: a lens gives targets, a menu gives a file, and the palette gives nothing. */
 export async function targetsOf(given: unknown, { tree, server }: Services): Promise<readonly TestSelection[]> {
   if (Array.isArray(given)) return given as TestSelection[];
-  const file = (given instanceof vscode.Uri ? given : vscode.window.activeTextEditor?.document.uri)?.fsPath;
+  const file = (given instanceof vscode.Uri ? given : activeFile())?.fsPath;
   if (file !== undefined && (isSuiteFile(file) || file.endsWith(".wasm"))) return [{ file }];
   await server.settle();
   const inFile = tree.allContracts.filter(({ inputs }) => file !== undefined && inputs.includes(file));

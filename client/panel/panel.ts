@@ -1,6 +1,8 @@
 // The side panel. Its page is thrown away while it is hidden, and asks for everything again when it is back.
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { fromPanel, type Screen, type ToPanel } from "../../engine/protocol/panel.js";
+import { changedAmong } from "../../server/code-digest.js";
 import { statusOf } from "../runs.js";
 import type { Services } from "../services.js";
 import { setting } from "../settings.js";
@@ -68,13 +70,14 @@ export class Panel implements vscode.Disposable {
     else this.draw();
   }
 
-  private draw(): void {
+  draw(): void {
     const { all, shown, scoring, faults, isBusy, activity } = this.services.runs;
     const runs: Screen["runs"] = all.map(({ view, title }) => ({ id: view.id, title, status: statusOf(view) }));
     this.send({
       screen: {
         runs,
         shown: shown?.view,
+        changedCode: shown?.view.report ? changedAmong(shown.digests).map((path) => basename(path)) : [],
         mutation: scoring && { report: scoring.report, selected: scoring.selected },
         faults,
         isBusy,

@@ -49,7 +49,7 @@ class FuzzJob {
     const input = {
       file: pathFrom(snapshot.root, file),
       // With no suite, Solidity can be run only as a bridge. Each worker would work that out for itself.
-      options: { ...this.options, suite, invariant, workers, save, ...(isEvmCode(file) && BRIDGE_OPTIONS) },
+      options: { ...this.options, suite, only: invariant, workers, save, ...(isEvmCode(file) && BRIDGE_OPTIONS) },
     };
     const listening = { token: session.token, onEvent: (event: JobEvent): void => this.hear(event) };
     try {
@@ -87,7 +87,7 @@ class FuzzJob {
     if (!current) return;
     current.live.hear(event);
     if (event.type === "finding") current.results.noteFinding(event.finding);
-    else if (event.type === "suite-finished") this.finish(event.report, current.results);
+    else if (event.type === "suite-finished") this.finish(event.report, current.results, current.live);
   }
 
   private begin(start: SuiteStart): void {
@@ -100,14 +100,14 @@ class FuzzJob {
     void server.ask("squall/staleWasm", { root: snapshot.root, wasm }).then((warnings) => warnings.forEach(warn));
   }
 
-  private finish(report: Report, results: SuiteResults): void {
-    const { session, snapshot, target } = this;
+  private finish(report: Report, results: SuiteResults, { run }: LiveRun): void {
+    const { session, target } = this;
     const { history, server } = session.services;
     this.current = undefined;
     results.noteReport(report);
-    const summary = summariseRun(report, snapshot, history.summaryOf({ file: target.file, suite: report.suite }));
+    const summary = summariseRun(report, run, history.summaryOf({ file: target.file, suite: report.suite }));
     history.noteSummary(summary);
-    history.noteSeed(target.file, report, { ...this.options, invariant: target.invariant });
+    history.noteSeed(target.file, report, this.options, target.invariant);
     void server.ask("squall/suiteRan", summary);
   }
 }

@@ -5,6 +5,7 @@ import type { JobEvent } from "../../engine/protocol/jobs.js";
 import { foundText } from "../../engine/terminal/finding-text.js";
 import { savedText } from "../../engine/terminal/replay-text.js";
 import { headingText, summaryText } from "../../engine/terminal/report-text.js";
+import { inEditorWords } from "../../engine/wording/editor-words.js";
 import type { Snapshot } from "../places.js";
 import type { Run } from "../runs.js";
 import type { Session } from "./session.js";
@@ -12,7 +13,7 @@ import type { Session } from "./session.js";
 export const COLORS = picocolors.createColors(true);
 
 export class LiveRun {
-  private readonly run: Run;
+  readonly run: Run;
 
   constructor(
     private readonly session: Session,
@@ -34,7 +35,7 @@ export class LiveRun {
       session.print(`${foundText(event.finding, start, COLORS)}\n`);
       runs.update(run, { findings: [...run.view.findings, event.finding] });
     } else if (event.type === "suite-finished") {
-      session.print(`${summaryText(event.report, COLORS)}\n\n`);
+      session.print(`${inEditorWords(summaryText(event.report, COLORS))}\n\n`);
       session.lines.add(event.report, snapshot);
       runs.finish(run, event.report);
     }

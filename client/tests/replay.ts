@@ -22,7 +22,8 @@ async function attach(session: Session, root: string, address: string): Promise<
     continueOnAttach: true,
     // A suite is transpiled as it loads, so its map is known only then, and may be for a file anywhere.
     pauseForSourceMap: true,
-    resolveSourceMapLocations: null,
+    // Many libraries name maps that they do not ship.
+    resolveSourceMapLocations: ["**", "!**/node_modules/**", "!**/dist/lib/**"],
     outFiles: [],
     autoAttachChildProcesses: false,
     skipFiles: ["<node_internals>/**", "**/dist/lib/*.js", "**/node_modules/**"],

@@ -5,7 +5,7 @@ import type { JobOptions, ReplayMode } from "../../engine/protocol/jobs.js";
 import { requireTrust } from "../engine.js";
 import type { KnownFinding } from "../runs.js";
 import type { Services } from "../services.js";
-import { searchOptions } from "../settings.js";
+import { checkSettings, searchOptions } from "../settings.js";
 import { fuzzContracts } from "./contracts/job.js";
 import { fuzz, itemsOf } from "./fuzz.js";
 import { mutate, suitesAmong } from "./mutate.js";
@@ -14,9 +14,12 @@ import { build, saveEdits } from "./prepare.js";
 import { replayFiles, replayFinding } from "./replay.js";
 import { Session } from "./session.js";
 
+const DOUBLE_CLICK_MILLISECONDS = 1000;
+
 export class Runner {
   private readonly sessions = new Set<Session>();
   private queue: Promise<unknown> = Promise.resolve();
+  private last: { readonly asked: string; readonly at: number } | undefined;
 
   constructor(private readonly services: Services) {}
 
@@ -59,6 +62,15 @@ export class Runner {
     return this.inTurn(request, { targets: [], repros: [] }, (session) => replayFinding(session, known, mode), [file]);
   }
 
+  /** Whether the same was asked for a moment ago, and is still to end. */
+  private isDoubleClick(asked: string): boolean {
+    const { last } = this;
+    const now = performance.now();
+    if (this.sessions.size > 0 && last?.asked === asked && now - last.at < DOUBLE_CLICK_MILLISECONDS) return true;
+    this.last = { asked, at: now };
+    return false;
+  }
+
   private async inTurn(
     request: vscode.TestRunRequest,
     plan: Plan,
@@ -67,6 +79,7 @@ export class Runner {
   ): Promise<void> {
     const { tree, runs, server } = this.services;
     requireTrust();
+    if (this.isDoubleClick(JSON.stringify([request.profile?.label, plan, files])) && !request.continuous) return;
     const showsCoverage = request.profile?.kind === vscode.TestRunProfileKind.Coverage;
     const session = new Session(this.services, tree.controller.createTestRun(request), showsCoverage);
     this.sessions.add(session);
@@ -78,6 +91,7 @@ export class Runner {
       if (session.token.isCancellationRequested) return;
       runs.beginBatch();
       try {
+        for (const file of files) checkSettings(file);
         // Only the engine knows which crates it will build, so the edits to all of them are saved.
         if (!request.continuous)
           await saveEdits([...files.flatMap((file) => tree.inputsOf(file)), ...tree.contractInputs]);

@@ -9,7 +9,7 @@ import type {
   SuiteFileEntry,
   TestSelection,
 } from "../../engine/protocol/editor.js";
-import { contractNameOf } from "../../engine/protocol/file-names.js";
+import { contractNameOf, isSuiteFile } from "../../engine/protocol/file-names.js";
 import { folderOf, toRange } from "../places.js";
 import { label } from "../text.js";
 
@@ -49,6 +49,11 @@ export class TestTree {
 
   contractAt(manifest: string): ContractEntry | undefined {
     return this.contracts.get(manifest);
+  }
+
+  /** The Wasm and Solidity files that have been run by themselves. */
+  get codeFiles(): string[] {
+    return [...this.files.keys()].filter((file) => !isSuiteFile(file) && !this.contracts.has(file));
   }
 
   get allContracts(): ContractEntry[] {
@@ -97,20 +102,26 @@ export class TestTree {
   }
 
   apply({ suiteFiles, contracts, repros, removed, outdated }: CatalogueChange): void {
-    for (const file of removed) {
-      this.contracts.delete(file);
-      for (const known of [this.files, this.repros]) {
-        this.detach(known.get(file)?.item);
-        known.delete(file);
-      }
-    }
+    for (const file of removed) this.remove(file);
     for (const entry of suiteFiles) this.fill(entry);
     for (const entry of contracts) this.fillContract(entry);
     const changed = new Set([...suiteFiles, ...contracts].map(({ file }) => file).concat(removed));
     const affected = [...this.repros.values()].filter(({ entry }) => changed.has(entry.suite?.file ?? ""));
     for (const entry of [...affected.map((it) => it.entry), ...repros]) this.place(entry);
-    const retired = outdated.flatMap((file) => this.files.get(file)?.item ?? this.reproItem(file) ?? []);
-    if (retired.length > 0) this.controller.invalidateTestResults(retired);
+    this.markOutdated(outdated);
+  }
+
+  markOutdated(files: readonly string[]): void {
+    const items = files.flatMap((file) => this.files.get(file)?.item ?? this.reproItem(file) ?? []);
+    if (items.length > 0) this.controller.invalidateTestResults(items);
+  }
+
+  remove(file: string): void {
+    this.contracts.delete(file);
+    for (const known of [this.files, this.repros]) {
+      this.detach(known.get(file)?.item);
+      known.delete(file);
+    }
   }
 
   private fill({ file, problem, suites, inputs }: SuiteFileEntry): void {

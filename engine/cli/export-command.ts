@@ -18,6 +18,7 @@ import { EXIT } from "./exit-status.js";
 import { prepareToWrite } from "../io/files.js";
 import { buildingWithProgress, runWithProgress } from "./progress.js";
 import { problemLines, statusWord } from "../terminal/replay-text.js";
+import { isChosen } from "../core/suite/choice.js";
 
 export interface ExportFlags extends RunOptions {
   readonly out?: string;
@@ -134,7 +135,9 @@ export async function exportCommand(
         isFixed: fixed.includes(finding),
       })),
     )
-    .filter(({ finding: { violation } }) => (flags.invariant ?? violation.source) === violation.source);
+    .filter(({ finding: { violation } }) =>
+      isChosen(flags.only === undefined ? undefined : [flags.only].flat(), violation.source),
+    );
   // Any suite's findings come before any suite's warnings.
   all.sort((left, right) => Number(isWarning(left.finding)) - Number(isWarning(right.finding)));
   if (all.length === 0) {

@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ZodType } from "zod";
 import { SuiteError } from "../core/errors.js";
+import { isCheckId } from "../core/suite/choice.js";
 import { runOptions } from "../run/run.js";
 
 type Checked = Exclude<keyof typeof runOptions.shape, "signal" | "onEvent">;
@@ -53,6 +54,15 @@ export function headersFlag(description: string): Option {
     return { ...earlier, [name]: value };
   });
 }
+
+/** A name may have commas of its own, so only a list of ids is split at them. */
+export const onlyFlag = (): Option =>
+  new Option("--only <name>", "check only this invariant or check (repeatable)").argParser(
+    (text, earlier: string[] | undefined) => {
+      const ids = text.split(",").map((it) => it.trim());
+      return [...(earlier ?? []), ...(ids.every(isCheckId) ? ids : [text])];
+    },
+  );
 
 export const noBuildFlag = (): Option => new Option("--no-build", "do not have Cargo build what is stale");
 

@@ -12,6 +12,7 @@ import {
   listFlag,
   minScoreFlag,
   noBuildFlag,
+  onlyFlag,
   percent,
   range,
   verboseFlag,
@@ -93,7 +94,7 @@ function withSearchFlags(command: Command): Command {
     .addOption(flag("auth", "mode", "mock, strict or real (default: strict)"))
     .addOption(flag("workers", "n", "worker processes (default: SQUALL_WORKERS, or one a core)", wholeNumber))
     .addOption(flag("suite", "name", "run only this suite"))
-    .addOption(flag("invariant", "name", "check only this invariant, or run only this check"))
+    .addOption(onlyFlag())
     .addOption(flag("focus", "handler", "give this handler, or WASM.FUNCTION, about half of the steps"))
     .addOption(flag("timeout", "duration", "how long one handler or invariant may take (default: 10s)"))
     .option("--guide", "guide the search by coverage, even if the suite turns that off")
@@ -149,7 +150,7 @@ function addIntents(program: Command): void {
 
 export function createProgram(): Command {
   const program = new Command("squall")
-    .description("Finds the sequence of calls that breaks a Soroban contract.")
+    .description("Finds the sequence of calls that breaks a Soroban or a Solidity contract.")
     .version(version)
     .exitOverride();
 

@@ -88,7 +88,7 @@ export function addX402(program: Command): void {
     .action(async (url: string | undefined, flags: X402Flags) => (await load()).x402Init(url, flags));
   withTestFlags(x402.command("test"))
     .description("run every check, or some")
-    .addOption(commaFlag(shape.only, "--only <ids>", "such as U1,S7"))
+    .addOption(commaFlag(shape.only, "--only <ids>", "run only these checks, such as U1,S7"))
     .action(async (url: string | undefined, flags: X402Flags) => (await load()).x402Test(url, flags));
   const ids = (text: string): string[] => {
     if (words(text).length === 0) throw new InvalidArgumentError("Expected an id such as U1.");

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { messageOf, SuiteError } from "../core/errors.js";
 import { locationOf } from "../core/location.js";
+import { isChosen } from "../core/suite/choice.js";
 import { coreOptionFields, type CoreOptions, resolveSettings } from "../core/suite/settings.js";
 import type { Gauge, Suite } from "../core/suite/suite.js";
 import { SuiteBuilder } from "../core/suite/suite-builder.js";
@@ -73,8 +74,7 @@ export function buildSuite<Opened extends OpenChain>(
   const requireSetUp = (what: string, advice?: string): void => {
     requireSetUpScope(stage.chain, opened.setUpScope, what, advice);
   };
-  const isSelected = (invariant: string): boolean =>
-    !overrides.budget && (overrides.invariant ?? invariant) === invariant;
+  const isSelected = (invariant: string): boolean => !overrides.budget && isChosen(overrides.only, invariant);
   const builder = new SuiteBuilder(requireSetUp, isSelected);
 
   let preferred: CoreOptions = {};

@@ -7,8 +7,8 @@ export type ChainOptions = Readonly<Record<string, unknown>>;
 /** What a run may override in a suite. */
 export interface Overrides extends SearchOptions {
   readonly chain?: ChainOptions;
-  /** Checks this invariant, or runs this check, and no other. */
-  readonly invariant?: string;
+  /** Checks these invariants, and runs these checks, and no others. */
+  readonly only?: readonly string[];
   /** A handler that is to get about half of the steps. With no suite it may be given as `WASM.FUNCTION`. */
   readonly focus?: string;
   /** What the suite's body is given as `parameters`. */

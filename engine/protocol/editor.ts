@@ -73,7 +73,6 @@ export interface CatalogueChange {
 
 export interface ViolationSummary extends Pick<Violation, "kind" | "source" | "warning"> {
   readonly message: string;
-  readonly anchor: Anchor | undefined;
   readonly steps: readonly { readonly text: string; readonly anchor: Anchor | undefined }[];
 }
 
@@ -87,6 +86,8 @@ export interface SuiteSummary {
   /** Those that a step has been seen to be taken by. */
   readonly actors: readonly string[];
   readonly wasm: readonly string[];
+  /** Of those files as they were when it ran. A summary that was stored earlier may lack them. */
+  readonly digests?: Readonly<Record<string, string>>;
   readonly handlers: readonly {
     readonly name: string;
     readonly anchor: Anchor | undefined;

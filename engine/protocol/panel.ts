@@ -14,6 +14,8 @@ export interface RunView {
   readonly report?: Report;
   /** Why there will be no report. */
   readonly fault?: string;
+  /** When it ended, if that was in an earlier window. */
+  readonly endedAt?: number;
 }
 
 export type RunStatus = RunStanding | "running" | "failed";
@@ -21,6 +23,8 @@ export type RunStatus = RunStanding | "running" | "failed";
 export interface Screen {
   readonly runs: readonly { readonly id: number; readonly title: string; readonly status: RunStatus }[];
   readonly shown: RunView | undefined;
+  /** The files of its code that have been replaced or deleted since it ran. */
+  readonly changedCode: readonly string[];
   /** It is on show in place of a run. `selected` is the id of a survivor. */
   readonly mutation: { readonly report: MutationReport; readonly selected: string | undefined } | undefined;
   /** Why a run never got as far as a suite. */

@@ -1,6 +1,6 @@
 // The report of one suite's run. Objects stay open, so that a report with fields added later still reads.
 import * as z from "zod";
-import { coverage, guidance } from "./report-parts/coverage.js";
+import { callEdge, coverage, guidance } from "./report-parts/coverage.js";
 import { doubt, evidence, finding, findingFields, optimum, replay } from "./report-parts/finding.js";
 import { count, location, strkey, timestamp, value } from "./report-parts/scalars.js";
 import { note, origin, plan, setupAction, setupRead, setupWrite } from "./report-parts/set-up.js";
@@ -25,7 +25,7 @@ export const REPORT_FORMAT = "squall-run-v1";
 
 const profileRow = z.object({
   part: z.string().meta({ description: 'Such as `handler "deposit"`.' }),
-  pack: z.string().optional().meta({ description: "The function that declared it, if the suite did not." }),
+  pack: z.string().optional().meta({ description: "The pack that declared it, if the suite did not." }),
   runs: count.optional().meta({ description: "For a handler, each of its `args`, `signers` and `call` counts." }),
   seconds: z.number(),
 });
@@ -136,6 +136,10 @@ export const reportSchema = z
     optima: z.array(optimum),
     guidance: guidance.optional().meta({ description: "Absent when the search was not guided, as is `coverage`." }),
     coverage: z.array(coverage).optional(),
+    call_graph: z
+      .array(callEdge)
+      .optional()
+      .meta({ description: "The calls that contracts made of each other in a sample of the cases, by their names." }),
     replays: z.array(replay),
     settings: z
       .object({

@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.js";
 import { Corpus } from "../core/guide/corpus.js";
-import { coverageOf, gapsOf, reachedIn } from "../core/guide/coverage.js";
+import { coverageOf, gapsOf, growthOf, reachedIn } from "../core/guide/coverage.js";
 import type { Outline } from "../core/suite/outline.js";
 import type { Tally } from "../core/search/tally.js";
 import type { Chart } from "../core/chain/tracer.js";
@@ -61,6 +61,7 @@ export class Guidance {
         steps_known: known,
         calls_traced: traces,
         last_growth: { case: corpus.growth.lastCase, of: cases },
+        growth: growthOf(charts, corpus.firstCases),
         corpus: stored && { file: stored.file, hash: stored.hash, sequences: stored.scripts.length },
       },
       coverage: charts.map((chart) => ({

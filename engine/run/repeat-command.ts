@@ -8,7 +8,7 @@ export function repeatCommand(
   cases: number,
   corpus: string | undefined,
 ): string[] {
-  const { steps, invariant, focus, timeout, guide } = overrides;
+  const { steps, only, focus, timeout, guide } = overrides;
   const flags = {
     // The suites that Squall writes for the same contracts leave functions to each other.
     suite: siblings.length > 1 && target.kind === "suite" ? suite : undefined,
@@ -16,13 +16,13 @@ export function repeatCommand(
     cases,
     steps: typeof steps === "object" ? steps.join("..=") : steps,
     auth: overrides.chain?.auth as string | undefined,
-    invariant,
+    only,
     focus,
     timeout,
     corpus,
   };
   const words = Object.entries(flags).flatMap(([name, value]) =>
-    value === undefined ? [] : [`--${name}`, String(value)],
+    [value ?? []].flat().flatMap((it) => [`--${name}`, String(it)]),
   );
   return [
     "squall",

@@ -189,6 +189,7 @@ export async function runSuite(given: SuiteJob, opened: OpenedSuite, context: Ru
       watches,
       optima,
       ...guidance?.describe(total, shard ? undefined : group?.reaches),
+      call_graph: total.callGraph.length > 0 ? total.callGraph : undefined,
       replays: [],
       settings,
       addresses,

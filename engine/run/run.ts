@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { OnSourceError } from "../contract/code-builder.js";
 import type { Target } from "../contract/target.js";
 import { SuiteError } from "../core/errors.js";
+import { isNamedBy } from "../core/suite/choice.js";
 import { searchOptionFields } from "../core/suite/settings.js";
 import { suggest, validate } from "../core/validate.js";
 import type { RunEvent } from "../protocol/events.js";
@@ -35,7 +36,7 @@ import { SuiteGroups } from "./no-suite/suite-groups.js";
 /** The flags of `squall run`. They override what a suite configures. */
 export interface RunOptions
   extends
-    Omit<Overrides, "chain" | "countsCases" | "mutant">,
+    Omit<Overrides, "chain" | "countsCases" | "mutant" | "only">,
     ChainFlags,
     SnapshotOptions,
     SourceOptions,
@@ -48,6 +49,8 @@ export interface RunOptions
   readonly workers?: number;
   /** Runs only the suites of this name. */
   readonly suite?: string;
+  /** Checks only these invariants and checks. */
+  readonly only?: string | readonly string[];
   /** Whether each new finding is saved beside its suite. The command does so by default, and this function does not. */
   readonly save?: boolean;
   /** False leaves out the saved files, which are otherwise replayed first. */
@@ -83,7 +86,9 @@ export const runOptions = z.strictObject({
   shard: shardOption.optional(),
   pack: z.literal("intents", 'expected "intents"').optional(),
   hints: z.record(z.string(), z.record(z.string(), z.json())).optional(),
-  invariant: z.string().optional(),
+  only: z
+    .preprocess((names) => [names].flat(), z.array(z.string("expected a name")).min(1, "expected a name"))
+    .optional(),
   focus: z.string().min(1, "expected a handler's name").optional(),
   budget: z.strictObject({ maximize: z.string().optional() }).optional(),
   profile: z.boolean().optional(),
@@ -151,14 +156,14 @@ export const suitesIn = async (path: string): Promise<string[]> =>
 
 async function* reportsOf(
   all: readonly SuiteJob[],
-  only: string | undefined,
+  suiteName: string | undefined,
   context: RunContext & { readonly types: TypeCheck },
   errors: SuiteErrors,
 ): AsyncGenerator<Report> {
   // The suite that was asked for may be in a file that did not load.
-  const jobs = errors.hasAny ? all.filter(({ suite }) => suite === (only ?? suite)) : select(all, only);
+  const jobs = errors.hasAny ? all.filter(({ suite }) => suite === (suiteName ?? suite)) : select(all, suiteName);
   const invariants = new Set<string>();
-  const wanted = jobs[0]?.overrides.invariant;
+  const wanted = jobs[0]?.overrides.only;
   for (const [at, job] of jobs.entries()) {
     if (context.signal.aborted) return;
     try {
@@ -182,9 +187,9 @@ async function* reportsOf(
       if (context.bail && error instanceof CutShort && error.report.findings.length > 0) return;
     }
   }
-  if (wanted !== undefined && !errors.hasAny && !invariants.has(wanted)) {
-    throw new SuiteError(`there is no invariant "${wanted}". ${suggest(wanted, [...invariants])}`, null);
-  }
+  const unknown = wanted?.find((it) => ![...invariants].some((name) => isNamedBy(it, name)));
+  if (unknown !== undefined && !errors.hasAny)
+    throw new SuiteError(`there is no invariant "${unknown}". ${suggest(unknown, [...invariants])}`, null);
 }
 
 /**
@@ -279,7 +284,7 @@ export async function runWith(
     const hasAllCrates = !packages?.length && !errors.hasAny;
     for (const target of targets) await buildCodeOf(target, pool.first.builder);
     const all = await listSuites(pool, targets, given, errors, emit, suite === undefined);
-    const isWhole = suite === undefined && given.invariant === undefined && hasAllCrates;
+    const isWhole = suite === undefined && given.only === undefined && hasAllCrates;
     const placement = new Placement(inSnapshot ? [inSnapshot.file] : named, all, { isWhole, replays: context.replay });
     for await (const report of reportsOf(all, suite, { ...context, placement }, errors))
       finish(failingOn(report, failOn));

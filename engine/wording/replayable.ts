@@ -5,3 +5,6 @@ export const isReplayable = ({ evidence, found_in: found, log }: Finding): boole
   !evidence && (found === null || log.steps.length > 0);
 
 export const replayableWarnings = ({ warnings }: Pick<Report, "warnings">): Finding[] => warnings.filter(isReplayable);
+
+/** Stands for the file's name when a finding is replayed straight from its report. */
+export const UNSAVED_REPRO = "(the finding's steps)";

@@ -1,13 +1,13 @@
 // Squall's packages as the evaluator sees them: functions that only note what they were given.
 import { dirname } from "node:path";
 import ts from "typescript";
-import { splitContractPath } from "../../engine/chains/evm/artifacts/contract-path.js";
 import type { Site } from "../../engine/protocol/editor.js";
-import { normalPath } from "../paths.js";
 import { Evaluator } from "./evaluator.js";
 import { Modules, type SourceReader } from "./modules.js";
-import type { Declaration, FileOutline, Names, SuiteOutline } from "./outline.js";
+import { type Declaration, emptySuite, type FileOutline, type Names, type SuiteOutline } from "./outline.js";
+import { packsOf, type ParameterReader } from "./packs.js";
 import { memberOf, recordOf, UNKNOWN, type Value } from "./value.js";
+import { worldOf } from "./world.js";
 
 const NOTHING: Value = { call: () => UNKNOWN };
 
@@ -34,7 +34,7 @@ class SuiteFinder {
 
   constructor(private readonly folder: string) {}
 
-  packages(): Map<string, Value> {
+  packages(readParameters: ParameterReader): Map<string, Value> {
     const fc = recordOf({
       record: {
         call: ([shape, constraints]) => {
@@ -48,11 +48,12 @@ class SuiteFinder {
         call: (args, site) => this.suite(chain, args, site),
         onEscape: () => (this.isComplete = false),
       };
-      return { ...recordOf({ suite, fc }), isPartial: true };
+      return { ...recordOf({ suite, fc, liveArguments: NOTHING }), isPartial: true };
     };
     return new Map([
       ["squall-fuzz", packageOf("soroban")],
       ["squall-fuzz/evm", packageOf("evm")],
+      ["squall-fuzz/packs", packsOf(() => this.suites.at(-1), readParameters)],
       ["fast-check", { ...fc, isPartial: true }],
     ]);
   }
@@ -68,28 +69,30 @@ class SuiteFinder {
       this.isComplete = false;
       return UNKNOWN;
     }
-    const parts = { handlers: [], invariants: [], gauges: [], cast: [], contractFiles: [] };
-    const suite: SuiteOutline = { ...declared, ...parts, chain, isComplete: body?.call !== undefined };
+    const suite = emptySuite(declared, chain, body?.call !== undefined);
     this.suites.push(suite);
     body?.call?.([this.context(suite)], site);
     return UNKNOWN;
   }
 
   private context(suite: SuiteOutline): Value {
-    const onEscape = (): void => void (suite.isComplete = false);
+    const loseTrack = (kind: Declaration["kind"]): void => {
+      suite.isComplete = false;
+      if (kind === "handler") suite.hasAllHandlers = false;
+    };
     const declarer = (kind: Declaration["kind"], note: (it: Declaration, options?: Value) => void): Value => ({
-      onEscape,
+      onEscape: () => loseTrack(kind),
       call: ([name, options], site) => {
         const declared = this.declaration(kind, name, site);
         if (declared) note(declared, options);
-        else onEscape();
+        else loseTrack(kind);
         return UNKNOWN;
       },
     });
     const gauge = (it: Declaration): void => void suite.gauges.push(it);
     const invariant = (it: Declaration): void => void suite.invariants.push(it);
     const context = recordOf({
-      world: this.world(suite),
+      world: worldOf(suite, this.folder, () => this.evaluator.isCertain),
       handler: declarer("handler", (it, options = UNKNOWN) => {
         let args: Names | undefined;
         const actors = actorsOf(memberOf(options, "actors"));
@@ -102,6 +105,7 @@ class SuiteFinder {
       maximize: declarer("maximize", gauge),
       sometimes: declarer("sometimes", gauge),
       configure: NOTHING,
+      unsolved: { call: ([, setUp], site) => setUp?.call?.([], site) ?? UNKNOWN },
     });
     return { ...context, isPartial: true };
   }
@@ -118,62 +122,21 @@ class SuiteFinder {
       return { names: [], isComplete: false };
     }
   }
-
-  private world({ chain, cast, contractFiles }: SuiteOutline): Value {
-    const enlist = (kind: "actor" | "contract", { text }: Value = UNKNOWN): Value => {
-      if (text) cast.push({ kind, name: text.value, site: text.site });
-      return kind === "actor" ? { actor: text?.value } : UNKNOWN;
-    };
-    const load = ({ text }: Value = UNKNOWN, forCalls = false): Value => {
-      if (!text) return UNKNOWN;
-      const { path, contractName } = splitContractPath(text.value);
-      const { isCertain } = this.evaluator;
-      contractFiles.push({
-        name: text.value,
-        site: text.site,
-        path: normalPath(this.folder, path),
-        contractName,
-        forCalls,
-        isCertain,
-      });
-      return UNKNOWN;
-    };
-    const deploy: Value["call"] = ([name, path]) => {
-      enlist("contract", name);
-      return load(path);
-    };
-    const common: Record<string, Value> = {
-      actors: { call: (names) => ({ items: names.map((name) => enlist("actor", name)) }) },
-      actor: { call: ([, options]) => enlist("actor", memberOf(options ?? UNKNOWN, "name")) },
-      deploy: { call: deploy },
-    };
-    const soroban: Record<string, Value> = {
-      adopt: { call: deploy },
-      upgrade: { call: ([, path]) => load(path) },
-      multisig: { call: ([name]) => enlist("actor", name) },
-      asset: { call: ([code]) => enlist("contract", code) },
-      contract: { call: ([, options]) => enlist("contract", memberOf(options, "name")) },
-      upload: { call: ([path]) => load(path) },
-    };
-    const evm: Record<string, Value> = {
-      contract: {
-        call: ([, path, options = UNKNOWN]) => {
-          enlist("contract", memberOf(options, "name"));
-          return load(path, true);
-        },
-      },
-      artifact: { call: ([path]) => load(path, true) },
-      addChain: { call: () => world },
-    };
-    const world: Value = { ...recordOf({ ...common, ...(chain === "evm" ? evm : soroban) }), isPartial: true };
-    return world;
-  }
 }
 
-export function discover(file: string, read: SourceReader): FileOutline {
+export function discover(
+  file: string,
+  read: SourceReader,
+  readParameters: ParameterReader = () => undefined,
+): FileOutline {
   const discovery = new SuiteFinder(dirname(file));
   const { suites, evaluator } = discovery;
-  const modules = new Modules(read, evaluator, discovery.packages(), () => (discovery.isComplete = false));
+  const modules = new Modules(
+    read,
+    evaluator,
+    discovery.packages(readParameters),
+    () => (discovery.isComplete = false),
+  );
   let syntaxError: FileOutline["syntaxError"];
   try {
     const source = read(file);
@@ -184,8 +147,11 @@ export function discover(file: string, read: SourceReader): FileOutline {
     const start = { line: 0, character: 0 };
     syntaxError = { message: "The code is nested too deeply to read.", site: { file, range: { start, end: start } } };
   }
-  if (syntaxError || evaluator.isExhausted) for (const it of [discovery, ...suites]) it.isComplete = false;
-  const contracts = suites.flatMap((suite) => suite.contractFiles.map(({ path }) => path));
+  if (syntaxError || evaluator.isExhausted) {
+    discovery.isComplete = false;
+    for (const suite of suites) Object.assign(suite, { isComplete: false, hasAllHandlers: false, hasWholeCast: false });
+  }
+  const contracts = suites.flatMap((suite) => [...suite.contractFiles.map(({ path }) => path), ...suite.loadedWasm]);
   return {
     file,
     suites,

@@ -1,66 +1,62 @@
 // Adds what only a run can know, such as a pack's invariants, to what the text shows.
 import type { Anchor, Site, SuiteSummary } from "../../engine/protocol/editor.js";
-import type { Declaration, FileOutline, HandlerOutline, SuiteOutline } from "./outline.js";
+import { declaringCall } from "./declaring-call.js";
+import type { SourceReader } from "./modules.js";
+import { type Declaration, emptySuite, type FileOutline, type HandlerOutline, type SuiteOutline } from "./outline.js";
 
-/** Where the lines that a run reported are now. */
-export interface Places {
-  locate(anchor: Anchor): Site;
-  stillHas(anchor: Anchor): boolean;
-}
+const START = { line: 0, character: 0 };
 
 function reported(kind: Declaration["kind"], name: string, site: Site): Declaration {
   return { kind, name, site, nameSite: site, isCertain: false };
 }
 
-/** Whether a run's declaration is missing from the text's, though the line that made it is still there. */
-function isHidden(name: string, anchor: Anchor | undefined, known: readonly Declaration[], places: Places): boolean {
-  const isRemoved = anchor?.text.includes(name) && !places.stillHas(anchor);
-  return !isRemoved && !known.some((it) => it.name === name);
+/** Where a run's declaration is that the text's lack. Undefined if they have it, or the call that made it is gone. */
+function hiddenSite(
+  { name, anchor }: { readonly name: string; readonly anchor: Anchor | undefined },
+  known: readonly Declaration[],
+  read: SourceReader,
+  owner: Site,
+): Site | undefined {
+  if (known.some((it) => it.name === name)) return undefined;
+  return anchor ? declaringCall(name, anchor, read(anchor.file)) : owner;
 }
 
-function mergeSuite(suite: SuiteOutline, lastRun: SuiteSummary, places: Places): SuiteOutline {
-  // Where the text shows all that there is, a name that it lacks has been removed since.
-  if (suite.isComplete) return { ...suite, lastRun };
-  const added = <T extends SuiteSummary["invariants"][number]>(
-    kind: Declaration["kind"],
-    ran: readonly T[],
-    known: readonly Declaration[],
-  ): [Declaration, T][] =>
-    ran
-      .filter((it) => isHidden(it.name, it.anchor, known, places))
-      .map((it) => [reported(kind, it.name, it.anchor ? places.locate(it.anchor) : suite.site), it]);
-  const handlers = added("handler", lastRun.handlers, suite.handlers).map(([declared, { args }]): HandlerOutline => ({
-    ...declared,
-    actors: { names: [], isComplete: false },
-    args: () => ({ names: args, isComplete: false }),
-  }));
-  const invariants = added("invariant", lastRun.invariants, suite.invariants).map(([declared]) => declared);
+/** Where the text shows none of a handler's arguments, a step of the run may have. */
+function withSeenArguments(handler: HandlerOutline, { handlers }: SuiteSummary): HandlerOutline {
+  const seen = handlers.find(({ name }) => name === handler.name)?.args ?? [];
+  const args: HandlerOutline["args"] = () => {
+    const own = handler.args();
+    return own.isComplete || own.names.length > 0 ? own : { names: seen, isComplete: false };
+  };
+  return { ...handler, args };
+}
+
+function mergeSuite(suite: SuiteOutline, lastRun: SuiteSummary, read: SourceReader): SuiteOutline {
+  const hidden = (kind: "handler" | "invariant"): Declaration[] =>
+    // Where the text shows all that there is, a name that it lacks has been removed since.
+    (suite.isComplete ? [] : lastRun[`${kind}s`]).flatMap((it) => {
+      const site = hiddenSite(it, suite[`${kind}s`], read, suite.site);
+      return site ? reported(kind, it.name, site) : [];
+    });
+  const unknown = { names: [], isComplete: false };
+  const handlers = hidden("handler").map((it): HandlerOutline => ({ ...it, actors: unknown, args: () => unknown }));
   return {
     ...suite,
     lastRun,
-    handlers: [...suite.handlers, ...handlers],
-    invariants: [...suite.invariants, ...invariants],
+    handlers: [...suite.handlers, ...handlers].map((handler) => withSeenArguments(handler, lastRun)),
+    invariants: [...suite.invariants, ...hidden("invariant")],
   };
 }
 
-export function withLastRuns(outline: FileOutline, runs: readonly SuiteSummary[], places: Places): FileOutline {
-  const isUnseen = ({ suite, anchor }: SuiteSummary): boolean =>
-    !outline.isComplete && isHidden(suite, anchor, outline.suites, places);
-  const unseen = runs
-    .filter(isUnseen)
-    .map(({ suite, anchor = { file: outline.file, line: 1, text: "" } }): SuiteOutline => ({
-      ...reported("suite", suite, places.locate(anchor)),
-      handlers: [],
-      invariants: [],
-      gauges: [],
-      cast: [],
-      chain: undefined,
-      contractFiles: [],
-      isComplete: false,
-    }));
+export function withLastRuns(outline: FileOutline, runs: readonly SuiteSummary[], read: SourceReader): FileOutline {
+  const top = { file: outline.file, range: { start: START, end: START } };
+  const unseen = (outline.isComplete ? [] : runs).flatMap(({ suite: name, anchor }) => {
+    const site = hiddenSite({ name, anchor }, outline.suites, read, top);
+    return site ? emptySuite(reported("suite", name, site), undefined, false) : [];
+  });
   const suites = [...outline.suites, ...unseen].map((suite) => {
     const lastRun = runs.find((it) => it.suite === suite.name);
-    return lastRun ? mergeSuite(suite, lastRun, places) : suite;
+    return lastRun ? mergeSuite(suite, lastRun, read) : suite;
   });
   return { ...outline, suites };
 }

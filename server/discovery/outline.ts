@@ -37,9 +37,25 @@ export interface SuiteOutline extends Declaration {
   readonly gauges: Declaration[];
   readonly cast: (Named & { readonly kind: "actor" | "contract" })[];
   readonly contractFiles: ContractFile[];
+  /** The Wasm files that `world.load` is given. */
+  readonly loadedWasm: string[];
+  /** Each of these mocks has handlers that begin with its name, and that are not listed. */
+  readonly mocks: string[];
   /** False if a pack, or other code that cannot be followed, may declare more. */
   isComplete: boolean;
+  /** The same for handlers alone, since many packs declare none. */
+  hasAllHandlers: boolean;
+  /** The same for the names of actors and contracts. */
+  hasWholeCast: boolean;
   readonly lastRun?: SuiteSummary;
+}
+
+/** @param isSeen Whether its body can be followed. */
+export function emptySuite(declared: Declaration, chain: SuiteOutline["chain"], isSeen: boolean): SuiteOutline {
+  const parts = { handlers: [], invariants: [], gauges: [], cast: [], contractFiles: [], loadedWasm: [], mocks: [] };
+  // The EVM gives names of its own, as to the deployer.
+  const hasWholeCast = isSeen && chain === "soroban";
+  return { ...declared, ...parts, chain, isComplete: isSeen, hasAllHandlers: isSeen, hasWholeCast };
 }
 
 export interface FileOutline {

@@ -13,6 +13,8 @@ export interface Value {
   readonly onEscape?: () => void;
   /** The name of the actor that it is. */
   readonly actor?: string;
+  /** The contract that it is, with the file of its code if that is known. */
+  readonly contract?: { readonly name: string; readonly path?: string | undefined };
   /** The names in the record that this arbitrary draws. */
   readonly draws?: readonly string[];
 }

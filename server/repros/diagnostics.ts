@@ -13,7 +13,7 @@ import type { Names, SuiteOutline } from "../discovery/outline.js";
 import { normalPath } from "../paths.js";
 import type { Workspace } from "../workspace.js";
 import { currentReplay } from "./hints.js";
-import { positionOf, rangeOf } from "./spans.js";
+import { partsOf, positionOf, rangeOf } from "./spans.js";
 
 interface Remark {
   readonly range: Range;
@@ -30,8 +30,21 @@ const namesOf = (all: readonly { name: string }[], isComplete: boolean): Names =
   isComplete,
 });
 
-function checkCall(call: CallNode, { handlers, isComplete }: SuiteOutline): Problem[] {
+/** A name with an address is of a contract that a step made, and so is in no suite. */
+function checkNames({ args }: CallNode, { cast, hasWholeCast }: SuiteOutline): Problem[] {
+  const names = namesOf(cast, hasWholeCast);
+  return args
+    .flatMap(({ value }) => partsOf(value))
+    .flatMap((part) =>
+      part.kind === "name" && part.address === undefined
+        ? unless(names, { ...part, text: part.name }, "the suite has no actor or contract")
+        : [],
+    );
+}
+
+function checkCall(call: CallNode, { handlers, hasAllHandlers, mocks }: SuiteOutline): Problem[] {
   const [handler, ...others] = handlers.filter(({ name }) => name === call.handler.text);
+  const isComplete = hasAllHandlers && !mocks.some((mock) => call.handler.text.startsWith(`${mock}.`));
   if (!handler) return unless(namesOf(handlers, isComplete), call.handler, "the suite has no handler");
   // Two branches of the suite may each declare it.
   if (others.length > 0) return [];
@@ -58,7 +71,9 @@ function againstSuite(file: ReproFile, workspace: Workspace): Problem[] {
     return unless(namesOf(suites, isComplete && suites.length > 0), repro.suite.name, "that file has no suite");
   const sources = namesOf([...suite.invariants, ...suite.handlers], suite.isComplete);
   return [
-    ...repro.lines.flatMap((line) => (line.kind === "call" ? checkCall(line, suite) : [])),
+    ...repro.lines.flatMap((line) =>
+      line.kind === "call" ? [...checkCall(line, suite), ...checkNames(line, suite)] : [],
+    ),
     ...[...repro.found, ...repro.expected, ...repro.accepted.map(({ source }) => source)].flatMap((it) =>
       unless(sources, it, "the suite has no invariant or handler"),
     ),

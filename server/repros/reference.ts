@@ -2,13 +2,13 @@
 import { type Hover, type Location, MarkupKind, type Position } from "vscode-languageserver";
 import type { Site } from "../../engine/protocol/editor.js";
 import { declarationsOf } from "../../engine/repro/read-plan.js";
-import type { Span, Text, ValueNode } from "../../engine/repro/syntax.js";
+import type { Span, Text } from "../../engine/repro/syntax.js";
 import type { ReproFile } from "../../engine/run/repro/repro-file.js";
 import { counted, grouped, percentOf, printable, roughDuration } from "../../engine/wording/text.js";
 import type { HandlerOutline, SuiteOutline } from "../discovery/outline.js";
 import { normalPath, uriOf } from "../paths.js";
 import type { Workspace } from "../workspace.js";
-import { covers, rangeOf } from "./spans.js";
+import { covers, partsOf, rangeOf } from "./spans.js";
 
 interface ReproReference {
   readonly span: Span;
@@ -17,12 +17,6 @@ interface ReproReference {
 }
 
 const START = { line: 0, character: 0 };
-
-function partsOf(node: ValueNode): ValueNode[] {
-  if (node.kind === "list") return node.items.flatMap(partsOf);
-  if (node.kind === "record") return node.fields.flatMap(({ value }) => partsOf(value));
-  return node.kind === "map" ? node.pairs.flat().flatMap(partsOf) : [node];
-}
 
 function describeHandler({ name, actors, args }: HandlerOutline, { lastRun }: SuiteOutline): string[] {
   const counts = lastRun?.handlers.find((it) => it.name === name && it.calls > 0);

@@ -1,10 +1,8 @@
 // The findings of each contract's last run, on the functions that they are about.
 import type { ContractFindingSummary, FunctionAddress, Site } from "../../engine/protocol/editor.js";
-import { ERROR, remark, type FileDiagnostic, WARNING } from "../remark.js";
+import { ERROR, OUTDATED, remark, type FileDiagnostic, WARNING } from "../remark.js";
 import type { Sources } from "../sources.js";
 import type { Contracts } from "./contracts.js";
-
-const OUTDATED = "The code has changed since. Fuzz again to see whether this still happens.";
 
 function siteOf({ file, function: name = "" }: FunctionAddress, contracts: Contracts): Site | undefined {
   return contracts.sourceAt(file)?.functions.get(name);

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { isSolidityFile } from "../../engine/chains/evm/artifacts/contract-path.js";
 import { printable } from "../../engine/wording/text.js";
+import { changedAmong } from "../code-digest.js";
 import type { Declaration, FileOutline, SuiteOutline } from "../discovery/outline.js";
-import { ERROR, remark, type FileDiagnostic, WARNING } from "../remark.js";
+import { ERROR, OUTDATED, remark, type FileDiagnostic, WARNING } from "../remark.js";
 import type { Sources } from "../sources.js";
 import type { Workspace } from "../workspace.js";
 
@@ -19,23 +20,26 @@ function duplicates(declarations: readonly Declaration[]): FileDiagnostic[] {
     });
 }
 
-function fromLastRun({ lastRun, handlers, invariants, isComplete }: SuiteOutline, sources: Sources): FileDiagnostic[] {
+function fromLastRun({ lastRun, handlers, invariants }: SuiteOutline, sources: Sources): FileDiagnostic[] {
   if (!lastRun) return [];
   const suite = `suite "${printable(lastRun.suite)}"`;
-  const violations = lastRun.violations.flatMap(({ kind, source, warning, message, anchor, steps }) => {
-    const declared = (kind === "invariant" ? invariants : handlers).find(({ name }) => name === source);
-    const site = declared?.nameSite ?? (anchor && !isComplete ? sources.locate(anchor) : undefined);
+  const violations = lastRun.violations.flatMap(({ kind, source, warning, message, steps }) => {
+    const site = (kind === "invariant" ? invariants : handlers).find(({ name }) => name === source)?.nameSite;
     if (!site) return [];
     const related = steps.map((step) => ({ site: step.anchor ? sources.locate(step.anchor) : site, text: step.text }));
-    return remark(site, warning ? WARNING : ERROR, kind, `${message} (${suite})`, related);
+    const title = `${kind === "invariant" ? "invariant" : "handler"} "${printable(source)}"`;
+    const outdated = changedAmong(lastRun.digests ?? {}).length > 0 ? `\n${OUTDATED}` : "";
+    return remark(site, warning ? WARNING : ERROR, kind, `${title}: ${message} (${suite})${outdated}`, related);
   });
   const idle = lastRun.handlers.flatMap(({ name, doubt }) => {
     const site = handlers.find((it) => it.name === name)?.nameSite;
     return site && doubt ? remark(site, WARNING, "never-succeeded", `In the last run of ${suite}, ${doubt}`) : [];
   });
-  const doubts = (lastRun.doubts ?? []).map(({ kind, message, anchor }) =>
-    remark(sources.locate(anchor), WARNING, kind, `In the last run of ${suite}, ${message}`),
-  );
+  const doubts = (lastRun.doubts ?? [])
+    .filter(({ anchor }) => sources.stillHas(anchor))
+    .map(({ kind, message, anchor }) =>
+      remark(sources.locate(anchor), WARNING, kind, `In the last run of ${suite}, ${message}`),
+    );
   return [...violations, ...idle, ...doubts];
 }
 

@@ -1,19 +1,13 @@
 // Gives `world.deploy` and `world.adopt` an overload for each Wasm that a folder's suites name, so that clients are typed.
-import { SuiteError } from "../../engine/core/errors.js";
 import { quote } from "../../engine/core/values/spell.js";
 import { type DeclarationFile, IMPORTS, writeDeclarations } from "../../engine/chains/soroban/scaffold/declarations.js";
-import { readWasm } from "../../engine/chains/soroban/wasm-file.js";
 import { contractNameOf } from "../../engine/protocol/file-names.js";
 import { PACKAGE, untypedModule } from "./folder-module.js";
+import { readSpec } from "./read-spec.js";
 
 function declarationsOf(path: string): DeclarationFile | [] {
-  try {
-    return writeDeclarations(contractNameOf(path), readWasm(path).spec);
-  } catch (error) {
-    // It stays untyped, and a run says what is wrong with it.
-    if (error instanceof SuiteError) return [];
-    throw error;
-  }
+  const spec = readSpec(path);
+  return spec ? writeDeclarations(contractNameOf(path), spec) : [];
 }
 
 /** @param wasm Each absolute path, by the way that a suite spells it. */
@@ -29,7 +23,6 @@ export function sorobanModuleText(wasm: ReadonlyMap<string, string>): string {
   );
   return `${untypedModule(PACKAGE)}import type * as squall from "${PACKAGE}";
 import type { ${IMPORTS.join(", ")} } from "${PACKAGE}";
-import { contractNameOf } from "../../engine/protocol/file-names.js";
 ${contracts.map(({ body }, at) => `declare namespace Wasm${at} {\n${body}}`).join("\n")}
 interface Deploy {
 ${overloads.join("\n")}

@@ -181,7 +181,7 @@ test("bad flag values", async (t) => {
   await refused(
     t,
     suite('invariant("solvent", () => true);'),
-    [...RUN, "--invariant", "solvnt"],
+    [...RUN, "--only", "solvnt"],
     /Did you mean "solvent"\?/,
   );
   await refused(t, suite(""), [...RUN, "--json", "a.squall.ts"], /--json will not write a report to a\.squall\.ts/);

@@ -141,10 +141,25 @@ test("exit statuses are 0 for held and 3 for inconclusive, and flags override co
   assert.deepEqual([mock.status, ...facts(report())], [0, 0, 4, 20, "mock"]);
 });
 
-test("--suite and --invariant choose what runs, and each run draws a fresh seed", async (t) => {
+test("--only takes several names, or ids with commas, and refuses one that is not there", async (t) => {
+  const names = ["U1 first", "U10 second", "S7 third", "one, two"];
+  const invariants = names.map((name) => `invariant("${name}", () => lab.total() >= 0n);`).join("\n");
+  const { squall, report } = project(t, {
+    "a.squall.ts": labSuite(`handler("add", { actors: users, call: () => lab.add({ amount: 1n }) });\n${invariants}`),
+  });
+  const held = () => report().invariants.flatMap(({ name, status }) => (status === "held" ? name : []));
+  await squall("run", "--cases", "2", "--only", "u1,S7", "--only", "one, two", "--json", "run.json");
+  assert.deepEqual(held(), ["U1 first", "S7 third", "one, two"]);
+  await squall(...report().repeat.slice(1), "--json", "run.json");
+  assert.deepEqual(held(), ["U1 first", "S7 third", "one, two"]);
+  const { status, stderr } = await squall("run", "--cases", "2", "--only", "U1", "--only", "U2");
+  assert.deepEqual([status, /there is no invariant "U2"/.test(stderr)], [2, true]);
+});
+
+test("--suite and --only choose what runs, and each run draws a fresh seed", async (t) => {
   const { squall, report } = project(t, { "a.squall.ts": PAYING, "b.squall.ts": holding("fine") });
   assert.equal((await squall("run", "--suite", "fine", "--cases", "2", "--json", "fine.json")).status, 0);
-  assert.equal((await squall("run", "--invariant", "other", "--json", "run.json")).status, 0);
+  assert.equal((await squall("run", "--only", "other", "--json", "run.json")).status, 0);
   assert.deepEqual(
     report().invariants.map(({ status }) => status),
     ["skipped", "held"],

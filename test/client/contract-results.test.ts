@@ -72,7 +72,10 @@ test("what several reports found is one finding, which says the test that it beg
   const run = { contract: PAIR, code: {}, reports, verdict: verdictOn("PAIR", reports, true), isWhole: true };
   assert.deepEqual(
     summariseContract(run, NO_FILES, undefined).findings.map(({ message }) => message),
-    ["Wrong.", "In pair.skim:\nWrong.\nIt began from the state that the test swaps left."],
+    [
+      'invariant "check": Wrong.',
+      'invariant "check" in pair.skim: Wrong.\nIt began from the state that the test swaps left.',
+    ],
   );
 });
 

@@ -130,7 +130,7 @@ test("checks stand beside a search, call contracts from set-up's state, and can 
     whole.report.invariants[1].evidence?.map((it) => it.kind === "note" && `${it.title} = ${String(it.value)}`),
     ["lab.add(amount: 2n) = 2n", "lab.add(amount: 2n) = 4n", "lab.total() = 0n"],
   );
-  const one = await ran(t, body, "--invariant", "twice");
+  const one = await ran(t, body, "--only", "twice");
   assert.deepEqual([one.status, one.statuses, one.report.cases_run], [0, { positive: "skipped", twice: "held" }, 0]);
   whole.write("a.squall.ts", suiteOf(body.replace('"twice"', '"positive"')));
   assert.match((await whole.squall("run")).stderr, /duplicate name: invariant "positive"/);

@@ -213,5 +213,5 @@ test("with one invariant chosen, a file that names none is still replayed", asyn
     "lab.squall.ts": suite({ limit: 1000 }),
     "a.squall": `${HEAD}alice add(amount: 1000n)`,
   });
-  assert.equal((await squall("run", "--seed", "1", "--steps", "3", "--invariant", "small")).status, 1);
+  assert.equal((await squall("run", "--seed", "1", "--steps", "3", "--only", "small")).status, 1);
 });

@@ -238,10 +238,7 @@ test("export says what is wrong, and writes nothing without a finding", async (t
   write("lib.rs", "fn mine() {}");
   assert.match(await attempt("lab.squall.ts", "--out", "lib.rs"), /^2 .*lib.rs exists and was not written by/);
   await squall("run", "--seed", "1", "--cases", "4", "--no-save", "--json", "run.json");
-  assert.match(
-    await attempt("--from", "run.json", "--out", "a.squall", "--invariant", "other"),
-    /^3 There is no finding/,
-  );
+  assert.match(await attempt("--from", "run.json", "--out", "a.squall", "--only", "other"), /^3 There is no finding/);
   assert.ok(!existsSync(join(folder, "a.squall")));
   assert.match(
     await attempt("lab.squall.ts", "--from", "run.json", "--out", "out/a.squall", "--finding", "2"),
@@ -269,7 +266,7 @@ test("a Rust export says what it cannot tell, and is refused where it could tell
   const { squall, read } = project(t, { "lab.squall.ts": source });
   await squall("run", "--seed", "1", "--cases", "4", "--no-save", "--json", "run.json");
   const said = async (name: string, ...flags: string[]) => {
-    const { stdout, stderr } = await squall("export", "run.json", "--invariant", name, "--out", "a.rs", ...flags);
+    const { stdout, stderr } = await squall("export", "run.json", "--only", name, "--out", "a.rs", ...flags);
     return stdout + stderr;
   };
   assert.doesNotMatch(await said("reading"), /undecided/);

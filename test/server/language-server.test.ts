@@ -154,6 +154,74 @@ test("a repro completes actors, handlers and arguments, and its words lead to th
   assert.equal((await ask("codeLens", "r.squall"))[0].command.command, "squall.replay");
 });
 
+test("a repro of a generated suite is checked and completed from its Wasm, and a sound one is left alone", async (t) => {
+  const { squall, problems, type, ask, read } = await serve(t, {
+    "lender.wasm": built("test/contracts/lender.wasm"),
+    "token.wasm": built("examples/token/token.wasm"),
+    "r.squall": "",
+  });
+  await squall("init", "token.wasm");
+  await squall("init", "lender.wasm");
+  const head = (name: string) => `squall 1\nsuite "${name}" from "./${name}.squall.ts"\n`;
+  const wanted = {
+    "admin mint(to: alice, amount: 1n)": undefined,
+    "admin mint(to: token, amount: 1n)": undefined,
+    "admin mnt(to: alice)": /^3: the suite has no handler "mnt"\. Did you mean "mint"/,
+    "admin mint(to: alice, amont: 1n)": /^3: handler "mint" has no argument "amont"/,
+    "admin mint()": /^3: handler "mint" also takes "to", "amount"/,
+    "bob mint(to: alice, amount: 1n)": /^3: handler "mint" has no actor "bob"/,
+    "admin mint(to: alcie, amount: 1n)": /^3: the suite has no actor or contract "alcie"\. Did you mean "alice"/,
+    "found violation books_add_up": undefined,
+  };
+  for (const [line, pattern] of Object.entries(wanted)) {
+    await type("r.squall", head("token") + line);
+    assert.match((await problems("r.squall")).join("\n"), pattern ?? /^$/, line);
+  }
+  await type("r.squall", `${head("token")}admin `);
+  const offered = await ask("completion", "r.squall", { position: { line: 2, character: 6 } });
+  assert.ok(offered.some((it: any) => it.textEdit.newText === "mint(to: $1, amount: $2)"));
+
+  const [, mock] = /world\.mock\w+\("(\w+)"/.exec(read("lender.squall.ts")) ?? [];
+  await type("r.squall", `${head("lender")}alice ${mock}.anything()\nalice nothing()`);
+  assert.match((await problems("r.squall")).join("\n"), /^4: the suite has no handler "nothing"[^\n]*$/);
+});
+
+test("what only a run showed goes when its call does, and stays through other edits", async (t) => {
+  const text = `import { authChecks } from "squall-fuzz/packs";\n${labSuite(`authChecks(context, { contracts: lab });
+  invariant(
+    "long",
+    () => false,
+  );
+  invariant(
+    "next",
+    () => true,
+  );
+  invariant("short", () => lab.total() < 0n);
+  for (const name of names) invariant(name, () => lab.total() >= 0n);`)}`;
+  const { send, type, outline, problems, folder } = await serve(t, { "a.squall.ts": text });
+  const file = join(folder, "a.squall.ts");
+  const anchorAt = (line: number) => ({ file, line, text: text.split("\n")[line - 1].trim() });
+  const lines = { packed: 6, long: 7, next: 11, short: 15, looped: 16 };
+  await send("squall/suiteRan", {
+    ...{ file, suite: "lab", names: [], actors: [], wasm: [], handlers: [] },
+    invariants: Object.entries(lines).map(([name, line]) => ({ name, anchor: anchorAt(line) })),
+    violations: ["long", "packed"].map((source) => ({ kind: "invariant", source, message: "no", steps: [] })),
+  });
+  const after = async (from: string | RegExp, to: string) => {
+    await type("a.squall.ts", text.replace(from, to));
+    return [(await outline())[0], ...(await problems("a.squall.ts")).map((it) => it.replace(/: no.*/, ""))].join("; ");
+  };
+  const [long, packed] = ['8: invariant "long"', '6: invariant "packed"'];
+  assert.equal(await after("lab }", "lab, accept: [] }"), `lab: long, next, short, packed, looped; ${long}; ${packed}`);
+  assert.equal(await after('"long"', '"other"'), `lab: other, next, short, packed, looped; ${packed}`);
+  assert.equal(await after(/invariant\(\s+"long"[^;]+;/, ""), `lab: next, short, packed, looped; ${packed}`);
+  assert.equal(
+    await after('invariant("short', '// invariant("short'),
+    `lab: long, next, packed, looped; ${long}; ${packed}`,
+  );
+  assert.equal(await after(/authChecks\(.*/, ""), `lab: long, next, short, looped; ${long}`);
+});
+
 test("a repro with no suite has its names checked, completed and found in its own `setup` lines", async (t) => {
   const { ask, type, problems } = await serve(t, { "r.squall": "" });
   const head = 'squall 2\nsuite "lab" from "./lab.wasm"\nsetup admin boss\n';

@@ -5,7 +5,9 @@ import type { Screen, ToPanel } from "../../engine/protocol/panel.js";
 import { printable } from "../../engine/wording/text.js";
 import { Room } from "../controls.js";
 import { MutationView } from "../mutation/mutation-view.js";
+import { useKeptFocus } from "./focus.js";
 import { recall, remember, send } from "./host.js";
+import { type LiveProgress, withGrowth } from "./live-progress.js";
 import { RunScreen } from "./run-screen.js";
 import { Button, Choice } from "./toolkit.js";
 
@@ -32,14 +34,14 @@ function Toolbar({ screen: { runs, shown, isBusy } }: { readonly screen: Screen 
 
 function Panel(): JSX.Element | null {
   const [screen, setScreen] = useState<Screen>();
-  const [progress, setProgress] = useState<Extract<ToPanel, { progress: unknown }>["progress"]>();
+  const [progress, setProgress] = useState<LiveProgress>();
   const [width, setWidth] = useState(document.body.clientWidth);
   const run = screen?.shown?.id;
   useLayoutEffect(() => {
     addEventListener("message", ({ data, origin }: MessageEvent<ToPanel>) => {
       if (origin !== window.origin) return;
       if ("screen" in data) setScreen(data.screen);
-      else setProgress(data.progress);
+      else setProgress((earlier) => withGrowth(data.progress, earlier));
     });
     new ResizeObserver(() => setWidth(document.body.clientWidth)).observe(document.body);
     send({ action: "ready" });
@@ -55,8 +57,9 @@ function Panel(): JSX.Element | null {
   useEffect(() => {
     document.getElementById(screen?.mutation?.selected ?? "")?.scrollIntoView();
   }, [screen?.mutation?.selected]);
+  useKeptFocus();
   if (!screen) return null;
-  const { shown, mutation, faults, isBusy, activity, isTrusted } = screen;
+  const { shown, changedCode, mutation, faults, isBusy, activity, isTrusted } = screen;
   return (
     <Room.Provider value={Math.max(width - MARGINS, 240)}>
       <Toolbar screen={screen} />
@@ -65,6 +68,15 @@ function Panel(): JSX.Element | null {
           {fault}
         </p>
       ))}
+      {shown?.endedAt !== undefined && (
+        <p class="notice quiet">This ran in an earlier window, at {new Date(shown.endedAt).toLocaleString()}.</p>
+      )}
+      {changedCode.length > 0 && (
+        <p class="outdated" role="status">
+          Outdated: {printable(changedCode.join(", "))} {changedCode.length > 1 ? "have" : "has"} changed since this
+          ran.
+        </p>
+      )}
       {shown && <RunScreen run={shown} progress={progress?.id === run ? progress : undefined} isTrusted={isTrusted} />}
       {mutation && <MutationView {...mutation} openMutant={(at) => send({ action: "openMutant", at })} />}
       {!shown && !mutation && faults.length === 0 && (

@@ -1,21 +1,22 @@
 // One run, from its first step to its report.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Progress } from "../../engine/protocol/events.js";
 import type { RunView, SequencePlace } from "../../engine/protocol/panel.js";
 import type { Finding } from "../../engine/protocol/report.js";
 import { isReplayable } from "../../engine/wording/replayable.js";
 import { namer, progressText } from "../../engine/wording/text.js";
 import { Controlling, type Controls } from "../controls.js";
 import { FindingView } from "../finding-view.js";
+import { GrowthChart } from "../growth-chart.js";
 import { ReportView } from "../report-view.js";
 import { Terms } from "../words.js";
 import { recall, remember, send } from "./host.js";
+import type { LiveProgress } from "./live-progress.js";
 import { Button } from "./toolkit.js";
 
 interface Props {
   readonly run: RunView;
-  readonly progress: Progress | undefined;
+  readonly progress: LiveProgress | undefined;
   readonly isTrusted: boolean;
 }
 
@@ -59,6 +60,9 @@ function Unfinished({ run: { start, findings, fault }, progress }: Omit<Props, "
         <section class="live">
           <progress value={progress?.done ?? 0} aria-label="How much of the run is done" />
           <p>{progress ? progressText(progress).join(" · ") : "Starting"}</p>
+          {progress?.coverage && (
+            <GrowthChart points={progress.growth} cases={progress.cases} blocks={progress.coverage.blocks} />
+          )}
         </section>
       ) : (
         <p class="fault" role="alert">

@@ -28,12 +28,13 @@ function summariseFinding(
   snapshot: Pick<Snapshot, "anchor">,
 ): ContractFindingSummary {
   const { finding, attribution, place } = placed;
-  const { source, subject, warning, message } = finding.violation;
+  const { kind, source, subject, warning, message } = finding.violation;
   const show = namer(attribution.report.addresses);
   const isInText = contract.functions.some(({ name }) => name === place.function);
   const { test } = finding;
   const lines = message.split("\n");
-  if (!isInText && subject !== undefined) lines.unshift(`In ${subject}:`);
+  const where = isInText || subject === undefined ? "" : ` in ${subject}`;
+  lines[0] = `${kind === "invariant" ? "invariant" : "handler"} "${source}"${where}: ${lines[0] ?? ""}`;
   if (test !== undefined) lines.push(`It began from the state that the test ${test} left.`);
   return {
     source,

@@ -33,6 +33,8 @@ export class Corpus {
   readonly called = new Set<string | number>();
   /** How often a block has been reached for the first time, and the case in which one last was. */
   readonly growth = { times: 0, lastCase: 0 };
+  /** For each block, the case that first reached it. */
+  readonly firstCases = new Map<Feature, number>();
   private readonly costs = new Map<Feature, number>();
   private readonly hits = new Map<Feature, number>();
   private readonly guards = new Map<Feature, Script>();
@@ -92,8 +94,9 @@ export class Corpus {
       if (rank !== RANK.sum && this.firstLeads.length < MOST_LEADS) this.firstLeads.push(script);
     }
     for (const { script, costs, case: lastCase } of candidates) {
-      if ([...costs.keys()].some((feature) => isBlock(feature) && !this.costs.has(feature)))
-        Object.assign(this.growth, { times: this.growth.times + 1, lastCase });
+      const fresh = [...costs.keys()].filter((feature) => isBlock(feature) && !this.costs.has(feature));
+      for (const block of fresh) this.firstCases.set(block, lastCase);
+      if (fresh.length > 0) Object.assign(this.growth, { times: this.growth.times + 1, lastCase });
       const entry: Entry = { script, features: new Set(), picks: 0 };
       for (const [feature, cost] of costs) this.offer(entry, feature, cost);
       if (entry.features.size > 0) this.entries.add(entry);

@@ -3,6 +3,8 @@ import type { Chart } from "../chain/tracer.js";
 import { blockFeature, type Feature, guardFeature } from "./features.js";
 import { functionKey } from "./feedback.js";
 
+const MOST_POINTS = 100;
+
 type Reached = NonNullable<ShardPart["reached"]>[number];
 
 /** For each exported function. */
@@ -37,6 +39,24 @@ export function coverageOf(chart: Chart, wasReached: (feature: Feature) => boole
     })),
     debug_fault: damage,
   };
+}
+
+/** Pairs of a case and the blocks that had been reached by its end. The first and the last growth are among them. */
+export function growthOf(charts: readonly Chart[], firstCases: ReadonlyMap<Feature, number>): [number, number][] {
+  const cases = charts.flatMap(({ entries }) => {
+    // A block that several functions share counts once.
+    const earliest = new Map<number, number>();
+    for (const { id, blocks } of entries) {
+      for (const block of blocks) {
+        const first = firstCases.get(blockFeature(id, block));
+        if (first !== undefined) earliest.set(block, Math.min(first, earliest.get(block) ?? first));
+      }
+    }
+    return [...earliest.values()];
+  });
+  const points = [...new Map(cases.sort((left, right) => left - right).map((first, at) => [first, at + 1]))];
+  const stride = Math.ceil(points.length / MOST_POINTS);
+  return points.filter((_, at) => at % stride === 0 || at === points.length - 1);
 }
 
 /** What a suite leaves untried in one file of code. */

@@ -32,19 +32,11 @@ function tookEffectIn(call: ChainCall, tree: readonly Frame[], wanted: IndirectC
   return frames.flatMap(contractsIn).some(hasChanged);
 }
 
-/** Takes a step with its calls traced, and counts the indirect calls in it. */
-export function countingIndirectCalls({ handlers, stage }: Suite, tally: Tally, take: () => StepRecord): StepRecord {
-  let record: StepRecord;
-  stage.chain.tracing = true;
-  try {
-    record = take();
-  } finally {
-    stage.chain.tracing = false;
-  }
+/** For a step that was traced. */
+export function countIndirectCalls({ handlers }: Suite, record: StepRecord, tally: Tally): void {
   for (const call of record.calls.filter((it) => it.changedState && tookEffect(it))) {
     const { tree } = call;
     for (const { name, indirect } of handlers)
       if (indirect && tookEffectIn(call, tree, indirect)) handlerTally(tally, name).indirectCalls++;
   }
-  return record;
 }

@@ -1,6 +1,7 @@
 import { type Arbitrary, PreconditionFailure, type Random } from "fast-check";
 import type { Doubt } from "../../protocol/report.js";
 import type { Scene } from "../time/advance.js";
+import { StepPosition } from "../time/step-position.js";
 import { type DrawnAmount, EMPTY_RANGE, trackAmounts } from "../values/amount.js";
 import { Activity, type BlindSpot } from "../verdict/activity.js";
 import type { ChainCall } from "../chain/call.js";
@@ -152,15 +153,7 @@ export class Playthrough implements Scene {
    * @param onLengthRead Is told if the gap may be another in a case of another length.
    */
   gapAt(index: number, length: number, random: Random, onLengthRead?: () => void): Gap {
-    return this.suite.settings.advance.gapAt({
-      scene: this,
-      index,
-      random,
-      get length(): number {
-        onLengthRead?.();
-        return length;
-      },
-    });
+    return this.suite.settings.advance.gapAt(new StepPosition(this, index, random, length, onLengthRead));
   }
 
   get now(): Now {

@@ -1,3 +1,4 @@
+import { edgesOf, looksAtCallGraph } from "./call-graph.js";
 import { Chooser, type KnownPart } from "./chooser.js";
 import { type KnownFeedback, FeedbackCollector } from "../guide/feedback-collector.js";
 import { type Breach, invariantIdentity, isBreachOf } from "../verdict/judgement.js";
@@ -20,11 +21,11 @@ import { randomFrom } from "../values/random.js";
 import type { Batch, Lessons } from "./rounds.js";
 import { SequencePlayer } from "./sequence.js";
 import { planFromStarts } from "./start.js";
-import { countingIndirectCalls, looksForIndirectCalls } from "./indirect-calls.js";
+import { countIndirectCalls, looksForIndirectCalls } from "./indirect-calls.js";
 import { beginTranscript, isCostlyCase, transcribe } from "../slips/transcript.js";
 import type { Step } from "./step.js";
 import type { Invariant, Suite } from "../suite/suite.js";
-import { emptyTally, type Tally } from "./tally.js";
+import { addEdges, emptyTally, type Tally } from "./tally.js";
 import { WAIT } from "../time/wait.js";
 import { readWatch } from "./readings.js";
 
@@ -57,6 +58,16 @@ function knownPartOf({ stage, invariants }: Suite, index: number): KnownPart {
   // A costly invariant has seen few of the corpus's steps, and a guess at the state must be seen wherever it is made.
   const isCostly = isCostlyCase(index) && invariants.some(({ costly }) => costly);
   return isCostly ? "nothing" : stage.chain.assumptionWatch ? "starts" : "plan";
+}
+
+/** Takes a step whose calls are to have their trees. */
+function tracing({ stage: { chain } }: Suite, take: () => StepRecord): StepRecord {
+  chain.tracing = true;
+  try {
+    return take();
+  } finally {
+    chain.tracing = false;
+  }
 }
 
 /** Plays one case into `tally`, and yields each step once it has been judged. */
@@ -98,6 +109,7 @@ export function* playCase(
       (!it.costly || sequence !== undefined || isCostlyCase(index)),
   );
   const seeksIndirectCalls = looksForIndirectCalls(suite, index);
+  const seeksCallGraph = looksAtCallGraph(suite, index);
   const transcript = beginTranscript(suite, index, lessons);
   // A transcript is compared with one that is played from the start.
   const known = new KnownSteps(play, transcript ? [] : chooser.known, checked, kept, collector);
@@ -120,9 +132,10 @@ export function* playCase(
     const choice = chooser.next(turn);
     const { step, offer, role } = choice;
     isRepeat = choice.isRepeat ?? false;
-    const take = (): StepRecord => play.perform(step, offer);
-    const record =
-      seeksIndirectCalls && !isRepeat && !isOnKnownStep ? countingIndirectCalls(suite, tally, take) : take();
+    const isTraced = (seeksIndirectCalls || seeksCallGraph) && !isRepeat && !isOnKnownStep;
+    const record = isTraced ? tracing(suite, () => play.perform(step, offer)) : play.perform(step, offer);
+    if (isTraced && seeksIndirectCalls) countIndirectCalls(suite, record, tally);
+    if (isTraced) addEdges(tally, edgesOf(suite, record));
     if (isOnKnownStep && known.confirm(turn, choice, record)) {
       tally.known++;
       yield step;

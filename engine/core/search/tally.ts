@@ -1,10 +1,11 @@
-import type { Doubt, HandlerReport, OutcomeKind } from "../../protocol/report.js";
+import type { CallEdge, Doubt, HandlerReport, OutcomeKind } from "../../protocol/report.js";
 import { addDistribution, type Distribution, emptyDistribution } from "../values/distribution.js";
 import { emptyFeedback, type Feedback } from "../guide/feedback.js";
 import type { Breach } from "../verdict/judgement.js";
 import type { Lessons } from "./rounds.js";
 import { type CodeUse, emptyCodeUse, mergeCodeUse } from "../slips/code-monitor.js";
 import type { Transcript } from "../slips/transcript.js";
+import { mergeEdges } from "./call-graph.js";
 
 /** The greatest value of an objective, and where it was first reached. */
 export interface Peak {
@@ -33,6 +34,7 @@ export interface Tally {
   readonly probes: Map<number, number>;
   /** Calls that were run a second time, to be traced. */
   traces: number;
+  callGraph: CallEdge[];
   /** The corpus takes it in. It is left out of sums. */
   readonly feedback: Feedback;
   readonly handlers: Map<string, HandlerTally>;
@@ -89,6 +91,7 @@ export function emptyTally(): Tally {
     known: 0,
     probes: new Map(),
     traces: 0,
+    callGraph: [],
     feedback: emptyFeedback(),
     handlers: new Map(),
     invariants: new Map(),
@@ -133,6 +136,10 @@ export const effortOf = ({ steps, traces }: Tally): number => steps + traces;
 
 export function notePeak({ peaks }: Tally, peak: Peak): void {
   if (peak.value > (peaks.get(peak.name)?.value ?? -Infinity)) peaks.set(peak.name, peak);
+}
+
+export function addEdges(tally: Tally, edges: readonly CallEdge[]): void {
+  if (edges.length > 0) tally.callGraph = mergeEdges([...tally.callGraph, ...edges]);
 }
 
 export function countMilestone({ milestones }: Tally, name: string, times: number): void {
@@ -182,6 +189,7 @@ export function mergeTally(total: Tally, later: Tally): Sighting[] {
     for (const [measure, values] of from.measures) addDistribution(distribution(into, measure), values);
   }
   for (const slip of later.slips.values()) noteSlip(total, slip);
+  addEdges(total, later.callGraph);
   mergeCodeUse(total.code, later.code);
   total.transcripts.push(...later.transcripts);
   for (const [name, times] of later.milestones) countMilestone(total, name, times);

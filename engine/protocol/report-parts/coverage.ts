@@ -59,10 +59,19 @@ export const guidance = z.object({
     description:
       "The last case that reached a new block, and how many there were. In a merge, of the shard where that came latest.",
   }),
+  growth: z
+    .array(z.tuple([count, count]))
+    .optional()
+    .meta({
+      description: "Some cases, each with how many blocks had been reached by its end. A merge has none.",
+    }),
   corpus: z
     .object({ file: z.string(), hash: z.string(), sequences: count })
     .optional()
     .meta({ description: "The stored corpus that the run began from." }),
 });
 
+export const callEdge = z.object({ caller: z.string(), callee: z.string(), functions: z.array(z.string()) });
+
+export type CallEdge = z.infer<typeof callEdge>;
 export type WasmCoverage = z.infer<typeof coverage>;

@@ -15,6 +15,7 @@ import type { WorkerProcess } from "../worker-process.js";
 import type { Placed } from "./placement.js";
 import { asArgument, playedOn, type Replayed, Replayer, staleReplay } from "./replayer.js";
 import { pathFrom, type ReproFile } from "./repro-file.js";
+import { isChosen } from "../../core/suite/choice.js";
 
 const ttlText = ({ name, min_persistent, min_temporary, max }: NonNullable<ReplayedOn["settings"]["ttl"]>): string =>
   name === "custom" ? `{minPersistent: ${min_persistent}, minTemporary: ${min_temporary}, max: ${max}}` : name;
@@ -54,9 +55,9 @@ class SavedReplays {
     opened: OpenedSuite,
     secondBuilds: SecondBuilds,
   ) {
-    const { invariant, timeout, shortcuts, chain, parameters } = job.overrides;
+    const { only, timeout, shortcuts, chain, parameters } = job.overrides;
     this.replayer = new Replayer(worker, secondBuilds);
-    this.overrides = { invariant, timeout, shortcuts, chain: { auth: chain?.auth }, parameters };
+    this.overrides = { only, timeout, shortcuts, chain: { auth: chain?.auth }, parameters };
     this.run = playedOn(job, opened);
   }
 
@@ -158,13 +159,12 @@ export async function replaySaved(
   secondBuilds: SecondBuilds,
 ): Promise<Replay[]> {
   const saved = new SavedReplays(worker, job, opened, secondBuilds);
-  const { invariant } = job.overrides;
+  const { only } = job.overrides;
   const replays: Replay[] = [];
   for (const placed of repros) {
     const about = "file" in placed ? [...placed.file.repro.found, ...placed.file.repro.expected] : [];
-    // With one invariant chosen, a file about another would look fixed.
-    if (invariant === undefined || about.every(({ text }) => text === invariant))
-      replays.push(await saved.replay(placed));
+    // With some invariants chosen, a file about another would look fixed.
+    if (about.every(({ text }) => isChosen(only, text))) replays.push(await saved.replay(placed));
   }
   return replays;
 }

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { openBuilder } from "../../chains/registry.js";
@@ -29,6 +30,7 @@ import { readRepro, reproFrom, type ReproFile } from "./repro-file.js";
 import { reproText } from "./repro-text.js";
 import { withReplays } from "./saved.js";
 import { writeConfirmation } from "./write-confirmation.js";
+import { UNSAVED_REPRO } from "../../wording/replayable.js";
 
 export interface ReplayOptions extends FailOnOption {
   /** True, the command's default, builds each stale Wasm in Cargo's build folder that a repro or its suite names. */
@@ -223,5 +225,6 @@ export async function replayText(
 
 /** Replays one of a report's findings or warnings, whose paths are relative to the working folder. */
 export function replayFinding(report: Report, finding: Finding, options: ReplayOptions = {}): Promise<ReplayResult> {
-  return replayText(reproText(report, finding, report.file), report.file, options);
+  const file = join(dirname(report.file), UNSAVED_REPRO);
+  return replayText(reproText(report, finding, file), file, options);
 }

@@ -117,6 +117,7 @@ export function mergeGuidance(shards: readonly Report[], sequences: number): Rep
       ...all[0],
       sequences,
       last_growth: latest,
+      growth: undefined,
       steps_known,
       ...totals(all, ["steps_replayed", "calls_traced"]),
     }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { mergeEdges } from "../../core/search/call-graph.js";
 import { total } from "../../core/values/arithmetic.js";
 import { SuiteError } from "../../core/errors.js";
 import { validate } from "../../core/validate.js";
@@ -80,6 +81,7 @@ function mergeSuite(shards: Shards): Report {
     (index) => !shards.some(({ shard }) => shard.index === index),
   );
   const verdict = mergeVerdicts(shards, mergeHandlers(shards), missing);
+  const callGraph = mergeEdges(shards.flatMap(({ call_graph }) => call_graph ?? []));
   // Its seed and its command repeat the first finding.
   const leader = shards.find(({ shard }) => shard.index === verdict.findings[0]?.shard) ?? shards[0];
   return asWritten({
@@ -90,6 +92,7 @@ function mergeSuite(shards: Shards): Report {
     optima: mergeOptima(shards),
     guidance: mergeGuidance(shards, sequencesOf(shards).length),
     coverage: mergeCoverage(shards),
+    call_graph: callGraph.length > 0 ? callGraph : undefined,
     replays: groupsOf(
       [leader, ...shards].flatMap(({ replays }) => replays),
       ({ file }) => file,

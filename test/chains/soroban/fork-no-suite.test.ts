@@ -124,7 +124,7 @@ test("the library compares new code with a fork's, and refuses what does not go 
   process.chdir(folder);
   try {
     const options = { fork: served.url, contracts: [at.token], seed: 1, cases: 32 };
-    const [compared] = await run([], { ...options, upgrade: "v2.wasm", invariant: "same_after_upgrade" });
+    const [compared] = await run([], { ...options, upgrade: "v2.wasm", only: "same_after_upgrade" });
     assert.match(compared.findings[0]?.violation.message ?? "", /transfer_from/);
     const stranger = `C${"A".repeat(51)}HK3M`;
     const refusals: [string[], object, RegExp][] = [

@@ -177,7 +177,7 @@ test("an initialiser whose flag is archived is not accused, by a run, a repro or
     made,
     "--seed=1",
     "--cases=16",
-    "--invariant=initializes_once",
+    "--only=initializes_once",
     "--json=run.json",
   );
   assert.equal(bare.status, 3, bare.stdout + bare.stderr);

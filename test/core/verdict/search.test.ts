@@ -202,7 +202,7 @@ test("an invariant that is not chosen is not checked", () => {
     cast.invariant("it", () => cast.lab.total() >= 0n);
     cast.invariant("other", () => false);
   };
-  assert.equal(summary(search(declare, { invariant: "it" })), "held");
+  assert.equal(summary(search(declare, { only: ["it"] })), "held");
 });
 
 function batchOf(declare: (cast: Cast) => unknown, first: number, count: number, found: string[] = [], steps = 1) {

@@ -81,7 +81,7 @@ test("rolling_cap counts what an approved spender takes", () => {
 test("an agent that may approve gets past the cap through transfer_from", () => {
   const run = fuzz(
     wallet(({ addRule }, context) => void addRule("open", [laxPolicy(context)])),
-    { invariant: "pinned_wasm" },
+    { only: ["pinned_wasm"] },
   );
   for (const name of ["approve", "transfer_from"])
     assert.ok(run.handlers.find((it) => it.name === name)?.outcomes.success, name);
@@ -204,7 +204,7 @@ test("cases that are far shorter than the window are inconclusive", () => {
       configure({ advance: advance.fixed(1) });
       return undefined;
     }),
-    { invariant: "rolling_cap", cases: 10 },
+    { only: ["rolling_cap"], cases: 10 },
   );
   assert.equal(run.status, "inconclusive");
 });

@@ -63,7 +63,7 @@ test("a bug that shows from every state is told and saved once, alike on any num
   const { squall, plant, read, folder } = exampleWorkspace(t);
   plant("no auth");
   async function reportsOn(...flags: string[]) {
-    const only = ["-p", "savings-vault", "--invariant", "assets_need_their_owner"];
+    const only = ["-p", "savings-vault", "--only", "assets_need_their_owner"];
     await squall("run", ...only, "--seed", "1", "--cases", "16", "--json", "run.json", ...flags);
     return (JSON.parse(read("run.json")) as Report[]).map(withoutTiming);
   }
