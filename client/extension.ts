@@ -10,6 +10,7 @@ import type { Services } from "./services.js";
 import { showStatus } from "./status.js";
 import { Survivors } from "./survivors.js";
 import { followCodeFiles } from "./tests/code-files.js";
+import { EarlierResults } from "./tests/earlier-results.js";
 import { Profiles } from "./tests/profiles.js";
 import { Runner } from "./tests/runner.js";
 import { TestTree } from "./tests/tree.js";
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): TestHandle | undefin
   const profiles = new Profiles(services, runner);
   const panel = new Panel(context.extensionUri, services, profiles);
   controller.refreshHandler = (): Promise<void> => server.settle(true);
+  const earlier = new EarlierResults(services);
   registerCommands(context, { services, runner, profiles, panel });
   context.subscriptions.push(
     controller,
@@ -43,9 +45,13 @@ export function activate(context: vscode.ExtensionContext): TestHandle | undefin
     survivors,
     showStatus(runs),
     followCodeFiles(services, () => panel.draw()),
-    server.onCatalogue((change) => tree.apply(change)),
+    server.onCatalogue((change) => {
+      tree.apply(change);
+      earlier.show();
+    }),
     server.startWhenNeeded(),
   );
+  earlier.show();
   return context.extensionMode === vscode.ExtensionMode.Test ? { ...services, profiles } : undefined;
 }
 

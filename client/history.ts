@@ -36,7 +36,7 @@ export class History {
   contracts: readonly ContractSummary[];
   /** The newest first. */
   seeds: readonly FailedSeed[];
-  private failures: readonly Failure[];
+  failures: readonly Failure[];
 
   constructor(private readonly store: vscode.Memento) {
     this.summaries = store.get<SuiteSummary[]>(SUMMARIES, []).filter(({ file }) => existsSync(file));

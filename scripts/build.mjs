@@ -5,7 +5,7 @@ import { compileEvmMocks, EVM_MOCK_SOURCES } from "./compile-evm-mocks.mjs";
 import { compileEvm, compileNative, compilePortable } from "./compile-sandbox.mjs";
 import { licensesOfCrates } from "./licenses.mjs";
 import { fetchPublished, PUBLISHED_FILES } from "./published-wasm.mjs";
-import { filesUnder, unlessCurrent } from "./stamps.mjs";
+import { filesUnder, isCurrent, unlessCurrent } from "./stamps.mjs";
 import { fail, outputOf, place, requireTarget, root, run } from "./tools.mjs";
 
 const WASM_TARGET = "wasm32v1-none";
@@ -20,7 +20,9 @@ const announce = (what) => console.error(`Building ${what}`);
 
 function packages() {
   const files = () => filesUnder("package-lock.json", join("node_modules", ".package-lock.json"));
-  return unlessCurrent("packages", files, () => run("npm", ["ci", "--include=dev", "--ignore-scripts"]));
+  return unlessCurrent("packages", files, () =>
+    run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]),
+  );
 }
 
 /** The EVM's crate lies inside the folder of Soroban's, and is no part of it. */
@@ -93,21 +95,44 @@ function buildWasm(workspace, flags = []) {
   }));
 }
 
-/** Each contract's Wasm goes beside its crate's folder, but for the mocks that the package ships. */
+const MOCKS = ["mock_oracle", "mock_borrower", "mock_token"];
+const mockFile = (name) => join("dist", "native", `${name}.wasm`);
+
+const contractFiles = () =>
+  filesUnder(
+    ...["Cargo.toml", "Cargo.lock", "examples", join("test", "contracts"), join("bench", "contracts"), "mocks"],
+    ...MOCKS.map(mockFile),
+  ).filter((file) => isRust(file) && !file.startsWith(BRIDGES) && !file.startsWith(USERS_WORKSPACE));
+
+/**
+ * Each contract's Wasm goes beside its crate's folder, but for the mocks that the package ships.
+ * @param only The crates to build, if not all.
+ */
+function buildContracts(only) {
+  const built = buildWasm(
+    ".",
+    only?.flatMap((name) => ["--package", name]),
+  );
+  for (const { name, folder, wasm } of built.filter(({ name }) => only?.includes(name) ?? true))
+    place(wasm, MOCKS.includes(name) ? join(root, mockFile(name)) : join(folder, "..", `${name}.wasm`));
+}
+
 function contracts() {
-  const folders = ["examples", join("test", "contracts"), join("bench", "contracts"), "mocks"];
-  const shipped = ["mock_oracle", "mock_borrower", "mock_token"];
-  const shippedFile = (name) => join("dist", "native", `${name}.wasm`);
   const build = () => {
     announce("the contracts.");
-    for (const { name, folder, wasm } of buildWasm("."))
-      place(wasm, shipped.includes(name) ? join(root, shippedFile(name)) : join(folder, "..", `${name}.wasm`));
+    buildContracts();
   };
-  const files = () =>
-    filesUnder("Cargo.toml", "Cargo.lock", ...folders, ...shipped.map(shippedFile)).filter(
-      (file) => isRust(file) && !file.startsWith(BRIDGES) && !file.startsWith(USERS_WORKSPACE),
-    );
-  return unlessCurrent("contracts", files, build, { withTimes: true });
+  return unlessCurrent("contracts", contractFiles, build, { withTimes: true });
+}
+
+/** Those of the contracts that the package has. The demo and an install from git need no others. */
+function shipped() {
+  if (isCurrent("contracts", contractFiles, { withTimes: true })) return;
+  const build = () => {
+    announce("the token example and the mocks.");
+    buildContracts(["token", "token_fixed", ...MOCKS]);
+  };
+  return unlessCurrent("shipped", contractFiles, build, { withTimes: true });
 }
 
 /** The contracts with planted bugs, and then their corrected versions. */
@@ -168,7 +193,15 @@ function engine() {
 }
 
 function extension() {
-  const sources = ["client", "server", "webview", "syntaxes", "dist", "package.json", join("docs", "editor.md")];
+  const sources = [
+    "client",
+    "server",
+    "webview",
+    "syntaxes",
+    "dist",
+    "package.json",
+    join("docs", "guides", "editor.md"),
+  ];
   const rest = [join("examples", "token"), join("scripts", "compile-extension.mjs"), join("build", "extension")];
   const build = async () => {
     announce("the extension.");
@@ -180,7 +213,20 @@ function extension() {
 if (process.versions.node.localeCompare("20.19.0", "en", { numeric: true }) < 0) {
   fail(`Node.js 20.19 or later is needed, and this is ${process.versions.node}. Get it from https://nodejs.org.`);
 }
-const steps = { packages, contracts, bugs, intents, published, engine, sandbox, portable, evm, notices, extension };
+const steps = {
+  packages,
+  contracts,
+  shipped,
+  bugs,
+  intents,
+  published,
+  engine,
+  sandbox,
+  portable,
+  evm,
+  notices,
+  extension,
+};
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
   if (!Object.hasOwn(steps, name)) fail(`There is no step ${name}. The steps are ${Object.keys(steps).join(", ")}.`);
   await steps[name]();

@@ -91,7 +91,7 @@ export async function compileExtension() {
   writeManifest(STAGE, { ...manifest, dependencies: { ...manifest.dependencies, [PLUGIN]: manifest.version } });
   writeFileSync(join(STAGE, ".vscodeignore"), "node_modules/**/*.md\n");
   // An extension's page cannot follow a link into the repository.
-  const manual = readFileSync(join(root, "docs", "editor.md"), "utf8");
+  const manual = readFileSync(join(root, "docs", "guides", "editor.md"), "utf8");
   writeFileSync(
     join(STAGE, "README.md"),
     manual.replace(/^!\[.*\n/gm, "").replace(/\[([^\]]+)\]\((?!https:)[^)]+\)/g, "$1"),

@@ -10,7 +10,7 @@ import { chooseFile } from "./choose.js";
 
 /** Never inside Cargo's build folder, which `cargo clean` removes, and never above the workspace. */
 function folderFor(wasm: string): string {
-  const beside = wasm.slice(0, Math.max(0, wasm.lastIndexOf(`${sep}target${sep}wasm32`)));
+  const beside = wasm.slice(0, Math.max(0, wasm.lastIndexOf(`${sep}target${sep}`)));
   const workspace = folderOf(wasm);
   return beside !== "" && (!workspace || folderOf(beside)) ? beside : dirname(wasm);
 }

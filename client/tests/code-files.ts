@@ -28,6 +28,8 @@ export function followCodeFiles({ history, tree }: Services, onChange: () => voi
     clearTimeout(timer);
     timer = setTimeout(review, QUIET_MILLISECONDS);
   };
+  // Any of them may have changed while no window was open.
+  soon();
   const code = vscode.workspace.createFileSystemWatcher("**/*.{wasm,sol}", false, false, true);
   // A folder that is deleted is reported without its files.
   const deletions = vscode.workspace.createFileSystemWatcher("**", true, true, false);

@@ -8,6 +8,7 @@ import type { Services } from "../services.js";
 import { summariseReplay } from "../summaries.js";
 import { inform } from "../text.js";
 import { LineHits } from "./coverage.js";
+import { restate } from "./earlier-results.js";
 import { EventLog } from "./event-log.js";
 import { messageAt, replayMessages } from "./messages.js";
 
@@ -128,8 +129,7 @@ export class Session {
       const node = tree.nodeOf(parent);
       if (node.kind !== "target" || node.suite === undefined || this.judged.has(parent)) continue;
       const failure = history.failureOf({ file: node.file, suite: node.suite });
-      const messages = failure?.reasons.map((text) => messageAt(`In the suite's last run: ${text}`)) ?? [];
-      if (failure) this.testRun[failure.state](parent, messages);
+      if (failure) restate(this.testRun, parent, failure);
     }
   }
 }

@@ -80,6 +80,11 @@ export class TestTree {
     return this.repros.get(file)?.item;
   }
 
+  has({ file, suite = "", invariant }: TestSelection): boolean {
+    const item = this.contractItem(file) ?? this.files.get(file)?.item.children.get(idOf("suite", suite));
+    return (invariant === undefined ? item : item?.children.get(idOf("invariant", invariant))) !== undefined;
+  }
+
   /** Makes what is missing, since a run may report what the text does not show. */
   itemFor({ file, suite, invariant }: TestSelection, site?: Site): vscode.TestItem {
     const contract = this.contractItem(file);

@@ -86,7 +86,8 @@ test("from lib.rs to a finding, its Rust line, a test that is red, the fix, and 
     await until(() => existsSync(join(user.folder, "contracts/vesting/stuck")));
     const cargo = editor.processes().filter((it) => /cargo rustc /.test(it.command));
     assert.equal(cargo.length, 1);
-    await progress.filter({ hasText: "Building vesting" }).click();
+    await progress.filter({ hasText: "Building vesting" }).waitFor();
+    await page.locator('[id="squall.squall-fuzz.stop"]').click();
     await progress.waitFor({ state: "hidden" });
     await eventually(() => assert.deepEqual(survivorsOf(cargo), []));
   });

@@ -2,22 +2,14 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import { HOSTILE_SUITE } from "../support/hostile.js";
 import { built, project } from "../support/project.js";
-import { startEditor } from "./support/code-server.js";
 import { survivorsOf } from "./support/processes.js";
 import { ENDLESS } from "./support/suites.js";
 import { eventually, until } from "./support/until.js";
-import { copyExample, workbench } from "./support/workbench.js";
-
-async function open(t: TestContext, folder: string, file: string, options = {}) {
-  const editor = await startEditor({ installsVsix: true, ...options });
-  t.after(() => editor.close());
-  const page = await editor.open(folder, { openFile: join(folder, file) });
-  await page.locator(".view-line").first().waitFor();
-  return { editor, ...workbench(page) };
-}
+import { openWindow } from "./support/window.js";
+import { copyExample } from "./support/workbench.js";
 
 const lineOf = (text: string, part: string) => text.split("\n").findIndex((line) => line.includes(part)) + 1;
 
@@ -29,9 +21,14 @@ test("from a lens to the violating line, to an export, and to its replay", async
   write(`${made}.wasm`, built("examples/token/token.wasm"));
   write(`${made}.d`, "token.wasm: contract/lib.rs\n");
   utimesSync(join(home, `${made}.wasm`), 1000, 1000);
-  const { page, panel, lens, command, openFile, testRow, leadsTo, pick } = await open(t, folder, "token.squall.ts", {
-    settings: { "squall.saveFindings": false },
-  });
+  const { page, panel, lens, command, openFile, testRow, leadsTo, pick } = await openWindow(
+    t,
+    folder,
+    "token.squall.ts",
+    {
+      settings: { "squall.saveFindings": false },
+    },
+  );
   const violations: string[] = [];
   page.on(
     "console",
@@ -93,7 +90,7 @@ test("an untrusted workspace has lenses and runs nothing, until it is trusted", 
     "a.squall.ts": ENDLESS,
     ".vscode/settings.json": '{ "squall.buildCommand": "touch built" }',
   });
-  const { page, editor, lens, command } = await open(t, folder, "a.squall.ts", { asksForTrust: true });
+  const { page, editor, lens, command } = await openWindow(t, folder, "a.squall.ts", { asksForTrust: true });
   await lens("Fuzz").first().click();
   await page.getByText("nothing runs until you trust this workspace").first().waitFor();
   assert.deepEqual(readdirSync(folder).sort(), [".vscode", "a.squall.ts", "lab.wasm"]);
@@ -123,7 +120,7 @@ test("an untrusted workspace has lenses and runs nothing, until it is trusted", 
 
 test("the walkthrough ends in a found bug, and a suite's text stays text in the panel", async (t) => {
   const { folder } = project(t, { "a.squall.ts": HOSTILE_SUITE, "types.wasm": built("test/contracts/types.wasm") });
-  const { page, panel, command, pick, openFile } = await open(t, folder, "a.squall.ts");
+  const { page, panel, command, pick, openFile } = await openWindow(t, folder, "a.squall.ts");
   await command("Welcome: Open Walkthrough");
   await pick("Find a bug with Squall");
   await page.getByRole("heading", { name: "Find the bug" }).click();

@@ -38,6 +38,13 @@ export function workbench(page: Page) {
     testRow: (label: RegExp) => page.locator(".test-explorer").getByRole("treeitem", { name: label }),
     command: (title: string) => choose(`>${title}`, title),
     openFile: (name: string, line = 1) => choose(`${name}:${line}`, name),
+    /** Opens a file that is not text. */
+    async explore(name: string) {
+      await choose(">Explorer: Focus on Folders View", "Focus on Folders View");
+      await page.locator(".explorer-item", { hasText: name }).click();
+      await page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
+    },
+    problem: (text: string) => page.locator(".markers-panel .monaco-list-row", { hasText: text }),
     cursor,
     /**
      * Follows a link of the panel's until the cursor is at a place. The editor learns by polling that a webview took
