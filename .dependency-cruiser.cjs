@@ -1,4 +1,4 @@
-// The import rules of docs/architecture.md.
+// The import rules of docs/contributing/architecture.md.
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
 
 module.exports = {

@@ -1,4 +1,4 @@
-// `npm run bench -- [parts...] [--rounds N] [--only TEXT] [--baseline FOLDER] [--protocols FOLDER]`. docs/performance.md has the method.
+// `npm run bench -- [parts...] [--rounds N] [--only TEXT] [--baseline FOLDER] [--protocols FOLDER]`. docs/reference/performance.md has the method.
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { Argument, Command } from "commander";

@@ -1,4 +1,4 @@
-// An input past each limit of docs/limits.md, which must be refused under a cap on memory and time.
+// An input past each limit of docs/reference/formats.md, which must be refused under a cap on memory and time.
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// Runs one profile of the hardening campaign. docs/reliability.md says what it holds the engine to.
+// Runs one profile of the hardening campaign. docs/contributing/reliability.md says what it holds the engine to.
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";

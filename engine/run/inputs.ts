@@ -10,7 +10,7 @@ import { wasmFilesIn } from "./wasm-folder.js";
 import { workspaceOf } from "../io/build-folder.js";
 
 const JSON_ADVICE =
-  "For a snapshot, use --snapshot and --contract. A Foundry or Hardhat artifact needs a suite, as docs/evm.md shows.";
+  "For a snapshot, use --snapshot and --contract. A Foundry or Hardhat artifact needs a suite, as docs/guides/evm.md shows.";
 
 /** Any other file is taken for a contract. */
 export const isScript = (file: string): boolean => /\.[cm]?[jt]s$/i.test(file);
@@ -53,7 +53,7 @@ export const unreadableText = ({ path, reason }: UnreadableFolder): string =>
 export function requireNoSource(file: string): void {
   const [, name] = /^(.+)\.sol$/i.exec(basename(file)) ?? [];
   if (name === undefined) return;
-  const advice = `write ${name}.squall.ts with import { suite } from "squall-fuzz/evm", as docs/evm.md shows. For a bridge, use \`squall intents\``;
+  const advice = `write ${name}.squall.ts with import { suite } from "squall-fuzz/evm", as docs/guides/evm.md shows. For a bridge, use \`squall intents\``;
   throw new SuiteError(`${displayPath(file)} needs a suite: ${advice}`, null);
 }
 

@@ -1,4 +1,4 @@
-# Four shards, and a job that gives their verdict. docs/ci.md says what to put in place of OWNER and TAG.
+# Four shards, and a job that gives their verdict. docs/guides/ci.md says what to put in place of OWNER and TAG.
 name: Fuzz
 
 on: [push, pull_request]

@@ -1,4 +1,4 @@
-//! soroban-env-host behind a small bytes-in, bytes-out interface. docs/architecture.md has the map.
+//! soroban-env-host behind a small bytes-in, bytes-out interface. docs/contributing/architecture.md has the map.
 
 mod addon;
 mod base;

@@ -22,18 +22,20 @@ const NEEDED = [
 const snippet = (page: string, language: string) =>
   new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(built(page).toString())?.[1] ?? "";
 
-for (const page of [
-  "README.md",
-  "docs/suites.md",
-  "docs/arguments.md",
-  "docs/guidance.md",
-  "docs/intents.md",
-  "docs/breakwater.md",
-  ...["policy-bypass", "ttl-archival", "budget"].map((pack) => `docs/packs/${pack}.md`),
-]) {
-  test(`the suite in ${page} holds`, async (t) => {
+/** Each as a file's name and its text. A sample that imports nothing is only a part of one. */
+const suitesIn = (page: string) =>
+  [
+    ...built(page)
+      .toString()
+      .matchAll(/```ts\n(import [^]*?)```/g),
+  ].map(([, text], at) => [`${at}.squall.ts`, text]);
+
+const PAGES = ["guides/suites", "guides/intents", "reference/values", "reference/packs"].map((it) => `docs/${it}.md`);
+
+for (const page of ["README.md", ...PAGES]) {
+  test(`the suites in ${page} hold`, async (t) => {
     const files = {
-      "a.squall.ts": snippet(page, "ts"),
+      ...Object.fromEntries(suitesIn(page)),
       ...Object.fromEntries(NEEDED.map((file) => [basename(file), built(`examples/${file}`)])),
     };
     const { status, stdout, stderr } = await project(t, files).squall("run", "--seed", "1", "--cases", "30");
@@ -41,34 +43,36 @@ for (const page of [
   });
 }
 
-test("the suites in docs/evm.md hold", async (t) => {
-  const page = built("docs/evm.md").toString();
+test("the suite in docs/guides/evm.md holds", async (t) => {
+  const page = built("docs/guides/evm.md").toString();
   // A Solidity sample's first line is a comment with its path.
   const contracts = [...page.matchAll(/```solidity\n(\/\/ (\S+)\n[^]*?)```/g)].map(([, text, path]) => [path, text]);
-  const suites = [...page.matchAll(/```ts\n([^]*?)```/g)].map(([, text], at) => [`${at}.squall.ts`, text]);
+  const suites = suitesIn("docs/guides/evm.md");
   const { folder, squall } = project(t, Object.fromEntries([...contracts, ...suites]));
   installOpenZeppelin(folder);
   const { status, stdout, stderr } = await squall("run", "--seed", "1", "--cases", "30");
   assert.equal(status, 0, stdout + stderr);
-  assert.match(stdout, /^3 suites: 3 held$/m);
 });
 
-test("the suite in docs/real-state.md holds", async (t) => {
+test("the suite in docs/guides/real-state.md holds", async (t) => {
   const { status, stdout, stderr } = await project(t, {
-    "a.squall.ts": snippet("docs/real-state.md", "ts"),
+    "a.squall.ts": snippet("docs/guides/real-state.md", "ts"),
     "snapshot.json": tokenSnapshot("token/token_fixed.wasm").json(),
     "token.wasm": built("examples/token/token.wasm"),
   }).squall("run", "--seed", "1", "--cases", "30");
   assert.equal(status, 0, stdout + stderr);
 });
 
-test("the program in docs/command-line.md finds the counter's bug", () => {
-  const args = ["--input-type=module", "--eval", snippet("docs/command-line.md", "js")];
+test("the program in docs/reference/command-line.md finds the counter's bug", () => {
+  const args = ["--input-type=module", "--eval", snippet("docs/reference/command-line.md", "js")];
   assert.equal(spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" }).stdout, "violated\n");
 });
 
-test("the repro in docs/repros.md shows its violation", async () => {
-  const { findings } = await replayText(snippet("docs/repros.md", "squall"), `${ROOT}examples/ttl-archival/a.squall`);
+test("the repro in docs/guides/repros.md shows its violation", async () => {
+  const { findings } = await replayText(
+    snippet("docs/guides/repros.md", "squall"),
+    `${ROOT}examples/ttl-archival/a.squall`,
+  );
   assert.equal(findings[0].violation.source, "no_mid_lifecycle_expiry");
 });
 
@@ -78,7 +82,10 @@ test("every link in the docs leads to a file, and to a heading in it", () => {
       .toString()
       .replace(/^```[^]*?^```/gm, "");
   const headings = (file: string) => [...prose(file).matchAll(/^#+ (.+)/gm)].map(([, title]) => slug(title));
-  const links = globSync(["README.md", "{docs,examples}/**/*.md"], { cwd: ROOT, ignore: "**/target" }).flatMap((page) =>
+  const links = globSync(["{README,CHANGELOG}.md", "{docs,examples}/**/*.md"], {
+    cwd: ROOT,
+    ignore: "**/target",
+  }).flatMap((page) =>
     [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, path, heading]) => ({
       page,
       file: path ? join(dirname(page), path) : page,

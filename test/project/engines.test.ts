@@ -39,7 +39,9 @@ test("every Node that the package promises is one that its dependencies take", (
 test("CI runs on the oldest of them, and the docs and the build name it", () => {
   const { steps } = parse(built(".github/workflows/ci.yml").toString()).jobs.test;
   assert.equal(steps.find(({ uses }: any) => uses?.startsWith("actions/setup-node")).with["node-version"], oldest);
-  const pages = ["ci", "contributing", "editor", "install", "tutorial"].map((name) => `docs/${name}.md`);
+  const pages = ["guides/ci", "contributing/building", "guides/editor", "start/install", "start/tutorial"].map(
+    (name) => `docs/${name}.md`,
+  );
   for (const file of ["README.md", "package.json", "scripts/build.mjs", ...pages]) {
     const named = built(file)
       .toString()

@@ -19,9 +19,9 @@ const strictly = (commands: string) =>
     return `${command}; [ $? = ${status} ] || exit 9`;
   });
 
-test("the tutorial goes as it says, and then so do the shards of docs/ci.md", async (t) => {
+test("the tutorial goes as it says, and then so do the shards of docs/guides/ci.md", async (t) => {
   const { folder, read } = project(t, { "squall-fuzz.tgz": built("build/squall-fuzz.tgz") });
-  const blocks = [...blocksOf("docs/tutorial.md"), ...blocksOf("docs/ci.md")];
+  const blocks = [...blocksOf("docs/start/tutorial.md"), ...blocksOf("docs/guides/ci.md")];
   const script = blocks.map(({ language, text }) => {
     if (language === "ts") return `cat > token.squall.ts <<'END'\n${text}END\n`;
     return language === "sh" ? strictly(text) : "";

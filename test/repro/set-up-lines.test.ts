@@ -147,7 +147,7 @@ test("new code is not called fixed where it may only need more set-up", async (t
 });
 
 test("the example in the docs replays", async () => {
-  const [, source = ""] = /```squall\n(squall 2[^]*?)```/.exec(built("docs/repros.md").toString()) ?? [];
+  const [, source = ""] = /```squall\n(squall 2[^]*?)```/.exec(built("docs/reference/repros.md").toString()) ?? [];
   const { status, log } = await replayText(source, join(ROOT, "bench/bugs/wasm/a.squall"));
   assert.deepEqual([status, log.steps.map(({ outcome }) => outcome.kind)], ["passed", ["success"]]);
 });

@@ -97,9 +97,9 @@ test("a payout that the test's state could never cover is said to be no step's d
   assert.match(stdout, /claim.* is refused: .* No step did this: it was already short in what the test left/);
 });
 
-test("the suite in docs/test-states.md holds, and what its state already breaks is told before any step", async (t) => {
+test("the suite in docs/guides/test-states.md holds, and what its state already breaks is told before any step", async (t) => {
   const { squall, read, write } = exampleWorkspace(t);
-  const [, source] = /```ts\n([^]*?)```/.exec(built("docs/test-states.md").toString()) ?? [];
+  const [, source] = /```ts\n([^]*?)```/.exec(built("docs/guides/test-states.md").toString()) ?? [];
   write(
     "squall/half_a_year.json",
     read("contracts/vault/test_snapshots/test/half_a_year_of_saving_waives_the_fee.1.json"),

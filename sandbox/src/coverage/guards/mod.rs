@@ -1,4 +1,4 @@
-//! Finds each export's guards: the arms of branches after which a call can only be refused. docs/guidance.md has the
+//! Finds each export's guards: the arms of branches after which a call can only be refused. docs/reference/runs.md has the
 //! method and its limits.
 
 mod ahead;

@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { built, project, ROOT, startSquall, withoutTiming } from "../../../support/project.js";
 
-const [, SAMPLE = ""] = /```ts\n([^]*?)```/.exec(built("docs/mocks.md").toString()) ?? [];
+const [, SAMPLE = ""] = /```ts\n([^]*?)```/.exec(built("docs/guides/mocks.md").toString()) ?? [];
 const LENDER = { "lender.wasm": built("test/contracts/lender.wasm") };
 /** Only the mock in TypeScript is lent to, by a function that never looks. */
 const FLAWED = SAMPLE.replace("lender.exact", "lender.trusting")
   .replace("constantFrom(borrower, miser)", "constantFrom(miser)")
   .replace("amount + fee -", "amount -");
 
-test("the suite in docs/mocks.md holds", async (t) => {
+test("the suite in docs/guides/mocks.md holds", async (t) => {
   const { squall } = project(t, { ...LENDER, "a.squall.ts": SAMPLE });
   const { status, stdout, stderr } = await squall("run", "--seed", "1", "--cases", "20");
   assert.equal(status, 0, stdout + stderr);
