@@ -10,6 +10,7 @@ import { Table } from "./table.js";
 import { useShow } from "./words.js";
 
 const BAR_WIDTH = 120;
+const UNTRIED_SHOWN = 5;
 const STATUSES = {
   held: ["good", "✓"],
   fixed: ["good", "✓"],
@@ -48,6 +49,26 @@ function Share({ part, whole }: { readonly part: number; readonly whole: number 
   );
 }
 
+/** A protocol leaves hundreds of guards idle, which would push the coverage tables off the page. */
+function Untried({ items }: { readonly items: readonly string[] }): JSX.Element {
+  const lines = items.map((item) => (
+    <div>
+      <code>{item}</code>
+    </div>
+  ));
+  return (
+    <>
+      {lines.slice(0, UNTRIED_SHOWN)}
+      {lines.length > UNTRIED_SHOWN && (
+        <details class="untried">
+          <summary>and {grouped(lines.length - UNTRIED_SHOWN)} more</summary>
+          {lines.slice(UNTRIED_SHOWN)}
+        </details>
+      )}
+    </>
+  );
+}
+
 export function Coverage({ report }: { readonly report: Report }): JSX.Element {
   const { handlers, invariants, replays, coverage = [] } = report;
   const show = useShow();
@@ -70,11 +91,7 @@ export function Coverage({ report }: { readonly report: Report }): JSX.Element {
       .filter(([, items]) => items.length > 0)
       .map(([title, items]) => [
         show(coverage.length > 1 ? `${title}, in ${wasm.file}` : title),
-        items.map((item) => (
-          <div>
-            <code>{show(item)}</code>
-          </div>
-        )),
+        <Untried items={items.map((item) => show(item))} />,
       ]),
   );
   return (

@@ -109,6 +109,9 @@ figure .mark.good { color: var(--series); }
 .series { fill: none; stroke: var(--series); stroke-width: 2; }
 .growth svg, .calls svg { display: block; max-width: 100%; margin: 4px 0; overflow: visible; }
 .growth { max-width: none; }
+.calls { margin-top: 16px; }
+.untried { border: 0; }
+.untried > summary { justify-content: space-between; padding: 0; }
 .calls > details { max-width: 720px; }
 .calls summary { justify-content: space-between; }
 .edge { fill: none; stroke: var(--series); stroke-width: 1.5; opacity: 0.6; pointer-events: stroke; }
@@ -130,7 +133,8 @@ section > table.flows > caption { font-size: 13px; }
   table:has(.share) :is(th, td) { padding-right: 8px; }
   .share svg { width: 48px; }
 }
-@media (max-width: 480px) {
+@media (max-width: 620px) {
+  .share { color: var(--quiet); font-size: 0.9em; }
   .share svg { display: none; }
 }
 @media print {

@@ -68,8 +68,14 @@ export function Timeline({
     `${step.index} · ${isWait(step) ? "wait" : clipped(show(step.handler), 15)}`;
   const timeOf = (ledger: number): string => `${noun} ${grouped(ledger)}`;
   const labels = steps.flatMap((step) => [titleOf(step), timeOf(step.ledger_sequence)]);
-  const named = labelled(positions, roomFor(labels) * (controls ? 1 : LARGEST_TEXT), controls && controls.selected + 1);
+  const textScale = controls ? 1 : LARGEST_TEXT;
   const [start = 0] = positions;
+  // A long title near an end moves inwards, so that the edge does not cut it.
+  const titles = steps.map((step, at) => {
+    const half = (roomFor([titleOf(step)]) * textScale) / 2;
+    return Math.max(half, Math.min(positions[at + 1] ?? 0, width - half));
+  });
+  const named = labelled([start, ...titles], roomFor(labels) * textScale, controls && controls.selected + 1);
   const [first] = steps;
   const size = (width - 150 * scale) / steps.length < MARKER_ROOM ? 2 : 6;
   return (
@@ -102,7 +108,7 @@ export function Timeline({
             <Marker x={x} y={LINE} tone={tone} size={size} />
             {named.has(at + 1) && (
               <>
-                <text class={tone === "bad" ? "strong bad" : "strong"} x={x} y={LINE - 34}>
+                <text class={tone === "bad" ? "strong bad" : "strong"} x={titles[at]} y={LINE - 34}>
                   {titleOf(step)}
                 </text>
                 <text class="quiet" x={x} y={LINE + 28}>

@@ -47,7 +47,8 @@ test("a narrow panel keeps its tables and labels apart, and Debug prints no erro
   const { page, panel, lens, command, pick } = await openWindow(t, folder, "a.squall.ts", { settings });
   await lens("Fuzz").first().click();
   await panel.getByText("✗ violated").first().waitFor();
-  assert.ok((await panel.locator("body").evaluate((body) => body.clientWidth)) <= 560);
+  const width = await panel.locator("body").evaluate((body) => body.clientWidth);
+  assert.ok(width <= 560);
   await panel.getByRole("img", { name: "Calls of 1 contract by 1" }).getByText("USDC", { exact: true }).waitFor();
 
   const table = panel.getByRole("table", { name: /^Coverage of/ });
@@ -66,6 +67,7 @@ test("a narrow panel keeps its tables and labels apart, and Debug prints no erro
     );
     assert.ok(labels.length > 4);
     assert.deepEqual(touching, []);
+    assert.ok(labels.every(({ left, right }) => left >= 0 && right <= width));
   }
 
   await panel.getByRole("button", { name: "Debug" }).click();

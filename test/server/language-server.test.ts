@@ -211,7 +211,8 @@ test("what only a run showed goes when its call does, and stays through other ed
     await type("a.squall.ts", text.replace(from, to));
     return [(await outline())[0], ...(await problems("a.squall.ts")).map((it) => it.replace(/: no.*/, ""))].join("; ");
   };
-  const [long, packed] = ['8: invariant "long"', '6: invariant "packed"'];
+  const long = '8: invariant "long"';
+  const packed = '6: invariant "packed"';
   assert.equal(await after("lab }", "lab, accept: [] }"), `lab: long, next, short, packed, looped; ${long}; ${packed}`);
   assert.equal(await after('"long"', '"other"'), `lab: other, next, short, packed, looped; ${packed}`);
   assert.equal(await after(/invariant\(\s+"long"[^;]+;/, ""), `lab: next, short, packed, looped; ${packed}`);

@@ -39,7 +39,7 @@ export function workbench(page: Page) {
     command: (title: string) => choose(`>${title}`, title),
     openFile: (name: string, line = 1) => choose(`${name}:${line}`, name),
     /** Opens a file that is not text. */
-    async explore(name: string) {
+    explore: async (name: string) => {
       await choose(">Explorer: Focus on Folders View", "Focus on Folders View");
       await page.locator(".explorer-item", { hasText: name }).click();
       await page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();

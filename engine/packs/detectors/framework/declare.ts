@@ -9,7 +9,6 @@ import {
 import {
   addressOf,
   type Call,
-  checkOptions,
   Concern,
   Inconclusive,
   type InvariantCheck,
