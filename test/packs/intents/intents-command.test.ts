@@ -78,6 +78,18 @@ test("init --intents writes the suite that the command runs", async (t) => {
   );
 });
 
+test("a refund whose caller is an argument is tried early by everyone", async (t) => {
+  const { squall } = project(t, { "holdback.wasm": built("test/contracts/holdback.wasm") });
+  const { stdout } = await squall("intents", "holdback.wasm", "--seed", "1", "--no-save");
+  assert.deepEqual(
+    stdout
+      .match(/\w+\.early_refund +(violated|held( with warnings)?)/g)
+      ?.map((it) => it.replace(/ +/, " "))
+      .sort(),
+    ["cancel.early_refund held with warnings", "reclaim.early_refund violated", "refund.early_refund held"],
+  );
+});
+
 test("a model is asked until the contract accepts its arguments, which are then saved and need no model", async (t) => {
   const wrong = answer('{"verdict": "held", "arguments": {"password": "0x00"}}');
   const { ask, requests, read, squall } = await withModel(t, [answer("I cannot say."), wrong, answer(RIGHT)]);

@@ -160,6 +160,25 @@ test("a payout from a vault is a settlement, and an early refund is a fault only
   assert.deepEqual((await intents("src/Vaults.sol")).violated, ["cancel.early_refund"]);
 });
 
+test("a refund that makes its owner wait is tried early by everyone else", async (t) => {
+  const { intents, write } = bridgeProject(t);
+  const standingWith = async (exempt: string) => {
+    const guard = `${exempt} || block.timestamp > bounty.deadline`;
+    write("src/Vaults.sol", contract("Vaults").replace("rolesOf[msg.sender] != 0", guard));
+    const { violated, report } = await intents("src/Vaults.sol");
+    return [
+      violated,
+      report.warnings.map(({ violation }) => /It needed the signature of \w+/.exec(violation.message)?.[0]),
+    ];
+  };
+  assert.deepEqual(await standingWith("false"), [[], []]);
+  assert.deepEqual(await standingWith("msg.sender == owner"), [[], ["It needed the signature of deployer"]]);
+  assert.deepEqual(await standingWith("msg.sender != makerOf[keccak256(abi.encode(bounty))]"), [
+    ["cancel.early_refund"],
+    [],
+  ]);
+});
+
 test("a withdrawal that only ever pays nothing is inconclusive, from its source and from its artifact", async (t) => {
   const source = contract("Vaults")
     .replace("end(id, bounty.token, IProver(prover).claimantOf(id));", "end(~id, bounty.token, prover);")

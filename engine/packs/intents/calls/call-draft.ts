@@ -154,7 +154,7 @@ export class CallDraft {
       branchAt: (choicePoint) => branches.get(choicePoint)?.chosen,
       encode: garblesPayload ? (): Uint8Array => GARBLED_PAYLOAD : encode,
     });
-    const from = sender?.chosen.value(this.context) as Participant | undefined;
+    const from = sender && (tampering?.caller ?? (sender.chosen.value(this.context) as Participant | undefined));
     return {
       contract,
       function: methods.get(transition.name) ?? transition.name,

@@ -1,6 +1,6 @@
 // One call for one order: as a step asks for it, and as it went.
 import type { CallRequest } from "../../../contract/index.js";
-import type { Now } from "../../../core/index.js";
+import type { Now, Participant } from "../../../core/index.js";
 import type { ArgumentField } from "../interface/layout.js";
 import type { SourceContext } from "../sources/value-source.js";
 import type { OrderDeadlines } from "./deadlines.js";
@@ -11,7 +11,9 @@ import type { CallOutcome } from "./outcome.js";
 export interface CallTampering {
   readonly name: string;
   /** What it should be refused for. With none it is only explored, and its order is judged no further. */
-  readonly breaks?: "chain" | "deadline" | "preimage";
+  readonly breaks?: "chain" | "deadline" | "preimage" | "waiting";
+  /** Who makes the call, in place of the honest caller. */
+  readonly caller?: Participant;
   /** By the path of each field that it changes. */
   readonly edits: ReadonlyMap<string, (honest: ReadonlyMap<string, unknown>, context: EditContext) => unknown>;
   /** "sent": the call is made for this chain, and sent to the other. "made": it is made for that one too. */

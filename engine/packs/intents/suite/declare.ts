@@ -60,9 +60,12 @@ export class Declarer {
     const { analysis, log } = this;
     const transitions = this.transitionsOf(name);
     const { bridge } = analysis;
+    const callers = transitions
+      .flatMap((it) => analysis.tamperings.get(it) ?? [])
+      .flatMap(({ caller }) => caller ?? []);
     // A tampered call must not be refused for a signature that the honest one did not need.
     const signers = [
-      ...Object.values(bridge.parties),
+      ...new Set([...Object.values(bridge.parties), ...callers]),
       ...new Set(transitions.flatMap(({ honest }) => honest.outcome.authorizers)),
     ];
     this.context.handler(name, {

@@ -103,7 +103,8 @@ export function argumentsFor(
       ? [fc.record({ order: fc.constantFrom(...orders.map(({ order }) => order)), ...more }, { noNullPrototype: true })]
       : [];
   const kinds = transitions.flatMap((transition) => {
-    const names = analysis.tamperings.get(transition)?.map(({ name }) => name) ?? [];
+    // The scripts try every other caller, so draws are not spent on them.
+    const names = analysis.tamperings.get(transition)?.flatMap(({ name, caller }) => (caller ? [] : name)) ?? [];
     const own = openings.filter(
       ({ opening }) =>
         opening?.transition.lifecycle === transition.lifecycle && !(isOpener(transition) && opening.tampering),

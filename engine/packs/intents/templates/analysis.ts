@@ -6,6 +6,7 @@ import type { CallTampering } from "../calls/order-call.js";
 import type { Recovery } from "../recovery/recover.js";
 import { openFarChain } from "./far-chain.js";
 import { gateOf } from "./gates.js";
+import { otherCallersOf } from "./other-callers.js";
 import { tamperingsOf } from "./tamperings.js";
 import { type Template, templatesOf } from "./templates.js";
 
@@ -21,7 +22,12 @@ export interface BridgeAnalysis extends Recovery {
 export function analyse(recovery: Recovery, bridge: BridgeUnderTest): BridgeAnalysis {
   const transitions = recovery.lifecycles.flatMap((lifecycle) => lifecycle.transitions);
   const far = openFarChain(recovery.facts);
-  const tamperings = new Map(transitions.map((transition) => [transition, tamperingsOf(transition, far, bridge)]));
+  const tamperings = new Map(
+    transitions.map((transition) => [
+      transition,
+      [...tamperingsOf(transition, far, bridge), ...otherCallersOf(transition, bridge)],
+    ]),
+  );
   const fills = transitions.filter(({ stage, lifecycle }) => stage === "fill" && !lifecycle.isLocal);
   const gates = new Map(fills.map((transition) => [transition, gateOf(transition, bridge)]));
   const templates = templatesOf(recovery, {

@@ -1,5 +1,5 @@
 // When a call must be refused, and what proves a violation if it is not.
-import { nameOf, spell } from "../../../core/index.js";
+import { addressOf, nameOf, spell } from "../../../core/index.js";
 import { isSame } from "../../../infer/values/index.js";
 import type { BridgeUnderTest } from "../bridge.js";
 import { type Deadline, overdue, spanText, unitText } from "../calls/clocks.js";
@@ -94,13 +94,16 @@ const expired: ViolationOracle = {
 
 const earlyRefund: ViolationOracle = {
   applies: (situation) => {
-    const { deadlines, now, orderHistory } = situation;
+    const { deadlines, now, orderHistory, tampering } = situation;
     const isOpen = orderHistory.every(({ transition }) => !isPayout(transition) && transition.stage !== "refund");
-    return isUntouched(situation) && isOpen && deadlines !== undefined && overdue(deadlines.fill, now) < 0;
+    const isHonest = isUntouched({ ...situation, tampering: tampering?.caller ? undefined : tampering });
+    return isHonest && isOpen && deadlines !== undefined && overdue(deadlines.fill, now) < 0;
   },
   proof: (_, { transition, deadlines, now, outcome }, bridge) => {
     const { fill } = deadlines as OrderDeadlines;
-    const others = outcome.authorizers.filter((it) => it !== payerOf(transition, bridge));
+    // The rival has no part in the order, so what they can do anyone can.
+    const unexcused = [payerOf(transition, bridge), addressOf(bridge.parties.rival)];
+    const others = outcome.authorizers.filter((it) => !unexcused.includes(it));
     return {
       text: `${transition.name} took effect ${spanText(-overdue(fill, now), fill.unit, bridge)} before the order's deadline, ${deadlineText(fill, bridge)}`,
       excuse: isNotice(transition, bridge)

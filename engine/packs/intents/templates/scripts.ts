@@ -124,9 +124,16 @@ const lateCalls: ScriptWriter = (transition, scriptContext) => {
     : "the deadline counts from the call, so it cannot have passed";
 };
 
-const earlyRefunds: ScriptWriter = (transition) => {
+const earlyRefunds: ScriptWriter = (transition, { tamperings }) => {
   const near = scriptNear(transition, -1, "fill");
-  return near ? [near, [...leadUpTo(transition), { transition, order: 1 }]] : NO_DEADLINE;
+  if (!near) return NO_DEADLINE;
+  const scripts = [near, [...leadUpTo(transition), { transition, order: 1 }]];
+  const byOthers = (tamperings.get(transition) ?? [])
+    .filter(({ breaks }) => breaks === "waiting")
+    .flatMap((tampering) =>
+      scripts.map((script) => script.map((call, at) => (at === script.length - 1 ? { ...call, tampering } : call))),
+    );
+  return [...scripts, ...byOthers];
 };
 
 /** The honest path, for an order with this deadline. */
