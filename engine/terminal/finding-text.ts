@@ -134,6 +134,10 @@ export function foundText(finding: Finding, terms: ReportTerms, colors: Colors, 
   );
 }
 
+/** One line, for a list at the end of a long output. */
+export const findingLine = (finding: Finding, terms: ReportTerms, colors: Colors): string =>
+  colors.red(`✗ ${nameText(finding, namer(terms.addresses))}`);
+
 export function acceptedText(finding: Finding, terms: ReportTerms, colors: Colors): string {
   const show = namer(terms.addresses);
   const title = colors.bold(`○ accepted: ${nameText(finding, show)}`);

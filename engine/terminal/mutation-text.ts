@@ -59,6 +59,9 @@ function allSurvivorLines(report: MutationReport, colors: Colors, verbose: boole
     ...(rest > 0
       ? [colors.dim(`${counted(rest, "more survivor")}: --verbose prints them, and --html and --json have them.`), ""]
       : []),
+    ...(all.length > 0
+      ? [colors.dim("If a check should notice a survivor, raise --effort, so that it meets more steps."), ""]
+      : []),
   ];
 }
 

@@ -14,7 +14,7 @@ import {
 import { counted, effortOf, grouped, namer, originText, percentOf, printable } from "../wording/text.js";
 import { refusalRows } from "../wording/traps.js";
 import { coverageLines } from "./coverage-text.js";
-import { acceptedText, findingText, isPrintedLast, optimumText } from "./finding-text.js";
+import { acceptedText, findingLine, findingText, isPrintedLast, optimumText } from "./finding-text.js";
 import { savedText } from "./replay-text.js";
 import { type Colors, table } from "./text.js";
 import { profileLines } from "./profile-text.js";
@@ -202,11 +202,14 @@ export function reportText(report: Report, colors: Colors, verbose = false): str
   return [headingText(report, colors), ...saved, ...findings, summaryText(report, colors, verbose)].join("\n");
 }
 
-/** The last line of a run of several suites. */
+/** The end of a run of several suites, whose first findings have scrolled away. */
 export function totalsText(reports: readonly Report[], colors: Colors): string {
   const totals = STANDINGS.flatMap((status) => {
     const count = reports.filter((report) => standingOf(report) === status).length;
     return count > 0 ? [`${count} ${paint(status, colors)}`] : [];
   });
-  return `\n${counted(reports.length, "suite")}: ${totals.join(", ")}`;
+  const findings = reports.flatMap((report) =>
+    report.findings.map((finding) => `${findingLine(finding, report, colors)}  ${colors.dim(printable(report.suite))}`),
+  );
+  return ["", ...findings, `${counted(reports.length, "suite")}: ${totals.join(", ")}`].join("\n");
 }

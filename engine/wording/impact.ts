@@ -71,8 +71,13 @@ function paySentence({ pays, fee, gain, break_even: price }: Impact): string {
 export function impactSentences(finding: Finding): string[] {
   const { impact } = finding;
   if (!impact) return [];
-  const replaced = wholeExploitOf(finding)?.replaced?.index;
-  if (impact.size === 0) return ["The exploit shows no gain or loss of tokens."];
+  const exploit = wholeExploitOf(finding);
+  const replaced = exploit?.replaced?.index;
+  if (impact.size === 0) {
+    const moved = exploit ? [...exploit.movedByLead, ...exploit.steps.flatMap((step) => step.moved)] : [];
+    const proviso = moved.length > 0 ? ", once what its callers paid in is counted" : "";
+    return [`The exploit shows no gain or loss of tokens${proviso}.`];
+  }
   return [
     flowsSentence(impact),
     ...(impact.enlarged ? [enlargementSentence(impact.enlarged, replaced)] : []),

@@ -3,6 +3,8 @@ import type { HandlerReport, SourceLocation, Trap, TrapCount } from "../protocol
 import { clipped } from "./text.js";
 
 const LONGEST_IN_A_TABLE = 80;
+/** A handler that deploys contracts can be refused by a new one in each call. */
+const MOST_ROWS = 8;
 
 const lineText = ({ file, line }: SourceLocation): string => `${file}:${line}`;
 
@@ -22,11 +24,15 @@ function whereText({ site, places }: TrapCount, isAlone: boolean): string {
   return isAlone ? "" : ` at site ${site}`;
 }
 
-/** A row for each reason, and for each place at which it was a trap. */
+/** A row for each reason, and for each place at which it was a trap. The rarest of very many share the last. */
 export function refusalRows({ refusals }: HandlerReport): RefusalRow[] {
-  return refusals.flatMap(({ reason, count, traps = [] }) => {
+  const all = refusals.flatMap(({ reason, count, traps = [] }) => {
     const unplaced = traps.reduce((rest, trap) => rest - trap.count, count);
     const rows = traps.map((trap) => ({ count: trap.count, text: reason + whereText(trap, trap.count === count) }));
     return unplaced > 0 ? [...rows, { count: unplaced, text: reason }] : rows;
   });
+  if (all.length <= MOST_ROWS) return all;
+  const rarest = all.toSorted((left, right) => right.count - left.count).slice(MOST_ROWS - 1);
+  const count = rarest.reduce((sum, row) => sum + row.count, 0);
+  return [...all.filter((row) => !rarest.includes(row)), { count, text: `for ${rarest.length} other reasons` }];
 }

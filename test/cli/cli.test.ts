@@ -63,7 +63,7 @@ test("squall report prints what the run printed, and exits as it did", async (t)
   const { squall } = project(t, { "a.squall.ts": PAYING, "b.squall.ts": holding("fine") });
   const ran = await squall("run", "--cases", "8", "--no-save", "--json", "out/run.json");
   assert.deepEqual(await squall("report", "out/run.json"), ran);
-  assert.match(ran.stdout, /2 suites: 1 violated, 1 held\n$/);
+  assert.match(ran.stdout, /\n✗ "[^"]+" {2}\S+\n2 suites: 1 violated, 1 held\n$/);
 });
 
 test("the report fits the schema that ships, and holds each step's evidence", async (t) => {

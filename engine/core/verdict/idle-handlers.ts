@@ -2,6 +2,8 @@
 import type { Doubt, HandlerReport } from "../../protocol/report.js";
 import type { Outline } from "../suite/outline.js";
 
+const MOST_REASONS = 5;
+
 export function didItsPart(handler: HandlerReport): boolean {
   const { expect, calls, outcomes, changes_state, state_changes, indirect_calls = 0 } = handler;
   const isMeantToFail = expect !== undefined && expect !== "success";
@@ -13,7 +15,11 @@ export function didItsPart(handler: HandlerReport): boolean {
 function whyIdle(handler: HandlerReport): string | undefined {
   const { calls, outcomes, refusals, skipped } = handler;
   if (didItsPart(handler)) return undefined;
-  const reasons = refusals.map(({ reason, count }) => `${reason} ×${count}`).join(", ");
+  const named = refusals.slice(0, MOST_REASONS).map(({ reason, count }) => `${reason} ×${count}`);
+  const reasons = [
+    ...named,
+    ...(refusals.length > MOST_REASONS ? [`and ${refusals.length - MOST_REASONS} more`] : []),
+  ].join(", ");
   if (outcomes.success > 0)
     return `never changed the state, though it succeeded in ${outcomes.success} of ${calls} calls${reasons && `. The rest: ${reasons}`}`;
   if (calls > 0) return `never succeeded in ${calls} calls: ${reasons}`;
@@ -40,7 +46,7 @@ export function unexercisedDoubt(handlers: readonly HandlerReport[]): Doubt | un
   const idle = required.filter((handler) => !didItsPart(handler)).map(({ name }) => name);
   if (idle.length === 0 || !handlers.some(({ changes_state }) => changes_state)) return undefined;
   const share = `${required.length - idle.length} of ${required.length}`;
-  const advice = "Search for longer, or give them what they need in the suite that `squall init` writes.";
+  const advice = "Search for longer, or give them what they need in a suite: `squall init` writes one.";
   const message = `only ${share} functions were exercised, so the run says nothing of ${idle.join(", ")}. ${advice}`;
   return { kind: "functions_unexercised", message };
 }

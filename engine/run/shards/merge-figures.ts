@@ -117,7 +117,8 @@ export function mergeGuidance(shards: readonly Report[], sequences: number): Rep
       ...all[0],
       sequences,
       last_growth: latest,
-      growth: undefined,
+      // Shards reach many of the same blocks, so their counts cannot be joined.
+      growth: all.length === 1 ? all[0].growth : undefined,
       steps_known,
       ...totals(all, ["steps_replayed", "calls_traced"]),
     }

@@ -17,8 +17,8 @@ interface Twist {
   /** The invariant "it", which otherwise holds. */
   it?: (lab: any) => InvariantCheck;
   options?: InvariantOptions;
-  /** The only invariant to check. */
-  only?: string;
+  /** The only invariants to check. */
+  only?: string[];
   recordsNothing?: boolean;
 }
 
@@ -42,7 +42,7 @@ function declare(
 
 /** The worker's part is played in this process, so the suite's file need only exist. A file is taken as found on other code. */
 async function replay(lines: string, twist: Twist = {}): Promise<Replay> {
-  const { suite, provenance } = build((context) => declare(context, twist), { guide: false, invariant: twist.only });
+  const { suite, provenance } = build((context) => declare(context, twist), { guide: false, only: twist.only });
   const ask = (task: string, { repro }: any) =>
     Promise.resolve(
       task === "open"
@@ -90,7 +90,7 @@ const FILES: [story: string, lines: string, expected: string, twist?: Twist][] =
   ["traps twice, and then breaks an invariant", `alice trap(); alice trap(); ${TEN}`, "violated, panic trap at 1, invariant small at 3"],
   ["meets one concern twice, and then another", `${ONE}; ${ONE}; ${ONE}`, "violated, invariant it at 1, invariant it at 3", { it: (lab) => ({ step }) => !step || raise(new Concern(`${lab.total() / 3n}`, "bad")) }],
   ["only meets a warning", ONE, "passed", throwing(new Concern("f", "odd", { warning: true }))],
-  ["breaks an invariant that is not chosen", TEN, "passed", { only: "it" }],
+  ["breaks an invariant that is not chosen", TEN, "passed", { only: ["it"] }],
   ["states how its steps end", `${ONE} -> success; alice refuse() -> contract_error Refused; alice trap() -> panic; alice idle() -> no_call`, "passed"],
   ["states a refusal, and succeeds", `${ONE} -> contract_error`, "violated, unexpected_outcome add at 1"],
   ["states a refusal by name, and succeeds", `${ONE} -> contract_error Refused`, "violated, unexpected_outcome add at 1"],

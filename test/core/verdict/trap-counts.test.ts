@@ -27,6 +27,12 @@ test("sites at one place are added up, and two failures on one line are not", ()
   ]);
 });
 
+test("the rarest of very many reasons share a row, and none is lost from the count", () => {
+  const sites = (many: number) => Array.from({ length: many }, (_, at) => ({ site: `s${at}`, count: at + 1 }));
+  assert.equal(rows(36, sites(8)).at(-1), "1 trap at site s0");
+  assert.deepEqual(rows(210, sites(20)).slice(6), ["14 trap at site s13", "91 for 13 other reasons"]);
+});
+
 test("a site is named only where there is another, and has each place that was seen there", () => {
   assert.deepEqual(rows(2, [{ site: "a", count: 2 }]), ["2 trap"]);
   const places = distinctPlaces([at(9), at(4), at(9)]);

@@ -90,7 +90,10 @@ test("to get one's own deposit back is no gain", () => {
     const args = amounts(1000n, 10n ** 6n);
     handler("withdraw", { actors: alice, args, call: (from, drawn) => bank.withdraw({ from, ...drawn }) });
   });
-  assert.match(text, /units of USDC: bank -1,000, alice \+1,000\n\n +The exploit shows no gain or loss of tokens\./);
+  assert.match(
+    text,
+    /units of USDC: bank -1,000, alice \+1,000\n\n +The exploit shows no gain or loss of tokens, once what its/,
+  );
 });
 
 test("a deposit after which a call traps is a loss, and a burn that its owner signed is none", () => {

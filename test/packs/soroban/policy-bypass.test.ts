@@ -35,7 +35,7 @@ function laxPolicy({ world }: SuiteContext) {
 }
 
 function only(invariant: string, arrange: Arrange, cases = 40, guide = true) {
-  const [finding, ...others] = fuzz(wallet(arrange), { invariant, cases, guide }).findings;
+  const [finding, ...others] = fuzz(wallet(arrange), { only: [invariant], cases, guide }).findings;
   assert.deepEqual(others, []);
   return { steps: story(finding), message: finding.violation.message };
 }
