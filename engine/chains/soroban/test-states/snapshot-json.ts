@@ -6,8 +6,15 @@ import { isRecord } from "../../../core/values/plain-data.js";
 import { clipped } from "../../../wording/text.js";
 import type { JsonItem, JsonValue } from "./json-values.js";
 
+/** A reason may quote a damaged file. */
+const LONGEST_REASON = 1000;
+
 /** Says what is wrong with a snapshot, in words that follow "it". */
-export class UnfitSnapshot extends Error {}
+export class UnfitSnapshot extends Error {
+  constructor(reason: string) {
+    super(clipped(reason, LONGEST_REASON));
+  }
+}
 
 /** Why a snapshot is of no use, in words that follow "it". Any other error is thrown on. */
 export function whyUnfit(thrown: unknown): string {
