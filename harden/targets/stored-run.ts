@@ -41,7 +41,7 @@ export const target: MakeTarget = (isPlanted) => {
     evaluate(input) {
       const run = read(input.toString());
       if (!run) return { refusals: ["it is no run"] };
-      assert.deepEqual(read(JSON.stringify(run)), run, "it does not round-trip");
+      assert.equal(JSON.stringify(read(JSON.stringify(run))), JSON.stringify(run), "it does not round-trip");
       return { digest: [run, new Date(run.endedAt).toISOString(), renderPage([run.report])] };
     },
   };

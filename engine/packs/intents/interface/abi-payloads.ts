@@ -7,7 +7,8 @@ import { isWhole } from "../../../infer/state/index.js";
 export const WORD_BYTES = 32;
 /** Another chain's contract may have a longer address, so its bytes are given in a word. */
 const ADDRESS: Form = { kind: "bytes", length: 20, typeName: "address" };
-const LONGEST_DECLARATION = 10_000;
+/** The parser recurses for each character, and runs out of stack at about 6,000. */
+const LONGEST_DECLARATION = 4000;
 const LONGEST_FIXED_ARRAY = 32;
 const MOST_VALUES = 2048;
 
@@ -88,8 +89,12 @@ function formOf(parameter: AbiParameters.Parameter): Form {
   return { kind: "integer", min, max: min + count - 1n, isNarrow: false };
 }
 
-const fieldsOf = (parameters: readonly AbiParameters.Parameter[]): NamedForm[] =>
-  parameters.map((parameter, at) => ({ name: parameter.name ?? `arg${at}`, form: formOf(parameter) }));
+function fieldsOf(parameters: readonly AbiParameters.Parameter[]): NamedForm[] {
+  const fields = parameters.map((parameter, at) => ({ name: parameter.name ?? `arg${at}`, form: formOf(parameter) }));
+  const repeated = fields.find(({ name }, at) => fields.findIndex((it) => it.name === name) < at);
+  if (repeated) throw new Error(`two fields are named ${repeated.name}`);
+  return fields;
+}
 
 /** Nested arrays multiply, so a short declaration can stand for billions. An array's items are all one form. */
 function valuesIn(form: Form): number {
