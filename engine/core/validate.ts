@@ -5,10 +5,11 @@ import type { z } from "zod";
 import { SuiteError } from "./errors.js";
 import { isRecord } from "./values/plain-data.js";
 import { isLikeUrl } from "./checks/request-secrets.js";
-import { clipped } from "../wording/text.js";
 
 /** A damaged file can have a key of any length. */
 const LONGEST_QUOTE = 1000;
+
+const quoted = (text: string): string => (text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 
 /** Options whose values may hold a key, however malformed they are. */
 const SECRET_OPTION = /^(url|rpc|algod|facilitator|allow|allowOrigins|headers?|key|command|env|model|charge)$/;
@@ -62,12 +63,10 @@ export function validate<T extends z.ZodType>(schema: T, input: unknown, what: s
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
     const advice = path.length === 0 && "shape" in schema ? suggest(key, options) : "";
-    throw new SuiteError(`${clipped(place, LONGEST_QUOTE)} has no option "${clipped(key)}". ${advice}`.trim());
+    throw new SuiteError(`${quoted(place)} has no option "${quoted(key)}". ${advice}`.trim());
   }
   // What is given in place of all the options is likeliest the value of one of them.
   const isSecret = (path.length > 0 ? path : options).some((name) => SECRET_OPTION.test(String(name)));
   const expected = issue.message.replace(/^Invalid input: |, received \w+$/g, "");
-  throw new SuiteError(
-    `${clipped(place, LONGEST_QUOTE)}: ${expected} (got ${clipped(describeInput(issue.input, isSecret), LONGEST_QUOTE)})`,
-  );
+  throw new SuiteError(`${quoted(place)}: ${expected} (got ${quoted(describeInput(issue.input, isSecret))})`);
 }
